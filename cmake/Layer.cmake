@@ -1,0 +1,27 @@
+# msc_layer(NAME [USES target...]) builds this folder's sources as the library msc_NAME.
+# Its *_test.cpp files become the doctest executable NAME_test.
+function(msc_layer name)
+  cmake_parse_arguments(LAYER "" "" "USES;TEST_USES" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
+  list(FILTER sources EXCLUDE REGEX "(_test|main)\\.cpp$")
+
+  add_library(msc_${name} STATIC ${sources})
+  target_include_directories(msc_${name} PUBLIC ${CMAKE_SOURCE_DIR})
+  target_link_libraries(msc_${name} PUBLIC ${LAYER_USES})
+
+  if(tests)
+    add_executable(${name}_test ${tests})
+    target_link_libraries(${name}_test PRIVATE msc_${name} msc_test_main ${LAYER_TEST_USES})
+    add_test(NAME ${name} COMMAND ${name}_test)
+  endif()
+endfunction()
+
+# Adds each subfolder that is a layer.
+function(msc_sublayers)
+  file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    get_filename_component(folder ${list} DIRECTORY)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()

@@ -1,0 +1,74 @@
+// The operations of the IR. docs/ir.md gives the rules that hold for all of them.
+#pragma once
+
+#include <cstdint>
+
+namespace msc::ir {
+
+// clang-format off
+enum class Opcode : std::uint8_t {
+  // Elementwise. Operands have one shape and one dtype, but for Select's bool condition and Cast.
+  Neg, Abs, Sign, Floor, Ceil, Round, Trunc, Not,
+  Sqrt, Exp, Expm1, Log, Log1p, Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh, Asinh, Acosh, Atanh,
+  Sigmoid, Erf, Erfc, Erfinv, Lgamma,
+  Polygamma,  // (x) ints={order}
+  Cast,       // (x) dtype
+  Add, Sub, Mul, Div, FloorDiv, Mod, Pow, Min, Max, Atan2, And, Or, Xor, Shl, Shr,
+  Eq, Ne, Lt, Le,
+  AddExact, SubExact, MulExact,  // Python's int64 arithmetic: overflow traps.
+  Mul0,                          // (t, c): t * c, but 0 wherever t is 0.
+  Select,                        // (condition, then, else)
+  StopGradient,
+  Retie,  // (value, parameter): the first's value with the second's tangent.
+
+  // Data movement. Extents and starts are int64 scalars, one for each axis.
+  Dim,         // (x) ints={axis}
+  Iota,        // (n): int64 0..n-1
+  Broadcast,   // (x, extent...): x has rank 0 or the result's rank; its axes of extent 1 stretch.
+  SumTo,       // (x, extent...): the transpose of Broadcast.
+  Reshape,     // (x, extent...)
+  Transpose,   // (x) ints=permutation
+  Slice,       // (x, start..., extent...) ints=steps, which may be negative. Keeps the rank.
+  Update,      // (x, v, start...) ints=steps: x with that slice replaced by v.
+  AddAt,       // (x, v, start...) ints=steps: x with v added to that slice.
+  Concat,      // (x...) ints={axis}
+  Gather,      // (x, index): x[index] on axis 0, for an int64 index of any rank, each in 0..n-1.
+  Scatter,     // (x, index, v): x with x[index] = v. Of duplicates the last wins.
+  ScatterAdd,  // (x, index, v)
+  Nonzero,     // (bool vector): the int64 positions of its true elements.
+
+  // (x) ints=axes. Reduced axes stay, with extent 1, and the dtype stays, but for the int64 positions.
+  Sum, Prod, ReduceMax, ReduceMin,
+  ArgMax, ArgMin, CumSum, CumProd, ArgSort,  // One axis. ArgSort is stable and ascending.
+
+  MatMul,      // (a, b): rank 2 or more, with equal leading axes.
+  RandomBits,  // (key: uint64 scalar, extent...): uint64 values that depend only on the key and the position.
+
+  // Tapes. Stacks and boxes are immutable values.
+  Push,   // (stack, x)
+  Pop,    // (stack) -> (rest, top)
+  Pack,   // (x...) -> box
+  Unpack, // (box) -> x...
+
+  // Effects, ordered by their position. `text` is a Python format string over the operands; see Host.
+  Print,     // (x...) text
+  Raise,     // (x...) name=exception type, text, ints={site} or none. Its region ends there, yielding undef.
+  Check,     // (condition, x...) name, text: raises unless the condition holds.
+  HostCall,  // (x...) -> y... ints={site}: calls back into the evaluator. Has no derivative.
+
+  // Control flow. Regions see the values of the regions around them; functions see only their arguments.
+  If,    // (tag) {arm}...: a bool or int64 scalar picks the arm, so a bool's `else` is arm 0.
+  Loop,  // (initial...) {carry...: head; Test; body; yield next...}: results are what the Test passes out.
+  Test,  // (go_on, result...): directly in a Loop's region, exactly once. Leaves the loop unless go_on.
+  Call,  // (x...) name
+
+  // Transformations, which the grad stage expands. Only a region's arguments are differentiated or mapped:
+  // a value that it captures is a constant at its level.
+  Grad,    // (x...) {x...: yield y..., seed..., aux...} ints={count of y} -> (aux..., gradient...)
+  Jvp,     // (x..., tangent...) {x...: yield y..., aux...} ints={count of y} -> (aux..., tangent of y...)
+  Map,     // (lanes, x...) {lane of x...: yield y...} -> each y stacked on axis 0
+  Custom,  // (x...) {x...: yield y...} {x..., y..., dy...: yield dx...} -> y...
+};
+// clang-format on
+
+}  // namespace msc::ir

@@ -1,0 +1,57 @@
+// The types of IR values.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace msc::ir {
+
+enum class DType : std::uint8_t { Bool, I8, I16, I32, I64, U8, U16, U32, U64, F16, BF16, F32, F64, C64, C128 };
+
+std::string_view name_of(DType dtype);  // "bool", "int32", "bfloat16"
+std::optional<DType> dtype_named(std::string_view name);
+std::size_t size_of(DType dtype);
+constexpr bool is_integer(DType dtype) { return dtype >= DType::I8 && dtype <= DType::U64; }
+constexpr bool is_unsigned(DType dtype) { return dtype >= DType::U8 && dtype <= DType::U64; }
+constexpr bool is_float(DType dtype) { return dtype >= DType::F16 && dtype <= DType::F64; }
+constexpr bool is_complex(DType dtype) { return dtype >= DType::C64; }
+
+// The extent of an axis that is symbolic. Its expression is the SSA value that Builder::dim gives.
+inline constexpr std::int64_t kSymbolic = -1;
+
+using Shape = std::span<const std::int64_t>;
+
+// Interned: equal types are the same pointer, and live until exit.
+class Type {
+ public:
+  enum class Kind : std::uint8_t { Tensor, Stack, Box };
+
+  static const Type* tensor(DType dtype, Shape shape);
+  static const Type* scalar(DType dtype);
+  static const Type* stack(const Type* element);
+  static const Type* box();
+
+  Kind kind;
+  DType dtype;                      // Of a tensor.
+  std::vector<std::int64_t> shape;  // Of a tensor.
+  const Type* element;              // Of a stack.
+
+  bool is_tensor() const { return kind == Kind::Tensor; }
+  std::size_t rank() const { return shape.size(); }
+  bool is_static() const;
+  std::int64_t count() const;  // Of elements; kSymbolic unless static.
+  std::string text() const;    // "float32[?,3]"
+};
+
+// Whether a value of type `actual` may flow into a region argument or result of type `declared`:
+// the same, but for axes that `declared` leaves symbolic.
+bool admits(const Type* declared, const Type* actual);
+
+// The most exact type that admits both, or null if they differ in kind, dtype or rank.
+const Type* join(const Type* a, const Type* b);
+
+}  // namespace msc::ir
