@@ -17,8 +17,6 @@ struct Storage {
   void (*release)(Storage*);  // Called when the last reference goes.
 };
 
-inline constexpr std::size_t kMaxRank = 8;
-
 class Tensor {
  public:
   Tensor() = default;

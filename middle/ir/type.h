@@ -23,7 +23,39 @@ constexpr bool is_complex(DType dtype) { return dtype >= DType::C64; }
 // The extent of an axis that is symbolic. Its expression is the SSA value that Builder::dim gives.
 inline constexpr std::int64_t kSymbolic = -1;
 
+inline constexpr std::size_t kMaxRank = 8;
+
 using Shape = std::span<const std::int64_t>;
+
+// A shape that owns its extents, without allocating. Growing past kMaxRank throws OpError.
+class Extents {
+ public:
+  Extents() = default;
+  Extents(Shape shape) {  // NOLINT(google-explicit-constructor)
+    for (const std::int64_t extent : shape) push_back(extent);
+  }
+  Extents(std::initializer_list<std::int64_t> shape) : Extents(Shape(shape.begin(), shape.size())) {}
+
+  void push_back(std::int64_t extent) {
+    if (size_ == kMaxRank) too_many_axes();
+    extents_[size_++] = extent;
+  }
+  std::size_t size() const { return size_; }
+  std::int64_t& operator[](std::size_t axis) { return extents_[axis]; }
+  std::int64_t operator[](std::size_t axis) const { return extents_[axis]; }
+  const std::int64_t* data() const { return extents_; }
+  const std::int64_t* begin() const { return extents_; }
+  const std::int64_t* end() const { return extents_ + size_; }
+
+ private:
+  [[noreturn]] static void too_many_axes();
+
+  std::size_t size_ = 0;
+  std::int64_t extents_[kMaxRank] = {};
+};
+
+std::int64_t count_of(Shape shape);   // Of elements; kSymbolic if an extent is. Saturates instead of overflowing.
+std::string shape_text(Shape shape);  // As Python prints it, for messages: "(2, ?)", "(3,)".
 
 // Interned: equal types are the same pointer, and live until exit.
 class Type {

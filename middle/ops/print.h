@@ -1,0 +1,14 @@
+// The IR for people to read. Values are numbered in order of appearance, so equal programs print equally.
+#pragma once
+
+#include <string>
+
+#include "middle/ir/ir.h"
+
+namespace msc::ir {
+
+std::string to_text(const Function& function);
+std::string to_text(const Module& module);
+std::string to_dot(const Module& module);  // For Graphviz.
+
+}  // namespace msc::ir
