@@ -1,5 +1,6 @@
 // The syntax tree: flat, uniform and free of pointers, so that the library's trees are embedded in the
 // executable and used in place. Each kind lists its children; `x?` may be an Absent node and `x*` repeats.
+// Private names are already mangled: inside `class C`, the name or attribute `__x` reads `_C__x`.
 #pragma once
 
 #include <cstdint>
@@ -114,6 +115,7 @@ struct Node {
 struct Tree {
   Source source;
   const Node* root = nullptr;
+  std::string_view image;  // The one block that holds the root, the other nodes, their text and, last, the source.
 };
 
 }  // namespace msc::syntax

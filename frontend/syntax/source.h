@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace msc::syntax {
 
@@ -24,7 +25,17 @@ struct Source {
   std::string_view text;    // UTF-8 with "\n" line ends and no byte order mark. Lives until exit.
   bool is_library = false;  // Embedded in msc: errors inside it are blamed on the user's calling line.
 
+  mutable std::vector<std::uint32_t> line_starts;  // Filled on first use.
+
   Position position(std::uint32_t offset) const;
+  std::string_view line(int number) const;  // Without its line end; empty past the last line.
 };
+
+// Keeps a source until exit, where diagnostics can find it by its path.
+void remember_source(const Source& source);
+const Source* find_source(std::string_view path);
+
+// In UTF-8 text.
+int count_characters(std::string_view text);
 
 }  // namespace msc::syntax
