@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "middle/ir/type.h"
 
@@ -17,27 +18,45 @@ struct Storage {
   void (*release)(Storage*);  // Called when the last reference goes.
 };
 
+// One reference to at least `bytes` bytes, aligned to 64. Throws OpError (MemoryError).
+Storage* allocate_storage(std::size_t bytes, bool zeroed = false);
+
 class Tensor {
  public:
   Tensor() = default;
-  Tensor(const Tensor& other);
-  Tensor(Tensor&& other) noexcept;
-  Tensor& operator=(Tensor other) noexcept;
-  ~Tensor();
+  Tensor(const Tensor& other) : storage_(other.storage_), layout_(other.layout_) {
+    if (storage_) ++storage_->references;
+  }
+  Tensor(Tensor&& other) noexcept : storage_(std::exchange(other.storage_, nullptr)), layout_(other.layout_) {}
+  Tensor& operator=(Tensor other) noexcept {
+    std::swap(storage_, other.storage_);
+    layout_ = other.layout_;
+    return *this;
+  }
+  ~Tensor() {
+    if (storage_ && --storage_->references == 0) storage_->release(storage_);
+  }
 
   // These throw OpError (MemoryError) for a size that the machine cannot hold.
   static Tensor uninitialized(DType dtype, Shape shape);
   static Tensor zeros(DType dtype, Shape shape);
   static Tensor of_int(DType dtype, std::int64_t value);  // Rank 0, converted as `cast` converts.
   static Tensor of_float(DType dtype, double value);
+  // With storage for `spare` times its size more, so that it can grow in place.
+  static Tensor with_room(DType dtype, Shape shape, std::size_t spare);
   static Tensor adopt(DType dtype, Shape shape, Storage* storage);  // Takes over one reference.
 
   explicit operator bool() const { return storage_ != nullptr; }
-  DType dtype() const { return dtype_; }
-  Shape shape() const { return {shape_, rank_}; }
-  std::size_t rank() const { return rank_; }
-  std::int64_t count() const;
-  std::size_t bytes() const;
+  DType dtype() const { return layout_.dtype; }
+  Shape shape() const { return {layout_.shape, layout_.rank}; }
+  std::size_t rank() const { return layout_.rank; }
+  std::int64_t count() const {
+    std::uint64_t count = 1;
+    for (const std::int64_t extent : shape()) count *= extent;
+    return static_cast<std::int64_t>(count);
+  }
+  std::size_t bytes() const { return count() * size_of(dtype()); }
+  bool is_shared() const { return storage_->references > 1; }
   const Type* type() const;
   Storage* storage() const { return storage_; }
 
@@ -47,7 +66,7 @@ class Tensor {
   }
   template <class T = std::byte>
   T* mutable_data() {
-    if (storage_->references > 1) unshare();
+    if (is_shared()) unshare();
     return static_cast<T*>(storage_->data);
   }
 
@@ -56,15 +75,20 @@ class Tensor {
   std::int64_t int_at(std::int64_t index) const;
 
   Tensor reshaped(Shape shape) const;  // Shares the storage.
+  Tensor cast(DType dtype) const;      // Converts each element as element.h says.
   bool same_bits(const Tensor& other) const;
 
  private:
+  struct Layout {
+    DType dtype = DType::F32;
+    std::uint8_t rank = 0;
+    std::int64_t shape[kMaxRank] = {};
+  };
+
   void unshare();
 
   Storage* storage_ = nullptr;
-  DType dtype_ = DType::F32;
-  std::uint8_t rank_ = 0;
-  std::int64_t shape_[kMaxRank] = {};
+  Layout layout_;
 };
 
 }  // namespace msc::ir

@@ -11,10 +11,14 @@
 namespace msc::ir {
 
 enum class DType : std::uint8_t { Bool, I8, I16, I32, I64, U8, U16, U32, U64, F16, BF16, F32, F64, C64, C128 };
+inline constexpr std::size_t kDTypeCount = static_cast<std::size_t>(DType::C128) + 1;
 
 std::string_view name_of(DType dtype);  // "bool", "int32", "bfloat16"
 std::optional<DType> dtype_named(std::string_view name);
-std::size_t size_of(DType dtype);
+constexpr std::size_t size_of(DType dtype) {
+  constexpr std::uint8_t kSizes[kDTypeCount] = {1, 1, 2, 4, 8, 1, 2, 4, 8, 2, 2, 4, 8, 8, 16};
+  return kSizes[static_cast<std::size_t>(dtype)];
+}
 constexpr bool is_integer(DType dtype) { return dtype >= DType::I8 && dtype <= DType::U64; }
 constexpr bool is_unsigned(DType dtype) { return dtype >= DType::U8 && dtype <= DType::U64; }
 constexpr bool is_float(DType dtype) { return dtype >= DType::F16 && dtype <= DType::F64; }
@@ -24,6 +28,7 @@ constexpr bool is_complex(DType dtype) { return dtype >= DType::C64; }
 inline constexpr std::int64_t kSymbolic = -1;
 
 inline constexpr std::size_t kMaxRank = 8;
+[[noreturn]] void refuse_rank();  // Throws the OpError for a tensor with more axes.
 
 using Shape = std::span<const std::int64_t>;
 
@@ -37,7 +42,7 @@ class Extents {
   Extents(std::initializer_list<std::int64_t> shape) : Extents(Shape(shape.begin(), shape.size())) {}
 
   void push_back(std::int64_t extent) {
-    if (size_ == kMaxRank) too_many_axes();
+    if (size_ == kMaxRank) refuse_rank();
     extents_[size_++] = extent;
   }
   std::size_t size() const { return size_; }
@@ -48,8 +53,6 @@ class Extents {
   const std::int64_t* end() const { return extents_ + size_; }
 
  private:
-  [[noreturn]] static void too_many_axes();
-
   std::size_t size_ = 0;
   std::int64_t extents_[kMaxRank] = {};
 };
