@@ -10,6 +10,7 @@
 namespace msc::ir {
 
 class Builder;
+class Term;
 class JvpContext;
 class TransposeContext;
 class BatchContext;
@@ -82,9 +83,9 @@ struct Primitive {
   std::optional<ValueId> (*rewrite)(Builder&, const Application&) = nullptr;
 
   // See rules.h.
-  ValueId (*jvp)(JvpContext&) = nullptr;
+  Term (*jvp)(const JvpContext&) = nullptr;
   void (*transpose)(TransposeContext&) = nullptr;
-  ValueId (*batch)(BatchContext&) = nullptr;
+  Term (*batch)(const BatchContext&) = nullptr;
 
   constexpr bool is(Trait trait) const { return (traits & trait) != 0; }
   // Whether `evaluate` and Builder::apply take it.

@@ -1,0 +1,27 @@
+// The grad stage: replaces every Grad, Jvp, Map and Custom by the ordinary operations that compute it.
+// docs/differentiation.md describes the method.
+#pragma once
+
+#include <cstdint>
+
+#include "middle/ir/ir.h"
+
+namespace msc::grad {
+
+struct Options {
+  bool force_reverse = false;                          // Never trade a reverse sweep for a forward one.
+  std::int64_t tape_budget = std::int64_t{256} << 20;  // In bytes. A loop that needs more is checkpointed.
+};
+
+// Also removes StopGradient and Retie, which then mean nothing. Throws ir::OpError for what has no derivative.
+void expand_transformations(ir::Module& module, const Options& options = {});
+
+// Names a Cast that true division applies to an integer. It lets a float32 gradient through, where another
+// Cast would cast it back.
+inline constexpr std::string_view kDivisionCast = "division";
+
+// The dtype that a Grad over `region` should declare for an argument's gradient: the argument's own, but float32
+// for an integer that reaches a division cast.
+ir::DType gradient_dtype(const ir::Function& function, const ir::Region& region, std::size_t argument);
+
+}  // namespace msc::grad

@@ -1,0 +1,56 @@
+// The jvp and batch rules that follow from a primitive's traits.
+#include "middle/ops/rules.h"
+
+#include "middle/ops/primitive.h"
+#include "support/bug.h"
+
+namespace msc::ir {
+namespace {
+
+// Whether an operand holds data, rather than positions or extents.
+bool holds_data(const Primitive& row, std::size_t operand) {
+  const bool indexed = row.code == Opcode::Gather || row.code == Opcode::Scatter || row.code == Opcode::ScatterAdd;
+  if (indexed && operand == 1) return false;
+  return operand < row.signature.tensors || row.signature.rest == Signature::Rest::Tensors;
+}
+
+}  // namespace
+
+bool passes_tangent(const Function& function, const Op& op, std::size_t operand) {
+  const Primitive& row = primitive(op.code);
+  if (row.is(kNoTangent) || op.code == Opcode::StopGradient || !holds_data(row, operand)) return false;
+  if (op.code == Opcode::Retie && operand == 0) return false;
+  return function.type_of(op.operands[operand])->dtype != DType::Bool &&
+         function.type_of(op.results[0])->dtype != DType::Bool;
+}
+
+Term apply_jvp(const JvpContext& c) {
+  const Primitive& row = primitive(c.code);
+  if (row.jvp) return row.jvp(c);
+  if (!row.is(kLinear)) bug(std::string(row.name) + " has no jvp rule");
+  Values operands(c.operands.begin(), c.operands.end());
+  for (std::size_t i = 0; i < operands.size(); ++i)
+    if (holds_data(row, i) && c.x(i).dtype() != DType::Bool) operands[i] = c.dense_dx(i).value();
+  return {c.builder, c.builder.apply(c.code, operands, c.attributes)};
+}
+
+Term repeat_over_lanes(Term x, ValueId lanes) {
+  Values extents = x.extents();
+  extents.insert(extents.begin(), x.builder().index(1));
+  if (x.rank() > 0) x = emit(Opcode::Reshape, {x}, extents);
+  extents[0] = lanes;
+  return emit(Opcode::Broadcast, {x}, extents);
+}
+
+Term BatchContext::per_lane(std::size_t i) const { return batched[i] ? x(i) : repeat_over_lanes(x(i), lanes); }
+
+Term apply_batch(const BatchContext& c) {
+  const Primitive& row = primitive(c.code);
+  if (row.batch) return row.batch(c);
+  if (!row.is(kElementwise)) return {};
+  Values operands;
+  for (std::size_t i = 0; i < c.operands.size(); ++i) operands.push_back(c.per_lane(i).value());
+  return {c.builder, c.builder.apply(c.code, operands, c.attributes)};
+}
+
+}  // namespace msc::ir
