@@ -68,6 +68,8 @@ enum class Opcode : std::uint8_t {
   Jvp,     // (x..., tangent...) {x...: yield y..., aux...} ints={count of y} -> (aux..., tangent of y...)
   Map,     // (lanes, x...) {lane of x...: yield y...} -> each y stacked on axis 0
   Custom,  // (x...) {x...: yield y...} {x..., y..., dy...: yield dx...} -> y...
+
+  Kernel,  // {yield y...} -> y...: tensor primitives that `fuse` has grouped. The region runs once.
 };
 // clang-format on
 

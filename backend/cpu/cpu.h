@@ -1,0 +1,15 @@
+// The CPU back end: compiles a whole module, control flow included, to native code for this machine.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "middle/ir/executor.h"
+
+namespace msc::cpu {
+
+// Both take a module that has been through fuse::fuse.
+std::unique_ptr<ir::Program> compile(const ir::Module& module);
+std::string emit_text(const ir::Module& module);  // The LLVM IR.
+
+}  // namespace msc::cpu
