@@ -6,6 +6,7 @@ include(cmake/Layer.cmake)
 
 enable_testing()
 add_subdirectory(support)
+add_subdirectory(grammar)
 add_subdirectory(frontend)
 add_subdirectory(middle)
 add_subdirectory(backend)
