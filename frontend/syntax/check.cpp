@@ -55,22 +55,29 @@ enum class Body : std::uint8_t { Module, Class, Function, Comprehension };
 struct Context {
   Body body = Body::Module;
   bool in_loop = false;
+  bool in_iterable = false;             // Of a comprehension's clause, however deeply.
+  const Node* comprehension = nullptr;  // The innermost in this function.
+  const Context* around = nullptr;      // That comprehension's context.
 };
+
+bool binds(const Node& target, std::string_view name) {
+  if (target.kind == Kind::Name) return target.text() == name;
+  const auto parts = target.children();
+  return !is_place(target) &&
+         std::any_of(parts.begin(), parts.end(), [&](const Node& part) { return binds(part, name); });
+}
 
 class Checker {
  public:
   explicit Checker(const Source& source) : source_(source) {}
 
-  void visit(const Node& node, Context context) {
+  void visit(const Node& node, const Context& context) {
     check_here(node, context);
     const bool unpacks = is_sequence(node) || node.kind == Kind::Set || node.kind == Kind::Arguments;
     for (std::size_t index = 0; index < node.child_count; ++index) {
       const Node& child = node[index];
       if (child.kind == Kind::Starred && !unpacks) fail(child, "cannot use starred expression here");
-      if (child.kind == Kind::Clause && index == 1)
-        visit_first_clause(child, context);
-      else
-        visit(child, context_of_child(node, index, context));
+      visit(child, context_of_child(node, index, context));
     }
   }
 
@@ -79,29 +86,42 @@ class Checker {
     throw SyntaxError{&source_, node.span, std::move(message)};
   }
 
-  static Context context_of_child(const Node& node, std::size_t index, Context outer) {
+  static Context context_of_child(const Node& node, std::size_t index, const Context& outer) {
     switch (node.kind) {
       case Kind::Function:
-      case Kind::Lambda: return index == 1 ? Context{Body::Function} : outer;
+      case Kind::Lambda: return index == 1 ? Context{Body::Function, false, outer.in_iterable} : outer;
       case Kind::Class: return index == 1 ? Context{Body::Class} : outer;
       case Kind::While: return index == 1 ? Context{outer.body, true} : outer;
       case Kind::For: return index == 2 ? Context{outer.body, true} : outer;
       case Kind::ListComp:
       case Kind::SetComp:
       case Kind::DictComp:
-      case Kind::Generator: return {Body::Comprehension};
+      case Kind::Generator: return {Body::Comprehension, false, outer.in_iterable, &node, &outer};
+      case Kind::Clause: {
+        // The first iterable alone is evaluated outside the comprehension.
+        const bool is_outside = index == 1 && &node == &(*outer.comprehension)[1];
+        Context inner = is_outside ? *outer.around : outer;
+        inner.in_iterable |= index == 1;
+        return inner;
+      }
       default: return outer;
     }
   }
 
-  // Its iterable alone is evaluated outside the comprehension.
-  void visit_first_clause(const Node& clause, Context outer) {
-    check_target(clause[0]);
-    for (std::size_t index = 0; index < clause.child_count; ++index)
-      visit(clause[index], index == 1 ? outer : Context{Body::Comprehension});
+  void check_walrus(const Node& name, const Context& context) const {
+    if (name.kind != Kind::Name) fail(name, fmt::format("cannot use assignment expressions with {}", describe(name)));
+    if (context.in_iterable) fail(name, "assignment expression cannot be used in a comprehension iterable expression");
+    for (const Context* level = &context; level->comprehension; level = level->around) {
+      if (level->around->body == Body::Class)
+        fail(name, "assignment expression within a comprehension cannot be used in a class body");
+      for (const Node& clause : level->comprehension->children().subspan(1))
+        if (binds(clause[0], name.text()))
+          fail(name,
+               fmt::format("assignment expression cannot rebind comprehension iteration variable '{}'", name.text()));
+    }
   }
 
-  void check_here(const Node& node, Context context) const {
+  void check_here(const Node& node, const Context& context) const {
     switch (node.kind) {
       case Kind::Break:
         if (!context.in_loop) fail(node, "'break' outside loop");
@@ -138,10 +158,7 @@ class Checker {
       case Kind::AnnAssign:
         if (!is_place(node[0])) fail(node[0], "illegal target for annotation");
         break;
-      case Kind::Walrus:
-        if (node[0].kind != Kind::Name)
-          fail(node[0], fmt::format("cannot use assignment expressions with {}", describe(node[0])));
-        break;
+      case Kind::Walrus: check_walrus(node[0], context); break;
       case Kind::Delete: check_deleted(node); break;
       case Kind::Parameters: check_parameters(node); break;
       case Kind::Arguments: check_arguments(node); break;
