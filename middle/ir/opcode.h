@@ -32,6 +32,8 @@ enum class Opcode : std::uint8_t {
   Update,      // (x, v, start...) ints=steps: x with that slice replaced by v.
   AddAt,       // (x, v, start...) ints=steps: x with v added to that slice.
   Concat,      // (x...) ints={axis}
+  Unfold,      // (x) ints={axis, size, step, dilation}: the axis becomes two, y[k, o] = x[o * step + k * dilation].
+  Fold,        // (y, n) ints={axis, step, dilation}: the transpose of Unfold, onto an axis of extent n.
   Gather,      // (x, index): x[index] on axis 0, for an int64 index of any rank, each in 0..n-1.
   Scatter,     // (x, index, v): x with x[index] = v. Of duplicates the last wins.
   ScatterAdd,  // (x, index, v)
@@ -40,6 +42,7 @@ enum class Opcode : std::uint8_t {
   // (x) ints=axes. Reduced axes stay, with extent 1, and the dtype stays, but for the int64 positions.
   Sum, Prod, ReduceMax, ReduceMin,
   ArgMax, ArgMin, CumSum, CumProd, ArgSort,  // One axis. ArgSort is stable and ascending.
+  Recurrence,  // (a, b) ints={axis}: h[i] = a[i] * h[i - 1] + b[i], with h[0] = b[0]. CumProd's derivative.
 
   MatMul,      // (a, b): rank 2 or more, with equal leading axes.
   RandomBits,  // (key: uint64 scalar, extent...): uint64 values that depend only on the key and the position.

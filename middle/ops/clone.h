@@ -19,7 +19,8 @@ class Cloner {
   ValueId operator()(ValueId value);
   Values operator()(std::span<const ValueId> values);
 
-  // Appends a copy to the open region, at the original's location, and binds its results.
+  // Appends a copy to the open region, at the original's location, and binds its results. If what is now known of
+  // the operands shows that the operation must trap, the copy is a Check that fails.
   void clone(const Op& op);
   // A closed copy, with new arguments.
   Region clone(const Region& region);

@@ -31,7 +31,8 @@ struct Signature {
   enum class Rest : std::uint8_t {
     None,
     Tensors,  // Any number more.
-    Extents,  // An int64 scalar for each axis of the result.
+    Extent,   // An int64 scalar.
+    Extents,  // One for each axis of the result.
     Starts,   // One for each axis of operand 0.
     Window,   // The starts, then the extents.
   };
@@ -97,8 +98,14 @@ const Primitive& primitive(Opcode code);
 const Primitive* primitive_named(std::string_view name);
 inline std::string_view name_of(Opcode code) { return primitive(code).name; }
 
+// Checks a tensor primitive's signature, then applies its type rule.
+Form infer(Opcode code, std::span<const Operand> operands, const Attributes& attributes);
+const Type* infer(const Function& function, Opcode code, std::span<const ValueId> operands,
+                  const Attributes& attributes);
+
 // Runs a tensor primitive, and throws OpError, worded for the user, if the operands do not fit it. It may move
-// from the operands, and writes in place to one whose storage nothing else shares.
+// from the operands, and writes in place to one whose storage nothing else shares. Here and in
+// Builder::apply, an elementwise primitive broadcasts its operands of rank 0.
 Tensor evaluate(Opcode code, std::span<Tensor> operands, const Attributes& attributes = {});
 Tensor evaluate(Opcode code, std::initializer_list<Tensor> operands, const Attributes& attributes = {});
 
