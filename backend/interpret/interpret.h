@@ -7,7 +7,7 @@
 
 namespace msc::interpret {
 
-// Takes a module of any stage whose transformations (Grad, Jvp) are expanded.
+// Takes a module of any stage whose transformations (Grad, Jvp, Map) are expanded.
 std::unique_ptr<ir::Program> load(ir::Module module);
 
 }  // namespace msc::interpret

@@ -45,7 +45,7 @@ struct Op {
 };
 
 // Constants and undefs belong to no region, and are in scope everywhere in their function.
-// An undef reads as zeros whose symbolic extents are 0, as an empty stack, or as a null box.
+// An undef reads as zeros whose symbolic extents are 0, or as an empty stack.
 struct ValueInfo {
   enum class Kind : std::uint8_t { Argument, Result, Constant, Undef };
 

@@ -17,7 +17,6 @@ TEST_CASE("a symbolic axis admits any extent") {
   CHECK(join(fixed, Type::tensor(DType::F32, Extents{4, 3})) == open);
   CHECK(join(Type::stack(fixed), Type::stack(open)) == Type::stack(open));
   CHECK(join(fixed, Type::scalar(DType::F32)) == nullptr);
-  CHECK(Type::box() != Type::scalar(DType::Bool));
 }
 
 TEST_CASE("a write does not show in a copy") {

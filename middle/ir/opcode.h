@@ -47,11 +47,9 @@ enum class Opcode : std::uint8_t {
   MatMul,      // (a, b): rank 2 or more, with equal leading axes.
   RandomBits,  // (key: uint64 scalar, extent...): uint64 values that depend only on the key and the position.
 
-  // Tapes. Stacks and boxes are immutable values.
+  // Tapes. Stacks are immutable values.
   Push,   // (stack, x)
-  Pop,    // (stack) -> (rest, top)
-  Pack,   // (x...) -> box
-  Unpack, // (box) -> x...
+  Pop,    // (stack) -> (rest, top). An empty stack gives itself and an undef.
 
   // Effects, ordered by their position. `text` is a Python format string over the operands; see Host.
   Print,     // (x...) text

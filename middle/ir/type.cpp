@@ -76,14 +76,11 @@ const Type* Type::scalar(DType dtype) {
 
 const Type* Type::stack(const Type* element) { return intern(Kind::Stack, DType::Bool, {}, element); }
 
-const Type* Type::box() { return intern(Kind::Box, DType::Bool, {}, nullptr); }
-
 bool Type::is_static() const { return std::ranges::find(shape, kSymbolic) == shape.end(); }
 
 std::int64_t Type::count() const { return count_of(shape); }
 
 std::string Type::text() const {
-  if (kind == Kind::Box) return "box";
   if (kind == Kind::Stack) return "stack<" + element->text() + ">";
   const std::string name(name_of(dtype));
   return shape.empty() ? name : name + "[" + extents_text(shape, ",") + "]";

@@ -63,12 +63,11 @@ std::string shape_text(Shape shape);  // As Python prints it, for messages: "(2,
 // Interned: equal types are the same pointer, and live until exit.
 class Type {
  public:
-  enum class Kind : std::uint8_t { Tensor, Stack, Box };
+  enum class Kind : std::uint8_t { Tensor, Stack };
 
   static const Type* tensor(DType dtype, Shape shape);
   static const Type* scalar(DType dtype);
   static const Type* stack(const Type* element);
-  static const Type* box();
 
   Kind kind;
   DType dtype;                      // Of a tensor.

@@ -1,2 +1,5 @@
+find_package(nlohmann_json 3.11 REQUIRED)
+
 msc_layer(ops USES msc_ir)
+target_link_libraries(msc_ops PRIVATE nlohmann_json::nlohmann_json)
 target_compile_options(msc_ops PRIVATE -ftree-vectorize -fno-math-errno -fno-trapping-math)

@@ -163,15 +163,16 @@ std::int64_t checked(std::int64_t a, std::int64_t b) {
 
 template <Opcode kCode>
 constexpr Primitive exact(std::string_view name, Rewritten (*rewrite)(Builder&, const Application&)) {
-  return {.code = kCode,
-          .name = name,
-          .traits = kElementwise | kMayTrap | kNoTangent | (kCode == SubExact ? 0 : kCommutative),
-          .signature = {2},
-          .type = exact_type,
-          .eval = [](Opcode, Tensors x, const Attributes&,
-                     const Form& result) { return run_elementwise(element_loop<checked<kCode>, std::int64_t>, x, result); },
-          .extent = extent_of_first,
-          .rewrite = rewrite};
+  return {
+      .code = kCode,
+      .name = name,
+      .traits = kElementwise | kMayTrap | kNoTangent | (kCode == SubExact ? 0 : kCommutative),
+      .signature = {2},
+      .type = exact_type,
+      .eval = [](Opcode, Tensors x, const Attributes&,
+                 const Form& result) { return run_elementwise(element_loop<checked<kCode>, std::int64_t>, x, result); },
+      .extent = extent_of_first,
+      .rewrite = rewrite};
 }
 
 constexpr auto kAbs = []<class T>(T x) -> T {
@@ -266,8 +267,8 @@ constexpr Primitive kRows[] = {
     elementwise<kFloats, [](auto a, auto b) { return std::atan2(a, b); }>({
         .code = Atan2,
         .name = "atan2",
-        .jvp =
-            [](Context c) { return mul0(c.dx(0) * c.x(1) - c.dx(1) * c.x(0), 1 / (c.x(0) * c.x(0) + c.x(1) * c.x(1))); },
+        .jvp = [](Context
+                      c) { return mul0(c.dx(0) * c.x(1) - c.dx(1) * c.x(0), 1 / (c.x(0) * c.x(0) + c.x(1) * c.x(1))); },
     }),
     exact<AddExact>("add_exact", rewrite_add),
     exact<SubExact>("sub_exact", rewrite_sub),

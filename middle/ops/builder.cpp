@@ -92,8 +92,9 @@ ValueId Builder::add_value(ValueInfo info) {
 
 ValueId Builder::literal(ValueInfo info) {
   const std::size_t hash = hash_of(info.type, info.constant);
-  const ValueId* same = state_->literals.find(
-      hash, [&](ValueId other) { return type_of(other) == info.type && function_[other].constant.same_bits(info.constant); });
+  const ValueId* same = state_->literals.find(hash, [&](ValueId other) {
+    return type_of(other) == info.type && function_[other].constant.same_bits(info.constant);
+  });
   if (same) return *same;
   const ValueId value = add_value(std::move(info));
   state_->literals.push(hash, value);
@@ -186,7 +187,9 @@ void Builder::arrange_elementwise(Opcode code, std::span<ValueId> operands) {
 ValueId Builder::simplify_or_append(const Application& application) {
   const Primitive& row = primitive(application.code);
   // A simpler value is no use if it lacks an extent that the operation makes static.
-  const auto serves = [&](std::optional<ValueId> value) { return value && admits(application.result, type_of(*value)); };
+  const auto serves = [&](std::optional<ValueId> value) {
+    return value && admits(application.result, type_of(*value));
+  };
   if (row.is(kElementwise) && application.result->rank() > 0) {
     if (const std::optional<ValueId> sunk = sink_broadcast(application); serves(sunk)) return *sunk;
   }
@@ -280,8 +283,10 @@ OpId Builder::append(Opcode code, Values operands, std::span<const Type* const> 
                      std::vector<Region> regions) {
   const auto id = static_cast<OpId>(function_.ops.size());
   Values results;
-  for (const Type* type : result_types) results.push_back(add_value({.kind = ValueInfo::Kind::Result, .type = type, .op = id}));
-  function_.ops.push_back({code, std::move(operands), std::move(results), std::move(attributes), std::move(regions), location_});
+  for (const Type* type : result_types)
+    results.push_back(add_value({.kind = ValueInfo::Kind::Result, .type = type, .op = id}));
+  function_.ops.push_back(
+      {code, std::move(operands), std::move(results), std::move(attributes), std::move(regions), location_});
   state_->innermost().ops.push_back(id);
   return id;
 }
@@ -311,8 +316,12 @@ ValueId Builder::dim(ValueId value, std::size_t axis) {
                     : append_shared({Opcode::Dim, std::span(&value, 1), attributes, Type::scalar(DType::I64)});
     }
   }
-  for (const ValueId link : chain) state_->traced.push(hash_of(link, axis), {mark(), link, axis, *extent});
+  for (const ValueId link : chain) assume_dim(link, axis, *extent);
   return *extent;
+}
+
+void Builder::assume_dim(ValueId value, std::size_t axis, ValueId extent) {
+  state_->traced.push(hash_of(value, axis), {mark(), value, axis, extent});
 }
 
 Values Builder::dims(ValueId value) {

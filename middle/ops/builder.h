@@ -47,13 +47,15 @@ class Builder {
   // The extent of an axis as an int64 scalar, traced through the operations that made `value`.
   ValueId dim(ValueId value, std::size_t axis);
   Values dims(ValueId value);
+  // Makes `dim` answer with `extent`, which the caller knows to be equal, until the open region closes.
+  void assume_dim(ValueId value, std::size_t axis, ValueId extent);
 
   // Regions nest: operations go to the innermost open one.
   void open();
   void reopen(Region region);  // To append to one that was closed, in the same surroundings.
   ValueId add_argument(const Type* type);
   Region close(Values yields = {});
-  std::size_t depth() const;  // 0 in the function's body.
+  std::size_t depth() const;    // 0 in the function's body.
   void finish(Values results);  // Sets what the body yields, and the function's result types.
 
   // A new argument of the function, whatever regions are open. A rewind keeps it.

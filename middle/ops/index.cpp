@@ -23,7 +23,8 @@ std::span<const std::int64_t> checked_positions(const Tensor& x, const Tensor& i
   const std::span<const std::int64_t> positions(index.data<std::int64_t>(), index.count());
   const std::int64_t length = x.shape()[0];
   for (const std::int64_t position : positions)
-    if (position < 0 || position >= length) fail(error, "index {} is out of bounds for a dimension of {}", position, length);
+    if (position < 0 || position >= length)
+      fail(error, "index {} is out of bounds for a dimension of {}", position, length);
   return positions;
 }
 
@@ -153,7 +154,8 @@ constexpr Primitive kNonzero{
     .signature = {1},
     .type =
         [](Opcode, Operands x, const Attributes&) {
-          if (x[0].dtype != DType::Bool || x[0].shape.size() != 1) fail("TypeError", "'nonzero' needs a vector of bools");
+          if (x[0].dtype != DType::Bool || x[0].shape.size() != 1)
+            fail("TypeError", "'nonzero' needs a vector of bools");
           return Form{DType::I64, {kSymbolic}};
         },
     .eval =

@@ -8,6 +8,8 @@
 
 namespace msc::ir {
 
+inline constexpr int kJsonVersion = 1;
+
 struct StagedModule {
   Module module;
   std::string stage;  // The last that it passed: "specialize", "fuse".

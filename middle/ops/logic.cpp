@@ -119,8 +119,10 @@ constexpr Primitive kSelect{
           require_same_dtype(code, x[1], x[2]);
           return Form{x[1].dtype, common_shape(code, x)};
         },
-    .eval = [](Opcode, Tensors x, const Attributes&,
-               const Form& result) { return run_elementwise(select_loop_for(result.dtype), x, result, /*widen=*/false); },
+    .eval =
+        [](Opcode, Tensors x, const Attributes&, const Form& result) {
+          return run_elementwise(select_loop_for(result.dtype), x, result, /*widen=*/false);
+        },
     .extent = extent_of_first,
     .rewrite = rewrite_select,
     .transpose =

@@ -46,7 +46,8 @@ constexpr Primitive kPolygamma{
     .type =
         [](Opcode code, Operands x, const Attributes& attributes) {
           if (attributes.ints[0] < 0 || attributes.ints[0] > kHighestPolygamma)
-            fail("ValueError", "polygamma's order must be from 0 to {}, but is {}", kHighestPolygamma, attributes.ints[0]);
+            fail("ValueError", "polygamma's order must be from 0 to {}, but is {}", kHighestPolygamma,
+                 attributes.ints[0]);
           return elementwise_type<kFloats>(code, x, attributes);
         },
     .eval =

@@ -50,7 +50,8 @@ void multiply(T* __restrict out, const T* a, const T* b, std::int64_t rows, std:
           for (std::int64_t j = 0; j < kWidth; ++j)
             sums[j] = multiply_add(a[i * depth + k], b[k * columns + column + j], sums[j]);
         }
-        for (std::int64_t j = 0; j < kWidth; ++j) out[i * columns + column + j] = scalar::add(out[i * columns + column + j], sums[j]);
+        for (std::int64_t j = 0; j < kWidth; ++j)
+          out[i * columns + column + j] = scalar::add(out[i * columns + column + j], sums[j]);
       }
     }
     for (std::int64_t i = 0; i < rows; ++i) {
@@ -103,8 +104,10 @@ constexpr Primitive kRows[] = {{
     .signature = {2},
     .type = matmul_type,
     .eval = eval_matmul,
-    .extent = [](Builder& b, const Op& op,
-                 std::size_t axis) { return b.dim(op.operands[axis + 1 == b.type_of(op.results[0])->rank() ? 1 : 0], axis); },
+    .extent =
+        [](Builder& b, const Op& op, std::size_t axis) {
+          return b.dim(op.operands[axis + 1 == b.type_of(op.results[0])->rank() ? 1 : 0], axis);
+        },
     .jvp = [](const JvpContext& c) { return matmul(c.dx(0), c.x(1)) + matmul(c.x(0), c.dx(1)); },
     .transpose =
         [](TransposeContext& c) {

@@ -63,7 +63,8 @@ bool has_operand_count(const Signature& signature, Operands operands) {
 void check_signature(const Primitive& row, Operands operands, const Attributes& attributes) {
   if (!row.is_tensor_primitive()) bug(std::string(row.name) + " is not a tensor primitive");
   const Signature& signature = row.signature;
-  if (!has_operand_count(signature, operands)) fail("TypeError", "'{}' cannot take {} operands", row.name, operands.size());
+  if (!has_operand_count(signature, operands))
+    fail("TypeError", "'{}' cannot take {} operands", row.name, operands.size());
   for (std::size_t i = 0; i < operands.size(); ++i) {
     if (is_complex(operands[i].dtype)) refuse_complex();
     const bool is_position = i >= signature.tensors && signature.rest != Rest::Tensors;
@@ -109,17 +110,20 @@ Form infer(Opcode code, Operands operands, const Attributes& attributes) {
   return row.type(code, operands, attributes);
 }
 
-const Type* infer(const Function& function, Opcode code, std::span<const ValueId> operands, const Attributes& attributes) {
+const Type* infer(const Function& function, Opcode code, std::span<const ValueId> operands,
+                  const Attributes& attributes) {
   const Form form = infer_from(code, operands.size(), attributes, [&](std::size_t i) {
     const ValueInfo& value = function[operands[i]];
-    if (!value.type->is_tensor()) fail("TypeError", "'{}' needs tensors, but got {}", name_of(code), value.type->text());
+    if (!value.type->is_tensor())
+      fail("TypeError", "'{}' needs tensors, but got {}", name_of(code), value.type->text());
     return value.constant ? describe(value.constant) : Operand{value.type->dtype, value.type->shape};
   });
   return Type::tensor(form.dtype, form.shape);
 }
 
 Tensor evaluate(Opcode code, std::span<Tensor> operands, const Attributes& attributes) {
-  const Form result = infer_from(code, operands.size(), attributes, [&](std::size_t i) { return describe(operands[i]); });
+  const Form result =
+      infer_from(code, operands.size(), attributes, [&](std::size_t i) { return describe(operands[i]); });
   return primitive(code).eval(code, operands, attributes, result);
 }
 

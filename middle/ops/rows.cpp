@@ -38,7 +38,8 @@ bool unify(Extents& shape, Shape other) {
 Extents shape_from(Operands extents) {
   Extents shape;
   for (const Operand& extent : extents) {
-    if (extent.known && *extent.known < 0) fail("ValueError", "a dimension cannot be negative, but is {}", *extent.known);
+    if (extent.known && *extent.known < 0)
+      fail("ValueError", "a dimension cannot be negative, but is {}", *extent.known);
     shape.push_back(extent.known.value_or(kSymbolic));
   }
   return shape;
@@ -57,7 +58,8 @@ ValueId extent_from_operands(Builder& builder, const Op& op, std::size_t axis) {
   return op.operands[op.operands.size() - builder.type_of(op.results[0])->rank() + axis];
 }
 
-ValueId apply_to(Builder& builder, Opcode code, ValueId x, std::span<const ValueId> rest, const Attributes& attributes) {
+ValueId apply_to(Builder& builder, Opcode code, ValueId x, std::span<const ValueId> rest,
+                 const Attributes& attributes) {
   return builder.apply(code, prepend(x, rest), attributes);
 }
 

@@ -94,25 +94,27 @@ constexpr Primitive kRows[] = {
     scan({
         .code = CumProd,
         .name = "cumprod",
-        .jvp = [](const JvpContext& c) { return recurrence(c.x(), c.dx() * delay(c.y, c.attributes.ints[0], 1), c.attributes); },
+        .jvp =
+            [](const JvpContext& c) {
+              return recurrence(c.x(), c.dx() * delay(c.y, c.attributes.ints[0], 1), c.attributes);
+            },
     }),
-    scan(
-        {
-            .code = Recurrence,
-            .name = "recurrence",
-            .traits = kMayTrap,
-            .jvp =
-                [](const JvpContext& c) {
-                  const Term through_factor = c.dx(0) ? c.dx(0) * delay(c.y, c.attributes.ints[0], 0) : Term();
-                  return recurrence(c.x(0), through_factor + c.dx(1), c.attributes);
-                },
-            .transpose =
-                [](TransposeContext& c) {
-                  const std::size_t axis = c.attributes.ints[0];
-                  c.add(1, flip(recurrence(delay(flip(c.x(0), axis), axis, 0), flip(c.dy, axis), c.attributes), axis));
-                },
-        },
-        2),
+    scan({
+             .code = Recurrence,
+             .name = "recurrence",
+             .traits = kMayTrap,
+             .jvp =
+                 [](const JvpContext& c) {
+                   const Term through_factor = c.dx(0) ? c.dx(0) * delay(c.y, c.attributes.ints[0], 0) : Term();
+                   return recurrence(c.x(0), through_factor + c.dx(1), c.attributes);
+                 },
+             .transpose =
+                 [](TransposeContext& c) {
+                   const std::size_t axis = c.attributes.ints[0];
+                   c.add(1, flip(recurrence(delay(flip(c.x(0), axis), axis, 0), flip(c.dy, axis), c.attributes), axis));
+                 },
+         },
+         2),
     scan({.code = ArgSort, .name = "argsort", .traits = kNoTangent, .eval = eval_argsort}),
 };
 static_assert(are_complete(kRows));

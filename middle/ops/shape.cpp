@@ -62,7 +62,8 @@ constexpr Primitive kRandomBits{
     .signature = {1, Rest::Extents},
     .type =
         [](Opcode, Operands x, const Attributes&) {
-          if (x[0].dtype != DType::U64 || !x[0].shape.empty()) fail("TypeError", "a random key must be a uint64 scalar");
+          if (x[0].dtype != DType::U64 || !x[0].shape.empty())
+            fail("TypeError", "a random key must be a uint64 scalar");
           return Form{DType::U64, shape_from(x.subspan(1))};
         },
     .eval =
@@ -96,7 +97,8 @@ Rewritten rewrite_broadcast(Builder& b, const Application& a) {
   const auto fits = [&](ValueId from, ValueId to) { return from == to || b.known_int(from) == 1; };
   if (!std::ranges::equal(b.dims(x), extents, fits)) return {};
   if (const std::optional<ValueId> scalar = b.splat(x)) return apply_to(b, Broadcast, *scalar, extents);
-  if (const Op* inner = producer(b.function(), x, Broadcast)) return apply_to(b, Broadcast, inner->operands[0], extents);
+  if (const Op* inner = producer(b.function(), x, Broadcast))
+    return apply_to(b, Broadcast, inner->operands[0], extents);
   return {};
 }
 
@@ -193,7 +195,8 @@ Rewritten rewrite_reshape(Builder& b, const Application& a) {
   if (const std::optional<ValueId> scalar = b.splat(x); scalar && same_count(b, b.dims(x), extents))
     return apply_to(b, Broadcast, *scalar, extents);
   const Op* inner = producer(b.function(), x, Reshape);
-  if (inner && (same_count(b, extents_of(*inner), extents) || same_count(b, extents_of(*inner), b.dims(inner->operands[0]))))
+  if (inner &&
+      (same_count(b, extents_of(*inner), extents) || same_count(b, extents_of(*inner), b.dims(inner->operands[0]))))
     return apply_to(b, Reshape, inner->operands[0], extents);
   return {};
 }
@@ -213,7 +216,8 @@ constexpr Primitive kReshape{
     .eval =
         [](Opcode, Tensors x, const Attributes&, const Form& result) {
           const Tensor source = std::move(x[0]);
-          return source.count() == 0 ? Tensor::uninitialized(result.dtype, result.shape) : source.reshaped(result.shape);
+          return source.count() == 0 ? Tensor::uninitialized(result.dtype, result.shape)
+                                     : source.reshaped(result.shape);
         },
     .extent = extent_from_operands,
     .rewrite = rewrite_reshape,
@@ -263,7 +267,8 @@ constexpr Primitive kTranspose{
     .signature = {1, Rest::None, Attribute::Ints},
     .type = transpose_type,
     .eval = eval_transpose,
-    .extent = [](Builder& b, const Op& op, std::size_t axis) { return b.dim(op.operands[0], op.attributes.ints[axis]); },
+    .extent = [](Builder& b, const Op& op,
+                 std::size_t axis) { return b.dim(op.operands[0], op.attributes.ints[axis]); },
     .rewrite = rewrite_transpose,
     .transpose =
         [](TransposeContext& c) {

@@ -41,7 +41,8 @@ void add_row(void* target, std::int64_t target_stride, const void* source, std::
   if (target_stride == 1 && source_stride == 1) {
     for (std::int64_t i = 0; i < count; ++i) to[i] = added(to[i], from[i]);
   } else {
-    for (std::int64_t i = 0; i < count; ++i) to[i * target_stride] = added(to[i * target_stride], from[i * source_stride]);
+    for (std::int64_t i = 0; i < count; ++i)
+      to[i * target_stride] = added(to[i * target_stride], from[i * source_stride]);
   }
 }
 

@@ -23,7 +23,8 @@ class Tracer {
   explicit Tracer(const Function& function) : function_(function) {}
 
   Origin of_scalar(ValueId value) const {
-    if (const Tensor& constant = function_[value].constant; constant && constant.int_at(0) >= 0) return {constant.int_at(0)};
+    if (const Tensor& constant = function_[value].constant; constant && constant.int_at(0) >= 0)
+      return {constant.int_at(0)};
     if (const Op* dim = producer(function_, value, Dim)) return of_axis(dim->operands[0], dim->attributes.ints[0]);
     return {.value = value};
   }
@@ -75,7 +76,8 @@ class Tracer {
       const std::int64_t step = op.attributes.ints[axis];
       const std::int64_t start = of_scalar(op.operands[starts + axis]).known;
       const Origin length = of_axis(op.operands[0], axis);
-      const Origin extent = op.code == Slice ? of_scalar(op.operands[starts + rank + axis]) : of_axis(op.operands[1], axis);
+      const Origin extent =
+          op.code == Slice ? of_scalar(op.operands[starts + rank + axis]) : of_axis(op.operands[1], axis);
       if (start == 0 && step == 1 && extent == length) continue;
       if (start < 0 || extent.known < 0 || !window_fits(start, extent.known, step, length.known)) return false;
     }
@@ -105,7 +107,8 @@ bool may_trap(const Function& function, const Op& op) {
   const auto is_static = [&](ValueId value) { return function.type_of(value)->is_static(); };
   switch (op.code) {
     case FloorDiv:
-    case Mod: return is_integer(function.type_of(op.results[0])->dtype) && !is_nonzero_constant(function, op.operands[1]);
+    case Mod:
+      return is_integer(function.type_of(op.results[0])->dtype) && !is_nonzero_constant(function, op.operands[1]);
     case Broadcast: return !tracer.is_safe_broadcast(op);
     case Slice:
     case Update:
@@ -117,7 +120,8 @@ bool may_trap(const Function& function, const Op& op) {
     case Scatter:
     case ScatterAdd: return true;
     default:  // The rest depend on shapes alone, which the type rule has checked if they are static.
-      return row.is(kEffect) || !std::ranges::all_of(op.operands, is_static) || !std::ranges::all_of(op.results, is_static);
+      return row.is(kEffect) || !std::ranges::all_of(op.operands, is_static) ||
+             !std::ranges::all_of(op.results, is_static);
   }
 }
 

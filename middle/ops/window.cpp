@@ -19,8 +19,8 @@ View window_view(const Tensor& x, Tensors starts, Shape extents, Shape steps) {
     if (!window_fits(start, extents[axis], steps[axis], length)) {
       if (extents[axis] == 1)
         fail("IndexError", "index {} is out of bounds for axis {} with size {}", start, axis, length);
-      fail("IndexError", "a slice of {} elements from {} is out of bounds for axis {} with size {}", extents[axis], start,
-           axis, length);
+      fail("IndexError", "a slice of {} elements from {} is out of bounds for axis {} with size {}", extents[axis],
+           start, axis, length);
     }
     if (extents[axis] > 0) view.offset += start * view.strides[axis];
     if (extents[axis] > 1) view.strides[axis] *= steps[axis];
@@ -79,7 +79,8 @@ Rewritten rewrite_slice(Builder& b, const Application& a) {
   if (const std::optional<ValueId> scalar = b.splat(x)) return apply_to(b, Broadcast, *scalar, extents);
   if (const Op* concat = producer(b.function(), x, Concat)) return slice_of_concat(b, a, *concat);
   const Op* update = producer(b.function(), x, Update);
-  if (update && update->attributes == a.attributes && std::ranges::equal(std::span(update->operands).subspan(2), starts) &&
+  if (update && update->attributes == a.attributes &&
+      std::ranges::equal(std::span(update->operands).subspan(2), starts) &&
       std::ranges::equal(b.dims(update->operands[1]), extents))
     return update->operands[1];
   return {};
@@ -271,7 +272,8 @@ constexpr Primitive kConcat{
     .type = concat_type,
     .eval = eval_concat,
     .extent = concat_extent,
-    .rewrite = [](Builder&, const Application& a) { return a.operands.size() == 1 ? Rewritten(a.operands[0]) : std::nullopt; },
+    .rewrite = [](Builder&,
+                  const Application& a) { return a.operands.size() == 1 ? Rewritten(a.operands[0]) : std::nullopt; },
     .transpose = transpose_concat,
     .batch = batch_along_axes,
 };
@@ -287,7 +289,8 @@ struct Sliding {
   std::int64_t count_in(std::int64_t length) const {
     constexpr std::int64_t kLargest = std::int64_t{1} << 31;
     if (std::min({size, step, dilation}) < 1 || std::max({size, step, dilation}) > kLargest)
-      fail("ValueError", "a window's size, step and dilation must be positive, but are {}, {} and {}", size, step, dilation);
+      fail("ValueError", "a window's size, step and dilation must be positive, but are {}, {} and {}", size, step,
+           dilation);
     if (length == kSymbolic) return kSymbolic;
     if (length < span()) fail("ValueError", "a window that spans {} does not fit a dimension of {}", span(), length);
     return (length - span()) / step + 1;
@@ -391,7 +394,8 @@ constexpr Primitive kFold{
     .transpose =
         [](TransposeContext& c) {
           const Sliding windows = folding(c.type(0)->shape, c.attributes);
-          c.add(0, emit(Unfold, {c.dy}, {}, {.ints = {c.attributes.ints[0], windows.size, windows.step, windows.dilation}}));
+          c.add(0, emit(Unfold, {c.dy}, {},
+                        {.ints = {c.attributes.ints[0], windows.size, windows.step, windows.dilation}}));
         },
     .batch = batch_sliding,
 };

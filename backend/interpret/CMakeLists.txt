@@ -1,0 +1,1 @@
+msc_layer(interpret USES msc_ops)
