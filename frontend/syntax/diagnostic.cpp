@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "frontend/syntax/unicode.h"
+#include "frontend/text/utf8.h"
 
 namespace msc::syntax {
 namespace {
@@ -58,7 +59,8 @@ std::vector<std::string> note_lines(const std::vector<Note>& notes) {
 Place place_of(const Source& source, Span span) {
   const Position position = source.position(span.begin);
   const std::string_view text = source.text.substr(span.begin, std::max(span.end, span.begin) - span.begin);
-  return {source.path, position.line, position.column, count_characters(text.substr(0, text.find('\n')))};
+  const std::size_t length = msc::text::count_code_points(text.substr(0, text.find('\n')));
+  return {source.path, position.line, position.column, static_cast<int>(length)};
 }
 
 Note called_from(Place call, std::string_view function) {

@@ -79,8 +79,8 @@ BinaryOp binary_op(std::string_view symbol) { return static_cast<BinaryOp>(index
 Node ExpressionReader::with_mangled_text(Node node, std::string_view name) {
   const std::size_t stem = class_name_.find_first_not_of('_');
   if (!name.starts_with("__") || name.ends_with("__") || stem == std::string_view::npos)
-    return tree_.with_text(node, name);
-  return tree_.with_text(node, std::string("_").append(class_name_.substr(stem)).append(name));
+    return tree_.with_name(node, name);
+  return tree_.with_name(node, std::string("_").append(class_name_.substr(stem)).append(name));
 }
 
 Node ExpressionReader::read_name(const antlr4::Token* token) {
@@ -211,7 +211,7 @@ Node ExpressionReader::read(Rules::ArgumentContext* context) {
   if (!context->value) return read(context->first);
   if (context->first->start != context->first->stop || context->start->getType() != Rules::NAME)
     tree_.fail(span_of(context->first), "expression cannot contain assignment, perhaps you meant \"==\"?");
-  return tree_.with_text(tree_.make(Kind::Keyword, span, {read(context->value)}), text(context->start));
+  return tree_.with_name(tree_.make(Kind::Keyword, span, {read(context->value)}), text(context->start));
 }
 
 Node ExpressionReader::read(Rules::SliceContext* context) {

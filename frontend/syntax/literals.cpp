@@ -6,7 +6,7 @@
 #include <charconv>
 #include <optional>
 
-#include "frontend/syntax/unicode.h"
+#include "frontend/text/utf8.h"
 
 namespace msc::syntax {
 namespace {
@@ -139,7 +139,7 @@ class StringReader {
     if (literal_.is_bytes)
       out += static_cast<char>(code);
     else
-      append_utf8(out, code);
+      text::append_code_point(out, code);
   }
 
   // {expression=!conversion:spec}

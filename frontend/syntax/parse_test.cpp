@@ -92,6 +92,8 @@ TEST_CASE("private names are mangled inside a class") {
         "(Arguments (Keyword __k (Name __z__)))))))");
 }
 
+TEST_CASE("names are normalized") { CHECK(expression("\u00B5(\uFB01=1)") == expression("\u03BC(fi=1)")); }
+
 TEST_CASE("what is outside the subset parses and is named") {
   CHECK(statement("async def f():\n await x") == "(Unsupported async def)");
   CHECK(statement("match x:\n case [1, *r] | {'k': P(a=-1)} as y if y: pass") == "(Unsupported match)");

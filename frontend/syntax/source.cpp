@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "frontend/text/utf8.h"
+
 namespace msc::syntax {
 namespace {
 
@@ -22,15 +24,12 @@ const std::vector<std::uint32_t>& line_starts_of(const Source& source) {
 
 }  // namespace
 
-int count_characters(std::string_view text) {
-  return static_cast<int>(std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xC0) != 0x80; }));
-}
-
 Position Source::position(std::uint32_t offset) const {
   const auto& starts = line_starts_of(*this);
   const auto after = std::upper_bound(starts.begin(), starts.end(), offset);
   const std::uint32_t start = after[-1];
-  return {static_cast<int>(after - starts.begin()), 1 + count_characters(text.substr(start, offset - start))};
+  const std::size_t before = msc::text::count_code_points(text.substr(start, offset - start));
+  return {static_cast<int>(after - starts.begin()), static_cast<int>(before) + 1};
 }
 
 std::string_view Source::line(int number) const {

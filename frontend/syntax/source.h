@@ -35,7 +35,4 @@ struct Source {
 void remember_source(const Source& source);
 const Source* find_source(std::string_view path);
 
-// In UTF-8 text.
-int count_characters(std::string_view text);
-
 }  // namespace msc::syntax

@@ -90,7 +90,7 @@ class StatementReader {
       if (statement->start->getType() == Rules::FROM && alias->original->parts.size() > 1)
         tree_.fail(span_of(alias->original), "invalid syntax: a name imported with 'from' cannot be dotted");
       const Node node = tree_.make(Kind::Alias, span_of(alias), {expressions_.read_name(alias->renamed)});
-      aliases.push_back(tree_.with_text(node, dotted(alias->original)));
+      aliases.push_back(tree_.with_name(node, dotted(alias->original)));
     }
     return aliases;
   }

@@ -163,7 +163,7 @@ class Tokenizer {
   void check_name(Span name) const {
     for (std::uint32_t at = name.begin; at < name.end;) {
       const auto [code, size] = first_character(source_.text.substr(at));
-      if (size > 1 && !may_be_in_name(code)) fail_at_character(at);
+      if (size > 1 && !may_be_in_name(code, at == name.begin)) fail_at_character(at);
       at += size;
     }
   }

@@ -7,6 +7,8 @@
 
 #include "frontend/syntax/limits.h"
 #include "frontend/syntax/parse.h"
+#include "frontend/syntax/unicode.h"
+#include "frontend/text/utf8.h"
 
 namespace msc::syntax {
 
@@ -31,6 +33,10 @@ Node TreeWriter::with_text(Node node, std::string_view text) {
   node.text_size = static_cast<std::uint32_t>(text.size());
   texts_ += text;
   return node;
+}
+
+Node TreeWriter::with_name(Node node, std::string_view name) {
+  return msc::text::is_ascii(name) ? with_text(node, name) : with_text(node, normalize_name(name));
 }
 
 std::string_view TreeWriter::finish(Node root) const {

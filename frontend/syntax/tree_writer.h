@@ -26,6 +26,7 @@ class TreeWriter {
     return make(kind, span, std::span(children.begin(), children.size()));
   }
   Node with_text(Node node, std::string_view text);
+  Node with_name(Node node, std::string_view name);  // Normalizes it.
   Node leaf(Kind kind, Span span, std::string_view text) { return with_text(make(kind, span), text); }
 
   template <class Op>
