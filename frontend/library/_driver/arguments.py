@@ -1,0 +1,89 @@
+"""Reads --arg: a literal, a literal with a dtype, or a .npy file."""
+
+from typing import Any
+
+import mindspore as ms
+from _driver.request import UsageError
+
+_DTYPES = "bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float16 bfloat16 float32 float64 complex64 complex128"
+_CLOSING = {"[": "]", "(": ")"}
+_MAX_DEPTH = 32
+
+
+def dtype_named(name: str) -> Any:
+    return getattr(ms, "bool_" if name == "bool" else name)
+
+
+def dtype_name(tensor: Any) -> str:
+    return str(tensor.dtype).lower()
+
+
+def _number(word: str) -> bool | int | float | complex:
+    if word in ("True", "False"):
+        return word == "True"
+    if word.endswith("j"):
+        return complex(word)
+    try:
+        return int(word, 0)
+    except ValueError:
+        try:
+            return float(word)
+        except ValueError:
+            raise ValueError(f"'{word}' is not a number") from None
+
+
+def _take_literal(words: list[str], depth: int = 0) -> Any:
+    """The next word is the last in `words`."""
+    if not words:
+        raise ValueError("it ends too soon")
+    word = words.pop()
+    if word not in _CLOSING:
+        return _number(word)
+    if depth == _MAX_DEPTH:
+        raise ValueError("it is nested too deeply")
+    items = []
+    has_comma = False
+    while words[-1:] != [_CLOSING[word]]:
+        items.append(_take_literal(words, depth + 1))
+        if words[-1:] == [","]:
+            words.pop()
+            has_comma = True
+        elif words[-1:] != [_CLOSING[word]]:
+            raise ValueError(f"expected ',' or '{_CLOSING[word]}'")
+    words.pop()
+    return items[0] if word == "(" and len(items) == 1 and not has_comma else items
+
+
+def _literal(text: str) -> Any:
+    for mark in "[](),":
+        text = text.replace(mark, f" {mark} ")
+    words = text.split()[::-1]
+    value = _take_literal(words)
+    if words:
+        raise ValueError(f"unexpected '{words[-1]}'")
+    return value
+
+
+def _load(path: str) -> Any:
+    import numpy
+
+    try:
+        return ms.Tensor(numpy.load(path))
+    except OSError as error:
+        raise ValueError(error.strerror or str(error)) from None
+
+
+def has_dtype(text: str) -> bool:
+    return ":" in text or text.endswith(".npy")
+
+
+def read_argument(text: str) -> Any:
+    try:
+        if text.endswith(".npy"):
+            return _load(text)
+        name, colon, literal = text.rpartition(":")
+        if colon and name not in _DTYPES.split():
+            raise ValueError(f"'{name}' is not a dtype; choose from {_DTYPES.replace(' ', ', ')}")
+        return ms.Tensor(_literal(literal), dtype_named(name) if colon else None)
+    except (ValueError, TypeError, OverflowError, EOFError) as error:
+        raise UsageError(f"--arg {text}: {error}") from None
