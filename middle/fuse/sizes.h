@@ -40,6 +40,8 @@ struct Size {
   auto operator<=>(const Size&) const = default;
 };
 
+SizeIds without_units(SizeIds shape);
+
 // The expressions of one function.
 class Sizes {
  public:
@@ -56,13 +58,21 @@ class Sizes {
   SizeId product(std::span<const SizeId> factors);
   SizeIds dense_strides(std::span<const SizeId> extents);
 
+  // The coarsest axes that split those of both shapes, leaving out unit axes; none if the shapes cannot be shown
+  // to hold as many elements. (6, 4) and (2, 12) give (2, 3, 4).
+  std::optional<SizeIds> refine(const SizeIds& a, const SizeIds& b);
+  // Whether reshaping `from` into `to` merges no axes.
+  bool only_splits(const SizeIds& from, const SizeIds& to);
+  // How many windows an Unfold of these attributes finds along an axis.
+  SizeId window_count(SizeId extent, std::int64_t size, std::int64_t step, std::int64_t dilation);
+
   SizeId scalar(ir::ValueId value);          // Of an int64 scalar.
   const SizeIds& shape(ir::ValueId tensor);  // Traced through the operations that made it. Stays valid.
 
  private:
   SizeId intern(const Size& size);
   void trace(const ir::Region& region);
-  SizeId trace_extent(const ir::Op& op, ir::ValueId result, std::size_t axis);
+  std::optional<SizeId> trace_extent(const ir::Op& op, ir::ValueId result, std::size_t axis);
 
   const ir::Function& function_;
   std::vector<Size> sizes_;

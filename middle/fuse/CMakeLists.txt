@@ -1,0 +1,1 @@
+msc_layer(fuse USES msc_ops TEST_USES msc_interpret)

@@ -1,0 +1,87 @@
+#include "middle/fuse/requirements.h"
+
+#include "middle/ops/primitive.h"
+
+namespace msc::fuse {
+namespace {
+
+using ir::Opcode;
+using Kind = Requirement::Kind;
+
+bool is_proven(const Requirement& requirement, const Sizes& sizes) {
+  const auto left = sizes.known(requirement.left), right = sizes.known(requirement.right);
+  switch (requirement.kind) {
+    case Kind::Equal: return requirement.left == requirement.right;
+    case Kind::Stretches: return requirement.left == requirement.right || requirement.left == kOne;
+    case Kind::AtMost: return left && (right ? *left <= *right : *left <= 0 && sizes[requirement.right].kind == Size::Kind::Extent);
+    case Kind::Window: {
+      if (requirement.left == kZero && requirement.step == 1 && requirement.right == requirement.limit) return true;
+      // The type rule has seen all three.
+      return left && right && sizes.known(requirement.limit);
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+void append_requirements(const ir::Function& function, ir::OpId id, Sizes& sizes,
+                         std::vector<Requirement>& requirements) {
+  const ir::Op& op = function[id];
+  const std::vector<std::int64_t>& ints = op.attributes.ints;
+  const SizeIds& from = sizes.shape(op.operands[0]);
+  const SizeIds& to = sizes.shape(op.results[0]);
+  const auto require = [&](Kind kind, SizeId left, SizeId right, SizeId limit = kZero, std::int64_t step = 0) {
+    const Requirement requirement{kind, id, left, right, limit, step};
+    if (!is_proven(requirement, sizes)) requirements.push_back(requirement);
+  };
+
+  if (ir::primitive(op.code).is(ir::kElementwise)) {
+    for (const ir::ValueId operand : op.operands)
+      for (std::size_t axis = 0; axis < to.size(); ++axis) require(Kind::Equal, sizes.shape(operand)[axis], to[axis]);
+    return;
+  }
+  switch (op.code) {
+    case Opcode::Iota: require(Kind::AtMost, kZero, to[0]); break;
+    case Opcode::Broadcast:
+      for (std::size_t axis = 0; axis < to.size(); ++axis) {
+        if (from.empty() || from[axis] != to[axis]) require(Kind::AtMost, kZero, to[axis]);
+        if (!from.empty()) require(Kind::Stretches, from[axis], to[axis]);
+      }
+      break;
+    case Opcode::Reshape:
+      if (sizes.refine(from, to)) break;
+      for (const SizeId extent : to) require(Kind::AtMost, kZero, extent);
+      require(Kind::Equal, sizes.product(from), sizes.product(to));
+      break;
+    case Opcode::Slice:
+    case Opcode::Update:
+    case Opcode::AddAt: {
+      const bool reads = op.code == Opcode::Slice;
+      const SizeIds& window = reads ? to : sizes.shape(op.operands[1]);
+      for (std::size_t axis = 0; axis < from.size(); ++axis)
+        require(Kind::Window, sizes.scalar(op.operands[axis + (reads ? 1 : 2)]), window[axis], from[axis], ints[axis]);
+      break;
+    }
+    case Opcode::ReduceMax:
+    case Opcode::ReduceMin:
+      for (const std::int64_t axis : ints) require(Kind::AtMost, kOne, from[axis]);
+      break;
+    case Opcode::MatMul: {
+      const SizeIds& other = sizes.shape(op.operands[1]);
+      for (std::size_t axis = 0; axis + 2 < from.size(); ++axis) require(Kind::Equal, from[axis], other[axis]);
+      require(Kind::Equal, from.back(), other[other.size() - 2]);
+      break;
+    }
+    case Opcode::Unfold: require(Kind::AtMost, sizes.constant((ints[1] - 1) * ints[3] + 1), from[ints[0]]); break;
+    case Opcode::Fold: {
+      const std::int64_t size = function.type_of(op.operands[0])->shape[ints[0]];
+      require(Kind::AtMost, sizes.constant((size - 1) * ints[2] + 1), to[ints[0]]);
+      require(Kind::Equal, sizes.window_count(to[ints[0]], size, ints[1], ints[2]), from[ints[0] + 1]);
+      break;
+    }
+    default: break;
+  }
+}
+
+}  // namespace msc::fuse

@@ -1,0 +1,144 @@
+#include "middle/fuse/roles.h"
+
+#include <algorithm>
+
+#include "middle/ops/primitive.h"
+
+namespace msc::fuse {
+namespace {
+
+using ir::Opcode;
+
+constexpr std::size_t kMaxPieces = 8;
+
+bool touches_complex(const ir::Function& function, const ir::Op& op) {
+  const auto complex = [&](ir::ValueId value) {
+    const ir::Type* type = function.type_of(value);
+    return type->is_tensor() && ir::is_complex(type->dtype);
+  };
+  return std::ranges::any_of(op.operands, complex) || std::ranges::any_of(op.results, complex);
+}
+
+bool is_nonzero_constant(const ir::Function& function, ir::ValueId value) {
+  while (function[value].kind == ir::ValueInfo::Kind::Result) {
+    const ir::Op& op = function[function[value].op];
+    if (op.code != Opcode::Broadcast && op.code != Opcode::Reshape) return false;
+    value = op.operands[0];
+  }
+  const ir::Tensor& constant = function[value].constant;
+  if (!constant) return false;
+  for (std::int64_t i = 0; i < constant.count(); ++i)
+    if (constant.int_at(i) == 0) return false;
+  return true;
+}
+
+bool can_fail_on_an_element(const ir::Function& function, const ir::Op& op) {
+  if (op.code == Opcode::AddExact || op.code == Opcode::SubExact || op.code == Opcode::MulExact) return true;
+  const bool divides = op.code == Opcode::Div || op.code == Opcode::FloorDiv || op.code == Opcode::Mod;
+  return divides && !ir::is_float(function.type_of(op.results[0])->dtype) &&
+         !is_nonzero_constant(function, op.operands[1]);
+}
+
+bool has_equal_pieces(const ir::Function& function, const ir::Op& concat, Sizes& sizes) {
+  const auto like_first = [&](ir::ValueId piece) { return sizes.shape(piece) == sizes.shape(concat.operands[0]); };
+  return function.type_of(concat.results[0])->shape[concat.attributes.ints[0]] != ir::kSymbolic &&
+         concat.operands.size() <= kMaxPieces && std::ranges::all_of(concat.operands, like_first);
+}
+
+// x[:n], where x may be a list: outside a kernel it shares the storage of x.
+bool takes_prefix(const ir::Function& function, const ir::Op& slice, Sizes& sizes) {
+  const SizeIds& from = sizes.shape(slice.operands[0]);
+  const SizeIds& to = sizes.shape(slice.results[0]);
+  if (from.empty() || function.type_of(slice.results[0])->shape[0] != ir::kSymbolic) return false;
+  for (std::size_t axis = 0; axis < from.size(); ++axis) {
+    if (sizes.scalar(slice.operands[1 + axis]) != kZero || slice.attributes.ints[axis] != 1) return false;
+    if (axis > 0 && from[axis] != to[axis]) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+bool has_scalar_code(const ir::Function& function, const ir::Op& op) {
+  if (!ir::primitive(op.code).is(ir::kElementwise) || touches_complex(function, op)) return false;
+  if (op.code == Opcode::Pow) return ir::is_float(function.type_of(op.results[0])->dtype);
+  return op.code != Opcode::Polygamma && op.code != Opcode::Erfinv;
+}
+
+Role role_of(const ir::Function& function, const ir::Op& op, Sizes& sizes) {
+  if (!ir::primitive(op.code).is_tensor_primitive() || touches_complex(function, op)) return Role::Opaque;
+  const ir::Type* type = function.type_of(op.results[0]);
+  if (has_scalar_code(function, op)) {
+    const auto single = [&](ir::ValueId operand) { return function.type_of(operand)->count() == 1; };
+    return std::ranges::all_of(op.operands, single) || can_fail_on_an_element(function, op) ? Role::Opaque : Role::Map;
+  }
+  switch (op.code) {
+    case Opcode::Slice: return takes_prefix(function, op, sizes) ? Role::Opaque : Role::View;
+    case Opcode::Iota:
+    case Opcode::Broadcast:
+    case Opcode::Transpose:
+    case Opcode::Unfold: return Role::View;
+    case Opcode::Reshape: return Role::Reshape;
+    case Opcode::Sum:
+    case Opcode::Prod:
+    case Opcode::ReduceMax:
+    case Opcode::ReduceMin:
+    case Opcode::Fold: return Role::Reduce;
+    case Opcode::Update:
+    case Opcode::AddAt: return Role::Write;
+    case Opcode::Concat: return has_equal_pieces(function, op, sizes) ? Role::Write : Role::Opaque;
+    case Opcode::MatMul: return ir::is_float(type->dtype) ? Role::Product : Role::Opaque;
+    default: return Role::Opaque;
+  }
+}
+
+bool updates_first_operand(const ir::Op& op, Role role) {
+  if (op.code == Opcode::Concat) return role == Role::Opaque && op.attributes.ints[0] == 0;
+  if (op.code == Opcode::Slice) return role == Role::Opaque;
+  return op.code == Opcode::Update || op.code == Opcode::AddAt || op.code == Opcode::Scatter ||
+         op.code == Opcode::ScatterAdd;
+}
+
+std::span<const ir::ValueId> data_operands(const ir::Op& op) {
+  const std::span<const ir::ValueId> all = op.operands;
+  if (op.code == Opcode::Iota) return {};
+  if (op.code == Opcode::Update || op.code == Opcode::AddAt) return all.subspan(1, 1);
+  if (op.code == Opcode::Concat || op.code == Opcode::MatMul || ir::primitive(op.code).is(ir::kElementwise)) return all;
+  return all.first(1);
+}
+
+ir::ValueId iterated_value(const ir::Op& op) {
+  switch (op.code) {
+    case Opcode::Sum:
+    case Opcode::Prod:
+    case Opcode::ReduceMax:
+    case Opcode::ReduceMin:
+    case Opcode::Fold:
+    case Opcode::Update:
+    case Opcode::AddAt:
+    case Opcode::Concat: return data_operands(op)[0];
+    default: return op.results[0];
+  }
+}
+
+std::optional<SizeId> row_length(const ir::Op& op, Sizes& sizes) {
+  if (op.code == Opcode::Fold) return std::nullopt;
+  SizeIds reduced;
+  std::int64_t axis = 0;
+  for (const SizeId extent : sizes.shape(op.operands[0])) {
+    const bool is_reduced = std::ranges::count(op.attributes.ints, axis++) != 0;
+    if (extent == kOne) continue;
+    if (is_reduced) reduced.push_back(extent);
+    if (!is_reduced && !reduced.empty()) return std::nullopt;
+  }
+  return reduced.empty() ? std::nullopt : std::optional(sizes.product(reduced));
+}
+
+int cost_of(Opcode code) {
+  if (code == Opcode::Sqrt || code == Opcode::Div) return 5;
+  if (code > Opcode::Sqrt && code <= Opcode::Polygamma) return 20;
+  if (code == Opcode::Pow || code == Opcode::Atan2 || code == Opcode::FloorDiv || code == Opcode::Mod) return 30;
+  return 1;
+}
+
+}  // namespace msc::fuse

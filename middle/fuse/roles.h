@@ -1,0 +1,42 @@
+// The part that each primitive can play in a kernel.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "middle/fuse/sizes.h"
+#include "middle/ir/ir.h"
+
+namespace msc::fuse {
+
+enum class Role : std::uint8_t {
+  Opaque,   // Stays outside.
+  Map,      // Elementwise.
+  View,     // Only an index map: Broadcast, Slice, Transpose, Unfold, Iota.
+  Reshape,  // An index map inside a kernel, and another name for the same storage outside.
+  Reduce,   // Sum, Prod, ReduceMax, ReduceMin, Fold.
+  Write,    // Places operands in a larger result: Update, AddAt, and Concat of a few equal pieces.
+  Product,  // MatMul.
+};
+
+Role role_of(const ir::Function& function, const ir::Op& op, Sizes& sizes);
+
+// Whether it is an elementwise operation that back ends have scalar code for.
+bool has_scalar_code(const ir::Function& function, const ir::Op& op);
+
+// Whether its result should take over the storage of operand 0, at a cost that does not grow with that operand.
+bool updates_first_operand(const ir::Op& op, Role role);
+
+// The operands whose elements a kernel reads. The others are extents, starts, and the base of a write.
+std::span<const ir::ValueId> data_operands(const ir::Op& op);
+
+// The value whose elements an operation's loop runs over: a reduction's operand, a written piece, else the result.
+ir::ValueId iterated_value(const ir::Op& op);
+
+// Of a reduction over trailing axes, the number of elements that fold into one.
+std::optional<SizeId> row_length(const ir::Op& op, Sizes& sizes);
+
+// Roughly, in vector instructions.
+int cost_of(ir::Opcode code);
+
+}  // namespace msc::fuse
