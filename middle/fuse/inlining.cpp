@@ -124,8 +124,7 @@ class Chooser {
   // Whether a view is worth a copy of its own, or cannot do without.
   bool must_store_view(ir::OpId id, const Demand& demand) {
     const ir::Op& op = function_[id];
-    if (op.code == Opcode::Slice && at(updated_, viewed_value(op.operands[0])))
-      return at(placements_, id).alone = true;
+    if (op.code == Opcode::Slice && at(updated_, viewed_value(op.operands[0]))) return at(placements_, id).alone = true;
     if (op.code == Opcode::Iota) return demand.stored || demand.loaded;
     // A loop then reads it in the order that suits it: this is how invariant weights are packed once.
     return demand.stored || (op.code == Opcode::Transpose && demand.deepest_loop > at(sites_, id).loop_depth);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <unordered_set>
+#include <utility>
 
 #include "middle/fuse/requirements.h"
 #include "middle/fuse/roles.h"
@@ -29,6 +30,18 @@ std::optional<Opcode> combiner_of(Opcode reduction) {
     case Opcode::ReduceMin: return Opcode::Min;
     default: return std::nullopt;
   }
+}
+
+AxisSet axes_of(const IndexMap& map) {
+  AxisSet axes = 0;
+  for (std::size_t axis = 0; axis < map.strides.size(); ++axis)
+    if (map.strides[axis] != kZero) axes |= AxisSet{1} << axis;
+  return axes;
+}
+
+// The set once `inner` has merged with the axis before it.
+AxisSet merged(AxisSet axes, std::size_t inner) {
+  return (axes & ((AxisSet{1} << inner) - 1)) | (axes >> inner << (inner - 1));
 }
 
 class Deriver {
@@ -225,7 +238,8 @@ class Deriver {
         looped.insert(looped.begin(), op.operands[0]);
       }
       for (const ValueId operand : op.operands)
-        if (const ir::Op* source = inner_producer(operand); source && combiner_of(source->code)) read_reduction = source;
+        if (const ir::Op* source = inner_producer(operand); source && combiner_of(source->code))
+          read_reduction = source;
     }
     for (const ValueId value : region_.yields) looped.push_back(iterated_value(*inner_producer(value)));
     for (const ir::OpId id : region_.ops) {
@@ -276,9 +290,14 @@ class Deriver {
       }
     } else if (op.code == Opcode::Fold) {
       output(op.operands[0], under_windows(position, op.attributes.ints), Opcode::Add);
+      const std::int64_t axis = op.attributes.ints[0];
+      kernel_.outputs.back().shared = axes_of(position[axis]) | axes_of(position[axis + 1]);
     } else if (combiner_of(op.code) && split_for(op) != kernel_.parallel) {
-      for (const std::int64_t axis : op.attributes.ints) position[axis] = constant_index();
+      AxisSet shared = 0;
+      for (const std::int64_t axis : op.attributes.ints)
+        shared |= axes_of(std::exchange(position[axis], constant_index()));
       output(op.operands[0], position, combiner_of(op.code));
+      kernel_.outputs.back().shared = shared;
     } else {
       output(value, own_position(shape));
     }
@@ -289,7 +308,6 @@ class Deriver {
     for (Node& node : kernel_.nodes)
       if (node.kind == Node::Kind::Load || node.kind == Node::Kind::Index) maps.push_back(&node.access.map.strides);
     for (Output& output : kernel_.outputs) maps.push_back(&output.map.strides);
-    const AxisSet all = kernel_.all_axes();
 
     SizeIds& axes = kernel_.axes;
     for (std::size_t inner = axes.size(); inner-- > 1;) {
@@ -302,16 +320,16 @@ class Deriver {
       axes.erase(axes.begin() + outer);
       for (SizeIds* strides : maps) strides->erase(strides->begin() + outer);
       if (inner < kernel_.parallel) --kernel_.parallel;
+      for (Output& output : kernel_.outputs) {
+        output.axes = merged(output.axes, inner);
+        output.shared = merged(output.shared, inner);
+      }
     }
-    for (Output& output : kernel_.outputs)
-      output.axes = output.axes == all ? kernel_.all_axes() : kernel_.parallel_axes();
   }
 
   void note_variation() {
     for (Node& node : kernel_.nodes) {
-      const SizeIds& strides = node.access.map.strides;
-      for (std::size_t axis = 0; axis < strides.size(); ++axis)
-        if (strides[axis] != kZero) node.varies |= AxisSet{1} << axis;
+      node.varies = axes_of(node.access.map);
       for (const NodeId operand : node.operands) node.varies |= kernel_.nodes[operand].varies;
       if (node.kind == Node::Kind::Reduce) node.varies = kernel_.parallel_axes();
     }

@@ -70,7 +70,8 @@ struct Output {
   NodeId node;
   IndexMap map;
   AxisSet axes;                       // All of them, or the parallel ones alone.
-  std::optional<ir::Opcode> combine;  // Add, Mul, Max or Min. Only then may several points share an element.
+  std::optional<ir::Opcode> combine;  // Add, Mul, Max or Min. Only then may several points share an element,
+  AxisSet shared = 0;                 // and such points differ along these axes alone.
 };
 
 // result[c] = addend + sum over k of a * b, in float32 or float64. The axes are (batch..., m, n, k), in that order.

@@ -50,6 +50,7 @@ class Preparer {
       replacements_[op.results[0]] = op.operands[0];
       return;
     }
+    if (op.code == Opcode::Gather || op.code == Opcode::Scatter || op.code == Opcode::ScatterAdd) use_window(op);
     if (op.code == Opcode::SumTo) expand_sum_to(op);
     if (only_renames_axes(op)) become_reshape(op, op.operands[0]);
     if (is_reduction(op.code) || op.code == Opcode::MatMul || op.code == Opcode::Fold) widen_halves(op);
@@ -64,16 +65,41 @@ class Preparer {
     return function_[id].results[0];
   }
 
+  ir::Values with_constants(ir::Values operands, const std::vector<std::int64_t>& numbers) {
+    for (const std::int64_t number : numbers) {
+      operands.push_back(static_cast<ValueId>(function_.values.size()));
+      function_.values.push_back({.kind = ir::ValueInfo::Kind::Constant,
+                                  .type = Type::scalar(DType::I64),
+                                  .constant = ir::Tensor::of_int(DType::I64, number)});
+    }
+    return operands;
+  }
+
   void become_reshape(ir::Op& op, ValueId source) {
     op.code = Opcode::Reshape;
     op.attributes = {};
-    op.operands = {source};
-    for (const std::int64_t extent : function_.type_of(op.results[0])->shape) {
-      op.operands.push_back(static_cast<ValueId>(function_.values.size()));
-      function_.values.push_back({.kind = ir::ValueInfo::Kind::Constant,
-                                  .type = Type::scalar(DType::I64),
-                                  .constant = ir::Tensor::of_int(DType::I64, extent)});
-    }
+    op.operands = with_constants({source}, function_.type_of(op.results[0])->shape);
+  }
+
+  // Indexing by one element reads or writes a slice.
+  void use_window(ir::Op& op) {
+    const Type* whole = function_.type_of(op.operands[0]);
+    std::vector<std::int64_t> shape = whole->shape;
+    shape[0] = 1;
+    const Type* row = Type::tensor(whole->dtype, shape);
+    const bool reads = op.code == Opcode::Gather;
+    if (function_.type_of(op.operands[1])->count() != 1 || !row->is_static()) return;
+    if (!reads && function_.type_of(op.operands[2])->count() != row->count()) return;
+
+    ir::Values operands{op.operands[0]};
+    if (!reads) operands.push_back(append(op, Opcode::Reshape, with_constants({op.operands[2]}, shape), row, {}));
+    operands.push_back(append(op, Opcode::Reshape, {op.operands[1]}, Type::scalar(DType::I64), {}));
+    operands = with_constants(std::move(operands), std::vector<std::int64_t>(shape.size() - 1, 0));
+    const ir::Attributes steps{.ints = std::vector<std::int64_t>(shape.size(), 1)};
+    if (reads) return become_reshape(op, append(op, Opcode::Slice, with_constants(operands, shape), row, steps));
+    op.code = op.code == Opcode::Scatter ? Opcode::Update : Opcode::AddAt;
+    op.operands = std::move(operands);
+    op.attributes = steps;
   }
 
   bool only_renames_axes(const ir::Op& op) const {

@@ -13,7 +13,8 @@ bool is_proven(const Requirement& requirement, const Sizes& sizes) {
   switch (requirement.kind) {
     case Kind::Equal: return requirement.left == requirement.right;
     case Kind::Stretches: return requirement.left == requirement.right || requirement.left == kOne;
-    case Kind::AtMost: return left && (right ? *left <= *right : *left <= 0 && sizes[requirement.right].kind == Size::Kind::Extent);
+    case Kind::AtMost:
+      return left && (right ? *left <= *right : *left <= 0 && sizes[requirement.right].kind == Size::Kind::Extent);
     case Kind::Window: {
       if (requirement.left == kZero && requirement.step == 1 && requirement.right == requirement.limit) return true;
       // The type rule has seen all three.

@@ -1,0 +1,151 @@
+// The routines of abi.h.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "backend/runtime/launch.h"
+#include "backend/runtime/pool.h"
+#include "backend/runtime/product.h"
+#include "backend/runtime/run.h"
+#include "middle/ops/primitive.h"
+#include "support/bug.h"
+#include "support/interrupt.h"
+
+namespace msc::runtime {
+namespace {
+
+constexpr std::int64_t kFirstTapeRecords = 8;
+
+Run& run_of(Context* context) { return *static_cast<Run*>(context); }
+
+bool is_unique(const Buffer* buffer) { return buffer->references == 1 && buffer->storage->references == 1; }
+
+std::span<Buffer*> buffers_of_record(const Buffer* tape, std::int64_t record) {
+  return {static_cast<Buffer**>(tape->data) + record * tape->record_words,
+          static_cast<std::size_t>(tape->record_buffers)};
+}
+
+void write_result(Run& run, const Site& site, std::size_t index, ir::Tensor& result, Word*& words) {
+  if (!has_type(result, site.results[index]))
+    throw ir::OpError{"ValueError", fmt::format("'{}' gave {}, but was compiled to give {}", ir::name_of(site.code),
+                                                result.type()->text(), site.results[index]->text())};
+  run.write(result, site.results[index], words);
+}
+
+}  // namespace
+
+Buffer* allocate(Context* context, std::int64_t site, std::uint64_t bytes) noexcept {
+  Run& run = run_of(context);
+  return run.guard(site, [&] { return run.wrap(allocate_pooled(bytes)); });
+}
+
+void release(Context* context, Buffer* buffer) noexcept { run_of(context).release(buffer); }
+
+Buffer* unshare(Context* context, std::int64_t site, Buffer* buffer, std::uint64_t bytes) noexcept {
+  if (is_unique(buffer)) return buffer;
+  Buffer* copy = allocate(context, site, bytes);
+  if (copy) std::memcpy(copy->data, buffer->data, bytes);
+  release(context, buffer);
+  return copy;
+}
+
+Buffer* reuse(Context* context, std::int64_t site, Buffer* dying, std::uint64_t bytes) noexcept {
+  if (!is_unique(dying)) return allocate(context, site, bytes);
+  ++dying->references;
+  return dying;
+}
+
+Buffer* make_room(Context* context, std::int64_t site, Buffer* tape, std::int64_t length, std::int64_t record_words,
+                  std::int64_t record_buffers) noexcept {
+  if (tape->references == 1 && length < tape->record_capacity) {
+    while (tape->records > length)
+      for (Buffer* element : buffers_of_record(tape, --tape->records)) release(context, element);
+    return tape;
+  }
+  const std::int64_t record_bytes = std::max<std::int64_t>(record_words, 1) * static_cast<std::int64_t>(sizeof(Word));
+  Buffer* grown = allocate(context, site, std::max(2 * length, kFirstTapeRecords) * record_bytes);
+  if (!grown) return nullptr;
+  grown->records = length;
+  grown->record_capacity = grown->storage->capacity / record_bytes;
+  grown->record_words = static_cast<std::int32_t>(record_words);
+  grown->record_buffers = static_cast<std::int32_t>(record_buffers);
+  if (length > 0) std::memcpy(grown->data, tape->data, length * record_bytes);
+  for (std::int64_t record = 0; record_buffers > 0 && record < length; ++record)
+    for (Buffer* element : buffers_of_record(grown, record)) ++element->references;
+  release(context, tape);
+  return grown;
+}
+
+void pop_record(Buffer* tape, std::int64_t length) noexcept {
+  if (tape->references == 1 && tape->records == length) {
+    --tape->records;
+  } else {
+    for (Buffer* element : buffers_of_record(tape, length - 1)) ++element->references;
+  }
+}
+
+Status perform(Context* context, std::int64_t site_index, Word* words) noexcept {
+  Run& run = run_of(context);
+  const Site& site = run.image.sites[site_index];
+  const bool done = run.guard(site_index, [&] {
+    const Word* next = words;
+    for (const ir::Type* type : site.operands) run.operands.push_back(run.read(type, next));
+    if (ir::primitive(site.code).is_tensor_primitive()) {
+      ir::Tensor result = ir::evaluate(site.code, run.operands, site.attributes);
+      write_result(run, site, 0, result, words);
+      return true;
+    }
+    std::vector<ir::Tensor> results = run.host->perform(site.code, site.attributes, site.location, run.operands);
+    if (site.code == ir::Opcode::Raise || site.code == ir::Opcode::Check) bug("the host did not raise");
+    if (results.size() != site.results.size()) bug("a host call gave the wrong number of results");
+    for (std::size_t i = 0; i < results.size(); ++i) write_result(run, site, i, results[i], words);
+    return true;
+  });
+  run.operands.clear();
+  return done ? 0 : 1;
+}
+
+void refuse(Context* context, std::int64_t site_index, const Word* words) noexcept {
+  Run& run = run_of(context);
+  const Site& site = run.image.sites[site_index];
+  run.guard(site_index, [&]() -> bool {
+    std::vector<ir::Tensor> operands;
+    for (const ir::Type* type : site.operands) {
+      const bool is_index = type == ir::Type::scalar(ir::DType::I64);
+      operands.push_back(is_index ? ir::Tensor::of_int(type->dtype, *words)
+                                  : ir::Tensor::zeros(type->dtype, {words, type->rank()}));
+      words += is_index ? 1 : type->rank();
+    }
+    if (ir::primitive(site.code).is_tensor_primitive()) ir::evaluate(site.code, operands, site.attributes);
+    throw ir::OpError{"ValueError", fmt::format("the operands of '{}' are out of range", ir::name_of(site.code))};
+  });
+}
+
+Status check_in(Context* context, std::int64_t site, std::int64_t too_deep) noexcept {
+  const bool go_on = run_of(context).guard(site, [&] {
+    if (take_interrupt()) throw ir::OpError{"KeyboardInterrupt", ""};
+    if (too_deep != 0) throw ir::OpError{"RecursionError", "maximum recursion depth exceeded"};
+    return true;
+  });
+  return go_on ? 0 : 1;
+}
+
+const void* find_routine(std::string_view name) {
+  const auto address = [](auto* routine) { return reinterpret_cast<const void*>(routine); };
+  const std::pair<std::string_view, const void*> routines[] = {
+      {"msc_allocate", address(allocate)},       {"msc_release", address(release)},
+      {"msc_unshare", address(unshare)},         {"msc_reuse", address(reuse)},
+      {"msc_make_room", address(make_room)},     {"msc_pop_record", address(pop_record)},
+      {"msc_perform", address(perform)},         {"msc_refuse", address(refuse)},
+      {"msc_check_in", address(check_in)},       {"msc_chunk_count", address(chunk_count)},
+      {"msc_launch", address(launch)},           {"msc_fill", address(fill)},
+      {"msc_combine", address(combine)},         {"msc_product_f32", address(product_f32)},
+      {"msc_product_f64", address(product_f64)},
+  };
+  for (const auto& [known, routine] : routines)
+    if (known == name) return routine;
+  return nullptr;
+}
+
+}  // namespace msc::runtime

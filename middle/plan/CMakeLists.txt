@@ -1,0 +1,1 @@
+msc_layer(plan USES msc_fuse)
