@@ -89,7 +89,9 @@ class Class : public Object, public Namespace {
   static inline std::uint32_t user_edits = 0;
 
   Name name;
+  Name qualified_name = name;
   std::vector<Class*> bases;
+  std::vector<Class*> subclasses;
   std::vector<Class*> mro;  // Starts with this class.
   bool in_library;
   bool has_attributes = false;  // Whether instances take attributes; true of every class defined in Python.
@@ -127,6 +129,8 @@ struct Types {
   Class* generator;
 };
 inline Types types;
+// The subclass of list that the specializer gives a list whose length comes at run time. Programs see `list`.
+inline Class* run_time_list = nullptr;
 
 inline Class* class_of(const Value& value) {
   switch (value.tag()) {
@@ -163,6 +167,11 @@ class Module : public Object, public Namespace {
   std::unordered_map<Name, std::function<void()>> postponed;
   // Library modules named by `from x import *`, asked for names that this one lacks.
   std::vector<std::string> star_imports;
+
+ private:
+  Value from_star_imports(Name name);
+
+  std::vector<Name> searching_;  // Star imports may form a cycle.
 };
 
 }  // namespace msc::py

@@ -66,6 +66,7 @@ class Tuple : public Object {
     did_read();
     return items_;
   }
+  const std::vector<Value>& peek() const { return items_; }  // With no barrier.
   Ref<Object> blank() const override { return make<Tuple>(); }
   bool is_mutable() const override { return false; }
 
@@ -95,6 +96,7 @@ class List : public Object {
     will_write();
     return items_;
   }
+  const std::vector<Value>& peek() const { return items_; }  // With no barrier.
   Ref<Object> blank() const override { return make<List>(); }
 
  private:
@@ -131,18 +133,23 @@ class Dict : public Object {
   void set(Value key, Value value);
   Value erase(const Value& key);  // The old value, or unbound.
   void clear();
+  // Makes this the `__dict__` of `owner`: from now on, a change to an item changes that attribute too.
+  void mirror(Object& owner) { mirrored_ = &owner; }
   Ref<Object> blank() const override { return make<Dict>(); }
 
  private:
-  std::size_t probe(const Value& key, std::size_t hash) const;
-  void insert(Value key, Value value);
-  void rebuild();
+  std::int32_t probe(const Value& key, std::size_t hash) const;
+  void link(std::size_t entry) const;
+  void rebuild(std::size_t capacity) const;
+  void rehash() const;
   void save(Contents& contents) const override;
   void load(Contents& contents) override;
 
-  std::vector<Entry> entries_;
-  std::vector<std::int32_t> table_;
+  mutable std::vector<Entry> entries_;
+  mutable std::vector<std::int32_t> table_;  // Positions in `entries_`. A small dict has none, and is scanned.
   std::size_t size_ = 0;
+  mutable bool hashed_ = true;  // False after load(), which may not run the keys' __hash__.
+  Ref<Object> mirrored_;
 };
 
 class Slice : public WithFields<Slice, Object, 3> {

@@ -49,6 +49,13 @@ struct Error {
 // A built-in exception class by name, such as "ValueError"; null if there is none.
 Class* exception_class(std::string_view name);
 
+// "NameError: name 'totl' is not defined. Did you mean: 'total'?"
+std::string describe(Exception& exception);
+
+// These two suggest a near name, in describe() but not in the exception's str().
+[[noreturn]] void raise_name_error(Name name, const std::vector<Name>& visible);
+[[noreturn]] void raise_attribute_error(const Value& object, Name name);
+
 // Notes the call chain, unless the exception has one, and throws Error.
 [[noreturn]] void raise(Ref<Exception> exception);
 [[noreturn]] void raise_message(std::string_view class_name, std::string message);

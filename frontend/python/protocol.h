@@ -27,6 +27,7 @@ Value get_attribute(const Value& object, Name name);
 Value find_attribute(const Value& object, Name name);                   // Unbound instead of AttributeError.
 void set_attribute(const Value& object, Name name, Value value);        // An unbound value deletes.
 void set_plain_attribute(const Value& object, Name name, Value value);  // object.__setattr__
+std::vector<Name> attribute_names(const Value& object);                 // Its own and its class's, unordered.
 
 // Small ints and floats are computed here. Everything else, overflow included, goes to the operands' dunders.
 Value unary(UnaryOp op, const Value& operand);

@@ -107,9 +107,10 @@ class Object {
 
   void retain() { ++references_; }
   void release() {
-    if (--references_ == 0) delete this;
+    if (--references_ == 0) destroy();
   }
   bool is_shared() const { return references_ > 1; }
+  std::uint32_t references() const { return references_; }
 
   Kind kind() const { return kind_; }
   Class* cls() const { return cls_; }  // Classes live until exit.
@@ -145,6 +146,7 @@ class Object {
   virtual void load(Contents& /*contents*/) {}
 
  private:
+  void destroy() noexcept;
   void journal();
   void guard(Name attribute) const;
 
