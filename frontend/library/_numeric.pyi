@@ -1,0 +1,35 @@
+"""The native module behind numpy: what cannot be composed from `_msc`. It computes on the host, and gives ndarrays."""
+
+from typing import Any
+
+from _msc import Array
+
+def shortest(value: float, dtype: int) -> str:
+    """In scientific notation, with the fewest digits that read back as the same value of the dtype."""
+
+def libm(name: str, x: Array, y: Array = ...) -> Any:
+    """A function of C's math library, in float64, on operands of one shape."""
+
+def search_sorted(sorted: Array, keys: Array, right: bool) -> Any: ...
+
+# Streams of random bits. `legacy` selects RandomState's methods instead of Generator's. A parameter of `count` draws
+# has one element or `count`.
+
+class Stream: ...
+
+def mt19937(seed: Array) -> Stream: ...
+def pcg64(eight_words: Array) -> Stream: ...
+def get_state(stream: Stream) -> tuple[Any, float | None]:
+    """uint32 words, and the normal number that is left over."""
+
+def set_state(stream: Stream, words: Array, spare_normal: float | None) -> None: ...
+def entropy() -> Any:
+    """Four uint32 words from the operating system."""
+
+def draw(stream: Stream, legacy: bool, distribution: str, count: int, first: Array, second: Array) -> Any:
+    """A float64 vector. The distributions are listed in middle/numeric/random.cpp."""
+
+def integers(stream: Stream, legacy: bool, count: int, most: Array, width: int) -> Any:
+    """A uint64 vector of values in 0..most, drawn as for a dtype of `width` bits."""
+
+def permutation(stream: Stream, count: int) -> Any: ...

@@ -1,0 +1,79 @@
+"""Everyday NumPy, as version 1.26 behaves. Each name is loaded when it is first read."""
+
+from numpy._calculus import (
+    bartlett, blackman, convolve, correlate, gradient, hamming, hanning, interp, polyadd, polyder, polyfit, polyint,
+    polymul, polysub, polyval, trapz, unwrap,
+)  # fmt: skip
+from numpy._comparison import allclose, array_equal, array_equiv, isclose
+from numpy._creation import (
+    arange, array, asarray, ascontiguousarray, asfarray, copy, diag, diagflat, eye, frombuffer, fromfunction, fromiter,
+    full, full_like, geomspace, identity, indices, linspace, logspace, meshgrid, ones, ones_like, tri, tril, triu,
+    vander, zeros, zeros_like, zeros as empty, zeros_like as empty_like, asarray as asanyarray,
+    ascontiguousarray as asfortranarray,
+)  # fmt: skip
+from numpy._dtype import dtype
+from numpy._elementwise import (
+    absolute, add, arccos, arccosh, arcsin, arcsinh, arctan, arctan2, arctanh, bitwise_and, bitwise_or, bitwise_xor,
+    cos, cosh, divide, equal, exp, expm1, floor_divide, greater, greater_equal, invert, left_shift, less, less_equal,
+    log, log1p, matmul, maximum, minimum, multiply, negative, not_equal, power, remainder, right_shift, sign, sin, sinh,
+    sqrt, subtract, tan, tanh, absolute as abs, divide as true_divide, remainder as mod, invert as bitwise_not,
+)  # fmt: skip
+from numpy._errors import errstate, geterr, seterr
+from numpy._float_text import format_float_positional, format_float_scientific
+from numpy._formulas import (
+    angle, cbrt, ceil, clip, conjugate, copysign, deg2rad, divmod, exp2, fabs, float_power, floor, fmax, fmin, fmod,
+    frexp, gcd, heaviside, hypot, imag, iscomplex, iscomplexobj, isfinite, isinf, isnan, isneginf, isposinf, isreal,
+    isrealobj, lcm, ldexp, log10, log2, logaddexp, logaddexp2, logical_and, logical_not, logical_or, logical_xor, modf,
+    nan_to_num, nextafter, positive, rad2deg, real, reciprocal, rint, round, signbit, sinc, spacing, square, trunc,
+    conjugate as conj, deg2rad as radians, rad2deg as degrees, trunc as fix, round as around, round as round_,
+)  # fmt: skip
+from numpy._indexing import (
+    apply_along_axis, argwhere, c_, choose, compress, copyto, diag_indices, diag_indices_from, diagonal, extract,
+    fill_diagonal, flatnonzero, ix_, mgrid, ndenumerate, ndindex, nonzero, ogrid, piecewise, place, put, put_along_axis,
+    putmask, r_, ravel_multi_index, s_, select, take, take_along_axis, tril_indices, tril_indices_from, triu_indices,
+    triu_indices_from, unravel_index, vectorize, where,
+)  # fmt: skip
+from numpy._joining import (
+    append, array_split, block, column_stack, concatenate, delete, dsplit, dstack, hsplit, hstack, insert, split, stack,
+    trim_zeros, vsplit, vstack, vstack as row_stack,
+)  # fmt: skip
+from numpy._ndarray import flatiter, ndarray
+from numpy._printing import array2string, array_repr, array_str, get_printoptions, printoptions, set_printoptions
+from numpy._products import cross, dot, einsum, inner, kron, outer, tensordot, trace, vdot
+from numpy._reductions import (
+    all, any, argmax, argmin, count_nonzero, cumprod, cumsum, diff, ediff1d, max, mean, min, nanargmax, nanargmin,
+    nancumprod, nancumsum, nanmax, nanmean, nanmin, nanprod, nanstd, nansum, nanvar, prod, ptp, std, sum, var,
+    max as amax, min as amin, prod as product, cumprod as cumproduct, all as alltrue, any as sometrue,
+)  # fmt: skip
+from numpy._scalars import (
+    bool_, complex128, complex64, complexfloating, float16, float32, float64, floating, generic, inexact, int16, int32,
+    int64, int8, integer, number, signedinteger, uint16, uint32, uint64, uint8, unsignedinteger, int8 as byte,
+    int16 as short, int32 as intc, int64 as int_, int64 as intp, int64 as longlong, uint8 as ubyte, uint16 as ushort,
+    uint32 as uintc, uint64 as uint, uint64 as uintp, uint64 as ulonglong, float16 as half, float32 as single,
+    float64 as double, float64 as float_, complex64 as csingle, complex128 as cdouble, complex128 as complex_,
+)  # fmt: skip
+from numpy._shaping import (
+    AxisError, atleast_1d, atleast_2d, atleast_3d, broadcast_arrays, broadcast_shapes, broadcast_to, expand_dims, flip,
+    fliplr, flipud, moveaxis, ndim, pad, ravel, repeat, reshape, resize, roll, rollaxis, rot90, shape, size, squeeze,
+    swapaxes, tile, transpose,
+)  # fmt: skip
+from numpy._sorting import (
+    argpartition, argsort, digitize, in1d, intersect1d, isin, lexsort, partition, searchsorted, setdiff1d, setxor1d,
+    sort, union1d, unique,
+)  # fmt: skip
+from numpy._statistics import (
+    average, bincount, corrcoef, cov, histogram, histogram_bin_edges, median, nanmedian, nanpercentile, nanquantile,
+    percentile, quantile,
+)  # fmt: skip
+from numpy._type_info import can_cast, finfo, iinfo, isscalar, issubdtype, promote_types, result_type
+from numpy._ufunc import ufunc
+
+__version__ = "1.26.4"
+
+newaxis = None
+pi = 3.141592653589793
+e = 2.718281828459045
+euler_gamma = 0.5772156649015329
+inf = Inf = infty = PINF = float("inf")
+NINF = -inf
+nan = NaN = NAN = float("nan")

@@ -1,0 +1,214 @@
+"""The text of an array: its elements in one format, laid out in rows."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import _msc
+import numpy as np
+from numpy._dtype import BOOL, COMPLEX64, COMPLEX128, FLOAT32, FLOAT64, INT64, KINDS, NAMES
+from numpy._float_text import positional_parts, scientific_parts
+from numpy._shaping import key_at
+
+_options: dict[str, Any] = {
+    "edgeitems": 3,
+    "threshold": 1000,
+    "floatmode": "maxprec",
+    "precision": 8,
+    "suppress": False,
+    "linewidth": 75,
+    "nanstr": "nan",
+    "infstr": "inf",
+    "sign": "-",
+    "formatter": None,
+    "legacy": False,
+}
+
+
+def _with(changes: dict[str, Any]) -> dict[str, Any]:
+    options = dict(_options)
+    for name, value in changes.items():
+        if name not in options:
+            raise TypeError(f"{name!r} is not a print option")
+        if value is not None:
+            options[name] = value
+    return options
+
+
+def set_printoptions(
+    precision: int | None = None, threshold: Any = None, edgeitems: int | None = None, linewidth: int | None = None,
+    suppress: bool | None = None, **others: Any,
+) -> None:  # fmt: skip
+    sizes = {"precision": precision, "threshold": threshold, "edgeitems": edgeitems, "linewidth": linewidth}
+    _options.update(_with({**sizes, "suppress": suppress, **others}), formatter=others.get("formatter"))
+
+
+def get_printoptions() -> dict[str, Any]:
+    return dict(_options)
+
+
+class printoptions:
+    def __init__(self, *args: Any, **changes: Any) -> None:
+        self._args = args
+        self._changes = changes
+
+    def __enter__(self) -> dict[str, Any]:
+        self._saved = get_printoptions()
+        set_printoptions(*self._args, **self._changes)
+        return get_printoptions()
+
+    def __exit__(self, *exception: Any) -> None:
+        _options.update(self._saved)
+
+
+def _needs_exponents(values: list[float], code: int, suppress: bool) -> bool:
+    sizes = [abs(value) for value in values if value != 0]
+    if not sizes:
+        return False
+    least, most = min(sizes), max(sizes)
+    return most >= 1e8 or (
+        not suppress and (least < 1e-4 or _msc.item(_msc.array(np.ndarray, most / least, code)) > 1000)
+    )
+
+
+def _split_floats(values: list[float], code: int, options: dict[str, Any]) -> list[tuple[str, str]]:
+    """Each finite value as what comes before its point, and what comes after."""
+    mode = options["floatmode"]
+    limit = None if mode == "unique" else options["precision"]
+    if _needs_exponents(values, code, options["suppress"]):
+        digits = limit if mode == "fixed" else max([len(scientific_parts(value, code, limit)[1]) for value in values])
+        texts = [f"{value:.{digits}e}".partition("e") for value in values]
+        width = max([len(exponent) for _, _, exponent in texts])
+        parts = [(*text.partition(".")[::2], exponent) for text, _, exponent in texts]
+        return [(whole, f"{fraction}e{int(exponent):+0{width}d}") for whole, fraction, exponent in parts]
+    shortest = [positional_parts(value, code, limit) for value in values]
+    if mode not in ("fixed", "maxprec_equal") or not values:
+        return shortest
+    digits = limit if mode == "fixed" else max([len(fraction) for _, fraction in shortest])
+    return [f"{value:.{digits}f}".partition(".")[::2] for value in values]
+
+
+def _float_words(values: list[float], code: int, options: dict[str, Any]) -> list[str]:
+    plus = "" if options["sign"] == "-" else options["sign"]
+    finite = [
+        (whole if whole[0] == "-" else plus + whole, fraction)
+        for whole, fraction in _split_floats([value for value in values if math.isfinite(value)], code, options)
+    ]
+    right = max([len(fraction) for _, fraction in finite], default=0)
+    width = max([len(whole) + 1 + right for whole, _ in finite], default=0)
+    if len(finite) < len(values):
+        width = max(width, len(options["nanstr"]), len(options["infstr"]) + int(bool(plus) or -math.inf in values))
+    words = []
+    finite.reverse()
+    for value in values:
+        if math.isfinite(value):
+            whole, fraction = finite.pop()
+            word = whole + "." + fraction.ljust(right)
+        else:
+            word = ("-" if value < 0 else plus.strip()) + options["nanstr" if value != value else "infstr"]
+        words.append(word.rjust(width))
+    return words
+
+
+def _custom_formatter(kind: str, formatters: dict[str, Any]) -> Any:
+    name = {"b": "bool", "i": "int", "u": "int", "f": "float", "c": "complexfloat"}[kind]
+    return (
+        formatters.get(name)
+        or formatters.get(name.replace("complexfloat", "complex") + "_kind")
+        or formatters.get("all")
+    )
+
+
+def _words(flat: Any, options: dict[str, Any], is_scalar: bool) -> list[str]:
+    kind = KINDS[flat._code]
+    formatter: Callable[[Any], str] | None = options["formatter"] and _custom_formatter(kind, options["formatter"])
+    if formatter:
+        return [formatter(value) for value in flat]
+    values = _msc.tolist(flat)
+    if kind == "f":
+        return _float_words(values, flat._code, options)
+    if kind == "c":
+        part = FLOAT32 if flat._code == COMPLEX64 else FLOAT64
+        reals = _float_words([value.real for value in values], part, options)
+        imaginaries = _float_words([value.imag for value in values], part, {**options, "sign": "+"})
+        return [real + (other.rstrip() + "j").ljust(len(other) + 1) for real, other in zip(reals, imaginaries)]
+    words = [str(value) for value in values]
+    width = 5 if kind == "b" and not is_scalar else max([len(word) for word in words])
+    return [word.rjust(width) for word in words]
+
+
+class _Layout:
+    """Lays out the words of an array of `shape`. `gaps` has for each axis the position of its "...", or None."""
+
+    def __init__(self, words: list[str], shape: tuple[int, ...], gaps: list[int | None], separator: str) -> None:
+        self._words = words
+        self._shape = shape
+        self._gaps = gaps
+        self._separator = separator
+
+    def text(self, axis: int, position: int, indent: str, width: int) -> str:
+        extent = self._shape[axis]
+        first = position * extent
+        is_row = axis == len(self._shape) - 1
+        if is_row:
+            items = self._words[first : first + extent]
+        else:
+            items = [self.text(axis + 1, first + i, indent + " ", width - 1) for i in range(extent)]
+        gap = self._gaps[axis]
+        if gap is not None:
+            items.insert(gap, "...")
+        if is_row:
+            return "[" + self._wrapped(items, indent, width - max(len(self._separator.rstrip()), 1)) + "]"
+        return "[" + (self._separator.rstrip() + "\n" * (len(self._shape) - axis - 1) + indent).join(items) + "]"
+
+    def _wrapped(self, words: list[str], indent: str, width: int) -> str:
+        lines = []
+        line = indent + words[0]
+        for word in words[1:]:
+            line += self._separator
+            if len(line) + len(word) > width:
+                lines.append(line.rstrip())
+                line = indent
+            line += word
+        return "\n".join([*lines, line])[len(indent) :]
+
+
+def array2string(
+    a: Any, max_line_width: int | None = None, precision: int | None = None, suppress_small: bool | None = None,
+    separator: str = " ", prefix: str = "", *, suffix: str = "", **changes: Any,
+) -> str:  # fmt: skip
+    options = _with({"linewidth": max_line_width, "precision": precision, "suppress": suppress_small, **changes})
+    if a.size == 0:
+        return "[]"
+    edge = options["edgeitems"]
+    is_summary = a.size > options["threshold"]
+    gaps = [edge if is_summary and extent > 2 * edge else None for extent in a.shape]
+    for axis, gap in enumerate(gaps):
+        if gap is not None:
+            a = a[key_at(axis, [*range(edge), *range(-edge, 0)])]
+    words = _words(_msc.reshape(a, -1), options, a.ndim == 0)
+    if a.ndim == 0:
+        return words[0]
+    layout = _Layout(words, a.shape, gaps, separator)
+    return layout.text(0, 0, " " * (len(prefix) + 1), options["linewidth"] - len(suffix))
+
+
+def array_str(
+    a: Any, max_line_width: int | None = None, precision: int | None = None, suppress_small: Any = None
+) -> str:
+    return str(a[()]) if a.ndim == 0 else array2string(a, max_line_width, precision, suppress_small)
+
+
+def array_repr(
+    arr: Any, max_line_width: int | None = None, precision: int | None = None, suppress_small: Any = None
+) -> str:
+    prefix = "array(" if type(arr) is np.ndarray else type(arr).__name__ + "("
+    if arr.size == 0 and arr.ndim > 1:
+        text = f"{prefix}[], shape={arr.shape}"
+    else:
+        text = prefix + array2string(arr, max_line_width, precision, suppress_small, ", ", prefix, suffix=")")
+    if arr._code in (BOOL, INT64, FLOAT64, COMPLEX128) and arr.size > 0:
+        return text + ")"
+    ending = f"dtype={NAMES[arr._code]})"
+    fits = len(text.rpartition("\n")[2]) + len(ending) + 2 <= (max_line_width or _options["linewidth"])
+    return text + (", " if fits else ",\n" + " " * len(prefix)) + ending

@@ -1,0 +1,122 @@
+"""The class of elementwise functions."""
+
+from collections.abc import Callable
+from typing import Any
+
+import _msc
+import numpy as np
+from numpy._creation import array, asarray
+from numpy._dtype import code_of
+from numpy._ndarray import ndarray
+from numpy._shaping import axes_of, key_at, with_axis
+
+
+def deliver(result: Any, out: Any, operation: str = "assign") -> Any:
+    """The result, written into `out` if there is one."""
+    if out is None:
+        return result
+    target = out[0] if isinstance(out, tuple) else out
+    if not isinstance(target, ndarray):
+        raise TypeError("return arrays must be of ArrayType")
+    return target._store(result, operation)
+
+
+def operands(a: Any, b: Any) -> tuple[Any, Any]:
+    """Arrays, but for one Python number, which is quicker left as it is."""
+    return asarray(a), b if type(b) is float or type(b) is int else asarray(b)
+
+
+class ufunc:
+    """`compute` takes `nin` operands. `fold` names the function of NumPy that reduces by it, if there is one."""
+
+    nout = 1
+
+    def __init__(
+        self, name: str, nin: int, compute: Callable[..., Any], fold: str | None = None, identity: Any = None
+    ) -> None:
+        self.__name__ = name
+        self.nin = nin
+        self._compute = compute
+        self._fold = fold
+        self.identity = identity
+
+    def __repr__(self) -> str:
+        return f"<ufunc {self.__name__!r}>"
+
+    def __call__(self, *args: Any, out: Any = None, where: Any = True, dtype: Any = None, casting: Any = None) -> Any:
+        if len(args) != self.nin:
+            if len(args) != self.nin + 1:
+                raise TypeError(
+                    f"{self.__name__}() takes from {self.nin} to {self.nin + 1} positional arguments "
+                    f"but {len(args)} were given"
+                )
+            args, out = args[:-1], args[-1]
+        if dtype is not None:
+            args = tuple([asarray(arg, dtype) for arg in args])
+        result = self._compute(asarray(args[0])) if self.nin == 1 else self._compute(*operands(args[0], args[1]))
+        if where is not True:
+            result = np.where(where, result, np.zeros_like(result) if out is None else out)
+        if out is None:
+            return result
+        return deliver(_msc.cast(result, out._code) if casting == "unsafe" else result, out, self.__name__)
+
+    def _require_binary(self, method: str) -> None:
+        if self.nin != 2:
+            raise ValueError(f"{method} only supported for binary functions")
+
+    def reduce(
+        self, array: Any, axis: Any = 0, dtype: Any = None, out: Any = None, keepdims: bool = False, initial: Any = None
+    ) -> Any:
+        self._require_binary("reduce")
+        result = asarray(array, dtype)
+        axes = axes_of(axis, result.ndim) if result.ndim else []
+        if self._fold is not None:
+            result = getattr(np, self._fold)(result, tuple(axes))
+            result = result if initial is None else self(initial, result)
+        else:
+            for along in sorted(axes, reverse=True):
+                result = self._reduce_rows(np.moveaxis(result, along, 0), initial)
+                initial = None
+        if dtype is not None:
+            result = _msc.cast(result, code_of(dtype))[()]
+        return deliver(np.expand_dims(result, axes) if keepdims else result, out)
+
+    def _reduce_rows(self, rows: Any, initial: Any) -> Any:
+        if initial is None and len(rows) == 0:
+            if self.identity is None:
+                raise ValueError(f"zero-size array to reduction operation {self.__name__} which has no identity")
+            return np.full(rows.shape[1:], self.identity, rows.dtype)[()]
+        result = rows[0].copy() if initial is None else initial
+        for row in rows[1 if initial is None else 0 :]:
+            result = self(result, row)
+        return result
+
+    def accumulate(self, array: Any, axis: int = 0, dtype: Any = None, out: Any = None) -> Any:
+        self._require_binary("accumulate")
+        if self._fold in ("sum", "prod"):
+            return getattr(np, "cum" + self._fold)(array, axis, dtype, out)
+        a, axis = with_axis(asarray(array, dtype), axis)
+        rows: list[Any] = []
+        for row in np.moveaxis(a, axis, 0):
+            rows.append(self(rows[-1], row) if rows else row)
+        return deliver(np.stack(rows, axis) if rows else a.copy(), out)
+
+    def reduceat(self, array: Any, indices: Any, axis: int = 0) -> Any:
+        a, axis = with_axis(array, axis)
+        bounds = [*asarray(indices).tolist(), a.shape[axis]]
+        spans = [slice(start, max(stop, start + 1)) for start, stop in zip(bounds, bounds[1:])]
+        return np.stack([self.reduce(a[key_at(axis, span)], axis) for span in spans], axis)
+
+    def outer(self, A: Any, B: Any) -> Any:
+        self._require_binary("outer product")
+        return self(np.reshape(A, np.shape(A) + (1,) * np.ndim(B)), B)
+
+    def at(self, a: Any, indices: Any, b: Any = None) -> None:
+        if self._fold == "sum":
+            _msc.write(a, _msc.add_at(a, indices, b))
+            return
+        places = array(np.arange(a.size).reshape(a.shape)[indices])
+        others = None if b is None else np.broadcast_to(b, places.shape).ravel()
+        flat = a.ravel()
+        for i, place in enumerate(places.ravel().tolist()):
+            flat[place] = self(flat[place]) if others is None else self(flat[place], others[i])

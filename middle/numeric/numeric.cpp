@@ -1,0 +1,100 @@
+#include "middle/numeric/numeric.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "middle/ir/element.h"
+#include "middle/numeric/natives.h"
+
+namespace msc::numeric {
+namespace {
+
+template <class T>
+std::string scientific(T value) {
+  std::array<char, 32> text{};
+  return {text.data(), std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific).ptr};
+}
+
+std::string shortest_text(double value, DType dtype) {
+  if (dtype == DType::F64 || !std::isfinite(value)) return scientific(value);
+  if (dtype == DType::F32) return scientific(static_cast<float>(value));
+  for (int digits = 0;; ++digits) {
+    std::string text = fmt::format("{:.{}e}", value, digits);
+    if (Tensor::of_float(dtype, std::stod(text)).float_at(0) == value || digits > 16) return text;
+  }
+}
+
+Value shortest(const py::Args& args) {
+  args.expect("shortest", 2, 2);
+  const std::int64_t code =
+      std::clamp<std::int64_t>(py::to_int(args[1]), static_cast<int>(DType::F16), static_cast<int>(DType::F64));
+  return py::make_str(shortest_text(py::to_float(args[0]), static_cast<DType>(code)));
+}
+
+struct MathFunction {
+  std::string_view name;
+  double (*compute)(double, double);
+};
+
+constexpr MathFunction kMathFunctions[] = {
+    {"log2", [](double x, double) { return std::log2(x); }},
+    {"log10", [](double x, double) { return std::log10(x); }},
+    {"logb", [](double x, double) { return std::logb(x); }},
+    {"exp2", [](double x, double) { return std::exp2(x); }},
+    {"cbrt", [](double x, double) { return std::cbrt(x); }},
+    {"hypot", [](double x, double y) { return std::hypot(x, y); }},
+    {"fmod", [](double x, double y) { return std::fmod(x, y); }},
+    {"copysign", [](double x, double y) { return std::copysign(x, y); }},
+    {"nextafter", [](double x, double y) { return std::nextafter(x, y); }},
+    {"nextafterf",
+     [](double x, double y) -> double { return std::nextafter(static_cast<float>(x), static_cast<float>(y)); }},
+};
+
+Value libm(const py::Args& args) {
+  args.expect("libm", 2, 3);
+  const auto* function = std::ranges::find(kMathFunctions, py::text_of(args[0]), &MathFunction::name);
+  if (function == std::end(kMathFunctions)) py::raise("ValueError", "there is no function {}", py::text_of(args[0]));
+  Tensor result = tensor_argument(args[1]).cast(DType::F64);
+  const Tensor second = tensor_argument(args[args.size() - 1]).cast(DType::F64);
+  if (second.count() != result.count()) py::raise("ValueError", "the operands differ in size");
+  auto* out = result.mutable_data<double>();
+  for (std::int64_t i = 0; i < second.count(); ++i) out[i] = function->compute(out[i], second.data<double>()[i]);
+  return ndarray_of(std::move(result));
+}
+
+template <class T>
+void search(std::int64_t* out, const Tensor& sorted, const Tensor& keys, bool right) {
+  const auto less = [](T a, T b) {
+    if constexpr (std::is_floating_point_v<T>) return a < b || (std::isnan(b) && !std::isnan(a));
+    return a < b;
+  };
+  const std::span<const T> items(sorted.data<T>(), sorted.count());
+  for (const T key : std::span<const T>(keys.data<T>(), keys.count()))
+    *out++ = (right ? std::ranges::upper_bound(items, key, less) : std::ranges::lower_bound(items, key, less)) -
+             items.begin();
+}
+
+Value search_sorted(const py::Args& args) {
+  args.expect("search_sorted", 3, 3);
+  const Tensor sorted = tensor_argument(args[0]);
+  const DType wide = ir::is_float(sorted.dtype()) ? DType::F64 : sorted.dtype() == DType::U64 ? DType::U64 : DType::I64;
+  const Tensor keys = tensor_argument(args[1]).cast(wide);
+  Tensor result = Tensor::uninitialized(DType::I64, keys.shape());
+  const auto loop = wide == DType::F64   ? search<double>
+                    : wide == DType::U64 ? search<std::uint64_t>
+                                         : search<std::int64_t>;
+  loop(result.mutable_data<std::int64_t>(), sorted.cast(wide), keys, py::is_true(args[2]));
+  return ndarray_of(std::move(result));
+}
+
+}  // namespace
+
+void define_natives(py::Module& module) {
+  module.function("shortest", shortest);
+  module.function("libm", libm);
+  module.function("search_sorted", search_sorted);
+  define_random(module);
+}
+
+}  // namespace msc::numeric
