@@ -12,8 +12,10 @@
 namespace msc::library {
 namespace {
 
-// "a/b.py" and "a/b/__init__.py" are both "a.b".
+// "a/b.py" and "a/b/__init__.py" are both "a.b". Python's own modules are under "standard/", which is no package:
+// a type checker would take them for the real ones if they were beside the rest.
 std::string module_name(std::string path) {
+  if (path.starts_with("standard/")) path.erase(0, std::strlen("standard/"));
   path.resize(path.size() - std::strlen(path.ends_with("/__init__.py") ? "/__init__.py" : ".py"));
   for (char& c : path) c = c == '/' ? '.' : c;
   return path;

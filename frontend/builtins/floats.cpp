@@ -1,0 +1,134 @@
+// float.
+#include <cmath>
+
+#include "frontend/builtins/numbers.h"
+#include "frontend/builtins/strings.h"
+#include "frontend/text/numbers.h"
+
+namespace msc::builtins {
+namespace {
+
+double floored_remainder(double left, double right) {
+  const double rest = std::fmod(left, right);
+  if (rest == 0) return std::copysign(0.0, right);
+  return (rest < 0) != (right < 0) ? rest + right : rest;
+}
+
+// Consistent with the remainder, which floor(left / right) is not: 1 // 0.1 is 9.
+double floored_quotient(double left, double right) {
+  const double rest = std::fmod(left, right);
+  const double quotient = std::round((left - rest) / right) - (rest != 0 && (rest < 0) != (right < 0) ? 1 : 0);
+  return quotient == 0 ? std::copysign(0.0, left / right) : quotient;
+}
+
+Value power(double base, double exponent) {
+  const bool finite = std::isfinite(base) && std::isfinite(exponent);
+  if (finite && base == 0 && exponent < 0) raise("ZeroDivisionError", "0.0 cannot be raised to a negative power");
+  if (finite && base < 0 && exponent != std::floor(exponent)) {
+    return binary(BinaryOp::Pow, call(library_name("builtins", "complex"), {Value::real(base)}), Value::real(exponent));
+  }
+  const double result = std::pow(base, exponent);
+  if (finite && std::isinf(result))
+    raise_with("OverflowError", {Value::integer(ERANGE), make_str("Numerical result out of range")});
+  return Value::real(result);
+}
+
+Value convert(const Value& source) {
+  if (source.is_number()) return float_of(source);
+  if (is_str(source) || source.is(Kind::Bytes)) {
+    const auto value = text::parse_float(is_str(source) ? text_of(source) : data_of(source));
+    if (!value) raise("ValueError", "could not convert string to float: {}", repr(source));
+    return Value::real(*value);
+  }
+  if (!class_of(source)->lookup_cell("__float__"_name) && !class_of(source)->lookup_cell("__index__"_name)) {
+    raise("TypeError", "float() argument must be a string or a real number, not '{}'", type_name(source));
+  }
+  return float_of(source);
+}
+
+Value construct(const Args& args) {
+  Class* cls = requested_class(types.real, args);
+  args.rest().expect("float", 0, 1);
+  const Value result = args.size() == 1 ? Value::real(0) : convert(args[1]);
+  return cls == types.real ? result : Value(make<BoxedFloat>(cls, double_of(result)));
+}
+
+Value plain_float(const Value& real) { return real.is_symbolic() ? real : Value::real(double_of(real)); }
+
+Value to_integer(std::string_view function, double (*round)(double), const Value& real) {
+  return real.is_symbolic() ? staged(function, real) : truncate(round(double_of(real)));
+}
+
+Value round(const Args& args) {
+  if (args.size() == 1 || args[1].is_none()) return to_integer("round", std::nearbyint, args[0]);
+  return Value::real(text::round_decimal(double_of(args[0]), to_int(args[1])));
+}
+
+Value as_integer_ratio(const Args& args) {
+  const double value = double_of(args[0]);
+  if (std::isnan(value)) raise("ValueError", "cannot convert NaN to integer ratio");
+  if (std::isinf(value)) raise("OverflowError", "cannot convert Infinity to integer ratio");
+  int doublings = 0;
+  while (std::ldexp(value, doublings) != std::floor(std::ldexp(value, doublings))) ++doublings;
+  return make_tuple({truncate(std::ldexp(value, doublings)), make_int(BigInt(1) << doublings)});
+}
+
+}  // namespace
+
+Value float_arithmetic(BinaryOp op, double left, double right) {
+  switch (op) {
+    case BinaryOp::Add: return Value::real(left + right);
+    case BinaryOp::Sub: return Value::real(left - right);
+    case BinaryOp::Mul: return Value::real(left * right);
+    case BinaryOp::Div:
+      if (right == 0) raise("ZeroDivisionError", "float division by zero");
+      return Value::real(left / right);
+    case BinaryOp::FloorDiv:
+      if (right == 0) raise("ZeroDivisionError", "float floor division by zero");
+      return Value::real(floored_quotient(left, right));
+    case BinaryOp::Mod:
+      if (right == 0) raise("ZeroDivisionError", "float modulo");
+      return Value::real(floored_remainder(left, right));
+    case BinaryOp::Pow: return power(left, right);
+    default: return not_implemented();
+  }
+}
+
+void install_floats() {
+  using enum BinaryOp;
+  Class* cls = types.real;
+  const auto method = [&](std::string_view name, Value (*body)(const Args&)) {
+    define_number_method(cls, name, 0, 0, body);
+  };
+
+  cls->static_method("__new__", construct);
+  define_arithmetic(
+      cls, {Add, Sub, Mul, Div, FloorDiv, Mod, Pow},
+      [](const Value& value) { return is_real(value) || is_integer(value); },
+      [](BinaryOp op, const Value& left, const Value& right) {
+        return float_arithmetic(op, double_of(left), double_of(right));
+      });
+  define_comparisons(cls, compare_numbers);
+  for (const char* name : {"__pos__", "__float__", "conjugate"}) {
+    method(name, [](const Args& args) { return plain_float(args[0]); });
+  }
+  method("__neg__", [](const Args& args) { return unary(UnaryOp::Minus, plain_float(args[0])); });
+  method("__abs__", [](const Args& args) {
+    return args[0].is_symbolic() ? staged("abs", args[0]) : Value::real(std::abs(double_of(args[0])));
+  });
+  method("__bool__", [](const Args& args) { return compare_numbers(CompareOp::Ne, args[0], Value::real(0)); });
+  method("__int__", [](const Args& args) { return to_integer("int", std::trunc, args[0]); });
+  method("__trunc__", [](const Args& args) { return to_integer("int", std::trunc, args[0]); });
+  method("__floor__", [](const Args& args) { return to_integer("floor", std::floor, args[0]); });
+  method("__ceil__", [](const Args& args) { return to_integer("ceil", std::ceil, args[0]); });
+  method("__hash__", [](const Args& args) { return hash_value(hash(Value::real(double_of(args[0])))); });
+  method("__repr__", [](const Args& args) { return make_str(text::float_repr(double_of(args[0]))); });
+  method("is_integer",
+         [](const Args& args) { return compare(CompareOp::Eq, binary(Mod, args[0], Value::real(1)), Value::real(0)); });
+  method("as_integer_ratio", as_integer_ratio);
+  define_number_method(cls, "__round__", 0, 1, round);
+  cls->getter("real", plain_float);
+  cls->getter("imag", [](const Value&) { return Value::real(0); });
+}
+
+}  // namespace msc::builtins

@@ -1,0 +1,132 @@
+#include "frontend/builtins/natives.h"
+
+#include <cerrno>
+#include <cstring>
+
+namespace msc::builtins {
+namespace {
+
+constexpr std::size_t kDeepestVisit = 1000;
+std::vector<const Object*> visiting;
+
+std::string_view os_error_class(int code) {
+  switch (code) {
+    case ENOENT: return "FileNotFoundError";
+    case EEXIST: return "FileExistsError";
+    case EISDIR: return "IsADirectoryError";
+    case ENOTDIR: return "NotADirectoryError";
+    case EACCES:
+    case EPERM: return "PermissionError";
+    case EPIPE: return "BrokenPipeError";
+    default: return "OSError";
+  }
+}
+
+}  // namespace
+
+void reject_self(const Class* cls, std::string_view method, const Args& args) {
+  if (args.size() == 0) raise("TypeError", "unbound method {}.{}() needs an argument", cls->name->text(), method);
+  raise("TypeError", "descriptor '{}' for '{}' objects doesn't apply to a '{}' object", method, cls->name->text(),
+        type_name(known(args[0])));
+}
+
+void define(Module& module, std::string_view name, std::size_t least, std::size_t most, Value (*body)(const Args&)) {
+  module.function(name, [=](const Args& args) {
+    args.expect(name, least, most);
+    return body(args);
+  });
+}
+
+void define_comparisons(Class* cls, Value (*body)(CompareOp, const Value&, const Value&)) {
+  using enum CompareOp;
+  static constexpr std::pair<std::string_view, CompareOp> kNames[] = {{"__eq__", Eq}, {"__ne__", Ne}, {"__lt__", Lt},
+                                                                      {"__le__", Le}, {"__gt__", Gt}, {"__ge__", Ge}};
+  for (const auto& entry : kNames) {
+    cls->method(entry.first, [=](const Args& args) {
+      args.expect(entry.first, 2, 2);
+      if (!is_instance(args[0], cls)) reject_self(cls, entry.first, args);
+      return body(entry.second, args[0], args[1]);
+    });
+  }
+}
+
+void make_generic(Class* cls) {
+  cls->class_method("__class_getitem__", [](const Args& args) { return args[0]; });
+}
+
+void pass_choices(const Namespace& owner, std::initializer_list<std::string_view> names) {
+  for (std::string_view name : names) {
+    if (auto* native = owner.find(intern(name))->peek().as<Native>()) native->takes_choices = true;
+  }
+}
+
+NativeFunction deferrable(std::string_view name, NativeFunction function) {
+  return [direct = make<Native>(intern(name), std::move(function))](const Args& args) {
+    return staging ? text_call(direct, args) : direct->function(args);
+  };
+}
+
+Class* requested_class(Class* base, const Args& args) {
+  Class* cls = args.size() > 0 ? args[0].as<Class>() : nullptr;
+  if (!cls || !cls->is_subclass_of(base))
+    raise("TypeError", "{0}.__new__(X): X is not a subtype of {0}", base->name->text());
+  return cls;
+}
+
+Value library_name(std::string_view module, std::string_view name) {
+  return get_attribute(import_module(module), intern(name));
+}
+
+const Value& known(const Value& value) {
+  if (value.is_symbolic()) escape("a value that is known only at run time is needed now");
+  return value;
+}
+
+bool satisfies(CompareOp op, int order) {
+  switch (op) {
+    case CompareOp::Eq: return order == 0;
+    case CompareOp::Ne: return order != 0;
+    case CompareOp::Lt: return order < 0;
+    case CompareOp::Le: return order <= 0;
+    case CompareOp::Gt: return order > 0;
+    default: return order >= 0;
+  }
+}
+
+Value negation(const Value& condition) {
+  return condition.is_symbolic() ? staging->numeric("not", {&condition, 1}) : Value::boolean(!condition.as_bool());
+}
+
+std::string path_of(const Value& path) {
+  const Value name = path.is(Kind::Instance) ? call_special(path, "__fspath__"_name) : known(path);
+  if (!name.is(Kind::Str) && !name.is(Kind::Bytes)) {
+    raise("TypeError", "expected str, bytes or os.PathLike object, not {}", type_name(path));
+  }
+  const std::string& text = name.is(Kind::Str) ? text_of(name) : name.as<Bytes>()->data();
+  if (text.find('\0') != std::string::npos) raise("ValueError", "embedded null byte");
+  return text;
+}
+
+void raise_with(std::string_view class_name, std::initializer_list<Value> arguments) {
+  raise(call(exception_class(class_name), arguments).as<Exception>());
+}
+
+void raise_os_error(int code, const Value& filename) {
+  if (code == EINTR) poll_interrupt();
+  const Value number = Value::integer(code);
+  const Value message = make_str(std::strerror(code));
+  if (filename.is_bound()) raise_with(os_error_class(code), {number, message, filename});
+  raise_with(os_error_class(code), {number, message});
+}
+
+Visit::Visit(const Object* container) {
+  if (visiting.size() >= kDeepestVisit)
+    raise("RecursionError", "maximum recursion depth exceeded in a nested container");
+  visiting.push_back(container);
+}
+
+Visit::~Visit() { visiting.pop_back(); }
+
+bool Visit::is_cycle() const { return std::ranges::count(visiting, visiting.back()) > 1; }
+
+}  // namespace msc::builtins

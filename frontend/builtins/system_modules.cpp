@@ -1,0 +1,159 @@
+// The native parts of `sys` and `time`, and `_host`: what the library needs of the interpreter.
+#include <cerrno>
+#include <cmath>
+#include <ctime>
+
+#include "frontend/builtins/builtins.h"
+#include "frontend/builtins/numbers.h"
+#include "frontend/builtins/strings.h"
+#include "frontend/python/evaluate.h"
+
+namespace msc::builtins {
+namespace {
+
+constexpr std::int64_t kNanoseconds = 1'000'000'000;
+constexpr int kFirstYear = 1900;
+
+std::int64_t now(clockid_t clock) {
+  require_host("the clock is read");
+  timespec time{};
+  clock_gettime(clock, &time);
+  return time.tv_sec * kNanoseconds + time.tv_nsec;
+}
+
+void define_clock(Module& module, const std::string& name, clockid_t clock) {
+  module.function(name, [=](const Args&) { return Value::real(static_cast<double>(now(clock)) / kNanoseconds); });
+  module.function(name + "_ns", [=](const Args&) { return Value::integer(now(clock)); });
+}
+
+Value sleep(const Args& args) {
+  require_host("the program sleeps");
+  const double seconds = to_float(args[0]);
+  if (!(seconds >= 0)) raise("ValueError", "sleep length must be non-negative");
+  const double whole = std::min(std::floor(seconds), double{INT32_MAX});
+  timespec left{static_cast<time_t>(whole), static_cast<long>(std::fmod(seconds, 1) * kNanoseconds)};
+  while (nanosleep(&left, &left) != 0 && errno == EINTR) poll_interrupt();
+  return Value::none();
+}
+
+// The nine fields of a struct_time.
+Value calendar_fields(const Args& args) {
+  const time_t seconds = to_int(args[0]);
+  std::tm time{};
+  if (!(is_true(args[1]) ? localtime_r(&seconds, &time) : gmtime_r(&seconds, &time)))
+    raise("OverflowError", "timestamp out of range");
+  std::vector<Value> fields;
+  for (int field : {time.tm_year + kFirstYear, time.tm_mon + 1, time.tm_mday, time.tm_hour, time.tm_min, time.tm_sec,
+                    (time.tm_wday + 6) % 7, time.tm_yday + 1, time.tm_isdst}) {
+    fields.push_back(Value::integer(field));
+  }
+  return make_tuple(std::move(fields));
+}
+
+std::tm calendar_time(const Value& fields) {
+  const auto field = [&](int index) { return static_cast<int>(to_int(get_item(fields, Value::integer(index)))); };
+  return {field(5),           field(4),     field(3), field(2), field(1) - 1, field(0) - kFirstYear,
+          (field(6) + 1) % 7, field(7) - 1, field(8)};
+}
+
+Value format_time(const Args& args) {
+  constexpr std::size_t kWidestField = 64;
+  const std::tm time = calendar_time(args[1]);
+  std::string text(kWidestField * (text_of(args[0]).size() + 1), '\0');
+  text.resize(std::strftime(text.data(), text.size(), text_of(args[0]).c_str(), &time));
+  return make_str(std::move(text));
+}
+
+Value exception_info(const Args& /*args*/) {
+  const Value exception = handled_exception();
+  if (!exception.is_bound()) return make_tuple({Value::none(), Value::none(), Value::none()});
+  return make_tuple({class_of(exception), exception, Value::none()});
+}
+
+Value set_recursion_limit(const Args& args) {
+  require_host("the recursion limit is set");
+  if (to_int(args[0]) < 1) raise("ValueError", "recursion limit must be greater or equal than 1");
+  recursion_limit = static_cast<int>(std::min<std::int64_t>(to_int(args[0]), INT32_MAX));
+  return Value::none();
+}
+
+// The user's running frames as (file, line, function), innermost first.
+Value user_frames(const Args& /*args*/) {
+  std::vector<Value> frames;
+  for (const Place& place : current_places()) {
+    if (place.source->is_library) continue;
+    const Site site = place.site();
+    frames.push_back(make_tuple({make_system_text(site.file), Value::integer(site.line), make_str(site.function)}));
+  }
+  return make_list(std::move(frames));
+}
+
+const Function& function_of(const Value& value) {
+  if (!value.is(Kind::Function)) raise("TypeError", "{} is not a Python function", repr(value));
+  return *value.as<Function>();
+}
+
+// (name, kind) or (name, kind, default) for each parameter. The kinds are numbered as in `inspect`.
+Value describe_parameters(const Args& args) {
+  const Function& function = function_of(args[0]);
+  std::vector<Value> parameters;
+  for (const Parameter& parameter : parameters_of(*function.code)) {
+    std::vector<Value> fields = {parameter.name, Value::integer(static_cast<int>(parameter.kind))};
+    if (parameter.default_index >= 0) fields.push_back(function.captures[parameter.default_index]);
+    parameters.push_back(make_tuple(std::move(fields)));
+  }
+  return make_list(std::move(parameters));
+}
+
+}  // namespace
+
+void fill_sys(Module& module) {
+  add_standard_streams(module);
+  module.set("path", &search_path());
+  module.set("modules", &loaded_modules());
+  module.set("argv", make_list({make_str("")}));
+  module.set("maxsize", Value::integer(INT64_MAX));
+  define(module, "exit", 0, 1,
+         [](const Args& args) -> Value { raise(call(exception_class("SystemExit"), args).as<Exception>()); });
+  define(module, "exc_info", 0, 0, exception_info);
+  define(module, "getrecursionlimit", 0, 0, [](const Args&) { return Value::integer(recursion_limit); });
+  define(module, "setrecursionlimit", 1, 1, set_recursion_limit);
+  define(module, "intern", 1, 1, [](const Args& args) { return Value(intern(text_of(args[0]))); });
+}
+
+void fill_time(Module& module) {
+  define_clock(module, "time", CLOCK_REALTIME);
+  define_clock(module, "monotonic", CLOCK_MONOTONIC);
+  define_clock(module, "perf_counter", CLOCK_MONOTONIC);
+  define_clock(module, "process_time", CLOCK_PROCESS_CPUTIME_ID);
+  define(module, "sleep", 1, 1, sleep);
+  define(module, "_calendar_fields", 2, 2, calendar_fields);
+  define(module, "_format", 2, 2, format_time);
+  define(module, "mktime", 1, 1, [](const Args& args) {
+    std::tm time = calendar_time(args[0]);
+    return Value::real(static_cast<double>(std::mktime(&time)));
+  });
+}
+
+void fill_host(Module& module) {
+  define(module, "describe_exception", 1, 1, [](const Args& args) {
+    if (!args[0].is(Kind::Exception)) raise("TypeError", "expected an exception, not {}", type_name(args[0]));
+    return make_system_text(render(diagnose(args[0].as<Exception>())));
+  });
+  define(module, "replace_file", 2, 2, [](const Args& args) {
+    require_host("a file is written");
+    if (const int code = replace_file(path_of(args[0]), data_of(args[1]))) raise_os_error(code, args[0]);
+    return Value::none();
+  });
+  define(module, "import_module", 1, 1, [](const Args& args) -> Value { return import_module(text_of(args[0])); });
+  define(module, "run_file", 2, 2,
+         [](const Args& args) -> Value { return run_file(path_of(args[0]), text_of(args[1])); });
+  define(module, "index", 1, 1, [](const Args& args) { return index_of(args[0]); });
+  define(module, "user_frames", 0, 0, user_frames);
+  define(module, "parameters", 1, 1, describe_parameters);
+  define(module, "is_generator", 1, 1,
+         [](const Args& args) { return Value::boolean(function_of(args[0]).code->is_generator); });
+  pass_choices(module, {"index"});
+}
+
+}  // namespace msc::builtins

@@ -1,0 +1,23 @@
+"""The native module through which the standard modules and pytest reach the interpreter."""
+
+from collections.abc import Callable
+from os import PathLike
+from types import ModuleType
+from typing import Any
+
+def describe_exception(error: BaseException) -> str:
+    """As msc reports it: the place, the source line and the call chain."""
+
+def replace_file(path: str | PathLike[str], data: bytes) -> None:
+    """The old file stays whole until the new one is."""
+
+def import_module(name: str) -> ModuleType: ...
+def run_file(path: str, name: str) -> ModuleType: ...
+def index(value: Any) -> int: ...
+def user_frames() -> list[tuple[str, int, str]]:
+    """The file, line and function of each running frame outside the library, innermost first."""
+
+def parameters(function: Callable[..., Any]) -> list[tuple[Any, ...]]:
+    """`(name, kind)` or `(name, kind, default)` for each. The kinds are numbered as in `inspect`."""
+
+def is_generator(function: Callable[..., Any]) -> bool: ...

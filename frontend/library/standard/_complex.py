@@ -1,0 +1,152 @@
+"""The built-in complex."""
+
+import math
+from typing import Any
+
+
+def _parse(text: str) -> tuple[float, float]:
+    body = text.strip().removeprefix("(").removesuffix(")").strip()
+    try:
+        if not body.endswith(("j", "J")):
+            return float(body), 0.0
+        signs = [i for i in range(1, len(body)) if body[i] in "+-" and body[i - 1] not in "eE"]
+        cut = signs[-1] if signs else 0
+        imag = body[cut:-1]
+        return float(body[:cut] or 0), float(imag + "1" if imag in ("", "+", "-") else imag)
+    except ValueError:
+        raise ValueError("complex() arg is a malformed string") from None
+
+
+def _short(part: float) -> str:
+    return repr(part).removesuffix(".0")
+
+
+def _operand(value: Any) -> Any:
+    if isinstance(value, complex):
+        return value
+    return complex(value) if isinstance(value, (int, float)) else None
+
+
+class complex:
+    __module__ = "builtins"
+
+    def __new__(cls, real: Any = 0.0, imag: Any = None) -> "complex":
+        self = object.__new__(cls)
+        if isinstance(real, str):
+            if imag is not None:
+                raise TypeError("complex() can't take second arg if first is a string")
+            self.real, self.imag = _parse(real)
+            return self
+        if hasattr(real, "__complex__"):
+            real = real.__complex__()
+            self.real, self.imag = real.real, real.imag
+            if imag is not None:
+                imag = complex(imag)
+                self.real, self.imag = real.real - imag.imag, real.imag + imag.real
+        elif isinstance(imag, complex):
+            self.real, self.imag = math._float(real) - imag.imag, imag.real
+        else:
+            self.real, self.imag = math._float(real), 0.0 if imag is None else math._float(imag)
+        return self
+
+    def __complex__(self) -> "complex":
+        return self
+
+    def conjugate(self) -> "complex":
+        return complex(self.real, -self.imag)
+
+    def __add__(self, other: Any) -> Any:
+        other = _operand(other)
+        return NotImplemented if other is None else complex(self.real + other.real, self.imag + other.imag)
+
+    def __sub__(self, other: Any) -> Any:
+        other = _operand(other)
+        return NotImplemented if other is None else complex(self.real - other.real, self.imag - other.imag)
+
+    def __mul__(self, other: Any) -> Any:
+        other = _operand(other)
+        if other is None:
+            return NotImplemented
+        return complex(self.real * other.real - self.imag * other.imag, self.real * other.imag + self.imag * other.real)
+
+    def __truediv__(self, other: Any) -> Any:
+        """Smith's method, which does not overflow in between."""
+        other = _operand(other)
+        if other is None:
+            return NotImplemented
+        if not other:
+            raise ZeroDivisionError("complex division by zero")
+        if abs(other.real) >= abs(other.imag):
+            ratio = other.imag / other.real
+            scale = other.real + other.imag * ratio
+            return complex((self.real + self.imag * ratio) / scale, (self.imag - self.real * ratio) / scale)
+        ratio = other.real / other.imag
+        scale = other.real * ratio + other.imag
+        return complex((self.real * ratio + self.imag) / scale, (self.imag * ratio - self.real) / scale)
+
+    def __pow__(self, other: Any) -> Any:
+        other = _operand(other)
+        if other is None:
+            return NotImplemented
+        if not self and (other.imag or other.real < 0):
+            raise ZeroDivisionError("0.0 to a negative or complex power")
+        if not other.imag and other.real.is_integer() and abs(other.real) <= 100:
+            result, square, count = complex(1), self, int(abs(other.real))
+            while count:
+                result = result * square if count & 1 else result
+                square, count = square * square, count >> 1
+            return result if other.real >= 0 else 1 / result
+        if not self:
+            return complex()
+        radius, angle = abs(self), math.atan2(self.imag, self.real)
+        length = radius**other.real / math.exp(angle * other.imag)
+        phase = angle * other.real + other.imag * math.log(radius)
+        return complex(length * math.cos(phase), length * math.sin(phase))
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __rsub__(self, other: Any) -> Any:
+        return NotImplemented if _operand(other) is None else complex(other) - self
+
+    def __rtruediv__(self, other: Any) -> Any:
+        return NotImplemented if _operand(other) is None else complex(other) / self
+
+    def __rpow__(self, other: Any) -> Any:
+        return NotImplemented if _operand(other) is None else complex(other) ** self
+
+    def __neg__(self) -> "complex":
+        return complex(-self.real, -self.imag)
+
+    def __pos__(self) -> "complex":
+        return self
+
+    def __abs__(self) -> float:
+        return math.hypot(self.real, self.imag)
+
+    def __bool__(self) -> bool:
+        return self.real != 0 or self.imag != 0
+
+    def __eq__(self, other: object) -> Any:
+        other = _operand(other)
+        return NotImplemented if other is None else self.real == other.real and self.imag == other.imag
+
+    def __hash__(self) -> int:
+        return hash((self.real, self.imag)) if self.imag else hash(self.real)
+
+    def __repr__(self) -> str:
+        imag = _short(self.imag)
+        if self.real == 0 and math.copysign(1, self.real) > 0:
+            return imag + "j"
+        return f"({_short(self.real)}{'' if imag.startswith('-') else '+'}{imag}j)"
+
+    def __format__(self, spec: str) -> str:
+        if not spec:
+            return repr(self)
+        layout, point, number = spec.partition(".")
+        if not point and spec[-1].isalpha():
+            layout, number = spec[:-1], spec[-1]
+        sign = "+" if "+" in layout else ""
+        text = f"{self.real:{sign}{point}{number}}{self.imag:+{point}{number}}j"
+        layout = layout.replace("+", "")
+        return format(text, layout if any(align in layout for align in "<>^") else ">" + layout)

@@ -1,0 +1,203 @@
+"""Abstract containers, and the methods that follow from a few."""
+
+from abc import ABCMeta, abstractmethod
+from typing import Any
+
+
+class _Interface(metaclass=ABCMeta):  # noqa: B024
+    """An interface claims the classes that have its `_methods`, or else those among its `_builtins`."""
+
+    _methods: tuple[str, ...] = ()
+    _builtins: tuple[type, ...] = ()
+
+    def __class_getitem__(cls, parameters: Any) -> type:
+        return cls
+
+    @classmethod
+    def __subclasshook__(cls, other: type) -> Any:
+        if cls.__module__ != __name__:
+            return NotImplemented
+        if cls._builtins:
+            return issubclass(other, cls._builtins) or NotImplemented
+        for name in cls._methods:
+            owners = [base for base in other.__mro__ if name in vars(base)]
+            if not owners or getattr(owners[0], name) is None:
+                return NotImplemented
+        return True
+
+
+class Hashable(_Interface):
+    _methods = ("__hash__",)
+
+
+class Callable(_Interface):
+    _methods = ("__call__",)
+
+    @classmethod
+    def __subclasshook__(cls, other: type) -> Any:
+        functions = (type(len), type(abstractmethod), type(cls.register), type)
+        return (cls is Callable and issubclass(other, functions)) or super().__subclasshook__(other)
+
+
+class Sized(_Interface):
+    _methods = ("__len__",)
+
+
+class Container(_Interface):
+    _methods = ("__contains__",)
+
+
+class Iterable(_Interface):
+    _methods = ("__iter__",)
+
+
+class Reversible(Iterable):
+    _builtins = (list, tuple, str, bytes, range, dict)
+
+
+class Iterator(Iterable):
+    _methods = ("__iter__", "__next__")
+
+    def __iter__(self) -> "Iterator":
+        return self
+
+
+class Generator(Iterator):
+    _methods = ("__iter__", "__next__", "send", "throw", "close")
+
+
+class Collection(Sized, Iterable, Container):
+    _methods = ("__len__", "__iter__", "__contains__")
+
+
+class Sequence(Reversible, Collection):
+    _builtins = (list, tuple, str, bytes, range)
+
+    @abstractmethod
+    def __getitem__(self, index: Any) -> Any: ...
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    def __iter__(self) -> Iterator[Any]:
+        for index in range(len(self)):
+            yield self[index]
+
+    def __contains__(self, value: Any) -> bool:
+        return value in list(self)
+
+    def index(self, value: Any, *bounds: int) -> int:
+        return list(self).index(value, *bounds)
+
+    def count(self, value: Any) -> int:
+        return list(self).count(value)
+
+
+class MutableSequence(Sequence):
+    _builtins = (list,)
+
+    def append(self, value: Any) -> None:
+        self.insert(len(self), value)
+
+    def extend(self, values: Iterable[Any]) -> None:
+        for value in list(values):
+            self.append(value)
+
+    def pop(self, index: int = -1) -> Any:
+        value = self[index]
+        del self[index]
+        return value
+
+    def remove(self, value: Any) -> None:
+        del self[self.index(value)]
+
+    def clear(self) -> None:
+        while len(self):
+            self.pop()
+
+    def reverse(self) -> None:
+        for index, value in enumerate(list(self)[::-1]):
+            self[index] = value
+
+    def __iadd__(self, values: Iterable[Any]) -> "MutableSequence":
+        self.extend(values)
+        return self
+
+
+class Set(Collection):
+    _builtins = (set, frozenset, type({}.keys()), type({}.items()))
+
+
+class MutableSet(Set):
+    _builtins = (set,)
+
+
+class KeysView(Set):
+    _builtins = (type({}.keys()),)
+
+
+class ItemsView(Set):
+    _builtins = (type({}.items()),)
+
+
+class ValuesView(Collection):
+    _builtins = (type({}.values()),)
+
+
+class Mapping(Collection):
+    _builtins = (dict,)
+
+    @abstractmethod
+    def __getitem__(self, key: Any) -> Any: ...
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        try:
+            return self[key]
+        except KeyError:
+            return default
+
+    def __contains__(self, key: Any) -> bool:
+        try:
+            self[key]
+        except KeyError:
+            return False
+        return True
+
+    def keys(self) -> KeysView:
+        return dict.fromkeys(self).keys()
+
+    def items(self) -> ItemsView:
+        return {key: self[key] for key in self}.items()
+
+    def values(self) -> ValuesView:
+        return {key: self[key] for key in self}.values()
+
+    def __eq__(self, other: object) -> Any:
+        return dict(self) == dict(other) if isinstance(other, Mapping) else NotImplemented
+
+
+class MutableMapping(Mapping):
+    def pop(self, key: Any, *default: Any) -> Any:
+        if default and key not in self:
+            return default[0]
+        value = self[key]
+        del self[key]
+        return value
+
+    def popitem(self) -> tuple[Any, Any]:
+        for key in self:
+            return key, self.pop(key)
+        raise KeyError
+
+    def clear(self) -> None:
+        for key in list(self):
+            del self[key]
+
+    def update(self, other: Any = (), /, **more: Any) -> None:
+        for key, value in dict(other, **more).items():
+            self[key] = value
+
+    def setdefault(self, key: Any, default: Any = None) -> Any:
+        if key not in self:
+            self[key] = default
+        return self[key]

@@ -1,0 +1,139 @@
+"""Files, folders and the environment."""
+
+from abc import ABC
+from collections import namedtuple
+from collections.abc import Iterator
+from typing import Any
+
+import _posix
+from _posix import (  # noqa: F401
+    access,
+    chdir,
+    chmod,
+    cpu_count,
+    getcwd,
+    getpid,
+    listdir,
+    mkdir,
+    readlink,
+    rename,
+    rmdir,
+    strerror,
+    symlink,
+    unlink,
+    urandom,
+)
+from _posix import rename as replace  # noqa: F401
+from _posix import unlink as remove  # noqa: F401
+
+from os import path
+
+name, sep, pathsep, linesep, curdir, pardir, extsep, devnull = "posix", "/", ":", "\n", ".", "..", ".", "/dev/null"
+F_OK, X_OK, W_OK, R_OK = 0, 1, 2, 4
+SEEK_SET, SEEK_CUR, SEEK_END = 0, 1, 2
+error = OSError
+
+
+class _Environment(dict):
+    def __setitem__(self, key: str, value: str) -> None:
+        for text in (key, value):
+            if not isinstance(text, str):
+                raise TypeError(f"str expected, not {type(text).__name__}")
+        if self.get(key) != value:
+            _posix.putenv(key, value)
+            super().__setitem__(key, value)
+
+    def __delitem__(self, key: str) -> None:
+        super().__delitem__(key)
+        _posix.unsetenv(key)
+
+    def pop(self, key: str, *default: Any) -> Any:
+        _posix.unsetenv(key)
+        return super().pop(key, *default)
+
+    def setdefault(self, key: str, default: str) -> str:
+        self[key] = self.get(key, default)
+        return self[key]
+
+    def update(self, other: Any = (), /, **more: str) -> None:
+        for key, value in dict(other, **more).items():
+            self[key] = value
+
+    def clear(self) -> None:
+        for key in list(self):
+            del self[key]
+
+
+environ = _Environment(_posix.environment())
+
+
+def getenv(key: str, default: Any = None) -> Any:
+    return environ.get(key, default)
+
+
+def putenv(key: str, value: str) -> None:
+    _posix.putenv(key, value)
+
+
+def unsetenv(key: str) -> None:
+    _posix.unsetenv(key)
+
+
+class PathLike(ABC):  # noqa: B024
+    def __class_getitem__(cls, parameters: Any) -> type:
+        return cls
+
+    @classmethod
+    def __subclasshook__(cls, other: type) -> Any:
+        return hasattr(other, "__fspath__") if cls is PathLike else NotImplemented
+
+
+def fspath(file: Any) -> Any:
+    if isinstance(file, (str, bytes)):
+        return file
+    if not hasattr(file, "__fspath__"):
+        raise TypeError(f"expected str, bytes or os.PathLike object, not {type(file).__name__}")
+    return file.__fspath__()
+
+
+class stat_result(
+    namedtuple("stat_result", "st_mode st_ino st_dev st_nlink st_uid st_gid st_size st_atime st_mtime st_ctime")
+):
+    pass
+
+
+def stat(file: Any, *, follow_symlinks: bool = True) -> stat_result:
+    return stat_result(*_posix.status(file, follow_symlinks))
+
+
+def lstat(file: Any) -> stat_result:
+    return stat(file, follow_symlinks=False)
+
+
+def makedirs(name: Any, mode: int = 0o777, exist_ok: bool = False) -> None:
+    parent = path.dirname(fspath(name).rstrip("/"))
+    if parent and not path.exists(parent):
+        makedirs(parent, exist_ok=True)
+    try:
+        mkdir(name, mode)
+    except FileExistsError:
+        if not exist_ok or not path.isdir(name):
+            raise
+
+
+def walk(top: Any, topdown: bool = True, followlinks: bool = False) -> Iterator[tuple[str, list[str], list[str]]]:
+    top = fspath(top)
+    try:
+        names = listdir(top)
+    except OSError:
+        return
+    folders, files = [], []
+    for entry in names:
+        (folders if path.isdir(path.join(top, entry)) else files).append(entry)
+    if topdown:
+        yield top, folders, files
+    for folder in folders:
+        if followlinks or not path.islink(path.join(top, folder)):
+            yield from walk(path.join(top, folder), topdown, followlinks)
+    if not topdown:
+        yield top, folders, files

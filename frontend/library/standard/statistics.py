@@ -1,0 +1,92 @@
+"""Averages and spreads."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+
+class StatisticsError(ValueError):
+    pass
+
+
+def _sample(data: Iterable[Any], least: int, name: str) -> list[Any]:
+    values = list(data)
+    if len(values) < least:
+        raise StatisticsError(f"{name} requires at least {'one data point' if least == 1 else 'two data points'}")
+    return values
+
+
+def _scaled(values: list[Any]) -> tuple[list[int], int]:
+    """The values as exact multiples of one unit, and how many of it make 1."""
+    ratios = [(value, 1) if isinstance(value, int) else float(value).as_integer_ratio() for value in values]
+    scale = max([denominator for _, denominator in ratios])
+    return [numerator * (scale // denominator) for numerator, denominator in ratios], scale
+
+
+def _quotient(numerator: int, denominator: int, values: list[Any]) -> Any:
+    stays_whole = numerator % denominator == 0 and all([isinstance(value, int) for value in values])
+    return numerator // denominator if stays_whole else numerator / denominator
+
+
+def mean(data: Iterable[Any]) -> Any:
+    values = _sample(data, 1, "mean")
+    if not all(map(math.isfinite, values)):
+        return sum(values)
+    multiples, scale = _scaled(values)
+    return _quotient(sum(multiples), scale * len(values), values)
+
+
+def fmean(data: Iterable[Any]) -> float:
+    values = _sample(data, 1, "fmean")
+    return math.fsum(values) / len(values)
+
+
+def geometric_mean(data: Iterable[Any]) -> float:
+    return math.exp(fmean(map(math.log, data)))
+
+
+def median(data: Iterable[Any]) -> Any:
+    values = sorted(_sample(data, 1, "median"))
+    middle = len(values) // 2
+    return values[middle] if len(values) % 2 else (values[middle - 1] + values[middle]) / 2
+
+
+def median_low(data: Iterable[Any]) -> Any:
+    values = sorted(_sample(data, 1, "median"))
+    return values[(len(values) - 1) // 2]
+
+
+def median_high(data: Iterable[Any]) -> Any:
+    values = sorted(_sample(data, 1, "median"))
+    return values[len(values) // 2]
+
+
+def mode(data: Iterable[Any]) -> Any:
+    return Counter(_sample(data, 1, "mode")).most_common(1)[0][0]
+
+
+def _variance(data: Iterable[Any], lost: int) -> Any:
+    values = _sample(data, lost + 1, "variance")
+    if not all(map(math.isfinite, values)):
+        return math.nan
+    multiples, scale = _scaled(values)
+    count = len(values)
+    spread = count * sum([x * x for x in multiples]) - sum(multiples) ** 2
+    return _quotient(spread, scale * scale * count * (count - lost), values)
+
+
+def variance(data: Iterable[Any]) -> Any:
+    return _variance(data, 1)
+
+
+def pvariance(data: Iterable[Any]) -> Any:
+    return _variance(data, 0)
+
+
+def stdev(data: Iterable[Any]) -> float:
+    return math.sqrt(variance(data))
+
+
+def pstdev(data: Iterable[Any]) -> float:
+    return math.sqrt(pvariance(data))
