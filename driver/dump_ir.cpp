@@ -1,0 +1,78 @@
+// `msc dump-ir`: stops the compilation of the entry at one stage, and writes what it has.
+#include <fmt/core.h>
+
+#include "backend/cpu/cpu.h"
+#include "driver/engine.h"
+#include "driver/failure.h"
+#include "driver/files.h"
+#include "driver/ir_file.h"
+#include "driver/pending.h"
+#include "driver/python.h"
+#include "frontend/syntax/limits.h"
+#include "frontend/syntax/print.h"
+#include "middle/ops/print.h"
+#include "middle/pipeline/pipeline.h"
+#include "middle/plan/plan.h"
+#include "middle/specialize/session.h"
+
+namespace msc::driver {
+namespace {
+
+using pipeline::Stage;
+
+void check_options(const DumpIrCommand& command) {
+  const std::string& format = command.format;
+  if ((command.stage == "emit" && !format.empty() && format != "text") || (command.stage == "plan" && format == "dot"))
+    throw usage_error(fmt::format("the stage {} has no --format {}", command.stage, format));
+  if (!command.program.wrt.empty() && !command.program.grad) throw usage_error("--wrt needs --grad");
+  if (command.stage == "parse" && is_ir_file(command.program.file))
+    throw usage_error("the stage parse needs the Python source", command.program.file);
+}
+
+std::string show_syntax(const DumpIrCommand& command) {
+  const std::string& file = command.program.file;
+  const syntax::Tree& tree = syntax::parse(file, read_file(file, syntax::kMaxSourceBytes));
+  return command.format == "text" ? to_text(tree) : command.format == "dot" ? to_dot(tree) : to_json(tree);
+}
+
+ir::StagedModule specialize_entry(const ProgramOptions& program, const py::Value& script) {
+  const py::Value target = call_library("_driver.derivatives", "target", {make_request(program, script)});
+  const std::vector<py::Value>& parts = target.as<py::Tuple>()->items();  // Function, arguments, graph mode.
+  const std::vector<py::Value>& arguments = parts[1].as<py::Tuple>()->items();
+  return {specialize::specialize_call(parts[0], {arguments.data(), arguments.size()}, parts[2].as_bool()),
+          "specialize"};
+}
+
+std::string show_ir(const DumpIrCommand& command, ir::StagedModule staged) {
+  const Stage from = pipeline::stage_named(staged.stage).value_or(Stage::Specialize);
+  const Stage until = pipeline::stage_named(command.stage).value_or(Stage::Fuse);
+  if (until < from)
+    throw usage_error(fmt::format("it is already at the stage {}, which follows {}", staged.stage, command.stage),
+                      command.program.file);
+  ir::Module& module = staged.module;
+  pipeline::run(module, until, from);
+
+  if (command.stage == "emit") return targets_cuda() ? cuda::emit_text(module) : cpu::emit_text(module);
+  if (until == Stage::Plan) return command.format == "text" ? plan::to_text(module) : plan::to_json(module);
+  if (command.format == "text") return to_text(module);
+  return command.format == "dot" ? to_dot(module) : to_json(module, command.stage);
+}
+
+}  // namespace
+
+int execute(const DumpIrCommand& command) {
+  check_options(command);
+  if (command.stage == "parse") {
+    write_output(command.out, show_syntax(command));
+    return kSuccess;
+  }
+  reserve_stdout();
+  const ProgramOptions& program = command.program;
+  return with_program(program, command.engine, [&](const py::Value& script) {
+    write_output(command.out,
+                 show_ir(command, script.is_none() ? load_ir(program) : specialize_entry(program, script)));
+    return kSuccess;
+  });
+}
+
+}  // namespace msc::driver

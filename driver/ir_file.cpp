@@ -1,0 +1,54 @@
+#include "driver/ir_file.h"
+
+#include "driver/engine.h"
+#include "driver/failure.h"
+#include "driver/files.h"
+#include "driver/pending.h"
+#include "driver/python.h"
+#include "frontend/python/interpreter.h"
+#include "middle/specialize/session.h"
+#include "middle/tracing/array.h"
+
+namespace msc::driver {
+namespace {
+
+using py::operator""_name;
+
+// (dtype name, shape), with None for a symbolic extent.
+py::Value describe(const ir::Type& type) {
+  std::vector<py::Value> shape;
+  shape.reserve(type.rank());
+  for (const std::int64_t extent : type.shape)
+    shape.push_back(extent == ir::kSymbolic ? py::Value::none() : py::Value::integer(extent));
+  return py::make_tuple({py::make_str(std::string(name_of(type.dtype))), py::make_tuple(std::move(shape))});
+}
+
+}  // namespace
+
+ir::StagedModule load_ir(const ProgramOptions& program) {
+  if (program.grad.value_or(0) > 0 || program.entry || !program.wrt.empty())
+    throw usage_error("--grad, --wrt and --entry need the Python source: give them to dump-ir", program.file);
+  try {
+    ir::StagedModule loaded = ir::from_json(read_file(program.file));
+    const ir::Function& entry = loaded.module.entry();
+    std::vector<const ir::Type*> types = entry.result_types;
+    for (const ir::ValueId argument : entry.body.arguments) types.push_back(entry.type_of(argument));
+    if (!std::all_of(types.begin(), types.end(), [](const ir::Type* type) { return type->is_tensor(); }))
+      throw Failure{kFailed, {{program.file}, "the entry must take and give only tensors"}};
+    return loaded;
+  } catch (const ir::OpError& error) {
+    throw Failure{kFailed, {{program.file}, error.message}};
+  }
+}
+
+py::Value make_saved_program(ir::Module module) {
+  const ir::Function& entry = module.entry();
+  const py::Value name = py::make_str(entry.name);
+  std::vector<py::Value> signature;
+  for (const ir::ValueId argument : entry.body.arguments) signature.push_back(describe(*entry.type_of(argument)));
+  const auto native = py::make<py::Native>(
+      "run"_name, [module = std::move(module)](const py::Args& args) { return run_saved(module, args); });
+  return call_library("_driver.saved_ir", "SavedProgram", {name, py::make_list(std::move(signature)), native});
+}
+
+}  // namespace msc::driver

@@ -1,0 +1,20 @@
+// IR that `dump-ir` saved, as a program.
+#pragma once
+
+#include <string>
+
+#include "driver/options.h"
+#include "frontend/python/value.h"
+#include "middle/ops/json.h"
+
+namespace msc::driver {
+
+inline bool is_ir_file(const std::string& path) { return path.ends_with(".json"); }
+
+// Throws Failure for a damaged file, and for options that need the source.
+ir::StagedModule load_ir(const ProgramOptions& program);
+
+// A `_driver.saved_ir.SavedProgram`: a Python callable from tensors to tensors.
+py::Value make_saved_program(ir::Module module);
+
+}  // namespace msc::driver

@@ -1,0 +1,186 @@
+// The only unit that sees CLI11, which is slow to compile.
+#include "driver/options.h"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+
+#include "driver/failure.h"
+#include "driver/files.h"
+#include "middle/pipeline/pipeline.h"
+
+namespace msc::driver {
+namespace {
+
+// One value each time that it is given, taken whole: CLI11 would otherwise split `[1,2]` in two.
+void add_repeated(CLI::App& app, const char* name, std::vector<std::string>& values, const char* type,
+                  const char* help) {
+  app.add_option(name, values, help)->type_name(type)->expected(1)->allow_extra_args(false)->take_all();
+}
+
+CLI::Validator whole_number(int least, int most) {
+  const auto check = [=](const std::string& word) {
+    int number = 0;
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+    const bool fits = error == std::errc() && end == word.data() + word.size() && least <= number && number <= most;
+    const bool reads_as_octal = word.size() > 1 && word[0] == '0';
+    return fits && !reads_as_octal ? ""
+                                   : fmt::format("expected a whole number from {} to {}, not '{}'", least, most, word);
+  };
+  return {check, ""};
+}
+
+void add_program_options(CLI::App& app, ProgramOptions& program) {
+  app.add_option("FILE", program.file, "A Python script, or IR saved as .json")->required()->type_name("");
+  app.add_option("--entry", program.entry, "The function, Cell or Cell class to call")->type_name("NAME");
+  add_repeated(app, "--arg", program.arguments, "VALUE", "The entry's next argument: 1.5, [1,2], float64:1.5 or x.npy");
+  app.add_option("--grad", program.grad, "The order of derivative")
+      ->type_name("N")
+      ->check(whole_number(0, kMaxGradOrder));
+  add_repeated(app, "--wrt", program.wrt, "POSITION|NAME", "An argument or Parameter to differentiate by; default 0");
+  app.footer("Words after -- go to the script, as sys.argv[1:].");
+}
+
+void add_engine_options(CLI::App& app, EngineOptions& engine) {
+  constexpr int kMaxThreads = 1024;
+  app.add_option("--device", engine.device, "Overrides the program's device_target")
+      ->type_name("")
+      ->check(CLI::IsMember({"cpu", "cuda"}));
+  app.add_flag("--interpret", engine.interpret, "Use the reference executor instead of native code");
+  app.add_flag("--strict", engine.strict, "Fail if a graph cannot be compiled whole");
+  app.add_flag("--time", engine.time, "Report the number of compilations and the time of each stage");
+  app.add_option("--threads", engine.threads, "Threads for large kernels; default: the available cores")
+      ->type_name("N")
+      ->check(whole_number(1, kMaxThreads));
+  app.add_option("--tape-budget", engine.tape_budget, "Memory that one loop may save for its gradient, as in 64MB")
+      ->type_name("SIZE")
+      ->transform(CLI::AsSizeValue(false).description(""))
+      ->check(CLI::Validator(CLI::PositiveNumber).description(""));
+}
+
+CLI::App* add_command(CLI::App& app, RunCommand& run) {
+  CLI::App* command = app.add_subcommand("run", "Run a script, and print the value and derivatives of its entry");
+  add_program_options(*command, run.program);
+  command->add_flag("--jacobian", run.jacobian, "Print the matrix of first derivatives");
+  command->add_flag("--hessian", run.hessian, "Print the matrix of second derivatives");
+  command->add_flag("--json", run.json, "Print the result as one JSON object");
+  command->add_option("--out", run.out, "Save the result as .json, .csv or .npz instead")->type_name("FILE");
+  add_engine_options(*command, run.engine);
+  return command;
+}
+
+CLI::App* add_command(CLI::App& app, DumpIrCommand& dump) {
+  CLI::App* command = app.add_subcommand("dump-ir", "Show the entry at one stage of compilation");
+  std::vector<std::string> stages{"parse"};
+  for (const std::string_view stage : pipeline::stage_names()) stages.emplace_back(stage);
+  stages.emplace_back("emit");
+  command->add_option("--stage", dump.stage, "The last stage to run")
+      ->type_name("")
+      ->required()
+      ->check(CLI::IsMember(stages));
+  command->add_option("--format", dump.format, "Default: json, but emit is always text")
+      ->type_name("")
+      ->check(CLI::IsMember({"json", "text", "dot"}));
+  command->add_option("-o,--out", dump.out, "Write to a file instead of stdout")->type_name("FILE");
+  add_program_options(*command, dump.program);
+  add_engine_options(*command, dump.engine);
+  return command;
+}
+
+CLI::App* add_command(CLI::App& app, CheckGradCommand& check) {
+  CLI::App* command = app.add_subcommand("check-grad", "Compare the entry's derivatives with finite differences");
+  add_program_options(*command, check.program);
+  add_engine_options(*command, check.engine);
+  return command;
+}
+
+CLI::App* add_command(CLI::App& app, TestCommand& test) {
+  CLI::App* command = app.add_subcommand("test", "Collect and run tests, as pytest does");
+  command->add_option("PATH", test.paths, "Files, folders or FILE::TEST; default: this folder")->type_name("");
+  command->add_option("-k", test.keyword, "Run only the tests whose names match")->type_name("EXPR");
+  command->add_flag("-v,--verbose", test.verbose, "Print a line for each test");
+  command->add_flag("-x,--exitfirst", test.exit_first, "Stop at the first failure");
+  command->add_option("--junit-xml", test.junit_xml, "Also write a JUnit report")->type_name("FILE");
+  add_engine_options(*command, test.engine);
+  return command;
+}
+
+CLI::App* add_command(CLI::App& app, GoldenCommand& golden) {
+  CLI::App* command = app.add_subcommand("golden", "Check programs against the output that their comments expect");
+  command->add_option("PATH", golden.paths, "Files or folders")->required()->type_name("");
+  command->add_flag("--update", golden.update, "Rewrite the expectations");
+  return command;
+}
+
+// Removes `--` and what follows it.
+std::vector<std::string> take_script_arguments(std::vector<std::string>& words) {
+  const auto dashes = std::find(words.begin(), words.end(), "--");
+  if (dashes == words.end() || words[0] == "test" || words[0] == "golden") return {};
+  std::vector<std::string> rest(dashes + 1, words.end());
+  words.erase(dashes, words.end());
+  return rest;
+}
+
+void require_command(const CLI::App& app, const std::vector<std::string>& words) {
+  std::string names;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    if (!words.empty() && (words[0] == command->get_name() || words[0].starts_with('-'))) return;
+    names += (names.empty() ? "" : ", ") + command->get_name();
+  }
+  if (!words.empty() && words[0].ends_with(".py"))
+    throw usage_error(fmt::format("'{0}' is not a command; did you mean 'msc run {0}'?", words[0]));
+  const std::string problem = words.empty() ? "no command was given" : fmt::format("'{}' is not a command", words[0]);
+  throw usage_error(fmt::format("{}; choose from {}, or see 'msc --help'", problem, names));
+}
+
+}  // namespace
+
+Command read_command_line(std::vector<std::string> words) {
+  CLI::App app("msc compiles and differentiates MindSpore programs.", "msc");
+  app.set_version_flag("--version", "msc " MSC_VERSION);
+  app.require_subcommand(0, 1);
+  app.get_formatter()->column_width(34);
+
+  RunCommand run;
+  DumpIrCommand dump;
+  CheckGradCommand check;
+  TestCommand test;
+  GoldenCommand golden;
+  const CLI::App* runs = add_command(app, run);
+  const CLI::App* dumps = add_command(app, dump);
+  const CLI::App* checks = add_command(app, check);
+  const CLI::App* tests = add_command(app, test);
+  const CLI::App* goldens = add_command(app, golden);
+  app.footer("'msc COMMAND --help' lists the options of a command.");
+
+  run.program.script_arguments = dump.program.script_arguments = check.program.script_arguments =
+      take_script_arguments(words);
+  require_command(app, words);
+  try {
+    app.parse(std::vector(words.rbegin(), words.rend()));
+  } catch (const CLI::CallForHelp&) {
+    return ShowCommand{app.help()};
+  } catch (const CLI::CallForVersion&) {
+    return ShowCommand{app.version() + '\n'};
+  } catch (const CLI::ExtrasError&) {
+    const std::string word = app.remaining(true).front();
+    throw usage_error(fmt::format("unknown {} '{}'; {}", word.starts_with('-') ? "option" : "argument", word,
+                                  *runs ? "see 'msc run --help', and put the script's own after '--'" : "see --help"));
+  } catch (const CLI::ParseError& error) {
+    throw usage_error(error.what());
+  }
+  if (*runs) return run;
+  if (*dumps) return dump;
+  if (*checks) return check;
+  if (*tests) return test;
+  if (*goldens) return golden;
+  throw usage_error("no command was given; see 'msc --help'");
+}
+
+int execute(const ShowCommand& command) {
+  write_stdout(command.text);
+  return kSuccess;
+}
+
+}  // namespace msc::driver

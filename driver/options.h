@@ -1,0 +1,88 @@
+// The command line, once it has been read.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace msc::driver {
+
+inline constexpr int kMaxGradOrder = 64;
+
+// How compiled functions are run.
+struct EngineOptions {
+  std::string device;  // "cpu" or "cuda"; empty leaves it to the program.
+  bool interpret = false;
+  bool strict = false;
+  bool time = false;
+  int threads = 0;  // 0 leaves it to the machine.
+  std::optional<std::int64_t> tape_budget;
+};
+
+// A file, and the call to make once it has run.
+struct ProgramOptions {
+  std::string file;
+  std::vector<std::string> script_arguments;
+  std::optional<std::string> entry;
+  std::vector<std::string> arguments;
+  std::optional<int> grad;
+  std::vector<std::string> wrt;
+};
+
+struct RunCommand {
+  ProgramOptions program;
+  EngineOptions engine;
+  bool json = false;
+  bool jacobian = false;
+  bool hessian = false;
+  std::string out;
+};
+
+struct DumpIrCommand {
+  ProgramOptions program;
+  EngineOptions engine;
+  std::string stage;
+  std::string format;  // Empty is JSON, but text for the stage `emit`.
+  std::string out;
+};
+
+struct CheckGradCommand {
+  ProgramOptions program;
+  EngineOptions engine;
+};
+
+struct TestCommand {
+  std::vector<std::string> paths;
+  EngineOptions engine;
+  std::optional<std::string> keyword;
+  bool verbose = false;
+  bool exit_first = false;
+  std::optional<std::string> junit_xml;
+};
+
+struct GoldenCommand {
+  std::vector<std::string> paths;
+  bool update = false;
+};
+
+// --help or --version.
+struct ShowCommand {
+  std::string text;
+};
+
+using Command = std::variant<RunCommand, DumpIrCommand, CheckGradCommand, TestCommand, GoldenCommand, ShowCommand>;
+
+// Throws Failure.
+Command read_command_line(std::vector<std::string> words);
+
+// Each command has a file of its own, and returns the exit status.
+int execute(const RunCommand& command);
+int execute(const DumpIrCommand& command);
+int execute(const CheckGradCommand& command);
+int execute(const TestCommand& command);
+int execute(const GoldenCommand& command);
+int execute(const ShowCommand& command);
+
+}  // namespace msc::driver

@@ -1,0 +1,125 @@
+#include "driver/python.h"
+
+#include <cstdlib>
+
+#include "driver/engine.h"
+#include "driver/failure.h"
+#include "driver/files.h"
+#include "driver/ir_file.h"
+#include "driver/pending.h"
+#include "frontend/builtins/builtins.h"
+#include "frontend/python/interpreter.h"
+#include "frontend/syntax/limits.h"
+#include "middle/specialize/session.h"
+
+namespace msc::driver {
+namespace {
+
+using py::operator""_name;
+
+py::Value configure(const py::Args& args) {
+  args.expect("configure", 2, 2);
+  const std::string& name = py::text_of(args[0]);
+  if (name == "device_target") request_device(py::text_of(args[1]));
+  if (name == "save_graphs") set_saves_graphs(py::is_true(args[1]));
+  if (name == "save_graphs_path") set_graphs_folder(py::text_of(args[1]));
+  return py::Value::none();
+}
+
+void add_python_path() {
+  const char* variable = std::getenv("PYTHONPATH");
+  for (std::string_view rest = variable ? variable : ""; !rest.empty();) {
+    const std::string_view folder = rest.substr(0, rest.find(':'));
+    rest.remove_prefix(std::min(folder.size() + 1, rest.size()));
+    py::search_path().writable_items().push_back(
+        py::make_str(absolute_path(std::string(folder.empty() ? "." : folder))));
+  }
+}
+
+void start_python(const std::vector<std::string>& argv) {
+  py::initialize();
+  builtins::install();
+  py::register_module("_msc", [](py::Module& module) {
+    arrays::define_natives(module);
+    specialize::define_natives(module);
+    module.function("configure", configure);
+  });
+  py::register_module("sys", [argv](py::Module& module) { module.set("argv", string_list(argv)); });
+  add_python_path();
+}
+
+// So that what was printed comes before an error message. If it cannot be written, the error still matters more.
+void flush_quietly() {
+  try {
+    flush_printed();
+  } catch (const py::Error&) {
+    return;
+  }
+}
+
+py::Value run_script(const std::string& path, std::string text) {
+  const std::string resolved = absolute_path(path);
+  auto& folders = py::search_path().writable_items();
+  folders.insert(folders.begin(), py::make_str(resolved.substr(0, std::max<std::size_t>(resolved.rfind('/'), 1))));
+  return py::run_source(path, std::move(text), "__main__");
+}
+
+}  // namespace
+
+int with_python(const EngineOptions& engine, const std::vector<std::string>& argv, FunctionRef<int()> body) {
+  start_engine(engine);
+  start_python(argv);
+  int status = kSuccess;
+  try {
+    status = body();
+  } catch (...) {
+    flush_quietly();
+    status = report_current_exception();
+  }
+  try {
+    builtins::finalize();
+  } catch (...) {
+    if (status == kSuccess) status = report_current_exception();
+  }
+  if (engine.time) report_times();
+  return status;
+}
+
+int with_program(const ProgramOptions& program, const EngineOptions& engine, FunctionRef<int(const py::Value&)> body) {
+  std::vector<std::string> argv = program.script_arguments;
+  argv.insert(argv.begin(), program.file);
+  return with_python(engine, argv, [&] {
+    if (is_ir_file(program.file)) return body(py::Value::none());
+    return body(run_script(program.file, read_file(program.file, syntax::kMaxSourceBytes)));
+  });
+}
+
+void flush_printed() { py::call_method(py::get_attribute(py::import_module("sys"), "stdout"_name), "flush"_name); }
+
+py::Value call_library(std::string_view module, std::string_view function, std::initializer_list<py::Value> arguments) {
+  return py::call(py::get_attribute(py::import_module(module), py::intern(function)), arguments);
+}
+
+py::Value make_request(const ProgramOptions& program, const py::Value& script) {
+  return call_library(
+      "_driver.request", "Request",
+      {py::make_str(program.file), script, string_or_none(program.entry), string_list(program.arguments),
+       program.grad ? py::Value::integer(*program.grad) : py::Value::none(), string_list(program.wrt)});
+}
+
+py::Value string_list(const std::vector<std::string>& strings) {
+  std::vector<py::Value> items;
+  items.reserve(strings.size());
+  for (const std::string& text : strings) items.push_back(py::make_str(text));
+  return py::make_list(std::move(items));
+}
+
+py::Value string_or_none(const std::optional<std::string>& text) {
+  return text ? py::make_str(*text) : py::Value::none();
+}
+
+bool is_usage_error(const py::Exception& exception) {
+  return exception.cls()->in_library && exception.cls()->name == "UsageError"_name;
+}
+
+}  // namespace msc::driver

@@ -1,0 +1,32 @@
+// The evaluator as the commands use it. What is easier in Python is in the library's package `_driver`.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "driver/options.h"
+#include "frontend/python/protocol.h"
+
+namespace msc::driver {
+
+// Starts the engine and the evaluator, runs `body`, and flushes what was printed, however `body` ends.
+int with_python(const EngineOptions& engine, const std::vector<std::string>& argv, FunctionRef<int()> body);
+
+// The same for a program's file, which runs first, as `python FILE` would. `body` gets its module, or None for IR.
+int with_program(const ProgramOptions& program, const EngineOptions& engine, FunctionRef<int(const py::Value&)> body);
+
+// Writes out what `print` has buffered.
+void flush_printed();
+
+py::Value call_library(std::string_view module, std::string_view function, std::initializer_list<py::Value> arguments);
+
+// The options as a `_driver.request.Request`.
+py::Value make_request(const ProgramOptions& program, const py::Value& script);
+
+py::Value string_list(const std::vector<std::string>& strings);
+py::Value string_or_none(const std::optional<std::string>& text);
+
+// Whether it is `_driver.request.UsageError`.
+bool is_usage_error(const py::Exception& exception);
+
+}  // namespace msc::driver

@@ -1,0 +1,56 @@
+// `msc run`: runs a script, and then, if the flags ask for it, prints the value and derivatives of its entry.
+#include <fmt/core.h>
+
+#include "driver/engine.h"
+#include "driver/failure.h"
+#include "driver/files.h"
+#include "driver/ir_file.h"
+#include "driver/python.h"
+
+namespace msc::driver {
+namespace {
+
+bool calls_entry(const RunCommand& command) {
+  const ProgramOptions& program = command.program;
+  return program.grad || program.entry || !program.arguments.empty() || command.jacobian || command.hessian ||
+         command.json || !command.out.empty() || is_ir_file(program.file);
+}
+
+std::string format_of(const RunCommand& command) {
+  if (command.json) return "json";
+  if (command.out.empty()) return "text";
+  for (const std::string format : {"json", "csv", "npz"})
+    if (command.out.ends_with('.' + format)) return format;
+  throw usage_error(fmt::format("--out: '{}' must end in .json, .csv or .npz, unless --json is given", command.out));
+}
+
+py::Value evaluate(const RunCommand& command, const py::Value& script) {
+  const py::Value request = make_request(command.program, script);
+  if (script.is_none())
+    return call_library("_driver.saved_ir", "evaluate", {request, make_saved_program(load_ir(command.program).module)});
+  return call_library("_driver.derivatives", "evaluate",
+                      {request, py::Value::boolean(command.jacobian), py::Value::boolean(command.hessian)});
+}
+
+}  // namespace
+
+int execute(const RunCommand& command) {
+  const bool wants_matrix = command.jacobian || command.hessian;
+  if (!command.program.wrt.empty() && !command.program.grad && !wants_matrix)
+    throw usage_error("--wrt needs --grad, --jacobian or --hessian");
+  if (wants_matrix && is_ir_file(command.program.file))
+    throw usage_error("--jacobian and --hessian need the Python source", command.program.file);
+  const std::string format = format_of(command);
+  require_device(command.engine);
+  if (command.json && (command.out.empty() || command.out == "/dev/stdout")) reserve_stdout();
+
+  return with_program(command.program, command.engine, [&](const py::Value& script) {
+    if (!calls_entry(command)) return kSuccess;
+    const py::Value bytes = call_library("_driver.report", "encode", {evaluate(command, script), py::make_str(format)});
+    flush_printed();
+    write_output(command.out, bytes.as<py::Bytes>()->data());
+    return kSuccess;
+  });
+}
+
+}  // namespace msc::driver

@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# The files that commands read and write.
+# shellcheck source=testdata/commands/harness.bash
+source "$(dirname "$0")/harness.bash"
+
+cat > square.py << 'END'
+import numpy as np
+np.save("x.npy", np.array([1.5, -2.0]))
+def square(x):
+    return (x * x).sum()
+END
+"$MSC" run square.py --arg x.npy --grad 1 --out result.csv
+expect "--out as CSV" "$(< result.csv)" "value,grad1
+6.25,3.0
+,-4.0"
+"$MSC" run square.py --arg x.npy --out result.json
+expect "--out as JSON" "$(< result.json)" \
+  '{"entry": "square", "value": {"dtype": "float64", "shape": [], "data": [6.25]}, "grads": []}'
+"$MSC" run square.py --arg x.npy --grad 1 --out result.npz
+echo 'import numpy as np; saved = np.load("result.npz"); print(saved["value"], saved["grad1"])' > load.py
+expect "--out as NumPy's archive" "$("$MSC" run load.py)" "6.25 [ 3. -4.]"
+
+mkdir library scripts
+echo 'where = "PYTHONPATH"' | tee library/first.py > library/second.py
+echo 'where = "beside"' > scripts/first.py
+echo 'import first, second; print(first.where, second.where)' > scripts/main.py
+expect "the search for imports" "$(PYTHONPATH=nowhere:library "$MSC" run scripts/main.py)" "beside PYTHONPATH"
+
+printf '# ARGS: run\nprint(1 + 1)\n# STDOUT: 3\n' > sum.py
+expect "a stale golden program" "$(outcome "$MSC" golden sum.py)" "FAILED sum.py: msc run
+--- expected
+# STDOUT: 3
+--- actual
+# STDOUT: 2
+
+0 passed, 1 failed
+status 1"
+"$MSC" golden sum.py --update > /dev/null
+expect "an updated one" "$(tail -1 sum.py), $("$MSC" golden sum.py)" "# STDOUT: 2, 1 passed, 0 failed"
