@@ -1,4 +1,4 @@
-"""The native module behind numpy: what cannot be composed from `_msc`. It computes on the host, and gives ndarrays."""
+"""What NumPy and linear algebra need beyond `_msc`. All but `apply` computes on the host, and gives ndarrays."""
 
 from typing import Any
 
@@ -11,6 +11,11 @@ def libm(name: str, x: Array, y: Array = ...) -> Any:
     """A function of C's math library, in float64, on operands of one shape."""
 
 def search_sorted(sorted: Array, keys: Array, right: bool) -> Any: ...
+def apply(primitive: str, operands: list[Any], attribute: int = ...) -> Any:
+    """A tensor primitive by its name in the IR, with no promotion or broadcasting."""
+
+def eigensystem(a: Array) -> Any:
+    """See middle/ops/factor.h."""
 
 # Streams of random bits. `legacy` selects RandomState's methods instead of Generator's. A parameter of `count` draws
 # has one element or `count`.

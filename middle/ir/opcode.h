@@ -47,6 +47,17 @@ enum class Opcode : std::uint8_t {
   MatMul,      // (a, b): rank 2 or more, with equal leading axes.
   RandomBits,  // (key: uint64 scalar, extent...): uint64 values that depend only on the key and the position.
 
+  // Linear algebra on the last two axes, for floats. A matrix that has no answer gives infinities or NaNs.
+  Solve,     // (a, b) ints={0: general, 1: lower, 2: upper}: x with a x = b. Reads only that triangle of a.
+  Det,       // (a) -> [..., 1, 1]
+  LogDet,    // (a) -> [..., 2, 1]: the determinant's sign, then the logarithm of its magnitude.
+  Cofactor,  // (a): Det's derivative, which exists at a singular matrix too.
+  Cholesky,  // (a): the lower factor. This and Eigh read the lower triangle, and vary a as a symmetric matrix.
+  Qr,        // (a): Q, for a matrix that is not wide.
+  Eigh,      // (a) -> [..., 1 + n, n]: a row of ascending eigenvalues, then the vectors as columns.
+  Svd,       // (a) -> [..., 1 + n + m, n]: a row of singular values, then V, then U, for an m x n that is not wide.
+  Fft,       // (x) ints={sign of the exponent}: the unscaled transform of [..., n, 2], real and imaginary parts.
+
   // Tapes. Stacks are immutable values.
   Push,   // (stack, x)
   Pop,    // (stack) -> (rest, top). An empty stack gives itself and an undef.

@@ -4,8 +4,10 @@
 #include <charconv>
 #include <cmath>
 
-#include "middle/ir/element.h"
+#include "frontend/python/iterators.h"
 #include "middle/numeric/natives.h"
+#include "middle/ops/factor.h"
+#include "middle/ops/primitive.h"
 
 namespace msc::numeric {
 namespace {
@@ -88,12 +90,43 @@ Value search_sorted(const py::Args& args) {
   return ndarray_of(std::move(result));
 }
 
+Value apply_primitive(const py::Args& args) {
+  args.expect("apply", 2, 3);
+  const ir::Primitive* row = ir::primitive_named(py::text_of(args[0]));
+  const std::vector<Value> arrays = py::collect(args[1]);
+  if (!row || !row->is_tensor_primitive() || arrays.empty())
+    py::raise("ValueError", "cannot apply {}", py::text_of(args[0]));
+  const arrays::Family family = arrays::family_of(arrays::array_argument(arrays[0], row->name));
+  const arrays::FamilyScope scope(family);
+  std::vector<tracing::DataRef> operands;
+  operands.reserve(arrays.size());
+  for (const Value& array : arrays) operands.push_back(arrays::array_argument(array, row->name).read());
+  ir::Attributes attributes;
+  if (args.size() == 3) attributes.ints = {py::to_int(args[2])};
+  return arrays::make_array(family, tracing::apply(row->code, operands, attributes));
+}
+
+Value eigensystem(const py::Args& args) {
+  args.expect("eigensystem", 1, 1);
+  const Tensor a = tensor_argument(args[0]).cast(DType::F64);
+  if (a.rank() != 2 || a.shape()[0] != a.shape()[1]) py::raise("ValueError", "expected a square matrix");
+  try {
+    Tensor result = Tensor::uninitialized(DType::F64, ir::Extents{2 + a.shape()[0], a.shape()[0]});
+    ir::store_matrix(ir::eigensystem(ir::matrix_at(a, 0)), result, 0);
+    return ndarray_of(std::move(result));
+  } catch (const ir::OpError& error) {
+    tracing::raise(error);
+  }
+}
+
 }  // namespace
 
 void define_natives(py::Module& module) {
   module.function("shortest", shortest);
   module.function("libm", libm);
   module.function("search_sorted", search_sorted);
+  module.function("apply", apply_primitive);
+  module.function("eigensystem", eigensystem);
   define_random(module);
 }
 

@@ -1,5 +1,5 @@
-// The native module `_numeric`: what the numpy library cannot compose from tensor primitives. Its functions compute
-// on the host and have no derivatives. frontend/library/_numeric.pyi documents them.
+// The native module `_numeric`: what NumPy and linear algebra need beyond `_msc`.
+// frontend/library/_numeric.pyi documents it.
 #pragma once
 
 namespace msc::py {

@@ -1,6 +1,7 @@
 // The matrix product.
 #include <algorithm>
 
+#include "middle/ops/gemm.h"
 #include "middle/ops/rows.h"
 #include "middle/ops/scalar.h"
 
@@ -30,38 +31,15 @@ Form matmul_type(Opcode code, Operands x, const Attributes& /*attributes*/) {
 }
 
 template <class T>
-T multiply_add(T a, T b, T sum) {
-  return scalar::add(sum, scalar::mul(a, b));
-}
-
-// Adds up blocks of the depth, so that a long product loses little accuracy and the rows of `b` stay in cache.
-template <class T>
 void multiply(T* __restrict out, const T* a, const T* b, std::int64_t rows, std::int64_t depth, std::int64_t columns) {
-  constexpr std::int64_t kDepthBlock = 256;
-  constexpr std::int64_t kWidth = 128 / sizeof(T);
-  for (std::int64_t first = 0; first < depth; first += kDepthBlock) {
-    const std::int64_t last = std::min(depth, first + kDepthBlock);
-    std::int64_t column = 0;
-    for (; column + kWidth <= columns; column += kWidth) {
-      for (std::int64_t i = 0; i < rows; ++i) {
-        T sums[kWidth] = {};
-        for (std::int64_t k = first; k < last; ++k) {
-#pragma GCC unroll 32
-          for (std::int64_t j = 0; j < kWidth; ++j)
-            sums[j] = multiply_add(a[i * depth + k], b[k * columns + column + j], sums[j]);
-        }
-        for (std::int64_t j = 0; j < kWidth; ++j)
-          out[i * columns + column + j] = scalar::add(out[i * columns + column + j], sums[j]);
-      }
-    }
-    for (std::int64_t i = 0; i < rows; ++i) {
-      for (std::int64_t j = column; j < columns; ++j) {
-        T sum = 0;
-        for (std::int64_t k = first; k < last; ++k) sum = multiply_add(a[i * depth + k], b[k * columns + j], sum);
-        out[i * columns + j] = scalar::add(out[i * columns + j], sum);
-      }
-    }
+  if constexpr (std::is_floating_point_v<T>) {
+    constexpr std::int64_t kTiny = 128;
+    if (rows * depth * columns > kTiny) return add_product(out, a, b, rows, depth, columns);
   }
+  for (std::int64_t i = 0; i < rows; ++i, out += columns)
+    for (std::int64_t k = 0; k < depth; ++k)
+      for (std::int64_t j = 0; j < columns; ++j)
+        out[j] = scalar::add(out[j], scalar::mul(a[i * depth + k], b[k * columns + j]));
 }
 
 Tensor eval_matmul(Opcode /*code*/, Tensors x, const Attributes& /*attributes*/, const Form& result) {

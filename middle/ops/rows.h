@@ -21,6 +21,8 @@ Rows index_rows();
 Rows reduction_rows();
 Rows scan_rows();
 Rows matrix_rows();
+Rows linalg_rows();
+Rows fourier_rows();
 
 // Every tensor primitive can run, and either has a derivative or says that it has none.
 consteval bool are_complete(Rows rows) {

@@ -1,0 +1,46 @@
+// Factors of one dense matrix. Small ones are computed here; the others by LAPACK, which is opened when first needed.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "middle/ir/tensor.h"
+
+namespace msc::ir {
+
+// Column-major, as LAPACK has it.
+class Matrix {
+ public:
+  Matrix() = default;
+  Matrix(std::int64_t rows, std::int64_t columns);  // Of zeros.
+
+  double& operator()(int row, int column) { return elements[row + static_cast<std::size_t>(column) * rows]; }
+  double operator()(int row, int column) const { return elements[row + static_cast<std::size_t>(column) * rows]; }
+
+  int rows = 0;
+  int columns = 0;
+  std::vector<double> elements;
+};
+
+// One matrix of a float64 tensor, whose leading axes are flattened.
+Matrix matrix_at(const Tensor& tensor, std::int64_t index);
+void store_matrix(const Matrix& matrix, Tensor& tensor, std::int64_t index);
+
+enum class Structure : std::uint8_t { General, Lower, Upper };
+
+// A matrix that has no such factor gives infinities or NaNs.
+Matrix solve(Matrix a, Matrix b, Structure structure);
+double determinant(Matrix a);
+Matrix sign_and_log_determinant(Matrix a);
+Matrix cholesky(Matrix a);
+
+// These throw OpError (RuntimeError) where there is no LAPACK. Several results are stacked, as opcode.h says.
+Matrix cofactors(const Matrix& a);
+Matrix orthogonal_factor(Matrix a);
+Matrix symmetric_eigensystem(Matrix a);
+Matrix singular_system(Matrix a);
+// A row of real parts, a row of imaginary parts, and the vectors. A conjugate pair's are a real and an imaginary
+// column.
+Matrix eigensystem(Matrix a);
+
+}  // namespace msc::ir
