@@ -54,6 +54,10 @@ class Staging {
   virtual Flow branch(const Value& condition, FunctionRef<Flow(bool)> arm) = 0;
   // Uses each alternative of a Choice, and joins the results.
   virtual Value split(const Value& choice, FunctionRef<Value(const Value&)> use) = 0;
+  // The same for a statement.
+  virtual Flow split_flow(const Value& choice, FunctionRef<Flow(const Value&)> use) = 0;
+  // A variable's value, without any Unbound alternative: that path calls `raise_unbound`, which does not return.
+  virtual Value bound(const Value& choice, FunctionRef<void()> raise_unbound) = 0;
   // items[index] for an Unknown index.
   virtual Value pick(const Value& index, std::span<const Value> items) = 0;
   // Ends in Finished, Break or Return; in Next for either of the first two when there is no `else`.
