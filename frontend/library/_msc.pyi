@@ -11,7 +11,7 @@ and the family decides promotion and the types of exceptions. A NumPy result of 
 from arithmetic, a reduction or a full integer index, and an ndarray otherwise.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Self, TypeVar
 
 _A = TypeVar("_A", bound=Array)
@@ -79,6 +79,7 @@ class Array:
 
     def __setitem__(self, key: Any, value: _Operand) -> None: ...
     def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[Any]: ...
     def __bool__(self) -> bool: ...
     def __int__(self) -> int: ...
     def __float__(self) -> float: ...
@@ -112,6 +113,9 @@ def item(x: Array) -> Any:
 def tolist(x: Array) -> Any: ...
 def write(x: Array, value: _Operand) -> None:
     """`x[...] = value`: broadcasts and casts, and every view of `x` sees it."""
+
+def require(condition: Any, exception: str, message: str) -> None:
+    """Raises the built-in exception of this name unless the condition holds, at run time if it is unknown."""
 
 def result_type(*operands: _Operand) -> int:
     """The dtype to which `add` would promote the operands."""
@@ -200,6 +204,12 @@ def broadcast(x: Array, shape: _Shape) -> Any:
 def concat(arrays: Sequence[Array], axis: int) -> Any:
     """Promotes the dtypes."""
 
+def unfold(x: Array, axis: int, size: int, step: int, dilation: int) -> Any:
+    """Sliding windows. The axis becomes two: `y[k, o] = x[o * step + k * dilation]`."""
+
+def fold(y: Array, axis: int, extent: int, step: int, dilation: int) -> Any:
+    """The transpose of `unfold`: adds the windows onto one axis of this extent."""
+
 def add_at(x: Array, key: Any, value: _Operand) -> Any:
     """A copy of `x` with `value` added to `x[key]`, once for each time that the key names an element."""
 
@@ -251,7 +261,6 @@ def is_known(x: Any) -> bool: ...
 def make_dynamic(x: _A) -> _A:
     """`x`, with every extent symbolic."""
 
-def last_call() -> Any: ...
 def configure(name: str, value: Any) -> None:
     """Passes a setting of the context to the driver: "device_target", "save_graphs" or "save_graphs_path"."""
 

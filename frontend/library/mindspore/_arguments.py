@@ -1,0 +1,64 @@
+"""Checks and normal forms for the arguments that many functions share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mindspore._typing import Axes, Ints
+
+
+def axis_of(axis: int, rank: int) -> int:
+    if not isinstance(axis, int):
+        raise TypeError(f"an axis must be an int, not {type(axis).__name__}")
+    bound = max(rank, 1)
+    if not -bound <= axis < bound:
+        raise ValueError(f"axis {axis} is out of range for a tensor of rank {rank}")
+    return axis + bound if axis < 0 else axis
+
+
+def axes_of(axes: Axes, rank: int) -> tuple[int, ...]:
+    """The axes of a reduction, where both None and an empty sequence mean all of them."""
+    if axes is None:
+        return tuple(range(rank))
+    if isinstance(axes, int):
+        return (axis_of(axes, rank),)[:rank]
+    return tuple([axis_of(int(axis), rank) for axis in axes])[: len(axes) if rank else 0] or tuple(range(rank))
+
+
+def as_tuple(value: Any) -> tuple[Any, ...]:
+    return tuple(value) if isinstance(value, (tuple, list)) else (value,)
+
+
+def spread(values: tuple[Any, ...]) -> Any:
+    """The sequence in `f(2, 3)` or in `f((2, 3))`."""
+    return values[0] if len(values) == 1 and not isinstance(values[0], int) else values
+
+
+def repeated(value: Ints, count: int, name: str) -> tuple[int, ...]:
+    """One int for each of `count` axes."""
+    if isinstance(value, int):
+        return (value,) * count
+    if len(value) == 1:
+        return (value[0],) * count
+    if len(value) != count:
+        raise ValueError(f"'{name}' must be an int or {count} ints, but got {value}")
+    return tuple(value)
+
+
+def product(extents: Sequence[int]) -> int:
+    count = 1
+    for extent in extents:
+        count *= extent
+    return count
+
+
+def one_of(value: Any, choices: tuple[Any, ...], name: str) -> Any:
+    if value not in choices:
+        raise ValueError(f"'{name}' must be one of {list(choices)}, but got {value!r}")
+    return value
+
+
+def refuse(function: str, **given: Any) -> None:
+    """Raises if any of these arguments, which msc does not implement, is set."""
+    for name, value in given.items():
+        if value is not None and value is not False:
+            raise NotImplementedError(f"msc does not implement the argument '{name}' of {function}")

@@ -1,0 +1,48 @@
+"""`mutable`, which makes the numbers in a value run-time inputs of a graph instead of constants."""
+
+from typing import Any
+
+import _msc
+from mindspore.common.tensor import Tensor
+
+
+class MutableTuple(tuple):  # type: ignore[type-arg]
+    __ms_mutable__ = True
+
+
+class MutableList(list):  # type: ignore[type-arg]
+    __ms_mutable__ = True
+
+
+class MutableDict(dict):  # type: ignore[type-arg]
+    __ms_mutable__ = True
+
+
+def mutable(input_data: Any, dynamic_len: bool = False) -> Any:
+    if not isinstance(dynamic_len, bool):
+        raise TypeError(f"'dynamic_len' must be a bool, not {type(dynamic_len).__name__}")
+    if dynamic_len and not isinstance(input_data, (tuple, list)):
+        raise TypeError(f"'dynamic_len' needs a tuple or a list, not {type(input_data).__name__}")
+    value = _unknown(input_data)
+    # The marked types tell `grad` which containers from the host are inputs.
+    if _msc.staging() or not isinstance(value, (tuple, list, dict)):
+        return value
+    return (MutableTuple if isinstance(value, tuple) else MutableList if isinstance(value, list) else MutableDict)(
+        value
+    )
+
+
+def _unknown(value: Any) -> Any:
+    if isinstance(value, (Tensor, _msc.Mutable)):
+        return value
+    if isinstance(value, _msc.Array) and value.ndim == 0 and _msc.staging():
+        return _msc.mutable(_msc.item(value))
+    if isinstance(value, (int, float)):
+        return _msc.mutable(value)
+    if isinstance(value, tuple):
+        return tuple([_unknown(item) for item in value])
+    if isinstance(value, list):
+        return [_unknown(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _unknown(item) for key, item in value.items()}
+    raise TypeError(f"mutable takes numbers, Tensors, and tuples, lists and dicts of them, not {type(value).__name__}")

@@ -1,0 +1,86 @@
+"""`jit`, and the decorators that tell the compiler about a function."""
+
+from typing import Any
+
+import _msc
+from mindspore._arguments import as_tuple, one_of
+from mindspore._typing import Function
+from mindspore.common.symbol import Signature, parameter_names
+
+
+def jit(
+    function: Function | None = None,
+    *,
+    input_signature: Any = None,
+    capture_mode: str = "ast",
+    jit_level: str = "O0",
+    dynamic: int = 0,
+    fullgraph: bool = False,
+    backend: str = "",
+    **options: Any,
+) -> Any:
+    """Compiles `function` when it is called. The options choose among MindSpore's compilers, and msc has one."""
+    one_of(capture_mode, ("ast", "bytecode", "trace"), "capture_mode")
+    one_of(jit_level, ("O0", "O1", "O2"), "jit_level")
+    function = function if function is not None else options.pop("fn", None)
+
+    def decorate(fn: Any) -> Function:
+        if not callable(fn):
+            raise TypeError(f"jit takes a function or a Cell, not {type(fn).__name__}")
+        if isinstance(fn, type):
+            fn.construct = decorate(fn.construct)  # type: ignore[attr-defined]
+            return fn
+        staged: Any = _compile(fn) if input_signature is None else _compile_declared(fn, as_tuple(input_signature))
+        staged.__name__ = getattr(fn, "__name__", type(fn).__name__)
+        staged.__qualname__ = getattr(fn, "__qualname__", staged.__name__)
+        staged.__doc__ = getattr(fn, "__doc__", None)
+        staged.__wrapped__ = fn
+        staged._is_jit = True
+        return staged
+
+    return decorate if function is None else decorate(function)
+
+
+def _compile(fn: Function) -> Function:
+    compiled = _msc.Compiled(fn, True)
+
+    def staged(*args: Any, **kwargs: Any) -> Any:
+        return compiled(*args, **kwargs)
+
+    return staged
+
+
+def _compile_declared(fn: Function, declared: tuple[Any, ...]) -> Function:
+    is_method = parameter_names(fn)[:1] == ("self",)
+    signature = Signature((None, *declared) if is_method else declared, fn)
+
+    def staged(*args: Any, **kwargs: Any) -> Any:
+        return _msc.Compiled(fn, True, None if _msc.staging() else signature.check(args))(*args, **kwargs)
+
+    staged._signature = signature  # type: ignore[attr-defined]
+    return staged
+
+
+def no_inline(fn: Any) -> Any:
+    fn.no_inline = True
+    return fn
+
+
+def jit_class(cls: type) -> type:
+    """Any class can be used in a graph."""
+    return cls
+
+
+def lazy_inline(fn: Function | None = None, attrs: Any = None, policy: Any = None) -> Any:
+    """A hint that shortens MindSpore's compile time, and changes no result."""
+    return fn if fn is not None else lambda marked: marked
+
+
+def constexpr(fn: Function | None = None, **options: Any) -> Any:
+    """Any function of known values is computed while its graph is compiled."""
+    return fn if fn is not None else lambda marked: marked
+
+
+class JitConfig:
+    def __init__(self, jit_level: str = "", **options: Any) -> None:
+        self.jit_config_dict = {"jit_level": jit_level, **options}

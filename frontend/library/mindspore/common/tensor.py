@@ -1,0 +1,210 @@
+"""The Tensor class. Its operators and indexing are native, and its rarer methods are in `_tensor_methods`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import _msc
+from mindspore._absent import absent
+from mindspore._arguments import spread
+from mindspore._typing import Axes
+from mindspore.common import _tensor_methods
+from mindspore.common.dtype import Type, all_types, code_of, pytype_to_dtype
+from mindspore.common.symbol import Symbol
+from mindspore.ops.function import reduction
+
+
+@_msc.register_tensor
+class Tensor(_msc.Array):
+    def __new__(
+        cls,
+        input_data: Any = None,
+        dtype: Type | None = None,
+        shape: Any = None,
+        init: Any = None,
+        const_arg: bool = False,
+        device: str | None = None,
+    ) -> Any:
+        if input_data is None:
+            return _without_data(dtype, shape, init)
+        if init is not None or shape is not None:
+            raise ValueError("a Tensor takes either 'input_data', or 'shape' and 'init', but not both")
+        if isinstance(input_data, Tensor) and (dtype is None or dtype is input_data.dtype):
+            return _msc.alias(cls, input_data)
+        return _msc.array(cls, input_data, None if dtype is None else code_of(dtype))
+
+    def __getattr__(self, name: str) -> Any:
+        method = None if name[0] == "_" else getattr(_tensor_methods, name, None)
+        if method is None:
+            raise absent("Tensor", name, f"'{type(self).__name__}' object")
+        return lambda *args, **kwargs: method(self, *args, **kwargs)
+
+    def __repr__(self) -> str:
+        return _msc.tensor_text(self, False)
+
+    def __str__(self) -> str:
+        return str(self.asnumpy())
+
+    def __format__(self, spec: str) -> str:
+        return format(_msc.item(self), spec) if spec else str(self)
+
+    def __round__(self, decimals: int = 0) -> Tensor:
+        return _tensor_methods.round(self, decimals)
+
+    def __contains__(self, value: Any) -> bool:
+        return bool(reduction.any(self == value))
+
+    def __deepcopy__(self, memo: Any) -> Tensor:
+        return self.copy()
+
+    def __copy__(self) -> Tensor:
+        return self.copy()
+
+    def __array__(self, dtype: Any = None) -> Any:
+        return self.asnumpy() if dtype is None else self.asnumpy().astype(dtype)
+
+    def __iter__(self) -> Iterator[Tensor]:
+        for index in range(len(self)):
+            yield self[index]
+
+    @property
+    def dtype(self) -> Type:
+        return all_types[self._code]
+
+    @property
+    def itemsize(self) -> int:
+        return self.dtype._size
+
+    @property
+    def nbytes(self) -> int:
+        return self.size * self.dtype._size
+
+    @property
+    def strides(self) -> tuple[int, ...]:
+        return tuple([step * self.itemsize for step in _tensor_methods.stride(self)])
+
+    @property
+    def T(self) -> Tensor:  # noqa: N802
+        return _msc.transpose(self)
+
+    @property
+    def mT(self) -> Tensor:  # noqa: N802
+        return _tensor_methods.swapaxes(self, -1, -2)
+
+    @staticmethod
+    def from_numpy(array: Any) -> Tensor:
+        if not isinstance(array, _msc.Array) or isinstance(array, Tensor):
+            raise TypeError(f"from_numpy takes a NumPy array, not {type(array).__name__}")
+        return _msc.alias(Tensor, array)
+
+    def asnumpy(self) -> Any:
+        from numpy import ndarray
+
+        return _msc.alias(ndarray, _msc.cast(self, 11) if self.dtype._name == "bfloat16" else self)
+
+    def item(self) -> Any:
+        return _msc.item(self)
+
+    def tolist(self) -> Any:
+        return _msc.tolist(self)
+
+    def copy(self) -> Tensor:
+        return _msc.cast(self, self._code)
+
+    def astype(self, dtype: Any, copy: bool = True) -> Tensor:
+        code = pytype_to_dtype(dtype)._code
+        return _msc.cast(self, code) if copy or code != self._code else self
+
+    def reshape(self, *shape: Any) -> Tensor:
+        return _msc.reshape(self, spread(shape))
+
+    def transpose(self, *axes: Any) -> Tensor:
+        if len(axes) == 2 and self.ndim != 2:
+            return _tensor_methods.swapaxes(self, *axes)
+        return _msc.transpose(self, spread(axes) if axes else None)
+
+    def abs(self) -> Tensor:
+        return _msc.abs(self)
+
+    def sum(
+        self,
+        axis: Axes = None,
+        dtype: Any = None,
+        keepdims: bool = False,
+        initial: Any = None,
+        *,
+        dim: Axes = None,
+        keepdim: bool = False,
+    ) -> Tensor:
+        if isinstance(dtype, bool):
+            dtype, keepdim = None, dtype
+        total = reduction.sum(self, axis if dim is None else dim, keepdims or keepdim, dtype=dtype)
+        return total if initial is None else total + initial
+
+    def mean(
+        self,
+        axis: Axes = None,
+        keep_dims: bool = False,
+        *,
+        dim: Axes = None,
+        keepdim: bool = False,
+        dtype: Type | None = None,
+    ) -> Tensor:
+        x = self if dtype is None else self.astype(dtype)
+        return reduction.mean(x, axis if dim is None else dim, keep_dims or keepdim)
+
+
+class DeclaredTensor(Tensor):
+    """A dtype and a shape with no data, for `set_inputs` and `input_signature`."""
+
+    def __new__(cls, dtype: Type, extents: Any) -> Any:
+        self = _msc.full(cls, 0, 0, dtype._code)
+        self.extents = extents
+        return self
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        if self.extents is None:
+            return (-2,)
+        return tuple([extent if isinstance(extent, int) else -1 for extent in self.extents])
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    def __repr__(self) -> str:
+        return f"Tensor(shape={list(self.shape)}, dtype={self.dtype}, value=<uninitialized>)"
+
+    def asnumpy(self) -> Any:
+        raise ValueError(f"a Tensor declared with the shape {self.shape} has no data")
+
+
+def _without_data(dtype: Type | None, shape: Any, init: Any) -> Tensor:
+    if dtype is None:
+        raise TypeError("a Tensor needs 'input_data', or else 'dtype' and 'shape'")
+    code_of(dtype)
+    if isinstance(shape, int):
+        shape = (shape,)
+    if init is not None:
+        return init.sample(tuple(shape), dtype)
+    for extent in shape or ():
+        if extent is not None and not isinstance(extent, (int, Symbol)):
+            raise TypeError(f"an extent must be an int, None or a Symbol, but got {extent!r}")
+    return DeclaredTensor(dtype, None if shape is None else tuple([None if n == -1 else n for n in shape]))
+
+
+def tensor(input_data: Any = None, dtype: Type | None = None, shape: Any = None, init: Any = None) -> Tensor:
+    return Tensor(input_data, dtype, shape, init)
+
+
+def from_numpy(array: Any) -> Tensor:
+    return Tensor.from_numpy(array)
+
+
+def is_tensor(obj: Any) -> bool:
+    return isinstance(obj, Tensor)
+
+
+def as_tensor(value: Any) -> Tensor:
+    return value if isinstance(value, Tensor) else _msc.array(Tensor, value)

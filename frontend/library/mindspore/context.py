@@ -1,0 +1,60 @@
+"""Process-wide settings: the mode, the device and the saving of graphs."""
+
+from typing import Any
+
+import _msc
+from mindspore._arguments import one_of
+
+GRAPH_MODE = 0
+PYNATIVE_MODE = 1
+STRICT = 0
+COMPATIBLE = 1
+LAX = 2
+
+# Read on every call of a Cell, so it is not in `_settings`.
+graph_mode = False
+
+_settings = {"device_target": "CPU", "device_id": 0, "save_graphs": 0, "save_graphs_path": ".", "max_call_depth": 1000}
+
+# These tune MindSpore's own compiler and runtime. They change no result, so they are only remembered.
+_TUNING = """aoe_config aoe_tune_mode ascend_config auto_tune_mode check_bprop compile_cache_path debug_level
+    deterministic disable_format_transform enable_compile_cache enable_graph_kernel enable_reduce_precision
+    env_config_path exec_order gpu_config grad_for_scalar graph_kernel_flags inter_op_parallel_num jit_config
+    jit_syntax_level max_device_memory memory_offload memory_optimize_level mempool_block_size op_timeout
+    pynative_synchronize reserve_class_name_in_scope runtime_num_threads support_binary variable_memory_max_size"""
+
+
+def set_context(**kwargs: Any) -> None:
+    global graph_mode
+    for name, value in kwargs.items():
+        if name == "mode":
+            graph_mode = one_of(value, (GRAPH_MODE, PYNATIVE_MODE), name) == GRAPH_MODE
+            continue
+        if name == "device_target":
+            one_of(value, ("CPU", "GPU", "Ascend"), name)
+        if name in ("device_target", "save_graphs", "save_graphs_path"):
+            _msc.configure(name, value)
+        elif name not in _settings and name not in _TUNING.split():
+            raise ValueError(f"set_context has no setting '{name}'")
+        _settings[name] = value
+
+
+def get_context(attr_key: str) -> Any:
+    if attr_key == "mode":
+        return GRAPH_MODE if graph_mode else PYNATIVE_MODE
+    if attr_key not in _settings and attr_key not in _TUNING.split():
+        raise ValueError(f"get_context has no setting '{attr_key}'")
+    return _settings.get(attr_key)
+
+
+def set_device(device_target: str, device_id: int | None = None) -> None:
+    set_context(device_target=device_target, device_id=device_id or 0)
+
+
+def set_recursion_limit(recursion_limit: int = 1000) -> None:
+    set_context(max_call_depth=recursion_limit)
+
+
+def set_deterministic(deterministic: bool) -> None:
+    """msc's results are the same from run to run either way."""
+    set_context(deterministic="ON" if deterministic else "OFF")

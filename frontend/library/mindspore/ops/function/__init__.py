@@ -1,0 +1,1 @@
+"""The functions of `mindspore.ops`, a module for each subject."""

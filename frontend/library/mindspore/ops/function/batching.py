@@ -1,0 +1,54 @@
+"""`vmap`: moves each mapped axis to the front, where the compiler maps it, and moves the results' back."""
+
+from typing import Any
+
+import _msc
+from mindspore._typing import Function
+from mindspore.common.tensor import Tensor
+from mindspore.ops.function.differentiation import leaves, rebuilt, transformed
+from mindspore.ops.function.shaping import movedim
+
+
+def _leaf_axes(nest: Any, axes: Any, name: str) -> list[int | None]:
+    """An axis, or None, for each tensor in `nest`."""
+    if axes is None or isinstance(axes, int):
+        return [axes] * len(leaves(nest))
+    if not isinstance(axes, (tuple, list)):
+        raise TypeError(f"'{name}' must be made of ints and None, not {type(axes).__name__}")
+    items = nest if isinstance(nest, (tuple, list)) else (nest,)
+    if len(items) != len(axes):
+        raise ValueError(f"'{name}' has {len(axes)} entries for {len(items)} values")
+    return [axis for item, entry in zip(items, axes) for axis in _leaf_axes(item, entry, name)]
+
+
+def vmap(fn: Function, in_axes: Any = 0, out_axes: Any = 0) -> Function:
+    if not callable(fn):
+        raise TypeError(f"vmap takes a function or a Cell, not {type(fn).__name__}")
+
+    def body(*args: Any) -> Any:
+        pairs = list(zip(leaves(args), _leaf_axes(args, in_axes, "in_axes")))
+        mapped = [x if axis == 0 else movedim(x, axis, 0) for x, axis in pairs if axis is not None]
+        if not mapped:
+            raise ValueError("vmap needs at least one Tensor argument whose entry in 'in_axes' is not None")
+        for x in mapped:
+            if x.ndim == 0:
+                raise ValueError("vmap cannot map a tensor of rank 0")
+            if len(x) != len(mapped[0]):
+                raise ValueError(f"the mapped axes must have one extent, but got {len(mapped[0])} and {len(x)}")
+
+        def lane(*inputs: Tensor) -> Any:
+            rest = iter(inputs)
+            return fn(*rebuilt(args, iter([x if axis is None else next(rest) for x, axis in pairs])))
+
+        out = _msc.vmap(lane, tuple(mapped))
+        results = zip(leaves(out), _leaf_axes(out, out_axes, "out_axes"))
+        return rebuilt(out, iter([_placed(y, axis) for y, axis in results]))
+
+    return transformed(body, None)
+
+
+def _placed(y: Tensor, axis: int | None) -> Tensor:
+    if axis is not None:
+        return y if axis == 0 else movedim(y, 0, axis)
+    _msc.require(((y == y[0]) | (y != y)).all(), "ValueError", "an output whose 'out_axes' is None differs by lane")
+    return y[0]

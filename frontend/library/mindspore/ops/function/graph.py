@@ -1,0 +1,141 @@
+"""Writes, and the functions with which MindSpore programs spell out Python's own operations in a graph."""
+
+from typing import Any
+
+import _msc
+from mindspore._printing import graph_text
+from mindspore._typing import Function, Operand
+from mindspore.common.tensor import Tensor
+
+
+def assign(variable: Tensor, value: Operand) -> Tensor:
+    if not isinstance(variable, Tensor):
+        raise TypeError(f"only a Parameter or a Tensor can be assigned to, not {type(variable).__name__}")
+    new = _msc.array(Tensor, value, variable._code)
+    if new.shape != variable.shape:
+        if new.size != 1 or variable.size != 1:
+            raise ValueError(f"cannot assign a value of shape {new.shape} to a variable of shape {variable.shape}")
+        new = _msc.reshape(new, variable.shape)
+    _msc.assign(variable, new)
+    return variable
+
+
+def assign_add(variable: Tensor, value: Operand) -> Tensor:
+    return assign(variable, variable + value)
+
+
+def assign_sub(variable: Tensor, value: Operand) -> Tensor:
+    return assign(variable, variable - value)
+
+
+def stop_gradient(value: Any) -> Any:
+    if isinstance(value, Tensor):
+        return _msc.stop_gradient(value)
+    if isinstance(value, (tuple, list)):
+        stopped = [stop_gradient(item) for item in value]
+        return tuple(stopped) if isinstance(value, tuple) else stopped
+    return {key: stop_gradient(item) for key, item in value.items()} if isinstance(value, dict) else value
+
+
+def depend(value: Any, expr: Any) -> Any:
+    """Effects already happen in the program's order."""
+    return value
+
+
+def identity(x: Any) -> Any:
+    return _msc.cast(x, x._code) if isinstance(x, Tensor) else x
+
+
+def print_(*input_x: Any) -> None:
+    for value in input_x:
+        print(value if _msc.in_graph() else graph_text(value))
+
+
+def partial(function: Function, *bound: Any, **named: Any) -> Function:
+    return lambda *args, **kwargs: function(*bound, *args, **named, **kwargs)
+
+
+def switch(condition: Any, then: Any, otherwise: Any) -> Any:
+    return then if condition else otherwise
+
+
+def switch_layer(index: Any, layers: Any) -> Any:
+    return layers[index]
+
+
+def make_tuple(*items: Any) -> tuple[Any, ...]:
+    return items
+
+
+def make_list(*items: Any) -> list[Any]:
+    return list(items)
+
+
+def getitem(container: Any, key: Any) -> Any:
+    return container[key]
+
+
+def sequence_len(sequence: Any) -> int:
+    return len(sequence)
+
+
+def isconstant(x: Any) -> bool:
+    if isinstance(x, (tuple, list)):
+        return _msc.is_known(len(x)) and all([isconstant(item) for item in x])
+    return _msc.is_known(x)
+
+
+def is_sequence_value_unknown(sequence: Any) -> bool:
+    return not isconstant(sequence)
+
+
+def is_sequence_shape_unknown(sequence: Any) -> bool:
+    return not _msc.is_known(len(sequence))
+
+
+def scalar_cast(input_x: Any, input_y: Any) -> Any:
+    return Tensor(input_x, input_y).item()
+
+
+def scalar_add(x: Any, y: Any) -> Any:
+    return x + y
+
+
+def scalar_sub(x: Any, y: Any) -> Any:
+    return x - y
+
+
+def scalar_mul(x: Any, y: Any) -> Any:
+    return x * y
+
+
+def scalar_div(x: Any, y: Any) -> Any:
+    return x / y
+
+
+def scalar_floordiv(x: Any, y: Any) -> Any:
+    return x // y
+
+
+def scalar_mod(x: Any, y: Any) -> Any:
+    return x % y
+
+
+def scalar_eq(x: Any, y: Any) -> Any:
+    return x == y
+
+
+def scalar_lt(x: Any, y: Any) -> Any:
+    return x < y
+
+
+def scalar_le(x: Any, y: Any) -> Any:
+    return x <= y
+
+
+def scalar_gt(x: Any, y: Any) -> Any:
+    return x > y
+
+
+def scalar_ge(x: Any, y: Any) -> Any:
+    return x >= y

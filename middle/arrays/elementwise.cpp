@@ -1,0 +1,219 @@
+// Elementwise natives, and the operators of Array that are bound to them.
+#include "middle/arrays/natives.h"
+#include "middle/ops/primitive.h"
+
+namespace msc::arrays {
+namespace {
+
+using enum Opcode;
+
+// The dtype in which a function of real numbers is computed.
+DType floating(DType dtype, Family family, Opcode code) {
+  if (ir::is_float(dtype)) return dtype;
+  if (family == Family::NumPy) return code == Div ? DType::F64 : promote(dtype, DType::F16, family);
+  if (code != Div && code != Sqrt && code != Atan2)
+    py::raise("TypeError", "{}() needs a floating-point Tensor, but got {}", ir::name_of(code), ir::name_of(dtype));
+  return DType::F32;
+}
+
+DataRef unary_data(Opcode code, const DataRef& x, Family family, const ir::Attributes& attributes) {
+  const DType dtype = x->dtype();
+  if (code >= Sqrt && code <= Polygamma) return apply(code, {cast(x, floating(dtype, family, code))}, attributes);
+  if (code >= Floor && code <= Trunc && !ir::is_float(dtype))
+    return family == Family::NumPy && code != Round ? cast(x, floating(dtype, family, code)) : x;
+  if (dtype == DType::Bool && (code == Abs || code == Sign)) return x;
+  return apply(code, {x});
+}
+
+Value unary(Opcode code, const Value& operand, const ir::Attributes& attributes = {}) {
+  Array& array = array_argument(operand, ir::name_of(code));
+  const Family family = family_of(array);
+  const FamilyScope scope(family);
+  return make_result(family, unary_data(code, array.read(), family, attributes));
+}
+
+// A small whole power as products, which vectorize and whose derivatives stay polynomials.
+DataRef small_power(const DataRef& base, const Value& exponent) {
+  const double power = exponent.is_number() ? py::to_float(exponent) : 0;
+  if (power != 2 && power != 3 && power != 4) return {};
+  const DataRef square = apply(Mul, {base, base});
+  return power == 2 ? square : apply(Mul, {square, power == 3 ? base : square});
+}
+
+void refuse_negative_power(const Operand& exponent) {
+  const DataRef power = exponent.as(DType::I64);
+  if (!power->is_known()) return;
+  for (std::int64_t i = 0; i < power->tensor().count(); ++i) {
+    if (power->tensor().int_at(i) < 0) py::raise("ValueError", "Integers to negative integer powers are not allowed.");
+  }
+}
+
+DataRef binary_data(Opcode code, std::span<const Operand, 2> operands, Family family) {
+  DType dtype = common_dtype(operands, family);
+  if (dtype == DType::Bool) {
+    if (code == Sub && family == Family::Tensor) code = Xor;
+    if (code == FloorDiv || code == Mod || code == Pow || code == Shl || code == Shr) dtype = DType::I8;
+  }
+  if (code == Div || code == Atan2) dtype = floating(dtype, family, code);
+  if (code == Pow && family == Family::NumPy && !ir::is_float(dtype) && !ir::is_unsigned(dtype))
+    refuse_negative_power(operands[1]);
+
+  const auto converted = [&](const Operand& operand) {
+    // The name tells `grad` that an integer input's gradient stays a float, as it does in MindSpore.
+    if (code == Div && operand.data && !ir::is_float(operand.data->dtype()))
+      return apply(Cast, {operand.data}, {.dtype = dtype, .name = "division"});
+    return operand.as(dtype);
+  };
+  DataRef data[] = {converted(operands[0]), converted(operands[1])};
+  if (code == Pow && (family == Family::Tensor || !ir::is_float(dtype))) {
+    if (DataRef power = small_power(data[0], operands[1].number)) return power;
+  }
+  broadcast_together(data);
+  return apply(code, data);
+}
+
+// A list beside a Tensor is weak, as a number is.
+void weaken_sequence(const Value& value, Operand& operand, const Operand& other) {
+  if (!operand.data || !other.data || value.is(py::Kind::Array)) return;
+  const DType own = operand.data->dtype();
+  const DType strong = other.data->dtype();
+  if (ir::is_float(strong) || (ir::is_integer(strong) && !ir::is_float(own)))
+    operand.data = data_from(value, Family::Tensor, strong);
+}
+
+bool is_ndarray(const Value& value, const Operand& operand) {
+  auto* array = value.as<Array>();
+  return array && operand.data && family_of(*array) == Family::NumPy;
+}
+
+// `code(a, b)`, or `code(b, a)` if `swapped`. Unbound if an operand is of no type that arrays compute with.
+Value binary(Opcode code, const Value& a, const Value& b, bool swapped) {
+  const Value values[] = {a, b};
+  const Family family = common_family(values);
+  const FamilyScope scope(family);
+  std::optional<Operand> left = operand_from(a, family);
+  std::optional<Operand> right = operand_from(b, family);
+  if (!left || !right) return {};
+  if (family == Family::Tensor) {
+    const bool is_foreign = is_ndarray(b, *right);
+    if ((code == Eq || code == Ne) && right->data && (is_foreign || !b.is(py::Kind::Array)))
+      return Value::boolean(code == Ne);
+    if (is_foreign) {
+      py::raise("TypeError", "'{}' cannot combine a Tensor with a NumPy array: convert it with Tensor(...)",
+                ir::name_of(code));
+    }
+    weaken_sequence(a, *left, *right);
+    weaken_sequence(b, *right, *left);
+  }
+  if (swapped) std::swap(left, right);
+  const Operand operands[] = {std::move(*left), std::move(*right)};
+  return make_result(family, binary_data(code, operands, family));
+}
+
+Operand required_operand(const Value& value, Family family, std::string_view function) {
+  std::optional<Operand> operand = operand_from(value, family);
+  if (!operand) py::raise("TypeError", "{}() needs Tensors or numbers, but got {}", function, py::type_name(value));
+  return std::move(*operand);
+}
+
+Value select(const py::Args& args) {
+  const auto values = unpack(args, "where", 3, "condition", "input", "other");
+  const Family family = common_family(values);
+  const FamilyScope scope(family);
+  const Operand arms[] = {required_operand(values[1], family, "where"), required_operand(values[2], family, "where")};
+  const DType dtype = common_dtype(arms, family);
+  DataRef data[] = {required_operand(values[0], family, "where").as(DType::Bool), arms[0].as(dtype), arms[1].as(dtype)};
+  broadcast_together(data);
+  return make_array(family, apply(Select, data));
+}
+
+Value result_type(const py::Args& args) {
+  const Family family = common_family({args.begin(), args.size()});
+  std::vector<Operand> operands;
+  for (const Value& value : args) operands.push_back(required_operand(value, family, "result_type"));
+  return Value::integer(static_cast<int>(common_dtype(operands, family)));
+}
+
+// The IR's name, with an underscore after a keyword of Python.
+std::string native_name(Opcode code) {
+  return std::string(ir::name_of(code)) + (code == Not || code == And || code == Or ? "_" : "");
+}
+
+void define_binary(py::Module& module, const std::string& name, Opcode code, bool swapped = false) {
+  module.function(name, [=](const py::Args& args) {
+    const auto [a, b] = unpack(args, name, 2, "input", "other");
+    Value result = binary(code, a, b, swapped);
+    if (!result.is_bound())
+      py::raise("TypeError", "{}() cannot combine {} and {}", name, py::type_name(a), py::type_name(b));
+    return result;
+  });
+}
+
+void define_operator(py::Class& array, const std::string& name, Opcode code, bool swapped) {
+  array.method(name, [=](const py::Args& args) {
+    args.expect(name, 2, 2);
+    Value result = binary(code, args[0], args[1], swapped);
+    return result.is_bound() ? result : py::not_implemented();
+  });
+}
+
+void define_functions(py::Module& module) {
+  for (const ir::Primitive* row : ir::primitives()) {
+    const Opcode code = row->code;
+    if (code < Polygamma || code == StopGradient) {
+      module.function(native_name(code), [code](const py::Args& args) {
+        return unary(code, unpack(args, ir::name_of(code), 1, "input")[0]);
+      });
+    } else if ((code >= Add && code <= Le) || code == Mul0) {
+      define_binary(module, native_name(code), code);
+    }
+  }
+  define_binary(module, "gt", Lt, /*swapped=*/true);
+  define_binary(module, "ge", Le, /*swapped=*/true);
+  module.function("polygamma", [](const py::Args& args) {
+    const auto [x, order] = unpack(args, "polygamma", 2, "x", "order");
+    return unary(Polygamma, x, {.ints = {py::to_int(order)}});
+  });
+  module.function("select", select);
+  module.function("result_type", result_type);
+}
+
+void define_operators(py::Class& array) {
+  constexpr std::pair<const char*, Opcode> kArithmetic[] = {
+      {"add", Add}, {"sub", Sub}, {"mul", Mul}, {"truediv", Div}, {"floordiv", FloorDiv}, {"mod", Mod},
+      {"pow", Pow}, {"and", And}, {"or", Or},   {"xor", Xor},     {"lshift", Shl},        {"rshift", Shr}};
+  for (const auto& [name, code] : kArithmetic) {
+    define_operator(array, std::string("__") + name + "__", code, false);
+    define_operator(array, std::string("__r") + name + "__", code, true);
+  }
+  define_operator(array, "__eq__", Eq, false);
+  define_operator(array, "__ne__", Ne, false);
+  define_operator(array, "__lt__", Lt, false);
+  define_operator(array, "__le__", Le, false);
+  define_operator(array, "__gt__", Lt, true);
+  define_operator(array, "__ge__", Le, true);
+
+  array.method("__neg__", [](const py::Args& args) { return unary(Neg, unpack(args, "__neg__", 1, "self")[0]); });
+  array.method("__abs__", [](const py::Args& args) { return unary(Abs, unpack(args, "__abs__", 1, "self")[0]); });
+  array.method("__pos__", [](const py::Args& args) {
+    args.expect("__pos__", 1, 1);
+    Array& self = array_argument(args[0], "__pos__");
+    return make_result(family_of(self), self.read());
+  });
+  array.method("__invert__", [](const py::Args& args) {
+    args.expect("__invert__", 1, 1);
+    Array& self = array_argument(args[0], "__invert__");
+    if (family_of(self) == Family::NumPy) return unary(Not, args[0]);
+    // MindSpore's `~` is logical at every dtype.
+    return make_array(Family::Tensor, apply(Not, {cast(self.read(), DType::Bool)}));
+  });
+}
+
+}  // namespace
+
+void define_elementwise(py::Module& module, py::Class& array) {
+  define_functions(module);
+  define_operators(array);
+}
+
+}  // namespace msc::arrays
