@@ -28,8 +28,8 @@ class Array : public py::Object {
   static bool has_kind(py::Kind kind) { return kind == py::Kind::Array; }
   Array(py::Class* cls, DataRef data) : Object(py::Kind::Array, cls), data_(std::move(data)) {}
 
-  // An array that shares its elements with `base`; with no steps, all of them as they are. In graph mode, where
-  // tensors have no views, it is a copy unless it is about to be assigned through.
+  // An array that shares its elements with `base`; with no steps, all of them as they are. While specializing it
+  // is a copy unless it is about to be assigned through; Trace::on_copied_view hears of those that should share.
   static py::Ref<Array> view(py::Class* cls, const py::Ref<Array>& base, std::vector<ViewStep> steps);
 
   DataRef read();
@@ -40,7 +40,7 @@ class Array : public py::Object {
   void modify(FunctionRef<DataRef(DataRef&)> change);
 
   Array* base() const { return base_.get(); }  // Null unless it is a view.
-  Array& root() { return base_ ? base_->root() : *this; }
+  Array& root() { return base_ ? *base_ : *this; }
 
   py::Ref<Object> blank() const override { return py::make<Array>(cls(), DataRef()); }
 
@@ -48,9 +48,12 @@ class Array : public py::Object {
   void save(py::Contents& contents) const override;
   void load(py::Contents& contents) override;
 
-  DataRef data_;  // Null in a view, which is read through its base each time.
-  py::Ref<Array> base_;
+  DataRef read_view();
+
+  DataRef data_;         // In a view, what it last read, or null.
+  py::Ref<Array> base_;  // Never a view itself.
   std::vector<ViewStep> steps_;
+  std::uint64_t version_ = 0;  // Counts the writes to a base. In a view, the base's count when `data_` was read.
 };
 
 }  // namespace msc::tracing

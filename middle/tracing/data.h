@@ -34,9 +34,27 @@ class Data : public py::Object {
   const ir::Type* type_ = nullptr;
   ir::ValueId value_{};
   std::uint32_t recording_ = 0;  // The recording in which `value_` names this concrete tensor.
+  ir::Values extents_;           // Of each axis, unless the shape is static.
+  bool is_inactive_ = false;     // Computed from Python numbers and extents alone, so it has no derivative.
 };
 
 using DataRef = py::Ref<Data>;
+
+// A Python bool, int or float whose value comes at run time: a bool, int64 or float64 scalar.
+class Unknown : public py::Object {
+ public:
+  static bool has_kind(py::Kind kind) { return kind == py::Kind::Unknown; }
+  explicit Unknown(DataRef scalar);
+  bool is_mutable() const override { return false; }
+
+  const DataRef data;
+};
+
+// The dtype in which a Python number of this dtype's kind is held.
+inline ir::DType number_dtype(ir::DType dtype) {
+  return dtype == ir::DType::Bool ? dtype : ir::is_integer(dtype) ? ir::DType::I64 : ir::DType::F64;
+}
+ir::DType number_dtype(const py::Value& number);
 
 inline DataRef data_of(ir::Tensor tensor) { return py::make<Data>(std::move(tensor)); }
 

@@ -1,0 +1,1 @@
+msc_layer(tracing USES msc_python msc_ops)

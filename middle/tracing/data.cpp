@@ -1,0 +1,181 @@
+#include "middle/tracing/data.h"
+
+#include <array>
+
+#include "middle/ops/primitive.h"
+#include "middle/tracing/trace.h"
+
+namespace msc::tracing {
+namespace {
+
+using ir::DType;
+using ir::Opcode;
+using py::Value;
+
+int folding_everything = 0;
+
+// Whether a specialization computes this operation now. A large result is cheaper to compute in a kernel than to
+// keep, and a broadcast stays an operation so that its readers see a scalar.
+bool folds(Opcode code, std::span<const DataRef> operands) {
+  constexpr std::int64_t kLargestFolded = 256;
+  if (!std::ranges::all_of(operands, &Data::is_known)) return false;
+  if (folding_everything > 0) return true;
+  if (code == Opcode::Broadcast || code == Opcode::Iota || code == Opcode::RandomBits) return false;
+  return std::ranges::all_of(operands, [](const DataRef& x) { return ir::count_of(x->shape()) <= kLargestFolded; });
+}
+
+DataRef evaluate(Opcode code, std::span<DataRef> operands, const ir::Attributes& attributes) {
+  const auto run = [&](std::span<ir::Tensor> tensors) {
+    for (std::size_t i = 0; i < tensors.size(); ++i) tensors[i] = Trace::consume(*operands[i]);
+    return data_of(ir::evaluate(code, tensors, attributes));
+  };
+  if (std::array<ir::Tensor, 3> few; operands.size() <= few.size()) return run({few.data(), operands.size()});
+  std::vector<ir::Tensor> many(operands.size());
+  return run(many);
+}
+
+// Appends the format of one of require()'s details, and the operands that it shows.
+void add_detail(const Value& detail, std::string& format, ir::Values& operands) {
+  if (const auto* tuple = detail.as<py::Tuple>()) {
+    format += '(';
+    for (const Value& item : tuple->items()) {
+      if (&item != tuple->items().data()) format += ", ";
+      add_detail(item, format, operands);
+    }
+    format += tuple->items().size() == 1 ? ",)" : ")";
+  } else if (const auto* unknown = detail.as<Unknown>()) {
+    format += "{}";
+    operands.push_back(Trace::id_of(*unknown->data));
+  } else {
+    for (const char c : py::str(detail)) format.append(c == '{' || c == '}' ? 2 : 1, c);
+  }
+}
+
+void append_check(const Value& condition, std::string_view exception, std::string_view message,
+                  std::span<const Value> details) {
+  Trace& trace = *Trace::current();
+  ir::Values operands{trace.value_of(*from_number(condition, DType::Bool))};
+  std::string format;
+  for (std::size_t i = 0; i < message.size(); ++i) {
+    if (!details.empty() && message.substr(i, 2) == "{}") {
+      add_detail(details.front(), format, operands);
+      details = details.subspan(1);
+      ++i;
+    } else {
+      format.append(message[i] == '{' || message[i] == '}' ? 2 : 1, message[i]);
+    }
+  }
+  trace.locate();
+  trace.builder.append(Opcode::Check, std::move(operands), {}, {.name = std::string(exception), .text = format});
+}
+
+[[noreturn]] void raise_formatted(std::string_view exception, std::string_view message,
+                                  std::initializer_list<Value> details) {
+  using py::operator""_name;
+  Value text = py::make_str(std::string(message));
+  if (details.size() > 0)
+    text = py::text_call(py::get_attribute(text, "format"_name), {details.begin(), details.size()});
+  py::raise(py::call(py::exception_class(exception), {text}).as<py::Exception>());
+}
+
+}  // namespace
+
+const ir::Tensor& Data::tensor() const {
+  if (is_known()) {
+    if (Trace* trace = recording_ != 0 ? Trace::current() : nullptr; trace && trace->on_recorded_read)
+      trace->on_recorded_read(value_);
+    return tensor_;
+  }
+  const ir::Tensor* constant = py::staging ? Trace::current()->try_evaluate(*this) : nullptr;
+  if (!constant) py::escape("it needs the value of a tensor that is computed at run time");
+  return *constant;
+}
+
+Unknown::Unknown(DataRef scalar)
+    : Object(py::Kind::Unknown, scalar->dtype() == DType::Bool  ? py::types.boolean
+                                : scalar->dtype() == DType::I64 ? py::types.integer
+                                                                : py::types.real),
+      data(std::move(scalar)) {}
+
+DType number_dtype(const Value& number) {
+  if (const auto* unknown = number.as<Unknown>()) return unknown->data->dtype();
+  return number.is_bool() ? DType::Bool : number.is_int() ? DType::I64 : DType::F64;
+}
+
+DataRef apply(Opcode code, std::span<DataRef> operands, const ir::Attributes& attributes) {
+  try {
+    Trace* trace = Trace::current();
+    const auto is_recorded = [&](const DataRef& operand) { return trace->has_recorded(*operand); };
+    if (trace && (trace->is_recorded() ? std::ranges::any_of(operands, is_recorded) : !folds(code, operands)))
+      return trace->apply(code, operands, attributes);
+    return evaluate(code, operands, attributes);
+  } catch (ir::OpError& error) {
+    error.location = nullptr;  // The running frames say it.
+    raise(error);
+  }
+}
+
+DataRef apply(Opcode code, std::initializer_list<DataRef> operands, const ir::Attributes& attributes) {
+  if (std::array<DataRef, 3> few; operands.size() <= few.size()) {
+    std::ranges::copy(operands, few.begin());
+    return apply(code, std::span(few.data(), operands.size()), attributes);
+  }
+  std::vector<DataRef> many(operands);
+  return apply(code, many, attributes);
+}
+
+FoldEverything::FoldEverything() { ++folding_everything; }
+FoldEverything::~FoldEverything() { --folding_everything; }
+
+DataRef from_number(const Value& number, DType dtype) {
+  if (const auto* unknown = number.as<Unknown>())
+    return unknown->data->dtype() == dtype ? unknown->data : apply(Opcode::Cast, {unknown->data}, {.dtype = dtype});
+  return data_of(number.is_float() ? ir::Tensor::of_float(dtype, number.as_float())
+                                   : ir::Tensor::of_int(dtype, number.as_int()));
+}
+
+Value to_number(const DataRef& data) {
+  const DType dtype = number_dtype(data->dtype());
+  if (data->is_known()) {
+    const ir::Tensor& tensor = data->tensor();
+    if (dtype == DType::F64) return Value::real(tensor.float_at(0));
+    return dtype == DType::Bool ? Value::boolean(tensor.int_at(0) != 0) : Value::integer(tensor.int_at(0));
+  }
+  DataRef scalar = Trace::is_inactive(*data) ? data : apply(Opcode::StopGradient, {data});
+  if (scalar->rank() > 0) scalar = apply(Opcode::Reshape, {scalar});
+  if (scalar->dtype() != dtype) scalar = apply(Opcode::Cast, {scalar}, {.dtype = dtype});
+  return scalar->is_known() ? to_number(scalar) : Value(py::make<Unknown>(scalar));
+}
+
+Value extent(const DataRef& data, std::size_t axis) {
+  const std::int64_t known = data->shape()[axis];
+  if (known != ir::kSymbolic) return Value::integer(known);
+  return to_number(Trace::current()->data_of(Trace::extent_of(*data, axis), /*is_inactive=*/true));
+}
+
+void require(const Value& condition, std::string_view exception, std::string_view message,
+             std::initializer_list<Value> details) {
+  if (!condition.is_symbolic()) {
+    if (!condition.as_bool()) raise_formatted(exception, message, details);
+  } else if (Trace::current()->handlers == 0) {
+    append_check(condition, exception, message, details);
+  } else {
+    py::staging->branch(condition, [&](bool holds) {
+      if (!holds) raise_formatted(exception, message, details);
+      return py::Flow::Next;
+    });
+  }
+}
+
+void raise(const ir::OpError& error) {
+  py::Class* cls = py::exception_class(error.type);
+  const Value made = error.message.empty() && cls
+                         ? py::call(cls)
+                         : py::call(cls ? cls : py::exception_class("RuntimeError"), {py::make_str(error.message)});
+  const py::Ref<py::Exception> exception = made.as<py::Exception>();
+  for (const ir::Location* at = error.location; at; at = at->caller)
+    exception->compiled_sites.push_back({at->file, at->function, at->line, at->column, at->length});
+  py::raise(exception);
+}
+
+}  // namespace msc::tracing
