@@ -14,6 +14,9 @@ def search_sorted(sorted: Array, keys: Array, right: bool) -> Any: ...
 def apply(primitive: str, operands: list[Any], attribute: int = ...) -> Any:
     """A tensor primitive by its name in the IR, with no promotion or broadcasting."""
 
+def is_tracing() -> bool:
+    """Whether what is being computed may be compiled or differentiated."""
+
 def eigensystem(a: Array) -> Any:
     """See middle/ops/factor.h."""
 

@@ -127,6 +127,7 @@ void define_natives(py::Module& module) {
   module.function("search_sorted", search_sorted);
   module.function("apply", apply_primitive);
   module.function("eigensystem", eigensystem);
+  module.function("is_tracing", [](const py::Args&) { return Value::boolean(tracing::is_tracing()); });
   define_random(module);
 }
 

@@ -1,0 +1,95 @@
+"""Runs a function of the numpy library on tensors.
+
+An ndarray and a Tensor hold the same data and use the same primitives, so derivatives pass through. What differs is the
+dtypes: MindSpore's are 32 bits wide unless an operand is wider.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import _msc
+import numpy
+from mindspore.common.dtype import Type, float32, float64, float_type, int32, int64
+from mindspore.common.tensor import Tensor
+
+# Those that compute on the host, and would lose a derivative, are in _special_cases instead.
+_NAMES = """
+abs absolute add amax amin append apply_along_axis arange arccos arccosh arcsin arcsinh arctan arctan2 arctanh argmax
+argmin argwhere around array_equal array_equiv array_split array_str atleast_1d atleast_2d atleast_3d average bartlett
+bincount bitwise_and bitwise_not bitwise_or bitwise_xor blackman broadcast_arrays broadcast_to ceil choose clip
+column_stack concatenate convolve corrcoef correlate cos cosh count_nonzero cov cross cumprod cumsum deg2rad diag
+diag_indices diagflat diagonal diff digitize divide divmod dot dsplit dstack ediff1d empty empty_like equal exp
+expand_dims expm1 eye fabs fix flip fliplr flipud float_power floor floor_divide full full_like gcd geomspace gradient
+greater greater_equal hamming hanning heaviside histogram histogram_bin_edges hsplit hstack identity in1d indices inner
+interp intersect1d invert isclose isfinite isin isinf isnan isneginf isposinf ix_ kron lcm less less_equal linspace log
+log1p logaddexp logical_and logical_not logical_or logical_xor logspace matmul max maximum mean meshgrid min minimum mod
+moveaxis multi_dot multiply nancumsum nanmax nanmean nanmin nanstd nansum nanvar negative norm not_equal ones ones_like
+outer pad piecewise polyadd polyder polyint polymul polysub polyval positive power ptp rad2deg radians ravel
+ravel_multi_index reciprocal remainder repeat reshape rint roll rollaxis rot90 searchsorted select setdiff1d sign signbit
+sin sinh size sometrue split sqrt square squeeze stack std subtract sum swapaxes take take_along_axis tan tanh tensordot
+tile trace transpose trapz tri tril tril_indices tril_indices_from triu triu_indices triu_indices_from true_divide trunc
+unravel_index unwrap vander var vsplit vstack where zeros zeros_like
+"""
+_KEEP_INT64 = ("argmax", "argmin", "argwhere", "sum")
+_COMPUTE_IN_DTYPE = ("cumprod", "cumsum", "full", "full_like", "linspace", "mean", "sum")  # The rest cast their result.
+_GIVE_TUPLES = ("array_split", "dsplit", "hsplit", "split", "vsplit")
+
+
+def _tensors_in(values: Any) -> list[Tensor]:
+    if isinstance(values, (tuple, list)):
+        return [tensor for value in values for tensor in _tensors_in(value)]
+    return [values] if isinstance(values, Tensor) else []
+
+
+def _for_numpy(value: Any) -> Any:
+    if isinstance(value, Tensor):
+        return _msc.alias(numpy.ndarray, value)
+    if isinstance(value, Type):
+        return numpy.dtype(value._name)
+    if callable(value) and not isinstance(value, type):
+        return lambda *args: _for_numpy(
+            value(*[_msc.array(Tensor, x) if isinstance(x, _msc.Array) else x for x in args])
+        )
+    return value
+
+
+def narrowed(result: Any, real: Type = float32, whole: Type = int32) -> Any:
+    """Arrays as tensors, with float64 made `real` and int64 made `whole`."""
+    if isinstance(result, (tuple, list)):
+        items = [narrowed(item, real, whole) for item in result]
+        return items if isinstance(result, list) else tuple(items)
+    if not isinstance(result, _msc.Array):
+        return result
+    code = result._code
+    return _msc.array(
+        Tensor, result, real._code if code == float64._code else whole._code if code == int64._code else code
+    )
+
+
+def _call(name: str, function: Callable[..., Any], args: tuple[Any, ...], options: dict[str, Any]) -> Any:
+    given = [*args, *options.values()]
+    dtype = options.pop("dtype", None)
+    if dtype is int or dtype is float or dtype in ("int", "float"):
+        dtype = int32 if dtype in (int, "int") else float32
+    if dtype is not None and name in _COMPUTE_IN_DTYPE:
+        options["dtype"] = dtype
+    result = function(*[_for_numpy(arg) for arg in args], **{key: _for_numpy(value) for key, value in options.items()})
+    if name in _GIVE_TUPLES:
+        result = tuple(result)
+    if name != "size" and isinstance(result, (bool, int)):
+        result = numpy.array(result)
+    if dtype is not None and isinstance(result, _msc.Array):
+        return _msc.array(Tensor, result).astype(dtype)
+    dtypes = [tensor.dtype for tensor in _tensors_in(given)] + [value for value in given if isinstance(value, Type)]
+    real = float64 if float64 in dtypes else float32
+    narrow = [other for other in dtypes if other in float_type]
+    if narrow and all([other is narrow[0] for other in narrow]):
+        real = narrow[0]
+    return narrowed(result, real, int64 if name in _KEEP_INT64 or int64 in dtypes else int32)
+
+
+def function_named(name: str) -> Callable[..., Any]:
+    if f" {name} " not in _NAMES.replace("\n", " "):
+        raise AttributeError(f"module 'mindspore.numpy' has no attribute {name!r}")
+    function = getattr(numpy.linalg if name in ("norm", "multi_dot") else numpy, name)
+    return lambda *args, **options: _call(name, function, args, options)

@@ -1,0 +1,134 @@
+"""The functions of mindspore.numpy that are not the numpy library's."""
+
+import math
+from typing import Any
+
+import _msc
+import numpy
+from mindspore import ops
+from mindspore._arguments import as_tuple, spread
+from mindspore.common.dtype import Type, all_types, float32, float_type, int32, pytype_to_dtype
+from mindspore.common.tensor import Tensor
+from mindspore.numpy._adapter import narrowed
+
+
+def _dtype_of(dtype: Any) -> Type:
+    return (
+        int32
+        if dtype is int or dtype == "int"
+        else float32
+        if dtype is float or dtype == "float"
+        else pytype_to_dtype(dtype)
+    )
+
+
+def _has_tensors(value: Any) -> bool:
+    return (
+        any([_has_tensors(item) for item in value]) if isinstance(value, (tuple, list)) else isinstance(value, Tensor)
+    )
+
+
+def asarray(a: Any, dtype: Any = None) -> Tensor:
+    if dtype is not None:
+        return _msc.array(Tensor, a, _dtype_of(dtype)._code)
+    if isinstance(a, Tensor):
+        return a
+    return _msc.array(Tensor, a) if _has_tensors(a) else narrowed(_msc.array(Tensor, a))
+
+
+def array(obj: Any, dtype: Any = None, copy: bool = True, ndmin: int = 0) -> Tensor:
+    result = asarray(obj, dtype)
+    result = result.reshape((1,) * (ndmin - result.ndim) + result.shape)
+    return result.copy() if copy else result
+
+
+def copy(a: Any) -> Tensor:
+    return array(a)
+
+
+def asfarray(a: Any, dtype: Any = float32) -> Tensor:
+    return asarray(a, dtype if _dtype_of(dtype) in float_type else float32)
+
+
+def _floats(x: Any) -> Tensor:
+    x = asarray(x)
+    return x if x.dtype in float_type else x.astype(float32)
+
+
+def log2(x: Any, dtype: Any = None) -> Tensor:
+    return asarray(ops.log2(_floats(x)), dtype)
+
+
+def log10(x: Any, dtype: Any = None) -> Tensor:
+    return asarray(ops.log10(_floats(x)), dtype)
+
+
+def exp2(x: Any, dtype: Any = None) -> Tensor:
+    return asarray(ops.exp2(_floats(x)), dtype)
+
+
+def cbrt(x: Any, dtype: Any = None) -> Tensor:
+    return asarray(ops.sign(_floats(x)) * abs(_floats(x)) ** (1 / 3), dtype)
+
+
+def hypot(x1: Any, x2: Any, dtype: Any = None) -> Tensor:
+    return asarray(ops.hypot(_floats(x1), _floats(x2)), dtype)
+
+
+def copysign(x1: Any, x2: Any, dtype: Any = None) -> Tensor:
+    return asarray(ops.copysign(_floats(x1), _floats(x2)), dtype)
+
+
+def fmod(x1: Any, x2: Any, dtype: Any = None) -> Tensor:
+    return asarray(ops.fmod(asarray(x1), asarray(x2)), dtype)
+
+
+def logaddexp2(x1: Any, x2: Any, dtype: Any = None) -> Tensor:
+    return asarray(ops.logaddexp(_floats(x1) * math.log(2), _floats(x2) * math.log(2)) / math.log(2), dtype)
+
+
+def isscalar(element: Any) -> bool:
+    return isinstance(element, (bool, int, float, str))
+
+
+def unique(x: Tensor, return_inverse: bool = False) -> Any:
+    """In order of first appearance."""
+    values, inverse = ops.unique(asarray(x).reshape(-1))
+    return (values, inverse) if return_inverse else values
+
+
+def result_type(*arrays_and_dtypes: Any) -> Type:
+    operands = [
+        asarray(item) if isinstance(item, (Tensor, int, float, tuple, list)) else asarray(0, item)
+        for item in arrays_and_dtypes
+    ]
+    return all_types[_msc.result_type(*operands)]
+
+
+def promote_types(type1: Any, type2: Any) -> Type:
+    return result_type(type1, type2)
+
+
+def rand(*shape: Any, dtype: Any = float32) -> Tensor:
+    return ops.rand(spread(shape), dtype=_dtype_of(dtype))
+
+
+def randn(*shape: Any, dtype: Any = float32) -> Tensor:
+    return ops.randn(spread(shape), dtype=_dtype_of(dtype))
+
+
+def randint(minval: int, maxval: int | None = None, shape: Any = None, dtype: Any = int32) -> Tensor:
+    low, high = (0, minval) if maxval is None else (minval, maxval)
+    return ops.randint(low, high, (1,) if shape is None else as_tuple(shape), dtype=_dtype_of(dtype))
+
+
+class _Grid:
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getitem__(self, key: Any) -> Any:
+        return narrowed(getattr(numpy, self._name)[key])
+
+
+mgrid = _Grid("mgrid")
+ogrid = _Grid("ogrid")

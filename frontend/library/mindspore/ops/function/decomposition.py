@@ -1,0 +1,178 @@
+"""Factors of matrices, and what is computed from them."""
+
+import math
+from typing import Any
+
+import _linalg
+import _msc
+import _numeric
+from mindspore._arguments import one_of
+from mindspore.common.dtype import complex_type, float_type, int32
+from mindspore.common.tensor import Tensor
+from mindspore.ops.function.elementwise import eps
+from mindspore.ops.function.products import matrix_norm
+
+
+def matrices(x: Tensor, function: str, square: bool = True) -> Tensor:
+    if not isinstance(x, Tensor):
+        raise TypeError(f"'{function}' needs a Tensor, not {type(x).__name__}")
+    if x.dtype not in float_type + complex_type:
+        raise TypeError(f"'{function}' needs a tensor of floats, not of {x.dtype}")
+    if x.ndim < 2 or (square and x.shape[-1] != x.shape[-2]):
+        raise ValueError(f"'{function}' needs {'square ' if square else ''}matrices, but got the shape {x.shape}")
+    return x
+
+
+def _checked(result: Tensor, given: Any, exception: str, message: str) -> Tensor:
+    """What is not finite must come from an input that is not."""
+    _msc.require(_linalg.is_finite(result) | ~given, exception, message)
+    return result
+
+
+def inverse(input: Tensor) -> Tensor:
+    """That of a singular matrix is not finite."""
+    return _linalg.inverse(matrices(input, "inverse"))
+
+
+def matrix_inverse(x: Tensor, adjoint: bool = False) -> Tensor:
+    return inverse(x.mH if adjoint else x)
+
+
+def matrix_solve(matrix: Tensor, rhs: Tensor, adjoint: bool = False) -> Tensor:
+    a, b = matrices(matrix, "matrix_solve"), matrices(rhs, "matrix_solve", square=False)
+    if a.dtype is not b.dtype:
+        raise TypeError(f"'matrix_solve' needs one dtype, but got {a.dtype} and {b.dtype}")
+    given = _linalg.is_finite(a) & _linalg.is_finite(b)
+    return _checked(_linalg.solve(a.mH if adjoint else a, b), given, "ValueError", "the matrix is not invertible")
+
+
+def det(input: Tensor) -> Tensor:
+    return _linalg.det(matrices(input, "det"))
+
+
+def slogdet(input: Tensor) -> tuple[Tensor, Tensor]:
+    return _linalg.slogdet(matrices(input, "slogdet"))
+
+
+def logdet(input: Tensor) -> Tensor:
+    sign, logarithm = _linalg.slogdet(matrices(input, "logdet"))
+    return logarithm + _msc.log(_msc.stop_gradient(sign))
+
+
+def cholesky(input_x: Tensor, upper: bool = False) -> Tensor:
+    a = matrices(input_x, "cholesky")
+    lower = _linalg.cholesky(a.mH if upper else a)
+    _checked(lower, _linalg.is_finite(a), "RuntimeError", "'cholesky' needs symmetric positive definite matrices")
+    return lower.mH if upper else lower
+
+
+def cholesky_solve(input: Tensor, input2: Tensor, upper: bool = False) -> Tensor:
+    factor = matrices(input2, "cholesky_solve")
+    return _linalg.cholesky_solve(factor.mH if upper else factor, matrices(input, "cholesky_solve", square=False))
+
+
+def cholesky_inverse(input_x: Tensor, upper: bool = False) -> Tensor:
+    factor = matrices(input_x, "cholesky_inverse")
+    return cholesky_solve(_linalg.identity(factor, factor.shape[-1]), factor, upper)
+
+
+def qr(input: Tensor, mode: str = "reduced") -> tuple[Tensor, Tensor]:
+    one_of(mode, ("reduced", "complete", "r"), "mode")
+    q, r = _linalg.qr(matrices(input, "qr", square=False), mode == "complete")
+    return _msc.full(Tensor, 0, 0, r._code) if mode == "r" else q, r
+
+
+def svd(input: Tensor, full_matrices: bool = False, compute_uv: bool = True) -> Any:
+    u, values, v = _linalg.svd(matrices(input, "svd", square=False), full_matrices and compute_uv)
+    return (values, u, v) if compute_uv else values
+
+
+def eig(A: Tensor) -> tuple[Tensor, Tensor]:
+    """Computed on the host, with no derivative."""
+    import numpy
+
+    if _numeric.is_tracing():
+        raise NotImplementedError("msc computes 'eig' only outside graphs and gradients; 'eigh' works everywhere")
+    a = matrices(A, "eig").asnumpy()
+    values, vectors = [Tensor(x.astype(numpy.promote_types(a.dtype, "complex64"))) for x in numpy.linalg.eig(a)]
+    return values, vectors
+
+
+def eigvals(A: Tensor) -> Tensor:
+    return eig(A)[0]
+
+
+def pinv(x: Tensor, *, atol: Any = None, rtol: Any = None, hermitian: bool = False) -> Tensor:
+    a = matrices(x, "pinv", square=hermitian)
+    if hermitian:
+        a = a.tril() + a.tril(-1).mH
+    if rtol is None:
+        rtol = 0.0 if atol else max(a.shape[-2], a.shape[-1]) * eps(_linalg.identity(a, 1)).item()
+    return _linalg.pinv(a, rtol, 0.0 if atol is None else atol)
+
+
+def lstsq(input: Tensor, A: Tensor) -> Tensor:
+    return pinv(input) @ A
+
+
+def cond(A: Tensor, p: Any = None) -> Tensor:
+    if p not in (None, 2, -2):
+        return matrix_norm(A, p) * matrix_norm(inverse(A), p)
+    values = svd(A, compute_uv=False)
+    return values[..., -1] / values[..., 0] if p == -2 else values[..., 0] / values[..., -1]
+
+
+def matrix_exp(input: Tensor) -> Tensor:
+    """A Padé approximant of the matrix halved until it is small, then squared as often."""
+    a = matrices(input, "matrix_exp")
+    size = _msc.reduce_max(_msc.sum(abs(_msc.stop_gradient(a)), -1))
+    halvings = _msc.ceil(_msc.log(_msc.select(size - size == 0, _msc.max(size, 1), 1)) / math.log(2))
+    a = a / 2**halvings
+    degree = 8
+    term = numerator = denominator = _linalg.identity(a, a.shape[-1])
+    for k in range(1, degree + 1):
+        term = term @ a * ((degree - k + 1) / (k * (2 * degree - k + 1)))
+        numerator, denominator = numerator + term, denominator + (-term if k % 2 else term)
+    result = _linalg.solve(denominator, numerator)
+    for _ in range(int(halvings)):
+        result = result @ result
+    return result
+
+
+def lu_factor(a: Tensor) -> tuple[Tensor, Tensor]:
+    """L and U in one matrix, and the row that each step swapped in, counted from 0."""
+    rows, columns = _msc.iota(Tensor, a.shape[-2])[:, None], _msc.iota(Tensor, a.shape[-1])
+    pivots = []
+    for k in range(min(a.shape[-2], a.shape[-1])):
+        best = _msc.argmax(_msc.select(rows >= k, abs(a[..., k : k + 1]), -1), -2, True)
+        lead = _msc.sum(_msc.select(rows == best, a, 0), -2, True)
+        a = _msc.select(rows == k, lead, _msc.select(rows == best, a[..., k : k + 1, :], a))
+        pivot = lead[..., k : k + 1]
+        factors = a[..., k : k + 1] / _msc.select(pivot == 0, 1, pivot)
+        a = _msc.select((rows > k) & (columns >= k), _msc.select(columns == k, factors, a - factors * lead), a)
+        pivots.append(best[..., 0])
+    return a, _msc.concat(pivots, -1).astype(int32)
+
+
+def _permutation(like: Tensor, pivots: Tensor) -> Tensor:
+    """P in A = P L U, from pivots counted from 1."""
+    places = _msc.iota(Tensor, like.shape[-2])
+    order = places
+    for k in range(pivots.shape[-1]):
+        other = pivots[..., k : k + 1] - 1
+        order = _msc.select(order == k, other, _msc.select(order == other, k, order))
+    return _msc.cast(order[..., None] == places, like._code)
+
+
+def lu_unpack(
+    LU_data: Tensor, LU_pivots: Tensor, unpack_data: bool = True, unpack_pivots: bool = True
+) -> tuple[Any, ...]:
+    rank = min(LU_data.shape[-2], LU_data.shape[-1])
+    lower = LU_data[..., :rank].tril(-1) + _linalg.identity(LU_data, LU_data.shape[-2])[:, :rank]
+    factors = (lower, LU_data[..., :rank, :].triu()) if unpack_data else (None, None)
+    return _permutation(LU_data, LU_pivots) if unpack_pivots else None, *factors
+
+
+def lu_solve(b: Tensor, LU_data: Tensor, LU_pivots: Tensor) -> Tensor:
+    p, lower, upper = lu_unpack(matrices(LU_data, "lu_solve"), LU_pivots)
+    return _linalg.solve(upper, _linalg.solve(lower, p.mT @ b, _linalg.LOWER), _linalg.UPPER)

@@ -1,0 +1,134 @@
+"""Special functions that are sums of a fixed number of smooth terms, so that every derivative exists.
+
+They compute in float64, with the terms on a last axis. Where two formulas meet, each sees a harmless argument in the
+other's range, so that neither leaks a NaN into a gradient.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import _msc
+from mindspore.common.dtype import float32, float64, float_type
+from mindspore.common.tensor import Tensor, as_tensor
+
+_ASYMPTOTIC = 30.0
+
+
+def _in_float64(compute: Callable[..., Tensor], *operands: Any) -> Tensor:
+    total = as_tensor(operands[0]) if len(operands) == 1 else as_tensor(operands[0] + operands[1])
+    wide = [_msc.broadcast(_msc.array(Tensor, x, float64._code), total.shape) for x in operands]
+    return compute(*wide).astype(total.dtype if total.dtype in float_type else float32)
+
+
+def _count(terms: int) -> Tensor:
+    return _msc.iota(Tensor, terms).astype(float64)
+
+
+def _either(near: Tensor, x: Tensor, inner: Callable[[Tensor], Tensor], outer: Callable[[Tensor], Tensor]) -> Tensor:
+    return _msc.select(near, inner(_msc.select(near, x, 1.0)), outer(_msc.select(near, _ASYMPTOTIC, abs(x))))
+
+
+def _hankel_terms(order: int, x: Tensor) -> Tensor:
+    """The terms of the Bessel functions' expansion for a large argument."""
+    k = _count(18)
+    ratios = _msc.select(k == 0, 1.0, (4 * order * order - (2 * k - 1) ** 2) / (8 * _msc.max(k, 1)))
+    return _msc.cumprod(ratios, 0) * x[..., None] ** -k
+
+
+def _parity(order: int, x: Tensor) -> Any:
+    return _msc.select((abs(x) >= _ASYMPTOTIC) & (x < 0), -1.0, _msc.cast(x == x, x._code)) if order == 1 else 1.0
+
+
+def _bessel_i(order: int, x: Tensor, scaled: bool) -> Tensor:
+    def series(v: Tensor) -> Tensor:
+        k = _count(56) + 1
+        total = 1 + _msc.sum(_msc.cumprod((v * v / 4)[..., None] / (k * (k + order)), -1), -1)
+        return (total * v / 2 if order == 1 else total) * (_msc.exp(-abs(v)) if scaled else 1.0)
+
+    def expansion(v: Tensor) -> Tensor:
+        total = _msc.sum(_hankel_terms(order, v) * (1 - 2 * (_count(18) % 2)), -1) / _msc.sqrt(2 * math.pi * v)
+        return total if scaled else total * _msc.exp(v)
+
+    return _either(abs(x) < _ASYMPTOTIC, x, series, expansion) * _parity(order, x)
+
+
+def _bessel_j(order: int, x: Tensor) -> Tensor:
+    def integral(v: Tensor) -> Tensor:
+        # The midpoint rule converges geometrically on a periodic integrand.
+        sines = _msc.sin((_count(20) + 0.5) * (math.pi / 40))
+        phases = v[..., None] * sines
+        return _msc.sum(_msc.sin(phases) * sines if order == 1 else _msc.cos(phases), -1) / 20
+
+    def expansion(v: Tensor) -> Tensor:
+        shifts = (_count(18) - order - 0.5) * (math.pi / 2)
+        waves = _msc.cos(v)[..., None] * _msc.cos(shifts) - _msc.sin(v)[..., None] * _msc.sin(shifts)
+        return _msc.sum(_hankel_terms(order, v) * waves, -1) * _msc.sqrt(2 / math.pi / v)
+
+    return _either(abs(x) < _ASYMPTOTIC, x, integral, expansion) * _parity(order, x)
+
+
+def bessel_i0(x: Tensor) -> Tensor:
+    return _in_float64(lambda v: _bessel_i(0, v, False), x)
+
+
+def bessel_i0e(x: Tensor) -> Tensor:
+    return _in_float64(lambda v: _bessel_i(0, v, True), x)
+
+
+def bessel_i1(x: Tensor) -> Tensor:
+    return _in_float64(lambda v: _bessel_i(1, v, False), x)
+
+
+def bessel_i1e(x: Tensor) -> Tensor:
+    return _in_float64(lambda v: _bessel_i(1, v, True), x)
+
+
+def bessel_j0(x: Tensor) -> Tensor:
+    return _in_float64(lambda v: _bessel_j(0, v), x)
+
+
+def bessel_j1(x: Tensor) -> Tensor:
+    return _in_float64(lambda v: _bessel_j(1, v), x)
+
+
+def _hurwitz(s: Tensor, q: Tensor) -> Tensor:
+    """Euler and Maclaurin's formula, after 12 terms."""
+    bernoulli = (1 / 6, -1 / 30, 1 / 42, -1 / 30, 5 / 66, -691 / 2730, 7 / 6, -3617 / 510, 43867 / 798)
+    edge = q + 12
+    tail, factor = edge / (s - 1) + 0.5, s / (2 * edge)
+    for k, number in enumerate(bernoulli, 1):
+        tail = tail + number * factor
+        factor = factor * (s + 2 * k - 1) * (s + 2 * k) / ((2 * k + 1) * (2 * k + 2) * edge * edge)
+    total = _msc.sum((q[..., None] + _count(12)) ** -s[..., None], -1) + tail * edge**-s
+    return _msc.select((s < 1) | (q < -2), math.nan, total)
+
+
+def zeta(input: Any, other: Any) -> Tensor:
+    return _in_float64(_hurwitz, input, other)
+
+
+def _incomplete_gamma(a: Tensor, x: Tensor, upper: bool) -> Tensor:
+    """A series gives the lower part below the mean, and a continued fraction the upper part above it."""
+    is_inside = (a > 0) & (x > 0) & (a < math.inf) & (x < math.inf)
+    at_edge = _msc.select((a > 0) & (x >= 0) | (a == 0) & (x > 0), _msc.cast(x > a, x._code), math.nan)
+    a, x = _msc.select(is_inside, a, 1.0), _msc.select(is_inside, x, 1.0)
+    is_below = x < a + 1
+    low, high = _msc.select(is_below, x, a), _msc.select(is_below, a + 2, x)
+    series, fraction = x * 0, x * 0
+    terms = 100 + int(10 * _msc.sqrt(_msc.sum(_msc.reduce_max(_msc.stop_gradient(a))))) if a.size > 0 else 0
+    for k in range(terms, 0, -1):
+        series = (1 + series) * low / (a + k)
+        fraction = k * (a - k) / (high + 2 * k + 1 - a + fraction)
+    part = _msc.exp(a * _msc.log(x) - x - _msc.lgamma(a)) * _msc.select(
+        is_below, (1 + series) / a, 1 / (high + 1 - a + fraction)
+    )
+    return _msc.select(is_inside, _msc.select(is_below != upper, part, 1 - part), 1 - at_edge if upper else at_edge)
+
+
+def igamma(input: Tensor, other: Tensor) -> Tensor:
+    return _in_float64(lambda a, x: _incomplete_gamma(a, x, False), input, other)
+
+
+def igammac(input: Tensor, other: Tensor) -> Tensor:
+    return _in_float64(lambda a, x: _incomplete_gamma(a, x, True), input, other)
