@@ -29,8 +29,8 @@ class Frame : public Object {
 
   static bool has_kind(Kind kind) { return kind == Kind::Frame; }
   explicit Frame(Code& code);         // All slots are unbound.
-  Frame(Code& code, Value* storage);  // On the native stack, for a host call. The slots are the caller's.
-  ~Frame() override;
+  // On the native stack, for a host call. The slots are the caller's.
+  Frame(Code& code, Value* storage) : Object(Kind::Frame, nullptr), code(&code), at(code.node), slots(storage) { retain(); }
 
   // Runs the body on the arguments in the slots. It ends in Return on every path, with a value in result().
   // Does not make this the current frame.
@@ -46,6 +46,7 @@ class Frame : public Object {
   void clear(int slot) {
     if (slots[slot].is_bound()) store(slot, {});
   }
+  void clear_variables();  // Every slot but the result.
 
   Ref<Object> blank() const override;
 
