@@ -7,6 +7,7 @@ import _msc
 import mindspore as ms
 from _driver.arguments import read_argument
 from _driver.request import Request, UsageError, count
+from mindspore import _calls
 from mindspore.nn import Cell
 
 
@@ -104,7 +105,7 @@ def _check_count(entry: Entry) -> None:
 
 def choose_entry(request: Request) -> Entry:
     """--entry; else the last Cell or @jit function that the script called; else the only one in the file."""
-    last, arguments, keywords = _msc.last_call() or (None, (), {})
+    last, arguments, keywords = _calls.last or (None, (), {})
     if request.entry is not None:
         name, callee = request.entry, _named(request, request.entry)
     elif last is not None:

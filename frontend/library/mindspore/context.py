@@ -14,7 +14,8 @@ LAX = 2
 # Read on every call of a Cell, so it is not in `_settings`.
 graph_mode = False
 
-_settings = {"device_target": "CPU", "device_id": 0, "save_graphs": 0, "save_graphs_path": ".", "max_call_depth": 1000}
+_DEFAULTS = {"device_target": "CPU", "device_id": 0, "save_graphs": 0, "save_graphs_path": ".", "max_call_depth": 1000}
+_settings: dict[str, Any] = dict(_DEFAULTS)
 
 # These tune MindSpore's own compiler and runtime. They change no result, so they are only remembered.
 _TUNING = """aoe_config aoe_tune_mode ascend_config auto_tune_mode check_bprop compile_cache_path debug_level
@@ -37,6 +38,13 @@ def set_context(**kwargs: Any) -> None:
         elif name not in _settings and name not in _TUNING.split():
             raise ValueError(f"set_context has no setting '{name}'")
         _settings[name] = value
+
+
+def _reset() -> None:
+    """Between tests."""
+    _settings.clear()
+    _settings.update(_DEFAULTS)
+    set_context(mode=PYNATIVE_MODE, **_DEFAULTS)
 
 
 def get_context(attr_key: str) -> Any:

@@ -3,6 +3,7 @@
 from typing import Any
 
 import _msc
+from mindspore import _calls
 from mindspore._arguments import as_tuple, one_of
 from mindspore._typing import Function
 from mindspore.common.symbol import Signature, parameter_names
@@ -35,6 +36,7 @@ def jit(
         staged.__qualname__ = getattr(fn, "__qualname__", staged.__name__)
         staged.__doc__ = getattr(fn, "__doc__", None)
         staged.__wrapped__ = fn
+        staged.__module__ = getattr(fn, "__module__", None)
         staged._is_jit = True
         return staged
 
@@ -45,7 +47,10 @@ def _compile(fn: Function) -> Function:
     compiled = _msc.Compiled(fn, True)
 
     def staged(*args: Any, **kwargs: Any) -> Any:
-        return compiled(*args, **kwargs)
+        result = compiled(*args, **kwargs)
+        if not _msc.staging():
+            _calls.last = (staged, args, kwargs)
+        return result
 
     return staged
 
@@ -55,7 +60,11 @@ def _compile_declared(fn: Function, declared: tuple[Any, ...]) -> Function:
     signature = Signature((None, *declared) if is_method else declared, fn)
 
     def staged(*args: Any, **kwargs: Any) -> Any:
-        return _msc.Compiled(fn, True, None if _msc.staging() else signature.check(args))(*args, **kwargs)
+        if _msc.staging():
+            return _msc.Compiled(fn, True)(*args, **kwargs)
+        result = _msc.Compiled(fn, True, signature.check(args))(*args, **kwargs)
+        _calls.last = (staged, args, kwargs)
+        return result
 
     staged._signature = signature  # type: ignore[attr-defined]
     return staged
@@ -79,6 +88,19 @@ def lazy_inline(fn: Function | None = None, attrs: Any = None, policy: Any = Non
 def constexpr(fn: Function | None = None, **options: Any) -> Any:
     """Any function of known values is computed while its graph is compiled."""
     return fn if fn is not None else lambda marked: marked
+
+
+def recompute(block: Function, *args: Any, **kwargs: Any) -> Any:
+    """A hint about memory, which changes no result."""
+    return block(*args, **kwargs)
+
+
+class _Executor:
+    def sync(self) -> None:
+        """Every call has finished when it returns."""
+
+
+_pynative_executor = _Executor()
 
 
 class JitConfig:

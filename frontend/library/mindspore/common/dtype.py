@@ -48,6 +48,30 @@ class Complex(Number):
     pass
 
 
+class TensorType(Type):
+    def __init__(self, element: Type | None = None) -> None:
+        text, name = ("", "") if element is None else (f"[{element}]", f"[{element._name}]")
+        super().__init__(-1, "Tensor" + text, "tensor" + name, 0)
+        self._element = element
+
+    def element_type(self) -> Type | None:
+        return self._element
+
+    def __eq__(self, other: object) -> _bool:
+        return isinstance(other, TensorType) and other._element is self._element
+
+    def __hash__(self) -> _int:
+        return hash(self._name)
+
+
+# What `ops.typeof` gives for values that are not numbers.
+tensor_type = TensorType()
+number = Number(-1, "Number", "number", 0)
+string = Type(-1, "String", "string_", 0)
+tuple_ = Type(-1, "Tuple", "tuple_", 0)
+list_ = Type(-1, "List", "list_", 0)
+type_none = Type(-1, "None", "type_none", 0)
+
 bool_ = bool = Bool(0, "Bool", "bool", 1)
 int8 = byte = Int(1, "Int8", "int8", 1)
 int16 = short = Int(2, "Int16", "int16", 2)

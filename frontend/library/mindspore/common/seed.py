@@ -21,6 +21,9 @@ def set_seed(seed: int) -> None:
     _msc.assign(_counter, _start(seed))
 
 
+manual_seed = set_seed
+
+
 def get_seed() -> int | None:
     return _seed
 

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any
 
 import _msc
-from mindspore._absent import absent
 from mindspore._arguments import spread
 from mindspore._typing import Axes
 from mindspore.common import _tensor_methods
 from mindspore.common.dtype import Type, all_types, code_of, pytype_to_dtype
 from mindspore.common.symbol import Symbol
+from mindspore.context import get_context
 from mindspore.ops.function import reduction
 
 
@@ -35,9 +34,9 @@ class Tensor(_msc.Array):
         return _msc.array(cls, input_data, None if dtype is None else code_of(dtype))
 
     def __getattr__(self, name: str) -> Any:
-        method = None if name[0] == "_" else getattr(_tensor_methods, name, None)
+        method = None if name[0] == "_" else _tensor_methods.find(name)
         if method is None:
-            raise absent("Tensor", name, f"'{type(self).__name__}' object")
+            raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
         return lambda *args, **kwargs: method(self, *args, **kwargs)
 
     def __repr__(self) -> str:
@@ -50,7 +49,7 @@ class Tensor(_msc.Array):
         return format(_msc.item(self), spec) if spec else str(self)
 
     def __round__(self, decimals: int = 0) -> Tensor:
-        return _tensor_methods.round(self, decimals)
+        return self.round(decimals)
 
     def __contains__(self, value: Any) -> bool:
         return bool(reduction.any(self == value))
@@ -64,9 +63,8 @@ class Tensor(_msc.Array):
     def __array__(self, dtype: Any = None) -> Any:
         return self.asnumpy() if dtype is None else self.asnumpy().astype(dtype)
 
-    def __iter__(self) -> Iterator[Tensor]:
-        for index in range(len(self)):
-            yield self[index]
+    def __graph_not__(self) -> Tensor:
+        return _msc.array(Tensor, False if self else True) if self.size != 1 else _msc.reshape(self == 0, ())
 
     @property
     def dtype(self) -> Type:
@@ -82,15 +80,22 @@ class Tensor(_msc.Array):
 
     @property
     def strides(self) -> tuple[int, ...]:
-        return tuple([step * self.itemsize for step in _tensor_methods.stride(self)])
+        return tuple([step * self.itemsize for step in self.stride()])
 
     @property
-    def T(self) -> Tensor:  # noqa: N802
+    def T(self) -> Tensor:
         return _msc.transpose(self)
 
     @property
-    def mT(self) -> Tensor:  # noqa: N802
-        return _tensor_methods.swapaxes(self, -1, -2)
+    def mT(self) -> Tensor:
+        return self.swapaxes(-1, -2)
+
+    H = T
+    mH = mT
+
+    @property
+    def device(self) -> str:
+        return get_context("device_target")
 
     @staticmethod
     def from_numpy(array: Any) -> Tensor:
@@ -120,8 +125,8 @@ class Tensor(_msc.Array):
         return _msc.reshape(self, spread(shape))
 
     def transpose(self, *axes: Any) -> Tensor:
-        if len(axes) == 2 and self.ndim != 2:
-            return _tensor_methods.swapaxes(self, *axes)
+        if len(axes) == 2 and (self.ndim != 2 or min(axes) < 0):
+            return self.swapaxes(*axes)
         return _msc.transpose(self, spread(axes) if axes else None)
 
     def abs(self) -> Tensor:

@@ -1,1 +1,104 @@
-"""The functions of `mindspore.ops`, a module for each subject."""
+"""The functions of `mindspore.ops`, a module for each subject. Those in `_msc` are native."""
+
+# fmt: off
+from _msc import (
+    abs, abs as absolute, acos, acosh, acosh as arccosh, acos as arccos, add, add as tensor_add, and_ as bitwise_and,
+    asin, asinh, asinh as arcsinh, asin as arcsin, atan, atan2, atan2 as arctan2, atanh, atanh as arctanh,
+    atan as arctan, ceil, cos, cosh, div as tensor_div, div as true_divide, eq, eq as equal, erf, erfc, erfinv, exp,
+    expm1, exp as tensor_exp, floor, floor_div, floor_div as floor_divide, floor_div as floordiv,
+    floor_div as tensor_floordiv, ge, ge as greater_equal, ge as tensor_ge, gt, gt as greater, gt as tensor_gt, le,
+    le as less_equal, le as tensor_le, lgamma, log, log1p, lt, lt as less, lt as tensor_lt, matmul, matmul as mv,
+    max as maximum, min as minimum, mod as floor_mod, mod as floormod, mod as remainder, mod as tensor_mod, mul,
+    mul as multiply, mul as tensor_mul, ne, neg, neg as neg_tensor, neg as negative, ne as not_equal,
+    not_ as bitwise_not, not_ as invert, or_ as bitwise_or, pow, pow as pows, pow as tensor_pow, select,
+    shl as bitwise_left_shift, shr as bitwise_right_shift, sigmoid, sign, sign as sgn, sin, sinh, sqrt, sub,
+    sub as tensor_sub, tan, tanh, trunc, xor as bitwise_xor,
+)
+from operator import (
+    add as scalar_add, eq as scalar_eq, floordiv as scalar_floordiv, ge as scalar_ge, gt as scalar_gt, le as scalar_le,
+    lt as scalar_lt, mod as scalar_mod, mul as scalar_mul, neg as scalar_usub, ne as scalar_ne, not_ as bool_not,
+    pow as scalar_pow, sub as scalar_sub, truediv as scalar_div,
+)
+from mindspore.common.tensor import is_tensor
+from mindspore.ops.function.activation import (
+    celu, elu, fast_gelu, gelu, glu, gumbel_softmax, hardshrink, hardsigmoid, hardswish, hardtanh, leaky_relu,
+    log_softmax, logsigmoid, mish, prelu, relu, relu6, rrelu, selu, silu, softmax, softmin, softplus, softshrink,
+    softshrink as soft_shrink, softsign, swiglu, tanhshrink, threshold,
+)
+from mindspore.ops.function.batching import vmap
+from mindspore.ops.function.convolution import conv1d, conv2d, conv3d, conv_transpose2d, fold, unfold
+from mindspore.ops.function.creation import (
+    arange, eye, fill, full, full_like, full_like as fills, linspace, logspace, meshgrid, one_hot, ones, ones_like,
+    range_ as range, scalar_to_tensor, sequence_mask, tril_indices, triu_indices, tuple_to_array, vander, zeros,
+    zeros_like,
+)
+from mindspore.ops.function.differentiation import (
+    custom_vjp, derivative, get_grad, grad, insert_gradient_of, jacfwd, jacrev, jet, jvp, linearize, value_and_grad,
+    vjp,
+)
+from mindspore.ops.function.elementwise import (
+    addcdiv, addcmul, addn, addn as accumulate_n, approximate_equal, cast, clamp, clamp as clip, clip_by_value,
+    copysign, deg2rad, digamma, div, div_no_nan, div as divide, eps, exp2, float_power, fmax, fmin, fmod,
+    fmod as truncate_mod, frac, gcd, heaviside, hypot, is_complex, is_floating_point, isclose, isfinite, isinf, isnan,
+    isneginf, isposinf, lcm, ldexp, lerp, log10, log2, logaddexp, logaddexp2, logical_and, logical_not, logical_or,
+    logical_xor, logit, masked_fill, mvlgamma, nan_to_num, polygamma, positive, positive as conj, positive as real,
+    rad2deg, real_div, reciprocal, reciprocal as inv, round, rsqrt, signbit, sinc, square, subtract, truncate_div,
+    type_as, xdivy, xlogy,
+)
+from mindspore.ops.function.graph import (
+    assign, assign_add, assign_sub, depend, getitem as dict_getitem, getitem as list_getitem, getitem as tuple_getitem,
+    identity, identity as deepcopy, is_sequence_shape_unknown, is_sequence_value_unknown, isconstant, make_list,
+    make_tuple, partial, print_, print_ as print, scalar_cast, sequence_len as list_len, sequence_len as tuple_len,
+    setitem as dict_setitem, setitem as list_setitem, setitem as tuple_setitem, stop_gradient, switch, switch_layer,
+    tuple_div, typeof,
+)
+from mindspore.ops.function.indexing import (
+    argwhere, bincount, embedding, gather, gather_elements, gather_elements as gather_d, gather_nd, index_add,
+    index_add as inplace_index_add, index_fill, index_select, inplace_add, inplace_sub, inplace_update, masked_select,
+    nonzero, scatter, scatter_add, scatter_div, scatter_max, scatter_min, scatter_mul, scatter_nd, scatter_nd_add,
+    scatter_nd_sub, scatter_nd_update, scatter_sub, scatter_update, select_scatter, slice_scatter, strided_slice, take,
+    tensor_scatter_add, tensor_scatter_div, tensor_scatter_elements, tensor_scatter_max, tensor_scatter_min,
+    tensor_scatter_mul, tensor_scatter_sub, tensor_scatter_update, tensor_slice as slice, unsorted_segment_max,
+    unsorted_segment_min, unsorted_segment_prod, unsorted_segment_sum, where,
+)
+from mindspore.ops.function.loss import (
+    binary_cross_entropy, binary_cross_entropy_with_logits, cosine_embedding_loss, cross_entropy, ctc_loss,
+    gaussian_nll_loss, hinge_embedding_loss, huber_loss, kl_div, l1_loss, margin_ranking_loss, mse_loss,
+    multi_margin_loss, multilabel_soft_margin_loss, nll_loss, poisson_nll_loss, smooth_l1_loss, soft_margin_loss,
+    triplet_margin_loss,
+)
+from mindspore.ops.function.normalization import (
+    batch_norm, bias_add, group_norm, l2_normalize, layer_norm, lrn, rms_norm,
+)
+from mindspore.ops.function.pooling import (
+    adaptive_avg_pool1d, adaptive_avg_pool2d, adaptive_avg_pool3d, adaptive_max_pool1d, adaptive_max_pool2d,
+    adaptive_max_pool3d, avg_pool1d, avg_pool2d, avg_pool3d, interpolate, interpolate as upsample, lp_pool1d, lp_pool2d,
+    max_pool2d, max_pool3d, max_unpool1d, max_unpool2d, max_unpool3d,
+)
+from mindspore.ops.function.products import (
+    addbmm, addmm, addmm as addmv, addr, baddbmm, batch_dot, bidense, block_diag, bmm, cartesian_prod, cdist,
+    clip_by_global_norm, clip_by_norm, cosine_similarity, cov, cross, dense, dist, dot, einsum, inner, kron,
+    matrix_norm, matrix_power, mm, norm, outer, outer as ger, pdist, renorm, tensor_dot, trace, vecdot,
+)
+from mindspore.ops.function.random import (
+    bernoulli, dropout, dropout1d, dropout2d, dropout3d, laplace, multinomial, normal, rand, rand_like, randint,
+    randint_like, randn, randn_like, random_categorical, randperm, shuffle, standard_laplace, standard_normal, uniform,
+)
+from mindspore.ops.function.reduction import (
+    all, amax, amax as reduce_max, amin, aminmax, amin as reduce_min, any, argmax, argmin, count_nonzero, cummax,
+    cummin, cumprod, cumsum, diff, histc, logcumsumexp, logsumexp, max, mean, mean as reduce_mean, min, nanmean, nansum,
+    prod, reduce_sum, std, std_mean, sum, trapz, var, var_mean, vector_norm,
+)
+from mindspore.ops.function.shaping import (
+    adjoint, atleast_1d, atleast_2d, atleast_3d, broadcast_to, broadcast_to as expand, cat, cat as concat,
+    channel_shuffle, chunk, column_stack, diag, diag_embed, diagflat, diagonal, dsplit, dstack, dtype, dyn_shape,
+    expand_as, expand_dims, flatten, flip, fliplr, flipud, hsplit, hstack, matrix_band_part, mirror_pad, movedim,
+    movedim as moveaxis, narrow, numel, numel as size, pad, pixel_shuffle, pixel_unshuffle, rank, ravel,
+    repeat_elements, repeat_interleave, reshape, reverse, reverse_sequence, roll, rot90, shape, split, squeeze, stack,
+    swapaxes, swapaxes as swapdims, t, tensor_split, tile, transpose, transpose as permute, tril, triu, unbind,
+    unsqueeze, unstack, view_as, vsplit, vstack, vstack as row_stack,
+)
+from mindspore.ops.function.sorting import (
+    argsort, bucketize, kthvalue, median, msort, quantile, searchsorted, sort, top_k, topk, unique, unique_consecutive,
+)
+# fmt: on

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from typing import Any
 
 import _msc
-from mindspore import context
+from mindspore import _calls, context
 from mindspore._arguments import as_tuple
 from mindspore._typing import Function
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function.creation import eye, full_like
+from mindspore.ops.function.graph import identity
 from mindspore.ops.function.shaping import movedim
 
 
@@ -25,9 +26,13 @@ def transformed(body: Function, fn: Any) -> Function:
 
     def call(*args: Any, **kwargs: Any) -> Any:
         signature = getattr(fn, "_signature", None)
-        if signature is None or _msc.staging() or len(args) != len(signature.declared):
-            return _msc.Compiled(body, context.graph_mode)(*args, **kwargs)
-        return _msc.Compiled(body, context.graph_mode, signature.check(args))(*args, **kwargs)
+        if _msc.staging():
+            return body(*args, **kwargs)
+        axes = None if signature is None or len(args) != len(signature.declared) else signature.check(args)
+        result = _msc.Compiled(body, context.graph_mode, axes)(*args, **kwargs)
+        if hasattr(fn, "_is_jit"):
+            _calls.last = (fn, args, kwargs)
+        return result
 
     return call
 
@@ -202,6 +207,37 @@ def jvp(fn: Function, inputs: Any, v: Any, has_aux: bool = False) -> tuple[Any, 
     return run(body, _tensors(inputs, "inputs"), _tensors(v, "v"))
 
 
+def with_gradient(forward: Function, backward: Function, args: tuple[Any, ...]) -> Any:
+    """`forward(*args)`, whose gradients are `backward(*args, out, dout)`, one for each argument."""
+    if not _msc.staging():
+        return forward(*args)
+
+    def pull(inputs: tuple[Tensor, ...], out: Any, dout: Any) -> tuple[Tensor, ...]:
+        given = rebuilt(args, iter(inputs))
+        gradients = as_tuple(backward(*given, out, dout))
+        if len(gradients) != len(given):
+            raise TypeError(f"'bprop' must give a gradient for each of {len(given)} inputs, but gave {len(gradients)}")
+        return tuple([leaf for arg, gradient in zip(given, gradients) for leaf in _gradient_leaves(arg, gradient)])
+
+    return _msc.custom(lambda *inputs: forward(*rebuilt(args, iter(inputs))), pull, tuple(leaves(args)))
+
+
+def _gradient_leaves(arg: Any, gradient: Any) -> list[Tensor]:
+    if isinstance(arg, Tensor):
+        return [full_like(arg, 0 if gradient is None else gradient)]
+    return leaves(gradient) if leaves(arg) else []
+
+
+def insert_gradient_of(hook: Function, x: Any) -> Any:
+    """`x`, whose gradient passes through `hook` unless that returns None."""
+
+    def backward(x: Any, out: Any, dout: Any) -> tuple[Any]:
+        changed = hook(dout)
+        return (dout if changed is None else changed,)
+
+    return with_gradient(identity, backward, (x,))
+
+
 def linearize(fn: Function, inputs: Any) -> tuple[Any, Function]:
     return fn(*as_tuple(inputs)), lambda *v: jvp(fn, inputs, _bare(v))[1]
 
@@ -222,6 +258,17 @@ def vjp(fn: Function, *inputs: Any, weights: Any = None, has_aux: bool = False) 
         return by_input, by_weight[0] if isinstance(weights, Tensor) else by_weight
 
     return (out, vjp_fn, _bare(aux)) if has_aux else (out, vjp_fn)
+
+
+def custom_vjp(fn: Function) -> Any:
+    """`fn`, whose gradients come from the function given to its `defbwd`, as from a Cell's `bprop`."""
+
+    def call(*args: Any) -> Any:
+        backward = getattr(call, "bwd", None)
+        return fn(*args) if backward is None else with_gradient(fn, backward, args)
+
+    call.defbwd = lambda bwd: setattr(call, "bwd", bwd)  # type: ignore[attr-defined]
+    return call
 
 
 def _basis(x: Tensor) -> Tensor:

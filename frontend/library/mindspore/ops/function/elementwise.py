@@ -299,3 +299,20 @@ def is_floating_point(input: Tensor) -> bool:
 
 def is_complex(input: Tensor) -> bool:
     return isinstance(input.dtype, Complex)
+
+
+def type_as(input: Tensor, other: Tensor) -> Tensor:
+    return _msc.cast(input, other._code)
+
+
+def eps(x: Tensor) -> Tensor:
+    return _msc.full(Tensor, x.shape, 2.0 ** -(10 if x.dtype is float16 else 52 if x.dtype is float64 else 23), x._code)
+
+
+def div_no_nan(x: Operand, y: Operand) -> Tensor:
+    return select(y == 0, 0, x / select(y == 0, 1, y))
+
+
+def real_div(x: Operand, y: Operand) -> Tensor:
+    """Keeps the dtype of integers, and truncates them."""
+    return _msc.div(x, y) if isinstance(all_types[_msc.result_type(x, y)], Float) else truncate_div(x, y)

@@ -5,6 +5,7 @@ from typing import Any
 import _msc
 from mindspore._printing import graph_text
 from mindspore._typing import Function, Operand
+from mindspore.common import dtype
 from mindspore.common.tensor import Tensor
 
 
@@ -79,6 +80,26 @@ def sequence_len(sequence: Any) -> int:
     return len(sequence)
 
 
+def typeof(x: Any) -> Any:
+    if isinstance(x, Tensor):
+        return dtype.TensorType(x.dtype)
+    if isinstance(x, (int, float)):
+        return dtype.bool_ if isinstance(x, bool) else dtype.int64 if isinstance(x, int) else dtype.float32
+    kinds = {tuple: dtype.tuple_, list: dtype.list_, str: dtype.string, type(None): dtype.type_none}
+    return kinds.get(type(x), type(x))
+
+
+def tuple_div(x: tuple[int, ...], y: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple([a // b for a, b in zip(x, y, strict=True)])
+
+
+def setitem(container: Any, key: Any, value: Any) -> Any:
+    """A copy with one item replaced."""
+    copy = dict(container) if isinstance(container, dict) else list(container)
+    copy[key] = value
+    return tuple(copy) if isinstance(container, tuple) else copy
+
+
 def isconstant(x: Any) -> bool:
     if isinstance(x, (tuple, list)):
         return _msc.is_known(len(x)) and all([isconstant(item) for item in x])
@@ -95,47 +116,3 @@ def is_sequence_shape_unknown(sequence: Any) -> bool:
 
 def scalar_cast(input_x: Any, input_y: Any) -> Any:
     return Tensor(input_x, input_y).item()
-
-
-def scalar_add(x: Any, y: Any) -> Any:
-    return x + y
-
-
-def scalar_sub(x: Any, y: Any) -> Any:
-    return x - y
-
-
-def scalar_mul(x: Any, y: Any) -> Any:
-    return x * y
-
-
-def scalar_div(x: Any, y: Any) -> Any:
-    return x / y
-
-
-def scalar_floordiv(x: Any, y: Any) -> Any:
-    return x // y
-
-
-def scalar_mod(x: Any, y: Any) -> Any:
-    return x % y
-
-
-def scalar_eq(x: Any, y: Any) -> Any:
-    return x == y
-
-
-def scalar_lt(x: Any, y: Any) -> Any:
-    return x < y
-
-
-def scalar_le(x: Any, y: Any) -> Any:
-    return x <= y
-
-
-def scalar_gt(x: Any, y: Any) -> Any:
-    return x > y
-
-
-def scalar_ge(x: Any, y: Any) -> Any:
-    return x >= y

@@ -7,6 +7,7 @@ import _msc
 from mindspore._arguments import axis_of, one_of
 from mindspore._typing import Function, Operand
 from mindspore.common.tensor import Tensor
+from mindspore.ops.function.elementwise import largest_finite
 from mindspore.ops.function.graph import assign
 from mindspore.ops.function.shaping import movedim
 
@@ -259,3 +260,35 @@ def embedding(input: Tensor, weight: Tensor, padding_idx: int | None = None) -> 
     if padding_idx is None:
         return rows
     return _msc.select((input == padding_idx % len(weight))[..., None], _msc.stop_gradient(rows), rows)
+
+
+def _segments(combine: Function, x: Tensor, ids: Tensor, count: Any, start: Any) -> Tensor:
+    return _folded(combine, _msc.full(Tensor, (int(count), *x.shape[ids.ndim :]), start, x._code), (ids,), x)
+
+
+def _largest(x: Tensor) -> Any:
+    return largest_finite(x.dtype) if x.is_floating_point() else 2 ** (8 * x.itemsize - 1) - 1
+
+
+def unsorted_segment_max(x: Tensor, segment_ids: Tensor, num_segments: Any) -> Tensor:
+    return _segments(_msc.max, x, segment_ids, num_segments, -_largest(x) - (not x.is_floating_point()))
+
+
+def unsorted_segment_min(x: Tensor, segment_ids: Tensor, num_segments: Any) -> Tensor:
+    return _segments(_msc.min, x, segment_ids, num_segments, _largest(x))
+
+
+def unsorted_segment_prod(x: Tensor, segment_ids: Tensor, num_segments: Any) -> Tensor:
+    return _segments(_msc.mul, x, segment_ids, num_segments, 1)
+
+
+def inplace_update(x: Tensor, v: Tensor, indices: Any) -> Tensor:
+    return updated(x, Tensor(indices).reshape(-1), v)
+
+
+def inplace_add(x: Tensor, v: Tensor, indices: Any) -> Tensor:
+    return _msc.add_at(x, Tensor(indices).reshape(-1), v)
+
+
+def inplace_sub(x: Tensor, v: Tensor, indices: Any) -> Tensor:
+    return inplace_add(x, -v, indices)

@@ -215,3 +215,15 @@ def vector_norm(
         return _msc.sum(_msc.abs(x), axis, keepdims)
     total = _msc.sum(_msc.abs(x) ** ord, axis, keepdims)
     return select(total == 0, 0, select(total == 0, 1, total) ** (1 / ord)) if ord > 0 else total ** (1 / ord)
+
+
+def reduce_sum(x: Tensor, axis: Axes = ()) -> Tensor:
+    return _msc.sum(x, axis)
+
+
+def histc(input: Tensor, bins: int = 100, min: float = 0.0, max: float = 0.0) -> Tensor:
+    low, high = (amin(input), amax(input)) if min == max else (Tensor(min), Tensor(max))
+    low, high = select(low == high, low - 1, low), select(low == high, high + 1, high)
+    index = _msc.min(_msc.cast((input - low) * bins / (high - low), int64._code), bins - 1)
+    inside = (input >= low) & (input <= high)
+    return _msc.add_at(_msc.full(Tensor, bins, 0, input._code), select(inside, index, 0), inside)

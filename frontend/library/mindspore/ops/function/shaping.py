@@ -381,3 +381,22 @@ def pixel_unshuffle(input: Tensor, downscale_factor: int) -> Tensor:
     r = downscale_factor
     x = input.reshape(product(batch) * channels, height // r, r, width // r, r).transpose(0, 2, 4, 1, 3)
     return x.reshape(*batch, channels * r * r, height // r, width // r)
+
+
+def channel_shuffle(x: Tensor, groups: int) -> Tensor:
+    return swapaxes(x.reshape((len(x), groups, -1, *x.shape[2:])), 1, 2).reshape(x.shape)
+
+
+def view_as(input: Tensor, other: Tensor) -> Tensor:
+    return _msc.reshape(input, other.shape)
+
+
+def adjoint(x: Tensor) -> Tensor:
+    return swapaxes(x, -1, -2)
+
+
+def reverse_sequence(x: Tensor, seq_lengths: Tensor, seq_dim: int, batch_dim: int = 0) -> Tensor:
+    rows = movedim(x, (batch_dim, seq_dim), (0, 1))
+    step, lengths = _msc.iota(Tensor, rows.shape[1]), seq_lengths[:, None]
+    picked = rows[_msc.iota(Tensor, len(rows))[:, None], _msc.select(step < lengths, lengths - 1 - step, step)]
+    return movedim(picked, (0, 1), (batch_dim, seq_dim))

@@ -1,0 +1,289 @@
+"""Cell, the base of every network: a tree of Parameters and Cells, whose `construct` is compiled when it is called."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import _msc
+from mindspore import _calls, context
+from mindspore._arguments import one_of
+from mindspore._typing import Function
+from mindspore.common.dtype import Type, bfloat16, float16, float32
+from mindspore.common.parameter import UNNAMED, Parameter, ParameterTuple
+from mindspore.common.symbol import Signature
+from mindspore.common.tensor import Tensor
+from mindspore.nn.hooks import Handle, Hooks, cast_floats
+from mindspore.ops.function.differentiation import with_gradient
+from mindspore.ops.function.graph import assign
+
+
+class Cell:
+    training = False
+    requires_grad = False
+    _is_jit = True  # A call is compiled, so it can be the entry of `msc run --grad`.
+    _auto_prefix = True
+    _declared: Signature | None = None
+    _hooks: Hooks | None = None
+    _compute_dtype: Type | None = None
+    _params: dict[str, Parameter]
+    _cells: dict[str, Cell]
+    _buffers: dict[str, bool]  # Whether each belongs in `state_dict`.
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Any:
+        self = object.__new__(cls)
+        for registry in ("_params", "_cells", "_buffers"):
+            object.__setattr__(self, registry, {})
+        return self
+
+    def __init__(self, auto_prefix: bool = True, flags: Any = None) -> None:
+        if not auto_prefix:
+            self._auto_prefix = False
+
+    def construct(self, *args: Any, **kwargs: Any) -> Any:
+        raise AttributeError(f"the Cell '{type(self).__name__}' does not define 'construct'")
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if _msc.staging():
+            return self._forward(*args, **kwargs)
+        if context.graph_mode or hasattr(self.construct, "_is_jit"):
+            signature = self._signature
+            compiled = _msc.Compiled(self._forward, True, signature and signature.check(args))
+        else:
+            compiled = _msc.Compiled(self._forward, False)
+        result = compiled(*args, **kwargs)
+        _calls.last = (self, args, kwargs)
+        return result
+
+    compile_and_run = __call__
+
+    def _forward(self, /, *args: Any, **kwargs: Any) -> Any:
+        if self._compute_dtype is not None:
+            args = cast_floats(args, self._compute_dtype)
+        if self._hooks is not None:
+            return self._hooks.around(self, args, kwargs)
+        return self._construct(args, kwargs)
+
+    def _construct(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        backward = getattr(self, "bprop", None)
+        if backward is None:
+            return self.construct(*args, **kwargs)
+        return with_gradient(self.construct, backward, (*args, *kwargs.values()))
+
+    def _cast(self, weight: Any) -> Any:
+        """A weight in the dtype that `to_float` asked for."""
+        return weight if self._compute_dtype is None else cast_floats(weight, self._compute_dtype)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in self._params and isinstance(value, (Tensor, int, float)):
+            if _msc.staging() or not isinstance(value, Parameter):
+                old = self._params[name]
+                assign(old, value) if _msc.staging() else old.set_data(value)
+                return
+        if _msc.staging() and not isinstance(value, (Parameter, ParameterTuple, Cell)):
+            object.__setattr__(self, name, value)
+            return
+        if not isinstance(value, Parameter):
+            self._params.pop(name, None)
+        if not isinstance(value, Cell):
+            self._cells.pop(name, None)
+        if isinstance(value, Parameter):
+            self._adopt_parameter(name, value)
+        elif isinstance(value, Cell):
+            self._adopt_cell(name, value)
+        elif isinstance(value, ParameterTuple):
+            for parameter in value:
+                self._adopt_member(parameter)
+        object.__setattr__(self, name, value)
+
+    def __delattr__(self, name: str) -> None:
+        for registry in (self._params, self._cells, self._buffers):
+            registry.pop(name, None)
+        object.__delattr__(self, name)
+
+    def _adopt_parameter(self, name: str, parameter: Parameter) -> None:
+        if parameter.name == UNNAMED:
+            parameter.name = name
+        self._params[name] = parameter
+
+    def _adopt_member(self, parameter: Parameter) -> None:
+        """A member of a ParameterTuple goes by its own name."""
+        if parameter.name == UNNAMED:
+            parameter.name = f"{UNNAMED}${1 + len([name for name in self._params if '$' in name])}"
+        name = parameter.name
+        while self._params.get(name, parameter) is not parameter:
+            name += "_"
+        self._params[name] = parameter
+
+    def _adopt_cell(self, name: str, cell: Cell, prefix: str = "") -> None:
+        self._cells[name] = cell
+        if self._auto_prefix:
+            cell.update_parameters_name(f"{prefix}{name}.")
+
+    def __repr__(self) -> str:
+        lines = self.extend_repr().splitlines() + [f"({name}): {cell!r}" for name, cell in self._cells.items()]
+        if not self._cells and len(lines) < 2:
+            return f"{type(self).__name__}({''.join(lines)})"
+        return f"{type(self).__name__}(\n  " + "\n".join(lines).replace("\n", "\n  ") + "\n)"
+
+    def extend_repr(self) -> str:
+        return ""
+
+    @property
+    def cls_name(self) -> str:
+        return type(self).__name__
+
+    @property
+    def _signature(self) -> Signature | None:
+        if self._declared is not None:
+            return self._declared
+        own = getattr(self.construct, "_signature", None)
+        return own and Signature(own.declared[1:], self.construct)
+
+    def set_inputs(self, *inputs: Any) -> None:
+        self._declared = Signature(inputs, self.construct)
+
+    def get_inputs(self) -> tuple[Any, ...] | None:
+        return None if self._declared is None else self._declared.declared
+
+    def cells(self) -> list[Cell]:
+        return list(self.name_cells().values())
+
+    def name_cells(self) -> dict[str, Cell]:
+        names = {id(cell): name for name, cell in reversed(self._cells.items())}
+        return {name: cell for name, cell in self._cells.items() if names[id(cell)] == name}
+
+    def _tree(self, path: str, found: dict[int, tuple[str, Cell]]) -> dict[int, tuple[str, Cell]]:
+        if id(self) not in found:
+            found[id(self)] = (path, self)
+            for name, cell in self._cells.items():
+                cell._tree(f"{path}.{name}" if path else name, found)
+        return found
+
+    def cells_and_names(self, cells: Any = None, name_prefix: str = "") -> Iterator[tuple[str, Cell]]:
+        return iter(self._tree(name_prefix, {}).values())
+
+    def get_sub_cell(self, target: str) -> Cell:
+        cell = self
+        for name in target.split(".") if target else ():
+            if name not in cell._cells:
+                raise AttributeError(f"{cell.cls_name} has no Cell named '{name}'")
+            cell = cell._cells[name]
+        return cell
+
+    def parameters_and_names(self, name_prefix: str = "", expand: bool = True) -> Iterator[tuple[str, Parameter]]:
+        found: dict[int, tuple[str, Parameter]] = {}
+        for path, cell in self.cells_and_names(None, name_prefix) if expand else [(name_prefix, self)]:
+            for name, parameter in cell._params.items():
+                found.setdefault(id(parameter), (f"{path}.{name}" if path else name, parameter))
+        return iter(found.values())
+
+    def get_parameters(self, expand: bool = True) -> Iterator[Parameter]:
+        return iter([parameter for _, parameter in self.parameters_and_names("", expand)])
+
+    def trainable_params(self, recurse: bool = True) -> list[Parameter]:
+        return [parameter for parameter in self.get_parameters(recurse) if parameter.requires_grad]
+
+    def untrainable_params(self, recurse: bool = True) -> list[Parameter]:
+        return [parameter for parameter in self.get_parameters(recurse) if not parameter.requires_grad]
+
+    def parameters_dict(self, recurse: bool = True) -> dict[str, Parameter]:
+        return {parameter.name: parameter for parameter in self.get_parameters(recurse)}
+
+    def update_parameters_name(self, prefix: str = "", recurse: bool = True) -> None:
+        for name, parameter in self.parameters_and_names("", recurse):
+            parameter.name = prefix + name
+
+    def insert_param_to_cell(self, param_name: str, param: Parameter, check_name_contain_dot: bool = True) -> None:
+        if not param_name or (check_name_contain_dot and "." in param_name):
+            raise KeyError(f"{param_name!r} cannot be the name of a Parameter")
+        if param is not None and not isinstance(param, Parameter):
+            raise TypeError(f"'param' must be a Parameter, not {type(param).__name__}")
+        setattr(self, param_name, param)
+
+    def insert_child_to_cell(self, child_name: str, child_cell: Cell) -> None:
+        if not isinstance(child_cell, Cell):
+            raise TypeError(f"'child_cell' must be a Cell, not {type(child_cell).__name__}")
+        if not child_name or "." in child_name:
+            raise KeyError(f"{child_name!r} cannot be the name of a Cell")
+        self._cells[child_name] = child_cell
+        object.__setattr__(self, child_name, child_cell)
+
+    def register_buffer(self, name: str, tensor: Tensor | None, persistent: bool = True) -> None:
+        self._buffers[name] = persistent
+        object.__setattr__(self, name, tensor)
+
+    def _named_buffers(self, prefix: str, recurse: bool, only_persistent: bool) -> list[tuple[str, Tensor]]:
+        return [
+            (f"{path}.{name}" if path else name, getattr(cell, name))
+            for path, cell in (self.cells_and_names(None, prefix) if recurse else [(prefix, self)])
+            for name, persistent in cell._buffers.items()
+            if getattr(cell, name) is not None and (persistent or not only_persistent)
+        ]
+
+    def named_buffers(self, prefix: str = "", recurse: bool = True) -> Iterator[tuple[str, Tensor]]:
+        return iter(self._named_buffers(prefix, recurse, False))
+
+    def buffers(self, recurse: bool = True) -> Iterator[Tensor]:
+        return iter([buffer for _, buffer in self.named_buffers("", recurse)])
+
+    def state_dict(self, *, prefix: str = "", keep_vars: bool = False) -> dict[str, Tensor]:
+        return {prefix + name: x for name, x in (*self.parameters_and_names(), *self._named_buffers("", True, True))}
+
+    def load_state_dict(self, state_dict: dict[str, Tensor], strict: bool = True) -> tuple[list[str], list[str]]:
+        """The names that were missing, and those that were not expected."""
+        own = self.state_dict()
+        missing, extra = [name for name in own if name not in state_dict], [key for key in state_dict if key not in own]
+        if strict and (missing or extra):
+            raise RuntimeError(f"the state of {self.cls_name} lacks {missing}, and has the unexpected {extra}")
+        for name, value in state_dict.items():
+            if name in own:
+                assign(own[name], value)
+        return missing, extra
+
+    def apply(self, fn: Callable[[Cell], Any]) -> Cell:
+        for cell in self.cells():
+            cell.apply(fn)
+        fn(self)
+        return self
+
+    def add_flags(self, **flags: Any) -> Cell:
+        for name, value in flags.items():
+            # Writing an equal value would still make compiled code check it again.
+            if getattr(self, name, None) is not value:
+                setattr(self, name, value)
+        return self
+
+    def add_flags_recursive(self, **flags: Any) -> Cell:
+        return self.apply(lambda cell: cell.add_flags(**flags))
+
+    def set_train(self, mode: bool = True) -> Cell:
+        return self.add_flags_recursive(training=mode)
+
+    def set_grad(self, requires_grad: bool = True) -> Cell:
+        return self.add_flags(requires_grad=requires_grad)
+
+    def to_float(self, dst_type: Type) -> Cell:
+        return self.add_flags_recursive(_compute_dtype=one_of(dst_type, (float16, bfloat16, float32), "dst_type"))
+
+    def _hook(self, stage: str, hook: Function, with_kwargs: bool = False) -> Handle:
+        if self._hooks is None:
+            self._hooks = Hooks()
+        return self._hooks.add(stage, hook, with_kwargs)
+
+    def register_forward_pre_hook(self, hook_fn: Function, with_kwargs: bool = False) -> Handle:
+        return self._hook("forward_pre", hook_fn, with_kwargs)
+
+    def register_forward_hook(self, hook_fn: Function, with_kwargs: bool = False) -> Handle:
+        return self._hook("forward", hook_fn, with_kwargs)
+
+    def register_backward_pre_hook(self, hook_fn: Function) -> Handle:
+        return self._hook("backward_pre", hook_fn)
+
+    def register_backward_hook(self, hook_fn: Function) -> Handle:
+        return self._hook("backward", hook_fn)
+
+    def _hint(self, *args: Any, **kwargs: Any) -> None:
+        """When to compile and what to keep in memory are msc's choice, and change no result."""
+
+    compile = init_parameters_data = recompute = set_jit_config = update_cell_prefix = _hint

@@ -1,0 +1,7 @@
+"""Operators, as functions and as primitive classes."""
+
+from mindspore.common.api import constexpr
+from mindspore.ops.composite import GradOperation, HyperMap, Map, MultitypeFuncGraph, add_flags, hyper_add
+from mindspore.ops.function import *
+from mindspore.ops.operations import *
+from mindspore.ops.primitive import Primitive, PrimitiveWithCheck, PrimitiveWithInfer, prim_attr_register

@@ -1,0 +1,141 @@
+"""Operators on functions: GradOperation, the maps, and overloading by type."""
+
+from typing import Any
+
+import _msc
+from mindspore._typing import Function
+from mindspore.common.tensor import Tensor
+from mindspore.ops.function.creation import ones_like, zeros_like
+from mindspore.ops.function.differentiation import pull_back, staged_gradient, weights_of
+from mindspore.ops.function.graph import typeof
+from mindspore.ops.function.products import clip_by_global_norm
+
+
+class GradOperation:
+    def __init__(self, get_all: bool = False, get_by_list: bool = False, sens_param: bool = False) -> None:
+        for name, value in (("get_all", get_all), ("get_by_list", get_by_list), ("sens_param", sens_param)):
+            if not isinstance(value, bool):
+                raise TypeError(f"'{name}' of GradOperation must be a bool, not {type(value).__name__}")
+        self.get_all = get_all
+        self.get_by_list = get_by_list
+        self.sens_param = sens_param
+
+    def __call__(self, fn: Function, weights: Any = None) -> Function:
+        if not callable(fn):
+            raise TypeError(f"only a function or a Cell can be differentiated, not {type(fn).__name__}")
+        get_all, by_list, seeded = self.get_all, self.get_by_list, self.sens_param
+        weights = weights_of(() if weights is None else weights) if by_list else None
+
+        def body(nested: bool, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+            sens = None
+            if seeded and "sens" in kwargs:
+                sens, kwargs = kwargs["sens"], {name: value for name, value in kwargs.items() if name != "sens"}
+            elif seeded:
+                if not args:
+                    raise TypeError("with sens_param=True, the last argument must be the output's gradient")
+                sens, args = args[-1], args[:-1]
+            positions = None if get_all else (0,) if (args or kwargs) and not by_list else ()
+            _, by_position, by_weight = pull_back(fn, args, kwargs, positions, weights, nested, sens=sens)
+            by_input = tuple(by_position.values())
+            if by_list:
+                return (by_input, by_weight) if get_all else by_weight
+            return by_input[0] if by_input and not get_all else by_input
+
+        return staged_gradient(body, fn)
+
+
+def _kind_matches(kind: Any, value: Any) -> bool:
+    if not isinstance(kind, str):
+        return typeof(value) == kind or (isinstance(value, Tensor) and str(kind) == "Tensor")
+    if kind == "Function":
+        return callable(value)
+    kinds = {
+        "Tensor": Tensor,
+        "Number": (int, float, _msc.Mutable),
+        "Bool": bool,
+        "Int": int,
+        "Float": float,
+        "String": str,
+        "Tuple": tuple,
+        "List": list,
+        "Dictionary": dict,
+        "Slice": slice,
+        "Ellipsis": type(...),
+        "None": type(None),
+    }
+    return isinstance(value, kinds.get(kind.rstrip("0123456789"), ()))  # type: ignore[arg-type]
+
+
+class MultitypeFuncGraph:
+    """A function with an overload for each list of argument types."""
+
+    def __init__(self, name: str, read_value: bool = False) -> None:
+        self.name = name
+        self.entries: list[tuple[tuple[Any, ...], Function]] = []
+
+    def register(self, *type_names: Any) -> Function:
+        def add(fn: Function) -> Function:
+            self.entries.append((type_names, fn))
+            return fn
+
+        return add
+
+    def __call__(self, *args: Any) -> Any:
+        for kinds, fn in self.entries:
+            if len(kinds) == len(args) and all([_kind_matches(kind, arg) for kind, arg in zip(kinds, args)]):
+                return fn(*args)
+        if len(self.entries) == 1 and not _msc.in_graph():
+            return self.entries[0][1](*args)
+        error = RuntimeError if _msc.in_graph() else ValueError
+        raise error(f"'{self.name}' has no overload for the types {[type(arg).__name__ for arg in args]}")
+
+
+class Map:
+    """Applies a function to the matching items of sequences."""
+
+    def __init__(self, ops: Function | None = None, reverse: bool = False) -> None:
+        self.ops = ops
+        self.reverse = reverse
+
+    def __call__(self, *args: Any) -> Any:
+        return self._over(args[0], args[1:]) if self.ops is None else self._over(self.ops, args)
+
+    def _item(self, fn: Function, items: tuple[Any, ...]) -> Any:
+        return fn(*items)
+
+    def _over(self, fn: Function, sequences: tuple[Any, ...]) -> Any:
+        first = sequences[0]
+        for other in sequences:
+            if not isinstance(other, (tuple, list)):
+                raise TypeError(f"{type(self).__name__} needs a sequence beside a sequence, not {type(other).__name__}")
+            if len(other) != len(first):
+                raise ValueError(f"{type(self).__name__} needs equal lengths, but got {len(first)} and {len(other)}")
+        if self.reverse:
+            results = [self._item(fn, items) for items in list(zip(*sequences))[::-1]][::-1]
+        else:
+            results = [self._item(fn, items) for items in zip(*sequences)]
+        return results if isinstance(first, list) and _msc.in_graph() else tuple(results)
+
+
+class HyperMap(Map):
+    """Applies a function to the matching leaves of nested sequences and dicts."""
+
+    def __call__(self, *args: Any) -> Any:
+        return self._item(args[0], args[1:]) if self.ops is None else self._item(self.ops, args)
+
+    def _item(self, fn: Function, items: tuple[Any, ...]) -> Any:
+        if isinstance(items[0], dict):
+            return {key: self._item(fn, tuple([each[key] for each in items])) for key in items[0]}
+        return self._over(fn, items) if isinstance(items[0], (tuple, list)) else fn(*items)
+
+
+def hyper_add(x: Any, y: Any) -> Any:
+    return HyperMap()(lambda a, b: a + b, x, y)
+
+
+def add_flags(fn: Function | None = None, **flags: Any) -> Any:
+    """Hints for MindSpore's compiler, which change no result."""
+    return fn if fn is not None else lambda marked: marked
+
+
+core = add_flags

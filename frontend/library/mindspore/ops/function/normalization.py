@@ -1,0 +1,110 @@
+"""Normalization. Statistics of half-precision inputs are computed in float32."""
+
+from typing import Any
+
+import _msc
+from mindspore._arguments import as_tuple
+from mindspore._typing import Axes, Ints
+from mindspore.common.dtype import float32
+from mindspore.common.tensor import Tensor
+from mindspore.ops.function.graph import assign
+from mindspore.ops.function.reduction import mean
+from mindspore.ops.function.shaping import pad_axis
+
+
+def _widened(x: Tensor) -> Tensor:
+    return _msc.cast(x, float32._code) if x._code < float32._code else x
+
+
+def standardized(x: Tensor, axes: Axes, eps: float) -> tuple[Tensor, Tensor, Tensor]:
+    """The result, with the mean and the biased variance, which keep their axes."""
+    x = _widened(x)
+    centre = mean(x, axes, True)
+    centred = x - centre
+    variance = mean(centred * centred, axes, True)
+    return centred * (1 / _msc.sqrt(variance + eps)), centre, variance
+
+
+def affine(x: Tensor, weight: Tensor | None, bias: Tensor | None, like: Tensor) -> Tensor:
+    if weight is not None:
+        x = x * weight
+    return _msc.cast(x if bias is None else x + bias, like._code)
+
+
+def per_channel(values: Any, x: Tensor) -> Any:
+    """Values for each channel, shaped to broadcast along axis 1."""
+    if values is None:
+        return None
+    if x.ndim < 2 or x.shape[1] != values.size:
+        raise ValueError(f"there are values for {values.size} channels, but the input has shape {x.shape}")
+    return _msc.reshape(values, (-1,) + (1,) * (x.ndim - 2))
+
+
+def bias_add(input_x: Tensor, bias: Tensor) -> Tensor:
+    return input_x + per_channel(bias, input_x)
+
+
+def layer_norm(
+    input: Tensor, normalized_shape: Ints, weight: Tensor | None = None, bias: Tensor | None = None, eps: float = 1e-5
+) -> Tensor:
+    extents = as_tuple(normalized_shape)
+    if input.shape[-len(extents) :] != extents:
+        raise ValueError(f"an input of shape {input.shape} does not end in the normalized shape {extents}")
+    return affine(standardized(input, tuple(range(-len(extents), 0)), eps)[0], weight, bias, input)
+
+
+def rms_norm(x: Tensor, gamma: Tensor, epsilon: float = 1e-6) -> tuple[Tensor, Tensor]:
+    wide = _widened(x)
+    scale = 1 / _msc.sqrt(mean(wide * wide, tuple(range(-gamma.ndim, 0)), True) + epsilon)
+    return affine(wide * scale, gamma, None, x), scale
+
+
+def group_norm(
+    input: Tensor, num_groups: int, weight: Tensor | None = None, bias: Tensor | None = None, eps: float = 1e-5
+) -> Tensor:
+    if input.shape[1] % num_groups:
+        raise ValueError(f"{input.shape[1]} channels do not divide into {num_groups} groups")
+    result = standardized(input.reshape(len(input), num_groups, -1), 2, eps)[0].reshape(input.shape)
+    return affine(result, per_channel(weight, input), per_channel(bias, input), input)
+
+
+def batch_norm(
+    input_x: Tensor,
+    running_mean: Any,
+    running_var: Any,
+    weight: Tensor | None,
+    bias: Tensor | None,
+    training: bool = False,
+    momentum: float = 0.1,
+    eps: float = 1e-5,
+) -> Tensor:
+    x = input_x
+    if not training:
+        result = (x - per_channel(running_mean, x)) * per_channel(1 / _msc.sqrt(running_var + eps), x)
+    else:
+        result, centre, variance = standardized(x, (0, *range(2, x.ndim)), eps)
+        if running_mean is not None:
+            count = x.size // x.shape[1]
+            track(running_mean, centre, momentum)
+            track(running_var, variance * (count / max(count - 1, 1)), momentum)
+    return affine(result, per_channel(weight, x), per_channel(bias, x), x)
+
+
+def track(running: Tensor, observed: Tensor, momentum: float) -> None:
+    assign(running, _msc.stop_gradient((1 - momentum) * running + momentum * observed.reshape(running.shape)))
+
+
+def l2_normalize(x: Tensor, axis: Axes = 0, epsilon: float = 1e-4) -> Tensor:
+    return x / _msc.sqrt(_msc.max(_msc.sum(x * x, axis, True), epsilon))
+
+
+def lrn(
+    x: Tensor,
+    depth_radius: int = 5,
+    bias: float = 1.0,
+    alpha: float = 1.0,
+    beta: float = 0.5,
+    norm_region: str = "ACROSS_CHANNELS",
+) -> Tensor:
+    squares = _msc.unfold(pad_axis(x * x, 1, depth_radius, depth_radius), 1, 2 * depth_radius + 1, 1, 1)
+    return x / (bias + alpha * _msc.sum(squares, 1)) ** beta

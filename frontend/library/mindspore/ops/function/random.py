@@ -1,0 +1,120 @@
+"""Random tensors. They follow MindSpore's distributions, but not its stream of numbers."""
+
+from typing import Any
+
+import _msc
+from mindspore._arguments import as_tuple, spread
+from mindspore._typing import Ints, Operand
+from mindspore.common import seed as source
+from mindspore.common.dtype import Float, Type, code_of, float32, float64, int32, int64
+from mindspore.common.tensor import Tensor, as_tensor
+from mindspore.ops.function.sorting import searchsorted, topk
+
+
+def rand(*size: Any, dtype: Type | None = None, seed: int | None = None) -> Tensor:
+    return source.uniform(spread(size), dtype or float32, seed)
+
+
+def randn(*size: Any, dtype: Type | None = None, seed: int | None = None) -> Tensor:
+    return source.normal(spread(size), dtype or float32, seed)
+
+
+def rand_like(input: Tensor, seed: int | None = None, *, dtype: Type | None = None) -> Tensor:
+    return source.uniform(input.shape, dtype or input.dtype, seed)
+
+
+def randn_like(input: Tensor, seed: int | None = None, *, dtype: Type | None = None) -> Tensor:
+    return source.normal(input.shape, dtype or input.dtype, seed)
+
+
+def randint(low: Any, high: Any, size: Ints, seed: int | None = None, *, dtype: Type | None = None) -> Tensor:
+    if low >= high:
+        raise ValueError("'low' must be less than 'high'")
+    return _msc.cast(_msc.cast(source.bits(size, seed) >> 1, int64._code) % (high - low) + low, code_of(dtype, int64))
+
+
+def randint_like(input: Tensor, low: int, high: int, seed: int | None = None, *, dtype: Type | None = None) -> Tensor:
+    return randint(low, high, input.shape, seed, dtype=dtype or input.dtype)
+
+
+def randperm(n: Any, seed: int = 0, offset: int = 0, dtype: Type = int64) -> Tensor:
+    return _msc.argsort(source.bits(int(n), seed if seed > 0 else None), 0).astype(dtype)
+
+
+def shuffle(x: Tensor, seed: int | None = None) -> Tensor:
+    return x[_msc.argsort(source.bits(len(x), seed), 0)]
+
+
+def _shape(shape: Ints, *parameters: Operand) -> tuple[int, ...]:
+    return _msc.broadcast_shapes(as_tuple(shape), *[as_tensor(each).shape for each in parameters])
+
+
+def uniform(shape: Ints, minval: Operand, maxval: Operand, seed: int | None = None, dtype: Type = float32) -> Tensor:
+    if not isinstance(dtype, Float):
+        return randint(minval, maxval, shape, seed, dtype=dtype)
+    return minval + (maxval - minval) * source.uniform(_shape(shape, minval, maxval), dtype, seed)
+
+
+def standard_normal(shape: Ints, seed: int | None = None) -> Tensor:
+    return source.normal(shape, float32, seed)
+
+
+def normal(shape: Ints, mean: Operand, stddev: Operand, seed: int | None = None) -> Tensor:
+    return standard_normal(_shape(shape, mean, stddev), seed) * stddev + mean
+
+
+def standard_laplace(shape: Ints, seed: int | None = None) -> Tensor:
+    centred = source.uniform(shape, float32, seed) - 0.5
+    return -_msc.sign(centred) * _msc.log1p(-2 * _msc.abs(centred))
+
+
+def laplace(shape: Ints, mean: Operand, lambda_param: Operand, seed: int | None = None) -> Tensor:
+    return standard_laplace(_shape(shape, mean, lambda_param), seed) * lambda_param + mean
+
+
+def bernoulli(input: Tensor, p: Operand = 0.5, seed: int | None = None) -> Tensor:
+    return _msc.cast(source.uniform(input.shape, float32, seed) < p, input._code)
+
+
+def multinomial(input: Tensor, num_samples: int, replacement: bool = True, seed: int | None = None) -> Tensor:
+    weights = _msc.cast(_msc.stop_gradient(input), float64._code)
+    if not replacement:
+        return topk(weights / -_msc.log(source.uniform(input.shape, float64, seed)), num_samples)[1]
+    totals = _msc.cumsum(weights, -1)
+    draws = source.uniform((*input.shape[:-1], num_samples), float64, seed) * totals[..., -1:]
+    return searchsorted(totals, draws).astype(int32)
+
+
+def random_categorical(logits: Tensor, num_sample: int, seed: int = 0, dtype: Type = int64) -> Tensor:
+    return multinomial(logits.softmax(-1), num_sample, True, seed or None).astype(dtype)
+
+
+def keep_mask(shape: Ints, p: float, seed: int | None = None) -> Tensor:
+    """False with probability `p`."""
+    if not 0 <= p <= 1:
+        raise ValueError(f"the probability of dropout must be in [0, 1], but got {p}")
+    return source.uniform(shape, float32, seed) > p
+
+
+def _dropped(x: Tensor, p: float, shape: Ints, seed: int | None = None) -> Tensor:
+    return _msc.select(keep_mask(shape, p, seed), x * (1 / (1 - p) if p < 1 else 0.0), 0)
+
+
+def dropout(input: Tensor, p: float = 0.5, training: bool = True, seed: int | None = None) -> Tensor:
+    return _dropped(input, p, input.shape, seed) if training and p != 0 else input
+
+
+def dropout_channels(x: Tensor, p: float, training: bool, spatial: int) -> Tensor:
+    return _dropped(x, p, x.shape[:-spatial] + (1,) * spatial) if training and p != 0 else x
+
+
+def dropout1d(input: Tensor, p: float = 0.5, training: bool = True) -> Tensor:
+    return dropout_channels(input, p, training, 1)
+
+
+def dropout2d(input: Tensor, p: float = 0.5, training: bool = True) -> Tensor:
+    return dropout_channels(input, p, training, 2)
+
+
+def dropout3d(input: Tensor, p: float = 0.5, training: bool = True) -> Tensor:
+    return dropout_channels(input, p, training, 3)

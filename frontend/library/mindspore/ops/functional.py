@@ -1,0 +1,3 @@
+"""The functions of `ops`, by their older path."""
+
+from mindspore.ops.function import *

@@ -1,0 +1,132 @@
+"""Primitives that make, rearrange and index tensors."""
+
+from typing import Any
+
+from mindspore.common.dtype import int64
+from mindspore.common.tensor import Tensor
+from mindspore.ops import function as F
+from mindspore.ops.primitive import REQUIRED, plain, primitive
+
+Cast = plain("Cast", F.cast)
+Diag = plain("Diag", F.diag)
+DType = plain("DType", F.dtype)
+ExpandDims = plain("ExpandDims", F.expand_dims)
+Eye = plain("Eye", F.eye)
+Fill = plain("Fill", F.fill)
+Fills = plain("Fills", F.fills)
+Flatten = plain("Flatten", F.flatten)
+GatherD = plain("GatherD", F.gather_d)
+GatherNd = plain("GatherNd", F.gather_nd)
+Identity = plain("Identity", F.identity)
+IndexFill = plain("IndexFill", F.index_fill)
+MaskedFill = plain("MaskedFill", F.masked_fill)
+MaskedSelect = plain("MaskedSelect", F.masked_select)
+MatrixBandPart = plain("MatrixBandPart", F.matrix_band_part)
+NonZero = plain("NonZero", F.nonzero)
+Ones = plain("Ones", F.ones)
+OnesLike = plain("OnesLike", F.ones_like)
+Rank = plain("Rank", F.rank)
+Reshape = plain("Reshape", F.reshape)
+ScalarToTensor = plain("ScalarToTensor", F.scalar_to_tensor)
+ScatterNd = plain("ScatterNd", F.scatter_nd)
+Select = plain("Select", F.select)
+Shape = plain("Shape", F.shape)
+Size = plain("Size", F.size)
+Slice = plain("Slice", F.slice)
+TensorShape = DynamicShape = plain("TensorShape", F.dyn_shape)
+Tile = plain("Tile", F.tile)
+Transpose = TransposeView = plain("Transpose", F.transpose)
+TupleToArray = plain("TupleToArray", F.tuple_to_array)
+Unique = plain("Unique", F.unique)
+UnsortedSegmentMax = plain("UnsortedSegmentMax", F.unsorted_segment_max)
+UnsortedSegmentMin = plain("UnsortedSegmentMin", F.unsorted_segment_min)
+UnsortedSegmentProd = plain("UnsortedSegmentProd", F.unsorted_segment_prod)
+UnsortedSegmentSum = plain("UnsortedSegmentSum", F.unsorted_segment_sum)
+Zeros = plain("Zeros", F.zeros)
+ZerosLike = plain("ZerosLike", F.zeros_like)
+
+ScatterAdd = plain("ScatterAdd", F.scatter_add, use_locking=False)
+ScatterDiv = plain("ScatterDiv", F.scatter_div, use_locking=False)
+ScatterMax = plain("ScatterMax", F.scatter_max, use_locking=False)
+ScatterMin = plain("ScatterMin", F.scatter_min, use_locking=False)
+ScatterMul = plain("ScatterMul", F.scatter_mul, use_locking=False)
+ScatterSub = plain("ScatterSub", F.scatter_sub, use_locking=False)
+ScatterUpdate = plain("ScatterUpdate", F.scatter_update, use_locking=False)
+ScatterNdAdd = plain("ScatterNdAdd", F.scatter_nd_add, use_locking=False)
+ScatterNdSub = plain("ScatterNdSub", F.scatter_nd_sub, use_locking=False)
+ScatterNdUpdate = plain("ScatterNdUpdate", F.scatter_nd_update, use_locking=False)
+TensorScatterAdd = plain("TensorScatterAdd", F.tensor_scatter_add)
+TensorScatterDiv = plain("TensorScatterDiv", F.tensor_scatter_div)
+TensorScatterMax = plain("TensorScatterMax", F.tensor_scatter_max)
+TensorScatterMin = plain("TensorScatterMin", F.tensor_scatter_min)
+TensorScatterMul = plain("TensorScatterMul", F.tensor_scatter_mul)
+TensorScatterSub = plain("TensorScatterSub", F.tensor_scatter_sub)
+TensorScatterUpdate = plain("TensorScatterUpdate", F.tensor_scatter_update)
+
+BroadcastTo = primitive("BroadcastTo", lambda self, x: F.broadcast_to(x, self.shape), shape=REQUIRED)
+Concat = primitive("Concat", lambda self, tensors: F.cat(tensors, self.axis), axis=0)
+FillV2 = plain("FillV2", lambda shape, value: F.full(shape, value))
+Gather = GatherV2 = primitive(
+    "Gather", lambda self, x, indices, axis: F.gather(x, indices, axis, self.batch_dims), batch_dims=0
+)
+IndexAdd = primitive(
+    "IndexAdd",
+    lambda self, x, indices, y: F.index_add(x, indices, y, self.axis),
+    axis=REQUIRED,
+    use_lock=True,
+    check_index_bound=True,
+)
+InplaceIndexAdd = primitive(
+    "InplaceIndexAdd", lambda self, x, indices, y: F.index_add(x, indices, y, self.axis), axis=REQUIRED
+)
+InvertPermutation = plain("InvertPermutation", lambda order: tuple([order.index(axis) for axis in range(len(order))]))
+Meshgrid = primitive("Meshgrid", lambda self, inputs: F.meshgrid(*inputs, indexing=self.indexing), indexing="xy")
+MirrorPad = primitive("MirrorPad", lambda self, x, paddings: F.mirror_pad(x, paddings, self.mode), mode="REFLECT")
+OneHot = primitive("OneHot", lambda self, x, depth, on, off: F.one_hot(x, depth, on, off, self.axis), axis=-1)
+Pad = primitive("Pad", lambda self, x: F.mirror_pad(x, self.paddings, "CONSTANT"), paddings=REQUIRED)
+Range = plain("Range", F.range, maxlen=1000000)
+ReverseSequence = primitive(
+    "ReverseSequence",
+    lambda self, x, lengths: F.reverse_sequence(x, lengths, self.seq_dim, self.batch_dim),
+    seq_dim=REQUIRED,
+    batch_dim=0,
+)
+ReverseV2 = primitive("ReverseV2", lambda self, x: F.flip(x, self.axis), axis=REQUIRED)
+Roll = primitive("Roll", lambda self, x: F.roll(x, self.shifts, self.dims), shifts=REQUIRED, dims=None)
+SearchSorted = primitive(
+    "SearchSorted",
+    lambda self, table, values: F.searchsorted(table, values, right=self.right).astype(self.dtype),
+    dtype=int64,
+    right=False,
+)
+Sort = primitive("Sort", lambda self, x: F.sort(x, self.axis, self.descending), axis=-1, descending=False)
+Squeeze = primitive("Squeeze", lambda self, x: F.squeeze(x, self.axis), axis=())
+Stack = Pack = primitive("Stack", lambda self, tensors: F.stack(tensors, self.axis), axis=0)
+TensorScatterElements = primitive(
+    "TensorScatterElements",
+    lambda self, *inputs: F.tensor_scatter_elements(*inputs, axis=self.axis, reduction=self.reduction),
+    axis=0,
+    reduction="none",
+)
+TopK = plain("TopK", F.top_k, sorted=True)
+TransposeExtView = plain("TransposeExtView", F.swapaxes)
+Tril = primitive("Tril", lambda self, x: F.tril(x, self.diagonal), diagonal=0)
+Triu = primitive("Triu", lambda self, x: F.triu(x, self.diagonal), diagonal=0)
+Unstack = Unpack = primitive("Unstack", lambda self, x: F.unstack(x, self.axis), axis=0, num=None)
+
+
+def _split(self: Any, x: Tensor) -> tuple[Tensor, ...]:
+    if x.shape[self.axis] % self.output_num:
+        raise ValueError(f"axis {self.axis} of the shape {x.shape} does not split into {self.output_num} equal parts")
+    return F.tensor_split(x, self.output_num, self.axis)
+
+
+def _strided_slice(self: Any, x: Tensor, begin: Any, end: Any, strides: Any) -> Tensor:
+    masks = self.begin_mask, self.end_mask, self.ellipsis_mask, self.new_axis_mask, self.shrink_axis_mask
+    return F.strided_slice(x, begin, end, strides, *masks)
+
+
+Split = primitive("Split", _split, axis=0, output_num=1)
+StridedSlice = primitive(
+    "StridedSlice", _strided_slice, begin_mask=0, end_mask=0, ellipsis_mask=0, new_axis_mask=0, shrink_axis_mask=0
+)

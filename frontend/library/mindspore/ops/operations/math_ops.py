@@ -1,0 +1,183 @@
+"""Primitives for arithmetic, reductions and products."""
+
+from typing import Any
+
+import _msc
+from mindspore._typing import Axes, Function
+from mindspore.common.dtype import int32
+from mindspore.common.tensor import Tensor
+from mindspore.ops import function as F
+from mindspore.ops.function.products import transposed_matmul
+from mindspore.ops.primitive import REQUIRED, plain, primitive
+
+Abs = plain("Abs", F.abs)
+ACos = plain("ACos", F.acos)
+Acosh = plain("Acosh", F.acosh)
+Add = TensorAdd = plain("Add", F.add)
+Addcdiv = plain("Addcdiv", F.addcdiv)
+Addcmul = plain("Addcmul", F.addcmul)
+AddN = AccumulateNV2 = plain("AddN", F.addn)
+Asin = plain("Asin", F.asin)
+Asinh = plain("Asinh", F.asinh)
+Atan = plain("Atan", F.atan)
+Atan2 = plain("Atan2", F.atan2)
+Atanh = plain("Atanh", F.atanh)
+BitwiseAnd = plain("BitwiseAnd", F.bitwise_and)
+BitwiseOr = plain("BitwiseOr", F.bitwise_or)
+BitwiseXor = plain("BitwiseXor", F.bitwise_xor)
+Ceil = plain("Ceil", F.ceil)
+Cos = plain("Cos", F.cos)
+Cosh = plain("Cosh", F.cosh)
+Digamma = plain("Digamma", F.digamma)
+Div = plain("Div", F.div)
+DivNoNan = plain("DivNoNan", F.div_no_nan)
+Eps = plain("Eps", F.eps)
+Equal = plain("Equal", F.equal)
+Erf = plain("Erf", F.erf)
+Erfc = plain("Erfc", F.erfc)
+Erfinv = plain("Erfinv", F.erfinv)
+Exp = plain("Exp", F.exp)
+Expm1 = plain("Expm1", F.expm1)
+Floor = plain("Floor", F.floor)
+FloorDiv = plain("FloorDiv", F.floor_div)
+FloorMod = plain("FloorMod", F.floor_mod)
+Fmax = plain("Fmax", F.fmax)
+Fmin = plain("Fmin", F.fmin)
+Gcd = plain("Gcd", F.gcd)
+Ger = plain("Ger", F.ger)
+Greater = plain("Greater", F.greater)
+GreaterEqual = plain("GreaterEqual", F.ge)
+Heaviside = plain("Heaviside", F.heaviside)
+Hypot = plain("Hypot", F.hypot)
+Inv = plain("Inv", F.inv)
+Invert = plain("Invert", F.invert)
+IsFinite = plain("IsFinite", F.isfinite)
+IsInf = plain("IsInf", F.isinf)
+IsNan = plain("IsNan", F.isnan)
+Lcm = plain("Lcm", F.lcm)
+LeftShift = plain("LeftShift", F.bitwise_left_shift)
+Lerp = plain("Lerp", F.lerp)
+Less = plain("Less", F.less)
+LessEqual = plain("LessEqual", F.le)
+Lgamma = plain("Lgamma", F.lgamma)
+LinSpace = plain("LinSpace", F.linspace)
+Log = plain("Log", F.log)
+Log1p = plain("Log1p", F.log1p)
+LogicalAnd = plain("LogicalAnd", F.logical_and)
+LogicalNot = plain("LogicalNot", F.logical_not)
+LogicalOr = plain("LogicalOr", F.logical_or)
+LogicalXor = plain("LogicalXor", F.logical_xor)
+Maximum = plain("Maximum", F.maximum)
+Minimum = plain("Minimum", F.minimum)
+Mod = TruncateMod = plain("Mod", F.fmod)
+Mul = plain("Mul", F.mul)
+Neg = plain("Neg", F.neg)
+NotEqual = plain("NotEqual", F.ne)
+Polygamma = plain("Polygamma", F.polygamma)
+Pow = plain("Pow", F.pow)
+RealDiv = plain("RealDiv", F.real_div)
+Reciprocal = plain("Reciprocal", F.reciprocal)
+RightShift = plain("RightShift", F.bitwise_right_shift)
+Round = Rint = plain("Round", F.round)
+Rsqrt = plain("Rsqrt", F.rsqrt)
+Sign = plain("Sign", F.sign)
+Sin = plain("Sin", F.sin)
+Sinc = plain("Sinc", F.sinc)
+Sinh = plain("Sinh", F.sinh)
+Sqrt = plain("Sqrt", F.sqrt)
+Square = plain("Square", F.square)
+Sub = plain("Sub", F.sub)
+Tan = plain("Tan", F.tan)
+Trace = plain("Trace", F.trace)
+Trunc = plain("Trunc", F.trunc)
+TruncateDiv = plain("TruncateDiv", F.truncate_div)
+Xdivy = plain("Xdivy", F.xdivy)
+Xlogy = plain("Xlogy", F.xlogy)
+
+ApproximateEqual = primitive("ApproximateEqual", lambda self, x, y: F.abs(x - y) < self.tolerance, tolerance=1e-5)
+Cdist = primitive("Cdist", lambda self, x, y: F.cdist(x, y, self.p), p=2.0)
+Cross = primitive("Cross", lambda self, x, y: F.cross(x, y, self.dim), dim=None)
+Einsum = primitive("Einsum", lambda self, operands: F.einsum(self.equation, *operands), equation=REQUIRED)
+EqualCount = plain("EqualCount", lambda x, y: (x == y).sum().astype(x.dtype).reshape(1))
+IsClose = primitive(
+    "IsClose",
+    lambda self, x, y: F.isclose(x, y, self.rtol, self.atol, self.equal_nan),
+    rtol=1e-5,
+    atol=1e-8,
+    equal_nan=False,
+)
+Logit = primitive("Logit", lambda self, x: F.logit(x, self.eps), eps=-1.0)
+MulNoNan = plain("MulNoNan", lambda x, y: _msc.mul0(y, x))
+NanToNum = primitive(
+    "NanToNum", lambda self, x: F.nan_to_num(x, self.nan, self.posinf, self.neginf), nan=None, posinf=None, neginf=None
+)
+SquaredDifference = plain("SquaredDifference", lambda x, y: F.square(x - y))
+SquareSumAll = plain("SquareSumAll", lambda x, y: (F.reduce_sum(x * x), F.reduce_sum(y * y)))
+
+
+def _multiply(self: Any, a: Tensor, b: Tensor) -> Tensor:
+    return transposed_matmul(a, b, self.transpose_a, self.transpose_b)
+
+
+MatMul = primitive("MatMul", _multiply, transpose_a=False, transpose_b=False)
+BatchMatMul = primitive("BatchMatMul", _multiply, transpose_a=False, transpose_b=False)
+
+
+def _reduction(name: str, reduce: Function, **more: Any) -> Any:
+    def call(self: Any, x: Tensor, axis: Axes = ()) -> Tensor:
+        axis = axis.tolist() if isinstance(axis, Tensor) else axis
+        return x if getattr(self, "skip_mode", False) and axis in ((), []) else reduce(x, axis, self.keep_dims)
+
+    return primitive(name, call, keep_dims=False, **more)
+
+
+ReduceAll = _reduction("ReduceAll", F.all)
+ReduceAny = _reduction("ReduceAny", F.any)
+ReduceMax = _reduction("ReduceMax", F.amax)
+ReduceMean = _reduction("ReduceMean", F.mean)
+ReduceMin = _reduction("ReduceMin", F.amin)
+ReduceProd = _reduction("ReduceProd", _msc.prod)
+ReduceSum = _reduction("ReduceSum", _msc.sum, skip_mode=False)
+ReduceStd = primitive(
+    "ReduceStd",
+    lambda self, x: F.std_mean(x, self.axis, self.unbiased, self.keep_dims),
+    axis=(),
+    unbiased=True,
+    keep_dims=False,
+)
+LpNorm = primitive(
+    "LpNorm",
+    lambda self, x: F.vector_norm(x, self.p, self.axis, self.keep_dims),
+    axis=REQUIRED,
+    p=2,
+    keep_dims=False,
+    epsilon=1e-12,
+)
+Argmax = primitive(
+    "Argmax", lambda self, x: F.argmax(x, self.axis).astype(self.output_type), axis=-1, output_type=int32
+)
+Argmin = primitive(
+    "Argmin", lambda self, x: F.argmin(x, self.axis).astype(self.output_type), axis=-1, output_type=int32
+)
+ArgMaxWithValue = primitive(
+    "ArgMaxWithValue", lambda self, x: F.max(x, self.axis, self.keep_dims)[::-1], axis=0, keep_dims=False
+)
+ArgMinWithValue = primitive(
+    "ArgMinWithValue", lambda self, x: F.min(x, self.axis, self.keep_dims)[::-1], axis=0, keep_dims=False
+)
+
+
+def _scan(name: str, scan: Function, identity: int) -> Any:
+    def call(self: Any, x: Tensor, axis: int) -> Tensor:
+        x = F.flip(x, axis) if self.reverse else x
+        if self.exclusive:
+            x = F.swapaxes(F.pad(F.swapaxes(x, axis, -1), (1, -1), value=identity), axis, -1)
+        return F.flip(scan(x, axis), axis) if self.reverse else scan(x, axis)
+
+    return primitive(name, call, exclusive=False, reverse=False)
+
+
+CumProd = _scan("CumProd", F.cumprod, 1)
+CumSum = _scan("CumSum", F.cumsum, 0)
+Cummax = primitive("Cummax", lambda self, x: F.cummax(x, self.axis), axis=REQUIRED)
+Cummin = primitive("Cummin", lambda self, x: F.cummin(x, self.axis), axis=REQUIRED)

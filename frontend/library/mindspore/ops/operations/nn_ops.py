@@ -1,0 +1,155 @@
+"""Primitives for neural networks."""
+
+from typing import Any
+
+from mindspore._typing import Function
+from mindspore.common.tensor import Tensor
+from mindspore.ops import function as F
+from mindspore.ops.function import convolution, normalization, pooling
+from mindspore.ops.function.random import keep_mask
+from mindspore.ops.function.windows import Window
+from mindspore.ops.primitive import REQUIRED, plain, primitive
+
+Dense = plain("Dense", F.dense)
+FastGeLU = plain("FastGeLU", F.fast_gelu)
+HSigmoid = plain("HSigmoid", F.hardsigmoid)
+HSwish = plain("HSwish", F.hardswish)
+Mish = plain("Mish", F.mish)
+PReLU = plain("PReLU", F.prelu)
+ReLU = plain("ReLU", F.relu)
+ReLU6 = plain("ReLU6", F.relu6)
+SeLU = plain("SeLU", F.selu)
+Sigmoid = plain("Sigmoid", F.sigmoid)
+Softplus = plain("Softplus", F.softplus)
+Softsign = plain("Softsign", F.softsign)
+Tanh = plain("Tanh", F.tanh)
+CeLU = primitive("CeLU", lambda self, x: F.celu(x, self.alpha), alpha=1.0)
+Elu = primitive("Elu", lambda self, x: F.elu(x, self.alpha), alpha=1.0)
+GeLU = plain("GeLU", lambda x: F.gelu(x, "tanh"))
+GLU = primitive("GLU", lambda self, x: F.glu(x, self.axis), axis=-1)
+HShrink = primitive("HShrink", lambda self, x: F.hardshrink(x, self.lambd), lambd=0.5)
+LogSoftmax = primitive("LogSoftmax", lambda self, x: F.log_softmax(x, self.axis), axis=-1)
+Softmax = primitive("Softmax", lambda self, x: F.softmax(x, self.axis), axis=-1)
+SoftShrink = primitive("SoftShrink", lambda self, x: F.softshrink(x, self.lambd), lambd=0.5)
+
+L2Normalize = primitive("L2Normalize", lambda self, x: F.l2_normalize(x, self.axis, self.epsilon), axis=0, epsilon=1e-4)
+LRN = primitive(
+    "LRN",
+    lambda self, x: F.lrn(x, self.depth_radius, self.bias, self.alpha, self.beta),
+    depth_radius=5,
+    bias=1.0,
+    alpha=1.0,
+    beta=0.5,
+    norm_region="ACROSS_CHANNELS",
+)
+RmsNorm = primitive("RmsNorm", lambda self, x, gamma: F.rms_norm(x, gamma, self.epsilon), epsilon=1e-6)
+AdaptiveAvgPool2D = primitive(
+    "AdaptiveAvgPool2D", lambda self, x: F.adaptive_avg_pool2d(x, self.output_size), output_size=REQUIRED
+)
+EmbeddingLookup = plain("EmbeddingLookup", lambda table, indices, offset: table[indices - offset])
+
+BCEWithLogitsLoss = primitive(
+    "BCEWithLogitsLoss",
+    lambda self, *inputs: F.binary_cross_entropy_with_logits(*inputs, reduction=self.reduction),
+    reduction="mean",
+)
+BinaryCrossEntropy = primitive(
+    "BinaryCrossEntropy",
+    lambda self, *inputs: F.binary_cross_entropy(*inputs, reduction=self.reduction),
+    reduction="mean",
+)
+KLDivLoss = primitive("KLDivLoss", lambda self, x, y: F.kl_div(x, y, self.reduction), reduction="mean")
+L2Loss = plain("L2Loss", lambda x: F.reduce_sum(x * x) / 2)
+SigmoidCrossEntropyWithLogits = plain(
+    "SigmoidCrossEntropyWithLogits", lambda x, y: F.binary_cross_entropy_with_logits(x, y, reduction="none")
+)
+SmoothL1Loss = primitive(
+    "SmoothL1Loss", lambda self, x, y: F.smooth_l1_loss(x, y, self.beta, self.reduction), beta=1.0, reduction="none"
+)
+SoftmaxCrossEntropyWithLogits = plain(
+    "SoftmaxCrossEntropyWithLogits", lambda x, y: (F.cross_entropy(x, y, reduction="none"), F.softmax(x) - y)
+)
+
+
+def _sparse_cross_entropy(self: Any, logits: Tensor, labels: Tensor) -> Tensor:
+    if self.is_grad:
+        return (F.softmax(logits) - F.one_hot(labels, logits.shape[1])) / len(logits)
+    return F.cross_entropy(logits, labels)
+
+
+SparseSoftmaxCrossEntropyWithLogits = primitive(
+    "SparseSoftmaxCrossEntropyWithLogits", _sparse_cross_entropy, is_grad=False
+)
+
+
+def _channels_first(self: Any, compute: Function, *inputs: Tensor) -> Tensor:
+    if self.data_format != "NHWC":
+        return compute(*inputs)
+    return F.movedim(compute(*[F.movedim(x, -1, 1) for x in inputs]), 1, -1)
+
+
+def _convolve(self: Any, x: Tensor, weight: Tensor) -> Tensor:
+    options = None, self.stride, self.pad_mode, self.pad, self.dilation, self.group
+    return _channels_first(
+        self, lambda x, weight: convolution.convolve(weight.ndim - 2, x, weight, *options), x, weight
+    )
+
+
+def _convolve_transposed(self: Any, x: Tensor, weight: Tensor, shape: Any) -> Tensor:
+    options = None, self.stride, self.pad_mode, self.pad, 0, self.dilation, self.group
+    return convolution.convolve_transposed(2, x, weight, *options, shape[2:])
+
+
+def _max_pool(self: Any, x: Tensor) -> Tensor:
+    window = Window(2, self.kernel_size, self.strides)
+    return _channels_first(self, lambda x: pooling.max_pool(x, window, self.pad_mode, 0, False, False), x)
+
+
+def _avg_pool(self: Any, x: Tensor) -> Tensor:
+    window = Window(2, self.kernel_size, self.strides)
+    return _channels_first(self, lambda x: pooling.avg_pool(x, window, self.pad_mode, 0, False, False, None), x)
+
+
+def _batch_norm(self: Any, x: Tensor, scale: Tensor, bias: Tensor, mean: Tensor, variance: Tensor) -> Any:
+    """The further outputs are MindSpore's workspace, and hold nothing that programs may rely on."""
+    options = mean, variance, scale, bias, self.is_training, self.momentum, self.epsilon
+    return _channels_first(self, lambda x: F.batch_norm(x, *options), x), *[F.zeros_like(scale) for _ in range(4)]
+
+
+def _layer_norm(self: Any, x: Tensor, gamma: Tensor, beta: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    axes = tuple(range(self.begin_norm_axis % x.ndim, x.ndim))
+    result, mean, variance = normalization.standardized(x, axes, self.epsilon)
+    return normalization.affine(result, gamma, beta, x), mean, variance
+
+
+def _dropout(self: Any, x: Tensor) -> tuple[Tensor, Tensor]:
+    mask = keep_mask(x.shape, 1 - self.keep_prob).astype(x.dtype)
+    return x * mask / self.keep_prob, mask
+
+
+def _apply_momentum(
+    self: Any, variable: Tensor, velocity: Tensor, rate: Any, gradient: Tensor, momentum: Any
+) -> Tensor:
+    F.assign(velocity, velocity * momentum + gradient)
+    return F.assign_sub(variable, rate * (gradient + velocity * momentum if self.use_nesterov else velocity))
+
+
+_KERNEL: dict[str, Any] = {"out_channel": REQUIRED, "kernel_size": REQUIRED}
+_STEPS: dict[str, Any] = {"stride": 1, "dilation": 1, "group": 1, "data_format": "NCHW"}
+_POOL: dict[str, Any] = {"kernel_size": 1, "strides": 1, "pad_mode": "valid", "data_format": "NCHW"}
+
+BiasAdd = primitive(
+    "BiasAdd", lambda self, x, bias: x + bias if self.data_format == "NHWC" else F.bias_add(x, bias), data_format="NCHW"
+)
+Conv2D = primitive("Conv2D", _convolve, **_KERNEL, mode=1, pad_mode="valid", pad=0, **_STEPS)
+Conv3D = primitive("Conv3D", _convolve, **_KERNEL, mode=1, pad_mode="valid", pad=0, **_STEPS)
+Conv2DTranspose = Conv2DBackpropInput = primitive(
+    "Conv2DTranspose", _convolve_transposed, **_KERNEL, pad_mode="valid", pad=0, pad_list=None, mode=1, **_STEPS
+)
+MaxPool = primitive("MaxPool", _max_pool, **_POOL)
+AvgPool = primitive("AvgPool", _avg_pool, **_POOL)
+BatchNorm = primitive("BatchNorm", _batch_norm, is_training=False, epsilon=1e-5, momentum=0.1, data_format="NCHW")
+LayerNorm = primitive("LayerNorm", _layer_norm, begin_norm_axis=1, begin_params_axis=1, epsilon=1e-7)
+Dropout = primitive("Dropout", _dropout, keep_prob=0.5, Seed0=0, Seed1=0)
+ApplyGradientDescent = plain("ApplyGradientDescent", lambda variable, rate, delta: F.assign_sub(variable, rate * delta))
+ApplyMomentum = primitive("ApplyMomentum", _apply_momentum, use_nesterov=False, use_locking=False, gradient_scale=1.0)

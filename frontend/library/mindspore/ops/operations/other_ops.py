@@ -1,0 +1,62 @@
+"""Primitives for effects, control flow and random numbers."""
+
+from typing import Any
+
+import _msc
+from mindspore._typing import Function
+from mindspore.common.tensor import Tensor
+from mindspore.ops import function as F
+from mindspore.ops.primitive import REQUIRED, plain, primitive
+
+Assign = plain("Assign", F.assign)
+AssignAdd = plain("AssignAdd", F.assign_add)
+AssignSub = plain("AssignSub", F.assign_sub)
+Depend = plain("Depend", F.depend)
+Partial = plain("Partial", F.partial)
+Print = plain("Print", F.print)
+ScalarCast = plain("ScalarCast", F.scalar_cast)
+StopGradient = plain("StopGradient", F.stop_gradient)
+Assert = plain("Assert", lambda condition, data: _msc.require(condition, "RuntimeError", "assert failed"), summarize=3)
+InsertGradientOf = primitive("InsertGradientOf", lambda self, x: F.insert_gradient_of(self.f, x), f=REQUIRED)
+TensorToTuple = plain("TensorToTuple", lambda x: tuple(x.reshape(-1).tolist()))
+
+
+def _hook_backward(self: Any, *inputs: Tensor) -> Any:
+    hooked = F.insert_gradient_of(self.hook_fn, inputs)
+    return hooked[0] if len(inputs) == 1 else hooked
+
+
+def _while_loop(cond_func: Function, loop_func: Function, init_val: Any) -> Any:
+    value = init_val
+    while cond_func(value):
+        value = loop_func(value)
+    return value
+
+
+def _fori_loop(lower: Any, upper: Any, loop_func: Function, init_val: Any, unroll: bool = True) -> Any:
+    value = init_val
+    for index in range(lower, upper):
+        value = loop_func(index, value)
+    return value
+
+
+def _scan(loop_func: Function, init: Any, xs: Any, length: int | None = None, unroll: bool = True) -> Any:
+    carry, outputs = init, []
+    for index in range(len(xs) if length is None else length):
+        carry, output = loop_func(carry, None if xs is None else xs[index])
+        outputs.append(output)
+    return carry, outputs
+
+
+HookBackward = primitive("HookBackward", _hook_backward, hook_fn=REQUIRED, cell_id="")
+WhileLoop = plain("WhileLoop", _while_loop)
+ForiLoop = plain("ForiLoop", _fori_loop)
+Scan = plain("Scan", _scan)
+
+# Their seeds are accepted, but the numbers come from the stream that `set_seed` starts.
+Multinomial = plain("Multinomial", F.multinomial, seed=0, seed2=0)
+RandomShuffle = plain("RandomShuffle", F.shuffle, seed=0, seed2=0)
+StandardLaplace = plain("StandardLaplace", F.standard_laplace, seed=0, seed2=0)
+StandardNormal = plain("StandardNormal", F.standard_normal, seed=0, seed2=0)
+UniformInt = plain("UniformInt", lambda shape, low, high: F.randint(low, high, shape, dtype=low.dtype), seed=0, seed2=0)
+UniformReal = plain("UniformReal", F.rand, seed=0, seed2=0)

@@ -1,0 +1,76 @@
+"""Primitives: operators as objects, which take their attributes when they are made."""
+
+from typing import Any
+
+from mindspore._typing import Function
+from mindspore.common.api import constexpr
+from mindspore.common.symbol import parameter_names
+
+# The default of an attribute that has none.
+REQUIRED = ...
+
+
+class Primitive:
+    _defaults: dict[str, Any] = {}
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        raise NotImplementedError(f"msc has no kernel for the primitive '{self.name}': give its class a __call__")
+
+    def __repr__(self) -> str:
+        attributes = ", ".join([f"{name}={value}" for name, value in self.attrs.items()])
+        return f"Prim[{self.name}]" + (f"<{attributes}>" if attributes else "")
+
+    @property
+    def attrs(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "name"}
+
+    def add_prim_attr(self, name: str, value: Any) -> Any:
+        setattr(self, name, value)
+        return self
+
+    def _hint(self, *args: Any, **kwargs: Any) -> Any:
+        """Placement, memory and naming hints change no result."""
+        return self
+
+    init_prim_io_names = recompute = set_device = set_prim_instance_name = set_stage = shard = _hint
+
+
+PrimitiveWithCheck = PrimitiveWithInfer = Primitive
+
+
+def prim_attr_register(init: Function) -> Function:
+    """Makes each argument of a Primitive's `__init__` an attribute."""
+
+    def registering(self: Primitive, *args: Any, **kwargs: Any) -> None:
+        names, defaults = parameter_names(init)[1:], init.__defaults__ or ()
+        self.name = type(self).__name__
+        for name, value in (*zip(names[len(names) - len(defaults) :], defaults), *zip(names, args), *kwargs.items()):
+            setattr(self, name, value)
+        init(self, *args, **kwargs)
+
+    return registering
+
+
+class _Declared(Primitive):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        self.name = type(self).__name__
+        given = {**self._defaults, **dict(zip(self._defaults, args)), **kwargs}
+        if len(args) > len(self._defaults) or len(given) > len(self._defaults):
+            raise TypeError(f"{self.name}() takes only the attributes {list(self._defaults)}")
+        for name, value in given.items():
+            if value is REQUIRED:
+                raise TypeError(f"{self.name}() needs the attribute '{name}'")
+            setattr(self, name, value)
+
+
+def primitive(name: str, call: Function, /, **defaults: Any) -> Any:
+    """The class of a primitive with these attributes, in order. `call` takes the instance and then the inputs."""
+    return type(name, (_Declared,), {"__call__": call, "_defaults": defaults, "__module__": "mindspore.ops"})
+
+
+def plain(name: str, function: Function, /, **ignored: Any) -> Any:
+    """The class of a primitive that is `function`, whatever its attributes."""
+    return primitive(name, lambda self, *inputs, **named: function(*inputs, **named), **ignored)
