@@ -30,7 +30,7 @@ Run::Run(const Image& image) : Context{}, image(image) {
   constant_buffers_.push_back({.references = kImmortal});
   for (const ir::Tensor& constant : image.constants)
     constant_buffers_.push_back(
-        {.references = kImmortal, .data = constant.storage()->data, .storage = constant.storage()});
+        {.references = kImmortal, .data = constant.storage()->on_host(), .storage = constant.storage()});
   for (Buffer& buffer : constant_buffers_) constant_table_.push_back(&buffer);
   constants = constant_table_.data();
   interrupt = reinterpret_cast<const std::int32_t*>(&interrupt_flag);
@@ -42,8 +42,9 @@ Run::Run(const Image& image) : Context{}, image(image) {
 }
 
 Buffer* Run::wrap(ir::Storage* storage) {
+  void* const data = storage->on_host();
   Buffer* buffer = free_ ? std::exchange(free_, free_->next) : &buffers_.emplace_back();
-  *buffer = {.references = 1, .data = storage->data, .storage = storage};
+  *buffer = {.references = 1, .data = data, .storage = storage};
   ++live_;
   return buffer;
 }

@@ -89,7 +89,7 @@ bool Tensor::same_bits(const Tensor& other) const {
 
 void Tensor::unshare() {
   Storage* copy = allocate_storage(bytes());
-  std::memcpy(copy->data, storage_->data, bytes());
+  std::memcpy(copy->data, data(), bytes());
   --storage_->references;
   storage_ = copy;
 }

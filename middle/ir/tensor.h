@@ -13,9 +13,16 @@ namespace msc::ir {
 // A counted block of bytes. Compiled code reads and makes these, so the layout is plain.
 struct Storage {
   std::int64_t references;
-  std::int64_t capacity;  // In bytes.
-  void* data;
-  void (*release)(Storage*);  // Called when the last reference goes.
+  std::int64_t capacity;              // In bytes.
+  void* data;                         // Null while the bytes are only on a device.
+  void (*release)(Storage*);          // Called when the last reference goes.
+  void (*fetch)(Storage*) = nullptr;  // Sets `data`, if that is null. Throws OpError.
+
+  void* on_host() {
+    if (!data) [[unlikely]]
+      fetch(this);
+    return data;
+  }
 };
 
 // One reference to at least `bytes` bytes, aligned to 64. Throws OpError (MemoryError).
@@ -62,12 +69,12 @@ class Tensor {
 
   template <class T = std::byte>
   const T* data() const {
-    return static_cast<const T*>(storage_->data);
+    return static_cast<const T*>(storage_->on_host());
   }
   template <class T = std::byte>
   T* mutable_data() {
     if (is_shared()) unshare();
-    return static_cast<T*>(storage_->data);
+    return static_cast<T*>(storage_->on_host());
   }
 
   // One element by flat index, converted.
