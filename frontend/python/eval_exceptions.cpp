@@ -127,7 +127,8 @@ class TryExcept final : public Stmt {
 
   Flow run(Frame& frame) const override {
     if (resuming(frame) && !body->resuming(frame)) {
-      const auto handler = std::ranges::find_if(handlers, [&](const Handler& each) { return each.body->resuming(frame); });
+      const auto handler =
+          std::ranges::find_if(handlers, [&](const Handler& each) { return each.body->resuming(frame); });
       if (handler == handlers.end()) return otherwise->run(frame);
       const Value exception = frame.slots[exception_slot];
       const Override handling(handled, &exception);
@@ -161,13 +162,17 @@ class TryExcept final : public Stmt {
   }
 
   Flow handle(Frame& frame, const Handler& handler, const Value& exception) const {
-    const Flow flow = handler.body->run(frame);
-    if (flow == Flow::Yield) {
-      frame.store(exception_slot, exception);
+    const auto leave = [&](Flow flow, const Value& raised) {
+      if (flow == Flow::Yield) {
+        frame.store(exception_slot, exception);
+      } else if (handler.name) {
+        handler.name->store(frame, {});
+      }
+      if (flow == Flow::Raise) reraise(raised);
       return flow;
-    }
-    if (handler.name) handler.name->store(frame, {});
-    return flow;
+    };
+    const auto run_body = [&] { return handler.body->run(frame); };
+    return handler.name && !staging ? intercept(run_body, leave) : leave(run_body(), {});
   }
 };
 
