@@ -95,6 +95,8 @@ class Class : public Object, public Namespace {
   std::vector<Class*> mro;  // Starts with this class.
   bool in_library;
   bool has_attributes = false;  // Whether instances take attributes; true of every class defined in Python.
+  bool has_finalizer = false;   // It has a __del__.
+  Class* native_base = this;    // The nearest class not defined in Python, which decides an instance's C++ type.
 
  private:
   Class(Name name, bool in_library);

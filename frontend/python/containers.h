@@ -135,6 +135,7 @@ class Dict : public Object {
   void clear();
   // Makes this the `__dict__` of `owner`: from now on, a change to an item changes that attribute too.
   void mirror(Object& owner) { mirrored_ = &owner; }
+  bool mirrors(const Object& owner) const { return mirrored_.get() == &owner; }
   Ref<Object> blank() const override { return make<Dict>(); }
 
  private:

@@ -38,6 +38,7 @@ class Exception : public Instance {
 
   std::vector<Site> compiled_sites;  // Inside compiled code, below `places`.
   std::vector<Place> places;
+  std::string hint;  // A sentence that describe() adds to the message.
 };
 
 struct Error {
