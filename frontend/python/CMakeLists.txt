@@ -1,0 +1,1 @@
+msc_layer(python USES msc_syntax msc_library msc_text)

@@ -1,0 +1,14 @@
+// Where objects live: blocks of a few sizes, cut from chunks that can be walked.
+#pragma once
+
+#include "frontend/python/value.h"
+#include "support/function_ref.h"
+
+namespace msc::py {
+
+// Visits every live object but the rare one too large for a block. `visit` must not make or destroy any.
+void for_each_object(FunctionRef<void(Object&)> visit);
+
+std::size_t live_objects();
+
+}  // namespace msc::py
