@@ -42,6 +42,9 @@ void install() {
   register_module("math", fill_math);
   register_module("time", fill_time);
   register_module("_posix", fill_posix);
+  register_module("_posix", fill_processes);
+  register_module("_json", fill_json);
+  register_module("_twister", fill_twister);
   register_module("_host", fill_host);
   register_module("_regex", fill_regex);
 }

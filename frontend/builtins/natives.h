@@ -57,6 +57,10 @@ class Methods {
 // A function of positional arguments only.
 void define(Module& module, std::string_view name, std::size_t least, std::size_t most, Value (*body)(const Args&));
 
+// The same, for one that calls the operating system, and so runs only in host code.
+void define_call(Module& module, std::string_view name, std::size_t least, std::size_t most,
+                 Value (*body)(const Args&));
+
 // Defines the six rich comparisons.
 void define_comparisons(Class* cls, Value (*body)(CompareOp op, const Value& left, const Value& right));
 
@@ -144,6 +148,9 @@ void fill_math(Module& module);
 void fill_time(Module& module);
 void fill_posix(Module& module);
 void fill_host(Module& module);
+void fill_processes(Module& module);
 void fill_regex(Module& module);
+void fill_json(Module& module);
+void fill_twister(Module& module);
 
 }  // namespace msc::builtins

@@ -108,15 +108,6 @@ Value system_names(const Args& /*args*/) {
                      make_system_text(names.version), make_system_text(names.machine)});
 }
 
-void define_call(Module& module, std::string_view name, std::size_t least, std::size_t most,
-                 Value (*body)(const Args&)) {
-  module.function(name, [=](const Args& args) {
-    args.expect(name, least, most);
-    require_host("the operating system is called");
-    return body(args);
-  });
-}
-
 // Gives 0 or an errno.
 int write_and_close(int descriptor, std::string_view data) {
   if (descriptor < 0) return errno;
@@ -130,6 +121,15 @@ int write_and_close(int descriptor, std::string_view data) {
 }
 
 }  // namespace
+
+void define_call(Module& module, std::string_view name, std::size_t least, std::size_t most,
+                 Value (*body)(const Args&)) {
+  module.function(name, [=](const Args& args) {
+    args.expect(name, least, most);
+    require_host("the operating system is called");
+    return body(args);
+  });
+}
 
 int replace_file(const std::string& path, std::string_view data) {
   struct stat old{};
@@ -162,6 +162,8 @@ void fill_posix(Module& module) {
   define_call(module, "access", 2, 2, [](const Args& args) {
     return Value::boolean(access(path_of(args[0]).c_str(), static_cast<int>(to_int(args[1]))) == 0);
   });
+  define_call(module, "utime", 1, 1,
+              [](const Args& args) { return succeed(utimensat(AT_FDCWD, path_of(args[0]).c_str(), nullptr, 0), args[0]); });
   define_call(module, "urandom", 1, 1, random_bytes);
   define_call(module, "putenv", 2, 2, [](const Args& args) {
     return succeed(setenv(path_of(args[0]).c_str(), path_of(args[1]).c_str(), 1), args[0]);

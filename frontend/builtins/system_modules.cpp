@@ -1,4 +1,5 @@
 // The native parts of `sys` and `time`, and `_host`: what the library needs of the interpreter.
+#include <bit>
 #include <cerrno>
 #include <cmath>
 #include <ctime>
@@ -105,6 +106,31 @@ Value describe_parameters(const Args& args) {
   return make_list(std::move(parameters));
 }
 
+template <class Float, class Bits>
+Value pack_as(double value) {
+  const auto narrow = static_cast<Float>(value);
+  if (std::isfinite(value) && std::isinf(static_cast<double>(narrow))) raise("OverflowError", "float too large to pack");
+  return make_unsigned(std::bit_cast<Bits>(narrow));
+}
+
+Value pack_float(const Args& args) {
+  const double value = to_float(args[0]);
+  switch (to_int(args[1])) {
+    case 2: return pack_as<_Float16, std::uint16_t>(value);
+    case 4: return pack_as<float, std::uint32_t>(value);
+    default: return pack_as<double, std::uint64_t>(value);
+  }
+}
+
+Value unpack_float(const Args& args) {
+  const std::uint64_t bits = low_bits(args[0]);
+  switch (to_int(args[1])) {
+    case 2: return Value::real(std::bit_cast<_Float16>(static_cast<std::uint16_t>(bits)));
+    case 4: return Value::real(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
+    default: return Value::real(std::bit_cast<double>(bits));
+  }
+}
+
 }  // namespace
 
 void fill_sys(Module& module) {
@@ -149,6 +175,8 @@ void fill_host(Module& module) {
   define(module, "run_file", 2, 2,
          [](const Args& args) -> Value { return run_file(path_of(args[0]), text_of(args[1])); });
   define(module, "index", 1, 1, [](const Args& args) { return index_of(args[0]); });
+  define(module, "pack_float", 2, 2, pack_float);
+  define(module, "unpack_float", 2, 2, unpack_float);
   define(module, "user_frames", 0, 0, user_frames);
   define(module, "parameters", 1, 1, describe_parameters);
   define(module, "is_generator", 1, 1,

@@ -10,11 +10,16 @@ from _posix import (  # noqa: F401
     access,
     chdir,
     chmod,
+    close,
     cpu_count,
+    dup,
+    dup2,
     getcwd,
     getpid,
     listdir,
     mkdir,
+    open,
+    read,
     readlink,
     rename,
     rmdir,
@@ -22,6 +27,8 @@ from _posix import (  # noqa: F401
     symlink,
     unlink,
     urandom,
+    utime,
+    write,
 )
 from _posix import rename as replace  # noqa: F401
 from _posix import unlink as remove  # noqa: F401
@@ -31,6 +38,7 @@ from os import path
 name, sep, pathsep, linesep, curdir, pardir, extsep, devnull = "posix", "/", ":", "\n", ".", "..", ".", "/dev/null"
 F_OK, X_OK, W_OK, R_OK = 0, 1, 2, 4
 SEEK_SET, SEEK_CUR, SEEK_END = 0, 1, 2
+O_RDONLY, O_WRONLY, O_RDWR, O_CREAT, O_EXCL, O_TRUNC, O_APPEND = 0, 1, 2, 0o100, 0o200, 0o1000, 0o2000
 error = OSError
 
 
@@ -77,6 +85,11 @@ def putenv(key: str, value: str) -> None:
 
 def unsetenv(key: str) -> None:
     _posix.unsetenv(key)
+
+
+def system(command: str) -> int:
+    status = _posix.run_program(["/bin/sh", "-c", command], [0, 1, 2], None, None)
+    return -status if status < 0 else status << 8
 
 
 class PathLike(ABC):  # noqa: B024

@@ -139,6 +139,10 @@ def getmtime(path: Any) -> float:
     return stat(path).st_mtime
 
 
+def getctime(path: Any) -> float:
+    return os.stat(path).st_ctime
+
+
 def samefile(first: Any, second: Any) -> bool:
     a, b = stat(first), stat(second)
     return (a.st_dev, a.st_ino) == (b.st_dev, b.st_ino)
