@@ -162,8 +162,9 @@ void fill_posix(Module& module) {
   define_call(module, "access", 2, 2, [](const Args& args) {
     return Value::boolean(access(path_of(args[0]).c_str(), static_cast<int>(to_int(args[1]))) == 0);
   });
-  define_call(module, "utime", 1, 1,
-              [](const Args& args) { return succeed(utimensat(AT_FDCWD, path_of(args[0]).c_str(), nullptr, 0), args[0]); });
+  define_call(module, "utime", 1, 1, [](const Args& args) {
+    return succeed(utimensat(AT_FDCWD, path_of(args[0]).c_str(), nullptr, 0), args[0]);
+  });
   define_call(module, "urandom", 1, 1, random_bytes);
   define_call(module, "putenv", 2, 2, [](const Args& args) {
     return succeed(setenv(path_of(args[0]).c_str(), path_of(args[1]).c_str(), 1), args[0]);

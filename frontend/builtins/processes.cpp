@@ -60,7 +60,8 @@ Value run_program(const Args& args) {
   const std::unique_ptr<posix_spawn_file_actions_t, int (*)(posix_spawn_file_actions_t*)> owner(
       &actions, posix_spawn_file_actions_destroy);
   int standard = 0;
-  for (const Value& descriptor : collect(args[1])) posix_spawn_file_actions_adddup2(&actions, small(descriptor), standard++);
+  for (const Value& descriptor : collect(args[1]))
+    posix_spawn_file_actions_adddup2(&actions, small(descriptor), standard++);
   if (is_given(args[2])) posix_spawn_file_actions_addchdir_np(&actions, path_of(args[2]).c_str());
 
   flush_streams();

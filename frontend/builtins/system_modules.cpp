@@ -109,7 +109,8 @@ Value describe_parameters(const Args& args) {
 template <class Float, class Bits>
 Value pack_as(double value) {
   const auto narrow = static_cast<Float>(value);
-  if (std::isfinite(value) && std::isinf(static_cast<double>(narrow))) raise("OverflowError", "float too large to pack");
+  if (std::isfinite(value) && std::isinf(static_cast<double>(narrow)))
+    raise("OverflowError", "float too large to pack");
   return make_unsigned(std::bit_cast<Bits>(narrow));
 }
 

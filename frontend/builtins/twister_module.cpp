@@ -34,7 +34,9 @@ struct Key {
   template <class Output>
   void generate(Output first, Output /*last*/) const {
     Words state{19650218};
-    const auto mixed = [&](std::size_t i, std::uint32_t factor) { return (state[i - 1] ^ state[i - 1] >> 30) * factor; };
+    const auto mixed = [&](std::size_t i, std::uint32_t factor) {
+      return (state[i - 1] ^ state[i - 1] >> 30) * factor;
+    };
     for (std::uint32_t i = 1; i < state.size(); ++i) state[i] = mixed(i, 1812433253) + i;
     std::uint32_t at = 1;
     const auto advance = [&] {

@@ -140,7 +140,7 @@ def getmtime(path: Any) -> float:
 
 
 def getctime(path: Any) -> float:
-    return os.stat(path).st_ctime
+    return stat(path).st_ctime
 
 
 def samefile(first: Any, second: Any) -> bool:
