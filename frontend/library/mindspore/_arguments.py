@@ -62,3 +62,30 @@ def refuse(function: str, **given: Any) -> None:
     for name, value in given.items():
         if value is not None and value is not False:
             raise NotImplementedError(f"msc does not implement the argument '{name}' of {function}")
+
+
+def positive_int(value: int, name: str) -> int:
+    if type(value) is not int:
+        raise TypeError(f"'{name}' must be an int, not {type(value).__name__}")
+    if value < 1:
+        raise ValueError(f"'{name}' must be positive, but got {value}")
+    return value
+
+
+def within(value: Any, low: float, high: float, name: str) -> Any:
+    if not isinstance(value, (int, float)):
+        raise TypeError(f"'{name}' must be a number, not {type(value).__name__}")
+    if not low <= value <= high:
+        raise ValueError(f"'{name}' must be in [{low}, {high}], but got {value}")
+    return value
+
+
+def bind_settings(owner: str, defaults: dict[str, Any], args: tuple[Any, ...], named: dict[str, Any]) -> dict[str, Any]:
+    """Binds a constructor's arguments to the parameters in `defaults`, where `...` stands for no default."""
+    given = {**defaults, **dict(zip(defaults, args)), **named}
+    if len(args) > len(defaults) or len(given) > len(defaults):
+        raise TypeError(f"{owner}() takes only the arguments {list(defaults)}")
+    for name, value in given.items():
+        if value is ...:
+            raise TypeError(f"{owner}() needs the argument '{name}'")
+    return given

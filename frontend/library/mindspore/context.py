@@ -44,6 +44,7 @@ def _reset() -> None:
     """Between tests."""
     _settings.clear()
     _settings.update(_DEFAULTS)
+    reset_auto_parallel_context()
     set_context(mode=PYNATIVE_MODE, **_DEFAULTS)
 
 
@@ -66,3 +67,40 @@ def set_recursion_limit(recursion_limit: int = 1000) -> None:
 def set_deterministic(deterministic: bool) -> None:
     """msc's results are the same from run to run either way."""
     set_context(deterministic="ON" if deterministic else "OFF")
+
+
+class ParallelMode:
+    STAND_ALONE = "stand_alone"
+    DATA_PARALLEL = "data_parallel"
+    HYBRID_PARALLEL = "hybrid_parallel"
+    SEMI_AUTO_PARALLEL = "semi_auto_parallel"
+    AUTO_PARALLEL = "auto_parallel"
+
+
+_PARALLEL_DEFAULTS = {
+    "parallel_mode": ParallelMode.STAND_ALONE,
+    "gradients_mean": False,
+    "gradient_fp32_sync": True,
+    "parameter_broadcast": False,
+    "device_num": 1,
+    "global_rank": 0,
+    "all_reduce_fusion_config": (),
+    "comm_fusion": None,
+}
+_parallel: dict[str, Any] = dict(_PARALLEL_DEFAULTS)
+
+
+def set_auto_parallel_context(**kwargs: Any) -> None:
+    for name, value in kwargs.items():
+        get_auto_parallel_context(name)
+        if name == "parallel_mode" and value not in (ParallelMode.STAND_ALONE, ParallelMode.DATA_PARALLEL):
+            raise NotImplementedError(f"msc implements data parallelism, and not the parallel_mode {value!r}")
+        _parallel[name] = value
+
+
+def get_auto_parallel_context(attr_key: str) -> Any:
+    return _parallel[one_of(attr_key, tuple(_parallel), "a setting of the parallel context")]
+
+
+def reset_auto_parallel_context() -> None:
+    _parallel.update(_PARALLEL_DEFAULTS)

@@ -2,6 +2,25 @@
 
 from typing import Any
 
-from mindspore._arguments import as_tuple
+from mindspore._typing import Function
 from mindspore.nn.cell import Cell
 from mindspore.ops import function as F
+
+
+class Jvp(Cell):
+    def __init__(self, fn: Function) -> None:
+        self.fn = fn
+
+    def construct(self, *args: Any) -> Any:
+        """The last argument holds the inputs' tangents."""
+        return F.jvp(self.fn, args[:-1], args[-1])
+
+
+class Vjp(Cell):
+    def __init__(self, fn: Function) -> None:
+        self.fn = fn
+
+    def construct(self, *args: Any) -> Any:
+        """The last argument holds the outputs' gradients."""
+        out, pull = F.vjp(self.fn, *args[:-1])
+        return out, pull(args[-1])

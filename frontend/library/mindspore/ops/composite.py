@@ -23,25 +23,37 @@ class GradOperation:
     def __call__(self, fn: Function, weights: Any = None) -> Function:
         if not callable(fn):
             raise TypeError(f"only a function or a Cell can be differentiated, not {type(fn).__name__}")
-        get_all, by_list, seeded = self.get_all, self.get_by_list, self.sens_param
-        weights = weights_of(() if weights is None else weights) if by_list else None
+        options = self.get_all, self.get_by_list, self.sens_param, weights_of(weights) if self.get_by_list else None
+        return staged_gradient(lambda *call: _value_and_gradients(fn, *options, *call)[1], fn)
 
-        def body(nested: bool, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-            sens = None
-            if seeded and "sens" in kwargs:
-                sens, kwargs = kwargs["sens"], {name: value for name, value in kwargs.items() if name != "sens"}
-            elif seeded:
-                if not args:
-                    raise TypeError("with sens_param=True, the last argument must be the output's gradient")
-                sens, args = args[-1], args[:-1]
-            positions = None if get_all else (0,) if (args or kwargs) and not by_list else ()
-            _, by_position, by_weight = pull_back(fn, args, kwargs, positions, weights, nested, sens=sens)
-            by_input = tuple(by_position.values())
-            if by_list:
-                return (by_input, by_weight) if get_all else by_weight
-            return by_input[0] if by_input and not get_all else by_input
+    def with_value(self, fn: Function, weights: Any, args: tuple[Any, ...]) -> tuple[Any, Any]:
+        return _value_and_gradients(fn, self.get_all, self.get_by_list, self.sens_param, weights, True, args, {})
 
-        return staged_gradient(body, fn)
+
+def _value_and_gradients(
+    fn: Function,
+    get_all: bool,
+    by_list: bool,
+    seeded: bool,
+    weights: Any,
+    nested: bool,
+    args: tuple[Any, ...],
+    kwargs: dict[str, Any],
+) -> tuple[Any, Any]:
+    sens = None
+    if seeded and "sens" in kwargs:
+        sens, kwargs = kwargs["sens"], {name: value for name, value in kwargs.items() if name != "sens"}
+    elif seeded:
+        if not args:
+            raise TypeError("with sens_param=True, the last argument must be the output's gradient")
+        sens, args = args[-1], args[:-1]
+    positions = None if get_all else (0,) if (args or kwargs) and not by_list else ()
+    weights = () if weights is None or not by_list else weights
+    out, by_position, by_weight = pull_back(fn, args, kwargs, positions, weights, nested, sens=sens)
+    by_input = tuple(by_position.values())
+    if by_list:
+        return out, (by_input, by_weight) if get_all else by_weight
+    return out, by_input[0] if by_input and not get_all else by_input
 
 
 def _kind_matches(kind: Any, value: Any) -> bool:

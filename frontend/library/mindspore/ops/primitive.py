@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from mindspore._arguments import bind_settings
 from mindspore._typing import Function
 from mindspore.common.api import constexpr
 from mindspore.common.symbol import parameter_names
@@ -57,12 +58,7 @@ def prim_attr_register(init: Function) -> Function:
 class _Declared(Primitive):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         self.name = type(self).__name__
-        given = {**self._defaults, **dict(zip(self._defaults, args)), **kwargs}
-        if len(args) > len(self._defaults) or len(given) > len(self._defaults):
-            raise TypeError(f"{self.name}() takes only the attributes {list(self._defaults)}")
-        for name, value in given.items():
-            if value is REQUIRED:
-                raise TypeError(f"{self.name}() needs the attribute '{name}'")
+        for name, value in bind_settings(self.name, self._defaults, args, kwargs).items():
             setattr(self, name, value)
 
 

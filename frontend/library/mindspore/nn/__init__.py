@@ -1,0 +1,24 @@
+"""Networks: Cell, layers, losses and optimizers."""
+
+from mindspore.nn.cell import Cell
+from mindspore.nn.dynamic_lr import (
+    cosine_decay_lr, exponential_decay_lr, inverse_decay_lr, natural_exp_decay_lr, piecewise_constant_lr,
+    polynomial_decay_lr, warmup_lr,
+)  # fmt: skip
+from mindspore.nn.grad import Jvp, Vjp
+from mindspore.nn.layer import *
+from mindspore.nn.learning_rate_schedule import (
+    CosineDecayLR, ExponentialDecayLR, InverseDecayLR, LearningRateSchedule, NaturalExpDecayLR, PolynomialDecayLR,
+    WarmUpLR,
+)  # fmt: skip
+from mindspore.nn.loss import (
+    BCELoss, BCEWithLogitsLoss, CosineEmbeddingLoss, CrossEntropyLoss, CTCLoss, DiceLoss, GaussianNLLLoss,
+    HingeEmbeddingLoss, HuberLoss, KLDivLoss, L1Loss, LossBase, MAELoss, MarginRankingLoss, MSELoss,
+    MultiLabelSoftMarginLoss, MultiMarginLoss, NLLLoss, PoissonNLLLoss, RMSELoss, SmoothL1Loss, SoftMarginLoss,
+    SoftmaxCrossEntropyWithLogits, TripletMarginLoss,
+)  # fmt: skip
+from mindspore.nn.optim import *
+from mindspore.nn.wrap import (
+    DynamicLossScaleUpdateCell, FixedLossScaleUpdateCell, ForwardValueAndGrad, ParameterUpdate, TrainOneStepCell,
+    TrainOneStepWithLossScaleCell, WithEvalCell, WithGradCell, WithLossCell,
+)  # fmt: skip
