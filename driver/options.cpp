@@ -95,6 +95,12 @@ CLI::App* add_command(CLI::App& app, CheckGradCommand& check) {
   return command;
 }
 
+CLI::App* add_command(CLI::App& app, CheckCommand& check) {
+  CLI::App* command = app.add_subcommand("check", "List what a script needs and msc lacks, without running it");
+  command->add_option("FILE", check.file, "A Python script")->required()->type_name("");
+  return command;
+}
+
 CLI::App* add_command(CLI::App& app, TestCommand& test) {
   CLI::App* command = app.add_subcommand("test", "Collect and run tests, as pytest does");
   command->add_option("PATH", test.paths, "Files, folders or FILE::TEST; default: this folder")->type_name("");
@@ -145,11 +151,13 @@ Command read_command_line(std::vector<std::string> words) {
   RunCommand run;
   DumpIrCommand dump;
   CheckGradCommand check;
+  CheckCommand check_names;
   TestCommand test;
   GoldenCommand golden;
   const CLI::App* runs = add_command(app, run);
   const CLI::App* dumps = add_command(app, dump);
   const CLI::App* checks = add_command(app, check);
+  const CLI::App* checks_names = add_command(app, check_names);
   const CLI::App* tests = add_command(app, test);
   const CLI::App* goldens = add_command(app, golden);
   app.footer("'msc COMMAND --help' lists the options of a command.");
@@ -173,6 +181,7 @@ Command read_command_line(std::vector<std::string> words) {
   if (*runs) return run;
   if (*dumps) return dump;
   if (*checks) return check;
+  if (*checks_names) return check_names;
   if (*tests) return test;
   if (*goldens) return golden;
   throw usage_error("no command was given; see 'msc --help'");

@@ -53,6 +53,10 @@ struct CheckGradCommand {
   EngineOptions engine;
 };
 
+struct CheckCommand {
+  std::string file;
+};
+
 struct TestCommand {
   std::vector<std::string> paths;
   EngineOptions engine;
@@ -72,7 +76,7 @@ struct ShowCommand {
   std::string text;
 };
 
-using Command = std::variant<RunCommand, DumpIrCommand, CheckGradCommand, TestCommand, GoldenCommand, ShowCommand>;
+using Command = std::variant<RunCommand, DumpIrCommand, CheckGradCommand, CheckCommand, TestCommand, GoldenCommand, ShowCommand>;
 
 // Throws Failure.
 Command read_command_line(std::vector<std::string> words);
@@ -81,6 +85,7 @@ Command read_command_line(std::vector<std::string> words);
 int execute(const RunCommand& command);
 int execute(const DumpIrCommand& command);
 int execute(const CheckGradCommand& command);
+int execute(const CheckCommand& command);
 int execute(const TestCommand& command);
 int execute(const GoldenCommand& command);
 int execute(const ShowCommand& command);

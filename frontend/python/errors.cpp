@@ -3,9 +3,9 @@
 
 #include <cstdlib>
 
+#include "frontend/python/hints.h"
 #include "frontend/python/natives.h"
 #include "frontend/syntax/diagnostic.h"
-#include "frontend/text/suggest.h"
 #include "support/bug.h"
 
 namespace msc::py {
@@ -33,12 +33,14 @@ std::string message_of(Exception& exception) {
   }
 }
 
-// Most AttributeErrors are caught, so the search for a near name waits until one is described.
+// Most of these errors are caught, so the search for advice waits until one is described.
 std::string hint_of(Exception& exception) {
-  if (!exception.hint.empty() || exception.cls() != exception_class("AttributeError")) return exception.hint;
   const Value name = exception.get("name"_name);
+  if (!exception.hint.empty() || !name.is(Kind::Str)) return exception.hint;
+  if (exception.cls() == exception_class("ModuleNotFoundError")) return module_hint(text_of(name));
   const Value object = exception.get("obj"_name);
-  return name.is(Kind::Str) && object.is_bound() ? suggestion(text_of(name), attribute_names(object)) : "";
+  const bool is_about_attribute = exception.cls() == exception_class("AttributeError") && object.is_bound();
+  return is_about_attribute ? attribute_hint(object, text_of(name)) : "";
 }
 
 std::string missing_attribute_message(const Value& object, Name name) {
@@ -81,16 +83,6 @@ bool Error::is(std::string_view class_name) const {
   return exception->cls()->is_subclass_of(exception_class(class_name));
 }
 
-std::string suggestion(std::string_view name, const std::vector<Name>& candidates) {
-  std::vector<std::string> texts;
-  for (Name candidate : candidates) {
-    if (name.starts_with('_') || !candidate->text().starts_with('_')) texts.push_back(candidate->text());
-  }
-  std::ranges::sort(texts);
-  const auto near = text::closest(name, texts);
-  return near && *near != name ? fmt::format("Did you mean: '{}'?", *near) : "";
-}
-
 std::string describe(Exception& exception) {
   std::string text = exception.cls()->name->text();
   if (const std::string message = message_of(exception); !message.empty()) text += ": " + message;
@@ -114,7 +106,7 @@ Ref<Exception> make_exception(std::string_view class_name, std::string message) 
 void raise_name_error(Name name, const std::vector<Name>& visible) {
   const auto error = make_exception("NameError", fmt::format("name '{}' is not defined", name->text()));
   error->set("name"_name, name);
-  error->hint = suggestion(name->text(), visible);
+  error->hint = variable_hint(name->text(), visible);
   raise(error);
 }
 

@@ -7,6 +7,8 @@
 #include <map>
 
 #include "frontend/library/embedded.h"
+#include "frontend/python/hints.h"
+#include "frontend/python/imports.h"
 #include "frontend/python/iterators.h"
 #include "frontend/python/natives.h"
 #include "frontend/syntax/limits.h"
@@ -32,9 +34,10 @@ std::string_view parent_of(std::string_view name) {
 
 std::string_view last_part(std::string_view name) { return name.substr(name.rfind('.') + 1); }
 
-[[noreturn]] void raise_import_error(std::string_view class_name, std::string_view module, std::string message) {
+[[noreturn]] void raise_import_error(std::string_view class_name, std::string_view module, std::string message, std::string hint = {}) {
   const Value error = call(exception_class(class_name), {make_str(std::move(message))});
   error.as<Exception>()->set("name"_name, intern(module));
+  error.as<Exception>()->hint = std::move(hint);
   raise(error.as<Exception>());
 }
 
@@ -135,12 +138,6 @@ Ref<Module> load_from_folders(std::string_view name, const Value& folders) {
   return load(new_package(name, std::move(bare_folders)), [] {});
 }
 
-// No file on the search path replaces these, so that an installed MindSpore or NumPy there does no harm.
-bool is_reserved(std::string_view name) {
-  return name == "mindspore" || name == "numpy" || name == "pytest" || name.starts_with('_') ||
-         native_modules().contains(name);
-}
-
 Ref<Module> already_loaded(std::string_view name) {
   const Value* loaded = loaded_modules().find(intern(name));
   if (!loaded) return {};
@@ -164,11 +161,16 @@ Ref<Module> load_child(Module& package, std::string_view name) {
 }
 
 Ref<Module> load_top_level(std::string_view name) {
-  if (Ref<Module> module = is_reserved(name) ? load_built_in(name) : Ref<Module>()) return module;
+  if (Ref<Module> module = is_reserved_module(name) ? load_built_in(name) : Ref<Module>()) return module;
   return load_from_folders(name, &search_path());
 }
 
 }  // namespace
+
+bool is_reserved_module(std::string_view name) {
+  return name == "mindspore" || name == "numpy" || name == "pytest" || name.starts_with('_') ||
+         native_modules().contains(name);
+}
 
 void register_module(std::string_view name, std::function<void(Module&)> fill) {
   native_modules().emplace(name, std::move(fill));
@@ -221,7 +223,8 @@ Value import_name(Module& from, Name name) {
   const Value file = from.in_library ? Value() : from.get("__file__"_name);
   raise_import_error("ImportError", from.name->text(),
                      fmt::format("cannot import name '{}' from '{}'{}", name->text(), from.name->text(),
-                                 file.is_bound() ? fmt::format(" ({})", str(file)) : ""));
+                                 file.is_bound() ? fmt::format(" ({})", str(file)) : ""),
+attribute_hint(&from, name->text()));
 }
 
 Ref<Module> run_file(const std::string& path, std::string_view name) {

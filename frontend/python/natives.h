@@ -40,9 +40,6 @@ inline Class* visible_class(const Value& value) {
 // `int | None`, as the tuple that isinstance takes.
 void define_unions(Class* cls);
 
-// "Did you mean: 'total'?", or nothing.
-std::string suggestion(std::string_view name, const std::vector<Name>& candidates);
-
 Ref<Exception> make_exception(std::string_view class_name, std::string message);
 
 // A dict of the object's own attributes, whose changes write through.
