@@ -9,8 +9,8 @@
 #include "driver/python.h"
 #include "frontend/library/embedded.h"
 #include "frontend/python/evaluate.h"
-#include "frontend/python/imports.h"
 #include "frontend/python/hints.h"
+#include "frontend/python/imports.h"
 #include "frontend/python/interpreter.h"
 #include "frontend/syntax/limits.h"
 
@@ -127,8 +127,8 @@ class FileChecker {
     const std::string top(name.substr(0, name.find('.')));
     if (py::is_reserved_module(top)) return {};
     for (const fs::path& folder : findings_.folders) {
-      const bool is_package = library::find(top) ? fs::exists(folder / top / "__init__.py")
-                                                         : fs::is_directory(folder / top);
+      const bool is_package =
+          library::find(top) ? fs::exists(folder / top / "__init__.py") : fs::is_directory(folder / top);
       if (is_package || fs::is_regular_file(folder / (top + ".py"))) return folder;
     }
     return {};
@@ -137,7 +137,8 @@ class FileChecker {
   // A library module; None for one of the user's; unbound if there is none.
   py::Value find_module(const Node& at, std::string_view name, bool is_optional) {
     if (const auto folder = user_folder(name)) {
-      if (add_user_module(*folder, name.substr(std::min(name.find_first_not_of('.'), name.size())))) return py::Value::none();
+      if (add_user_module(*folder, name.substr(std::min(name.find_first_not_of('.'), name.size()))))
+        return py::Value::none();
       if (!is_optional) report(at, fmt::format("no module named '{}'", name));
       return {};
     }
@@ -178,7 +179,8 @@ class FileChecker {
       } else if (alias.text() == "*") {
         has_unknown_names_ = true;
       } else {
-        if (module.is_none()) find_module(alias, fmt::format("{}{}{}", name, name.ends_with('.') ? "" : ".", alias.text()), true);
+        if (module.is_none())
+          find_module(alias, fmt::format("{}{}{}", name, name.ends_with('.') ? "" : ".", alias.text()), true);
         bind(alias[0].present() ? alias[0].text() : alias.text(), member(alias, module, is_optional));
       }
     }
@@ -220,7 +222,8 @@ class FileChecker {
     if (node.kind == Kind::Unsupported) report(node, fmt::format("msc does not support '{}'", node.text()));
     if (node.kind == Kind::Call && node[0].kind == Kind::Attribute) {
       const py::Value owner = visit(node[0][0]);
-      if (!owner.is_bound()) findings_.called_methods.emplace(node[0].text(), syntax::place_of(tree_.source, node[0].span));
+      if (!owner.is_bound())
+        findings_.called_methods.emplace(node[0].text(), syntax::place_of(tree_.source, node[0].span));
       member(node[0], owner);
       return visit(node[1]);
     }
@@ -255,12 +258,15 @@ std::string method_warnings(const Findings& findings) {
   const py::Value cell = py::get_attribute(py::get_attribute(mindspore, "nn"_name), "Cell"_name);
   std::string text;
   for (const auto& [method, place] : findings.called_methods) {
-    const auto has = [name = py::intern(method)](const py::Value& cls) { return py::find_attribute(cls, name).is_bound(); };
+    const auto has = [name = py::intern(method)](const py::Value& cls) {
+      return py::find_attribute(cls, name).is_bound();
+    };
     const std::initializer_list<py::Value> common = {py::types.list, py::types.dict, py::types.str, tensor, cell};
     if (findings.defined.contains(method) || std::ranges::any_of(common, has)) continue;
     for (const char* owner : {"Tensor", "Cell"}) {
       if (py::exists_upstream(owner, method))
-        text += syntax::render({place, fmt::format("if this is a {}, msc lacks its method '{}'", owner, method), {}, "warning"});
+        text += syntax::render(
+            {place, fmt::format("if this is a {}, msc lacks its method '{}'", owner, method), {}, "warning"});
     }
   }
   return text;

@@ -76,7 +76,8 @@ struct ShowCommand {
   std::string text;
 };
 
-using Command = std::variant<RunCommand, DumpIrCommand, CheckGradCommand, CheckCommand, TestCommand, GoldenCommand, ShowCommand>;
+using Command =
+    std::variant<RunCommand, DumpIrCommand, CheckGradCommand, CheckCommand, TestCommand, GoldenCommand, ShowCommand>;
 
 // Throws Failure.
 Command read_command_line(std::vector<std::string> words);

@@ -27,7 +27,8 @@ std::string lacking(std::string_view owner) {
 
 // The library's names for the module, or for the object's classes.
 std::vector<Name> owners_of(const Value& object) {
-  if (const auto* module = object.as<Module>()) return module->in_library ? std::vector{module->name} : std::vector<Name>{};
+  if (const auto* module = object.as<Module>())
+    return module->in_library ? std::vector{module->name} : std::vector<Name>{};
   std::vector<Name> owners;
   for (const Class* cls : (object.is(Kind::Class) ? object.as<Class>() : class_of(object))->mro) {
     if (cls->in_library) owners.push_back(cls->name);

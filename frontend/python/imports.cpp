@@ -34,7 +34,8 @@ std::string_view parent_of(std::string_view name) {
 
 std::string_view last_part(std::string_view name) { return name.substr(name.rfind('.') + 1); }
 
-[[noreturn]] void raise_import_error(std::string_view class_name, std::string_view module, std::string message, std::string hint = {}) {
+[[noreturn]] void raise_import_error(std::string_view class_name, std::string_view module, std::string message,
+                                     std::string hint = {}) {
   const Value error = call(exception_class(class_name), {make_str(std::move(message))});
   error.as<Exception>()->set("name"_name, intern(module));
   error.as<Exception>()->hint = std::move(hint);
@@ -224,7 +225,7 @@ Value import_name(Module& from, Name name) {
   raise_import_error("ImportError", from.name->text(),
                      fmt::format("cannot import name '{}' from '{}'{}", name->text(), from.name->text(),
                                  file.is_bound() ? fmt::format(" ({})", str(file)) : ""),
-attribute_hint(&from, name->text()));
+                     attribute_hint(&from, name->text()));
 }
 
 Ref<Module> run_file(const std::string& path, std::string_view name) {

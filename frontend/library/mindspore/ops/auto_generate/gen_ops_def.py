@@ -1,0 +1,3 @@
+"""The functions of `ops`, by the path of their definition in MindSpore."""
+
+from mindspore.ops.function import *
