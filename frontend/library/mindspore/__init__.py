@@ -13,4 +13,6 @@ from mindspore.context import (
 from mindspore.ops.function.batching import vmap
 from mindspore.ops.function.differentiation import get_grad, grad, jacfwd, jacrev, jvp, value_and_grad, vjp
 
+from mindspore.train import *
+
 __version__ = "2.7.1"

@@ -18,6 +18,11 @@ from mindspore.nn.loss import (
     SoftmaxCrossEntropyWithLogits, TripletMarginLoss,
 )  # fmt: skip
 from mindspore.nn.optim import *
+from mindspore.communication.reducer import DistributedGradReducer
+from mindspore.train.metrics import (
+    F1, MAE, MSE, Accuracy, ConfusionMatrix, Fbeta, Loss, Metric, Precision, Recall, Top1CategoricalAccuracy,
+    Top5CategoricalAccuracy, TopKCategoricalAccuracy,
+)  # fmt: skip
 from mindspore.nn.wrap import (
     DynamicLossScaleUpdateCell, FixedLossScaleUpdateCell, ForwardValueAndGrad, ParameterUpdate, TrainOneStepCell,
     TrainOneStepWithLossScaleCell, WithEvalCell, WithGradCell, WithLossCell,

@@ -1,0 +1,135 @@
+"""Saving and loading the Parameters of a network."""
+
+import os
+from typing import Any
+
+import _files
+import _msc
+from mindspore._arguments import as_tuple, one_of, refuse
+from mindspore._typing import Function
+from mindspore.common.parameter import Parameter
+from mindspore.common.tensor import Tensor
+from mindspore.nn.cell import Cell
+from mindspore.train import _ckpt, _safetensors
+
+
+def _codec(format: str) -> Any:
+    return _ckpt if one_of(format, ("ckpt", "safetensors"), "format") == "ckpt" else _safetensors
+
+
+def _named_values(source: Any) -> list[tuple[str, Any]]:
+    if isinstance(source, Cell):
+        buffers = source._named_buffers("", True, True)
+        return [(parameter.name, parameter) for parameter in source.get_parameters()] + buffers
+    if isinstance(source, dict):
+        return list(source.items())
+    if not isinstance(source, (list, tuple)):
+        raise TypeError(f"only a Cell, a list or a dict can be saved, not {type(source).__name__}")
+    return [(item["name"], item["data"]) if isinstance(item, dict) else (item.name, item) for item in source]
+
+
+def save_checkpoint(
+    save_obj: Any,
+    ckpt_file_name: Any,
+    integrated_save: bool = True,
+    async_save: Any = False,
+    append_dict: dict[str, Any] | None = None,
+    enc_key: bytes | None = None,
+    enc_mode: str = "AES-GCM",
+    choice_func: Function | None = None,
+    crc_check: bool = False,
+    format: str = "ckpt",
+) -> None:
+    """The file is complete when this returns, whatever `async_save` says."""
+    refuse("save_checkpoint", enc_key=enc_key)
+    codec, path = _codec(format), os.fspath(ckpt_file_name)
+    chosen = [(name, value) for name, value in _named_values(save_obj) if choice_func is None or choice_func(name)]
+    values: dict[str, Any] = {}
+    for name, value in chosen + list((append_dict or {}).items()):
+        if not isinstance(name, str) or not isinstance(value, (Tensor, str, int, float)):
+            raise TypeError(
+                f"a checkpoint holds named tensors, numbers and strings, but {name!r} is {type(value).__name__}"
+            )
+        if name in values:
+            raise ValueError(f"two values are named '{name}', and a checkpoint would keep only one")
+        values[name] = value if isinstance(value, (Tensor, str)) else Tensor(value)
+    _files.save(path if path.endswith("." + format) else f"{path}.{format}", codec.encoded(values, crc_check))
+
+
+def load_checkpoint(
+    ckpt_file_name: Any,
+    net: Cell | None = None,
+    strict_load: bool = False,
+    filter_prefix: Any = None,
+    dec_key: bytes | None = None,
+    dec_mode: str = "AES-GCM",
+    specify_prefix: Any = None,
+    choice_func: Function | None = None,
+    crc_check: bool = False,
+    remove_redundancy: bool = False,
+    format: str = "ckpt",
+) -> dict[str, Any]:
+    refuse("load_checkpoint", dec_key=dec_key, remove_redundancy=remove_redundancy)
+    codec, path = _codec(format), os.fspath(ckpt_file_name)
+    if not os.path.isfile(path):
+        raise ValueError(f"the checkpoint {path!r} does not exist")
+    if not path.endswith("." + format):
+        raise ValueError(f"the checkpoint {path!r} does not end in '.{format}': is 'format' right?")
+
+    def is_wanted(name: str) -> bool:
+        if name.startswith(as_tuple(filter_prefix or ())) or not name.startswith(as_tuple(specify_prefix or "")):
+            return False
+        return choice_func is None or bool(choice_func(name))
+
+    with open(path, "rb") as file:
+        entries = _checked(path, codec.entries, file.fileno(), os.path.getsize(path), crc_check)
+        values = {entry.name: _checked(path, entry.read, file.fileno()) for entry in entries if is_wanted(entry.name)}
+    if not values:
+        raise ValueError(f"the checkpoint {path!r} holds nothing" + (" that was asked for" if entries else ""))
+    loaded = {name: value if isinstance(value, str) else Parameter(value, name) for name, value in values.items()}
+    if net is not None:
+        load_param_into_net(net, loaded, strict_load)
+    return loaded
+
+
+def _checked(path: str, read: Function, *args: Any) -> Any:
+    try:
+        return read(*args)
+    except ValueError as cause:
+        raise ValueError(f"cannot load the checkpoint {path!r}: {cause}") from None
+
+
+def _prefixed(name: str, given: dict[str, Any], taken: dict[str, Any]) -> str:
+    """The one unclaimed name that is `name` under some wrapper's prefix, or else `name`."""
+    candidates = [key for key in given if key.endswith("." + name) and key not in taken]
+    return candidates[0] if len(candidates) == 1 else name
+
+
+def load_param_into_net(
+    net: Cell, parameter_dict: dict[str, Any], strict_load: bool = False, remove_redundancy: bool = False
+) -> tuple[list[str], list[str]]:
+    """The names in `net` that were not loaded, and the names given that were not used. An error changes nothing."""
+    refuse("load_param_into_net", remove_redundancy=remove_redundancy)
+    if not isinstance(net, Cell) or not isinstance(parameter_dict, dict):
+        raise TypeError("load_param_into_net takes a Cell and a dict of Parameters")
+    own = dict(_named_values(net))
+    sources = {
+        name: name if name in parameter_dict or strict_load else _prefixed(name, parameter_dict, own) for name in own
+    }
+    found = {name: parameter_dict[source] for name, source in sources.items() if source in parameter_dict}
+    for name, value in found.items():
+        target = own[name]
+        if not isinstance(value, Tensor):
+            raise TypeError(f"the value for '{name}' must be a Parameter, not {type(value).__name__}")
+        converts = not strict_load and value.is_floating_point() == target.is_floating_point()
+        if (value.dtype is not target.dtype and not converts) or (
+            value.shape != target.shape and not value.size == target.size == 1
+        ):
+            raise RuntimeError(
+                f"'{name}' is {target.dtype} with shape {target.shape} in the network, "
+                f"but {value.dtype} with shape {value.shape} in the checkpoint"
+            )
+    for name, value in found.items():
+        _msc.assign(own[name], value.astype(own[name].dtype).reshape(own[name].shape))
+    used = set(sources.values())
+    return [name for name in own if name not in found], [name for name in parameter_dict if name not in used]

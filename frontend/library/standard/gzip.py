@@ -1,0 +1,79 @@
+"""gzip files. A file is decompressed when it is opened, and compressed when it is closed."""
+
+import io
+import os
+from typing import Any
+
+import _files
+
+_GZIP_WBITS = 31
+
+
+class BadGzipFile(OSError):
+    pass
+
+
+def compress(data: Any, compresslevel: int = 9, *, mtime: Any = None) -> bytes:
+    return _files.deflate(b"" + data, compresslevel, _GZIP_WBITS)
+
+
+def decompress(data: Any) -> bytes:
+    return _members(b"" + data, "the data")
+
+
+def _members(rest: bytes, subject: str) -> bytes:
+    members = []
+    while rest:
+        try:
+            member, rest = _files.inflate(rest, _GZIP_WBITS)
+        except EOFError:
+            raise EOFError(f"{subject} ends before its gzip stream does") from None
+        except ValueError as cause:
+            raise BadGzipFile(f"{subject} is damaged, or is not gzip: {cause}") from None
+        members.append(member)
+        rest = rest.lstrip(b"\0")
+    return b"".join(members)
+
+
+class GzipFile(io.BytesIO):
+    def __init__(
+        self, filename: Any = None, mode: str | None = None, compresslevel: int = 9, fileobj: Any = None
+    ) -> None:
+        self.mode = (mode or getattr(fileobj, "mode", "r")).replace("b", "")
+        if self.mode not in ("r", "w", "a", "x"):
+            raise ValueError(f"Invalid mode: {mode!r}")
+        self.name = os.fspath(filename or getattr(fileobj, "name", ""))
+        self._level, self._is_own = compresslevel, fileobj is None
+        self._file = io.open(self.name, self.mode + "b") if fileobj is None else fileobj
+        super().__init__(_members(self._file.read(), repr(self.name)) if self.readable() else b"")
+
+    def readable(self) -> bool:
+        return self.mode == "r"
+
+    def writable(self) -> bool:
+        return self.mode != "r"
+
+    def write(self, data: Any) -> int:
+        if not self.writable():
+            raise io.UnsupportedOperation("not writable")
+        return super().write(data)
+
+    def close(self) -> None:
+        if self.writable() and not self.closed:
+            self._file.write(compress(self.getvalue(), self._level))
+        if self._is_own:
+            self._file.close()
+        super().close()
+
+
+def open(
+    filename: Any,
+    mode: str = "rb",
+    compresslevel: int = 9,
+    encoding: Any = None,
+    errors: Any = None,
+    newline: Any = None,
+) -> Any:
+    name, stream = (filename, None) if isinstance(filename, (str, os.PathLike)) else (None, filename)
+    file = GzipFile(name, mode.replace("t", ""), compresslevel, stream)
+    return io.TextIOWrapper(file, encoding, errors, newline) if "t" in mode else file
