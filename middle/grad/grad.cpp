@@ -1,0 +1,147 @@
+// Decides in which order, and in which mode, the transformations of a nest are expanded.
+#include "middle/grad/grad.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "middle/grad/edit.h"
+#include "middle/grad/nests.h"
+#include "middle/grad/reverse.h"
+#include "middle/grad/taylor.h"
+#include "middle/grad/vmap.h"
+#include "middle/ir/walk.h"
+#include "middle/renormalize/calls.h"
+#include "middle/renormalize/rebuild.h"
+#include "middle/renormalize/renormalize.h"
+
+namespace msc::grad {
+
+using namespace ir;
+
+namespace {
+
+constexpr std::size_t kMaxOps = 1'000'000;
+
+// `nested` says that the code at hand will itself be differentiated.
+class Expander {
+ public:
+  Expander(Module& module, const Options& options) : module_(module), options_(options) {}
+
+  // Leaves no transformation in the function or in what it calls.
+  void expand_all(Function& function, bool nested) {
+    if (!expanded_.insert(&function).second) return;
+    while (true) {
+      const std::vector<OpId> pending = tidy(function);
+      if (pending.empty()) break;
+      for (const OpId id : pending) expand(function, function[id], nested);
+    }
+    expand_callees(function, nested);
+  }
+
+ private:
+  // Returns the transformations that remain.
+  std::vector<OpId> tidy(Function& function) {
+    outline_transformations(module_, function);
+    renormalize::renormalize(module_, function);
+    prune_transformations(module_, function);
+    return find_ops(function, is_transformation);
+  }
+
+  void expand_callees(const Function& function, bool nested) {
+    for (const OpId id : find_ops(function, [](const Op& op) { return op.code == Opcode::Call; }))
+      expand_all(callee_in(module_, function[id]), nested);
+  }
+
+  // Turns the operation into a call, of a function that may hold simpler transformations.
+  void expand(Function& function, Op& op, bool nested) {
+    if (op.code == Opcode::Grad) {
+      expand_gradient(function, op, nested);
+    } else if (op.code == Opcode::Jvp) {
+      expand_forward(function, op);
+    } else {
+      expand_all(callee_in(module_, op), nested);
+      turn_into_call(op, expand_map(module_, function, op));
+    }
+    const Function& result = callee_in(module_, op);
+    if (count_ops(result, result.body) > kMaxOps)
+      throw OpError{"NotImplementedError", "this derivative needs over a million operations: its order is too high",
+                    op.location};
+  }
+
+  void expand_gradient(Function& function, Op& op, bool nested) {
+    if (!options_.force_reverse) {
+      if (go_forward(module_, function, op, nested)) return;
+      expose_seeds(module_, op);
+      Function& callee = callee_in(module_, op);
+      if (renormalize::may_run(module_, callee, is_transformation)) {
+        tidy(callee);
+        contract(module_, callee, Interest::of(op, callee).outputs);
+      }
+    }
+    expand_all(callee_in(module_, op), /*nested=*/true);
+    const std::optional<std::int64_t> budget = nested ? std::nullopt : std::optional(options_.tape_budget);
+    turn_into_call(op, expand_reverse(module_, function, op, budget));
+  }
+
+  void expand_forward(Function& function, Op& op) {
+    Function& callee = callee_in(module_, op);
+    const Derivatives request = Derivatives::of(op);
+    const Interest interest = Interest::of(request, callee);
+    if (!options_.force_reverse && is_smooth(module_, callee, interest)) {
+      expand_unless_mergeable(callee, request, interest);
+      expand_callees(callee, /*nested=*/true);
+    } else {
+      expand_all(callee, /*nested=*/true);
+    }
+    turn_into_call(op, expand_derivatives(module_, function, op));
+  }
+
+  void expand_unless_mergeable(Function& callee, const Derivatives& outer, const Interest& interest) {
+    while (true) {
+      std::vector<OpId> pending = tidy(callee);
+      if (pending.empty()) return;
+      if (contract(module_, callee, interest.outputs)) continue;
+      const Activity activity(module_, callee, interest);
+      std::erase_if(pending, [&](OpId id) { return can_merge(outer, activity, callee, callee[id]); });
+      if (pending.empty()) return;
+      for (const OpId id : pending) expand(callee, callee[id], /*nested=*/true);
+    }
+  }
+
+  Module& module_;
+  const Options& options_;
+  std::unordered_set<const Function*> expanded_;
+};
+
+// Each level of such a recursion would need one more order, so no finite program computes it.
+void refuse_recursion_through_transformations(const Module& module) {
+  for (const Function& function : module.functions) {
+    for (const OpId id : find_ops(function, is_transformation)) {
+      const Function& callee = *renormalize::callee_of(module, function[id]);
+      if (std::ranges::count(renormalize::reachable_functions(module, callee), &function) == 0) continue;
+      throw OpError{"NotImplementedError",
+                    "a function cannot apply grad, jvp or vmap to itself to a depth that is known only at run time",
+                    function[id].location};
+    }
+  }
+}
+
+constexpr auto is_marker = [](const Op& op) {
+  return op.code == Opcode::StopGradient || op.code == Opcode::Retie || op.code == Opcode::Custom;
+};
+
+}  // namespace
+
+void expand_transformations(Module& module, const Options& options) {
+  if (renormalize::may_run(module, module.entry(), is_transformation)) {
+    for (std::size_t i = 0, count = module.functions.size(); i < count; ++i)
+      outline_transformations(module, module.functions[i]);
+    refuse_recursion_through_transformations(module);
+    Expander(module, options).expand_all(module.entry(), /*nested=*/false);
+  }
+  renormalize::remove_unreachable_functions(module);
+  for (Function& function : module.functions)
+    if (!find_ops(function, is_marker).empty()) renormalize::rebuild(module, function, {.erase_markers = true});
+}
+
+}  // namespace msc::grad

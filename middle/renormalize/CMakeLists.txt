@@ -1,0 +1,1 @@
+msc_layer(renormalize USES msc_ops TEST_USES msc_interpret)

@@ -1,0 +1,14 @@
+// Fits a value to a declared type. Inference may leave symbolic an extent that a carry or a result knows.
+#pragma once
+
+#include <span>
+
+#include "middle/ops/builder.h"
+
+namespace msc::renormalize {
+
+// The value itself if the type admits it. Otherwise it is reshaped to the extents that the type fixes.
+ir::ValueId conform(ir::Builder& builder, ir::ValueId value, const ir::Type* type);
+ir::Values conform(ir::Builder& builder, ir::Values values, std::span<const ir::Type* const> types);
+
+}  // namespace msc::renormalize

@@ -1,0 +1,15 @@
+// Removes the operations, carries, results and parameters that no effect or result of the program needs.
+// It marks from the roots, so dead cycles go too: a carry that feeds only itself, a tape that nothing reads.
+#pragma once
+
+#include <span>
+
+#include "middle/ir/ir.h"
+
+namespace msc::renormalize {
+
+// The first function keeps its signature. The others must be called only from the group.
+// Returns whether an If or a Loop lost a result or a carry, which may leave more to simplify.
+bool remove_dead_code(const ir::Module& module, std::span<ir::Function* const> group);
+
+}  // namespace msc::renormalize

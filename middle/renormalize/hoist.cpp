@@ -1,0 +1,67 @@
+#include "middle/renormalize/hoist.h"
+
+#include <algorithm>
+#include <ranges>
+#include <unordered_set>
+
+#include "middle/ops/primitive.h"
+
+namespace msc::renormalize {
+
+using namespace ir;
+
+namespace {
+
+bool is_free_in_place(const Function& function, const Op& op) {
+  if (function.type_of(op.results[0])->rank() == 0) return false;
+  return op.code == Opcode::Broadcast || op.code == Opcode::Reshape || op.code == Opcode::Slice ||
+         op.code == Opcode::Iota;
+}
+
+// Moves the invariants of a loop's region to the end of `before`.
+void hoist_from(const Function& function, Region& trip, std::vector<OpId>& before) {
+  std::unordered_set<ValueId> varying(trip.arguments.begin(), trip.arguments.end());
+  std::vector<OpId> invariant;
+  for (const OpId id : trip.ops) {
+    const Op& op = function[id];
+    if (primitive(op.code).is_tensor_primitive() &&
+        std::ranges::none_of(op.operands, [&](ValueId operand) { return varying.contains(operand); }) &&
+        !may_trap(function, op))
+      invariant.push_back(id);
+    else
+      varying.insert(op.results.begin(), op.results.end());
+  }
+
+  std::unordered_set<ValueId> read_by_hoisted;
+  std::unordered_set<OpId> hoisted;
+  for (const OpId id : invariant | std::views::reverse) {
+    const Op& op = function[id];
+    if (is_free_in_place(function, op) && !read_by_hoisted.contains(op.results[0])) continue;
+    hoisted.insert(id);
+    read_by_hoisted.insert(op.operands.begin(), op.operands.end());
+  }
+  for (const OpId id : invariant)
+    if (hoisted.contains(id)) before.push_back(id);
+  std::erase_if(trip.ops, [&](OpId id) { return hoisted.contains(id); });
+}
+
+bool hoist_within(Function& function, Region& region) {
+  bool moved = false;
+  std::vector<OpId> ops;
+  ops.reserve(region.ops.size());
+  for (const OpId id : region.ops) {
+    Op& op = function[id];
+    for (Region& inner : op.regions) moved |= hoist_within(function, inner);
+    if (op.code == Opcode::Loop) hoist_from(function, op.regions[0], ops);
+    ops.push_back(id);
+  }
+  moved |= ops.size() != region.ops.size();
+  region.ops = std::move(ops);
+  return moved;
+}
+
+}  // namespace
+
+bool hoist_invariants(Function& function) { return hoist_within(function, function.body); }
+
+}  // namespace msc::renormalize

@@ -1,0 +1,88 @@
+#include "middle/renormalize/merge_ifs.h"
+
+#include <algorithm>
+#include <optional>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "middle/ops/primitive.h"
+
+namespace msc::renormalize {
+
+using namespace ir;
+
+namespace {
+
+void substitute(Function& function, Region& region, const std::unordered_map<ValueId, ValueId>& replacements) {
+  const auto replace = [&](Values& values) {
+    for (ValueId& value : values)
+      if (const auto found = replacements.find(value); found != replacements.end()) value = found->second;
+  };
+  for (const OpId id : region.ops) {
+    replace(function[id].operands);
+    for (Region& inner : function[id].regions) substitute(function, inner, replacements);
+  }
+  replace(region.yields);
+}
+
+void absorb(Function& function, OpId first_id, Op& second) {
+  Op& first = function[first_id];
+  for (std::size_t k = 0; k < first.regions.size(); ++k) {
+    Region& arm = first.regions[k];
+    Region& sequel = second.regions[k];
+    std::unordered_map<ValueId, ValueId> yielded;
+    for (std::size_t i = 0; i < first.results.size(); ++i) yielded[first.results[i]] = arm.yields[i];
+    substitute(function, sequel, yielded);
+    arm.ops.insert(arm.ops.end(), sequel.ops.begin(), sequel.ops.end());
+    arm.yields.insert(arm.yields.end(), sequel.yields.begin(), sequel.yields.end());
+  }
+  for (const ValueId result : second.results) {
+    function[result].op = first_id;
+    first.results.push_back(result);
+  }
+}
+
+// The last If is held back while the operations after it can go before it.
+bool merge_within(Function& function, Region& region) {
+  bool merged = false;
+  std::vector<OpId> ops;
+  ops.reserve(region.ops.size());
+  std::optional<OpId> held;
+  std::unordered_set<ValueId> held_results;
+  const auto release = [&] {
+    if (held) ops.push_back(*held);
+    held.reset();
+    held_results.clear();
+  };
+  const auto can_go_first = [&](const Op& op) {
+    return primitive(op.code).is_tensor_primitive() && !may_trap(function, op) &&
+           std::ranges::none_of(op.operands, [&](ValueId operand) { return held_results.contains(operand); });
+  };
+
+  for (const OpId id : region.ops) {
+    Op& op = function[id];
+    for (Region& inner : op.regions) merged |= merge_within(function, inner);
+    if (op.code != Opcode::If) {
+      if (held && !can_go_first(op)) release();
+      ops.push_back(id);
+      continue;
+    }
+    if (held && function[*held].operands == op.operands && function[*held].regions.size() == op.regions.size()) {
+      absorb(function, *held, op);
+      merged = true;
+    } else {
+      release();
+      held = id;
+    }
+    held_results.insert(op.results.begin(), op.results.end());
+  }
+  release();
+  region.ops = std::move(ops);
+  return merged;
+}
+
+}  // namespace
+
+bool merge_ifs(Function& function) { return merge_within(function, function.body); }
+
+}  // namespace msc::renormalize
