@@ -1,0 +1,1 @@
+"""Interfaces that MindSpore marks as experimental."""

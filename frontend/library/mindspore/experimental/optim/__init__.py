@@ -1,0 +1,162 @@
+"""Optimizers with PyTorch's parameters and formulas. Each group's rate is a Parameter, which a scheduler writes."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from mindspore._arguments import as_tuple, bind_settings, within
+from mindspore.common.dtype import float32, float64
+from mindspore.common.parameter import Parameter, ParameterTuple
+from mindspore.common.tensor import Tensor
+from mindspore.nn.cell import Cell
+from mindspore.nn.optim.adam import average
+from mindspore.ops import function as F
+
+Group = dict[str, Any]
+
+
+class Optimizer(Cell):
+    def __init__(self, params: Iterable[Any], defaults: Group) -> None:
+        super().__init__(auto_prefix=False)
+        given = list(params)
+        if not given:
+            raise ValueError("an optimizer needs at least one Parameter")
+        self.defaults = defaults
+        self.param_groups: list[Group] = []
+        self.parameters = ParameterTuple(())
+        for group in given if isinstance(given[0], dict) else [{"params": given}]:
+            self.add_param_group(group)
+
+    def add_param_group(self, param_group: Group) -> None:
+        group = {**self.defaults, **param_group, "params": list(ParameterTuple(as_tuple(param_group["params"])))}
+        if set(group["params"]) & set(self.parameters):
+            raise ValueError("a Parameter is in more than one group")
+        rate = within(float(group["lr"]), 0, float("inf"), "lr")
+        group["lr"] = Parameter(Tensor(rate, float32), f"learning_rate_group_{len(self.param_groups)}")
+        self.param_groups.append(group)
+        self.parameters = ParameterTuple([*self.parameters, *group["params"]])
+        self.lrs = ParameterTuple([each["lr"] for each in self.param_groups])
+
+
+class _Method(Optimizer):
+    """The keywords of a subclass's definition are its settings. `_slots` names the state of each Parameter."""
+
+    _slots: tuple[str, ...] = ()
+
+    def __init_subclass__(cls, **defaults: Any) -> None:
+        if defaults:
+            cls._defaults = defaults
+
+    def __init__(self, params: Iterable[Any], *args: Any, **kwargs: Any) -> None:
+        super().__init__(params, bind_settings(type(self).__name__, self._defaults, args, kwargs))
+        self.state_step = Parameter(0, "state_step", False)
+
+    def add_param_group(self, param_group: Group) -> None:
+        super().add_param_group(param_group)
+        added = ParameterTuple(self.param_groups[-1]["params"])
+        for slot in self._slots:
+            setattr(self, slot, ParameterTuple([*getattr(self, slot, ()), *added.clone(slot, "zeros")]))
+
+    def construct(self, gradients: Sequence[Tensor]) -> bool:
+        F.assign_add(self.state_step, 1)
+        members = [(group, weight) for group in self.param_groups for weight in group["params"]]
+        for k, ((group, weight), gradient) in enumerate(zip(members, gradients, strict=True)):
+            gradient = self._decayed(group, weight, -gradient if group.get("maximize") else gradient)
+            F.assign_sub(
+                weight,
+                group["lr"] * self._direction(group, gradient, *[getattr(self, slot)[k] for slot in self._slots]),
+            )
+        return True
+
+    def _decayed(self, group: Group, weight: Parameter, gradient: Tensor) -> Tensor:
+        return gradient + group["weight_decay"] * weight if group["weight_decay"] else gradient
+
+    def _direction(self, group: Group, gradient: Tensor, *state: Any) -> Tensor:
+        raise NotImplementedError
+
+    def _corrected(self, moment: Tensor, beta: float) -> Tensor:
+        return moment / (1 - beta ** self.state_step.astype(float64)).astype(moment.dtype)
+
+
+class SGD(_Method, lr=..., momentum=0, dampening=0, weight_decay=0.0, nesterov=False, maximize=False):
+    _slots = ("accum",)
+
+    def _direction(self, group: Group, gradient: Tensor, accum: Parameter) -> Tensor:
+        if not group["momentum"]:
+            return gradient
+        F.assign(
+            accum, accum * group["momentum"] + gradient * F.where(self.state_step == 1, 1.0, 1.0 - group["dampening"])
+        )
+        return gradient + accum * group["momentum"] if group["nesterov"] else accum
+
+
+class Adam(_Method, lr=1e-3, betas=(0.9, 0.999), eps=1e-8, weight_decay=0.0, amsgrad=False, maximize=False):
+    _slots = ("exp_avg", "exp_avg_sq", "max_exp_avg_sq")
+
+    def _direction(self, group: Group, gradient: Tensor, mean: Parameter, square: Parameter, peak: Parameter) -> Tensor:
+        beta1, beta2 = group["betas"]
+        first, second = average(mean, gradient, beta1), average(square, gradient * gradient, beta2)
+        if group["amsgrad"]:
+            second = F.assign(peak, F.maximum(peak, second))
+        return self._corrected(first, beta1) / (F.sqrt(self._corrected(second, beta2)) + group["eps"])
+
+
+class AdamW(Adam, lr=1e-3, betas=(0.9, 0.999), eps=1e-8, weight_decay=1e-2, amsgrad=False, maximize=False):
+    def _decayed(self, group: Group, weight: Parameter, gradient: Tensor) -> Tensor:
+        F.assign(weight, weight * (1 - group["lr"] * group["weight_decay"]))
+        return gradient
+
+
+class Adamax(_Method, lr=2e-3, betas=(0.9, 0.999), eps=1e-8, weight_decay=0.0, maximize=False):
+    _slots = ("exp_avg", "exp_inf")
+
+    def _direction(self, group: Group, gradient: Tensor, mean: Parameter, peak: Parameter) -> Tensor:
+        beta1, beta2 = group["betas"]
+        F.assign(peak, F.maximum(peak * beta2, F.abs(gradient) + group["eps"]))
+        return self._corrected(average(mean, gradient, beta1), beta1) / peak
+
+
+class RAdam(_Method, lr=1e-3, betas=(0.9, 0.999), eps=1e-8, weight_decay=0.0):
+    _slots = ("exp_avg", "exp_avg_sq")
+
+    def _direction(self, group: Group, gradient: Tensor, mean: Parameter, square: Parameter) -> Tensor:
+        (beta1, beta2), step = group["betas"], self.state_step.astype(float64)
+        first, second = (
+            self._corrected(average(mean, gradient, beta1), beta1),
+            average(square, gradient * gradient, beta2),
+        )
+        limit = 2 / (1 - beta2) - 1
+        length = limit - 2 * step * beta2**step / (1 - beta2**step)
+        squared = (length - 4) * (length - 2) * limit / ((limit - 4) * (limit - 2) * length) * (1 - beta2**step)
+        return F.where(length > 5, first * F.sqrt(squared).astype(first.dtype) / (F.sqrt(second) + group["eps"]), first)
+
+
+class Adagrad(
+    _Method, lr=1e-2, lr_decay=0.0, weight_decay=0.0, initial_accumulator_value=0.0, eps=1e-10, maximize=False
+):
+    _slots = ("accum",)
+
+    def _direction(self, group: Group, gradient: Tensor, accum: Parameter) -> Tensor:
+        total = F.assign_add(accum, gradient * gradient) + group["initial_accumulator_value"]
+        return gradient / (F.sqrt(total) + group["eps"]) / (1 + (self.state_step - 1) * group["lr_decay"])
+
+
+class Adadelta(_Method, lr=1.0, rho=0.9, eps=1e-6, weight_decay=0.0, maximize=False):
+    _slots = ("accum", "accum_update")
+
+    def _direction(self, group: Group, gradient: Tensor, square: Parameter, moved: Parameter) -> Tensor:
+        rho, eps = group["rho"], group["eps"]
+        step = F.sqrt(moved + eps) / F.sqrt(average(square, gradient * gradient, rho) + eps) * gradient
+        average(moved, step * step, rho)
+        return step
+
+
+class RMSprop(_Method, lr=1e-2, alpha=0.99, eps=1e-8, weight_decay=0.0, momentum=0.0, centered=False, maximize=False):
+    _slots = ("mean_grad", "mean_square", "moment")
+
+    def _direction(
+        self, group: Group, gradient: Tensor, mean: Parameter, square: Parameter, moment: Parameter
+    ) -> Tensor:
+        spread = average(square, gradient * gradient, group["alpha"])
+        if group["centered"]:
+            spread = spread - F.square(average(mean, gradient, group["alpha"]))
+        return F.assign(moment, moment * group["momentum"] + gradient / (F.sqrt(spread) + group["eps"]))
