@@ -54,6 +54,17 @@ void fill_loop(void* target, const void* source, std::size_t count) {
   std::fill_n(static_cast<T*>(target), count, element);
 }
 
+void convert_complex(DType to, std::byte* target, DType from, const std::byte* source, std::size_t count) {
+  if (is_complex(to) && is_complex(from))
+    return convert_elements(part_dtype(to), target, part_dtype(from), source, 2 * count);
+  std::fill_n(target, count * size_of(to), std::byte{});
+  for (std::size_t i = 0; i < count; ++i, target += size_of(to), source += size_of(from)) {
+    convert_elements(part_dtype(to), target, part_dtype(from), source, 1);
+    if (to == DType::Bool && *target == std::byte{})
+      convert_elements(to, target, part_dtype(from), source + size_of(from) / 2, 1);
+  }
+}
+
 }  // namespace
 
 Half to_half(double value) { return {round_to_16_bits<10>(value)}; }
@@ -69,9 +80,11 @@ float to_float(Half value) {
   return (value.bits & 0x8000U) != 0 ? -magnitude : magnitude;
 }
 
-void refuse_complex() { throw OpError{"NotImplementedError", "msc does not support complex numbers"}; }
+void refuse_complex() { throw OpError{"TypeError", "this operation is not defined for complex numbers"}; }
 
 void convert_elements(DType to, void* target, DType from, const void* source, std::size_t count) {
+  if (is_complex(from) || is_complex(to))
+    return convert_complex(to, static_cast<std::byte*>(target), from, static_cast<const std::byte*>(source), count);
   switch (from) {
     case DType::I64: return convert_from<std::int64_t>(to, target, source, count);
     case DType::U64: return convert_from<std::uint64_t>(to, target, source, count);
@@ -97,7 +110,7 @@ void fill_elements(DType dtype, void* target, const void* source, std::size_t co
     case 2: return fill_loop<std::uint16_t>(target, source, count);
     case 4: return fill_loop<std::uint32_t>(target, source, count);
     case 8: return fill_loop<std::uint64_t>(target, source, count);
-    default: refuse_complex();
+    default: return fill_loop<TwoWords>(target, source, count);
   }
 }
 

@@ -18,6 +18,11 @@ struct BFloat {
   std::uint16_t bits;
 };
 
+// The bytes of a complex128, for loops that only move them.
+struct TwoWords {
+  std::uint64_t words[2];
+};
+
 // These round to nearest, ties to even, in one step.
 Half to_half(double value);
 BFloat to_bfloat(double value);
@@ -78,6 +83,7 @@ decltype(auto) visit_element(DType dtype, Visit visit) {
   }
 }
 
+// A complex number converts as its real part does, but to a bool or to another complex number.
 void convert_elements(DType to, void* target, DType from, const void* source, std::size_t count);
 
 // Repeats the element at `source`.

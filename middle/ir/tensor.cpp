@@ -27,6 +27,7 @@ std::size_t checked_bytes(DType dtype, Shape shape) {
 
 template <class From>
 Tensor scalar_of(DType dtype, From value) {
+  if (is_complex(dtype)) return scalar_of(part_dtype(dtype), value).cast(dtype);
   Tensor result = Tensor::adopt(dtype, {}, allocate_storage(size_of(dtype)));
   visit_element(dtype, [&]<class To>(To) { *result.mutable_data<To>() = convert<To>(value); });
   return result;
@@ -62,10 +63,12 @@ Tensor Tensor::adopt(DType dtype, Shape shape, Storage* storage) {
 const Type* Tensor::type() const { return Type::tensor(dtype(), shape()); }
 
 double Tensor::float_at(std::int64_t index) const {
+  if (is_complex(dtype())) return parts().float_at(2 * index);
   return visit_element(dtype(), [&]<class T>(T) { return convert<double>(data<T>()[index]); });
 }
 
 std::int64_t Tensor::int_at(std::int64_t index) const {
+  if (is_complex(dtype())) return parts().int_at(2 * index);
   return visit_element(dtype(), [&]<class T>(T) { return convert<std::int64_t>(data<T>()[index]); });
 }
 
@@ -79,6 +82,11 @@ Tensor Tensor::cast(DType dtype) const {
   Tensor result = uninitialized(dtype, shape());
   convert_elements(dtype, result.mutable_data(), this->dtype(), data(), count());
   return result;
+}
+
+Tensor Tensor::parts() const {
+  ++storage_->references;
+  return adopt(part_dtype(dtype()), Extents{2 * count()}, storage_);
 }
 
 bool Tensor::same_bits(const Tensor& other) const {

@@ -77,12 +77,13 @@ class Tensor {
     return static_cast<T*>(storage_->on_host());
   }
 
-  // One element by flat index, converted.
+  // One element by flat index, converted: of a complex one, the real part.
   double float_at(std::int64_t index) const;
   std::int64_t int_at(std::int64_t index) const;
 
   Tensor reshaped(Shape shape) const;  // Shares the storage.
   Tensor cast(DType dtype) const;      // Converts each element as element.h says.
+  Tensor parts() const;                // Of a complex tensor: a vector of each real part and its imaginary part.
   bool same_bits(const Tensor& other) const;
 
  private:

@@ -23,6 +23,11 @@ constexpr bool is_integer(DType dtype) { return dtype >= DType::I8 && dtype <= D
 constexpr bool is_unsigned(DType dtype) { return dtype >= DType::U8 && dtype <= DType::U64; }
 constexpr bool is_float(DType dtype) { return dtype >= DType::F16 && dtype <= DType::F64; }
 constexpr bool is_complex(DType dtype) { return dtype >= DType::C64; }
+// The dtype of a complex number's real part, and the complex dtype whose parts hold a float.
+constexpr DType part_dtype(DType dtype) {
+  return !is_complex(dtype) ? dtype : dtype == DType::C64 ? DType::F32 : DType::F64;
+}
+constexpr DType complex_dtype(DType dtype) { return part_dtype(dtype) == DType::F64 ? DType::C128 : DType::C64; }
 
 // The extent of an axis that is symbolic. Its expression is the SSA value that Builder::dim gives.
 inline constexpr std::int64_t kSymbolic = -1;

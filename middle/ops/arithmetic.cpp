@@ -17,7 +17,7 @@ struct Pair {
         b(application.operands[1]),
         known_a(builder.known_splat(a)),
         known_b(builder.known_splat(b)),
-        floats(is_float(application.result->dtype)),
+        floats(is_float(part_dtype(application.result->dtype))),
         bools(application.result->dtype == DType::Bool) {}
 
   const Op* made_by(ValueId value, Opcode code) const { return producer(builder.function(), value, code); }

@@ -136,7 +136,7 @@ std::optional<ValueId> Builder::splat(ValueId value) {
 
 std::optional<double> Builder::known_splat(ValueId value) {
   const std::optional<ValueId> scalar = splat(value);
-  if (!scalar || !function_[*scalar].constant) return std::nullopt;
+  if (!scalar || !function_[*scalar].constant || is_complex(type_of(value)->dtype)) return std::nullopt;
   return function_[*scalar].constant.float_at(0);
 }
 

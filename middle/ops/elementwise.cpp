@@ -12,7 +12,7 @@ constexpr std::size_t kMostOperands = 3;
 constexpr std::size_t kChunk = 512;
 
 struct alignas(64) Chunk {
-  std::byte bytes[kChunk * 8];
+  std::byte bytes[kChunk * size_of(DType::C128)];
 };
 
 // Converts and repeats operands a chunk at a time, so that no temporary leaves the cache.

@@ -95,7 +95,7 @@ const Type* parse_type(std::string_view text, int depth = 0) {
   }
   const std::size_t bracket = text.find('[');
   const std::optional<DType> dtype = dtype_named(text.substr(0, bracket));
-  if (!dtype || is_complex(*dtype)) return nullptr;
+  if (!dtype) return nullptr;
   if (bracket == std::string_view::npos) return Type::scalar(*dtype);
   if (!text.ends_with(']')) return nullptr;
   const std::optional<Extents> shape = parse_extents(text.substr(bracket + 1, text.size() - bracket - 2));
@@ -127,12 +127,15 @@ Tensor read_element(const Node& node, DType dtype) {
 }
 
 Tensor read_tensor(const Node& data, const Type* type) {
-  if (!type->is_tensor() || !data.json().is_array() || std::cmp_not_equal(data.json().size(), type->count()))
+  const DType part = part_dtype(type->dtype);
+  const std::size_t parts = part == type->dtype ? 1 : 2;
+  if (!type->is_tensor() || !data.json().is_array() || data.json().size() % parts != 0 ||
+      std::cmp_not_equal(data.json().size() / parts, type->count()))
     data.refuse(fmt::format("this is not the data of a {}", type->text()));
   Tensor tensor = Tensor::uninitialized(type->dtype, type->shape);
   std::byte* next = tensor.mutable_data();
   data.each([&](const Node& node) {
-    next = std::copy_n(read_element(node, type->dtype).data(), size_of(type->dtype), next);
+    next = std::copy_n(read_element(node, part).data(), size_of(part), next);
   });
   return tensor;
 }

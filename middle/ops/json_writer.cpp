@@ -11,6 +11,7 @@ namespace msc::ir {
 namespace {
 
 std::string data_json(const Tensor& tensor) {
+  if (is_complex(tensor.dtype())) return data_json(tensor.parts());
   std::string text;
   for (std::int64_t i = 0; i < tensor.count(); ++i) {
     if (i > 0) text += ", ";

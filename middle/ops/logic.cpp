@@ -1,4 +1,5 @@
 // The elementwise primitives that compare, combine bits, or pass a value on: selections, casts and gradient markers.
+#include "middle/ir/element.h"
 #include "middle/ops/elementwise.h"
 #include "middle/ops/scalar.h"
 
@@ -86,7 +87,8 @@ ElementLoop select_loop_for(DType dtype) {
     case 1: return select_loop<std::uint8_t>;
     case 2: return select_loop<std::uint16_t>;
     case 4: return select_loop<std::uint32_t>;
-    default: return select_loop<std::uint64_t>;
+    case 8: return select_loop<std::uint64_t>;
+    default: return select_loop<TwoWords>;
   }
 }
 
@@ -135,6 +137,7 @@ constexpr Primitive kSelect{
 // Whether a cast keeps every value, and its transpose every gradient that fits.
 bool is_widening(DType from, DType to) {
   if (from == DType::Bool) return true;
+  if (is_complex(from) || is_complex(to)) return false;
   return size_of(from) < size_of(to) && is_float(from) == is_float(to) && (is_unsigned(from) || !is_unsigned(to));
 }
 

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 
-#include "middle/ir/element.h"
 #include "middle/ops/rows.h"
 #include "support/bug.h"
 
@@ -36,7 +35,7 @@ constexpr Primitive kStructureRows[] = {
 Table make_table() {
   Table table{};
   for (const Rows rows :
-       {math_rows(), arithmetic_rows(), logic_rows(), shape_rows(), window_rows(), index_rows(), reduction_rows(),
+       {math_rows(), arithmetic_rows(), logic_rows(), complex_rows(), shape_rows(), window_rows(), index_rows(), reduction_rows(),
         scan_rows(), matrix_rows(), linalg_rows(), fourier_rows(), Rows(kStructureRows)}) {
     for (const Primitive& row : rows) table[static_cast<std::size_t>(row.code)] = &row;
   }
@@ -67,14 +66,18 @@ void check_signature(const Primitive& row, Operands operands, const Attributes& 
   if (!has_operand_count(signature, operands))
     fail("TypeError", "'{}' cannot take {} operands", row.name, operands.size());
   for (std::size_t i = 0; i < operands.size(); ++i) {
-    if (is_complex(operands[i].dtype)) refuse_complex();
+    if (is_complex(operands[i].dtype) && !takes_complex(row.code))
+      fail("TypeError", "'{}' is not defined for {} tensors", row.name, name_of(operands[i].dtype));
     const bool is_position = i >= signature.tensors && signature.rest != Rest::Tensors;
     if (is_position && (operands[i].dtype != DType::I64 || !operands[i].shape.empty()))
       fail("TypeError", "operand {} of '{}' must be an int64 scalar", i, row.name);
   }
   if (signature.attribute == Attribute::Int && attributes.ints.size() != 1)
     fail("TypeError", "'{}' takes one integer attribute, but got {}", row.name, attributes.ints.size());
-  if (signature.attribute == Attribute::DType && is_complex(attributes.dtype)) refuse_complex();
+}
+
+bool adds_elements(Opcode code) {
+  return std::ranges::count(std::array{Neg, Add, Sub, SumTo, AddAt, Fold, ScatterAdd, Sum, CumSum}, code) > 0;
 }
 
 Operand describe(const Tensor& tensor) {
@@ -105,6 +108,11 @@ const Primitive* primitive_named(std::string_view name) {
   return found == table().end() ? nullptr : *found;
 }
 
+bool takes_complex(Opcode code) {
+  if (code == Fft || code == Complex) return false;
+  return primitive(code).is(kLinear) || code == Dim || code == StopGradient || code == Retie;
+}
+
 Form infer(Opcode code, Operands operands, const Attributes& attributes) {
   const Primitive& row = primitive(code);
   check_signature(row, operands, attributes);
@@ -125,6 +133,7 @@ const Type* infer(const Function& function, Opcode code, std::span<const ValueId
 Tensor evaluate(Opcode code, std::span<Tensor> operands, const Attributes& attributes) {
   const Form result =
       infer_from(code, operands.size(), attributes, [&](std::size_t i) { return describe(operands[i]); });
+  if (is_complex(result.dtype) && adds_elements(code)) return evaluate_by_parts(code, operands, attributes);
   return primitive(code).eval(code, operands, attributes, result);
 }
 

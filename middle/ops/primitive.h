@@ -98,6 +98,9 @@ const Primitive& primitive(Opcode code);
 const Primitive* primitive_named(std::string_view name);
 inline std::string_view name_of(Opcode code) { return primitive(code).name; }
 
+// Whether a tensor primitive is defined for complex operands.
+bool takes_complex(Opcode code);
+
 // Checks a tensor primitive's signature, then applies its type rule.
 Form infer(Opcode code, std::span<const Operand> operands, const Attributes& attributes);
 const Type* infer(const Function& function, Opcode code, std::span<const ValueId> operands,

@@ -10,6 +10,7 @@ void throw_op_error(const char* type, fmt::string_view format, fmt::format_args 
 }
 
 void require_domain(Opcode code, DType dtype, int domain) {
+  if (is_complex(dtype)) return;  // The signature's check has admitted it.
   int kind = kBools;
   if (is_integer(dtype)) kind = kIntegers;
   if (is_float(dtype)) kind = kFloats;

@@ -15,6 +15,7 @@ using Rows = std::span<const Primitive>;
 Rows math_rows();
 Rows arithmetic_rows();
 Rows logic_rows();
+Rows complex_rows();
 Rows shape_rows();
 Rows window_rows();
 Rows index_rows();
@@ -104,6 +105,9 @@ auto visit_compute(DType dtype, Visit visit) {
     return dtype == DType::F32 ? visit(float{}) : visit(double{});
   }
 }
+
+// Runs a primitive that adds complex numbers, once for the real parts and once for the imaginary ones.
+Tensor evaluate_by_parts(Opcode code, Tensors operands, const Attributes& attributes);
 
 // A tensor seen as three axes, around the axes from `first` up to `last`.
 struct Split {

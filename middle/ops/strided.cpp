@@ -120,7 +120,8 @@ RowLoop copy_loop(DType dtype) {
     case 1: return copy_row<std::uint8_t>;
     case 2: return copy_row<std::uint16_t>;
     case 4: return copy_row<std::uint32_t>;
-    default: return copy_row<std::uint64_t>;
+    case 8: return copy_row<std::uint64_t>;
+    default: return copy_row<TwoWords>;
   }
 }
 
