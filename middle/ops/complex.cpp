@@ -60,7 +60,8 @@ constexpr Primitive part(Opcode code, std::string_view name) {
           },
       .eval =
           [](Opcode, Tensors x, const Attributes&, const Form& result) {
-            return run_elementwise(result.dtype == DType::F32 ? part_loop<float, kPart> : part_loop<double, kPart>, x, result);
+            return run_elementwise(result.dtype == DType::F32 ? part_loop<float, kPart> : part_loop<double, kPart>, x,
+                                   result);
           },
       .extent = extent_of_first,
       .rewrite = [](Builder& b, const Application& a) -> Rewritten {
@@ -84,7 +85,8 @@ Rows complex_rows() { return kRows; }
 Tensor evaluate_by_parts(Opcode code, Tensors operands, const Attributes& attributes) {
   const auto on_part = [&](Opcode which) {
     std::vector<Tensor> parts;
-    for (const Tensor& operand : operands) parts.push_back(is_complex(operand.dtype()) ? evaluate(which, {operand}) : operand);
+    for (const Tensor& operand : operands)
+      parts.push_back(is_complex(operand.dtype()) ? evaluate(which, {operand}) : operand);
     return evaluate(code, parts, attributes);
   };
   return evaluate(Complex, {on_part(Real), on_part(Imag)});

@@ -17,7 +17,8 @@ using enum Opcode;
 // Small whole numbers, so that sums are exact in any order.
 Tensor pattern(DType dtype, const Extents& shape, std::int64_t seed) {
   Tensor tensor = Tensor::uninitialized(DType::I64, shape);
-  for (std::int64_t i = 0; i < tensor.count(); ++i) tensor.mutable_data<std::int64_t>()[i] = (i * i + seed * i + seed) % 103 % 11 - 5;
+  for (std::int64_t i = 0; i < tensor.count(); ++i)
+    tensor.mutable_data<std::int64_t>()[i] = (i * i + seed * i + seed) % 103 % 11 - 5;
   return tensor.cast(dtype);
 }
 
@@ -51,8 +52,10 @@ TEST_CASE("the FFT equals the sum that defines it") {
       Tensor expected = Tensor::zeros(DType::F64, x.shape());
       for (std::int64_t k = 0; k < length; ++k) {
         for (std::int64_t j = 0; j < length; ++j) {
-          const double angle = 2 * std::numbers::pi * static_cast<double>(sign * j * k % length) / static_cast<double>(length);
-          expected.mutable_data<std::complex<double>>()[k] += x.data<std::complex<double>>()[j] * std::polar(1.0, angle);
+          const double angle =
+              2 * std::numbers::pi * static_cast<double>(sign * j * k % length) / static_cast<double>(length);
+          expected.mutable_data<std::complex<double>>()[k] +=
+              x.data<std::complex<double>>()[j] * std::polar(1.0, angle);
         }
       }
       CHECK(distance(evaluate(Fft, {x}, {.ints = {sign}}), expected) < 1e-11);

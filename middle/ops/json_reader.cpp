@@ -134,9 +134,7 @@ Tensor read_tensor(const Node& data, const Type* type) {
     data.refuse(fmt::format("this is not the data of a {}", type->text()));
   Tensor tensor = Tensor::uninitialized(type->dtype, type->shape);
   std::byte* next = tensor.mutable_data();
-  data.each([&](const Node& node) {
-    next = std::copy_n(read_element(node, part).data(), size_of(part), next);
-  });
+  data.each([&](const Node& node) { next = std::copy_n(read_element(node, part).data(), size_of(part), next); });
   return tensor;
 }
 

@@ -34,7 +34,9 @@ TEST_CASE("the sample loads and runs") {
   StagedModule staged = from_json(sample());
   CHECK(staged.stage == "specialize");
   struct : Host {
-    std::vector<Tensor> perform(Opcode, const Attributes&, const Location*, std::span<const Tensor>) override { return {}; }
+    std::vector<Tensor> perform(Opcode, const Attributes&, const Location*, std::span<const Tensor>) override {
+      return {};
+    }
   } host;
   std::vector<Tensor> arguments{Tensor::zeros(DType::F32, Extents{2})};
   arguments[0].mutable_data<float>()[1] = 6;
@@ -57,7 +59,8 @@ TEST_CASE("constants keep every bit") {
   for (std::size_t code = 0; code <= static_cast<std::size_t>(DType::C128); ++code) {
     const auto dtype = static_cast<DType>(code);
     std::vector<Tensor> constants{Tensor::zeros(dtype, Extents{0, 2})};
-    for (const double value : {-0.0, 0.1, -1.0, 1e19, 1e-40, Doubles::denorm_min(), Doubles::max(), -Doubles::infinity(), Doubles::quiet_NaN()})
+    for (const double value : {-0.0, 0.1, -1.0, 1e19, 1e-40, Doubles::denorm_min(), Doubles::max(),
+                               -Doubles::infinity(), Doubles::quiet_NaN()})
       constants.push_back(Tensor::of_float(dtype, value));
     Module module;
     Builder b(module.functions.emplace_back(Function{.name = "a \"name\"\n"}));
@@ -110,7 +113,8 @@ TEST_CASE("each kind of damage is named") {
 
 TEST_CASE("a file that is cut short is refused") {
   const std::string text = sample();
-  for (std::size_t size = 0; size + 2 < text.size(); size += 7) CHECK(complaint(text.substr(0, size)).starts_with("invalid JSON"));
+  for (std::size_t size = 0; size + 2 < text.size(); size += 7)
+    CHECK(complaint(text.substr(0, size)).starts_with("invalid JSON"));
 }
 
 TEST_CASE("any other operation in any place loads or is refused") {

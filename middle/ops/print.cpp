@@ -136,7 +136,8 @@ class DotPrinter {
 std::string element_text(const Tensor& tensor, std::int64_t index) {
   const DType dtype = tensor.dtype();
   if (is_complex(dtype))
-    return fmt::format("({}, {})", element_text(tensor.parts(), 2 * index), element_text(tensor.parts(), 2 * index + 1));
+    return fmt::format("({}, {})", element_text(tensor.parts(), 2 * index),
+                       element_text(tensor.parts(), 2 * index + 1));
   if (dtype == DType::Bool) return tensor.int_at(index) != 0 ? "true" : "false";
   if (dtype == DType::U64) return std::to_string(tensor.data<std::uint64_t>()[index]);
   if (is_integer(dtype)) return std::to_string(tensor.int_at(index));

@@ -11,7 +11,9 @@ namespace {
 using enum Opcode;
 using Types = std::vector<const Type*>;
 
-bool holds_complex(const Type* type) { return type->is_tensor() ? is_complex(type->dtype) : holds_complex(type->element); }
+bool holds_complex(const Type* type) {
+  return type->is_tensor() ? is_complex(type->dtype) : holds_complex(type->element);
+}
 
 const Type* part_type(const Type* type) {
   return type->is_tensor() ? Type::tensor(part_dtype(type->dtype), type->shape) : Type::stack(part_type(type->element));
@@ -19,12 +21,14 @@ const Type* part_type(const Type* type) {
 
 class Splitter {
  public:
-  Splitter(const Function& source, Function& target, std::string_view entry) : source_(source), b_(target), entry_(entry) {}
+  Splitter(const Function& source, Function& target, std::string_view entry)
+      : source_(source), b_(target), entry_(entry) {}
 
   void run() {
     const bool is_entry = source_.name == entry_;
     if (is_entry) {
-      for (const ValueId argument : source_.body.arguments) bind_whole(argument, b_.add_argument(source_.type_of(argument)));
+      for (const ValueId argument : source_.body.arguments)
+        bind_whole(argument, b_.add_argument(source_.type_of(argument)));
     } else {
       add_arguments(source_.body);
     }
@@ -69,12 +73,14 @@ class Splitter {
   }
 
   void bind_whole(ValueId from, ValueId whole) {
-    parts_[from] = holds_complex(b_.type_of(whole)) ? Values{b_.apply(Real, {whole}), b_.apply(Imag, {whole})} : Values{whole};
+    parts_[from] =
+        holds_complex(b_.type_of(whole)) ? Values{b_.apply(Real, {whole}), b_.apply(Imag, {whole})} : Values{whole};
   }
 
   void add_arguments(const Region& region) {
     for (const ValueId argument : region.arguments)
-      for (const Type* type : part_types({source_.type_of(argument)})) parts_[argument].push_back(b_.add_argument(type));
+      for (const Type* type : part_types({source_.type_of(argument)}))
+        parts_[argument].push_back(b_.add_argument(type));
   }
 
   void split(const Op& op) {
@@ -101,7 +107,8 @@ class Splitter {
     attributes.dtype = part_dtype(attributes.dtype);
     Values cast;
     for (const ValueId part : parts(op.operands[0])) cast.push_back(b_.apply(Cast, {part}, attributes));
-    if (is_complex(op.attributes.dtype)) return {cast[0], cast.size() == 2 ? cast[1] : Term(b_, cast[0]).like(0).value()};
+    if (is_complex(op.attributes.dtype))
+      return {cast[0], cast.size() == 2 ? cast[1] : Term(b_, cast[0]).like(0).value()};
     return {cast.size() == 2 && attributes.dtype == DType::Bool ? b_.apply(Or, cast) : cast[0]};
   }
 
@@ -111,7 +118,8 @@ class Splitter {
     std::ranges::transform(types, types.begin(), part_type);
     for (int part = 0; part < count; ++part) {
       Values operands;
-      for (const ValueId operand : op.operands) operands.push_back(part == 0 ? parts(operand).front() : parts(operand).back());
+      for (const ValueId operand : op.operands)
+        operands.push_back(part == 0 ? parts(operand).front() : parts(operand).back());
       const Values results = primitive(op.code).is_tensor_primitive()
                                  ? Values{b_.apply_or_trap(op.code, operands, op.attributes, types[0])}
                                  : b_.function()[b_.append(op.code, operands, types)].results;

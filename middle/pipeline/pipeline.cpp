@@ -6,6 +6,7 @@
 
 #include "middle/fuse/fuse.h"
 #include "middle/grad/grad.h"
+#include "middle/ops/split_complex.h"
 #include "middle/ops/verify.h"
 #include "middle/renormalize/renormalize.h"
 #include "support/bug.h"
@@ -19,6 +20,7 @@ struct Pass {
 };
 
 void expand_transformations(ir::Module& module) {
+  ir::split_complex(module);
   grad::expand_transformations(
       module, {.force_reverse = options().grad_mode == GradMode::Reverse, .tape_budget = options().tape_budget});
 }
