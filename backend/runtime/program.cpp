@@ -1,9 +1,8 @@
 #include "backend/runtime/program.h"
 
-#include <fmt/core.h>
-
 #include "backend/runtime/deep_stack.h"
 #include "backend/runtime/run.h"
+#include "backend/runtime/site.h"
 
 namespace msc::runtime {
 namespace {
@@ -14,7 +13,7 @@ class NativeProgram final : public ir::Program {
       : image_(std::move(image)), entry_(entry), code_(std::move(code)) {}
 
   void run(std::span<ir::Tensor> arguments, std::vector<ir::Tensor>& results, ir::Host& host) override {
-    check(arguments);
+    check_arguments(image_, arguments);
     // A host call may run this program again, and then finds no idle state.
     std::unique_ptr<Run> run = idle_ ? std::move(idle_) : std::make_unique<Run>(image_);
     run->host = &host;
@@ -29,17 +28,6 @@ class NativeProgram final : public ir::Program {
   }
 
  private:
-  void check(std::span<const ir::Tensor> arguments) const {
-    const std::vector<const ir::Type*>& types = image_.parameters;
-    if (arguments.size() != types.size())
-      throw ir::OpError{"TypeError", fmt::format("the function takes {} arguments, but was given {}", types.size(),
-                                                 arguments.size())};
-    for (std::size_t i = 0; i < types.size(); ++i)
-      if (!has_type(arguments[i], types[i]))
-        throw ir::OpError{"TypeError", fmt::format("argument {} must be {}, but is {}", i, types[i]->text(),
-                                                   arguments[i].type()->text())};
-  }
-
   void call(Run& run, std::span<ir::Tensor> arguments, std::vector<ir::Tensor>& results) {
     Word* const words = run.entry_words.data();
     Word* in = words;

@@ -1,6 +1,4 @@
 // The routines of abi.h.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
 
@@ -8,8 +6,7 @@
 #include "backend/runtime/pool.h"
 #include "backend/runtime/product.h"
 #include "backend/runtime/run.h"
-#include "middle/ops/primitive.h"
-#include "support/bug.h"
+#include "backend/runtime/site.h"
 #include "support/interrupt.h"
 
 namespace msc::runtime {
@@ -24,13 +21,6 @@ bool is_unique(const Buffer* buffer) { return buffer->references == 1 && buffer-
 std::span<Buffer*> buffers_of_record(const Buffer* tape, std::int64_t record) {
   return {static_cast<Buffer**>(tape->data) + record * tape->record_words,
           static_cast<std::size_t>(tape->record_buffers)};
-}
-
-void write_result(Run& run, const Site& site, std::size_t index, ir::Tensor& result, Word*& words) {
-  if (!has_type(result, site.results[index]))
-    throw ir::OpError{"ValueError", fmt::format("'{}' gave {}, but was compiled to give {}", ir::name_of(site.code),
-                                                result.type()->text(), site.results[index]->text())};
-  run.write(result, site.results[index], words);
 }
 
 }  // namespace
@@ -91,15 +81,8 @@ Status perform(Context* context, std::int64_t site_index, Word* words) noexcept 
   const bool done = run.guard(site_index, [&] {
     const Word* next = words;
     for (const ir::Type* type : site.operands) run.operands.push_back(run.read(type, next));
-    if (ir::primitive(site.code).is_tensor_primitive()) {
-      ir::Tensor result = ir::evaluate(site.code, run.operands, site.attributes);
-      write_result(run, site, 0, result, words);
-      return true;
-    }
-    std::vector<ir::Tensor> results = run.host->perform(site.code, site.attributes, site.location, run.operands);
-    if (site.code == ir::Opcode::Raise || site.code == ir::Opcode::Check) bug("the host did not raise");
-    if (results.size() != site.results.size()) bug("a host call gave the wrong number of results");
-    for (std::size_t i = 0; i < results.size(); ++i) write_result(run, site, i, results[i], words);
+    perform_site(site, run.operands, *run.host,
+                 [&](ir::Tensor& result, const ir::Type* type) { run.write(result, type, words); });
     return true;
   });
   run.operands.clear();
@@ -108,18 +91,7 @@ Status perform(Context* context, std::int64_t site_index, Word* words) noexcept 
 
 void refuse(Context* context, std::int64_t site_index, const Word* words) noexcept {
   Run& run = run_of(context);
-  const Site& site = run.image.sites[site_index];
-  run.guard(site_index, [&]() -> bool {
-    std::vector<ir::Tensor> operands;
-    for (const ir::Type* type : site.operands) {
-      const bool is_index = type == ir::Type::scalar(ir::DType::I64);
-      operands.push_back(is_index ? ir::Tensor::of_int(type->dtype, *words)
-                                  : ir::Tensor::zeros(type->dtype, {words, type->rank()}));
-      words += is_index ? 1 : type->rank();
-    }
-    if (ir::primitive(site.code).is_tensor_primitive()) ir::evaluate(site.code, operands, site.attributes);
-    throw ir::OpError{"ValueError", fmt::format("the operands of '{}' are out of range", ir::name_of(site.code))};
-  });
+  run.guard(site_index, [&]() -> bool { refuse_site(run.image.sites[site_index], words); });
 }
 
 Status check_in(Context* context, std::int64_t site, std::int64_t too_deep) noexcept {

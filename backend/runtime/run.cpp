@@ -19,13 +19,6 @@ std::size_t word_count(const ir::Type* type) {
   return 1 + (type->kind == ir::Type::Kind::Stack ? 1 : std::ranges::count(type->shape, ir::kSymbolic));
 }
 
-bool has_type(const ir::Tensor& tensor, const ir::Type* type) {
-  const auto admits = [](std::int64_t declared, std::int64_t actual) {
-    return declared == actual || declared == ir::kSymbolic;
-  };
-  return tensor.dtype() == type->dtype && std::ranges::equal(type->shape, tensor.shape(), admits);
-}
-
 Run::Run(const Image& image) : Context{}, image(image) {
   constant_buffers_.push_back({.references = kImmortal});
   for (const ir::Tensor& constant : image.constants)

@@ -10,8 +10,6 @@
 
 namespace msc::runtime {
 
-bool has_type(const ir::Tensor& tensor, const ir::Type* type);
-
 class Run : public Context {
  public:
   explicit Run(const Image& image);

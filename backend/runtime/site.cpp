@@ -1,0 +1,63 @@
+#include "backend/runtime/site.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "middle/ops/primitive.h"
+#include "support/bug.h"
+
+namespace msc::runtime {
+namespace {
+
+bool has_type(const ir::Tensor& tensor, const ir::Type* type) {
+  const auto admits = [](std::int64_t declared, std::int64_t actual) {
+    return declared == actual || declared == ir::kSymbolic;
+  };
+  return tensor.dtype() == type->dtype && std::ranges::equal(type->shape, tensor.shape(), admits);
+}
+
+}  // namespace
+
+void check_arguments(const Image& image, std::span<const ir::Tensor> arguments) {
+  const std::vector<const ir::Type*>& types = image.parameters;
+  if (arguments.size() != types.size())
+    throw ir::OpError{"TypeError",
+                      fmt::format("the function takes {} arguments, but was given {}", types.size(), arguments.size())};
+  for (std::size_t i = 0; i < types.size(); ++i)
+    if (!has_type(arguments[i], types[i]))
+      throw ir::OpError{"TypeError", fmt::format("argument {} must be {}, but is {}", i, types[i]->text(),
+                                                 arguments[i].type()->text())};
+}
+
+void perform_site(const Site& site, std::span<ir::Tensor> operands, ir::Host& host,
+                  FunctionRef<void(ir::Tensor&, const ir::Type*)> take) {
+  const auto give = [&](ir::Tensor& result, const ir::Type* type) {
+    if (!has_type(result, type))
+      throw ir::OpError{"ValueError", fmt::format("'{}' gave {}, but was compiled to give {}", ir::name_of(site.code),
+                                                  result.type()->text(), type->text())};
+    take(result, type);
+  };
+  if (ir::primitive(site.code).is_tensor_primitive()) {
+    ir::Tensor result = ir::evaluate(site.code, operands, site.attributes);
+    return give(result, site.results[0]);
+  }
+  std::vector<ir::Tensor> results = host.perform(site.code, site.attributes, site.location, operands);
+  if (site.code == ir::Opcode::Raise || site.code == ir::Opcode::Check) bug("the host did not raise");
+  if (results.size() != site.results.size()) bug("a host call gave the wrong number of results");
+  for (std::size_t i = 0; i < results.size(); ++i) give(results[i], site.results[i]);
+}
+
+void refuse_site(const Site& site, const Word* words) {
+  std::vector<ir::Tensor> operands;
+  for (const ir::Type* type : site.operands) {
+    const bool is_index = type == ir::Type::scalar(ir::DType::I64);
+    operands.push_back(is_index ? ir::Tensor::of_int(type->dtype, *words)
+                                : ir::Tensor::zeros(type->dtype, {words, type->rank()}));
+    words += is_index ? 1 : type->rank();
+  }
+  if (ir::primitive(site.code).is_tensor_primitive()) ir::evaluate(site.code, operands, site.attributes);
+  throw ir::OpError{"ValueError", fmt::format("the operands of '{}' are out of range", ir::name_of(site.code))};
+}
+
+}  // namespace msc::runtime
