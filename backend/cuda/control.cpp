@@ -1,0 +1,204 @@
+#include "backend/cuda/control.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "backend/cuda/device/abi.h"
+#include "backend/cuda/scalar_code.h"
+#include "middle/ir/walk.h"
+
+namespace msc::cuda {
+namespace {
+
+using ir::ValueId;
+
+// The control thread does this many points sooner than it could wake its block.
+constexpr std::int64_t kSoloPoints = 32;
+
+std::string byte_count(const ir::Type* type, Strings extents) {
+  extents.push_back(format("{}", size_of(type->dtype)));
+  return product(extents);
+}
+
+}  // namespace
+
+// The lines hold no text of the user's, so each `v12` in one is that variable.
+void Control::line(std::string_view line) {
+  for (std::size_t at = line.find('v'); at != std::string_view::npos; at = line.find('v', at + 1)) {
+    std::uint32_t number = 0;
+    if (std::from_chars(line.begin() + at + 1, line.end(), number).ec != std::errc()) continue;
+    Variable& variable = variables_.try_emplace(ValueId{number}, Variable{waits_, lines_, lines_}).first->second;
+    variable.last_line = lines_;
+    variable.in_frame |= variable.first_wait != waits_;
+  }
+  ++lines_;
+  text_.line(line);
+}
+
+void Control::wait(std::string_view statement) {
+  line(format("frame.label = {};", waits_ + 1));
+  line(format("return {};", statement));
+  line(format("resume{}:;", ++waits_));
+}
+
+void Control::end_loop(LoopStart start) {
+  if (start.waits == waits_) return;
+  for (auto& [value, variable] : variables_)
+    variable.in_frame |= variable.first_line < start.lines && variable.last_line >= start.lines;
+}
+
+void Control::finish(std::size_t index) {
+  Text frame;
+  Text head;
+  std::string name = values.function.name;
+  std::erase_if(name, [](char c) { return c < ' ' || c > '~' || c == '\\' || c == '?'; });
+  frame.line(format("struct Frame{} : Frame {{", index));
+  head.line(format("// '{}'", name));
+  head.line(format("MSC_CALLED void function{}(Machine& m) {{", index));
+  head.line(format("auto& frame = *static_cast<Frame{}*>(m.frame);", index));
+  head.line("unsigned ticks = 0;");
+  for (const auto& [value, variable] : variables_) {
+    const std::string declaration = format("{} {};", value_type(values.type(value)), values.name(value));
+    if (variable.in_frame) frame.line(declaration);
+    head.line(variable.in_frame ? format("auto& {0} = frame.{0};", values.name(value)) : declaration);
+  }
+  if (waits_ > 0) head.line("switch (frame.label) {");
+  for (int label = 1; label <= waits_; ++label) head.line(format("case {0}: goto resume{0};", label));
+  if (waits_ > 0) head.line("}");
+  frame.line(format("static MSC_INLINE u64 bytes() {{ return sizeof(Frame{}) + {}; }}", index, values.plan.frame_bytes));
+  frame.line("};\n");
+  unit.frames += frame.str();
+  unit.functions += head.str() + text_.str() + "}\n\n";
+}
+
+int Control::site(const ir::Op& op) {
+  std::vector<runtime::Site>& sites = unit.emitted.image.sites;
+  const auto [entry, is_new] = sites_.emplace(&op, static_cast<int>(sites.size()));
+  if (is_new)
+    sites.push_back({op.code, op.attributes, op.location, types_of(values.function, op.operands),
+                     types_of(values.function, op.results)});
+  return entry->second;
+}
+
+std::string Control::reference(const ir::Type* type, const std::string& buffer, const Strings& extents) const {
+  Strings parts{buffer};
+  for (std::size_t axis = 0; type->is_tensor() && axis < type->rank(); ++axis)
+    if (type->shape[axis] == ir::kSymbolic) parts.push_back(extents[axis]);
+  return format("{{{}}}", join(parts));
+}
+
+void Control::require_memory(const std::string& buffer, const ir::Op& op) {
+  line(format("if (!{}) return stop(m, State::OutOfMemory, {});", buffer, site(op)));
+}
+
+void Control::assign(const std::string& target, const ir::Type* type, ValueId value, ValueSet& dying, const ir::Op& op,
+                     const Strings* extents) {
+  if (plan::in_registers(type)) {
+    const std::string source = values.in_registers(value)
+                                   ? values.name(value)
+                                   : format("*reinterpret_cast<{}*>({})", value_type(type), values.elements(value));
+    return line(format("{} = {};", target, source));
+  }
+  const bool is_boxed = values.in_registers(value);
+  const std::string buffer = is_boxed                  ? format("box(m, {})", values.name(value))
+                             : dying.erase(value) != 0 ? values.buffer(value)
+                                                       : format("retain({})", values.buffer(value));
+  line(format("{} = {};", target, reference(type, buffer, extents ? *extents : values.extents(value))));
+  if (is_boxed) require_memory(target + ".buffer", op);
+}
+
+void Control::release(const ValueSet& dead) {
+  for (const ValueId value : dead) line(format("release(m, {});", values.buffer(value)));
+}
+
+std::string Control::word(const ir::Type* type, std::size_t& position) {
+  std::string text = format("word<{}>(m, {})", value_type(type), position);
+  position += runtime::word_count(type);
+  unit.emitted.words = std::max(unit.emitted.words, position);
+  return text;
+}
+
+void Control::put(std::span<const ValueId> sources, std::span<const ir::Type* const> types, ValueSet* dying,
+                  const ir::Op& op) {
+  std::size_t position = 0;
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    ValueSet lent{sources[i]};
+    assign(word(types[i], position), types[i], sources[i], dying ? *dying : lent, op);
+  }
+}
+
+void Control::get(std::span<const ValueId> targets) {
+  std::size_t position = 0;
+  for (const ValueId target : targets) line(format("{} = {};", values.name(target), word(values.type(target), position)));
+}
+
+void Control::allocate(ValueId result, const Strings& extents, const ir::Op& op, std::optional<ValueId> donor) {
+  if (!values.is_counted(result)) return;
+  std::string buffer = format("allocate(m, {})", byte_count(values.type(result), extents));
+  if (donor) buffer = format("{0}->references == 1 ? retain({0}) : {1}", values.buffer(*donor), buffer);
+  line(format("{} = {};", values.name(result), reference(values.type(result), buffer, extents)));
+  require_memory(values.buffer(result), op);
+}
+
+// The old buffer is released before it is copied, which is safe because something else refers to it.
+void Control::inherit(ValueId result, ValueId base, ValueSet& dying, const ir::Op& op) {
+  const ir::Type* type = values.type(result);
+  assign(values.name(result), type, base, dying, op);
+  if (!values.is_counted(result) || !values.is_counted(base)) return;
+  line(format("if ({}->references != 1) {{", values.buffer(result)));
+  line(format("--{}->references;", values.buffer(result)));
+  allocate(result, values.extents(base), op);
+  Job copy(values);
+  copy.points = product(values.extents(base));
+  copy.body.line(format("place(team, {}, {}, 1, {}, 0);", copy.output(result), copy.input(base), copy.size(copy.points)));
+  run(copy, op);
+  line("}");
+}
+
+void Control::fail(const ir::Op& op) {
+  put(op.operands, types_of(values.function, op.operands), nullptr, op);
+  line(format("return stop(m, State::Fail, {});", site(op)));
+}
+
+void Control::require(const std::string& condition, const ir::Op& op) {
+  if (condition.empty()) return;
+  line(format("if (!({})) {{", condition));
+  fail(op);
+  line("}");
+}
+
+void Control::perform_on_host(const ir::Op& op) {
+  put(op.operands, types_of(values.function, op.operands), nullptr, op);
+  wait(format("stop(m, State::Perform, {})", site(op)));
+  get(op.results);
+}
+
+void Control::run(const Job& job, const ir::Op& op) {
+  const auto [entry, is_new] = unit.job_numbers.emplace(job.members(), static_cast<int>(unit.job_numbers.size()));
+  const int number = entry->second;
+  if (is_new) unit.jobs += format("struct Job{} {{\n{}}};\n\n", number, entry->first);
+
+  const std::optional<std::int64_t> points = as_number(job.points);
+  const bool is_solo = points && *points <= kSoloPoints;
+  const std::string shared = format("auto& job = word<Job{}>(m, 0);", number);
+  line("{");
+  line(is_solo ? format("Job{} job;", number) : shared);
+  for (const std::string& statement : job.before) line(statement);
+  if (is_solo) {
+    line("job.run(Solo{});");
+  } else {
+    line("}");
+    wait(format("start_job(m, {}, {})", number, job.points));
+    unit.team_jobs.insert(number);
+    unit.emitted.words = std::max(unit.emitted.words, job.words());
+    unit.emitted.width = std::max(unit.emitted.width, points && *points <= device::kBlockPoints ? Width::Block : Width::Grid);
+    if (job.after.empty() && !job.can_fail) return;
+    line("{");
+    line(shared);
+  }
+  if (job.can_fail) require("job.failed == 0", op);
+  for (const std::string& statement : job.after) line(statement);
+  line("}");
+}
+
+}  // namespace msc::cuda

@@ -1,0 +1,5 @@
+// machine.h, for the host.
+#pragma once
+
+#define MSC_SHARED
+#include "backend/cuda/device/machine.h"

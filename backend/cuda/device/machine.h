@@ -1,0 +1,70 @@
+// What device code and the host agree on. Both compile this text, so it includes nothing.
+namespace msc::cuda::device {
+
+using i64 = long long;
+using u64 = unsigned long long;
+
+constexpr int kBlockThreads = 256;
+constexpr int kMaxBlocks = 1024;
+constexpr i64 kBlockPoints = 8192;  // One block finishes this many before the grid would have woken.
+constexpr i64 kImmortal = i64{1} << 62;
+
+// A counted block of the heap. Its contents follow it.
+struct alignas(32) Buffer {
+  i64 references;
+  i64 size_class;
+  Buffer* rest;  // Of a stack's cell: the cells below. Of a free block: the next one.
+  Buffer* held;  // Of a stack's cell: its element's storage, unless that is in the cell.
+};
+
+// Blocks come in four sizes to each doubling, from 128 bytes.
+constexpr int kSizeClasses = 160;
+
+MSC_SHARED constexpr u64 block_bytes(i64 size_class) { return (u64{4} + size_class % 4) << (5 + size_class / 4); }
+
+// kSizeClasses if there is no block that large.
+MSC_SHARED constexpr i64 size_class_of(u64 content_bytes) {
+  i64 size_class = 0;
+  while (size_class < kSizeClasses && block_bytes(size_class + 3) - sizeof(Buffer) < content_bytes) size_class += 4;
+  while (size_class < kSizeClasses && block_bytes(size_class) - sizeof(Buffer) < content_bytes) ++size_class;
+  return size_class;
+}
+
+// What the control thread is waiting for.
+enum class State : int {
+  Running,
+  BlockJob,  // Its block runs `job`.
+  GridJob,   // All blocks run `job`.
+  Perform,   // The host performs `site` on the words, and launches again.
+  // The rest end the run.
+  Finished,
+  Fail,    // `site` raises for the operands in the words.
+  Refuse,  // The same, and the words hold only its operands' extents and indices.
+  OutOfMemory,
+  TooDeep,
+  Interrupted,
+};
+
+struct Frame;
+
+// The state of one run, in device memory. Words follow it, which carry values to and from calls, jobs and the host.
+struct alignas(32) Machine {
+  State state;
+  int job;
+  int site;
+  unsigned ticks;
+  i64 depth;
+  Frame* frame;
+  Buffer* const* constants;
+  const volatile int* interrupt;  // In the host's memory.
+  u64 arrivals;                   // At the grid's barrier, ever.
+  u64* partials;                  // Of a reduction by the grid: one for each block.
+
+  Buffer* scratch;                // For the job that is running.
+
+  char* heap;  // What has never been allocated.
+  char* heap_end;
+  Buffer* free_blocks[kSizeClasses];
+};
+
+}  // namespace msc::cuda::device

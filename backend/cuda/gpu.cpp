@@ -1,0 +1,164 @@
+#include "backend/cuda/gpu.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+#include "backend/cuda/cuda.h"
+#include "backend/cuda/device/abi.h"
+#include "support/interrupt.h"
+
+namespace msc::cuda {
+namespace {
+
+constexpr int kOldestDriver = 12000;
+constexpr int kOldestCapability = 70;  // For __nanosleep, and threads that advance independently.
+constexpr int kNewestNvrtc = 13;
+
+std::string version_text(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
+
+}  // namespace
+
+Gpu& Gpu::open() {
+  static Gpu& gpu = *new Gpu;  // Tensors may outlive every static object.
+  return gpu;
+}
+
+Gpu::Gpu() : driver_(open_driver()), driver_version_(start_driver()) {
+  require(driver_.cuDeviceGet(&device_, 0), "no GPU was found");
+  char name[256] = {};
+  require(driver_.cuDeviceGetName(name, sizeof name - 1, device_), "the GPU does not answer");
+  name_ = name;
+  capability_ = 10 * attribute(api::kCapabilityMajor) + attribute(api::kCapabilityMinor);
+  if (capability_ < kOldestCapability)
+    throw Unavailable{fmt::format("{} is sm_{}, and msc needs sm_{} or later", name_, capability_, kOldestCapability)};
+  compiler_ = std::make_unique<Compiler>(std::min(driver_version_ / 1000, kNewestNvrtc));
+  if (compiler_->target_for(capability_) < kOldestCapability)
+    throw Unavailable{fmt::format("NVRTC {} cannot compile for {} (sm_{})", compiler_->version(), name_, capability_)};
+
+  api::Context context = nullptr;
+  require(driver_.cuDevicePrimaryCtxRetain(&context, device_), "the GPU cannot be used");
+  require(driver_.cuCtxSetCurrent(context), "the GPU cannot be used");
+  void* flag = nullptr;
+  require(driver_.cuMemHostAlloc(&flag, sizeof(int), api::kMapToDevice), "the GPU cannot map host memory");
+  require(driver_.cuMemHostGetDevicePointer_v2(&interrupt_address_, flag, 0), "the GPU cannot map host memory");
+  interrupt_ = static_cast<int*>(flag);
+}
+
+int Gpu::start_driver() const {
+  int version = 0;
+  require(driver_.cuDriverGetVersion(&version), "the NVIDIA driver does not answer");
+  if (version < kOldestDriver)
+    throw Unavailable{fmt::format("the NVIDIA driver is for CUDA {}, and msc needs {} or later", version_text(version),
+                                  version_text(kOldestDriver))};
+  require(driver_.cuInit(0), "the NVIDIA driver did not start");
+  return version;
+}
+
+std::string Gpu::explain(api::Result result) const {
+  const char* text = nullptr;
+  driver_.cuGetErrorString(result, &text);
+  return fmt::format("{} (CUDA error {})", text ? text : "unknown error", result);
+}
+
+void Gpu::require(api::Result result, const char* what) const {
+  if (result != api::kSuccess) throw Unavailable{fmt::format("{}: {}", what, explain(result))};
+}
+
+void Gpu::check(api::Result result, const char* what) const {
+  if (result == api::kSuccess) return;
+  throw ir::OpError{result == api::kOutOfMemory ? "MemoryError" : "RuntimeError",
+                    fmt::format("{} failed: {}", what, explain(result))};
+}
+
+int Gpu::attribute(int which) const {
+  int value = 0;
+  check(driver_.cuDeviceGetAttribute(&value, which, device_), "querying the GPU");
+  return value;
+}
+
+std::string Gpu::description() const {
+  return fmt::format("{}, sm_{}, {} multiprocessors, {} MiB free\n  driver: CUDA {}, {}\n  NVRTC: {}, {}", name_,
+                     capability_, attribute(api::kMultiprocessorCount), free_bytes() >> 20,
+                     version_text(driver_version_), driver_.path, compiler_->version(), compiler_->path());
+}
+
+std::size_t Gpu::free_bytes() const {
+  std::size_t free = 0, total = 0;
+  check(driver_.cuMemGetInfo_v2(&free, &total), "querying the GPU");
+  return free;
+}
+
+Address Gpu::allocate(std::size_t bytes) const {
+  Address address = 0;
+  check(driver_.cuMemAlloc_v2(&address, bytes), "reserving GPU memory");
+  return address;
+}
+
+void Gpu::upload(Address target, const void* source, std::size_t bytes) const {
+  if (bytes > 0) check(driver_.cuMemcpyHtoD_v2(target, source, bytes), "copying to the GPU");
+}
+
+void Gpu::download(void* target, Address source, std::size_t bytes) const {
+  if (bytes > 0) check(driver_.cuMemcpyDtoH_v2(target, source, bytes), "copying from the GPU");
+}
+
+void Gpu::copy(Address target, Address source, std::size_t bytes) const {
+  if (bytes > 0) check(driver_.cuMemcpyDtoD_v2(target, source, bytes), "copying on the GPU");
+}
+
+Kernel Gpu::load(const Emitted& emitted) const {
+  const std::string code = compiler_->compile(emitted.source, capability_);
+  api::Module module = nullptr;
+  check(driver_.cuModuleLoadData(&module, code.c_str()), "loading a GPU kernel");
+  Kernel kernel{.module = {module, driver_.cuModuleUnload}};
+  check(driver_.cuModuleGetFunction(&kernel.function, module, kEntryKernel), "loading a GPU kernel");
+  if (emitted.width != Width::Thread) kernel.threads = device::kBlockThreads;
+  if (emitted.width == Width::Grid && attribute(api::kCooperativeLaunch) != 0) {
+    int resident = 0;
+    check(driver_.cuOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel.function, device::kBlockThreads, 0),
+          "querying the GPU");
+    kernel.blocks = std::clamp(resident * attribute(api::kMultiprocessorCount), 1, device::kMaxBlocks);
+  }
+  return kernel;
+}
+
+// A short kernel is awaited by spinning, as the driver would.
+void Gpu::run(const Kernel& kernel, Address machine) const {
+  using namespace std::chrono_literals;
+  *interrupt_ = interrupt_flag;
+  void* parameters[] = {&machine};
+  check(kernel.blocks == 1
+            ? driver_.cuLaunchKernel(kernel.function, 1, 1, 1, kernel.threads, 1, 1, 0, nullptr, parameters, nullptr)
+            : driver_.cuLaunchCooperativeKernel(kernel.function, kernel.blocks, 1, 1, kernel.threads, 1, 1, 0, nullptr,
+                                                parameters),
+        "launching a GPU kernel");
+  const auto spin_until = std::chrono::steady_clock::now() + 20ms;
+  api::Result result = api::kSuccess;
+  while ((result = driver_.cuStreamQuery(nullptr)) == api::kNotReady) {
+    *interrupt_ = interrupt_flag;
+    if (std::chrono::steady_clock::now() > spin_until) std::this_thread::sleep_for(100us);
+  }
+  check(result, "a GPU kernel");
+}
+
+std::optional<std::string> why_unavailable() {
+  static const std::optional<std::string> reason = []() -> std::optional<std::string> {
+    try {
+      Gpu::open();
+      return std::nullopt;
+    } catch (const Unavailable& unavailable) {
+      return unavailable.reason;
+    }
+  }();
+  return reason;
+}
+
+std::string describe_device() {
+  const std::optional<std::string> reason = why_unavailable();
+  return reason ? "not available: " + *reason : Gpu::open().description();
+}
+
+}  // namespace msc::cuda

@@ -1,0 +1,105 @@
+#include "backend/cuda/memory.h"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+namespace msc::cuda {
+namespace {
+
+constexpr std::size_t kMebibyte = std::size_t{1} << 20;
+constexpr std::size_t kUploadBytesPerSweep = 16 * kMebibyte;
+constexpr std::size_t kLeastUploadBytes = 4096;  // What a small upload counts for.
+constexpr const char* kSizeVariable = "MSC_CUDA_MEMORY_MB";
+
+std::size_t choose_arena_bytes(const Gpu& gpu) {
+  const char* text = std::getenv(kSizeVariable);
+  if (!text) return gpu.free_bytes() / 4 * 3 / kMebibyte * kMebibyte;
+  char* end = nullptr;
+  const long mebibytes = std::strtol(text, &end, 10);
+  if (*end != '\0' || mebibytes < 1 || mebibytes > INT32_MAX)
+    throw ir::OpError{"ValueError", fmt::format("{} must be a positive whole number, not '{}'", kSizeVariable, text)};
+  return mebibytes * kMebibyte;
+}
+
+// The bytes are in `block` or in `host`, never both: the host may write to them in place.
+struct DeviceStorage : ir::Storage {
+  Block block;
+  ir::Tensor host;
+};
+
+void release_storage(ir::Storage* storage) { delete static_cast<DeviceStorage*>(storage); }
+
+void fetch_storage(ir::Storage* base) {
+  auto& storage = *static_cast<DeviceStorage*>(base);
+  storage.host = ir::Tensor::uninitialized(ir::DType::U8, {&storage.capacity, 1});
+  Gpu::open().download(storage.host.mutable_data(), contents_of(*storage.block), storage.capacity);
+  storage.data = storage.host.mutable_data();
+  storage.block.reset();
+}
+
+}  // namespace
+
+Memory& Memory::instance() {
+  static Memory& memory = *new Memory;  // Tensors may outlive every static object.
+  return memory;
+}
+
+Memory::Memory() : gpu_(Gpu::open()), arena_bytes_(choose_arena_bytes(gpu_)) {
+  heap_top = gpu_.allocate(arena_bytes_);
+  heap_limit = heap_top + arena_bytes_;
+}
+
+ir::OpError Memory::exhausted() const {
+  return {"MemoryError", fmt::format("the {} MiB that msc reserved on the GPU are full; {} sets the amount",
+                                     arena_bytes_ / kMebibyte, kSizeVariable)};
+}
+
+Address Memory::carve(device::i64 size_class) {
+  heap_limit -= device::block_bytes(size_class);
+  const device::Buffer header{.references = device::kImmortal, .size_class = size_class};
+  gpu_.upload(heap_limit, &header, sizeof header);
+  return heap_limit;
+}
+
+Block Memory::allocate(std::size_t bytes) {
+  const device::i64 size_class = device::size_class_of(bytes);
+  std::vector<Address>& idle = idle_[size_class];
+  const bool fits = device::block_bytes(size_class) <= heap_limit - heap_top;
+  if (idle.empty() && !fits) forget_dead_uploads();
+  if (idle.empty() && !fits) throw exhausted();
+  if (idle.empty()) idle.push_back(carve(size_class));
+  const Address address = idle.back();
+  idle.pop_back();
+  return {new Address(address), [&idle](const Address* owned) {
+            idle.push_back(*owned);
+            delete owned;
+          }};
+}
+
+void Memory::forget_dead_uploads() {
+  std::erase_if(uploads_, [](const auto& entry) { return !entry.second.tensor.is_shared(); });
+  uploaded_bytes_ = 0;
+}
+
+Block Memory::block_of(const ir::Tensor& tensor) {
+  const ir::Storage* storage = tensor.storage();
+  if (!storage->data) return static_cast<const DeviceStorage*>(storage)->block;
+  const auto found = uploads_.find(storage);
+  if (found != uploads_.end() && found->second.tensor.bytes() >= tensor.bytes()) return found->second.block;
+
+  uploaded_bytes_ += std::max(tensor.bytes(), kLeastUploadBytes);
+  if (uploaded_bytes_ > kUploadBytesPerSweep) forget_dead_uploads();
+  Block block = allocate(tensor.bytes());
+  gpu_.upload(contents_of(*block), tensor.data(), tensor.bytes());
+  uploads_[storage] = {tensor, block};
+  return block;
+}
+
+ir::Tensor Memory::tensor_of(ir::DType dtype, ir::Shape shape, Block block) {
+  const auto bytes = static_cast<std::int64_t>(ir::count_of(shape) * size_of(dtype));
+  return ir::Tensor::adopt(dtype, shape,
+                           new DeviceStorage{{1, bytes, nullptr, release_storage, fetch_storage}, std::move(block)});
+}
+
+}  // namespace msc::cuda

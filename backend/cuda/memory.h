@@ -1,0 +1,58 @@
+// The GPU's memory. One arena is reserved, because a running kernel cannot ask the driver for more:
+//
+//   | the heaps of the runs in progress -> ...free... <- blocks that the host owns |
+//
+// A run's heap is gone when the run ends, so one that fails leaks nothing. Tensors live in blocks between runs.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "backend/cuda/device/abi.h"
+#include "backend/cuda/gpu.h"
+
+namespace msc::cuda {
+
+// The address of a device::Buffer that device code never frees or overwrites. It returns to the pool with its last owner.
+using Block = std::shared_ptr<const Address>;
+
+inline Address contents_of(Address buffer) { return buffer + sizeof(device::Buffer); }
+
+class Memory {
+ public:
+  static Memory& instance();
+
+  Block allocate(std::size_t bytes);
+
+  // Copies the tensor up only if it is not there yet.
+  Block block_of(const ir::Tensor& tensor);
+
+  // A tensor whose elements are the block's contents. They come down when the host first reads them.
+  static ir::Tensor tensor_of(ir::DType dtype, ir::Shape shape, Block block);
+
+  ir::OpError exhausted() const;
+
+  Address heap_top;    // Of the runs in progress, which move it.
+  Address heap_limit;  // The lowest block.
+
+ private:
+  // While this refers to the tensor, whoever writes to it gets a copy, so the block cannot go stale.
+  struct Upload {
+    ir::Tensor tensor;
+    Block block;
+  };
+
+  Memory();
+  Address carve(device::i64 size_class);
+  void forget_dead_uploads();
+
+  Gpu& gpu_;
+  std::size_t arena_bytes_;
+  std::array<std::vector<Address>, device::kSizeClasses + 1> idle_;
+  std::unordered_map<const ir::Storage*, Upload> uploads_;
+  std::size_t uploaded_bytes_ = 0;  // Since dead uploads were last forgotten.
+};
+
+}  // namespace msc::cuda

@@ -1,0 +1,28 @@
+// Compiles emitted CUDA C++.
+#pragma once
+
+#include <string>
+
+#include "backend/cuda/libraries.h"
+
+namespace msc::cuda {
+
+class Compiler {
+ public:
+  // A driver runs only what an NVRTC of its own major version, or an older one, has made. Throws Unavailable.
+  explicit Compiler(int driver_major) : nvrtc_(open_nvrtc(driver_major)) {}
+
+  std::string version() const;  // "13.0"
+  const std::string& path() const { return nvrtc_.path; }
+
+  // The newest compute capability that it knows and that such a device runs (90 for sm_90), or 0.
+  int target_for(int capability) const;
+
+  // Machine code; or PTX, for the driver to finish, if the device is newer than NVRTC.
+  std::string compile(const std::string& source, int capability) const;
+
+ private:
+  Library<api::Nvrtc> nvrtc_;
+};
+
+}  // namespace msc::cuda

@@ -1,0 +1,278 @@
+// The operations on tensors: fused kernels, and the primitives that stayed outside them.
+#include <algorithm>
+
+#include "backend/cuda/control.h"
+#include "backend/cuda/scalar_code.h"
+#include "middle/ops/primitive.h"
+
+namespace msc::cuda {
+namespace {
+
+using ir::ValueId;
+using enum ir::Opcode;
+
+std::string condition_of(const fuse::Requirement& requirement, const Values& values) {
+  using Kind = fuse::Requirement::Kind;
+  const std::string left = values.size(requirement.left), right = values.size(requirement.right);
+  switch (requirement.kind) {
+    case Kind::Equal: return format("{} == {}", left, right);
+    case Kind::AtMost: return format("{} <= {}", left, right);
+    case Kind::Stretches: return format("{0} == {1} || {0} == 1", left, right);
+    case Kind::Window: break;
+  }
+  return format("window_fits({}, {}, {}, {})", left, right, requirement.step, values.size(requirement.limit));
+}
+
+// The operands of an operation inside a kernel may never exist, so the host gets only their sizes.
+void check(Control& control, const fuse::Requirement& requirement) {
+  Values& values = control.values;
+  const ir::Op& op = values.function[requirement.op];
+  control.line(format("if (!({})) {{", condition_of(requirement, values)));
+  std::size_t position = 0;
+  for (const ValueId operand : op.operands) {
+    const bool is_index = values.type(operand) == ir::Type::scalar(ir::DType::I64);
+    const bool is_data = operand == op.operands[0] && op.code != Iota && op.code != Broadcast;
+    const fuse::SizeIds sizes = !is_index ? values.plan.sizes.shape(operand)
+                                          : fuse::SizeIds{is_data ? fuse::kZero : values.plan.sizes.scalar(operand)};
+    for (const std::string& size : values.sizes(sizes)) control.line(format("word<i64>(m, {}) = {};", position++, size));
+  }
+  control.unit.emitted.words = std::max(control.unit.emitted.words, position);
+  control.line(format("return stop(m, State::Refuse, {});", control.site(op)));
+  control.line("}");
+}
+
+class PrimitiveWriter {
+ public:
+  PrimitiveWriter(Control& control, const ir::Op& op, ValueSet& dying)
+      : control_(control), values_(control.values), op_(op), dying_(dying), result_(op.results[0]), job_(values_) {}
+
+  void write() {
+    if (op_.code == Dim) return control_.line(format("{} = {};", values_.name(result_), shape(0)[axis()]));
+    if (op_.code == Reshape) return write_reshape();
+    const auto is_complex = [&](ValueId value) { return ir::is_complex(values_.type(value)->dtype); };
+    if (is_complex(result_) || std::ranges::any_of(op_.operands, is_complex)) return control_.perform_on_host(op_);
+    if (has_expression(op_.code)) return write_elementwise();
+    switch (op_.code) {
+      case Slice: return write_prefix();
+      case Concat: return write_concat();
+      case Gather: return write_gather();
+      case Scatter:
+      case ScatterAdd: return write_scatter();
+      case ArgMax:
+      case ArgMin: return write_extremes();
+      case CumSum:
+      case CumProd:
+      case Recurrence: return write_scan();
+      case RandomBits: return write_random_bits();
+      default: return control_.perform_on_host(op_);
+    }
+  }
+
+ private:
+  Strings shape(std::size_t operand) const { return values_.extents(op_.operands[operand]); }
+  std::size_t axis() const { return op_.attributes.ints[0]; }
+  ir::DType dtype(std::size_t operand) const { return values_.type(op_.operands[operand])->dtype; }
+  std::string input(std::size_t operand) { return job_.input(op_.operands[operand]); }
+
+  static std::string count(const Strings& extents, std::size_t first = 0, std::size_t end = ir::kMaxRank) {
+    return product(std::span(extents).subspan(first, std::min(end, extents.size()) - first));
+  }
+
+  void require_equal(const Strings& left, const Strings& right) {
+    for (std::size_t i = 0; i < left.size(); ++i)
+      if (left[i] != right[i]) control_.require(format("{} == {}", left[i], right[i]), op_);
+  }
+
+  // The operands from `first` on.
+  Strings requested_extents(std::size_t first) {
+    Strings extents;
+    for (const ValueId operand : std::span(op_.operands).subspan(first)) {
+      extents.push_back(values_.size(values_.plan.sizes.scalar(operand)));
+      if (as_number(extents.back()).value_or(-1) < 0) control_.require(extents.back() + " >= 0", op_);
+    }
+    return extents;
+  }
+
+  void allocate(const Strings& extents) {
+    control_.allocate(result_, extents, op_);
+    job_.points = count(extents);
+  }
+
+  void run(std::string_view statement) {
+    job_.body.line(statement);
+    control_.run(job_, op_);
+  }
+
+  // The result is the first elements of the operand.
+  void share_storage(const Strings& extents) {
+    const ValueId source = op_.operands[0];
+    if (values_.plan.home(result_) == plan::Home::Frame) return;
+    control_.assign(values_.name(result_), values_.type(result_), source, dying_, op_, &extents);
+  }
+
+  void write_reshape() {
+    if (values_.type(result_)->is_static() && values_.type(op_.operands[0])->is_static())
+      return share_storage(values_.extents(result_));
+    const Strings extents = requested_extents(1);
+    require_equal({count(shape(0))}, {count(extents)});
+    share_storage(extents);
+  }
+
+  void write_prefix() {
+    const Strings extents = requested_extents(1 + shape(0).size());
+    control_.require(format("{} <= {}", extents[0], shape(0)[0]), op_);
+    share_storage(extents);
+  }
+
+  void write_elementwise() {
+    const ir::DType from = dtype(op_.operands.size() - 1), to = values_.type(result_)->dtype;
+    Strings x;
+    if (std::ranges::all_of(op_.operands, [&](ValueId value) { return values_.type(value)->count() == 1; })) {
+      for (const ValueId operand : op_.operands) x.push_back(values_.name(operand));
+      control_.require(precondition(op_.code, from, x), op_);
+      return control_.line(format("{} = {};", values_.name(result_), expression(op_.code, from, to, x)));
+    }
+    for (std::size_t i = 0; i < op_.operands.size(); ++i) {
+      require_equal(shape(0), shape(i));
+      x.push_back(input(i) + "[i]");
+    }
+    allocate(shape(0));
+    job_.body.line(format("for (i64 i = team.member; i < {}; i += team.members) {{", job_.size(job_.points)));
+    const std::string condition = precondition(op_.code, from, x);
+    if (!condition.empty()) {
+      job_.allow_failure();
+      job_.body.line(format("if (!({})) atomicExch(&failed, 1);", condition));
+    }
+    job_.body.line(format("{}{}[i] = {};", condition.empty() ? "" : "else ", job_.output(result_),
+                          expression(op_.code, from, to, x)));
+    run("}");
+  }
+
+  void write_concat() {
+    Strings extents = shape(0);
+    Strings lengths;
+    for (std::size_t i = 0; i < op_.operands.size(); ++i) {
+      lengths.push_back(extents[axis()] = shape(i)[axis()]);
+      require_equal(extents, shape(i));
+    }
+    const std::int64_t known = values_.type(result_)->shape[axis()];
+    extents[axis()] = known != ir::kSymbolic ? format("{}", known) : format("({})", join(lengths, " + "));
+    allocate(extents);
+    job_.body.line("i64 start = 0;");
+    for (std::size_t i = 0; i < op_.operands.size(); ++i) {
+      const std::string length = job_.size(count(shape(i), axis()));
+      job_.body.line(format("place(team, {} + start, {}, {}, {}, {});", job_.output(result_), input(i),
+                            job_.size(count(extents, 0, axis())), length, job_.size(count(extents, axis()))));
+      job_.body.line(format("start += {};", length));
+    }
+    control_.run(job_, op_);
+  }
+
+  // Of x[index].
+  Strings picked_shape() const {
+    Strings extents = shape(1);
+    const Strings whole = shape(0);
+    extents.insert(extents.end(), whole.begin() + 1, whole.end());
+    return extents;
+  }
+
+  // Gives the arguments that follow the tensors of a gather or a scatter.
+  std::string check_positions() {
+    const std::string positions = job_.size(count(shape(1)));
+    job_.allow_failure();
+    job_.body.line(format("check_positions(team, {}, {}, {}, failed);", input(1), positions, job_.size(shape(0)[0])));
+    job_.body.line("if (failed) return;");
+    return format("{}, {}, {}", input(1), positions, job_.size(count(shape(0), 1)));
+  }
+
+  void write_gather() {
+    allocate(picked_shape());
+    const std::string rest = check_positions();
+    run(format("gather(team, {}, {}, {});", job_.output(result_), input(0), rest));
+  }
+
+  void write_scatter() {
+    require_equal(picked_shape(), shape(2));
+    ValueSet kept;
+    control_.inherit(result_, op_.operands[0], std::ranges::count(op_.operands, op_.operands[0]) == 1 ? dying_ : kept, op_);
+    job_.points = count(shape(2));
+    const std::string rest = check_positions();
+    const std::string arguments = format("team, {}, {}, {}", job_.output(result_, true), input(2), rest);
+    if (op_.code == ScatterAdd) return run(format("scatter_add({});", arguments));
+    control_.line(format("m.scratch = allocate(m, times({}, sizeof(i64)));", shape(0)[0]));
+    control_.require_memory("m.scratch", op_);
+    run(format("scatter({}, {});", arguments, job_.argument("i64*", "contents<i64>(m.scratch)")));
+    control_.line("release(m, m.scratch);");
+  }
+
+  std::string lines() {
+    const Strings extents = shape(0);
+    job_.points = count(extents);
+    return format("{{{}, {}, {}}}", job_.size(count(extents, 0, axis())), job_.size(extents[axis()]),
+                  job_.size(count(extents, axis() + 1)));
+  }
+
+  void write_extremes() {
+    Strings extents = shape(0);
+    if (!as_number(extents[axis()])) control_.require(extents[axis()] + " > 0", op_);
+    extents[axis()] = "1";
+    allocate(extents);
+    run(format("find_extremes<{}>(team, {}, {}, {}, {});", element_type(widened(dtype(0))), job_.output(result_),
+               input(0), lines(), fold_object(op_.code == ArgMax ? Max : Min)));
+  }
+
+  void write_scan() {
+    const std::size_t last = op_.operands.size() - 1;
+    require_equal(shape(0), shape(last));
+    allocate(shape(0));
+    const std::string_view wide = element_type(widened(dtype(0)));
+    const std::string step = op_.code == CumSum    ? "op::add(before, x)"
+                             : op_.code == CumProd ? "op::mul(before, x)"
+                                                   : format("op::add(op::mul(convert<{}>({}[i]), before), x)", wide, input(0));
+    run(format("scan<{0}>(team, {1}, {2}, {3}, [&]({0} before, {0} x, i64 i) {{ return {4}; }});", wide,
+               job_.output(result_), input(last), lines(), step));
+  }
+
+  void write_random_bits() {
+    allocate(requested_extents(1));
+    run(format("random_bits(team, {}, {}, *{});", job_.output(result_), job_.size(job_.points), input(0)));
+  }
+
+  Control& control_;
+  Values& values_;
+  const ir::Op& op_;
+  ValueSet& dying_;
+  ValueId result_;
+  Job job_;
+};
+
+}  // namespace
+
+void emit_kernel(Control& control, ir::OpId id, ValueSet& dying) {
+  Values& values = control.values;
+  const ir::Op& op = values.function[id];
+  const fuse::Kernel& kernel = values.plan.kernels.at(id);
+  for (const fuse::Requirement& requirement : kernel.requirements) check(control, requirement);
+
+  const ir::Values inputs = kernel.inputs();
+  for (std::size_t i = 0; i < op.results.size(); ++i) {
+    const ValueId result = op.results[i];
+    if (const std::optional<ValueId> base = kernel.results[i].base) {
+      const bool is_read_later = std::ranges::count(inputs, *base) != 0 ||
+                                 std::ranges::count(std::span(kernel.results).subspan(i + 1), base, &fuse::Result::base) != 0;
+      ValueSet kept;
+      control.inherit(result, *base, is_read_later ? kept : dying, op);
+    } else {
+      const auto donor = values.plan.overwrites.find(result);
+      control.allocate(result, values.sizes(kernel.results[i].shape), op,
+                       donor == values.plan.overwrites.end() ? std::nullopt : std::optional(donor->second));
+    }
+  }
+  Job job(values);
+  describe_kernel(job, values, op, kernel);
+  control.run(job, op);
+}
+
+void emit_primitive(Control& control, const ir::Op& op, ValueSet& dying) { PrimitiveWriter(control, op, dying).write(); }
+
+}  // namespace msc::cuda

@@ -1,0 +1,17 @@
+# A stand-in for the driver and NVRTC, for tests alone: scripts/cuda-sim puts it first on the loader's path.
+set(folder ${CMAKE_BINARY_DIR}/cuda-sim)
+
+add_library(cuda_sim SHARED driver.cpp grid.cpp memory.cpp nvrtc.cpp)
+target_include_directories(cuda_sim PRIVATE ${CMAKE_SOURCE_DIR})
+target_compile_definitions(cuda_sim PRIVATE MSC_SIM_COMPILE="${folder}/compile")
+target_compile_options(cuda_sim PRIVATE -U_FORTIFY_SOURCE)  # It forbids a longjmp to another stack.
+set_property(TARGET cuda_sim PROPERTY LINK_OPTIONS "")
+set_target_properties(cuda_sim PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${folder})
+file(MAKE_DIRECTORY ${folder})
+file(CREATE_LINK libcuda.so.1 ${folder}/libnvrtc.so.13 SYMBOLIC)
+configure_file(compile.in ${folder}/compile @ONLY)
+
+add_executable(nvrtc-check nvrtc_check.cpp)
+target_link_libraries(nvrtc-check PRIVATE msc_cuda)
+set_target_properties(nvrtc-check PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${folder})
+add_dependencies(cuda_sim nvrtc-check)
