@@ -2,11 +2,11 @@
 #include <fmt/core.h>
 
 #include "backend/cpu/cpu.h"
+#include "backend/cuda/cuda.h"
 #include "driver/engine.h"
 #include "driver/failure.h"
 #include "driver/files.h"
 #include "driver/ir_file.h"
-#include "driver/pending.h"
 #include "driver/python.h"
 #include "frontend/syntax/limits.h"
 #include "frontend/syntax/print.h"

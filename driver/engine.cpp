@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "backend/cpu/cpu.h"
+#include "backend/cuda/cuda.h"
 #include "backend/interpret/interpret.h"
 #include "backend/runtime/threads.h"
 #include "driver/failure.h"
@@ -64,12 +65,14 @@ void run_passes(ir::Module& module, Stage until) {
   engine().graphs_saved += engine().saves_graphs;
 }
 
+bool runs_on_gpu() { return targets_cuda() && !cuda::why_unavailable(); }
+
 class NativeExecutor final : public ir::Executor {
  public:
   std::unique_ptr<ir::Program> compile(ir::Module module) override {
     run_passes(module, Stage::Fuse);
     const Clock::time_point start = Clock::now();
-    auto program = cpu::compile(module);
+    auto program = runs_on_gpu() ? cuda::compile(module) : cpu::compile(module);
     engine().emit_seconds += seconds_since(start);
     return program;
   }
@@ -104,8 +107,10 @@ ir::Executor& executor() { return *specialize::settings().executor; }
 
 void request_device(const std::string& device_target) {
   engine().program_wants_gpu = device_target == "GPU";
-  if (device_target != "CPU" && engine().options.device.empty() && !std::exchange(engine().has_noted_gpu, true))
-    note(fmt::format("device_target=\"{}\" is not available; running on the CPU", device_target));
+  if (device_target == "CPU" || !engine().options.device.empty() || runs_on_gpu()) return;
+  if (std::exchange(engine().has_noted_gpu, true)) return;
+  const std::string reason = engine().program_wants_gpu ? fmt::format(" ({})", *cuda::why_unavailable()) : "";
+  note(fmt::format("device_target=\"{}\" is not available{}; running on the CPU", device_target, reason));
 }
 
 void set_saves_graphs(bool saves) { engine().saves_graphs = saves; }
@@ -117,9 +122,10 @@ bool targets_cuda() {
 }
 
 void require_device(const EngineOptions& options) {
-  if (options.device == "cuda")
-    throw Failure{kFailed,
-                  {{}, "cannot run on --device cuda: msc emits CUDA C++ (dump-ir --stage=emit), but runs on the CPU"}};
+  if (options.device != "cuda") return;
+  if (options.interpret) throw usage_error("--interpret runs on the CPU, and cannot go with --device cuda");
+  if (const std::optional<std::string> reason = cuda::why_unavailable())
+    throw Failure{kFailed, {{}, "cannot run on --device cuda: " + *reason}};
 }
 
 void report_times() {

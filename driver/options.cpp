@@ -160,6 +160,7 @@ Command read_command_line(std::vector<std::string> words) {
   const CLI::App* checks_names = add_command(app, check_names);
   const CLI::App* tests = add_command(app, test);
   const CLI::App* goldens = add_command(app, golden);
+  const CLI::App* devices = app.add_subcommand("devices", "Show what programs can run on");
   app.footer("'msc COMMAND --help' lists the options of a command.");
 
   run.program.script_arguments = dump.program.script_arguments = check.program.script_arguments =
@@ -184,6 +185,7 @@ Command read_command_line(std::vector<std::string> words) {
   if (*checks_names) return check_names;
   if (*tests) return test;
   if (*goldens) return golden;
+  if (*devices) return DevicesCommand{};
   throw usage_error("no command was given; see 'msc --help'");
 }
 

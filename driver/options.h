@@ -71,13 +71,15 @@ struct GoldenCommand {
   bool update = false;
 };
 
+struct DevicesCommand {};
+
 // --help or --version.
 struct ShowCommand {
   std::string text;
 };
 
 using Command =
-    std::variant<RunCommand, DumpIrCommand, CheckGradCommand, CheckCommand, TestCommand, GoldenCommand, ShowCommand>;
+    std::variant<RunCommand, DumpIrCommand, CheckGradCommand, CheckCommand, TestCommand, GoldenCommand, DevicesCommand, ShowCommand>;
 
 // Throws Failure.
 Command read_command_line(std::vector<std::string> words);
@@ -89,6 +91,7 @@ int execute(const CheckGradCommand& command);
 int execute(const CheckCommand& command);
 int execute(const TestCommand& command);
 int execute(const GoldenCommand& command);
+int execute(const DevicesCommand& command);
 int execute(const ShowCommand& command);
 
 }  // namespace msc::driver
