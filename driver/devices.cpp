@@ -12,8 +12,8 @@ namespace msc::driver {
 
 int execute(const DevicesCommand&) {
   constexpr const char* kIsaNames[] = {"SSE2", "AVX2", "AVX-512"};
-  write_stdout(fmt::format("cpu: {}, {} threads\ncuda: {}\n", kIsaNames[static_cast<int>(runtime::host_isa())], runtime::thread_count(),
-                           cuda::describe_device()));
+  write_stdout(fmt::format("cpu: {}, {} threads\ncuda: {}\n", kIsaNames[static_cast<int>(runtime::host_isa())],
+                           runtime::thread_count(), cuda::describe_device()));
   return kSuccess;
 }
 

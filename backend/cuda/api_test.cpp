@@ -18,11 +18,9 @@ using EnumAsInt = std::conditional_t<std::is_enum_v<T> && sizeof(T) == sizeof(in
 template <class R, class... Parameters>
 auto with_ints(R (*)(Parameters...)) -> EnumAsInt<R> (*)(EnumAsInt<Parameters>...);
 
-TEST_CASE("the prototypes are the toolkit's") {
+TEST_CASE("the prototypes are the toolkit's"){
 #define MSC_COMPARE(name, parameters) CHECK(std::is_same_v<decltype(with_ints(&::name)), Result(*) parameters>);
-  MSC_DRIVER_CALLS(MSC_COMPARE)
-  MSC_NVRTC_CALLS(MSC_COMPARE)
-}
+    MSC_DRIVER_CALLS(MSC_COMPARE) MSC_NVRTC_CALLS(MSC_COMPARE)}
 
 TEST_CASE("the constants are the toolkit's") {
   const std::pair<int, int> pairs[] = {

@@ -65,7 +65,8 @@ void Control::finish(std::size_t index) {
   if (waits_ > 0) head.line("switch (frame.label) {");
   for (int label = 1; label <= waits_; ++label) head.line(format("case {0}: goto resume{0};", label));
   if (waits_ > 0) head.line("}");
-  frame.line(format("static MSC_INLINE u64 bytes() {{ return sizeof(Frame{}) + {}; }}", index, values.plan.frame_bytes));
+  frame.line(
+      format("static MSC_INLINE u64 bytes() {{ return sizeof(Frame{}) + {}; }}", index, values.plan.frame_bytes));
   frame.line("};\n");
   unit.frames += frame.str();
   unit.functions += head.str() + text_.str() + "}\n\n";
@@ -129,7 +130,8 @@ void Control::put(std::span<const ValueId> sources, std::span<const ir::Type* co
 
 void Control::get(std::span<const ValueId> targets) {
   std::size_t position = 0;
-  for (const ValueId target : targets) line(format("{} = {};", values.name(target), word(values.type(target), position)));
+  for (const ValueId target : targets)
+    line(format("{} = {};", values.name(target), word(values.type(target), position)));
 }
 
 void Control::allocate(ValueId result, const Strings& extents, const ir::Op& op, std::optional<ValueId> donor) {
@@ -150,7 +152,8 @@ void Control::inherit(ValueId result, ValueId base, ValueSet& dying, const ir::O
   allocate(result, values.extents(base), op);
   Job copy(values);
   copy.points = product(values.extents(base));
-  copy.body.line(format("place(team, {}, {}, 1, {}, 0);", copy.output(result), copy.input(base), copy.size(copy.points)));
+  copy.body.line(
+      format("place(team, {}, {}, 1, {}, 0);", copy.output(result), copy.input(base), copy.size(copy.points)));
   run(copy, op);
   line("}");
 }
@@ -191,7 +194,8 @@ void Control::run(const Job& job, const ir::Op& op) {
     wait(format("start_job(m, {}, {})", number, job.points));
     unit.team_jobs.insert(number);
     unit.emitted.words = std::max(unit.emitted.words, job.words());
-    unit.emitted.width = std::max(unit.emitted.width, points && *points <= device::kBlockPoints ? Width::Block : Width::Grid);
+    unit.emitted.width =
+        std::max(unit.emitted.width, points && *points <= device::kBlockPoints ? Width::Block : Width::Grid);
     if (job.after.empty() && !job.can_fail) return;
     line("{");
     line(shared);

@@ -38,7 +38,8 @@ class Control {
   void release(const ValueSet& dead);
 
   // The same for the words after the Machine. `put` with no `dying` only lends.
-  void put(std::span<const ir::ValueId> sources, std::span<const ir::Type* const> types, ValueSet* dying, const ir::Op& op);
+  void put(std::span<const ir::ValueId> sources, std::span<const ir::Type* const> types, ValueSet* dying,
+           const ir::Op& op);
   void get(std::span<const ir::ValueId> targets);
 
   // Gives a result its storage: new; or that of `donor`, if nothing else refers to that; or a copy of `base`.

@@ -43,8 +43,9 @@ Emitted emit(const ir::Module& module) {
   unit.emitted.image.parameters = types_of(entry, entry.body.arguments);
   unit.emitted.image.results = entry.result_types;
   for (std::size_t index = 0; index < module.functions.size(); ++index) emit_function(unit, index);
-  unit.emitted.source = format("{}\n// The program.\nnamespace msc::cuda::device {{\n\n{}{}{}{}\n}}  // namespace msc::cuda::device\n",
-                               kPrelude, unit.jobs, unit.frames, unit.functions, dispatcher(unit));
+  unit.emitted.source =
+      format("{}\n// The program.\nnamespace msc::cuda::device {{\n\n{}{}{}{}\n}}  // namespace msc::cuda::device\n",
+             kPrelude, unit.jobs, unit.frames, unit.functions, dispatcher(unit));
   return std::move(unit.emitted);
 }
 

@@ -75,12 +75,14 @@ class FunctionWriter {
       case Opcode::Raise: return control_.fail(op);
       case Opcode::Check: return control_.require(values_.name(op.operands[0]), op);
       default:
-        if (!ir::primitive(op.code).is_tensor_primitive()) bug(format("'{}' reached the CUDA back end", name_of(op.code)));
+        if (!ir::primitive(op.code).is_tensor_primitive())
+          bug(format("'{}' reached the CUDA back end", name_of(op.code)));
         return emit_primitive(control_, op, dying);
     }
   }
 
-  void assign_all(std::span<const ValueId> targets, std::span<const ValueId> sources, ValueSet& dying, const ir::Op& op) {
+  void assign_all(std::span<const ValueId> targets, std::span<const ValueId> sources, ValueSet& dying,
+                  const ir::Op& op) {
     for (std::size_t i = 0; i < targets.size(); ++i)
       control_.assign(values_.name(targets[i]), values_.type(targets[i]), sources[i], dying, op);
   }

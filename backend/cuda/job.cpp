@@ -31,7 +31,8 @@ std::string Job::tensor_argument(ir::ValueId tensor, std::string_view prefix, bo
     return name;
   }
   fields_.line(format("alignas(8) {} {}_;", value_type(type), name));
-  locals_.line(format("{} const {} = {};", pointer, name, type->count() == 1 ? format("&{}_", name) : name + "_.elements"));
+  locals_.line(
+      format("{} const {} = {};", pointer, name, type->count() == 1 ? format("&{}_", name) : name + "_.elements"));
   if (has_contents) before.push_back(format("job.{}_ = {};", name, values_.name(tensor)));
   if (is_output) after.push_back(format("{} = job.{}_;", values_.name(tensor), name));
   return name;

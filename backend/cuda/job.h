@@ -14,8 +14,12 @@ class Job {
 
   // Each makes something of the control thread's an argument, and gives its name in the body. A tensor is a pointer.
   std::string input(ir::ValueId tensor) { return tensor_argument(tensor, "in", true); }
-  std::string output(ir::ValueId tensor, bool has_contents = false) { return tensor_argument(tensor, "out", has_contents); }
-  std::string size(const std::string& expression) { return as_number(expression) ? expression : argument("i64", expression); }
+  std::string output(ir::ValueId tensor, bool has_contents = false) {
+    return tensor_argument(tensor, "out", has_contents);
+  }
+  std::string size(const std::string& expression) {
+    return as_number(expression) ? expression : argument("i64", expression);
+  }
   std::string argument(std::string_view type, const std::string& expression);
 
   // The body may then set `failed`.

@@ -41,7 +41,9 @@ class KernelWriter {
     return job_.size(product(std::span(axes_).subspan(first, end - first)));
   }
 
-  std::string output(std::size_t result) { return job_.output(op_.results[result], kernel_.results[result].base.has_value()); }
+  std::string output(std::size_t result) {
+    return job_.output(op_.results[result], kernel_.results[result].base.has_value());
+  }
 
   void fill_with_identities() {
     std::vector<std::size_t> filled;
@@ -163,7 +165,8 @@ class KernelWriter {
 
   void write_product(const fuse::Product& parts) {
     const std::size_t m = axes_.size() - 3, n = m + 1, k = m + 2;
-    const auto matrix = [&](const std::string& pointer, const fuse::IndexMap& map, std::size_t row, std::size_t column) {
+    const auto matrix = [&](const std::string& pointer, const fuse::IndexMap& map, std::size_t row,
+                            std::size_t column) {
       return format("{{{} + {}, {}, {}}}", pointer, position(map, m), stride(map, row), stride(map, column));
     };
     const std::string_view type = element_type(kernel_.results[0].dtype);

@@ -32,7 +32,8 @@ std::vector<std::string> candidates(const std::string& name) {
   add("CUDA_HOME", "/lib*/");
   folders.emplace_back("/usr/local/cuda/lib64/");
   std::error_code ignored;
-  folders.push_back(std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path().string() + kPackages);
+  folders.push_back(std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path().string() +
+                    kPackages);
   add("VIRTUAL_ENV", kPackages);
   add("CONDA_PREFIX", kPackages);
   add("HOME", std::string("/.local") + kPackages);

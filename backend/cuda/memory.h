@@ -15,7 +15,8 @@
 
 namespace msc::cuda {
 
-// The address of a device::Buffer that device code never frees or overwrites. It returns to the pool with its last owner.
+// The address of a device::Buffer that device code never frees or overwrites. It returns to the pool with its last
+// owner.
 using Block = std::shared_ptr<const Address>;
 
 inline Address contents_of(Address buffer) { return buffer + sizeof(device::Buffer); }

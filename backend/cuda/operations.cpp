@@ -34,7 +34,8 @@ void check(Control& control, const fuse::Requirement& requirement) {
     const bool is_data = operand == op.operands[0] && op.code != Iota && op.code != Broadcast;
     const fuse::SizeIds sizes = !is_index ? values.plan.sizes.shape(operand)
                                           : fuse::SizeIds{is_data ? fuse::kZero : values.plan.sizes.scalar(operand)};
-    for (const std::string& size : values.sizes(sizes)) control.line(format("word<i64>(m, {}) = {};", position++, size));
+    for (const std::string& size : values.sizes(sizes))
+      control.line(format("word<i64>(m, {}) = {};", position++, size));
   }
   control.unit.emitted.words = std::max(control.unit.emitted.words, position);
   control.line(format("return stop(m, State::Refuse, {});", control.site(op)));
@@ -194,7 +195,8 @@ class PrimitiveWriter {
   void write_scatter() {
     require_equal(picked_shape(), shape(2));
     ValueSet kept;
-    control_.inherit(result_, op_.operands[0], std::ranges::count(op_.operands, op_.operands[0]) == 1 ? dying_ : kept, op_);
+    control_.inherit(result_, op_.operands[0], std::ranges::count(op_.operands, op_.operands[0]) == 1 ? dying_ : kept,
+                     op_);
     job_.points = count(shape(2));
     const std::string rest = check_positions();
     const std::string arguments = format("team, {}, {}, {}", job_.output(result_, true), input(2), rest);
@@ -215,7 +217,7 @@ class PrimitiveWriter {
   void write_extremes() {
     Strings extents = shape(0);
     if (!as_number(extents[axis()])) control_.require(extents[axis()] + " > 0", op_);
-    extents[axis()] = "1";
+    extents[axis()] = std::to_string(1);
     allocate(extents);
     run(format("find_extremes<{}>(team, {}, {}, {}, {});", element_type(widened(dtype(0))), job_.output(result_),
                input(0), lines(), fold_object(op_.code == ArgMax ? Max : Min)));
@@ -226,9 +228,10 @@ class PrimitiveWriter {
     require_equal(shape(0), shape(last));
     allocate(shape(0));
     const std::string_view wide = element_type(widened(dtype(0)));
-    const std::string step = op_.code == CumSum    ? "op::add(before, x)"
-                             : op_.code == CumProd ? "op::mul(before, x)"
-                                                   : format("op::add(op::mul(convert<{}>({}[i]), before), x)", wide, input(0));
+    const std::string step = op_.code == CumSum ? "op::add(before, x)"
+                             : op_.code == CumProd
+                                 ? "op::mul(before, x)"
+                                 : format("op::add(op::mul(convert<{}>({}[i]), before), x)", wide, input(0));
     run(format("scan<{0}>(team, {1}, {2}, {3}, [&]({0} before, {0} x, i64 i) {{ return {4}; }});", wide,
                job_.output(result_), input(last), lines(), step));
   }
@@ -258,8 +261,9 @@ void emit_kernel(Control& control, ir::OpId id, ValueSet& dying) {
   for (std::size_t i = 0; i < op.results.size(); ++i) {
     const ValueId result = op.results[i];
     if (const std::optional<ValueId> base = kernel.results[i].base) {
-      const bool is_read_later = std::ranges::count(inputs, *base) != 0 ||
-                                 std::ranges::count(std::span(kernel.results).subspan(i + 1), base, &fuse::Result::base) != 0;
+      const bool is_read_later =
+          std::ranges::count(inputs, *base) != 0 ||
+          std::ranges::count(std::span(kernel.results).subspan(i + 1), base, &fuse::Result::base) != 0;
       ValueSet kept;
       control.inherit(result, *base, is_read_later ? kept : dying, op);
     } else {
@@ -273,6 +277,8 @@ void emit_kernel(Control& control, ir::OpId id, ValueSet& dying) {
   control.run(job, op);
 }
 
-void emit_primitive(Control& control, const ir::Op& op, ValueSet& dying) { PrimitiveWriter(control, op, dying).write(); }
+void emit_primitive(Control& control, const ir::Op& op, ValueSet& dying) {
+  PrimitiveWriter(control, op, dying).write();
+}
 
 }  // namespace msc::cuda

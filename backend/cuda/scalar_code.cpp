@@ -45,7 +45,7 @@ std::string native_expression(ir::Opcode code, DType dtype, std::span<const std:
 }  // namespace
 
 std::string_view element_type(DType dtype) {
-  static constexpr std::string_view kNames[ir::kDTypeCount] = {"bool", "i8",   "i16", "i32", "i64", "u8",  "u16", "u32",
+  static constexpr std::string_view kNames[ir::kDTypeCount] = {"bool", "i8",  "i16",  "i32", "i64", "u8",  "u16", "u32",
                                                                "u64",  "f16", "bf16", "f32", "f64", "c64", "c128"};
   return kNames[static_cast<std::size_t>(dtype)];
 }
@@ -70,7 +70,9 @@ std::string literal(const ir::Tensor& tensor, std::int64_t index) {
   return dtype == DType::F32 ? digits + 'f' : digits;
 }
 
-bool has_expression(ir::Opcode code) { return ir::primitive(code).is(ir::kElementwise) && code != Polygamma && code != Erfinv; }
+bool has_expression(ir::Opcode code) {
+  return ir::primitive(code).is(ir::kElementwise) && code != Polygamma && code != Erfinv;
+}
 
 std::string expression(ir::Opcode code, DType from, DType to, std::span<const std::string> operands) {
   if (code == StopGradient || code == Retie) return operands[0];

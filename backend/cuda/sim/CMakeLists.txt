@@ -4,7 +4,7 @@ set(folder ${CMAKE_BINARY_DIR}/cuda-sim)
 add_library(cuda_sim SHARED driver.cpp grid.cpp memory.cpp nvrtc.cpp)
 target_include_directories(cuda_sim PRIVATE ${CMAKE_SOURCE_DIR})
 target_compile_definitions(cuda_sim PRIVATE MSC_SIM_COMPILE="${folder}/compile")
-target_compile_options(cuda_sim PRIVATE -U_FORTIFY_SOURCE)  # It forbids a longjmp to another stack.
+target_compile_options(cuda_sim PRIVATE -fPIC -U_FORTIFY_SOURCE)  # Fortifying forbids a longjmp to another stack.
 set_property(TARGET cuda_sim PROPERTY LINK_OPTIONS "")
 set_target_properties(cuda_sim PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${folder})
 file(MAKE_DIRECTORY ${folder})

@@ -9,7 +9,9 @@
 
 #pragma GCC visibility push(default)
 extern "C" {
-struct Index { unsigned x; };
+struct Index {
+  unsigned x;
+};
 unsigned sim_thread() __attribute__((const));
 unsigned sim_block() __attribute__((const));
 unsigned sim_blocks() __attribute__((const));
@@ -20,7 +22,9 @@ void __threadfence();
 void __nanosleep(unsigned);
 
 extern char __bss_start[] __attribute__((visibility("hidden"))), _end[] __attribute__((visibility("hidden")));
-__attribute__((no_sanitize_thread)) void sim_shared_memory(char** begin, char** end) { *begin = __bss_start, *end = _end; }
+__attribute__((no_sanitize_thread)) void sim_shared_memory(char** begin, char** end) {
+  *begin = __bss_start, *end = _end;
+}
 }
 #pragma GCC visibility pop
 
@@ -30,24 +34,38 @@ __attribute__((no_sanitize_thread)) void sim_shared_memory(char** begin, char** 
 #define memcpy __builtin_memcpy
 
 inline unsigned __shfl_xor_sync(unsigned mask, unsigned x, int distance) { return sim_shuffle_xor(mask, x, distance); }
-inline unsigned long long __shfl_xor_sync(unsigned mask, unsigned long long x, int distance) { return sim_shuffle_xor(mask, x, distance); }
+inline unsigned long long __shfl_xor_sync(unsigned mask, unsigned long long x, int distance) {
+  return sim_shuffle_xor(mask, x, distance);
+}
 inline long long __mul64hi(long long a, long long b) { return __int128(a) * b >> 64; }
 
 // Threads switch only where they wait, so these need no lock.
-#define SIM_ATOMIC(T, name, parameters, changed) \
-  __attribute__((no_sanitize_thread, noinline)) inline T name parameters { sim_atomic(p, sizeof(T)); const T old = *p; *p = changed; return old; }
-#define SIM_ADD(T) SIM_ATOMIC(T, atomicAdd, (T* p, T x), old + x)
-#define SIM_CAS(T) SIM_ATOMIC(T, atomicCAS, (T* p, T expected, T x), old == expected ? x : old)
-SIM_ADD(float) SIM_ADD(double) SIM_ADD(unsigned long long) SIM_CAS(unsigned) SIM_CAS(unsigned long long)
-SIM_ATOMIC(int, atomicExch, (int* p, int x), x)
+#define SIM_ATOMIC(T, name, parameters, changed)                           \
+  __attribute__((no_sanitize_thread, noinline)) inline T name parameters { \
+    sim_atomic(p, sizeof(T));                                              \
+    const T old = *p;                                                      \
+    *p = changed;                                                          \
+    return old;                                                            \
+  }
+#define SIM_ADD(T) SIM_ATOMIC(T, atomicAdd, (T * p, T x), old + x)
+#define SIM_CAS(T) SIM_ATOMIC(T, atomicCAS, (T * p, T expected, T x), old == expected ? x : old)
+SIM_ADD(float)
+SIM_ADD(double) SIM_ADD(unsigned long long) SIM_CAS(unsigned) SIM_CAS(unsigned long long)
+    SIM_ATOMIC(int, atomicExch, (int* p, int x), x)
 
 #define SIM_OVERLOADS(name, parameters, arguments) \
-  template <class T> inline T name parameters { if constexpr (sizeof(T) == 4) return __builtin_##name##f arguments; else return __builtin_##name arguments; }
+  template <class T>                               \
+  inline T name parameters {                       \
+    if constexpr (sizeof(T) == 4)                  \
+      return __builtin_##name##f arguments;        \
+    else                                           \
+      return __builtin_##name arguments;           \
+  }
 #define SIM_UNARY(name) SIM_OVERLOADS(name, (T a), (a))
 #define SIM_BINARY(name) SIM_OVERLOADS(name, (T a, T b), (a, b))
-SIM_UNARY(fabs) SIM_UNARY(floor) SIM_UNARY(ceil) SIM_UNARY(rint) SIM_UNARY(trunc) SIM_UNARY(sqrt) SIM_UNARY(exp)
-SIM_UNARY(expm1) SIM_UNARY(log) SIM_UNARY(log1p) SIM_UNARY(sin) SIM_UNARY(cos) SIM_UNARY(tan) SIM_UNARY(asin)
-SIM_UNARY(acos) SIM_UNARY(atan) SIM_UNARY(sinh) SIM_UNARY(cosh) SIM_UNARY(tanh) SIM_UNARY(asinh) SIM_UNARY(acosh)
-SIM_UNARY(atanh) SIM_UNARY(erf) SIM_UNARY(erfc) SIM_UNARY(lgamma)
-SIM_BINARY(atan2) SIM_BINARY(pow) SIM_BINARY(fmod) SIM_BINARY(copysign)
-SIM_OVERLOADS(fma, (T a, T b, T c), (a, b, c))
+        SIM_UNARY(fabs) SIM_UNARY(floor) SIM_UNARY(ceil) SIM_UNARY(rint) SIM_UNARY(trunc) SIM_UNARY(sqrt) SIM_UNARY(exp)
+            SIM_UNARY(expm1) SIM_UNARY(log) SIM_UNARY(log1p) SIM_UNARY(sin) SIM_UNARY(cos) SIM_UNARY(tan)
+                SIM_UNARY(asin) SIM_UNARY(acos) SIM_UNARY(atan) SIM_UNARY(sinh) SIM_UNARY(cosh) SIM_UNARY(tanh)
+                    SIM_UNARY(asinh) SIM_UNARY(acosh) SIM_UNARY(atanh) SIM_UNARY(erf) SIM_UNARY(erfc) SIM_UNARY(lgamma)
+                        SIM_BINARY(atan2) SIM_BINARY(pow) SIM_BINARY(fmod) SIM_BINARY(copysign)
+                            SIM_OVERLOADS(fma, (T a, T b, T c), (a, b, c))

@@ -182,7 +182,8 @@ Result cuModuleGetFunction(Function* function, Module module, const char* name) 
   reinterpret_cast<void (*)(char**, char**)>(dlsym(module->library, "sim_shared_memory"))(&begin, &end);
   Dl_info library{};
   dladdr(entry, &library);
-  module->kernel = {{reinterpret_cast<void (*)(void*)>(entry), {begin, end}, {static_cast<char*>(library.dli_fbase), begin}}};
+  module->kernel = {
+      {reinterpret_cast<void (*)(void*)>(entry), {begin, end}, {static_cast<char*>(library.dli_fbase), begin}}};
   *function = &module->kernel;
   return kSuccess;
 }
@@ -193,14 +194,16 @@ Result cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Function, int, s
 }
 
 Result cuLaunchCooperativeKernel(Function function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
-                                 unsigned block_y, unsigned block_z, unsigned shared, Stream stream, void** parameters) {
+                                 unsigned block_y, unsigned block_z, unsigned shared, Stream stream,
+                                 void** parameters) {
   if (grid_y * grid_z * block_y * block_z != 1 || shared != 0 || stream) return kInvalidValue;
   return grid_x > kMultiprocessors ? kCooperativeLaunchTooLarge : launch(function, grid_x, block_x, parameters);
 }
 
 // Its blocks need not be resident together, so more than one could deadlock at the grid's barrier.
 Result cuLaunchKernel(Function function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
-                      unsigned block_y, unsigned block_z, unsigned shared, Stream stream, void** parameters, void** extra) {
+                      unsigned block_y, unsigned block_z, unsigned shared, Stream stream, void** parameters,
+                      void** extra) {
   if (grid_x * grid_y * grid_z * block_y * block_z != 1 || shared != 0 || stream || extra) return kInvalidValue;
   return launch(function, 1, block_x, parameters);
 }

@@ -181,7 +181,8 @@ unsigned sim_block() { return position.block; }
 unsigned sim_blocks() { return grid.block_count; }
 
 std::uint64_t sim_shuffle_xor(unsigned mask, std::uint64_t value, int distance) {
-  if (mask != ~0U || distance < 0 || distance >= static_cast<int>(kWarpThreads)) fault("a shuffle that is not modelled");
+  if (mask != ~0U || distance < 0 || distance >= static_cast<int>(kWarpThreads))
+    fault("a shuffle that is not modelled");
   current().offered = value;
   current().distance = distance;
   suspend(Wait::Shuffle);

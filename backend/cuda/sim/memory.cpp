@@ -24,9 +24,7 @@ struct Access {
   std::uint16_t block;
   std::uint16_t thread;
 
-  bool races() const {
-    return epoch > position.seen[block] && (block != position.block || thread != position.thread);
-  }
+  bool races() const { return epoch > position.seen[block] && (block != position.block || thread != position.thread); }
 };
 struct History {
   Access write;
@@ -112,9 +110,9 @@ void expose_device_memory(const Kernel* kernel) {
 
 // NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier): the compiler calls these.
 
-#define MSC_ACCESSES(bytes, alignment)                                                   \
-  void __tsan_read##bytes(void* p) { check(p, bytes, Kind::Read, alignment); }           \
-  void __tsan_write##bytes(void* p) { check(p, bytes, Kind::Write, alignment); }         \
+#define MSC_ACCESSES(bytes, alignment)                                           \
+  void __tsan_read##bytes(void* p) { check(p, bytes, Kind::Read, alignment); }   \
+  void __tsan_write##bytes(void* p) { check(p, bytes, Kind::Write, alignment); } \
   void __tsan_volatile_read##bytes(void* p) { check(p, bytes, Kind::Atomic, alignment); }
 
 extern "C" {

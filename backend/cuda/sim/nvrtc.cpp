@@ -8,7 +8,8 @@
 
 #include "backend/cuda/api.h"
 
-// NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier, readability-inconsistent-declaration-parameter-name)
+// NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier,
+// readability-inconsistent-declaration-parameter-name)
 struct _nvrtcProgram {
   std::string text;
   std::string log;
@@ -80,4 +81,5 @@ Result nvrtcGetPTX(Source, char*) { return kInvalidValue; }
 }
 
 }  // namespace msc::cuda::sim
-// NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier, readability-inconsistent-declaration-parameter-name)
+// NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier,
+// readability-inconsistent-declaration-parameter-name)

@@ -1,0 +1,76 @@
+#!/usr/bin/env bash
+# On the stand-in for a GPU: what a call costs, and what the user is told when the device fails them.
+# shellcheck source=testdata/commands/harness.bash
+source "$(dirname "$0")/harness.bash"
+sim=$ROOT/scripts/cuda-sim
+
+expect "--grad 2" "$("$sim" run "$ROOT/testdata/examples/model.py" --grad 2 --device cuda | xargs)" \
+  "value: 124.5 grad 1: 445.5 grad 2: 1343.0"
+expect devices "$("$sim" devices | sed -n 2p)" "cuda: Simulated GPU, sm_90, 3 multiprocessors, 2048 MiB free"
+
+cat > decay.py << 'END'
+import sys
+import mindspore as ms
+from mindspore import Parameter, Tensor, ops
+
+ms.set_context(mode=ms.GRAPH_MODE, device_target="GPU")
+calls, trips = map(int, sys.argv[1:])
+weight = Parameter(ops.ones(10000))
+
+def loss(w, limit):
+    y, n = w, limit * 0
+    while n < limit:
+        y, n = ops.sin(y), n + 1
+    return y.sum()
+
+@ms.jit
+def step(limit):
+    value, slope = ms.value_and_grad(loss)(weight, limit)
+    ops.assign_sub(weight, 0.1 * slope)
+    return value
+
+for _ in range(calls):
+    step(Tensor(trips))
+END
+
+# count EVENT CALLS TRIPS [LEAST_AMOUNT]
+count() {
+  rm -f log
+  MSC_SIM_LOG=log "$sim" run decay.py -- "$2" "$3"
+  awk -v event="$1" -v least="${4:-0}" '$1 == event && $2 >= least { n++ } END { print n + 0 }' log
+}
+expect "launches of 2 trips" "$(count launch 3 2)" 3
+expect "launches of 20 trips" "$(count launch 3 20)" 3
+expect "waits" "$(count download 3 20)" 3
+expect "allocations" "$(count allocate 5 2)" 1
+expect "uploads of the Parameter" "$(count upload 5 2 40000)" 1
+expect "downloads of the Parameter" "$(count download 5 2 40000)" 0
+
+expect "a full device" "$(MSC_CUDA_MEMORY_MB=1 outcome "$sim" run decay.py -- 1 100 | grep -oE 'MemoryError.*|status.*')" \
+  "MemoryError: the 1 MiB that msc reserved on the GPU are full; MSC_CUDA_MEMORY_MB sets the amount
+status 1"
+expect "an old driver" "$(MSC_SIM_DRIVER=11060 outcome "$sim" run decay.py --device cuda)" \
+  "msc: error: cannot run on --device cuda: the NVIDIA driver is for CUDA 11.6, and msc needs 12.0 or later
+status 1"
+expect "no device" "$(MSC_SIM_DEVICES=0 outcome "$sim" run decay.py -- 1 1)" \
+  'msc: note: device_target="GPU" is not available (the NVIDIA driver did not start: no CUDA-capable device is detected (CUDA error 100)); running on the CPU
+status 0'
+
+cat > spin.py << 'END'
+import os
+import mindspore as ms
+
+@ms.jit
+def spin(x):
+    while x > 0:
+        x = ms.ops.sqrt(x)
+    return x
+
+spin(ms.Tensor(0.0))
+try:
+    os.system(f"(sleep 0.5; kill -INT {os.getpid()}) &")
+    spin(ms.Tensor(2.0))
+except KeyboardInterrupt:
+    print("stopped", spin(ms.Tensor(-1.0)))
+END
+expect Ctrl-C "$(env --default-signal=INT "$sim" run spin.py --device cuda)" "stopped -1.0"

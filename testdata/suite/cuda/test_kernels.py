@@ -1,0 +1,86 @@
+"""Each way that threads share work, against NumPy. The sizes are for one thread, one block and the grid."""
+
+import mindspore as ms
+import numpy as np
+import pytest
+from mindspore import Tensor, ops
+
+
+def data(*shape, dtype=np.float32):
+    return np.sin(np.arange(np.prod(shape)) * 0.7).reshape(shape).astype(dtype)
+
+
+def check(function, arguments, expected, tolerance=1e-4):
+    results = ms.jit(function)(*[Tensor(each) for each in arguments])
+    assert len(results) == len(expected)
+    for result, wanted in zip(results, expected):
+        assert result.shape == np.shape(wanted)
+        np.testing.assert_allclose(result.asnumpy(), wanted, rtol=tolerance, atol=tolerance)
+
+
+@pytest.mark.parametrize("shape", [(2, 2), (3, 7), (40, 50), (3, 5000), (3000, 5), (1, 200000)])
+def test_reductions(shape):
+    x = data(*shape, dtype=np.float64)
+    e = np.exp(x - x.max(1, keepdims=True))
+    check(
+        lambda x: (x.sum(), x.sum(0), ops.amax(x, 1), ops.softmax(x, 1), x.argmax(1)),
+        [x],
+        [x.sum(), x.sum(0), x.max(1), e / e.sum(1, keepdims=True), x.argmax(1)],
+        1e-9,
+    )
+
+
+@pytest.mark.parametrize("m, k, n", [(2, 3, 2), (1, 300, 40), (70, 33, 130)])
+def test_products(m, k, n):
+    a, b, c = data(2, m, k), data(2, n, k), data(n)
+    product = a @ b.transpose(0, 2, 1)
+    check(lambda a, b, c: (ops.matmul(a, b.transpose(0, 2, 1)), ops.matmul(a[0], b[0].T) + c), [a, b, c], [product, product[0] + c])
+
+
+@pytest.mark.parametrize("rows", [3, 500, 4000])
+def test_indexing(rows):
+    x, index = data(rows, 3), np.arange(2 * rows) * 7 % rows // 2
+    v = data(2 * rows, 3)
+    counts = np.bincount(index, minlength=rows)[:, None] * np.ones(3)
+    written = x.copy()
+    written[index] = v
+
+    def move(x, index, v):
+        y = x + 0
+        y[index] = v
+        return x[index], y, ms.grad(lambda x: x[index].sum())(x), ops.cumsum(x, 0), ops.cat([x, v, x[::-1]])
+
+    check(move, [x, index, v], [x[index], written, counts, x.cumsum(0), np.concatenate([x, v, x[::-1]])], 1e-3)
+
+
+def test_integers_wrap_and_floor():
+    a, b = np.arange(-100, 100).astype(np.int8), (np.arange(200) % 7 * 2 - 7).astype(np.int8)
+    check(lambda a, b: (a * b, a // b, a % b, ops.amin(a), (a > b).any()), [a, b], [a * b, a // b, a % b, -100, True], 0)
+
+
+def test_halves_round_as_numpy_does():
+    x = (data(3000) * np.exp(data(3000)[::-1] * 11)).astype(np.float32)
+    h = x.astype(np.float16)
+    check(lambda x: (x.astype(ms.float16), x.astype(ms.float16) / 3), [x], [h, h / np.float16(3)], 0)
+
+
+def test_a_primitive_that_the_host_performs():
+    x = data(50)
+
+    def sort_often(x):
+        total = x * 0
+        while total.abs().sum() < 100:
+            total = total + ops.sort(x)[0]
+        return (total,)
+
+    check(sort_often, [x], [np.sort(x) * np.ceil(100 / np.abs(x).sum())])
+
+
+def test_one_program_serves_every_extent():
+    @ms.jit(input_signature=Tensor(shape=[None, 3], dtype=ms.float32))
+    def spread(x):
+        return (x - x.mean(0)).square().sum(0)
+
+    for rows in (1, 9, 5000):
+        x = data(rows, 3)
+        np.testing.assert_allclose(spread(Tensor(x)).asnumpy(), x.var(0) * rows, rtol=1e-3, atol=1e-5)
