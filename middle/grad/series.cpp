@@ -81,8 +81,9 @@ Term Series::differentiate(ValueId value, std::size_t direction) {
   }
   std::erase_if(sum, [](Scaled term) { return term.factor == 0; });
   const Term result = emit_sum(sum);
-  const auto is_result = [&](Scaled term) { return term.value == result.value(); };
-  if (result && std::ranges::none_of(sum, is_result) && !directions_.contains(result.value()))
+  // A sum may simplify to an older value, as -(-x) does. Explaining that by its terms would be circular.
+  const auto is_older = [&](Scaled term) { return term.value < result.value(); };
+  if (result && std::ranges::all_of(sum, is_older) && !directions_.contains(result.value()))
     sums_.try_emplace(result.value(), std::move(sum));
   return result;
 }
