@@ -12,9 +12,19 @@ GENERAL = 0
 LOWER = 1
 UPPER = 2
 
+_COMPLEX64 = 13
+
 
 def transposed(a: Any) -> Any:
     return _msc.transpose(a, (*range(a.ndim - 2), a.ndim - 1, a.ndim - 2))
+
+
+def conjugate(a: Any) -> Any:
+    return _msc.complex(_msc.real(a), -_msc.imag(a)) if a._code >= _COMPLEX64 else a
+
+
+def adjoint(a: Any) -> Any:
+    return conjugate(transposed(a))
 
 
 def _class_of(a: Any) -> Any:
@@ -62,7 +72,7 @@ def det(a: Any) -> Any:
 
 def slogdet(a: Any) -> tuple[Any, Any]:
     both = _numeric.apply("log_det", [a])
-    return both[..., 0, 0], both[..., 1, 0]
+    return both[..., 0, 0], _msc.real(both[..., 1, 0:1])[..., 0]
 
 
 def cholesky(a: Any) -> Any:
@@ -70,7 +80,22 @@ def cholesky(a: Any) -> Any:
 
 
 def cholesky_solve(lower: Any, b: Any) -> Any:
-    return solve(transposed(lower), solve(lower, b, LOWER), UPPER)
+    return solve(adjoint(lower), solve(lower, b, LOWER), UPPER)
+
+
+def lu_factor(a: Any) -> tuple[Any, Any]:
+    """L and U in one matrix, and the row that each step swapped in, counted from 0."""
+    rows, columns = _msc.iota(_class_of(a), a.shape[-2])[:, None], _msc.iota(_class_of(a), a.shape[-1])
+    pivots = []
+    for k in range(min(a.shape[-2], a.shape[-1])):
+        best = _msc.argmax(_msc.select(rows >= k, abs(a[..., k : k + 1]), -1), -2, True)
+        lead = _msc.sum(_msc.select(rows == best, a, 0), -2, True)
+        a = _msc.select(rows == k, lead, _msc.select(rows == best, a[..., k : k + 1, :], a))
+        pivot = lead[..., k : k + 1]
+        factors = a[..., k : k + 1] / _msc.select(pivot == 0, 1, pivot)
+        a = _msc.select((rows > k) & (columns >= k), _msc.select(columns == k, factors, a - factors * lead), a)
+        pivots.append(best[..., 0])
+    return a, _msc.concat(pivots, -1)
 
 
 def _completed(basis: Any) -> Any:
@@ -87,7 +112,7 @@ def _complement(a: Any) -> Any:
     fixed = _numeric.apply("qr", [_msc.concat([_msc.stop_gradient(a), padding], -1)])[..., columns:]
     # The same columns, up to their signs, but now with the derivatives that keep them orthogonal to `a`.
     moving = _numeric.apply("qr", [_msc.concat([a, fixed], -1)])[..., columns:]
-    return moving * _msc.sign(_msc.sum(moving * fixed, -2, True))
+    return moving * _msc.sign(_msc.sum(conjugate(moving) * fixed, -2, True))
 
 
 def qr(a: Any, complete: bool = False) -> tuple[Any, Any]:
@@ -95,23 +120,23 @@ def qr(a: Any, complete: bool = False) -> tuple[Any, Any]:
     q = _numeric.apply("qr", [a[..., : min(rows, columns)]])
     if complete:
         q = _completed(q)
-    return q, upper_triangle(transposed(q) @ a)
+    return q, upper_triangle(adjoint(q) @ a)
 
 
 def eigh(a: Any) -> tuple[Any, Any]:
     system = _numeric.apply("eigh", [a])
-    return system[..., 0, :], system[..., 1:, :]
+    return _msc.real(system[..., 0, :]), system[..., 1:, :]
 
 
 def svd(a: Any, complete: bool = False) -> tuple[Any, Any, Any]:
     """U, the singular values, and V."""
     rows, columns = a.shape[-2:]
     if rows < columns:
-        v, values, u = svd(transposed(a), complete)
+        v, values, u = svd(adjoint(a), complete)
         return u, values, v
     system = _numeric.apply("svd", [a])
     u = system[..., 1 + columns :, :]
-    return _completed(u) if complete else u, system[..., 0, :], system[..., 1 : 1 + columns, :]
+    return _completed(u) if complete else u, _msc.real(system[..., 0, :]), system[..., 1 : 1 + columns, :]
 
 
 def pinv(a: Any, relative: Any, absolute: Any = 0.0) -> Any:
@@ -122,15 +147,15 @@ def pinv(a: Any, relative: Any, absolute: Any = 0.0) -> Any:
     R = [I, K\\B], and its pseudo-inverse is pinv(R) inverse(K) pinv(L).
     """
     if a.shape[-2] < a.shape[-1]:
-        return transposed(pinv(transposed(a), relative, absolute))
+        return adjoint(pinv(adjoint(a), relative, absolute))
     u, values, v = svd(_msc.stop_gradient(a))
     kept = _msc.cast(values > _msc.max(values[..., :1] * relative, absolute), a._code)[..., None, :]
     u, v = u * kept, v * kept
     dropped = identity(a, a.shape[-1]) * (1 - kept)
-    core_inverse = inverse(transposed(u) @ a @ v + dropped)
-    left, right = a @ v @ core_inverse, core_inverse @ transposed(u) @ a
-    scaled = core_inverse @ solve(transposed(left) @ left + dropped, transposed(left))
-    return transposed(right) @ solve(right @ transposed(right) + dropped, scaled)
+    core_inverse = inverse(adjoint(u) @ a @ v + dropped)
+    left, right = a @ v @ core_inverse, core_inverse @ adjoint(u) @ a
+    scaled = core_inverse @ solve(adjoint(left) @ left + dropped, adjoint(left))
+    return adjoint(right) @ solve(right @ adjoint(right) + dropped, scaled)
 
 
 def matrix_power(a: Any, exponent: int) -> Any:

@@ -85,7 +85,7 @@ class Nest {
 
   DType inferred() const {
     if (leaves_.empty()) return family_ == Family::NumPy ? DType::F64 : DType::F32;
-    if (family_ == Family::NumPy || dtype_ == DType::Bool) return dtype_;
+    if (family_ == Family::NumPy || dtype_ == DType::Bool || ir::is_complex(dtype_)) return dtype_;
     if (ir::is_float(tensors_dtype_)) return tensors_dtype_;
     if (ir::is_float(dtype_)) return std::min(dtype_, DType::F32);
     return tensors_dtype_ != DType::Bool ? tensors_dtype_ : dtype_ == DType::U64 ? DType::U64 : DType::I64;

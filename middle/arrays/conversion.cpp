@@ -1,11 +1,20 @@
 // Reading an array as Python values: its shape, its elements, its truth and its bytes.
+#include "frontend/python/interpreter.h"
 #include "frontend/python/iterators.h"
 #include "middle/arrays/natives.h"
 
 namespace msc::arrays {
 namespace {
 
+using py::operator""_name;
+
+Value make_complex(const Value& real, const Value& imaginary) {
+  return py::call(py::get_attribute(&py::builtins_module(), "complex"_name), {real, imaginary});
+}
+
 Value element(const ir::Tensor& tensor, std::int64_t index) {
+  if (ir::is_complex(tensor.dtype()))
+    return make_complex(element(tensor.parts(), 2 * index), element(tensor.parts(), 2 * index + 1));
   if (ir::is_float(tensor.dtype())) return Value::real(tensor.float_at(index));
   const std::int64_t value = tensor.int_at(index);
   if (tensor.dtype() == DType::U64 && value < 0)
@@ -13,12 +22,17 @@ Value element(const ir::Tensor& tensor, std::int64_t index) {
   return tensor.dtype() == DType::Bool ? Value::boolean(value != 0) : Value::integer(value);
 }
 
+Value to_number(const DataRef& data) {
+  if (!ir::is_complex(data->dtype())) return tracing::to_number(data);
+  return make_complex(tracing::to_number(apply(Opcode::Real, {data})), tracing::to_number(apply(Opcode::Imag, {data})));
+}
+
 // The only element. Each {} in `complaint` is the shape.
 Value only_element(const DataRef& data, std::string_view exception, std::string_view complaint) {
   if (data->is_known() && data->tensor().count() == 1) return element(data->tensor(), 0);
   const Dims dims = dims_of(data);
   tracing::require(equal(product(dims), 1).value(), exception, complaint, {tuple_of(dims)});
-  return tracing::to_number(reshape(data, {}));
+  return arrays::to_number(reshape(data, {}));
 }
 
 Value item(Array& array, std::string_view exception = "ValueError") {
@@ -41,7 +55,7 @@ Value truth(Array& array) {
 Value index(Array& array) {
   const DataRef data = array.read();
   const bool is_tensor = family_of(array) == Family::Tensor;
-  if (ir::is_float(data->dtype()) || (!is_tensor && data->rank() > 0))
+  if (data->dtype() > DType::U64 || (!is_tensor && data->rank() > 0))
     py::raise(is_tensor ? "ValueError" : "TypeError", "only an integer array of one element can be used as an index");
   return converted(array, py::types.integer);
 }
@@ -60,7 +74,7 @@ Value to_list(Array& array) {
     std::int64_t next = 0;
     return nested_list(data->tensor(), 0, next);
   }
-  if (data->rank() == 0) return tracing::to_number(data);
+  if (data->rank() == 0) return arrays::to_number(data);
   std::vector<Value> items;
   for (const Value& row : py::collect(&array)) items.push_back(to_list(array_argument(row, "tolist")));
   return py::make_list(std::move(items));

@@ -7,9 +7,11 @@ namespace {
 
 using enum Opcode;
 
+bool is_inexact(DType dtype) { return ir::is_float(ir::part_dtype(dtype)); }
+
 // The dtype in which a function of real numbers is computed.
 DType floating(DType dtype, Family family, Opcode code) {
-  if (ir::is_float(dtype)) return dtype;
+  if (is_inexact(dtype)) return dtype;
   if (family == Family::NumPy) return code == Div ? DType::F64 : promote(dtype, DType::F16, family);
   if (code != Div && code != Sqrt && code != Atan2)
     py::raise("TypeError", "{}() needs a floating-point Tensor, but got {}", ir::name_of(code), ir::name_of(dtype));
@@ -19,8 +21,10 @@ DType floating(DType dtype, Family family, Opcode code) {
 DataRef unary_data(Opcode code, const DataRef& x, Family family, const ir::Attributes& attributes) {
   const DType dtype = x->dtype();
   if (code >= Sqrt && code <= Polygamma) return apply(code, {cast(x, floating(dtype, family, code))}, attributes);
-  if (code >= Floor && code <= Trunc && !ir::is_float(dtype))
+  if (code >= Floor && code <= Trunc && !is_inexact(dtype))
     return family == Family::NumPy && code != Round ? cast(x, floating(dtype, family, code)) : x;
+  if (code == Real && !ir::is_complex(dtype)) return x;
+  if (code == Imag && !ir::is_complex(dtype)) return broadcast(number_data(Value::integer(0), dtype), dims_of(x));
   if (dtype == DType::Bool && (code == Abs || code == Sign)) return x;
   return apply(code, {x});
 }
@@ -55,17 +59,18 @@ DataRef binary_data(Opcode code, std::span<const Operand, 2> operands, Family fa
     if (code == FloorDiv || code == Mod || code == Pow || code == Shl || code == Shr) dtype = DType::I8;
   }
   if (code == Div || code == Atan2) dtype = floating(dtype, family, code);
-  if (code == Pow && family == Family::NumPy && !ir::is_float(dtype) && !ir::is_unsigned(dtype))
+  if (code == Complex) dtype = std::max(dtype, DType::F32);
+  if (code == Pow && family == Family::NumPy && !is_inexact(dtype) && !ir::is_unsigned(dtype))
     refuse_negative_power(operands[1]);
 
   const auto converted = [&](const Operand& operand) {
     // The name tells `grad` that an integer input's gradient stays a float, as it does in MindSpore.
-    if (code == Div && operand.data && !ir::is_float(operand.data->dtype()))
+    if (code == Div && operand.data && !is_inexact(operand.data->dtype()))
       return apply(Cast, {operand.data}, {.dtype = dtype, .name = "division"});
     return operand.as(dtype);
   };
   DataRef data[] = {converted(operands[0]), converted(operands[1])};
-  if (code == Pow && (family == Family::Tensor || !ir::is_float(dtype))) {
+  if (code == Pow && (family == Family::Tensor || !is_inexact(dtype))) {
     if (DataRef power = small_power(data[0], operands[1].number)) return power;
   }
   broadcast_together(data);
@@ -77,7 +82,7 @@ void weaken_sequence(const Value& value, Operand& operand, const Operand& other)
   if (!operand.data || !other.data || value.is(py::Kind::Array)) return;
   const DType own = operand.data->dtype();
   const DType strong = other.data->dtype();
-  if (ir::is_float(strong) || (ir::is_integer(strong) && !ir::is_float(own)))
+  if ((is_inexact(strong) && !ir::is_complex(own)) || (ir::is_integer(strong) && !is_inexact(own)))
     operand.data = data_from(value, Family::Tensor, strong);
 }
 
@@ -105,8 +110,7 @@ Value binary(Opcode code, const Value& a, const Value& b, bool swapped) {
     weaken_sequence(a, *left, *right);
     weaken_sequence(b, *right, *left);
   }
-  if (swapped) std::swap(left, right);
-  const Operand operands[] = {std::move(*left), std::move(*right)};
+  const Operand operands[] = {std::move(swapped ? *right : *left), std::move(swapped ? *left : *right)};
   return make_result(family, binary_data(code, operands, family));
 }
 
@@ -160,11 +164,11 @@ void define_operator(py::Class& array, const std::string& name, Opcode code, boo
 void define_functions(py::Module& module) {
   for (const ir::Primitive* row : ir::primitives()) {
     const Opcode code = row->code;
-    if (code < Polygamma || code == StopGradient) {
+    if (code < Polygamma || code == StopGradient || code == Real || code == Imag) {
       module.function(native_name(code), [code](const py::Args& args) {
         return unary(code, unpack(args, ir::name_of(code), 1, "input")[0]);
       });
-    } else if ((code >= Add && code <= Le) || code == Mul0) {
+    } else if ((code >= Add && code <= Le) || code == Mul0 || code == Complex) {
       define_binary(module, native_name(code), code);
     }
   }

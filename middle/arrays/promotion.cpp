@@ -37,7 +37,9 @@ DType tensor_dtype(std::span<const Operand> operands) {
     if (operand.data) {
       strong = promote(strong, operand.data->dtype(), Family::Tensor);
     } else {
-      weak = std::max(weak, category_of(dtype_of_number(operand.number)));
+      const DType own = dtype_of_number(operand.number);
+      weak = std::max(weak, category_of(own));
+      if (ir::is_complex(own)) strong = promote(strong, C64, Family::Tensor);
     }
   }
   return weak <= category_of(strong) ? strong : weak == Category::Integer ? I64 : F32;
@@ -47,6 +49,7 @@ DType tensor_dtype(std::span<const Operand> operands) {
 DType narrowest(const Operand& scalar, DType beside) {
   const DType own = own_dtype(scalar);
   if (own == Bool) return Bool;
+  if (ir::is_complex(own)) return C64;
   if (scalar.data ? !scalar.data->is_known() : scalar.number.is_symbolic()) return beside;
   const double value = scalar.data ? scalar.data->tensor().float_at(0) : py::to_float(scalar.number);
   if (ir::is_float(own)) {
@@ -72,7 +75,7 @@ DType numpy_dtype(std::span<const Operand> operands) {
     if (!is_scalar(operand)) result = promote(result, own_dtype(operand), Family::NumPy);
   }
   for (const Operand& operand : operands) {
-    if (!is_scalar(operand) || (scalars <= arrays && result == F64)) continue;
+    if (!is_scalar(operand) || (scalars <= arrays && result == F64 && own_dtype(operand) <= F64)) continue;
     result = promote(result, scalars <= arrays ? narrowest(operand, result) : own_dtype(operand), Family::NumPy);
   }
   return result;
@@ -84,16 +87,14 @@ DType dtype_from(const Value& code) {
   const std::int64_t position = py::to_int(code);
   if (position < 0 || position >= static_cast<std::int64_t>(kDTypeCount))
     py::raise("ValueError", "{} is not the code of a dtype", position);
-  const auto dtype = static_cast<DType>(position);
-  if (ir::is_complex(dtype)) py::raise("NotImplementedError", "msc does not implement complex tensors");
-  return dtype;
+  return static_cast<DType>(position);
 }
 
 Value as_number(const Value& value) {
   if (tracing::is_scalar(value) || value.is(py::Kind::BigInt)) return value;
   if (!value.is(py::Kind::Instance) && !value.is(py::Kind::Other)) return {};
   py::Class* cls = py::class_of(value);
-  if (cls->name == "complex"_name) py::raise("NotImplementedError", "msc does not implement complex tensors");
+  if (cls->name == "complex"_name) return value;
   if (cls->is_subclass_of(py::types.integer)) return py::index_of(value);
   if (cls->is_subclass_of(py::types.real)) return Value::real(py::to_float(value));
   // Unary plus gives the number that a `mutable` stands for.
@@ -103,11 +104,16 @@ Value as_number(const Value& value) {
 DType dtype_of_number(const Value& number) {
   if (number.is(py::Kind::BigInt)) return as_uint64(number) ? U64 : F64;
   const py::Class* cls = py::class_of(number);
+  if (cls->name == "complex"_name) return C128;
   return cls == py::types.real ? F64 : cls == py::types.integer ? I64 : Bool;
 }
 
 DataRef number_data(const Value& number, DType dtype) {
-  if (!number.is(py::Kind::BigInt)) return tracing::from_number(number, dtype);
+  if (tracing::is_scalar(number)) return tracing::from_number(number, dtype);
+  if (!number.is(py::Kind::BigInt)) {
+    const auto part = [&](py::Name name) { return tracing::from_number(py::get_attribute(number, name), F64); };
+    return cast(apply(Opcode::Complex, {part("real"_name), part("imag"_name)}), dtype);
+  }
   if (!ir::is_integer(dtype)) return tracing::from_number(Value::real(py::to_float(number)), dtype);
   const std::optional<std::uint64_t> bits = as_uint64(number);
   if (!bits) py::raise("OverflowError", "Python int too large to convert to {}", ir::name_of(dtype));
@@ -134,7 +140,8 @@ Family common_family(std::span<const Value> values) {
 std::optional<Operand> operand_from(const Value& value, Family family) {
   if (auto* array = value.as<Array>()) {
     DataRef data = array->read();
-    const bool is_weak = family == Family::Tensor && data->rank() == 0 && family_of(*array) == Family::NumPy;
+    const bool is_weak = family == Family::Tensor && data->rank() == 0 && family_of(*array) == Family::NumPy &&
+                         !ir::is_complex(data->dtype());
     return is_weak ? Operand{.number = tracing::to_number(data)} : Operand{.data = std::move(data)};
   }
   if (Value number = as_number(value); number.is_bound()) return Operand{.number = std::move(number)};
@@ -147,6 +154,7 @@ DType promote(DType a, DType b, Family family) {
   if (a == b) return a;
   if (a > b) std::swap(a, b);
   if (a == Bool) return b;
+  if (ir::is_complex(b)) return ir::complex_dtype(promote(ir::part_dtype(a), ir::part_dtype(b), family));
   if (ir::is_float(a)) return a == F16 && b == BF16 ? F32 : b;
   if (ir::is_float(b)) {
     if (family == Family::Tensor || ir::size_of(a) == 1) return b;

@@ -33,6 +33,8 @@ class Printer {
     switch (tensor_.dtype()) {
       case DType::Bool: return tensor_.int_at(index) != 0 ? "True" : "False";
       case DType::U64: return std::to_string(static_cast<std::uint64_t>(tensor_.int_at(index)));
+      case DType::C64:
+      case DType::C128: return fmt::format("{:g}{:+g}j", number(index), tensor_.parts().float_at(2 * index + 1));
       case DType::BF16: return fmt::format("{:g}", number(index));
       case DType::F16: return fmt::format("{:11.4e}", number(index));
       case DType::F32:
@@ -43,7 +45,7 @@ class Printer {
 
   std::string padded(std::int64_t index) {
     std::string text = element(index);
-    if (ir::is_float(tensor_.dtype())) return text;
+    if (ir::is_float(ir::part_dtype(tensor_.dtype()))) return text;
     width_ = std::max(width_, tensor_.dtype() == DType::Bool ? std::size_t{5} : text.size());
     return std::string(width_ - text.size(), ' ') + text;
   }

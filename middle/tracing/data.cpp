@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "frontend/python/interpreter.h"
 #include "middle/ops/primitive.h"
 #include "middle/tracing/trace.h"
 
@@ -32,6 +33,17 @@ DataRef evaluate(Opcode code, std::span<DataRef> operands, const ir::Attributes&
   if (std::array<ir::Tensor, 3> few; operands.size() <= few.size()) return run({few.data(), operands.size()});
   std::vector<ir::Tensor> many(operands.size());
   return run(many);
+}
+
+// The IR only moves and adds complex numbers. The library has the other primitives as formulas over their parts.
+DataRef apply_formula(Opcode code, std::span<const DataRef> operands, const ir::Attributes& attributes) {
+  using py::operator""_name;
+  std::vector<Value> arguments{py::make_str(std::string(ir::name_of(code)))};
+  for (const DataRef& operand : operands) arguments.emplace_back(py::make<Array>(array_class(), operand));
+  for (const std::int64_t number : attributes.ints) arguments.push_back(Value::integer(number));
+  const Value result = py::call(py::get_attribute(py::import_module("_complex_math"), "apply"_name),
+                                py::Args{arguments.data(), arguments.size()});
+  return result.as<Array>()->read();
 }
 
 // Appends the format of one of require()'s details, and the operands that it shows.
@@ -103,6 +115,8 @@ DType number_dtype(const Value& number) {
 }
 
 DataRef apply(Opcode code, std::span<DataRef> operands, const ir::Attributes& attributes) {
+  if (ir::is_complex(operands[0]->dtype()) && !ir::takes_complex(code))
+    return apply_formula(code, operands, attributes);
   try {
     Trace* trace = Trace::current();
     const auto is_recorded = [&](const DataRef& operand) { return trace->has_recorded(*operand); };

@@ -1,15 +1,15 @@
 """Everyday NumPy, as version 1.26 behaves. Each name is loaded when it is first read."""
 
+from numpy._bits import base_repr, binary_repr, packbits, unpackbits
 from numpy._calculus import (
-    bartlett, blackman, convolve, correlate, gradient, hamming, hanning, interp, polyadd, polyder, polyfit, polyint,
-    polymul, polysub, polyval, trapz, unwrap,
+    bartlett, blackman, convolve, correlate, gradient, hamming, hanning, i0, interp, kaiser, trapz, unwrap,
 )  # fmt: skip
 from numpy._comparison import allclose, array_equal, array_equiv, isclose
 from numpy._creation import (
     arange, array, asarray, ascontiguousarray, asfarray, copy, diag, diagflat, eye, frombuffer, fromfunction, fromiter,
     full, full_like, geomspace, identity, indices, linspace, logspace, meshgrid, ones, ones_like, tri, tril, triu,
     vander, zeros, zeros_like, zeros as empty, zeros_like as empty_like, asarray as asanyarray,
-    ascontiguousarray as asfortranarray,
+    ascontiguousarray as asfortranarray, asarray_chkfinite,
 )  # fmt: skip
 from numpy._dtype import dtype
 from numpy._elementwise import (
@@ -26,18 +26,22 @@ from numpy._formulas import (
     isrealobj, lcm, ldexp, log10, log2, logaddexp, logaddexp2, logical_and, logical_not, logical_or, logical_xor, modf,
     nan_to_num, nextafter, positive, rad2deg, real, reciprocal, rint, round, signbit, sinc, spacing, square, trunc,
     conjugate as conj, deg2rad as radians, rad2deg as degrees, trunc as fix, round as around, round as round_,
+    real_if_close,
 )  # fmt: skip
 from numpy._indexing import (
     apply_along_axis, argwhere, c_, choose, compress, copyto, diag_indices, diag_indices_from, diagonal, extract,
     fill_diagonal, flatnonzero, ix_, mgrid, ndenumerate, ndindex, nonzero, ogrid, piecewise, place, put, put_along_axis,
     putmask, r_, ravel_multi_index, s_, select, take, take_along_axis, tril_indices, tril_indices_from, triu_indices,
-    triu_indices_from, unravel_index, vectorize, where,
+    triu_indices_from, unravel_index, vectorize, where, apply_over_axes, broadcast, mask_indices, nditer,
 )  # fmt: skip
 from numpy._joining import (
     append, array_split, block, column_stack, concatenate, delete, dsplit, dstack, hsplit, hstack, insert, split, stack,
     trim_zeros, vsplit, vstack, vstack as row_stack,
 )  # fmt: skip
 from numpy._ndarray import flatiter, ndarray
+from numpy._polynomials import (
+    poly, poly1d, polyadd, polyder, polydiv, polyfit, polyint, polymul, polysub, polyval, roots,
+)  # fmt: skip
 from numpy._printing import array2string, array_repr, array_str, get_printoptions, printoptions, set_printoptions
 from numpy._products import cross, dot, einsum, inner, kron, outer, tensordot, trace, vdot
 from numpy._reductions import (
@@ -63,10 +67,13 @@ from numpy._sorting import (
 )  # fmt: skip
 from numpy._statistics import (
     average, bincount, corrcoef, cov, histogram, histogram_bin_edges, median, nanmedian, nanpercentile, nanquantile,
-    percentile, quantile,
+    percentile, quantile, histogram2d, histogramdd,
 )  # fmt: skip
-from numpy._type_info import can_cast, finfo, iinfo, isscalar, issubdtype, promote_types, result_type
+from numpy._type_info import (
+    can_cast, finfo, iinfo, isscalar, issubdtype, iterable, min_scalar_type, promote_types, result_type,
+)  # fmt: skip
 from numpy._ufunc import ufunc
+from numpy.exceptions import ComplexWarning, RankWarning, VisibleDeprecationWarning
 
 __version__ = "1.26.4"
 
@@ -77,3 +84,9 @@ euler_gamma = 0.5772156649015329
 inf = Inf = infty = PINF = float("inf")
 NINF = -inf
 nan = NaN = NAN = float("nan")
+True_ = bool_(True)
+False_ = bool_(False)
+little_endian = True
+str_ = unicode_ = str
+bytes_ = string_ = bytes
+object_ = object

@@ -1,4 +1,4 @@
-"""Sampled functions and polynomials: interpolation, integrals, derivatives, convolution and fits."""
+"""Sampled functions: interpolation, integrals, derivatives, convolution and windows."""
 
 import math
 from typing import Any
@@ -90,46 +90,6 @@ def correlate(a: Any, v: Any, mode: str = "valid") -> Any:
     return convolve(a, np.conjugate(v)[::-1], mode)
 
 
-def polyval(p: Any, x: Any) -> Any:
-    result = np.zeros_like(x)
-    for coefficient in asarray(p):
-        result = result * asarray(x) + coefficient
-    return result
-
-
-def polyder(p: Any, m: int = 1) -> Any:
-    for _ in range(m):
-        p = asarray(p)[:-1] * arange(len(p) - 1, 0, -1)
-    return asarray(p)
-
-
-def polyint(p: Any, m: int = 1, k: Any = 0) -> Any:
-    for constant in np.broadcast_to(k, m):
-        p = np.append(np.divide(p, arange(len(p), 0, -1)), constant)
-    return asarray(p)
-
-
-def polyadd(a1: Any, a2: Any) -> Any:
-    return np.pad(a1, (max(len(a2) - len(a1), 0), 0)) + np.pad(a2, (max(len(a1) - len(a2), 0), 0))
-
-
-def polysub(a1: Any, a2: Any) -> Any:
-    return polyadd(a1, np.negative(a2))
-
-
-def polymul(a1: Any, a2: Any) -> Any:
-    return convolve(a1, a2)
-
-
-def polyfit(x: Any, y: Any, deg: int, rcond: float | None = None, *, w: Any = None) -> Any:
-    powers, targets = np.vander(as_inexact(x), deg + 1), as_inexact(y)
-    if w is not None:
-        powers, targets = (powers.T * w).T, (targets.T * w).T
-    scales = np.sqrt(np.sum(powers * powers, 0))
-    cutoff = len(powers) * np.finfo(powers.dtype).eps if rcond is None else rcond
-    return (np.linalg.lstsq(powers / scales, targets, cutoff)[0].T / scales).T
-
-
 def _cosine_window(count: int, *weights: float) -> Any:
     if count <= 1:
         return np.ones(max(count, 0))
@@ -152,3 +112,13 @@ def blackman(M: int) -> Any:
 
 def bartlett(M: int) -> Any:
     return 1 - abs(arange(1 - M, M, 2)) / (M - 1) if M > 1 else np.ones(max(M, 0))
+
+
+def i0(x: Any) -> Any:
+    from mindspore import Tensor, ops
+
+    return np.array(ops.bessel_i0(Tensor(as_inexact(x))))
+
+
+def kaiser(M: int, beta: float) -> Any:
+    return i0(beta * np.sqrt(1 - (arange(1 - M, M, 2) / (M - 1)) ** 2)) / i0(beta) if M > 1 else np.ones(max(M, 0))

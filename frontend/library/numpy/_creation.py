@@ -13,7 +13,18 @@ from numpy._ndarray import ndarray
 def array(
     object: Any, dtype: Any = None, *, copy: bool = True, order: Any = "K", subok: bool = False, ndmin: int = 0
 ) -> Any:
-    result = _msc.array(ndarray, object, None if dtype is None else code_of(dtype)) if copy else asarray(object, dtype)
+    try:
+        result = (
+            _msc.array(ndarray, object, None if dtype is None else code_of(dtype)) if copy else asarray(object, dtype)
+        )
+    except (TypeError, NotImplementedError):
+        from numpy import _items
+
+        kind = _items.kind_of(dtype)
+        if kind is None and not isinstance(object, _items.ItemArray) and not _items.holds_text(object):
+            raise
+        items = _items.item_array(object, kind)
+        return items if kind or dtype is None else items.astype(dtype)
     return _msc.reshape(result, (1,) * (ndmin - result.ndim) + result.shape) if ndmin > result.ndim else result
 
 
@@ -25,6 +36,12 @@ def asarray(a: Any, dtype: Any = None, order: Any = None) -> Any:
     if code_of(dtype, a._code) != a._code:
         return array(a, dtype)
     return a if type(a) is ndarray else _msc.alias(ndarray, a)
+
+
+def asarray_chkfinite(a: Any, dtype: Any = None) -> Any:
+    if not np.all(np.isfinite(asarray(a, dtype))):
+        raise ValueError("array must not contain infs or NaNs")
+    return asarray(a, dtype)
 
 
 def ascontiguousarray(a: Any, dtype: Any = None) -> Any:

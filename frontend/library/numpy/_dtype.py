@@ -139,8 +139,10 @@ def code_of(description: Any, default: int = FLOAT64) -> int:
     code = _find_code(description)
     if code is not None:
         return code
-    if description in (str, bytes, object, "str", "object", "O", "U", "S"):
-        raise NotImplementedError("msc's NumPy has arrays of numbers and bools, but not of strings or objects")
+    from numpy._items import kind_of
+
+    if kind_of(description):
+        raise NotImplementedError("msc's NumPy makes arrays of strings or objects only with `array`")
     if isinstance(description, str):
         raise TypeError(f"data type {description!r} not understood")
     raise TypeError(f"Cannot interpret {description!r} as a data type")

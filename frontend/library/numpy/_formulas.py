@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+import _linalg
 import _msc
 import _numeric
 import numpy as np
@@ -41,6 +42,8 @@ def _truth(x: Any) -> Any:
 def _by_libm(name: str, *arguments: Any) -> Any:
     """A function of C's math library, which composing would not round as well."""
     arrays = np.broadcast_arrays(*arguments)
+    if arrays[0]._code >= COMPLEX64:
+        raise TypeError(f"ufunc {name!r} not supported for the input types")
     return _msc.cast(_numeric.libm(name, *arrays), float_code(arrays[0]._code))[()]
 
 
@@ -96,17 +99,17 @@ def reciprocal(x: Any) -> Any:
 
 @_unary
 def log2(x: Any) -> Any:
-    return _by_libm("log2", x)
+    return np.log(x) / math.log(2) if x._code >= COMPLEX64 else _by_libm("log2", x)
 
 
 @_unary
 def log10(x: Any) -> Any:
-    return _by_libm("log10", x)
+    return np.log(x) / math.log(10) if x._code >= COMPLEX64 else _by_libm("log10", x)
 
 
 @_unary
 def exp2(x: Any) -> Any:
-    return _by_libm("exp2", x)
+    return np.exp(x * math.log(2)) if x._code >= COMPLEX64 else _by_libm("exp2", x)
 
 
 @_unary
@@ -151,7 +154,7 @@ def spacing(x: Any) -> Any:
 
 @_unary
 def conjugate(x: Any) -> Any:
-    return x.copy()[()] if x._code < COMPLEX64 else real(x) - imag(x) * 1j
+    return _linalg.conjugate(x.copy()[()])
 
 
 @_binary
@@ -283,11 +286,13 @@ def sinc(x: Any) -> Any:
 
 
 def real(val: Any) -> Any:
-    return val if isinstance(val, (int, float)) else asarray(val)
+    if isinstance(val, (int, float, complex)):
+        return val.real
+    return _msc.real(asarray(val)) if iscomplexobj(val) else asarray(val)
 
 
 def imag(val: Any) -> Any:
-    return np.zeros_like(val)[()]
+    return val.imag if isinstance(val, (int, float, complex)) else _msc.imag(asarray(val))
 
 
 def angle(z: Any, deg: bool = False) -> Any:
@@ -309,3 +314,10 @@ def iscomplex(x: Any) -> Any:
 
 def isreal(x: Any) -> Any:
     return np.equal(imag(x), 0)
+
+
+def real_if_close(a: Any, tol: float = 100) -> Any:
+    a = asarray(a)
+    if iscomplexobj(a) and np.all(abs(imag(a)) < (tol * np.finfo(a.dtype).eps if tol > 1 else tol)):
+        return real(a)
+    return a

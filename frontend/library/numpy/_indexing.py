@@ -194,6 +194,71 @@ def apply_along_axis(func1d: Callable[..., Any], axis: int, arr: Any, *args: Any
     return np.moveaxis(results, range(results.ndim - added, results.ndim), range(axis, axis + added))
 
 
+def apply_over_axes(func: Callable[..., Any], a: Any, axes: Any) -> Any:
+    a = asarray(a)
+    for axis in as_tuple(axes):
+        result = func(a, axis_of(axis, a.ndim))
+        a = result if result.ndim == a.ndim else np.expand_dims(result, axis)
+    return a
+
+
+def mask_indices(n: int, mask_func: Callable[..., Any], k: int = 0) -> tuple[Any, ...]:
+    return nonzero(mask_func(np.ones((n, n), int), k))
+
+
+class broadcast:
+    def __init__(self, *args: Any) -> None:
+        arrays = np.broadcast_arrays(*args)
+        self.shape, self.size, self.numiter = arrays[0].shape, arrays[0].size, len(args)
+        self.ndim = self.nd = arrays[0].ndim
+        self.iters = tuple([array.flat for array in arrays])
+
+    def __iter__(self) -> Iterator[tuple[Any, ...]]:
+        return zip(*self.iters)
+
+
+class nditer:
+    """Visits the elements in row-major order, as views of rank 0."""
+
+    def __init__(self, op: Any, flags: Any = (), op_flags: Any = (), order: str = "C") -> None:
+        if order == "F" or set(flags or ()) - {"multi_index", "c_index", "refs_ok", "zerosize_ok"}:
+            raise NotImplementedError("msc's nditer is row-major, and has the flags 'multi_index' and 'c_index' only")
+        self.operands = tuple([asarray(x) for x in (op if isinstance(op, (list, tuple)) else [op])])
+        self.shape = np.broadcast_shapes(*[x.shape for x in self.operands])
+        self._arrays = [x if x.shape == self.shape else np.broadcast_to(x, self.shape) for x in self.operands]
+        self._keys = list(ndindex(self.shape))
+        self.index = 0
+
+    @property
+    def finished(self) -> bool:
+        return self.index >= len(self._keys)
+
+    @property
+    def multi_index(self) -> tuple[int, ...]:
+        return self._keys[self.index]
+
+    def iternext(self) -> bool:
+        self.index += 1
+        return not self.finished
+
+    def __getitem__(self, operand: int) -> Any:
+        return self._arrays[operand][(*self.multi_index, ...)]
+
+    def __setitem__(self, operand: int, value: Any) -> None:
+        self._arrays[operand][self.multi_index] = value
+
+    def __iter__(self) -> Iterator[Any]:
+        while not self.finished:
+            yield self[0] if len(self._arrays) == 1 else tuple([self[i] for i in range(len(self._arrays))])
+            self.iternext()
+
+    def __enter__(self) -> "nditer":
+        return self
+
+    def __exit__(self, *exception: Any) -> None:
+        pass
+
+
 class vectorize:
     def __init__(self, pyfunc: Callable[..., Any], otypes: Any = None) -> None:
         self.pyfunc = pyfunc

@@ -146,3 +146,26 @@ def histogram(a: Any, bins: Any = 10, range: Any = None, density: bool | None = 
     if weights is not None:
         counts = counts.astype(asarray(weights).dtype)
     return counts / np.diff(edges).astype(float) / np.sum(counts) if density else counts, edges
+
+
+def histogramdd(
+    sample: Any, bins: Any = 10, range: Any = None, density: bool | None = None, weights: Any = None
+) -> Any:
+    columns = list(np.atleast_2d(sample.T if isinstance(sample, np.ndarray) else sample))
+    counts = bins if isinstance(bins, (list, tuple, np.ndarray)) else [bins] * len(columns)
+    if len(counts) != len(columns):
+        raise ValueError("The dimension of bins must be equal to the dimension of the sample x.")
+    edges = [histogram_bin_edges(*each) for each in zip(columns, counts, range or [None] * len(columns))]
+    places = tuple([np.searchsorted(own, x, "right") - (x == own[-1]) for x, own in zip(columns, edges)])
+    padded = _msc.add_at(np.zeros([len(own) + 1 for own in edges]), places, 1 if weights is None else weights)
+    result = padded[(slice(1, -1),) * len(edges)].copy()
+    volumes = math.prod(np.ix_(*[np.diff(own) for own in edges]))
+    return result / volumes / result.sum() if density else result, edges
+
+
+def histogram2d(
+    x: Any, y: Any, bins: Any = 10, range: Any = None, density: bool | None = None, weights: Any = None
+) -> tuple[Any, ...]:
+    is_shared = hasattr(bins, "__len__") and len(bins) > 2
+    result, edges = histogramdd([x, y], [bins, bins] if is_shared else bins, range, density, weights)
+    return result, *edges

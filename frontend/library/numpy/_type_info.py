@@ -105,3 +105,22 @@ def float_code(code: int) -> int:
     if KINDS[code] in "fc":
         return code
     return code_of("float16") if code == BOOL or SIZES[code] == 1 else FLOAT32 if SIZES[code] == 2 else FLOAT64
+
+
+def min_scalar_type(a: Any) -> Any:
+    value = _msc.array(ndarray, a)
+    if value.ndim > 0 or value._code == BOOL:
+        return value.dtype
+    return (
+        result_type(_empty("int8" if value.dtype.kind == "i" and value < 0 else "uint8"), value)
+        if value.dtype.kind in "iu"
+        else result_type(_empty("float16"), value)
+    )
+
+
+def iterable(y: Any) -> bool:
+    try:
+        iter(y)
+    except TypeError:
+        return False
+    return True

@@ -77,7 +77,7 @@ def eigh(a: Any, UPLO: str = "L") -> Any:
     if UPLO.upper() not in ("L", "U"):
         raise ValueError("UPLO argument must be 'L' or 'U'")
     a = _matrices(a, square=True)
-    values, vectors = _linalg.eigh(a if UPLO.upper() == "L" else _linalg.transposed(a))
+    values, vectors = _linalg.eigh(a if UPLO.upper() == "L" else _linalg.adjoint(a))
     return _result("EighResult", eigenvalues=values, eigenvectors=vectors)
 
 
@@ -89,6 +89,8 @@ def eig(a: Any) -> Any:
     a = _matrices(a, square=True)
     if not _linalg.is_finite(a):
         raise LinAlgError("Array must not contain infs or NaNs")
+    if a.dtype.kind == "c":
+        raise NotImplementedError("msc has 'eig' for real matrices, and 'eigh' for Hermitian ones")
     systems = [_numeric.eigensystem(a[key]) for key in np.ndindex(a.shape[:-2])]
     system = np.array(systems, a.dtype).reshape(*a.shape[:-2], 2 + a.shape[-1], a.shape[-1])
     values, turns, vectors = system[..., 0, :], system[..., 1:2, :], system[..., 2:, :]

@@ -90,8 +90,13 @@ class Tensor(_msc.Array):
     def mT(self) -> Tensor:
         return self.swapaxes(-1, -2)
 
-    H = T
-    mH = mT
+    @property
+    def H(self) -> Tensor:
+        return self.T.conj()
+
+    @property
+    def mH(self) -> Tensor:
+        return self.mT.conj()
 
     @property
     def device(self) -> str:

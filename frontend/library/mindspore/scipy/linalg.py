@@ -8,6 +8,7 @@ from mindspore._arguments import one_of
 from mindspore.common.dtype import float32, float64, int32, int64
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function import decomposition
+from mindspore.ops.function.elementwise import eps
 from mindspore.ops.function.products import block_diag  # noqa: F401
 
 
@@ -70,3 +71,18 @@ def lu(a: Tensor, permute_l: bool = False, overwrite_a: bool = False, check_fini
     both, pivots = decomposition.lu_factor(decomposition.matrices(_floats(a), "lu", square=False))
     p, lower, upper = decomposition.lu_unpack(both, pivots + 1)
     return (p @ lower, upper) if permute_l else (p, lower, upper)
+
+
+def lstsq(A: Tensor, B: Tensor, rcond: float | None = None, driver: str | None = None) -> tuple[Tensor, ...]:
+    """The solution of least norm, its squared residuals if `A` is tall, the rank, and the singular values."""
+    a = decomposition.matrices(_floats(A), "lstsq", square=False)
+    cutoff = eps(_msc.real(a)).max().item() * max(a.shape[-2:]) if rcond is None else rcond
+    solution = _on_columns(lambda columns: _linalg.pinv(a, cutoff) @ columns, a, B)
+    values = decomposition.svd(a, compute_uv=False)
+    columns = (solution[..., None], B[..., None]) if B.ndim < a.ndim else (solution, B)
+    residuals = (abs(a @ columns[0] - columns[1]) ** 2).sum(-2)
+    nothing = _msc.full(Tensor, 0, 0, values._code)
+    rank = (values > values[..., :1] * cutoff).sum(-1)
+    has_values = one_of(driver, (None, "gels", "gelsy", "gelsd", "gelss"), "driver") in ("gelsd", "gelss")
+    has_residuals = a.shape[-2] > a.shape[-1] and driver not in (None, "gelsy")
+    return solution, residuals if has_residuals else nothing, rank, values if has_values else nothing

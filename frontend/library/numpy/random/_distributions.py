@@ -5,7 +5,7 @@ from typing import Any
 
 import _numeric
 import numpy as np
-from numpy._shaping import as_tuple
+from numpy._shaping import as_tuple, axis_of, key_at
 
 
 def _require(holds: Any, complaint: str) -> None:
@@ -137,7 +137,9 @@ class Distributions:
         positions = self._positions(population, () if size is None else as_tuple(size), replace, p, shuffle)
         if is_count:
             return _plain(positions, size)
-        return a[int(positions)] if are_objects and size is None else np.take(a, positions, axis)
+        if are_objects and size is None:
+            return a[int(positions)]
+        return np.asarray(a)[key_at(axis_of(axis, np.ndim(a)), positions)]
 
     def bytes(self, length: int) -> Any:
         return self._integers(0, 1 << 32, (length + 3) // 4, "uint32", False).tobytes()[:length]

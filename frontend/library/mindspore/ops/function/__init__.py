@@ -26,11 +26,17 @@ from mindspore.ops.function.activation import (
     softshrink as soft_shrink, softsign, swiglu, tanhshrink, threshold,
 )
 from mindspore.ops.function.batching import vmap
+from mindspore.ops.function.complex_numbers import angle, conj, imag, isreal, polar, real, view_as_real
 from mindspore.ops.function.convolution import conv1d, conv2d, conv3d, conv_transpose2d, fold, unfold
 from mindspore.ops.function.creation import (
     arange, eye, fill, full, full_like, full_like as fills, linspace, logspace, meshgrid, one_hot, ones, ones_like,
     range_ as range, scalar_to_tensor, sequence_mask, tril_indices, triu_indices, tuple_to_array, vander, zeros,
     zeros_like,
+)
+from mindspore.ops.function.decomposition import (
+    cholesky, cholesky_inverse, cholesky_solve, cond, det, det as matrix_determinant, eig, eigvals, geqrf, inverse,
+    logdet, lstsq, lu_solve, lu_unpack, matrix_exp, matrix_solve, orgqr, ormqr, pinv, qr, slogdet, slogdet as
+    log_matrix_determinant, svd,
 )
 from mindspore.ops.function.differentiation import (
     custom_vjp, derivative, get_grad, grad, insert_gradient_of, jacfwd, jacrev, jet, jvp, linearize, value_and_grad,
@@ -41,9 +47,14 @@ from mindspore.ops.function.elementwise import (
     copysign, deg2rad, digamma, div, div_no_nan, div as divide, eps, exp2, float_power, fmax, fmin, fmod,
     fmod as truncate_mod, frac, gcd, heaviside, hypot, is_complex, is_floating_point, isclose, isfinite, isinf, isnan,
     isneginf, isposinf, lcm, ldexp, lerp, log10, log2, logaddexp, logaddexp2, logical_and, logical_not, logical_or,
-    logical_xor, logit, masked_fill, mvlgamma, nan_to_num, polygamma, positive, positive as conj, positive as real,
+    logical_xor, logit, masked_fill, mvlgamma, nan_to_num, polygamma, positive, 
     rad2deg, real_div, reciprocal, reciprocal as inv, round, rsqrt, signbit, sinc, square, subtract, truncate_div,
     type_as, xdivy, xlogy,
+)
+from mindspore.ops.function.fourier import (
+    bartlett_window, blackman_window, fft, fft2, fftfreq, fftn, fftshift, hamming_window, hann_window, hfft, hfft2,
+    hfftn, ifft, ifft2, ifftn, ifftshift, ihfft, ihfft2, ihfftn, irfft, irfft2, irfftn, kaiser_window, rfft, rfft2,
+    rfftfreq, rfftn, stft,
 )
 from mindspore.ops.function.graph import (
     assign, assign_add, assign_sub, depend, getitem as dict_getitem, getitem as list_getitem, getitem as tuple_getitem,
@@ -100,5 +111,9 @@ from mindspore.ops.function.shaping import (
 )
 from mindspore.ops.function.sorting import (
     argsort, bucketize, kthvalue, median, msort, quantile, searchsorted, sort, top_k, topk, unique, unique_consecutive,
+)
+from mindspore.ops.function.special import (
+    bessel_i0, bessel_i0 as i0, bessel_i0e, bessel_i1, bessel_i1e, bessel_j0, bessel_j1, bessel_k0, bessel_k0e,
+    bessel_k1, bessel_k1e, bessel_y0, bessel_y1, igamma, igammac, zeta,
 )
 # fmt: on

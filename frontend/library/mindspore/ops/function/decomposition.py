@@ -140,18 +140,8 @@ def matrix_exp(input: Tensor) -> Tensor:
 
 
 def lu_factor(a: Tensor) -> tuple[Tensor, Tensor]:
-    """L and U in one matrix, and the row that each step swapped in, counted from 0."""
-    rows, columns = _msc.iota(Tensor, a.shape[-2])[:, None], _msc.iota(Tensor, a.shape[-1])
-    pivots = []
-    for k in range(min(a.shape[-2], a.shape[-1])):
-        best = _msc.argmax(_msc.select(rows >= k, abs(a[..., k : k + 1]), -1), -2, True)
-        lead = _msc.sum(_msc.select(rows == best, a, 0), -2, True)
-        a = _msc.select(rows == k, lead, _msc.select(rows == best, a[..., k : k + 1, :], a))
-        pivot = lead[..., k : k + 1]
-        factors = a[..., k : k + 1] / _msc.select(pivot == 0, 1, pivot)
-        a = _msc.select((rows > k) & (columns >= k), _msc.select(columns == k, factors, a - factors * lead), a)
-        pivots.append(best[..., 0])
-    return a, _msc.concat(pivots, -1).astype(int32)
+    both, pivots = _linalg.lu_factor(a)
+    return both, pivots.astype(int32)
 
 
 def _permutation(like: Tensor, pivots: Tensor) -> Tensor:
@@ -176,3 +166,41 @@ def lu_unpack(
 def lu_solve(b: Tensor, LU_data: Tensor, LU_pivots: Tensor) -> Tensor:
     p, lower, upper = lu_unpack(matrices(LU_data, "lu_solve"), LU_pivots)
     return _linalg.solve(upper, _linalg.solve(lower, p.mT @ b, _linalg.LOWER), _linalg.UPPER)
+
+
+def geqrf(input: Tensor) -> tuple[Tensor, Tensor]:
+    """R, with the normal of each reflection below its diagonal; and the reflections' scales."""
+    a = matrices(input, "geqrf", square=False)
+    rows, columns = _msc.iota(Tensor, a.shape[-2])[:, None], _msc.iota(Tensor, a.shape[-1])
+    scales = []
+    for k in range(min(a.shape[-2], a.shape[-1])):
+        head, tail = a[..., k : k + 1, k : k + 1], _msc.select(rows > k, a[..., k : k + 1], 0)
+        rest = _msc.real(tail.mH @ tail)
+        is_done = (rest == 0) & (_msc.imag(head) == 0)
+        length = _msc.sqrt(_msc.select(is_done, 1, abs(head) ** 2 + rest))
+        top = _msc.select(_msc.real(head) < 0, length, -length)
+        scale = _msc.select(is_done, 0, (top - head) / top)
+        normal = _msc.select(rows == k, 1, tail / (head - top))
+        reflected = a - _linalg.conjugate(scale) * normal @ (normal.mH @ a)
+        a = _msc.select(columns < k, a, _msc.select((columns == k) & (rows > k), normal, reflected))
+        scales.append(scale[..., 0])
+    return a, _msc.concat(scales, -1)
+
+
+def _reflections(normals: Tensor, scales: Tensor) -> Tensor:
+    rows = _msc.iota(Tensor, normals.shape[-2])[:, None]
+    product = _linalg.identity(normals, normals.shape[-2])
+    for k in range(scales.shape[-1]):
+        normal = _msc.select(rows > k, normals[..., k : k + 1], _msc.cast(rows == k, normals._code))
+        product = product - (product @ normal) @ (scales[..., k, None, None] * normal.mH)
+    return product
+
+
+def orgqr(input: Tensor, input2: Tensor) -> Tensor:
+    return _reflections(matrices(input, "orgqr", square=False), input2)[..., : input.shape[-1]]
+
+
+def ormqr(input: Tensor, tau: Tensor, other: Tensor, left: bool = True, transpose: bool = False) -> Tensor:
+    q = _reflections(matrices(input, "ormqr", square=False), tau)
+    q = q.mH if transpose else q
+    return q @ other if left else other @ q

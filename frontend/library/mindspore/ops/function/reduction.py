@@ -7,7 +7,18 @@ import _msc
 from _msc import select
 from mindspore._arguments import axes_of, axis_of, product
 from mindspore._typing import Axes, Function, Operand
-from mindspore.common.dtype import Float, Type, bool_, code_of, float16, float32, int32, int64, pytype_to_dtype
+from mindspore.common.dtype import (
+    Float,
+    Type,
+    bool_,
+    complex64,
+    code_of,
+    float16,
+    float32,
+    int32,
+    int64,
+    pytype_to_dtype,
+)
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function.elementwise import isfinite, isnan, logaddexp, safe_sqrt, to_bool, to_float
 from mindspore.ops.function.indexing import along, gather_elements, positions
@@ -205,6 +216,8 @@ def vector_norm(
     x: Tensor, ord: float = 2, axis: Axes = None, keepdims: bool = False, *, dtype: Type | None = None
 ) -> Tensor:
     x = to_float(x) if dtype is None else x.astype(dtype)
+    if x._code >= complex64._code:
+        x = abs(x)
     if ord == 2:
         return safe_sqrt(_msc.sum(x * x, axis, keepdims))
     if ord == 0:

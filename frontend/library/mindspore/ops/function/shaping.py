@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import _linalg
 import _msc
 from mindspore._arguments import as_tuple, axes_of, axis_of, one_of, product, repeated
 from mindspore._typing import Axes, Ints, Operand
@@ -392,7 +393,7 @@ def view_as(input: Tensor, other: Tensor) -> Tensor:
 
 
 def adjoint(x: Tensor) -> Tensor:
-    return swapaxes(x, -1, -2)
+    return _linalg.adjoint(x)
 
 
 def reverse_sequence(x: Tensor, seq_lengths: Tensor, seq_dim: int, batch_dim: int = 0) -> Tensor:

@@ -16,7 +16,7 @@ _ASYMPTOTIC = 30.0
 
 
 def _in_float64(compute: Callable[..., Tensor], *operands: Any) -> Tensor:
-    total = as_tensor(operands[0]) if len(operands) == 1 else as_tensor(operands[0] + operands[1])
+    total = as_tensor(sum(operands[1:], operands[0]))
     wide = [_msc.broadcast(_msc.array(Tensor, x, float64._code), total.shape) for x in operands]
     return compute(*wide).astype(total.dtype if total.dtype in float_type else float32)
 
@@ -92,6 +92,56 @@ def bessel_j1(x: Tensor) -> Tensor:
     return _in_float64(lambda v: _bessel_j(1, v), x)
 
 
+def _on_positive(formula: Callable[[Tensor], Tensor], x: Tensor, at_zero: float) -> Tensor:
+    def compute(v: Tensor) -> Tensor:
+        is_inside = (v > 0) & (v < math.inf)
+        at_edge = _msc.select(v == 0, at_zero, _msc.select(v > 0, 0.0, math.nan))
+        return _msc.select(is_inside, formula(_msc.select(is_inside, v, 1.0)), at_edge)
+
+    return _in_float64(compute, x)
+
+
+def _scaled_bessel_k(order: int, x: Tensor) -> Tensor:
+    """The midpoint rule on the integral of exp(x - x cosh t) cosh(order t), as far as the integrand matters."""
+    step = _msc.stop_gradient(2 * _msc.asinh(_msc.sqrt(22 / x))) / 160
+    t = step[..., None] * (_count(160) + 0.5)
+    return _msc.sum(_msc.exp(-2 * x[..., None] * _msc.sinh(t / 2) ** 2) * _msc.cosh(order * t), -1) * step
+
+
+def _bessel_y(order: int, x: Tensor) -> Tensor:
+    """The imaginary part of Hankel's integral, by the trapezoidal rule in the logarithm of its variable."""
+    u = _msc.exp(3.75 - _count(320) / 4)
+    slope, power = u / (2 * x[..., None]), order - 0.5
+    sizes = _msc.exp(-u) * u ** (power + 1) * (1 + slope * slope) ** (power / 2)
+    shifts = power * _msc.atan(slope) - (order + 0.5) * (math.pi / 2)
+    waves = _msc.sin(x)[..., None] * _msc.cos(shifts) + _msc.cos(x)[..., None] * _msc.sin(shifts)
+    return _msc.sum(sizes * waves, -1) * _msc.sqrt(2 / math.pi / x) / (4 * math.gamma(order + 0.5))
+
+
+def bessel_k0(x: Tensor) -> Tensor:
+    return _on_positive(lambda v: _scaled_bessel_k(0, v) * _msc.exp(-v), x, math.inf)
+
+
+def bessel_k0e(x: Tensor) -> Tensor:
+    return _on_positive(lambda v: _scaled_bessel_k(0, v), x, math.inf)
+
+
+def bessel_k1(x: Tensor) -> Tensor:
+    return _on_positive(lambda v: _scaled_bessel_k(1, v) * _msc.exp(-v), x, math.inf)
+
+
+def bessel_k1e(x: Tensor) -> Tensor:
+    return _on_positive(lambda v: _scaled_bessel_k(1, v), x, math.inf)
+
+
+def bessel_y0(x: Tensor) -> Tensor:
+    return _on_positive(lambda v: _bessel_y(0, v), x, -math.inf)
+
+
+def bessel_y1(x: Tensor) -> Tensor:
+    return _on_positive(lambda v: _bessel_y(1, v), x, -math.inf)
+
+
 def _hurwitz(s: Tensor, q: Tensor) -> Tensor:
     """Euler and Maclaurin's formula, after 12 terms."""
     bernoulli = (1 / 6, -1 / 30, 1 / 42, -1 / 30, 5 / 66, -691 / 2730, 7 / 6, -3617 / 510, 43867 / 798)
@@ -132,3 +182,24 @@ def igamma(input: Tensor, other: Tensor) -> Tensor:
 
 def igammac(input: Tensor, other: Tensor) -> Tensor:
     return _in_float64(lambda a, x: _incomplete_gamma(a, x, True), input, other)
+
+
+def _incomplete_beta(a: Tensor, b: Tensor, x: Tensor) -> Tensor:
+    """A continued fraction, on whichever side of the mean it converges quickly."""
+    is_inside = (x > 0) & (x < 1)
+    at_edge = _msc.select((x == 0) | (x == 1), _msc.stop_gradient(x), math.nan)
+    x = _msc.select(is_inside, x, 0.5)
+    is_below = x < (a + 1) / (a + b + 2)
+    a, b, x = _msc.select(is_below, a, b), _msc.select(is_below, b, a), _msc.select(is_below, x, 1 - x)
+    fraction = x * 0
+    terms = 40 + int(3 * _msc.sqrt(_msc.reduce_max(_msc.stop_gradient(a + b)))) if a.size > 0 else 0
+    for k in range(terms, 0, -1):
+        fraction = k * (b - k) * x / ((a + 2 * k - 1) * (a + 2 * k)) / (1 + fraction)
+        fraction = -(a + k - 1) * (a + b + k - 1) * x / ((a + 2 * k - 2) * (a + 2 * k - 1)) / (1 + fraction)
+    logarithm = a * _msc.log(x) + b * _msc.log1p(-x) + _msc.lgamma(a + b) - _msc.lgamma(a + 1) - _msc.lgamma(b)
+    part = _msc.exp(logarithm) / (1 + fraction)
+    return _msc.select(is_inside, _msc.select(is_below, part, 1 - part), at_edge)
+
+
+def betainc(a: Tensor, b: Tensor, x: Tensor) -> Tensor:
+    return _in_float64(_incomplete_beta, a, b, x)

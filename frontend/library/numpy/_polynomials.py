@@ -1,0 +1,156 @@
+"""Polynomials, as their coefficients from the highest power down."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy._creation import arange, as_inexact, asarray
+
+
+def _like(coefficients: Any, *given: Any) -> Any:
+    return poly1d(coefficients) if any([isinstance(p, poly1d) for p in given]) else coefficients
+
+
+def polyval(p: Any, x: Any) -> Any:
+    x = x if isinstance(x, poly1d) else asarray(x)
+    result = 0 if isinstance(x, poly1d) else np.zeros_like(x)
+    for coefficient in asarray(p):
+        result = result * x + coefficient
+    return result
+
+
+def polyder(p: Any, m: int = 1) -> Any:
+    result = asarray(p)
+    for _ in range(m):
+        result = result[:-1] * arange(len(result) - 1, 0, -1)
+    return _like(result, p)
+
+
+def polyint(p: Any, m: int = 1, k: Any = 0) -> Any:
+    result = asarray(p)
+    for constant in np.broadcast_to(k, m):
+        result = np.append(result / arange(len(result), 0, -1), constant)
+    return _like(result, p)
+
+
+def polyadd(a1: Any, a2: Any) -> Any:
+    a, b = np.atleast_1d(a1, a2)
+    return _like(np.pad(a, (max(len(b) - len(a), 0), 0)) + np.pad(b, (max(len(a) - len(b), 0), 0)), a1, a2)
+
+
+def polysub(a1: Any, a2: Any) -> Any:
+    return _like(polyadd(a1, np.negative(a2)), a2)
+
+
+def polymul(a1: Any, a2: Any) -> Any:
+    return _like(np.convolve(poly1d(a1), poly1d(a2)), a1, a2)
+
+
+def polydiv(u: Any, v: Any) -> tuple[Any, Any]:
+    divisor = as_inexact(np.atleast_1d(v))
+    rest = np.atleast_1d(u) + divisor[:1] * 0
+    quotient = np.zeros(max(len(rest) - len(divisor) + 1, 1), rest.dtype)
+    for k in range(len(rest) - len(divisor) + 1):
+        quotient[k] = rest[k] / divisor[0]
+        rest[k : k + len(divisor)] -= quotient[k] * divisor
+    while len(rest) > 1 and abs(rest[0]) <= 1e-8:
+        rest = rest[1:]
+    return _like(quotient, u, v), _like(rest, u, v)
+
+
+def polyfit(x: Any, y: Any, deg: int, rcond: float | None = None, *, w: Any = None) -> Any:
+    powers, targets = np.vander(as_inexact(x), deg + 1), as_inexact(y)
+    if w is not None:
+        powers, targets = (powers.T * w).T, (targets.T * w).T
+    scales = np.sqrt(np.sum(powers * powers, 0))
+    cutoff = len(powers) * np.finfo(powers.dtype).eps if rcond is None else rcond
+    return (np.linalg.lstsq(powers / scales, targets, cutoff)[0].T / scales).T
+
+
+def poly(seq_of_zeros: Any) -> Any:
+    zeros = np.linalg.eigvals(seq_of_zeros) if np.ndim(seq_of_zeros) == 2 else as_inexact(seq_of_zeros)
+    result = np.ones(1, zeros.dtype)
+    for zero in zeros:
+        result = np.convolve(result, np.array([1, -zero], zeros.dtype))
+    return result.real if np.array_equal(np.sort(zeros), np.sort(zeros.conj())) else result
+
+
+def roots(p: Any) -> Any:
+    """The eigenvalues of the companion matrix."""
+    p = as_inexact(poly1d(p))
+    core = np.trim_zeros(p, "b")
+    if len(core) < 2:
+        return np.zeros(len(p) - 1)
+    companion = np.eye(len(core) - 1, k=-1, dtype=core.dtype)
+    companion[0] = -core[1:] / core[0]
+    return np.append(np.linalg.eigvals(companion), np.zeros(len(p) - len(core), core.dtype))
+
+
+class poly1d:
+    def __init__(self, c_or_r: Any, r: bool = False) -> None:
+        given = np.atleast_1d(poly(c_or_r) if r else c_or_r)
+        if given.ndim != 1:
+            raise ValueError("Polynomial must be 1d only.")
+        self.coeffs = self.c = self.coef = self.coefficients = (
+            np.trim_zeros(given, "f") if np.any(given) else np.zeros(1, given.dtype)
+        )
+        self.order = self.o = len(self.coeffs) - 1
+
+    @property
+    def roots(self) -> Any:
+        return roots(self.coeffs)
+
+    r = roots
+
+    def deriv(self, m: int = 1) -> Any:
+        return polyder(self, m)
+
+    def integ(self, m: int = 1, k: Any = 0) -> Any:
+        return polyint(self, m, k)
+
+    def __call__(self, val: Any) -> Any:
+        return polyval(self.coeffs, val)
+
+    def __array__(self, dtype: Any = None) -> Any:
+        return asarray(self.coeffs, dtype)
+
+    def __len__(self) -> int:
+        return self.order
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.coeffs)
+
+    def __getitem__(self, power: int) -> Any:
+        return self.coeffs[self.order - power] if 0 <= power <= self.order else self.coeffs.dtype.type(0)
+
+    def __repr__(self) -> str:
+        return f"poly1d({repr(self.coeffs)[6:-1]})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, poly1d) and np.array_equal(self.coeffs, other.coeffs)
+
+    def __neg__(self) -> "poly1d":
+        return poly1d(-self.coeffs)
+
+    def __add__(self, other: Any) -> Any:
+        return polyadd(self, other)
+
+    def __sub__(self, other: Any) -> Any:
+        return polysub(self, other)
+
+    def __rsub__(self, other: Any) -> Any:
+        return polysub(other, self)
+
+    def __mul__(self, other: Any) -> Any:
+        return polymul(self, other)
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __truediv__(self, other: Any) -> Any:
+        return poly1d(self.coeffs / other) if np.isscalar(other) else polydiv(self, other)
+
+    def __pow__(self, power: int) -> Any:
+        if power < 0:
+            raise ValueError("Power to non-negative integers only.")
+        return poly1d([1]) if power == 0 else self * self ** (power - 1)

@@ -1,0 +1,1 @@
+"""Helpers that NumPy keeps out of its main namespace."""

@@ -1,0 +1,9 @@
+"""Series of powers."""
+
+from numpy.polynomial._family import Family
+
+_family = Family(lambda k: (1, 0, 0), 1)
+
+polyval = _family.value
+polyvander = _family.vander
+polyfit = _family.fit
