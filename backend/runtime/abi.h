@@ -4,7 +4,6 @@
 //   a tensor in registers   its elements, packed
 //   any other tensor        its Buffer*, then its symbolic extents
 //   a stack                 its Buffer*, then its length
-//   a box                   its Buffer*
 // A Buffer* among the words carries one reference with it.
 #pragma once
 
@@ -27,7 +26,7 @@ struct Buffer {
   std::int64_t references;
   void* data;
 
-  // A tape holds records, each of which begins with its Buffer* words. A stack is a prefix of one; a box, one record.
+  // A tape holds records, each of which begins with its Buffer* words. A stack is a prefix of one.
   std::int64_t records;
   std::int64_t record_capacity;
   std::int32_t record_words;
@@ -40,7 +39,7 @@ struct Buffer {
 // The part of a run's state that compiled code reads.
 struct Context {
   const std::int32_t* interrupt;
-  Buffer* const* constants;  // The first is empty: every undef stack and box.
+  Buffer* const* constants;  // The first is empty: every undef stack.
   const void* stack_limit;
 };
 
@@ -66,6 +65,8 @@ Buffer* make_room(Context* context, std::int64_t site, Buffer* tape, std::int64_
                   std::int64_t record_buffers) noexcept;
 // Gives the caller a reference to each buffer in the last of the borrowed tape's first `length` records.
 void pop_record(Buffer* tape, std::int64_t length) noexcept;
+// A tape of the same `length` records, in the type of the site's result where they had that of its operand.
+Buffer* widen_stack(Context* context, std::int64_t site, Buffer* tape, std::int64_t length) noexcept;
 
 // Runs the site's primitive on the typed loops, or has the host perform its effect. Results replace the operands.
 Status perform(Context* context, std::int64_t site, Word* words) noexcept;

@@ -1,5 +1,6 @@
 // The routines of abi.h.
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "backend/runtime/launch.h"
@@ -7,6 +8,7 @@
 #include "backend/runtime/product.h"
 #include "backend/runtime/run.h"
 #include "backend/runtime/site.h"
+#include "middle/plan/plan.h"
 #include "support/interrupt.h"
 
 namespace msc::runtime {
@@ -21,6 +23,30 @@ bool is_unique(const Buffer* buffer) { return buffer->references == 1 && buffer-
 std::span<Buffer*> buffers_of_record(const Buffer* tape, std::int64_t record) {
   return {static_cast<Buffer**>(tape->data) + record * tape->record_words,
           static_cast<std::size_t>(tape->record_buffers)};
+}
+
+// Borrows the tape.
+Buffer* widened(Run& run, const Buffer* tape, std::int64_t length, const ir::Type* from, const ir::Type* to) {
+  const auto words = static_cast<std::int64_t>(word_count(to));
+  Buffer* wide = run.wrap(allocate_pooled(length * words * sizeof(Word)));
+  wide->records = wide->record_capacity = length;
+  wide->record_words = static_cast<std::int32_t>(words);
+  wide->record_buffers = plan::in_registers(to) ? 0 : 1;
+  const auto* source = static_cast<const Word*>(tape->data);
+  auto* target = static_cast<Word*>(wide->data);
+  for (std::int64_t record = 0; record < length; ++record) {
+    if (from->is_tensor()) {
+      if (!plan::in_registers(from)) ++std::bit_cast<Buffer*>(*source)->references;
+      ir::Tensor element = run.read(from, source);
+      run.write(element, to, target);
+    } else {
+      *target++ =
+          std::bit_cast<Word>(widened(run, std::bit_cast<Buffer*>(source[0]), source[1], from->element, to->element));
+      *target++ = source[1];
+      source += 2;
+    }
+  }
+  return wide;
 }
 
 }  // namespace
@@ -75,6 +101,15 @@ void pop_record(Buffer* tape, std::int64_t length) noexcept {
   }
 }
 
+Buffer* widen_stack(Context* context, std::int64_t site_index, Buffer* tape, std::int64_t length) noexcept {
+  Run& run = run_of(context);
+  const Site& site = run.image.sites[site_index];
+  Buffer* wide = run.guard(
+      site_index, [&] { return widened(run, tape, length, site.operands[0]->element, site.results[0]->element); });
+  run.release(tape);
+  return wide;
+}
+
 Status perform(Context* context, std::int64_t site_index, Word* words) noexcept {
   Run& run = run_of(context);
   const Site& site = run.image.sites[site_index];
@@ -113,7 +148,7 @@ const void* find_routine(std::string_view name) {
       {"msc_check_in", address(check_in)},       {"msc_chunk_count", address(chunk_count)},
       {"msc_launch", address(launch)},           {"msc_fill", address(fill)},
       {"msc_combine", address(combine)},         {"msc_product_f32", address(product_f32)},
-      {"msc_product_f64", address(product_f64)},
+      {"msc_product_f64", address(product_f64)}, {"msc_widen_stack", address(widen_stack)},
   };
   for (const auto& [known, routine] : routines)
     if (known == name) return routine;

@@ -49,7 +49,7 @@ void Run::recycle(Buffer* buffer) noexcept {
   --live_;
 }
 
-// Without recursion: boxes nest as deeply as the calls that made them.
+// Without recursion: tapes may nest deeply.
 void Run::destroy(Buffer* buffer) noexcept {
   buffer->next = nullptr;
   for (Buffer* doomed = buffer; doomed;) {

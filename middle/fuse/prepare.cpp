@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "middle/fuse/sizes.h"
+#include "middle/ops/primitive.h"
 
 namespace msc::fuse {
 namespace {
@@ -81,7 +82,7 @@ class Preparer {
     op.operands = with_constants({source}, function_.type_of(op.results[0])->shape);
   }
 
-  // Indexing by one element reads or writes a slice.
+  // Indexing by one element reads or writes a slice, whose name says how to word its failure.
   void use_window(ir::Op& op) {
     const Type* whole = function_.type_of(op.operands[0]);
     std::vector<std::int64_t> shape = whole->shape;
@@ -95,7 +96,8 @@ class Preparer {
     if (!reads) operands.push_back(append(op, Opcode::Reshape, with_constants({op.operands[2]}, shape), row, {}));
     operands.push_back(append(op, Opcode::Reshape, {op.operands[1]}, Type::scalar(DType::I64), {}));
     operands = with_constants(std::move(operands), std::vector<std::int64_t>(shape.size() - 1, 0));
-    const ir::Attributes steps{.ints = std::vector<std::int64_t>(shape.size(), 1)};
+    const ir::Attributes steps{.ints = std::vector<std::int64_t>(shape.size(), 1),
+                               .name = std::string(ir::name_of(op.code))};
     if (reads) return become_reshape(op, append(op, Opcode::Slice, with_constants(operands, shape), row, steps));
     op.code = op.code == Opcode::Scatter ? Opcode::Update : Opcode::AddAt;
     op.operands = std::move(operands);

@@ -17,8 +17,10 @@ bool is_proven(const Requirement& requirement, const Sizes& sizes) {
       return left && (right ? *left <= *right : *left <= 0 && sizes[requirement.right].kind == Size::Kind::Extent);
     case Kind::Window: {
       if (requirement.left == kZero && requirement.step == 1 && requirement.right == requirement.limit) return true;
-      // The type rule has seen all three.
-      return left && right && sizes.known(requirement.limit);
+      const auto limit = sizes.known(requirement.limit);
+      if (right == 0) return true;
+      if (!left || !right || !limit || *left < 0 || *left >= *limit || *right < 0) return false;
+      return *right - 1 <= (requirement.step > 0 ? *limit - 1 - *left : -*left) / requirement.step;
     }
   }
   return false;

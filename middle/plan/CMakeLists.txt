@@ -1,1 +1,4 @@
+find_package(nlohmann_json 3.11 REQUIRED)
+
 msc_layer(plan USES msc_fuse)
+target_link_libraries(msc_plan PRIVATE nlohmann_json::nlohmann_json)

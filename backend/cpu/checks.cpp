@@ -1,0 +1,84 @@
+#include "backend/cpu/checks.h"
+
+#include "middle/ir/walk.h"
+#include "middle/ops/primitive.h"
+
+namespace msc::cpu {
+namespace {
+
+using fuse::Requirement;
+using ir::Opcode;
+
+// As ir::window_fits, for a window of `extent` elements.
+Value window_fits(FunctionCode& code, const Value& start, const Value& extent, std::int64_t step, const Value& limit) {
+  Value starts_inside = code.compare("ult", start, limit);
+  if (extent.known == 1) return starts_inside;
+  const Value room = step > 0 ? code.binary("sub", code.add(limit, index(-1)), start) : start;
+  const Value steps = code.binary("udiv", room, index(step > 0 ? step : -step));
+  const Value ends_inside = code.compare("ule", code.add(extent, index(-1)), steps);
+  return code.binary("or", code.binary("and", starts_inside, ends_inside), code.compare("eq", extent, index(0)));
+}
+
+Value holds(FunctionCode& code, const Requirement& requirement) {
+  const Value left = code.size_value(requirement.left), right = code.size_value(requirement.right);
+  if (requirement.kind == Requirement::Kind::Window)
+    return window_fits(code, left, right, requirement.step, code.size_value(requirement.limit));
+  Value relation = code.compare(requirement.kind == Requirement::Kind::AtMost ? "sle" : "eq", left, right);
+  if (requirement.kind != Requirement::Kind::Stretches) return relation;
+  return code.binary("or", relation, code.compare("eq", left, index(1)));
+}
+
+// A window that stands for indexing by one element fails as that would.
+ir::Op as_written(ir::Op op) {
+  const Opcode written = op.code == Opcode::Slice    ? Opcode::Gather
+                         : op.code == Opcode::Update ? Opcode::Scatter
+                                                     : Opcode::ScatterAdd;
+  const bool is_window = op.code >= Opcode::Slice && op.code <= Opcode::AddAt && op.operands.size() >= 3;
+  if (!is_window || op.attributes.name != ir::name_of(written)) return op;
+  const ir::Values& x = op.operands;
+  return {written,    written == Opcode::Gather ? ir::Values{x[0], x[1]} : ir::Values{x[0], x[2], x[1]}, {}, {}, {},
+          op.location};
+}
+
+void refuse(FunctionCode& code, const ir::Op& op) {
+  runtime::Site site{op.code, op.attributes, op.location, ir::types_of(code.function, op.operands)};
+  const bool writes_row = op.code == Opcode::Scatter || op.code == Opcode::ScatterAdd;
+  Values words;
+  for (const ir::ValueId& operand : op.operands) {
+    if (writes_row && &operand == &op.operands.back()) {
+      const ir::Shape row = ir::Shape(site.operands[2]->shape).subspan(1);
+      site.operands[2] = ir::Type::tensor(site.operands[2]->dtype, row);
+      for (const std::int64_t extent : row) words.push_back(index(extent));
+      words.push_back(index(0));
+    } else if (code.function.type_of(operand) == ir::Type::scalar(ir::DType::I64)) {
+      // One that the kernel itself computes is data, whose value does not matter.
+      words.push_back(code.is_defined(operand) ? code.borrow(operand)[0] : index(0));
+    } else {
+      for (const fuse::SizeId extent : code.plan.sizes.shape(operand)) words.push_back(code.size_value(extent));
+    }
+  }
+  code.call({}, "msc_refuse", {code.context(), index(code.unit.add_site(std::move(site))), code.spill(words)});
+}
+
+}  // namespace
+
+void check_requirements(FunctionCode& code, const std::vector<Requirement>& requirements) {
+  for (auto next = requirements.begin(); next != requirements.end();) {
+    const ir::OpId op = next->op;
+    Value all = holds(code, *next);
+    while (++next != requirements.end() && next->op == op) all = code.binary("and", all, holds(code, *next));
+    code.require(all, [&] { refuse(code, as_written(code.function[op])); });
+  }
+}
+
+std::optional<Value> check_operands(Code& code, Opcode operation, const Values& operands, ir::DType dtype) {
+  const Value& b = operands.back();
+  if ((operation == Opcode::FloorDiv || operation == Opcode::Mod) && !ir::is_float(dtype) && b.known.value_or(0) == 0)
+    return code.compare("ne", b, integer(b.type, 0));
+  if (operation < Opcode::AddExact || operation > Opcode::MulExact) return std::nullopt;
+  const char* name = operation == Opcode::AddExact ? "sadd" : operation == Opcode::SubExact ? "ssub" : "smul";
+  const Value checked = code.call(Scalar::Checked, spell("llvm.", name, ".with.overflow.i64"), operands);
+  return code.binary("xor", code.emit(Scalar::I1, "extractvalue ", checked, ", 1"), integer(Scalar::I1, 1));
+}
+
+}  // namespace msc::cpu

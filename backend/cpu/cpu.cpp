@@ -1,0 +1,75 @@
+#include "backend/cpu/cpu.h"
+
+#include <map>
+
+#include "backend/cpu/codegen.h"
+#include "backend/cpu/function.h"
+#include "backend/cpu/linker.h"
+#include "backend/cpu/symbols.h"
+#include "backend/runtime/isa.h"
+
+namespace msc::cpu {
+namespace {
+
+using SharedCode = std::shared_ptr<const LoadedCode>;
+
+Unit emit_unit(const ir::Module& module) {
+  Unit unit(module);
+  for (const ir::Function& function : module.functions) unit.functions.push_back(emit_function(unit, function));
+  return unit;
+}
+
+// The kernels of recent programs, which later ones call in place of compiling their own.
+class LoadedKernels {
+ public:
+  SharedCode find(const std::string& name) const {
+    const auto found = owners_.find({runtime::host_isa(), name});
+    return found == owners_.end() ? nullptr : found->second;
+  }
+
+  void add(const std::string& name, const SharedCode& code) {
+    constexpr std::size_t kMostKernels = 4096;
+    if (owners_.size() == kMostKernels) owners_.clear();
+    owners_[{runtime::host_isa(), name}] = code;
+  }
+
+ private:
+  std::map<std::pair<runtime::Isa, std::string>, SharedCode> owners_;
+};
+
+}  // namespace
+
+std::unique_ptr<ir::Program> compile(const ir::Module& module) {
+  static LoadedKernels loaded;
+  Unit unit = emit_unit(module);
+
+  auto owners = std::make_shared<std::map<std::string, SharedCode>>();
+  std::vector<const Definition*> missing;
+  for (const Definition& function : unit.functions) missing.push_back(&function);
+  for (const Definition& kernel : unit.kernels) {
+    SharedCode owner = loaded.find(kernel.name);
+    owner ? void(owners->emplace(kernel.name, std::move(owner))) : missing.push_back(&kernel);
+  }
+  const auto resolve = [&](const std::string& name) {
+    const auto owner = owners->find(name);
+    return owner == owners->end() ? find_symbol(name) : owner->second->address_of(name);
+  };
+  const SharedCode code = std::make_shared<LoadedCode>(generate_objects(missing), resolve);
+  for (const Definition& kernel : unit.kernels)
+    if (!owners->contains(kernel.name)) loaded.add(kernel.name, code);
+
+  const std::string& entry = unit.functions.front().name;
+  owners->emplace(entry, code);
+  const auto address = reinterpret_cast<std::uintptr_t>(code->address_of(entry));
+  return runtime::load(std::move(unit.image), reinterpret_cast<runtime::CompiledFunction>(address), std::move(owners));
+}
+
+std::string emit_text(const ir::Module& module) {
+  const Unit unit = emit_unit(module);
+  std::vector<const Definition*> all;
+  for (const std::vector<Definition>* definitions : {&unit.functions, &unit.kernels})
+    for (const Definition& definition : *definitions) all.push_back(&definition);
+  return module_text(all);
+}
+
+}  // namespace msc::cpu

@@ -1,0 +1,97 @@
+#include <limits>
+
+#include "backend/cpu/differential.h"
+
+namespace msc::cpu {
+namespace {
+
+using enum ir::Opcode;
+
+// Every pair of special values: `period` says how slowly they change.
+Tensor special_values(DType dtype, std::int64_t period) {
+  constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
+  constexpr double kFloats[] = {0, -0.0, 1, -1, 0.5, -2.5, 3, 7.25, 1e-3, 70, -300, 3e9, 1e19, HUGE_VAL, kNan};
+  constexpr std::int64_t kIntegers[] = {0,   1,    -1,     2,         -3,        7,         31,       64,
+                                        127, -128, 40'000, INT32_MIN, INT32_MAX, INT64_MIN, INT64_MAX};
+  Tensor all = Tensor::uninitialized(ir::is_float(dtype) ? DType::F64 : DType::I64, Extents{225});
+  for (std::int64_t i = 0; i < all.count(); ++i) {
+    if (ir::is_float(dtype)) all.mutable_data<double>()[i] = kFloats[i / period % 15];
+    if (!ir::is_float(dtype)) all.mutable_data<std::int64_t>()[i] = kIntegers[i / period % 15];
+  }
+  return all.cast(dtype);
+}
+
+ir::Values apply_every_primitive(ir::Builder& b, DType dtype, Extents shape) {
+  const ValueId x = argument(b, dtype, shape), y = argument(b, dtype, shape);
+  const auto number = [&](std::int64_t value) { return b.constant(Tensor::of_int(dtype, value)); };
+  const ValueId divisor = b.apply(Select, {b.apply(Eq, {y, number(0)}), number(1), y});
+  ir::Values results;
+  const auto add = [&](ir::Opcode code, const ir::Values& operands, const ir::Attributes& attributes = {}) {
+    try {
+      results.push_back(b.apply(code, operands, attributes));
+    } catch (const ir::OpError& error) {
+      REQUIRE(error.type == "TypeError");
+    }
+  };
+  for (const ir::Primitive* row : ir::primitives()) {
+    if (row->code < Polygamma) add(row->code, {x});
+    if ((row->code < Add || row->code > Le) && row->code != Mul0) continue;
+    const bool divides = (row->code == FloorDiv || row->code == Mod) && !ir::is_float(dtype);
+    add(row->code, {x, divides ? divisor : y});
+    add(row->code, {x, number(-3)});
+  }
+  for (auto to = DType::Bool; to <= DType::F64; to = static_cast<DType>(static_cast<int>(to) + 1))
+    add(Cast, {x}, {.dtype = to});
+  return results;
+}
+
+double largest_error_in_ulps(ir::Opcode code, double (*exact)(double), double low, double high) {
+  constexpr std::int64_t kCount = 100'000;
+  Tensor x = Tensor::uninitialized(DType::F32, Extents{kCount});
+  for (std::int64_t i = 0; i < kCount; ++i)
+    x.mutable_data<float>()[i] = static_cast<float>(low + (high - low) * i / kCount);
+  const auto body = [&](ir::Builder& b) { return ir::Values{b.apply(code, {argument(b, DType::F32, {kCount})})}; };
+  const Tensor y = run(*compile_fused(build(body)), {x}).results.at(0);
+  double largest = 0;
+  for (std::int64_t i = 0; i < kCount; ++i) {
+    const double expected = exact(x.float_at(i));
+    const auto size = static_cast<float>(std::abs(expected));
+    largest = std::max(largest, std::abs(y.float_at(i) - expected) / (std::nextafter(size, HUGE_VALF) - size));
+  }
+  return largest;
+}
+
+}  // namespace
+
+TEST_CASE("elementwise primitives agree with the reference, as vectors and as scalars") {
+  for (auto dtype = DType::Bool; dtype <= DType::F64; dtype = static_cast<DType>(static_cast<int>(dtype) + 1)) {
+    INFO(std::string(ir::name_of(dtype)));
+    const double tolerance = dtype == DType::F64 ? 1e-14 : dtype == DType::F32 ? 1e-6 : 1e-2;
+    const Tensor x = special_values(dtype, 1), y = special_values(dtype, 15);
+    for_each_isa([&] {
+      check_agreement(build([&](ir::Builder& b) { return apply_every_primitive(b, dtype, {225}); }), {{x, y}},
+                      tolerance);
+    });
+    std::vector<Tensors> pairs;
+    for (std::int64_t i = 0; i < x.count(); ++i) {
+      const Tensor position = Tensor::of_int(DType::I64, i);
+      pairs.push_back({ir::evaluate(Gather, {x, position}), ir::evaluate(Gather, {y, position})});
+    }
+    check_agreement(build([&](ir::Builder& b) { return apply_every_primitive(b, dtype, {}); }), pairs, tolerance);
+  }
+}
+
+TEST_CASE("vector math is within the stated error") {
+  for_each_isa([] {
+    CHECK(largest_error_in_ulps(Exp, std::exp, -103, 88.7) <= 1.5);
+    CHECK(largest_error_in_ulps(Tanh, std::tanh, -10, 10) <= 3);
+    CHECK(largest_error_in_ulps(Tanh, std::tanh, -1e-2, 1e-2) <= 3);
+    CHECK(largest_error_in_ulps(Sigmoid, [](double x) { return 1 / (1 + std::exp(-x)); }, -80, 20) <= 3);
+    CHECK(largest_error_in_ulps(Log, std::log, 1e-3, 30) <= 4);
+    CHECK(largest_error_in_ulps(Erf, std::erf, -4, 4) <= 4);
+    CHECK(largest_error_in_ulps(Sin, std::sin, -100, 100) <= 4);
+    CHECK(largest_error_in_ulps(Cos, std::cos, -100, 100) <= 4);
+  });
+}
+
+}  // namespace msc::cpu

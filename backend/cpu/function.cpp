@@ -1,0 +1,264 @@
+#include "backend/cpu/function.h"
+
+#include <algorithm>
+#include <cstddef>
+
+#include "backend/cpu/checks.h"
+#include "backend/cpu/elements.h"
+#include "backend/cpu/kernel_call.h"
+#include "backend/cpu/tapes.h"
+#include "middle/fuse/requirements.h"
+#include "middle/fuse/roles.h"
+#include "middle/ir/walk.h"
+#include "middle/ops/primitive.h"
+#include "support/bug.h"
+
+namespace msc::cpu {
+namespace {
+
+using ir::Opcode;
+using ir::ValueId;
+using runtime::Context;
+
+// Optimizing takes more than linear time.
+constexpr std::size_t kMostOptimizedInstructions = 40'000;
+
+std::size_t word_count(IrTypes types) {
+  std::size_t count = 0;
+  for (const ir::Type* type : types) count += runtime::word_count(type);
+  return count;
+}
+
+class FunctionWriter {
+ public:
+  FunctionWriter(Unit& unit, const ir::Function& function) : function_(function), code_(unit, function) {}
+
+  Definition run() && {
+    bool repeats = code_.unit.is_recursive(function_) || &function_ != &code_.unit.module.entry();
+    ir::walk(function_, function_.body, [&](ir::OpId, const ir::Op& op) {
+      repeats |= op.code == Opcode::Loop;
+      if (op.code == Opcode::Sin || op.code == Opcode::Cos) circular_.emplace(op.operands[0], op.code);
+    });
+    interrupt_ = code_.load(Scalar::Pointer, code_.field(code_.context(), offsetof(Context, interrupt)));
+    if (code_.unit.is_recursive(function_)) check_depth();
+    const Values results = write_region(function_.body, function_.result_types);
+    const std::string name = code_.unit.symbol_of(function_);
+    Definition definition = std::move(code_).finish(results);
+    definition.name = name;
+    definition.optimize = repeats && definition.instructions <= kMostOptimizedInstructions;
+    return definition;
+  }
+
+ private:
+  std::vector<const ir::Type*> types(std::span<const ValueId> values) const { return ir::types_of(function_, values); }
+
+  // Returns the parts of its yields, after which the region owns nothing.
+  Values write_region(const ir::Region& region, IrTypes yielded) {
+    const auto outer_sines = sines_and_cosines_;
+    if (const auto unused = code_.plan.unused.find(&region); unused != code_.plan.unused.end())
+      code_.release_owned(unused->second);
+    for (const ir::OpId id : region.ops) {
+      const ir::Op& op = function_[id];
+      code_.begin_operation(op.location);
+      code_.ownership.dying.clear();
+      for (const ValueId value : code_.plan.dying(id))
+        if (code_.ownership.owned.contains(value)) code_.ownership.dying.insert(value);
+      write_operation(id, op);
+      code_.release_owned(code_.plan.dying(id));
+    }
+    sines_and_cosines_ = outer_sines;
+    return leave(region.yields, yielded);
+  }
+
+  Values leave(std::span<const ValueId> values, IrTypes as) {
+    code_.ownership.dying = code_.ownership.owned;
+    Values parts = code_.take(values, as);
+    code_.release_owned({code_.ownership.owned.begin(), code_.ownership.owned.end()});
+    return parts;
+  }
+
+  void write_operation(ir::OpId id, const ir::Op& op) {
+    switch (op.code) {
+      case Opcode::Kernel: return call_kernel(code_, id);
+      case Opcode::If: return write_if(op);
+      case Opcode::Loop: return write_loop(op);
+      case Opcode::Test: return write_test(op);
+      case Opcode::Call: return write_call(op);
+      case Opcode::Push: return write_push(code_, op);
+      case Opcode::Pop: return write_pop(code_, op);
+      case Opcode::Reshape: return write_reshape(id, op);
+      case Opcode::Dim: return code_.define(op.results[0], {code_.extent(op.operands[0], op.attributes.ints[0])});
+      case Opcode::Check: return code_.require(code_.borrow(op.operands[0])[0], [&] { perform(op); });
+      default: break;
+    }
+    if (!op.regions.empty()) bug("a transformation reached the back end");
+    const auto in_registers = [&](ValueId value) { return plan::in_registers(function_.type_of(value)); };
+    if (fuse::has_scalar_code(function_, op) && std::ranges::all_of(op.operands, in_registers))
+      return write_arithmetic(op);
+    code_.define(op.results, perform(op));
+  }
+
+  // Hands the operation to the runtime.
+  Values perform(const ir::Op& op) {
+    const auto operands = std::span(op.operands).subspan(op.code == Opcode::Check ? 1 : 0);
+    const runtime::Site site{op.code, op.attributes, op.location, types(operands), types(op.results)};
+    const Value words = code_.words(std::max(word_count(site.operands), word_count(site.results)));
+    code_.write_words(site.operands, code_.take(operands, site.operands), words);
+    code_.call_for_status("msc_perform", {code_.context(), index(code_.unit.add_site(site)), words});
+    return code_.read_words(site.results, words);
+  }
+
+  // Arithmetic.
+
+  void write_arithmetic(const ir::Op& op) {
+    const ir::Type* from = function_.type_of(op.operands.back());
+    const ir::Type* to = function_.type_of(op.results[0]);
+    Values results;
+    for (std::int64_t i = 0; i < from->count(); ++i) {
+      Values operands;
+      for (const ValueId operand : op.operands) operands.push_back(code_.borrow(operand)[i]);
+      if (const std::optional<Value> is_valid = check_operands(code_, op.code, operands, from->dtype))
+        code_.require(*is_valid, [&] { perform(op); });
+      results.push_back(has_circular_twin(op) ? sine_or_cosine(op, i, operands[0])
+                                              : apply(code_, op.code, std::move(operands), from->dtype, to->dtype));
+    }
+    code_.define(op.results[0], code_.adapt(std::move(results), ir::Type::tensor(to->dtype, from->shape), to));
+  }
+
+  bool has_circular_twin(const ir::Op& op) const {
+    if (op.code != Opcode::Sin && op.code != Opcode::Cos) return false;
+    return ir::size_of(function_.type_of(op.operands[0])->dtype) >= 4 &&
+           circular_.contains({op.operands[0], op.code == Opcode::Sin ? Opcode::Cos : Opcode::Sin});
+  }
+
+  // Each is the other's derivative, and one call gives both.
+  Value sine_or_cosine(const ir::Op& op, std::int64_t element, const Value& x) {
+    const auto [entry, is_new] = sines_and_cosines_.try_emplace({op.operands[0], element});
+    if (is_new) {
+      const Value sine = code_.scratch(8), cosine = code_.scratch(8);
+      code_.call({}, x.type.scalar == Scalar::Float ? "sincosf" : "sincos", {x, sine, cosine});
+      entry->second = {code_.load(x.type, sine), code_.load(x.type, cosine)};
+    }
+    return entry->second[op.code == Opcode::Sin ? 0 : 1];
+  }
+
+  void write_reshape(ir::OpId id, const ir::Op& op) {
+    const ValueId source = op.operands[0], result = op.results[0];
+    std::vector<fuse::Requirement> requirements;
+    fuse::append_requirements(function_, id, code_.plan.sizes, requirements);
+    check_requirements(code_, requirements);
+    if (code_.plan.home(result) == plan::Home::Frame) return;
+    const ir::Type *from = function_.type_of(source), *to = function_.type_of(result);
+    if (plan::in_registers(from) && plan::in_registers(to)) return code_.define(result, code_.borrow(source));
+    const Value buffer = plan::in_registers(from) ? code_.box(code_.borrow(source)) : code_.take(source, from)[0];
+    if (!plan::in_registers(to)) return code_.define(result, code_.counted(buffer, to, code_.plan.sizes.shape(result)));
+    code_.define(result, code_.load_elements(to, code_.data_of(buffer)));
+    code_.release(buffer);
+  }
+
+  // Control flow.
+
+  void write_if(const ir::Op& op) {
+    const std::vector<const ir::Type*> results = types(op.results);
+    const std::set<ValueId> inherited = code_.ownership.dying;
+    FunctionCode::Ownership after = std::move(code_.ownership);
+    for (const ValueId value : inherited) after.owned.erase(value);
+
+    std::vector<BlockId> arms(op.regions.size());
+    std::ranges::generate(arms, [&] { return code_.block(); });
+    const BlockId join = code_.block(part_types(results));
+    const Value tag = code_.borrow(op.operands[0])[0];
+    tag.type.scalar == Scalar::I1 ? code_.branch(tag, arms[1], arms[0]) : code_.dispatch(tag, arms);
+    for (std::size_t arm = 0; arm < arms.size(); ++arm) {
+      code_.enter(arms[arm]);
+      code_.ownership = {inherited};
+      code_.jump(join, write_region(op.regions[arm], results));
+    }
+    code_.ownership = std::move(after);
+    code_.define(op.results, code_.enter(join));
+  }
+
+  struct Exit {
+    BlockId block;
+    std::vector<const ir::Type*> types;
+  };
+
+  void write_loop(const ir::Op& op) {
+    const ir::Region& region = op.regions[0];
+    const std::vector<const ir::Type*> carried = types(region.arguments);
+    if (!code_.ownership.dying.empty())
+      for (const ValueId value : ir::captured_values(function_, op)) code_.ownership.dying.erase(value);
+    const BlockId head = code_.block(part_types(carried));
+    code_.jump(head, code_.take(op.operands, carried));
+
+    FunctionCode::Ownership after = std::exchange(code_.ownership, {});
+    exits_.push_back({code_.block(part_types(types(op.results))), types(op.results)});
+    code_.define(region.arguments, code_.enter(head));
+    const Values next = write_region(region, carried);
+    code_.begin_operation(op.location);
+    check_in(integer(Scalar::I1, 0));
+    code_.jump(head, next);
+
+    code_.ownership = std::move(after);
+    code_.define(op.results, code_.enter(exits_.back().block));
+    exits_.pop_back();
+  }
+
+  void write_test(const ir::Op& op) {
+    const BlockId body = code_.block(), done = code_.block();
+    code_.branch(code_.borrow(op.operands[0])[0], body, done, Code::Odds::Likely);
+    code_.enter(done);
+    FunctionCode::Ownership inside = code_.ownership;
+    code_.jump(exits_.back().block, leave(std::span(op.operands).subspan(1), exits_.back().types));
+    code_.ownership = std::move(inside);
+    code_.enter(body);
+  }
+
+  void write_call(const ir::Op& op) {
+    const ir::Function& callee = *code_.unit.module.find(op.attributes.name);
+    const std::vector<const ir::Type*> parameters = ir::types_of(callee, callee.body.arguments);
+    const Value words = code_.words(std::max(word_count(parameters), word_count(callee.result_types)));
+    code_.write_words(parameters, code_.take(op.operands, parameters), words);
+    code_.call_for_status(code_.unit.symbol_of(callee), {code_.context(), words, code_.add(code_.depth(), index(1))});
+    std::size_t offset = 0;
+    for (std::size_t i = 0; i < op.results.size(); ++i) {
+      const ir::Type* type = callee.result_types[i];
+      Values parts = code_.read_words({&type, 1}, code_.field(words, offset));
+      code_.define(op.results[i], code_.adapt(std::move(parts), type, function_.type_of(op.results[i])));
+      offset += sizeof(runtime::Word) * runtime::word_count(type);
+    }
+  }
+
+  void check_depth() {
+    if (!function_.body.ops.empty()) code_.begin_operation(function_[function_.body.ops.front()].location);
+    const Value limit = code_.load(Scalar::Pointer, code_.field(code_.context(), offsetof(Context, stack_limit)));
+    const Value is_low = code_.compare("ult", code_.words(0), limit);
+    check_in(code_.binary("or", is_low, code_.compare("sgt", code_.depth(), index(runtime::kMaxCallDepth))));
+  }
+
+  // Polls the interrupt flag.
+  void check_in(const Value& too_deep) {
+    const Value flag = code_.emit(Scalar::I32, "load volatile i32, ", interrupt_, ", align 4");
+    Value is_calm = code_.compare("eq", flag, integer(Scalar::I32, 0));
+    if (!too_deep.known) is_calm = code_.select(too_deep, integer(Scalar::I1, 0), is_calm);
+    const auto report = [&] {
+      code_.call_for_status("msc_check_in",
+                            {code_.context(), code_.site(), code_.convert("zext", too_deep, Scalar::I64)});
+      return Values();
+    };
+    code_.choose(is_calm, [] { return Values(); }, report, Code::Odds::Likely);
+  }
+
+  const ir::Function& function_;
+  FunctionCode code_;
+  Value interrupt_;
+  std::vector<Exit> exits_;
+  std::set<std::pair<ValueId, Opcode>> circular_;
+  std::map<std::pair<ValueId, std::int64_t>, Values> sines_and_cosines_;
+};
+
+}  // namespace
+
+Definition emit_function(Unit& unit, const ir::Function& function) { return FunctionWriter(unit, function).run(); }
+
+}  // namespace msc::cpu

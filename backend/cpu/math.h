@@ -1,0 +1,16 @@
+// Transcendental functions. A scalar calls the C library, and so agrees with eager mode to the bit. A vector runs
+// inline code for the functions that networks spend their time in, and otherwise calls glibc's libmvec.
+#pragma once
+
+#include "backend/cpu/code.h"
+#include "middle/ir/opcode.h"
+
+namespace msc::cpu {
+
+// The operands are floats or doubles of one type.
+Value math_function(Code& code, ir::Opcode operation, const Values& operands);
+
+// How many of them fill one of the host's vector registers.
+int native_lanes(int element_bytes);
+
+}  // namespace msc::cpu

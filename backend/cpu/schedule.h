@@ -1,0 +1,36 @@
+// Decides how a kernel's loops run on the CPU: their order, the axis that fills vectors, and the one that threads
+// share.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "middle/fuse/kernel.h"
+
+namespace msc::cpu {
+
+constexpr fuse::AxisSet axis_bit(std::size_t axis) { return fuse::AxisSet{1} << axis; }
+
+struct Schedule {
+  std::vector<std::size_t> order;  // Outermost first. The parallel axes precede the reduced ones.
+  std::optional<std::size_t> vector_axis;
+  int lanes = 1;
+
+  std::optional<std::size_t> chunk_axis;  // None if the kernel is too small to share.
+  std::int64_t cost = 1;                  // Of one point, in vector instructions.
+
+  // By result. Each chunk folds into its own copy of a partial one. An accumulated one starts as its identity.
+  std::vector<bool> partial;
+  std::vector<bool> accumulated;
+
+  std::int64_t step_of(std::size_t axis) const { return axis == vector_axis ? lanes : 1; }
+};
+
+Schedule schedule_kernel(const fuse::Kernel& kernel, fuse::Sizes& sizes);
+
+fuse::AxisSet varying_axes(const fuse::IndexMap& map);
+
+// A product's form as loads, arithmetic and a reduction.
+fuse::Kernel expand_product(fuse::Kernel kernel);
+
+}  // namespace msc::cpu

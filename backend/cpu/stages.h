@@ -1,0 +1,20 @@
+// Which nodes each stage of a row evaluates. A costly one that a later stage needs again is kept in a buffer.
+#pragma once
+
+#include <vector>
+
+#include "backend/cpu/schedule.h"
+
+namespace msc::cpu {
+
+enum class Need : std::uint8_t { None, Compute, ComputeAndKeep, Reload };
+
+struct Stages {
+  std::vector<std::vector<Need>> needs;    // By stage, then by node.
+  std::vector<std::int64_t> kept_strides;  // Of a buffer, by axis. It holds whole vectors.
+  std::int64_t kept_elements = 0;
+};
+
+Stages plan_stages(const fuse::Kernel& kernel, const Schedule& schedule, const fuse::Sizes& sizes);
+
+}  // namespace msc::cpu
