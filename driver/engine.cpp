@@ -99,6 +99,8 @@ void start_engine(const EngineOptions& options) {
   settings.strict = options.strict;
   settings.note = note;
   pipeline::options().observer = observe;
+  pipeline::options().check_nan = options.check_nan;
+  if (options.grad_mode == "reverse") pipeline::options().grad_mode = pipeline::GradMode::Reverse;
   if (options.tape_budget) pipeline::options().tape_budget = *options.tape_budget;
   if (options.threads > 0) runtime::set_thread_count(options.threads);
 }

@@ -53,6 +53,10 @@ void add_engine_options(CLI::App& app, EngineOptions& engine) {
   app.add_option("--threads", engine.threads, "Threads for large kernels; default: the available cores")
       ->type_name("N")
       ->check(whole_number(1, kMaxThreads));
+  app.add_flag("--check-nan", engine.check_nan, "Stop at the first compiled operation that makes a NaN");
+  app.add_option("--grad-mode", engine.grad_mode, "With reverse, no gradient is taken in forward mode")
+      ->type_name("")
+      ->check(CLI::IsMember({"auto", "reverse"}));
   app.add_option("--tape-budget", engine.tape_budget, "Memory that one loop may save for its gradient, as in 64MB")
       ->type_name("SIZE")
       ->transform(CLI::AsSizeValue(false).description(""))

@@ -17,7 +17,9 @@ struct EngineOptions {
   bool interpret = false;
   bool strict = false;
   bool time = false;
-  int threads = 0;  // 0 leaves it to the machine.
+  bool check_nan = false;
+  std::string grad_mode;  // "auto" or "reverse"; empty is "auto".
+  int threads = 0;        // 0 leaves it to the machine.
   std::optional<std::int64_t> tape_budget;
 };
 

@@ -21,3 +21,4 @@ endforeach()
 
 msc_end_to_end(golden $<TARGET_FILE:msc> golden testdata/golden)
 msc_end_to_end(layers ${CMAKE_SOURCE_DIR}/scripts/check-layers)
+msc_end_to_end(fuzz python3 -B scripts/fuzz $<TARGET_FILE:msc>)

@@ -79,8 +79,7 @@ class Expander {
       }
     }
     expand_all(callee_in(module_, op), /*nested=*/true);
-    const std::optional<std::int64_t> budget = nested ? std::nullopt : std::optional(options_.tape_budget);
-    turn_into_call(op, expand_reverse(module_, function, op, budget));
+    turn_into_call(op, expand_reverse(module_, function, op, nested ? std::nullopt : options_.tape_budget));
   }
 
   void expand_forward(Function& function, Op& op) {

@@ -3,14 +3,15 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "middle/ir/ir.h"
 
 namespace msc::grad {
 
 struct Options {
-  bool force_reverse = false;                          // Never trade a reverse sweep for a forward one.
-  std::int64_t tape_budget = std::int64_t{256} << 20;  // In bytes. A loop that needs more is checkpointed.
+  bool force_reverse = false;               // Never trade a reverse sweep for a forward one.
+  std::optional<std::int64_t> tape_budget;  // In bytes. A loop that needs more is checkpointed.
 };
 
 // Also removes StopGradient and Retie, which then mean nothing. Throws ir::OpError for what has no derivative.

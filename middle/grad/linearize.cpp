@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "middle/grad/edit.h"
+#include "middle/grad/provenance.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/clone.h"
 #include "middle/ops/primitive.h"
@@ -136,6 +137,7 @@ class Linearizer {
 
   void linearize_primitive(const Op& op) {
     copies_.clone(op);
+    b_.set_location(differentiated(op.location));
     const std::size_t first_new = f_.ops.size();
     const Term tangent = apply_rule(op);
     for (std::size_t i = first_new, end = f_.ops.size(); i < end; ++i) classify(static_cast<OpId>(i));

@@ -14,6 +14,7 @@ inline constexpr std::size_t kMaxDirections = sizeof(Order);
 inline constexpr std::size_t kMaxOrder = 255;
 constexpr Order once_along(std::size_t direction) { return Order{1} << (8 * direction); }
 constexpr std::size_t times_along(Order order, std::size_t direction) { return (order >> (8 * direction)) & kMaxOrder; }
+constexpr std::size_t total_of(Order order) { return order == 0 ? 0 : times_along(order, 0) + total_of(order >> 8); }
 
 // An outlined Jvp: mixed directional derivatives, of any order, of what its function yields.
 struct Derivatives {

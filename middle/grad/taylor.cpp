@@ -5,6 +5,7 @@
 #include <set>
 
 #include "middle/grad/edit.h"
+#include "middle/grad/provenance.h"
 #include "middle/grad/series.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/clone.h"
@@ -145,7 +146,10 @@ class Propagator {
     copies_.clone(op);
     const ValueId value = copies_(op.results[0]);
     series_.restrict(value, expansion_.activity.varies_along(source_, op.results[0]));
-    for (const Order order : orders_of(source_, op.results[0])) series_.derivative(value, order);
+    for (const Order order : orders_of(source_, op.results[0])) {
+      b_.set_location(differentiated(op.location, total_of(order)));
+      series_.derivative(value, order);
+    }
   }
 
   void propagate_active(const Op& op) {
@@ -283,11 +287,7 @@ std::optional<ValueId> constant_seed(const Function& caller, ValueId seed, Build
 
 std::size_t highest_order(const Derivatives& request) {
   std::size_t highest = 0;
-  for (const Derivatives::Result& result : request.results) {
-    std::size_t total = 0;
-    for (std::size_t d = 0; d < kMaxDirections; ++d) total += times_along(result.order, d);
-    highest = std::max(highest, total);
-  }
+  for (const Derivatives::Result& result : request.results) highest = std::max(highest, total_of(result.order));
   return highest;
 }
 

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "middle/grad/edit.h"
+#include "middle/grad/provenance.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/clone.h"
 #include "middle/ops/primitive.h"
@@ -187,7 +188,7 @@ void Transposer::transpose_loop(const LinearStep& step) {
   set_accumulators(arguments);
   for (std::size_t k = 0; k < carries.size(); ++k) add(trip.yields[carries[k]], {b_, arguments[k]});
   run(trip);
-  b_.set_location(f_[step.op].location);
+  b_.set_location(reversed(f_[step.op].location));
   Values next{b_.apply(Opcode::Sub, {remaining, b_.index(1)})};
   for (const std::size_t i : carries) next.push_back(total(*trip.arguments[i]));
   for (const ValueId tangent : step.captured) next.push_back(total(tangent));

@@ -8,6 +8,7 @@
 #include "middle/grad/grad.h"
 #include "middle/ops/split_complex.h"
 #include "middle/ops/verify.h"
+#include "middle/pipeline/nan_checks.h"
 #include "middle/renormalize/renormalize.h"
 #include "support/bug.h"
 
@@ -21,15 +22,21 @@ struct Pass {
 
 void expand_transformations(ir::Module& module) {
   ir::split_complex(module);
-  grad::expand_transformations(
-      module, {.force_reverse = options().grad_mode == GradMode::Reverse, .tape_budget = options().tape_budget});
+  grad::Options chosen{.force_reverse = options().grad_mode == GradMode::Reverse};
+  if (!options().check_nan) chosen.tape_budget = options().tape_budget;
+  grad::expand_transformations(module, chosen);
+}
+
+void renormalize_and_check(ir::Module& module) {
+  renormalize::renormalize(module);
+  if (options().check_nan) add_nan_checks(module);
 }
 
 // In the order of Stage.
 constexpr std::array kPasses{
     Pass{"specialize", nullptr},
     Pass{"grad", expand_transformations},
-    Pass{"renormalize", renormalize::renormalize},
+    Pass{"renormalize", renormalize_and_check},
     Pass{"fuse", fuse::fuse},
     Pass{"plan", nullptr},
 };

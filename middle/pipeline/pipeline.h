@@ -22,7 +22,8 @@ std::optional<Stage> stage_named(std::string_view name);
 enum class GradMode : std::uint8_t { Automatic, Reverse };
 
 struct Options {
-  bool verify = false;  // After every pass. The default is whether MSC_VERIFY is set.
+  bool verify = false;     // After every pass. The default is whether MSC_VERIFY is set.
+  bool check_nan = false;  // Also turns checkpointing off, so that trips keep their numbers.
   GradMode grad_mode = GradMode::Automatic;
   std::int64_t tape_budget = std::int64_t{256} << 20;  // In bytes, for one loop.
 
