@@ -10,6 +10,8 @@
 #include "frontend/builtins/builtins.h"
 #include "frontend/python/interpreter.h"
 #include "frontend/syntax/limits.h"
+#include "middle/files/files.h"
+#include "middle/numeric/numeric.h"
 #include "middle/specialize/session.h"
 
 namespace msc::driver {
@@ -44,6 +46,8 @@ void start_python(const std::vector<std::string>& argv) {
     specialize::define_natives(module);
     module.function("configure", configure);
   });
+  py::register_module("_numeric", numeric::define_natives);
+  py::register_module("_files", files::define_natives);
   py::register_module("sys", [argv](py::Module& module) { module.set("argv", string_list(argv)); });
   add_python_path();
 }

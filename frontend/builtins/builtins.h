@@ -2,6 +2,7 @@
 // All of it runs in host code and during specialization alike.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -24,7 +25,10 @@ syntax::Diagnostic diagnose(const py::Ref<py::Exception>& exception);
 syntax::Diagnostic with_call_chain(std::string message, const std::vector<py::Site>& sites);
 
 // The old file stays whole until the new one is. A device or a pipe is written in place. Gives 0 or an errno.
-int replace_file(const std::string& path, std::string_view data);
+int replace_file(const std::string& path, std::span<const std::string_view> data);
+inline int replace_file(const std::string& path, std::string_view data) {
+  return replace_file(path, std::span(&data, 1));
+}
 
 // An int of any size, for values past int64.
 py::Value make_unsigned(std::uint64_t value);

@@ -109,13 +109,15 @@ Value system_names(const Args& /*args*/) {
 }
 
 // Gives 0 or an errno.
-int write_and_close(int descriptor, std::string_view data) {
+int write_and_close(int descriptor, std::span<const std::string_view> pieces) {
   if (descriptor < 0) return errno;
   int error = 0;
-  while (!data.empty() && error == 0) {
-    const ssize_t written = write(descriptor, data.data(), data.size());
-    if (written < 0 && errno != EINTR) error = errno;
-    if (written > 0) data.remove_prefix(static_cast<std::size_t>(written));
+  for (std::string_view data : pieces) {
+    while (!data.empty() && error == 0) {
+      const ssize_t written = write(descriptor, data.data(), data.size());
+      if (written < 0 && errno != EINTR) error = errno;
+      if (written > 0) data.remove_prefix(static_cast<std::size_t>(written));
+    }
   }
   return close(descriptor) != 0 && error == 0 ? errno : error;
 }
@@ -131,7 +133,7 @@ void define_call(Module& module, std::string_view name, std::size_t least, std::
   });
 }
 
-int replace_file(const std::string& path, std::string_view data) {
+int replace_file(const std::string& path, std::span<const std::string_view> data) {
   struct stat old{};
   const bool exists = stat(path.c_str(), &old) == 0;
   if (exists && !S_ISREG(old.st_mode)) return write_and_close(open(path.c_str(), O_WRONLY | O_CLOEXEC), data);

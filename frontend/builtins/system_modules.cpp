@@ -7,6 +7,7 @@
 #include "frontend/builtins/builtins.h"
 #include "frontend/builtins/numbers.h"
 #include "frontend/builtins/strings.h"
+#include "frontend/python/cycles.h"
 #include "frontend/python/evaluate.h"
 
 namespace msc::builtins {
@@ -178,6 +179,11 @@ void fill_host(Module& module) {
   define(module, "index", 1, 1, [](const Args& args) { return index_of(args[0]); });
   define(module, "pack_float", 2, 2, pack_float);
   define(module, "unpack_float", 2, 2, unpack_float);
+  define(module, "collect_cycles", 0, 0, [](const Args&) { return count_value(collect_cycles()); });
+  define(module, "collects_automatically", 0, 1, [](const Args& args) {
+    if (args.size() == 1) collects_automatically = is_true(args[0]);
+    return Value::boolean(collects_automatically);
+  });
   define(module, "user_frames", 0, 0, user_frames);
   define(module, "parameters", 1, 1, describe_parameters);
   define(module, "is_generator", 1, 1,

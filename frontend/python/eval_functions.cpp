@@ -1,4 +1,5 @@
 // Calling a function written in Python: binding its arguments to the slots of a new frame, and running that.
+#include "frontend/python/cycles.h"
 #include "frontend/python/eval_generator.h"
 
 namespace msc::py {
@@ -34,7 +35,8 @@ class Binder {
     for (std::size_t i = 0; i < std::min(given_, positional_count_); ++i) bound_[i] = positional(i);
     const bool takes_rest = bind_rest();
     Dict* extra = bind_extra_keywords();
-    for (std::size_t i = 0; i < args_.keywords.size(); ++i) bind_keyword(args_.keywords[i], args_[args_.count + i], extra);
+    for (std::size_t i = 0; i < args_.keywords.size(); ++i)
+      bind_keyword(args_.keywords[i], args_[args_.count + i], extra);
     if (given_ > positional_count_ && !takes_rest) reject_surplus();
     bind_defaults();
   }
@@ -46,7 +48,8 @@ class Binder {
   }
 
   bool bind_rest() {
-    if (positional_count_ == parameters_.size() || parameters_[positional_count_].kind != ParameterKind::VarPositional) {
+    if (positional_count_ == parameters_.size() ||
+        parameters_[positional_count_].kind != ParameterKind::VarPositional) {
       return false;
     }
     std::vector<Value> rest;
@@ -106,8 +109,8 @@ class Binder {
   }
 
   [[noreturn]] void reject_surplus() const {
-    const auto required = static_cast<std::size_t>(std::ranges::count(
-        std::span(parameters_).first(positional_count_), -1, &Parameter::default_index));
+    const auto required = static_cast<std::size_t>(
+        std::ranges::count(std::span(parameters_).first(positional_count_), -1, &Parameter::default_index));
     const std::string takes = required == positional_count_
                                   ? fmt::format("{} positional argument{}", required, plural(required))
                                   : fmt::format("from {} to {} positional arguments", required, positional_count_);
@@ -126,7 +129,8 @@ class Binder {
 };
 
 void bind_captures(const Function& function, Value* slots) {
-  for (const Body::Capture& capture : function.code->body->captures) slots[capture.slot] = function.captures[capture.index];
+  for (const Body::Capture& capture : function.code->body->captures)
+    slots[capture.slot] = function.captures[capture.index];
 }
 
 // For a frame that outlives the call, or that the specializer journals.
@@ -145,6 +149,7 @@ void bind_captures(const Function& function, Value* slots) {
 Value call_function(Function& function, const Value* self, const Args& args) {
   Code& code = *function.code;
   if (staging || code.is_generator) return call_on_heap(function, self, args);
+  poll_collector();
   const Body& body = body_of(code);
   const std::size_t slot_count = body.slot_names.size();
   ValueBuffer<24> slots(slot_count);

@@ -3,6 +3,9 @@
 #include <array>
 #include <new>
 
+#include "frontend/python/cycles.h"
+#include "frontend/python/frame.h"
+
 namespace msc::py {
 namespace {
 
@@ -30,7 +33,6 @@ struct SizeClass {
 };
 
 std::array<SizeClass, kLargestBlock / kGrain + 1> size_classes;
-std::size_t live = 0;
 
 std::size_t grains(std::size_t size) { return (size + kGrain - 1) / kGrain; }
 
@@ -50,7 +52,7 @@ void* Object::operator new(std::size_t size) {
   if (size > kLargestBlock) return ::operator new(size);
   SizeClass& blocks = size_classes[grains(size)];
   if (!blocks.free) grow(blocks, grains(size) * kGrain);
-  ++live;
+  ++live_objects;
   return std::exchange(blocks.free, blocks.free->next);
 }
 
@@ -61,11 +63,17 @@ void Object::operator delete(void* block, std::size_t size) {
   }
   SizeClass& blocks = size_classes[grains(size)];
   blocks.free = new (block) FreeBlock{nullptr, blocks.free};
-  --live;
+  --live_objects;
 }
 
 // A long chain is destroyed a stretch at a time, so that its length does not reach the native stack.
 void Object::destroy() noexcept {
+  if (kind_ == Kind::Instance && cls_->has_finalizer && born == 0 && heap_clock.epoch == 0 && current_frame)
+      [[unlikely]] {
+    references_ = 1;
+    finalize(*this);
+    if (--references_ > 0) return;
+  }
   if (destruction_depth >= kDeepestDestruction) [[unlikely]] {
     if (!doomed) doomed = new std::vector<Object*>;
     doomed->push_back(this);
@@ -92,7 +100,5 @@ void for_each_object(FunctionRef<void(Object&)> visit) {
     }
   }
 }
-
-std::size_t live_objects() { return live; }
 
 }  // namespace msc::py

@@ -9,6 +9,6 @@ namespace msc::py {
 // Visits every live object but the rare one too large for a block. `visit` must not make or destroy any.
 void for_each_object(FunctionRef<void(Object&)> visit);
 
-std::size_t live_objects();
+inline std::size_t live_objects = 0;
 
 }  // namespace msc::py

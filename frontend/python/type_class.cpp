@@ -1,4 +1,5 @@
 // `type`: making classes, and making their instances.
+#include "frontend/python/cycles.h"
 #include "frontend/python/descriptors.h"
 #include "frontend/python/iterators.h"
 #include "frontend/python/natives.h"
@@ -122,7 +123,8 @@ Value construct_class(const Args& args) {
 }
 
 Value type_of(const Value& value) {
-  return value.is(Kind::Choice) ? staging->split(value, type_of) : visible_class(value);
+  if (!value.is(Kind::Choice)) return visible_class(value);
+  return staging->split(value, [](const Value& each) { return type_of(each); });
 }
 
 void reject_if_abstract(const Class& cls) {
@@ -216,6 +218,7 @@ std::string full_name(const Class& cls) {
 Value make_instance(Class& cls) {
   if (cls.native_base != types.object) raise("TypeError", "cannot create '{}' instances", cls.name->text());
   if (cls.cls() != types.type) reject_if_abstract(cls);
+  poll_collector();
   return make<Instance>(&cls);
 }
 

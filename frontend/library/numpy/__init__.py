@@ -42,6 +42,7 @@ from numpy._ndarray import flatiter, ndarray
 from numpy._polynomials import (
     poly, poly1d, polyadd, polyder, polydiv, polyfit, polyint, polymul, polysub, polyval, roots,
 )  # fmt: skip
+from numpy._npy import fromfile, load, save, savez, savez_compressed
 from numpy._printing import array2string, array_repr, array_str, get_printoptions, printoptions, set_printoptions
 from numpy._products import cross, dot, einsum, inner, kron, outer, tensordot, trace, vdot
 from numpy._reductions import (
@@ -72,6 +73,7 @@ from numpy._statistics import (
 from numpy._type_info import (
     can_cast, finfo, iinfo, isscalar, issubdtype, iterable, min_scalar_type, promote_types, result_type,
 )  # fmt: skip
+from numpy._tables import fromstring, genfromtxt, loadtxt, savetxt
 from numpy._ufunc import ufunc
 from numpy.exceptions import ComplexWarning, RankWarning, VisibleDeprecationWarning
 

@@ -91,6 +91,11 @@ class Methods(_msc.Array):
     def tobytes(self, order: str = "C") -> bytes:
         return _msc.to_bytes(np.ravel(self, order))
 
+    def tofile(self, fid: Any, sep: str = "", format: str = "%s") -> None:
+        from numpy._npy import write_pieces
+
+        write_pieces(fid, "", [sep.join([format % item for item in np.ravel(self)]).encode() if sep else self])
+
     def reshape(self, *shape: Any, order: str = "C") -> Any:
         return _msc.reshape(self, _packed(shape)) if order == "C" else np.reshape(self, _packed(shape), order)
 

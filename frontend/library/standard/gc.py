@@ -1,17 +1,19 @@
-"""Objects are freed by counting references, and there is no collector of cycles to control."""
+"""The collector of reference cycles."""
+
+from _host import collect_cycles, collects_automatically
 
 
 def collect(generation: int = 2) -> int:
-    return 0
+    return collect_cycles()
 
 
 def enable() -> None:
-    """Has no effect."""
+    collects_automatically(True)
 
 
 def disable() -> None:
-    """Has no effect."""
+    collects_automatically(False)
 
 
 def isenabled() -> bool:
-    return False
+    return collects_automatically()

@@ -14,25 +14,26 @@ class BadGzipFile(OSError):
 
 
 def compress(data: Any, compresslevel: int = 9, *, mtime: Any = None) -> bytes:
-    return _files.deflate(b"" + data, compresslevel, _GZIP_WBITS)
+    return _files.deflate(data, compresslevel, _GZIP_WBITS)
 
 
 def decompress(data: Any) -> bytes:
     return _members(b"" + data, "the data")
 
 
-def _members(rest: bytes, subject: str) -> bytes:
-    members = []
-    while rest:
+def _members(data: bytes, subject: str) -> bytes:
+    members, position = [], 0
+    while position < len(data):
         try:
-            member, rest = _files.inflate(rest, _GZIP_WBITS)
+            member, position = _files.inflate(data, position, _GZIP_WBITS)
         except EOFError:
             raise EOFError(f"{subject} ends before its gzip stream does") from None
         except ValueError as cause:
             raise BadGzipFile(f"{subject} is damaged, or is not gzip: {cause}") from None
         members.append(member)
-        rest = rest.lstrip(b"\0")
-    return b"".join(members)
+        while data[position : position + 1] == b"\0":
+            position += 1
+    return members[0] if len(members) == 1 else b"".join(members)
 
 
 class GzipFile(io.BytesIO):

@@ -40,8 +40,8 @@ class ZipFile:
         self.mode, self.compression, self._file = mode, compression, file
         is_new = mode == "w" or (mode == "a" and _is_path(file) and not os.path.exists(file))
         self._archive = b"" if is_new else _contents(file)
-        self._stored = [] if is_new else self._checked(_files.zip_names)
-        self._added: dict[str, tuple[str, bytes, bool]] = {}
+        self._stored = {} if is_new else dict(self._checked(_files.zip_members))
+        self._added: dict[str, tuple[str, list[bytes], bool]] = {}
 
     def _checked(self, read: Any, *more: Any) -> Any:
         try:
@@ -54,10 +54,10 @@ class ZipFile:
 
     def read(self, name: str) -> bytes:
         if name in self._added:
-            return self._added[name][1]
+            return self._added[name][1][0]
         if name not in self._stored:
             raise KeyError(f"There is no item named {name!r} in the archive")
-        return self._checked(_files.zip_read, self._stored.index(name))
+        return self._checked(_files.zip_read, self._stored[name])
 
     def open(self, name: str) -> io.BytesIO:
         return io.BytesIO(self.read(name))
@@ -68,7 +68,7 @@ class ZipFile:
         deflated = (self.compression if compress_type is None else compress_type) != ZIP_STORED
         self._added[zinfo_or_arcname] = (
             zinfo_or_arcname,
-            data.encode() if isinstance(data, str) else b"" + data,
+            [data.encode() if isinstance(data, str) else b"" + data],
             deflated,
         )
 
@@ -80,7 +80,7 @@ class ZipFile:
         target = os.path.join(path, *[part for part in member.split("/") if part not in ("", ".", "..")])
         os.makedirs(target if member.endswith("/") else os.path.dirname(target), exist_ok=True)
         if not member.endswith("/"):
-            _files.save(target, [self.read(member)])
+            _files.replace(target, [self.read(member)])
         return target
 
     def extractall(self, path: Any = ".", members: list[str] | None = None) -> None:
@@ -90,10 +90,10 @@ class ZipFile:
     def close(self) -> None:
         if self.mode == "r":
             return
-        members = [self._added.get(name) or (name, self.read(name), True) for name in self.namelist()]
-        archive, self.mode = _files.zip_build(members), "r"
+        members = [self._added.get(name) or (name, [self.read(name)], True) for name in self.namelist()]
+        archive, self.mode = _files.zip_archive(members), "r"
         if _is_path(self._file):
-            _files.save(self._file, [archive])
+            _files.replace(self._file, [archive])
         else:
             self._file.seek(-len(self._archive), io.SEEK_CUR)
             self._file.write(archive)

@@ -3,6 +3,8 @@
 from typing import Any
 
 import _files
+from _files import adler32 as adler32
+from _files import crc32 as crc32
 
 MAX_WBITS = 15
 Z_DEFAULT_COMPRESSION, Z_NO_COMPRESSION, Z_BEST_SPEED, Z_BEST_COMPRESSION = -1, 0, 1, 9
@@ -14,21 +16,13 @@ class error(Exception):
 
 def compress(data: Any, /, level: int = Z_DEFAULT_COMPRESSION, wbits: int = MAX_WBITS) -> bytes:
     try:
-        return _files.deflate(b"" + data, level, wbits)
+        return _files.deflate(data, level, wbits)
     except ValueError as cause:
         raise error(str(cause)) from None
 
 
 def decompress(data: Any, /, wbits: int = MAX_WBITS, bufsize: int = 0) -> bytes:
     try:
-        return _files.inflate(b"" + data, wbits)[0]
+        return _files.inflate(data, 0, wbits)[0]
     except (ValueError, EOFError) as cause:
         raise error(f"cannot decompress: {cause}") from None
-
-
-def crc32(data: Any, value: int = 0, /) -> int:
-    return _files.crc32(b"" + data, value)
-
-
-def adler32(data: Any, value: int = 1, /) -> int:
-    return _files.adler32(b"" + data, value)

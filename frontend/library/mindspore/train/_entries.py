@@ -1,42 +1,38 @@
 """What the checkpoint formats share: a file is a list of named entries, which are read only when they are wanted."""
 
-import _files
-import _msc
+from _files import File, crc32
 from mindspore._arguments import product
-from mindspore.common.dtype import Type, uint8
+from mindspore.common.dtype import Type
 from mindspore.common.tensor import Tensor
 
-Span = tuple[int, int]
+Stretch = tuple[int, int]  # An offset and a count of bytes.
+
+_CHECKSUM_BLOCK = 1 << 24
 
 
 class Entry:
-    """A tensor, or with no `dtype` a string, whose bytes lie between each pair of offsets in `spans`."""
+    """A tensor, or with no `dtype` a string, whose bytes are those of the stretches."""
 
-    def __init__(self, name: str, dtype: Type | None, shape: tuple[int, ...], spans: list[Span]) -> None:
-        self.name, self.dtype, self.shape, self.spans = name, dtype, shape, spans
+    def __init__(self, name: str, dtype: Type | None, shape: tuple[int, ...], stretches: list[Stretch]) -> None:
+        self.name, self.dtype, self.shape, self.stretches = name, dtype, shape, stretches
 
-    def read(self, descriptor: int) -> Tensor | str:
+    def read(self, file: File) -> Tensor | str:
         if self.dtype is None:
-            return read_bytes(descriptor, self.spans).decode("utf-32-le").rstrip("\0")
-        stored = sum([end - begin for begin, end in self.spans])
-        if min(self.shape, default=0) < 0 or stored != product(self.shape) * self.dtype._size:
+            return b"".join([file.read(*stretch) for stretch in self.stretches]).decode("utf-32-le").rstrip("\0")
+        stored = sum([count for _, count in self.stretches])
+        if not all([0 <= n < 2**63 for n in self.shape]) or stored != product(self.shape) * self.dtype._size:
             raise ValueError(f"'{self.name}' is {self.dtype} with shape {self.shape}, but has {stored} bytes")
-        return _files.read_array(Tensor, descriptor, self.spans, self.dtype._code).reshape(self.shape)
+        return file.array(Tensor, self.dtype._code, self.shape, self.stretches)
 
 
-def read_bytes(descriptor: int, spans: list[Span]) -> bytes:
-    return _msc.to_bytes(_files.read_array(Tensor, descriptor, spans, uint8._code))
-
-
-def checksum(descriptor: int, span: Span, crc: int = 0) -> int:
-    block = 1 << 24
-    for start in range(*span, block):
-        crc = _files.crc32(read_bytes(descriptor, [(start, min(start + block, span[1]))]), crc)
+def checksum(file: File, offset: int, count: int, crc: int = 0) -> int:
+    for done in range(0, count, _CHECKSUM_BLOCK):
+        crc = crc32(file.read(offset + done, min(_CHECKSUM_BLOCK, count - done)), crc)
     return crc
 
 
-def checksum_of(parts: list[bytes | Tensor]) -> int:
+def checksum_of(pieces: list[bytes | Tensor]) -> int:
     crc = 0
-    for part in parts:
-        crc = _files.crc32(part if isinstance(part, bytes) else _msc.to_bytes(part), crc)
+    for piece in pieces:
+        crc = crc32(piece, crc)
     return crc

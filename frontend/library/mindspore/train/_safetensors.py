@@ -3,10 +3,10 @@
 import json
 from typing import Any
 
-from _files import crc32
+from _files import File, crc32
 from mindspore.common.dtype import all_types
 from mindspore.common.tensor import Tensor
-from mindspore.train._entries import Entry, checksum, checksum_of, read_bytes
+from mindspore.train._entries import Entry, checksum, checksum_of
 
 # In the order of the dtypes' codes.
 _NAMES = "BOOL I8 I16 I32 I64 U8 U16 U32 U64 F16 BF16 F32 F64 C64".split()
@@ -28,30 +28,30 @@ def _entry(name: str, described: Any, start: int, size: int) -> Entry:
         raise ValueError(f"'{name}' has the data type {kind!r}, which msc does not have")
     if not 0 <= offsets[0] <= offsets[1] <= size - start:
         raise ValueError(f"the data of '{name}' lies past the end of the file, which may be cut short")
-    return Entry(name, all_types[_NAMES.index(kind)], tuple(shape), [(start + offsets[0], start + offsets[1])])
+    return Entry(name, all_types[_NAMES.index(kind)], tuple(shape), [(start + offsets[0], offsets[1] - offsets[0])])
 
 
 class _Text(Entry):
     def __init__(self, name: str, text: str) -> None:
         self.name, self.text = name, text
 
-    def read(self, descriptor: int) -> str:
+    def read(self, file: File) -> str:
         return self.text
 
 
-def entries(descriptor: int, size: int, crc_check: bool) -> list[Entry]:
-    start = 8 + int.from_bytes(read_bytes(descriptor, [(0, 8)]), "little")
-    if start > min(size, _LARGEST_HEADER):
+def entries(file: File, crc_check: bool) -> list[Entry]:
+    start = 8 + int.from_bytes(file.read(0, 8), "little")
+    if start > min(file.size, _LARGEST_HEADER):
         raise ValueError("its header is longer than the file, so it is cut short or is not in this format")
-    header = json.loads(read_bytes(descriptor, [(8, start)]).decode())
+    header = json.loads(file.read(8, start - 8).decode())
     metadata = header.pop(_METADATA, None) or {} if isinstance(header, dict) else None
     if not isinstance(metadata, dict):
         raise ValueError("its header is not a table of tensors")
-    found = [_entry(name, header[name], start, size) for name in sorted(header)]
+    found = [_entry(name, header[name], start, file.size) for name in sorted(header)]
     if crc_check and "crc_num" in metadata:
         crc = 0
         for entry in found:
-            crc = checksum(descriptor, entry.spans[0], crc32(entry.name.encode(), crc))
+            crc = checksum(file, *entry.stretches[0], crc32(entry.name.encode(), crc))
         if str(crc) != metadata["crc_num"]:
             raise ValueError("its contents do not match its CRC")
     if metadata.get("format") == "ms":

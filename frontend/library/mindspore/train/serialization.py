@@ -53,7 +53,7 @@ def save_checkpoint(
         if name in values:
             raise ValueError(f"two values are named '{name}', and a checkpoint would keep only one")
         values[name] = value if isinstance(value, (Tensor, str)) else Tensor(value)
-    _files.save(path if path.endswith("." + format) else f"{path}.{format}", codec.encoded(values, crc_check))
+    _files.replace(path if path.endswith("." + format) else f"{path}.{format}", codec.encoded(values, crc_check))
 
 
 def load_checkpoint(
@@ -81,9 +81,9 @@ def load_checkpoint(
             return False
         return choice_func is None or bool(choice_func(name))
 
-    with open(path, "rb") as file:
-        entries = _checked(path, codec.entries, file.fileno(), os.path.getsize(path), crc_check)
-        values = {entry.name: _checked(path, entry.read, file.fileno()) for entry in entries if is_wanted(entry.name)}
+    file = _files.File(path)
+    entries = _checked(path, codec.entries, file, crc_check)
+    values = {entry.name: _checked(path, entry.read, file) for entry in entries if is_wanted(entry.name)}
     if not values:
         raise ValueError(f"the checkpoint {path!r} holds nothing" + (" that was asked for" if entries else ""))
     loaded = {name: value if isinstance(value, str) else Parameter(value, name) for name, value in values.items()}
@@ -130,6 +130,8 @@ def load_param_into_net(
                 f"but {value.dtype} with shape {value.shape} in the checkpoint"
             )
     for name, value in found.items():
-        _msc.assign(own[name], value.astype(own[name].dtype).reshape(own[name].shape))
+        target = own[name]
+        _msc.assign(target, value.astype(target.dtype, copy=False).reshape(target.shape))
+        _files.settle(target)  # Only now, when its old data has been freed.
     used = set(sources.values())
     return [name for name in own if name not in found], [name for name in parameter_dict if name not in used]

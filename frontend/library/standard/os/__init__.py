@@ -115,6 +115,16 @@ class stat_result(
     pass
 
 
+def fsdecode(file: Any) -> str:
+    name = fspath(file)
+    return name.decode() if isinstance(name, bytes) else name
+
+
+def fsencode(file: Any) -> bytes:
+    name = fspath(file)
+    return name if isinstance(name, bytes) else name.encode()
+
+
 def stat(file: Any, *, follow_symlinks: bool = True) -> stat_result:
     return stat_result(*_posix.status(file, follow_symlinks))
 

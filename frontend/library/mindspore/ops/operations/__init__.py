@@ -5,3 +5,4 @@ from mindspore.ops.operations.scientific_ops import *
 from mindspore.ops.operations.array_ops import *
 from mindspore.ops.operations.other_ops import *
 from mindspore.ops.operations.nn_ops import *
+from mindspore.ops.operations.comm_ops import AllGather, AllReduce, Barrier, Broadcast, ReduceOp, ReduceScatter

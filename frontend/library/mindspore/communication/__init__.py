@@ -1,0 +1,3 @@
+"""Training on several processes, which `mpirun` starts."""
+
+from mindspore.communication.management import *

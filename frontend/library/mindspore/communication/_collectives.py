@@ -1,0 +1,100 @@
+"""The collective operations. Each one's gradient is another of them, so they have derivatives of every order.
+
+As in MindSpore, a rank's gradient is that of the sum of all the ranks' outputs.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import _mpi
+import _msc
+from mindspore._arguments import one_of
+from mindspore.common.dtype import float32, float64, int32, int64, uint64
+from mindspore.common.tensor import Tensor
+from mindspore.communication.management import _Group
+from mindspore.ops.function.differentiation import with_gradient
+
+
+class ReduceOp:
+    SUM = "sum"
+    MAX = "max"
+    MIN = "min"
+    PROD = "prod"
+
+
+def _exchange(
+    x: Tensor, shape: tuple[int, ...], run: Callable[[Tensor], Tensor], pull: Callable[..., Tensor]
+) -> Tensor:
+    def forward(value: Tensor) -> Any:
+        like = _msc.full(Tensor, shape, 0, value._code)
+        return _msc.host_call(lambda given: (run(given),), (value,), (like,))[0]
+
+    if not isinstance(x, Tensor):
+        raise TypeError(f"a collective operation takes a Tensor, not {type(x).__name__}")
+    return with_gradient(forward, pull, (x,)) if _msc.staging() else run(x)
+
+
+def _reduced(reduce: Callable[..., Tensor], group: _Group, x: Tensor, op: str) -> Tensor:
+    if x.dtype in (float32, float64, int32, int64, uint64) or x.is_complex():
+        return reduce(group.number, x, op)
+    return reduce(group.number, x.astype(float32 if x.is_floating_point() else int64), op).astype(x.dtype)
+
+
+def checked_op(op: str) -> str:
+    return one_of(op, (ReduceOp.SUM, ReduceOp.MAX, ReduceOp.MIN, ReduceOp.PROD), "op")
+
+
+def _rows(x: Tensor, name: str) -> int:
+    if not isinstance(x, Tensor) or x.ndim == 0:
+        raise ValueError(f"{name} needs a Tensor with at least one axis")
+    return x.shape[0]
+
+
+def _share(x: Tensor, out: Tensor, op: str, group: _Group) -> Tensor:
+    """The derivative of a reduction's output by this rank's `x`."""
+    if op != ReduceOp.PROD:
+        return (x == out).astype(x.dtype)
+    # The product of the others takes no division, and so allows zeros.
+    everyone = all_gather(x.reshape((1, *x.shape)), group)
+    product = _msc.full(Tensor, x.shape, 1, x._code)
+    for rank in range(group.size):
+        product = product if rank == group.rank else product * everyone[rank]
+    return product
+
+
+def all_reduce(x: Tensor, op: str, group: _Group) -> Tensor:
+    def pull(x: Tensor, out: Tensor, dout: Tensor) -> Tensor:
+        total = all_reduce(dout, ReduceOp.SUM, group)
+        return total if op == ReduceOp.SUM else total * _share(x, out, op, group)
+
+    return _exchange(x, getattr(x, "shape", ()), lambda x: _reduced(_mpi.all_reduce, group, x, op), pull)
+
+
+def all_gather(x: Tensor, group: _Group) -> Tensor:
+    return _exchange(
+        x,
+        (_rows(x, "AllGather") * group.size, *x.shape[1:]),
+        lambda x: _mpi.all_gather(group.number, x),
+        lambda x, out, dout: reduce_scatter(dout, ReduceOp.SUM, group),
+    )
+
+
+def reduce_scatter(x: Tensor, op: str, group: _Group) -> Tensor:
+    def pull(x: Tensor, out: Tensor, dout: Tensor) -> Tensor:
+        total = all_gather(dout, group)
+        return total if op == ReduceOp.SUM else total * _share(x, all_gather(out, group), op, group)
+
+    shape = (_rows(x, "ReduceScatter") // group.size, *x.shape[1:])
+    return _exchange(x, shape, lambda x: _reduced(_mpi.reduce_scatter, group, x, op), pull)
+
+
+def broadcast(x: Tensor, root: int, group: _Group) -> Tensor:
+    def pull(x: Tensor, out: Tensor, dout: Tensor) -> Tensor:
+        # Every rank keeps the dependence on `dout`, so that all of them take part in the next derivative too.
+        return _msc.select(Tensor(group.rank == root), all_reduce(dout, ReduceOp.SUM, group), 0)
+
+    return _exchange(x, getattr(x, "shape", ()), lambda x: _mpi.broadcast(group.number, x, root), pull)
+
+
+def barrier(group: _Group) -> None:
+    _msc.host_call(lambda: _mpi.barrier(group.number) or (), (), ())
