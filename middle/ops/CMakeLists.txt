@@ -1,6 +1,6 @@
 find_package(nlohmann_json 3.11 REQUIRED)
 
-msc_layer(ops USES msc_ir TEST_USES msc_interpret)
+msc_layer(ops USES msc_ir TEST_USES msc_grad msc_interpret)
 target_compile_definitions(ops_test PRIVATE MSC_TESTDATA="${CMAKE_SOURCE_DIR}/testdata")
 target_link_libraries(msc_ops PRIVATE nlohmann_json::nlohmann_json)
 target_compile_options(msc_ops PRIVATE -ftree-vectorize -fno-math-errno -fno-trapping-math)
