@@ -1,0 +1,12 @@
+// Calls of compiled functions: finds a specialization whose guard holds, or makes one, or else runs the host's way.
+#pragma once
+
+#include "middle/specialize/inputs.h"
+
+namespace msc::specialize {
+
+// Only in host code. `variant` keeps apart the specializations of a native that serves many functions.
+Value call_compiled(const Value& function, const py::Args& args, bool graph, const Signature* signature,
+                    const void* variant = nullptr);
+
+}  // namespace msc::specialize

@@ -1,0 +1,62 @@
+// What a specialization read of the heap, as a list of checks. Objects are matched by what was read of them and by
+// which of them alias, not by identity, so a new closure or a second model of the same form passes.
+#pragma once
+
+#include <typeinfo>
+
+#include "middle/specialize/values.h"
+
+namespace msc::specialize {
+
+// What one call gives a specialization.
+struct Binding {
+  std::vector<Object*> registers;  // The first is the packed call.
+  std::vector<ir::Tensor> arguments;
+};
+
+struct Guard {
+  static constexpr int kNone = -1;
+
+  struct Expected {
+    enum class Kind : std::uint8_t { Any, Same, Number, Alias, Object };
+
+    Kind kind;
+    Value value;                           // Of Same.
+    py::Class* cls = nullptr;              // Of a Number or an Object.
+    const std::type_info* type = nullptr;  // Of an Object.
+    int target = kNone;                    // A register, or a Number's parameter.
+    int side = kNone;                      // The register for the attributes of an Object that is no Instance.
+  };
+
+  // A symbolic extent. Its first use binds it, and later ones must be equal.
+  struct Symbol {
+    std::size_t axis;
+    std::size_t number;
+    std::int64_t least;
+  };
+
+  struct Read {
+    enum class Kind : std::uint8_t { Pin, Attribute, Whole, Tensor, Constant };
+
+    Kind kind;
+    int source;
+    std::vector<Expected> fields;
+    const void* layout = nullptr;
+    py::Name name = nullptr;  // Of an Attribute, which `layout` has at `slot`.
+    int slot = kNone;
+    Ref<Object> object;  // What a Pin puts in `source`, or a Constant's Data.
+    const ir::Type* type = nullptr;
+    int parameter = kNone;
+    std::vector<Symbol> symbols;
+  };
+
+  bool bind(const Value& call, Binding& binding) const;
+
+  std::vector<Read> reads;
+  std::vector<int> written_arrays;
+  std::size_t register_count = 0;
+  std::size_t parameter_count = 0;
+  std::uint32_t class_edits = py::Class::user_edits;
+};
+
+}  // namespace msc::specialize

@@ -1,0 +1,143 @@
+// Text that depends on run-time values: strings, prints and raises.
+#include "frontend/python/evaluate.h"
+#include "middle/specialize/specializer.h"
+
+namespace msc::specialize {
+namespace {
+
+using py::Kind;
+
+// A format string over IR values that comes close to how some values print.
+class PlainText {
+ public:
+  explicit PlainText(Trace& trace) : trace_(trace) {}
+
+  void add_all(std::span<const Value> values, std::string_view separator) {
+    for (const Value& value : values) {
+      if (&value != values.data()) format += separator;
+      add(value);
+    }
+  }
+
+  std::string format;
+  ir::Values operands;
+
+ private:
+  void add(const Value& value) {
+    if (const auto* unknown = value.as<Unknown>()) return add_data(*unknown->data);
+    if (auto* array = value.as<Array>()) return add_data(*array->read());
+    if (const auto* deferred = value.as<Deferred>())
+      return add_all(std::span(deferred->field(0).as<py::Tuple>()->peek()).subspan(2), " ");
+    if (const auto* tuple = value.as<py::Tuple>()) {
+      format += '(';
+      add_all(tuple->items(), ", ");
+      format += ')';
+    } else if (!value.is_object() || py::class_of(value) == py::types.str) {
+      for (const char c : py::str(value)) format.append(c == '{' || c == '}' ? 2 : 1, c);
+    } else {
+      format += fmt::format("<{}>", py::type_name(value));
+    }
+  }
+
+  void add_data(const Data& data) {
+    format += "{}";
+    operands.push_back(trace_.value_of(data));
+  }
+
+  Trace& trace_;
+};
+
+// A deferred string shows its arguments as they are now, whatever is written to them later.
+Value snapshot(const Value& value, int depth = 0) {
+  constexpr int kDeepest = 8;
+  if (auto* array = value.as<Array>()) {
+    const Ref<Object> copy = array->blank();
+    copy->restore({array->cls(), nullptr, {array->read()}, array->attributes()});
+    return copy;
+  }
+  const bool is_container =
+      value.is(Kind::Tuple) || value.is(Kind::List) || value.is(Kind::Dict) || value.is(Kind::Method);
+  if (!is_container || depth == kDeepest) return value;
+  value.object()->did_read();
+  Contents contents = value.object()->contents();
+  for (Value& field : contents.fields) field = snapshot(field, depth + 1);
+  const Ref<Object> copy = value.object()->blank();
+  copy->restore(std::move(contents));
+  return copy;
+}
+
+const ir::Location* location_of(const py::Exception& exception, std::size_t host_depth) {
+  const ir::Location* location = nullptr;
+  for (std::size_t level = exception.places.size() - std::min(host_depth, exception.places.size()); level-- > 0;) {
+    if (exception.places[level].source->is_library) continue;
+    py::Site site = exception.places[level].site();
+    location = ir::Location::intern(
+        {std::move(site.file), std::move(site.function), site.line, site.column, site.length, location});
+  }
+  return location;
+}
+
+}  // namespace
+
+Value Specializer::text_call(const Value& function, const py::Args& args) {
+  const std::span all(args.values, args.size() + args.keywords.size());
+  const auto is_plain = [](const Value& value) { return !value.is_object() || value.is(Kind::Str); };
+  if (function.is(Kind::Native) && std::ranges::all_of(all, is_plain)) return py::call(function, args);
+  if (std::ranges::none_of(all, &Value::is_symbolic)) {
+    const Checkpoint start = checkpoint();
+    std::optional<Exits> exits;
+    try {
+      exits = converge([&] { return Exits::only(Flow::Next, py::call(function, args)); });
+    } catch (const py::Escape&) {
+      roll_back(start);
+    }
+    commit(start);
+    if (exits) return resume(std::move(*exits), Flow::Next).value;
+  }
+  return py::make<Deferred>(snapshot(pack_call(function, args)));
+}
+
+void Specializer::print(const Value& print, const py::Args& args) {
+  PlainText text(trace);
+  text.add_all({args.begin(), args.size()}, tracing::in_graph() ? "\n" : " ");
+  trace.locate();
+  append_effect(Opcode::Print, {{}, pack_call(print, args)}, {.in_graph = tracing::in_graph()},
+                {.text = std::move(text.format)}, std::move(text.operands));
+}
+
+void Specializer::raise_at_run_time(const Value& exception, bool is_sure) {
+  if (exception.is(Kind::Choice)) {
+    converge(
+        [&] { return Exits::only(split_flow(exception, [](const Value& each) -> Flow { throw Raising{each}; })); });
+    return;
+  }
+  const py::Exception& known = *exception.as<py::Exception>();
+  if (hidden_handlers_ > 0)
+    throw py::Escape{"a `try` or `with` surrounds a derivative or a recursive function that may raise", known.places};
+  if (is_sure && conditions() == 0 && outlines_.empty()) sure_exception_ = exception;
+
+  PlainText text(trace);
+  if (const Value args = known.get("args"_name); args.is(Kind::Tuple))
+    text.add_all(args.as<py::Tuple>()->items(), ", ");
+  trace.builder.set_location(location_of(known, host_depth_));
+  // What was written before the raise stays written.
+  State state{enclosures_ == 0 ? journal.written_since(journal.start()) : Overlay(), exception};
+  append_effect(Opcode::Raise, state, {.host_depth = host_depth_},
+                {.name = known.cls()->name->text(), .text = std::move(text.format)}, std::move(text.operands));
+}
+
+void Specializer::append_effect(Opcode code, const State& state, Effects::Site site, ir::Attributes attributes,
+                                ir::Values shown) {
+  if (!options_.arguments_only) {
+    Joining how = for_host();
+    how.copies_written = code == Opcode::Print;
+    Joined joined = join({&state, 1}, how);
+    const auto count = static_cast<std::int64_t>(shown.size());
+    std::ranges::copy(joined.leaves(0, trace.builder), std::back_inserter(shown));
+    site.pattern = std::move(joined.pattern);
+    attributes.ints = {effects_.add(std::move(site)), count};
+  }
+  trace.builder.append(code, std::move(shown), {}, std::move(attributes));
+}
+
+}  // namespace msc::specialize

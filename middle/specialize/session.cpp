@@ -1,0 +1,156 @@
+// The compiling half of the `_msc` module.
+#include "middle/specialize/session.h"
+
+#include "middle/specialize/cache.h"
+#include "middle/specialize/derive.h"
+#include "middle/specialize/lists.h"
+#include "middle/specialize/nests.h"
+
+namespace msc::specialize {
+namespace {
+
+py::Class* compiled_class() {
+  static py::Class* const cls = py::Class::create("Compiled"_name);
+  return cls;
+}
+
+class Compiled : public py::WithFields<Compiled, Object, 3> {
+ public:
+  explicit Compiled(Value function = {}, Value graph = {}, Value signature = {})
+      : WithFields(py::Kind::Other, compiled_class()) {
+    fields_[kFunction] = std::move(function);
+    fields_[kGraph] = std::move(graph);
+    fields_[kSignature] = std::move(signature);
+  }
+  bool is_mutable() const override { return false; }
+
+  Value call(const py::Args& args) const {
+    const bool graph = field(kGraph).as_bool() || tracing::in_graph();
+    if (tracing::is_tracing() || tracing::in_graph()) {
+      const tracing::GraphMode mode(graph);
+      return py::call(field(kFunction), args);
+    }
+    if (field(kSignature).is_none()) return call_compiled(field(kFunction), args, graph, nullptr);
+    const Signature declared = signature();
+    return call_compiled(field(kFunction), args, graph, &declared);
+  }
+
+ private:
+  enum Field : std::uint8_t { kFunction, kGraph, kSignature };
+
+  Signature signature() const {
+    Signature declared;
+    for (const Value& argument : py::collect(field(kSignature))) {
+      std::vector<std::int64_t>& axes = declared.emplace_back();
+      if (argument.is_none()) continue;
+      for (const Value& axis : py::collect(argument)) axes.push_back(axis.is_none() ? 0 : py::to_int(axis));
+    }
+    return declared;
+  }
+};
+
+Value make_compiled(const py::Args& args) {
+  const std::vector<Value> given = args.rest().bind("Compiled", {"fn", "graph", "signature"}, 2);
+  const bool has_signature = given[2].is_bound() && py::is_true(given[2]);
+  return py::make<Compiled>(given[0], Value::boolean(py::is_true(given[1])), has_signature ? given[2] : Value::none());
+}
+
+Array& array_argument(const Value& value) {
+  auto* array = value.as<Array>();
+  if (!array) py::raise("TypeError", "expected a Tensor, not {}", py::type_name(value));
+  return *array;
+}
+
+// The same value, in a form that nothing folds before the grad stage.
+DataRef opaque(const DataRef& scalar) {
+  Trace& trace = *Trace::current();
+  const ir::Type* const type = scalar->type();
+  const ir::OpId copy = trace.builder.append(Opcode::StopGradient, {trace.value_of(*scalar)}, {&type, 1});
+  return trace.data_of(trace.function[copy].results[0], /*is_inactive=*/true);
+}
+
+Value make_mutable(const Value& given) {
+  if (given.is_symbolic() || (!py::staging && is_mutable_number(given))) return given;
+  const Value number = given.is_number()                        ? given
+                       : py::is_instance(given, py::types.real) ? Value::real(py::to_float(given))
+                                                                : Value::integer(py::to_int(given));
+  if (!py::staging) return box_number(number);
+  return py::make<Unknown>(opaque(tracing::from_number(number, tracing::number_dtype(number))));
+}
+
+Value is_known(const Value& value) {
+  auto* array = value.as<Array>();
+  return Value::boolean(array ? array->read()->is_known() : !value.is_symbolic());
+}
+
+Value make_dynamic(const Value& value) {
+  Array& array = array_argument(value);
+  if (!py::staging) return make_like(array, array.read());
+  std::vector<DataRef> operands{array.read()};
+  for (const DataRef& extent : extents_of(array.read()))
+    operands.push_back(extent->is_known() ? opaque(extent) : extent);
+  return make_like(array, tracing::apply(Opcode::Reshape, operands));
+}
+
+Value assign(const py::Args& args) {
+  args.expect("assign", 2, 2);
+  Array& target = array_argument(args[0]);
+  DataRef data = array_argument(args[1]).read();
+  const bool is_parameter = tracing::plain_class(target.cls()) != target.cls();
+  if (is_parameter && !Level::open().empty()) data = tracing::apply(Opcode::Retie, {data, target.read()});
+  target.write(std::move(data));
+  return Value::none();
+}
+
+Value stack(const Value& sequence) {
+  if (Value whole = stacked(sequence); whole.is_bound()) return whole;
+  const std::vector<Value> items = py::collect(sequence);
+  if (items.empty()) py::raise("ValueError", "cannot stack an empty list");
+  std::vector<DataRef> rows;
+  for (const Value& item : items) rows.push_back(array_argument(item).read());
+  return make_like(array_argument(items[0]), stack_rows(rows));
+}
+
+}  // namespace
+
+Settings& settings() {
+  static Settings settings;
+  return settings;
+}
+
+void define_natives(py::Module& module) {
+  define_run_time_list();
+  compiled_class()->static_method("__new__", make_compiled);
+  compiled_class()->method("__init__", [](const py::Args&) { return Value::none(); });
+  compiled_class()->method("__call__", [](const py::Args& args) {
+    if (args.size() == 0 || py::class_of(args[0]) != compiled_class()) py::raise("TypeError", "expected a Compiled");
+    return static_cast<Compiled&>(*args[0].object()).call(args.rest());
+  });
+  compiled_class()->lookup("__call__"_name).as<py::Native>()->takes_choices = true;
+  module.set("Compiled", compiled_class());
+  module.set("Mutable", mutable_class());
+
+  const auto of_one = [&](std::string_view name, Value (*body)(const Value&)) {
+    module.function(name, [=](const py::Args& args) {
+      args.expect(name, 1, 1);
+      return body(args[0]);
+    });
+  };
+  of_one("mutable", make_mutable);
+  of_one("is_known", is_known);
+  of_one("make_dynamic", make_dynamic);
+  of_one("stack", stack);
+  module.get("is_known"_name).as<py::Native>()->takes_choices = true;
+  module.function("staging",
+                  [](const py::Args&) { return Value::boolean(tracing::is_tracing() || tracing::in_graph()); });
+  module.function("in_graph", [](const py::Args&) { return Value::boolean(tracing::in_graph()); });
+  module.function("compilations", [](const py::Args&) { return Value::integer(statistics().compilations); });
+  module.function("assign", assign);
+  module.function("grad", gradient);
+  module.function("jvp", jvp);
+  module.function("vjp", vjp);
+  module.function("vmap", vmap);
+  module.function("custom", custom);
+}
+
+}  // namespace msc::specialize

@@ -1,0 +1,141 @@
+#include "middle/specialize/specializer.h"
+
+namespace msc::specialize {
+namespace {
+
+bool same_contents(const Contents& a, const Contents& b) {
+  return a.cls == b.cls && a.layout == b.layout && a.attributes.identical(b.attributes) &&
+         std::ranges::equal(a.fields, b.fields, &Value::identical);
+}
+
+// A graph gives a range back as a tuple.
+Value without_ranges(const Value& value) {
+  if (const auto* range = value.as<py::Range>(); range && range->length().is_int())
+    return py::make_tuple(py::collect(value));
+  if (py::class_of(value) != py::types.tuple) return value;
+  std::vector<Value> items;
+  for (const Value& item : value.as<py::Tuple>()->items()) items.push_back(without_ranges(item));
+  return std::ranges::equal(items, value.as<py::Tuple>()->peek(), &Value::identical) ? value
+                                                                                     : py::make_tuple(std::move(items));
+}
+
+}  // namespace
+
+Specializer::Specializer(const Value& call, Policy& policy, Inputs::Options options)
+    : policy(policy), inputs(trace, call, options), call_(call), options_(options) {
+  trace.on_copied_view = [this](Array& copy, Array& base) { aliases.link(copy, base, nullptr, false); };
+  py::staging = this;
+}
+
+Specializer::~Specializer() { py::staging = nullptr; }
+
+Specialization Specializer::run() {
+  Specialization specialization;
+  Exits exits = converge([&] { return Exits::only(Flow::Next, perform_call(call_)); });
+  if (exits.is_only(Flow::Raise)) {
+    journal.apply(exits.ways[0].heap);
+    raise_at_run_time(std::exchange(exits, {}).ways[0].value);
+  }
+  specialization.only_raises = sure_exception_.is_bound();
+  if (auto* exception = sure_exception_.as<py::Exception>(); exception && options_.arguments_only)
+    throw py::Error{exception};
+  if (!exits.ways.empty()) specialization.result = join_result(std::move(exits.ways[0]));
+  check_aliases();
+
+  inputs.detach(specialization.result);
+  for (Effects::Site& site : effects_.sites()) inputs.detach(site.pattern);
+  inputs.finish_function();
+  specialization.guard = inputs.guard();
+  specialization.effects = std::move(effects_);
+  std::deque<ir::Function> callees = lift_functions(trace.function, trace.function.body, functions, imported_functions);
+  specialization.module.functions = std::move(callees);
+  specialization.module.functions.push_front(std::move(trace.function));
+  specialization.module.entry().name = entry_name_;
+  return specialization;
+}
+
+Pattern Specializer::join_result(Exit exit) {
+  journal.apply(exit.heap);
+  State state{{}, tracing::in_graph() ? without_ranges(exit.value) : exit.value};
+  Joining how = for_host();
+  if (options_.arguments_only) {
+    how.all_tensors = true;
+  } else {
+    state.heap = journal.written_since(journal.start());
+    journal.undo(journal.start());
+    std::erase_if(state.heap,
+                  [](const Written& each) { return same_contents(each.contents, each.object->contents()); });
+  }
+  Joined joined = join({&state, 1}, how);
+  trace.builder.finish(joined.leaves(0, trace.builder));
+  return std::move(joined.pattern);
+}
+
+void Specializer::check_aliases() {
+  const std::optional<Aliases::Conflict> conflict = aliases.find_conflict();
+  if (!conflict) return;
+  bool has_learnt = false;
+  for (const void* site : conflict->sites)
+    has_learnt = (site && policy.precise_sites.insert(site).second) || has_learnt;
+  if (has_learnt) throw Restart{};
+  throw py::Escape{"it writes to an object that may be shared, depending on run-time values", conflict->places};
+}
+
+void Specializer::will_write(Object& object) {
+  if (journal.is_host(object)) inputs.write(object);
+  journal.save(object);
+  if (aliases.is_tracked(object)) aliases.note_write(object);
+}
+
+void Specializer::did_read(Object& object, py::Name attribute) {
+  if (journal.is_host(object)) inputs.read(object, attribute);
+  if (aliases.is_tracked(object)) aliases.note_use(object);
+}
+
+Scope Specializer::open_scope() { return {journal.mark(), trace.function.values.size()}; }
+
+Checkpoint Specializer::checkpoint() {
+  return {open_scope(), trace.builder.mark(), forks_.size(), aliases.mark(), op_count()};
+}
+
+void Specializer::roll_back(const Checkpoint& checkpoint) {
+  while (forks_.size() > checkpoint.forks) forks_.pop_back();
+  journal.undo(checkpoint.scope.mark);
+  trace.builder.rewind(checkpoint.builder);
+  aliases.discard_since(checkpoint.aliases);
+  discarded_ops_ = trace.function.ops.size() - checkpoint.op_count;
+}
+
+Joining Specializer::joining(const Scope& scope, const void* site) {
+  return {trace, journal, aliases, inputs, scope.mark.epoch, scope.first_value, policy.precise_sites.contains(site)};
+}
+
+Joining Specializer::for_host() {
+  return {.trace = trace,
+          .journal = journal,
+          .aliases = aliases,
+          .inputs = inputs,
+          .epoch = journal.start().epoch,
+          .first_value = 0,
+          .for_host = true};
+}
+
+void Specializer::check_size() const {
+  constexpr std::size_t kMostOps = 300'000;
+  constexpr std::size_t kMostDiscarded = 10 * kMostOps;
+  if (op_count() > kMostOps || discarded_ops_ > kMostDiscarded) py::escape("it unrolls to too many operations");
+}
+
+Specializer::Enclosure::Enclosure(Specializer& specializer)
+    : specializer_(specializer), handlers_(std::exchange(specializer.trace.handlers, 0)) {
+  specializer.hidden_handlers_ += handlers_;
+  ++specializer.enclosures_;
+}
+
+Specializer::Enclosure::~Enclosure() {
+  specializer_.trace.handlers = handlers_;
+  specializer_.hidden_handlers_ -= handlers_;
+  --specializer_.enclosures_;
+}
+
+}  // namespace msc::specialize

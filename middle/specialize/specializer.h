@@ -1,0 +1,160 @@
+// Runs the evaluator on unknowns, over a journaled heap, and so builds one IR function.
+#pragma once
+
+#include <deque>
+#include <unordered_set>
+
+#include "middle/specialize/effects.h"
+#include "middle/specialize/inputs.h"
+#include "middle/specialize/join.h"
+#include "middle/specialize/lift.h"
+#include "middle/specialize/paths.h"
+
+namespace msc::specialize {
+
+// The liberties that a specialization may take. Each makes smaller code, but leaves more to run time, and the
+// program may turn out to need it sooner.
+struct Liberties {
+  bool promote;      // Numbers and extents that have varied become unknown.
+  bool roll;         // Long loops of known length become run-time loops.
+  bool outline;      // Recursive functions become IR functions.
+  bool stack_lists;  // Lists of different known lengths join as a run-time list.
+};
+
+// What earlier attempts at a specialization have taught.
+struct Policy {
+  Liberties allowed{true, true, true, true};
+  Liberties taken{};
+  std::unordered_set<const py::Code*> outlined;
+  std::unordered_set<const void*> precise_sites;  // Joins that must keep mutable objects apart.
+};
+
+// Thrown after the policy has changed, to start again.
+struct Restart {};
+
+struct Specialization {
+  Guard guard;
+  ir::Module module;
+  Pattern result;
+  Effects effects;
+  bool only_raises = false;  // It is sure to raise, and is not worth compiling.
+};
+
+class Specializer final : public py::Staging {
+ public:
+  Specializer(const Value& call, Policy& policy, Inputs::Options options);
+  Specializer(const Specializer&) = delete;
+  Specializer& operator=(const Specializer&) = delete;
+  ~Specializer() override;
+
+  static Specializer& current() { return static_cast<Specializer&>(*py::staging); }
+
+  Specialization run();
+
+  void will_write(Object& object) override;
+  void did_read(Object& object, py::Name attribute) override;
+  Flow branch(const Value& condition, FunctionRef<Flow(bool)> arm) override;
+  Value split(const Value& choice, FunctionRef<Value(const Value&)> use) override;
+  Flow split_flow(const Value& choice, FunctionRef<Flow(const Value&)> use) override;
+  Value bound(const Value& choice, FunctionRef<void()> raise_unbound) override;
+  Value pick(const Value& index, std::span<const Value> items) override;
+  Flow loop(const py::Loop& loop) override;
+  Value call(py::Function& function, py::Frame& frame) override;
+  Flow intercept(FunctionRef<Flow()> body, FunctionRef<Flow(Flow, const Value&)> after) override;
+  std::size_t depth() const override { return trace.builder.depth(); }
+  Value unary(py::UnaryOp op, const Value& operand) override;
+  Value binary(py::BinaryOp op, const Value& left, const Value& right) override;
+  Value compare(py::CompareOp op, const Value& left, const Value& right) override;
+  Value numeric(std::string_view function, std::span<const Value> operands) override;
+  Value text_call(const Value& function, const py::Args& args) override;
+  void print(const Value& print, const py::Args& args) override;
+
+  // Runs `body`, and then rejoins the paths that it left waiting. An exception is one of the exits.
+  Exits converge(FunctionRef<Exits()> body);
+  // Goes on along the exit of this flow, or else along another, while the rest wait. Throws for Raise.
+  Exit resume(Exits exits, Flow preferred);
+  // Runs each arm, and comes back to the state before them.
+  Fork explore(ValueId tag, std::size_t count, FunctionRef<Exits(std::size_t)> arm);
+  // Appends the If, and ends the fork's scope.
+  Exits join_arms(Fork& fork);
+  // Closes the open region, and takes the heap back to the scope's start.
+  Arm close_arm(const Scope& scope, Exits exits);
+
+  Scope open_scope();
+  Checkpoint checkpoint();
+  void roll_back(const Checkpoint& checkpoint);  // It stays in force.
+  void commit(const Checkpoint& checkpoint) { journal.release(checkpoint.scope.mark); }
+  Joining joining(const Scope& scope, const void* site);
+  Instantiation instantiation(const void* site) { return {trace, aliases, site}; }
+  std::size_t op_count() const { return trace.function.ops.size() - discarded_ops_; }
+  void check_size() const;
+  // Appends a Raise of the exception. `is_sure` is false in a region that may not run, though no condition guards it.
+  void raise_at_run_time(const Value& exception, bool is_sure = true);
+
+  // While it lives, the evaluator is in a region that no exit can leave: a function's or a transformation's.
+  class Enclosure {
+   public:
+    explicit Enclosure(Specializer& specializer);
+    Enclosure(const Enclosure&) = delete;
+    Enclosure& operator=(const Enclosure&) = delete;
+    ~Enclosure();
+
+   private:
+    Specializer& specializer_;
+    int handlers_;
+  };
+
+  Policy& policy;
+  Trace trace{Trace::Mode::Staged};
+  Inputs inputs;
+  Journal journal;
+  Aliases aliases{journal};
+  std::vector<OutlinedFunction> functions;
+  std::deque<ir::Function> imported_functions;
+  int rolled_loops = 0;        // That the evaluator is in.
+  bool refuses_picks = false;  // The innermost of them had better be unrolled than choose among objects.
+  std::unordered_set<const void*> unrollable_loops;
+
+ private:
+  struct ActiveCall {
+    const py::Code* code;
+    std::size_t fingerprint;
+    std::size_t conditions;
+    std::size_t first_op;
+    int enclosures;
+  };
+  struct Outline;
+
+  Exit fork(ValueId tag, std::size_t count, FunctionRef<Exits(std::size_t)> arm);
+  Exit fork_choice(const Value& choice, FunctionRef<Exits(const Value&)> use);
+  Fork open_fork(ValueId tag, std::size_t count);
+  std::optional<std::size_t> known_arm(ValueId tag) const;
+  std::size_t conditions() const { return forks_.size() + rolled_loops; }
+
+  Value inline_call(py::Frame& frame);
+  void notice_recursion(const ActiveCall& call);
+  Value call_outlined(py::Frame& frame, std::size_t fingerprint);
+  bool define_outlined(Outline& outline, const Checkpoint& start);
+  Value append_call(Outline& outline, const Value& arguments);
+
+  void append_effect(Opcode code, const State& state, Effects::Site site, ir::Attributes attributes, ir::Values shown);
+  Joining for_host();
+  Pattern join_result(Exit exit);
+  void check_aliases();
+
+  Value call_;
+  Inputs::Options options_;
+  std::deque<Fork> forks_;  // Each has one arm open.
+  std::vector<ActiveCall> calls_;
+  std::vector<Outline*> outlines_;
+  std::vector<const py::Frame*> intercepting_;
+  Effects effects_;
+  std::size_t discarded_ops_ = 0;
+  std::size_t host_depth_ = py::current_places().size();
+  int enclosures_ = 0;
+  int hidden_handlers_ = 0;  // Those outside the innermost Enclosure.
+  Value sure_exception_;
+  std::string entry_name_ = "main";
+};
+
+}  // namespace msc::specialize
