@@ -7,7 +7,7 @@ import mindspore
 import numpy
 from _upstream import NAMES
 
-CLASSES = {"Tensor": mindspore.Tensor(0), "Cell": mindspore.nn.Cell(), "ndarray": numpy.zeros((1, 1))}
+CLASSES = {"Tensor": mindspore.Tensor([[0.0]]), "Cell": mindspore.nn.Cell(), "ndarray": numpy.zeros((1, 1))}
 WIDTH = 120
 INTRODUCTION = """# Library
 

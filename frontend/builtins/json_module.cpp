@@ -54,10 +54,9 @@ class Parser {
   }
 
   Value value() {
-    check_native_stack();
     if (take_token("\"")) return string();
-    if (take("{")) return object();
-    if (take("[")) return array();
+    if (take("{")) return nested(&Parser::object);
+    if (take("[")) return nested(&Parser::array);
     if (take("null")) return Value::none();
     if (take("true")) return Value::boolean(true);
     if (take("false")) return Value::boolean(false);
@@ -65,6 +64,14 @@ class Parser {
     if (take("Infinity")) return Value::real(INFINITY);
     if (take("-Infinity")) return Value::real(-INFINITY);
     return number();
+  }
+
+  Value nested(Value (Parser::*read)()) {
+    check_native_stack();
+    if (++depth_ > recursion_limit) raise("RecursionError", "the JSON document is nested too deeply");
+    Value result = (this->*read)();
+    --depth_;
+    return result;
   }
 
   Value number() {
@@ -148,6 +155,7 @@ class Parser {
   const Args& args_;
   std::string_view text_;
   std::size_t at_ = 0;
+  int depth_ = 0;
 };
 
 Value quote(const Args& args) {

@@ -128,3 +128,11 @@ def test_patterns_and_indentation():
     assert fnmatch.filter(["a.py", "b.pyc", "c.py"], "[!c]*.py") == ["a.py"]
     assert textwrap.dedent("  a\n\n    b\n") == "a\n\n  b\n"
     assert textwrap.indent("a\n\nb", "> ") == "> a\n\n> b"
+
+
+def test_national_encodings():
+    assert "梯度".encode("gbk") == b"\xcc\xdd\xb6\xc8" and b"\x8c\xf9\x94z".decode("shift_jis") == "勾配"
+    assert ("é" * 5000).encode("utf-32").decode("utf-32") == "é" * 5000
+    assert "a梯b".encode("cp500", "replace") == b"\x81o\x82"
+    with pytest.raises(LookupError):
+        "a".encode("no-such")

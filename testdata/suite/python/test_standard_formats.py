@@ -33,7 +33,7 @@ def test_json_names_the_place_of_a_fault(text, message):
 
 
 def test_json_refuses_bottomless_nesting():
-    with pytest.raises((RecursionError, json.JSONDecodeError)):
+    with pytest.raises(RecursionError):
         json.loads("[" * 3_000_000)
 
 
