@@ -1,7 +1,7 @@
 // Import statements, and running a module.
 //
 // A library module postpones each top-level def, class and import until its name is first read, so that a program pays
-// only for what it uses. A def named `_` is there for its decorator's effect, and runs at once.
+// only for what it uses. `Name = call(...)` counts as a class. A def named `_` is there for its decorator's effect, and runs at once.
 #include <deque>
 
 #include "frontend/python/eval_compiler.h"
@@ -51,7 +51,7 @@ void run_code(Code& code) {
   frame->run();
 }
 
-// A def or class, or one alias of an import.
+// A def, class or assignment, or one alias of an import.
 struct Postponed {
   Code* module_code;
   const Node* statement;
@@ -71,6 +71,12 @@ struct Postponed {
   }
 };
 
+std::span<const Node> targets_of(const Node& assignment) { return assignment.children().subspan(1); }
+
+bool is_capitalized(const Node& target) {
+  return target.kind == Syntax::Name && target.text()[0] >= 'A' && target.text()[0] <= 'Z';
+}
+
 class Postpone final : public Stmt {
  public:
   using Stmt::Stmt;
@@ -79,6 +85,8 @@ class Postpone final : public Stmt {
     frame.at = node;
     if (node->kind == Syntax::Function || node->kind == Syntax::Class) {
       postpone({frame.code, node, nullptr, intern(node->text())});
+    } else if (node->kind == Syntax::Assign) {
+      for (const Node& target : targets_of(*node)) postpone({frame.code, node, nullptr, intern(target.text())});
     } else {
       for (const Node& alias : node->children()) postpone({frame.code, node, &alias, bound_by(alias)});
     }
@@ -100,6 +108,7 @@ bool can_postpone(const Node& node) {
     case Syntax::Class:
     case Syntax::Import: return true;
     case Syntax::ImportFrom: return !is_star(node[0]);
+    case Syntax::Assign: return node[0].kind == Syntax::Call && std::ranges::all_of(targets_of(node), is_capitalized);
     default: return false;
   }
 }
