@@ -161,6 +161,15 @@ Ref<Module> load_child(Module& package, std::string_view name) {
   return module;
 }
 
+// A library package's `__alias__(name)` gives the module, if any, whose names a missing submodule should have.
+Ref<Module> load_alias(std::string_view name) {
+  const Value find = import_module(name.substr(0, name.find('.')))->get("__alias__"_name);
+  const Value home = find.is_bound() ? call(find, {intern(name)}) : Value::none();
+  if (home.is_none()) return {};
+  const Ref<Module> module = new_module(name, true, true);
+  return load(module, [&] { import_star(*module, text_of(home)); });
+}
+
 Ref<Module> load_top_level(std::string_view name) {
   if (Ref<Module> module = is_reserved_module(name) ? load_built_in(name) : Ref<Module>()) return module;
   return load_from_folders(name, &search_path());
@@ -194,6 +203,7 @@ Ref<Module> import_module(std::string_view name) {
   check_native_stack();
   const Ref<Module> parent = parent_of(name).empty() ? Ref<Module>() : import_module(parent_of(name));
   if (Ref<Module> module = parent ? load_child(*parent, name) : load_top_level(name)) return module;
+  if (Ref<Module> module = parent && parent->in_library ? load_alias(name) : Ref<Module>()) return module;
   std::string message = fmt::format("No module named '{}'", name);
   if (parent && !parent->is_package) message += fmt::format("; '{}' is not a package", parent_of(name));
   raise_import_error("ModuleNotFoundError", name, std::move(message));

@@ -1,5 +1,6 @@
 """MindSpore's interface, as version 2.7 behaves. Each name, and each submodule, is loaded when it is first read."""
 
+from mindspore._paths import home_of as __alias__
 from mindspore.common import *
 from mindspore.common.dtype import *
 from mindspore.common import dtype

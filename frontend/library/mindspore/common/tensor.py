@@ -168,6 +168,8 @@ class Tensor(_msc.Array):
 class DeclaredTensor(Tensor):
     """A dtype and a shape with no data, for `set_inputs` and `input_signature`."""
 
+    extents: Any
+
     def __new__(cls, dtype: Type, extents: Any) -> Any:
         self = _msc.full(cls, 0, 0, dtype._code)
         self.extents = extents

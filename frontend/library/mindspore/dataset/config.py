@@ -2,7 +2,7 @@
 
 from typing import Any
 
-import numpy as np
+from numpy.random import default_rng
 
 from mindspore.common import seed as global_seed
 
@@ -23,7 +23,7 @@ def generator() -> Any:
     """Starts again when the seed changes."""
     global _stream
     if _stream[1] is None or _stream[0] != get_seed():
-        _stream = (get_seed(), np.random.default_rng(get_seed()))
+        _stream = (get_seed(), default_rng(get_seed()))
     return _stream[1]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import numpy as np
+from numpy.random import default_rng
 
 from mindspore._arguments import positive_int, within
 from mindspore.dataset import config
@@ -65,7 +65,7 @@ class DistributedSampler(Sampler):
         self._epoch += 1
         order: Sequence[int] = range(count)
         if self.shuffle:
-            order = np.random.default_rng([config.get_seed() or 0, self._epoch]).permutation(count).tolist()
+            order = default_rng([config.get_seed() or 0, self._epoch]).permutation(count).tolist()
         padded = count + -count % self.num_shards
         return [order[place % count] for place in range(self.shard_id, padded, self.num_shards)]
 

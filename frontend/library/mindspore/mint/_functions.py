@@ -33,7 +33,8 @@ def _extreme(pairwise: Function, whole: Function, along_axis: Function) -> Funct
     return extreme
 
 
-all, any, amax, amin, argmin = map(_reducing, (F.all, F.any, F.amax, F.amin, _msc.argmin))
+all, any, amax, amin = map(_reducing, (F.all, F.any, F.amax, F.amin))
+argmin = _reducing(_msc.argmin)
 std, std_mean, var, var_mean = map(_spread, (F.std, F.std_mean, F.var, F.var_mean))
 max, min = _extreme(F.maximum, F.amax, F.max), _extreme(F.minimum, F.amin, F.min)
 
@@ -204,7 +205,7 @@ def meshgrid(*tensors: Any, indexing: str | None = None) -> tuple[Tensor, ...]:
 
 def randint(*args: Any, size: Any = None, dtype: Type | None = None) -> Tensor:
     *bounds, shape = args if size is None else (*args, size)
-    return F.randint(*(0, *bounds)[-2:], shape, dtype=dtype)
+    return F.randint(bounds[0] if len(bounds) == 2 else 0, bounds[-1], shape, dtype=dtype)
 
 
 def normal(mean: Operand = 0.0, std: Operand = 1.0, size: Any = None) -> Tensor:

@@ -26,6 +26,7 @@ class Cell:
     _declared: Signature | None = None
     _hooks: Hooks | None = None
     _compute_dtype: Type | None = None
+    __getattr__: Callable[[str], Any]  # Tells type checkers that members are also set by name.
     _params: dict[str, Parameter]
     _cells: dict[str, Cell]
     _buffers: dict[str, bool]  # Whether each belongs in `state_dict`.
@@ -48,7 +49,7 @@ class Cell:
             return self._forward(*args, **kwargs)
         if context.graph_mode or hasattr(self.construct, "_is_jit"):
             signature = self._signature
-            compiled = _msc.Compiled(self._forward, True, signature and signature.check(args))
+            compiled = _msc.Compiled(self._forward, True, None if signature is None else signature.check(args))
         else:
             compiled = _msc.Compiled(self._forward, False)
         result = compiled(*args, **kwargs)

@@ -5,10 +5,10 @@ from typing import Any
 import _msc
 from mindspore._typing import Function
 from mindspore.common.tensor import Tensor
-from mindspore.ops.function.creation import ones_like, zeros_like
+from mindspore.ops.function.creation import ones_like, zeros_like  # noqa: F401
 from mindspore.ops.function.differentiation import pull_back, staged_gradient, weights_of
 from mindspore.ops.function.graph import typeof
-from mindspore.ops.function.products import clip_by_global_norm
+from mindspore.ops.function.products import clip_by_global_norm  # noqa: F401
 
 
 class GradOperation:

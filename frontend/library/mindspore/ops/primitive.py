@@ -4,7 +4,7 @@ from typing import Any
 
 from mindspore._arguments import bind_settings
 from mindspore._typing import Function
-from mindspore.common.api import constexpr
+from mindspore.common.api import constexpr  # noqa: F401
 from mindspore.common.symbol import parameter_names
 
 # The default of an attribute that has none.

@@ -40,6 +40,7 @@ class Optimizer(Cell):
 class _Method(Optimizer):
     """The keywords of a subclass's definition are its settings. `_slots` names the state of each Parameter."""
 
+    _defaults: Group
     _slots: tuple[str, ...] = ()
 
     def __init_subclass__(cls, **defaults: Any) -> None:

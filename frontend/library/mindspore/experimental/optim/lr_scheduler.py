@@ -1,6 +1,7 @@
 """Schedulers, which write the rate of each of an optimizer's groups once an epoch."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 from mindspore._arguments import as_tuple, bind_settings
@@ -33,6 +34,8 @@ class LRScheduler:
 class _Scaled(LRScheduler):
     """Multiplies each rate by the change in `_factor`, so that several schedulers can act on one optimizer."""
 
+    __getattr__: Callable[[str], Any]  # The settings.
+    _defaults: dict[str, Any]
     _applied = 1.0
 
     def __init_subclass__(cls, **defaults: Any) -> None:

@@ -12,6 +12,8 @@ from mindspore.nn.cell import Cell
 from mindspore.ops import function as F
 from mindspore.ops.composite import HyperMap, Map
 
+_GROUP_KEYS = ["params", "lr", "weight_decay", "grad_centralization"]
+
 
 class _RateTable(Cell):
     def __init__(self, rates: Tensor, name: str) -> None:
@@ -81,10 +83,8 @@ class Optimizer(Cell):
             if "order_params" in group:
                 order = ParameterTuple(group["order_params"])
                 continue
-            if "params" not in group or set(group) - {"params", "lr", "weight_decay", "grad_centralization"}:
-                raise KeyError(
-                    f"a group has 'params', and may have 'lr', 'weight_decay' and 'grad_centralization', but got {list(group)}"
-                )
+            if "params" not in group or set(group) - set(_GROUP_KEYS):
+                raise KeyError(f"a group needs 'params' and may have {_GROUP_KEYS[1:]}, but has {list(group)}")
             rate = _rate(group["lr"], f"learning_rate_group_{number}") if "lr" in group else None
             setattr(self, f"learning_rate_group_{number}", rate)
             decay = _decay(group.get("weight_decay", self.weight_decay))

@@ -121,9 +121,13 @@ def truncate_div(x: Operand, y: Operand) -> Tensor:
     return _msc.floor_div(x - fmod(x, y), y)
 
 
+def _magnitude(x: Any) -> Any:
+    return abs(x)
+
+
 def fmod(input: Operand, other: Operand) -> Tensor:
     """The remainder with the sign of the dividend."""
-    size = _msc.mod(abs(input), abs(other))
+    size = _msc.mod(_magnitude(input), _magnitude(other))
     return select(input < 0, -size, size)
 
 

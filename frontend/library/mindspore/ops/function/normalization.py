@@ -75,7 +75,7 @@ def batch_norm(
     weight: Tensor | None,
     bias: Tensor | None,
     training: bool = False,
-    momentum: float = 0.1,
+    momentum: Any = 0.1,
     eps: float = 1e-5,
 ) -> Tensor:
     x = input_x

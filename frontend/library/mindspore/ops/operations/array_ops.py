@@ -104,7 +104,7 @@ Squeeze = primitive("Squeeze", lambda self, x: F.squeeze(x, self.axis), axis=())
 Stack = Pack = primitive("Stack", lambda self, tensors: F.stack(tensors, self.axis), axis=0)
 TensorScatterElements = primitive(
     "TensorScatterElements",
-    lambda self, *inputs: F.tensor_scatter_elements(*inputs, axis=self.axis, reduction=self.reduction),
+    lambda self, x, indices, updates: F.tensor_scatter_elements(x, indices, updates, self.axis, self.reduction),
     axis=0,
     reduction="none",
 )

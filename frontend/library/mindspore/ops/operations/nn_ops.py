@@ -50,12 +50,12 @@ EmbeddingLookup = plain("EmbeddingLookup", lambda table, indices, offset: table[
 
 BCEWithLogitsLoss = primitive(
     "BCEWithLogitsLoss",
-    lambda self, *inputs: F.binary_cross_entropy_with_logits(*inputs, reduction=self.reduction),
+    lambda self, x, y, weight=None, scale=None: F.binary_cross_entropy_with_logits(x, y, weight, scale, self.reduction),
     reduction="mean",
 )
 BinaryCrossEntropy = primitive(
     "BinaryCrossEntropy",
-    lambda self, *inputs: F.binary_cross_entropy(*inputs, reduction=self.reduction),
+    lambda self, x, y, weight=None: F.binary_cross_entropy(x, y, weight, self.reduction),
     reduction="mean",
 )
 KLDivLoss = primitive("KLDivLoss", lambda self, x, y: F.kl_div(x, y, self.reduction), reduction="mean")
