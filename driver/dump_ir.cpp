@@ -7,13 +7,13 @@
 #include "driver/failure.h"
 #include "driver/files.h"
 #include "driver/ir_file.h"
+#include "driver/page.h"
 #include "driver/python.h"
 #include "frontend/syntax/limits.h"
 #include "frontend/syntax/print.h"
 #include "middle/ops/print.h"
 #include "middle/pipeline/pipeline.h"
 #include "middle/plan/plan.h"
-#include "middle/specialize/session.h"
 
 namespace msc::driver {
 namespace {
@@ -22,6 +22,11 @@ using pipeline::Stage;
 
 void check_options(const DumpIrCommand& command) {
   const std::string& format = command.format;
+  if (command.stage.empty() && format != "html") throw usage_error("--stage is required");
+  if (format == "html" && (command.stage == "parse" || command.stage == "plan"))
+    throw usage_error("--format html shows the stages from specialize to fuse");
+  if (format == "html" && is_ir_file(command.program.file))
+    throw usage_error("--format html needs the Python source", command.program.file);
   if ((command.stage == "emit" && !format.empty() && format != "text") || (command.stage == "plan" && format == "dot"))
     throw usage_error(fmt::format("the stage {} has no --format {}", command.stage, format));
   if (!command.program.wrt.empty() && !command.program.grad) throw usage_error("--wrt needs --grad");
@@ -36,11 +41,15 @@ std::string show_syntax(const DumpIrCommand& command) {
 }
 
 ir::StagedModule specialize_entry(const ProgramOptions& program, const py::Value& script) {
-  const py::Value target = call_library("_driver.derivatives", "target", {make_request(program, script)});
-  const std::vector<py::Value>& parts = target.as<py::Tuple>()->items();  // Function, arguments, graph mode.
-  const std::vector<py::Value>& arguments = parts[1].as<py::Tuple>()->items();
-  return {specialize::specialize_call(parts[0], {arguments.data(), arguments.size()}, parts[2].as_bool()),
-          "specialize"};
+  return {specialize_target(call_library("_driver.derivatives", "target", {make_request(program, script)})), "specialize"};
+}
+
+std::string show_page(const std::string& file, ir::Module& module, Stage until) {
+  Page page(file);
+  pipeline::options().observer = [&](Stage stage, const ir::Module& seen, double) { page.add_stage(name_of(stage), seen); };
+  pipeline::run(module, until);
+  pipeline::options().observer = nullptr;
+  return page.html();
 }
 
 std::string show_ir(const DumpIrCommand& command, ir::StagedModule staged) {
@@ -50,6 +59,7 @@ std::string show_ir(const DumpIrCommand& command, ir::StagedModule staged) {
     throw usage_error(fmt::format("it is already at the stage {}, which follows {}", staged.stage, command.stage),
                       command.program.file);
   ir::Module& module = staged.module;
+  if (command.format == "html") return show_page(command.program.file, module, until);
   pipeline::run(module, until, from);
 
   if (command.stage == "emit") return targets_cuda() ? cuda::emit_text(module) : cpu::emit_text(module);

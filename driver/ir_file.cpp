@@ -3,7 +3,6 @@
 #include "driver/engine.h"
 #include "driver/failure.h"
 #include "driver/files.h"
-#include "driver/pending.h"
 #include "driver/python.h"
 #include "frontend/python/interpreter.h"
 #include "middle/specialize/session.h"
@@ -21,6 +20,20 @@ py::Value describe(const ir::Type& type) {
   for (const std::int64_t extent : type.shape)
     shape.push_back(extent == ir::kSymbolic ? py::Value::none() : py::Value::integer(extent));
   return py::make_tuple({py::make_str(std::string(name_of(type.dtype))), py::make_tuple(std::move(shape))});
+}
+
+py::Value run_saved(const ir::Module& module, const py::Args& args) {
+  std::vector<ir::Tensor> arguments;
+  for (const py::Value& argument : args) arguments.push_back(argument.as<tracing::Array>()->read()->tensor());
+  std::vector<ir::Tensor> results;
+  executor().compile(module)->run(arguments, results, specialize::standalone_host());
+
+  auto* tensor_class = py::get_attribute(py::import_module("mindspore"), "Tensor"_name).as<py::Class>();
+  std::vector<py::Value> tensors;
+  tensors.reserve(results.size());
+  for (ir::Tensor& result : results)
+    tensors.emplace_back(py::make<tracing::Array>(tensor_class, tracing::data_of(std::move(result))));
+  return py::make_tuple(std::move(tensors));
 }
 
 }  // namespace

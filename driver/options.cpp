@@ -79,16 +79,26 @@ CLI::App* add_command(CLI::App& app, DumpIrCommand& dump) {
   std::vector<std::string> stages{"parse"};
   for (const std::string_view stage : pipeline::stage_names()) stages.emplace_back(stage);
   stages.emplace_back("emit");
-  command->add_option("--stage", dump.stage, "The last stage to run")
+  command->add_option("--stage", dump.stage, "The last stage to run; only html may leave it out")
       ->type_name("")
-      ->required()
       ->check(CLI::IsMember(stages));
   command->add_option("--format", dump.format, "Default: json, but emit is always text")
       ->type_name("")
-      ->check(CLI::IsMember({"json", "text", "dot"}));
+      ->check(CLI::IsMember({"json", "text", "dot", "html"}));
   command->add_option("-o,--out", dump.out, "Write to a file instead of stdout")->type_name("FILE");
   add_program_options(*command, dump.program);
   add_engine_options(*command, dump.engine);
+  return command;
+}
+
+CLI::App* add_command(CLI::App& app, BuildCommand& build) {
+  CLI::App* command = app.add_subcommand("build", "Export the entry and its derivatives as a C library");
+  command->add_option("-o,--out", build.out, "libNAME.so or NAME.a; NAME.h is written beside it")->type_name("FILE")->required();
+  command->add_option("--target-cpu", build.target_cpu, "The instructions to use; default: native")
+      ->type_name("")
+      ->check(CLI::IsMember({"native", "x86-64", "x86-64-v3", "x86-64-v4"}));
+  add_program_options(*command, build.program);
+  add_engine_options(*command, build.engine);
   return command;
 }
 
@@ -154,12 +164,14 @@ Command read_command_line(std::vector<std::string> words) {
 
   RunCommand run;
   DumpIrCommand dump;
+  BuildCommand build;
   CheckGradCommand check;
   CheckCommand check_names;
   TestCommand test;
   GoldenCommand golden;
   const CLI::App* runs = add_command(app, run);
   const CLI::App* dumps = add_command(app, dump);
+  const CLI::App* builds = add_command(app, build);
   const CLI::App* checks = add_command(app, check);
   const CLI::App* checks_names = add_command(app, check_names);
   const CLI::App* tests = add_command(app, test);
@@ -167,7 +179,7 @@ Command read_command_line(std::vector<std::string> words) {
   const CLI::App* devices = app.add_subcommand("devices", "Show what programs can run on");
   app.footer("'msc COMMAND --help' lists the options of a command.");
 
-  run.program.script_arguments = dump.program.script_arguments = check.program.script_arguments =
+  run.program.script_arguments = dump.program.script_arguments = check.program.script_arguments = build.program.script_arguments =
       take_script_arguments(words);
   require_command(app, words);
   try {
@@ -185,6 +197,7 @@ Command read_command_line(std::vector<std::string> words) {
   }
   if (*runs) return run;
   if (*dumps) return dump;
+  if (*builds) return build;
   if (*checks) return check;
   if (*checks_names) return check_names;
   if (*tests) return test;

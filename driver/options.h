@@ -50,6 +50,13 @@ struct DumpIrCommand {
   std::string out;
 };
 
+struct BuildCommand {
+  ProgramOptions program;
+  EngineOptions engine;
+  std::string out;
+  std::string target_cpu = "native";
+};
+
 struct CheckGradCommand {
   ProgramOptions program;
   EngineOptions engine;
@@ -80,7 +87,7 @@ struct ShowCommand {
   std::string text;
 };
 
-using Command = std::variant<RunCommand, DumpIrCommand, CheckGradCommand, CheckCommand, TestCommand, GoldenCommand,
+using Command = std::variant<RunCommand, DumpIrCommand, BuildCommand, CheckGradCommand, CheckCommand, TestCommand, GoldenCommand,
                              DevicesCommand, ShowCommand>;
 
 // Throws Failure.
@@ -89,6 +96,7 @@ Command read_command_line(std::vector<std::string> words);
 // Each command has a file of its own, and returns the exit status.
 int execute(const RunCommand& command);
 int execute(const DumpIrCommand& command);
+int execute(const BuildCommand& command);
 int execute(const CheckGradCommand& command);
 int execute(const CheckCommand& command);
 int execute(const TestCommand& command);

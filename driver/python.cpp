@@ -6,10 +6,10 @@
 #include "driver/failure.h"
 #include "driver/files.h"
 #include "driver/ir_file.h"
-#include "driver/pending.h"
 #include "frontend/builtins/builtins.h"
 #include "frontend/python/interpreter.h"
 #include "frontend/syntax/limits.h"
+#include "middle/arrays/arrays.h"
 #include "middle/files/files.h"
 #include "middle/numeric/numeric.h"
 #include "middle/specialize/session.h"
@@ -109,6 +109,12 @@ py::Value make_request(const ProgramOptions& program, const py::Value& script) {
       "_driver.request", "Request",
       {py::make_str(program.file), script, string_or_none(program.entry), string_list(program.arguments),
        program.grad ? py::Value::integer(*program.grad) : py::Value::none(), string_list(program.wrt)});
+}
+
+ir::Module specialize_target(const py::Value& target) {
+  const std::vector<py::Value>& parts = target.as<py::Tuple>()->items();
+  const std::vector<py::Value>& arguments = parts[1].as<py::Tuple>()->items();
+  return specialize::specialize_call(parts[0], {arguments.data(), arguments.size()}, parts[2].as_bool(), parts[3]);
 }
 
 py::Value string_list(const std::vector<std::string>& strings) {

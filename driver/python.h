@@ -6,6 +6,7 @@
 
 #include "driver/options.h"
 #include "frontend/python/protocol.h"
+#include "middle/ir/ir.h"
 
 namespace msc::driver {
 
@@ -22,6 +23,9 @@ py::Value call_library(std::string_view module, std::string_view function, std::
 
 // The options as a `_driver.request.Request`.
 py::Value make_request(const ProgramOptions& program, const py::Value& script);
+
+// The IR of a call that `_driver.derivatives` has described.
+ir::Module specialize_target(const py::Value& target);
 
 py::Value string_list(const std::vector<std::string>& strings);
 py::Value string_or_none(const std::optional<std::string>& text);

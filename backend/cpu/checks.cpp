@@ -2,6 +2,7 @@
 
 #include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
+#include "backend/runtime/site.h"
 
 namespace msc::cpu {
 namespace {
@@ -28,35 +29,11 @@ Value holds(FunctionCode& code, const Requirement& requirement) {
   return code.binary("or", relation, code.compare("eq", left, index(1)));
 }
 
-// A window that stands for indexing by one element fails as that would.
-ir::Op as_written(ir::Op op) {
-  const Opcode written = op.code == Opcode::Slice    ? Opcode::Gather
-                         : op.code == Opcode::Update ? Opcode::Scatter
-                                                     : Opcode::ScatterAdd;
-  const bool is_window = op.code >= Opcode::Slice && op.code <= Opcode::AddAt && op.operands.size() >= 3;
-  if (!is_window || op.attributes.name != ir::name_of(written)) return op;
-  const ir::Values& x = op.operands;
-  return {written,    written == Opcode::Gather ? ir::Values{x[0], x[1]} : ir::Values{x[0], x[2], x[1]}, {}, {}, {},
-          op.location};
-}
-
 void refuse(FunctionCode& code, const ir::Op& op) {
-  runtime::Site site{op.code, op.attributes, op.location, ir::types_of(code.function, op.operands)};
-  const bool writes_row = op.code == Opcode::Scatter || op.code == Opcode::ScatterAdd;
   Values words;
-  for (const ir::ValueId& operand : op.operands) {
-    if (writes_row && &operand == &op.operands.back()) {
-      const ir::Shape row = ir::Shape(site.operands[2]->shape).subspan(1);
-      site.operands[2] = ir::Type::tensor(site.operands[2]->dtype, row);
-      for (const std::int64_t extent : row) words.push_back(index(extent));
-      words.push_back(index(0));
-    } else if (code.function.type_of(operand) == ir::Type::scalar(ir::DType::I64)) {
-      // One that the kernel itself computes is data, whose value does not matter.
-      words.push_back(code.is_defined(operand) ? code.borrow(operand)[0] : index(0));
-    } else {
-      for (const fuse::SizeId extent : code.plan.sizes.shape(operand)) words.push_back(code.size_value(extent));
-    }
-  }
+  runtime::Site site = runtime::describe_refusal(
+      code.function, op, code.plan.sizes, [&](fuse::SizeId size) { words.push_back(code.size_value(size)); },
+      [&](ir::ValueId scalar) { words.push_back(code.is_defined(scalar) ? code.borrow(scalar)[0] : index(0)); });
   code.call({}, "msc_refuse", {code.context(), index(code.unit.add_site(std::move(site))), code.spill(words)});
 }
 
@@ -67,7 +44,7 @@ void check_requirements(FunctionCode& code, const std::vector<Requirement>& requ
     const ir::OpId op = next->op;
     Value all = holds(code, *next);
     while (++next != requirements.end() && next->op == op) all = code.binary("and", all, holds(code, *next));
-    code.require(all, [&] { refuse(code, as_written(code.function[op])); });
+    code.require(all, [&] { refuse(code, code.function[op]); });
   }
 }
 

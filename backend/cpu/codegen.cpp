@@ -2,11 +2,13 @@
 
 #include <llvm/AsmParser/Parser.h>
 #include <llvm/Config/llvm-config.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Object/ArchiveWriter.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
@@ -15,6 +17,7 @@
 #include <mutex>
 
 #include "backend/cpu/cache.h"
+#include "backend/cpu/objects.h"
 #include "backend/runtime/isa.h"
 #include "backend/runtime/threads.h"
 #include "support/bug.h"
@@ -54,13 +57,15 @@ llvm::TargetMachine& target_machine(bool optimize) {
   return *machine;
 }
 
-void compile(const std::string& text, bool optimize, Job& job) {
+void compile(const std::string& text, bool optimize, Job& job, std::string_view data = {}) {
   llvm::TargetMachine& machine = target_machine(optimize);
   llvm::LLVMContext context;
   llvm::SMDiagnostic diagnostic;
   llvm::raw_string_ostream errors(job.error);
   const std::unique_ptr<llvm::Module> module = llvm::parseAssemblyString(text, diagnostic, context);
   if (!module) return diagnostic.print("", errors, /*ShowColors=*/false);
+  if (llvm::GlobalVariable* declared = module->getNamedGlobal("data"))
+    declared->setInitializer(llvm::ConstantDataArray::getString(context, data, /*AddNull=*/false));
   if (llvm::verifyModule(*module, &errors)) return;
   module->setTargetTriple(kTriple);
   module->setDataLayout(machine.createDataLayout());
@@ -106,6 +111,26 @@ std::vector<std::string> generate_objects(const std::vector<const Definition*>& 
     objects.push_back(std::move(job.object));
   }
   return objects;
+}
+
+std::string compile_with_data(const std::string& text, std::string_view data) {
+  Job job;
+  compile(spell("@data = private constant [", std::ssize(data), " x i8] zeroinitializer, align 64\n", text), true, job, data);
+  if (!job.error.empty()) bug("invalid LLVM IR: " + job.error);
+  return std::move(job.object);
+}
+
+std::string make_archive(const std::vector<std::string>& objects) {
+  std::vector<std::string> names;
+  names.reserve(objects.size());
+  std::vector<llvm::NewArchiveMember> members;
+  members.reserve(objects.size());
+  for (const std::string& object : objects)
+    members.emplace_back(llvm::MemoryBufferRef(object, names.emplace_back(spell(std::ssize(members), ".o"))));
+  auto archive = llvm::writeArchiveToBuffer(members, llvm::SymtabWritingMode::NormalSymtab, llvm::object::Archive::K_GNU,
+                                            /*Deterministic=*/true, /*Thin=*/false);
+  if (!archive) bug(llvm::toString(archive.takeError()));
+  return (*archive)->getBuffer().str();
 }
 
 }  // namespace msc::cpu

@@ -5,6 +5,7 @@
 #include "backend/cpu/codegen.h"
 #include "backend/cpu/function.h"
 #include "backend/cpu/linker.h"
+#include "backend/cpu/objects.h"
 #include "backend/cpu/symbols.h"
 #include "backend/runtime/isa.h"
 
@@ -13,10 +14,17 @@ namespace {
 
 using SharedCode = std::shared_ptr<const LoadedCode>;
 
-Unit emit_unit(const ir::Module& module) {
-  Unit unit(module);
+Unit emit_unit(const ir::Module& module, const std::string& prefix = {}) {
+  Unit unit(module, prefix);
   for (const ir::Function& function : module.functions) unit.functions.push_back(emit_function(unit, function));
   return unit;
+}
+
+std::vector<const Definition*> definitions_of(const Unit& unit) {
+  std::vector<const Definition*> all;
+  for (const std::vector<Definition>* definitions : {&unit.functions, &unit.kernels})
+    for (const Definition& definition : *definitions) all.push_back(&definition);
+  return all;
 }
 
 // The kernels of recent programs, which later ones call in place of compiling their own.
@@ -64,12 +72,11 @@ std::unique_ptr<ir::Program> compile(const ir::Module& module) {
   return runtime::load(std::move(unit.image), reinterpret_cast<runtime::CompiledFunction>(address), std::move(owners));
 }
 
-std::string emit_text(const ir::Module& module) {
-  const Unit unit = emit_unit(module);
-  std::vector<const Definition*> all;
-  for (const std::vector<Definition>* definitions : {&unit.functions, &unit.kernels})
-    for (const Definition& definition : *definitions) all.push_back(&definition);
-  return module_text(all);
+std::string emit_text(const ir::Module& module) { return module_text(definitions_of(emit_unit(module))); }
+
+Objects compile_objects(const ir::Module& module, const std::string& prefix) {
+  Unit unit = emit_unit(module, prefix);
+  return {generate_objects(definitions_of(unit)), unit.functions.front().name, std::move(unit.image)};
 }
 
 }  // namespace msc::cpu

@@ -7,7 +7,7 @@
 
 namespace msc::cpu {
 
-Unit::Unit(const ir::Module& module) : module(module), recursive_(module.functions.size()) {
+Unit::Unit(const ir::Module& module, std::string prefix) : module(module), prefix_(std::move(prefix)), recursive_(module.functions.size()) {
   for (const ir::Function& function : module.functions) positions_.emplace(&function, positions_.size());
   // Every cycle of calls has one that goes to no later function.
   for (const ir::Function& function : module.functions) {
@@ -47,13 +47,13 @@ std::int64_t Unit::site_at(const ir::Location* location) {
 }
 
 std::string Unit::add_kernel(Definition kernel) {
-  std::string name = kernel.name = "kernel_" + digest(kernel.text);
+  std::string name = kernel.name = prefix_ + "kernel_" + digest(kernel.text);
   if (kernel_names_.insert(name).second) kernels.push_back(std::move(kernel));
   return name;
 }
 
 std::string Unit::symbol_of(const ir::Function& function) const {
-  return spell("function_", static_cast<std::int64_t>(positions_.at(&function)));
+  return spell(prefix_, "function_", static_cast<std::int64_t>(positions_.at(&function)));
 }
 
 bool Unit::is_recursive(const ir::Function& function) const { return recursive_[positions_.at(&function)]; }

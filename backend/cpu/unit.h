@@ -13,7 +13,7 @@ namespace msc::cpu {
 
 class Unit {
  public:
-  explicit Unit(const ir::Module& module);
+  Unit(const ir::Module& module, std::string prefix);  // Of every symbol.
 
   // Positions in Context::constants.
   std::int64_t add_constant(const ir::Tensor& tensor);
@@ -34,6 +34,7 @@ class Unit {
   std::vector<Definition> kernels;
 
  private:
+  std::string prefix_;
   std::unordered_map<const ir::Function*, std::size_t> positions_;
   std::vector<bool> recursive_;
   std::unordered_map<const ir::Storage*, std::int64_t> constants_;

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <thread>
 
+#include "backend/cpu/cache.h"
 #include "backend/cuda/cuda.h"
 #include "backend/cuda/device/abi.h"
 #include "support/interrupt.h"
@@ -110,9 +111,15 @@ void Gpu::copy(Address target, Address source, std::size_t bytes) const {
 }
 
 Kernel Gpu::load(const Emitted& emitted) const {
-  const std::string code = compiler_->compile(emitted.source, capability_);
+  const std::string key = cpu::digest(fmt::format("{} {} sm_{} {}", compiler_->path(), compiler_->version(), capability_, emitted.source));
+  std::optional<std::string> code = cpu::read_cached(key);
+  if (!code) {
+    code = compiler_->compile(emitted.source, capability_);
+    cpu::write_cached(key, *code);
+    cpu::prune_cache();
+  }
   api::Module module = nullptr;
-  check(driver_.cuModuleLoadData(&module, code.c_str()), "loading a GPU kernel");
+  check(driver_.cuModuleLoadData(&module, code->c_str()), "loading a GPU kernel");
   Kernel kernel{.module = {module, driver_.cuModuleUnload}};
   check(driver_.cuModuleGetFunction(&kernel.function, module, kEntryKernel), "loading a GPU kernel");
   if (emitted.width != Width::Thread) kernel.threads = device::kBlockThreads;

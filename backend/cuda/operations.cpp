@@ -3,6 +3,7 @@
 
 #include "backend/cuda/control.h"
 #include "backend/cuda/scalar_code.h"
+#include "backend/runtime/site.h"
 #include "middle/ops/primitive.h"
 
 namespace msc::cuda {
@@ -24,21 +25,22 @@ std::string condition_of(const fuse::Requirement& requirement, const Values& val
 }
 
 // The operands of an operation inside a kernel may never exist, so the host gets only their sizes.
-void check(Control& control, const fuse::Requirement& requirement) {
+void check(Control& control, const ir::Op& kernel, const fuse::Requirement& requirement) {
   Values& values = control.values;
-  const ir::Op& op = values.function[requirement.op];
   control.line(format("if (!({})) {{", condition_of(requirement, values)));
   std::size_t position = 0;
-  for (const ValueId operand : op.operands) {
-    const bool is_index = values.type(operand) == ir::Type::scalar(ir::DType::I64);
-    const bool is_data = operand == op.operands[0] && op.code != Iota && op.code != Broadcast;
-    const fuse::SizeIds sizes = !is_index ? values.plan.sizes.shape(operand)
-                                          : fuse::SizeIds{is_data ? fuse::kZero : values.plan.sizes.scalar(operand)};
-    for (const std::string& size : values.sizes(sizes))
-      control.line(format("word<i64>(m, {}) = {};", position++, size));
-  }
-  control.unit.emitted.words = std::max(control.unit.emitted.words, position);
-  control.line(format("return stop(m, State::Refuse, {});", control.site(op)));
+  const auto put = [&](const std::string& word) { control.line(format("word<i64>(m, {}) = {};", position++, word)); };
+  const auto is_inside = [&](ValueId value) {
+    const ir::ValueInfo& info = values.function[value];
+    return info.kind == ir::ValueInfo::Kind::Result && std::ranges::count(kernel.regions[0].ops, info.op) != 0;
+  };
+  Emitted& emitted = control.unit.emitted;
+  emitted.image.sites.push_back(runtime::describe_refusal(
+      values.function, values.function[requirement.op], values.plan.sizes,
+      [&](fuse::SizeId size) { put(values.size(size)); },
+      [&](ValueId scalar) { put(is_inside(scalar) ? "0" : values.name(scalar)); }));
+  emitted.words = std::max(emitted.words, position);
+  control.line(format("return stop(m, State::Refuse, {});", emitted.image.sites.size() - 1));
   control.line("}");
 }
 
@@ -255,7 +257,7 @@ void emit_kernel(Control& control, ir::OpId id, ValueSet& dying) {
   Values& values = control.values;
   const ir::Op& op = values.function[id];
   const fuse::Kernel& kernel = values.plan.kernels.at(id);
-  for (const fuse::Requirement& requirement : kernel.requirements) check(control, requirement);
+  for (const fuse::Requirement& requirement : kernel.requirements) check(control, op, requirement);
 
   const ir::Values inputs = kernel.inputs();
   for (std::size_t i = 0; i < op.results.size(); ++i) {

@@ -1,11 +1,10 @@
-// The routines of abi.h.
+#include "backend/runtime/routines.h"
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
 
-#include "backend/runtime/launch.h"
 #include "backend/runtime/pool.h"
-#include "backend/runtime/product.h"
 #include "backend/runtime/run.h"
 #include "backend/runtime/site.h"
 #include "middle/plan/plan.h"
@@ -139,19 +138,9 @@ Status check_in(Context* context, std::int64_t site, std::int64_t too_deep) noex
 }
 
 const void* find_routine(std::string_view name) {
-  const auto address = [](auto* routine) { return reinterpret_cast<const void*>(routine); };
-  const std::pair<std::string_view, const void*> routines[] = {
-      {"msc_allocate", address(allocate)},       {"msc_release", address(release)},
-      {"msc_unshare", address(unshare)},         {"msc_reuse", address(reuse)},
-      {"msc_make_room", address(make_room)},     {"msc_pop_record", address(pop_record)},
-      {"msc_perform", address(perform)},         {"msc_refuse", address(refuse)},
-      {"msc_check_in", address(check_in)},       {"msc_chunk_count", address(chunk_count)},
-      {"msc_launch", address(launch)},           {"msc_fill", address(fill)},
-      {"msc_combine", address(combine)},         {"msc_product_f32", address(product_f32)},
-      {"msc_product_f64", address(product_f64)}, {"msc_widen_stack", address(widen_stack)},
-  };
-  for (const auto& [known, routine] : routines)
-    if (known == name) return routine;
+#define MSC_FIND(routine) \
+  if (name == "msc_" #routine) return reinterpret_cast<const void*>(routine);
+  MSC_ROUTINES(MSC_FIND)
   return nullptr;
 }
 

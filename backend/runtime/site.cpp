@@ -4,17 +4,32 @@
 
 #include <algorithm>
 
+#include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
 #include "support/bug.h"
 
 namespace msc::runtime {
 namespace {
 
+using ir::Opcode;
+
 bool has_type(const ir::Tensor& tensor, const ir::Type* type) {
   const auto admits = [](std::int64_t declared, std::int64_t actual) {
     return declared == actual || declared == ir::kSymbolic;
   };
   return tensor.dtype() == type->dtype && std::ranges::equal(type->shape, tensor.shape(), admits);
+}
+
+// A window that stands for indexing by one element fails as that would.
+ir::Op as_written(ir::Op op) {
+  const Opcode written = op.code == Opcode::Slice    ? Opcode::Gather
+                         : op.code == Opcode::Update ? Opcode::Scatter
+                                                     : Opcode::ScatterAdd;
+  const bool is_window = op.code >= Opcode::Slice && op.code <= Opcode::AddAt && op.operands.size() >= 3;
+  if (!is_window || op.attributes.name != ir::name_of(written)) return op;
+  const ir::Values& x = op.operands;
+  return {written,    written == Opcode::Gather ? ir::Values{x[0], x[1]} : ir::Values{x[0], x[2], x[1]}, {}, {}, {},
+          op.location};
 }
 
 }  // namespace
@@ -46,6 +61,26 @@ void perform_site(const Site& site, std::span<ir::Tensor> operands, ir::Host& ho
   if (site.code == ir::Opcode::Raise || site.code == ir::Opcode::Check) bug("the host did not raise");
   if (results.size() != site.results.size()) bug("a host call gave the wrong number of results");
   for (std::size_t i = 0; i < results.size(); ++i) give(results[i], site.results[i]);
+}
+
+Site describe_refusal(const ir::Function& function, const ir::Op& inner, fuse::Sizes& sizes,
+                      FunctionRef<void(fuse::SizeId)> size, FunctionRef<void(ir::ValueId)> scalar) {
+  const ir::Op op = as_written(inner);
+  Site site{op.code, op.attributes, op.location, ir::types_of(function, op.operands)};
+  const bool writes_row = op.code == Opcode::Scatter || op.code == Opcode::ScatterAdd;
+  for (const ir::ValueId& operand : op.operands) {
+    if (writes_row && &operand == &op.operands.back()) {
+      const ir::Shape row = ir::Shape(site.operands[2]->shape).subspan(1);
+      site.operands[2] = ir::Type::tensor(site.operands[2]->dtype, row);
+      for (const std::int64_t extent : row) size(sizes.constant(extent));
+      size(fuse::kZero);
+    } else if (function.type_of(operand) == ir::Type::scalar(ir::DType::I64)) {
+      scalar(operand);
+    } else {
+      for (const fuse::SizeId extent : sizes.shape(operand)) size(extent);
+    }
+  }
+  return site;
 }
 
 void refuse_site(const Site& site, const Word* words) {

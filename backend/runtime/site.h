@@ -4,6 +4,7 @@
 #include <span>
 
 #include "backend/runtime/program.h"
+#include "middle/fuse/sizes.h"
 #include "support/function_ref.h"
 
 namespace msc::runtime {
@@ -14,6 +15,11 @@ void check_arguments(const Image& image, std::span<const ir::Tensor> arguments);
 // Runs the site's primitive on the typed loops, or has the host perform its effect. `take` gets each result.
 void perform_site(const Site& site, std::span<ir::Tensor> operands, ir::Host& host,
                   FunctionRef<void(ir::Tensor&, const ir::Type*)> take);
+
+// The site that refuses an operation inside a kernel. Each word for refuse_site goes to `size` or `scalar`, in order.
+// A scalar that the kernel itself computes is data, whose value does not matter.
+Site describe_refusal(const ir::Function& function, const ir::Op& inner, fuse::Sizes& sizes,
+                      FunctionRef<void(fuse::SizeId)> size, FunctionRef<void(ir::ValueId)> scalar);
 
 // Throws what the site's primitive throws for these operands: the value of each int64 scalar, the extents of others.
 [[noreturn]] void refuse_site(const Site& site, const Word* words);

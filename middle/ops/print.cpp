@@ -33,17 +33,23 @@ std::string op_text(const Op& op) {
 
 class TextPrinter {
  public:
-  explicit TextPrinter(const Function& function) : function_(function) {}
+  TextPrinter(const Function& function, std::vector<const Op*>& lines) : function_(function), lines_(lines) {}
 
   std::string print() {
     out_ = fmt::format("function {}({})", function_.name, definitions(function_.body.arguments));
     out_ += " -> (" + joined(function_.result_types, [](const Type* type) { return type->text(); }) + ")";
-    out_ += function_.no_inline ? " no_inline {\n" : " {\n";
+    end_line(function_.no_inline ? " no_inline {" : " {");
     print_contents(function_.body, 1);
-    return std::move(out_) + "}\n";
+    end_line("}");
+    return std::move(out_);
   }
 
  private:
+  void end_line(const std::string& text, const Op* op = nullptr) {
+    out_ += text + "\n";
+    lines_.push_back(op);
+  }
+
   std::string uses(const Values& values) {
     return joined(values, [&](ValueId value) {
       return is_literal(function_[value]) ? literal_text(function_[value]) : fmt::format("%{}", number_(value));
@@ -63,16 +69,17 @@ class TextPrinter {
       out_ += indent + (op.results.empty() ? "" : definitions(op.results) + " = ") + op_text(op);
       if (!op.operands.empty()) out_ += " " + uses(op.operands);
       for (const Region& inner : op.regions) {
-        out_ += inner.arguments.empty() ? " {\n" : " (" + definitions(inner.arguments) + ") {\n";
+        end_line(inner.arguments.empty() ? " {" : " (" + definitions(inner.arguments) + ") {", &op);
         print_contents(inner, depth + 1);
         out_ += indent + "}";
       }
-      out_ += "\n";
+      end_line("", op.regions.empty() ? &op : nullptr);
     }
-    if (!region.yields.empty()) out_ += indent + "yield " + uses(region.yields) + "\n";
+    if (!region.yields.empty()) end_line(indent + "yield " + uses(region.yields));
   }
 
   const Function& function_;
+  std::vector<const Op*>& lines_;
   Numbering number_;
   std::string out_;
 };
@@ -167,10 +174,26 @@ std::string quoted_text(std::string_view text) {
   return out + '"';
 }
 
-std::string to_text(const Function& function) { return TextPrinter(function).print(); }
+std::string to_text(const Function& function) {
+  std::vector<const Op*> lines;
+  return TextPrinter(function, lines).print();
+}
+
+std::string to_text(const Module& module, std::vector<const Op*>& lines) {
+  std::string text;
+  for (const Function& function : module.functions) {
+    if (!text.empty()) {
+      text += '\n';
+      lines.push_back(nullptr);
+    }
+    text += TextPrinter(function, lines).print();
+  }
+  return text;
+}
 
 std::string to_text(const Module& module) {
-  return joined(module.functions, [](const Function& function) { return to_text(function); }, "\n");
+  std::vector<const Op*> lines;
+  return to_text(module, lines);
 }
 
 std::string to_dot(const Module& module) { return DotPrinter().print(module); }

@@ -9,6 +9,8 @@ namespace msc::ir {
 
 std::string to_text(const Function& function);
 std::string to_text(const Module& module);
+// Also gives the operation that each line shows, or null.
+std::string to_text(const Module& module, std::vector<const Op*>& lines);
 std::string to_dot(const Module& module);  // For Graphviz.
 
 }  // namespace msc::ir

@@ -228,7 +228,18 @@ Value call_compiled(const Value& function, const py::Args& args, bool graph, con
   return run_entry(call, *bucket, *entry, binding);
 }
 
-ir::Module specialize_call(const Value& function, const py::Args& arguments, bool graph) {
+Signature read_signature(const Value& signature) {
+  Signature declared;
+  for (const Value& argument : py::collect(signature)) {
+    std::vector<std::int64_t>& axes = declared.emplace_back();
+    if (argument.is_none()) continue;
+    for (const Value& axis : py::collect(argument)) axes.push_back(axis.is_none() ? 0 : py::to_int(axis));
+  }
+  return declared;
+}
+
+ir::Module specialize_call(const Value& function, const py::Args& arguments, bool graph, const Value& signature) {
+  const Signature declared = signature.is_none() ? Signature() : read_signature(signature);
   const tracing::GraphMode mode(graph);
   // A tensor that is passed twice is two parameters.
   std::vector<Value> values(arguments.values, arguments.values + arguments.size() + arguments.keywords.size());
@@ -239,7 +250,7 @@ ir::Module specialize_call(const Value& function, const py::Args& arguments, boo
   }
   Policy policy;
   const Value call = pack_call(function, {values.data(), arguments.size(), arguments.keywords});
-  std::variant<Specialization, Failure> outcome = specialize(call, policy, {.arguments_only = true});
+  std::variant<Specialization, Failure> outcome = specialize(call, policy, {.signature = &declared, .arguments_only = true});
   if (const auto* failure = std::get_if<Failure>(&outcome)) refuse(failure->escape);
   return std::move(std::get<Specialization>(outcome).module);
 }

@@ -9,4 +9,7 @@ namespace msc::specialize {
 Value call_compiled(const Value& function, const py::Args& args, bool graph, const Signature* signature,
                     const void* variant = nullptr);
 
+// From the form that `_msc.Compiled` takes.
+Signature read_signature(const Value& signature);
+
 }  // namespace msc::specialize

@@ -31,22 +31,12 @@ class Compiled : public py::WithFields<Compiled, Object, 3> {
       return py::call(field(kFunction), args);
     }
     if (field(kSignature).is_none()) return call_compiled(field(kFunction), args, graph, nullptr);
-    const Signature declared = signature();
+    const Signature declared = read_signature(field(kSignature));
     return call_compiled(field(kFunction), args, graph, &declared);
   }
 
  private:
   enum Field : std::uint8_t { kFunction, kGraph, kSignature };
-
-  Signature signature() const {
-    Signature declared;
-    for (const Value& argument : py::collect(field(kSignature))) {
-      std::vector<std::int64_t>& axes = declared.emplace_back();
-      if (argument.is_none()) continue;
-      for (const Value& axis : py::collect(argument)) axes.push_back(axis.is_none() ? 0 : py::to_int(axis));
-    }
-    return declared;
-  }
 };
 
 Value make_compiled(const py::Args& args) {

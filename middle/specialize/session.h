@@ -29,7 +29,8 @@ void define_natives(py::Module& module);
 // The IR of function(*arguments), at the stage `specialize`. The entry's parameters are the tensors among the
 // arguments, in order; other tensors that it reads become constants. Its results are the tensors and
 // run-time numbers in the result, in order. It runs nothing, and raises what the function is sure to raise.
-ir::Module specialize_call(const py::Value& function, const py::Args& arguments, bool graph);
+// `signature` is None, or as `_msc.Compiled` takes it.
+ir::Module specialize_call(const py::Value& function, const py::Args& arguments, bool graph, const py::Value& signature);
 
 // For running IR that was loaded from a file: prints, and raises Python exceptions, from the text of the operations.
 ir::Host& standalone_host();

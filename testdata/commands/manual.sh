@@ -4,7 +4,7 @@
 source "$(dirname "$0")/harness.bash"
 
 commands=$("$MSC" --help | sed -nE '/^Subcommands:/,/^$/s/^  ([a-z-]+) .*/\1/p' | xargs)
-expect "the commands" "$commands" "run dump-ir check-grad check test golden devices"
+expect "the commands" "$commands" "run dump-ir build check-grad check test golden devices"
 flags=$(for command in $commands; do "$MSC" "$command" --help; done | grep -oE -- '--[a-z][a-z-]+' | sort -u)
 
 sed 's/\\-/-/g' "$ROOT/man/msc.1" > page

@@ -62,12 +62,35 @@ def evaluate(request: Request, jacobian: bool, hessian: bool) -> dict[str, Any]:
     return {"entry": entry.name, "value": value, "grads": grads, **matrices}
 
 
-def target(request: Request) -> tuple[Callable[..., Any], tuple[Any, ...], bool]:
-    """What `dump-ir` specializes: the highest derivative alone, its arguments, and whether in graph mode."""
+# A call to specialize: the function, its arguments, whether in graph mode, and the arguments' symbolic axes.
+_Target = tuple[Callable[..., Any], tuple[Any, ...], bool, Any]
+
+
+def _target(function: Callable[..., Any], entry: Entry) -> _Target:
+    declared = getattr(entry.callee, "_signature", None)
+    return function, entry.arguments, is_graph_mode(), declared and declared.check(entry.arguments)
+
+
+def target(request: Request) -> _Target:
+    """What `dump-ir` specializes: the highest derivative alone."""
     entry = choose_entry(request)
     function = entry if entry.keywords else entry.callee
     if request.order:
         variables = Variables(request, entry)
         for _ in range(request.order):
             function = variables.grad(function)
-    return function, entry.arguments, is_graph_mode()
+    return _target(function, entry)
+
+
+def exports(request: Request) -> tuple[list[str], list[_Target]]:
+    """What `build` specializes: the names of the tensor arguments, and a call for each order from 0."""
+    entry = choose_entry(request)
+
+    def up_to(order: int) -> Callable[..., Any]:
+        tower = _tower(entry, Variables(request, entry), order)
+        return lambda *arguments: tower(*arguments)[1]
+
+    functions = [entry, *[up_to(order + 1) for order in range(request.order or 0)]]
+    is_flat = all(isinstance(argument, ms.Tensor) for argument in entry.arguments)
+    names = [each.name for each in entry.positional_parameters()] if is_flat else []
+    return names, [_target(function, entry) for function in functions]

@@ -1,0 +1,32 @@
+// `msc build`: compiled functions as a C library that needs neither msc, LLVM nor Python. docs/export.md describes it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "backend/runtime/isa.h"
+#include "middle/ir/ir.h"
+
+namespace msc::exported {
+
+// Through fuse::fuse. It becomes the C function LIBRARY_NAME.
+struct Function {
+  std::string name;
+  ir::Module module;
+  std::vector<std::string> result_names;
+};
+
+struct Library {
+  std::string name;  // A C identifier.
+  runtime::Isa isa;
+  std::vector<std::string> argument_names;
+  std::vector<Function> functions;
+};
+
+// Each throws OpError for what cannot be exported, and the second for a linker that is missing or fails.
+std::string static_archive(const Library& library);
+std::string shared_object(const Library& library, const std::string& soname);
+
+std::string c_header(const Library& library);
+
+}  // namespace msc::exported

@@ -1,0 +1,12 @@
+// Every routine that compiled code may call, as "msc_" and its name. The JIT and exported libraries both bind these.
+#pragma once
+
+#include "backend/runtime/abi.h"
+#include "backend/runtime/launch.h"
+#include "backend/runtime/product.h"
+
+// clang-format off
+#define MSC_ROUTINES(X)                                                                                    \
+  X(allocate) X(release) X(unshare) X(reuse) X(make_room) X(pop_record) X(perform) X(refuse) X(check_in) \
+  X(chunk_count) X(launch) X(fill) X(combine) X(product_f32) X(product_f64)
+// clang-format on

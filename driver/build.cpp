@@ -1,0 +1,77 @@
+// `msc build`: the entry and its derivatives as a C library with a header.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "backend/export/export.h"
+#include "driver/failure.h"
+#include "driver/files.h"
+#include "driver/ir_file.h"
+#include "driver/python.h"
+#include "middle/pipeline/pipeline.h"
+
+namespace msc::driver {
+namespace {
+
+std::string library_name(const std::filesystem::path& out) {
+  if (out.extension() != ".so" && out.extension() != ".a")
+    throw usage_error(fmt::format("-o: '{}' must end in .so or .a", out.string()));
+  std::string name = out.stem();
+  if (name.starts_with("lib") && name != "lib") name.erase(0, 3);
+  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  if (!std::ranges::all_of(name, is_plain) || std::isdigit(static_cast<unsigned char>(name[0])) != 0 || name == "msc")
+    throw usage_error(fmt::format("-o: '{}' begins the names of C functions, so it must be an identifier other than 'msc'", name));
+  return name;
+}
+
+runtime::Isa isa_named(const std::string& name) {
+  using runtime::Isa;
+  if (name == "native") return runtime::host_isa();
+  return name == "x86-64" ? Isa::Sse2 : name == "x86-64-v3" ? Isa::Avx2 : Isa::Avx512;
+}
+
+std::vector<std::string> strings_of(const py::Value& list) {
+  std::vector<std::string> strings;
+  for (const py::Value& item : py::collect(list)) strings.push_back(py::text_of(item));
+  return strings;
+}
+
+void add_functions(exported::Library& library, const ProgramOptions& program, const py::Value& script) {
+  const std::vector<py::Value> exports =
+      py::collect(call_library("_driver.derivatives", "exports", {make_request(program, script)}));
+  library.argument_names = strings_of(exports[0]);
+  for (const py::Value& target : py::collect(exports[1])) {
+    const std::size_t order = library.functions.size();
+    exported::Function& function =
+        library.functions.emplace_back(order == 0 ? "value" : fmt::format("grad{}", order), specialize_target(target));
+
+    // The value has as many parts in each function, and each derivative has as many as the first.
+    const std::size_t value_parts = library.functions[0].module.entry().result_types.size();
+    const std::size_t parts = function.module.entry().result_types.size();
+    function.result_names.assign(value_parts, "value");
+    for (std::size_t part = 0; value_parts + part < parts; ++part)
+      function.result_names.push_back(fmt::format("grad {}", 1 + part * order / (parts - value_parts)));
+    pipeline::run(function.module, pipeline::Stage::Fuse);
+  }
+}
+
+}  // namespace
+
+int execute(const BuildCommand& command) {
+  const ProgramOptions& program = command.program;
+  std::filesystem::path out = command.out;
+  exported::Library library{library_name(out), isa_named(command.target_cpu)};
+  if (!program.wrt.empty() && !program.grad) throw usage_error("--wrt needs --grad");
+  if (command.engine.device == "cuda") throw usage_error("an exported library runs on the CPU");
+  if (is_ir_file(program.file)) throw usage_error("build needs the Python source", program.file);
+
+  return with_program(program, command.engine, [&](const py::Value& script) {
+    add_functions(library, program, script);
+    replace_file(out, out.extension() == ".a" ? static_archive(library) : shared_object(library, out.filename()));
+    replace_file(out.replace_filename(library.name + ".h"), c_header(library));
+    return kSuccess;
+  });
+}
+
+}  // namespace msc::driver

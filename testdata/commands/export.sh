@@ -1,0 +1,77 @@
+#!/usr/bin/env bash
+# An exported library gives the right values from C, shared or static, and its failures are statuses.
+# shellcheck source=testdata/commands/harness.bash
+source "$(dirname "$0")/harness.bash"
+cp "$ROOT"/testdata/examples/export/* "$ROOT/testdata/examples/model.py" .
+wanted="value 156.5, gradient -151 -250 200"
+
+"$MSC" build rosenbrock.py --grad 1 -o librosenbrock.so
+cc -Wall -Werror call.c -L. -lrosenbrock -Wl,-rpath,. -o shared
+expect "shared" "$(./shared)" "$wanted"
+expect "its symbols" "$(nm -D --defined-only --format=just-symbols librosenbrock.so | xargs)" \
+  "rosenbrock_error rosenbrock_grad1 rosenbrock_value"
+if python3 -c 'import scipy.optimize' 2> /dev/null; then
+  expect "SciPy" "$(python3 minimize.py ./librosenbrock.so | xargs)" "[1. 1.] [1. 1. 1. 1. 1. 1. 1. 1. 1. 1.]"
+fi
+
+"$MSC" build model.py --grad 2 -o libgrowth.so
+expect "under 1 MB" "$(($(stat -c %s libgrowth.so) < 1000000))" 1
+
+cat > pick.py << 'END'
+import mindspore as ms
+table = ms.ops.arange(100.0)
+def pick(i):
+    if i == 13:
+        raise ValueError(f"unlucky {{{i}}}")
+    return table[i]
+END
+"$MSC" build pick.py --arg 1 -o pick.a
+"$MSC" build model.py --grad 2 --target-cpu x86-64 -o growth.a
+cat > both.c << 'END'
+#include <pthread.h>
+#include <stdio.h>
+#include "growth.h"
+#include "pick.h"
+
+static void* repeat(void* wrong) {
+  for (int i = 0; i < 2000; ++i) {
+    float rate = 2 + i % 2;
+    DLManagedTensor* out[3];
+    if (growth_grad2(&(DLTensor){&rate, {kDLCPU, 0}, 0, {kDLFloat, 32, 1}}, out) != 0) return wrong;
+    if (*(float*)out[2]->dl_tensor.data != (i % 2 ? 540 : 1343)) return wrong;
+    for (int k = 0; k < 3; ++k) out[k]->deleter(out[k]);
+  }
+  return NULL;
+}
+
+static void show(int64_t i, uint8_t code) {
+  DLManagedTensor* out;
+  const int status = pick_value(&(DLTensor){&i, {kDLCPU, 0}, 0, {code, 64, 1}}, &out);
+  if (status == 0) printf("%g\n", *(float*)out->dl_tensor.data);
+  else printf("%d %s\n", status, pick_error());
+}
+
+int main(void) {
+  pthread_t threads[4];
+  for (int i = 0; i < 4; ++i) pthread_create(&threads[i], NULL, repeat, "wrong");
+  show(13, kDLInt), show(100, kDLInt), show(1, kDLFloat), show(42, kDLInt);
+  for (int i = 0; i < 4; ++i) {
+    void* wrong;
+    pthread_join(threads[i], &wrong);
+    if (wrong) puts(wrong);
+  }
+}
+END
+cc both.c pick.a growth.a -lstdc++ -lm -o static
+expect "two static libraries" "$(./static)" "1 pick.py:5:9: ValueError: unlucky {13}
+1 pick.py:6:12: IndexError: index 100 is out of bounds for an axis of size 100
+2 TypeError: argument 0 must be int64, but is float64
+42"
+
+printf 'def loud(x):\n    print(x)\n    return x\n' > loud.py
+expect "printing" "$(outcome "$MSC" build loud.py --arg 1.0 -o libloud.so | sed -n '1p;$p')" \
+  "loud.py:2:5: error: NotImplementedError: an exported function cannot print
+status 1"
+expect "no linker" "$(outcome env PATH=/nowhere "$MSC" build model.py -o libgrowth.so)" \
+  "msc: error: OSError: building a shared library needs the linker ld.lld or ld; install lld or binutils
+status 1"

@@ -1,0 +1,3 @@
+print("before")
+import fail_syntax
+# ARGS: run

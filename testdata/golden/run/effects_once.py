@@ -1,0 +1,13 @@
+# However many orders are asked for, the entry prints once and writes its Parameter once.
+import mindspore as ms
+from mindspore import Parameter, Tensor
+
+ms.set_context(mode=ms.GRAPH_MODE)
+calls = Parameter(Tensor(0.0), name="calls")
+
+
+def counted(x):
+    print("called")
+    ms.ops.assign_add(calls, Tensor(1.0))
+    return calls * x * x
+# ARGS: run --arg 3.0 --grad 3
