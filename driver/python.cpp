@@ -11,6 +11,7 @@
 #include "frontend/syntax/limits.h"
 #include "middle/arrays/arrays.h"
 #include "middle/files/files.h"
+#include "middle/mpi/mpi.h"
 #include "middle/numeric/numeric.h"
 #include "middle/specialize/session.h"
 
@@ -48,6 +49,7 @@ void start_python(const std::vector<std::string>& argv) {
   });
   py::register_module("_numeric", numeric::define_natives);
   py::register_module("_files", files::define_natives);
+  py::register_module("_mpi", mpi::define_natives);
   py::register_module("sys", [argv](py::Module& module) { module.set("argv", string_list(argv)); });
   add_python_path();
 }
@@ -82,6 +84,7 @@ int with_python(const EngineOptions& engine, const std::vector<std::string>& arg
   }
   try {
     builtins::finalize();
+    if (status == kSuccess) mpi::finish();
   } catch (...) {
     if (status == kSuccess) status = report_current_exception();
   }

@@ -76,8 +76,10 @@ class Methods(_msc.Array):
         """In another dtype it is a copy."""
         if dtype is None or dtype is np.ndarray or code_of(dtype) == self._code:
             return _msc.alias(type(self), self)
-        result = _msc.from_bytes(np.ndarray, _msc.to_bytes(self), code_of(dtype), self.shape[:-1] + (-1,))
-        return result if self.ndim else result.reshape(())[()]
+        flat = _msc.from_bytes(np.ndarray, _msc.to_bytes(self), code_of(dtype), -1)
+        if not self.ndim:
+            return flat.reshape(())[()]
+        return flat.reshape(*self.shape[:-1], self.shape[-1] * self.itemsize // flat.itemsize)
 
     def item(self, *index: Any) -> Any:
         if not index:
