@@ -21,7 +21,8 @@ std::string library_name(const std::filesystem::path& out) {
   if (name.starts_with("lib") && name != "lib") name.erase(0, 3);
   const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
   if (!std::ranges::all_of(name, is_plain) || std::isdigit(static_cast<unsigned char>(name[0])) != 0 || name == "msc")
-    throw usage_error(fmt::format("-o: '{}' begins the names of C functions, so it must be an identifier other than 'msc'", name));
+    throw usage_error(
+        fmt::format("-o: '{}' begins the names of C functions, so it must be an identifier other than 'msc'", name));
   return name;
 }
 

@@ -41,12 +41,15 @@ std::string show_syntax(const DumpIrCommand& command) {
 }
 
 ir::StagedModule specialize_entry(const ProgramOptions& program, const py::Value& script) {
-  return {specialize_target(call_library("_driver.derivatives", "target", {make_request(program, script)})), "specialize"};
+  return {specialize_target(call_library("_driver.derivatives", "target", {make_request(program, script)})),
+          "specialize"};
 }
 
 std::string show_page(const std::string& file, ir::Module& module, Stage until) {
   Page page(file);
-  pipeline::options().observer = [&](Stage stage, const ir::Module& seen, double) { page.add_stage(name_of(stage), seen); };
+  pipeline::options().observer = [&](Stage stage, const ir::Module& seen, double) {
+    page.add_stage(name_of(stage), seen);
+  };
   pipeline::run(module, until);
   pipeline::options().observer = nullptr;
   return page.html();

@@ -93,7 +93,9 @@ CLI::App* add_command(CLI::App& app, DumpIrCommand& dump) {
 
 CLI::App* add_command(CLI::App& app, BuildCommand& build) {
   CLI::App* command = app.add_subcommand("build", "Export the entry and its derivatives as a C library");
-  command->add_option("-o,--out", build.out, "libNAME.so or NAME.a; NAME.h is written beside it")->type_name("FILE")->required();
+  command->add_option("-o,--out", build.out, "libNAME.so or NAME.a; NAME.h is written beside it")
+      ->type_name("FILE")
+      ->required();
   command->add_option("--target-cpu", build.target_cpu, "The instructions to use; default: native")
       ->type_name("")
       ->check(CLI::IsMember({"native", "x86-64", "x86-64-v3", "x86-64-v4"}));
@@ -179,8 +181,8 @@ Command read_command_line(std::vector<std::string> words) {
   const CLI::App* devices = app.add_subcommand("devices", "Show what programs can run on");
   app.footer("'msc COMMAND --help' lists the options of a command.");
 
-  run.program.script_arguments = dump.program.script_arguments = check.program.script_arguments = build.program.script_arguments =
-      take_script_arguments(words);
+  run.program.script_arguments = dump.program.script_arguments = check.program.script_arguments =
+      build.program.script_arguments = take_script_arguments(words);
   require_command(app, words);
   try {
     app.parse(std::vector(words.rbegin(), words.rend()));

@@ -87,8 +87,8 @@ struct ShowCommand {
   std::string text;
 };
 
-using Command = std::variant<RunCommand, DumpIrCommand, BuildCommand, CheckGradCommand, CheckCommand, TestCommand, GoldenCommand,
-                             DevicesCommand, ShowCommand>;
+using Command = std::variant<RunCommand, DumpIrCommand, BuildCommand, CheckGradCommand, CheckCommand, TestCommand,
+                             GoldenCommand, DevicesCommand, ShowCommand>;
 
 // Throws Failure.
 Command read_command_line(std::vector<std::string> words);

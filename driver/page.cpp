@@ -74,7 +74,8 @@ std::string Page::origins(const ir::Location* location) {
   std::string text;
   for (; location; location = location->caller) {
     if (std::ranges::count(files_, location->file) == 0) files_.push_back(location->file);
-    const std::string key = fmt::format("{}:{}", std::ranges::find(files_, location->file) - files_.begin(), location->line);
+    const std::string key =
+        fmt::format("{}:{}", std::ranges::find(files_, location->file) - files_.begin(), location->line);
     live_lines_.insert(key);
     text.append(text.empty() ? "" : " ").append(key);
   }

@@ -1,8 +1,8 @@
 #include "backend/cpu/checks.h"
 
+#include "backend/runtime/site.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
-#include "backend/runtime/site.h"
 
 namespace msc::cpu {
 namespace {

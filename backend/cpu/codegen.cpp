@@ -115,7 +115,8 @@ std::vector<std::string> generate_objects(const std::vector<const Definition*>& 
 
 std::string compile_with_data(const std::string& text, std::string_view data) {
   Job job;
-  compile(spell("@data = private constant [", std::ssize(data), " x i8] zeroinitializer, align 64\n", text), true, job, data);
+  compile(spell("@data = private constant [", std::ssize(data), " x i8] zeroinitializer, align 64\n", text), true, job,
+          data);
   if (!job.error.empty()) bug("invalid LLVM IR: " + job.error);
   return std::move(job.object);
 }
@@ -127,8 +128,9 @@ std::string make_archive(const std::vector<std::string>& objects) {
   members.reserve(objects.size());
   for (const std::string& object : objects)
     members.emplace_back(llvm::MemoryBufferRef(object, names.emplace_back(spell(std::ssize(members), ".o"))));
-  auto archive = llvm::writeArchiveToBuffer(members, llvm::SymtabWritingMode::NormalSymtab, llvm::object::Archive::K_GNU,
-                                            /*Deterministic=*/true, /*Thin=*/false);
+  auto archive =
+      llvm::writeArchiveToBuffer(members, llvm::SymtabWritingMode::NormalSymtab, llvm::object::Archive::K_GNU,
+                                 /*Deterministic=*/true, /*Thin=*/false);
   if (!archive) bug(llvm::toString(archive.takeError()));
   return (*archive)->getBuffer().str();
 }

@@ -7,7 +7,8 @@
 
 namespace msc::cpu {
 
-Unit::Unit(const ir::Module& module, std::string prefix) : module(module), prefix_(std::move(prefix)), recursive_(module.functions.size()) {
+Unit::Unit(const ir::Module& module, std::string prefix)
+    : module(module), prefix_(std::move(prefix)), recursive_(module.functions.size()) {
   for (const ir::Function& function : module.functions) positions_.emplace(&function, positions_.size());
   // Every cycle of calls has one that goes to no later function.
   for (const ir::Function& function : module.functions) {

@@ -111,7 +111,8 @@ void Gpu::copy(Address target, Address source, std::size_t bytes) const {
 }
 
 Kernel Gpu::load(const Emitted& emitted) const {
-  const std::string key = cpu::digest(fmt::format("{} {} sm_{} {}", compiler_->path(), compiler_->version(), capability_, emitted.source));
+  const std::string key =
+      cpu::digest(fmt::format("{} {} sm_{} {}", compiler_->path(), compiler_->version(), capability_, emitted.source));
   std::optional<std::string> code = cpu::read_cached(key);
   if (!code) {
     code = compiler_->compile(emitted.source, capability_);

@@ -18,7 +18,8 @@ void refuse_effects(const ir::Module& module) {
       if (op.code == ir::Opcode::Print)
         throw ir::OpError{"NotImplementedError", "an exported function cannot print", op.location};
       if (op.code == ir::Opcode::HostCall)
-        throw ir::OpError{"NotImplementedError", "this needs Python at run time, so it cannot be exported", op.location};
+        throw ir::OpError{"NotImplementedError", "this needs Python at run time, so it cannot be exported",
+                          op.location};
     });
   }
 }

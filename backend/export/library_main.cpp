@@ -56,7 +56,8 @@ void call(const std::byte* data, std::size_t index, runtime::CompiledFunction co
     Model model = decode(data);
     if (model.isa > runtime::host_isa()) {
       status = kWrongProcessor;
-      throw ir::OpError{"RuntimeError", "this processor lacks the instructions that the library was built for; see --target-cpu"};
+      throw ir::OpError{"RuntimeError",
+                        "this processor lacks the instructions that the library was built for; see --target-cpu"};
     }
     runtime::Image& image = model.images[index];
     function.signature = {image.parameters, image.results};
@@ -99,7 +100,8 @@ int msc_call(const std::byte* data, std::size_t index, runtime::CompiledFunction
     return kSucceeded;
   } catch (const ir::OpError& error) {
     const ir::Location* at = error.location;
-    last_error = (at ? fmt::format("{}:{}:{}: ", at->file, at->line, at->column) : "") + error.type + ": " + error.message;
+    last_error =
+        (at ? fmt::format("{}:{}:{}: ", at->file, at->line, at->column) : "") + error.type + ": " + error.message;
   } catch (const std::exception& error) {
     last_error = error.what();
   }
@@ -109,7 +111,7 @@ int msc_call(const std::byte* data, std::size_t index, runtime::CompiledFunction
 const char* msc_error() noexcept { return last_error.c_str(); }
 
 // The runtime's routines, under the names that compiled code calls.
-#define MSC_ALIAS(name)                                      \
+#define MSC_ALIAS(name)                                        \
   static auto* msc_resolve_##name() { return &runtime::name; } \
   decltype(runtime::name) msc_##name __attribute__((ifunc("msc_resolve_" #name)));
 MSC_ROUTINES(MSC_ALIAS)

@@ -77,11 +77,15 @@ std::string link_shared(const std::vector<std::string>& objects, const std::vect
   script += "local: *; };";
 
   // It is never unloaded, because its worker threads outlive a call.
-  std::vector<std::string> arguments = {"-shared", "--gc-sections", "--strip-all", "--eh-frame-hdr", "-z", "defs", "-z", "nodelete", "-z", "noexecstack"};
-  arguments.insert(arguments.end(), {"-soname", soname, "--version-script", folder.write("exports", script), "-o", folder.path("out")});
-  for (std::size_t i = 0; i < objects.size(); ++i) arguments.push_back(folder.write(fmt::format("{}.o", i), objects[i]));
+  std::vector<std::string> arguments = {"-shared", "--gc-sections", "--strip-all", "--eh-frame-hdr", "-z", "defs",
+                                        "-z",      "nodelete",      "-z",          "noexecstack"};
+  arguments.insert(arguments.end(),
+                   {"-soname", soname, "--version-script", folder.write("exports", script), "-o", folder.path("out")});
+  for (std::size_t i = 0; i < objects.size(); ++i)
+    arguments.push_back(folder.write(fmt::format("{}.o", i), objects[i]));
   arguments.emplace_back("--as-needed");
-  for (const char* name : {"libstdc++.so.6", "libmvec.so.1", "libm.so.6", "libgcc_s.so.1", "libc.so.6", "ld-linux-x86-64.so.2"})
+  for (const char* name :
+       {"libstdc++.so.6", "libmvec.so.1", "libm.so.6", "libgcc_s.so.1", "libc.so.6", "ld-linux-x86-64.so.2"})
     arguments.push_back(system_library(name));
   run_linker(arguments);
 

@@ -60,7 +60,9 @@ struct Fields {
     all(site.code, attributes.ints, attributes.dtype, attributes.name, attributes.text, site.location, site.operands,
         site.results);
   }
-  void one(runtime::Image& image) { all(image.parameters, image.results, image.constants, image.sites, image.recursive); }
+  void one(runtime::Image& image) {
+    all(image.parameters, image.results, image.constants, image.sites, image.recursive);
+  }
   void one(Model& model) { all(model.isa, model.images); }
 
   Coder& self() { return static_cast<Coder&>(*this); }
@@ -97,7 +99,8 @@ struct Decoder : Fields<Decoder> {
     all(offset, next);
     position = next;
     const auto size = static_cast<std::int64_t>(type.count() * size_of(type.dtype));
-    tensor = ir::Tensor::adopt(type.dtype, type.shape, new ir::Storage{2, size, const_cast<std::byte*>(bytes + offset), nullptr});
+    tensor = ir::Tensor::adopt(type.dtype, type.shape,
+                               new ir::Storage{2, size, const_cast<std::byte*>(bytes + offset), nullptr});
   }
 
   const std::byte* bytes;

@@ -83,10 +83,15 @@ DLManagedTensor* to_dlpack(const ir::Tensor& tensor) {
     result->shape[axis] = tensor.shape()[axis];
     result->strides[axis] = stride;
   }
-  result->managed = {
-      {result + 1, {kDLCPU, 0}, static_cast<int>(tensor.rank()), dlpack_type(tensor.dtype()), result->shape, result->strides, 0},
-      nullptr,
-      [](DLManagedTensor* self) { ::operator delete(self, std::align_val_t{kAlignment}); }};
+  result->managed = {{result + 1,
+                      {kDLCPU, 0},
+                      static_cast<int>(tensor.rank()),
+                      dlpack_type(tensor.dtype()),
+                      result->shape,
+                      result->strides,
+                      0},
+                     nullptr,
+                     [](DLManagedTensor* self) { ::operator delete(self, std::align_val_t{kAlignment}); }};
   return &result->managed;
 }
 

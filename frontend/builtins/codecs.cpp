@@ -58,7 +58,8 @@ class Converter {
   iconv_t state_{};
 };
 
-std::string stand_in_for_character(std::string_view before, char32_t character, const Value& encoding, const Value& errors) {
+std::string stand_in_for_character(std::string_view before, char32_t character, const Value& encoding,
+                                   const Value& errors) {
   const std::string policy = policy_of(errors);
   const std::string escaped = text::escape_non_ascii(text_of(make_character(character)));
   if (policy == "ignore") return "";
@@ -68,7 +69,8 @@ std::string stand_in_for_character(std::string_view before, char32_t character, 
         text::count_code_points(before));
 }
 
-std::string stand_in_for_byte(std::string_view bytes, std::size_t position, const Value& encoding, const Value& errors) {
+std::string stand_in_for_byte(std::string_view bytes, std::size_t position, const Value& encoding,
+                              const Value& errors) {
   const std::string policy = policy_of(errors);
   const auto byte = static_cast<unsigned char>(bytes[position]);
   if (policy == "ignore") return "";
@@ -118,8 +120,8 @@ std::string decode(std::string_view bytes, const Value& encoding, const Value& e
   if (name == "utf8" || name == "utf8sig") return decode_with(&append_valid_utf8, bytes, 1, encoding, errors);
   Converter converter(encoding, false);
   const std::size_t width = name.starts_with("utf16") ? 2 : name.starts_with("utf32") ? 4 : 1;
-  return decode_with([&](std::string_view input, std::string& output) { return converter.append(input, output); }, bytes,
-                     width, encoding, errors);
+  return decode_with([&](std::string_view input, std::string& output) { return converter.append(input, output); },
+                     bytes, width, encoding, errors);
 }
 
 Value make_system_text(std::string_view bytes) { return make_str(decode(bytes, {}, "replace"_name)); }

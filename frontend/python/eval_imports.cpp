@@ -1,7 +1,8 @@
 // Import statements, and running a module.
 //
 // A library module postpones each top-level def, class and import until its name is first read, so that a program pays
-// only for what it uses. `Name = call(...)` counts as a class. A def named `_` is there for its decorator's effect, and runs at once.
+// only for what it uses. `Name = call(...)` counts as a class. A def named `_` is there for its decorator's effect, and
+// runs at once.
 #include <deque>
 
 #include "frontend/python/eval_compiler.h"

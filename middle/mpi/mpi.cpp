@@ -51,12 +51,15 @@ void agree(const Group& group, Step step, std::int64_t detail = 0, const Tensor&
   const auto code = static_cast<std::uint64_t>(step);
   const std::array<std::uint64_t, 4> own = {code, ~code, form, ~form};
   std::array<std::uint64_t, 4> common{};
-  library->call("MPI_Allreduce", own.data(), common.data(), 4, library->handle("uint64_t"), library->handle("op_band"), group.communicator);
+  library->call("MPI_Allreduce", own.data(), common.data(), 4, library->handle("uint64_t"), library->handle("op_band"),
+                group.communicator);
   if (common[0] != ~common[1]) {
-    py::raise("RuntimeError", "rank {} {}, while another rank {}", group.rank, step == Step::Finish ? "has finished" : "is in this collective operation",
+    py::raise("RuntimeError", "rank {} {}, while another rank {}", group.rank,
+              step == Step::Finish ? "has finished" : "is in this collective operation",
               step == Step::Finish ? "waits in a collective operation" : "has finished or is in a different one");
   }
-  if (common[2] != ~common[3]) py::raise("RuntimeError", "the ranks give this collective operation different shapes, dtypes or settings");
+  if (common[2] != ~common[3])
+    py::raise("RuntimeError", "the ranks give this collective operation different shapes, dtypes or settings");
 }
 
 Handle type_of(DType dtype) {
@@ -86,15 +89,21 @@ Tensor reduce(const Group& group, const Tensor& input, const Value& operation, b
   if (scatters && (input.rank() == 0 || input.shape()[0] % group.size != 0)) {
     py::raise("ValueError", "ReduceScatter needs a first axis that {} ranks can share equally", group.size);
   }
-  Tensor output = scatters ? with_first_extent(input, input.shape()[0] / group.size) : Tensor::uninitialized(input.dtype(), input.shape());
-  library->call(scatters ? "MPI_Reduce_scatter_block" : "MPI_Allreduce", input.data(), output.mutable_data(), checked_count(output.count()),
-                type_of(input.dtype()), library->handle(("op_" + py::text_of(operation)).c_str()), group.communicator);
+  Tensor output = scatters ? with_first_extent(input, input.shape()[0] / group.size)
+                           : Tensor::uninitialized(input.dtype(), input.shape());
+  library->call(scatters ? "MPI_Reduce_scatter_block" : "MPI_Allreduce", input.data(), output.mutable_data(),
+                checked_count(output.count()), type_of(input.dtype()),
+                library->handle(("op_" + py::text_of(operation)).c_str()), group.communicator);
   return output;
 }
 
-Tensor all_reduce(const Group& group, const Tensor& input, const Args& args) { return reduce(group, input, args[2], false); }
+Tensor all_reduce(const Group& group, const Tensor& input, const Args& args) {
+  return reduce(group, input, args[2], false);
+}
 
-Tensor reduce_scatter(const Group& group, const Tensor& input, const Args& args) { return reduce(group, input, args[2], true); }
+Tensor reduce_scatter(const Group& group, const Tensor& input, const Args& args) {
+  return reduce(group, input, args[2], true);
+}
 
 Tensor all_gather(const Group& group, const Tensor& input, const Args& /*args*/) {
   agree(group, Step::AllGather, 0, input);
@@ -109,9 +118,11 @@ Tensor all_gather(const Group& group, const Tensor& input, const Args& /*args*/)
 Tensor broadcast(const Group& group, const Tensor& input, const Args& args) {
   const std::int64_t root = py::to_int(args[2]);
   agree(group, Step::Broadcast, root, input);
-  if (root < 0 || root >= group.size) py::raise("ValueError", "the root is {}, but the group has {} ranks", root, group.size);
+  if (root < 0 || root >= group.size)
+    py::raise("ValueError", "the root is {}, but the group has {} ranks", root, group.size);
   Tensor output = input;
-  library->call("MPI_Bcast", output.mutable_data(), checked_count(input.bytes()), library->handle("byte"), static_cast<int>(root), group.communicator);
+  library->call("MPI_Bcast", output.mutable_data(), checked_count(input.bytes()), library->handle("byte"),
+                static_cast<int>(root), group.communicator);
   return output;
 }
 

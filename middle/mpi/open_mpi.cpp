@@ -8,7 +8,8 @@ namespace msc::mpi {
 
 // Its plug-ins look for its symbols in the global scope.
 OpenMpi::OpenMpi() : library_(dlopen("libmpi.so.40", RTLD_NOW | RTLD_GLOBAL)) {
-  if (!library_) py::raise("RuntimeError", "communication needs Open MPI (Debian's package openmpi-bin): {}", dlerror());
+  if (!library_)
+    py::raise("RuntimeError", "communication needs Open MPI (Debian's package openmpi-bin): {}", dlerror());
 }
 
 OpenMpi::Handle OpenMpi::handle(const char* name) const { return symbol((std::string("ompi_mpi_") + name).c_str()); }

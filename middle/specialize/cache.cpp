@@ -250,7 +250,8 @@ ir::Module specialize_call(const Value& function, const py::Args& arguments, boo
   }
   Policy policy;
   const Value call = pack_call(function, {values.data(), arguments.size(), arguments.keywords});
-  std::variant<Specialization, Failure> outcome = specialize(call, policy, {.signature = &declared, .arguments_only = true});
+  std::variant<Specialization, Failure> outcome =
+      specialize(call, policy, {.signature = &declared, .arguments_only = true});
   if (const auto* failure = std::get_if<Failure>(&outcome)) refuse(failure->escape);
   return std::move(std::get<Specialization>(outcome).module);
 }

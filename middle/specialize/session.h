@@ -30,7 +30,8 @@ void define_natives(py::Module& module);
 // arguments, in order; other tensors that it reads become constants. Its results are the tensors and
 // run-time numbers in the result, in order. It runs nothing, and raises what the function is sure to raise.
 // `signature` is None, or as `_msc.Compiled` takes it.
-ir::Module specialize_call(const py::Value& function, const py::Args& arguments, bool graph, const py::Value& signature);
+ir::Module specialize_call(const py::Value& function, const py::Args& arguments, bool graph,
+                           const py::Value& signature);
 
 // For running IR that was loaded from a file: prints, and raises Python exceptions, from the text of the operations.
 ir::Host& standalone_host();
