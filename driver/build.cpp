@@ -9,6 +9,7 @@
 #include "driver/files.h"
 #include "driver/ir_file.h"
 #include "driver/python.h"
+#include "frontend/python/iterators.h"
 #include "middle/pipeline/pipeline.h"
 
 namespace msc::driver {

@@ -8,7 +8,7 @@
 #include "backend/export/tensors.h"
 #include "backend/runtime/routines.h"
 #include "backend/runtime/site.h"
-#include "middle/ops/print.h"
+#include "middle/ops/naming.h"
 
 namespace msc::exported {
 namespace {

@@ -43,7 +43,7 @@ Value weighted_total(const Seeded& seeded, py::Class* cls) {
              DType::F64);
     ir::Attributes all_axes;
     for (std::size_t axis = 0; axis < term->rank(); ++axis) all_axes.ints.push_back(static_cast<std::int64_t>(axis));
-    if (term->rank() > 0) term = tracing::apply(Opcode::Reshape, {apply(Opcode::Sum, {term}, all_axes)});
+    if (term->rank() > 0) term = tracing::apply(Opcode::Reshape, {tracing::apply(Opcode::Sum, {term}, all_axes)});
     total = tracing::apply(Opcode::Add, {total, term});
   }
   return py::make<Array>(cls, total);
