@@ -84,7 +84,7 @@ void Memory::forget_dead_uploads() {
 
 Block Memory::block_of(const ir::Tensor& tensor) {
   const ir::Storage* storage = tensor.storage();
-  if (!storage->data) return static_cast<const DeviceStorage*>(storage)->block;
+  if (!storage->data && storage->fetch == fetch_storage) return static_cast<const DeviceStorage*>(storage)->block;
   const auto found = uploads_.find(storage);
   if (found != uploads_.end() && found->second.tensor.bytes() >= tensor.bytes()) return found->second.block;
 

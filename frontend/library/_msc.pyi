@@ -274,6 +274,14 @@ def assign(x: Array, value: Array) -> None:
 def stack(arrays: Sequence[Array]) -> Any:
     """Stacks on a new axis 0. The list may have a run-time length."""
 
+def host_call(
+    fn: Callable[..., Any], settings: tuple[int | str, ...], inputs: tuple[Array, ...], like: tuple[Array, ...]
+) -> Any:
+    """`fn(*settings, *inputs)` on the host, in order with other effects. It has no derivative.
+
+    `fn` is a module's function, which is kept for good. It returns tensors of the dtypes and shapes of `like`.
+    """
+
 # Transformations, only while staging. Outputs are any nest of tensors, whose other leaves are ignored.
 
 def grad(

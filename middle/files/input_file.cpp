@@ -10,6 +10,7 @@
 
 #include "middle/arrays/family.h"
 #include "middle/arrays/promotion.h"
+#include "middle/ir/postponed.h"
 
 namespace msc::files {
 namespace {
@@ -34,25 +35,9 @@ struct Source {
   }
 };
 
-struct WaitingStorage : ir::Storage {
-  Source source;
-  ir::Tensor bytes;
-};
-
-void release_waiting(ir::Storage* storage) { delete static_cast<WaitingStorage*>(storage); }
-
-void fetch_waiting(ir::Storage* base) {
-  auto& storage = *static_cast<WaitingStorage*>(base);
-  storage.bytes = ir::Tensor::uninitialized(ir::DType::U8, {&storage.capacity, 1});
-  storage.source.read_into(storage.bytes.mutable_data());
-  storage.data = storage.bytes.mutable_data();
-  storage.source = {};
-}
-
 ir::Tensor tensor_from(Source source, ir::DType dtype, ir::Shape shape, std::size_t bytes, bool may_wait) {
   if (may_wait && dtype != ir::DType::Bool && source.file->size() >= kLargeFile && bytes >= kLargeTensor) {
-    const ir::Storage header{1, static_cast<std::int64_t>(bytes), nullptr, release_waiting, fetch_waiting};
-    return ir::Tensor::adopt(dtype, shape, new WaitingStorage{header, std::move(source)});
+    return ir::postponed(dtype, shape, [source = std::move(source)](std::byte* out) { source.read_into(out); });
   }
   // A bool in a file may be any byte.
   ir::Tensor tensor = ir::Tensor::uninitialized(dtype == ir::DType::Bool ? ir::DType::U8 : dtype, shape);

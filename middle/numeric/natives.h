@@ -10,6 +10,7 @@ using ir::Tensor;
 using py::Value;
 
 void define_random(py::Module& module);
+Value random_weights(const py::Args& args);
 
 inline Tensor tensor_argument(const Value& value) { return arrays::array_argument(value, "_numeric").read()->tensor(); }
 

@@ -128,6 +128,7 @@ void define_natives(py::Module& module) {
   module.function("apply", apply_primitive);
   module.function("eigensystem", eigensystem);
   module.function("is_tracing", [](const py::Args&) { return Value::boolean(tracing::is_tracing()); });
+  module.function("random_weights", random_weights);
   define_random(module);
 }
 

@@ -81,6 +81,10 @@ constexpr Primitive kRandomBits{
 Tensor eval_broadcast(Opcode /*code*/, Tensors x, const Attributes& /*attributes*/, const Form& result) {
   if (x[0].count() == 1 ? count_of(result.shape) == 1 : std::ranges::equal(x[0].shape(), result.shape))
     return x[0].reshaped(result.shape);
+  // Zeroed pages cost nothing until they are touched.
+  const auto is_zero = [](std::byte each) { return each == std::byte{}; };
+  if (x[0].count() == 1 && std::ranges::all_of(std::span(x[0].data(), x[0].bytes()), is_zero))
+    return Tensor::zeros(result.dtype, result.shape);
   const View dense = View::dense(x[0].shape());
   View view;
   for (std::size_t axis = 0; axis < result.shape.size(); ++axis)

@@ -3,6 +3,7 @@
 
 #include "middle/specialize/cache.h"
 #include "middle/specialize/derive.h"
+#include "middle/specialize/host_call.h"
 #include "middle/specialize/lists.h"
 #include "middle/specialize/nests.h"
 
@@ -141,6 +142,7 @@ void define_natives(py::Module& module) {
   module.function("vjp", vjp);
   module.function("vmap", vmap);
   module.function("custom", custom);
+  module.function("host_call", host_call);
 }
 
 }  // namespace msc::specialize

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import _msc
+from _numeric import random_weights
 from mindspore._arguments import as_tuple, one_of, product
 from mindspore._typing import Ints
 from mindspore.common import seed
@@ -25,7 +26,7 @@ class Initializer:
 
     def sample(self, shape: tuple[int, ...], dtype: Type) -> Tensor:
         if type(self)._initialize is Initializer._initialize:
-            values = self._values(shape, float64 if dtype is float64 else float32)
+            values = self._values(shape, dtype)
         else:
             values = _msc.full(Tensor, shape, 0, dtype._code)
             self._initialize(values.asnumpy())
@@ -61,7 +62,7 @@ class Uniform(Initializer):
         self.scale = scale
 
     def _values(self, shape: tuple[int, ...], dtype: Type) -> Any:
-        return (2 * seed.uniform(shape, dtype) - 1) * self.scale
+        return random_weights(seed.bits(()), shape, dtype._code, False, -1, 1, self.scale, 0)
 
 
 class Normal(Initializer):
@@ -70,7 +71,7 @@ class Normal(Initializer):
         self.mean = mean
 
     def _values(self, shape: tuple[int, ...], dtype: Type) -> Any:
-        return seed.normal(shape, dtype) * self.sigma + self.mean
+        return random_weights(seed.bits(()), shape, dtype._code, True, -math.inf, math.inf, self.sigma, self.mean)
 
 
 class TruncatedNormal(Initializer):
@@ -81,8 +82,7 @@ class TruncatedNormal(Initializer):
         self.b = b
 
     def _values(self, shape: tuple[int, ...], dtype: Type) -> Any:
-        low, high = math.erf(self.a / 2**0.5), math.erf(self.b / 2**0.5)
-        return _msc.erfinv(low + (high - low) * seed.uniform(shape, dtype)) * (2**0.5 * self.sigma) + self.mean
+        return random_weights(seed.bits(()), shape, dtype._code, True, self.a, self.b, self.sigma, self.mean)
 
 
 class VarianceScaling(Initializer):
@@ -136,7 +136,7 @@ class Orthogonal(Initializer):
 
     def _values(self, shape: tuple[int, ...], dtype: Type) -> Any:
         rows, columns = _calculate_fan_in_and_fan_out(shape[:2])[1], product(shape[1:])
-        q, r = qr(seed.normal((max(rows, columns), min(rows, columns)), dtype))
+        q, r = qr(seed.normal((max(rows, columns), min(rows, columns)), float64 if dtype is float64 else float32))
         q = q * _msc.sign(diagonal(r)) * self.gain
         return (q.T if rows < columns else q).reshape(shape)
 

@@ -22,30 +22,37 @@ class ReduceOp:
     PROD = "prod"
 
 
-def _exchange(
-    x: Tensor, shape: tuple[int, ...], run: Callable[[Tensor], Tensor], pull: Callable[..., Tensor]
-) -> Tensor:
+def _on_host(name: str, group: int, *rest: Any) -> tuple[Tensor, ...]:
+    """`rest` is the operation's setting, if it has one, and then its tensor."""
+    result = getattr(_mpi, name)(group, *reversed(rest))
+    return () if result is None else (result,)
+
+
+def _exchange(settings: tuple[Any, ...], x: Tensor, shape: tuple[int, ...], pull: Callable[..., Tensor]) -> Tensor:
     def forward(value: Tensor) -> Any:
-        like = _msc.full(Tensor, shape, 0, value._code)
-        return _msc.host_call(lambda given: (run(given),), (value,), (like,))[0]
+        return _msc.host_call(_on_host, settings, (value,), (_msc.full(Tensor, shape, 0, value._code),))[0]
 
-    if not isinstance(x, Tensor):
-        raise TypeError(f"a collective operation takes a Tensor, not {type(x).__name__}")
-    return with_gradient(forward, pull, (x,)) if _msc.staging() else run(x)
+    return with_gradient(forward, pull, (x,)) if _msc.staging() else _on_host(*settings, x)[0]
 
 
-def _reduced(reduce: Callable[..., Tensor], group: _Group, x: Tensor, op: str) -> Tensor:
+def _reduce(name: str, x: Tensor, op: str, group: _Group, shape: tuple[int, ...], pull: Callable[..., Tensor]) -> Tensor:
     if x.dtype in (float32, float64, int32, int64, uint64) or x.is_complex():
-        return reduce(group.number, x, op)
-    return reduce(group.number, x.astype(float32 if x.is_floating_point() else int64), op).astype(x.dtype)
+        return _exchange((name, group.number, op), x, shape, pull)
+    return _reduce(name, x.astype(float32 if x.is_floating_point() else int64), op, group, shape, pull).astype(x.dtype)
 
 
 def checked_op(op: str) -> str:
     return one_of(op, (ReduceOp.SUM, ReduceOp.MAX, ReduceOp.MIN, ReduceOp.PROD), "op")
 
 
+def _shape(x: Tensor) -> tuple[int, ...]:
+    if not isinstance(x, Tensor):
+        raise TypeError(f"a collective operation takes a Tensor, not {type(x).__name__}")
+    return x.shape
+
+
 def _rows(x: Tensor, name: str) -> int:
-    if not isinstance(x, Tensor) or x.ndim == 0:
+    if not _shape(x):
         raise ValueError(f"{name} needs a Tensor with at least one axis")
     return x.shape[0]
 
@@ -67,14 +74,14 @@ def all_reduce(x: Tensor, op: str, group: _Group) -> Tensor:
         total = all_reduce(dout, ReduceOp.SUM, group)
         return total if op == ReduceOp.SUM else total * _share(x, out, op, group)
 
-    return _exchange(x, getattr(x, "shape", ()), lambda x: _reduced(_mpi.all_reduce, group, x, op), pull)
+    return _reduce("all_reduce", x, op, group, _shape(x), pull)
 
 
 def all_gather(x: Tensor, group: _Group) -> Tensor:
     return _exchange(
+        ("all_gather", group.number),
         x,
         (_rows(x, "AllGather") * group.size, *x.shape[1:]),
-        lambda x: _mpi.all_gather(group.number, x),
         lambda x, out, dout: reduce_scatter(dout, ReduceOp.SUM, group),
     )
 
@@ -85,7 +92,7 @@ def reduce_scatter(x: Tensor, op: str, group: _Group) -> Tensor:
         return total if op == ReduceOp.SUM else total * _share(x, all_gather(out, group), op, group)
 
     shape = (_rows(x, "ReduceScatter") // group.size, *x.shape[1:])
-    return _exchange(x, shape, lambda x: _reduced(_mpi.reduce_scatter, group, x, op), pull)
+    return _reduce("reduce_scatter", x, op, group, shape, pull)
 
 
 def broadcast(x: Tensor, root: int, group: _Group) -> Tensor:
@@ -93,8 +100,8 @@ def broadcast(x: Tensor, root: int, group: _Group) -> Tensor:
         # Every rank keeps the dependence on `dout`, so that all of them take part in the next derivative too.
         return _msc.select(Tensor(group.rank == root), all_reduce(dout, ReduceOp.SUM, group), 0)
 
-    return _exchange(x, getattr(x, "shape", ()), lambda x: _mpi.broadcast(group.number, x, root), pull)
+    return _exchange(("broadcast", group.number, root), x, _shape(x), pull)
 
 
 def barrier(group: _Group) -> None:
-    _msc.host_call(lambda: _mpi.barrier(group.number) or (), (), ())
+    _msc.host_call(_on_host, ("barrier", group.number), (), ())

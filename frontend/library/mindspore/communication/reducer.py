@@ -5,7 +5,7 @@ from typing import Any
 
 import _msc
 from mindspore.common.tensor import Tensor
-from mindspore.communication._collectives import ReduceOp, all_reduce
+from mindspore.communication._collectives import ReduceOp, all_reduce, broadcast
 from mindspore.communication.management import _group_named
 from mindspore.context import get_auto_parallel_context
 from mindspore.nn.cell import Cell
@@ -43,6 +43,9 @@ class DistributedGradReducer(Cell):
         self.group = _group_named(group)
         self.mean = get_auto_parallel_context("gradients_mean") if mean is None else mean
         self.degree = degree or self.group.size
+        if get_auto_parallel_context("parameter_broadcast"):
+            for parameter in parameters:
+                parameter.set_data(broadcast(parameter, 0, self.group))
 
     def construct(self, grads: Sequence[Tensor]) -> tuple[Tensor, ...]:
         reduced = list(grads)

@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# Several processes under mpirun, on this machine alone.
+# shellcheck source=testdata/commands/harness.bash
+source "$(dirname "$0")/harness.bash"
+
+if ! command -v mpirun > /dev/null; then
+  echo "skipped: mpirun is not installed"
+  exit 77
+fi
+
+ranks() { "$ROOT/scripts/local-ranks" "$1" "$MSC" "${@:2}"; }
+
+ranks 3 test "$ROOT/testdata/parallel"
+
+example=$ROOT/testdata/examples/data_parallel.py
+alone=$(ranks 1 run "$example" 2> /dev/null)
+expect "the loss falls" "$(awk 'NR == 1 { first = $4 } END { print NR, ($4 < first / 2) }' <<< "$alone")" "4 1"
+for count in 2 4; do expect "the losses of $count ranks" "$(ranks $count run "$example" 2> /dev/null)" "$alone"; done
+
+cat > quits.py << 'END'
+import sys
+from mindspore import Tensor, ops
+from mindspore.communication import get_rank, init
+init()
+if get_rank() == 1:
+    raise KeyError("only rank 1") if sys.argv[1] == "fails" else SystemExit
+ops.AllReduce()(Tensor(1.0))
+END
+ending() { outcome ranks 2 run quits.py -- "$1" | grep -oE "$2|status [0-9]+" | uniq; }
+expect "one rank's error ends the job" "$(ending fails "KeyError: 'only rank 1'")" "KeyError: 'only rank 1'
+status 1"
+expect "so does one that ends early" "$(ending ends "has finished")" "has finished
+status 1"
