@@ -282,6 +282,13 @@ def host_call(
     `fn` is a module's function, which is kept for good. It returns tensors of the dtypes and shapes of `like`.
     """
 
+def save_graph(
+    fn: Callable[..., tuple[str, Any]], inputs: Sequence[Array], signature: Sequence[Sequence[int | None] | None]
+) -> tuple[str, str]:
+    """`(label, IR)`, where `fn(*inputs)` gives `(label, tensors)`. Nothing runs. `signature` is as for `Compiled`."""
+
+def load_graph(ir: str) -> Callable[..., tuple[Any, ...]]: ...
+
 # Transformations, only while staging. Outputs are any nest of tensors, whose other leaves are ignored.
 
 def grad(

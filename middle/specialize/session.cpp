@@ -6,6 +6,7 @@
 #include "middle/specialize/host_call.h"
 #include "middle/specialize/lists.h"
 #include "middle/specialize/nests.h"
+#include "middle/specialize/saved.h"
 
 namespace msc::specialize {
 namespace {
@@ -143,6 +144,8 @@ void define_natives(py::Module& module) {
   module.function("vmap", vmap);
   module.function("custom", custom);
   module.function("host_call", host_call);
+  module.function("save_graph", save_graph);
+  module.function("load_graph", load_graph);
 }
 
 }  // namespace msc::specialize

@@ -14,7 +14,7 @@ _INSIDE = {
         ops.function array_func clip_func debug_func fft_func grad linalg_func math_func nn_func other_func
         ops.function parameter_func random_func vmap_func
         ops.function.grad grad_func
-        ops.operations comm_ops control_ops debug_ops linalg_ops random_ops""",
+        ops.operations comm_ops control_ops debug_ops linalg_ops sparse_ops""",
 }
 
 

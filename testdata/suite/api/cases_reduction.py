@@ -41,8 +41,8 @@ CASES = [
     lambda x: ops.logsumexp(x, 1),
     lambda x: ops.cumsum(x, 1),
     lambda x: ops.cumprod(x, 1),
-    lambda x: ops.cummax(x, 1),
-    lambda x: ops.cummin(x, 1),
+    lambda x: ops.cummax(x, 1),  # no gradient: MindSpore crashes
+    lambda x: ops.cummin(x, 1),  # no gradient: MindSpore crashes
     lambda x: ops.logcumsumexp(x, 1),
     lambda x: ops.var_mean(x, 1),
     lambda x: ops.std_mean(x, 1),

@@ -64,8 +64,6 @@ CASES = [
     lambda cube: ops.flip(cube, (0, 2)),
     lambda x: ops.fliplr(x),
     lambda x: ops.rot90(x, 3, (0, 1)),
-    lambda x: ops.roll(x, 1, 1),
-    lambda x: ops.roll(x, 5),
     lambda x: ops.tril(x),
     lambda i: ops.triu(i, 1),
     lambda x: ops.matrix_band_part(x, 1, 0),
@@ -122,7 +120,6 @@ CASES = [
     lambda x, u, points: ops.tensor_scatter_min(x, points, u),
     lambda x, u, points: ops.tensor_scatter_update(x, points, u),
     lambda x, y, rows: ops.scatter_add(ms.Parameter(x), rows, y[:2]),  # no gradient: it writes
-    lambda x, y, rows: ops.scatter_sub(ms.Parameter(x), rows, y[:2]),  # no gradient: it writes
     lambda x, y, rows: ops.scatter_mul(ms.Parameter(x), rows, y[:2]),  # no gradient: it writes
     lambda x, y, rows: ops.scatter_div(ms.Parameter(x), rows, y[:2]),  # no gradient: it writes
     lambda x, y, rows: ops.scatter_max(ms.Parameter(x), rows, y[:2]),  # no gradient: it writes

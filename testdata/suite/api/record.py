@@ -22,6 +22,7 @@ def answer(text, case):
 for group in sys.argv[1:] or probe.GROUPS:
     lines = []
     for text, case in probe.cases(group).items():
+        print(text, file=sys.stderr, flush=True)  # MindSpore crashes on some cases.
         try:
             lines.append(f"{json.dumps(text)}: {json.dumps(answer(text, case))}")
         except Exception as error:

@@ -213,6 +213,18 @@ class _Methods:
     def index_add(x: Any, dim: int, index: Tensor, source: Tensor, *, alpha: float = 1) -> Any:
         return _msc.add_at(x, along(axis_of(dim, x.ndim), index), source * alpha)
 
+    def index_copy(x: Any, dim: int, index: Tensor, tensor: Tensor) -> Any:
+        return updated(x, along(axis_of(dim, x.ndim), index), tensor)
+
+    def put(x: Any, index: Tensor, source: Tensor, accumulate: bool = False) -> Any:
+        return x.reshape(-1).index_put((index.reshape(-1),), source.reshape(-1), accumulate).reshape(x.shape)
+
+    def itemset(x: Any, *args: Any) -> Any:
+        *place, value = args
+        if len(place) == 1 and isinstance(place[0], int):
+            return updated(x.reshape(-1), place[0], value).reshape(x.shape)
+        return updated(x, tuple(spread(tuple(place))), value)
+
     def masked_scatter(x: Any, mask: Tensor, source: Tensor) -> Any:
         mask = _msc.broadcast(mask, x.shape)
         return updated(x, mask, source.reshape(-1)[: int(mask.sum())])
@@ -279,6 +291,18 @@ class _Methods:
 
     def normal_(x: Any, mean: float = 0, std: float = 1, *, generator: Any = None) -> Any:
         return _written(x, F.randn_like(x) * std + mean)
+
+    def exponential_(x: Any, lambd: float = 1, *, generator: Any = None) -> Any:
+        return _written(x, -F.log(F.rand_like(x)) / lambd)
+
+    def random_(x: Any, from_: int = 0, to: int | None = None, *, generator: Any = None) -> Any:
+        if to is None:
+            raise NotImplementedError("msc needs the argument 'to' of random_")
+        return _written(x, F.randint(from_, to, x.shape))
+
+    def set_const_arg(x: Any, const_arg: bool = True) -> Any:
+        """A hint that changes no result."""
+        return x
 
     def new_zeros(x: Any, size: Any, dtype: Any = None) -> Any:
         return F.zeros(size, dtype or x.dtype)

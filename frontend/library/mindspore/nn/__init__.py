@@ -19,6 +19,7 @@ from mindspore.nn.loss import (
 )  # fmt: skip
 from mindspore.nn.optim import *
 from mindspore.communication.reducer import DistributedGradReducer
+from mindspore.train.graph_file import GraphCell
 from mindspore.train.metrics import (
     F1, MAE, MSE, Accuracy, ConfusionMatrix, Fbeta, Loss, Metric, Precision, Recall, Top1CategoricalAccuracy,
     Top5CategoricalAccuracy, TopKCategoricalAccuracy,

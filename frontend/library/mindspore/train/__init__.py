@@ -11,3 +11,4 @@ from mindspore.train.metrics import (
 )  # fmt: skip
 from mindspore.train.model import Model
 from mindspore.train.serialization import load_checkpoint, load_param_into_net, save_checkpoint
+from mindspore.train.graph_file import export, load

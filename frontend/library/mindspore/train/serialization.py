@@ -11,6 +11,7 @@ from mindspore.common.parameter import Parameter
 from mindspore.common.tensor import Tensor
 from mindspore.nn.cell import Cell
 from mindspore.train import _ckpt, _safetensors
+from mindspore.train.graph_file import export, load  # noqa: F401
 
 
 def _codec(format: str) -> Any:

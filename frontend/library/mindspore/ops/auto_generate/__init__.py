@@ -2,3 +2,4 @@
 
 from mindspore.ops import *
 from mindspore.ops.auto_generate.gen_ops_prim import *
+from mindspore.ops.auto_generate.gen_ops_prim import __getattr__

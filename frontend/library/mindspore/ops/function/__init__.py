@@ -17,7 +17,15 @@ from _msc import (
 from operator import (
     add as scalar_add, eq as scalar_eq, floordiv as scalar_floordiv, ge as scalar_ge, gt as scalar_gt, le as scalar_le,
     lt as scalar_lt, mod as scalar_mod, mul as scalar_mul, neg as scalar_usub, ne as scalar_ne, not_ as bool_not,
-    pow as scalar_pow, sub as scalar_sub, truediv as scalar_div,
+    pow as scalar_pow, sub as scalar_sub, truediv as scalar_div, and_ as bool_and, or_ as bool_or, eq as bool_eq,
+    eq as list_equal, eq as string_eq, eq as tuple_equal, add as string_concat, is_, is_not, pos as scalar_uadd,
+)
+from builtins import max as scalar_max, min as scalar_min, range as make_range, slice as make_slice
+from math import log as scalar_log
+from mindspore._arguments import product as shape_mul
+from mindspore.common.sparse_tensor import (
+    COOTensor as make_coo_tensor, CSRTensor as make_csr_tensor, RowTensor as make_row_tensor,
+    RowTensor as make_row_tensor_inner,
 )
 from mindspore.common.tensor import is_tensor
 from mindspore.ops.function.activation import (
@@ -26,8 +34,9 @@ from mindspore.ops.function.activation import (
     softshrink as soft_shrink, softsign, swiglu, tanhshrink, threshold,
 )
 from mindspore.ops.function.batching import vmap
+from mindspore.ops.function.blocks import batch_to_space_nd, space_to_batch_nd
 from mindspore.ops.function.complex_numbers import angle, conj, imag, isreal, polar, real, view_as_real
-from mindspore.ops.function.convolution import conv1d, conv2d, conv3d, conv_transpose2d, fold, unfold
+from mindspore.ops.function.convolution import col2im, conv1d, conv2d, conv3d, conv_transpose2d, fold, unfold
 from mindspore.ops.function.creation import (
     arange, eye, fill, full, full_like, full_like as fills, linspace, logspace, meshgrid, one_hot, ones, ones_like,
     range_ as range, scalar_to_tensor, sequence_mask, tril_indices, triu_indices, tuple_to_array, vander, zeros,
@@ -44,12 +53,12 @@ from mindspore.ops.function.differentiation import (
 )
 from mindspore.ops.function.elementwise import (
     addcdiv, addcmul, addn, addn as accumulate_n, approximate_equal, cast, clamp, clamp as clip, clip_by_value,
-    copysign, deg2rad, digamma, div, div_no_nan, div as divide, eps, exp2, float_power, fmax, fmin, fmod,
-    fmod as truncate_mod, frac, gcd, heaviside, hypot, is_complex, is_floating_point, isclose, isfinite, isinf, isnan,
-    isneginf, isposinf, lcm, ldexp, lerp, log10, log2, logaddexp, logaddexp2, logical_and, logical_not, logical_or,
-    logical_xor, logit, masked_fill, mvlgamma, nan_to_num, polygamma, positive, 
-    rad2deg, real_div, reciprocal, reciprocal as inv, round, rsqrt, signbit, sinc, square, subtract, truncate_div,
-    type_as, xdivy, xlogy,
+    copysign, deg2rad, digamma, div, div as divide, div_no_nan, eps, exp2, float_power, fmax, fmin, fmod,
+    fmod as truncate_mod, frac, gcd, heaviside, hypot, is_complex, is_floating_point, is_nonzero, isclose, isfinite,
+    isinf, isnan, isneginf, isposinf, lcm, ldexp, lerp, log10, log2, logaddexp, logaddexp2, logical_and, logical_not,
+    logical_or, logical_xor, logit, masked_fill, mvlgamma, nan_to_num, polygamma, population_count, positive, rad2deg,
+    real_div, reciprocal, reciprocal as inv, round, rsqrt, signbit, sinc, square, subtract, truncate_div, type_as,
+    xdivy, xlogy,
 )
 from mindspore.ops.function.fourier import (
     bartlett_window, blackman_window, fft, fft2, fftfreq, fftn, fftshift, hamming_window, hann_window, hfft, hfft2,
@@ -58,25 +67,28 @@ from mindspore.ops.function.fourier import (
 )
 from mindspore.ops.function.graph import (
     assign, assign_add, assign_sub, depend, getitem as dict_getitem, getitem as list_getitem, getitem as tuple_getitem,
-    identity, identity as deepcopy, is_sequence_shape_unknown, is_sequence_value_unknown, isconstant, make_list,
-    make_tuple, partial, print_, print_ as print, scalar_cast, sequence_len as list_len, sequence_len as tuple_len,
-    setitem as dict_setitem, setitem as list_setitem, setitem as tuple_setitem, stop_gradient, switch, switch_layer,
-    tuple_div, typeof,
+    identity, identity as deepcopy, in_dict, is_sequence_shape_unknown, is_sequence_value_unknown, isconstant,
+    make_dict, make_list, make_tuple, mixed_precision_cast, move_to, not_in_dict, partial, print_, print_ as print,
+    scalar_cast, sequence_len as list_len, sequence_len as tuple_len, setitem as dict_setitem, setitem as list_setitem,
+    setitem as tuple_setitem, stop_gradient, switch, switch_layer, tuple_div, tuple_reversed, typeof, zip_operation,
 )
+from mindspore.ops.function.images import affine_grid, grid_sample, iou
 from mindspore.ops.function.indexing import (
-    argwhere, bincount, embedding, gather, gather_elements, gather_elements as gather_d, gather_nd, index_add,
-    index_add as inplace_index_add, index_fill, index_select, inplace_add, inplace_sub, inplace_update, masked_select,
-    nonzero, scatter, scatter_add, scatter_div, scatter_max, scatter_min, scatter_mul, scatter_nd, scatter_nd_add,
-    scatter_nd_sub, scatter_nd_update, scatter_sub, scatter_update, select_scatter, slice_scatter, strided_slice, take,
-    tensor_scatter_add, tensor_scatter_div, tensor_scatter_elements, tensor_scatter_max, tensor_scatter_min,
-    tensor_scatter_mul, tensor_scatter_sub, tensor_scatter_update, tensor_slice as slice, unsorted_segment_max,
-    unsorted_segment_min, unsorted_segment_prod, unsorted_segment_sum, where,
+    argwhere, bincount, diagonal_scatter, embedding, gather, gather_elements, gather_elements as gather_d, gather_nd,
+    index_add, index_add as inplace_index_add, index_fill, index_select, inplace_add, inplace_sub, inplace_update,
+    masked_select, nonzero, scatter, scatter_add, scatter_div, scatter_max, scatter_min, scatter_mul, scatter_nd,
+    scatter_nd_add, scatter_nd_div, scatter_nd_max, scatter_nd_min, scatter_nd_mul, scatter_nd_sub, scatter_nd_update,
+    scatter_sub, scatter_update, segment_max, segment_mean, segment_min, segment_prod, segment_sum, select_scatter,
+    slice_scatter, strided_slice, take, tensor_scatter_add, tensor_scatter_div, tensor_scatter_elements,
+    tensor_scatter_max, tensor_scatter_min, tensor_scatter_mul, tensor_scatter_sub, tensor_scatter_update,
+    tensor_slice as slice, unravel_index, unsorted_segment_max, unsorted_segment_min, unsorted_segment_prod,
+    unsorted_segment_sum, where,
 )
 from mindspore.ops.function.loss import (
     binary_cross_entropy, binary_cross_entropy_with_logits, cosine_embedding_loss, cross_entropy, ctc_loss,
     gaussian_nll_loss, hinge_embedding_loss, huber_loss, kl_div, l1_loss, margin_ranking_loss, mse_loss,
-    multi_margin_loss, multilabel_soft_margin_loss, nll_loss, poisson_nll_loss, smooth_l1_loss, soft_margin_loss,
-    triplet_margin_loss,
+    multi_margin_loss, multilabel_margin_loss, multilabel_soft_margin_loss, nll_loss, poisson_nll_loss, smooth_l1_loss,
+    soft_margin_loss, triplet_margin_loss,
 )
 from mindspore.ops.function.normalization import (
     batch_norm, bias_add, group_norm, l2_normalize, layer_norm, lrn, rms_norm,
@@ -88,12 +100,13 @@ from mindspore.ops.function.pooling import (
 )
 from mindspore.ops.function.products import (
     addbmm, addmm, addmm as addmv, addr, baddbmm, batch_dot, bidense, block_diag, bmm, cartesian_prod, cdist,
-    clip_by_global_norm, clip_by_norm, cosine_similarity, cov, cross, dense, dist, dot, einsum, inner, kron,
-    matrix_norm, matrix_power, mm, norm, outer, outer as ger, pdist, renorm, tensor_dot, trace, vecdot,
+    clip_by_global_norm, clip_by_norm, combinations, cosine_similarity, cov, cross, dense, dist, dot, einsum, inner,
+    kron, matrix_norm, matrix_power, mm, norm, outer, outer as ger, pdist, renorm, tensor_dot, trace, vecdot,
 )
 from mindspore.ops.function.random import (
-    bernoulli, dropout, dropout1d, dropout2d, dropout3d, laplace, multinomial, normal, rand, rand_like, randint,
-    randint_like, randn, randn_like, random_categorical, randperm, shuffle, standard_laplace, standard_normal, uniform,
+    bernoulli, choice_with_mask, dropout, dropout1d, dropout2d, dropout3d, gamma, laplace, multinomial, normal, poisson,
+    rand, rand_like, randint, randint_like, randn, randn_like, random_categorical, random_gamma, random_poisson,
+    randperm, shuffle, standard_laplace, standard_normal, uniform,
 )
 from mindspore.ops.function.reduction import (
     all, amax, amax as reduce_max, amin, aminmax, amin as reduce_min, any, argmax, argmin, count_nonzero, cummax,
@@ -105,12 +118,26 @@ from mindspore.ops.function.shaping import (
     channel_shuffle, chunk, column_stack, diag, diag_embed, diagflat, diagonal, dsplit, dstack, dtype, dyn_shape,
     expand_as, expand_dims, flatten, flip, fliplr, flipud, hsplit, hstack, matrix_band_part, mirror_pad, movedim,
     movedim as moveaxis, narrow, numel, numel as size, pad, pixel_shuffle, pixel_unshuffle, rank, ravel,
-    repeat_elements, repeat_interleave, reshape, reverse, reverse_sequence, roll, rot90, shape, split, squeeze, stack,
-    swapaxes, swapaxes as swapdims, t, tensor_split, tile, transpose, transpose as permute, tril, triu, unbind,
-    unsqueeze, unstack, view_as, vsplit, vstack, vstack as row_stack,
+    repeat_elements, repeat_interleave, reshape, reshape as reshape_, reverse, reverse_sequence, roll, rot90, shape,
+    shape as coo_tensor_get_dense_shape, shape as csr_tensor_get_dense_shape, shape as row_tensor_get_dense_shape,
+    shape as shape_, split, squeeze, stack, swapaxes, swapaxes as swapdims, t, tensor_split, tile, transpose,
+    transpose as permute, tril, triu, unbind, unsqueeze, unstack, view_as, vsplit, vstack, vstack as row_stack,
 )
 from mindspore.ops.function.sorting import (
-    argsort, bucketize, kthvalue, median, msort, quantile, searchsorted, sort, top_k, topk, unique, unique_consecutive,
+    argsort, bucketize, intopk, kthvalue, median, msort, nanmedian, nanquantile, quantile, searchsorted, sort, top_k,
+    topk, unique, unique_consecutive,
+)
+from mindspore.ops.function.sparse import (
+    coo_abs, coo_acos, coo_acosh, coo_asin, coo_asinh, coo_atan, coo_atanh, coo_ceil, coo_cos, coo_cosh, coo_exp,
+    coo_expm1, coo_floor, coo_inv, coo_isfinite, coo_isinf, coo_isnan, coo_log, coo_log1p, coo_neg, coo_relu, coo_relu6,
+    coo_round, coo_sigmoid, coo_sin, coo_sinh, coo_softsign, coo_sqrt, coo_square, coo_tan, coo_tanh, csr_abs, csr_acos,
+    csr_acosh, csr_asin, csr_asinh, csr_atan, csr_atanh, csr_ceil, csr_cos, csr_cosh, csr_div, csr_exp, csr_expm1,
+    csr_floor, csr_inv, csr_isfinite, csr_isinf, csr_isnan, csr_log, csr_log1p, csr_mul, csr_mv, csr_neg,
+    csr_reduce_sum, csr_relu, csr_relu6, csr_round, csr_sigmoid, csr_sin, csr_sinh, csr_softmax, csr_softsign, csr_sqrt,
+    csr_square, csr_tan, csr_tanh, csr_to_coo, csr_to_dense, dense_to_sparse_coo, dense_to_sparse_csr,
+    indices_of as coo_tensor_get_indices, indices_of as csr_tensor_get_indices, indices_of as row_tensor_get_indices,
+    indptr_of as csr_tensor_get_indptr, row_tensor_add, sparse_segment_mean, values_of as coo_tensor_get_values,
+    values_of as csr_tensor_get_values, values_of as row_tensor_get_values,
 )
 from mindspore.ops.function.special import (
     bessel_i0, bessel_i0 as i0, bessel_i0e, bessel_i1, bessel_i1e, bessel_j0, bessel_j1, bessel_k0, bessel_k0e,

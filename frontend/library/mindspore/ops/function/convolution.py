@@ -125,3 +125,9 @@ def fold(
     places = [(n - span) // step + 1 for n, span, step in zip(extents, window.spans, window.strides)]
     patches = movedim(input.reshape((len(input), -1, *window.sizes, *places)), 0, 3)
     return window.padded(window.overlaid(patches, extents), [(-before, -after) for before, after in pairs])
+
+
+def col2im(
+    input_x: Tensor, output_size: Any, kernel_size: Ints, dilation: Ints, padding_value: Ints, stride: Ints
+) -> Tensor:
+    return fold(input_x, output_size, kernel_size, dilation, padding_value, stride)

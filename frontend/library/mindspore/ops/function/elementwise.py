@@ -320,3 +320,11 @@ def div_no_nan(x: Operand, y: Operand) -> Tensor:
 def real_div(x: Operand, y: Operand) -> Tensor:
     """Keeps the dtype of integers, and truncates them."""
     return _msc.div(x, y) if isinstance(all_types[_msc.result_type(x, y)], Float) else truncate_div(x, y)
+
+
+def is_nonzero(input: Tensor) -> bool:
+    return bool(input)
+
+
+def population_count(input_x: Tensor) -> Tensor:
+    return addn([(input_x >> bit) & 1 for bit in range(8 * input_x.itemsize)]).byte()

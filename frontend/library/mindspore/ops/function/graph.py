@@ -116,3 +116,34 @@ def is_sequence_shape_unknown(sequence: Any) -> bool:
 
 def scalar_cast(input_x: Any, input_y: Any) -> Any:
     return Tensor(input_x, input_y).item()
+
+
+def make_dict(keys: Any, values: Any) -> dict[Any, Any]:
+    return dict(zip(keys, values, strict=True))
+
+
+def in_dict(key: Any, mapping: dict[Any, Any]) -> bool:
+    return key in mapping
+
+
+def not_in_dict(key: Any, mapping: dict[Any, Any]) -> bool:
+    return key not in mapping
+
+
+def tuple_reversed(items: tuple[Any, ...]) -> tuple[Any, ...]:
+    return items[::-1]
+
+
+def zip_operation(*sequences: Any) -> tuple[Any, ...]:
+    return tuple(zip(*sequences))
+
+
+def mixed_precision_cast(dst_dtype: Any, x: Any) -> Any:
+    if isinstance(x, (tuple, list)):
+        return tuple([mixed_precision_cast(dst_dtype, item) for item in x])
+    return x.astype(dst_dtype) if isinstance(x, Tensor) and isinstance(x.dtype, dtype.Float) else x
+
+
+def move_to(input: Tensor, to: str = "CPU", blocking: bool = True) -> Tensor:
+    """Data goes to whichever device uses it."""
+    return identity(input)

@@ -242,6 +242,22 @@ def scatter_nd_sub(input_x: Tensor, indices: Tensor, updates: Tensor, use_lockin
     return assign(input_x, tensor_scatter_sub(input_x, indices, updates))
 
 
+def scatter_nd_mul(input_x: Tensor, indices: Tensor, updates: Tensor, use_locking: bool = False) -> Tensor:
+    return assign(input_x, tensor_scatter_mul(input_x, indices, updates))
+
+
+def scatter_nd_div(input_x: Tensor, indices: Tensor, updates: Tensor, use_locking: bool = False) -> Tensor:
+    return assign(input_x, tensor_scatter_div(input_x, indices, updates))
+
+
+def scatter_nd_max(input_x: Tensor, indices: Tensor, updates: Tensor, use_locking: bool = False) -> Tensor:
+    return assign(input_x, tensor_scatter_max(input_x, indices, updates))
+
+
+def scatter_nd_min(input_x: Tensor, indices: Tensor, updates: Tensor, use_locking: bool = False) -> Tensor:
+    return assign(input_x, tensor_scatter_min(input_x, indices, updates))
+
+
 def unsorted_segment_sum(input_x: Tensor, segment_ids: Tensor, num_segments: Any) -> Tensor:
     """Negative ids are dropped."""
     count = int(num_segments)
@@ -292,3 +308,46 @@ def inplace_add(x: Tensor, v: Tensor, indices: Any) -> Tensor:
 
 def inplace_sub(x: Tensor, v: Tensor, indices: Any) -> Tensor:
     return inplace_add(x, -v, indices)
+
+
+def _segment_count(segment_ids: Tensor) -> int:
+    return int(segment_ids[-1]) + 1
+
+
+def _sorted_segments(reduce: Function, x: Tensor, segment_ids: Tensor) -> Tensor:
+    """An empty segment gives zero."""
+    count = _segment_count(segment_ids)
+    sizes = unsorted_segment_sum(_msc.broadcast(Tensor(1), x.shape), segment_ids, count)
+    return _msc.select(sizes > 0, reduce(x, segment_ids, count), 0)
+
+
+def segment_sum(input_x: Tensor, segment_ids: Tensor) -> Tensor:
+    return unsorted_segment_sum(input_x, segment_ids, _segment_count(segment_ids))
+
+
+def segment_mean(input_x: Tensor, segment_ids: Tensor) -> Tensor:
+    sizes = segment_sum(_msc.broadcast(Tensor(1), input_x.shape), segment_ids)
+    return _msc.cast(segment_sum(input_x, segment_ids) / _msc.max(sizes, 1), input_x._code)
+
+
+def segment_prod(input_x: Tensor, segment_ids: Tensor) -> Tensor:
+    return unsorted_segment_prod(input_x, segment_ids, _segment_count(segment_ids))
+
+
+def segment_max(input_x: Tensor, segment_ids: Tensor) -> Tensor:
+    return _sorted_segments(unsorted_segment_max, input_x, segment_ids)
+
+
+def segment_min(input_x: Tensor, segment_ids: Tensor) -> Tensor:
+    return _sorted_segments(unsorted_segment_min, input_x, segment_ids)
+
+
+def diagonal_scatter(input: Tensor, src: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1) -> Tensor:
+    steps = _msc.iota(Tensor, src.shape[-1])
+    key = (..., steps + max(-offset, 0), steps + max(offset, 0))
+    return movedim(updated(movedim(input, (dim1, dim2), (-2, -1)), key, src), (-2, -1), (dim1, dim2))
+
+
+def unravel_index(indices: Tensor, dims: Tensor) -> Tensor:
+    strides = (_msc.cumprod(dims[::-1], 0)[::-1] // dims).reshape((-1,) + (1,) * indices.ndim)
+    return indices // strides % dims.reshape(strides.shape)

@@ -145,6 +145,15 @@ def multi_margin_loss(
     return reduced(loss if weight is None else loss * weight[target], reduction)
 
 
+def multilabel_margin_loss(input: Tensor, target: Tensor, reduction: str = "mean") -> Tensor:
+    """Each row of `target` lists classes, up to its first negative entry."""
+    listed = _msc.cumsum((target < 0).int(), -1) == 0
+    is_target = ((target[..., None] == positions(input, -1)) & listed[..., None]).any(-2)
+    excess = relu(1 - gather_elements(input, -1, _msc.max(target, 0))[..., None] + input[..., None, :])
+    counted = listed[..., None] & ~is_target[..., None, :]
+    return reduced(_msc.sum(select(counted, excess, 0), (-2, -1)) / input.shape[-1], reduction)
+
+
 def triplet_margin_loss(
     anchor: Tensor,
     positive: Tensor,

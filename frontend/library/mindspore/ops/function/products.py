@@ -1,5 +1,6 @@
 """Matrix and tensor products, norms and distances."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -132,6 +133,11 @@ def cartesian_prod(*inputs: Tensor) -> Tensor:
     if len(inputs) == 1:
         return inputs[0].copy()
     return stack(meshgrid(*inputs, indexing="ij"), -1).reshape(-1, len(inputs))
+
+
+def combinations(input: Tensor, r: int = 2, with_replacement: bool = False) -> Tensor:
+    choose = itertools.combinations_with_replacement if with_replacement else itertools.combinations
+    return input[Tensor(list(choose(range(len(input)), r))).long()]
 
 
 def _labels(term: str, rank: int) -> list[str]:

@@ -9,6 +9,7 @@ from mindspore.common import seed as source
 from mindspore.common.dtype import Float, Type, code_of, float32, float64, int32, int64
 from mindspore.common.tensor import Tensor, as_tensor
 from mindspore.ops.function.sorting import searchsorted, topk
+from mindspore.ops.function.special import igammac
 
 
 def rand(*size: Any, dtype: Type | None = None, seed: int | None = None) -> Tensor:
@@ -87,6 +88,52 @@ def multinomial(input: Tensor, num_samples: int, replacement: bool = True, seed:
 
 def random_categorical(logits: Tensor, num_sample: int, seed: int = 0, dtype: Type = int64) -> Tensor:
     return multinomial(logits.softmax(-1), num_sample, True, seed or None).astype(dtype)
+
+
+def standard_gamma(shape: Ints, alpha: Tensor, seed: int | None = None) -> Tensor:
+    """Marsaglia and Tsang's method for `alpha + 1`, scaled back. A try succeeds more than 95 times in 100."""
+    alpha, tries = _msc.stop_gradient(alpha).astype(float64), 12
+    draws = source.uniform((3, tries, *as_tuple(shape)), float64, seed)
+    d, x = alpha + 2 / 3, _msc.erfinv(2 * draws[0] - 1) * 2**0.5
+    v = (1 + x / _msc.sqrt(9 * d)) ** 3
+    accepted = (v > 0) & (_msc.log(draws[1]) < x * x / 2 + d - d * v + d * _msc.log(_msc.abs(v)))
+    return d * v.gather(0, _msc.argmax(accepted.int(), 0, True))[0] * draws[2, 0] ** (1 / alpha)
+
+
+def gamma(shape: Ints, alpha: Tensor, beta: Tensor, seed: int | None = None) -> Tensor:
+    return (standard_gamma(_shape(shape, alpha, beta), alpha, seed) * beta).astype(float32)
+
+
+def random_gamma(shape: Tensor, alpha: Tensor, seed: int | None = None) -> Tensor:
+    return standard_gamma((*shape.tolist(), *alpha.shape), alpha, seed).astype(alpha.dtype)
+
+
+def _poisson(shape: Ints, rate: Tensor, seed: int | None) -> Tensor:
+    """Inverts the distribution function by bisection."""
+    rate, draws = _msc.stop_gradient(rate).astype(float64), source.uniform(shape, float64, seed)
+    low = draws * 0
+    high = low + _msc.ceil(rate + 10 * _msc.sqrt(rate) + 30)
+    while (low < high).any():
+        middle = _msc.floor((low + high) / 2)
+        is_enough = igammac(middle + 1, rate + low * 0) >= draws
+        low, high = _msc.select(is_enough, low, middle + 1), _msc.select(is_enough, middle, high)
+    return high
+
+
+def poisson(shape: Ints, mean: Tensor, seed: int | None = None) -> Tensor:
+    return _poisson(_shape(shape, mean), mean, seed).astype(int32)
+
+
+def random_poisson(shape: Tensor, rate: Tensor, seed: int | None = None, dtype: Type = float32) -> Tensor:
+    return _poisson((*shape.tolist(), *rate.shape), rate, seed).astype(dtype)
+
+
+def choice_with_mask(input_x: Tensor, count: int = 256, seed: int | None = None) -> tuple[Tensor, Tensor]:
+    """The positions of up to `count` true elements, padded with zeros, and which rows are real."""
+    places = shuffle(input_x.nonzero(), seed)[:count]
+    padded = _msc.full(Tensor, (count, input_x.ndim), 0, int32._code)
+    padded[: len(places)] = places
+    return padded, _msc.iota(Tensor, count) < len(places)
 
 
 def keep_mask(shape: Ints, p: float, seed: int | None = None) -> Tensor:

@@ -66,6 +66,26 @@ def quantile(input: Tensor, q: Any, axis: int | None = None, keepdims: bool = Fa
     return result.reshape(place.shape + _msc.sum(input, axis, True).shape) if keepdims else result
 
 
+def nanmedian(input: Tensor, axis: int = -1, keepdims: bool = False) -> tuple[Tensor, Tensor]:
+    middle = _msc.max((input == input).sum(axis, keepdims=True) - 1, 0) // 2
+    index = gather_elements(_msc.argsort(input, axis), axis, middle)
+    value = gather_elements(input, axis, index)
+    return (value, index) if keepdims else (squeeze(value, axis), squeeze(index, axis))
+
+
+def nanquantile(input: Tensor, q: Any, axis: int | None = None, keepdims: bool = False) -> Tensor:
+    ordered = sort(input.reshape(-1) if axis is None else movedim(input, axis, 0), 0)[0]
+    fractions = _msc.array(Tensor, q, input._code)
+    place = fractions.reshape((-1,) + (1,) * (ordered.ndim - 1)) * _msc.max((ordered == ordered).sum(0) - 1, 0)
+    below, above = [gather_elements(ordered, 0, near(place).astype(int64)) for near in (_msc.floor, _msc.ceil)]
+    result = below + (above - below) * (place - _msc.floor(place))
+    return result.reshape(fractions.shape + _msc.sum(input, axis, keepdims).shape)
+
+
+def intopk(x1: Tensor, x2: Tensor, k: int) -> Tensor:
+    return (x1 > gather_elements(x1, 1, x2[:, None])).sum(1) < k
+
+
 def searchsorted(
     sorted_sequence: Tensor,
     values: Any,

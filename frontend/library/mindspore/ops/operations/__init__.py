@@ -2,6 +2,9 @@
 
 from mindspore.ops.operations.math_ops import *
 from mindspore.ops.operations.scientific_ops import *
+from mindspore.ops.operations.optimizer_ops import *
+from mindspore.ops.operations.image_ops import *
+from mindspore.ops.operations.random_ops import *
 from mindspore.ops.operations.array_ops import *
 from mindspore.ops.operations.other_ops import *
 from mindspore.ops.operations.nn_ops import *

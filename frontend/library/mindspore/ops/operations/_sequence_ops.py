@@ -1,14 +1,54 @@
-"""Primitives on tuples and lists."""
+"""Primitives on tuples and lists. None of them changes its input."""
 
+import operator
+from typing import Any
+
+from mindspore._arguments import product
 from mindspore.common.tensor import Tensor
-from mindspore.ops.function.elementwise import addn
-from mindspore.ops.primitive import plain
+from mindspore.ops import function as F
+from mindspore.ops.primitive import plain, primitive
 
-SequenceAddN = plain("SequenceAddN", addn)
-SequenceLen = plain("SequenceLen", len)
+
+def _inserted(items: list[Any], index: int, item: Any) -> list[Any]:
+    return [*items[:index], item, *items[index:]]
+
+
+def _with_slice(items: Any, new: Any, start: int, stop: int, step: int) -> Any:
+    return F.tuple_setitem(items, slice(start, stop, step), new)
+
+
+def _zeros_like(items: Any) -> Any:
+    zeros = [F.zeros_like(item) if isinstance(item, Tensor) else item * 0 for item in items]
+    return tuple(zeros) if isinstance(items, tuple) else zeros
+
+
+InSequence = plain("InSequence", lambda item, items: item in items)
+ListAppend = plain("ListAppend", lambda items, item: [*items, item])
+ListInsert = plain("ListInsert", _inserted)
 ListToTuple = plain("ListToTuple", tuple)
+SequenceAdd = plain("SequenceAdd", operator.add)
+SequenceAddN = plain("SequenceAddN", F.addn)
+SequenceCount = plain("SequenceCount", lambda items, item: items.count(item))
+SequenceIndex = plain("SequenceIndex", lambda items, *where: items.index(*where))
+SequenceLen = sequence_len = plain("sequence_len", len)
+SequenceMax = plain("SequenceMax", max)
+SequenceMin = plain("SequenceMin", min)
+SequenceMul = plain("SequenceMul", operator.mul)
+SequenceSlice = plain("SequenceSlice", lambda items, start, stop, step: items[start:stop:step])
+SequenceSliceSetItem = plain("SequenceSliceSetItem", _with_slice)
+SequenceStack = primitive("SequenceStack", lambda self, items: F.stack(items, self.axis), axis=0)
+SequenceUnstack = primitive("SequenceUnstack", lambda self, x: F.unstack(x, self.axis), axis=0)
+SequenceZerosLike = plain("SequenceZerosLike", _zeros_like)
+TensorToList = plain("TensorToList", lambda x: x.reshape(-1).tolist())
+TensorToScalar = plain("TensorToScalar", lambda x: x.item())
+TensorToTuple = plain("TensorToTuple", lambda x: tuple(x.reshape(-1).tolist()))
 TupleToList = plain("TupleToList", list)
 TupleToTensor = ListToTensor = plain("TupleToTensor", lambda items, dtype=None: Tensor(items, dtype))
-TensorToList = plain("TensorToList", lambda x: x.reshape(-1).tolist())
-TensorToTuple = plain("TensorToTuple", lambda x: tuple(x.reshape(-1).tolist()))
-TensorToScalar = plain("TensorToScalar", lambda x: x.item())
+
+make_range = plain("make_range", lambda *bounds: tuple(range(*bounds)))
+shape_mul = plain("shape_mul", product)
+tuple_equal = list_equal = plain("tuple_equal", operator.eq)
+tuple_greater_equal = list_greater_equal = plain("tuple_greater_equal", operator.ge)
+tuple_greater_than = list_greater_than = plain("tuple_greater_than", operator.gt)
+tuple_le = list_le = plain("tuple_le", operator.le)
+tuple_lt = list_lt = plain("tuple_lt", operator.lt)

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from mindspore.common.dtype import int64
+from mindspore.common.dtype import float32, int32, int64
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
+from mindspore.ops.function.products import transposed_matmul
 from mindspore.ops.primitive import REQUIRED, plain, primitive
 
 Cast = plain("Cast", F.cast)
@@ -55,6 +56,15 @@ ScatterUpdate = plain("ScatterUpdate", F.scatter_update, use_locking=False)
 ScatterNdAdd = plain("ScatterNdAdd", F.scatter_nd_add, use_locking=False)
 ScatterNdSub = plain("ScatterNdSub", F.scatter_nd_sub, use_locking=False)
 ScatterNdUpdate = plain("ScatterNdUpdate", F.scatter_nd_update, use_locking=False)
+ScatterNdDiv = plain("ScatterNdDiv", F.scatter_nd_div, use_locking=False)
+ScatterNdMax = plain("ScatterNdMax", F.scatter_nd_max, use_locking=False)
+ScatterNdMin = plain("ScatterNdMin", F.scatter_nd_min, use_locking=False)
+ScatterNdMul = plain("ScatterNdMul", F.scatter_nd_mul, use_locking=False)
+SegmentMax = plain("SegmentMax", F.segment_max)
+SegmentMean = plain("SegmentMean", F.segment_mean)
+SegmentMin = plain("SegmentMin", F.segment_min)
+SegmentProd = plain("SegmentProd", F.segment_prod)
+SegmentSum = plain("SegmentSum", F.segment_sum)
 TensorScatterAdd = plain("TensorScatterAdd", F.tensor_scatter_add)
 TensorScatterDiv = plain("TensorScatterDiv", F.tensor_scatter_div)
 TensorScatterMax = plain("TensorScatterMax", F.tensor_scatter_max)
@@ -115,6 +125,18 @@ Triu = primitive("Triu", lambda self, x: F.triu(x, self.diagonal), diagonal=0)
 Unstack = Unpack = primitive("Unstack", lambda self, x: F.unstack(x, self.axis), axis=0, num=None)
 
 
+def _pad(self: Any, x: Tensor, paddings: Any, value: Any = None) -> Tensor:
+    amounts = paddings.tolist() if isinstance(paddings, Tensor) else paddings
+    if not self.paddings_contiguous:
+        amounts = [amount for pair in zip(amounts, amounts[len(amounts) // 2 :]) for amount in pair]
+    return F.pad(x, amounts, "replicate" if self.mode == "edge" else self.mode, value)
+
+
+def _diag_part(x: Tensor) -> Tensor:
+    half = x.shape[: x.ndim // 2]
+    return F.diagonal(x.reshape(F.shape_mul(half), -1)).reshape(half)
+
+
 def _split(self: Any, x: Tensor) -> tuple[Tensor, ...]:
     if x.shape[self.axis] % self.output_num:
         raise ValueError(f"axis {self.axis} of the shape {x.shape} does not split into {self.output_num} equal parts")
@@ -129,4 +151,44 @@ def _strided_slice(self: Any, x: Tensor, begin: Any, end: Any, strides: Any) -> 
 Split = primitive("Split", _split, axis=0, output_num=1)
 StridedSlice = primitive(
     "StridedSlice", _strided_slice, begin_mask=0, end_mask=0, ellipsis_mask=0, new_axis_mask=0, shrink_axis_mask=0
+)
+Bucketize = primitive("Bucketize", lambda self, x: F.bucketize(x, self.boundaries, right=True), boundaries=REQUIRED)
+DiagPart = plain("DiagPart", _diag_part)
+Expand = plain("Expand", F.broadcast_to)
+FillDiagonal = primitive(
+    "FillDiagonal", lambda self, x: x.fill_diagonal(self.fill_value, self.wrap), fill_value=REQUIRED, wrap=False
+)
+IndexPut = primitive("IndexPut", lambda self, x, y, key: x.index_put(key, y, bool(self.accumulate)), accumulate=0)
+InplaceAdd = primitive("InplaceAdd", lambda self, x, v: F.inplace_add(x, v, self.indices), indices=REQUIRED)
+InplaceSub = primitive("InplaceSub", lambda self, x, v: F.inplace_sub(x, v, self.indices), indices=REQUIRED)
+InplaceUpdate = primitive("InplaceUpdate", lambda self, x, v: F.inplace_update(x, v, self.indices), indices=REQUIRED)
+InplaceUpdateV2 = plain("InplaceUpdateV2", lambda x, indices, v: F.inplace_update(x, v, indices))
+LogSpace = primitive(
+    "LogSpace", lambda self, start, end: F.logspace(start, end, self.steps, self.base, dtype=self.dtype), steps=10,
+    base=10, dtype=float32,
+)  # fmt: skip
+LowerBound = primitive("LowerBound", lambda self, table, x: F.searchsorted(table, x).astype(self.out_type), out_type=int32)
+MaskedScatter = plain("MaskedScatter", lambda x, mask, updates: x.masked_scatter(mask, updates))
+Padding = primitive("Padding", lambda self, x: F.pad(x, (0, self.pad_dim_size - 1)), pad_dim_size=8)
+PadV3 = primitive("PadV3", _pad, mode="constant", paddings_contiguous=True)
+ParallelConcat = plain("ParallelConcat", F.cat)
+ScalarToArray = plain("ScalarToArray", F.scalar_to_tensor)
+ScatterAddWithAxis = primitive(
+    "ScatterAddWithAxis", lambda self, x, at, y: F.tensor_scatter_elements(x, at, y, self.axis, "add"), axis=0
+)
+ScatterNonAliasingAdd = plain("ScatterNonAliasingAdd", F.tensor_scatter_add)
+SparseGatherV2 = plain("SparseGatherV2", F.gather)
+SparseTensorDenseMatmul = primitive(
+    "SparseTensorDenseMatmul",
+    lambda self, at, values, shape, b: transposed_matmul(F.scatter_nd(at, values, shape), b, self.adjoint_st, self.adjoint_dt),
+    adjoint_st=False,
+    adjoint_dt=False,
+)
+SparseToDense = plain("SparseToDense", F.scatter_nd)
+UniqueConsecutive = primitive(
+    "UniqueConsecutive", lambda self, x: F.unique_consecutive(x, True, True), return_inverse=False, return_counts=False
+)
+UnravelIndex = plain("UnravelIndex", F.unravel_index)
+UpperBound = primitive(
+    "UpperBound", lambda self, table, x: F.searchsorted(table, x, right=True).astype(self.out_type), out_type=int32
 )

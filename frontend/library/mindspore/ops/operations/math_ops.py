@@ -115,6 +115,38 @@ SquaredDifference = plain("SquaredDifference", lambda x, y: F.square(x - y))
 SquareSumAll = plain("SquareSumAll", lambda x, y: (F.reduce_sum(x * x), F.reduce_sum(y * y)))
 
 
+def _median(self: Any, x: Tensor) -> tuple[Tensor, Tensor]:
+    median = F.nanmedian if self.ignore_nan else F.median
+    return (median(x.reshape(-1))[0], Tensor(0)) if self.global_median else median(x, self.axis, self.keep_dims)
+
+
+def _histogram(self: Any, x: Tensor, bounds: Tensor) -> Tensor:
+    place = F.clamp(F.floor((x - bounds[0]) * self.nbins / (bounds[1] - bounds[0])), 0, self.nbins - 1).long()
+    return _msc.add_at(F.zeros(self.nbins, int32), place, 1)
+
+
+def _check_numerics(x: Tensor) -> Tensor:
+    _msc.require(F.isfinite(x).all(), "RuntimeError", "CheckNumerics found a NaN or an infinity")
+    return x.copy()
+
+
+CheckNumerics = plain("CheckNumerics", _check_numerics)
+CountNonZero = primitive("CountNonZero", lambda self, x: F.count_nonzero(x, self.dims).long(), dims=None)
+FloatStatus = plain("FloatStatus", lambda x: (~F.isfinite(x)).any().float().reshape(1))
+HistogramFixedWidth = primitive("HistogramFixedWidth", _histogram, nbins=REQUIRED, dtype="int32")
+InTopK = primitive("InTopK", lambda self, scores, labels: F.intopk(scores, labels, self.k), k=REQUIRED)
+Median = primitive("Median", _median, global_median=False, axis=0, keep_dims=False, ignore_nan=False)
+Pdist = primitive("Pdist", lambda self, x: F.pdist(x, self.p), p=2.0)
+PopulationCount = plain("PopulationCount", F.population_count)
+Quantile = primitive(
+    "Quantile", lambda self, x, q: (F.nanquantile if self.ignore_nan else F.quantile)(x, q, self.dim, self.keep_dims),
+    dim=None, keep_dims=False, ignore_nan=False,
+)  # fmt: skip
+Renorm = primitive(
+    "Renorm", lambda self, x: F.renorm(x, self.p, self.dim, self.maxnorm), p=REQUIRED, dim=REQUIRED, maxnorm=REQUIRED
+)
+
+
 def _multiply(self: Any, a: Tensor, b: Tensor) -> Tensor:
     return transposed_matmul(a, b, self.transpose_a, self.transpose_b)
 
@@ -131,6 +163,7 @@ def _reduction(name: str, reduce: Function, **more: Any) -> Any:
     return primitive(name, call, keep_dims=False, **more)
 
 
+EuclideanNorm = _reduction("EuclideanNorm", lambda x, axis, keep_dims: F.vector_norm(x, 2, axis, keep_dims))
 ReduceAll = _reduction("ReduceAll", F.all)
 ReduceAny = _reduction("ReduceAny", F.any)
 ReduceMax = _reduction("ReduceMax", F.amax)

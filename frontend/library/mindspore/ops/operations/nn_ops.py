@@ -11,7 +11,7 @@ from mindspore.ops.function.windows import Window
 from mindspore.ops.primitive import REQUIRED, plain, primitive
 
 Dense = plain("Dense", F.dense)
-FastGeLU = plain("FastGeLU", F.fast_gelu)
+FastGeLU = FastGelu = plain("FastGeLU", F.fast_gelu)
 HSigmoid = plain("HSigmoid", F.hardsigmoid)
 HSwish = plain("HSwish", F.hardswish)
 Mish = plain("Mish", F.mish)
@@ -25,7 +25,7 @@ Softsign = plain("Softsign", F.softsign)
 Tanh = plain("Tanh", F.tanh)
 CeLU = primitive("CeLU", lambda self, x: F.celu(x, self.alpha), alpha=1.0)
 Elu = primitive("Elu", lambda self, x: F.elu(x, self.alpha), alpha=1.0)
-GeLU = plain("GeLU", lambda x: F.gelu(x, "tanh"))
+GeLU = Gelu = plain("GeLU", lambda x: F.gelu(x, "tanh"))
 GLU = primitive("GLU", lambda self, x: F.glu(x, self.axis), axis=-1)
 HShrink = primitive("HShrink", lambda self, x: F.hardshrink(x, self.lambd), lambd=0.5)
 LogSoftmax = primitive("LogSoftmax", lambda self, x: F.log_softmax(x, self.axis), axis=-1)
@@ -68,6 +68,33 @@ SmoothL1Loss = primitive(
 )
 SoftmaxCrossEntropyWithLogits = plain(
     "SoftmaxCrossEntropyWithLogits", lambda x, y: (F.cross_entropy(x, y, reduction="none"), F.softmax(x) - y)
+)
+
+
+def _nll_loss(self: Any, scores: Tensor, labels: Tensor, weight: Tensor) -> tuple[Tensor, Tensor]:
+    counted = labels != self.ignore_index
+    total = F.reduce_sum(weight[labels * counted] * counted)
+    return F.nll_loss(scores, labels, weight, self.ignore_index, self.reduction), total
+
+
+NLLLoss = primitive("NLLLoss", _nll_loss, reduction="mean", ignore_index=-100)
+MultiMarginLoss = primitive(
+    "MultiMarginLoss",
+    lambda self, x, y, weight=None: F.multi_margin_loss(x, y, self.p, self.margin, weight, self.reduction),
+    p=1,
+    margin=1.0,
+    reduction="mean",
+)
+SoftMarginLoss = primitive(
+    "SoftMarginLoss", lambda self, x, y: F.soft_margin_loss(x, y, self.reduction), reduction="mean"
+)
+TripletMarginLoss = primitive(
+    "TripletMarginLoss",
+    lambda self, *inputs: F.triplet_margin_loss(*inputs, p=self.p, eps=self.eps, swap=self.swap, reduction=self.reduction),
+    p=2,
+    swap=False,
+    eps=1e-6,
+    reduction="mean",
 )
 
 
@@ -127,13 +154,6 @@ def _dropout(self: Any, x: Tensor) -> tuple[Tensor, Tensor]:
     return x * mask / self.keep_prob, mask
 
 
-def _apply_momentum(
-    self: Any, variable: Tensor, velocity: Tensor, rate: Any, gradient: Tensor, momentum: Any
-) -> Tensor:
-    F.assign(velocity, velocity * momentum + gradient)
-    return F.assign_sub(variable, rate * (gradient + velocity * momentum if self.use_nesterov else velocity))
-
-
 _KERNEL: dict[str, Any] = {"out_channel": REQUIRED, "kernel_size": REQUIRED}
 _STEPS: dict[str, Any] = {"stride": 1, "dilation": 1, "group": 1, "data_format": "NCHW"}
 _POOL: dict[str, Any] = {"kernel_size": 1, "strides": 1, "pad_mode": "valid", "data_format": "NCHW"}
@@ -151,5 +171,3 @@ AvgPool = primitive("AvgPool", _avg_pool, **_POOL)
 BatchNorm = primitive("BatchNorm", _batch_norm, is_training=False, epsilon=1e-5, momentum=0.1, data_format="NCHW")
 LayerNorm = primitive("LayerNorm", _layer_norm, begin_norm_axis=1, begin_params_axis=1, epsilon=1e-7)
 Dropout = primitive("Dropout", _dropout, keep_prob=0.5, Seed0=0, Seed1=0)
-ApplyGradientDescent = plain("ApplyGradientDescent", lambda variable, rate, delta: F.assign_sub(variable, rate * delta))
-ApplyMomentum = primitive("ApplyMomentum", _apply_momentum, use_nesterov=False, use_locking=False, gradient_scale=1.0)

@@ -1,11 +1,14 @@
-"""Primitives for effects, control flow and random numbers."""
+"""Primitives for effects and control flow."""
 
 from typing import Any
 
 import _msc
+from mindspore._arguments import as_tuple
 from mindspore._typing import Function
+from mindspore.common.dtype import int32
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
+from mindspore.ops.function.differentiation import with_gradient
 from mindspore.ops.primitive import REQUIRED, plain, primitive
 
 Assign = plain("Assign", F.assign)
@@ -24,6 +27,17 @@ TensorToTuple = plain("TensorToTuple", lambda x: tuple(x.reshape(-1).tolist()))
 def _hook_backward(self: Any, *inputs: Tensor) -> Any:
     hooked = F.insert_gradient_of(self.hook_fn, inputs)
     return hooked[0] if len(inputs) == 1 else hooked
+
+
+def _morph(self: Any, *args: Any, **kwargs: Any) -> Any:
+    return self.fn(*args, **kwargs) if self.bprop_fn is None else with_gradient(self.fn, self.bprop_fn, args)
+
+
+def _py_func(self: Any, *inputs: Tensor) -> Any:
+    results = self.fn(*[F.stop_gradient(x).asnumpy() for x in inputs])
+    if not self.out_types:
+        return Tensor([0], int32)
+    return tuple([Tensor(result, dtype) for result, dtype in zip(as_tuple(results), self.out_types, strict=True)])
 
 
 def _while_loop(cond_func: Function, loop_func: Function, init_val: Any) -> Any:
@@ -52,11 +66,9 @@ HookBackward = primitive("HookBackward", _hook_backward, hook_fn=REQUIRED, cell_
 WhileLoop = plain("WhileLoop", _while_loop)
 ForiLoop = plain("ForiLoop", _fori_loop)
 Scan = plain("Scan", _scan)
-
-# Their seeds are accepted, but the numbers come from the stream that `set_seed` starts.
-Multinomial = plain("Multinomial", F.multinomial, seed=0, seed2=0)
-RandomShuffle = plain("RandomShuffle", F.shuffle, seed=0, seed2=0)
-StandardLaplace = plain("StandardLaplace", F.standard_laplace, seed=0, seed2=0)
-StandardNormal = plain("StandardNormal", F.standard_normal, seed=0, seed2=0)
-UniformInt = plain("UniformInt", lambda shape, low, high: F.randint(low, high, shape, dtype=low.dtype), seed=0, seed2=0)
-UniformReal = plain("UniformReal", F.rand, seed=0, seed2=0)
+IdentityN = plain("IdentityN", lambda tensors: tuple([F.identity(x) for x in tensors]))
+Morph = primitive("Morph", _morph, fn=REQUIRED, infer_shape=REQUIRED, infer_dtype=REQUIRED, bprop_fn=None)
+PyFunc = primitive(
+    "PyFunc", _py_func, fn=REQUIRED, in_types=REQUIRED, in_shapes=REQUIRED, out_types=REQUIRED, out_shapes=REQUIRED,
+    stateful=True,
+)  # fmt: skip

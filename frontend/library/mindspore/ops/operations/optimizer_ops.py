@@ -1,0 +1,218 @@
+"""Primitives that take one step of an optimizer, and write the weight and its state in place."""
+
+from typing import Any
+
+import _msc
+
+from mindspore._typing import Function, Operand
+from mindspore.common.tensor import Tensor
+from mindspore.ops import function as F
+from mindspore.ops.primitive import REQUIRED, plain, primitive
+
+
+def _blend(average: Tensor, value: Tensor, decay: Operand) -> Tensor:
+    return F.assign(average, average * decay + value * (1 - decay))
+
+
+def _shrunk(x: Tensor, rate: Operand, l1: Operand, l2: Operand) -> Tensor:
+    """The proximal step of L1 and L2 penalties."""
+    return F.sign(x) * F.maximum(F.abs(x) - rate * l1, 0) / (1 + rate * l2)
+
+
+def _momentum(self: Any, var: Tensor, velocity: Tensor, lr: Any, grad: Tensor, momentum: Any) -> Tensor:
+    F.assign(velocity, velocity * momentum + grad)
+    return F.assign_sub(var, lr * (grad + velocity * momentum if self.use_nesterov else velocity))
+
+
+def _keras_momentum(self: Any, var: Tensor, accum: Tensor, lr: Any, grad: Tensor, momentum: Any) -> Any:
+    F.assign(accum, accum * momentum - grad * lr)
+    return F.assign_add(var, accum * momentum - grad * lr if self.use_nesterov else accum), accum
+
+
+def _sgd(self: Any, var: Tensor, grad: Tensor, lr: Tensor, accum: Tensor, momentum: Tensor, stat: Tensor) -> Tensor:
+    """`stat` is positive before the first step."""
+    grad = grad + var * self.weight_decay
+    velocity = F.where(stat > 0, grad, accum * momentum + grad * (1 - self.dampening))
+    F.assign(accum, F.where(momentum > 0, velocity, accum))
+    F.assign(stat, F.where((momentum > 0) & (stat > 0), 0, stat))
+    return F.assign_sub(var, lr * F.where(momentum > 0, grad + accum * momentum if self.nesterov else accum, grad))
+
+
+def _adam_step(self: Any, m: Tensor, v: Tensor, *inputs: Any) -> Tensor:
+    power1, power2, lr, beta1, beta2, epsilon, grad = inputs
+    _blend(m, grad, beta1)
+    _blend(v, grad * grad, beta2)
+    direction = m * beta1 + grad * (1 - beta1) if self.use_nesterov else m
+    return -lr * (1 - power2) ** 0.5 / (1 - power1) * direction / (F.sqrt(v) + epsilon)
+
+
+def _adam(self: Any, var: Tensor, m: Tensor, v: Tensor, *inputs: Any) -> Any:
+    return F.assign_add(var, _adam_step(self, m, v, *inputs)), m, v
+
+
+def _adam_weight_decay(var: Tensor, m: Tensor, v: Tensor, *inputs: Any) -> Any:
+    lr, beta1, beta2, epsilon, decay, grad = inputs
+    step = _blend(m, grad, beta1) / (F.sqrt(_blend(v, grad * grad, beta2)) + epsilon)
+    return F.assign_sub(var, lr * (step + decay * var)), m, v
+
+
+def _amsgrad(var: Tensor, m: Tensor, v: Tensor, peak: Tensor, *inputs: Any) -> Any:
+    power1, power2, lr, beta1, beta2, epsilon, grad = inputs
+    F.assign(peak, F.maximum(peak, _blend(v, grad * grad, beta2)))
+    rate = lr * (1 - power2) ** 0.5 / (1 - power1)
+    return F.assign_sub(var, rate * _blend(m, grad, beta1) / (F.sqrt(peak) + epsilon)), m, v, peak
+
+
+def _adamax(var: Tensor, m: Tensor, v: Tensor, *inputs: Any) -> Any:
+    power1, lr, beta1, beta2, epsilon, grad = inputs
+    F.assign(v, F.maximum(v * beta2, F.abs(grad)))
+    return F.assign_sub(var, lr / (1 - power1) * _blend(m, grad, beta1) / (v + epsilon)), m, v
+
+
+def _adadelta(var: Tensor, accum: Tensor, steps: Tensor, lr: Any, rho: Any, epsilon: Any, grad: Tensor) -> Any:
+    step = F.sqrt(steps + epsilon) / F.sqrt(_blend(accum, grad * grad, rho) + epsilon) * grad
+    _blend(steps, step * step, rho)
+    return F.assign_sub(var, lr * step), accum, steps
+
+
+def _adagrad(self: Any, var: Tensor, accum: Tensor, lr: Any, grad: Tensor) -> Any:
+    if self.update_slots:
+        F.assign_add(accum, grad * grad)
+    return F.assign_sub(var, lr * grad / (F.sqrt(accum) + getattr(self, "epsilon", 0))), accum
+
+
+def _adagrad_dual(var: Tensor, total: Tensor, squares: Tensor, grad: Tensor, *inputs: Any) -> Tensor:
+    lr, l1, l2, step = inputs
+    F.assign_add(total, grad)
+    F.assign_add(squares, grad * grad)
+    pull = F.sign(total) * F.maximum(F.abs(total) - l1 * step, 0)
+    return F.assign(var, -lr * pull / (l2 * step * lr + F.sqrt(squares)))
+
+
+def _proximal_adagrad(var: Tensor, accum: Tensor, lr: Any, l1: Any, l2: Any, grad: Tensor) -> Any:
+    rate = lr / F.sqrt(F.assign_add(accum, grad * grad))
+    return F.assign(var, _shrunk(var - rate * grad, rate, l1, l2)), accum
+
+
+def _proximal_descent(var: Tensor, alpha: Any, l1: Any, l2: Any, delta: Tensor) -> Tensor:
+    return F.assign(var, _shrunk(var - alpha * delta, alpha, l1, l2))
+
+
+def _ftrl(var: Tensor, accum: Tensor, linear: Tensor, grad: Tensor, lr: Any, l1: Any, l2: Any, lr_power: Any) -> Tensor:
+    before = accum**-lr_power
+    after = F.assign_add(accum, grad * grad) ** -lr_power
+    F.assign_add(linear, grad - (after - before) / lr * var)
+    return F.assign(var, (F.clamp(linear, -l1, l1) - linear) / (after / lr + 2 * l2))
+
+
+def _rmsprop(var: Tensor, squares: Tensor, moment: Tensor, lr: Any, grad: Tensor, *inputs: Any) -> Tensor:
+    decay, momentum, epsilon = inputs
+    step = lr * grad / F.sqrt(_blend(squares, grad * grad, decay) + epsilon)
+    return F.assign_sub(var, F.assign(moment, moment * momentum + step))
+
+
+def _centred_rmsprop(var: Tensor, mean: Tensor, squares: Tensor, moment: Tensor, grad: Tensor, *inputs: Any) -> Tensor:
+    lr, decay, momentum, epsilon = inputs
+    variance = _blend(squares, grad * grad, decay) - _blend(mean, grad, decay) ** 2
+    return F.assign_sub(var, F.assign(moment, moment * momentum + lr * grad / F.sqrt(variance + epsilon)))
+
+
+def _add_sign(var: Tensor, m: Tensor, lr: Any, alpha: Any, sign_decay: Any, beta: Any, grad: Tensor) -> Any:
+    agreement = F.sign(grad) * F.sign(_blend(m, grad, beta))
+    return F.assign_sub(var, lr * (alpha + sign_decay * agreement) * grad), m
+
+
+def _power_sign(var: Tensor, m: Tensor, lr: Any, logbase: Any, sign_decay: Any, beta: Any, grad: Tensor) -> Any:
+    agreement = F.sign(grad) * F.sign(_blend(m, grad, beta))
+    return F.assign_sub(var, lr * F.exp(logbase * sign_decay * agreement) * grad), m
+
+
+def _lars(self: Any, weight: Tensor, grad: Tensor, weight_squares: Tensor, grad_squares: Tensor, *inputs: Any) -> Any:
+    decay, lr = inputs
+    weight_norm = F.sqrt(weight_squares)
+    trust = self.hyperpara * weight_norm / (F.sqrt(grad_squares) + decay * weight_norm + self.epsilon)
+    return (grad + decay * weight) * (F.minimum(trust / lr, 1) if self.use_clip else trust)
+
+
+def _dense(var: Tensor, grad: Tensor, indices: Tensor) -> Tensor:
+    return _msc.add_at(F.zeros_like(var), indices, grad)
+
+
+def _on_rows(step: Function, states: tuple[Tensor, ...], grad: Tensor, indices: Tensor) -> tuple[Tensor, ...]:
+    """Applies `step(*states, grad)` to the rows that `indices` names. The gradients of a repeated row add up."""
+    rows = [state[indices] for state in states]
+    step(*rows, _dense(states[0], grad, indices)[indices])
+    return tuple([F.scatter_update(state, indices, row) for state, row in zip(states, rows)])
+
+
+def _sparse_adam(self: Any, var: Tensor, *inputs: Any) -> Any:
+    return _adam(self, var, *inputs[:-2], _dense(var, *inputs[-2:]))
+
+
+def _lazy_adam(self: Any, *inputs: Any) -> Any:
+    return _on_rows(lambda *row: _adam(self, *row[:3], *inputs[3:-2], row[3]), inputs[:3], *inputs[-2:])
+
+
+def _sparse_adagrad(self: Any, var: Tensor, accum: Tensor, grad: Tensor, indices: Tensor) -> Any:
+    return _on_rows(lambda x, total, g: _adagrad(self, x, total, self.lr, g), (var, accum), grad, indices)
+
+
+def _sparse_ftrl(self: Any, *inputs: Tensor) -> Any:
+    return _on_rows(lambda *row: _ftrl(*row, self.lr, self.l1, self.l2, self.lr_power), inputs[:3], *inputs[3:])  # type: ignore[call-arg]
+
+
+def _sparse_proximal_adagrad(var: Tensor, accum: Tensor, lr: Any, l1: Any, l2: Any, *gradient: Tensor) -> Any:
+    return _on_rows(lambda x, total, g: _proximal_adagrad(x, total, lr, l1, l2, g), (var, accum), *gradient)
+
+
+def _sparse_rmsprop(self: Any, var: Tensor, squares: Tensor, moment: Tensor, lr: Any, *gradient: Tensor) -> Any:
+    settings = self.rho, self.momentum, self.epsilon
+    return _on_rows(lambda x, s, m, g: _rmsprop(x, s, m, lr, g, *settings), (var, squares, moment), *gradient)
+
+
+_NESTEROV: dict[str, Any] = {"use_locking": False, "use_nesterov": False}
+_FTRL: dict[str, Any] = {"lr": REQUIRED, "l1": REQUIRED, "l2": REQUIRED, "lr_power": REQUIRED, "use_locking": False}
+
+Adam = primitive("Adam", _adam, **_NESTEROV)
+AdamNoUpdateParam = primitive("AdamNoUpdateParam", _adam_step, **_NESTEROV)
+AdamWeightDecay = plain("AdamWeightDecay", _adam_weight_decay, use_locking=False)
+ApplyAdadelta = plain("ApplyAdadelta", _adadelta)
+ApplyAdagrad = primitive("ApplyAdagrad", _adagrad, update_slots=True)
+ApplyAdagradDA = plain("ApplyAdagradDA", _adagrad_dual, use_locking=False)
+ApplyAdagradV2 = primitive("ApplyAdagradV2", _adagrad, epsilon=REQUIRED, update_slots=True)
+ApplyAdaMax = plain("ApplyAdaMax", _adamax)
+ApplyAdamWithAmsgrad = primitive(
+    "ApplyAdamWithAmsgrad",
+    lambda self, *inputs: _amsgrad(*inputs[:-1], self.beta1, self.beta2, self.epsilon, inputs[-1]),
+    beta1=0.9,
+    beta2=0.999,
+    epsilon=1e-8,
+    use_locking=False,
+)
+ApplyAdamWithAmsgradV2 = plain("ApplyAdamWithAmsgradV2", _amsgrad, use_locking=False)
+ApplyAddSign = plain("ApplyAddSign", _add_sign)
+ApplyCenteredRMSProp = plain("ApplyCenteredRMSProp", _centred_rmsprop, use_locking=False)
+ApplyFtrl = plain("ApplyFtrl", _ftrl, use_locking=False)
+ApplyGradientDescent = plain("ApplyGradientDescent", lambda var, alpha, delta: F.assign_sub(var, alpha * delta))
+ApplyKerasMomentum = primitive("ApplyKerasMomentum", _keras_momentum, **_NESTEROV)
+ApplyMomentum = primitive("ApplyMomentum", _momentum, use_nesterov=False, use_locking=False, gradient_scale=1.0)
+ApplyPowerSign = plain("ApplyPowerSign", _power_sign)
+ApplyProximalAdagrad = plain("ApplyProximalAdagrad", _proximal_adagrad, use_locking=False)
+ApplyProximalGradientDescent = plain("ApplyProximalGradientDescent", _proximal_descent)
+ApplyRMSProp = plain("ApplyRMSProp", _rmsprop, use_locking=False)
+LARSUpdate = primitive("LARSUpdate", _lars, epsilon=1e-5, hyperpara=0.001, use_clip=False)
+SGD = primitive("SGD", _sgd, dampening=0.0, weight_decay=0.0, nesterov=False)
+
+FusedSparseAdam = primitive("FusedSparseAdam", _sparse_adam, **_NESTEROV)
+FusedSparseFtrl = primitive("FusedSparseFtrl", _sparse_ftrl, **_FTRL)
+FusedSparseLazyAdam = primitive("FusedSparseLazyAdam", _lazy_adam, **_NESTEROV)
+FusedSparseProximalAdagrad = plain("FusedSparseProximalAdagrad", _sparse_proximal_adagrad, use_locking=False)
+SparseApplyAdagrad = primitive("SparseApplyAdagrad", _sparse_adagrad, lr=REQUIRED, update_slots=True, use_locking=False)
+SparseApplyAdagradV2 = primitive(
+    "SparseApplyAdagradV2", _sparse_adagrad, lr=REQUIRED, epsilon=REQUIRED, use_locking=False, update_slots=True
+)
+SparseApplyFtrl = primitive("SparseApplyFtrl", _sparse_ftrl, **_FTRL)
+SparseApplyProximalAdagrad = plain("SparseApplyProximalAdagrad", _sparse_proximal_adagrad, use_locking=False)
+SparseApplyRMSProp = primitive(
+    "SparseApplyRMSProp", _sparse_rmsprop, rho=REQUIRED, momentum=REQUIRED, epsilon=REQUIRED, use_locking=False
+)
