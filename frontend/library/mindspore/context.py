@@ -21,7 +21,8 @@ _settings: dict[str, Any] = dict(_DEFAULTS)
 _TUNING = """aoe_config aoe_tune_mode ascend_config auto_tune_mode check_bprop compile_cache_path debug_level
     deterministic disable_format_transform enable_compile_cache enable_graph_kernel enable_reduce_precision
     env_config_path exec_order gpu_config grad_for_scalar graph_kernel_flags inter_op_parallel_num jit_config
-    jit_syntax_level max_device_memory memory_offload memory_optimize_level mempool_block_size op_timeout
+    jit_level jit_syntax_level infer_boost enable_cann_op_capture print_file_path host_scheduling_max_threshold
+    max_device_memory memory_offload memory_optimize_level mempool_block_size op_timeout
     pynative_synchronize reserve_class_name_in_scope runtime_num_threads support_binary variable_memory_max_size"""
 
 
