@@ -1,3 +1,7 @@
+# The layers that also go into exported libraries.
+set(MSC_EXPORTED_LAYERS runtime plan fuse ops ir support)
+set(MSC_PIC -fPIC -fvisibility=hidden -fno-semantic-interposition)
+
 # msc_layer(NAME [USES target...]) builds this folder's sources as the library msc_NAME.
 # Its *_test.cpp files become the doctest executable NAME_test.
 function(msc_layer name)
@@ -9,6 +13,9 @@ function(msc_layer name)
   add_library(msc_${name} STATIC ${sources})
   target_include_directories(msc_${name} PUBLIC ${CMAKE_SOURCE_DIR})
   target_link_libraries(msc_${name} PUBLIC ${LAYER_USES})
+  if(name IN_LIST MSC_EXPORTED_LAYERS)
+    target_compile_options(msc_${name} PRIVATE ${MSC_PIC})
+  endif()
 
   if(tests)
     add_executable(${name}_test ${tests})
