@@ -24,8 +24,8 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=
 add_link_options(-B${LLVM_TOOLS_BINARY_DIR} -fuse-ld=lld -no-pie -static-libstdc++ -static-libgcc
                  LINKER:--gc-sections,--as-needed)
 
-set(MSC_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize: address,undefined or thread")
+option(MSC_SANITIZE "Build with AddressSanitizer and UBSan")
 if(MSC_SANITIZE)
-  add_compile_options(-fsanitize=${MSC_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
-  add_link_options(-fsanitize=${MSC_SANITIZE})
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -O1 -g1)
+  add_link_options(-fsanitize=address,undefined)
 endif()

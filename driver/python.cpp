@@ -39,21 +39,6 @@ void add_python_path() {
   }
 }
 
-void start_python(const std::vector<std::string>& argv) {
-  py::initialize();
-  builtins::install();
-  py::register_module("_msc", [](py::Module& module) {
-    arrays::define_natives(module);
-    specialize::define_natives(module);
-    module.function("configure", configure);
-  });
-  py::register_module("_numeric", numeric::define_natives);
-  py::register_module("_files", files::define_natives);
-  py::register_module("_mpi", mpi::define_natives);
-  py::register_module("sys", [argv](py::Module& module) { module.set("argv", string_list(argv)); });
-  add_python_path();
-}
-
 // So that what was printed comes before an error message. If it cannot be written, the error still matters more.
 void flush_quietly() {
   try {
@@ -71,6 +56,21 @@ py::Value run_script(const std::string& path, std::string text) {
 }
 
 }  // namespace
+
+void start_python(const std::vector<std::string>& argv) {
+  py::initialize();
+  builtins::install();
+  py::register_module("_msc", [](py::Module& module) {
+    arrays::define_natives(module);
+    specialize::define_natives(module);
+    module.function("configure", configure);
+  });
+  py::register_module("_numeric", numeric::define_natives);
+  py::register_module("_files", files::define_natives);
+  py::register_module("_mpi", mpi::define_natives);
+  py::register_module("sys", [argv](py::Module& module) { module.set("argv", string_list(argv)); });
+  add_python_path();
+}
 
 int with_python(const EngineOptions& engine, const std::vector<std::string>& argv, FunctionRef<int()> body) {
   start_engine(engine);

@@ -10,6 +10,9 @@
 
 namespace msc::driver {
 
+// Starts the evaluator, with every native module.
+void start_python(const std::vector<std::string>& argv);
+
 // Starts the engine and the evaluator, runs `body`, and flushes what was printed, however `body` ends.
 int with_python(const EngineOptions& engine, const std::vector<std::string>& argv, FunctionRef<int()> body);
 

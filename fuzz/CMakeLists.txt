@@ -1,10 +1,22 @@
-# libFuzzer targets for the parsers. scripts/fuzz builds and runs them.
-function(msc_fuzzer name layer)
-  add_executable(fuzz_${name} ${name}.cpp)
+# libFuzzer targets for the parsers, which need clang. fuzz/run builds and runs them.
+foreach(layer grammar syntax files)
+  target_compile_options(msc_${layer} PRIVATE -fsanitize=fuzzer-no-link)
+endforeach()
+set(ops ${CMAKE_SOURCE_DIR}/middle/ops)
+set_property(SOURCE ${ops}/json_reader.cpp ${ops}/verify.cpp TARGET_DIRECTORY msc_ops
+             APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+set_property(SOURCE ${CMAKE_SOURCE_DIR}/frontend/builtins/json_module.cpp TARGET_DIRECTORY msc_builtins
+             APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+
+function(msc_fuzzer name source layer)
+  add_executable(fuzz_${name} EXCLUDE_FROM_ALL ${source})
   target_link_libraries(fuzz_${name} PRIVATE ${layer})
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
 endfunction()
 
-msc_fuzzer(source msc_syntax)
-msc_fuzzer(ir msc_ops)
-msc_fuzzer(weights msc_driver)
+msc_fuzzer(source source.cpp msc_syntax)
+msc_fuzzer(ir ir.cpp msc_ops)
+foreach(format npy ckpt safetensors)
+  msc_fuzzer(${format} weights.cpp msc_driver)
+  target_compile_definitions(fuzz_${format} PRIVATE MSC_FORMAT="${format}")
+endforeach()

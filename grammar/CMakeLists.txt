@@ -1,7 +1,20 @@
 # The generated lexer and parser. Only frontend/syntax uses them, so ANTLR's headers go no further.
-find_program(ANTLR_TOOL antlr4 REQUIRED)
-find_library(ANTLR_RUNTIME libantlr4-runtime.a REQUIRED)
-find_path(ANTLR_INCLUDE antlr4-runtime.h PATH_SUFFIXES antlr4-runtime REQUIRED)
+find_program(ANTLR_TOOL antlr4 HINTS $ENV{ANTLR_ROOT}/bin REQUIRED)
+find_library(ANTLR_RUNTIME libantlr4-runtime.a HINTS $ENV{ANTLR_ROOT}/lib REQUIRED)
+find_path(ANTLR_INCLUDE antlr4-runtime.h HINTS $ENV{ANTLR_ROOT}/include PATH_SUFFIXES antlr4-runtime REQUIRED)
+
+# Version 4.10 changed what the generated code asks of the runtime, and Ubuntu 24.04 ships one from each side of it.
+execute_process(COMMAND ${ANTLR_TOOL} OUTPUT_VARIABLE banner COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCH "[0-9]+\\.[0-9]+" tool_version "${banner}")
+set(new_header ${ANTLR_INCLUDE}/atn/SerializedATNView.h)
+if((tool_version VERSION_LESS 4.10 AND EXISTS ${new_header}) OR
+   (tool_version VERSION_GREATER_EQUAL 4.10 AND NOT EXISTS ${new_header}))
+  set(problem "ANTLR ${tool_version} does not match the runtime in ${ANTLR_INCLUDE}")
+  foreach(found ANTLR_TOOL ANTLR_RUNTIME ANTLR_INCLUDE)
+    unset(${found} CACHE)
+  endforeach()
+  message(FATAL_ERROR "${problem}. docs/install.md says how to get a pair that does.")
+endif()
 
 set(out ${CMAKE_CURRENT_BINARY_DIR})
 add_custom_command(

@@ -161,7 +161,7 @@ def pinv(a: Any, relative: Any, absolute: Any = 0.0) -> Any:
 def matrix_power(a: Any, exponent: int) -> Any:
     if exponent < 0:
         a, exponent = inverse(a), -exponent
-    result = _msc.broadcast(identity(a, a.shape[-1]), a.shape) if exponent == 0 else None
+    result: Any = _msc.broadcast(identity(a, a.shape[-1]), a.shape) if exponent == 0 else None
     while exponent > 0:
         if exponent % 2 == 1:
             result = a if result is None else result @ a

@@ -22,3 +22,9 @@ outcome() {
   "$@" 2>&1 || status=$?
   echo "status $status"
 }
+
+# skip REASON
+skip() {
+  echo "SKIPPED: $1"
+  exit 77
+}

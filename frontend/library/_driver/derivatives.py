@@ -90,7 +90,7 @@ def exports(request: Request) -> tuple[list[str], list[_Target]]:
         tower = _tower(entry, Variables(request, entry), order)
         return lambda *arguments: tower(*arguments)[1]
 
-    functions = [entry, *[up_to(order + 1) for order in range(request.order or 0)]]
+    functions: list[Callable[..., Any]] = [entry, *[up_to(order + 1) for order in range(request.order or 0)]]
     is_flat = all(isinstance(argument, ms.Tensor) for argument in entry.arguments)
     names = [each.name for each in entry.positional_parameters()] if is_flat else []
     return names, [_target(function, entry) for function in functions]

@@ -3,7 +3,6 @@
 from inspect import signature
 from typing import Any
 
-import _msc
 import mindspore as ms
 from _driver.arguments import read_argument
 from _driver.request import Request, UsageError, count

@@ -214,7 +214,7 @@ def pad(array: Any, pad_width: Any, mode: str = "constant", constant_values: Any
     a = np.array(array)
     widths = broadcast_to(pad_width, (a.ndim, 2)).tolist()
     values = broadcast_to(constant_values, (a.ndim, 2))
-    statistics = {"maximum": np.max, "minimum": np.min, "mean": np.mean, "median": np.median}
+    statistics: dict[str, Any] = {"maximum": np.max, "minimum": np.min, "mean": np.mean, "median": np.median}
     for axis, (before, after) in enumerate(widths):
         if before < 0 or after < 0:
             raise ValueError("index can't contain negative values")

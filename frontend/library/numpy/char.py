@@ -5,7 +5,7 @@ from typing import Any
 
 from numpy._items import mapped
 
-_OPERATORS = {"add": operator.add, "multiply": operator.mul, "str_len": len, "equal": operator.eq}
+_OPERATORS: dict[str, Any] = {"add": operator.add, "multiply": operator.mul, "str_len": len, "equal": operator.eq}
 
 
 def __getattr__(name: str) -> Any:

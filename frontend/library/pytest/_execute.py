@@ -89,9 +89,10 @@ def _call_expecting_failure(test: Test, scopes: dict[str, Scope], mark: Mark) ->
     reason = mark.kwargs.get("reason", "")
     if not mark.kwargs.get("run", True):
         raise XFailed(reason)
+    expected = mark.kwargs.get("raises") or (Exception, Failed)
     try:
         _call(test, scopes)
-    except mark.kwargs.get("raises") or (Exception, Failed):
+    except expected:
         raise XFailed(reason) from None
     if mark.kwargs.get("strict"):
         raise Failed(f"[XPASS(strict)] {reason}")

@@ -1,6 +1,5 @@
 """Convolution, pooling, normalization and losses as functions."""
 
-import mindspore as ms
 from mindspore import Tensor, ops
 
 CASES = [

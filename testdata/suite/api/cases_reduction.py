@@ -1,7 +1,6 @@
 """Reductions, scans, sorting and products."""
 
-import mindspore as ms
-from mindspore import Tensor, ops
+from mindspore import ops
 
 CASES = [
     lambda x: ops.sum(x),

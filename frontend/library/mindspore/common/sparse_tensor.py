@@ -37,7 +37,8 @@ class _Sparse:
         return self.indices, self.values, self.shape
 
     def _with_values(self, values: Tensor) -> Self:
-        return type(self)(*self.to_tuple()[:-2], values, self.shape)
+        parts: list[Any] = [*self.to_tuple()[:-2], values, self.shape]
+        return type(self)(*parts)
 
     @property
     def dtype(self) -> Type:

@@ -33,7 +33,7 @@ def _extreme(pairwise: Function, whole: Function, along_axis: Function) -> Funct
     return extreme
 
 
-all, any, amax, amin = map(_reducing, (F.all, F.any, F.amax, F.amin))
+all, any, amax, amin = _reducing(F.all), _reducing(F.any), _reducing(F.amax), _reducing(F.amin)
 argmin = _reducing(_msc.argmin)
 std, std_mean, var, var_mean = map(_spread, (F.std, F.std_mean, F.var, F.var_mean))
 max, min = _extreme(F.maximum, F.amax, F.max), _extreme(F.minimum, F.amin, F.min)

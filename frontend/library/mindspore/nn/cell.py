@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import _msc
 from mindspore import _calls, context
@@ -26,10 +26,13 @@ class Cell:
     _declared: Signature | None = None
     _hooks: Hooks | None = None
     _compute_dtype: Type | None = None
-    __getattr__: Callable[[str], Any]  # Tells type checkers that members are also set by name.
     _params: dict[str, Parameter]
     _cells: dict[str, Cell]
     _buffers: dict[str, bool]  # Whether each belongs in `state_dict`.
+
+    if TYPE_CHECKING:  # Members are also set by name.
+
+        def __getattr__(self, name: str) -> Any: ...
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
         self = object.__new__(cls)

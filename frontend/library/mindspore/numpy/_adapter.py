@@ -25,10 +25,11 @@ interp intersect1d invert isclose isfinite isin isinf isnan isneginf isposinf ix
 log1p logaddexp logical_and logical_not logical_or logical_xor logspace matmul max maximum mean meshgrid min minimum mod
 moveaxis multi_dot multiply nancumsum nanmax nanmean nanmin nanstd nansum nanvar negative norm not_equal ones ones_like
 outer pad piecewise polyadd polyder polyint polymul polysub polyval positive power ptp rad2deg radians ravel
-ravel_multi_index reciprocal remainder repeat reshape rint roll rollaxis rot90 searchsorted select setdiff1d sign signbit
-sin sinh size sometrue split sqrt square squeeze stack std subtract sum swapaxes take take_along_axis tan tanh tensordot
-tile trace transpose trapz tri tril tril_indices tril_indices_from triu triu_indices triu_indices_from true_divide trunc
-unravel_index unwrap vander var vsplit vstack where zeros zeros_like apply_over_axes histogram2d histogramdd
+ravel_multi_index reciprocal remainder repeat reshape rint roll rollaxis rot90 searchsorted select setdiff1d sign
+signbit sin sinh size sometrue split sqrt square squeeze stack std subtract sum swapaxes take take_along_axis tan tanh
+tensordot tile trace transpose trapz tri tril tril_indices tril_indices_from triu triu_indices triu_indices_from
+true_divide trunc unravel_index unwrap vander var vsplit vstack where zeros zeros_like apply_over_axes histogram2d
+histogramdd
 """
 _KEEP_INT64 = ("argmax", "argmin", "argwhere", "sum")
 _COMPUTE_IN_DTYPE = ("cumprod", "cumsum", "full", "full_like", "linspace", "mean", "sum")  # The rest cast their result.

@@ -20,7 +20,7 @@ def _ints(value: Any) -> bool:
 
 
 def _entry(name: str, described: Any, start: int, size: int) -> Entry:
-    fields = described if isinstance(described, dict) else {}
+    fields: Any = described if isinstance(described, dict) else {}
     kind, shape, offsets = fields.get("dtype"), fields.get("shape"), fields.get("data_offsets")
     if not _ints(shape) or not _ints(offsets) or len(offsets) != 2:
         raise ValueError(f"its header gives no shape and offsets for '{name}'")

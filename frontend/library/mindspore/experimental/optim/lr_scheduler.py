@@ -1,8 +1,7 @@
 """Schedulers, which write the rate of each of an optimizer's groups once an epoch."""
 
 import math
-from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mindspore._arguments import as_tuple, bind_settings
 from mindspore.common.tensor import Tensor
@@ -34,9 +33,12 @@ class LRScheduler:
 class _Scaled(LRScheduler):
     """Multiplies each rate by the change in `_factor`, so that several schedulers can act on one optimizer."""
 
-    __getattr__: Callable[[str], Any]  # The settings.
     _defaults: dict[str, Any]
     _applied = 1.0
+
+    if TYPE_CHECKING:  # The settings.
+
+        def __getattr__(self, name: str) -> Any: ...
 
     def __init_subclass__(cls, **defaults: Any) -> None:
         if defaults:
