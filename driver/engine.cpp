@@ -9,6 +9,7 @@
 #include "backend/cpu/cpu.h"
 #include "backend/cuda/cuda.h"
 #include "backend/interpret/interpret.h"
+#include "backend/runtime/profile.h"
 #include "backend/runtime/threads.h"
 #include "driver/failure.h"
 #include "driver/files.h"
@@ -102,6 +103,7 @@ void start_engine(const EngineOptions& options) {
   pipeline::options().check_nan = options.check_nan;
   if (options.grad_mode == "reverse") pipeline::options().grad_mode = pipeline::GradMode::Reverse;
   if (options.tape_budget) pipeline::options().tape_budget = *options.tape_budget;
+  if (options.profile) runtime::start_profiler();
   if (options.threads > 0) runtime::set_thread_count(options.threads);
 }
 

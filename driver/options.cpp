@@ -70,6 +70,7 @@ CLI::App* add_command(CLI::App& app, RunCommand& run) {
   command->add_flag("--hessian", run.hessian, "Print the matrix of second derivatives");
   command->add_flag("--json", run.json, "Print the result as one JSON object");
   command->add_option("--out", run.out, "Save the result as .json, .csv or .npz instead")->type_name("FILE");
+  command->add_flag("--profile", run.engine.profile, "Report the time of each source line, forward and backward");
   add_engine_options(*command, run.engine);
   return command;
 }

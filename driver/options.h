@@ -17,6 +17,7 @@ struct EngineOptions {
   bool interpret = false;
   bool strict = false;
   bool time = false;
+  bool profile = false;
   bool check_nan = false;
   std::string grad_mode;  // "auto" or "reverse"; empty is "auto".
   int threads = 0;        // 0 leaves it to the machine.

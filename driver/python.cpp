@@ -6,6 +6,7 @@
 #include "driver/failure.h"
 #include "driver/files.h"
 #include "driver/ir_file.h"
+#include "driver/profile.h"
 #include "frontend/builtins/builtins.h"
 #include "frontend/python/interpreter.h"
 #include "frontend/syntax/limits.h"
@@ -88,7 +89,8 @@ int with_python(const EngineOptions& engine, const std::vector<std::string>& arg
   } catch (...) {
     if (status == kSuccess) status = report_current_exception();
   }
-  if (engine.time) report_times();
+  if (engine.time || engine.profile) report_times();
+  if (engine.profile) report_profile();
   return status;
 }
 

@@ -45,20 +45,41 @@ ir::Values apply_every_primitive(ir::Builder& b, DType dtype, Extents shape) {
   return results;
 }
 
-double largest_error_in_ulps(ir::Opcode code, double (*exact)(double), double low, double high) {
+// Against the C library's long double, at points spread evenly over the range.
+template <class T>
+double largest_error_in_ulps(ir::Opcode code, long double (*exact)(long double), double low, double high) {
   constexpr std::int64_t kCount = 100'000;
-  Tensor x = Tensor::uninitialized(DType::F32, Extents{kCount});
-  for (std::int64_t i = 0; i < kCount; ++i)
-    x.mutable_data<float>()[i] = static_cast<float>(low + (high - low) * i / kCount);
-  const auto body = [&](ir::Builder& b) { return ir::Values{b.apply(code, {argument(b, DType::F32, {kCount})})}; };
+  constexpr DType kDType = sizeof(T) == 4 ? DType::F32 : DType::F64;
+  Tensor x = Tensor::uninitialized(kDType, Extents{kCount});
+  for (std::int64_t i = 0; i < kCount; ++i) x.mutable_data<T>()[i] = static_cast<T>(low + (high - low) * i / kCount);
+  const auto body = [&](ir::Builder& b) { return ir::Values{b.apply(code, {argument(b, kDType, {kCount})})}; };
   const Tensor y = run(*compile_fused(build(body)), {x}).results.at(0);
-  double largest = 0;
+  long double largest = 0;
   for (std::int64_t i = 0; i < kCount; ++i) {
-    const double expected = exact(x.float_at(i));
-    const auto size = static_cast<float>(std::abs(expected));
-    largest = std::max(largest, std::abs(y.float_at(i) - expected) / (std::nextafter(size, HUGE_VALF) - size));
+    const long double expected = exact(x.float_at(i));
+    const auto size = static_cast<T>(std::abs(expected));
+    const T ulp = std::nextafter(size, std::numeric_limits<T>::infinity()) - size;
+    const long double error = std::abs(y.float_at(i) - expected) / ulp;
+    largest = std::isnan(error) ? HUGE_VAL : std::max(largest, error);
   }
-  return largest;
+  return static_cast<double>(largest);
+}
+
+template <class T>
+void check_vector_math(double exp_bound, double quotient_bound) {
+  constexpr double kExpRange = sizeof(T) == 4 ? 88.7 : 709;
+  const auto sigmoid = [](long double x) { return 1 / (1 + std::exp(-x)); };
+  CHECK(largest_error_in_ulps<T>(Exp, std::exp, sizeof(T) == 4 ? -103 : -744, kExpRange) <= exp_bound);
+  CHECK(largest_error_in_ulps<T>(Tanh, std::tanh, -20, 20) <= quotient_bound);
+  CHECK(largest_error_in_ulps<T>(Tanh, std::tanh, -1e-2, 1e-2) <= quotient_bound);
+  CHECK(largest_error_in_ulps<T>(Sigmoid, sigmoid, -80, 20) <= quotient_bound);
+  CHECK(largest_error_in_ulps<T>(Log, std::log, 1e-3, 30) <= 4);
+  CHECK(largest_error_in_ulps<T>(Log, std::log, 1, 1e30) <= 4);
+  CHECK(largest_error_in_ulps<T>(Erf, std::erf, -6, 6) <= 4);
+  for (const double range : {100.0, 1e9}) {
+    CHECK(largest_error_in_ulps<T>(Sin, std::sin, -range, range) <= 4);
+    CHECK(largest_error_in_ulps<T>(Cos, std::cos, -range, range) <= 4);
+  }
 }
 
 }  // namespace
@@ -83,14 +104,8 @@ TEST_CASE("elementwise primitives agree with the reference, as vectors and as sc
 
 TEST_CASE("vector math is within the stated error") {
   for_each_isa([] {
-    CHECK(largest_error_in_ulps(Exp, std::exp, -103, 88.7) <= 1.5);
-    CHECK(largest_error_in_ulps(Tanh, std::tanh, -10, 10) <= 3);
-    CHECK(largest_error_in_ulps(Tanh, std::tanh, -1e-2, 1e-2) <= 3);
-    CHECK(largest_error_in_ulps(Sigmoid, [](double x) { return 1 / (1 + std::exp(-x)); }, -80, 20) <= 3);
-    CHECK(largest_error_in_ulps(Log, std::log, 1e-3, 30) <= 4);
-    CHECK(largest_error_in_ulps(Erf, std::erf, -4, 4) <= 4);
-    CHECK(largest_error_in_ulps(Sin, std::sin, -100, 100) <= 4);
-    CHECK(largest_error_in_ulps(Cos, std::cos, -100, 100) <= 4);
+    check_vector_math<float>(1.5, 3);
+    check_vector_math<double>(4, 4);
   });
 }
 

@@ -4,9 +4,11 @@
 #include <cstddef>
 
 #include "backend/cpu/checks.h"
+#include "backend/cpu/commit.h"
 #include "backend/cpu/elements.h"
 #include "backend/cpu/kernel_call.h"
 #include "backend/cpu/tapes.h"
+#include "backend/runtime/profile.h"
 #include "middle/fuse/requirements.h"
 #include "middle/fuse/roles.h"
 #include "middle/ir/walk.h"
@@ -40,7 +42,11 @@ class FunctionWriter {
       if (op.code == Opcode::Sin || op.code == Opcode::Cos) circular_.emplace(op.operands[0], op.code);
     });
     interrupt_ = code_.load(Scalar::Pointer, code_.field(code_.context(), offsetof(Context, interrupt)));
-    if (code_.unit.is_recursive(function_)) check_depth();
+    if (code_.unit.is_recursive(function_)) {
+      check_depth();
+    } else if (&function_ == &code_.unit.module.entry()) {
+      commit_point_ = commit_point(function_, code_.plan);
+    }
     const Values results = write_region(function_.body, function_.result_types);
     const std::string name = code_.unit.symbol_of(function_);
     Definition definition = std::move(code_).finish(results);
@@ -60,6 +66,8 @@ class FunctionWriter {
     for (const ir::OpId id : region.ops) {
       const ir::Op& op = function_[id];
       code_.begin_operation(op.location);
+      if (id == commit_point_) code_.call({}, "msc_commit", {code_.context()});
+      if (runtime::is_profiling()) mark_for_profile(op);
       code_.ownership.dying.clear();
       for (const ValueId value : code_.plan.dying(id))
         if (code_.ownership.owned.contains(value)) code_.ownership.dying.insert(value);
@@ -68,6 +76,20 @@ class FunctionWriter {
     }
     sines_and_cosines_ = outer_sines;
     return leave(region.yields, yielded);
+  }
+
+  // A kernel's time is divided among its operations by their cost, and a product's goes to the MatMul.
+  void mark_for_profile(const ir::Op& op) {
+    constexpr double kProductCost = 1000;
+    std::vector<runtime::Share> shares{{op.location, 1}};
+    if (op.code == Opcode::Kernel) {
+      walk(function_, op.regions[0], [&](ir::OpId, const ir::Op& inner) {
+        shares.push_back({inner.location, inner.code == Opcode::MatMul ? kProductCost : fuse::cost_of(inner.code)});
+      });
+    }
+    const Value position =
+        code_.load(Scalar::Pointer, code_.field(code_.context(), offsetof(Context, profile_position)));
+    code_.emit({}, "store volatile ", index(runtime::add_profile_mark(std::move(shares))), ", ", position, ", align 8");
   }
 
   Values leave(std::span<const ValueId> values, IrTypes as) {
@@ -252,6 +274,7 @@ class FunctionWriter {
   const ir::Function& function_;
   FunctionCode code_;
   Value interrupt_;
+  std::optional<ir::OpId> commit_point_;
   std::vector<Exit> exits_;
   std::set<std::pair<ValueId, Opcode>> circular_;
   std::map<std::pair<ValueId, std::int64_t>, Values> sines_and_cosines_;

@@ -150,6 +150,11 @@ TEST_CASE("products of many shapes and layouts agree with the reference") {
           for (const std::int64_t k : {0, 5, 64, 401})
             calls.push_back(
                 {flip_a ? floats({k, m}) : floats({m, k}), flip_b ? floats({n, k}) : floats({k, n}), floats({m, n})});
+      // Cut along k, cut into cached blocks, by dot products, and in one tall tile.
+      for (const auto [m, n, k] :
+           {std::array<std::int64_t, 3>{20, 33, 2100}, {70, 700, 300}, {7, 25, 999}, {8, 192, 64}})
+        calls.push_back(
+            {flip_a ? floats({k, m}) : floats({m, k}), flip_b ? floats({n, k}) : floats({k, n}), floats({m, n})});
       for_each_isa([&] { check_agreement(build(body), calls); });
     }
   }

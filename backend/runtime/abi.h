@@ -41,6 +41,7 @@ struct Context {
   const std::int32_t* interrupt;
   Buffer* const* constants;  // The first is empty: every undef stack.
   const void* stack_limit;
+  std::int64_t* profile_position;
 };
 
 inline constexpr std::int64_t kMaxCallDepth = 1'000'000;
@@ -72,6 +73,8 @@ Buffer* widen_stack(Context* context, std::int64_t site, Buffer* tape, std::int6
 Status perform(Context* context, std::int64_t site, Word* words) noexcept;
 // Raises what the site's primitive raises for these operands: the value of each int64 scalar, the extents of others.
 void refuse(Context* context, std::int64_t site, const Word* words) noexcept;
+// Tells a host that is an ir::Lender that the program can no longer fail.
+void commit(Context* context) noexcept;
 // Raises KeyboardInterrupt if one is pending, else RecursionError if `too_deep`.
 Status check_in(Context* context, std::int64_t site, std::int64_t too_deep) noexcept;
 

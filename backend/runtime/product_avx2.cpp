@@ -2,8 +2,8 @@
 
 namespace msc::runtime {
 
-void multiply_avx2(const Block<float>& block) { Tiles<float, 32, 6>::multiply(block); }
+void multiply_avx2(const Block<float>& block) { Tiles<float, 32>::multiply(block); }
 
-void multiply_avx2(const Block<double>& block) { Tiles<double, 32, 6>::multiply(block); }
+void multiply_avx2(const Block<double>& block) { Tiles<double, 32>::multiply(block); }
 
 }  // namespace msc::runtime

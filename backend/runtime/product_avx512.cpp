@@ -2,8 +2,8 @@
 
 namespace msc::runtime {
 
-void multiply_avx512(const Block<float>& block) { Tiles<float, 64, 8>::multiply(block); }
+void multiply_avx512(const Block<float>& block) { Tiles<float, 64>::multiply(block); }
 
-void multiply_avx512(const Block<double>& block) { Tiles<double, 64, 8>::multiply(block); }
+void multiply_avx512(const Block<double>& block) { Tiles<double, 64>::multiply(block); }
 
 }  // namespace msc::runtime

@@ -2,6 +2,7 @@
 // Private to this layer.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace msc::runtime {
@@ -16,9 +17,10 @@ struct Matrix {
   [[gnu::always_inline]] T* at(std::int64_t row, std::int64_t column) const {
     return data + row * row_stride + column * column_stride;
   }
+  [[gnu::always_inline]] Matrix from(std::int64_t row, std::int64_t column) const {
+    return {data ? at(row, column) : nullptr, row_stride, column_stride};
+  }
 };
-
-inline constexpr std::int64_t kBlockRows = 192;  // At most, so that its part of `a` stays in the L2 cache.
 
 template <class T>
 struct Block {
@@ -27,6 +29,10 @@ struct Block {
   Matrix<T> c;   // Its rows are contiguous.
   bool by_dots;  // The whole product has few rows, and both factors are contiguous along k.
 };
+
+// The calling thread's own memory for packed copies of the factors, aligned to 64.
+inline constexpr std::size_t kPackingBytes = 640 << 10;
+void* packing_memory();
 
 void multiply_sse2(const Block<float>& block);
 void multiply_sse2(const Block<double>& block);

@@ -2,8 +2,8 @@
 
 namespace msc::runtime {
 
-void multiply_sse2(const Block<float>& block) { Tiles<float, 16, 4>::multiply(block); }
+void multiply_sse2(const Block<float>& block) { Tiles<float, 16>::multiply(block); }
 
-void multiply_sse2(const Block<double>& block) { Tiles<double, 16, 4>::multiply(block); }
+void multiply_sse2(const Block<double>& block) { Tiles<double, 16>::multiply(block); }
 
 }  // namespace msc::runtime

@@ -1,6 +1,9 @@
 #include "backend/runtime/program.h"
 
+#include <atomic>
+
 #include "backend/runtime/deep_stack.h"
+#include "backend/runtime/profile.h"
 #include "backend/runtime/run.h"
 #include "backend/runtime/site.h"
 
@@ -41,6 +44,7 @@ class NativeProgram final : public ir::Program {
     } else {
       status = entry_(&run, words, 0);
     }
+    if (is_profiling()) std::atomic_ref(*run.profile_position).store(0, std::memory_order_relaxed);
     if (status != 0) std::rethrow_exception(run.failure);
     const Word* out = words;
     for (const ir::Type* type : image_.results) results.push_back(run.read(type, out));

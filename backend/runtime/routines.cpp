@@ -7,6 +7,7 @@
 #include "backend/runtime/pool.h"
 #include "backend/runtime/run.h"
 #include "backend/runtime/site.h"
+#include "middle/ir/lender.h"
 #include "middle/plan/plan.h"
 #include "support/interrupt.h"
 
@@ -126,6 +127,10 @@ Status perform(Context* context, std::int64_t site_index, Word* words) noexcept 
 void refuse(Context* context, std::int64_t site_index, const Word* words) noexcept {
   Run& run = run_of(context);
   run.guard(site_index, [&]() -> bool { refuse_site(run.image.sites[site_index], words); });
+}
+
+void commit(Context* context) noexcept {
+  if (auto* lender = dynamic_cast<ir::Lender*>(run_of(context).host)) lender->lend();
 }
 
 Status check_in(Context* context, std::int64_t site, std::int64_t too_deep) noexcept {

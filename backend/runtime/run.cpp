@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include "backend/runtime/profile.h"
 #include "middle/plan/plan.h"
 #include "support/interrupt.h"
 
@@ -27,6 +28,7 @@ Run::Run(const Image& image) : Context{}, image(image) {
   for (Buffer& buffer : constant_buffers_) constant_table_.push_back(&buffer);
   constants = constant_table_.data();
   interrupt = reinterpret_cast<const std::int32_t*>(&interrupt_flag);
+  profile_position = runtime::profile_position();
 
   std::size_t in = 0, out = 0;
   for (const ir::Type* type : image.parameters) in += word_count(type);

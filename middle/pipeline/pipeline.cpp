@@ -9,6 +9,7 @@
 #include "middle/ops/split_complex.h"
 #include "middle/ops/verify.h"
 #include "middle/pipeline/nan_checks.h"
+#include "middle/renormalize/defer_products.h"
 #include "middle/renormalize/renormalize.h"
 #include "support/bug.h"
 
@@ -32,12 +33,17 @@ void renormalize_and_check(ir::Module& module) {
   if (options().check_nan) add_nan_checks(module);
 }
 
+void defer_and_fuse(ir::Module& module) {
+  if (renormalize::defer_products(module)) renormalize::renormalize(module);
+  fuse::fuse(module);
+}
+
 // In the order of Stage.
 constexpr std::array kPasses{
     Pass{"specialize", nullptr},
     Pass{"grad", expand_transformations},
     Pass{"renormalize", renormalize_and_check},
-    Pass{"fuse", fuse::fuse},
+    Pass{"fuse", defer_and_fuse},
     Pass{"plan", nullptr},
 };
 

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "middle/ir/walk.h"
+#include "middle/specialize/loan.h"
 #include "middle/specialize/session.h"
 #include "middle/specialize/specializer.h"
 #include "support/hash.h"
@@ -25,6 +26,7 @@ struct Entry {
   Effects effects;
   py::Escape escape;
   std::uint64_t last_use = 0;
+  bool lends = false;  // Only once a run has shown that the program's allocations succeed.
 };
 
 // The specializations of one function. The earlier ones are the more exact, so they are tried first.
@@ -196,7 +198,10 @@ Value run_entry(const Value& call, Bucket& bucket, Entry& entry, Binding& bindin
   }
   const tracing::GraphMode host_code(false);
   EffectHost host(entry.effects, binding.registers);
-  const std::vector<ir::Tensor> results = run_program(*entry.program, binding.arguments, host);
+  const std::vector<ir::Tensor> results =
+      entry.lends ? run_with_loans(*entry.program, binding.arguments, entry.effects, entry.result, binding.registers)
+                  : run_program(*entry.program, binding.arguments, host);
+  entry.lends = !entry.guard.written_arrays.empty();
   return materialize(entry.result, results, binding.registers);
 }
 

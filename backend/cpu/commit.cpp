@@ -1,0 +1,43 @@
+#include "backend/cpu/commit.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "middle/fuse/roles.h"
+#include "middle/ops/primitive.h"
+
+namespace msc::cpu {
+namespace {
+
+using ir::Opcode;
+
+// Running out of memory counts only where the size is not the same in every run.
+bool may_fail(const ir::Function& function, const plan::FunctionPlan& plan, ir::OpId id) {
+  const ir::Op& op = function[id];
+  const auto is_static = [&](ir::ValueId value) {
+    return function.type_of(value)->is_tensor() && function.type_of(value)->is_static();
+  };
+  if (!std::ranges::all_of(op.results, is_static)) return true;
+  if (op.code == Opcode::Kernel) return !plan.kernels.at(id).requirements.empty();
+  if (op.code == Opcode::If) {
+    return std::ranges::any_of(op.regions, [&](const ir::Region& arm) {
+      return std::ranges::any_of(arm.ops, [&](ir::OpId inner) { return may_fail(function, plan, inner); });
+    });
+  }
+  // What the runtime performs may also be interrupted.
+  const bool is_inline = op.code == Opcode::Reshape || op.code == Opcode::Dim || fuse::has_scalar_code(function, op);
+  return !is_inline || ir::may_trap(function, op);
+}
+
+}  // namespace
+
+std::optional<ir::OpId> commit_point(const ir::Function& function, const plan::FunctionPlan& plan) {
+  std::optional<ir::OpId> point;
+  for (const ir::OpId id : function.body.ops | std::views::reverse) {
+    if (may_fail(function, plan, id)) break;
+    if (!function[id].regions.empty()) point = id;
+  }
+  return point;
+}
+
+}  // namespace msc::cpu

@@ -1,0 +1,13 @@
+// Lends a program the storage of the arrays that it writes, so that an optimizer's step runs in place.
+#pragma once
+
+#include "middle/ir/lender.h"
+#include "middle/specialize/effects.h"
+
+namespace msc::specialize {
+
+// Runs the program as `run_program` does. The arrays that it borrowed then hold their results from the pattern.
+std::vector<ir::Tensor> run_with_loans(ir::Program& program, std::span<ir::Tensor> arguments, const Effects& effects,
+                                       const Pattern& result, std::span<Object* const> registers);
+
+}  // namespace msc::specialize
