@@ -36,6 +36,14 @@ class Capture {
   int descriptor_ = memfd_create("msc-golden", MFD_CLOEXEC);
 };
 
+// Imported modules have absolute paths, as in Python.
+std::string without_folder(std::string text, const fs::path& program) {
+  const std::string folder = fs::canonical(fs::absolute(program).parent_path()).string() + '/';
+  for (std::size_t at = 0; folder != "//" && (at = text.find(folder, at)) != std::string::npos;)
+    text.erase(at, folder.size());
+  return text;
+}
+
 // In the program's own folder, so that messages name it the same way from anywhere.
 Outcome run_beside(const fs::path& program, std::string_view arguments) {
   std::vector<std::string> words = command_words(arguments, program.filename());
@@ -59,7 +67,8 @@ Outcome run_beside(const fs::path& program, std::string_view arguments) {
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) kill(child, SIGINT);
   if (take_interrupt()) throw Failure{kInterrupted, {}};
-  return {out.text(), err.text(), WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status)};
+  return {without_folder(out.text(), program), without_folder(err.text(), program),
+          WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status)};
 }
 
 // From the first line that differs.

@@ -71,6 +71,7 @@ class Writer {
   }
 
   std::size_t location_number(const Location* at) {
+    at = Location::intern(*at);  // A derivative's location is a copy of its source's.
     if (const auto found = location_numbers_.find(at); found != location_numbers_.end()) return found->second;
     const std::string caller = at->caller ? fmt::format(", \"caller\": {}", location_number(at->caller)) : "";
     locations_.push_back(fmt::format(R"({{"file": {}, "function": {}, "line": {}, "column": {}, "length": {}{}}})",

@@ -12,6 +12,7 @@ constexpr std::int64_t kManyOps = 4000;      // Even a few trips are rolled past
 constexpr std::int64_t kManyTrips = 20'000;  // Even trips that leave no IR are rolled past this.
 constexpr std::int64_t kShortLoop = 64;      // Cheap enough to unroll whenever rolling has a price.
 constexpr std::int64_t kMostTripsForPicks = 512;
+constexpr std::size_t kMostUnrolledOps = 100'000;
 constexpr int kMostUnknownTests = 32;
 constexpr int kMostGuardedTrips = 1024;
 constexpr int kMostAttempts = 12;
@@ -74,7 +75,9 @@ class LoopStager {
     Exits exits = Exits::only(Flow::Continue);
     int unknown_tests = 0;
     int guarded_trips = 0;
+    const std::size_t ops_before = specializer_.op_count();
     while (exits.find(Flow::Continue)) {
+      if (specializer_.op_count() > ops_before + kMostUnrolledOps) refuse_unrolling();
       exits = next_trip(std::move(exits), /*stops_at_unknown_test=*/false);
       unknown_tests += has_unknown_test_ ? 1 : 0;
       guarded_trips += exits.ways.size() > 1 && !count_ ? 1 : 0;
@@ -83,6 +86,14 @@ class LoopStager {
             "a loop that ends at run time takes its items from a generator or another iterator of unknown length");
     }
     return exits;
+  }
+
+  // A graph's loop that cannot be rolled may never end, so running it uncompiled is no way out.
+  void refuse_unrolling() const {
+    if (!tracing::in_graph() || !specializer_.policy.allowed.roll) return;
+    py::raise("RuntimeError",
+              "this loop cannot be compiled as a loop, and unrolling it passes the limit of {} operations",
+              kMostUnrolledOps);
   }
 
   bool must_roll(const Exits& exits) const {

@@ -26,8 +26,7 @@ class PlainText {
   void add(const Value& value) {
     if (const auto* unknown = value.as<Unknown>()) return add_data(*unknown->data);
     if (auto* array = value.as<Array>()) return add_data(*array->read());
-    if (const auto* deferred = value.as<Deferred>())
-      return add_all(std::span(deferred->field(0).as<py::Tuple>()->peek()).subspan(2), " ");
+    if (const auto* deferred = value.as<Deferred>()) return add_call(deferred->field(0).as<py::Tuple>()->peek());
     if (const auto* tuple = value.as<py::Tuple>()) {
       format += '(';
       add_all(tuple->items(), ", ");
@@ -37,6 +36,15 @@ class PlainText {
     } else {
       format += fmt::format("<{}>", py::type_name(value));
     }
+  }
+
+  // f-strings and `+` come out as written, but for format specs. Of another call, the arguments are listed.
+  void add_call(std::span<const Value> packed) {
+    const auto* native = packed[0].as<py::Native>();
+    const std::string_view name = native ? std::string_view(native->name->text()) : "";
+    const std::span<const Value> arguments = packed.subspan(2);
+    const bool is_field = name == "format" && py::class_of(arguments[0]) != py::types.str;
+    add_all(is_field ? arguments.first(1) : arguments, name == "join" || name == "__add__" ? "" : " ");
   }
 
   void add_data(const Data& data) {

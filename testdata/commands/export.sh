@@ -64,7 +64,7 @@ int main(void) {
 END
 cc both.c pick.a growth.a -lstdc++ -lm -o static
 expect "two static libraries" "$(./static)" "1 pick.py:5:9: ValueError: unlucky {13}
-1 pick.py:6:12: IndexError: index 100 is out of bounds for an axis of size 100
+1 pick.py:6:12: RuntimeError: index 100 is out of bounds for axis 0 with size 100
 2 TypeError: argument 0 must be int64, but is float64
 42"
 

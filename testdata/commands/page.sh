@@ -15,7 +15,7 @@ act() {
 <script>
   const one = selector => document.querySelector(selector);
   const visible = selector => all(selector).filter(each => each.checkVisibility()).map(each => each.textContent.trim());
-  const say = (...words) => document.body.dataset.said = (document.body.dataset.said ?? "") + encodeURI(words.join(" ") + "\n");
+  const say = (...words) => document.body.dataset.said = (document.body.dataset.said ?? "") + encodeURIComponent(words.join(" ") + "\n");
   $2
 </script>
 END

@@ -11,3 +11,8 @@ def counted(x):
     ms.ops.assign_add(calls, Tensor(1.0))
     return calls * x * x
 # ARGS: run --arg 3.0 --grad 3
+# STDOUT: called
+# STDOUT: value: 9.0
+# STDOUT: grad 1: 6.0
+# STDOUT: grad 2: 2.0
+# STDOUT: grad 3: 0.0
