@@ -1,7 +1,7 @@
 """The native module for collective operations between processes, on Open MPI. It runs in host code only.
 
 A group is a number from `start` or `create_group`. An operation is "sum", "prod", "max" or "min", on int32, int64,
-uint64, float32 or float64. Ranks that disagree about a call all raise RuntimeError.
+uint64, float32, float64 or complex numbers. Ranks that disagree about a call all raise RuntimeError.
 """
 
 from collections.abc import Sequence

@@ -69,6 +69,8 @@ Handle type_of(DType dtype) {
     case DType::U64: return library->handle("uint64_t");
     case DType::F32: return library->handle("float");
     case DType::F64: return library->handle("double");
+    case DType::C64: return library->handle("c_float_complex");
+    case DType::C128: return library->handle("c_double_complex");
     default: py::raise("TypeError", "ranks cannot reduce {}", ir::name_of(dtype));
   }
 }
@@ -86,6 +88,8 @@ Tensor with_first_extent(const Tensor& like, std::int64_t extent) {
 
 Tensor reduce(const Group& group, const Tensor& input, const Value& operation, bool scatters) {
   agree(group, scatters ? Step::ReduceScatter : Step::AllReduce, static_cast<std::int64_t>(py::hash(operation)), input);
+  if (ir::is_complex(input.dtype()) && (py::text_of(operation) == "max" || py::text_of(operation) == "min"))
+    py::raise("TypeError", "complex numbers have no {}", py::text_of(operation));
   if (scatters && (input.rank() == 0 || input.shape()[0] % group.size != 0)) {
     py::raise("ValueError", "ReduceScatter needs a first axis that {} ranks can share equally", group.size);
   }
