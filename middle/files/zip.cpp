@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t kBlock = std::size_t{1} << 20;
 constexpr std::size_t kLongestName = UINT16_MAX;
+constexpr std::size_t kClosingRecord = 22;
 constexpr uLong kMadeOnUnix = 3U << 8U;
 constexpr uLong kEncrypted = 1;
 constexpr uLong kUtf8Names = 1U << 11U;
@@ -74,7 +75,9 @@ class Reader {
         memory_{buffer_.view()},
         functions_(memory_.functions()),
         file_(unzOpen2_64("", &functions_), unzClose) {
-    if (!file_) py::raise("ValueError", "it is not a zip archive, or is truncated");
+    // minizip reads zeros for what is missing of the closing record, and so would find no members.
+    const std::size_t closing = memory_.input.rfind("PK\5\6");
+    if (!file_ || memory_.input.size() - closing < kClosingRecord) py::raise("ValueError", "it is not a zip archive, or is truncated");
   }
 
   // The name and the position of each member.

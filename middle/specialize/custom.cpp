@@ -36,6 +36,17 @@ struct Backward {
   static DType gradient_type(const Data& input) { return input.dtype() == DType::Bool ? DType::I8 : input.dtype(); }
 };
 
+int open_backwards = 0;
+
+// A backward function has one derivative fewer to come than its forward function. Counting them ends the nesting where
+// a backward function calls its own forward function. A pullback may yet be differentiated, by a caller that is unseen.
+bool may_be_differentiated() {
+  int orders = 0;
+  for (const Level::Kind kind : Level::open())
+    orders += kind == Level::Kind::Pullback ? 2 : kind == Level::Kind::Gradient || kind == Level::Kind::Tangent ? 1 : 0;
+  return open_backwards == 0 ? !Level::open().empty() : orders > open_backwards;
+}
+
 ir::Region staged_backward(const Backward& backward, Level& forward, std::span<const ir::Type* const> results) {
   Trace& trace = *Trace::current();
   Specializer& specializer = Specializer::current();
@@ -115,7 +126,7 @@ ir::Region recorded_backward(const Backward& backward, const ir::Values& inputs,
 
 Value custom(const py::Args& args) {
   args.expect("custom", 3, 3);
-  if (Level::open().empty()) return call_with(args[0], args[2].as<py::Tuple>()->items());
+  if (!may_be_differentiated()) return call_with(args[0], args[2].as<py::Tuple>()->items());
   Trace& trace = *Trace::current();
   Level level(Level::Kind::Custom);
   const Value output = level.run([&] { return call_with(args[0], stand_ins(level, args[2])); });
@@ -128,6 +139,7 @@ Value custom(const py::Args& args) {
   std::vector<const ir::Type*> types = ir::types_of(trace.function, outputs);
   std::ranges::copy(level.aux_pattern().types(), std::back_inserter(types));
   const Backward backward{args[1], args[2], form};
+  const Setting nested(open_backwards, open_backwards + 1);
   const bool is_one_gradient = Level::open().size() == 1 && Level::open()[0] != Level::Kind::Tangent;
   regions.push_back(py::staging       ? staged_backward(backward, level, types)
                     : is_one_gradient ? host_backward(backward, ir::types_of(trace.function, level.operands), types)

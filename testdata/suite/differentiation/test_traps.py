@@ -300,3 +300,17 @@ def test_changed_state_is_seen():
     assert float(slope(real(1.0), ms.mutable(3.0))) == 6
     w.set_data(real(5.0))
     assert float(slope(real(1.0), ms.mutable(4.0))) == 20
+
+
+def test_a_bprop_that_calls_its_own_cell():
+    class Exp(nn.Cell):
+        def construct(self, x):
+            return ops.stop_gradient(ops.exp(2 * x))
+
+        def bprop(self, x, out, dout):
+            return (2 * self(x) * dout,)
+
+    derivative = Exp()
+    for order in (1, 2, 3):
+        derivative = ms.grad(derivative)
+        assert float(derivative(Tensor(0.0))) == 2**order

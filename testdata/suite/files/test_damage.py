@@ -23,7 +23,7 @@ def read_all(path):
 @pytest.mark.parametrize("name", ["dtypes.safetensors", "matrix.npy", "compressed.npz", "bfloat16.ckpt"])
 def test_every_truncation_is_refused(name, tmp_path):
     whole = (HERE / name).read_bytes()
-    for size in range(0, len(whole) - 2, 1 + len(whole) // 200):  # A zip archive ends in an empty comment.
+    for size in range(len(whole)):
         (tmp_path / name).write_bytes(whole[:size])
         with pytest.raises((ValueError, EOFError), match=name):
             read_all(tmp_path / name)
