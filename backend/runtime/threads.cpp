@@ -8,6 +8,7 @@
 #include <atomic>
 #include <chrono>
 #include <csignal>
+#include <cstdlib>
 #include <fstream>
 #include <string>
 #include <system_error>
@@ -31,9 +32,17 @@ int quota_cpus() {
   return static_cast<int>(std::min<std::int64_t>((quota + period - 1) / period, kMaxThreads));
 }
 
+// The processes that mpirun starts on one machine share its CPUs.
+int share_of_cpus() {
+  const char* ranks = std::getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+  if (!ranks) return quota_cpus();
+  const int cpus = std::min(static_cast<int>(std::thread::hardware_concurrency()), quota_cpus());
+  return static_cast<int>(std::max(cpus / std::max(std::strtol(ranks, nullptr, 10), 1L), 1L));
+}
+
 int available_cpus() {
   cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? std::min(CPU_COUNT(&allowed), quota_cpus()) : 1;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? std::min(CPU_COUNT(&allowed), share_of_cpus()) : 1;
 }
 
 // The caller takes tasks from the front and workers from the back, so data tends to stay in one core's cache from one

@@ -77,7 +77,8 @@ class Reader {
         file_(unzOpen2_64("", &functions_), unzClose) {
     // minizip reads zeros for what is missing of the closing record, and so would find no members.
     const std::size_t closing = memory_.input.rfind("PK\5\6");
-    if (!file_ || memory_.input.size() - closing < kClosingRecord) py::raise("ValueError", "it is not a zip archive, or is truncated");
+    if (!file_ || memory_.input.size() - closing < kClosingRecord)
+      py::raise("ValueError", "it is not a zip archive, or is truncated");
   }
 
   // The name and the position of each member.

@@ -19,7 +19,7 @@ using Handle = OpenMpi::Handle;
 
 constexpr int kThreadFunneled = 1;
 
-enum class Step : std::uint8_t { Finish, Barrier, AllReduce, ReduceScatter, AllGather, Broadcast };
+enum class Step : std::uint8_t { Finish, Barrier, AllReduce, ReduceScatter, AllGather, Broadcast, SumToRoot };
 
 struct Group {
   Handle communicator;
@@ -119,14 +119,27 @@ Tensor all_gather(const Group& group, const Tensor& input, const Args& /*args*/)
   return output;
 }
 
-Tensor broadcast(const Group& group, const Tensor& input, const Args& args) {
-  const std::int64_t root = py::to_int(args[2]);
-  agree(group, Step::Broadcast, root, input);
+int agreed_root(const Group& group, Step step, const Tensor& input, const Value& given) {
+  const std::int64_t root = py::to_int(given);
+  agree(group, step, root, input);
   if (root < 0 || root >= group.size)
     py::raise("ValueError", "the root is {}, but the group has {} ranks", root, group.size);
+  return static_cast<int>(root);
+}
+
+Tensor broadcast(const Group& group, const Tensor& input, const Args& args) {
+  const int root = agreed_root(group, Step::Broadcast, input, args[2]);
   Tensor output = input;
-  library->call("MPI_Bcast", output.mutable_data(), checked_count(input.bytes()), library->handle("byte"),
-                static_cast<int>(root), group.communicator);
+  library->call("MPI_Bcast", output.mutable_data(), checked_count(input.bytes()), library->handle("byte"), root,
+                group.communicator);
+  return output;
+}
+
+Tensor sum_to_root(const Group& group, const Tensor& input, const Args& args) {
+  const int root = agreed_root(group, Step::SumToRoot, input, args[2]);
+  Tensor output = Tensor::zeros(input.dtype(), input.shape());
+  library->call("MPI_Reduce", input.data(), output.mutable_data(), checked_count(output.count()),
+                type_of(input.dtype()), library->handle("op_sum"), root, group.communicator);
   return output;
 }
 
@@ -180,6 +193,7 @@ void define_natives(py::Module& module) {
   define(module, "reduce_scatter", 3, 3, on_tensor<reduce_scatter>);
   define(module, "all_gather", 2, 2, on_tensor<all_gather>);
   define(module, "broadcast", 3, 3, on_tensor<broadcast>);
+  define(module, "sum_to_root", 3, 3, on_tensor<sum_to_root>);
 }
 
 void finish() {

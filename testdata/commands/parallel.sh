@@ -3,10 +3,7 @@
 # shellcheck source=testdata/commands/harness.bash
 source "$(dirname "$0")/harness.bash"
 
-if ! command -v mpirun > /dev/null; then
-  echo "skipped: mpirun is not installed"
-  exit 77
-fi
+command -v mpirun > /dev/null || skip "mpirun is not installed"
 
 ranks() { "$ROOT/scripts/local-ranks" "$1" "$MSC" "${@:2}"; }
 

@@ -35,10 +35,10 @@ def _exchange(settings: tuple[Any, ...], x: Tensor, shape: tuple[int, ...], pull
     return with_gradient(forward, pull, (x,)) if _msc.staging() else _on_host(*settings, x)[0]
 
 
-def _reduce(name: str, x: Tensor, op: str, group: _Group, shape: tuple[int, ...], pull: Callable[..., Tensor]) -> Tensor:
+def _reduce(settings: tuple[Any, ...], x: Tensor, shape: tuple[int, ...], pull: Callable[..., Tensor]) -> Tensor:
     if x.dtype in (float32, float64, int32, int64, uint64) or x.is_complex():
-        return _exchange((name, group.number, op), x, shape, pull)
-    return _reduce(name, x.astype(float32 if x.is_floating_point() else int64), op, group, shape, pull).astype(x.dtype)
+        return _exchange(settings, x, shape, pull)
+    return _exchange(settings, x.astype(float32 if x.is_floating_point() else int64), shape, pull).astype(x.dtype)
 
 
 def checked_op(op: str) -> str:
@@ -74,7 +74,7 @@ def all_reduce(x: Tensor, op: str, group: _Group) -> Tensor:
         total = all_reduce(dout, ReduceOp.SUM, group)
         return total if op == ReduceOp.SUM else total * _share(x, out, op, group)
 
-    return _reduce("all_reduce", x, op, group, _shape(x), pull)
+    return _reduce(("all_reduce", group.number, op), x, _shape(x), pull)
 
 
 def all_gather(x: Tensor, group: _Group) -> Tensor:
@@ -92,15 +92,16 @@ def reduce_scatter(x: Tensor, op: str, group: _Group) -> Tensor:
         return total if op == ReduceOp.SUM else total * _share(x, all_gather(out, group), op, group)
 
     shape = (_rows(x, "ReduceScatter") // group.size, *x.shape[1:])
-    return _reduce("reduce_scatter", x, op, group, shape, pull)
+    return _reduce(("reduce_scatter", group.number, op), x, shape, pull)
 
 
 def broadcast(x: Tensor, root: int, group: _Group) -> Tensor:
-    def pull(x: Tensor, out: Tensor, dout: Tensor) -> Tensor:
-        # Every rank keeps the dependence on `dout`, so that all of them take part in the next derivative too.
-        return _msc.select(Tensor(group.rank == root), all_reduce(dout, ReduceOp.SUM, group), 0)
+    return _exchange(("broadcast", group.number, root), x, _shape(x), lambda x, out, d: _sum_to_root(d, root, group))
 
-    return _exchange(("broadcast", group.number, root), x, _shape(x), pull)
+
+def _sum_to_root(x: Tensor, root: int, group: _Group) -> Tensor:
+    """The other ranks' zeros come at run time: a rank that knew of them would skip the next derivative's exchange."""
+    return _reduce(("sum_to_root", group.number, root), x, x.shape, lambda x, out, d: broadcast(d, root, group))
 
 
 def barrier(group: _Group) -> None:
