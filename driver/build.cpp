@@ -40,20 +40,18 @@ std::vector<std::string> strings_of(const py::Value& list) {
 }
 
 void add_functions(exported::Library& library, const ProgramOptions& program, const py::Value& script) {
+  const auto name_results = py::make<py::Native>(py::intern("name_results"), [&library](const py::Args& args) {
+    library.functions.at(py::to_int(args[0])).result_names = strings_of(args[1]);
+    return py::Value::none();
+  });
   const std::vector<py::Value> exports =
-      py::collect(call_library("_driver.derivatives", "exports", {make_request(program, script)}));
+      py::collect(call_library("_driver.exports", "exports", {make_request(program, script), name_results}));
   library.argument_names = strings_of(exports[0]);
   for (const py::Value& target : py::collect(exports[1])) {
     const std::size_t order = library.functions.size();
-    exported::Function& function =
-        library.functions.emplace_back(order == 0 ? "value" : fmt::format("grad{}", order), specialize_target(target));
-
-    // The value has as many parts in each function, and each derivative has as many as the first.
-    const std::size_t value_parts = library.functions[0].module.entry().result_types.size();
-    const std::size_t parts = function.module.entry().result_types.size();
-    function.result_names.assign(value_parts, "value");
-    for (std::size_t part = 0; value_parts + part < parts; ++part)
-      function.result_names.push_back(fmt::format("grad {}", 1 + part * order / (parts - value_parts)));
+    exported::Function& function = library.functions.emplace_back();
+    function.name = order == 0 ? "value" : fmt::format("grad{}", order);
+    function.module = specialize_target(target);
     pipeline::run(function.module, pipeline::Stage::Fuse);
   }
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "backend/cpu/objects.h"
 #include "backend/export/linker.h"
 #include "backend/export/model.h"
@@ -12,7 +14,9 @@ extern "C" const char msc_export_runtime[], msc_export_runtime_end[];  // NOLINT
 namespace msc::exported {
 namespace {
 
-void refuse_effects(const ir::Module& module) {
+void check_exportable(const ir::Module& module) {
+  if (!std::ranges::all_of(module.entry().result_types, &ir::Type::is_tensor))
+    throw ir::OpError{"NotImplementedError", "an exported function cannot give a list of run-time length; stack it"};
   for (const ir::Function& function : module.functions) {
     walk(function, function.body, [](ir::OpId, const ir::Op& op) {
       if (op.code == ir::Opcode::Print)
@@ -39,7 +43,7 @@ define ptr @{}_error() {{
 }})",
                                       library.name);
   for (const Function& function : library.functions) {
-    refuse_effects(function.module);
+    check_exportable(function.module);
     cpu::Objects code = cpu::compile_objects(function.module, fmt::format("msc.{}.{}.", library.name, function.name));
     interface += fmt::format(R"(
 declare hidden i32 @{0}(ptr, ptr, i64)

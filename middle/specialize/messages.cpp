@@ -43,7 +43,7 @@ class PlainText {
     const auto* native = packed[0].as<py::Native>();
     const std::string_view name = native ? std::string_view(native->name->text()) : "";
     const std::span<const Value> arguments = packed.subspan(2);
-    const bool is_field = name == "format" && py::class_of(arguments[0]) != py::types.str;
+    const bool is_field = name == "format" && !arguments[0].is(Kind::Str);
     add_all(is_field ? arguments.first(1) : arguments, name == "join" || name == "__add__" ? "" : " ");
   }
 

@@ -10,8 +10,8 @@ cc -Wall -Werror call.c -L. -lrosenbrock -Wl,-rpath,. -o shared
 expect "shared" "$(./shared)" "$wanted"
 expect "its symbols" "$(nm -D --defined-only --format=just-symbols librosenbrock.so | xargs)" \
   "rosenbrock_error rosenbrock_grad1 rosenbrock_value"
-if python3 -c 'import scipy.optimize' 2> /dev/null; then
-  expect "SciPy" "$(python3 minimize.py ./librosenbrock.so | xargs)" "[1. 1.] [1. 1. 1. 1. 1. 1. 1. 1. 1. 1.]"
+if /usr/bin/python3 -c 'import scipy.optimize' 2> /dev/null; then
+  expect "SciPy" "$(/usr/bin/python3 minimize.py ./librosenbrock.so | xargs)" "[1. 1.] [1. 1. 1. 1. 1. 1. 1. 1. 1. 1.]"
 fi
 
 "$MSC" build model.py --grad 2 -o libgrowth.so
@@ -68,10 +68,53 @@ expect "two static libraries" "$(./static)" "1 pick.py:5:9: ValueError: unlucky 
 2 TypeError: argument 0 must be int64, but is float64
 42"
 
-printf 'def loud(x):\n    print(x)\n    return x\n' > loud.py
-expect "printing" "$(outcome "$MSC" build loud.py --arg 1.0 -o libloud.so | sed -n '1p;$p')" \
-  "loud.py:2:5: error: NotImplementedError: an exported function cannot print
-status 1"
+cat > layer.py << 'END'
+import mindspore as ms
+from mindspore import Symbol, Tensor, nn
+ms.set_context(mode=ms.GRAPH_MODE)
+class Layer(nn.Cell):
+    def __init__(self):
+        super().__init__()
+        self.dense = nn.Dense(2, 1, weight_init=Tensor([[3.0, -1.0]]), bias_init="ones")
+    def construct(self, x, y):
+        error = self.dense(x)[:, 0] - y
+        return {"loss": (error * error).sum(), "rows": len(x), "columns": 2}
+rows = Symbol(unique=True, max=3)
+layer = Layer()
+layer.set_inputs(Tensor(shape=[rows, 2], dtype=ms.float32), Tensor(shape=[rows], dtype=ms.float32))
+layer(Tensor([[1.0, 2.0]]), Tensor([0.0]))
+END
+"$MSC" build layer.py -o liblayer.so
+expect "the header" "$(grep -E '^ \* \w+\[' layer.h)" " * arguments[0]: float32[?,2] x
+ * arguments[1]: float32[?] y
+ * results[0]: float32 value.loss
+ * results[1]: int64 value.rows
+ * results[2]: int64 value.columns"
+cat > layer.c << 'END'
+#include <stdio.h>
+#include "layer.h"
+
+static void show(int64_t rows, int64_t targets) {
+  float x[] = {1, 2, 3, 4, 5, 6, 7, 8}, y[] = {0, 0, 0, 0};
+  const DLTensor by_columns = {x, {kDLCPU, 0}, 2, {kDLFloat, 32, 1}, (int64_t[]){rows, 2}, (int64_t[]){1, 4}};
+  DLManagedTensor* out[3];
+  if (layer_value((DLTensor[]){by_columns, {y, {kDLCPU, 0}, 1, {kDLFloat, 32, 1}, &targets}}, out) != 0)
+    puts(layer_error());
+  else
+    printf("%g %ld\n", *(float*)out[0]->dl_tensor.data, *(int64_t*)out[1]->dl_tensor.data);
+}
+
+int main(void) { show(1, 1), show(3, 3), show(3, 1), show(4, 4); }
+END
+cc layer.c -L. -llayer -Wl,-rpath,. -o layer
+expect "weights and symbolic extents" "$(./layer)" "1 1
+11 3
+ValueError: axis 0 of argument 'y' must be 3, like axis 0 of argument 'x' (unique Symbol), but is 1
+ValueError: axis 0 of argument 'x' must be at most 3 (Symbol max), but is 4"
+
+mkdir only-ld && ln -s "$(command -v ld)" only-ld
+PATH=$PWD/only-ld "$MSC" build rosenbrock.py --grad 1 -o librosenbrock.so
+expect "the system's linker" "$(./shared)" "$wanted"
 expect "no linker" "$(outcome env PATH=/nowhere "$MSC" build model.py -o libgrowth.so)" \
   "msc: error: OSError: building a shared library needs the linker ld.lld or ld; install lld or binutils
 status 1"

@@ -17,7 +17,7 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     return _msc.Compiled(function, is_graph_mode())
 
 
-def _tower(entry: Entry, variables: Variables, order: int) -> Callable[..., Any]:
+def tower(entry: Entry, variables: Variables, order: int) -> Callable[..., Any]:
     """A function that gives the highest derivative, and beside it the value and every derivative.
 
     It is one nest of `grad`, so the entry runs once: it prints once, and writes each Parameter once.
@@ -55,7 +55,7 @@ def _matrices(request: Request, entry: Entry, jacobian: bool, hessian: bool) -> 
 def evaluate(request: Request, jacobian: bool, hessian: bool) -> dict[str, Any]:
     entry = choose_entry(request)
     if request.order:
-        value, *grads = compiled(_tower(entry, Variables(request, entry), request.order))(*entry.arguments)[1]
+        value, *grads = compiled(tower(entry, Variables(request, entry), request.order))(*entry.arguments)[1]
     else:
         value, grads = compiled(entry)(*entry.arguments), []
     matrices = _matrices(request, entry, jacobian, hessian) if jacobian or hessian else {}
@@ -63,15 +63,10 @@ def evaluate(request: Request, jacobian: bool, hessian: bool) -> dict[str, Any]:
 
 
 # A call to specialize: the function, its arguments, whether in graph mode, and the arguments' symbolic axes.
-_Target = tuple[Callable[..., Any], tuple[Any, ...], bool, Any]
+Target = tuple[Callable[..., Any], tuple[Any, ...], bool, Any]
 
 
-def _target(function: Callable[..., Any], entry: Entry) -> _Target:
-    declared = getattr(entry.callee, "_signature", None)
-    return function, entry.arguments, is_graph_mode(), declared and declared.check(entry.arguments)
-
-
-def target(request: Request) -> _Target:
+def target(request: Request) -> Target:
     """What `dump-ir` specializes: the highest derivative alone."""
     entry = choose_entry(request)
     function = entry if entry.keywords else entry.callee
@@ -79,18 +74,5 @@ def target(request: Request) -> _Target:
         variables = Variables(request, entry)
         for _ in range(request.order):
             function = variables.grad(function)
-    return _target(function, entry)
-
-
-def exports(request: Request) -> tuple[list[str], list[_Target]]:
-    """What `build` specializes: the names of the tensor arguments, and a call for each order from 0."""
-    entry = choose_entry(request)
-
-    def up_to(order: int) -> Callable[..., Any]:
-        tower = _tower(entry, Variables(request, entry), order)
-        return lambda *arguments: tower(*arguments)[1]
-
-    functions: list[Callable[..., Any]] = [entry, *[up_to(order + 1) for order in range(request.order or 0)]]
-    is_flat = all(isinstance(argument, ms.Tensor) for argument in entry.arguments)
-    names = [each.name for each in entry.positional_parameters()] if is_flat else []
-    return names, [_target(function, entry) for function in functions]
+    declared = getattr(entry.callee, "_signature", None)
+    return function, entry.arguments, is_graph_mode(), declared and declared.check(entry.arguments)

@@ -8,24 +8,24 @@ from _driver.request import UsageError
 from mindspore import Tensor
 
 
-def _rows(result: dict[str, Any], separator: str) -> list[tuple[str, Any]]:
+def rows(result: dict[str, Any], separator: str) -> list[tuple[str, Any]]:
     grads = [(f"grad{separator}{order}", grad) for order, grad in enumerate(result["grads"], 1)]
     matrices = [(name, result[name]) for name in ("jacobian", "hessian") if name in result]
     return [("value", result["value"]), *grads, *matrices]
 
 
-def _leaves(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+def leaves(name: str, value: Any) -> Iterator[tuple[str, Any]]:
     """The parts of a nest, named as in `grad1.0`."""
     if isinstance(value, (tuple, list, dict)) and value:
         for key, part in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _leaves(f"{name}.{key}", part)
+            yield from leaves(f"{name}.{key}", part)
     else:
         yield name, value
 
 
 def _tensors(result: dict[str, Any]) -> Iterator[tuple[str, Any]]:
-    for row in _rows(result, ""):
-        for name, leaf in _leaves(*row):
+    for row in rows(result, ""):
+        for name, leaf in leaves(*row):
             if not isinstance(leaf, (Tensor, bool, int, float)):
                 raise UsageError(f"--out: {name} is of type {type(leaf).__name__}, which only .json can hold")
             yield name, leaf if isinstance(leaf, Tensor) else Tensor(leaf)
@@ -37,8 +37,8 @@ def _elements(tensor: Any) -> list[Any]:
 
 def _text(result: dict[str, Any]) -> str:
     lines = []
-    for row in _rows(result, " "):
-        for name, leaf in _leaves(*row):
+    for row in rows(result, " "):
+        for name, leaf in leaves(*row):
             shown = str(Tensor(leaf) if isinstance(leaf, Tensor) else leaf)  # A Parameter shows no values itself.
             lines.append(f"{name}: " + shown.replace("\n", "\n" + " " * (len(name) + 2)) + "\n")
     return "".join(lines)
@@ -71,8 +71,8 @@ def _csv(result: dict[str, Any]) -> str:
     for column in columns:
         if any(mark in column[0] for mark in ',"\n'):
             column[0] = '"' + column[0].replace('"', '""') + '"'
-    rows = range(max(map(len, columns)))
-    return "".join(",".join([column[row] if row < len(column) else "" for column in columns]) + "\n" for row in rows)
+    lines = range(max(map(len, columns)))
+    return "".join(",".join([column[row] if row < len(column) else "" for column in columns]) + "\n" for row in lines)
 
 
 def _npz(result: dict[str, Any]) -> bytes:

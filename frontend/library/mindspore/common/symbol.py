@@ -1,6 +1,6 @@
 """Symbolic extents, and the check of a call against declared inputs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from mindspore.common.tensor import DeclaredTensor, Tensor
@@ -27,16 +27,15 @@ class Symbol:
         self.remainder = remainder
         self.unique = unique
 
-    def violated(self, extent: int) -> str | None:
-        """The constraint that `extent` breaks, if any."""
+    def check(self, extent: int, refuse: Callable[[str], None]) -> None:
+        """Calls `refuse` with the constraint that `extent` breaks, if any."""
         if extent < self.min:
-            return f"at least {self.min} (Symbol min)"
+            refuse(f"at least {self.min} (Symbol min)")
         if 0 < self.max < extent:
-            return f"at most {self.max} (Symbol max)"
+            refuse(f"at most {self.max} (Symbol max)")
         if extent % self.divisor != self.remainder or extent < self.divisor:
             offset = f" + {self.remainder}" if self.remainder else ""
-            return f"{self.divisor}*N{offset} with N >= 1 (Symbol divisor{' and remainder' if offset else ''})"
-        return None
+            refuse(f"{self.divisor}*N{offset} with N >= 1 (Symbol divisor{' and remainder' if offset else ''})")
 
 
 class Signature:
@@ -68,18 +67,20 @@ class Signature:
         if len(extents) != len(shape):
             raise ValueError(f"{self._name(position)} was declared with rank {len(extents)}, but has shape {shape}")
         axes: list[int | None] = []
+
+        def refuse(constraint: str) -> None:
+            raise ValueError(f"axis {axis} of {self._name(position)} must be {constraint}, but is {shape[axis]}")
+
         for axis, extent in enumerate(extents):
-            entry, constraint = -1, None
-            if isinstance(extent, int):
-                entry, constraint = 0, None if extent == shape[axis] else f"{extent} (as declared)"
-            elif extent is not None:
-                constraint = extent.violated(shape[axis])
+            entry = 0 if isinstance(extent, int) else -1
+            if isinstance(extent, Symbol):
+                extent.check(shape[axis], refuse)
                 if extent.unique:
                     entry, size, *first = unique.setdefault(extent, (len(unique) + 1, shape[axis], position, axis))
                     if size != shape[axis]:
-                        constraint = f"{size}, like axis {first[1]} of {self._name(first[0])} (unique Symbol)"
-            if constraint:
-                raise ValueError(f"axis {axis} of {self._name(position)} must be {constraint}, but is {shape[axis]}")
+                        refuse(f"{size}, like axis {first[1]} of {self._name(first[0])} (unique Symbol)")
+            elif extent is not None and extent != shape[axis]:
+                refuse(f"{extent} (as declared)")
             axes.append(entry or None)
         return tuple(axes)
 

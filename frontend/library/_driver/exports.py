@@ -1,0 +1,51 @@
+"""What `build` specializes: for each order, a function from tensors to a flat tuple of tensors."""
+
+from collections.abc import Callable
+from typing import Any
+
+from _driver.derivatives import Target, is_graph_mode, tower
+from _driver.entry import Entry, Variables, choose_entry
+from _driver.report import leaves, rows
+from _driver.request import Request, UsageError
+from mindspore import Tensor
+
+
+def _results(value: Any, grads: list[Any]) -> dict[str, Tensor]:
+    results = {}
+    for row in rows({"value": value, "grads": grads}, " "):
+        for name, leaf in leaves(*row):
+            if isinstance(leaf, (Tensor, bool, int, float)):
+                results[name] = leaf if isinstance(leaf, Tensor) else Tensor(leaf)
+            elif leaf is not None and leaf not in ((), [], {}):
+                raise UsageError(f"{name} is of type {type(leaf).__name__}, and a library can only give tensors")
+    return results
+
+
+def _target(request: Request, entry: Entry, order: int, name_results: Callable[[int, list[str]], None]) -> Target:
+    declared = getattr(entry.callee, "_signature", None)
+    nest = tower(entry, Variables(request, entry), order) if order else None
+
+    def function(*arguments: Any) -> tuple[Tensor, ...]:
+        if declared:
+            declared.check(arguments)
+        value, *grads = nest(*arguments)[1] if nest else [entry(*arguments)]
+        results = _results(value, grads)
+        name_results(order, list(results))
+        return tuple(results.values())
+
+    # No host stands before a library to check its arguments, so it may assume nothing of a symbolic extent.
+    axes = declared and [each and [axis and -1 for axis in each] for each in declared.check(entry.arguments)]
+    return function, entry.arguments, is_graph_mode(), axes
+
+
+def exports(request: Request, name_results: Callable[[int, list[str]], None]) -> tuple[list[str], list[Target]]:
+    """The names of the tensor arguments, and a call for each order from 0. Specializing one names its results."""
+    entry = choose_entry(request)
+    parameters = [each.name for each in entry.positional_parameters()]
+    names = [
+        name
+        for position, argument in enumerate(entry.arguments)
+        for name, leaf in leaves(parameters[position] if position < len(parameters) else "", argument)
+        if isinstance(leaf, Tensor)
+    ]
+    return names, [_target(request, entry, order, name_results) for order in range((request.order or 0) + 1)]
