@@ -176,11 +176,23 @@ Value with_key(const Value& key, FunctionRef<Value(const Value&)> use) {
   return key.is(Kind::Choice) ? staging->split(key, use) : use(key);
 }
 
+// Looks a run-time number up by comparing it with each key. `use` gets null where none matches.
+Value with_found(const Dict& dict, const Value& key, FunctionRef<Value(const Value*)> use, std::size_t first = 0) {
+  if (!key.is(Kind::Unknown)) return use(dict.find(key));
+  const auto& entries = dict.entries();
+  while (first < entries.size() && !entries[first].key.is_number()) ++first;
+  if (first == entries.size()) return use(nullptr);
+  const Dict::Entry entry = entries[first];
+  return choose(compare(CompareOp::Eq, key, entry.key),
+                [&](bool matches) { return matches ? use(&entry.value) : with_found(dict, key, use, first + 1); });
+}
+
 Value item(Dict& self, const Args& args) {
-  if (const Value* value = self.find(args[0])) return *value;
-  Value fallback = call_special(&self, "__missing__"_name, {args[0]});
-  if (!fallback.is_bound()) raise_with("KeyError", {args[0]});
-  return fallback;
+  return with_found(self, args[0], [&](const Value* value) {
+    Value found = value ? *value : call_special(&self, "__missing__"_name, {args[0]});
+    if (!found.is_bound()) raise_with("KeyError", {args[0]});
+    return found;
+  });
 }
 
 Value pop_item(Dict& self, const Args& /*args*/) {
@@ -243,8 +255,9 @@ void install_dicts() {
   methods.add("__repr__", 0, 0, dict_repr);
   methods.add("__iter__", 0, 0, [](Dict& self, const Args&) -> Value { return make<DictIterator>(self, Part::Keys); });
   methods.add("__reversed__", 0, 0, [](Dict& self, const Args&) { return reversed_parts(self, Part::Keys); });
-  methods.add("__contains__", 1, 1,
-              [](Dict& self, const Args& args) { return Value::boolean(self.find(args[0]) != nullptr); });
+  methods.add("__contains__", 1, 1, [](Dict& self, const Args& args) {
+    return with_found(self, args[0], [](const Value* value) { return Value::boolean(value != nullptr); });
+  });
   methods.add("__getitem__", 1, 1, item);
   methods.add("__setitem__", 2, 2, [](Dict& self, const Args& args) {
     return with_key(args[0], [&](const Value& key) {
@@ -267,8 +280,9 @@ void install_dicts() {
     return Value(&self);
   });
   methods.add("get", 1, 2, [](Dict& self, const Args& args) {
-    if (const Value* value = self.find(args[0])) return *value;
-    return args.size() > 1 ? args[1] : Value::none();
+    return with_found(self, args[0], [&](const Value* value) {
+      return value ? *value : args.size() > 1 ? args[1] : Value::none();
+    });
   });
   methods.add("setdefault", 1, 2, [](Dict& self, const Args& args) {
     if (const Value* value = self.find(args[0])) return *value;

@@ -33,6 +33,8 @@ Value extreme(std::string_view name, CompareOp beats, const Args& args) {
   if (args.size() > 1 && options[1].is_bound()) {
     raise("TypeError", "Cannot specify a default for {}() with multiple positional arguments", name);
   }
+  if (staging && args.size() == 1 && args[0].is(Kind::Generator))
+    return call_with_self(library_name("_loops", "extreme_of"), Value::boolean(beats == CompareOp::Gt), args);
   const Ref<Iterator> items = iterate(args.size() == 1 ? args[0] : make_tuple({args.begin(), args.end()}));
   const auto if_empty = [&] {
     if (!options[1].is_bound()) raise("ValueError", "{}() arg is an empty sequence", name);
@@ -78,8 +80,8 @@ Value quantify(const Args& args) {
 
 Value sorted(const Args& args) {
   if (args.size() != 1) raise("TypeError", "sorted expected 1 argument, got {}", args.size());
-  Value list = make_list(collect(args[0]));
-  call_with_self(types.list->lookup("sort"_name), list, args.rest());
+  Value list = list_of(args[0]);
+  call_with_self(class_of(list)->lookup("sort"_name), list, args.rest());
   return list;
 }
 

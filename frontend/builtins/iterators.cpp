@@ -148,11 +148,21 @@ class Filter : public WithFields<Filter, Iterator, 2> {
   enum Field : std::uint8_t { kPredicate, kSource };
 };
 
+// While specializing, a generator can push its items through run-time loops and conditions, which these cannot pass on.
+Value as_generator(std::string_view name, const Args& args) {
+  const bool wraps_generator = std::ranges::any_of(args, [](const Value& each) { return each.is(Kind::Generator); });
+  const bool has_twin =
+      name == "filter" || (wraps_generator && (name == "enumerate" || (name == "map" && args.size() == 2)));
+  return has_twin ? call(library_name("_loops", std::string(name) + "_of"), args) : Value();
+}
+
 template <class Wrapper>
 void define_wrapper(std::string_view name) {
   Class* cls = Class::create(intern(name), {types.iterator});
-  cls->static_method("__new__", [cls](const Args& args) -> Value {
+  cls->static_method("__new__", [cls, name](const Args& args) -> Value {
     Class* requested = requested_class(cls, args);
+    if (Value twin = staging && requested == cls ? as_generator(name, args.rest()) : Value(); twin.is_bound())
+      return twin;
     return make_as<Wrapper>(requested, args.rest());
   });
   cls->method("__init__", [](const Args&) { return Value::none(); });
@@ -179,6 +189,8 @@ Value iter(const Args& args) {
 }
 
 Value next(const Args& args) {
+  if (staging && args[0].is(Kind::Generator) && !args[0].object()->is_shared())
+    return call(library_name("_loops", "first_of"), args);
   if (auto* iterator = args[0].as<Iterator>(); iterator && args.size() == 2) {
     Value item = iterator->next();
     return item.is_bound() ? item : args[1];

@@ -48,10 +48,19 @@ Value issubclass(const Args& args) {
   return Value::boolean(any_class(args[1], "issubclass", [&](Class* base) { return derives(cls, base); }));
 }
 
+// Calls `use` on the attribute, which is unbound where it is absent. That may differ between run-time paths.
+Value with_attribute(const Args& args, FunctionRef<Value(const Value&)> use) {
+  const Name name = attribute_name(args[1]);
+  const auto* instance = staging ? args[0].as<Instance>() : nullptr;
+  if (const Value own = instance ? instance->get(name) : Value();
+      own.is(Kind::Choice) && !instance->cls()->lookup_cell(name) && !instance->cls()->lookup_cell("__getattr__"_name))
+    return staging->split(own, use);
+  return use(find_attribute(args[0], name));
+}
+
 Value getattr(const Args& args) {
   if (args.size() == 2) return get_attribute(args[0], attribute_name(args[1]));
-  Value found = find_attribute(args[0], attribute_name(args[1]));
-  return found.is_bound() ? found : args[2];
+  return with_attribute(args, [&](const Value& found) { return found.is_bound() ? found : args[2]; });
 }
 
 std::int64_t identity(const Value& value) {
@@ -98,8 +107,9 @@ void install_reflection() {
   define(module, "callable", 1, 1, [](const Args& args) { return Value::boolean(is_callable(args[0])); });
   define(module, "id", 1, 1, [](const Args& args) { return Value::integer(identity(args[0])); });
   define(module, "getattr", 2, 3, getattr);
-  define(module, "hasattr", 2, 2,
-         [](const Args& args) { return Value::boolean(find_attribute(args[0], attribute_name(args[1])).is_bound()); });
+  define(module, "hasattr", 2, 2, [](const Args& args) {
+    return with_attribute(args, [](const Value& found) { return Value::boolean(found.is_bound()); });
+  });
   define(module, "setattr", 3, 3, [](const Args& args) {
     set_attribute(args[0], attribute_name(args[1]), args[2]);
     return Value::none();

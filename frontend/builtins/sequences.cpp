@@ -16,6 +16,26 @@ Value same(const Value& left, const Value& right) {
   return left.identical(right) && !left.is_float() ? Value::boolean(true) : truth(compare(CompareOp::Eq, left, right));
 }
 
+// Whether an index, a count or a slice will be known only at run time. The library then does the work, in loops.
+bool comes_late(const Value& key) {
+  if (!staging) return false;
+  if (const auto* slice = key.as<Slice>())
+    return comes_late(slice->start()) || comes_late(slice->stop()) || comes_late(slice->step());
+  return key.is_symbolic() || (key.is(Kind::Array) && index_of(key).is_symbolic());
+}
+
+Value in_library(std::string_view name, const Value& self, const Args& args) {
+  return call_with_self(library_name("_lists", name), self, args);
+}
+
+// Thrown by a comparison that a native loop cannot wait for.
+struct Undecided {};
+
+bool decided(const Value& condition) {
+  if (condition.is_symbolic()) throw Undecided{};
+  return condition.as_bool();
+}
+
 Items select(const Items& items, const Stride& stride) {
   Items result;
   result.reserve(stride.count);
@@ -72,7 +92,7 @@ std::optional<std::size_t> find(const Items& items, const Args& args) {
   const std::size_t stop = clamp_bound(args.size() > 2 ? args[2] : Value(), items.size(), items.size());
   for (std::size_t i = clamp_bound(args.size() > 1 ? args[1] : Value(), items.size(), 0);
        i < std::min(stop, items.size()); ++i) {
-    if (equals(Value(items[i]), args[0])) return i;
+    if (staging ? decided(same(Value(items[i]), args[0])) : equals(Value(items[i]), args[0])) return i;
   }
   return std::nullopt;
 }
@@ -87,6 +107,8 @@ std::string join_reprs(const Object& owner, const Items& items) {
 
 template <class Sequence>
 Value item(Sequence& self, const Args& args) {
+  if (args[0].is(Kind::Slice) && comes_late(args[0]))
+    return call(kIsList<Sequence> ? types.list : types.tuple, {in_library("sliced", &self, args)});
   if (const auto* slice = args[0].as<Slice>())
     return make<Sequence>(select(self.items(), resolve(*slice, self.items().size())));
   const Value index = sequence_index(args[0], kIsList<Sequence> ? "list" : "tuple");
@@ -99,7 +121,8 @@ Value concatenate(Sequence& self, const Args& args) {
   if (args[0].is(Kind::Choice)) {
     return staging->split(args[0], [&](const Value& other) { return binary(BinaryOp::Add, &self, other); });
   }
-  const auto* other = args[0].as<Sequence>();
+  const auto* other =
+      is_instance(args[0], kIsList<Sequence> ? types.list : types.tuple) ? args[0].as<Sequence>() : nullptr;
   if (!other) {
     if (args[0].is_object() && class_of(args[0])->lookup_cell("__radd__"_name)) return not_implemented();
     raise("TypeError", "can only concatenate {0} (not \"{1}\") to {0}", kIsList<Sequence> ? "list" : "tuple",
@@ -119,6 +142,7 @@ Value concatenate(Sequence& self, const Args& args) {
 
 template <class Sequence>
 Value multiply(Sequence& self, const Args& args) {
+  if (args[0].is(Kind::Unknown)) return in_library("__mul__", &self, args);
   const auto count = repeat_count(args[0]);
   return count ? Value(make<Sequence>(repeat(self.items(), *count))) : not_implemented();
 }
@@ -142,7 +166,11 @@ void define_sequence(Class* cls) {
     return count;
   });
   methods.add("index", 1, 3, [](Sequence& self, const Args& args) {
-    if (const auto position = find(self.items(), args)) return count_value(*position);
+    try {
+      if (const auto position = find(self.items(), args)) return count_value(*position);
+    } catch (const Undecided&) {
+      return in_library("index", &self, args);
+    }
     if (kIsList<Sequence>) raise("ValueError", "{} is not in list", repr(args[0]));
     raise("ValueError", "tuple.index(x): x not in tuple");
   });
@@ -160,11 +188,18 @@ Value construct_tuple(const Args& args) {
   args.rest().expect("tuple", 0, 1);
   if (args.size() == 1) return make_as<Tuple>(cls);
   if (cls == types.tuple && class_of(args[1]) == cls) return args[1];
-  return make_as<Tuple>(cls, collect(args[1]));
+  if (!staging || cls != types.tuple) return make_as<Tuple>(cls, collect(args[1]));
+  const auto from_list = [](const Value& list) {
+    return class_of(list) == run_time_list ? call_method(list, "_as_tuple"_name) : make_tuple(collect(list));
+  };
+  const Value list = list_of(args[1]);
+  return list.is(Kind::Choice) ? staging->split(list, from_list) : from_list(list);
 }
 
 void extend(List& self, const Value& iterable) {
   const bool plain = class_of(iterable) == types.list || class_of(iterable) == types.tuple;
+  if (staging && class_of(iterable)->lookup_cell("_as_list"_name) && self.cls() == types.list)
+    return void(call(run_time_list->lookup("extend"_name), {&self, iterable}));
   if (staging && !plain) {
     for_each(iterable, [&](Value item) { call_method(&self, "append"_name, {std::move(item)}); });
     return;
@@ -216,6 +251,8 @@ void assign_at_run_time(List& self, const Value& index, const Value& value) {
 }
 
 Value assign(List& self, const Args& args) {
+  if (args[0].is(Kind::Slice) && (comes_late(args[0]) || class_of(args[1]) == run_time_list))
+    return in_library("assign_slice", &self, args);
   if (const auto* slice = args[0].as<Slice>()) {
     assign_slice(self, *slice, args[1]);
   } else if (const Value index = sequence_index(args[0], "list"); index.is_symbolic()) {
@@ -234,6 +271,7 @@ Value take_out(List& self, std::size_t position) {
 }
 
 Value erase(List& self, const Args& args) {
+  if (comes_late(args[0])) return in_library("__delitem__", &self, args);
   if (const auto* slice = args[0].as<Slice>()) {
     const Stride stride = resolve(*slice, self.items().size());
     Items& items = self.writable_items();
@@ -249,7 +287,7 @@ bool is_less(const Value& left, const Value& right) {
   if (left.is_int() && right.is_int()) return left.as_int() < right.as_int();
   if (left.is_float() && right.is_float()) return left.as_float() < right.as_float();
   if (class_of(left) == types.str && class_of(right) == types.str) return text_of(left) < text_of(right);
-  return is_true(compare(CompareOp::Lt, left, right));
+  return decided(truth(compare(CompareOp::Lt, left, right)));
 }
 
 // A merge sort, which unlike the standard library's stays in bounds when the program's `<` is no order.
@@ -283,9 +321,17 @@ Value sort(List& self, const Args& args) {
     std::ranges::reverse(items);
     std::ranges::reverse(keys);
   }
+  std::vector<std::size_t> order;
+  try {
+    order = sorted_order(keys.empty() ? items : keys);
+  } catch (const Undecided&) {
+    if (descending) std::ranges::reverse(keys);
+    return call(library_name("_lists", "sort_by"),
+                {&self, make_list(keys.empty() ? self.items() : keys), Value::boolean(descending)});
+  }
   Items sorted;
   sorted.reserve(items.size());
-  for (std::size_t position : sorted_order(keys.empty() ? items : keys)) sorted.push_back(std::move(items[position]));
+  for (const std::size_t position : order) sorted.push_back(std::move(items[position]));
   if (descending) std::ranges::reverse(sorted);
   self.writable_items() = std::move(sorted);
   return Value::none();
@@ -318,17 +364,20 @@ void install_list() {
     return Value::none();
   });
   methods.add("insert", 2, 2, [](List& self, const Args& args) {
+    if (comes_late(args[0])) return in_library("insert", &self, args);
     const auto position = static_cast<std::ptrdiff_t>(clamp_bound(index_of(args[0]), self.items().size(), 0));
     Items& items = self.writable_items();
     items.insert(items.begin() + position, args[1]);
     return Value::none();
   });
   methods.add("pop", 0, 1, [](List& self, const Args& args) {
+    if (args.size() > 0 && comes_late(args[0])) return in_library("pop", &self, args);
     const std::size_t size = self.items().size();
     if (size == 0) raise("IndexError", "pop from empty list");
     return take_out(self, args.size() == 0 ? size - 1 : position_of(index_of(args[0]), size, "pop index"));
   });
   methods.add("remove", 1, 1, [](List& self, const Args& args) {
+    if (staging) return in_library("remove", &self, args);
     const auto position = find(self.items(), args);
     if (!position || *position >= self.items().size()) raise("ValueError", "list.remove(x): x not in list");
     take_out(self, *position);

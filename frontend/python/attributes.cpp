@@ -153,7 +153,10 @@ Value find_plain_attribute(const Value& object, Name name) {
   const Value inherited = cls->lookup(name);
   if (object.is_object() && !(is_data_descriptor(inherited) && class_of(inherited)->lookup_cell("__get__"_name))) {
     Value own = find_own_attribute(*object.object(), name);
-    if (own.is_bound()) return inherited.is_bound() ? surely_set(own, name) : own;
+    if (own.is(Kind::Choice) && inherited.is_bound())
+      return staging->split(own,
+                            [&](const Value& each) { return each.is_bound() ? each : bind(inherited, object, cls); });
+    if (own.is_bound()) return own;
   }
   if (inherited.is_bound()) return bind(inherited, object, cls);
   const auto* method = object.as<Method>();

@@ -35,7 +35,9 @@ bool is_choice(const Value& value) { return value.is(Kind::Choice); }
 
 std::span<const Value> items_of(const Value& value) {
   if (const auto* tuple = value.as<Tuple>()) return tuple->peek();
-  if (const auto* list = value.as<List>(); list && list->cls() != run_time_list) return list->peek();
+  if (const auto* list = value.as<List>();
+      list && list->cls() != run_time_list && list->cls()->native_base != types.tuple)
+    return list->peek();
   return {};
 }
 

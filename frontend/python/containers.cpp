@@ -35,7 +35,8 @@ List::List(std::vector<Value> items) : Object(Kind::List, types.list), items_(st
 
 void List::staged_read() const {
   did_read();
-  if (cls() == run_time_list) escape("this needs the length of a list, which is known only at run time");
+  if (cls() == run_time_list || cls()->native_base == types.tuple)
+    escape("this needs the length of a list, which is known only at run time");
 }
 
 Slice::Slice(Value start, Value stop, Value step) : WithFields(Kind::Slice, types.slice) {

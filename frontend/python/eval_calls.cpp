@@ -88,7 +88,7 @@ class Spread final : public Expr {
     const Class* cls = class_of(operand);
     if (cls == types.tuple) return operand;
     if (!operand.is_object()) raise("TypeError", "Value after * must be an iterable, not {}", type_name(operand));
-    return make_tuple(collect(operand));
+    return staging ? call(types.tuple, {operand}) : make_tuple(collect(operand));
   }
 
   static Value to_dict(const Value& operand) {
@@ -148,6 +148,11 @@ Value Operands::spread(Frame& frame, const Node& site, const Value& callee, Func
 Value Operands::spread_values(std::vector<Value> values, const Value& callee,
                               FunctionRef<Value(const Args&)> use) const {
   for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (parts[i].kind == Syntax::Starred && values[i].is(Kind::List)) {  // A tuple of run-time length.
+      if (parts.size() > 1 || !callee.identical(builtins_module().get("zip"_name)))
+        escape("the number of arguments in a call is known only at run time");
+      return call(get_attribute(import_module("_lists"), "transposed"_name), {values[i]});
+    }
     if (!is_star(parts[i].kind) || !values[i].is(Kind::Choice)) continue;
     return staging->split(values[i], [&](const Value& alternative) {
       std::vector<Value> chosen = values;

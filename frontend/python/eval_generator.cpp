@@ -55,7 +55,8 @@ Frame* Generator::waiting_frame() const {
   }
   const Value& value = field(kFrame);
   auto* frame = value.as<Frame>();
-  if (value.is_symbolic() || (frame && frame->slots[frame->code->body->resume_slot].is_symbolic())) {
+  if (value.is_bool() && !staging) raise("NotImplementedError", "a generator that a graph has left cannot go on");
+  if (value.is_bool() || value.is_symbolic() || (frame && frame->slots[frame->code->body->resume_slot].is_symbolic())) {
     escape("how far a generator has run depends on a run-time condition");
   }
   return frame;
@@ -64,7 +65,8 @@ Frame* Generator::waiting_frame() const {
 Value Generator::run(Frame& frame) {
   const Override running(is_running_, true);
   const Activation activation(frame);
-  set_field(kFrame, Value::none());
+  // A consumer that leaves a pushed generator leaves no frame to resume.
+  set_field(kFrame, frame.sink ? Value::boolean(true) : Value::none());
   if (staging) return staging->call(function(), frame);
   frame.run();
   return std::move(frame.slots[Frame::kResult]);
@@ -129,11 +131,13 @@ void Generator::push(FunctionRef<void(Value)> sink) {
   const FunctionRef<void(Value)> callback = consume;
   const Override pushing(frame->sink, &callback);
   run(*frame);
+  set_field(kFrame, Value::none());
 }
 
 void define_generator_methods() {
   Class& cls = *types.generator;
-  cls.method("__next__", [](const Args& args) { return yielded(self_of(args, "__next__", 0, 0).resume(Value::none(), false)); });
+  cls.method("__next__",
+             [](const Args& args) { return yielded(self_of(args, "__next__", 0, 0).resume(Value::none(), false)); });
   cls.method("send", [](const Args& args) {
     Generator& self = self_of(args, "send", 1, 1);
     return yielded(self.resume(args[1], false));
@@ -141,7 +145,8 @@ void define_generator_methods() {
   cls.method("throw", [](const Args& args) {
     Generator& self = self_of(args, "throw", 1, 3);
     Value exception = args[1];
-    if (args.size() > 2 && !args[2].is_none()) exception = args[2].is(Kind::Exception) ? args[2] : call(args[1], {args[2]});
+    if (args.size() > 2 && !args[2].is_none())
+      exception = args[2].is(Kind::Exception) ? args[2] : call(args[1], {args[2]});
     return yielded(self.resume(to_exception(exception), true));
   });
   cls.method("close", [](const Args& args) {

@@ -67,7 +67,8 @@ ExprPtr integer_literal(const Node& node) {
 Value float_literal(const Node& node) { return Value::real(std::strtod(std::string(node.text()).c_str(), nullptr)); }
 
 std::string format_field(const Value& value, char conversion, std::string_view spec) {
-  if (conversion == 0) return value.is(Kind::Str) && class_of(value) == types.str && spec.empty() ? text_of(value) : format(value, spec);
+  if (conversion == 0)
+    return value.is(Kind::Str) && class_of(value) == types.str && spec.empty() ? text_of(value) : format(value, spec);
   std::string text = conversion == 'r'   ? repr(value)
                      : conversion == 's' ? str(value)
                                          : text_of(call(builtin("ascii"_name), {value}));
@@ -135,6 +136,7 @@ class Display final : public Expr {
 
  private:
   Value compute(Frame& frame) const override {
+    if (elements_.has_stars && staging && node->kind != Syntax::Set) return staged_with_stars(frame);
     if (elements_.has_stars) {
       return elements_.spread(frame, *node, {}, [&](const Args& items) { return build({items.begin(), items.end()}); });
     }
@@ -143,6 +145,17 @@ class Display final : public Expr {
     for (const Operands::Part& part : elements_.parts) items.push_back(part.value->eval(frame));
     frame.at = node;
     return build(std::move(items));
+  }
+
+  // A starred part may have a run-time length.
+  Value staged_with_stars(Frame& frame) const {
+    Value all = make_list({});
+    for (const Operands::Part& part : elements_.parts) {
+      const Value value = part.value->eval(frame);
+      frame.at = node;
+      call_method(all, part.kind == Syntax::Starred ? "extend"_name : "append"_name, {value});
+    }
+    return node->kind == Syntax::List ? all : call(types.tuple, {all});
   }
 
   Value build(std::vector<Value> items) const {
@@ -282,7 +295,9 @@ ExprPtr Compiler::literal(const Node& node) {
   }
 }
 
-ExprPtr Compiler::unsupported(const Node& node, std::string_view feature) { return std::make_unique<Unsupported>(node, feature); }
+ExprPtr Compiler::unsupported(const Node& node, std::string_view feature) {
+  return std::make_unique<Unsupported>(node, feature);
+}
 
 ExprPtr Compiler::formatted_string(const Node& node) {
   std::vector<FormattedString::Field> fields;

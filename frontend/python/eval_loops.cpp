@@ -13,6 +13,12 @@ Iterator& iterator_in(const Value& holder) {
   return *iterator;
 }
 
+// How `break` and `return` leave the generator that pushes a loop's items.
+Class* loop_exit_class() {
+  static Class* const cls = Class::create("LoopExit"_name, {exception_class("BaseException")});
+  return cls;
+}
+
 class LoopStmt : public Stmt {
  public:
   using Stmt::Stmt;
@@ -155,10 +161,10 @@ class For final : public LoopStmt {
     }
     const Ref<Iterator> iterator = iterate(iterable);
     auto* generator = Value(iterator).as<Generator>();
-    if (generator && !leaves_early && can_roll(frame) && generator->can_push()) {
-      generator->push([&](Value item) { pushed_trip(frame, std::move(item)); });
-      return Flow::Next;
-    }
+    // One that has a name may be resumed after the loop is left, which only pulling allows.
+    const bool may_abandon = iterator->references() <= 2 || frame.code->source->is_library;
+    if (generator && (!leaves_early || may_abandon) && can_roll(frame) && generator->can_push())
+      return pushed_trips(frame, *generator);
     frame.store(iterator_slot_, iterator);
     return staged_trips(frame);
   }
@@ -170,13 +176,36 @@ class For final : public LoopStmt {
     return flow;
   }
 
+  Flow pushed_trips(Frame& frame, Generator& generator) const {
+    const auto push = [&] {
+      generator.push([&](Value item) { pushed_trip(frame, std::move(item)); });
+      return Flow::Next;
+    };
+    if (!leaves_early) return push();
+    return staging->intercept(push, [&](Flow flow, const Value& thrown) {
+      if (flow != Flow::Raise) return Flow::Next;
+      const Ref<Exception> exit = to_exception(thrown);
+      if (exit->cls() != loop_exit_class() || !exit->get("loop"_name).identical(identity(frame))) throw Error{exit};
+      return branch(exit->get("returns"_name), [](bool returns) { return returns ? Flow::Return : Flow::Next; });
+    });
+  }
+
+  Value identity(const Frame& frame) const {
+    return Value::integer(reinterpret_cast<std::intptr_t>(&frame.slots[iterator_slot_]));
+  }
+
   // The paths that `continue` must rejoin here, and not in a loop of the generator.
   void pushed_trip(Frame& frame, Value item) const {
     const auto run_body = [&] { return staged_item(frame, item); };
-    if (!has_continue) return void(run_body());
-    staging->intercept(run_body, [](Flow flow, const Value& exception) {
+    if (!has_continue && !leaves_early) return void(run_body());
+    staging->intercept(run_body, [&](Flow flow, const Value& exception) {
       if (flow == Flow::Raise) throw Error{to_exception(exception)};
-      return Flow::Next;
+      if (goes_on(flow)) return Flow::Next;
+      const auto exit = make<Exception>(loop_exit_class());
+      exit->set("loop"_name, identity(frame));
+      exit->set("returns"_name, Value::boolean(flow == Flow::Return));
+      exit->places = {frame.place()};
+      throw Error{exit};
     });
   }
 

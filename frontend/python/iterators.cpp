@@ -169,7 +169,8 @@ Value list_of(const Value& iterable) {
   const Class* cls = class_of(iterable);
   if (!staging || cls == types.list || cls == types.tuple) return make_list(collect(iterable));
   if (iterable.is(Kind::Choice)) return staging->split(iterable, [](const Value& each) { return list_of(each); });
-  if (cls == run_time_list) return call_method(iterable, "copy"_name);
+  if (Value copy = iterable.is(Kind::List) ? call_special(iterable, "_as_list"_name) : Value(); copy.is_bound())
+    return copy;
   Value list = make_list({});
   for_each(iterable, [&](const Value& item) { call_method(list, "append"_name, {item}); });
   return list;

@@ -70,6 +70,10 @@ class Nest {
       return add_leaf({.number = number}, dtype_of_number(number), depth);
 
     const py::Class* cls = py::class_of(value);
+    // A list of run-time length holds its items stacked already.
+    if (const Value whole = value.is(py::Kind::List) ? py::call_special(value, "_stacked"_name) : Value();
+        whole.is_object())
+      return add(whole, depth);
     if (cls->lookup("__array__"_name).is_bound()) return add(py::call_special(value, "__array__"_name), depth);
     const bool is_sequence = cls->lookup("__len__"_name).is_bound() && cls->lookup("__getitem__"_name).is_bound();
     if (!is_sequence || value.is(py::Kind::Str) || value.is(py::Kind::Bytes) || value.is(py::Kind::Dict))

@@ -36,9 +36,9 @@ class Printer {
       case DType::C64:
       case DType::C128: return fmt::format("{:g}{:+g}j", number(index), tensor_.parts().float_at(2 * index + 1));
       case DType::BF16: return fmt::format("{:g}", number(index));
-      case DType::F16: return fmt::format("{:11.4e}", number(index));
+      case DType::F16: return fmt::format("{:>11.4e}", number(index));
       case DType::F32:
-      case DType::F64: return fmt::format("{:15.8e}", number(index));
+      case DType::F64: return fmt::format("{:>15.8e}", number(index));
       default: return std::to_string(tensor_.int_at(index));
     }
   }

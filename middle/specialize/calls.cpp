@@ -1,4 +1,5 @@
 // Calls. They are inlined, but for recursion under a run-time condition, which becomes a recursive IR function.
+#include "middle/specialize/columns.h"
 #include "middle/specialize/specializer.h"
 #include "support/hash.h"
 
@@ -30,11 +31,14 @@ class Fingerprint {
     if (const auto* text = value.as<py::Str>()) return mix(text->hash());
     if (const auto* function = value.as<py::Function>()) return mix(reinterpret_cast<std::uintptr_t>(function->code));
     if (const auto* method = value.as<py::Method>()) return add_all(method->contents().fields);
+    if (value.object()->cls() == run_time_tuple) return;
     if (const auto* tuple = value.as<py::Tuple>()) {
+      if (Specializer::current().policy.stacks_tuples) return;
       mix(tuple->peek().size());
       return add_all(tuple->peek());
     }
     const bool is_from_host = Specializer::current().journal.is_host(*value.object());
+    if (!is_from_host && value.is(Kind::List)) return;  // Its class changes when its length becomes unknown.
     mix(is_from_host ? reinterpret_cast<std::uintptr_t>(value.object())
                      : reinterpret_cast<std::uintptr_t>(value.object()->cls()));
   }
@@ -78,6 +82,7 @@ struct Specializer::Outline {
   State formal;                   // The entry pattern around the function's arguments.
   std::optional<Pattern> result;  // None while it is not known to return.
   bool is_recursive = false;
+  bool passes_exceptions = false;  // Its result is an outcome, since a call of it has a handler around it.
 };
 
 Value Specializer::call(py::Function& function, py::Frame& frame) {
@@ -93,7 +98,14 @@ Value Specializer::call(py::Function& function, py::Frame& frame) {
 }
 
 Value Specializer::inline_call(py::Frame& frame) {
-  resume(converge([&] { return Exits::only(frame.run()); }), Flow::Return);
+  Exits exits = converge([&] { return Exits::only(frame.run()); });
+  if (Exit* raising = exits.ways.size() > 1 ? exits.find(Flow::Raise) : nullptr) {
+    // The frame is dead on that path, and joining its variables could only fail.
+    Contents dead = frame.contents();
+    std::ranges::fill(dead.fields, Value());
+    raising->heap = combine(std::move(raising->heap), {{&frame, std::move(dead)}});
+  }
+  resume(std::move(exits), Flow::Return);
   return frame.result();
 }
 
@@ -123,10 +135,11 @@ Value Specializer::call_outlined(py::Frame& frame, std::size_t fingerprint) {
     return append_call(*outline, arguments());
   }
   if (outlines_.size() > kDeepestConditional)
-    py::escape("the arguments of a recursive function keep changing in structure");
+    fail_to_settle("the arguments of a recursive function keep changing in structure");
 
   const Checkpoint start = checkpoint();
   Outline outline{frame, fingerprint, start.scope};
+  outline.passes_exceptions = trace.handlers > 0;
   const State first{{}, arguments()};
   outline.entry = join({&first, 1}, joining(start.scope, frame.code)).pattern;
   for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
@@ -140,7 +153,7 @@ Value Specializer::call_outlined(py::Frame& frame, std::size_t fingerprint) {
       if (widened.outline != &outline) throw;
     }
   }
-  py::escape("the arguments or results of a recursive function keep changing in type or structure");
+  fail_to_settle("the arguments or results of a recursive function keep changing in type or structure");
 }
 
 // Whether the result pattern, which the recursive calls assumed, was right.
@@ -160,8 +173,11 @@ bool Specializer::define_outlined(Outline& outline, const Checkpoint& start) {
   Arm body = [&] {
     const Setting running(py::current_frame, frame.get());
     const Pushed defining(outlines_, &outline);
-    const Enclosure enclosure(*this);
-    return close_arm(start.scope, converge([&] { return Exits::only(Flow::Next, inline_call(*frame)); }));
+    const Enclosure enclosure(*this, outline.passes_exceptions);
+    const auto run = [&] { return inline_call(*frame); };
+    return close_arm(start.scope, converge([&] {
+                       return Exits::only(Flow::Next, outline.passes_exceptions ? outcome_of(run) : run());
+                     }));
   }();
 
   if (Exit* end = body.exits.find(Flow::Next)) {
@@ -189,6 +205,10 @@ bool Specializer::define_outlined(Outline& outline, const Checkpoint& start) {
 }
 
 Value Specializer::append_call(Outline& outline, const Value& arguments) {
+  if (trace.handlers > 0 && !std::exchange(outline.passes_exceptions, true)) {
+    outline.result.reset();
+    throw Outline::Widened{&outline};
+  }
   // A join reads what an overlay lacks from the live heap, so the formal state must name all that has changed.
   const Overlay written = journal.written_since(outline.scope.mark);
   State formal = outline.formal;
@@ -206,7 +226,7 @@ Value Specializer::append_call(Outline& outline, const Value& arguments) {
   const State after =
       instantiate(*outline.result, trace.function[call].results, instantiation(outline.first_call.code));
   journal.apply(after.heap);
-  return after.value;
+  return outline.passes_exceptions ? unpack(after.value) : after.value;
 }
 
 }  // namespace msc::specialize

@@ -141,6 +141,7 @@ class Joiner {
     }
     py::check_native_stack();
     if (first.is(Kind::Data)) return join_data(values);
+    if (const std::optional<Column<Value>> simpler = simplified(values)) return join(*simpler);
 
     // Values that can merge gather in one alternative.
     std::vector<Column<Value>> alternatives;
@@ -163,6 +164,42 @@ class Joiner {
       node.children.push_back(join(alternative));
     }
     return add(std::move(node));
+  }
+
+  std::optional<Column<Value>> simplified(const Column<Value>& values) {
+    const auto is_cell = [](const std::optional<Value>& value) { return value && value->is(Kind::Cell); };
+    const auto is_unbound = [](const std::optional<Value>& value) { return value && !value->is_bound(); };
+    if (std::ranges::none_of(values, is_cell) || std::ranges::none_of(values, is_unbound))
+      return stacked_tuples(values);
+    // A frame lacks the Cell of a variable only on paths that will not look for it.
+    Column<Value> cells = values;
+    std::ranges::replace_if(cells, is_unbound, std::nullopt);
+    return cells;
+  }
+
+  std::optional<Column<Value>> stacked_tuples(const Column<Value>& values) {
+    const auto is_plain = [](const Value& value) { return py::class_of(value) == py::types.tuple; };
+    const auto is_tuple = [&](const Value& value) {
+      return value.is_object() && (is_plain(value) || py::class_of(value) == run_time_tuple);
+    };
+    if (!all_present(values, is_tuple) || all_present(values, std::not_fn(is_plain))) return std::nullopt;
+    if (!joining_.stacks_tuples && all_present(values, is_plain)) return std::nullopt;
+    Column<Contents> tuples(values.size());
+    std::optional<Element> element;
+    for (std::size_t state = 0; state < values.size(); ++state)
+      if (values[state]) tuples[state] = contents_in(state, *values[state]->object());
+    if (all_present(tuples, [&](const Contents& each) { return have_one_length(first_of(tuples), each); }))
+      return std::nullopt;
+    for (std::size_t state = 0; state < values.size(); ++state)
+      if (tuples[state] && !admit_items(element, *tuples[state], reader(state))) return std::nullopt;
+    stack_lists(tuples);
+    Column<Value> stacked(values.size());
+    for (std::size_t state = 0; state < values.size(); ++state) {
+      if (!tuples[state]) continue;
+      stacked[state] = kept_.emplace_back(py::make<py::List>());
+      stacked[state]->object()->restore(std::move(*tuples[state]));
+    }
+    return stacked;
   }
 
   std::int64_t place(std::vector<Column<Value>>& alternatives, std::size_t state, const Value& value) {
@@ -219,7 +256,8 @@ class Joiner {
     if (kind == Kind::Array) return can_merge_arrays(x, y);
     if (kind == Kind::List && !have_one_length(x, y)) {
       const bool may_stack = !joining_.keeps_lists || is_run_time_list(x) || is_run_time_list(y);
-      return may_stack && common_element(x, reader(state_a), y, reader(state_b));
+      return may_stack && (x.cls == run_time_tuple) == (y.cls == run_time_tuple) &&
+             common_element(x, reader(state_a), y, reader(state_b));
     }
     if (x.cls != y.cls) return false;
     if (kind == Kind::Exception && !raised_alike(static_cast<py::Exception&>(a), static_cast<py::Exception&>(b)))
@@ -448,6 +486,7 @@ class Joiner {
     for (std::size_t state = 0; state < lists.size(); ++state) {
       if (!lists[state]) continue;
       within(states_[state].region, builder_, [&] { stack_list(*lists[state], *element, reader(state)); });
+      kept_.push_back(lists[state]->fields[1]);
     }
     joined_.made_list = true;
   }
@@ -458,6 +497,7 @@ class Joiner {
   std::vector<View> views_;
   Joined joined_;
   Pattern& pattern_ = joined_.pattern;
+  std::vector<Value> kept_;  // What a join made, whose addresses must stay distinct.
   std::map<std::vector<Object*>, int> merged_;
   std::map<std::pair<const ir::Type*, std::vector<Source>>, int> leaves_;
   std::map<std::vector<Source>, Pattern::Extent> extents_;

@@ -19,6 +19,7 @@ struct Joining {
   bool keeps_identity = false;  // Never stand a copy in for an older mutable object.
   bool keeps_shapes = false;    // Never make a number a tensor, an int a float, or shape () shape (1,).
   bool keeps_lists = false;     // Never make a run-time list, if a Choice will do.
+  bool stacks_tuples = false;   // Tuples of different lengths make a run-time one, and not a Choice.
   bool for_host = false;        // The leaves go to the host, so no IR value is in scope after.
   bool copies_written = false;  // Older objects that the specialization writes are copied, as fresh ones are.
   bool all_tensors = false;     // Even known data is a leaf.

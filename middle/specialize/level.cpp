@@ -65,7 +65,7 @@ ir::Values Recording::append(Opcode code, ir::Values operands, std::span<const i
 
 Level::Level(Kind kind) : kind_(kind) {
   open_.push_back(kind);
-  if (specializer_) enclosure_.emplace(*specializer_);
+  if (specializer_) enclosure_.emplace(*specializer_, passes_exceptions_);
   if (!is_in_place_) scope_ = specializer_->open_scope();
   trace_.builder.open();
 }
@@ -131,7 +131,12 @@ void Level::untie() {
 
 Value Level::run(FunctionRef<Value()> body) {
   const auto run_and_untie = [&] {
-    Value result = body();
+    Value result = passes_exceptions_ ? specializer_->outcome_of(body) : body();
+    if (passes_exceptions_) {
+      exception_ = result.as<py::Tuple>()->items()[1];
+      result = returned_in(result);
+      if (!result.is_bound()) py::escape("a `try` or `with` surrounds the derivative of a function that always raises");
+    }
     untie();
     return result;
   };
@@ -192,7 +197,7 @@ ir::Region Level::close(ir::Values yields, const Value& aux) {
     return ir::Cloner(trace_.function, builder).clone(ran);
   }
   Journal& journal = specializer_->journal;
-  const State state{journal.written_since(scope_.mark), aux};
+  const State state{journal.written_since(scope_.mark), passes_exceptions_ ? py::make_tuple({aux, exception_}) : aux};
   journal.undo(scope_.mark);
   Joined joined = join({&state, 1}, specializer_->joining(scope_, nullptr));
   journal.release(scope_.mark);
@@ -211,7 +216,7 @@ Value Level::replay(std::span<const ValueId> leaves) {
   if (is_in_place_) return aux_;
   const State state = instantiate(aux_pattern_, leaves, specializer_->instantiation(nullptr));
   specializer_->journal.apply(state.heap);
-  return state.value;
+  return passes_exceptions_ ? specializer_->unpack(state.value) : state.value;
 }
 
 }  // namespace msc::specialize

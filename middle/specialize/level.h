@@ -82,12 +82,14 @@ class Level {
   Trace& trace_ = *Trace::current();
   Specializer* specializer_ = py::staging ? &Specializer::current() : nullptr;
   bool is_in_place_ = !specializer_ || kind_ == Kind::Pullback;
+  bool passes_exceptions_ = trace_.handlers > 0 && !is_in_place_ && (kind_ == Kind::Gradient || kind_ == Kind::Tangent);
   bool is_open_ = true;
   Scope scope_{};
   std::optional<Specializer::Enclosure> enclosure_;
   std::vector<Tie> ties_;
   Pattern aux_pattern_;
   Value aux_;
+  Value exception_;  // Where it passes them: the one that the function raised, or None.
 };
 
 }  // namespace msc::specialize

@@ -1,29 +1,12 @@
 // Lists whose length is known only at run time. Such a list has the class py::run_time_list and two fields: its
-// length, and a tree shaped like one item, with a tensor at each leaf whose axis 0 runs over the items.
+// length, and a tree of Columns.
 #pragma once
 
-#include <functional>
 #include <optional>
 
-#include "middle/specialize/values.h"
+#include "middle/specialize/columns.h"
 
 namespace msc::specialize {
-
-// What all the items are: a number, a tensor, or a tuple or list of such things.
-struct Element {
-  enum class Kind : std::uint8_t { Number, Array, Tuple, List };
-
-  Kind kind;
-  py::Class* cls;
-  DType dtype = DType::Bool;
-  std::vector<std::int64_t> shape;
-  std::vector<Element> parts;
-};
-
-// Gives an object's contents in some state of the heap.
-using Reader = std::function<Contents(Object&)>;
-
-inline bool is_run_time_list(const Contents& contents) { return contents.cls && contents.cls == py::run_time_list; }
 
 // Whether both have the same known length.
 inline bool have_one_length(const Contents& a, const Contents& b) {
@@ -38,10 +21,13 @@ bool common_element(const Contents& a, const Reader& read_a, const Contents& b, 
 void stack_list(Contents& list, const Element& element, const Reader& read);
 void unstack_list(Contents& list);
 
-// The items of a run-time list of tensors, stacked; unbound for any other value.
+// A run-time list as a tuple, which is a plain one if the length is known.
+Value as_tuple(const Value& list);
+
+// The items of a run-time list of tensors or numbers, stacked; unbound for any other value.
 Value stacked(const Value& list);
 
-// The same for each tensor in an item, of a list that may be empty.
+// The same for each tensor in an item.
 std::vector<Value> columns_of(const Value& list);
 
 void define_run_time_list();

@@ -10,7 +10,8 @@ constexpr std::int64_t kFewTrips = 8;
 constexpr std::int64_t kFewOps = 256;
 constexpr std::int64_t kManyOps = 4000;      // Even a few trips are rolled past this.
 constexpr std::int64_t kManyTrips = 20'000;  // Even trips that leave no IR are rolled past this.
-constexpr std::int64_t kShortLoop = 64;      // Cheap enough to unroll whenever rolling has a price.
+constexpr std::int64_t kEndless = std::int64_t{1} << 40;
+constexpr std::int64_t kShortLoop = 64;  // Cheap enough to unroll whenever rolling has a price.
 constexpr std::int64_t kMostTripsForPicks = 512;
 constexpr std::size_t kMostUnrolledOps = 100'000;
 constexpr int kMostUnknownTests = 32;
@@ -35,7 +36,8 @@ class LoopStager {
 
   Exits stage(bool may_peel) {
     const Value remaining = loop_.counted ? loop_.counted->remaining() : Value();
-    count_ = remaining.is_int() ? std::optional(remaining.as_int()) : std::nullopt;
+    const bool has_count = remaining.is_int() && remaining.as_int() < kEndless;
+    count_ = has_count ? std::optional(remaining.as_int()) : std::nullopt;
     const bool is_short = count_ && *count_ <= kShortLoop;
     if (!loop_.can_roll || (count_ && *count_ <= 2) || (is_short && specializer_.unrollable_loops.contains(loop_.site)))
       return unroll();
@@ -105,7 +107,7 @@ class LoopStager {
     if (trips == 0 || !specializer_.policy.allowed.roll || (count_ && trips >= *count_)) return false;
     const auto ops = static_cast<std::int64_t>(specializer_.op_count() - start.op_count);
     const std::int64_t length = count_.value_or(trips);
-    if (length > kManyTrips) return true;
+    if (length > kManyTrips && (ops > 0 || trips > kShortLoop)) return true;
     return ops * length / trips > (length > kFewTrips ? kFewOps : count_ ? kManyOps : INT64_MAX);
   }
 
@@ -166,7 +168,9 @@ class LoopStager {
       specializer_.roll_back(start);
       if (std::optional<Exits> exits = try_rolling(start, carried)) return exits;
     }
-    py::escape("what a loop carries keeps changing in type or structure from one trip to the next");
+    const char* reason = "what a loop carries keeps changing in type or structure from one trip to the next";
+    if (is_optional_ && count_ && *count_ <= kShortLoop) py::escape(reason);
+    specializer_.fail_to_settle(reason);
   }
 
   // Appends the loop if a trip leaves the pattern as it is, and else widens the pattern.

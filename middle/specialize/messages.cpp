@@ -121,7 +121,8 @@ void Specializer::raise_at_run_time(const Value& exception, bool is_sure) {
   }
   const py::Exception& known = *exception.as<py::Exception>();
   if (hidden_handlers_ > 0)
-    throw py::Escape{"a `try` or `with` surrounds a derivative or a recursive function that may raise", known.places};
+    throw py::Escape{"a `try` or `with` surrounds a function that may raise under vjp, vmap or a `bprop`",
+                     known.places};
   if (is_sure && conditions() == 0 && outlines_.empty()) sure_exception_ = exception;
 
   PlainText text(trace);

@@ -9,7 +9,7 @@ namespace {
 using py::Kind;
 
 bool holds_tensors(const Value& nest) {
-  if (as_tensor(nest) || nest.is(Kind::Choice) || py::class_of(nest) == py::run_time_list) return true;
+  if (as_tensor(nest) || nest.is(Kind::Choice) || has_run_time_length(py::class_of(nest))) return true;
   const std::optional<std::vector<Value>> items = items_in(nest);
   return items && std::ranges::any_of(*items, holds_tensors);
 }
@@ -63,7 +63,7 @@ void add_seeded(const Value& output, const Value& sens, Seeded& seeded) {
     seeded.seeds.emplace_back(make_like(*tensor, seed_for(data, sens)));
     return;
   }
-  if (py::class_of(output) == py::run_time_list && sens.is_none()) {
+  if (has_run_time_length(py::class_of(output)) && sens.is_none()) {
     for (const Value& column : columns_of(output)) add_seeded(column, sens, seeded);
     return;
   }

@@ -16,7 +16,7 @@ constexpr Flow kFlows[] = {Flow::Next, Flow::Continue, Flow::Break, Flow::Return
 void check_can_wait(const Exit& exit) {
   auto* exception = exit.flow == Flow::Raise ? exit.value.as<py::Exception>() : nullptr;
   if (exit.flow == Flow::Yield) py::escape("a generator yields under a run-time condition");
-  if (exception && py::Error{exception}.is("StopIteration"))
+  if (exception && py::Error{exception}.is("StopIteration") && !exception->get("_can_wait"_name).is_bound())
     throw py::Escape{"an iterator ends under a run-time condition", exception->places};
   if (exception && py::Error{exception}.is("RecursionError"))
     throw py::Escape{"its recursion has no bound that is known before it runs", exception->places};
@@ -90,6 +90,17 @@ Value pick_number(const Value& position, std::span<const Value> items) {
 }
 
 }  // namespace
+
+Value returned_in(const Value& outcome) {
+  const Value& returned = outcome.as<py::Tuple>()->items()[0];
+  const auto* choice = returned.as<Choice>();
+  if (!choice) return returned;
+  std::vector<Value> alternatives = choice->alternatives;
+  const Value first = *std::ranges::find_if(alternatives, &Value::is_bound);
+  if (std::ranges::count_if(alternatives, &Value::is_bound) == 1) return first;
+  std::ranges::replace_if(alternatives, std::not_fn(&Value::is_bound), first);
+  return py::make<Choice>(choice->tag, std::move(alternatives));
+}
 
 Exits Specializer::converge(FunctionRef<Exits()> body) {
   const std::size_t base = forks_.size();
@@ -291,6 +302,32 @@ Value Specializer::pick(const Value& index, std::span<const Value> borrowed) {
   const Ref<Array> picked = make_like(*as_tensor(items[0]), row_of(stack_rows(rows), position));
   for (const Value& item : items) aliases.link(*picked, *item.object(), nullptr, false);
   return picked;
+}
+
+// An outcome is a pair: what was returned or unbound, and the exception or None.
+Value Specializer::outcome_of(FunctionRef<Value()> body) {
+  const auto returned = py::make<py::Cell>();
+  const auto raised = py::make<py::Cell>(Value::none());
+  intercept(
+      [&] {
+        returned->set(body());
+        return Flow::Next;
+      },
+      [&](Flow flow, const Value& exception) {
+        if (flow == Flow::Raise) raised->set(exception);
+        return Flow::Next;
+      });
+  return py::make_tuple({returned->get(), raised->get()});
+}
+
+Value Specializer::unpack(const Value& outcome) {
+  const std::vector<Value> parts = outcome.as<py::Tuple>()->items();
+  const auto raise_unless_none = [](const Value& each) {
+    if (!each.is_none()) rethrow(each);
+    return each;
+  };
+  parts[1].is(py::Kind::Choice) ? split(parts[1], raise_unless_none) : raise_unless_none(parts[1]);
+  return returned_in(outcome);
 }
 
 Flow Specializer::intercept(FunctionRef<Flow()> body, FunctionRef<Flow(Flow, const Value&)> after) {

@@ -58,6 +58,10 @@ struct Fork {
   const ir::Location* location;
 };
 
+// What an outcome of Specializer::outcome_of returned, which is undefined on the paths that raised, and unbound if
+// all did.
+Value returned_in(const Value& outcome);
+
 // Thrown where no path goes on.
 struct Unreachable {};
 

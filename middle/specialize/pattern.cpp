@@ -105,6 +105,8 @@ class HostAssembler final : public Assembler {
   Value choice(const Node& node) override { return build(node.children.at(leaves_[node.leaf].int_at(0))); }
 
   Value finish(const Node& /*node*/, Object& object) override {
+    if (object.kind() == py::Kind::List && object.cls() == py::types.tuple)
+      return py::make_tuple(object.contents().fields);
     return object.kind() == py::Kind::Deferred ? perform_call(static_cast<Deferred&>(object).field(0)) : &object;
   }
 

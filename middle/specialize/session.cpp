@@ -95,7 +95,10 @@ Value assign(const py::Args& args) {
 }
 
 Value stack(const Value& sequence) {
-  if (Value whole = stacked(sequence); whole.is_bound()) return whole;
+  if (Value whole = stacked(sequence); whole.is_bound()) {
+    tracing::require(py::truth(sequence), "ValueError", "cannot stack an empty list");
+    return whole;
+  }
   const std::vector<Value> items = py::collect(sequence);
   if (items.empty()) py::raise("ValueError", "cannot stack an empty list");
   std::vector<DataRef> rows;

@@ -107,7 +107,10 @@ void Specializer::roll_back(const Checkpoint& checkpoint) {
 }
 
 Joining Specializer::joining(const Scope& scope, const void* site) {
-  return {trace, journal, aliases, inputs, scope.mark.epoch, scope.first_value, policy.precise_sites.contains(site)};
+  Joining how{
+      trace, journal, aliases, inputs, scope.mark.epoch, scope.first_value, policy.precise_sites.contains(site)};
+  how.stacks_tuples = policy.stacks_tuples;
+  return how;
 }
 
 Joining Specializer::for_host() {
@@ -126,15 +129,22 @@ void Specializer::check_size() const {
   if (op_count() > kMostOps || discarded_ops_ > kMostDiscarded) py::escape("it unrolls to too many operations");
 }
 
-Specializer::Enclosure::Enclosure(Specializer& specializer)
-    : specializer_(specializer), handlers_(std::exchange(specializer.trace.handlers, 0)) {
-  specializer.hidden_handlers_ += handlers_;
+void Specializer::fail_to_settle(std::string reason) {
+  if (!std::exchange(policy.stacks_tuples, true)) throw Restart{};
+  py::escape(std::move(reason));
+}
+
+Specializer::Enclosure::Enclosure(Specializer& specializer, bool passes_exceptions)
+    : specializer_(specializer),
+      handlers_(std::exchange(specializer.trace.handlers, 0)),
+      hidden_(passes_exceptions ? 0 : handlers_) {
+  specializer.hidden_handlers_ += hidden_;
   ++specializer.enclosures_;
 }
 
 Specializer::Enclosure::~Enclosure() {
   specializer_.trace.handlers = handlers_;
-  specializer_.hidden_handlers_ -= handlers_;
+  specializer_.hidden_handlers_ -= hidden_;
   --specializer_.enclosures_;
 }
 

@@ -25,6 +25,7 @@ struct Liberties {
 struct Policy {
   Liberties allowed{true, true, true, true};
   Liberties taken{};
+  bool stacks_tuples = false;  // Once a loop or a recursion has found no fixed point without.
   std::unordered_set<const py::Code*> outlined;
   std::unordered_set<const void*> precise_sites;  // Joins that must keep mutable objects apart.
 };
@@ -88,13 +89,19 @@ class Specializer final : public py::Staging {
   Instantiation instantiation(const void* site) { return {trace, aliases, site}; }
   std::size_t op_count() const { return trace.function.ops.size() - discarded_ops_; }
   void check_size() const;
+  [[noreturn]] void fail_to_settle(std::string reason);
   // Appends a Raise of the exception. `is_sure` is false in a region that may not run, though no condition guards it.
   void raise_at_run_time(const Value& exception, bool is_sure = true);
+
+  // Runs `body` so that an exception becomes a value, which can leave a region. `unpack` raises it again.
+  Value outcome_of(FunctionRef<Value()> body);
+  Value unpack(const Value& outcome);
 
   // While it lives, the evaluator is in a region that no exit can leave: a function's or a transformation's.
   class Enclosure {
    public:
-    explicit Enclosure(Specializer& specializer);
+    // With `passes_exceptions`, the region's code runs under outcome_of().
+    Enclosure(Specializer& specializer, bool passes_exceptions);
     Enclosure(const Enclosure&) = delete;
     Enclosure& operator=(const Enclosure&) = delete;
     ~Enclosure();
@@ -102,6 +109,7 @@ class Specializer final : public py::Staging {
    private:
     Specializer& specializer_;
     int handlers_;
+    int hidden_;
   };
 
   Policy& policy;
@@ -152,7 +160,7 @@ class Specializer final : public py::Staging {
   std::size_t discarded_ops_ = 0;
   std::size_t host_depth_ = py::current_places().size();
   int enclosures_ = 0;
-  int hidden_handlers_ = 0;  // Those outside the innermost Enclosure.
+  int hidden_handlers_ = 0;  // Those that an Enclosure hides.
   Value sure_exception_;
   std::string entry_name_ = "main";
 };

@@ -6,10 +6,17 @@ from typing import Any
 _END = object()
 
 
-def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
+def _count(start: Any, step: Any) -> Iterator[Any]:
     while True:
         yield start
         start = start + step
+
+
+def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
+    # A range can be a run-time loop wherever it is used, and this one outlasts any program.
+    if type(start) is int and type(step) is int and abs(start) < 1 << 60 and 0 < step <= 4:
+        return iter(range(start, 1 << 62, step))
+    return _count(start, step)
 
 
 def cycle(iterable: Iterable[Any]) -> Iterator[Any]:

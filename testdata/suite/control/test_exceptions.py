@@ -124,5 +124,4 @@ def test_errors_of_python_itself_on_one_path(x):
         return (x, x)[2]
     if x < -1:
         return undefined
-    divisor = 0 if x < 0 else 2
-    return x * x * (3 // divisor)
+    return x * x * {1: 3}[1 if x > 0 else 2]

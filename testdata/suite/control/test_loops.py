@@ -94,7 +94,7 @@ def test_break_from_a_loop_over_functions(x):
 def test_carries_that_swap(x):
     a, b, c = x, 1, 0.5
     for _ in range(steps(x)):
-        a, b, c = b, c, (a * b).sin() + x
+        a, b, c = b, c, (a * b * x).sin() + x
     return a * b * c * x
 
 

@@ -130,30 +130,34 @@ def atleast_3d(inputs: Any) -> Any:
 
 
 def cat(tensors: Sequence[Tensor], axis: int = 0) -> Tensor:
-    return _msc.concat(tensors, axis)
+    if not hasattr(tensors, "_stacked"):
+        return _msc.concat(tensors, axis)
+    shape = tensors[0].shape
+    axis = range(len(shape))[axis]
+    return stack(tensors, axis).reshape((*shape[:axis], len(tensors) * shape[axis], *shape[axis + 1 :]))
 
 
 def stack(tensors: Sequence[Tensor], axis: int = 0) -> Tensor:
-    if not _msc.is_known(len(tensors)):
+    if hasattr(tensors, "_stacked"):  # It was built in a run-time loop.
         stacked = _msc.stack(tensors)
         return stacked if axis == 0 else movedim(stacked, 0, axis)
     return _msc.concat([expand_dims(x, axis) for x in tensors], axis)
 
 
 def hstack(tensors: Sequence[Tensor]) -> Tensor:
-    return _msc.concat(atleast_1d(tensors), 1 if tensors[0].ndim > 1 else 0)
+    return cat([atleast_1d(x) for x in tensors], 1 if tensors[0].ndim > 1 else 0)
 
 
 def vstack(inputs: Sequence[Tensor]) -> Tensor:
-    return _msc.concat(atleast_2d(inputs), 0)
+    return cat([atleast_2d(x) for x in inputs], 0)
 
 
 def dstack(tensors: Sequence[Tensor]) -> Tensor:
-    return _msc.concat(atleast_3d(tensors), 2)
+    return cat([atleast_3d(x) for x in tensors], 2)
 
 
 def column_stack(tensors: Sequence[Tensor]) -> Tensor:
-    return _msc.concat([x.reshape(-1, 1) if x.ndim < 2 else x for x in tensors], 1)
+    return cat([x.reshape(-1, 1) if x.ndim < 2 else x for x in tensors], 1)
 
 
 def narrow(input: Tensor, axis: int, start: int, length: int) -> Tensor:
