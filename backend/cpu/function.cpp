@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <numbers>
 
 #include "backend/cpu/checks.h"
 #include "backend/cpu/commit.h"
 #include "backend/cpu/elements.h"
 #include "backend/cpu/kernel_call.h"
+#include "backend/cpu/math.h"
 #include "backend/cpu/tapes.h"
 #include "backend/runtime/profile.h"
 #include "middle/fuse/requirements.h"
@@ -24,6 +26,9 @@ using runtime::Context;
 
 // Optimizing takes more than linear time.
 constexpr std::size_t kMostOptimizedInstructions = 40'000;
+constexpr std::size_t kAlwaysOptimizedInstructions = 1000;
+constexpr std::int64_t kLeastCallPoints = 64;  // A kernel of that size dwarfs the code that calls it.
+constexpr int kScalarOpsPerCall = 16;
 
 std::size_t word_count(IrTypes types) {
   std::size_t count = 0;
@@ -31,14 +36,37 @@ std::size_t word_count(IrTypes types) {
   return count;
 }
 
+// Whether the region's own code may take a fair share of its time, as opposed to the kernels that it always calls.
+// Inner loops answer for themselves.
+bool is_mostly_scalar(const ir::Function& function, const ir::Region& region) {
+  int balance = 0;
+  for (const ir::OpId id : region.ops) {
+    const ir::Op& op = function[id];
+    if (op.code == Opcode::Loop) {
+      balance -= kScalarOpsPerCall;
+    } else if (op.code == Opcode::Kernel) {
+      const bool is_large = std::ranges::any_of(op.regions[0].ops, [&](ir::OpId inner) {
+        const std::int64_t count = function.type_of(function[inner].results[0])->count();
+        return count == ir::kSymbolic || count >= kLeastCallPoints;
+      });
+      balance += is_large ? -kScalarOpsPerCall : 1;
+    } else if (op.code != Opcode::Push && op.code != Opcode::Pop) {
+      ++balance;
+      for (const ir::Region& arm : op.regions) balance += is_mostly_scalar(function, arm) ? std::ssize(arm.ops) : 0;
+    }
+  }
+  return balance >= 0;
+}
+
 class FunctionWriter {
  public:
   FunctionWriter(Unit& unit, const ir::Function& function) : function_(function), code_(unit, function) {}
 
   Definition run() && {
-    bool repeats = code_.unit.is_recursive(function_) || &function_ != &code_.unit.module.entry();
+    bool repeats = is_called(), is_scalar = is_called() && is_mostly_scalar(function_, function_.body);
     ir::walk(function_, function_.body, [&](ir::OpId, const ir::Op& op) {
       repeats |= op.code == Opcode::Loop;
+      is_scalar |= op.code == Opcode::Loop && is_mostly_scalar(function_, op.regions[0]);
       if (op.code == Opcode::Sin || op.code == Opcode::Cos) circular_.emplace(op.operands[0], op.code);
     });
     interrupt_ = code_.load(Scalar::Pointer, code_.field(code_.context(), offsetof(Context, interrupt)));
@@ -51,11 +79,14 @@ class FunctionWriter {
     const std::string name = code_.unit.symbol_of(function_);
     Definition definition = std::move(code_).finish(results);
     definition.name = name;
-    definition.optimize = repeats && definition.instructions <= kMostOptimizedInstructions;
+    definition.optimize =
+        repeats && definition.instructions <= (is_scalar ? kMostOptimizedInstructions : kAlwaysOptimizedInstructions);
     return definition;
   }
 
  private:
+  bool is_called() const { return code_.unit.is_recursive(function_) || &function_ != &code_.unit.module.entry(); }
+
   std::vector<const ir::Type*> types(std::span<const ValueId> values) const { return ir::types_of(function_, values); }
 
   // Returns the parts of its yields, after which the region owns nothing.
@@ -101,7 +132,7 @@ class FunctionWriter {
 
   void write_operation(ir::OpId id, const ir::Op& op) {
     switch (op.code) {
-      case Opcode::Kernel: return call_kernel(code_, id);
+      case Opcode::Kernel: return call_kernel(code_, id, is_called() || !exits_.empty());
       case Opcode::If: return write_if(op);
       case Opcode::Loop: return write_loop(op);
       case Opcode::Test: return write_test(op);
@@ -156,10 +187,19 @@ class FunctionWriter {
   // Each is the other's derivative, and one call gives both.
   Value sine_or_cosine(const ir::Op& op, std::int64_t element, const Value& x) {
     const auto [entry, is_new] = sines_and_cosines_.try_emplace({op.operands[0], element});
-    if (is_new) {
+    const auto from_library = [&] {
       const Value sine = code_.scratch(8), cosine = code_.scratch(8);
       code_.call({}, x.type.scalar == Scalar::Float ? "sincosf" : "sincos", {x, sine, cosine});
-      entry->second = {code_.load(x.type, sine), code_.load(x.type, cosine)};
+      return Values{code_.load(x.type, sine), code_.load(x.type, cosine)};
+    };
+    if (is_new && (x.type.scalar == Scalar::Float || exits_.empty())) {
+      entry->second = from_library();
+    } else if (is_new) {  // In a loop, a call would also spill every variable.
+      const Value size = code_.intrinsic("fabs", {x});
+      const Value is_small = code_.binary("and", code_.compare("ogt", size, real(x.type, 0)),
+                                          code_.compare("ole", size, real(x.type, std::numbers::pi / 4)));
+      const auto by_series = [&] { return sine_and_cosine_of_small(code_, x); };
+      entry->second = code_.choose(is_small, by_series, from_library, Code::Odds::Likely);
     }
     return entry->second[op.code == Opcode::Sin ? 0 : 1];
   }

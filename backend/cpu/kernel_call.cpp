@@ -6,6 +6,7 @@
 #include "backend/cpu/checks.h"
 #include "backend/cpu/elements.h"
 #include "backend/cpu/loops.h"
+#include "backend/cpu/small_product.h"
 #include "backend/cpu/unrolled.h"
 #include "backend/runtime/launch.h"
 
@@ -28,16 +29,21 @@ bool is_slight(const fuse::Kernel& product, const fuse::Sizes& sizes) {
 
 class KernelCall {
  public:
-  KernelCall(FunctionCode& code, ir::OpId id)
+  KernelCall(FunctionCode& code, ir::OpId id, bool repeats)
       : code_(code), sizes_(code.plan.sizes), op_(code.function[id]), kernel_(code.plan.kernels.at(id)) {
     if (kernel_.product && is_slight(kernel_, sizes_)) kernel_ = expand_product(std::move(kernel_));
+    if (kernel_.product && repeats) small_product_ = emit_small_product(kernel_, sizes_);
   }
 
   void run() {
     check_requirements(code_, kernel_.requirements);
     for (const ValueId input : kernel_.inputs()) code_.ownership.dying.erase(input);
     for (std::size_t i = 0; i < op_.results.size(); ++i) place_result(i);
-    if (kernel_.product) {
+    if (small_product_) {
+      const Value words = write_arguments(*small_product_, {places_[0].in_memory(code_)});
+      code_.call({}, code_.unit.add_kernel(std::move(small_product_->definition)),
+                 {words, index(0), index(0), index(0)});
+    } else if (kernel_.product) {
       call_product();
     } else if (is_worth_unrolling(kernel_, sizes_)) {
       for (std::size_t i = 0; i < places_.size(); ++i)
@@ -146,9 +152,7 @@ class KernelCall {
       targets.push_back(*target.data);
     }
 
-    const Value words = code_.words(loops.arguments.size());
-    for (std::int64_t i = 0; i < std::ssize(loops.arguments); ++i)
-      store_element(code_, supply(loops.arguments[i], targets), words, index(i));
+    const Value words = write_arguments(loops, targets);
     const Value extent = schedule.chunk_axis ? code_.size_value(kernel_.axes[*schedule.chunk_axis]) : index(0);
     if (chunks.known == 1) {
       code_.call({}, name, {words, index(0), extent, index(0)});
@@ -168,6 +172,13 @@ class KernelCall {
     }
   }
 
+  Value write_arguments(const KernelFunction& callee, const Values& targets) {
+    Value words = code_.words(callee.arguments.size());
+    for (std::int64_t i = 0; i < std::ssize(callee.arguments); ++i)
+      store_element(code_, supply(callee.arguments[i], targets), words, index(i));
+    return words;
+  }
+
   Value supply(const Argument& argument, const Values& targets) {
     switch (argument.kind) {
       case Argument::Kind::Input: return code_.data(static_cast<ValueId>(argument.id));
@@ -180,12 +191,13 @@ class KernelCall {
   fuse::Sizes& sizes_;
   const ir::Op& op_;
   fuse::Kernel kernel_;
+  std::optional<KernelFunction> small_product_;
   std::vector<Place> places_;
   Values buffers_;  // Of counted results.
 };
 
 }  // namespace
 
-void call_kernel(FunctionCode& code, ir::OpId id) { KernelCall(code, id).run(); }
+void call_kernel(FunctionCode& code, ir::OpId id, bool repeats) { KernelCall(code, id, repeats).run(); }
 
 }  // namespace msc::cpu

@@ -5,6 +5,7 @@
 
 namespace msc::cpu {
 
-void call_kernel(FunctionCode& code, ir::OpId id);
+// One that `repeats`, in a loop or a recursion, is worth more time to compile.
+void call_kernel(FunctionCode& code, ir::OpId id, bool repeats);
 
 }  // namespace msc::cpu

@@ -3,6 +3,10 @@
 #include <llvm/ExecutionEngine/RuntimeDyld.h>
 #include <llvm/Object/ObjectFile.h>
 #include <sys/mman.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <map>
 
 #include "middle/ir/location.h"
 #include "support/bug.h"
@@ -49,6 +53,17 @@ class Resolver final : public llvm::LegacyJITSymbolResolver {
   FunctionRef<const void*(const std::string&)> resolve_;
 };
 
+// For `perf`, which looks there for the names of generated code.
+void write_perf_map(const std::map<const void*, std::string>& names, const void* end) {
+  std::ofstream map("/tmp/perf-" + std::to_string(getpid()) + ".map", std::ios::app);
+  for (auto symbol = names.begin(); symbol != names.end(); ++symbol) {
+    const auto first = reinterpret_cast<std::uintptr_t>(symbol->first);
+    const auto last =
+        reinterpret_cast<std::uintptr_t>(std::next(symbol) == names.end() ? end : std::next(symbol)->first);
+    map << std::hex << first << ' ' << last - first << ' ' << symbol->second << '\n';
+  }
+}
+
 }  // namespace
 
 LoadedCode::LoadedCode(const std::vector<std::string>& objects, FunctionRef<const void*(const std::string&)> resolve) {
@@ -67,6 +82,11 @@ LoadedCode::LoadedCode(const std::vector<std::string>& objects, FunctionRef<cons
   if (linker.hasError()) bug("cannot link compiled code: " + linker.getErrorString().str());
   for (const auto& [name, symbol] : linker.getSymbolTable())
     symbols_.emplace(name, reinterpret_cast<const void*>(symbol.getAddress()));
+  if (std::getenv("MSC_PERF_MAP")) {
+    std::map<const void*, std::string> names;
+    for (const auto& [name, address] : symbols_) names.emplace(address, name);
+    write_perf_map(names, memory_ + bytes_);
+  }
   if (mprotect(memory_, bytes_, PROT_READ | PROT_EXEC) != 0)
     throw ir::OpError{"RuntimeError", "this system forbids running generated code; use --interpret"};
 }

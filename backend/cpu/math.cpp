@@ -60,15 +60,35 @@ Value power_of_two(Code& code, const Value& n) {
   return code.convert("bitcast", code.add(exponent, integer(n.type, 127 << 23)), Scalar::Float);
 }
 
+// Applies the map to each half of the lanes.
+Value by_halves(Code& code, const Values& operands, FunctionRef<Value(const Values&)> map) {
+  const int lanes = operands[0].type.lanes;
+  const auto half = [&](int first) {
+    Values parts;
+    for (const Value& whole : operands)
+      parts.push_back(code.shuffle(whole, whole, lanes / 2, [&](int lane) { return first + lane; }));
+    return map(parts);
+  };
+  const Value low = half(0);
+  return code.shuffle(low, half(lanes / 2), lanes, [](int lane) { return lane; });
+}
+
+// x * 2^n, with AVX-512.
+Value scaled(Code& code, const Value& x, const Value& n) {
+  if (x.type.lanes > 16)
+    return by_halves(code, {x, n}, [&](const Values& parts) { return scaled(code, parts[0], parts[1]); });
+  const Value all = integer(Scalar::I16, -1), current_rounding = integer(Scalar::I32, 4);
+  return code.call(x.type, "llvm.x86.avx512.mask.scalef.ps.512", {x, n, real(x.type, 0), all, current_rounding});
+}
+
 Value exp_of_floats(Code& code, const Value& x) {
   // Arithmetic that underflows is very slow, so a result that must be zero is not computed.
   const Value zero = real(x.type, 0);
   const Value is_nonzero = code.compare("ugt", x, real(x.type, -104));
   const Exponential e = split_exponential(code, code.select(is_nonzero, at_most(code, x, 89), zero));
   Value result = code.binary("fadd", e.excess, real(x.type, 1));
-  if (runtime::host_isa() == runtime::Isa::Avx512 && x.type.lanes == 16) {
-    const Value all = integer(Scalar::I16, -1), current_rounding = integer(Scalar::I32, 4);
-    result = code.call(x.type, "llvm.x86.avx512.mask.scalef.ps.512", {result, e.n, zero, all, current_rounding});
+  if (runtime::host_isa() == runtime::Isa::Avx512 && x.type.lanes >= 16) {
+    result = scaled(code, result, e.n);
   } else {
     // In two steps, since 2^n may not be a float.
     const Value half = code.binary("ashr", e.n_bits, integer(e.n_bits.type, 1));
@@ -135,20 +155,14 @@ std::string vector_name(const std::string& name, Type type, std::size_t arity) {
 Value call_library(Code& code, const std::string& name, const Values& operands) {
   const Type type = operands[0].type;
   if (type.lanes == 1) return code.call(type, name, operands);
-  const auto part = [&](int first, int lanes) {
-    Values parts;
-    for (const Value& whole : operands)
-      parts.push_back(code.shuffle(whole, whole, lanes, [&](int lane) { return (first + lane) % type.lanes; }));
-    return call_library(code, name, parts);
-  };
-  const auto same = [](int lane) { return lane; };
-  if (type.lanes > native_lanes(type.scalar_bytes())) {
-    const Value low = part(0, type.lanes / 2);
-    return code.shuffle(low, part(type.lanes / 2, type.lanes / 2), type.lanes, same);
-  }
+  if (type.lanes > native_lanes(type.scalar_bytes()))
+    return by_halves(code, operands, [&](const Values& parts) { return call_library(code, name, parts); });
   if (type.lanes * type.scalar_bytes() < 16) {
-    const Value doubled = part(0, 2 * type.lanes);
-    return code.shuffle(doubled, doubled, type.lanes, same);
+    Values doubled;
+    for (const Value& x : operands)
+      doubled.push_back(code.shuffle(x, x, 2 * type.lanes, [&](int lane) { return lane % type.lanes; }));
+    const Value result = call_library(code, name, doubled);
+    return code.shuffle(result, result, type.lanes, [](int lane) { return lane; });
   }
   const std::string vector = vector_name(name, type, operands.size());
   return find_symbol(vector) ? code.call(type, vector, operands) : call_for_each_lane(code, name, operands);
@@ -157,6 +171,31 @@ Value call_library(Code& code, const std::string& name, const Values& operands) 
 }  // namespace
 
 int native_lanes(int element_bytes) { return (16 << static_cast<int>(runtime::host_isa())) / element_bytes; }
+
+Values sine_and_cosine_of_small(Code& code, const Value& x) {
+  // Estrin's scheme on the Taylor series from the power `first` on, which is as short a chain as there can be.
+  const Value square = code.binary("fmul", x, x), fourth = code.binary("fmul", square, square);
+  const Value eighth = code.binary("fmul", fourth, fourth);
+  const auto series = [&](int first) {
+    Values terms;
+    double coefficient = 1;
+    for (int power = 1; std::ssize(terms) < 8; ++power) {
+      coefficient /= power % 2 == 0 ? -power : power;
+      if (power >= first && (power - first) % 2 == 0) terms.push_back(real(x.type, coefficient));
+    }
+    for (const Value& step : {square, fourth, eighth}) {
+      for (std::size_t i = 0; i < terms.size(); i += 2) terms[i / 2] = multiply_add(code, terms[i + 1], step, terms[i]);
+      terms.resize(terms.size() / 2);
+    }
+    return terms[0];
+  };
+  const Value sine = multiply_add(code, code.binary("fmul", x, square), series(3), x);
+  // What rounding takes from 1 - x^2 / 2 is added back.
+  const Value one = real(x.type, 1), half = code.binary("fmul", square, real(x.type, 0.5));
+  const Value head = code.binary("fsub", one, half);
+  const Value lost = code.binary("fsub", code.binary("fsub", one, head), half);
+  return {sine, code.binary("fadd", head, multiply_add(code, fourth, series(4), lost))};
+}
 
 Value math_function(Code& code, ir::Opcode operation, const Values& operands) {
   const Value& x = operands[0];

@@ -10,6 +10,9 @@ namespace msc::cpu {
 // The operands are floats or doubles of one type.
 Value math_function(Code& code, ir::Opcode operation, const Values& operands);
 
+// Of a double that is not zero and at most pi / 4 in magnitude, each to within 1 ULP.
+Values sine_and_cosine_of_small(Code& code, const Value& x);
+
 // How many of them fill one of the host's vector registers.
 int native_lanes(int element_bytes);
 

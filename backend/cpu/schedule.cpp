@@ -32,6 +32,7 @@ class Scheduler {
       schedule_.cost += node.kind == Node::Kind::Load ? 2 : fuse::cost_of(node.code);
     schedule_.cost += 2 * std::ssize(kernel_.outputs);
     choose_vector_axis();
+    interleave_vectors();
     choose_order();
     choose_chunk_axis();
     schedule_.partial.resize(kernel_.results.size());
@@ -113,6 +114,25 @@ class Scheduler {
       schedule_.vector_axis = axis;
       schedule_.lanes = lanes_along(axis);
     }
+  }
+
+  // A processor overlaps only a few trips of a long chain of arithmetic, or of a fold, unless they are written side by
+  // side. LLVM does that with a vector of two registers.
+  void interleave_vectors() {
+    if (!schedule_.vector_axis || schedule_.lanes < native_lanes(element_bytes())) return;
+    const std::size_t axis = *schedule_.vector_axis;
+    const auto is_dense = [&](const fuse::IndexMap& map) {
+      return map.strides.empty() || map.strides[axis] == fuse::kZero || map.strides[axis] == fuse::kOne;
+    };
+    bool has_chain = false;
+    for (const Node& node : kernel_.nodes) {
+      if (!is_dense(node.access.map)) return;
+      has_chain |=
+          node.kind == Node::Kind::Reduce ||
+          (node.kind == Node::Kind::Apply && (node.varies & axis_bit(axis)) != 0 && fuse::cost_of(node.code) > 5);
+    }
+    if (!has_chain || !std::ranges::all_of(kernel_.outputs, is_dense, &Output::map)) return;
+    if (sizes_.known(kernel_.axes[axis]).value_or(1) % (2 * schedule_.lanes) == 0) schedule_.lanes *= 2;
   }
 
   // A small kernel runs the axes that its outputs fold innermost, so that their sums stay in registers.

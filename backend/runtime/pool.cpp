@@ -45,6 +45,8 @@ void keep(ir::Storage* storage) {
 
 ir::Storage* take_idle(SizeClass& size) {
   ir::Storage* storage = std::exchange(size.idle, next_idle(size.idle));
+  __builtin_prefetch(size.idle, 1);
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(size.idle) + kSmallest), 1);
   idle_bytes -= storage->capacity;
   return storage;
 }

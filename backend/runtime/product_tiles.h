@@ -50,7 +50,7 @@ class Tiles {
   static constexpr Index kCachedElements = (kVectorBytes == 64 ? 384 << 10 : 160 << 10) / sizeof(T);  // Of b.
   static constexpr Index kPackedTiles = 8;                                                            // Of a.
   static constexpr Index kPackedAElements = kPackedTiles * kMostHeight * kDepth;
-  static constexpr Index kSmallElements = (64 << 10) / sizeof(T);  // A factor that caches well in any layout.
+  static constexpr Index kSmallElements = (128 << 10) / sizeof(T);  // A factor that caches well in any layout.
   static_assert((kPackedAElements + kCachedElements + kDepth * kMostWidth * kLanes) * sizeof(T) <= kPackingBytes);
 
   // What the registers hold. Without fused multiply-adds, products need some too.
@@ -215,6 +215,7 @@ class Tiles {
   static void pack_a(const Matrix<const T>& a, Index rows, Index readable, Index depth, Index height, T* tiles) {
     for (Index k = 0; k < depth; ++k) {
       const T* column = a.at(0, k);
+      for (Index i = 0; i < rows + kLanes; i += kLanes) __builtin_prefetch(a.at(i, k + 8));
       T* target = tiles + k * kMostHeight;
       Index i = 0;
       for (; i < rows && i + kMostHeight <= readable; i += height, target += depth * kMostHeight)
@@ -227,7 +228,7 @@ class Tiles {
   static void multiply_slab(const Block<T>& slab, Index panel) {
     const Index depth = slab.k, height = most_height(static_cast<int>(panel / kLanes));
     const auto spans_little = [&](Index stride) { return depth * stride <= kSmallElements; };
-    const bool packs_a = slab.a.row_stride == 1 && slab.n > panel && !spans_little(4 * slab.a.column_stride);
+    const bool packs_a = slab.a.row_stride == 1 && slab.n > panel && !spans_little(2 * slab.a.column_stride);
     const bool packs_b = slab.b.column_stride != 1 ||
                          !(slab.m <= 2 * kMostHeight || slab.b.row_stride <= panel || spans_little(slab.b.row_stride));
     const Index panels = static_cast<std::uint32_t>(slab.n) / static_cast<std::uint32_t>(panel);

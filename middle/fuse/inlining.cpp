@@ -49,6 +49,7 @@ class Chooser {
 
   std::vector<Placement> run() && {
     survey(function_.body, 0);
+    for (std::size_t i = order_.size(); i-- > 0;) forget_if_unused(order_[i]);
     for (const ir::OpId id : order_) absorb_into_product(id);
     for (std::size_t i = order_.size(); i-- > 0;) pass_on_demand(order_[i]);
     for (const ir::OpId id : order_) decide(id);
@@ -94,6 +95,12 @@ class Chooser {
     }
   }
 
+  void forget_if_unused(ir::OpId id) {
+    const ir::Op& op = function_[id];
+    if (at(placements_, id).role == Role::Opaque || at(direct_uses_, op.results[0]) > 0) return;
+    for (const ValueId operand : op.operands) --at(direct_uses_, operand);
+  }
+
   // Whether `value` is the end of a product so far, and `user` is free to extend it.
   bool is_open_product(ValueId value, ir::OpId user) {
     const ir::Op* op = ir::producer(function_, value);
@@ -104,6 +111,7 @@ class Chooser {
   // A product writes its result transposed, and adds a tensor to it, for free.
   void absorb_into_product(ir::OpId id) {
     const ir::Op& op = function_[id];
+    if (at(placements_, id).role == Role::Opaque || at(direct_uses_, op.results[0]) == 0) return;
     const auto absorb = [&](ValueId product) {
       at(placements_, function_[product].op).inlined = true;
       at(placements_, id).role = Role::Product;

@@ -1,10 +1,12 @@
 #include "middle/fuse/prepare.h"
 
 #include <algorithm>
+#include <map>
 #include <unordered_map>
 #include <utility>
 
 #include "middle/fuse/sizes.h"
+#include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
 
 namespace msc::fuse {
@@ -14,6 +16,10 @@ using ir::DType;
 using ir::Opcode;
 using ir::Type;
 using ir::ValueId;
+
+using Shape = std::vector<std::int64_t>;
+
+bool is_half(DType dtype) { return dtype == DType::F16 || dtype == DType::BF16; }
 
 bool is_reduction(Opcode code) { return code >= Opcode::Sum && code <= Opcode::ReduceMin; }
 
@@ -53,6 +59,10 @@ class Preparer {
     }
     if (op.code == Opcode::Gather || op.code == Opcode::Scatter || op.code == Opcode::ScatterAdd) use_window(op);
     if (op.code == Opcode::SumTo) expand_sum_to(op);
+    if (op.code == Opcode::AddAt) concatenate_pieces(op);
+    if (op.code == Opcode::Fold) interleave_pieces(op);
+    if (op.code == Opcode::Add) add_bias_to_product(op);
+    if (op.code == Opcode::MatMul) multiply_halves_in_place(op);
     if (only_renames_axes(op)) become_reshape(op, op.operands[0]);
     if (is_reduction(op.code) || op.code == Opcode::MatMul || op.code == Opcode::Fold) widen_halves(op);
     ops_->push_back(id);
@@ -67,13 +77,13 @@ class Preparer {
   }
 
   ir::Values with_constants(ir::Values operands, const std::vector<std::int64_t>& numbers) {
-    for (const std::int64_t number : numbers) {
-      operands.push_back(static_cast<ValueId>(function_.values.size()));
-      function_.values.push_back({.kind = ir::ValueInfo::Kind::Constant,
-                                  .type = Type::scalar(DType::I64),
-                                  .constant = ir::Tensor::of_int(DType::I64, number)});
-    }
+    for (const std::int64_t number : numbers) operands.push_back(constant(ir::Tensor::of_int(DType::I64, number)));
     return operands;
+  }
+
+  ValueId constant(const ir::Tensor& tensor) {
+    function_.values.push_back({.kind = ir::ValueInfo::Kind::Constant, .type = tensor.type(), .constant = tensor});
+    return static_cast<ValueId>(function_.values.size() - 1);
   }
 
   void become_reshape(ir::Op& op, ValueId source) {
@@ -134,13 +144,127 @@ class Preparer {
     if (decided) op.code = Opcode::Reshape;
   }
 
+  ValueId reshape(const ir::Op& origin, ValueId value, const Shape& shape) {
+    return append(origin, Opcode::Reshape, with_constants({value}, shape), like(value, shape), {});
+  }
+
+  ValueId broadcast(const ir::Op& origin, ValueId value, const Shape& shape) {
+    return append(origin, Opcode::Broadcast, with_constants({value}, shape), like(value, shape), {});
+  }
+
+  const Type* like(ValueId value, const Shape& shape) const {
+    return Type::tensor(function_.type_of(value)->dtype, shape);
+  }
+
+  // The gradient of a split adds each piece to its own part of zeros. As a Concat, one kernel writes them all.
+  void concatenate_pieces(ir::Op& op) {
+    const Type* whole = function_.type_of(op.results[0]);
+    const Type* piece = function_.type_of(op.operands[1]);
+    if (whole->count() <= 0 || piece->count() <= 0 || !ir::is_float(whole->dtype)) return;
+    const auto axis = std::ranges::mismatch(whole->shape, piece->shape).in1 - whole->shape.begin();
+    const std::int64_t count = whole->count() / piece->count();
+    if (count < 2 || count > kMaxPieces || count * piece->shape[axis] != whole->shape[axis]) return;
+
+    std::map<std::int64_t, ValueId> pieces;
+    ValueId base = op.results[0];
+    while (std::ssize(pieces) < count) {
+      const ir::Op* write = ir::producer(function_, base, Opcode::AddAt);
+      if (!write || function_.type_of(write->operands[1]) != piece) return;
+      for (std::int64_t other = 0; other < std::ssize(whole->shape); ++other) {
+        const std::optional<std::int64_t> start = sizes_.known(sizes_.scalar(write->operands[2 + other]));
+        if (!start || *start < 0 || *start >= whole->shape[other] || *start % piece->shape[other] != 0) return;
+        if (write->attributes.ints[other] != 1 && piece->shape[other] != 1) return;
+        if (other == axis && !pieces.emplace(*start, write->operands[1]).second) return;
+      }
+      base = write->operands[0];
+    }
+    const ir::Op* fill = ir::producer(function_, base, Opcode::Broadcast);
+    const ir::Tensor& zero = function_[fill ? fill->operands[0] : base].constant;
+    if (!zero || !zero.same_bits(ir::Tensor::zeros(zero.dtype(), zero.shape()))) return;
+
+    const ValueId zeros = broadcast(op, constant(ir::Tensor::zeros(whole->dtype, {})), piece->shape);
+    ir::Values sums;  // They turn -0 into 0, as before.
+    for (const auto& [start, value] : pieces) sums.push_back(append(op, Opcode::Add, {value, zeros}, piece, {}));
+    op.code = Opcode::Concat;
+    op.operands = std::move(sums);
+    op.attributes = {.ints = {axis}};
+  }
+
+  // Windows that tile an axis, as in the gradient of pooling, fold by putting their offsets side by side.
+  void interleave_pieces(ir::Op& op) {
+    const ir::Op* concat = ir::producer(function_, op.operands[0], Opcode::Concat);
+    const std::int64_t axis = op.attributes.ints[0], step = op.attributes.ints[1];
+    const Type* result = function_.type_of(op.results[0]);
+    if (!concat || concat->attributes.ints[0] != axis || std::ssize(concat->operands) != step) return;
+    Shape shape = function_.type_of(op.operands[0])->shape;
+    if (op.attributes.ints[2] != 1 || shape[axis] != step || result->count() <= 0 ||
+        ir::count_of(shape) != result->count())
+      return;
+    const auto is_sum_of_one_offset = [&](ValueId piece) {
+      const Type* type = function_.type_of(piece);
+      return type->is_static() && type->shape[axis] == 1 && ir::producer(function_, piece, Opcode::Add);
+    };
+    if (!std::ranges::all_of(concat->operands, is_sum_of_one_offset)) return;
+
+    shape[axis] = std::exchange(shape[axis + 1], 1);
+    ir::Values pieces;
+    for (const ValueId piece : concat->operands) pieces.push_back(reshape(op, piece, shape));
+    shape[axis + 1] = step;
+    become_reshape(op, append(op, Opcode::Concat, pieces, like(op.results[0], shape), {.ints = {axis + 1}}));
+  }
+
+  // A dense layer over several leading axes reshapes its product. The bias goes first, so that the product adds it.
+  void add_bias_to_product(ir::Op& op) {
+    const Type* type = function_.type_of(op.results[0]);
+    for (const int side : {0, 1}) {
+      const ir::Op* rows = ir::producer(function_, op.operands[side], Opcode::Reshape);
+      const ir::Op* bias = ir::producer(function_, op.operands[1 - side], Opcode::Broadcast);
+      if (!rows || !bias || !ir::producer(function_, rows->operands[0], Opcode::MatMul)) continue;
+      const Type* matrix = function_.type_of(rows->operands[0]);
+      const Type* vector = function_.type_of(bias->operands[0]);
+      const std::int64_t width = matrix->shape.back();
+      if (matrix->rank() != 2 || matrix->count() <= 0 || matrix->count() != type->count() || vector->rank() == 0)
+        continue;
+      if (function_.type_of(op.operands[0]) != function_.type_of(op.operands[1])) continue;
+      if (type->shape.back() != width || vector->shape.back() != width || vector->count() != width) continue;
+      const ValueId addend = broadcast(op, reshape(op, bias->operands[0], {1, width}), matrix->shape);
+      return become_reshape(op, append(op, Opcode::Add, {rows->operands[0], addend}, matrix, {}));
+    }
+  }
+
+  // A vector times a 16-bit matrix becomes a reduction, which widens each element as it reads it.
+  void multiply_halves_in_place(ir::Op& op) {
+    const Type *a = function_.type_of(op.operands[0]), *b = function_.type_of(op.operands[1]);
+    if (!is_half(a->dtype) || a->rank() != 2 || a->shape[0] != 1 || b->count() <= 0 || a->shape[1] != b->shape[0])
+      return;
+    const ir::Op* transpose = ir::producer(function_, op.operands[1], Opcode::Transpose);
+    const bool by_rows = transpose && transpose->attributes.ints[0] == 1;
+    const ValueId matrix = widen(op, by_rows ? transpose->operands[0] : op.operands[1]);
+    const Shape shape = function_.type_of(matrix)->shape;
+    const std::int64_t depth = b->shape[0], width = b->shape[1];
+    const ValueId vector = reshape(op, widen(op, op.operands[0]), by_rows ? Shape{1, depth} : Shape{depth, 1});
+    const ValueId terms = append(op, Opcode::Mul, {matrix, broadcast(op, vector, shape)}, like(matrix, shape), {});
+    const Shape summed = by_rows ? Shape{width, 1} : Shape{1, width};
+    const ValueId sums = append(op, Opcode::Sum, {terms}, like(matrix, summed), {.ints = {by_rows ? 1 : 0}});
+    op.code = Opcode::Cast;
+    op.operands = {reshape(op, sums, {1, width})};
+    op.attributes = {.dtype = a->dtype};
+  }
+
+  // Beneath a Transpose, so that the copy reads in order.
+  ValueId widen(const ir::Op& origin, ValueId value) {
+    const Type* type = Type::tensor(DType::F32, function_.type_of(value)->shape);
+    if (const ir::Op* transpose = ir::producer(function_, value, Opcode::Transpose))
+      return append(origin, Opcode::Transpose, {widen(origin, transpose->operands[0])}, type, transpose->attributes);
+    return append(origin, Opcode::Cast, {value}, type, {.dtype = DType::F32});
+  }
+
   void widen_halves(ir::Op& op) {
     const Type* type = function_.type_of(op.results[0]);
-    if (type->dtype != DType::F16 && type->dtype != DType::BF16) return;
+    if (!is_half(type->dtype)) return;
     const auto widened = [&](ValueId value) { return Type::tensor(DType::F32, function_.type_of(value)->shape); };
     for (ValueId& operand : op.operands)
-      if (function_.type_of(operand)->dtype == type->dtype)
-        operand = append(op, Opcode::Cast, {operand}, widened(operand), {.dtype = DType::F32});
+      if (function_.type_of(operand)->dtype == type->dtype) operand = widen(op, operand);
     op.operands = {append(op, op.code, op.operands, widened(op.results[0]), op.attributes)};
     op.code = Opcode::Cast;
     op.attributes = {.dtype = type->dtype};

@@ -6,6 +6,8 @@
 
 namespace msc::fuse {
 
+inline constexpr std::int64_t kMaxPieces = 8;  // Of a Concat that a kernel writes.
+
 void prepare(ir::Function& function);
 
 // Adds an operation to the function's arena, with new results of these types. The caller puts it in a region.

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 
+#include "middle/fuse/prepare.h"
 #include "middle/ops/primitive.h"
 
 namespace msc::fuse {
 namespace {
 
 using ir::Opcode;
-
-constexpr std::size_t kMaxPieces = 8;
 
 bool touches_complex(const ir::Function& function, const ir::Op& op) {
   const auto complex = [&](ir::ValueId value) {
@@ -42,7 +41,7 @@ bool can_fail_on_an_element(const ir::Function& function, const ir::Op& op) {
 bool has_equal_pieces(const ir::Function& function, const ir::Op& concat, Sizes& sizes) {
   const auto like_first = [&](ir::ValueId piece) { return sizes.shape(piece) == sizes.shape(concat.operands[0]); };
   return function.type_of(concat.results[0])->shape[concat.attributes.ints[0]] != ir::kSymbolic &&
-         concat.operands.size() <= kMaxPieces && std::ranges::all_of(concat.operands, like_first);
+         std::ssize(concat.operands) <= kMaxPieces && std::ranges::all_of(concat.operands, like_first);
 }
 
 // x[:n], where x may be a list: outside a kernel it shares the storage of x.

@@ -10,6 +10,7 @@
 #include "middle/ops/verify.h"
 #include "middle/pipeline/nan_checks.h"
 #include "middle/renormalize/defer_products.h"
+#include "middle/renormalize/hoist_transposes.h"
 #include "middle/renormalize/renormalize.h"
 #include "support/bug.h"
 
@@ -33,8 +34,9 @@ void renormalize_and_check(ir::Module& module) {
   if (options().check_nan) add_nan_checks(module);
 }
 
-void defer_and_fuse(ir::Module& module) {
-  if (renormalize::defer_products(module)) renormalize::renormalize(module);
+void arrange_and_fuse(ir::Module& module) {
+  const bool has_deferred = renormalize::defer_products(module);
+  if (renormalize::hoist_transposes(module) || has_deferred) renormalize::renormalize(module);
   fuse::fuse(module);
 }
 
@@ -43,7 +45,7 @@ constexpr std::array kPasses{
     Pass{"specialize", nullptr},
     Pass{"grad", expand_transformations},
     Pass{"renormalize", renormalize_and_check},
-    Pass{"fuse", defer_and_fuse},
+    Pass{"fuse", arrange_and_fuse},
     Pass{"plan", nullptr},
 };
 
