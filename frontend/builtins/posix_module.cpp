@@ -173,6 +173,10 @@ void fill_posix(Module& module) {
   });
   define_call(module, "unsetenv", 1, 1, on_path<unsetenv>);
   define(module, "environment", 0, 0, environment);
+  define(module, "getenv", 1, 1, [](const Args& args) {
+    const char* value = std::getenv(text_of(args[0]).c_str());
+    return value ? make_str(value) : Value::none();
+  });
   define(module, "uname", 0, 0, system_names);
   define(module, "getpid", 0, 0, [](const Args&) { return Value::integer(getpid()); });
   define(module, "cpu_count", 0, 0, [](const Args&) { return Value::integer(sysconf(_SC_NPROCESSORS_ONLN)); });

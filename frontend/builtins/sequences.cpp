@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "frontend/builtins/slices.h"
+#include "frontend/python/dialect.h"
 
 namespace msc::builtins {
 namespace {
@@ -13,7 +14,11 @@ constexpr bool kIsList = std::is_same_v<Sequence, List>;
 
 // A bool that is Unknown when the items are run-time numbers.
 Value same(const Value& left, const Value& right) {
-  return left.identical(right) && !left.is_float() ? Value::boolean(true) : truth(compare(CompareOp::Eq, left, right));
+  if (left.identical(right) && !left.is_float()) return Value::boolean(true);
+  if (left.is(Kind::Array) || right.is(Kind::Array)) {
+    if (Value equal = dialect.items_equal(left, right); equal.is_bound()) return equal;
+  }
+  return truth(compare(CompareOp::Eq, left, right));
 }
 
 // Whether an index, a count or a slice will be known only at run time. The library then does the work, in loops.
@@ -125,6 +130,7 @@ Value concatenate(Sequence& self, const Args& args) {
       is_instance(args[0], kIsList<Sequence> ? types.list : types.tuple) ? args[0].as<Sequence>() : nullptr;
   if (!other) {
     if (args[0].is_object() && class_of(args[0])->lookup_cell("__radd__"_name)) return not_implemented();
+    if (const Value items = dialect.as_sequence(args[0]); items.is_bound()) return binary(BinaryOp::Add, &self, items);
     raise("TypeError", "can only concatenate {0} (not \"{1}\") to {0}", kIsList<Sequence> ? "list" : "tuple",
           type_name(args[0]));
   }

@@ -2,6 +2,7 @@
 #include "frontend/python/protocol.h"
 
 #include "frontend/python/natives.h"
+#include "frontend/python/dialect.h"
 
 namespace msc::py {
 namespace {
@@ -87,6 +88,7 @@ Value get_item(const Value& container, const Value& index) {
       raise("TypeError", "type '{}' is not subscriptable", cls->name->text());
     return call(get_attribute(container, "__class_getitem__"_name), {index});
   }
+  if (const Value items = dialect.as_sequence(container); items.is_bound()) return get_item(items, index);
   raise("TypeError", "'{}' object is not subscriptable", type_name(container));
 }
 
@@ -121,7 +123,10 @@ Value length(const Value& container) {
   if (const auto* items = plain_items(container)) return Value::integer(std::ssize(*items));
   if (container.is(Kind::Choice)) return staging->split(container, [](const Value& each) { return length(each); });
   const Value result = call_special(container, "__len__"_name);
-  if (!result.is_bound()) raise("TypeError", "object of type '{}' has no len()", type_name(container));
+  if (!result.is_bound()) {
+    if (const Value items = dialect.as_sequence(container); items.is_bound()) return length(items);
+    raise("TypeError", "object of type '{}' has no len()", type_name(container));
+  }
   Value count = index_of(result);
   if (count.is_int() && count.as_int() < 0) raise("ValueError", "__len__() should return >= 0");
   return count;

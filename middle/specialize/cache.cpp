@@ -5,6 +5,7 @@
 
 #include "middle/ir/walk.h"
 #include "middle/specialize/loan.h"
+#include "middle/specialize/dialect.h"
 #include "middle/specialize/session.h"
 #include "middle/specialize/specializer.h"
 #include "support/hash.h"
@@ -187,7 +188,7 @@ Value run_uncompiled(const Value& call, Bucket& bucket, const py::Escape& escape
         place == escape.places.end() ? "" : fmt::format("{}:{}: ", place->site().file, place->site().line);
     settings().note(fmt::format("{}this graph runs uncompiled, and so slowly, because {}", where, escape.reason));
   }
-  return perform_call(call);
+  return as_returned(perform_call(call));
 }
 
 Value run_entry(const Value& call, Bucket& bucket, Entry& entry, Binding& binding) {

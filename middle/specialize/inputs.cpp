@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "middle/specialize/mutable_number.h"
 #include "support/hash.h"
 
 namespace msc::specialize {
@@ -177,7 +178,8 @@ Expected Inputs::expect(Value& value, const Route& route, bool may_promote) {
     Expected expected{.kind = Expected::Kind::Number, .cls = py::class_of(value)};
     expected.target = static_cast<int>(guard_.parameter_count);
     const DType dtype = tracing::number_dtype(value.is_object() ? plain_number(value) : value);
-    value = py::make<Unknown>(trace_.data_of(add_parameter(ir::Type::scalar(dtype)), /*is_inactive=*/true));
+    const DataRef data = trace_.data_of(add_parameter(ir::Type::scalar(dtype)), /*is_inactive=*/true);
+    value = value.is_object() ? Value(py::make<MutableNumber>(data)) : Value(py::make<Unknown>(data));
     return expected;
   }
   if (!value.is_object() || !is_transparent(*value.object())) return {Expected::Kind::Same, value};

@@ -7,6 +7,8 @@
 #include "middle/specialize/lists.h"
 #include "middle/specialize/nests.h"
 #include "middle/specialize/saved.h"
+#include "middle/specialize/dialect.h"
+#include "middle/specialize/mutable_number.h"
 
 namespace msc::specialize {
 namespace {
@@ -32,9 +34,14 @@ class Compiled : public py::WithFields<Compiled, Object, 3> {
       const tracing::GraphMode mode(graph);
       return py::call(field(kFunction), args);
     }
-    if (field(kSignature).is_none()) return call_compiled(field(kFunction), args, graph, nullptr);
-    const Signature declared = read_signature(field(kSignature));
-    return call_compiled(field(kFunction), args, graph, &declared);
+    try {
+      if (field(kSignature).is_none()) return call_compiled(field(kFunction), args, graph, nullptr);
+      const Signature declared = read_signature(field(kSignature));
+      return call_compiled(field(kFunction), args, graph, &declared);
+    } catch (const py::Error& error) {
+      if (graph) widen_graph_error(*error.exception);
+      throw;
+    }
   }
 
  private:
@@ -62,12 +69,24 @@ DataRef opaque(const DataRef& scalar) {
 }
 
 Value make_mutable(const Value& given) {
+  if (const auto* unknown = given.as<Unknown>()) return py::make<MutableNumber>(unknown->data);
   if (given.is_symbolic() || (!py::staging && is_mutable_number(given))) return given;
   const Value number = given.is_number()                        ? given
                        : py::is_instance(given, py::types.real) ? Value::real(py::to_float(given))
                                                                 : Value::integer(py::to_int(given));
   if (!py::staging) return box_number(number);
-  return py::make<Unknown>(opaque(tracing::from_number(number, tracing::number_dtype(number))));
+  return py::make<MutableNumber>(opaque(tracing::from_number(number, tracing::number_dtype(number))));
+}
+
+Value is_mutable(const Value& value) {
+  return Value::boolean(is_mutable_number(value) || dynamic_cast<MutableNumber*>(value.as<Unknown>()) != nullptr);
+}
+
+Value number_with_derivative(const Value& value) {
+  const DataRef data = array_argument(value).read();
+  if (!py::staging || data->rank() > 0 || data->dtype() != tracing::number_dtype(data->dtype())) return Value::none();
+  // Marked inactive, so that no arithmetic on it stops the derivative.
+  return py::make<MutableNumber>(Trace::current()->data_of(Trace::current()->value_of(*data), /*is_inactive=*/true));
 }
 
 Value is_known(const Value& value) {
@@ -115,6 +134,7 @@ Settings& settings() {
 
 void define_natives(py::Module& module) {
   define_run_time_list();
+  define_dialect(module);
   compiled_class()->static_method("__new__", make_compiled);
   compiled_class()->method("__init__", [](const py::Args&) { return Value::none(); });
   compiled_class()->method("__call__", [](const py::Args& args) {
@@ -132,6 +152,8 @@ void define_natives(py::Module& module) {
     });
   };
   of_one("mutable", make_mutable);
+  of_one("is_mutable", is_mutable);
+  of_one("number_with_derivative", number_with_derivative);
   of_one("is_known", is_known);
   of_one("make_dynamic", make_dynamic);
   of_one("stack", stack);

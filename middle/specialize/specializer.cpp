@@ -1,22 +1,13 @@
 #include "middle/specialize/specializer.h"
 
+#include "middle/specialize/dialect.h"
+
 namespace msc::specialize {
 namespace {
 
 bool same_contents(const Contents& a, const Contents& b) {
   return a.cls == b.cls && a.layout == b.layout && a.attributes.identical(b.attributes) &&
          std::ranges::equal(a.fields, b.fields, &Value::identical);
-}
-
-// A graph gives a range back as a tuple.
-Value without_ranges(const Value& value) {
-  if (const auto* range = value.as<py::Range>(); range && range->length().is_int())
-    return py::make_tuple(py::collect(value));
-  if (py::class_of(value) != py::types.tuple) return value;
-  std::vector<Value> items;
-  for (const Value& item : value.as<py::Tuple>()->items()) items.push_back(without_ranges(item));
-  return std::ranges::equal(items, value.as<py::Tuple>()->peek(), &Value::identical) ? value
-                                                                                     : py::make_tuple(std::move(items));
 }
 
 }  // namespace
@@ -31,7 +22,7 @@ Specializer::~Specializer() { py::staging = nullptr; }
 
 Specialization Specializer::run() {
   Specialization specialization;
-  Exits exits = converge([&] { return Exits::only(Flow::Next, perform_call(call_)); });
+  Exits exits = converge([&] { return Exits::only(Flow::Next, as_returned(perform_call(call_))); });
   if (exits.is_only(Flow::Raise)) {
     journal.apply(exits.ways[0].heap);
     raise_at_run_time(std::exchange(exits, {}).ways[0].value);
@@ -56,7 +47,7 @@ Specialization Specializer::run() {
 
 Pattern Specializer::join_result(Exit exit) {
   journal.apply(exit.heap);
-  State state{{}, tracing::in_graph() ? without_ranges(exit.value) : exit.value};
+  State state{{}, exit.value};
   Joining how = for_host();
   if (options_.arguments_only) {
     how.all_tensors = true;

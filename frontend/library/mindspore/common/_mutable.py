@@ -25,16 +25,20 @@ def mutable(input_data: Any, dynamic_len: bool = False) -> Any:
         raise TypeError(f"'dynamic_len' needs a tuple or a list, not {type(input_data).__name__}")
     value = _unknown(input_data)
     # The marked types tell `grad` which containers from the host are inputs.
-    if _msc.staging() or not isinstance(value, (tuple, list, dict)):
+    if _msc.staging() or isinstance(value, _msc.Mutable):
         return value
-    return (MutableTuple if isinstance(value, tuple) else MutableList if isinstance(value, list) else MutableDict)(
-        value
-    )
+    if isinstance(value, Tensor):
+        value = Tensor(value) if type(value) is Tensor else value
+    else:
+        marked = MutableTuple if isinstance(value, tuple) else MutableList if isinstance(value, list) else MutableDict
+        value = marked(value)
+    value.__ms_origin_object__ = input_data
+    return value
 
 
 def _unknown(value: Any) -> Any:
     if isinstance(value, (Tensor, _msc.Mutable)):
-        return value
+        return Tensor(value) if getattr(value, "const_arg", False) else value
     if isinstance(value, _msc.Array) and value.ndim == 0 and _msc.staging():
         return _msc.mutable(_msc.item(value))
     if isinstance(value, (int, float)):

@@ -301,7 +301,9 @@ class _Methods:
         return _written(x, F.randint(from_, to, x.shape))
 
     def set_const_arg(x: Any, const_arg: bool = True) -> Any:
-        """A hint that changes no result."""
+        if not isinstance(const_arg, bool):
+            raise TypeError(f"'const_arg' must be a bool, not {type(const_arg).__name__}")
+        x.const_arg = const_arg
         return x
 
     def new_zeros(x: Any, size: Any, dtype: Any = None) -> Any:

@@ -3,7 +3,7 @@
 from typing import Any
 
 import _msc
-from mindspore import _calls
+from mindspore import _calls, _dialect
 from mindspore._arguments import as_tuple, one_of
 from mindspore._typing import Function
 from mindspore.common.symbol import Signature, parameter_names
@@ -31,7 +31,7 @@ def jit(
         if isinstance(fn, type):
             fn.construct = decorate(fn.construct)  # type: ignore[attr-defined]
             return fn
-        staged: Any = _compile(fn) if input_signature is None else _compile_declared(fn, as_tuple(input_signature))
+        staged: Any = _compile(fn, fullgraph) if input_signature is None else _compile_declared(fn, as_tuple(input_signature))
         staged.__name__ = getattr(fn, "__name__", type(fn).__name__)
         staged.__qualname__ = getattr(fn, "__qualname__", staged.__name__)
         staged.__doc__ = getattr(fn, "__doc__", None)
@@ -43,13 +43,15 @@ def jit(
     return decorate if function is None else decorate(function)
 
 
-def _compile(fn: Function) -> Function:
+def _compile(fn: Function, is_strict: bool) -> Function:
     compiled = _msc.Compiled(fn, True)
 
     def staged(*args: Any, **kwargs: Any) -> Any:
         result = compiled(*args, **kwargs)
         if not _msc.staging():
             _calls.last = (staged, args, kwargs)
+            if _msc.holds_dict(result):
+                return _dialect.with_syntax_level(result, is_strict)
         return result
 
     return staged
@@ -104,5 +106,8 @@ _pynative_executor = _Executor()
 
 
 class JitConfig:
-    def __init__(self, jit_level: str = "", **options: Any) -> None:
-        self.jit_config_dict = {"jit_level": jit_level, **options}
+    def __init__(self, jit_level: str = "", exc_mode: str = "auto", jit_syntax_level: str = "", **options: Any) -> None:
+        one_of(jit_level, ("", "O0", "O1", "O2"), "jit_level")
+        one_of(jit_syntax_level, ("", "STRICT", "COMPATIBLE", "LAX"), "jit_syntax_level")
+        named = {"jit_level": jit_level, "exc_mode": exc_mode, "jit_syntax_level": jit_syntax_level}
+        self.jit_config_dict = {**named, **options}

@@ -7,7 +7,7 @@ from typing import Any
 import _msc
 from mindspore._arguments import spread
 from mindspore._typing import Axes
-from mindspore.common import _tensor_methods
+from mindspore.common import _strings, _tensor_methods
 from mindspore.common.dtype import Type, all_types, code_of, pytype_to_dtype
 from mindspore.common.symbol import Symbol
 from mindspore.context import get_context
@@ -16,6 +16,8 @@ from mindspore.ops.function import reduction
 
 @_msc.register_tensor
 class Tensor(_msc.Array):
+    const_arg = False  # A constant argument has no gradient.
+
     def __new__(
         cls,
         input_data: Any = None,
@@ -29,8 +31,12 @@ class Tensor(_msc.Array):
             return _without_data(dtype, shape, init)
         if init is not None or shape is not None:
             raise ValueError("a Tensor takes either 'input_data', or 'shape' and 'init', but not both")
+        if const_arg is not False:
+            return cls(input_data, dtype).set_const_arg(const_arg)
         if isinstance(input_data, Tensor) and (dtype is None or dtype is input_data.dtype):
             return _msc.alias(cls, input_data)
+        if not isinstance(input_data, (int, float, _msc.Array)) and _holds_strings(input_data):
+            return _strings.StringTensor(input_data)
         return _msc.array(cls, input_data, None if dtype is None else code_of(dtype))
 
     def __getattr__(self, name: str) -> Any:
@@ -190,6 +196,12 @@ class DeclaredTensor(Tensor):
 
     def asnumpy(self) -> Any:
         raise ValueError(f"a Tensor declared with the shape {self.shape} has no data")
+
+
+def _holds_strings(data: Any) -> bool:
+    if isinstance(data, (tuple, list)):
+        return _msc.is_known(len(data)) and len(data) > 0 and _holds_strings(data[0])
+    return isinstance(data, str) or getattr(data, "kind", None) == "U"
 
 
 def _without_data(dtype: Type | None, shape: Any, init: Any) -> Tensor:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import _msc
-from mindspore import _calls, context
+from mindspore import _calls, _dialect, context
 from mindspore._arguments import one_of
 from mindspore._typing import Function
 from mindspore.common.dtype import Type, bfloat16, float16, float32
@@ -23,6 +23,8 @@ class Cell:
     requires_grad = False
     _is_jit = True  # A call is compiled, so it can be the entry of `msc run --grad`.
     _auto_prefix = True
+    _is_strict: bool | None = None
+    _scope: str | None = None
     _declared: Signature | None = None
     _hooks: Hooks | None = None
     _compute_dtype: Type | None = None
@@ -57,6 +59,8 @@ class Cell:
             compiled = _msc.Compiled(self._forward, False)
         result = compiled(*args, **kwargs)
         _calls.last = (self, args, kwargs)
+        if _msc.holds_dict(result) and (context.graph_mode or hasattr(self.construct, "_is_jit")):
+            return _dialect.with_syntax_level(result, self._is_strict)
         return result
 
     compile_and_run = __call__
@@ -287,7 +291,15 @@ class Cell:
     def register_backward_hook(self, hook_fn: Function) -> Handle:
         return self._hook("backward", hook_fn)
 
+    def set_jit_config(self, jit_config: Any) -> None:
+        """Only the syntax level can change a result."""
+        level = jit_config.jit_config_dict["jit_syntax_level"]
+        self._is_strict = level == "STRICT" if level else None
+
+    def get_scope(self) -> str | None:
+        return self._scope
+
     def _hint(self, *args: Any, **kwargs: Any) -> None:
         """When to compile and what to keep in memory are msc's choice, and change no result."""
 
-    compile = init_parameters_data = recompute = set_jit_config = update_cell_prefix = _hint
+    compile = init_parameters_data = recompute = update_cell_prefix = _hint

@@ -5,7 +5,8 @@ from typing import Any
 import _msc
 from mindspore._typing import Function
 from mindspore.common.tensor import Tensor
-from mindspore.ops.function.creation import ones_like, zeros_like  # noqa: F401
+from mindspore.ops import function as F
+from mindspore.ops.function import *  # noqa: F403
 from mindspore.ops.function.differentiation import pull_back, staged_gradient, weights_of
 from mindspore.ops.function.graph import typeof
 from mindspore.ops.function.products import clip_by_global_norm  # noqa: F401
@@ -139,6 +140,26 @@ class HyperMap(Map):
         if isinstance(items[0], dict):
             return {key: self._item(fn, tuple([each[key] for each in items])) for key in items[0]}
         return self._over(fn, items) if isinstance(items[0], (tuple, list)) else fn(*items)
+
+
+def _filled_like(x: Any, value: int) -> Any:
+    if isinstance(x, (int, float)):
+        return float(value) if isinstance(x, float) else value
+    if hasattr(x, "_with_values"):
+        return x._with_values(F.full_like(x.values, value))
+    return F.full_like(x, value) if isinstance(x, Tensor) else x
+
+
+def zeros_like(x: Any) -> Any:  # type: ignore[no-redef]
+    return HyperMap()(lambda leaf: _filled_like(leaf, 0), x)
+
+
+def ones_like(x: Any) -> Any:  # type: ignore[no-redef]
+    return HyperMap()(lambda leaf: _filled_like(leaf, 1), x)
+
+
+def tail(sequence: Any) -> Any:
+    return sequence[1:]
 
 
 def hyper_add(x: Any, y: Any) -> Any:

@@ -19,6 +19,8 @@ class _Sequence(Cell):
 
     def _hold(self, cells: Iterable[Cell], names: Iterable[str] | None = None) -> None:
         members = [_checked(cell, self) for cell in cells]
+        if any([isinstance(cell, CellDict) for cell in members]):
+            raise TypeError(f"a {self.cls_name} cannot hold a CellDict")
         previous = dict(self._cells)
         self._cells.clear()
         for name, cell in zip(map(str, range(len(members))) if names is None else names, members):

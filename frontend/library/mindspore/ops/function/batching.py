@@ -5,7 +5,9 @@ from typing import Any
 import _msc
 from mindspore._typing import Function
 from mindspore.common.tensor import Tensor
+from mindspore.nn.layer.container import CellList
 from mindspore.ops.function.differentiation import leaves, rebuilt, transformed
+from mindspore.ops.function.graph import partial
 from mindspore.ops.function.shaping import movedim
 
 
@@ -21,9 +23,28 @@ def _leaf_axes(nest: Any, axes: Any, name: str) -> list[int | None]:
     return [axis for item, entry in zip(items, axes) for axis in _leaf_axes(item, entry, name)]
 
 
+def _numbers_as_tensors(nest: Any, axes: Any) -> Any:
+    """A number that is given an axis is repeated along it."""
+    if isinstance(nest, (int, float)):
+        return nest if axes is None else Tensor(nest)
+    if type(nest) not in (tuple, list) or axes is None:
+        return nest
+    entries = axes if isinstance(axes, (tuple, list)) and len(axes) == len(nest) else [axes] * len(nest)
+    return type(nest)([_numbers_as_tensors(item, entry) for item, entry in zip(nest, entries)])
+
+
+def _ensemble(cells: Any, lane: Function, mapped: list[Tensor]) -> Any:
+    """Each lane has a Cell of its own."""
+    if len(cells) != len(mapped[0]):
+        raise ValueError(f"there are {len(cells)} Cells for a mapped axis of extent {len(mapped[0])}")
+    outs = [lane(cell, *[x[position] for x in mapped]) for position, cell in enumerate(cells)]
+    return rebuilt(outs[0], iter([_msc.stack(list(column)) for column in zip(*[leaves(out) for out in outs])]))
+
+
 def vmap(fn: Function, in_axes: Any = 0, out_axes: Any = 0) -> Function:
     if not callable(fn):
         raise TypeError(f"vmap takes a function or a Cell, not {type(fn).__name__}")
+    is_ensemble = hasattr(fn, "cell_list") and isinstance(fn, CellList)
 
     def body(*args: Any) -> Any:
         pairs = list(zip(leaves(args), _leaf_axes(args, in_axes, "in_axes")))
@@ -36,11 +57,12 @@ def vmap(fn: Function, in_axes: Any = 0, out_axes: Any = 0) -> Function:
             if len(x) != len(mapped[0]):
                 raise ValueError(f"the mapped axes must have one extent, but got {len(mapped[0])} and {len(x)}")
 
-        def lane(*inputs: Tensor) -> Any:
+        def lane(function: Function, *inputs: Tensor) -> Any:
             rest = iter(inputs)
-            return fn(*rebuilt(args, iter([x if axis is None else next(rest) for x, axis in pairs])))
+            out = function(*rebuilt(args, iter([x if axis is None else next(rest) for x, axis in pairs])))
+            return _numbers_as_tensors(out, out_axes)
 
-        out = _msc.vmap(lane, tuple(mapped))
+        out = _ensemble(fn, lane, mapped) if is_ensemble else _msc.vmap(partial(lane, fn), tuple(mapped))
         results = zip(leaves(out), _leaf_axes(out, out_axes, "out_axes"))
         return rebuilt(out, iter([_placed(y, axis) for y, axis in results]))
 

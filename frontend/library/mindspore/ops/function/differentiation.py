@@ -8,9 +8,11 @@ from collections.abc import Iterator
 from typing import Any
 
 import _msc
-from mindspore import _calls, context
+from mindspore import _calls, _dialect, context
 from mindspore._arguments import as_tuple
+from mindspore._extends.parse import compile_config
 from mindspore._typing import Function
+from mindspore.common.dtype import float32, float64, int64
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function.creation import eye, full_like
 from mindspore.ops.function.graph import identity
@@ -32,6 +34,8 @@ def transformed(body: Function, fn: Any) -> Function:
         result = _msc.Compiled(body, context.graph_mode, axes)(*args, **kwargs)
         if hasattr(fn, "_is_jit"):
             _calls.last = (fn, args, kwargs)
+        if _msc.holds_dict(result) and context.graph_mode:
+            return _dialect.with_syntax_level(result, None)
         return result
 
     return call
@@ -58,11 +62,58 @@ def rebuilt(nest: Any, new_leaves: Iterator[Any]) -> Any:
     return items if isinstance(nest, list) else type(nest)(*items) if hasattr(nest, "_fields") else tuple(items)
 
 
+def _takes_numbers() -> bool:
+    return bool(context.get_context("grad_for_scalar")) or compile_config.GRAD_FOR_SCALAR in (1, "1")
+
+
+def _is_variable(value: Any) -> bool:
+    """Whether a gradient can be taken for a value that is no container."""
+    if isinstance(value, Tensor):
+        return not value.const_arg
+    if not isinstance(value, (int, float)) or type(value).__name__ == "bool" or not _msc.in_graph():
+        return False
+    return _msc.is_mutable(value) or _takes_numbers()
+
+
 def _is_input(arg: Any, nested: bool) -> bool:
     """A container from the host is a constant unless it is `mutable`; one made in a graph holds inputs."""
-    if isinstance(arg, Tensor):
-        return True
-    return isinstance(arg, (tuple, list, dict)) and (nested or hasattr(arg, "__ms_mutable__")) and bool(leaves(arg))
+    if not isinstance(arg, (tuple, list, dict)):
+        return _is_variable(arg)
+    if not nested and not (_msc.in_graph() and (hasattr(arg, "__ms_mutable__") or _takes_numbers())):
+        return False
+    return any([_is_input(item, True) for item in (arg.values() if isinstance(arg, dict) else arg)])
+
+
+def _mapped(change: Function, nest: Any, other: Any) -> Any:
+    """`change(a, b)` for the leaves of two nests of one form."""
+    if isinstance(nest, dict):
+        return {key: _mapped(change, item, other[key]) for key, item in nest.items()}
+    if not isinstance(nest, (tuple, list)):
+        return change(nest, other)
+    items = [_mapped(change, item, other[position]) for position, item in enumerate(nest)]
+    return items if isinstance(nest, list) else type(nest)(*items) if hasattr(nest, "_fields") else tuple(items)
+
+
+def _number_as_tensor(value: Any, _: Any) -> Any:
+    if isinstance(value, Tensor) or not _is_variable(value):
+        return value
+    return Tensor(value, float64 if isinstance(value, float) else int64)
+
+
+def _as_given(given: Any, varied: Any) -> Any:
+    if isinstance(given, Tensor) or not isinstance(varied, Tensor):
+        return varied
+    number = _msc.number_with_derivative(varied)
+    return number if number is not None else varied.astype(float32) if isinstance(given, float) else varied
+
+
+def _as_gradient(given: Any, gradient: Any) -> Any:
+    if isinstance(given, (int, float)) and not isinstance(gradient, Tensor):
+        return 0.0 if isinstance(given, float) else 0
+    if isinstance(given, Tensor) or not isinstance(gradient, Tensor):
+        return gradient
+    number = _msc.number_with_derivative(gradient)
+    return gradient.item() if number is None else number
 
 
 def _split_aux(out: Any) -> tuple[Any, tuple[Any, ...]]:
@@ -101,19 +152,21 @@ def pull_back(
     values = (*args, *kwargs.values())
     for position in positions or ():
         if position >= len(values):
-            raise RuntimeError(f"'grad_position' names argument {position}, but the call has only {len(values)}")
+            error = IndexError if _msc.in_graph() else RuntimeError
+            raise error(f"'grad_position' names argument {position}, but the call has only {len(values)}")
     asked = range(len(values)) if positions is None else positions
     chosen = {position: values[position] for position in asked if _is_input(values[position], nested)}
+    varied = _mapped(_number_as_tensor, chosen, chosen)
 
     def forward(*inputs: Tensor) -> tuple[Any, Any]:
-        replaced = rebuilt(chosen, iter(inputs))
+        replaced = _mapped(_as_given, chosen, rebuilt(varied, iter(inputs)))
         given = [replaced.get(position, value) for position, value in enumerate(values)]
         out = fn(*given[: len(args)], **dict(zip(kwargs, given[len(args) :])))
         return _split_aux(out)[0] if has_aux else out, out
 
     listed = () if weights is None else as_tuple(weights)
-    out, by_input, by_weight = _msc.grad(forward, tuple(leaves(chosen)), listed, sens)
-    return out, rebuilt(chosen, iter(by_input)), _weight_gradients(weights, by_weight)
+    out, by_input, by_weight = _msc.grad(forward, tuple(leaves(varied)), listed, sens)
+    return out, _mapped(_as_gradient, chosen, rebuilt(varied, iter(by_input))), _weight_gradients(weights, by_weight)
 
 
 def staged_gradient(body: Function, fn: Any) -> Function:

@@ -1,0 +1,18 @@
+// Where a graph gives a value and Python an error, the evaluator asks here before it raises.
+// Each hook gives an unbound value to leave the matter to Python. middle/specialize sets them.
+#pragma once
+
+#include "frontend/python/value.h"
+
+namespace msc::py {
+
+struct Dialect {
+  // A range, a dict's view or an iterator, as the tuple or list that a graph takes it for.
+  Value (*as_sequence)(const Value& value) = [](const Value&) { return Value(); };
+  // Whether two items of sequences are equal, as a bool.
+  Value (*items_equal)(const Value& left, const Value& right) = [](const Value&, const Value&) { return Value(); };
+};
+
+inline Dialect dialect;
+
+}  // namespace msc::py
