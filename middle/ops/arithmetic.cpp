@@ -166,13 +166,17 @@ constexpr Primitive exact(std::string_view name, Rewritten (*rewrite)(Builder&, 
   return {
       .code = kCode,
       .name = name,
-      .traits = kElementwise | kMayTrap | kNoTangent | (kCode == SubExact ? 0 : kCommutative),
+      .traits = kElementwise | kMayTrap | (kCode == SubExact ? 0 : kCommutative),
       .signature = {2},
       .type = exact_type,
       .eval = [](Opcode, Tensors x, const Attributes&,
                  const Form& result) { return run_elementwise(element_loop<checked<kCode>, std::int64_t>, x, result); },
       .extent = extent_of_first,
-      .rewrite = rewrite};
+      .rewrite = rewrite,
+      .jvp = [](Context c) {
+        if (kCode == MulExact) return c.dx(0) * c.x(1) + c.x(0) * c.dx(1);
+        return kCode == AddExact ? c.dx(0) + c.dx(1) : c.dx(0) - c.dx(1);
+      }};
 }
 
 constexpr auto kAbs = []<class T>(T x) -> T {

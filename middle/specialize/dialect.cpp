@@ -1,6 +1,7 @@
 #include "middle/specialize/dialect.h"
 
 #include "frontend/python/dialect.h"
+#include "frontend/python/interpreter.h"
 #include "middle/specialize/specializer.h"
 
 namespace msc::specialize {
@@ -28,6 +29,10 @@ bool draws_from_tuple(const Overlay& iterators) {
 Value items_left(const Value& iterator, std::string_view name) {
   Overlay before;
   find_iterators(iterator, 0, before);
+  for (const Written& each : before) {  // What walks a NumPy array is the host's, in MindSpore too.
+    const auto is_ndarray = [](const Value& field) { return field.is(Kind::Array) && !as_tensor(field); };
+    if (name == "map" && std::ranges::any_of(each.contents.fields, is_ndarray)) return {};
+  }
   std::vector<Value> items = py::collect(iterator);
   const bool is_tuple = name == "zip" || name == "enumerate" || (name == "map" && draws_from_tuple(before));
   for (auto& [object, contents] : before) {

@@ -2,19 +2,29 @@
 
 # Each home has a line for each package: the package, and then its modules.
 _INSIDE = {
-    "mindspore.common": "common jit_config lazy_inline mutable no_inline recompute",
+    "mindspore.common": "common dynamic_shape generator jit_config lazy_inline mutable no_inline recompute",
     "mindspore.amp": "train amp loss_scale_manager",
     "mindspore.train": "nn metrics",
     "mindspore.nn": """nn.grad cell_grad
-        nn.layer channel_shuffle dense embedding padding rnn_cells rnns
+        nn.layer channel_shuffle combined dense math embedding padding rnn_cells rnns
         nn.loss loss
         nn.optim ada_grad adadelta adamax asgd ftrl lamb lazyadam proximal_ada_grad rmsprop rprop sgd
         nn.wrap cell_wrapper grad_reducer loss_scale""",
-    "mindspore.ops": """ops.composite base math_ops multitype_ops
-        ops.function array_func clip_func debug_func fft_func grad linalg_func math_func nn_func other_func
-        ops.function parameter_func random_func vmap_func
+    "mindspore.ops": """ops functional_overload
+        ops.auto_generate gen_extend_func pyboost_inner_prim
+        ops.function array_func clip_func comm_func debug_func fft_func grad image_func linalg_func math_func nn_func
+        ops.function other_func parameter_func random_func sparse_func sparse_unary_func spectral_func vmap_func
         ops.function.grad grad_func
-        ops.operations comm_ops control_ops debug_ops linalg_ops sparse_ops""",
+        ops.operations _rl_inner_ops control_ops custom_ops debug_ops inner_ops linalg_ops manually_defined sparse_ops
+        ops.operations spectral_ops
+        ops.operations.manually_defined ops_def""",
+    "mindspore.ops.composite": "ops.composite base math_ops",
+    "mindspore.ops._multitype": """ops.composite multitype_ops
+        ops.composite.multitype_ops add_impl div_impl equal_impl floordiv_impl getitem_impl greater_impl less_impl
+        ops.composite.multitype_ops mod_impl mul_impl negative_impl ones_like_impl pow_impl setitem_impl sub_impl
+        ops.composite.multitype_ops zeros_like_impl""",
+    "mindspore.numpy": "numpy array_creations array_ops dtypes logic_ops math_ops",
+    "mindspore.runtime": "runtime device executor memory",
 }
 
 

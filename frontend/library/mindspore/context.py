@@ -1,5 +1,6 @@
 """Process-wide settings: the mode, the device and the saving of graphs."""
 
+import warnings
 from typing import Any
 
 import _msc
@@ -21,8 +22,9 @@ _settings: dict[str, Any] = dict(_DEFAULTS)
 _TUNING = """aoe_config aoe_tune_mode ascend_config auto_tune_mode check_bprop compile_cache_path debug_level
     deterministic disable_format_transform enable_compile_cache enable_graph_kernel enable_reduce_precision
     env_config_path exec_order gpu_config grad_for_scalar graph_kernel_flags inter_op_parallel_num jit_config
-    jit_level jit_syntax_level infer_boost enable_cann_op_capture print_file_path host_scheduling_max_threshold
-    max_device_memory memory_offload memory_optimize_level mempool_block_size op_timeout
+    jit_level jit_syntax_level infer_boost enable_cann_op_capture host_scheduling_max_threshold
+    enable_auto_mixed_precision jit_enable_inplace_ops load_compile_cache save_compile_cache max_device_memory
+    memory_offload memory_optimize_level mempool_block_size op_timeout
     pynative_synchronize reserve_class_name_in_scope runtime_num_threads support_binary variable_memory_max_size"""
 
 
@@ -36,6 +38,8 @@ def set_context(**kwargs: Any) -> None:
             one_of(value, ("CPU", "GPU", "Ascend"), name)
         if name in ("device_target", "save_graphs", "save_graphs_path"):
             _msc.configure(name, value)
+        elif name == "print_file_path":
+            warnings.warn("msc prints to stdout, and ignores print_file_path", stacklevel=2)
         elif name not in _settings and name not in _TUNING.split():
             raise ValueError(f"set_context has no setting '{name}'")
         _settings[name] = value

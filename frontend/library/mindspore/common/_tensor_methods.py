@@ -287,18 +287,18 @@ class _Methods:
         return F.assign(x, value)
 
     def uniform_(x: Any, from_: float = 0, to: float = 1, *, generator: Any = None) -> Any:
-        return _written(x, F.rand_like(x) * (to - from_) + from_)
+        return _written(x, F.rand_like(x, generator) * (to - from_) + from_)
 
     def normal_(x: Any, mean: float = 0, std: float = 1, *, generator: Any = None) -> Any:
-        return _written(x, F.randn_like(x) * std + mean)
+        return _written(x, F.randn_like(x, generator) * std + mean)
 
     def exponential_(x: Any, lambd: float = 1, *, generator: Any = None) -> Any:
-        return _written(x, -F.log(F.rand_like(x)) / lambd)
+        return _written(x, -F.log(F.rand_like(x, generator)) / lambd)
 
     def random_(x: Any, from_: int = 0, to: int | None = None, *, generator: Any = None) -> Any:
         if to is None:
             raise NotImplementedError("msc needs the argument 'to' of random_")
-        return _written(x, F.randint(from_, to, x.shape))
+        return _written(x, F.randint(from_, to, x.shape, generator))
 
     def set_const_arg(x: Any, const_arg: bool = True) -> Any:
         if not isinstance(const_arg, bool):

@@ -2,11 +2,13 @@
 
 from typing import Any
 
+import _host
 import _msc
 from mindspore import _calls, _dialect
 from mindspore._arguments import as_tuple, one_of
 from mindspore._typing import Function
 from mindspore.common.symbol import Signature, parameter_names
+from mindspore.ops.function.differentiation import leaves
 
 
 def jit(
@@ -44,10 +46,14 @@ def jit(
 
 
 def _compile(fn: Function, is_strict: bool) -> Function:
-    compiled = _msc.Compiled(fn, True)
+    compiled, dynamic = _msc.Compiled(fn, True), getattr(fn, "_dynamic", None)
 
     def staged(*args: Any, **kwargs: Any) -> Any:
-        result = compiled(*args, **kwargs)
+        if dynamic is None or _msc.staging():
+            result = compiled(*args, **kwargs)
+        else:
+            axes = Signature(dynamic[: len(args)], fn).check(args[: len(dynamic)])
+            result = _msc.Compiled(fn, True, axes)(*args, **kwargs)
         if not _msc.staging():
             _calls.last = (staged, args, kwargs)
             if _msc.holds_dict(result):
@@ -70,6 +76,23 @@ def _compile_declared(fn: Function, declared: tuple[Any, ...]) -> Function:
 
     staged._signature = signature  # type: ignore[attr-defined]
     return staged
+
+
+def enable_dynamic(**declared: Any) -> Function:
+    """Declares some arguments by name, as `input_signature` does all of them. It goes under `jit`."""
+
+    def decorate(fn: Function) -> Function:
+        if hasattr(fn, "_is_jit"):
+            raise ValueError("`enable_dynamic` must be written below `jit`")
+        for name, value in declared.items():
+            if name not in parameter_names(fn):
+                raise KeyError(f"'{name}' is not a parameter of {fn.__name__}")
+            if not leaves(value):
+                raise TypeError(f"'{name}' must be declared by a Tensor, not {type(value).__name__}")
+        fn._dynamic = [declared.get(name) for name in parameter_names(fn)]  # type: ignore[attr-defined]
+        return fn
+
+    return decorate
 
 
 def no_inline(fn: Any) -> Any:
@@ -97,12 +120,20 @@ def recompute(block: Function, *args: Any, **kwargs: Any) -> Any:
     return block(*args, **kwargs)
 
 
+def ms_memory_recycle() -> None:
+    _host.collect_cycles()
+
+
 class _Executor:
     def sync(self) -> None:
         """Every call has finished when it returns."""
 
+    def compile(self, obj: Any, *args: Any, **kwargs: Any) -> None:
+        """Raises what compiling the call would, and runs nothing."""
+        obj.compile(*args)
 
-_pynative_executor = _Executor()
+
+_pynative_executor = _cell_graph_executor = _Executor()
 
 
 class JitConfig:

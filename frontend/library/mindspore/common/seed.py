@@ -8,7 +8,30 @@ from mindspore.common.dtype import Type, float32, float64, uint64
 from mindspore.common.tensor import Tensor
 
 _seed = None
-_counter = _msc.array(Tensor, time_ns(), uint64._code)
+
+
+
+class Generator:
+    def __init__(self, seed: int = 0) -> None:
+        self._seed = seed
+        self._counter = _start(seed)
+
+    def manual_seed(self, seed: int) -> "Generator":
+        self._seed = seed
+        _msc.assign(self._counter, _start(seed))
+        return self
+
+    def seed(self) -> int:
+        return self.manual_seed(time_ns())._seed
+
+    def initial_seed(self) -> int:
+        return self._seed
+
+    def get_state(self) -> Tensor:
+        return self._counter.copy()
+
+    def set_state(self, state: Tensor) -> None:
+        _msc.assign(self._counter, state)
 
 
 def set_seed(seed: int) -> None:
@@ -18,7 +41,7 @@ def set_seed(seed: int) -> None:
     if seed < 0:
         raise ValueError(f"a seed must not be negative, but got {seed}")
     _seed = seed
-    _msc.assign(_counter, _start(seed))
+    default_generator.manual_seed(seed)
 
 
 manual_seed = set_seed
@@ -32,12 +55,18 @@ def _start(seed: int) -> Tensor:
     return _msc.random_bits(_msc.array(Tensor, seed, uint64._code), ())
 
 
-def bits(shape: Ints, seed: int | None = None) -> Tensor:
-    """Fresh uint64 values, or with a `seed`, the same ones on every call."""
-    if seed is not None:
+default_generator = Generator(time_ns())
+initial_seed = default_generator.initial_seed
+get_rng_state, set_rng_state = default_generator.get_state, default_generator.set_state
+
+
+def bits(shape: Ints, seed: Any = None) -> Tensor:
+    """Fresh uint64 values, from `seed` if it is a Generator. An int gives the same ones on every call."""
+    if isinstance(seed, int):
         return _msc.random_bits(_start(seed), shape)
-    _msc.assign(_counter, _counter + 1)
-    return _msc.random_bits(_counter, shape)
+    counter = (seed or default_generator)._counter
+    _msc.assign(counter, counter + 1)
+    return _msc.random_bits(counter, shape)
 
 
 def unit(source: Tensor, dtype: Type) -> Tensor:

@@ -203,18 +203,26 @@ def meshgrid(*tensors: Any, indexing: str | None = None) -> tuple[Tensor, ...]:
     return F.meshgrid(*(as_tuple(tensors[0]) if len(tensors) == 1 else tensors), indexing=indexing or "ij")
 
 
-def randint(*args: Any, size: Any = None, dtype: Type | None = None) -> Tensor:
+def rand(*size: Any, generator: Any = None, dtype: Type | None = None) -> Tensor:
+    return F.rand(*size, dtype=dtype, seed=generator)
+
+
+def randn(*size: Any, generator: Any = None, dtype: Type | None = None) -> Tensor:
+    return F.randn(*size, dtype=dtype, seed=generator)
+
+
+def randint(*args: Any, size: Any = None, generator: Any = None, dtype: Type | None = None) -> Tensor:
     *bounds, shape = args if size is None else (*args, size)
-    return F.randint(bounds[0] if len(bounds) == 2 else 0, bounds[-1], shape, dtype=dtype)
+    return F.randint(bounds[0] if len(bounds) == 2 else 0, bounds[-1], shape, generator, dtype=dtype)
 
 
-def normal(mean: Operand = 0.0, std: Operand = 1.0, size: Any = None) -> Tensor:
-    return F.normal(size or (), mean, std)
+def normal(mean: Operand = 0.0, std: Operand = 1.0, size: Any = None, generator: Any = None) -> Tensor:
+    return F.normal(size or (), mean, std, generator)
 
 
-def bernoulli(input: Tensor) -> Tensor:
-    return F.bernoulli(input, input)
+def bernoulli(input: Tensor, *, generator: Any = None) -> Tensor:
+    return F.bernoulli(input, input, generator)
 
 
-def multinomial(input: Tensor, num_samples: int, replacement: bool = False) -> Tensor:
-    return F.multinomial(input, num_samples, replacement).astype(int64)
+def multinomial(input: Tensor, num_samples: int, replacement: bool = False, *, generator: Any = None) -> Tensor:
+    return F.multinomial(input, num_samples, replacement, generator).astype(int64)

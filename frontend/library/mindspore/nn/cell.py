@@ -291,6 +291,15 @@ class Cell:
     def register_backward_hook(self, hook_fn: Function) -> Handle:
         return self._hook("backward", hook_fn)
 
+    def compile(self, *args: Any) -> None:
+        """Raises what the call is sure to raise, and runs nothing."""
+        axes = () if self._signature is None else self._signature.check(args)
+        try:
+            _msc.save_graph(lambda *inputs: ("", self._forward(*inputs)), args, axes)
+        except RuntimeError as error:
+            if "cannot be compiled" not in str(error):
+                raise
+
     def set_jit_config(self, jit_config: Any) -> None:
         """Only the syntax level can change a result."""
         level = jit_config.jit_config_dict["jit_syntax_level"]
@@ -302,4 +311,4 @@ class Cell:
     def _hint(self, *args: Any, **kwargs: Any) -> None:
         """When to compile and what to keep in memory are msc's choice, and change no result."""
 
-    compile = init_parameters_data = recompute = update_cell_prefix = _hint
+    init_parameters_data = recompute = update_cell_prefix = _hint

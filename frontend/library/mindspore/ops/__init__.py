@@ -4,4 +4,6 @@ from mindspore.common.api import constexpr
 from mindspore.ops.composite import GradOperation, HyperMap, Map, MultitypeFuncGraph, add_flags, hyper_add
 from mindspore.ops.function import *
 from mindspore.ops.operations import *
-from mindspore.ops.primitive import Primitive, PrimitiveWithCheck, PrimitiveWithInfer, prim_attr_register
+from mindspore.ops.primitive import (
+    Primitive, PrimitiveWithCheck, PrimitiveWithInfer, prim_arg_register, prim_attr_register,
+)  # fmt: skip

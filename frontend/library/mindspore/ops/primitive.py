@@ -4,7 +4,7 @@ from typing import Any
 
 from mindspore._arguments import bind_settings
 from mindspore._typing import Function
-from mindspore.common.api import constexpr  # noqa: F401
+from mindspore.common.api import constexpr, constexpr as _primexpr  # noqa: F401
 from mindspore.common.symbol import parameter_names
 
 # The default of an attribute that has none.
@@ -18,6 +18,8 @@ class Primitive:
         self.name = name
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if hasattr(self, "infer_value") and (value := self.infer_value(*args)) is not None:
+            return value
         raise NotImplementedError(f"msc has no kernel for the primitive '{self.name}': give its class a __call__")
 
     def __repr__(self) -> str:
@@ -32,10 +34,15 @@ class Primitive:
         setattr(self, name, value)
         return self
 
+    def del_prim_attr(self, name: str) -> Any:
+        vars(self).pop(name, None)
+        return self
+
     def _hint(self, *args: Any, **kwargs: Any) -> Any:
         """Placement, memory and naming hints change no result."""
         return self
 
+    set_const_input_indexes = set_const_prim = _hint
     init_prim_io_names = recompute = set_device = set_prim_instance_name = set_stage = shard = _hint
 
 
@@ -53,6 +60,9 @@ def prim_attr_register(init: Function) -> Function:
         init(self, *args, **kwargs)
 
     return registering
+
+
+prim_arg_register = prim_attr_register
 
 
 class _Declared(Primitive):

@@ -94,10 +94,14 @@ def _mapped(change: Function, nest: Any, other: Any) -> Any:
     return items if isinstance(nest, list) else type(nest)(*items) if hasattr(nest, "_fields") else tuple(items)
 
 
-def _number_as_tensor(value: Any, _: Any) -> Any:
-    if isinstance(value, Tensor) or not _is_variable(value):
+def _output_as_tensor(value: Any, _: Any) -> Any:
+    if not isinstance(value, (int, float)) or isinstance(value, bool):
         return value
     return Tensor(value, float64 if isinstance(value, float) else int64)
+
+
+def _input_as_tensor(value: Any, _: Any) -> Any:
+    return _output_as_tensor(value, None) if _is_variable(value) else value
 
 
 def _as_given(given: Any, varied: Any) -> Any:
@@ -156,13 +160,15 @@ def pull_back(
             raise error(f"'grad_position' names argument {position}, but the call has only {len(values)}")
     asked = range(len(values)) if positions is None else positions
     chosen = {position: values[position] for position in asked if _is_input(values[position], nested)}
-    varied = _mapped(_number_as_tensor, chosen, chosen)
+    varied = _mapped(_input_as_tensor, chosen, chosen)
+    has_numbers = len(leaves(varied)) != len(leaves(chosen))
 
     def forward(*inputs: Tensor) -> tuple[Any, Any]:
         replaced = _mapped(_as_given, chosen, rebuilt(varied, iter(inputs)))
         given = [replaced.get(position, value) for position, value in enumerate(values)]
         out = fn(*given[: len(args)], **dict(zip(kwargs, given[len(args) :])))
-        return _split_aux(out)[0] if has_aux else out, out
+        scored = _split_aux(out)[0] if has_aux else out
+        return _mapped(_output_as_tensor, scored, scored) if has_numbers else scored, out
 
     listed = () if weights is None else as_tuple(weights)
     out, by_input, by_weight = _msc.grad(forward, tuple(leaves(varied)), listed, sens)

@@ -1,7 +1,11 @@
-"""Primitives with which programs make shapes dynamic, and check that they are not."""
+"""The inner primitives that programs import, most often to make shapes dynamic."""
+
+import operator
 
 import _msc
 from mindspore.common.tensor import Tensor
+from mindspore.ops import function as F
+from mindspore.ops.function.indexing import updated
 from mindspore.ops.primitive import plain
 
 
@@ -17,3 +21,8 @@ def _refuse_dynamic(x: Tensor) -> Tensor:
 
 GpuConvertToDynamicShape = ConvertToDynamic = plain("GpuConvertToDynamicShape", _make_dynamic, is_dynamic_rank=False)
 ErrorOnDynamicShapeInput = plain("ErrorOnDynamicShapeInput", _refuse_dynamic)
+StringConcat = plain("StringConcat", operator.add)
+StringEqual = plain("StringEqual", operator.eq)
+IsInstance = plain("IsInstance", isinstance)
+IsConstant = plain("IsConstant", F.isconstant)
+TensorCopySlices = plain("TensorCopySlices", lambda x, value, *bounds: updated(x, tuple(map(slice, *bounds)), value))
