@@ -2,9 +2,9 @@
 #include <array>
 #include <cmath>
 
+#include "frontend/python/dialect.h"
 #include "frontend/python/iterators.h"
 #include "frontend/python/natives.h"
-#include "frontend/python/dialect.h"
 
 namespace msc::py {
 namespace {

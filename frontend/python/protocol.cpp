@@ -1,8 +1,8 @@
 // Truth, items and conversions.
 #include "frontend/python/protocol.h"
 
-#include "frontend/python/natives.h"
 #include "frontend/python/dialect.h"
+#include "frontend/python/natives.h"
 
 namespace msc::py {
 namespace {

@@ -173,10 +173,11 @@ constexpr Primitive exact(std::string_view name, Rewritten (*rewrite)(Builder&, 
                  const Form& result) { return run_elementwise(element_loop<checked<kCode>, std::int64_t>, x, result); },
       .extent = extent_of_first,
       .rewrite = rewrite,
-      .jvp = [](Context c) {
-        if (kCode == MulExact) return c.dx(0) * c.x(1) + c.x(0) * c.dx(1);
-        return kCode == AddExact ? c.dx(0) + c.dx(1) : c.dx(0) - c.dx(1);
-      }};
+      .jvp =
+          [](Context c) {
+            if (kCode == MulExact) return c.dx(0) * c.x(1) + c.x(0) * c.dx(1);
+            return kCode == AddExact ? c.dx(0) + c.dx(1) : c.dx(0) - c.dx(1);
+          }};
 }
 
 constexpr auto kAbs = []<class T>(T x) -> T {

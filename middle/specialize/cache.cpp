@@ -4,8 +4,8 @@
 #include <variant>
 
 #include "middle/ir/walk.h"
-#include "middle/specialize/loan.h"
 #include "middle/specialize/dialect.h"
+#include "middle/specialize/loan.h"
 #include "middle/specialize/session.h"
 #include "middle/specialize/specializer.h"
 #include "support/hash.h"

@@ -88,7 +88,8 @@ Value with_sequences(const Value& value, int depth) {
 
 bool holds_dict(const Value& value, int depth) {
   const auto any_in = [&](std::span<const Value> items) {
-    return depth < kDeepest && std::ranges::any_of(items, [&](const Value& item) { return holds_dict(item, depth + 1); });
+    return depth < kDeepest &&
+           std::ranges::any_of(items, [&](const Value& item) { return holds_dict(item, depth + 1); });
   };
   if (const auto* tuple = value.as<py::Tuple>()) return any_in(tuple->peek());
   if (const auto* list = value.as<py::List>()) return any_in(list->peek());

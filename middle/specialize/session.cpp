@@ -3,12 +3,12 @@
 
 #include "middle/specialize/cache.h"
 #include "middle/specialize/derive.h"
+#include "middle/specialize/dialect.h"
 #include "middle/specialize/host_call.h"
 #include "middle/specialize/lists.h"
+#include "middle/specialize/mutable_number.h"
 #include "middle/specialize/nests.h"
 #include "middle/specialize/saved.h"
-#include "middle/specialize/dialect.h"
-#include "middle/specialize/mutable_number.h"
 
 namespace msc::specialize {
 namespace {

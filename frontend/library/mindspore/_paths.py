@@ -8,7 +8,7 @@ _INSIDE = {
     "mindspore.nn": """nn.grad cell_grad
         nn.layer channel_shuffle combined dense math embedding padding rnn_cells rnns
         nn.loss loss
-        nn.optim ada_grad adadelta adamax asgd ftrl lamb lazyadam proximal_ada_grad rmsprop rprop sgd
+        nn.optim ada_grad adadelta adafactor adamax asgd ftrl lamb lars lazyadam proximal_ada_grad rmsprop rprop sgd
         nn.wrap cell_wrapper grad_reducer loss_scale""",
     "mindspore.ops": """ops functional_overload
         ops.auto_generate gen_extend_func pyboost_inner_prim
@@ -24,12 +24,14 @@ _INSIDE = {
         ops.composite.multitype_ops mod_impl mul_impl negative_impl ones_like_impl pow_impl setitem_impl sub_impl
         ops.composite.multitype_ops zeros_like_impl""",
     "mindspore.numpy": "numpy array_creations array_ops dtypes logic_ops math_ops",
-    "mindspore.runtime": "runtime device executor memory",
+    "mindspore.runtime": """runtime device executor memory
+        mindspore hal""",
 }
 
 
 def home_of(module: str) -> str | None:
-    package, _, name = module.removeprefix("mindspore.").rpartition(".")
+    package, _, name = module.rpartition(".")
+    package = package.removeprefix("mindspore.")
     for home, lines in _INSIDE.items():
         if any([words[0] == package and name in words[1:] for words in map(str.split, lines.splitlines())]):
             return home

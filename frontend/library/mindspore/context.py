@@ -16,6 +16,7 @@ LAX = 2
 graph_mode = False
 
 _DEFAULTS = {"device_target": "CPU", "device_id": 0, "save_graphs": 0, "save_graphs_path": ".", "max_call_depth": 1000}
+_DEFAULTS |= {"jit_syntax_level": LAX, "enable_graph_kernel": False, "grad_for_scalar": False}
 _settings: dict[str, Any] = dict(_DEFAULTS)
 
 # These tune MindSpore's own compiler and runtime. They change no result, so they are only remembered.
@@ -59,6 +60,10 @@ def get_context(attr_key: str) -> Any:
     if attr_key not in _settings and attr_key not in _TUNING.split():
         raise ValueError(f"get_context has no setting '{attr_key}'")
     return _settings.get(attr_key)
+
+
+def get_jit_config() -> dict[str, Any]:
+    return _settings.get("jit_config", {})
 
 
 def set_device(device_target: str, device_id: int | None = None) -> None:

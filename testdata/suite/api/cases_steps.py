@@ -1,6 +1,6 @@
-"""The primitives that take one step of an optimizer."""
+"""Steps of optimizers, and of the primitives under them."""
 
-from mindspore import Parameter, Tensor, ops
+from mindspore import Parameter, Tensor, nn, ops
 
 RATE, B1, B2, EPS, L1, L2 = 0.1, 0.9, 0.99, 1e-3, 0.2, 0.3
 
@@ -26,7 +26,18 @@ def rmsprop(x, y, p, q):
     return [state.asnumpy() for state in states]
 
 
+def optimized(make, *weights):
+    parameters = [Parameter(ops.stop_gradient(weight), f"weight{k}") for k, weight in enumerate(weights)]
+    optimizer = make(parameters)
+    for step in range(3):
+        optimizer(tuple(ops.sin(weight * 3 + step) for weight in weights))
+    return [(parameter - weight).asnumpy() * 100 for parameter, weight in zip(parameters, weights)]
+
+
 CASES = [
+    lambda x, v, cube: optimized(nn.AdaFactor, x, v, cube),
+    lambda x, v: optimized(lambda ws: nn.AdaFactor(ws, weight_decay=0.1, clip_threshold=0.5, beta1=0.5), x, v),
+    lambda x, v: optimized(lambda ws: nn.AdaFactor(ws, 0.1, scale_parameter=False, relative_step=False), x, v),
     lambda x, y, p, q: stepped(ops.Adam(), (x, q, p), B1, B2, RATE, B1, B2, EPS, y),
     lambda x, y, p, q: stepped(ops.Adam(use_nesterov=True), (x, q, p), B1, B2, RATE, B1, B2, EPS, y),
     lambda x, y, p, q: stepped(ops.AdamWeightDecay(), (x, q, p), RATE, B1, B2, EPS, L1, y),

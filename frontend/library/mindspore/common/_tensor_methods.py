@@ -300,6 +300,12 @@ class _Methods:
             raise NotImplementedError("msc needs the argument 'to' of random_")
         return _written(x, F.randint(from_, to, x.shape, generator))
 
+    def set_dtype(x: Any, dtype: dtypes.Type) -> Any:
+        if _msc.staging():
+            raise NotImplementedError("msc changes the dtype of a tensor in place only in host code")
+        _msc.assign(x, x.astype(dtype))
+        return dtype
+
     def set_const_arg(x: Any, const_arg: bool = True) -> Any:
         if not isinstance(const_arg, bool):
             raise TypeError(f"'const_arg' must be a bool, not {type(const_arg).__name__}")

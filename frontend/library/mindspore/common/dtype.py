@@ -6,6 +6,8 @@ from builtins import bool as _bool
 from builtins import float as _float
 from builtins import int as _int
 
+from mindspore.common import dtype as typing  # noqa: F401, PLW0406
+
 
 class Type:
     def __init__(self, code: _int, text: str, name: str, size: _int) -> None:
@@ -64,13 +66,29 @@ class TensorType(Type):
         return hash(self._name)
 
 
+class String(Type):
+    pass
+
+
+class Tuple(Type):
+    pass
+
+
+class List(Type):
+    pass
+
+
+class NoneType(Type):
+    pass
+
+
 # What `ops.typeof` gives for values that are not numbers.
 tensor_type = TensorType()
 number = Number(-1, "Number", "number", 0)
-string = Type(-1, "String", "string_", 0)
-tuple_ = Type(-1, "Tuple", "tuple_", 0)
-list_ = Type(-1, "List", "list_", 0)
-type_none = Type(-1, "None", "type_none", 0)
+string = String(-1, "String", "string_", 0)
+tuple_ = Tuple(-1, "Tuple", "tuple_", 0)
+list_ = List(-1, "List", "list_", 0)
+type_none = NoneType(-1, "None", "type_none", 0)
 
 bool_ = bool = Bool(0, "Bool", "bool", 1)
 int8 = byte = Int(1, "Int8", "int8", 1)
@@ -120,6 +138,12 @@ def pytype_to_dtype(obj: Any) -> Type:
         if dtype._name == obj:
             return dtype
     raise TypeError(f"{obj!r} is not a data type")
+
+
+def get_py_obj_dtype(obj: Any) -> Type:
+    from mindspore.ops.function.graph import typeof
+
+    return float64 if isinstance(obj, _float) else typeof(obj)
 
 
 def dtype_to_nptype(type_: Type) -> Any:

@@ -14,6 +14,9 @@ UNNAMED = "Parameter"
 
 
 class Parameter(Tensor):
+    is_init = sliced = cache_enable = False
+    inited_param = None
+
     def __new__(cls, default_input: Any, *args: Any, **kwargs: Any) -> Any:
         return _msc.array(cls, default_input, int32._code if type(default_input) is int else None)
 
@@ -24,6 +27,8 @@ class Parameter(Tensor):
         requires_grad: bool = True,
         layerwise_parallel: bool = False,
         parallel_optimizer: bool = True,
+        storage_format: str = "",
+        device: str | None = None,
     ) -> None:
         if name is not None and not isinstance(name, str):
             raise ValueError(f"the name of a Parameter must be a string or None, not {type(name).__name__}")
@@ -31,6 +36,7 @@ class Parameter(Tensor):
             raise TypeError(f"'requires_grad' must be a bool, not {type(requires_grad).__name__}")
         self.name = UNNAMED if name is None else name
         self.requires_grad = requires_grad
+        self.layerwise_parallel, self.parallel_optimizer = layerwise_parallel, parallel_optimizer
 
     def __repr__(self) -> str:
         return (
@@ -57,10 +63,10 @@ class Parameter(Tensor):
         data = self if isinstance(init, str) and init == "same" else initializer(init, self.shape, self.dtype)
         return Parameter(data, self.name, self.requires_grad)
 
-    def init_data(self) -> Parameter:
+    def init_data(self, layout: Any = None, set_sliced: bool = False) -> Parameter:
         return self
 
-    def set_data(self, data: Any) -> Parameter:
+    def set_data(self, data: Any, slice_shape: bool = False) -> Parameter:
         value = _msc.array(Tensor, data, self._code)
         if value.ndim == 0:
             value = _msc.broadcast(value, self.shape)

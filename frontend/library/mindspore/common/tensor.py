@@ -17,6 +17,7 @@ from mindspore.ops.function import reduction
 @_msc.register_tensor
 class Tensor(_msc.Array):
     const_arg = False  # A constant argument has no gradient.
+    has_init = False
 
     def __new__(
         cls,

@@ -14,7 +14,7 @@ from mindspore.common.parameter import UNNAMED, Parameter, ParameterTuple
 from mindspore.common.symbol import Signature
 from mindspore.common.tensor import Tensor
 from mindspore.nn.hooks import Handle, Hooks, cast_floats
-from mindspore.ops.function.differentiation import with_gradient
+from mindspore.ops.function.differentiation import with_gradient, with_weight_gradients
 from mindspore.ops.function.graph import assign
 
 
@@ -25,6 +25,8 @@ class Cell:
     _auto_prefix = True
     _is_strict: bool | None = None
     _scope: str | None = None
+    _flags: tuple[str, ...] = ()
+    bprop_debug = False
     _declared: Signature | None = None
     _hooks: Hooks | None = None
     _compute_dtype: Type | None = None
@@ -76,6 +78,8 @@ class Cell:
         backward = getattr(self, "bprop", None)
         if backward is None:
             return self.construct(*args, **kwargs)
+        if weights := getattr(self, "internal_params", None):
+            return with_weight_gradients(self.construct, backward, (*args, *kwargs.values()), weights)
         return with_gradient(self.construct, backward, (*args, *kwargs.values()))
 
     def _cast(self, weight: Any) -> Any:
@@ -260,6 +264,7 @@ class Cell:
             # Writing an equal value would still make compiled code check it again.
             if getattr(self, name, None) is not value:
                 setattr(self, name, value)
+                self._flags += () if name in self._flags or name[0] == "_" else (name,)
         return self
 
     def add_flags_recursive(self, **flags: Any) -> Cell:
@@ -304,6 +309,17 @@ class Cell:
         """Only the syntax level can change a result."""
         level = jit_config.jit_config_dict["jit_syntax_level"]
         self._is_strict = level == "STRICT" if level else None
+
+    @property
+    def phase(self) -> str:
+        return self.__dict__.get("_phase", "train")
+
+    @phase.setter
+    def phase(self, name: str) -> None:
+        self._phase = name
+
+    def get_flags(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self._flags}
 
     def get_scope(self) -> str | None:
         return self._scope

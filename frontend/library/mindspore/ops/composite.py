@@ -57,11 +57,17 @@ def _value_and_gradients(
     return out, by_input[0] if by_input and not get_all else by_input
 
 
+def _error(on_host: type[Exception]) -> type[Exception]:
+    return RuntimeError if _msc.in_graph() else on_host
+
+
 def _kind_matches(kind: Any, value: Any) -> bool:
     if not isinstance(kind, str):
         return typeof(value) == kind or (isinstance(value, Tensor) and str(kind) == "Tensor")
     if kind == "Function":
         return callable(value)
+    if kind.endswith("Tensor") and kind != "Tensor":
+        return type(value).__name__ == kind
     kinds = {
         "Tensor": Tensor,
         "Number": (int, float, _msc.Mutable),
@@ -99,8 +105,7 @@ class MultitypeFuncGraph:
                 return fn(*args)
         if len(self.entries) == 1 and not _msc.in_graph():
             return self.entries[0][1](*args)
-        error = RuntimeError if _msc.in_graph() else ValueError
-        raise error(f"'{self.name}' has no overload for the types {[type(arg).__name__ for arg in args]}")
+        raise _error(ValueError)(f"'{self.name}' has no overload for the types {[type(arg).__name__ for arg in args]}")
 
 
 class Map:
@@ -120,9 +125,9 @@ class Map:
         first = sequences[0]
         for other in sequences:
             if not isinstance(other, (tuple, list)):
-                raise TypeError(f"{type(self).__name__} needs a sequence beside a sequence, not {type(other).__name__}")
+                raise _error(TypeError)(f"{type(self).__name__} needs a sequence here, not {type(other).__name__}")
             if len(other) != len(first):
-                raise ValueError(f"{type(self).__name__} needs equal lengths, but got {len(first)} and {len(other)}")
+                raise _error(ValueError)(f"{type(self).__name__} got the unequal lengths {len(first)} and {len(other)}")
         if self.reverse:
             results = [self._item(fn, items) for items in list(zip(*sequences))[::-1]][::-1]
         else:

@@ -16,11 +16,17 @@ def _leaf_axes(nest: Any, axes: Any, name: str) -> list[int | None]:
     if axes is None or isinstance(axes, int):
         return [axes] * len(leaves(nest))
     if not isinstance(axes, (tuple, list)):
-        raise TypeError(f"'{name}' must be made of ints and None, not {type(axes).__name__}")
+        raise RuntimeError(f"'{name}' must be made of ints and None, not {type(axes).__name__}")
     items = nest if isinstance(nest, (tuple, list)) else (nest,)
     if len(items) != len(axes):
-        raise ValueError(f"'{name}' has {len(axes)} entries for {len(items)} values")
+        raise RuntimeError(f"'{name}' has {len(axes)} entries for {len(items)} values")
     return [axis for item, entry in zip(items, axes) for axis in _leaf_axes(item, entry, name)]
+
+
+def _checked(axis: int, x: Tensor) -> int:
+    if not -x.ndim <= axis < x.ndim:
+        raise RuntimeError(f"vmap cannot map axis {axis} of a tensor of shape {x.shape}")
+    return axis
 
 
 def _numbers_as_tensors(nest: Any, axes: Any) -> Any:
@@ -36,7 +42,7 @@ def _numbers_as_tensors(nest: Any, axes: Any) -> Any:
 def _ensemble(cells: Any, lane: Function, mapped: list[Tensor]) -> Any:
     """Each lane has a Cell of its own."""
     if len(cells) != len(mapped[0]):
-        raise ValueError(f"there are {len(cells)} Cells for a mapped axis of extent {len(mapped[0])}")
+        raise RuntimeError(f"there are {len(cells)} Cells for a mapped axis of extent {len(mapped[0])}")
     outs = [lane(cell, *[x[position] for x in mapped]) for position, cell in enumerate(cells)]
     return rebuilt(outs[0], iter([_msc.stack(list(column)) for column in zip(*[leaves(out) for out in outs])]))
 
@@ -48,14 +54,14 @@ def vmap(fn: Function, in_axes: Any = 0, out_axes: Any = 0) -> Function:
 
     def body(*args: Any) -> Any:
         pairs = list(zip(leaves(args), _leaf_axes(args, in_axes, "in_axes")))
-        mapped = [x if axis == 0 else movedim(x, axis, 0) for x, axis in pairs if axis is not None]
+        mapped = [x if axis == 0 else movedim(x, _checked(axis, x), 0) for x, axis in pairs if axis is not None]
         if not mapped:
-            raise ValueError("vmap needs at least one Tensor argument whose entry in 'in_axes' is not None")
+            raise RuntimeError("vmap needs at least one Tensor argument whose entry in 'in_axes' is not None")
         for x in mapped:
             if x.ndim == 0:
-                raise ValueError("vmap cannot map a tensor of rank 0")
+                raise RuntimeError("vmap cannot map a tensor of rank 0")
             if len(x) != len(mapped[0]):
-                raise ValueError(f"the mapped axes must have one extent, but got {len(mapped[0])} and {len(x)}")
+                raise RuntimeError(f"the mapped axes must have one extent, but got {len(mapped[0])} and {len(x)}")
 
         def lane(function: Function, *inputs: Tensor) -> Any:
             rest = iter(inputs)
@@ -71,6 +77,6 @@ def vmap(fn: Function, in_axes: Any = 0, out_axes: Any = 0) -> Function:
 
 def _placed(y: Tensor, axis: int | None) -> Tensor:
     if axis is not None:
-        return y if axis == 0 else movedim(y, 0, axis)
-    _msc.require(((y == y[0]) | (y != y)).all(), "ValueError", "an output whose 'out_axes' is None differs by lane")
+        return y if axis == 0 else movedim(y, 0, _checked(axis, y))
+    _msc.require(((y == y[0]) | (y != y)).all(), "RuntimeError", "an output whose 'out_axes' is None differs by lane")
     return y[0]

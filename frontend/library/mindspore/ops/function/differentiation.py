@@ -201,6 +201,9 @@ def _gradient(fn: Any, grad_position: Any, weights: Any, has_aux: bool, return_i
         raise TypeError(f"only a function or a Cell can be differentiated, not {type(fn).__name__}")
     if grad_position is None and weights is None:
         raise ValueError("'grad_position' and 'weights' cannot both be None")
+    for name, flag in (("has_aux", has_aux), ("return_ids", return_ids)):
+        if not isinstance(flag, bool):
+            raise TypeError(f"'{name}' must be a bool, not {type(flag).__name__}")
     positions, weights, of_inputs = _positions_of(grad_position), weights_of(weights), grad_position is not None
 
     def body(nested: bool, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
@@ -234,6 +237,8 @@ def value_and_grad(
 
 def get_grad(gradients: Any, identifier: Any) -> Any:
     """Finds the gradient of a position or a Parameter in the result of `grad(..., return_ids=True)`."""
+    if not isinstance(identifier, (int, Tensor)):
+        raise TypeError(f"a gradient is named by a position or a Parameter, not by {type(identifier).__name__}")
     wanted = identifier if isinstance(identifier, int) else identifier.name
     pending = [gradients]
     while pending:
@@ -279,6 +284,16 @@ def with_gradient(forward: Function, backward: Function, args: tuple[Any, ...]) 
         return tuple([leaf for arg, gradient in zip(given, gradients) for leaf in _gradient_leaves(arg, gradient)])
 
     return _msc.custom(lambda *inputs: forward(*rebuilt(args, iter(inputs))), pull, tuple(leaves(args)))
+
+
+def with_weight_gradients(forward: Function, backward: Function, args: tuple[Any, ...], weights: Any) -> Any:
+    """The same, where `backward` also gives a dict of gradients for `weights`."""
+
+    def pull(*given: Any) -> tuple[Any, ...]:
+        by_input, by_weight = backward(*given[: len(args)], *given[-2:])
+        return (*as_tuple(by_input), *[by_weight.get(weight) for weight in weights])
+
+    return with_gradient(lambda *given: forward(*given[: len(args)]), pull, (*args, *weights))
 
 
 def _gradient_leaves(arg: Any, gradient: Any) -> list[Tensor]:

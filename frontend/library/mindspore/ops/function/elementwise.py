@@ -181,6 +181,8 @@ def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, value: Operand = 1)
 
 
 def addn(x: Sequence[Tensor]) -> Tensor:
+    if not isinstance(x[0], Tensor):
+        raise TypeError(f"addn adds Tensors, not {type(x[0]).__name__}")
     total = x[0].copy()
     for term in x[1:]:
         total = total + term

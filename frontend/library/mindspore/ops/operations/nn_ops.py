@@ -8,6 +8,7 @@ from mindspore.ops import function as F
 from mindspore.ops.function import convolution, normalization, pooling
 from mindspore.ops.function.random import keep_mask
 from mindspore.ops.function.windows import Window
+from mindspore.ops.operations import *  # MindSpore divides the primitives otherwise.
 from mindspore.ops.primitive import REQUIRED, plain, primitive
 
 Dense = plain("Dense", F.dense)

@@ -9,6 +9,7 @@ from mindspore.common.dtype import int32
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
 from mindspore.ops.function.differentiation import with_gradient
+from mindspore.ops.operations import *  # MindSpore divides the primitives otherwise.
 from mindspore.ops.primitive import REQUIRED, plain, primitive
 
 Assign = plain("Assign", F.assign)

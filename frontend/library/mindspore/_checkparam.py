@@ -1,0 +1,46 @@
+"""The checks of arguments that programs borrow from MindSpore. Each returns the value that it has checked."""
+
+import math
+from typing import Any
+
+from mindspore._arguments import as_tuple, one_of, positive_int, within
+
+
+def check_value_type(arg_name: str | None, arg_value: Any, valid_types: Any, prim_name: str | None = None) -> Any:
+    types = as_tuple(valid_types)
+    if not isinstance(arg_value, types) or (isinstance(arg_value, bool) and bool not in types):
+        names = " or ".join([each.__name__ for each in types])
+        raise TypeError(f"'{arg_name or 'the value'}' must be {names}, not {type(arg_value).__name__}")
+    return arg_value
+
+
+def check_bool(arg_value: Any, arg_name: str | None = None, prim_name: str | None = None) -> Any:
+    return check_value_type(arg_name, arg_value, bool)
+
+
+def check_is_int(arg_value: Any, arg_name: str | None = None, prim_name: str | None = None) -> Any:
+    return check_value_type(arg_name, arg_value, int)
+
+
+def check_is_float(arg_value: Any, arg_name: str | None = None, prim_name: str | None = None) -> Any:
+    return check_value_type(arg_name, arg_value, float)
+
+
+def check_positive_int(arg_value: Any, arg_name: str | None = None, prim_name: str | None = None) -> Any:
+    return positive_int(arg_value, arg_name or "the value")
+
+
+def check_positive_float(arg_value: Any, arg_name: str | None = None, prim_name: str | None = None) -> Any:
+    return within(check_is_float(arg_value, arg_name), 5e-324, math.inf, arg_name or "the value")
+
+
+def check_non_negative_int(arg_value: Any, arg_name: str | None = None, prim_name: str | None = None) -> Any:
+    return within(check_is_int(arg_value, arg_name), 0, math.inf, arg_name or "the value")
+
+
+def check_non_negative_float(arg_value: Any, arg_name: str | None = None, prim_name: str | None = None) -> Any:
+    return within(check_is_float(arg_value, arg_name), 0, math.inf, arg_name or "the value")
+
+
+def check_string(arg_value: Any, valid_values: Any, arg_name: str | None = None, prim_name: str | None = None) -> Any:
+    return one_of(arg_value, tuple(valid_values), arg_name or "the value")

@@ -1,0 +1,109 @@
+"""Optimizers that scale each Parameter's step by that Parameter's own size."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mindspore._arguments import within
+from mindspore._typing import Function
+from mindspore.common.parameter import Parameter, ParameterTuple
+from mindspore.common.tensor import Tensor
+from mindspore.nn.cell import Cell
+from mindspore.nn.optim.optimizer import Optimizer
+from mindspore.ops import function as F
+from mindspore.ops.operations.optimizer_ops import LARSUpdate
+
+
+def _rms(x: Tensor) -> Tensor:
+    return F.sqrt(F.mean(x * x))
+
+
+class AdaFactor(Optimizer):
+    """A matrix keeps only the row and column means of its squared gradients."""
+
+    _decoupled_decay = True
+
+    def __init__(
+        self,
+        params: Any,
+        learning_rate: Any = None,
+        eps: tuple[float, float] = (1e-30, 1e-3),
+        clip_threshold: float = 1.0,
+        decay_rate: float = 0.8,
+        beta1: float | None = 0.9,
+        weight_decay: Any = 0.0,
+        scale_parameter: bool = True,
+        relative_step: bool = True,
+        warmup_init: bool = False,
+        compression: bool = False,
+        loss_scale: float = 1.0,
+    ) -> None:
+        if (learning_rate is None) != relative_step:
+            raise ValueError("AdaFactor takes either a 'learning_rate', or relative_step=True")
+        if warmup_init and not relative_step:
+            raise ValueError("'warmup_init' needs relative_step=True")
+        super().__init__(0.0 if learning_rate is None else learning_rate, params, weight_decay, loss_scale)
+        self.eps, self.clip_threshold = eps, clip_threshold
+        self.decay_rate, self.beta1 = within(decay_rate, 0, 1, "decay_rate"), within(beta1 or 0, 0, 1, "beta1")
+        self.scale_parameter, self.relative_step, self.warmup_init = scale_parameter, relative_step, warmup_init
+        self.exp_avg = self._slots("exp_avg")
+        self.exp_avg_sq = self._shaped("exp_avg_sq", lambda shape: shape if len(shape) < 2 else (1,))
+        self.exp_avg_sq_row = self._shaped("exp_avg_sq_row", lambda shape: shape[:-1] or (1,))
+        self.exp_avg_sq_col = self._shaped("exp_avg_sq_col", lambda shape: shape[:-2] + shape[1:][-1:] or (1,))
+
+    def _shaped(self, prefix: str, shape_for: Function) -> ParameterTuple:
+        return ParameterTuple([Parameter(F.zeros(shape_for(p.shape)), f"{prefix}.{p.name}") for p in self.parameters])
+
+    def _update(self, k: int, weight: Parameter, gradient: Tensor, rate: Tensor) -> None:
+        step = self.global_step.reshape(()).float()
+        if self.relative_step:
+            rate = F.minimum(1e-6 * step if self.warmup_init else 1e-2, F.rsqrt(step))
+        if self.scale_parameter:
+            rate = rate * F.maximum(_rms(weight), self.eps[1])
+        fresh, squares = step**-self.decay_rate, gradient * gradient + self.eps[0]
+
+        def tracked(average: Tensor, value: Tensor) -> Tensor:
+            return F.assign(average, F.lerp(average, value, fresh))
+
+        if weight.ndim < 2:
+            update = gradient * F.rsqrt(tracked(self.exp_avg_sq[k], squares))
+        else:
+            rows = tracked(self.exp_avg_sq_row[k], squares.mean(-1))
+            columns = tracked(self.exp_avg_sq_col[k], squares.mean(-2))
+            update = gradient * F.rsqrt(rows / rows.mean(-1, True))[..., None] * F.rsqrt(columns)[..., None, :]
+        update = update / F.maximum(_rms(update) / self.clip_threshold, 1.0)
+        update = F.assign(self.exp_avg[k], F.lerp(update, self.exp_avg[k], self.beta1))
+        F.assign_sub(weight, rate * (update + weight * self._now(self._decays[k])))
+
+
+def _is_scaled(parameter: Parameter) -> bool:
+    return "LayerNorm" not in parameter.name and "bias" not in parameter.name
+
+
+class LARS(Cell):
+    """Takes over the weight decay and the loss scale of `optimizer`, which then gets the scaled gradients."""
+
+    def __init__(
+        self,
+        optimizer: Optimizer,
+        epsilon: float = 1e-5,
+        coefficient: float = 0.001,
+        use_clip: bool = False,
+        lars_filter: Function = _is_scaled,
+    ) -> None:
+        super().__init__(auto_prefix=False)
+        self.opt, self.parameters, self.global_step = optimizer, optimizer.parameters, optimizer.global_step
+        self._scale = LARSUpdate(epsilon, coefficient, use_clip)
+        self._chosen = tuple([lars_filter(parameter) for parameter in self.parameters])
+        self._decays, self.loss_scale = optimizer._decays, optimizer.loss_scale
+        optimizer._decays, optimizer.loss_scale = (0,) * len(self.parameters), 1.0
+
+    def get_lr(self) -> Any:
+        return self.opt.get_lr()
+
+    def construct(self, gradients: Sequence[Tensor]) -> Any:
+        scaled = []
+        for k, (weight, rate) in enumerate(zip(self.parameters, self.opt._rates())):
+            g = gradients[k] / self.loss_scale
+            sizes = (weight * weight).sum(), (g * g).sum()
+            scaled.append(self._scale(weight, g, *sizes, self.opt._now(self._decays[k]), rate) if self._chosen[k] else g)
+        return self.opt(tuple(scaled))
