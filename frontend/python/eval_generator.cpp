@@ -33,8 +33,8 @@ Value stop_value(const Error& stop) {
 }
 
 Generator::Generator(Value function, Value frame) : WithFields(types.generator, Kind::Generator) {
-  fields_[kFunction] = std::move(function);
-  fields_[kFrame] = std::move(frame);
+  std::swap(fields_[kFunction], function);
+  std::swap(fields_[kFrame], frame);
 }
 
 // Dropping a generator runs the `finally` and `with` blocks that it waits in.

@@ -47,6 +47,7 @@ class Residuals {
     find_homes(sweeps_.forward, depth);
     for (const ValueId argument : sweeps_.backward.arguments) homes_.erase(argument);
     choose_recomputed();
+    if (hand_back_carries(sweeps_.forward)) choose_recomputed();
     settle(sweeps_.forward, sweeps_.backward);
   }
 
@@ -86,7 +87,7 @@ class Residuals {
     std::unordered_map<ValueId, FlowNetwork::Node> nodes;  // Where flow enters a value. It leaves at the next node.
     Values pending;
     const auto need = [&](FlowNetwork::Node reader, ValueId value) {
-      if (depth_of(value) == 0) return;
+      if (depth_of(value) == 0 || handed_back_.contains(value)) return;
       const auto [entry, added] = nodes.try_emplace(value);
       if (added) {
         entry->second = network.add_node();
@@ -107,8 +108,49 @@ class Residuals {
       }
     }
     const std::vector<bool> reached = network.cut();
-    for (const auto& [value, node] : nodes)
+    recomputed_.clear();
+    for (const auto& [value, node] : nodes) {
+      if (reached[node]) needed_.insert(value);
       if (reached[node + 1]) recomputed_.insert(value);
+    }
+  }
+
+  // What a trip yields is the next trip's carry. If that is on a tape, the backward loop has just had it, and need
+  // only hand it on: so `h = tanh(w @ h)` keeps one vector for each trip and not two.
+  bool hand_back_carries(const Region& region) {
+    for (const OpId id : region.ops) {
+      if (!sweeps_.mirrors.contains(id)) continue;
+      for (const Region& inner : f_[id].regions) hand_back_carries(inner);
+      const Region& trip = f_[id].regions.empty() ? region : f_[id].regions[0];
+      for (std::size_t i = 0; f_[id].code == Opcode::Loop && i < trip.arguments.size(); ++i) {
+        const ValueId carry = trip.arguments[i];
+        const ValueId next = trip.yields[i];
+        const bool is_worthwhile = needed_.contains(carry) && needed_.contains(next) && producer(f_, next) &&
+                                   homes_.at(next).region == &trip && !handed_back_.contains(next);
+        if (is_worthwhile && f_.type_of(carry) == f_.type_of(next) && f_.type_of(carry)->is_tensor() &&
+            f_.type_of(carry)->is_static())
+          hand_back(id, carry, next, homes_.at(f_[id].results[0]));
+      }
+    }
+    return !handed_back_.empty();
+  }
+
+  void hand_back(OpId loop, ValueId carry, ValueId next, Home outside) {
+    const Type* type = f_.type_of(carry);
+    const ValueId last = add_result(f_, loop, type);
+    homes_[last] = outside;
+    Values& results = f_[loop].results;
+    std::iter_swap(results.end() - 2, results.end() - 1);  // The trip count stays last.
+    Values& passed = test_in(f_, f_[loop]).operands;
+    passed.insert(passed.end() - 1, carry);
+
+    const OpId mirror = sweeps_.mirrors.at(loop);
+    Region& trip = f_[mirror].regions[0];
+    handed_back_[next] = trip.arguments.emplace_back(new_argument(f_, type));
+    trip.yields.push_back(carry);
+    f_[mirror].operands.push_back(last);
+    test_in(f_, f_[mirror]).operands.push_back(trip.arguments.back());
+    add_result(f_, mirror, type);
   }
 
   // Outside loops nothing is copied to be kept, so only what the forward sweep has no use for is put off.
@@ -143,6 +185,7 @@ class Residuals {
   ValueId in_scope(ValueId value, Settlement& settlement) {
     const auto home = homes_.find(value);
     if (home == homes_.end() || home->second.region != &settlement.forward) return value;
+    if (const auto handed = handed_back_.find(value); handed != handed_back_.end()) return handed->second;
     if (const auto known = settlement.local.find(value); known != settlement.local.end()) return known->second;
     if (is_recomputed(value)) {
       const Op& op = *producer(f_, value);
@@ -162,7 +205,9 @@ class Residuals {
   Function& f_;
   Tapes& tapes_;
   std::unordered_map<ValueId, Home> homes_;
+  std::unordered_set<ValueId> needed_;
   std::unordered_set<ValueId> recomputed_;
+  Substitution handed_back_;  // To a carry of the backward loop.
 };
 
 void export_within(Sweeps& sweeps, const Region& region) {

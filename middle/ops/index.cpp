@@ -101,7 +101,22 @@ Form scatter_type(Opcode code, Operands x, const Attributes& /*attributes*/) {
   return {x[0].dtype, x[0].shape};
 }
 
-// Of duplicate positions only the last write shows, so only it gets a gradient. Scattering serial numbers finds it.
+// For each position, the serial number of the last that equals it. A few are compared in pairs, since a table
+// would cost the whole tensor's length on every trip of a loop.
+Term last_writers(Term index, Term serial, ValueId length) {
+  constexpr std::int64_t kFew = 64;
+  Builder& b = index.builder();
+  const std::int64_t count = index.type()->count();
+  if (count < 1 || count > kFew)
+    return emit(Gather, {emit(Scatter, {filled(b, DType::I64, 0, Values{length}), index, serial}), index});
+  const ValueId one = b.index(1);
+  const ValueId all = b.index(count);
+  const auto in_columns = [&](Term x) { return broadcast(reshape(x, Values{one, all}), Values{all, all}); };
+  const Term is_same = emit(Eq, {broadcast(reshape(index, Values{all, one}), Values{all, all}), in_columns(index)});
+  return reshape(emit(ReduceMax, {select(is_same, in_columns(serial), {})}, {}, {.ints = {1}}), index.extents());
+}
+
+// Of duplicate positions only the last write shows, so only it gets a gradient.
 Term gather_for_last_writes(Term dy, Term index) {
   const Term picked = emit(Gather, {dy, index});
   if (index.type()->count() == 1) return picked;
@@ -110,8 +125,8 @@ Term gather_for_last_writes(Term dy, Term index) {
   ValueId count = b.index(1);
   for (const ValueId extent : extents) count = b.apply(Mul, {count, extent});
   const Term serial = reshape(iota(b, count), extents);
-  const Term winners = emit(Scatter, {filled(b, DType::I64, 0, Values{b.dim(dy.value(), 0)}), index, serial});
-  return select(stretch_trailing(emit(Eq, {emit(Gather, {winners, index}), serial}), picked.extents()), picked, {});
+  const Term shows = emit(Eq, {last_writers(index, serial, b.dim(dy.value(), 0)), serial});
+  return select(stretch_trailing(shows, picked.extents()), picked, {});
 }
 
 constexpr Primitive kScatter{

@@ -47,47 +47,64 @@ void stack_together(Contents& a, Contents& b) {
   for (Contents* list : {&a, &b}) stack_list(*list, *element, read_live);
 }
 
-// An empty list has not yet met the symbolic extents of its items.
-DataRef with_items_like(const DataRef& rows, const DataRef& model) {
-  if (std::ranges::find(rows->shape().subspan(1), ir::kSymbolic) == rows->shape().end() &&
-      std::ranges::equal(rows->shape().subspan(1), model->shape().subspan(1)))
-    return rows;
-  const Value length = tracing::extent(rows, 0);
-  const Value is_empty = py::compare(CompareOp::Eq, length, Value::integer(0));
-  std::vector<DataRef> operands = extents_of(model);
-  for (std::size_t axis = 1; axis < rows->rank(); ++axis) {
-    const Value agrees = py::compare(CompareOp::Eq, tracing::extent(rows, axis), tracing::extent(model, axis));
-    tracing::require(py::binary(BinaryOp::Or, is_empty, agrees), "NotImplementedError",
+DataRef rows_at(const DataRef& rows, const Value& start, const Value& count, std::int64_t step = 1) {
+  std::vector<DataRef> operands(1 + rows->rank(), from_index(Value::integer(0)));
+  std::vector<DataRef> extents = extents_of(rows);
+  std::vector<std::int64_t> steps(rows->rank(), 1);
+  operands[0] = rows;
+  operands[1] = from_index(start);
+  extents[0] = from_index(count);
+  steps[0] = step;
+  operands.insert(operands.end(), extents.begin(), extents.end());
+  return tracing::apply(Opcode::Slice, operands, {.ints = steps});
+}
+
+DataRef used_rows(const Column& column, const Value& length) { return rows_at(column.data(), Value::integer(0), length); }
+
+// The column, with room after `length` for the rows of `more`. Its capacity doubles, so an append costs O(1), as does
+// each of its derivatives. An empty list may not yet have met the symbolic extents of its items.
+DataRef with_room(const Column& column, const Value& length, const DataRef& more) {
+  constexpr std::int64_t kLeastSpare = 8;
+  const DataRef rows = column.data();
+  const Value added = tracing::extent(more, 0);
+  Value agrees = Value::boolean(true);
+  for (std::size_t axis = 1; axis < rows->rank(); ++axis)
+    agrees = py::binary(BinaryOp::And, agrees, py::compare(CompareOp::Eq, tracing::extent(rows, axis), tracing::extent(more, axis)));
+  const Value fits = py::binary(BinaryOp::And, agrees, py::compare(CompareOp::Le, add(length, added), tracing::extent(rows, 0)));
+  const Value roomy = py::choose(fits, [&](bool is_enough) {
+    if (is_enough) return column.with(rows);
+    tracing::require(py::binary(BinaryOp::Or, agrees, py::compare(CompareOp::Eq, length, Value::integer(0))), "NotImplementedError",
                      "the tensors in a list whose length is known only at run time must have one shape");
-  }
-  operands[0] = from_index(length);
-  operands.insert(operands.begin(), rows);
-  return tracing::apply(Opcode::Reshape, operands);
+    std::vector<DataRef> extents = extents_of(more);
+    extents[0] = from_index(add(add(length, added), Value::integer(kLeastSpare)));
+    const DataRef spare = filled(tracing::from_number(Value::integer(0), rows->dtype()), extents);
+    extents[0] = from_index(length);
+    extents.insert(extents.begin(), used_rows(column, length));
+    return column.with(tracing::apply(Opcode::Concat, {tracing::apply(Opcode::Reshape, extents), spare}, {.ints = {0}}));
+  });
+  return as_column(roomy)->data();
 }
 
 Contents concatenate(Contents a, Contents b) {
   if (b.fields.empty()) return a;
   if (a.fields.empty()) return b;
   stack_together(a, b);
-  return run_time_contents(
-      add(a.fields[0], b.fields[0]), map_tree(a.fields[1], b.fields[1], [](const Column& x, const Column* y) {
-        return x.with(tracing::apply(Opcode::Concat, {with_items_like(x.data(), y->data()), y->data()}, {.ints = {0}}));
-      }));
+  const Value& length = a.fields[0];
+  const auto append = [&](const Column& column, const Column* other) {
+    const DataRef more = used_rows(*other, b.fields[0]);
+    std::vector<DataRef> operands(2 + more->rank(), from_index(Value::integer(0)));
+    operands[0] = with_room(column, length, more);
+    operands[1] = more;
+    operands[2] = from_index(length);
+    return column.with(tracing::apply(Opcode::Update, operands, {.ints = std::vector<std::int64_t>(more->rank(), 1)}));
+  };
+  return run_time_contents(add(length, b.fields[0]), map_tree(a.fields[1], b.fields[1], append));
 }
 
 Contents window(const Contents& list, const Value& start, const Value& count, std::int64_t step) {
-  return run_time_contents(count, map_tree(list.fields[1], {}, [&](const Column& rows, const Column*) {
-                             const std::size_t rank = rows.data()->rank();
-                             std::vector<DataRef> operands(1 + rank, from_index(Value::integer(0)));
-                             std::vector<DataRef> extents = extents_of(rows.data());
-                             std::vector<std::int64_t> steps(rank, 1);
-                             operands[0] = rows.data();
-                             operands[1] = from_index(start);
-                             extents[0] = from_index(count);
-                             steps[0] = step;
-                             operands.insert(operands.end(), extents.begin(), extents.end());
-                             return rows.with(tracing::apply(Opcode::Slice, operands, {.ints = steps}));
-                           }));
+  if (step == 1 && start.identical(Value::integer(0))) return run_time_contents(count, list.fields[1]);
+  const auto cut = [&](const Column& column, const Column*) { return column.with(rows_at(column.data(), start, count, step)); };
+  return run_time_contents(count, map_tree(list.fields[1], {}, cut));
 }
 
 Contents slice_of(const Contents& list, const Value& slice) {
@@ -215,19 +232,17 @@ Value stacked(const Value& list) {
   const Contents contents = read_live(*list.object());
   const Column* rows = as_column(contents.fields[1]);
   if (!rows || rows->options()) return {};
-  std::vector<DataRef> operands = extents_of(rows->data());
-  operands[0] = from_index(contents.fields[0]);  // The length may be known where the extent is not.
-  operands.insert(operands.begin(), rows->data());
   py::Class* cls = rows->holds_tensors()
                        ? rows->cls()
                        : py::get_attribute(py::import_module("numpy"), "ndarray"_name).as<py::Class>();
-  return py::make<Array>(cls, tracing::apply(Opcode::Reshape, operands));
+  return py::make<Array>(cls, used_rows(*rows, contents.fields[0]));
 }
 
 std::vector<Value> columns_of(const Value& list) {
   std::vector<Value> columns;
-  map_tree(read_live(*list.object()).fields[1], {}, [&](const Column& rows, const Column*) {
-    if (rows.holds_tensors()) columns.emplace_back(py::make<Array>(rows.cls(), rows.data()));
+  const Contents contents = read_live(*list.object());
+  map_tree(contents.fields[1], {}, [&](const Column& rows, const Column*) {
+    if (rows.holds_tensors()) columns.emplace_back(py::make<Array>(rows.cls(), used_rows(rows, contents.fields[0])));
     return Value::none();
   });
   return columns;

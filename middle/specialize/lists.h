@@ -1,5 +1,5 @@
 // Lists whose length is known only at run time. Such a list has the class py::run_time_list and two fields: its
-// length, and a tree of Columns.
+// length, and a tree of Columns, which may have spare rows.
 #pragma once
 
 #include <optional>
