@@ -63,9 +63,13 @@ std::string show_ir(const DumpIrCommand& command, ir::StagedModule staged) {
                       command.program.file);
   ir::Module& module = staged.module;
   if (command.format == "html") return show_page(command.program.file, module, until);
+  if (command.stage == "emit" && targets_cuda()) {
+    pipeline::run(module, Stage::Renormalize, from);
+    return cuda::emit_text(std::move(module));
+  }
   pipeline::run(module, until, from);
 
-  if (command.stage == "emit") return targets_cuda() ? cuda::emit_text(module) : cpu::emit_text(module);
+  if (command.stage == "emit") return cpu::emit_text(module);
   if (until == Stage::Plan) return command.format == "text" ? plan::to_text(module) : plan::to_json(module);
   if (command.format == "text") return to_text(module);
   return command.format == "dot" ? to_dot(module) : to_json(module, command.stage);

@@ -13,6 +13,7 @@
 #include "backend/runtime/threads.h"
 #include "driver/failure.h"
 #include "driver/files.h"
+#include "middle/mpi/mpi.h"
 #include "middle/ops/json.h"
 #include "middle/pipeline/pipeline.h"
 #include "middle/plan/plan.h"
@@ -71,9 +72,9 @@ bool runs_on_gpu() { return targets_cuda() && !cuda::why_unavailable(); }
 class NativeExecutor final : public ir::Executor {
  public:
   std::unique_ptr<ir::Program> compile(ir::Module module) override {
-    run_passes(module, Stage::Fuse);
+    run_passes(module, runs_on_gpu() ? Stage::Renormalize : Stage::Fuse);
     const Clock::time_point start = Clock::now();
-    auto program = runs_on_gpu() ? cuda::compile(module) : cpu::compile(module);
+    auto program = runs_on_gpu() ? cuda::compile(std::move(module)) : cpu::compile(module);
     engine().emit_seconds += seconds_since(start);
     return program;
   }
@@ -99,6 +100,8 @@ void start_engine(const EngineOptions& options) {
   settings.reference = &reference;
   settings.strict = options.strict;
   settings.note = note;
+  cuda::settings() = {.host_driven = options.host_driven, .tf32 = options.tf32, .note = note};
+  mpi::use_device(cuda::collectives());
   pipeline::options().observer = observe;
   pipeline::options().check_nan = options.check_nan;
   if (options.grad_mode == "reverse") pipeline::options().grad_mode = pipeline::GradMode::Reverse;

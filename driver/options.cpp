@@ -47,6 +47,8 @@ void add_engine_options(CLI::App& app, EngineOptions& engine) {
   app.add_option("--device", engine.device, "Overrides the program's device_target")
       ->type_name("")
       ->check(CLI::IsMember({"cpu", "cuda"}));
+  app.add_flag("--tf32", engine.tf32, "On a GPU, let large float32 products round their factors to TF32");
+  app.add_flag("--host-driven", engine.host_driven, "On a GPU, launch each step from the host: slow, and a reference");
   app.add_flag("--interpret", engine.interpret, "Use the reference executor instead of native code");
   app.add_flag("--strict", engine.strict, "Fail if a graph cannot be compiled whole");
   app.add_flag("--time", engine.time, "Report the number of compilations and the time of each stage");

@@ -14,6 +14,8 @@ inline constexpr int kMaxGradOrder = 64;
 // How compiled functions are run.
 struct EngineOptions {
   std::string device;  // "cpu" or "cuda"; empty leaves it to the program.
+  bool host_driven = false;
+  bool tf32 = false;
   bool interpret = false;
   bool strict = false;
   bool time = false;

@@ -12,15 +12,34 @@ namespace {
 
 using ir::ValueId;
 
-// The control thread does this many points sooner than it could wake its block.
-constexpr std::int64_t kSoloPoints = 32;
-
 std::string byte_count(const ir::Type* type, Strings extents) {
   extents.push_back(format("{}", size_of(type->dtype)));
   return product(extents);
 }
 
+bool runs_once(const ir::Module& module, const ir::Function& function) {
+  if (&function != &module.entry()) return false;
+  bool is_called = false;
+  for (const ir::Function& caller : module.functions)
+    walk(caller, caller.body, [&](ir::OpId, const ir::Op& op) {
+      is_called |= op.code == ir::Opcode::Call && op.attributes.name == function.name;
+    });
+  return !is_called;
+}
+
 }  // namespace
+
+Control::Control(Unit& unit, const ir::Function& function)
+    : unit(unit), values(function, unit.emitted.image, runs_once(unit.module, function)) {
+  if (!values.runs_once) return;
+  unit.emitted.fixed_bytes = unit.staging_start = values.plan.frame_bytes;
+  for (std::size_t result = 0; result < function.body.yields.size(); ++result) {
+    ValueId value = function.body.yields[result];
+    if (!function.result_types[result]->is_static()) continue;
+    while (const ir::Op* reshape = producer(function, value, ir::Opcode::Reshape)) value = reshape->operands[0];
+    if (values.type(value)->is_static()) destinations_.emplace(value, result);
+  }
+}
 
 // The lines hold no text of the user's, so each `v12` in one is that variable.
 void Control::line(std::string_view line) {
@@ -66,7 +85,7 @@ void Control::finish(std::size_t index) {
   for (int label = 1; label <= waits_; ++label) head.line(format("case {0}: goto resume{0};", label));
   if (waits_ > 0) head.line("}");
   frame.line(
-      format("static MSC_INLINE u64 bytes() {{ return sizeof(Frame{}) + {}; }}", index, values.plan.frame_bytes));
+      format("static MSC_INLINE u64 bytes() {{ return sizeof(Frame{}) + {}; }}", index, values.runs_once ? 0 : values.plan.frame_bytes));
   frame.line("};\n");
   unit.frames += frame.str();
   unit.functions += head.str() + text_.str() + "}\n\n";
@@ -136,6 +155,10 @@ void Control::get(std::span<const ValueId> targets) {
 
 void Control::allocate(ValueId result, const Strings& extents, const ir::Op& op, std::optional<ValueId> donor) {
   if (!values.is_counted(result)) return;
+  if (const auto found = destinations_.find(result); found != destinations_.end()) {
+    unit.emitted.destinations.insert(found->second);
+    return line(format("{}.buffer = m.destinations[{}];", values.name(result), found->second));
+  }
   std::string buffer = format("allocate(m, {})", byte_count(values.type(result), extents));
   if (donor) buffer = format("{0}->references == 1 ? retain({0}) : {1}", values.buffer(*donor), buffer);
   line(format("{} = {};", values.name(result), reference(values.type(result), buffer, extents)));
@@ -170,7 +193,33 @@ void Control::require(const std::string& condition, const ir::Op& op) {
   line("}");
 }
 
+void Control::end_chain() {
+  chain_region_ = nullptr;
+  unit.may_have_stopped = true;
+}
+
+void Control::leave_region() {
+  if (chain_region_ == region) end_chain();
+}
+
+void Control::call_library(LibraryCall call, const ir::Op& op) {
+  Emitted& emitted = unit.emitted;
+  const bool is_fixed = !std::holds_alternative<RunTimeProduct>(call.work);
+  if (is_fixed && chain_region_ != region) {
+    const bool is_first = emitted.chains.empty() && !unit.may_have_stopped;
+    emitted.is_straight = is_first && values.runs_once && region == &values.function.body;
+    emitted.chains.emplace_back();
+  }
+  if (is_fixed) emitted.chains.back().push_back(emitted.calls.size());
+  chain_region_ = is_fixed ? region : nullptr;
+  unit.may_have_stopped = true;
+  wait(format("call_library(m, {}, {}, {})", emitted.calls.size(), is_fixed ? std::ssize(emitted.chains) - 1 : -1,
+              site(op)));
+  emitted.calls.push_back(std::move(call));
+}
+
 void Control::perform_on_host(const ir::Op& op) {
+  end_chain();
   put(op.operands, types_of(values.function, op.operands), nullptr, op);
   wait(format("stop(m, State::Perform, {})", site(op)));
   get(op.results);
@@ -182,8 +231,12 @@ void Control::run(const Job& job, const ir::Op& op) {
   if (is_new) unit.jobs += format("struct Job{} {{\n{}}};\n\n", number, entry->first);
 
   const std::optional<std::int64_t> points = as_number(job.points);
-  const bool is_solo = points && *points <= kSoloPoints;
+  const bool is_solo = points && *points <= device::kSoloPoints;
   const std::string shared = format("auto& job = word<Job{}>(m, 0);", number);
+  if (!job.scratch_words.empty()) {
+    line(format("m.scratch = allocate(m, times({}, sizeof(i64)));", job.scratch_words));
+    require_memory("m.scratch", op);
+  }
   line("{");
   line(is_solo ? format("Job{} job;", number) : shared);
   for (const std::string& statement : job.before) line(statement);
@@ -194,14 +247,14 @@ void Control::run(const Job& job, const ir::Op& op) {
     wait(format("start_job(m, {}, {})", number, job.points));
     unit.team_jobs.insert(number);
     unit.emitted.words = std::max(unit.emitted.words, job.words());
-    unit.emitted.width =
-        std::max(unit.emitted.width, points && *points <= device::kBlockPoints ? Width::Block : Width::Grid);
-    if (job.after.empty() && !job.can_fail) return;
+    unit.emitted.most_points = std::max(unit.emitted.most_points, points.value_or(INT64_MAX));
+    if (job.after.empty() && !job.can_fail && job.scratch_words.empty()) return;
     line("{");
     line(shared);
   }
   if (job.can_fail) require("job.failed == 0", op);
   for (const std::string& statement : job.after) line(statement);
+  if (!job.scratch_words.empty()) line("release(m, m.scratch);");
   line("}");
 }
 

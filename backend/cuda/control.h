@@ -13,7 +13,7 @@ using ValueSet = std::set<ir::ValueId>;
 
 class Control {
  public:
-  Control(Unit& unit, const ir::Function& function) : unit(unit), values(function, unit.emitted.image) {}
+  Control(Unit& unit, const ir::Function& function);
 
   void line(std::string_view line);
   void finish(std::size_t index);  // Adds the function and its frame to the unit.
@@ -54,8 +54,15 @@ class Control {
 
   void run(const Job& job, const ir::Op& op);
 
+  // Waits for a library. A call whose arguments are fixed joins the chain of the one before it, unless `end_chain`
+  // came between them or they are in different regions.
+  void call_library(LibraryCall call, const ir::Op& op);
+  void end_chain();     // Where control may stop for something else.
+  void leave_region();  // Where control may leave `region` before its end.
+
   Unit& unit;
   Values values;
+  const ir::Region* region = nullptr;  // The one that is being written.
 
  private:
   // A variable lives in the frame if a wait may come between two lines that name it.
@@ -74,10 +81,16 @@ class Control {
   int waits_ = 0;
   std::map<ir::ValueId, Variable> variables_;
   std::map<const ir::Op*, int> sites_;
+  std::map<ir::ValueId, std::size_t> destinations_;  // The values that are made where the host wants a result.
+  const ir::Region* chain_region_ = nullptr;
 };
 
 // A Kernel, or a tensor primitive that stayed outside one. Each leaves in `dying` what is still to be released.
 void emit_kernel(Control& control, ir::OpId id, ValueSet& dying);
 void emit_primitive(Control& control, const ir::Op& op, ValueSet& dying);
+
+// The result has its storage.
+void emit_product(Control& control, const ir::Op& op, const fuse::Kernel& kernel);
+void emit_convolution(Control& control, const ir::Op& op);
 
 }  // namespace msc::cuda

@@ -1,22 +1,34 @@
 // The CUDA back end: a whole module, control flow included, becomes one kernel. docs/cuda.md describes it.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 
+#include "middle/ir/collectives.h"
 #include "middle/ir/executor.h"
 
 namespace msc::cuda {
 
-// Both take a module that has been through fuse::fuse. Emitting needs no GPU and no CUDA library.
-std::unique_ptr<ir::Program> compile(const ir::Module& module);
-std::string emit_text(const ir::Module& module);
+struct Settings {
+  bool host_driven = false;                     // No graphs, and a launch for each job: the reference for the others.
+  bool tf32 = false;                            // Libraries may round float32 factors to TF32.
+  std::function<void(const std::string&)> note;  // Shows one line to the user.
+};
+
+Settings& settings();
+
+// Both take a renormalized module, and fuse it. Emitting needs no GPU and no CUDA library.
+std::unique_ptr<ir::Program> compile(ir::Module module);
+std::string emit_text(ir::Module module);
+
+ir::DeviceCollectives collectives();
 
 // Why `compile` cannot work on this machine; nothing if it can.
 std::optional<std::string> why_unavailable();
 
-// What was found of the driver, the device and NVRTC, for `msc devices`.
+// What was found of the driver, the device and the libraries, for `msc devices`.
 std::string describe_device();
 
 }  // namespace msc::cuda

@@ -1,12 +1,18 @@
 #include "backend/cuda/emit.h"
 
+#include "backend/cuda/convolutions.h"
 #include "backend/cuda/cuda.h"
+#include "backend/cuda/environment.h"
+#include "middle/fuse/fuse.h"
+#include "backend/cuda/gpu.h"
 #include "backend/cuda/prelude.h"
 #include "backend/cuda/text.h"
 #include "middle/ir/walk.h"
 
 namespace msc::cuda {
 namespace {
+
+constexpr int kResidentBlocks = 3;  // On a multiprocessor: loads enough to fill the bus, with 80 registers a thread.
 
 std::string dispatcher(const Unit& unit) {
   Text text;
@@ -29,7 +35,7 @@ std::string dispatcher(const Unit& unit) {
   text.line("}");
   text.line("};");
   text.line("");
-  text.line(format("extern \"C\" __global__ void __launch_bounds__(kBlockThreads, 2) {}(Machine* m) {{", kEntryKernel));
+  text.line(format("extern \"C\" __global__ void __launch_bounds__(kBlockThreads, {}) {}(Machine* m) {{", unit.emitted.most_points > device::kBlockPoints ? kResidentBlocks : 1, kEntryKernel));
   text.line("serve<Program>(*m);");
   text.line("}");
   return text.str();
@@ -37,8 +43,10 @@ std::string dispatcher(const Unit& unit) {
 
 }  // namespace
 
-Emitted emit(const ir::Module& module) {
-  Unit unit{module};
+Emitted emit(ir::Module module, const Offer& offer) {
+  outline_convolutions(module, offer);
+  fuse::fuse(module);
+  Unit unit{module, offer};
   const ir::Function& entry = module.entry();
   unit.emitted.image.parameters = types_of(entry, entry.body.arguments);
   unit.emitted.image.results = entry.result_types;
@@ -49,6 +57,6 @@ Emitted emit(const ir::Module& module) {
   return std::move(unit.emitted);
 }
 
-std::string emit_text(const ir::Module& module) { return emit(module).source; }
+std::string emit_text(ir::Module module) { return emit(std::move(module), {large_product(), [] { return true; }, [] { return true; }}).source; }
 
 }  // namespace msc::cuda

@@ -36,6 +36,7 @@ class FunctionWriter {
 
   // Gives what the region still owns at its end.
   ValueSet write_region(const ir::Region& region, ValueSet owned, const ir::Op* loop) {
+    const ir::Region* const outer = std::exchange(control_.region, &region);
     add_counted(owned, region.arguments);
     if (const auto unused = values_.plan.unused.find(&region); unused != values_.plan.unused.end()) {
       ValueSet dead;
@@ -57,6 +58,7 @@ class FunctionWriter {
       control_.release(dying);
       control_.release(unused_results);
     }
+    control_.region = outer;
     return owned;
   }
 
@@ -70,8 +72,8 @@ class FunctionWriter {
       case Opcode::Call: return write_call(op, dying);
       case Opcode::Push: return write_push(op, dying);
       case Opcode::Pop: return write_pop(op);
-      case Opcode::Print:
-      case Opcode::HostCall: return control_.perform_on_host(op);
+      case Opcode::Print: return control_.perform_on_host(op);
+      case Opcode::HostCall: return plan::is_routine(op) ? emit_convolution(control_, op) : control_.perform_on_host(op);
       case Opcode::Raise: return control_.fail(op);
       case Opcode::Check: return control_.require(values_.name(op.operands[0]), op);
       default:
@@ -132,6 +134,7 @@ class FunctionWriter {
     line(format("if (!{}) {{", values_.name(test.operands[0])));
     assign_all(loop.results, std::span(test.operands).subspan(1), owned, loop);
     control_.release(owned);
+    control_.leave_region();
     line("break;");
     line("}");
   }
@@ -141,6 +144,7 @@ class FunctionWriter {
     const auto callee = std::ranges::find(functions, op.attributes.name, &ir::Function::name);
     control_.put(op.operands, types_of(*callee, callee->body.arguments), &dying, op);
     control_.release(std::exchange(dying, {}));
+    control_.end_chain();
     control_.wait(format("enter(m, {0}, Frame{0}::bytes(), {1})", callee - functions.begin(), control_.site(op)));
     control_.get(op.results);
   }

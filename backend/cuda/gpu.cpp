@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdlib>
+#include <cstring>
 #include <thread>
 
 #include "backend/cpu/cache.h"
-#include "backend/cuda/cuda.h"
 #include "backend/cuda/device/abi.h"
 #include "support/interrupt.h"
 
@@ -16,32 +17,43 @@ namespace {
 
 constexpr int kOldestDriver = 12000;
 constexpr int kOldestCapability = 70;  // For __nanosleep, and threads that advance independently.
-constexpr int kNewestNvrtc = 13;
+constexpr int kOldestConditionalDriver = 12040;
+constexpr std::size_t kWorkspaceBytes = std::size_t{256} << 20;
 
 std::string version_text(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
+
+// Under mpirun, the ranks of one machine take its GPUs in turn.
+unsigned long local_rank() {
+  const char* text = std::getenv("OMPI_COMM_WORLD_LOCAL_RANK");
+  return text ? std::strtoul(text, nullptr, 10) : 0;
+}
 
 }  // namespace
 
 Gpu& Gpu::open() {
   static Gpu& gpu = *new Gpu;  // Tensors may outlive every static object.
+  thread_local const api::Result current = gpu.driver_.cuCtxSetCurrent(gpu.context_);  // Each thread has its own.
+  gpu.check(current, "selecting the GPU");
   return gpu;
 }
 
 Gpu::Gpu() : driver_(open_driver()), driver_version_(start_driver()) {
-  require(driver_.cuDeviceGet(&device_, 0), "no GPU was found");
+  int count = 0;
+  require(driver_.cuDeviceGetCount(&count), "no GPU was found");
+  require(driver_.cuDeviceGet(&device_, static_cast<int>(local_rank() % std::max(count, 1))), "no GPU was found");
   char name[256] = {};
   require(driver_.cuDeviceGetName(name, sizeof name - 1, device_), "the GPU does not answer");
   name_ = name;
   capability_ = 10 * attribute(api::kCapabilityMajor) + attribute(api::kCapabilityMinor);
   if (capability_ < kOldestCapability)
     throw Unavailable{fmt::format("{} is sm_{}, and msc needs sm_{} or later", name_, capability_, kOldestCapability)};
-  compiler_ = std::make_unique<Compiler>(std::min(driver_version_ / 1000, kNewestNvrtc));
+  compiler_ = std::make_unique<Compiler>(major());
   if (compiler_->target_for(capability_) < kOldestCapability)
     throw Unavailable{fmt::format("NVRTC {} cannot compile for {} (sm_{})", compiler_->version(), name_, capability_)};
 
-  api::Context context = nullptr;
-  require(driver_.cuDevicePrimaryCtxRetain(&context, device_), "the GPU cannot be used");
-  require(driver_.cuCtxSetCurrent(context), "the GPU cannot be used");
+  require(driver_.cuDevicePrimaryCtxRetain(&context_, device_), "the GPU cannot be used");
+  require(driver_.cuCtxSetCurrent(context_), "the GPU cannot be used");
+  require(driver_.cuStreamCreate(&stream_, 0), "the GPU cannot be used");
   void* flag = nullptr;
   require(driver_.cuMemHostAlloc(&flag, sizeof(int), api::kMapToDevice), "the GPU cannot map host memory");
   require(driver_.cuMemHostGetDevicePointer_v2(&interrupt_address_, flag, 0), "the GPU cannot map host memory");
@@ -98,6 +110,19 @@ Address Gpu::allocate(std::size_t bytes) const {
   return address;
 }
 
+bool Gpu::has_conditional_nodes() const {
+  return driver_version_ >= kOldestConditionalDriver && driver_.cuGraphAddNode_v2 &&
+         driver_.cuGraphConditionalHandleCreate;
+}
+
+const Gpu::Workspace& Gpu::workspace() {
+  if (workspace_.bytes == 0) {
+    const std::size_t bytes = std::min(kWorkspaceBytes, free_bytes() / 2);
+    workspace_ = {allocate(bytes), bytes};
+  }
+  return workspace_;
+}
+
 void Gpu::upload(Address target, const void* source, std::size_t bytes) const {
   if (bytes > 0) check(driver_.cuMemcpyHtoD_v2(target, source, bytes), "copying to the GPU");
 }
@@ -107,15 +132,15 @@ void Gpu::download(void* target, Address source, std::size_t bytes) const {
 }
 
 void Gpu::copy(Address target, Address source, std::size_t bytes) const {
-  if (bytes > 0) check(driver_.cuMemcpyDtoD_v2(target, source, bytes), "copying on the GPU");
+  if (bytes > 0) check(driver_.cuMemcpyDtoDAsync_v2(target, source, bytes, stream_), "copying on the GPU");
 }
 
-Kernel Gpu::load(const Emitted& emitted) const {
+Kernel Gpu::load(const std::string& source, std::int64_t most_points) const {
   const std::string key =
-      cpu::digest(fmt::format("{} {} sm_{} {}", compiler_->path(), compiler_->version(), capability_, emitted.source));
+      cpu::digest(fmt::format("{} {} sm_{} {}", compiler_->path(), compiler_->version(), capability_, source));
   std::optional<std::string> code = cpu::read_cached(key);
   if (!code) {
-    code = compiler_->compile(emitted.source, capability_);
+    code = compiler_->compile(source, capability_);
     cpu::write_cached(key, *code);
     cpu::prune_cache();
   }
@@ -123,50 +148,53 @@ Kernel Gpu::load(const Emitted& emitted) const {
   check(driver_.cuModuleLoadData(&module, code->c_str()), "loading a GPU kernel");
   Kernel kernel{.module = {module, driver_.cuModuleUnload}};
   check(driver_.cuModuleGetFunction(&kernel.function, module, kEntryKernel), "loading a GPU kernel");
-  if (emitted.width != Width::Thread) kernel.threads = device::kBlockThreads;
-  if (emitted.width == Width::Grid && attribute(api::kCooperativeLaunch) != 0) {
+  if (most_points > 0) kernel.threads = device::kBlockThreads;
+  if (most_points > device::kBlockPoints && attribute(api::kCooperativeLaunch) != 0) {
     int resident = 0;
     check(driver_.cuOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel.function, device::kBlockThreads, 0),
           "querying the GPU");
-    kernel.blocks = std::clamp(resident * attribute(api::kMultiprocessorCount), 1, device::kMaxBlocks);
+    // Each block makes the grid's barrier slower.
+    const std::int64_t useful = std::min<std::int64_t>(most_points / (2 * device::kBlockThreads), device::kMaxBlocks);
+    kernel.blocks = std::clamp<std::int64_t>(resident * attribute(api::kMultiprocessorCount), 1, useful);
   }
   return kernel;
 }
 
-// A short kernel is awaited by spinning, as the driver would.
-void Gpu::run(const Kernel& kernel, Address machine) const {
-  using namespace std::chrono_literals;
-  *interrupt_ = interrupt_flag;
-  void* parameters[] = {&machine};
+void Gpu::launch(const Kernel& kernel, Address parameter, api::Stream stream) const {
+  void* parameters[] = {&parameter};
   check(kernel.blocks == 1
-            ? driver_.cuLaunchKernel(kernel.function, 1, 1, 1, kernel.threads, 1, 1, 0, nullptr, parameters, nullptr)
-            : driver_.cuLaunchCooperativeKernel(kernel.function, kernel.blocks, 1, 1, kernel.threads, 1, 1, 0, nullptr,
+            ? driver_.cuLaunchKernel(kernel.function, 1, 1, 1, kernel.threads, 1, 1, 0, stream, parameters, nullptr)
+            : driver_.cuLaunchCooperativeKernel(kernel.function, kernel.blocks, 1, 1, kernel.threads, 1, 1, 0, stream,
                                                 parameters),
         "launching a GPU kernel");
+}
+
+void Gpu::round_trip(Address state, std::span<std::byte> copy, FunctionRef<void()> enqueue) {
+  if (copy.size() > pinned_.size()) {
+    void* larger = nullptr;
+    check(driver_.cuMemHostAlloc(&larger, 2 * copy.size(), 0), "pinning host memory");
+    if (!pinned_.empty()) driver_.cuMemFreeHost(pinned_.data());
+    pinned_ = {static_cast<std::byte*>(larger), 2 * copy.size()};
+  }
+  std::memcpy(pinned_.data(), copy.data(), copy.size());
+  *interrupt_ = interrupt_flag;
+  check(driver_.cuMemcpyHtoDAsync_v2(state, pinned_.data(), copy.size(), stream_), "copying to the GPU");
+  enqueue();
+  check(driver_.cuMemcpyDtoHAsync_v2(pinned_.data(), state, copy.size(), stream_), "a GPU kernel");
+  wait();
+  std::memcpy(copy.data(), pinned_.data(), copy.size());
+}
+
+// A short kernel is awaited by spinning, as the driver would.
+void Gpu::wait() const {
+  using namespace std::chrono_literals;
   const auto spin_until = std::chrono::steady_clock::now() + 20ms;
   api::Result result = api::kSuccess;
-  while ((result = driver_.cuStreamQuery(nullptr)) == api::kNotReady) {
+  while ((result = driver_.cuStreamQuery(stream_)) == api::kNotReady) {
     *interrupt_ = interrupt_flag;
     if (std::chrono::steady_clock::now() > spin_until) std::this_thread::sleep_for(100us);
   }
   check(result, "a GPU kernel");
-}
-
-std::optional<std::string> why_unavailable() {
-  static const std::optional<std::string> reason = []() -> std::optional<std::string> {
-    try {
-      Gpu::open();
-      return std::nullopt;
-    } catch (const Unavailable& unavailable) {
-      return unavailable.reason;
-    }
-  }();
-  return reason;
-}
-
-std::string describe_device() {
-  const std::optional<std::string> reason = why_unavailable();
-  return reason ? "not available: " + *reason : Gpu::open().description();
 }
 
 }  // namespace msc::cuda

@@ -1,15 +1,19 @@
-// The one GPU that a process uses: the first that CUDA_VISIBLE_DEVICES leaves. All work is on the default stream.
+// The one GPU that a process uses. Work goes on one stream, which the copies to and from the host wait for.
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 
-#include "backend/cuda/emit.h"
 #include "backend/cuda/nvrtc.h"
+#include "middle/ir/location.h"
+#include "support/function_ref.h"
 
 namespace msc::cuda {
 
 using api::Address;
+
+inline constexpr const char* kEntryKernel = "msc_main";
 
 // A program's kernel, and the shape of its launch.
 struct Kernel {
@@ -24,25 +28,42 @@ class Gpu {
  public:
   static Gpu& open();  // Throws Unavailable.
 
+  const api::Driver& driver() const { return driver_; }
+  api::Context context() const { return context_; }
+  api::Stream stream() const { return stream_; }
+  int major() const { return driver_version_ / 1000; }
+  bool has_conditional_nodes() const;
+  void check(api::Result result, const char* what) const;
+
   std::string description() const;
   std::size_t free_bytes() const;
   Address allocate(std::size_t bytes) const;  // Until exit.
+
+  // For a library, during one call.
+  struct Workspace {
+    Address address = 0;
+    std::size_t bytes = 0;
+  };
+  const Workspace& workspace();
 
   void upload(Address target, const void* source, std::size_t bytes) const;
   void download(void* target, Address source, std::size_t bytes) const;
   void copy(Address target, Address source, std::size_t bytes) const;
 
-  Kernel load(const Emitted& emitted) const;
+  // With threads enough for jobs of this many points.
+  Kernel load(const std::string& source, std::int64_t most_points) const;
+  void launch(const Kernel& kernel, Address parameter, api::Stream stream) const;
 
-  // Returns when the kernel has. Meanwhile it passes Ctrl-C on, to the flag at `interrupt_address`.
-  void run(const Kernel& kernel, Address machine) const;
+  // Copies the state up, has `enqueue` put work on the stream, and waits for the state to come down again. Meanwhile it
+  // passes Ctrl-C on, to the flag at `interrupt_address`.
+  void round_trip(Address state, std::span<std::byte> copy, FunctionRef<void()> enqueue);
   Address interrupt_address() const { return interrupt_address_; }
 
  private:
   Gpu();
   int start_driver() const;
   void require(api::Result result, const char* what) const;
-  void check(api::Result result, const char* what) const;
+  void wait() const;
   std::string explain(api::Result result) const;
   int attribute(int which) const;
 
@@ -51,6 +72,10 @@ class Gpu {
   int device_ = 0;
   int capability_ = 0;
   std::string name_;
+  api::Context context_ = nullptr;
+  api::Stream stream_ = nullptr;
+  std::span<std::byte> pinned_;
+  Workspace workspace_;
   std::unique_ptr<Compiler> compiler_;
   volatile int* interrupt_ = nullptr;
   Address interrupt_address_ = 0;

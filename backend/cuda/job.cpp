@@ -1,5 +1,7 @@
 #include "backend/cuda/job.h"
 
+#include <algorithm>
+
 #include "backend/cuda/scalar_code.h"
 
 namespace msc::cuda {
@@ -36,6 +38,39 @@ std::string Job::tensor_argument(ir::ValueId tensor, std::string_view prefix, bo
   if (has_contents) before.push_back(format("job.{}_ = {};", name, values_.name(tensor)));
   if (is_output) after.push_back(format("{} = job.{}_;", values_.name(tensor), name));
   return name;
+}
+
+std::string Job::scratch(const std::string& words) {
+  scratch_words = words;
+  return argument("i64*", "contents<i64>(m.scratch)");
+}
+
+// Division is much quicker in 32 bits.
+void Job::write_indices(std::string_view flat, std::span<const std::string> axes, std::size_t first) {
+  const std::optional<std::int64_t> total = as_number(product(axes.subspan(first)));
+  const char* type = total && *total <= INT32_MAX ? "u32" : "u64";
+  for (std::size_t axis = first; axis < axes.size(); ++axis) {
+    std::string index = total == 0 ? "0" : format("{}({})", type, flat);
+    if (total != 0 && axis + 1 < axes.size()) index += format(" / {}", size(product(axes.subspan(axis + 1))));
+    if (total != 0 && axis > first) index += format(" % {}", size(axes[axis]));
+    body.line(format("i64 a{} = {};", axis, index));
+  }
+}
+
+std::string Job::position(const fuse::IndexMap& map, std::size_t end) {
+  Strings terms;
+  if (map.offset != fuse::kZero) terms.push_back(size(values_.size(map.offset)));
+  for (std::size_t axis = 0; axis < end; ++axis) {
+    const fuse::SizeId stride = map.strides[axis];
+    if (stride != fuse::kZero)
+      terms.push_back(format("a{}{}", axis, stride == fuse::kOne ? "" : " * " + size(values_.size(stride))));
+  }
+  return terms.empty() ? "0" : join(terms, " + ");
+}
+
+void Job::count_at_least(const std::string& least_points) {
+  const auto known = as_number(points), least = as_number(least_points);
+  points = known && least ? format("{}", std::max(*known, *least)) : format("op::max<i64>({}, {})", points, least_points);
 }
 
 void Job::allow_failure() {

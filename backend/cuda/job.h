@@ -22,6 +22,16 @@ class Job {
   }
   std::string argument(std::string_view type, const std::string& expression);
 
+  // An `i64*` to this many words, which last as long as the job.
+  std::string scratch(const std::string& words);
+
+  // Defines `a<first>` and those after it, as the position of the flat index among those axes.
+  void write_indices(std::string_view flat, std::span<const std::string> axes, std::size_t first = 0);
+  // The element that a map gives for those indices, over the axes before `end`.
+  std::string position(const fuse::IndexMap& map, std::size_t end);
+
+  void count_at_least(const std::string& least_points);
+
   // The body may then set `failed`.
   void allow_failure();
 
@@ -32,6 +42,7 @@ class Job {
   std::string points = "1";  // How much work it is, in the control thread's terms.
   Strings before;            // The control thread's statements, in which the struct is `job`.
   Strings after;
+  std::string scratch_words;
   bool can_fail = false;
 
  private:

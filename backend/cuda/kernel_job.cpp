@@ -1,7 +1,9 @@
 // A fused kernel as a job. A team splits into groups, each of which takes a row at a time: the lanes of a group
-// share the reduced axes. With no reduced axes, a row is one point and a group is one thread.
+// share the reduced axes. With no reduced axes, a thread takes a point at a time, or a pack of them.
 #include <algorithm>
 
+#include "backend/cuda/arrangement.h"
+#include "backend/cuda/device/abi.h"
 #include "backend/cuda/job.h"
 #include "backend/cuda/scalar_code.h"
 
@@ -10,190 +12,303 @@ namespace {
 
 using fuse::Node;
 using fuse::NodeId;
-
-// What a thread does with one more point of a product is about an eighth of what it does with one of a map.
-constexpr int kProductStepsPerPoint = 8;
+using fuse::Output;
 
 class KernelWriter {
  public:
   KernelWriter(Job& job, Values& values, const ir::Op& op, const fuse::Kernel& kernel)
-      : job_(job), body_(job.body), values_(values), op_(op), kernel_(kernel), axes_(values.sizes(kernel.axes)) {}
+      : job_(job),
+        body_(job.body),
+        values_(values),
+        op_(op),
+        arrangement_(arrange(kernel, values.plan.sizes)),
+        kernel_(arrangement_.kernel),
+        axes_(values.sizes(kernel_.axes)),
+        first_stages_(kernel_.nodes.size(), -1),
+        is_kept_(kernel_.nodes.size()) {}
 
   void write() {
     job_.points = product(axes_);
-    if (kernel_.product) return write_product(*kernel_.product);
-    fill_with_identities();
-    const std::string rows = count(0, kernel_.parallel);
-    if (kernel_.parallel == axes_.size() && kernel_.stage_count() == 1) {
-      body_.line(format("for (i64 row = team.member; row < {}; row += team.members) {{", rows));
-    } else {
-      is_split_ = true;
-      body_.line(format("const auto group = team.split({}, {});", rows, count(kernel_.parallel, axes_.size())));
-      body_.line(format("for (i64 row = group.index; row < {}; row += group.count) {{", rows));
-    }
-    write_indices("row", 0, kernel_.parallel);
-    for (int stage = 0; stage < kernel_.stage_count(); ++stage) write_stage(stage);
-    body_.line("}");
+    begin_results();
+    if (kernel_.parallel < axes_.size() || kernel_.stage_count() > 1)
+      write_rows();
+    else if (suits_packs())
+      write_packs();
+    else
+      write_points();
+    end_results();
   }
 
  private:
+  // Names and places.
+
   std::string count(std::size_t first, std::size_t end) {
     return job_.size(product(std::span(axes_).subspan(first, end - first)));
   }
-
-  std::string output(std::size_t result) {
-    return job_.output(op_.results[result], kernel_.results[result].base.has_value());
-  }
-
-  void fill_with_identities() {
-    std::vector<std::size_t> filled;
-    for (const fuse::Output& out : kernel_.outputs) {
-      const fuse::Result& result = kernel_.results[out.result];
-      if (!out.combine || result.base || std::ranges::count(filled, out.result) != 0) continue;
-      filled.push_back(out.result);
-      const std::string elements = product(values_.sizes(result.shape));
-      body_.line(format("fill(team, {}, {}, {});", output(out.result), job_.size(elements),
-                        fold_identity(*out.combine, result.dtype)));
-      const auto known = as_number(elements), points = as_number(job_.points);
-      job_.points = known && points ? format("{}", std::max(*known, *points))
-                                    : format("op::max<i64>({}, {})", job_.points, elements);
-    }
-    if (!filled.empty()) body_.line("team.sync();");
-  }
-
-  // Division is much quicker in 32 bits.
-  void write_indices(std::string_view flat, std::size_t first, std::size_t end) {
-    const std::optional<std::int64_t> total = as_number(product(std::span(axes_).subspan(first, end - first)));
-    const char* type = total && *total <= INT32_MAX ? "u32" : "u64";
-    for (std::size_t axis = first; axis < end; ++axis) {
-      std::string index = total == 0 ? "0" : format("{}({})", type, flat);
-      if (total != 0 && axis + 1 < end) index += format(" / {}", count(axis + 1, end));
-      if (total != 0 && axis > first) index += format(" % {}", job_.size(axes_[axis]));
-      body_.line(format("const i64 a{} = {};", axis, index));
-    }
-  }
-
-  // Over the axes before `end`.
-  std::string position(const fuse::IndexMap& map, std::size_t end) {
-    Strings terms;
-    if (map.offset != fuse::kZero) terms.push_back(job_.size(values_.size(map.offset)));
-    for (std::size_t axis = 0; axis < end; ++axis) {
-      if (map.strides[axis] == fuse::kZero) continue;
-      terms.push_back(format("a{}{}", axis, map.strides[axis] == fuse::kOne ? "" : " * " + stride(map, axis)));
-    }
-    return terms.empty() ? "0" : join(terms, " + ");
-  }
-
-  std::string stride(const fuse::IndexMap& map, std::size_t axis) { return job_.size(values_.size(map.strides[axis])); }
+  std::string rows() { return count(0, kernel_.parallel); }
+  std::string length() { return count(kernel_.parallel, axes_.size()); }
 
   static std::string name(NodeId id) { return format("x{}", id); }
+  std::size_t number(const Output& out) const { return &out - kernel_.outputs.data(); }
+  Sink sink(const Output& out) const { return arrangement_.sinks[number(out)]; }
+  std::string_view type(const Output& out) const { return element_type(kernel_.results[out.result].dtype); }
+  std::string identity(const Output& out) const {
+    return fold_identity(*out.combine, kernel_.results[out.result].dtype);
+  }
+  std::string target(const Output& out) {
+    return job_.output(op_.results[out.result], kernel_.results[out.result].base.has_value());
+  }
+
+  void write_indices(std::string_view flat, std::size_t first, std::size_t end) {
+    job_.write_indices(flat, std::span(axes_).first(end), first);
+  }
+  std::string position(const fuse::IndexMap& map) { return job_.position(map, axes_.size()); }
+
+  // Scalar code.
+
+  bool is_literal(const Node& node) const {
+    return values_.is_literal(node.access.tensor) && values_.type(node.access.tensor)->count() == 1;
+  }
 
   std::string value_of(const Node& node) {
-    if (node.kind == Node::Kind::Index) return position(node.access.map, axes_.size());
+    if (node.kind == Node::Kind::Index) return position(node.access.map);
     if (node.kind == Node::Kind::Load) {
-      const ir::ValueId tensor = node.access.tensor;
-      if (values_.is_literal(tensor) && values_.type(tensor)->count() == 1) return values_.name(tensor);
-      return format("{}[{}]", job_.input(tensor), position(node.access.map, axes_.size()));
+      if (is_literal(node)) return values_.name(node.access.tensor);
+      return format("{}[{}]", job_.input(node.access.tensor), position(node.access.map));
     }
     Strings operands;
     for (const NodeId operand : node.operands) operands.push_back(name(operand));
     return expression(node.code, kernel_.nodes[node.operands.back()].dtype, node.dtype, operands);
   }
 
-  void write_node(NodeId id) {
-    const Node& node = kernel_.nodes[id];
-    body_.line(format("const {} {} = {};", element_type(node.dtype), name(id), value_of(node)));
+  void define(NodeId id, const std::string& value) {
+    body_.line(format("const {} {} = {};", element_type(kernel_.nodes[id].dtype), name(id), value));
   }
+
+  void write_output(const Output& out, std::string_view guard = "") {
+    const std::string place = sink(out) == Sink::Total    ? format("total{}", number(out))
+                              : sink(out) == Sink::Column ? format("column{}[j]", number(out))
+                                                          : format("{}[{}]", target(out), position(out.map));
+    if (sink(out) == Sink::Store)
+      body_.line(format("{}{} = {};", guard, place, name(out.node)));
+    else if (sink(out) == Sink::Atomic)
+      body_.line(format("{}team.combine(&{}, {}, {});", guard, place, name(out.node), fold_object(*out.combine)));
+    else
+      body_.line(format("{0}{1} = folded({1}, {2}, {3});", guard, place, name(out.node), fold_object(*out.combine)));
+  }
+
+  // Results that are folded.
+
+  void begin_results() {
+    bool has_filled = false;
+    for (const Output& out : kernel_.outputs) {
+      const fuse::Result& result = kernel_.results[out.result];
+      if (sink(out) == Sink::Total) {
+        body_.line(format("{} total{} = {};", type(out), number(out), identity(out)));
+      } else if (sink(out) == Sink::Column) {
+        body_.line(format("{} column{}[{}];", type(out), number(out), arrangement_.steps));
+        body_.line(
+            format("for (int j = 0; j < {}; ++j) column{}[j] = {};", arrangement_.steps, number(out), identity(out)));
+      } else if (out.combine && !result.base) {
+        const std::string elements = product(values_.sizes(result.shape));
+        body_.line(format("fill(team, {}, {}, {});", target(out), job_.size(elements), identity(out)));
+        job_.count_at_least(elements);
+        has_filled = true;
+      }
+    }
+    if (has_filled) body_.line("team.sync();");
+  }
+
+  void end_results() {
+    std::vector<const Output*> columns;
+    for (const Output& out : kernel_.outputs) {
+      if (sink(out) == Sink::Column) columns.push_back(&out);
+      if (sink(out) != Sink::Total) continue;
+      body_.line(format("total{0} = team.all().fold(total{0}, {1}, {2});", number(out), fold_object(*out.combine),
+                        identity(out)));
+      body_.line(format("if (team.member == 0) *{} = total{};", target(out), number(out)));
+    }
+    if (!columns.empty()) end_columns(columns);
+  }
+
+  // Each group that had a row leaves its own fold in scratch memory.
+  void end_columns(const std::vector<const Output*>& columns) {
+    const std::string most_groups = format("op::min<i64>({}, gridDim.x * {})",
+                                           product(std::span(axes_).first(kernel_.parallel)),
+                                           device::kBlockThreads / arrangement_.lanes);
+    const std::string scratch = job_.scratch(format("{} * {} * {}", most_groups, length(), columns.size()));
+    const auto partials = [&](const Output* const& out) {
+      return format("reinterpret_cast<{}*>({} + {} * used * {})", type(*out), scratch, &out - columns.data(), length());
+    };
+    body_.line(format("const i64 used = op::min<i64>(group.count, {});", rows()));
+    body_.line("if (group.index < used) {");
+    begin_steps();
+    for (const Output* const& out : columns)
+      body_.line(format("{}[k * used + group.index] = column{}[j];", partials(out), number(*out)));
+    body_.line("}");
+    body_.line("}");
+    body_.line("team.sync();");
+    for (const Output* const& out : columns)
+      body_.line(format("fold_partials(team, {}, {}, {}, used, {}, {});", target(*out), partials(out), length(),
+                        fold_object(*out->combine), identity(*out)));
+  }
+
+  // Kernels with no rows.
+
+  void write_points() {
+    body_.line(format("for (i64 point = team.member; point < {}; point += team.members) {{", rows()));
+    write_indices("point", 0, axes_.size());
+    for (NodeId id = 0; id < kernel_.nodes.size(); ++id) define(id, value_of(kernel_.nodes[id]));
+    for (const Output& out : kernel_.outputs) write_output(out);
+    body_.line("}");
+  }
+
+  bool is_whole_packs(fuse::SizeId size) const { return values_.plan.sizes.known(size).value_or(1) % device::kPack == 0; }
+
+  bool is_packed(ir::ValueId tensor, const fuse::IndexMap& map) const {
+    return !values_.in_registers(tensor) && map.strides.back() == fuse::kOne && is_whole_packs(map.offset) &&
+           std::all_of(map.strides.begin(), map.strides.end() - 1, [&](auto stride) { return is_whole_packs(stride); });
+  }
+  bool is_packed(const Node& node) const {
+    return node.kind == Node::Kind::Load && is_packed(node.access.tensor, node.access.map);
+  }
+  bool is_packed(const Output& out) const {
+    return sink(out) == Sink::Store && is_packed(op_.results[out.result], out.map);
+  }
+
+  bool suits_packs() const {
+    const auto packed = [&](const auto& part) { return is_packed(part); };
+    return as_number(job_.points).value_or(INT64_MAX) >= device::kPack * device::kBlockThreads && !axes_.empty() &&
+           is_whole_packs(kernel_.axes.back()) &&
+           (std::ranges::any_of(kernel_.nodes, packed) || std::ranges::any_of(kernel_.outputs, packed));
+  }
+
+  void write_packs() {
+    body_.line(format("for (i64 point = team.member * kPack; point < {}; point += team.members * kPack) {{", rows()));
+    write_indices("point", 0, axes_.size());
+    for (NodeId id = 0; id < kernel_.nodes.size(); ++id)
+      if (const Node& node = kernel_.nodes[id]; is_packed(node))
+        body_.line(format("const auto pack{} = *packs(&{});", id, value_of(node)));
+    for (const Output& out : kernel_.outputs)
+      if (is_packed(out))
+        body_.line(format("Pack<{0}> made{1}, *const place{1} = packs({2} + {3});", type(out), number(out), target(out),
+                          position(out.map)));
+    body_.line("#pragma unroll");
+    body_.line(format("for (int j = 0; j < kPack; ++j, ++a{}) {{", axes_.size() - 1));
+    for (NodeId id = 0; id < kernel_.nodes.size(); ++id)
+      define(id, is_packed(kernel_.nodes[id]) ? format("pack{}.elements[j]", id) : value_of(kernel_.nodes[id]));
+    for (const Output& out : kernel_.outputs)
+      is_packed(out) ? body_.line(format("made{}.elements[j] = {};", number(out), name(out.node))) : write_output(out);
+    body_.line("}");
+    for (const Output& out : kernel_.outputs)
+      if (is_packed(out)) body_.line(format("*place{0} = made{0};", number(out)));
+    body_.line("}");
+  }
+
+  // Kernels with rows.
 
   bool is_per_row(const Node& node) const { return (node.varies & ~kernel_.parallel_axes()) == 0; }
-
-  void write_output(const fuse::Output& out, std::string_view guard) {
-    const std::string place = format("{}[{}]", output(out.result), position(out.map, axes_.size()));
-    if (!out.combine)
-      body_.line(format("{}{} = {};", guard, place, name(out.node)));
-    else if (out.shared == 0)
-      body_.line(format("{0}{1} = folded({1}, {2}, {3});", guard, place, name(out.node), fold_object(*out.combine)));
-    else
-      body_.line(format("{}team.combine(&{}, {}, {});", guard, place, name(out.node), fold_object(*out.combine)));
+  bool is_per_row(const Output& out) const { return out.axes == kernel_.parallel_axes(); }
+  static bool is_folded_in(const Node& node, int stage) {
+    return node.kind == Node::Kind::Reduce && node.stage == stage + 1;
   }
 
-  void write_stage(int stage) {
+  void write_rows() {
+    std::vector<std::vector<bool>> needs;
+    for (int stage = 0; stage < kernel_.stage_count(); ++stage) needs.push_back(find_needs(stage));
+    if (arrangement_.lanes != 0)
+      body_.line(format("const auto group = team.groups({});", arrangement_.lanes));
+    else
+      body_.line(format("const auto group = team.{}({}, {});",
+                        arrangement_.rows_are_adjacent ? "split_across" : "split", rows(), length()));
+    body_.line(format("for (i64 row = group.index; row < {}; row += group.count) {{", rows()));
+    write_indices("row", 0, kernel_.parallel);
+    for (NodeId id = 0; id < is_kept_.size(); ++id)
+      if (is_kept_[id])
+        body_.line(format("{} kept{}[{}];", element_type(kernel_.nodes[id].dtype), id, arrangement_.steps));
+    for (int stage = 0; stage < kernel_.stage_count(); ++stage) write_stage(stage, needs[stage]);
+    body_.line("}");
+  }
+
+  // The nodes that vary along the row and that a stage needs. Where a lane has few points it keeps those of earlier
+  // stages; otherwise it computes them again.
+  std::vector<bool> find_needs(int stage) {
+    std::vector<bool> needed(kernel_.nodes.size());
+    for (const Node& node : kernel_.nodes)
+      if (is_folded_in(node, stage)) needed[node.operands[0]] = true;
+    for (const Output& out : kernel_.outputs)
+      if (kernel_.nodes[out.node].stage == stage && !is_per_row(out)) needed[out.node] = true;
+    for (std::size_t id = needed.size(); id-- > 0;) {
+      const Node& node = kernel_.nodes[id];
+      if (is_per_row(node)) needed[id] = false;
+      if (!needed[id]) continue;
+      if (first_stages_[id] < 0) {
+        first_stages_[id] = stage;
+      } else if (arrangement_.lanes != 0 && (node.varies & kernel_.parallel_axes()) != 0) {
+        is_kept_[id] = true;
+        continue;
+      }
+      for (const NodeId operand : node.operands) needed[operand] = true;
+    }
+    return needed;
+  }
+
+  void begin_steps() {
+    if (arrangement_.lanes == 0)
+      return body_.line(format("for (i64 k = group.lane; k < {}; k += group.lanes) {{", length()));
+    body_.line("#pragma unroll");
+    body_.line(format("for (int j = 0; j < {}; ++j) {{", arrangement_.steps));
+    body_.line(format("const int k = group.lane + j * {};", arrangement_.lanes));
+    if (arrangement_.lanes * arrangement_.steps != as_number(length()))
+      body_.line(format("if (k >= {}) continue;", length()));
+  }
+
+  void write_stage(int stage, const std::vector<bool>& needed) {
     std::vector<NodeId> folds;
     for (NodeId id = 0; id < kernel_.nodes.size(); ++id) {
       const Node& node = kernel_.nodes[id];
-      if (node.kind != Node::Kind::Reduce && node.stage == stage && is_per_row(node)) write_node(id);
-      if (node.kind == Node::Kind::Reduce && node.stage == stage + 1) folds.push_back(id);
-    }
-    std::vector<const fuse::Output*> per_point;
-    for (const fuse::Output& out : kernel_.outputs) {
-      if (kernel_.nodes[out.node].stage != stage) continue;
-      if (out.axes == kernel_.parallel_axes())
-        write_output(out, is_split_ ? "if (group.lane == 0) " : "");
-      else
-        per_point.push_back(&out);
-    }
-    if (!folds.empty() || !per_point.empty()) write_lane_loop(folds, per_point);
-  }
-
-  // What varies along the row is computed again in each stage that needs it.
-  void write_lane_loop(const std::vector<NodeId>& folds, const std::vector<const fuse::Output*>& outputs) {
-    std::vector<bool> needed(kernel_.nodes.size());
-    for (const NodeId id : folds) {
-      const Node& node = kernel_.nodes[id];
+      if (node.kind != Node::Kind::Reduce && node.stage == stage && is_per_row(node)) define(id, value_of(node));
+      if (!is_folded_in(node, stage)) continue;
+      folds.push_back(id);
       body_.line(format("{} {} = {};", element_type(node.dtype), name(id), fold_identity(node.code, node.dtype)));
-      needed[node.operands[0]] = true;
     }
-    for (const fuse::Output* out : outputs) needed[out->node] = true;
-    for (std::size_t id = needed.size(); id-- > 0;) {
-      if (is_per_row(kernel_.nodes[id])) needed[id] = false;
-      for (const NodeId operand : kernel_.nodes[id].operands) needed[operand] = needed[operand] || needed[id];
+    std::vector<const Output*> per_point;
+    for (const Output& out : kernel_.outputs) {
+      if (kernel_.nodes[out.node].stage != stage) continue;
+      is_per_row(out) ? write_output(out, "if (group.lane == 0) ") : per_point.push_back(&out);
     }
+    if (folds.empty() && per_point.empty()) return;
 
-    body_.line(format("for (i64 k = group.lane; k < {}; k += group.lanes) {{", count(kernel_.parallel, axes_.size())));
+    begin_steps();
     write_indices("k", kernel_.parallel, axes_.size());
-    for (NodeId id = 0; id < needed.size(); ++id)
-      if (needed[id]) write_node(id);
+    for (NodeId id = 0; id < needed.size(); ++id) {
+      if (!needed[id]) continue;
+      const bool is_first = first_stages_[id] == stage;
+      define(id, is_kept_[id] && !is_first ? format("kept{}[j]", id) : value_of(kernel_.nodes[id]));
+      if (is_kept_[id] && is_first) body_.line(format("kept{}[j] = {};", id, name(id)));
+    }
     for (const NodeId id : folds) {
       const Node& node = kernel_.nodes[id];
       body_.line(format("{0} = {1}({0}, {2});", name(id), fold_object(node.code), name(node.operands[0])));
     }
-    for (const fuse::Output* out : outputs) write_output(*out, "");
+    for (const Output* out : per_point) write_output(*out);
     body_.line("}");
-    for (const NodeId id : folds)
-      body_.line(format("{0} = group.fold({0}, {1});", name(id), fold_object(kernel_.nodes[id].code)));
-  }
-
-  void write_product(const fuse::Product& parts) {
-    const std::size_t m = axes_.size() - 3, n = m + 1, k = m + 2;
-    const auto matrix = [&](const std::string& pointer, const fuse::IndexMap& map, std::size_t row,
-                            std::size_t column) {
-      return format("{{{} + {}, {}, {}}}", pointer, position(map, m), stride(map, row), stride(map, column));
-    };
-    const std::string_view type = element_type(kernel_.results[0].dtype);
-    body_.line(format("multiply<{}>(team, {}, {}, {}, {}, [&](i64 batch) {{", type, count(0, m), count(m, n),
-                      count(n, k), count(k, k + 1)));
-    write_indices("batch", 0, m);
-    const Strings matrices{matrix(job_.input(parts.a.tensor), parts.a.map, m, k),
-                           matrix(job_.input(parts.b.tensor), parts.b.map, k, n),
-                           parts.addend ? matrix(job_.input(parts.addend->tensor), parts.addend->map, m, n) : "{}",
-                           matrix(output(0), parts.c, m, n)};
-    body_.line(format("return Product<{}>{{{}}};", type, join(matrices)));
-    body_.line("});");
-
-    Strings factors = axes_;
-    const std::optional<std::int64_t> depth = as_number(axes_[k]);
-    factors[k] = depth ? format("{}", *depth / kProductStepsPerPoint + 1)
-                       : format("({} / {} + 1)", axes_[k], kProductStepsPerPoint);
-    job_.points = product(factors);
+    for (const NodeId id : folds) {
+      const Node& node = kernel_.nodes[id];
+      body_.line(format("{0} = group.fold({0}, {1}, {2});", name(id), fold_object(node.code),
+                        fold_identity(node.code, node.dtype)));
+    }
   }
 
   Job& job_;
   Text& body_;
   Values& values_;
   const ir::Op& op_;
+  const Arrangement arrangement_;
   const fuse::Kernel& kernel_;
   Strings axes_;
-  bool is_split_ = false;
+  std::vector<int> first_stages_;  // By node: the stage that first computes it along the row.
+  std::vector<bool> is_kept_;
 };
 
 }  // namespace

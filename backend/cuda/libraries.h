@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "backend/cuda/api.h"
+#include "backend/cuda/library_api.h"
 
 namespace msc::cuda {
 
@@ -17,8 +17,12 @@ struct Library : Calls {
   std::string path;
 };
 
-// Both throw Unavailable.
+// All throw Unavailable. `newest_major` is the newest CUDA that the driver runs.
 Library<api::Driver> open_driver();
 Library<api::Nvrtc> open_nvrtc(int newest_major);
+Library<api::Blas> open_blas(int newest_major);
+Library<api::Dnn> open_dnn(int newest_major);
+Library<api::Solver> open_solver(int newest_major);
+Library<api::Nccl> open_nccl(int newest_major);
 
 }  // namespace msc::cuda

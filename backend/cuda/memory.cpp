@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
+#include "backend/cuda/environment.h"
 
 namespace msc::cuda {
 namespace {
@@ -10,16 +10,9 @@ namespace {
 constexpr std::size_t kMebibyte = std::size_t{1} << 20;
 constexpr std::size_t kUploadBytesPerSweep = 16 * kMebibyte;
 constexpr std::size_t kLeastUploadBytes = 4096;  // What a small upload counts for.
-constexpr const char* kSizeVariable = "MSC_CUDA_MEMORY_MB";
 
 std::size_t choose_arena_bytes(const Gpu& gpu) {
-  const char* text = std::getenv(kSizeVariable);
-  if (!text) return gpu.free_bytes() / 4 * 3 / kMebibyte * kMebibyte;
-  char* end = nullptr;
-  const long mebibytes = std::strtol(text, &end, 10);
-  if (*end != '\0' || mebibytes < 1 || mebibytes > INT32_MAX)
-    throw ir::OpError{"ValueError", fmt::format("{} must be a positive whole number, not '{}'", kSizeVariable, text)};
-  return mebibytes * kMebibyte;
+  return reserved_mebibytes().value_or(gpu.free_bytes() / 4 * 3 / kMebibyte) * kMebibyte;
 }
 
 // The bytes are in `block` or in `host`, never both: the host may write to them in place.
@@ -40,19 +33,23 @@ void fetch_storage(ir::Storage* base) {
 
 }  // namespace
 
+bool is_on_device(const ir::Tensor& tensor) {
+  return !tensor.storage()->data && tensor.storage()->fetch == fetch_storage;
+}
+
 Memory& Memory::instance() {
   static Memory& memory = *new Memory;  // Tensors may outlive every static object.
   return memory;
 }
 
 Memory::Memory() : gpu_(Gpu::open()), arena_bytes_(choose_arena_bytes(gpu_)) {
-  heap_top = gpu_.allocate(arena_bytes_);
+  heap_top = heap_start = gpu_.allocate(arena_bytes_);
   heap_limit = heap_top + arena_bytes_;
 }
 
 ir::OpError Memory::exhausted() const {
   return {"MemoryError", fmt::format("the {} MiB that msc reserved on the GPU are full; {} sets the amount",
-                                     arena_bytes_ / kMebibyte, kSizeVariable)};
+                                     arena_bytes_ / kMebibyte, kMemoryVariable)};
 }
 
 Address Memory::carve(device::i64 size_class) {
@@ -84,7 +81,7 @@ void Memory::forget_dead_uploads() {
 
 Block Memory::block_of(const ir::Tensor& tensor) {
   const ir::Storage* storage = tensor.storage();
-  if (!storage->data && storage->fetch == fetch_storage) return static_cast<const DeviceStorage*>(storage)->block;
+  if (is_on_device(tensor)) return static_cast<const DeviceStorage*>(storage)->block;
   const auto found = uploads_.find(storage);
   if (found != uploads_.end() && found->second.tensor.bytes() >= tensor.bytes()) return found->second.block;
 

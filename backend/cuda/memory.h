@@ -12,6 +12,7 @@
 
 #include "backend/cuda/device/abi.h"
 #include "backend/cuda/gpu.h"
+#include "middle/ir/tensor.h"
 
 namespace msc::cuda {
 
@@ -20,6 +21,8 @@ namespace msc::cuda {
 using Block = std::shared_ptr<const Address>;
 
 inline Address contents_of(Address buffer) { return buffer + sizeof(device::Buffer); }
+
+bool is_on_device(const ir::Tensor& tensor);
 
 class Memory {
  public:
@@ -35,6 +38,7 @@ class Memory {
 
   ir::OpError exhausted() const;
 
+  Address heap_start;
   Address heap_top;    // Of the runs in progress, which move it.
   Address heap_limit;  // The lowest block.
 

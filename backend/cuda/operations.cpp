@@ -12,6 +12,8 @@ namespace {
 using ir::ValueId;
 using enum ir::Opcode;
 
+constexpr std::int64_t kLargestOrder = 16;  // One thread factors a larger matrix no sooner than the host would.
+
 std::string condition_of(const fuse::Requirement& requirement, const Values& values) {
   using Kind = fuse::Requirement::Kind;
   const std::string left = values.size(requirement.left), right = values.size(requirement.right);
@@ -66,6 +68,11 @@ class PrimitiveWriter {
       case CumSum:
       case CumProd:
       case Recurrence: return write_scan();
+      case ArgSort: return write_sort();
+      case Solve:
+      case Det:
+      case LogDet:
+      case Cholesky: return write_factor();
       case RandomBits: return write_random_bits();
       default: return control_.perform_on_host(op_);
     }
@@ -203,10 +210,7 @@ class PrimitiveWriter {
     const std::string rest = check_positions();
     const std::string arguments = format("team, {}, {}, {}", job_.output(result_, true), input(2), rest);
     if (op_.code == ScatterAdd) return run(format("scatter_add({});", arguments));
-    control_.line(format("m.scratch = allocate(m, times({}, sizeof(i64)));", shape(0)[0]));
-    control_.require_memory("m.scratch", op_);
-    run(format("scatter({}, {});", arguments, job_.argument("i64*", "contents<i64>(m.scratch)")));
-    control_.line("release(m, m.scratch);");
+    run(format("scatter({}, {});", arguments, job_.scratch(shape(0)[0])));
   }
 
   std::string lines() {
@@ -236,6 +240,32 @@ class PrimitiveWriter {
                                  : format("op::add(op::mul(convert<{}>({}[i]), before), x)", wide, input(0));
     run(format("scan<{0}>(team, {1}, {2}, {3}, [&]({0} before, {0} x, i64 i) {{ return {4}; }});", wide,
                job_.output(result_), input(last), lines(), step));
+  }
+
+  void write_sort() {
+    allocate(shape(0));
+    const std::string sorted = lines();
+    run(format("sort_positions<{}>(team, {}, {}, {}, {});", element_type(widened(dtype(0))), job_.output(result_),
+               input(0), sorted, job_.scratch(job_.points)));
+  }
+
+  void write_factor() {
+    const Strings matrices = shape(0);
+    const std::size_t row = matrices.size() - 2;
+    const std::int64_t order = as_number(matrices[row]).value_or(0);
+    if (order < 1 || order > kLargestOrder || matrices.back() != matrices[row]) return control_.perform_on_host(op_);
+    Strings extents = shape(op_.operands.size() - 1);
+    require_equal(Strings(matrices.begin(), matrices.end() - 1), extents);
+    if (op_.code == Det || op_.code == LogDet) {
+      extents[row] = std::to_string(op_.code == Det ? 1 : 2);
+      extents.back() = std::to_string(1);
+    }
+    allocate(extents);
+    const std::string start = format("<{}>(team, {}, {}", order, job_.output(result_), input(0));
+    const std::string batch = job_.size(count(matrices, 0, row));
+    if (op_.code == Cholesky) return run(format("cholesky{}, {});", start, batch));
+    if (op_.code != Solve) return run(format("determinants{}, {}, {});", start, batch, op_.code == LogDet));
+    run(format("solve{}, {}, {}, {}, {});", start, input(1), batch, job_.size(extents.back()), op_.attributes.ints[0]));
   }
 
   void write_random_bits() {
@@ -274,6 +304,7 @@ void emit_kernel(Control& control, ir::OpId id, ValueSet& dying) {
                        donor == values.plan.overwrites.end() ? std::nullopt : std::optional(donor->second));
     }
   }
+  if (kernel.product) return emit_product(control, op, kernel);
   Job job(values);
   describe_kernel(job, values, op, kernel);
   control.run(job, op);

@@ -1,10 +1,16 @@
-// Runs an emitted program: one launch for a call, and one more after each operation that the host performs for it.
+// Runs an emitted program: one launch for a call, and one more after each thing that the host does for it.
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
 #include "backend/cuda/cuda.h"
+#include "backend/cuda/environment.h"
+#include "backend/cuda/launcher.h"
 #include "backend/cuda/memory.h"
+#include "backend/cuda/solver.h"
+#include "backend/cuda/vendor.h"
 #include "backend/runtime/site.h"
+#include "middle/ops/primitive.h"
 #include "middle/plan/plan.h"
 #include "support/bug.h"
 #include "support/interrupt.h"
@@ -26,16 +32,29 @@ Address address_of(const void* pointer) { return std::bit_cast<Address>(pointer)
 // One call. It edits a copy of the Machine and its words, which goes up before each launch and comes down after.
 class Run {
  public:
-  Run(const Emitted& emitted, const Kernel& kernel, Address constants)
-      : image_(emitted.image),
-        kernel_(kernel),
+  Run(const Emitted& emitted, Launcher& launcher, Address constants)
+      : emitted_(emitted),
+        image_(emitted.image),
+        launcher_(launcher),
         heap_start_(memory_.heap_top),
-        copy_(1 + (emitted.words * sizeof(Word) + sizeof(Machine) - 1) / sizeof(Machine)),
-        bytes_(sizeof(Machine) + emitted.words * sizeof(Word)),
-        machine_(hold(memory_.allocate(bytes_))) {
+        bytes_(sizeof(Machine) + (emitted.words + image_.results.size()) * sizeof(Word)),
+        copy_((bytes_ + sizeof(Machine) - 1) / sizeof(Machine)) {
+    Address end = heap_start_;
+    const auto take = [&](std::size_t bytes) {
+      constexpr Address kAlignment = 256;
+      const Address start = (end + kAlignment - 1) / kAlignment * kAlignment;
+      end = start + bytes;
+      return start;
+    };
+    layout_.machine = take(bytes_);
+    point(machine().partials, take(device::kMaxBlocks * sizeof(Word)));
+    point(machine().fixed, layout_.fixed = take(emitted.fixed_bytes));
+    if (take(0) > memory_.heap_limit) throw memory_.exhausted();
+    memory_.heap_top = end;
     point(machine().constants, constants);
+    point(machine().destinations, layout_.machine + sizeof(Machine) + emitted.words * sizeof(Word));
     point(machine().interrupt, gpu_.interrupt_address());
-    point(machine().partials, contents_of(hold(memory_.allocate(kernel.blocks * sizeof(Word)))));
+    machine().stepwise = settings().host_driven;
   }
   Run(const Run&) = delete;
   Run& operator=(const Run&) = delete;
@@ -45,7 +64,12 @@ class Run {
     Word* in = words();
     for (std::size_t i = 0; i < arguments.size(); ++i)
       write(arguments[i], image_.parameters[i], in, [&] { return hold(memory_.block_of(arguments[i])); });
-    while (launch() != State::Finished) attend(host);
+    for (const std::size_t result : emitted_.destinations) {
+      const ir::Type* type = image_.results[result];
+      words()[emitted_.words + result] = hold(memory_.allocate(type->count() * size_of(type->dtype)));
+    }
+    if (heap_start_ == memory_.heap_start) launcher_.prepare(layout_);
+    for (bool is_start = true; launch(is_start) != State::Finished; is_start = false) attend(host);
     const Word* out = words();
     for (const ir::Type* type : image_.results) results.push_back(read(type, out, false));
   }
@@ -53,14 +77,13 @@ class Run {
  private:
   Machine& machine() { return copy_[0]; }
   Word* words() { return reinterpret_cast<Word*>(copy_.data() + 1); }
-  Address hold(Block block) { return *held_.emplace_back(std::move(block)); }
+  Address hold(const Block& block) { return held_.emplace(*block, block).first->first; }
 
-  State launch() {
+  State launch(bool is_start) {
     point(machine().heap, memory_.heap_top);
     point(machine().heap_end, memory_.heap_limit);
-    gpu_.upload(contents_of(machine_), copy_.data(), bytes_);
-    gpu_.run(kernel_, contents_of(machine_));
-    gpu_.download(copy_.data(), contents_of(machine_), bytes_);
+    gpu_.round_trip(layout_.machine, std::as_writable_bytes(std::span(copy_)).first(bytes_),
+                    [&] { launcher_.launch(layout_, is_start); });
     memory_.heap_top = address_of(machine().heap);
     return machine().state;
   }
@@ -70,6 +93,9 @@ class Run {
     const runtime::Site* site = machine().site < 0 ? nullptr : &image_.sites[machine().site];
     try {
       switch (machine().state) {
+        case State::BlockJob:
+        case State::GridJob: return;
+        case State::Library: return launcher_.call_library(machine().job, words(), layout_, gpu_.stream());
         case State::Perform: return perform(*site, host);
         case State::Fail: perform(*site, host); break;
         case State::Refuse: refuse_site(*site, words());
@@ -88,7 +114,8 @@ class Run {
   void perform(const runtime::Site& site, ir::Host& host) {
     std::vector<ir::Tensor> operands;
     const Word* in = words();
-    for (const ir::Type* type : site.operands) operands.push_back(read(type, in, true));
+    for (const ir::Type* type : site.operands) operands.push_back(read(type, in, site.code != ir::Opcode::HostCall));
+    const ir::UsingFactorizer factorizer(ir::primitive(site.code).is_tensor_primitive() ? &solver() : nullptr);
     Word* out = words();
     perform_site(site, std::span(operands).subspan(site.code == ir::Opcode::Check ? 1 : 0), host,
                  [&](const ir::Tensor& result, const ir::Type* type) {
@@ -110,7 +137,10 @@ class Run {
     }
     header = {.references = 1, .size_class = size_class};
     gpu_.upload(buffer, &header, sizeof header);
-    gpu_.upload(contents_of(buffer), tensor.data(), tensor.bytes());
+    if (is_on_device(tensor))
+      gpu_.copy(contents_of(buffer), contents_of(*memory_.block_of(tensor)), tensor.bytes());
+    else
+      gpu_.upload(contents_of(buffer), tensor.data(), tensor.bytes());
     return buffer;
   }
 
@@ -132,7 +162,7 @@ class Run {
       words += runtime::word_count(type);
       return tensor;
     }
-    const Address source = contents_of(*words++);
+    const Address buffer = *words++, source = contents_of(buffer);
     ir::Extents shape;
     for (const std::int64_t extent : type->shape) shape.push_back(extent == ir::kSymbolic ? *words++ : extent);
     const std::size_t bytes = ir::count_of(shape) * size_of(type->dtype);
@@ -141,25 +171,27 @@ class Run {
       gpu_.download(tensor.mutable_data(), source, bytes);
       return tensor;
     }
+    if (const auto held = held_.find(buffer); held != held_.end()) return Memory::tensor_of(type->dtype, shape, held->second);
     Block block = memory_.allocate(bytes);
     gpu_.copy(contents_of(*block), source, bytes);
     return Memory::tensor_of(type->dtype, shape, std::move(block));
   }
 
-  const Gpu& gpu_ = Gpu::open();
+  Gpu& gpu_ = Gpu::open();
   Memory& memory_ = Memory::instance();
+  const Emitted& emitted_;
   const runtime::Image& image_;
-  const Kernel& kernel_;
+  Launcher& launcher_;
   Address heap_start_;
-  std::vector<Block> held_;
-  std::vector<Machine> copy_;  // The words are in the elements after the first.
   std::size_t bytes_;
-  Address machine_;
+  std::vector<Machine> copy_;  // The words, and then the destinations, are in the elements after the first.
+  Layout layout_;
+  std::unordered_map<Address, Block> held_;
 };
 
 class GpuProgram final : public ir::Program {
  public:
-  explicit GpuProgram(Emitted emitted) : emitted_(std::move(emitted)), kernel_(Gpu::open().load(emitted_)) {
+  explicit GpuProgram(Emitted emitted) : emitted_(std::move(emitted)), launcher_(emitted_) {
     Memory& memory = Memory::instance();
     std::vector<Address> table;
     for (const ir::Tensor& constant : emitted_.image.constants)
@@ -170,18 +202,21 @@ class GpuProgram final : public ir::Program {
 
   void run(std::span<ir::Tensor> arguments, std::vector<ir::Tensor>& results, ir::Host& host) override {
     check_arguments(emitted_.image, arguments);
-    Run(emitted_, kernel_, contents_of(*table_)).call(arguments, results, host);
+    Run(emitted_, launcher_, contents_of(*table_)).call(arguments, results, host);
   }
 
  private:
   Emitted emitted_;
-  Kernel kernel_;
+  Launcher launcher_;
   std::vector<Block> constants_;
   Block table_;
 };
 
 }  // namespace
 
-std::unique_ptr<ir::Program> compile(const ir::Module& module) { return std::make_unique<GpuProgram>(emit(module)); }
+std::unique_ptr<ir::Program> compile(ir::Module module) {
+  const Offer offer{large_product(), [] { return blas() != nullptr; }, [] { return dnn() != nullptr; }};
+  return std::make_unique<GpuProgram>(emit(std::move(module), offer));
+}
 
 }  // namespace msc::cuda

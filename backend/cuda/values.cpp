@@ -12,6 +12,8 @@ namespace {
 
 using ir::ValueId;
 
+constexpr std::int64_t kLargestFixedValue = std::int64_t{4} << 30;
+
 ir::Tensor undef_tensor(const ir::Type* type) {
   ir::Extents shape;
   for (const std::int64_t extent : type->shape) shape.push_back(std::max<std::int64_t>(extent, 0));
@@ -47,6 +49,13 @@ std::string product(std::span<const std::string> factors) {
   return known == 1 ? unknown : format("times({}, {})", unknown, known);
 }
 
+// Libraries can work in place only on what is fixed, so even large values are planned there.
+Values::Values(const ir::Function& function, runtime::Image& image, bool runs_once)
+    : function(function),
+      runs_once(runs_once),
+      plan(runs_once ? plan::plan_function(function, kLargestFixedValue) : plan::plan_function(function)),
+      image_(image) {}
+
 bool Values::is_literal(ValueId value) const {
   return function[value].kind == ir::ValueInfo::Kind::Constant || function[value].kind == ir::ValueInfo::Kind::Undef;
 }
@@ -77,7 +86,7 @@ std::string Values::undef_buffer(const ir::Type* type) {
 std::string Values::elements(ValueId value) {
   const std::string_view element = element_type(type(value)->dtype);
   if (is_counted(value)) return format("contents<{}>({})", element, buffer(value));
-  return format("planned<{}>(frame, {})", element, plan.offsets.at(value));
+  return format("{}<{}>({}, {})", runs_once ? "fixed" : "planned", element, runs_once ? "m" : "frame", plan.offsets.at(value));
 }
 
 Strings Values::extents(ValueId value) const {

@@ -23,13 +23,15 @@ std::string product(std::span<const std::string> factors);
 
 class Values {
  public:
-  Values(const ir::Function& function, runtime::Image& image)
-      : function(function), plan(plan::plan_function(function)), image_(image) {}
+  // A function that runs once in each call has its planned buffers in the fixed memory, and not in its frame.
+  Values(const ir::Function& function, runtime::Image& image, bool runs_once);
 
   const ir::Type* type(ir::ValueId value) const { return function.type_of(value); }
   bool is_literal(ir::ValueId value) const;  // A constant or an undef.
   bool is_counted(ir::ValueId value) const { return plan.home(value) == plan::Home::Counted; }
   bool in_registers(ir::ValueId value) const { return plan.home(value) == plan::Home::Registers; }
+
+  bool is_fixed(ir::ValueId value) const { return runs_once && plan.home(value) == plan::Home::Frame; }
 
   // Its variable; or, for a literal in registers, the literal.
   std::string name(ir::ValueId value) const;
@@ -41,6 +43,7 @@ class Values {
   Strings sizes(std::span<const fuse::SizeId> ids) const;
 
   const ir::Function& function;
+  const bool runs_once;
   plan::FunctionPlan plan;
 
  private:

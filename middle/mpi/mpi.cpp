@@ -25,9 +25,11 @@ struct Group {
   Handle communicator;
   int rank = 0;
   int size = 0;
+  mutable std::optional<ir::DeviceGroup*> on_device;  // Null if the ranks tried to form one, and could not.
 };
 
 std::optional<OpenMpi> library;
+std::optional<ir::DeviceCollectives> device;
 std::vector<Group> groups;  // The first is the world.
 
 Value add_group(Handle communicator) {
@@ -44,14 +46,31 @@ const Group& group_argument(const Value& value) {
   return groups[index];
 }
 
+bool is_true_everywhere(const Group& group, bool condition) {
+  const std::uint64_t own = condition;
+  std::uint64_t common = 0;
+  library->call("MPI_Allreduce", &own, &common, 1, library->handle("uint64_t"), library->handle("op_band"),
+                group.communicator);
+  return common != 0;
+}
+
+ir::DeviceGroup* form_device_group(const Group& group) {
+  std::optional<ir::DeviceCollectives::Id> id = device->make_id(group.rank == 0);
+  if (!is_true_everywhere(group, id.has_value())) return nullptr;
+  library->call("MPI_Bcast", id->data(), static_cast<int>(id->size()), library->handle("byte"), 0, group.communicator);
+  ir::DeviceGroup* joined = device->join(*id, group.rank, group.size);
+  return is_true_everywhere(group, joined != nullptr) ? joined : nullptr;
+}
+
 // Ranks that disagree would hang, or mix unrelated data. So they first compare what each is about to do.
-void agree(const Group& group, Step step, std::int64_t detail = 0, const Tensor& tensor = {}) {
+// Gives the device's group if the operation is to run there.
+ir::DeviceGroup* agree(const Group& group, Step step, std::int64_t detail = 0, const Tensor& tensor = {}) {
   std::uint64_t form = static_cast<std::uint64_t>(detail) * 31 + static_cast<std::uint64_t>(tensor.dtype());
   for (const std::int64_t extent : tensor.shape()) form = form * 1'000'003 + static_cast<std::uint64_t>(extent) + 1;
   const auto code = static_cast<std::uint64_t>(step);
-  const std::array<std::uint64_t, 4> own = {code, ~code, form, ~form};
-  std::array<std::uint64_t, 4> common{};
-  library->call("MPI_Allreduce", own.data(), common.data(), 4, library->handle("uint64_t"), library->handle("op_band"),
+  const std::array<std::uint64_t, 5> own = {code, ~code, form, ~form, tensor && device && device->holds(tensor)};
+  std::array<std::uint64_t, 5> common{};
+  library->call("MPI_Allreduce", own.data(), common.data(), 5, library->handle("uint64_t"), library->handle("op_band"),
                 group.communicator);
   if (common[0] != ~common[1]) {
     py::raise("RuntimeError", "rank {} {}, while another rank {}", group.rank,
@@ -60,6 +79,9 @@ void agree(const Group& group, Step step, std::int64_t detail = 0, const Tensor&
   }
   if (common[2] != ~common[3])
     py::raise("RuntimeError", "the ranks give this collective operation different shapes, dtypes or settings");
+  if (common[4] == 0) return nullptr;
+  if (!group.on_device) group.on_device = form_device_group(group);
+  return *group.on_device;
 }
 
 Handle type_of(DType dtype) {
@@ -80,21 +102,17 @@ int checked_count(std::size_t count) {
   return static_cast<int>(count);
 }
 
-Tensor with_first_extent(const Tensor& like, std::int64_t extent) {
-  std::vector<std::int64_t> shape(like.shape().begin(), like.shape().end());
-  shape[0] = extent;
-  return Tensor::uninitialized(like.dtype(), shape);
-}
-
 Tensor reduce(const Group& group, const Tensor& input, const Value& operation, bool scatters) {
-  agree(group, scatters ? Step::ReduceScatter : Step::AllReduce, static_cast<std::int64_t>(py::hash(operation)), input);
+  ir::DeviceGroup* on_device = agree(group, scatters ? Step::ReduceScatter : Step::AllReduce, static_cast<std::int64_t>(py::hash(operation)), input);
   if (ir::is_complex(input.dtype()) && (py::text_of(operation) == "max" || py::text_of(operation) == "min"))
     py::raise("TypeError", "complex numbers have no {}", py::text_of(operation));
   if (scatters && (input.rank() == 0 || input.shape()[0] % group.size != 0)) {
     py::raise("ValueError", "ReduceScatter needs a first axis that {} ranks can share equally", group.size);
   }
-  Tensor output = scatters ? with_first_extent(input, input.shape()[0] / group.size)
-                           : Tensor::uninitialized(input.dtype(), input.shape());
+  ir::Extents shape = input.shape();
+  if (scatters) shape[0] /= group.size;
+  if (on_device) return on_device->reduce(input, py::text_of(operation), scatters, shape);
+  Tensor output = Tensor::uninitialized(input.dtype(), shape);
   library->call(scatters ? "MPI_Reduce_scatter_block" : "MPI_Allreduce", input.data(), output.mutable_data(),
                 checked_count(output.count()), type_of(input.dtype()),
                 library->handle(("op_" + py::text_of(operation)).c_str()), group.communicator);
@@ -110,25 +128,28 @@ Tensor reduce_scatter(const Group& group, const Tensor& input, const Args& args)
 }
 
 Tensor all_gather(const Group& group, const Tensor& input, const Args& /*args*/) {
-  agree(group, Step::AllGather, 0, input);
+  ir::DeviceGroup* on_device = agree(group, Step::AllGather, 0, input);
   if (input.rank() == 0) py::raise("ValueError", "AllGather needs a tensor with at least one axis");
-  Tensor output = with_first_extent(input, input.shape()[0] * group.size);
+  ir::Extents shape = input.shape();
+  shape[0] *= group.size;
+  if (on_device) return on_device->gather(input, shape);
+  Tensor output = Tensor::uninitialized(input.dtype(), shape);
   const int bytes = checked_count(input.bytes());
   Handle byte = library->handle("byte");
   library->call("MPI_Allgather", input.data(), bytes, byte, output.mutable_data(), bytes, byte, group.communicator);
   return output;
 }
 
-int agreed_root(const Group& group, Step step, const Tensor& input, const Value& given) {
-  const std::int64_t root = py::to_int(given);
-  agree(group, step, root, input);
+int checked_root(const Group& group, std::int64_t root) {
   if (root < 0 || root >= group.size)
     py::raise("ValueError", "the root is {}, but the group has {} ranks", root, group.size);
   return static_cast<int>(root);
 }
 
 Tensor broadcast(const Group& group, const Tensor& input, const Args& args) {
-  const int root = agreed_root(group, Step::Broadcast, input, args[2]);
+  ir::DeviceGroup* on_device = agree(group, Step::Broadcast, py::to_int(args[2]), input);
+  const int root = checked_root(group, py::to_int(args[2]));
+  if (on_device) return on_device->broadcast(input, root);
   Tensor output = input;
   library->call("MPI_Bcast", output.mutable_data(), checked_count(input.bytes()), library->handle("byte"), root,
                 group.communicator);
@@ -136,7 +157,8 @@ Tensor broadcast(const Group& group, const Tensor& input, const Args& args) {
 }
 
 Tensor sum_to_root(const Group& group, const Tensor& input, const Args& args) {
-  const int root = agreed_root(group, Step::SumToRoot, input, args[2]);
+  agree(group, Step::SumToRoot, py::to_int(args[2]), input);
+  const int root = checked_root(group, py::to_int(args[2]));
   Tensor output = Tensor::zeros(input.dtype(), input.shape());
   library->call("MPI_Reduce", input.data(), output.mutable_data(), checked_count(output.count()),
                 type_of(input.dtype()), library->handle("op_sum"), root, group.communicator);
@@ -195,6 +217,8 @@ void define_natives(py::Module& module) {
   define(module, "broadcast", 3, 3, on_tensor<broadcast>);
   define(module, "sum_to_root", 3, 3, on_tensor<sum_to_root>);
 }
+
+void use_device(ir::DeviceCollectives collectives) { device = collectives; }
 
 void finish() {
   if (!library) return;

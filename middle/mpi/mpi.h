@@ -1,6 +1,8 @@
 // The native module `_mpi`: collective operations between processes. frontend/library/_mpi.pyi documents it.
 #pragma once
 
+#include "middle/ir/collectives.h"
+
 namespace msc::py {
 class Module;
 }
@@ -8,6 +10,9 @@ class Module;
 namespace msc::mpi {
 
 void define_natives(py::Module& module);
+
+// Tensors that every rank has on this device then stay there.
+void use_device(ir::DeviceCollectives collectives);
 
 // Call it when the program has succeeded. A process that exits without it makes the launcher end the others.
 void finish();

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "middle/ir/location.h"
 
@@ -12,6 +13,10 @@ namespace msc::ir {
 namespace {
 
 constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+
+constinit thread_local Factorizer* device = nullptr;
+
+bool is_for_device(const Matrix& a) { return device && device->accepts(a); }
 
 void* lapack_library() {
   static void* const library = [] {
@@ -67,6 +72,10 @@ void swap_rows(Matrix& a, int first, int second) {
 std::vector<int> factor_lu(Matrix& a) {
   const int n = a.rows;
   std::vector<int> pivots(n);
+  if (is_for_device(a)) {
+    device->factor_lu(a, pivots);
+    return pivots;
+  }
   if (is_for_lapack(a)) {
     lapack("dgetrf_", &n, &n, a.elements.data(), &n, pivots.data());
     return pivots;
@@ -145,6 +154,10 @@ Matrix cofactors_of_singular(const Matrix& a) {
 
 }  // namespace
 
+UsingFactorizer::UsingFactorizer(Factorizer* factorizer) : outer_(std::exchange(device, factorizer)) {}
+
+UsingFactorizer::~UsingFactorizer() { device = outer_; }
+
 Matrix::Matrix(std::int64_t rows, std::int64_t columns)
     : rows(static_cast<int>(rows)), columns(static_cast<int>(columns)) {
   if (this->rows != rows || this->columns != columns) throw OpError{"MemoryError", "the matrix is too large to factor"};
@@ -166,6 +179,10 @@ void store_matrix(const Matrix& matrix, Tensor& tensor, std::int64_t index) {
 }
 
 Matrix solve(Matrix a, Matrix b, Structure structure) {
+  if (structure == Structure::General && is_for_device(a)) {
+    device->solve(a, b);
+    return b;
+  }
   if (structure == Structure::General) {
     const std::vector<int> pivots = factor_lu(a);
     for (int k = 0; k < a.rows; ++k) swap_rows(b, k, pivots[k] - 1);
@@ -213,6 +230,7 @@ Matrix cofactors(const Matrix& a) {
 Matrix cholesky(Matrix a) {
   const int n = a.rows;
   for (int j = 1; j < n; ++j) std::fill_n(&a(0, j), j, 0.0);
+  if (is_for_device(a)) return device->cholesky(a) == 0 ? a : undefined(n, n);
   if (is_for_lapack(a)) return lapack("dpotrf_", "L", &n, a.elements.data(), &n) == 0 ? a : undefined(n, n);
   for (int j = 0; j < n; ++j) {
     for (int k = 0; k < j; ++k)
@@ -225,6 +243,10 @@ Matrix cholesky(Matrix a) {
 }
 
 Matrix orthogonal_factor(Matrix a) {
+  if (is_for_device(a)) {
+    device->orthogonalize(a);
+    return a;
+  }
   const int m = a.rows;
   const int n = a.columns;
   std::vector<double> scales(n);
@@ -246,7 +268,8 @@ Matrix symmetric_eigensystem(Matrix a) {
     return lapack("dsyevd_", "V", "L", &n, a.elements.data(), &n, values.elements.data(), work, size, integers.data(),
                   &integer_size);
   };
-  return is_finite(a) && with_workspace(routine) == 0 ? stacked({&values, &a}) : undefined(1 + n, n);
+  const bool has_answer = is_finite(a) && (is_for_device(a) ? device->diagonalize(a, values) : with_workspace(routine)) == 0;
+  return has_answer ? stacked({&values, &a}) : undefined(1 + n, n);
 }
 
 Matrix singular_system(Matrix a) {
@@ -260,7 +283,7 @@ Matrix singular_system(Matrix a) {
     return lapack("dgesdd_", "S", &m, &n, a.elements.data(), &m, values.elements.data(), u.elements.data(), &m,
                   v.elements.data(), &n, work, size, integers.data());
   };
-  if (!is_finite(a) || with_workspace(routine) != 0) return undefined(std::int64_t{1} + n + m, n);
+  if (!is_finite(a) || (is_for_device(a) ? device->decompose(a, values, u, v) : with_workspace(routine)) != 0) return undefined(std::int64_t{1} + n + m, n);
   for (int j = 0; j < n; ++j)
     for (int i = 0; i < j; ++i) std::swap(v(i, j), v(j, i));
   return stacked({&values, &v, &u});

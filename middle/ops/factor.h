@@ -28,6 +28,32 @@ void store_matrix(const Matrix& matrix, Tensor& tensor, std::int64_t index);
 
 enum class Structure : std::uint8_t { General, Lower, Upper };
 
+// A device's versions of LAPACK's routines. Those that give a status give 0 for success.
+class Factorizer {
+ public:
+  virtual ~Factorizer() = default;
+
+  virtual bool accepts(const Matrix& a) = 0;
+  virtual void factor_lu(Matrix& a, std::vector<int>& pivots) = 0;
+  virtual void solve(const Matrix& a, Matrix& b) = 0;
+  virtual int cholesky(Matrix& a) = 0;
+  virtual void orthogonalize(Matrix& a) = 0;
+  virtual int diagonalize(Matrix& a, Matrix& values) = 0;
+  virtual int decompose(const Matrix& a, Matrix& values, Matrix& u, Matrix& v_transposed) = 0;
+};
+
+// While it lasts, the factorizer gets the matrices that it accepts.
+class UsingFactorizer {
+ public:
+  explicit UsingFactorizer(Factorizer* factorizer);
+  UsingFactorizer(const UsingFactorizer&) = delete;
+  UsingFactorizer& operator=(const UsingFactorizer&) = delete;
+  ~UsingFactorizer();
+
+ private:
+  Factorizer* outer_;
+};
+
 // A matrix that has no such factor gives infinities or NaNs.
 Matrix solve(Matrix a, Matrix b, Structure structure);
 double determinant(Matrix a);

@@ -12,9 +12,6 @@ namespace {
 using ir::Opcode;
 using ir::ValueId;
 
-// A frame is held for a whole call, so what is larger is allocated only if and while it is needed.
-constexpr std::int64_t kLargestFrameValue = std::int64_t{64} << 20;
-
 std::int64_t frame_bytes_of(const ir::Type* type) {
   const std::int64_t bytes = type->count() * static_cast<std::int64_t>(ir::size_of(type->dtype));
   return (bytes + kFrameAlignment - 1) / kFrameAlignment * kFrameAlignment;
@@ -32,8 +29,8 @@ bool can_overwrite(const fuse::Kernel& kernel, const fuse::Output& output, Value
 
 class Planner {
  public:
-  Planner(const ir::Function& function, FunctionPlan& plan)
-      : function_(function), plan_(plan), escapes_(function.values.size()), frame_deaths_(function.ops.size()) {
+  Planner(const ir::Function& function, FunctionPlan& plan, std::int64_t largest_frame_value)
+      : function_(function), plan_(plan), largest_frame_value_(largest_frame_value), escapes_(function.values.size()), frame_deaths_(function.ops.size()) {
     plan.deaths.resize(function.ops.size());
     for (const ir::ValueInfo& value : function.values)
       plan.homes.push_back(in_registers(value.type) ? Home::Registers : Home::Counted);
@@ -62,7 +59,7 @@ class Planner {
       }
       for (const ir::Region& inner : op.regions) find_escapes(inner);
       const bool renames = op.code == Opcode::Reshape && function_.type_of(op.results[0])->is_static();
-      if (op.code == Opcode::Dim || (renames && !escapes_[index(op.results[0])])) continue;
+      if (op.code == Opcode::Dim || is_routine(op) || (renames && !escapes_[index(op.results[0])])) continue;
       for (const ValueId operand : op.operands) escapes_[index(operand)] = true;
     }
   }
@@ -74,16 +71,16 @@ class Planner {
         plan_.homes[index(op.results[0])] = Home::Frame;
         roots_[op.results[0]] = root(op.operands[0]);
       }
-      if (op.code != Opcode::Kernel) {
+      if (op.code != Opcode::Kernel && !is_routine(op)) {
         for (const ir::Region& inner : op.regions) choose_homes(inner);
         continue;
       }
-      const fuse::Kernel& kernel = plan_.kernels[id];
       for (std::size_t i = 0; i < op.results.size(); ++i) {
         const ValueId result = op.results[i];
         const ir::Type* type = function_.type_of(result);
-        const bool fits = type->count() > 0 && type->count() <= kLargestFrameValue / 8;
-        if (fits && !in_registers(type) && !escapes_[index(result)] && !kernel.results[i].base)
+        const bool fits = type->count() > 0 && type->count() <= largest_frame_value_ / 8;
+        const bool has_base = op.code == Opcode::Kernel && plan_.kernels[id].results[i].base;
+        if (fits && !in_registers(type) && !escapes_[index(result)] && !has_base)
           plan_.homes[index(result)] = Home::Frame;
       }
     }
@@ -170,7 +167,7 @@ class Planner {
       const ValueId result = op.results[i];
       if (plan_.home(result) == Home::Registers) continue;
       ir::Values& dying = plan_.home(result) == Home::Frame ? frame_deaths_[index(id)] : counted;
-      const std::optional<ValueId> donor = find_donor(id, i, dying);
+      const std::optional<ValueId> donor = is_routine(op) ? std::nullopt : find_donor(id, i, dying);
       if (donor) std::erase(dying, *donor);
       if (plan_.home(result) == Home::Frame) {
         plan_.offsets[result] = donor ? plan_.offsets.at(*donor) : allocate(frame_bytes_of(function_.type_of(result)));
@@ -183,7 +180,7 @@ class Planner {
   void lay_out(const ir::Region& region) {
     for (const ir::OpId id : region.ops) {
       const ir::Op& op = function_[id];
-      if (op.code == Opcode::Kernel) {
+      if (op.code == Opcode::Kernel || is_routine(op)) {
         place_results(id);
       } else if (op.code == Opcode::Reshape && plan_.home(op.results[0]) == Home::Frame) {
         plan_.offsets[op.results[0]] = plan_.offsets.at(op.operands[0]);
@@ -196,6 +193,7 @@ class Planner {
 
   const ir::Function& function_;
   FunctionPlan& plan_;
+  std::int64_t largest_frame_value_;
   std::vector<bool> escapes_;
   std::unordered_map<ValueId, ValueId> roots_;
   std::vector<ir::Values> frame_deaths_;
@@ -208,9 +206,9 @@ bool in_registers(const ir::Type* type) {
   return type->is_tensor() && !ir::is_complex(type->dtype) && type->count() >= 1 && type->count() <= kRegisterElements;
 }
 
-FunctionPlan plan_function(const ir::Function& function) {
+FunctionPlan plan_function(const ir::Function& function, std::int64_t largest_frame_value) {
   FunctionPlan plan(function);
-  Planner(function, plan).run();
+  Planner(function, plan, largest_frame_value).run();
   return plan;
 }
 

@@ -15,6 +15,11 @@ namespace msc::plan {
 
 inline constexpr std::int64_t kRegisterElements = 4;
 inline constexpr std::int64_t kFrameAlignment = 64;
+// A frame is held for a whole call, so what is larger is allocated only if and while it is needed.
+inline constexpr std::int64_t kLargestFrameValue = std::int64_t{64} << 20;
+
+// A HostCall with a name is a routine that a back end has put in. It keeps no operand, so those may be in the frame.
+inline bool is_routine(const ir::Op& op) { return op.code == ir::Opcode::HostCall && !op.attributes.name.empty(); }
 
 // Whether tensors of a type are passed around as separate scalars: static, real, and of 1 to kRegisterElements.
 bool in_registers(const ir::Type* type);
@@ -50,7 +55,7 @@ struct FunctionPlan {
 };
 
 // The plan refers to the function, which must outlive it unchanged.
-FunctionPlan plan_function(const ir::Function& function);
+FunctionPlan plan_function(const ir::Function& function, std::int64_t largest_frame_value = kLargestFrameValue);
 
 // The plans of a module as JSON, or as text, for `dump-ir --stage=plan`.
 std::string to_json(const ir::Module& module);

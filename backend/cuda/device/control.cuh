@@ -10,6 +10,15 @@ struct Small {
   T elements[kCount];
 };
 
+// Neighbouring elements, which one instruction loads or stores.
+template <class T>
+struct alignas(sizeof(T) < 4 ? kPack * sizeof(T) : 16) Pack {
+  T elements[kPack];
+};
+
+template <class T>
+MSC_INLINE Pack<T>* packs(const T* first) { return reinterpret_cast<Pack<T>*>(const_cast<T*>(first)); }
+
 // Complex elements are only ever moved.
 using c64 = Small<f32, 2>;
 using c128 = Small<f64, 2>;
@@ -117,6 +126,11 @@ struct alignas(32) Frame {
 template <class T, class OwnFrame>
 MSC_INLINE T* planned(OwnFrame& frame, i64 offset) { return reinterpret_cast<T*>(reinterpret_cast<char*>(&frame + 1) + offset); }
 
+template <class T>
+MSC_INLINE T* fixed(Machine& m, i64 offset) { return reinterpret_cast<T*>(m.fixed + offset); }
+
+MSC_INLINE i64 offset_of(Machine& m, const void* element) { return i64(element) - i64(m.fixed); }
+
 MSC_INLINE void stop(Machine& m, State state, int site) { m.state = state, m.site = site; }
 
 MSC_INLINE bool is_interrupted(Machine& m, unsigned& ticks) { return ++ticks % kTicksPerPoll == 0 && *m.interrupt != 0; }
@@ -142,25 +156,33 @@ MSC_INLINE void start_job(Machine& m, int job, i64 points) {
   m.state = points <= kBlockPoints ? State::BlockJob : State::GridJob;
 }
 
+MSC_INLINE void call_library(Machine& m, int call, int chain, int site) {
+  stop(m, State::Library, site);
+  m.job = call, m.chain = chain;
+}
+
 // A call of its own keeps each job's registers and compile time apart from the others'.
 template <class Job>
 MSC_CALLED void run_as_team(Job& job, Machine& m, int blocks) { job.run(Team{m, blocks}); }
 
 // The body of the one kernel. The first thread runs the program until it has a job for the others, which are waiting
-// at a barrier, or needs the host. `Program` has `advance` and `run_job`.
+// at a barrier, or needs a library or the host. A graph may launch it after the run has ended.
+// `Program` has `advance` and `run_job`.
 template <class Program>
 MSC_INLINE void serve(Machine& m) {
   for (;;) {
     while (blockIdx.x == 0) {
-      if (threadIdx.x == 0) Program::advance(m);
+      if (threadIdx.x == 0 && m.state < State::Finished) Program::advance(m);
       __syncthreads();
       if (m.state != State::BlockJob) break;
       Program::run_job(m, 1);
+      if (m.stepwise) break;
       __syncthreads();
     }
     sync_blocks(m, gridDim.x);
     if (m.state != State::GridJob) return;
     Program::run_job(m, gridDim.x);
+    if (m.stepwise) return;
     sync_blocks(m, gridDim.x);
   }
 }

@@ -4,8 +4,11 @@ namespace msc::cuda::device {
 using i64 = long long;
 using u64 = unsigned long long;
 
+constexpr int kPack = 4;  // Elements in a vector load.
+constexpr int kWarpThreads = 32;
 constexpr int kBlockThreads = 256;
 constexpr int kMaxBlocks = 1024;
+constexpr i64 kSoloPoints = 32;     // The control thread does this many sooner than it could wake its block.
 constexpr i64 kBlockPoints = 8192;  // One block finishes this many before the grid would have woken.
 constexpr i64 kImmortal = i64{1} << 62;
 
@@ -35,6 +38,7 @@ enum class State : int {
   Running,
   BlockJob,  // Its block runs `job`.
   GridJob,   // All blocks run `job`.
+  Library,   // The library call numbered `job` runs, and then the kernel again.
   Perform,   // The host performs `site` on the words, and launches again.
   // The rest end the run.
   Finished,
@@ -48,23 +52,34 @@ enum class State : int {
 struct Frame;
 
 // The state of one run, in device memory. Words follow it, which carry values to and from calls, jobs and the host.
-struct alignas(32) Machine {
+struct alignas(128) Machine {
   State state;
   int job;
   int site;
+  int chain;  // Of a library call that a graph can hold: its number among Emitted::chains. Else -1.
+  bool stepwise;  // The kernel returns after each job.
   unsigned ticks;
   i64 depth;
   Frame* frame;
   Buffer* const* constants;
+  Buffer* const* destinations;    // By result: where the host would like it.
+  char* fixed;                    // Memory that has the same address in each call.
   const volatile int* interrupt;  // In the host's memory.
-  u64 arrivals;                   // At the grid's barrier, ever.
   u64* partials;                  // Of a reduction by the grid: one for each block.
-
   Buffer* scratch;                // For the job that is running.
 
   char* heap;  // What has never been allocated.
   char* heap_end;
   Buffer* free_blocks[kSizeClasses];
+
+  alignas(128) u64 arrivals;  // At the grid's barrier, ever. Waiting blocks poll it, so it has a cache line to itself.
+};
+
+// What a graph's conditional nodes are set from. A handle for each chain follows it.
+struct Steering {
+  const Machine* machine;
+  u64 loop;
+  i64 chains;
 };
 
 }  // namespace msc::cuda::device

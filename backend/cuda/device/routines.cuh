@@ -6,6 +6,18 @@ MSC_INLINE void fill(Members team, T* out, i64 count, T value) {
   for (i64 i = team.member; i < count; i += team.members) out[i] = value;
 }
 
+// out[k] is the fold of the `count` values that begin at partials[k * count].
+template <class Members, class T, class Fold>
+MSC_INLINE void fold_partials(Members team, T* out, const T* partials, i64 length, i64 count, Fold fold, T identity) {
+  const auto group = team.split(length, count);
+  for (i64 k = group.index; k < length; k += group.count) {
+    T x = identity;
+    for (i64 i = group.lane; i < count; i += group.lanes) x = fold(x, partials[k * count + i]);
+    x = group.fold(x, fold, identity);
+    if (group.lane == 0) out[k] = x;
+  }
+}
+
 // Copies `rows` rows of `length` elements, which begin `stride` apart in the target.
 template <class Members, class T>
 MSC_INLINE void place(Members team, T* out, const T* in, i64 rows, i64 length, i64 stride) {
@@ -34,7 +46,7 @@ MSC_INLINE void scatter_add(Members team, T* out, const T* in, const i64* positi
 // Of duplicate positions the last wins. `winners` has room for a number for each row of `out`.
 template <class Members, class T>
 MSC_INLINE void scatter(Members team, T* out, const T* in, const i64* positions, i64 count, i64 row, i64* winners) {
-  for (i64 i = team.member; i < count; i += team.members) winners[positions[i]] = 0;
+  for (i64 i = team.member; i < count; i += team.members) team.combine(winners + positions[i], i64{0}, Min{});
   team.sync();
   for (i64 i = team.member; i < count; i += team.members) team.combine(winners + positions[i], i, Max{});
   team.sync();
@@ -70,12 +82,39 @@ MSC_INLINE void find_extremes(Members team, i64* out, const T* in, Lines lines, 
     const T* first = in + lines.at(line, 0);
     Wide best = convert<Wide>(*first);
     for (i64 k = group.lane; k < lines.length; k += group.lanes) best = fold(best, convert<Wide>(first[k * lines.inner]));
-    best = group.fold(best, fold);
+    best = group.fold(best, fold, best);
     i64 position = group.lane;
     for (; position < lines.length; position += group.lanes)
       if (const Wide x = convert<Wide>(first[position * lines.inner]); x == best || x != x) break;
-    position = group.fold(position, Min{});
+    position = group.fold(position, Min{}, position);
     if (group.lane == 0) out[line] = position;
+  }
+}
+
+// A merge sort, in which each element finds its place by a search of the other run. NaN is last. `spare` is as large
+// as `out`.
+template <class Wide, class Members, class T>
+MSC_INLINE void sort_positions(Members team, i64* out, const T* in, Lines lines, i64* spare) {
+  const i64 points = lines.count() * lines.length;
+  i64 *from = out, *to = spare;
+  const auto swap = [&] { i64* const was = from; from = to, to = was; };
+  for (i64 run = 1; run < lines.length; run *= 2) swap();  // So that the last pass writes to `out`.
+  for (i64 i = team.member; i < points; i += team.members) from[i] = i / lines.inner % lines.length;
+  for (i64 run = 1; run < lines.length; run *= 2, swap()) {
+    team.sync();
+    for (i64 i = team.member; i < points; i += team.members) {
+      const i64 k = i / lines.inner % lines.length, first = i - k * lines.inner;
+      const i64 own = k & -run, other = op::min(own ^ run, lines.length);
+      const Wide x = convert<Wide>(in[first + from[i] * lines.inner]);
+      i64 low = other, high = op::min(other + run, lines.length);
+      while (low < high) {
+        const i64 middle = (low + high) / 2;
+        const Wide y = convert<Wide>(in[first + from[first + middle * lines.inner] * lines.inner]);
+        const bool is_before = other < own ? y <= x || x != x : y < x || (x != x && y == y);
+        is_before ? low = middle + 1 : high = middle;
+      }
+      to[first + ((k & ~run) + low - other) * lines.inner] = from[i];
+    }
   }
 }
 
@@ -159,7 +198,7 @@ MSC_INLINE void multiply(Members team, i64 batch, i64 m, i64 n, i64 depth, Produ
     const i64 i = point / n % m, j = point % n;
     T sum = 0;
     for (i64 k = group.lane; k < depth; k += group.lanes) sum = fma(p.a(i, k), p.b(k, j), sum);
-    sum = group.fold(sum, Add{});
+    sum = group.fold(sum, Add{}, T(0));
     if (group.lane == 0) p.store(i, j, sum);
   }
 }

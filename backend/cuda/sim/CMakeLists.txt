@@ -1,14 +1,16 @@
-# A stand-in for the driver and NVRTC, for tests alone: scripts/cuda-sim puts it first on the loader's path.
+# A stand-in for the driver and NVIDIA's libraries, for tests alone: scripts/cuda-sim puts it first on the loader's path.
 set(folder ${CMAKE_BINARY_DIR}/cuda-sim)
 
-add_library(cuda_sim SHARED driver.cpp grid.cpp memory.cpp nvrtc.cpp)
+add_library(cuda_sim SHARED blas.cpp dnn.cpp driver.cpp grid.cpp memory.cpp nccl.cpp nvrtc.cpp solver.cpp streams.cpp)
 target_include_directories(cuda_sim PRIVATE ${CMAKE_SOURCE_DIR})
 target_compile_definitions(cuda_sim PRIVATE MSC_SIM_COMPILE="${folder}/compile")
 target_compile_options(cuda_sim PRIVATE -fPIC -U_FORTIFY_SOURCE)  # Fortifying forbids a longjmp to another stack.
 set_property(TARGET cuda_sim PROPERTY LINK_OPTIONS "")
 set_target_properties(cuda_sim PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${folder})
 file(MAKE_DIRECTORY ${folder})
-file(CREATE_LINK libcuda.so.1 ${folder}/libnvrtc.so.13 SYMBOLIC)
+foreach(name nvrtc.so.13 nvrtc.so.12 cublasLt.so.13 cublasLt.so.12 cudnn.so.9 cusolver.so.12 cusolver.so.11 nccl.so.2)
+  file(CREATE_LINK libcuda.so.1 ${folder}/lib${name} SYMBOLIC)
+endforeach()
 configure_file(compile.in ${folder}/compile @ONLY)
 
 add_executable(nvrtc-check nvrtc_check.cpp)

@@ -19,7 +19,7 @@ unsigned long long sim_shuffle_xor(unsigned mask, unsigned long long value, int 
 void sim_atomic(void* address, unsigned long bytes);
 void __syncthreads();
 void __threadfence();
-void __nanosleep(unsigned);
+void sim_sleep(unsigned);
 
 extern char __bss_start[] __attribute__((visibility("hidden"))), _end[] __attribute__((visibility("hidden")));
 __attribute__((no_sanitize_thread)) void sim_shared_memory(char** begin, char** end) {
@@ -31,6 +31,7 @@ __attribute__((no_sanitize_thread)) void sim_shared_memory(char** begin, char** 
 #define threadIdx (Index{sim_thread()})
 #define blockIdx (Index{sim_block()})
 #define gridDim (Index{sim_blocks()})
+#define __nanosleep sim_sleep  // The C library has that name too.
 #define memcpy __builtin_memcpy
 
 inline unsigned __shfl_xor_sync(unsigned mask, unsigned x, int distance) { return sim_shuffle_xor(mask, x, distance); }
@@ -49,9 +50,8 @@ inline long long __mul64hi(long long a, long long b) { return __int128(a) * b >>
   }
 #define SIM_ADD(T) SIM_ATOMIC(T, atomicAdd, (T * p, T x), old + x)
 #define SIM_CAS(T) SIM_ATOMIC(T, atomicCAS, (T * p, T expected, T x), old == expected ? x : old)
-SIM_ADD(float)
-SIM_ADD(double) SIM_ADD(unsigned long long) SIM_CAS(unsigned) SIM_CAS(unsigned long long)
-    SIM_ATOMIC(int, atomicExch, (int* p, int x), x)
+SIM_ADD(float) SIM_ADD(double) SIM_ADD(unsigned long long) SIM_CAS(unsigned) SIM_CAS(unsigned long long)
+SIM_ATOMIC(int, atomicExch, (int* p, int x), x)
 
 #define SIM_OVERLOADS(name, parameters, arguments) \
   template <class T>                               \
@@ -63,9 +63,11 @@ SIM_ADD(double) SIM_ADD(unsigned long long) SIM_CAS(unsigned) SIM_CAS(unsigned l
   }
 #define SIM_UNARY(name) SIM_OVERLOADS(name, (T a), (a))
 #define SIM_BINARY(name) SIM_OVERLOADS(name, (T a, T b), (a, b))
-        SIM_UNARY(fabs) SIM_UNARY(floor) SIM_UNARY(ceil) SIM_UNARY(rint) SIM_UNARY(trunc) SIM_UNARY(sqrt) SIM_UNARY(exp)
-            SIM_UNARY(expm1) SIM_UNARY(log) SIM_UNARY(log1p) SIM_UNARY(sin) SIM_UNARY(cos) SIM_UNARY(tan)
-                SIM_UNARY(asin) SIM_UNARY(acos) SIM_UNARY(atan) SIM_UNARY(sinh) SIM_UNARY(cosh) SIM_UNARY(tanh)
-                    SIM_UNARY(asinh) SIM_UNARY(acosh) SIM_UNARY(atanh) SIM_UNARY(erf) SIM_UNARY(erfc) SIM_UNARY(lgamma)
-                        SIM_BINARY(atan2) SIM_BINARY(pow) SIM_BINARY(fmod) SIM_BINARY(copysign)
-                            SIM_OVERLOADS(fma, (T a, T b, T c), (a, b, c))
+SIM_UNARY(fabs) SIM_UNARY(floor) SIM_UNARY(ceil) SIM_UNARY(rint) SIM_UNARY(trunc) SIM_UNARY(sqrt) SIM_UNARY(exp)
+SIM_UNARY(expm1) SIM_UNARY(log) SIM_UNARY(log1p) SIM_UNARY(sin) SIM_UNARY(cos) SIM_UNARY(tan) SIM_UNARY(asin)
+SIM_UNARY(acos) SIM_UNARY(atan) SIM_UNARY(sinh) SIM_UNARY(cosh) SIM_UNARY(tanh) SIM_UNARY(asinh) SIM_UNARY(acosh)
+SIM_UNARY(atanh) SIM_UNARY(erf) SIM_UNARY(erfc) SIM_UNARY(lgamma)
+SIM_BINARY(atan2) SIM_BINARY(pow) SIM_BINARY(fmod) SIM_BINARY(copysign)
+SIM_OVERLOADS(fma, (T a, T b, T c), (a, b, c))
+SIM_OVERLOADS(frexp, (T a, int* exponent), (a, exponent))
+SIM_OVERLOADS(ldexp, (T a, int exponent), (a, exponent))

@@ -1,13 +1,13 @@
-// The driver's calls. A launch only starts the grid, which runs when the host waits for it.
+// The driver's calls for the device, memory, modules and launches.
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <string>
+#include <map>
 
-#include "backend/cuda/api.h"
 #include "backend/cuda/sim/sim.h"
 
 struct CUfunc_st : msc::cuda::sim::Kernel {};
@@ -22,17 +22,44 @@ using namespace api;
 
 namespace {
 
-constexpr Result kInvalidContext = 201, kInvalidImage = 200, kNotFound = 500;
+constexpr Result kInvalidImage = 200, kNotFound = 500;
 
-bool has_context = false;
-Progress progress = Progress::Finished;
+std::map<const char*, std::size_t> pinned;  // Sizes, by address.
+
+bool is_pinned(const void* pointer, std::size_t bytes) {
+  const auto* first = static_cast<const char*>(pointer);
+  return std::ranges::any_of(pinned, [&](const auto& range) {
+    return first >= range.first && first + bytes <= range.first + range.second;
+  });
+}
+
+Result transfer(const char* event, Stream stream, void* target, const void* source, std::size_t bytes) {
+  if (!target || !source) return kInvalidValue;
+  log(event, bytes);
+  return enqueue(stream, [=] { std::memcpy(target, source, bytes); });
+}
+
+Result launch(Function function, unsigned blocks, unsigned threads, Stream stream, void** parameters) {
+  if (blocks == 0 || threads == 0 || threads > kMaxBlockThreads) return kInvalidValue;
+  if (!is_capturing(stream)) log("launch", blocks);
+  return enqueue(stream, [=, kernel = *function, parameter = *static_cast<void**>(parameters[0])] {
+    log("kernel", blocks);
+    start_grid(kernel, blocks, threads, parameter);
+  });
+}
+
+}  // namespace
 
 int setting(const char* name, int otherwise) {
   const char* text = std::getenv(name);
   return text ? std::atoi(text) : otherwise;
 }
 
-// One line for each event, in the file that MSC_SIM_LOG names.
+bool is_broken(std::string_view call) {
+  const char* name = std::getenv("MSC_SIM_BROKEN");
+  return name && name == call;
+}
+
 void log(const char* event, std::size_t amount) {
   static std::FILE* const file = std::getenv("MSC_SIM_LOG") ? std::fopen(std::getenv("MSC_SIM_LOG"), "ae") : nullptr;
   if (!file) return;
@@ -40,34 +67,8 @@ void log(const char* event, std::size_t amount) {
   std::fflush(file);
 }
 
-// As on a device, a failed kernel spoils every later call.
-Result drain() {
-  while (progress == Progress::Running) progress = advance_grid();
-  return !has_context ? kInvalidContext : progress == Progress::Failed ? kIllegalAddress : kSuccess;
-}
-
-Result transfer(const char* event, void* target, const void* source, std::size_t bytes) {
-  if (const Result result = drain(); result != kSuccess) return result;
-  if (!target || !source) return kInvalidValue;
-  log(event, bytes);
-  std::memcpy(target, source, bytes);
-  return kSuccess;
-}
-
-Result launch(Function function, unsigned blocks, unsigned threads, void** parameters) {
-  if (const Result result = drain(); result != kSuccess) return result;
-  if (blocks == 0 || threads == 0 || threads > kMaxBlockThreads) return kInvalidValue;
-  log("launch", blocks);
-  start_grid(*function, blocks, threads, *static_cast<void**>(parameters[0]));
-  progress = Progress::Running;
-  return kSuccess;
-}
-
-}  // namespace
-
 // NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
 extern "C" {
-#define MSC_DECLARE(name, parameters) Result name parameters;
 MSC_DRIVER_CALLS(MSC_DECLARE)
 
 Result cuInit(unsigned) { return setting("MSC_SIM_DEVICES", 1) == 0 ? kNoDevice : kSuccess; }
@@ -85,9 +86,14 @@ Result cuGetErrorString(Result error, const char** text) {
   return kSuccess;
 }
 
+Result cuDeviceGetCount(int* count) {
+  *count = setting("MSC_SIM_DEVICES", 1);
+  return kSuccess;
+}
+
 Result cuDeviceGet(int* device, int ordinal) {
-  *device = 0;
-  return ordinal == 0 ? kSuccess : kInvalidValue;
+  *device = ordinal;
+  return ordinal < setting("MSC_SIM_DEVICES", 1) ? kSuccess : kInvalidValue;
 }
 
 Result cuDeviceGetName(char* name, int length, int) {
@@ -103,16 +109,6 @@ Result cuDeviceGetAttribute(int* value, int attribute, int) {
     case kCooperativeLaunch: *value = 1; break;
     default: return kInvalidValue;
   }
-  return kSuccess;
-}
-
-Result cuDevicePrimaryCtxRetain(Context* context, int) {
-  *context = reinterpret_cast<Context>(&has_context);
-  return kSuccess;
-}
-
-Result cuCtxSetCurrent(Context context) {
-  has_context = context == reinterpret_cast<Context>(&has_context);
   return kSuccess;
 }
 
@@ -132,7 +128,16 @@ Result cuMemAlloc_v2(Address* address, std::size_t bytes) {
 
 Result cuMemHostAlloc(void** pointer, std::size_t bytes, unsigned flags) {
   *pointer = (flags & kMapToDevice) != 0 ? allocate_mapped(bytes) : std::malloc(bytes);
-  return *pointer ? drain() : kOutOfMemory;
+  if (!*pointer) return kOutOfMemory;
+  pinned[static_cast<char*>(*pointer)] = bytes;
+  return drain();
+}
+
+Result cuMemFreeHost(void* pointer) {
+  const Result result = drain();
+  if (pinned.erase(static_cast<char*>(pointer)) == 0) return kInvalidValue;
+  std::free(pointer);
+  return result;
 }
 
 Result cuMemHostGetDevicePointer_v2(Address* address, void* pointer, unsigned flags) {
@@ -141,15 +146,26 @@ Result cuMemHostGetDevicePointer_v2(Address* address, void* pointer, unsigned fl
 }
 
 Result cuMemcpyHtoD_v2(Address target, const void* source, std::size_t bytes) {
-  return transfer("upload", host_view(target, bytes), source, bytes);
+  const Result result = transfer("upload", nullptr, host_view(target, bytes), source, bytes);
+  return result != kSuccess ? result : drain();
 }
 
 Result cuMemcpyDtoH_v2(void* target, Address source, std::size_t bytes) {
-  return transfer("download", target, host_view(source, bytes), bytes);
+  const Result result = transfer("download", nullptr, target, host_view(source, bytes), bytes);
+  return result != kSuccess ? result : drain();
 }
 
-Result cuMemcpyDtoD_v2(Address target, Address source, std::size_t bytes) {
-  return transfer("copy", host_view(target, bytes), host_view(source, bytes), bytes);
+// With pageable memory a driver would wait, and Ctrl-C could not be passed on.
+Result cuMemcpyHtoDAsync_v2(Address target, const void* source, std::size_t bytes, Stream stream) {
+  return is_pinned(source, bytes) ? transfer("upload", stream, host_view(target, bytes), source, bytes) : kInvalidValue;
+}
+
+Result cuMemcpyDtoHAsync_v2(void* target, Address source, std::size_t bytes, Stream stream) {
+  return is_pinned(target, bytes) ? transfer("download", stream, target, host_view(source, bytes), bytes) : kInvalidValue;
+}
+
+Result cuMemcpyDtoDAsync_v2(Address target, Address source, std::size_t bytes, Stream stream) {
+  return transfer("copy", stream, host_view(target, bytes), host_view(source, bytes), bytes);
 }
 
 // An image is the size of a shared library, and then the library.
@@ -196,21 +212,16 @@ Result cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Function, int, s
 Result cuLaunchCooperativeKernel(Function function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
                                  unsigned block_y, unsigned block_z, unsigned shared, Stream stream,
                                  void** parameters) {
-  if (grid_y * grid_z * block_y * block_z != 1 || shared != 0 || stream) return kInvalidValue;
-  return grid_x > kMultiprocessors ? kCooperativeLaunchTooLarge : launch(function, grid_x, block_x, parameters);
+  if (grid_y * grid_z * block_y * block_z != 1 || shared != 0) return kInvalidValue;
+  return grid_x > kMultiprocessors ? kCooperativeLaunchTooLarge : launch(function, grid_x, block_x, stream, parameters);
 }
 
 // Its blocks need not be resident together, so more than one could deadlock at the grid's barrier.
 Result cuLaunchKernel(Function function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
                       unsigned block_y, unsigned block_z, unsigned shared, Stream stream, void** parameters,
                       void** extra) {
-  if (grid_x * grid_y * grid_z * block_y * block_z != 1 || shared != 0 || stream || extra) return kInvalidValue;
-  return launch(function, 1, block_x, parameters);
-}
-
-Result cuStreamQuery(Stream) {
-  if (progress == Progress::Running) progress = advance_grid();
-  return progress == Progress::Running ? kNotReady : drain();
+  if (grid_x * grid_y * grid_z * block_y * block_z != 1 || shared != 0 || extra) return kInvalidValue;
+  return launch(function, 1, block_x, stream, parameters);
 }
 }
 // NOLINTEND(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)

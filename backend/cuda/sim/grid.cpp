@@ -152,8 +152,9 @@ void start_grid(const Kernel& kernel, unsigned blocks, unsigned threads, void* p
 }
 
 Progress advance_grid() {
-  expose_device_memory(&grid.kernel);
   const auto is_done = [] { return std::ranges::all_of(grid.blocks, &Block::is_done); };
+  if (is_done() || grid.has_failed) return grid.has_failed ? Progress::Failed : Progress::Finished;
+  expose_device_memory(&grid.kernel);
   for (grid.wants_host = false; !is_done() && !grid.wants_host && !grid.has_failed;) {
     for (position.block = 0; position.block < grid.block_count && !grid.wants_host; ++position.block)
       if (!grid.blocks[position.block].is_done) run_block(grid.blocks[position.block]);
@@ -197,7 +198,7 @@ void __threadfence() {
   for (unsigned b = 0; b < kMultiprocessors; ++b) position.seen[b] = std::max(position.seen[b], grid.blocks[b].fenced);
 }
 
-void __nanosleep(unsigned) {
+void sim_sleep(unsigned) {
   grid.has_slept = true;
   suspend(Wait::Nothing);
 }

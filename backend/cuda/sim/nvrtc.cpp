@@ -6,7 +6,7 @@
 #include <sstream>
 #include <string>
 
-#include "backend/cuda/api.h"
+#include "backend/cuda/sim/sim.h"
 
 // NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier,
 // readability-inconsistent-declaration-parameter-name)
@@ -43,7 +43,6 @@ Result give_text(const std::string& text, char* target) {
 }  // namespace
 
 extern "C" {
-#define MSC_DECLARE(name, parameters) Result name parameters;
 MSC_NVRTC_CALLS(MSC_DECLARE)
 
 Result nvrtcVersion(int* major, int* minor) { return give(13, major) | give(0, minor); }

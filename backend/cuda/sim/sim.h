@@ -2,10 +2,18 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <functional>
 #include <string>
+#include <string_view>
+
+#include "backend/cuda/library_api.h"
+
+// So that the compiler holds each definition to its prototype.
+#define MSC_DECLARE(name, parameters) Result name parameters;  // NOLINT(bugprone-macro-parentheses)
 
 namespace msc::cuda::sim {
 
@@ -23,6 +31,17 @@ struct Position {
 };
 extern Position position;
 
+// driver.cpp
+int setting(const char* name, int otherwise);
+bool is_broken(std::string_view call);  // Whether MSC_SIM_BROKEN names it.
+void log(const char* event, std::size_t amount);
+
+// streams.cpp. Work runs when the host waits for it, or goes into the graph that the stream is capturing.
+api::Result enqueue(api::Stream stream, std::function<void()> work);
+api::Result drain();
+bool is_capturing(api::Stream stream);
+int current_device();
+
 // grid.cpp
 struct Kernel {
   void (*entry)(void*);
@@ -31,7 +50,7 @@ struct Kernel {
 };
 enum class Progress : std::uint8_t { Running, Finished, Failed };
 void start_grid(const Kernel& kernel, unsigned blocks, unsigned threads, void* parameter);
-Progress advance_grid();  // Stops early when the kernel reads the host's memory.
+Progress advance_grid();  // Stops early when the kernel reads the host's memory. With none started, it has finished.
 void yield_to_host();
 [[noreturn]] void fault(const std::string& what);  // Ends the kernel.
 
@@ -42,5 +61,14 @@ void* allocate_mapped(std::size_t bytes);
 bool is_mapped(const void* pointer);
 char* host_view(std::uintptr_t address, std::size_t bytes);  // Null unless all of it is allocated.
 void expose_device_memory(const Kernel* kernel);             // At its own addresses, while a kernel runs.
+
+template <class T>
+T* host_view(const T* pointer, std::size_t count) {
+  const auto address = reinterpret_cast<std::uintptr_t>(pointer);
+  return address % sizeof(T) == 0 ? reinterpret_cast<T*>(host_view(address, count * sizeof(T))) : nullptr;
+}
+
+// What a tensor core makes of a factor.
+inline float as_tf32(float x) { return std::bit_cast<float>((std::bit_cast<std::uint32_t>(x) + 0x1000) & ~0x1fffU); }
 
 }  // namespace msc::cuda::sim

@@ -18,7 +18,7 @@ def check(function, arguments, expected, tolerance=1e-4):
         np.testing.assert_allclose(result.asnumpy(), wanted, rtol=tolerance, atol=tolerance)
 
 
-@pytest.mark.parametrize("shape", [(2, 2), (3, 7), (40, 50), (3, 5000), (3000, 5), (1, 200000)])
+@pytest.mark.parametrize("shape", [(2, 2), (3, 7), (40, 50), (3, 5000), (3000, 5), (1, 200000), (50, 700)])
 def test_reductions(shape):
     x = data(*shape, dtype=np.float64)
     e = np.exp(x - x.max(1, keepdims=True))
@@ -28,6 +28,42 @@ def test_reductions(shape):
         [x.sum(), x.sum(0), x.max(1), e / e.sum(1, keepdims=True), x.argmax(1)],
         1e-9,
     )
+
+
+@pytest.mark.parametrize("shape", [(2, 3, 4), (5, 100, 3), (30, 20, 40), (3, 70, 5000)])
+def test_reductions_over_outer_axes(shape):
+    def fold(x):
+        return x.sum(1), x.sum((0, 2)), x.sum((0, 1)), (x * x).max(1), (x + 1).min(0)
+
+    x = data(*shape, dtype=np.float64)
+    check(fold, [x], fold(x), 1e-9)
+
+
+@pytest.mark.parametrize("shape", [(100, 6), (70, 90), (9, 1000)])
+def test_columns_that_are_summed_beside_rows(shape):
+    def standardize(x, scale):
+        centred = x - x.mean(1)[:, None]
+        y = centred / (centred * centred).mean(1)[:, None] ** 0.5 * scale
+        return y, (y * x).sum(0), (y * y).sum()
+
+    arguments = [data(*shape, dtype=np.float64), data(shape[1], dtype=np.float64)]
+    check(standardize, arguments, standardize(*arguments), 1e-9)
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.float16, np.float32, np.float64])
+def test_packs_beside_unaligned_and_stretched_operands(dtype):
+    def mix(x):
+        return x[:, 4:-4] + x[:, 1:-7] * x[:, :1] - x[0, 8:], x[::-1] * 2
+
+    x = (data(150, 72) * 9).astype(np.int8).astype(dtype)
+    check(mix, [x], mix(x), 0)
+
+
+@pytest.mark.parametrize("shape, axis", [((7,), 0), ((37, 6), 0), ((3, 3001), 1)])
+def test_sorting_is_stable_and_puts_nan_last(shape, axis):
+    x = np.round(data(*shape) * 20)
+    x[x == 13] = np.nan
+    check(lambda x: (ops.sort(x, axis)[1],), [x], [np.argsort(x, axis, kind="stable")], 0)
 
 
 @pytest.mark.parametrize("m, k, n", [(2, 3, 2), (1, 300, 40), (70, 33, 130)])
@@ -67,13 +103,13 @@ def test_halves_round_as_numpy_does():
 def test_a_primitive_that_the_host_performs():
     x = data(50)
 
-    def sort_often(x):
+    def add_often(x):
         total = x * 0
         while total.abs().sum() < 100:
-            total = total + ops.sort(x)[0]
+            total = total + ops.erfinv(ops.erf(x))
         return (total,)
 
-    check(sort_often, [x], [np.sort(x) * np.ceil(100 / np.abs(x).sum())])
+    check(add_often, [x], [x * np.ceil(100 / np.abs(x).sum())])
 
 
 def test_one_program_serves_every_extent():

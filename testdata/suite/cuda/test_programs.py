@@ -60,7 +60,7 @@ def test_a_failure_leaves_the_program_usable():
     x = ops.arange(100.0)
     with pytest.raises(ValueError, match="negative"):
         pick(-x, Tensor([1, 2]))
-    with pytest.raises(IndexError):
+    with pytest.raises(RuntimeError, match="out of bounds for axis 0 with size 100"):
         pick(x, Tensor([1, 100]))
     assert pick(x, Tensor([1, 99])).tolist() == [1.0, 99.0]
 

@@ -1,0 +1,44 @@
+// The work that compiled code hands to cuBLASLt and cuDNN.
+#pragma once
+
+#include <variant>
+#include <vector>
+
+#include "backend/cuda/api.h"
+#include "backend/cuda/device/abi.h"
+#include "middle/ir/type.h"
+
+namespace msc::cuda {
+
+// What the emitter may use. It asks only when it has such work, because opening a library takes time.
+struct Offer {
+  std::int64_t large;  // The fewest multiply-adds that are worth a library call.
+  bool (*has_blas)();
+  bool (*has_dnn)();
+};
+
+// y = x * w, unpadded, for dense tensors of (batch, channel, extent...). Any one of the three is made from the others.
+struct Convolution {
+  enum Part : std::uint8_t { X, W, Y };
+
+  Part made;
+  std::int64_t groups;
+  std::vector<std::int64_t> strides;
+  std::vector<std::int64_t> dilations;
+  std::vector<std::int64_t> shapes[3];  // By part.
+  std::int64_t offsets[3];              // In bytes, from Machine::fixed.
+};
+
+struct RunTimeProduct {};  // The control thread leaves its Gemm in the words.
+
+struct LibraryCall {
+  std::variant<device::Gemm, RunTimeProduct, Convolution> work;
+  ir::DType dtype;
+  bool from_halves;  // Both factors were 16-bit floats, which TF32 holds exactly.
+};
+
+// Each puts the work on a stream. Offsets are from `fixed`. They throw OpError.
+void multiply(const device::Gemm& gemm, bool tf32, api::Address fixed, api::Stream stream);
+void convolve(const Convolution& work, ir::DType dtype, bool tf32, api::Address fixed, api::Stream stream);
+
+}  // namespace msc::cuda

@@ -1,0 +1,50 @@
+// Starts a program's kernel, and the library calls that it stops for. Those with fixed arguments are nodes of a graph,
+// so that the host need not wait between them. Straight-line code is
+//
+//   kernel; call; kernel; call; kernel
+//
+// and other code has a branch for each chain of calls, in a loop that ends when the kernel wants none:
+//
+//   kernel; steer; while { if { call; kernel; call; kernel; steer }  if { call; kernel; steer } }
+//
+// Where there is no graph, the host makes each call.
+#pragma once
+
+#include "backend/cuda/emit.h"
+#include "backend/cuda/memory.h"
+
+namespace msc::cuda {
+
+// Where a run's state is. It is the same for each call of a program, unless that is made from within another.
+struct Layout {
+  Address machine = 0;
+  Address fixed = 0;
+};
+
+class Launcher {
+ public:
+  explicit Launcher(const Emitted& emitted);
+
+  // The first time, makes the graph for this layout. That overwrites the fixed memory.
+  void prepare(const Layout& layout);
+
+  void launch(const Layout& layout, bool is_start) const;
+  void call_library(std::size_t number, const runtime::Word* words, const Layout& layout, api::Stream stream) const;
+
+ private:
+  using Graph = std::shared_ptr<CUgraph_st>;
+
+  Graph capture(FunctionRef<void(api::Stream)> enqueue) const;
+  void enqueue_chain(const std::vector<std::size_t>& chain, api::Stream stream) const;
+  Graph make_conditional();
+
+  Gpu& gpu_ = Gpu::open();
+  const Emitted& emitted_;
+  Kernel kernel_;
+  Layout layout_;  // The graph's.
+  Block steering_;
+  Graph graph_;
+  std::shared_ptr<CUgraphExec_st> executable_;
+};
+
+}  // namespace msc::cuda

@@ -1,0 +1,152 @@
+#include "backend/cuda/solver.h"
+
+#include <algorithm>
+
+#include "backend/cuda/environment.h"
+#include "backend/cuda/memory.h"
+#include "backend/cuda/vendor.h"
+
+namespace msc::cuda {
+namespace {
+
+using ir::Matrix;
+
+template <class T>
+class Array {
+ public:
+  explicit Array(std::size_t count) : block_(Memory::instance().allocate(count * sizeof(T) + kAlignment)) {}
+  explicit Array(const std::vector<T>& elements) : Array(elements.size()) {
+    Gpu::open().upload(address(), elements.data(), elements.size() * sizeof(T));
+  }
+
+  T* get() const { return as_pointer<T>(address()); }
+  void read(std::span<T> elements) const { Gpu::open().download(elements.data(), address(), elements.size_bytes()); }
+
+ private:
+  static constexpr Address kAlignment = 256;
+
+  Address address() const { return (contents_of(*block_) + kAlignment - 1) / kAlignment * kAlignment; }
+
+  Block block_;
+};
+
+// One routine's call, on the default stream.
+class Call {
+ public:
+  // `ask` is the routine's query of its workspace.
+  template <class... Parameters, class... Arguments>
+  explicit Call(api::Result (*ask)(api::Handle, Parameters...), Arguments... arguments)
+      : size(measure(ask, arguments...)), work(size) {}
+
+  // Gives the routine's own status.
+  template <class... Parameters, class... Arguments>
+  int run(api::Result (*routine)(api::Handle, Parameters...), Arguments... arguments) const {
+    dense_solver()->check(routine(dense_solver()->handle, arguments..., status_.get()));
+    int status = 0;
+    status_.read({&status, 1});
+    return status;
+  }
+
+  const int size;
+  const Array<double> work;
+
+ private:
+  static int measure(auto ask, auto... arguments) {
+    int size = 0;
+    dense_solver()->check(ask(dense_solver()->handle, arguments..., &size));
+    return size;
+  }
+
+  const Array<int> status_{1};
+};
+
+class Solver final : public ir::Factorizer {
+ public:
+  // Its workspace, of a few matrices, is counted in an int.
+  bool accepts(const Matrix& a) override {
+    const double steps = static_cast<double>(a.elements.size()) * a.columns;
+    return steps >= static_cast<double>(large_product()) && a.elements.size() < INT32_MAX / 8 && dense_solver();
+  }
+
+  void factor_lu(Matrix& a, std::vector<int>& pivots) override {
+    const Array<double> matrix(a.elements);
+    const Array<int> swaps(a.rows);
+    eliminate(matrix, swaps, a.rows);
+    matrix.read(a.elements);
+    swaps.read(pivots);
+  }
+
+  void solve(const Matrix& a, Matrix& b) override {
+    if (b.columns == 0) return;
+    const int n = a.rows;
+    const Array<double> matrix(a.elements), sides(b.elements);
+    const Array<int> swaps(n);
+    eliminate(matrix, swaps, n)
+        .run(library().cusolverDnDgetrs, api::kAsIs, n, b.columns, matrix.get(), n, swaps.get(), sides.get(), n);
+    sides.read(b.elements);
+  }
+
+  int cholesky(Matrix& a) override {
+    const int n = a.rows;
+    const Array<double> matrix(a.elements);
+    const Call call(library().cusolverDnDpotrf_bufferSize, api::kLowerTriangle, n, matrix.get(), n);
+    const int status =
+        call.run(library().cusolverDnDpotrf, api::kLowerTriangle, n, matrix.get(), n, call.work.get(), call.size);
+    matrix.read(a.elements);
+    for (int j = 1; j < n; ++j) std::fill_n(&a(0, j), j, 0.0);  // It may use the other triangle.
+    return status;
+  }
+
+  void orthogonalize(Matrix& a) override {
+    const int m = a.rows, n = a.columns;
+    const Array<double> matrix(a.elements), scales(n);
+    const Call reflect(library().cusolverDnDgeqrf_bufferSize, m, n, matrix.get(), m);
+    reflect.run(library().cusolverDnDgeqrf, m, n, matrix.get(), m, scales.get(), reflect.work.get(), reflect.size);
+    const Call expand(library().cusolverDnDorgqr_bufferSize, m, n, n, matrix.get(), m, scales.get());
+    expand.run(library().cusolverDnDorgqr, m, n, n, matrix.get(), m, scales.get(), expand.work.get(), expand.size);
+    matrix.read(a.elements);
+  }
+
+  int diagonalize(Matrix& a, Matrix& values) override {
+    const int n = a.rows;
+    const Array<double> matrix(a.elements), diagonal(n);
+    const Call call(library().cusolverDnDsyevd_bufferSize, api::kWithVectors, api::kLowerTriangle, n, matrix.get(), n,
+                    diagonal.get());
+    const int status = call.run(library().cusolverDnDsyevd, api::kWithVectors, api::kLowerTriangle, n, matrix.get(), n,
+                                diagonal.get(), call.work.get(), call.size);
+    matrix.read(a.elements);
+    diagonal.read(values.elements);
+    return status;
+  }
+
+  int decompose(const Matrix& a, Matrix& values, Matrix& u, Matrix& v_transposed) override {
+    const int m = a.rows, n = a.columns;
+    const Array<double> matrix(a.elements), diagonal(n), left(u.elements.size()), right(v_transposed.elements.size());
+    const Array<double> unconverged(n);
+    const Call call(library().cusolverDnDgesvd_bufferSize, m, n);
+    const int status = call.run(library().cusolverDnDgesvd, 'S', 'S', m, n, matrix.get(), m, diagonal.get(), left.get(),
+                                m, right.get(), n, call.work.get(), call.size, unconverged.get());
+    diagonal.read(values.elements);
+    left.read(u.elements);
+    right.read(v_transposed.elements);
+    return status;
+  }
+
+ private:
+  static const api::Solver& library() { return *dense_solver(); }
+
+  static Call eliminate(const Array<double>& matrix, const Array<int>& swaps, int n) {
+    Call call(library().cusolverDnDgetrf_bufferSize, n, n, matrix.get(), n);
+    call.run(library().cusolverDnDgetrf, n, n, matrix.get(), n, call.work.get(), swaps.get());
+    return call;
+  }
+};
+
+}  // namespace
+
+ir::Factorizer& solver() {
+  static Solver instance;
+  return instance;
+}
+
+}  // namespace msc::cuda

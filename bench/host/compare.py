@@ -1,0 +1,33 @@
+"""Times msc's host code against CPython and PyTorch: compare.py MSC, run by a Python that has PyTorch."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).parent
+ROUNDS = 3
+
+
+def least_times(commands: list[list[str]]) -> list[dict[str, float]]:
+    """For each command, the least time of each case. They take turns, so that they meet the same noise."""
+    times: list[dict[str, float]] = [{} for _ in commands]
+    for _ in range(ROUNDS):
+        for command, least in zip(commands, times):
+            for line in subprocess.check_output(command, cwd=HERE, text=True).splitlines():
+                name, time = line.split()
+                least[name] = min(float(time), least.get(name, float("inf")))
+    return times
+
+
+def main() -> None:
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    msc = str(Path(sys.argv[1]).resolve())
+    for peer, ours, theirs in (("CPython", "python.py", "python.py"), ("PyTorch", "eager.py", "eager_torch.py")):
+        own, other = least_times([[msc, "run", ours], [sys.executable, "-B", theirs]])
+        print(f"{'ns a trip':<16}{'msc':>9}{peer:>9}{'ratio':>7}")
+        for name, time in own.items():
+            print(f"{name:<16}{time:9.0f}" + (f"{other[name]:9.0f}{time / other[name]:7.2f}" if name in other else ""))
+
+
+main()
