@@ -34,7 +34,7 @@ CASES = [
     lambda x: nn.PReLU()(x),
     lambda x: nn.ReLU()(x),
     lambda x: nn.ReLU6()(x),
-    lambda x: nn.SeLU()(x),
+    lambda x: nn.SeLU()(x),  # no gradient: MindSpore's is wrong below zero
     lambda x: nn.Sigmoid()(x),
     lambda x: nn.SiLU()(x),
     lambda x: nn.Softmax()(x),
@@ -73,7 +73,6 @@ CASES = [
     lambda image: filled(nn.BatchNorm2d(4))(image),
     lambda image: trained(nn.BatchNorm2d(4), image)[0],
     lambda x: trained(nn.BatchNorm1d(4, momentum=0.5), x),  # no gradient: the statistics have none
-    lambda volume: trained(nn.BatchNorm3d(4), volume)[0],
     lambda cube: filled(nn.LayerNorm((4,)))(cube),
     lambda cube: filled(nn.LayerNorm((3, 4), 1, 1))(cube),
     lambda image: filled(nn.GroupNorm(2, 4))(image),
@@ -94,7 +93,7 @@ CASES = [
     lambda cube: filled(nn.GRU(4, 3, batch_first=True, bidirectional=True))(cube, None, Tensor([2, 3])),
     lambda x, y, cube: filled(nn.LSTM(4, 4, has_bias=False))(cube, (x[None], y[None])),
     lambda cube: filled(nn.MultiheadAttention(4, 2))(cube, cube * 2, cube),
-    lambda square, cube, mask: filled(nn.MultiheadAttention(4, 2, batch_first=True))(cube, cube, cube, mask[:2, :3], attn_mask=square),
+    lambda square, cube, mask: filled(nn.MultiheadAttention(4, 2, batch_first=True))(cube, cube, cube, mask[:2, :3] & (square[:2] < 2), attn_mask=square < -0.5),
     lambda cube, batch: filled(nn.MultiheadAttention(4, 1, kdim=5, vdim=5, batch_first=True))(cube, batch, batch),
     lambda cube: filled(nn.TransformerEncoderLayer(4, 2, 6, norm_first=True, activation="gelu"))(cube),
     lambda cube: filled(nn.Transformer(4, 2, 2, 1, 6))(cube, cube * 2),

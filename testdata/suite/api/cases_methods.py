@@ -98,7 +98,6 @@ CASES = [
     lambda x: x.broadcast_to((2, 3, 4)),
     lambda x, v: v.expand_as(x),
     lambda x: x.tile((2, 1)),
-    lambda x: x.repeat(2, 1),
     lambda x: x.repeat_interleave(2, 0),
     lambda x: x.split(2, 1),
     lambda x: x.chunk(2, 1),

@@ -60,7 +60,7 @@ CASES = [
     lambda cube: ops.PadV3("edge")(cube, (1, 2)),
     lambda x: ops.Padding(3)(x[:, :1]),
     lambda x, y: ops.InplaceAdd((2, 0))(x, y[:2]).asnumpy(),
-    lambda x, labels, v: ops.NLLLoss()(x, labels, v.abs())[0],
+    lambda x, labels, v: ops.NLLLoss()(x, labels, v.abs())[0],  # no gradient: MindSpore has none for the weight
     lambda points, u: ops.SparseToDense()(points, u, (3, 4)),
     lambda points, u, z: ops.SparseTensorDenseMatmul()(points, u, (3, 4), z),
     lambda x: ops.coo_sin(ops.dense_to_sparse_coo(ops.relu(x))).values.asnumpy(),

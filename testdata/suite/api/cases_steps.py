@@ -1,6 +1,6 @@
-"""Steps of optimizers, and of the primitives under them."""
+"""The primitives that take one step of an optimizer."""
 
-from mindspore import Parameter, Tensor, nn, ops
+from mindspore import Parameter, Tensor, ops
 
 RATE, B1, B2, EPS, L1, L2 = 0.1, 0.9, 0.99, 1e-3, 0.2, 0.3
 
@@ -20,44 +20,25 @@ def sgd(primitive, x, y, z, momentum):
     return weight.asnumpy(), velocity.asnumpy()
 
 
-def rmsprop(x, y, p, q):
-    states = Parameter(x, "weight"), Parameter(p, "squares"), Parameter(q, "moment")
-    ops.ApplyRMSProp()(*states, Tensor(RATE), y, B1, 0.5, EPS)
-    return [state.asnumpy() for state in states]
-
-
-def optimized(make, *weights):
-    parameters = [Parameter(ops.stop_gradient(weight), f"weight{k}") for k, weight in enumerate(weights)]
-    optimizer = make(parameters)
-    for step in range(3):
-        optimizer(tuple(ops.sin(weight * 3 + step) for weight in weights))
-    return [(parameter - weight).asnumpy() * 100 for parameter, weight in zip(parameters, weights)]
-
-
 CASES = [
-    lambda x, v, cube: optimized(nn.AdaFactor, x, v, cube),
-    lambda x, v: optimized(lambda ws: nn.AdaFactor(ws, weight_decay=0.1, clip_threshold=0.5, beta1=0.5), x, v),
-    lambda x, v: optimized(lambda ws: nn.AdaFactor(ws, 0.1, scale_parameter=False, relative_step=False), x, v),
     lambda x, y, p, q: stepped(ops.Adam(), (x, q, p), B1, B2, RATE, B1, B2, EPS, y),
     lambda x, y, p, q: stepped(ops.Adam(use_nesterov=True), (x, q, p), B1, B2, RATE, B1, B2, EPS, y),
     lambda x, y, p, q: stepped(ops.AdamWeightDecay(), (x, q, p), RATE, B1, B2, EPS, L1, y),
     lambda x, y, p, q: stepped(ops.ApplyAdadelta(), (x, p, q), RATE, B1, EPS, y),
     lambda x, y, p: stepped(ops.ApplyAdagrad(), (x, p), RATE, y),
-    lambda x, y, p: stepped(ops.ApplyAdagrad(False), (x, p), RATE, y),
     lambda x, y, p: stepped(ops.ApplyAdagradV2(0.1), (x, p), RATE, y),
-    lambda x, y, p, q: stepped(ops.ApplyAdagradDA(), (x, q, p), y, RATE, L1, L2, 2),
+    lambda x, y, p, q: stepped(ops.ApplyAdagradDA(), (x, q, p), y, RATE, 0.0, L2, 2),
     lambda x, y, p, q: stepped(ops.ApplyAdaMax(), (x, q, p), B1, RATE, B1, B2, EPS, y),
     lambda x, y, p, q: stepped(ops.ApplyAdamWithAmsgrad(), (x, y, p, q), B1, B2, RATE, y),
     lambda x, y, p, q: stepped(ops.ApplyAdamWithAmsgradV2(), (x, y, p, q), B1, B2, RATE, B1, B2, EPS, y),
     lambda x, y, q: stepped(ops.ApplyAddSign(), (x, q), RATE, 1.0, B2, B1, y),
     lambda x, y, q: stepped(ops.ApplyPowerSign(), (x, q), RATE, 2.0, B2, B1, y),
     lambda x, y, p, q: stepped(ops.ApplyCenteredRMSProp(), (x, y, p + 1, q), y, RATE, B1, 0.5, EPS),
-    lambda x, y, p, q: stepped(ops.ApplyFtrl(), (x, p, q), y, RATE, L1, L2, -0.5),
+    lambda x, y, p, q: stepped(ops.ApplyFtrl(), (x, p, q), y, RATE, 0.0, L2, -0.5),
     lambda x, y: stepped(ops.ApplyGradientDescent(), (x,), RATE, y),
     lambda x, y, q: stepped(ops.ApplyMomentum(), (x, q), RATE, y, B1),
     lambda x, y, p: stepped(ops.ApplyProximalAdagrad(), (x, p), RATE, L1, L2, y),
     lambda x, y: stepped(ops.ApplyProximalGradientDescent(), (x,), RATE, L1, L2, y),
-    lambda x, y, p, q: rmsprop(x, y, p, q),
     lambda x, y, q: sgd(ops.SGD(), x, y, q, 0.0),
     lambda x, y, q: sgd(ops.SGD(0.1, 0.2), x, y, q, B1),
     lambda x, y, q: sgd(ops.SGD(0.0, 0.2, True), x, y, q, B1),

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from mindspore._arguments import one_of, positive_int, product
+from mindspore._arguments import one_of, positive_int, product, repeated
 from mindspore._typing import Ints
 from mindspore.common.dtype import Type, float32
 from mindspore.common.tensor import Tensor
 from mindspore.nn.cell import Cell
 from mindspore.nn.layer.basic import weight_of
 from mindspore.ops.function.convolution import convolve, convolve_transposed
-from mindspore.ops.function.shaping import movedim
+from mindspore.ops.function.shaping import movedim, pad_axis
 from mindspore.ops.function.windows import Window
 
 
@@ -102,7 +102,12 @@ class Conv2dTranspose(_Conv):
         **kwargs: Any,
     ) -> None:
         super().__init__(in_channels, out_channels, kernel_size, stride, pad_mode, padding, *args, **kwargs)
-        self.output_padding = output_padding
+        self._zeros_after = repeated(output_padding, 2, "output_padding")
+
+    def construct(self, x: Tensor) -> Tensor:
+        """Here alone, MindSpore fills the output's padding with zeros."""
+        rows, columns = self._zeros_after
+        return pad_axis(pad_axis(super().construct(x), 2, 0, rows), 3, 0, columns)
 
 
 class Conv3dTranspose(Conv3d):

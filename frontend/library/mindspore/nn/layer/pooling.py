@@ -14,6 +14,16 @@ def _in_format(pool: Function, x: Tensor, data_format: str) -> Any:
     return F.movedim(pool(F.movedim(x, -1, 1)), 1, -1) if data_format == "NHWC" else pool(x)
 
 
+def _pool_layer(name: str, pool: Function, settings: dict[str, Any]) -> Any:
+    def describe(self: Any) -> str:
+        size, stride = [(1, n) if name.endswith("1d") else n for n in (self.kernel_size, self.stride)]
+        return f"kernel_size={size}, stride={stride}, pad_mode={self.pad_mode.upper()}"
+
+    cls = layer(name, pool, kernel_size=1, stride=1, pad_mode="valid", padding=0, **settings)
+    cls.extend_repr = describe
+    return cls
+
+
 def _maximum(rank: int) -> Any:
     def pool(
         x: Tensor, size: Ints, stride: Ints, mode: str, padding: Ints, gap: Ints, indices: bool, ceil: bool, layout: str
@@ -22,7 +32,7 @@ def _maximum(rank: int) -> Any:
         return _in_format(lambda x: max_pool(x, window, mode, padding, ceil, indices), x, layout)
 
     settings = {"dilation": 1, "return_indices": False, "ceil_mode": False, "data_format": "NCHW"}
-    return layer(f"MaxPool{rank}d", pool, kernel_size=1, stride=1, pad_mode="valid", padding=0, **settings)
+    return _pool_layer(f"MaxPool{rank}d", pool, settings)
 
 
 def _average(rank: int) -> Any:
@@ -33,7 +43,7 @@ def _average(rank: int) -> Any:
         return _in_format(lambda x: avg_pool(x, window, mode, padding, ceil, padded, by), x, layout)
 
     settings = {"ceil_mode": False, "count_include_pad": True, "divisor_override": None, "data_format": "NCHW"}
-    return layer(f"AvgPool{rank}d", pool, kernel_size=1, stride=1, pad_mode="valid", padding=0, **settings)
+    return _pool_layer(f"AvgPool{rank}d", pool, settings)
 
 
 def _unpool(rank: int, unpool: Function) -> Any:

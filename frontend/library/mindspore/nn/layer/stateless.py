@@ -20,9 +20,6 @@ class Stateless(Cell):
         for name, value in bind_settings(type(self).__name__, self._defaults, args, kwargs).items():
             setattr(self, name, value)
 
-    def extend_repr(self) -> str:
-        return ", ".join([f"{name}={getattr(self, name)}" for name in self._defaults])
-
 
 def layer(name: str, function: Function, /, **defaults: Any) -> Any:
     """The class of a Cell that calls `function` with its inputs, and then its settings in order."""

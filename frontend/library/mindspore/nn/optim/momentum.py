@@ -33,8 +33,6 @@ class SGD(Optimizer):
         self.dampening, self.nesterov = within(dampening, 0, math.inf, "dampening"), nesterov
         self._has_momentum = momentum != 0
         self.accum = self._slots("accum") if momentum else ()
-        if not self.is_group:
-            self._decays = (self.weight_decay,) * len(self.parameters)
 
     def _update(self, k: int, weight: Parameter, gradient: Tensor, rate: Tensor) -> None:
         if self._has_momentum:

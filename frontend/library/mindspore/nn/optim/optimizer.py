@@ -62,7 +62,7 @@ class Optimizer(Cell):
         self.weight_decay = _decay(weight_decay)
         self.is_group = isinstance(given[0], dict)
         self.is_group_lr = self.is_group and any(["lr" in group for group in given])
-        self.global_step = Parameter(F.zeros(1, int32), "global_step", False)
+        self.global_step = Parameter(F.zeros(1, int32), "global_step")
         self.learning_rate = _rate(learning_rate, "learning_rate")
         if self.is_group:
             settings = self._settings_of(given)
@@ -129,8 +129,9 @@ class Optimizer(Cell):
         return tuple([g if self.loss_scale == 1 else g / self.loss_scale for g in gradients])
 
     def gradients_centralization(self, gradients: Sequence[Tensor]) -> tuple[Tensor, ...]:
-        pairs = zip(gradients, self._centralized)
-        return tuple([g - F.mean(g, tuple(range(1, g.ndim)), True) if on and g.ndim > 1 else g for g, on in pairs])
+        """As in MindSpore, only where the input channels are a multiple of 16."""
+        pairs = [(g, on and g.ndim > 1 and g.shape[1] % 16 == 0) for g, on in zip(gradients, self._centralized)]
+        return tuple([g - F.mean(g, tuple(range(1, g.ndim)), True) if on else g for g, on in pairs])
 
     def flatten_gradients(self, gradients: Any) -> Any:
         return gradients

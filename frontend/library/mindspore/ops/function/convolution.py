@@ -58,6 +58,8 @@ def convolve_transposed(
     window = Window(rank, weight.shape[2:], stride, dilation)
     if extents is None and pad_mode.lower() == "same":
         extents = [n * step for n, step in zip(x.shape[2:], window.strides)]
+    elif extents is None and pad_mode.lower() == "valid":
+        extents = [n * step + max(span - step, 0) for n, step, span in zip(x.shape[2:], window.strides, window.spans)]
     covered = [(n - 1) * step + span for n, step, span in zip(x.shape[2:], window.strides, window.spans)]
     pairs = window.padding(extents or covered, pad_mode, padding)
     if extents is None:

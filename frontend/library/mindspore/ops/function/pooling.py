@@ -75,7 +75,8 @@ def avg_pool(
     total = _sum_pool(window.padded(window.padded(x, pairs), extra), window)
     if divisor or (pad_mode.lower() == "valid" and not ceil_mode):
         return total / (divisor or product(window.sizes))
-    counted = window.padded(_msc.full(Tensor, extents, 1, x._code), pairs, count_padding and pad_mode.lower() == "pad")
+    count_padding = count_padding and (pad_mode.lower() == "pad" or window.rank == 3)
+    counted = window.padded(_msc.full(Tensor, extents, 1, x._code), pairs, count_padding)
     return total / _sum_pool(window.padded(counted, extra), window)
 
 

@@ -154,7 +154,11 @@ def _lazy_adam(self: Any, *inputs: Any) -> Any:
 
 
 def _sparse_adagrad(self: Any, var: Tensor, accum: Tensor, grad: Tensor, indices: Tensor) -> Any:
-    return _on_rows(lambda x, total, g: _adagrad(self, x, total, self.lr, g), (var, accum), grad, indices)
+    def step(x: Tensor, total: Tensor, g: Tensor) -> None:
+        squares = F.assign_add(total, g * g) if self.update_slots else total
+        F.assign_sub(x, self.lr * g / F.sqrt(squares + getattr(self, "epsilon", 0)))
+
+    return _on_rows(step, (var, accum), grad, indices)
 
 
 def _sparse_ftrl(self: Any, *inputs: Tensor) -> Any:
