@@ -1,10 +1,12 @@
 """Data sets: sources of rows, and the steps that transform, shuffle and batch them. Everything runs in this process."""
 
 from mindspore.dataset import config
-from mindspore.dataset.pipeline import Dataset, zip_datasets as zip
+from mindspore.dataset.pipeline import BatchInfo, Dataset, zip_datasets as zip
 from mindspore.dataset.samplers import (
     DistributedSampler, RandomSampler, Sampler, SequentialSampler, SubsetRandomSampler, SubsetSampler,
+    WeightedRandomSampler,
 )  # fmt: skip
 from mindspore.dataset.sources import (
-    Cifar10Dataset, FashionMnistDataset, GeneratorDataset, KMnistDataset, MnistDataset, NumpySlicesDataset,
+    Cifar10Dataset, Cifar100Dataset, FashionMnistDataset, GeneratorDataset, KMnistDataset, MnistDataset,
+    NumpySlicesDataset,
 )  # fmt: skip

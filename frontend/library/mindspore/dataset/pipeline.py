@@ -11,7 +11,7 @@ import numpy as np
 from mindspore._arguments import as_tuple, positive_int
 from mindspore._typing import Function
 from mindspore.common.tensor import Tensor
-from mindspore.dataset import config
+from mindspore.dataset import _stacks, config
 
 Row = Sequence[Any]
 
@@ -20,7 +20,7 @@ def row_of(values: Any, count: int, origin: str) -> Row:
     items = values if isinstance(values, tuple) or (isinstance(values, list) and count > 1) else (values,)
     if len(items) != count:
         raise RuntimeError(f"{origin} gave {len(items)} columns, but {count} are named")
-    return [np.asarray(item) for item in items]
+    return [np.array(item) for item in items]  # A source may reuse its buffer.
 
 
 def composed(operations: Any) -> Function:
@@ -34,6 +34,8 @@ def composed(operations: Any) -> Function:
 
 
 class Dataset:
+    _stacked: Callable[[], Iterator[_stacks.Stack]] | None = None  # The same pass, where all rows have one form.
+
     def __init__(
         self, columns: Sequence[str], rows: Callable[[], Iterator[Row]], size: Any = None, batch: int = 1
     ) -> None:
@@ -45,6 +47,11 @@ class Dataset:
 
     def _then(self, rows: Callable[[], Iterator[Row]], size: Any, columns: Any = None) -> Dataset:
         return Dataset(self.column_names if columns is None else columns, rows, size, self._batch_size)
+
+    def _then_stacked(self, stacks: Callable[[], Iterator[_stacks.Stack]], columns: Any = None) -> Dataset:
+        result = self._then(lambda: _stacks.to_rows(stacks()), self.get_dataset_size, columns)
+        result._stacked = stacks
+        return result
 
     def _places(self, names: Any) -> list[int]:
         for name in as_tuple(names):
@@ -89,22 +96,24 @@ class Dataset:
     def map(
         self, operations: Any, input_columns: Any = None, output_columns: Any = None, *args: Any, **tuning: Any
     ) -> Dataset:
-        places, apply = self._places(input_columns or self.column_names[0]), composed(operations)
+        steps = [step for each in as_tuple(operations) for step in getattr(each, "_steps", (each,))]
+        places, apply = self._places(input_columns or self.column_names[0]), composed(steps)
         names = as_tuple(output_columns or [self.column_names[place] for place in places])
 
-        def merged(old: Row, new: Row) -> Row:
-            if len(new) != len(places):
-                return [*new, *[value for place, value in enumerate(old) if place not in places]]
-            row = list(old)
-            for place, value in zip(places, new):
-                row[place] = value
-            return row
+        columns, stacks = _merged(self.column_names, places, names), self._stacked
+        is_stackable = len(places) == len(names) == 1 and all(map(_stacks.is_stackable, steps))
+        if is_stackable and stacks is not None:
+            return self._then_stacked(lambda: _stacks.mapped(stacks(), places[0], steps), columns)
 
         def rows() -> Iterator[Row]:
-            for row in self._rows():
-                yield merged(row, row_of(apply(*[row[place] for place in places]), len(names), "the map"))
+            if is_stackable:
+                return _stacks.to_rows(_stacks.mapped(_stacks.from_rows(self._rows(), places[0]), places[0], steps))
+            return (
+                _merged(row, places, row_of(apply(*[np.array(row[place]) for place in places]), len(names), "the map"))
+                for row in self._rows()
+            )
 
-        return self._then(rows, self.get_dataset_size, merged(self.column_names, names))
+        return self._then(rows, self.get_dataset_size, columns)
 
     def batch(
         self,
@@ -116,19 +125,55 @@ class Dataset:
         input_columns: Any = None,
         output_columns: Any = None,
     ) -> Dataset:
-        if per_batch_map is not None:
-            raise NotImplementedError("msc does not implement 'per_batch_map': call 'map' after 'batch'")
-        least = positive_int(batch_size, "batch_size") if drop_remainder else 1
+        if per_batch_map is None:
+            return self._grouped(batch_size, drop_remainder, self.column_names, None)
+        places = self._places(input_columns or self.column_names)
+        names = as_tuple(output_columns or [self.column_names[place] for place in places])
+
+        def mapped(columns: Row, info: BatchInfo) -> Row:
+            new = per_batch_map(*[[np.array(value) for value in columns[place]] for place in places], info)
+            if not isinstance(new, tuple) or len(new) != len(names):
+                raise RuntimeError(f"'per_batch_map' must return a tuple of {len(names)} columns")
+            return _merged(columns, places, [[np.asarray(value) for value in column] for column in new])
+
+        return self._grouped(batch_size, drop_remainder, _merged(self.column_names, places, names), mapped)
+
+    def padded_batch(
+        self, batch_size: int, drop_remainder: bool = False, num_parallel_workers: Any = None, pad_info: Any = None
+    ) -> Dataset:
+        """`pad_info` has a shape and a value by column. None stands for the largest in the batch, and for zero."""
+        wanted = pad_info or dict.fromkeys(self.column_names)
+        self._places(list(wanted))
+
+        def padded(columns: Row, info: BatchInfo) -> Row:
+            return [
+                _padded(values, *(wanted[name] or (None, None))) if name in wanted else values
+                for name, values in zip(self.column_names, columns)
+            ]
+
+        return self._grouped(batch_size, drop_remainder, self.column_names, padded)
+
+    def _grouped(self, batch_size: int, drop_remainder: bool, names: Sequence[str], prepare: Function | None) -> Dataset:
+        positive_int(batch_size, "batch_size")
+        least, epochs = batch_size if drop_remainder else 1, itertools.count()
 
         def rows() -> Iterator[Row]:
-            source = self._rows()
+            if prepare is None and self._stacked is not None:
+                yield from _stacks.batched(self._stacked(), batch_size, least)
+                return
+            source, epoch, batches = self._rows(), next(epochs), itertools.count()
             while len(group := list(itertools.islice(source, batch_size))) >= least:
-                yield [_stacked(name, values) for name, values in zip(self.column_names, zip(*group))]
+                columns = list(zip(*group))
+                if prepare is not None:
+                    columns = prepare(columns, BatchInfo(epoch, next(batches)))
+                yield [_batch_of(name, values) for name, values in zip(names, columns)]
 
-        return Dataset(self.column_names, rows, lambda: (len(self) - least) // batch_size + 1, batch_size)
+        return Dataset(names, rows, lambda: (len(self) - least) // batch_size + 1, batch_size)
 
     def shuffle(self, buffer_size: int) -> Dataset:
         positive_int(buffer_size, "buffer_size")
+        if (stacks := self._stacked) is not None:
+            return self._then_stacked(lambda: _stacks.shuffled(stacks(), buffer_size))
 
         def rows() -> Iterator[Row]:
             source, random = self._rows(), config.generator()
@@ -157,7 +202,11 @@ class Dataset:
 
     def filter(self, predicate: Function, input_columns: Any = None, num_parallel_workers: Any = None) -> Dataset:
         places = self._places(input_columns or self.column_names)
-        return self._then(lambda: (row for row in self._rows() if predicate(*[row[k] for k in places])), None)
+        return self._then(lambda: (row for row in self._rows() if predicate(*[np.array(row[k]) for k in places])), None)
+
+    def flat_map(self, func: Function) -> Dataset:
+        parts = [func([np.array(value) for value in row]) for row in self._rows()]
+        return parts[0].concat(parts[1:])
 
     def project(self, columns: Any) -> Dataset:
         places = self._places(columns)
@@ -196,7 +245,41 @@ class Dataset:
         return tuple([self._then(part.__iter__, part.__len__) for part in parts])
 
 
-def _stacked(name: str, values: Sequence[Any]) -> Any:
+class BatchInfo:
+    def __init__(self, epoch: int, batch: int) -> None:
+        self._epoch, self._batch = epoch, batch
+
+    def get_epoch_num(self) -> int:
+        return self._epoch
+
+    def get_batch_num(self) -> int:
+        return self._batch
+
+
+def _merged(old: Row, places: Sequence[int], new: Row) -> Row:
+    """The new columns stand where the old ones did, or come first if their number differs."""
+    if len(new) != len(places):
+        return [*new, *[value for place, value in enumerate(old) if place not in places]]
+    row = list(old)
+    for place, value in zip(places, new):
+        row[place] = value
+    return row
+
+
+def fitted(value: Any, shape: Sequence[int], fill: Any) -> Any:
+    """Cut or padded at the end of each axis."""
+    result, kept = np.full(shape, fill or 0, value.dtype), tuple(map(slice, map(min, shape, value.shape)))
+    result[kept] = value[kept]
+    return result
+
+
+def _padded(values: Sequence[Any], shape: Any, fill: Any) -> list[Any]:
+    largest = [max(extents) for extents in zip(*[value.shape for value in values], strict=True)]
+    shape = [own if extent is None else extent for extent, own in zip(shape or largest, largest, strict=True)]
+    return [fitted(value, shape, fill) for value in values]
+
+
+def _batch_of(name: str, values: Sequence[Any]) -> Any:
     for value in values:
         if value.shape != values[0].shape:
             raise RuntimeError(f"the column {name!r} has the shapes {values[0].shape} and {value.shape} in one batch")

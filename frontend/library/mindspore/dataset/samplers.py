@@ -53,6 +53,16 @@ class SubsetRandomSampler(SubsetSampler):
         return config.generator().permutation(list(self._chosen)).tolist()
 
 
+class WeightedRandomSampler(Sampler):
+    def __init__(self, weights: Sequence[float], num_samples: int | None = None, replacement: bool = True) -> None:
+        self.weights, self.num_samples, self.replacement = weights, num_samples, replacement
+
+    def _order(self, count: int) -> Iterable[int]:
+        total, size = sum(self.weights), min(self.num_samples or count, count)
+        chances = [weight / total for weight in self.weights]
+        return config.generator().choice(len(chances), size, self.replacement, chances).tolist()
+
+
 class DistributedSampler(Sampler):
     """Shards are equally long, so the last may wrap around. Every process shuffles an epoch in the same way."""
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from mindspore._arguments import as_tuple, one_of, product
+from mindspore.dataset._stacks import gathered
 from mindspore.dataset.pipeline import Dataset, Row, row_of
 from mindspore.dataset.samplers import DistributedSampler, sampler_of
 
@@ -33,6 +34,7 @@ class GeneratorDataset(Dataset):
         if column_names is None:
             raise ValueError("a GeneratorDataset needs 'column_names'")
         names, order = as_tuple(column_names), sampler_of(sampler, shuffle, num_samples, num_shards, shard_id)
+        self._order = order
         is_sampled = hasattr(source, "__getitem__") and hasattr(source, "__len__")
         if not is_sampled and (sampler is not None or isinstance(order, DistributedSampler)):
             raise ValueError("sampling and sharding need a source with '__getitem__' and '__len__'")
@@ -70,6 +72,11 @@ class NumpySlicesDataset(GeneratorDataset):
         source = _Slices(data.values() if isinstance(data, dict) else data if isinstance(data, tuple) else (data,))
         names = list(data) if isinstance(data, dict) else [f"column_{k}" for k in range(len(source.columns))]
         super().__init__(source, column_names or names, None, None, *args, **kwargs)
+        if len(source.columns) != len(self.column_names):
+            raise ValueError(f"the data has {len(source.columns)} columns, but {len(self.column_names)} are named")
+        if all([type(column) is np.ndarray for column in source.columns]):
+            order = self._order
+            self._stacked = lambda: gathered(source.columns, order.indices(len(source)))
 
 
 def _contents(folder: Any, name: str) -> tuple[str, bytes]:
@@ -92,20 +99,22 @@ def _idx(folder: Any, name: str, rank: int) -> Any:
 
 
 class _Images(NumpySlicesDataset):
+    _labels = ["label"]
+
     def __init__(
         self, dataset_dir: Any, usage: str | None = None, *args: Any, cache: Any = None, **kwargs: Any
     ) -> None:
         usage = one_of(usage or "all", ("train", "test", "all"), "usage")
         parts = [self._read(dataset_dir, part) for part in ("test", "train") if usage in (part, "all")]
-        images, labels = [np.concatenate(column) for column in zip(*parts)]
-        super().__init__((images, labels.astype(np.uint32)), ["image", "label"], *args, **kwargs)
+        images, *labels = [np.concatenate(column) for column in zip(*parts)]
+        super().__init__((images, *[each.astype(np.uint32) for each in labels]), ["image", *self._labels], *args, **kwargs)
 
-    def _read(self, folder: Any, part: str) -> tuple[Any, Any]:
+    def _read(self, folder: Any, part: str) -> tuple[Any, ...]:
         raise NotImplementedError
 
 
 class MnistDataset(_Images):
-    def _read(self, folder: Any, part: str) -> tuple[Any, Any]:
+    def _read(self, folder: Any, part: str) -> tuple[Any, ...]:
         prefix = "train" if part == "train" else "t10k"
         return _idx(folder, prefix + "-images-idx3-ubyte", 3)[..., None], _idx(folder, prefix + "-labels-idx1-ubyte", 1)
 
@@ -118,13 +127,24 @@ class KMnistDataset(MnistDataset):
     pass
 
 
+def _cifar(folder: Any, names: list[str], label_count: int) -> tuple[Any, ...]:
+    size, batches = label_count + 3 * 32 * 32, []
+    for name in names:
+        path, data = _contents(folder, name)
+        if len(data) % size:
+            raise RuntimeError(f"{path!r} is cut short, or is not a CIFAR file")
+        batches.append(np.frombuffer(data, np.uint8).reshape(-1, size))
+    records = np.concatenate(batches)
+    return records[:, label_count:].reshape(-1, 3, 32, 32).transpose(0, 2, 3, 1), *records[:, :label_count].T
+
+
 class Cifar10Dataset(_Images):
-    def _read(self, folder: Any, part: str) -> tuple[Any, Any]:
-        size, batches = 1 + 3 * 32 * 32, []
-        for name in [f"data_batch_{k}.bin" for k in range(1, 6)] if part == "train" else ["test_batch.bin"]:
-            path, data = _contents(folder, name)
-            if len(data) % size:
-                raise RuntimeError(f"{path!r} is cut short, or is not a CIFAR-10 file")
-            batches.append(np.frombuffer(data, np.uint8).reshape(-1, size))
-        records = np.concatenate(batches)
-        return records[:, 1:].reshape(-1, 3, 32, 32).transpose(0, 2, 3, 1), records[:, 0]
+    def _read(self, folder: Any, part: str) -> tuple[Any, ...]:
+        return _cifar(folder, [f"data_batch_{k}.bin" for k in range(1, 6)] if part == "train" else ["test_batch.bin"], 1)
+
+
+class Cifar100Dataset(_Images):
+    _labels = ["coarse_label", "fine_label"]
+
+    def _read(self, folder: Any, part: str) -> tuple[Any, ...]:
+        return _cifar(folder, [part + ".bin"], 2)
