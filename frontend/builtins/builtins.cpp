@@ -1,6 +1,7 @@
 #include "frontend/builtins/builtins.h"
 
 #include "frontend/builtins/natives.h"
+#include "frontend/builtins/unicode_module.h"
 
 namespace msc::builtins {
 namespace {
@@ -47,6 +48,7 @@ void install() {
   register_module("_twister", fill_twister);
   register_module("_host", fill_host);
   register_module("_regex", fill_regex);
+  register_module("unicodedata", fill_unicodedata);
 }
 
 void finalize() {

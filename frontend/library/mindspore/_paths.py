@@ -5,6 +5,9 @@ _INSIDE = {
     "mindspore.common": "common dynamic_shape generator jit_config lazy_inline mutable no_inline recompute",
     "mindspore.amp": "train amp loss_scale_manager",
     "mindspore.train": "nn metrics",
+    "mindspore.dataset": "dataset engine\ndataset.engine datasets",
+    "mindspore.dataset.transforms": "dataset.transforms c_transforms py_transforms transforms",
+    "mindspore.dataset.vision": "dataset.vision c_transforms py_transforms transforms utils",
     "mindspore.nn": """nn.grad cell_grad
         nn.layer channel_shuffle combined dense math embedding padding rnn_cells rnns
         nn.loss loss

@@ -44,7 +44,7 @@ def _layout(value: Any) -> tuple[tuple[int, ...], list[Any]]:
     level = [value.tolist() if isinstance(value, (np.ndarray, ItemArray)) else value]
     while level and all([isinstance(item, (list, tuple, np.ndarray)) and len(item) == len(level[0]) for item in level]):
         shape.append(len(level[0]))
-        level = [inner for item in level for inner in item]
+        level = [inner.tolist() if isinstance(inner, ItemArray) else inner for item in level for inner in item]
     return tuple(shape), level
 
 

@@ -76,3 +76,13 @@ def test_struct():
     for wrong in (lambda: struct.pack("B", 256), lambda: struct.unpack("<I", b"abc"), lambda: struct.pack("i", 1.0)):
         with pytest.raises(struct.error):
             wrong()
+
+
+def test_unicodedata():
+    import unicodedata
+
+    parts = unicodedata.normalize("NFD", "caf\u00e9\0!")
+    assert [unicodedata.category(c) for c in parts] == ["Ll", "Ll", "Ll", "Ll", "Mn", "Cc", "Po"]
+    assert unicodedata.combining(parts[4]) == 230
+    assert [unicodedata.normalize(form, "e\u0301\ufb01") for form in ("NFC", "NFKC")] == ["\u00e9\ufb01", "\u00e9fi"]
+    assert unicodedata.normalize("NFC", "") == ""

@@ -115,3 +115,20 @@ def test_a_weighted_sampler():
 def test_a_random_resized_crop_stays_inside():
     result = vision.RandomResizedCrop((3, 4))(np.full((20, 9, 3), 7, np.uint8))
     assert (result.shape, result.dtype, result.min(), result.max()) == ((3, 4, 3), np.uint8, 7, 7)
+
+
+def test_columns_of_text_and_of_dicts():
+    rows = [("ab", {"ids": [1, 2]}), ("c", {"ids": [3, 4]})]
+    [(text, features)] = ds.GeneratorDataset(rows, ["text", "features"], shuffle=False).batch(2)
+    assert (text.asnumpy().tolist(), features["ids"].tolist()) == (["ab", "c"], [[1, 2], [3, 4]])
+
+
+def test_text_files_as_they_are_saved(tmp_path):
+    path = tmp_path / "table.csv"
+    path.write_bytes(b'\xef\xbb\xbfa,b\r\n1,"x,y"\r\n\r\n2.5,z\r\n')
+    table = ds.CSVDataset(str(path), column_defaults=[0.0, ""], shuffle=False).batch(2)
+    assert [column(table, name)[0].tolist() for name in "ab"] == [[1, 2.5], ["x,y", "z"]]
+    lines = ds.TextFileDataset(str(tmp_path / "*.csv"), shuffle=False)
+    assert [str(line) for line in column(lines, "text")] == ["a,b", '1,"x,y"', "2.5,z"]
+    with pytest.raises(RuntimeError, match=r"table.csv', line 4: .*'2.5'"):
+        ds.CSVDataset(str(path), column_defaults=[0, ""])

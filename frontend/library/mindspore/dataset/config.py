@@ -27,6 +27,10 @@ def generator() -> Any:
     return _stream[1]
 
 
+def get_num_parallel_workers() -> int:
+    return 1
+
+
 def _tuning(value: Any) -> None:
     """msc reads rows when they are needed, with no workers or queues to tune."""
 

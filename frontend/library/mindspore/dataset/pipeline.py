@@ -2,25 +2,15 @@
 
 from __future__ import annotations
 
+import bisect
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-import numpy as np
-
 from mindspore._arguments import as_tuple, positive_int
 from mindspore._typing import Function
-from mindspore.common.tensor import Tensor
 from mindspore.dataset import _stacks, config
-
-Row = Sequence[Any]
-
-
-def row_of(values: Any, count: int, origin: str) -> Row:
-    items = values if isinstance(values, tuple) or (isinstance(values, list) and count > 1) else (values,)
-    if len(items) != count:
-        raise RuntimeError(f"{origin} gave {len(items)} columns, but {count} are named")
-    return [np.array(item) for item in items]  # A source may reuse its buffer.
+from mindspore.dataset._rows import Row, as_numpy, as_tensor, batch_of, merged, padded, row_of
 
 
 def composed(operations: Any) -> Function:
@@ -35,18 +25,19 @@ def composed(operations: Any) -> Function:
 
 class Dataset:
     _stacked: Callable[[], Iterator[_stacks.Stack]] | None = None  # The same pass, where all rows have one form.
+    _batch_size = _repeat_count = 1
 
-    def __init__(
-        self, columns: Sequence[str], rows: Callable[[], Iterator[Row]], size: Any = None, batch: int = 1
-    ) -> None:
+    def __init__(self, columns: Sequence[str], rows: Callable[[], Iterator[Row]], size: Any = None) -> None:
         """`size` computes the count of rows without a pass, if it can be."""
         if len(set(columns)) != len(columns):
             raise ValueError(f"the columns {list(columns)} must have distinct names")
-        self.column_names, self._rows, self._size, self._batch_size = list(columns), rows, size, batch
+        self.column_names, self._rows, self._size = list(columns), rows, size
         self._count: int | None = None
 
     def _then(self, rows: Callable[[], Iterator[Row]], size: Any, columns: Any = None) -> Dataset:
-        return Dataset(self.column_names if columns is None else columns, rows, size, self._batch_size)
+        result = Dataset(self.column_names if columns is None else columns, rows, size)
+        result._batch_size, result._repeat_count = self._batch_size, self._repeat_count
+        return result
 
     def _then_stacked(self, stacks: Callable[[], Iterator[_stacks.Stack]], columns: Any = None) -> Dataset:
         result = self._then(lambda: _stacks.to_rows(stacks()), self.get_dataset_size, columns)
@@ -69,6 +60,12 @@ class Dataset:
     def get_batch_size(self) -> int:
         return self._batch_size
 
+    def get_repeat_count(self) -> int:
+        return self._repeat_count
+
+    def num_classes(self) -> None:
+        """Only a source that reads folders of classes would know."""
+
     def get_col_names(self) -> list[str]:
         return list(self.column_names)
 
@@ -84,13 +81,13 @@ class Dataset:
     def create_tuple_iterator(
         self, columns: Any = None, num_epochs: int = -1, output_numpy: bool = False, do_copy: bool = True
     ) -> Iterator[Any]:
-        source, convert = self if columns is None else self.project(columns), np.array if output_numpy else Tensor
+        source, convert = self if columns is None else self.project(columns), as_numpy if output_numpy else as_tensor
         return _Epochs(source, lambda row: [convert(value) for value in row])
 
     def create_dict_iterator(
         self, num_epochs: int = -1, output_numpy: bool = False, do_copy: bool = True
     ) -> Iterator[Any]:
-        convert = np.array if output_numpy else Tensor
+        convert = as_numpy if output_numpy else as_tensor
         return _Epochs(self, lambda row: {name: convert(value) for name, value in zip(self.column_names, row)})
 
     def map(
@@ -100,7 +97,7 @@ class Dataset:
         places, apply = self._places(input_columns or self.column_names[0]), composed(steps)
         names = as_tuple(output_columns or [self.column_names[place] for place in places])
 
-        columns, stacks = _merged(self.column_names, places, names), self._stacked
+        columns, stacks = merged(self.column_names, places, names), self._stacked
         is_stackable = len(places) == len(names) == 1 and all(map(_stacks.is_stackable, steps))
         if is_stackable and stacks is not None:
             return self._then_stacked(lambda: _stacks.mapped(stacks(), places[0], steps), columns)
@@ -109,7 +106,7 @@ class Dataset:
             if is_stackable:
                 return _stacks.to_rows(_stacks.mapped(_stacks.from_rows(self._rows(), places[0]), places[0], steps))
             return (
-                _merged(row, places, row_of(apply(*[np.array(row[place]) for place in places]), len(names), "the map"))
+                merged(row, places, row_of(apply(*[as_numpy(row[place]) for place in places]), len(names), "the map"))
                 for row in self._rows()
             )
 
@@ -131,27 +128,58 @@ class Dataset:
         names = as_tuple(output_columns or [self.column_names[place] for place in places])
 
         def mapped(columns: Row, info: BatchInfo) -> Row:
-            new = per_batch_map(*[[np.array(value) for value in columns[place]] for place in places], info)
+            new = per_batch_map(*[[as_numpy(value) for value in columns[place]] for place in places], info)
             if not isinstance(new, tuple) or len(new) != len(names):
                 raise RuntimeError(f"'per_batch_map' must return a tuple of {len(names)} columns")
-            return _merged(columns, places, [[np.asarray(value) for value in column] for column in new])
+            return merged(columns, places, [[as_numpy(value) for value in column] for column in new])
 
-        return self._grouped(batch_size, drop_remainder, _merged(self.column_names, places, names), mapped)
+        return self._grouped(batch_size, drop_remainder, merged(self.column_names, places, names), mapped)
 
     def padded_batch(
         self, batch_size: int, drop_remainder: bool = False, num_parallel_workers: Any = None, pad_info: Any = None
     ) -> Dataset:
         """`pad_info` has a shape and a value by column. None stands for the largest in the batch, and for zero."""
-        wanted = pad_info or dict.fromkeys(self.column_names)
+        pad = self._padding(pad_info or dict.fromkeys(self.column_names))
+        return self._grouped(batch_size, drop_remainder, self.column_names, lambda columns, info: pad(columns, None))
+
+    def _padding(self, wanted: dict[str, Any]) -> Function:
         self._places(list(wanted))
+        return lambda columns, length: [
+            padded(values, *(wanted[name] or (None, None)), length) if name in wanted else values
+            for name, values in zip(self.column_names, columns)
+        ]
 
-        def padded(columns: Row, info: BatchInfo) -> Row:
-            return [
-                _padded(values, *(wanted[name] or (None, None))) if name in wanted else values
-                for name, values in zip(self.column_names, columns)
-            ]
+    def bucket_batch_by_length(
+        self,
+        column_names: list[str],
+        bucket_boundaries: list[int],
+        bucket_batch_sizes: list[int],
+        element_length_function: Function | None = None,
+        pad_info: Any = None,
+        pad_to_bucket_boundary: bool = False,
+        drop_remainder: bool = False,
+    ) -> Dataset:
+        if len(bucket_batch_sizes) != len(bucket_boundaries) + 1:
+            raise ValueError("there must be one batch size more than there are boundaries")
+        places, pad = self._places(column_names), self._padding(pad_info or dict.fromkeys(self.column_names))
 
-        return self._grouped(batch_size, drop_remainder, self.column_names, padded)
+        def batch(group: list[Row], bucket: int) -> Row:
+            if pad_to_bucket_boundary and bucket == len(bucket_boundaries):
+                raise RuntimeError("a row is in the last bucket, which has no boundary to pad to")
+            columns = pad(zip(*group), bucket_boundaries[bucket] - 1 if pad_to_bucket_boundary else None)
+            return list(map(batch_of, self.column_names, columns))
+
+        def rows() -> Iterator[Row]:
+            groups: list[list[Row]] = [[] for _ in bucket_batch_sizes]
+            for row in self._rows():
+                bucket = bisect.bisect(bucket_boundaries, (element_length_function or len)(*[row[k] for k in places]))
+                groups[bucket].append(row)
+                if len(groups[bucket]) == bucket_batch_sizes[bucket]:
+                    yield batch(groups[bucket], bucket)
+                    groups[bucket] = []
+            yield from [batch(group, bucket) for bucket, group in enumerate(groups) if group and not drop_remainder]
+
+        return self._then(rows, None)
 
     def _grouped(self, batch_size: int, drop_remainder: bool, names: Sequence[str], prepare: Function | None) -> Dataset:
         positive_int(batch_size, "batch_size")
@@ -166,9 +194,11 @@ class Dataset:
                 columns = list(zip(*group))
                 if prepare is not None:
                     columns = prepare(columns, BatchInfo(epoch, next(batches)))
-                yield [_batch_of(name, values) for name, values in zip(names, columns)]
+                yield [batch_of(name, values) for name, values in zip(names, columns)]
 
-        return Dataset(names, rows, lambda: (len(self) - least) // batch_size + 1, batch_size)
+        result = self._then(rows, lambda: (len(self) - least) // batch_size + 1, names)
+        result._batch_size = batch_size
+        return result
 
     def shuffle(self, buffer_size: int) -> Dataset:
         positive_int(buffer_size, "buffer_size")
@@ -190,9 +220,15 @@ class Dataset:
         return self._then(rows, self.get_dataset_size)
 
     def repeat(self, count: int | None = None) -> Dataset:
-        if count is None or count == -1:
-            return self._then(lambda: (row for _ in itertools.count() for row in self._rows()), self.get_dataset_size)
-        return self._then(lambda: (row for _ in range(count) for row in self._rows()), lambda: count * len(self))
+        times = -1 if count is None or count == -1 else positive_int(count, "count")
+
+        def rows() -> Iterator[Row]:
+            for _ in itertools.count() if times < 0 else range(times):
+                yield from self._rows()
+
+        result = self._then(rows, lambda: abs(times) * len(self))
+        result._repeat_count = times
+        return result
 
     def take(self, count: int = -1) -> Dataset:
         return self if count == -1 else self._then(lambda: itertools.islice(self._rows(), count), None)
@@ -202,10 +238,10 @@ class Dataset:
 
     def filter(self, predicate: Function, input_columns: Any = None, num_parallel_workers: Any = None) -> Dataset:
         places = self._places(input_columns or self.column_names)
-        return self._then(lambda: (row for row in self._rows() if predicate(*[np.array(row[k]) for k in places])), None)
+        return self._then(lambda: (row for row in self._rows() if predicate(*[as_numpy(row[k]) for k in places])), None)
 
     def flat_map(self, func: Function) -> Dataset:
-        parts = [func([np.array(value) for value in row]) for row in self._rows()]
+        parts = [func(*map(as_numpy, row)) for row in self._rows()]
         return parts[0].concat(parts[1:])
 
     def project(self, columns: Any) -> Dataset:
@@ -254,36 +290,6 @@ class BatchInfo:
 
     def get_batch_num(self) -> int:
         return self._batch
-
-
-def _merged(old: Row, places: Sequence[int], new: Row) -> Row:
-    """The new columns stand where the old ones did, or come first if their number differs."""
-    if len(new) != len(places):
-        return [*new, *[value for place, value in enumerate(old) if place not in places]]
-    row = list(old)
-    for place, value in zip(places, new):
-        row[place] = value
-    return row
-
-
-def fitted(value: Any, shape: Sequence[int], fill: Any) -> Any:
-    """Cut or padded at the end of each axis."""
-    result, kept = np.full(shape, fill or 0, value.dtype), tuple(map(slice, map(min, shape, value.shape)))
-    result[kept] = value[kept]
-    return result
-
-
-def _padded(values: Sequence[Any], shape: Any, fill: Any) -> list[Any]:
-    largest = [max(extents) for extents in zip(*[value.shape for value in values], strict=True)]
-    shape = [own if extent is None else extent for extent, own in zip(shape or largest, largest, strict=True)]
-    return [fitted(value, shape, fill) for value in values]
-
-
-def _batch_of(name: str, values: Sequence[Any]) -> Any:
-    for value in values:
-        if value.shape != values[0].shape:
-            raise RuntimeError(f"the column {name!r} has the shapes {values[0].shape} and {value.shape} in one batch")
-    return np.array(values)
 
 
 def zip_datasets(datasets: Sequence[Dataset]) -> Dataset:

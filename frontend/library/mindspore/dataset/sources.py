@@ -1,17 +1,35 @@
 """Where rows come from: arrays, the program's own iterables, and the files of well-known data sets."""
 
+import copy
 import gzip
 import itertools
 import os
 from collections.abc import Iterator
+from types import GeneratorType
 from typing import Any
 
 import numpy as np
 
 from mindspore._arguments import as_tuple, one_of, product
+from mindspore.dataset._rows import Row, row_of
 from mindspore.dataset._stacks import gathered
-from mindspore.dataset.pipeline import Dataset, Row, row_of
+from mindspore.dataset.pipeline import Dataset
 from mindspore.dataset.samplers import DistributedSampler, sampler_of
+
+
+class _Replayed:
+    """A generator can be read once, so its items are kept for the later passes."""
+
+    def __init__(self, items: Iterator[Any]) -> None:
+        self._items, self._seen = items, list[Any]()
+
+    def __iter__(self) -> Iterator[Any]:
+        for place in itertools.count():
+            if place == len(self._seen):
+                self._seen += map(copy.deepcopy, itertools.islice(self._items, 1))
+            if place == len(self._seen):
+                return
+            yield self._seen[place]
 
 
 class GeneratorDataset(Dataset):
@@ -35,6 +53,8 @@ class GeneratorDataset(Dataset):
             raise ValueError("a GeneratorDataset needs 'column_names'")
         names, order = as_tuple(column_names), sampler_of(sampler, shuffle, num_samples, num_shards, shard_id)
         self._order = order
+        if isinstance(source, GeneratorType):
+            source = _Replayed(source)
         is_sampled = hasattr(source, "__getitem__") and hasattr(source, "__len__")
         if not is_sampled and (sampler is not None or isinstance(order, DistributedSampler)):
             raise ValueError("sampling and sharding need a source with '__getitem__' and '__len__'")

@@ -6,9 +6,11 @@ from mindspore.train.callback import (
     ModelCheckpoint, ReduceLROnPlateau, RunContext, TimeMonitor,
 )  # fmt: skip
 from mindspore.train.metrics import (
-    F1, MAE, MSE, Accuracy, ConfusionMatrix, Fbeta, Loss, Metric, Precision, Recall, Top1CategoricalAccuracy,
-    Top5CategoricalAccuracy, TopKCategoricalAccuracy, get_metric_fn, rearrange_inputs,
+    F1, MAE, MSE, Accuracy, ConfusionMatrix, Fbeta, Loss, Metric, Perplexity, Precision, Recall,
+    Top1CategoricalAccuracy, Top5CategoricalAccuracy, TopKCategoricalAccuracy, get_metric_fn, rearrange_inputs,
 )  # fmt: skip
 from mindspore.train.model import Model
-from mindspore.train.serialization import load_checkpoint, load_param_into_net, save_checkpoint
+from mindspore.train.serialization import (
+    ckpt_to_safetensors, load_checkpoint, load_param_into_net, safetensors_to_ckpt, save_checkpoint,
+)  # fmt: skip
 from mindspore.train.graph_file import export, load

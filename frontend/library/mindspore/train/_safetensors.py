@@ -39,15 +39,20 @@ class _Text(Entry):
         return self.text
 
 
-def entries(file: File, crc_check: bool) -> list[Entry]:
+def header(file: File) -> tuple[list[Entry], dict[str, Any]]:
+    """The tensors, in the order of their names, and the metadata."""
     start = 8 + int.from_bytes(file.read(0, 8), "little")
     if start > min(file.size, _LARGEST_HEADER):
         raise ValueError("its header is longer than the file, so it is cut short or is not in this format")
-    header = json.loads(file.read(8, start - 8).decode())
-    metadata = header.pop(_METADATA, None) or {} if isinstance(header, dict) else None
+    table = json.loads(file.read(8, start - 8).decode())
+    metadata = table.pop(_METADATA, None) or {} if isinstance(table, dict) else None
     if not isinstance(metadata, dict):
         raise ValueError("its header is not a table of tensors")
-    found = [_entry(name, header[name], start, file.size) for name in sorted(header)]
+    return [_entry(name, table[name], start, file.size) for name in sorted(table)], metadata
+
+
+def entries(file: File, crc_check: bool) -> list[Entry]:
+    found, metadata = header(file)
     if crc_check and "crc_num" in metadata:
         crc = 0
         for entry in found:
@@ -64,16 +69,20 @@ def encoded(values: dict[str, Tensor | str], crc_check: bool) -> list[Any]:
     metadata = {"format": "ms", **{name: value for name, value in values.items() if isinstance(value, str)}}
     if crc_check:
         metadata["crc_num"] = str(checksum_of([part for name, x in tensors.items() for part in (name.encode(), x)]))
+    return with_metadata(tensors, metadata)
+
+
+def with_metadata(tensors: dict[str, Tensor], metadata: dict[str, str] | None) -> list[Any]:
     # The widest come first, so that each starts at a multiple of its width.
     ordered = sorted(tensors, key=lambda name: -tensors[name].itemsize)
-    header: dict[str, Any] = {_METADATA: metadata}
+    table: dict[str, Any] = {_METADATA: metadata} if metadata else {}
     offset = 0
     for name in ordered:
         x = tensors[name]
         if x._code >= len(_NAMES):
             raise TypeError(f"a .safetensors file cannot hold '{name}', which is {x.dtype}")
-        header[name] = {"dtype": _NAMES[x._code], "shape": x.shape, "data_offsets": (offset, offset + x.nbytes)}
+        table[name] = {"dtype": _NAMES[x._code], "shape": x.shape, "data_offsets": (offset, offset + x.nbytes)}
         offset += x.nbytes
-    text = json.dumps(header, separators=(",", ":")).encode()
+    text = json.dumps(table, separators=(",", ":")).encode()
     text += b" " * (-len(text) % 8)
     return [len(text).to_bytes(8, "little"), text, *[tensors[name] for name in ordered]]

@@ -1,5 +1,6 @@
 """Measures of a model's quality, accumulated over batches."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -85,6 +86,21 @@ class MAE(_Sums):
 class MSE(_Sums):
     def _measure(self, y_pred: Any, y: Any) -> Any:
         return float(np.square(y.reshape(y_pred.shape) - y_pred).sum()), len(y)
+
+
+class Perplexity(_Sums):
+    def __init__(self, ignore_label: int | None = None) -> None:
+        self.ignore_label = ignore_label
+        self.clear()
+
+    def _measure(self, y_pred: Any, y: Any) -> Any:
+        labels = y.reshape(-1).astype(np.int64)
+        rows = np.arange(len(labels)) if self.ignore_label is None else np.flatnonzero(labels != self.ignore_label)
+        chances = y_pred.reshape(len(labels), -1)[rows, labels[rows]]
+        return -float(np.log(np.maximum(chances, 1e-10)).sum()), len(rows)
+
+    def _result(self, *totals: Any) -> Any:
+        return math.exp(totals[0] / totals[1])
 
 
 class _Typed(_Sums):

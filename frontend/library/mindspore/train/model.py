@@ -6,6 +6,7 @@ from typing import Any
 from mindspore._arguments import as_tuple, positive_int
 from mindspore._typing import Function
 from mindspore.amp import auto_mixed_precision, build_train_network
+from mindspore.context import get_auto_parallel_context
 from mindspore.nn.cell import Cell
 from mindspore.nn.wrap import WithEvalCell, WithLossCell
 from mindspore.train._progress import Progress
@@ -63,7 +64,7 @@ class _Run(RunContext):
 
 
 class Model:
-    """Callbacks run at every step: msc has no use for `dataset_sink_mode`."""
+    """As on MindSpore's CPU, `dataset_sink_mode` and `sink_size` change nothing: an epoch is one pass over the data."""
 
     def __init__(
         self,
@@ -90,6 +91,8 @@ class Model:
     def _run(self, mode: str, callbacks: Any, **state: Any) -> _Run:
         optimizer = self._optimizer or getattr(self.train_network, "optimizer", None)
         parts = {"network": self.predict_network, "loss_fn": self._loss_fn, "optimizer": optimizer}
+        parts["parallel_mode"] = get_auto_parallel_context("parallel_mode")
+        parts["device_number"] = get_auto_parallel_context("device_num")
         return _Run(callbacks, mode=mode, dataset_sink_mode=False, **parts, **state)
 
     def train(
@@ -115,9 +118,6 @@ class Model:
         sink_size: int = -1,
         initial_epoch: int = 0,
     ) -> None:
-        if dataset_sink_mode and sink_size != -1:
-            raise NotImplementedError("msc does not implement 'sink_size': an epoch is one pass over the data set")
-
         def validate(state: RunState) -> None:
             number, every = state.cur_epoch_num, valid_frequency
             state.metrics, state.eval_results = None, {}

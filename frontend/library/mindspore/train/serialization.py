@@ -1,6 +1,7 @@
 """Saving and loading the Parameters of a network."""
 
 import os
+import re
 from typing import Any
 
 import _files
@@ -91,6 +92,31 @@ def load_checkpoint(
     if net is not None:
         load_param_into_net(net, loaded, strict_load)
     return loaded
+
+
+def _convert(file_path: Any, save_path: Any, name_map: Any, pattern: str | None, source: str, target: str) -> None:
+    path = os.fspath(file_path)
+    folder, names = (path, sorted(os.listdir(path))) if os.path.isdir(path) else (os.path.dirname(path), [os.path.basename(path)])
+    names = [name for name in names if name.endswith("." + source) and re.findall(pattern or "", name)]
+    if not names:
+        raise ValueError(f"{path!r} names no .{source} file")
+    os.makedirs(save_path or folder or ".", exist_ok=True)
+    for name in names:
+        values = load_checkpoint(os.path.join(folder, name), format=source)
+        renamed = [{"name": (name_map or {}).get(key, key), "data": value} for key, value in values.items()]
+        save_checkpoint(renamed, os.path.join(save_path or folder, name.removesuffix(source) + target), format=target)
+
+
+def ckpt_to_safetensors(
+    file_path: Any, save_path: Any = None, name_map: Any = None, file_name_regex: Any = None, processes_num: int = 1
+) -> None:
+    _convert(file_path, save_path, name_map, file_name_regex, "ckpt", "safetensors")
+
+
+def safetensors_to_ckpt(
+    file_path: Any, save_path: Any = None, name_map: Any = None, file_name_regex: Any = None, processes_num: int = 1
+) -> None:
+    _convert(file_path, save_path, name_map, file_name_regex, "safetensors", "ckpt")
 
 
 def _checked(path: str, read: Function, *args: Any) -> Any:
