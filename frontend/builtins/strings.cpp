@@ -42,11 +42,28 @@ Value construct(const Args& args) {
   return make_as<Str>(cls, decodes ? decode(data_of(given[0]), given[1], given[2]) : str(given[0]));
 }
 
-Value slice_of(const Str& self, const Stride& stride) {
+// Walks from the last look-up, so that going through a long text by index takes linear time.
+std::size_t offset_of(Str& self, std::size_t index) {
+  struct Position {
+    Ref<Str> text;
+    std::size_t index;
+    std::size_t offset;
+  };
+  static Position& last = *new Position{};
+  if (self.is_ascii()) return index;
+  if (last.text.get() != &self || index < last.index / 2) last = {&self, 0, 0};
+  const std::string_view text = self.text();
+  while (last.index > index) last.index -= text::count_code_points(text.substr(--last.offset, 1));
+  last.offset += text::byte_offset(text.substr(last.offset), index - last.index);
+  last.index = index;
+  return last.offset;
+}
+
+Value slice_of(Str& self, const Stride& stride) {
   const std::string_view text = self.text();
   if (stride.step == 1) {
     if (self.is_ascii()) return make_text(text.substr(stride.at(0), stride.count));
-    const std::string_view rest = text.substr(text::byte_offset(text, stride.at(0)));
+    const std::string_view rest = text.substr(offset_of(self, stride.at(0)));
     return make_text(rest.substr(0, text::byte_offset(rest, stride.count)));
   }
   std::u32string characters;
@@ -60,8 +77,7 @@ Value item(Str& self, const Args& args) {
   if (const auto* slice = args[0].as<Slice>()) return slice_of(self, resolve(*slice, self.length()));
   const Value index = sequence_index(args[0], "string");
   if (index.is_symbolic()) return staging->pick(index, collect(&self));
-  std::size_t offset = position_of(index, self.length(), "string index");
-  if (!self.is_ascii()) offset = text::byte_offset(self.text(), offset);
+  std::size_t offset = offset_of(self, position_of(index, self.length(), "string index"));
   return make_character(text::next_code_point(self.text(), offset));
 }
 

@@ -51,11 +51,13 @@ void Frame::clear_variables() {
   for (std::size_t slot = kResult + 1; slot < slot_count(*this); ++slot) clear(static_cast<int>(slot));
 }
 
-Flow Frame::run() {
+Flow Frame::run() try {
   const Flow flow = code->is_generator ? run_generator() : code->body->statements->run(*this);
   if (flow == Flow::Next) store(kResult, Value::none());
   if (staging && flow != Flow::Yield) clear_variables();
   return Flow::Return;
+} catch (const std::bad_alloc&) {
+  raise_message("MemoryError", "");  // While the frame still knows its line.
 }
 
 Flow Frame::run_generator() {

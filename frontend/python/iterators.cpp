@@ -158,6 +158,8 @@ std::vector<Value> collect(const Value& iterable) {
   if (class_of(iterable) == types.list) return iterable.as<List>()->items();
   const Ref<Iterator> iterator = iterate(iterable);
   std::vector<Value> items;
+  if (const Value count = class_of(iterable) == types.range ? iterator->remaining() : Value(); count.is_int())
+    items.reserve(std::clamp<std::int64_t>(count.as_int(), 0, static_cast<std::int64_t>(items.max_size())));
   for (Value item = iterator->next(); item.is_bound(); item = iterator->next()) {
     if (take_interrupt()) raise_message("KeyboardInterrupt", "");
     items.push_back(std::move(item));

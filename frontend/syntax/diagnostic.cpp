@@ -12,6 +12,7 @@ namespace {
 
 constexpr int kExcerptWidth = 160;  // In characters.
 constexpr int kContextBefore = 60;  // Kept ahead of the caret when a line is cut.
+constexpr std::size_t kLongestMessage = 3000;  // In characters.
 constexpr std::size_t kInnerNotes = 12;
 constexpr std::size_t kOuterNotes = 6;
 
@@ -37,7 +38,15 @@ std::string excerpt(std::string_view line, int column, int length) {
   return quoted + (line.empty() ? "\n" : "...\n") + marks + '\n';
 }
 
-std::string heading(const Place& place, std::string_view severity, std::string_view message) {
+std::string shortened(std::string_view message) {
+  const std::size_t length = text::count_code_points(message);
+  if (length <= kLongestMessage) return std::string(message);
+  return fmt::format("{}... ({} more characters)", message.substr(0, text::byte_offset(message, kLongestMessage)),
+                     length - kLongestMessage);
+}
+
+std::string heading(const Place& place, std::string_view severity, std::string_view whole) {
+  const std::string message = shortened(whole);
   if (place.line > 0) return fmt::format("{}:{}:{}: {}: {}\n", place.file, place.line, place.column, severity, message);
   return fmt::format("{}: {}: {}\n", place.file.empty() ? "msc" : place.file, severity, message);
 }

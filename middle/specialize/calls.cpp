@@ -222,7 +222,10 @@ Value Specializer::append_call(Outline& outline, const Value& arguments) {
   trace.locate();
   const ir::OpId call = trace.builder.append(Opcode::Call, joined.leaves(1, trace.builder),
                                              outline.result.value_or(Pattern()).types(), {.name = outline.name});
-  if (!outline.result) throw Unreachable{};
+  if (!outline.result) {  // A call with no effect and no result would be dropped, as if it had returned.
+    trace.builder.append(Opcode::Raise, {}, {}, {.name = "RecursionError", .text = "this recursion never ends"});
+    throw Unreachable{};
+  }
   const State after =
       instantiate(*outline.result, trace.function[call].results, instantiation(outline.first_call.code));
   journal.apply(after.heap);

@@ -262,6 +262,8 @@ class LoopStager {
     for (std::size_t i = 0; i < values.size() && runs_every_trip && count_; ++i)
       if (const std::optional<std::int64_t> known = final_count(loop, i)) values[i] = builder_.index(*known);
     std::span<const ValueId> results = values;
+    if (endings.empty())  // Reached only if the loop has no effect, and so was dropped.
+      builder_.append(Opcode::Raise, {}, {}, {.name = "RuntimeError", .text = "this loop never ends"});
     Exits exits;
     if (endings.size() > 1) exits.code = take(results, 1)[0];
     for (const auto& [flow, pattern] : endings) {
