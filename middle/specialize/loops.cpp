@@ -1,6 +1,7 @@
 // Loops: run trip by trip while that stays small, and else rolled into an IR Loop by finding a fixed point.
 // Here the end of a trip is always Continue, and the end of the loop always Break.
 #include "middle/ir/walk.h"
+#include "middle/specialize/narrow.h"
 #include "middle/specialize/specializer.h"
 
 namespace msc::specialize {
@@ -195,7 +196,11 @@ class LoopStager {
 
     head.region = &region;
     std::vector<State> states{std::move(head), {}};
-    if (Exit* again = trip.exits.find(Flow::Continue)) states.push_back({std::move(again->heap), {}, &region});
+    if (Exit* again = trip.exits.find(Flow::Continue)) {
+      states.push_back({std::move(again->heap), {}, &region});
+      if (!specializer_.policy.precise_sites.empty())
+        narrow_choices(states.back(), specializer_.joining(start.scope, loop_.site), loop_.site);
+    }
     Joined joined = join_at_head(states, start);
     if (!joined.pattern.same_as(carried)) {
       carried = std::move(joined.pattern);
