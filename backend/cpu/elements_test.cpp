@@ -1,6 +1,6 @@
 #include <limits>
 
-#include "backend/cpu/differential.h"
+#include "backend/cpu/differential_test.h"
 
 namespace msc::cpu {
 namespace {

@@ -2,7 +2,7 @@
 #include <fstream>
 
 #include "backend/cpu/cache.h"
-#include "backend/cpu/differential.h"
+#include "backend/cpu/differential_test.h"
 #include "backend/runtime/pool.h"
 #include "backend/runtime/threads.h"
 #include "support/interrupt.h"

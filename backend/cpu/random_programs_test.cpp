@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <numeric>
 
-#include "backend/cpu/differential.h"
+#include "backend/cpu/differential_test.h"
 
 namespace msc::cpu {
 namespace {

@@ -4,14 +4,16 @@
 #include <ucontext.h>
 
 #include <cstddef>
+#include <utility>
 
 #include "middle/ir/location.h"
+#include "support/stack_limit.h"
 
 namespace msc::runtime {
 namespace {
 
-constexpr std::size_t kStackBytes = std::size_t{1} << 30;
-constexpr std::size_t kReserveBytes = std::size_t{16} << 20;  // For kernels and the host, below the deepest call.
+constexpr std::size_t kReserveBytes = std::size_t{128} << 20;  // For kernels and the host, below the deepest call.
+constexpr std::size_t kStackBytes = (std::size_t{1} << 30) + kReserveBytes;
 
 constinit std::byte* bottom = nullptr;
 constinit const FunctionRef<void(const void*)>* running = nullptr;
@@ -33,7 +35,9 @@ void run_on_deep_stack(FunctionRef<void(const void* limit)> action) {
   callee.uc_link = &caller;
   makecontext(&callee, +[] { (*running)(bottom + kReserveBytes); }, 0);
   running = &action;
+  const void* const callers_limit = std::exchange(stack_limit, bottom + kReserveBytes / 2);
   swapcontext(&caller, &callee);
+  stack_limit = callers_limit;
   running = nullptr;
 }
 

@@ -27,6 +27,8 @@ bool any_class(const Value& classes, std::string_view function, FunctionRef<bool
 }
 
 bool derives(Class* cls, Class* base) {
+  // NumPy's float64 derives from float there, which an array cannot do here.
+  if (base == types.real && cls->lookup_cell("_counts_as_float"_name)) return true;
   return cls->is_subclass_of(base) || is_claimed(base, "__subclasscheck__"_name, cls);
 }
 

@@ -10,6 +10,7 @@
 #include "frontend/python/evaluate.h"
 #include "frontend/python/interpreter.h"
 #include "support/interrupt.h"
+#include "support/stack_limit.h"
 
 namespace msc::py {
 
@@ -211,9 +212,6 @@ class Activation {
     --depth_;
     current_frame = frame_.caller;
   }
-
-  // Everything is below it until check_native_stack() has found the real one.
-  static inline const void* stack_limit = reinterpret_cast<const void*>(UINTPTR_MAX);  // NOLINT(*-int-to-ptr)
 
  private:
   static void check_limits(const Frame& frame);

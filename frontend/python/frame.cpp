@@ -70,9 +70,9 @@ Flow Frame::run_generator() {
 }
 
 void check_native_stack() {
-  if (__builtin_frame_address(0) >= Activation::stack_limit) return;
-  Activation::stack_limit = find_stack_limit();
-  if (__builtin_frame_address(0) < Activation::stack_limit) raise_too_deep();
+  if (__builtin_frame_address(0) >= stack_limit) return;
+  if (stack_limit == kUnknownStackLimit) stack_limit = find_stack_limit();
+  if (__builtin_frame_address(0) < stack_limit) raise_too_deep();
 }
 
 void Activation::check_limits(const Frame& frame) {

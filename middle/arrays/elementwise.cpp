@@ -52,6 +52,22 @@ void refuse_negative_power(const Operand& exponent) {
   }
 }
 
+bool has_known_zero(const DataRef& data) {
+  for (std::int64_t i = 0; data->is_known() && i < data->tensor().count(); ++i)
+    if (data->tensor().int_at(i) == 0) return true;
+  return false;
+}
+
+// NumPy's integers give 0 for a division by zero, as 0 over 1 does.
+void avoid_division_by_zero(std::span<DataRef, 2> data) {
+  const auto filled = [&](std::int64_t number) {
+    return broadcast(number_data(Value::integer(number), data[1]->dtype()), dims_of(data[1]));
+  };
+  const DataRef is_zero = apply(Eq, {data[1], filled(0)});
+  data[0] = apply(Select, {is_zero, filled(0), data[0]});
+  data[1] = apply(Select, {is_zero, filled(1), data[1]});
+}
+
 DataRef binary_data(Opcode code, std::span<const Operand, 2> operands, Family family) {
   DType dtype = common_dtype(operands, family);
   if (dtype == DType::Bool) {
@@ -73,7 +89,10 @@ DataRef binary_data(Opcode code, std::span<const Operand, 2> operands, Family fa
   if (code == Pow && (family == Family::Tensor || !is_inexact(dtype))) {
     if (DataRef power = small_power(data[0], operands[1].number)) return power;
   }
+  const bool divides_by_zero =
+      (code == FloorDiv || code == Mod) && family == Family::NumPy && !is_inexact(dtype) && has_known_zero(data[1]);
   broadcast_together(data);
+  if (divides_by_zero) avoid_division_by_zero(data);
   return apply(code, data);
 }
 
@@ -98,6 +117,8 @@ Value binary(Opcode code, const Value& a, const Value& b, bool swapped) {
   const FamilyScope scope(family);
   std::optional<Operand> left = operand_from(a, family);
   std::optional<Operand> right = operand_from(b, family);
+  if ((code == Eq || code == Ne) && family == Family::NumPy && left && left->data && (b.is_none() || b.is(py::Kind::Str)))
+    return make_result(family, broadcast(number_data(Value::boolean(code == Ne), DType::Bool), dims_of(left->data)));
   if (!left || !right) return {};
   if (family == Family::Tensor) {
     const bool is_foreign = is_ndarray(b, *right);

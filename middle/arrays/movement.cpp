@@ -3,6 +3,7 @@
 
 #include "frontend/python/iterators.h"
 #include "middle/arrays/natives.h"
+#include "middle/arrays/strides.h"
 
 namespace msc::arrays {
 namespace {
@@ -45,7 +46,9 @@ Value reshape_view(const py::Args& args) {
   const DataRef data = array.read();
   Dims dims = dims_from(shape);
   infer_extent(dims_of(data), dims);
-  reshape(data, dims);  // Raises now, and not when the view is first read.
+  DataRef reshaped = reshape(data, dims);  // Raises now, and not when the view is first read.
+  if (const std::optional<Layout> layout = layout_of_view(array); layout && !layout->reshaped(reshaped->shape()))
+    return make_array(family_of(array), std::move(reshaped));
   return Array::view(class_of(family_of(array)), &array, {{Opcode::Reshape, with_dims({}, dims), {}}});
 }
 

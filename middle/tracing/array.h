@@ -40,6 +40,7 @@ class Array : public py::Object {
   void modify(FunctionRef<DataRef(DataRef&)> change);
 
   Array* base() const { return base_.get(); }  // Null unless it is a view.
+  std::span<const ViewStep> steps() const { return steps_; }
   Array& root() { return base_ ? *base_ : *this; }
 
   py::Ref<Object> blank() const override { return py::make<Array>(cls(), DataRef()); }

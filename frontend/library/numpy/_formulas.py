@@ -178,7 +178,8 @@ def fmod(a: Any, b: Any) -> Any:
 
 @_binary
 def nextafter(a: Any, b: Any) -> Any:
-    return _by_libm("nextafter" if _msc.result_type(a, b) == FLOAT64 else "nextafterf", *_common(a, b))
+    a, b = _common(a, b, inexact=True)
+    return _by_libm("nextafter" if a._code == FLOAT64 else "nextafterf", a, b)
 
 
 @_binary

@@ -29,15 +29,16 @@ class flatiter:
     def __setitem__(self, key: Any, value: Any) -> None:
         flat = _msc.reshape(self.base, -1)
         flat[key] = np.resize(value, np.shape(flat[key]))
+        if not _msc.is_contiguous(self.base):  # The reshape may have copied.
+            _msc.write(self.base, flat.reshape(self.base.shape))
 
 
 class flagsobj:
-    """Every array reads as a dense, row-major one."""
+    aligned = writeable = True
 
-    c_contiguous = contiguous = aligned = writeable = True
-
-    def __init__(self, shape: tuple[int, ...]) -> None:
-        self.f_contiguous = sum([extent > 1 for extent in shape]) <= 1
+    def __init__(self, array: Any) -> None:
+        self.c_contiguous = self.contiguous = _msc.is_contiguous(array)
+        self.f_contiguous = _msc.is_contiguous(array.T)
 
     def __getitem__(self, name: str) -> Any:
         return getattr(self, {"C": "c_contiguous", "F": "f_contiguous", "W": "writeable"}.get(name, name.lower()))
@@ -81,10 +82,12 @@ class ndarray(Methods):
 
     @property
     def flags(self) -> flagsobj:
-        return flagsobj(self.shape)
+        return flagsobj(self)
 
     @property
     def strides(self) -> tuple[int, ...]:
+        if steps := _msc.view_strides(self):
+            return tuple([step * self.itemsize for step in steps])
         strides = [self.itemsize]
         for extent in self.shape[:0:-1]:
             strides.insert(0, strides[0] * extent)

@@ -136,6 +136,7 @@ class float32(floating):
 class float64(floating):
     __module__ = "numpy"
     _dtype_code = 12
+    _counts_as_float = True
 
 
 class complex64(complexfloating):

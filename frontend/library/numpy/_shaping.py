@@ -65,7 +65,8 @@ def reshape(a: Any, newshape: Any, order: str = "C") -> Any:
 
 def ravel(a: Any, order: str = "C") -> Any:
     a = asarray(a)
-    return reshape(a, a.size, order)
+    shares = _msc.is_contiguous(a.T if order == "F" else a)
+    return reshape(a if shares else a.copy(), a.size, order)
 
 
 def transpose(a: Any, axes: Any = None) -> Any:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 import mindspore as ms
 import numpy as np
+import pytest
 from differences import agrees, real
 from mindspore import Tensor, nn, ops
 
@@ -434,3 +435,20 @@ def test_walrus_and_chained_comparisons(x):
     else:
         x = x * size
     return x
+
+
+def test_a_recursive_graph_may_print_and_raise(capsys):
+    def power(x, n):
+        return x if n <= 1 else power(x, n - 1) * x
+
+    @ms.jit
+    def run(x, n):
+        if n < 0:
+            raise ValueError("negative")
+        print(int(n))
+        return power(x, n)
+
+    assert ms.grad(run)(real(2.0), Tensor(3)) == 12
+    assert capsys.readouterr().out == "3\n"
+    with pytest.raises(ValueError, match="negative"):
+        run(real(2.0), Tensor(-1))

@@ -67,7 +67,7 @@ CASES = [
     lambda v, w, k: (np.logaddexp(v, w), np.logaddexp(k, 2), np.logaddexp(3, 2.0)),
     lambda v, w, k: (np.logaddexp2(v, w), np.logaddexp2(k, 2), np.logaddexp2(3, 2.0)),
     lambda v, w, k: (np.heaviside(v, w), np.heaviside(k, 2), np.heaviside(3, 2.0)),
-    lambda v, w, k: (np.nextafter(v, w), np.nextafter(k, 2), np.nextafter(3, 2.0)),
+    lambda v, w, k: [1e16 * (np.nextafter(a, b) - a) for a, b in ((v, w), (k, 2), (3, 2.0))],
     lambda v, w, k: (np.equal(v, w), np.equal(k, 2), np.equal(3, 2.0)),
     lambda v, w, k: (np.less(v, w), np.less(k, 2), np.less(3, 2.0)),
     lambda v, w, k: (np.greater_equal(v, w), np.greater_equal(k, 2), np.greater_equal(3, 2.0)),

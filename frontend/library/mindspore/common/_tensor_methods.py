@@ -333,12 +333,13 @@ class _Methods:
         return _msc.cast(x, x._code)
 
     def contiguous(x: Any) -> Any:
+        return x if _msc.is_contiguous(x) else x.copy()
+
+    def init_data(x: Any) -> Any:
         return x
 
-    init_data = contiguous
-
-    def is_contiguous(x: Any) -> bool:
-        return True
+    def is_contiguous(x: Any) -> Any:
+        return _msc.is_contiguous(x)
 
     def is_signed(x: Any) -> bool:
         return x.dtype is not dtypes.bool_ and not isinstance(x.dtype, dtypes.UInt)
@@ -355,7 +356,7 @@ class _Methods:
         return x.size
 
     def stride(x: Any, dim: Any = None) -> Any:
-        strides = tuple([product(x.shape[axis + 1 :]) for axis in range(x.ndim)])
+        strides = _msc.view_strides(x) or tuple([product(x.shape[axis + 1 :]) for axis in range(x.ndim)])
         return strides if dim is None else strides[dim]
 
     def register_hook(x: Any, hook: Function) -> None:
