@@ -21,6 +21,7 @@ find_package(doctest REQUIRED)
 # No contraction: the reference executor must round as the program is written.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-pie
                     -ffunction-sections -fdata-sections)
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)  # GCC 12 gives false alarms under a precompiled header.
 # Static and not position-independent, because start-up time is a benchmark.
 add_link_options(-B${LLVM_TOOLS_BINARY_DIR} -fuse-ld=lld -no-pie -static-libstdc++ -static-libgcc
                  LINKER:--gc-sections,--as-needed)

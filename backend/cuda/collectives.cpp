@@ -22,7 +22,10 @@ int type_of(ir::DType dtype) {
 }
 
 int fold_named(std::string_view name) {
-  return name == "sum" ? api::kNcclSum : name == "prod" ? api::kNcclProd : name == "max" ? api::kNcclMax : api::kNcclMin;
+  return name == "sum"    ? api::kNcclSum
+         : name == "prod" ? api::kNcclProd
+         : name == "max"  ? api::kNcclMax
+                          : api::kNcclMin;
 }
 
 class NcclGroup final : public ir::DeviceGroup {

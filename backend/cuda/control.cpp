@@ -84,8 +84,8 @@ void Control::finish(std::size_t index) {
   if (waits_ > 0) head.line("switch (frame.label) {");
   for (int label = 1; label <= waits_; ++label) head.line(format("case {0}: goto resume{0};", label));
   if (waits_ > 0) head.line("}");
-  frame.line(
-      format("static MSC_INLINE u64 bytes() {{ return sizeof(Frame{}) + {}; }}", index, values.runs_once ? 0 : values.plan.frame_bytes));
+  frame.line(format("static MSC_INLINE u64 bytes() {{ return sizeof(Frame{}) + {}; }}", index,
+                    values.runs_once ? 0 : values.plan.frame_bytes));
   frame.line("};\n");
   unit.frames += frame.str();
   unit.functions += head.str() + text_.str() + "}\n\n";

@@ -126,7 +126,9 @@ class Outliner {
     result.shapes[Convolution::X] = windows.input;
     result.shapes[Convolution::W] = joined({groups * filters, windows.input[1] / groups}, windows.sizes);
     result.shapes[Convolution::Y] = joined({windows.input[0], groups * filters}, windows.places);
-    const auto fits = [](const Numbers& extents) { return ir::count_of(extents) > 0 && ir::count_of(extents) <= INT32_MAX; };
+    const auto fits = [](const Numbers& extents) {
+      return ir::count_of(extents) > 0 && ir::count_of(extents) <= INT32_MAX;
+    };
     return std::ranges::all_of(result.shapes, fits) && offer_.has_dnn() ? std::optional(result) : std::nullopt;
   }
 
@@ -140,8 +142,9 @@ class Outliner {
     if (makes_weights) patches = transpose->operands[0];
     const std::optional<Windows> windows = match_patches(patches, input);
     if (!windows) return std::nullopt;
-    const std::optional<Convolution> found = describe(makes_weights ? Convolution::W : Convolution::Y, *windows, patches,
-                                                      shape(patches)[row], shape(patches)[row + 1], shape(left)[row]);
+    const std::optional<Convolution> found =
+        describe(makes_weights ? Convolution::W : Convolution::Y, *windows, patches, shape(patches)[row],
+                 shape(patches)[row + 1], shape(left)[row]);
     if (!found) return std::nullopt;
     if (makes_weights) return convolve(*found, input, batch_first(left, found->shapes[Convolution::Y]));
     const ValueId output = convolve(*found, input, reshape(left, found->shapes[Convolution::W]));
@@ -166,8 +169,10 @@ class Outliner {
     const Numbers order = windows.patch_order();
     for (std::size_t axis = 0; transpose && axis < order.size(); ++axis)
       if (transpose->attributes.ints[order[axis]] != static_cast<std::int64_t>(axis)) return std::nullopt;
-    const ir::Op* product = transpose ? producer(function_, unreshaped(transpose->operands[0]), Opcode::MatMul) : nullptr;
-    if (!product || !std::ranges::all_of(product->operands, [&](ValueId x) { return is_static(x); })) return std::nullopt;
+    const ir::Op* product =
+        transpose ? producer(function_, unreshaped(transpose->operands[0]), Opcode::MatMul) : nullptr;
+    if (!product || !std::ranges::all_of(product->operands, [&](ValueId x) { return is_static(x); }))
+      return std::nullopt;
 
     const ValueId patches = product->results[0], left = product->operands[0];
     const std::size_t row = shape(patches).size() - 2;
@@ -183,8 +188,8 @@ class Outliner {
   ValueId append(Opcode code, ir::Values operands, ir::DType type, const Numbers& extents,
                  ir::Attributes attributes = {}) {
     const ir::Type* result = ir::Type::tensor(type, extents);
-    ops_->push_back(
-        fuse::create_op(function_, {code, std::move(operands), {}, std::move(attributes), {}, location_}, {&result, 1}));
+    ops_->push_back(fuse::create_op(function_, {code, std::move(operands), {}, std::move(attributes), {}, location_},
+                                    {&result, 1}));
     return function_[ops_->back()].results[0];
   }
 

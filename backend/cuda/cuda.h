@@ -12,8 +12,8 @@
 namespace msc::cuda {
 
 struct Settings {
-  bool host_driven = false;                     // No graphs, and a launch for each job: the reference for the others.
-  bool tf32 = false;                            // Libraries may round float32 factors to TF32.
+  bool host_driven = false;                      // No graphs, and a launch for each job: the reference for the others.
+  bool tf32 = false;                             // Libraries may round float32 factors to TF32.
   std::function<void(const std::string&)> note;  // Shows one line to the user.
 };
 

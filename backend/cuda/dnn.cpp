@@ -37,7 +37,8 @@ Dnn::Descriptor describe_windows(const Convolution& work, int type, bool tf32) {
   Dnn::Descriptor windows =
       library.make(library.cudnnDestroyConvolutionDescriptor, library.cudnnCreateConvolutionDescriptor);
   library.check(library.cudnnSetConvolutionNdDescriptor(windows.get(), static_cast<int>(strides.size()), padding.data(),
-                                                        strides.data(), dilations.data(), api::kCrossCorrelation, type));
+                                                        strides.data(), dilations.data(), api::kCrossCorrelation,
+                                                        type));
   library.check(library.cudnnSetConvolutionGroupCount(windows.get(), static_cast<int>(work.groups)));
   // The default rounds float32 to TF32.
   const bool forbids_tf32 = type == api::kDnnFloat && !tf32;
@@ -57,13 +58,25 @@ Pass pass_for(Convolution::Part made) {
   using enum Convolution::Part;
   const Dnn& library = *dnn();
   if (made == X)
-    return {W, Y, api::kPlainBackwardData, library.cudnnGetConvolutionBackwardDataAlgorithm_v7,
-            library.cudnnGetConvolutionBackwardDataWorkspaceSize, library.cudnnConvolutionBackwardData};
+    return {W,
+            Y,
+            api::kPlainBackwardData,
+            library.cudnnGetConvolutionBackwardDataAlgorithm_v7,
+            library.cudnnGetConvolutionBackwardDataWorkspaceSize,
+            library.cudnnConvolutionBackwardData};
   if (made == W)
-    return {X, Y, api::kPlainBackwardFilter, library.cudnnGetConvolutionBackwardFilterAlgorithm_v7,
-            library.cudnnGetConvolutionBackwardFilterWorkspaceSize, library.cudnnConvolutionBackwardFilter};
-  return {X, W, api::kPlainForward, library.cudnnGetConvolutionForwardAlgorithm_v7,
-          library.cudnnGetConvolutionForwardWorkspaceSize, library.cudnnConvolutionForward};
+    return {X,
+            Y,
+            api::kPlainBackwardFilter,
+            library.cudnnGetConvolutionBackwardFilterAlgorithm_v7,
+            library.cudnnGetConvolutionBackwardFilterWorkspaceSize,
+            library.cudnnConvolutionBackwardFilter};
+  return {X,
+          W,
+          api::kPlainForward,
+          library.cudnnGetConvolutionForwardAlgorithm_v7,
+          library.cudnnGetConvolutionForwardWorkspaceSize,
+          library.cudnnConvolutionForward};
 }
 
 }  // namespace
@@ -94,7 +107,8 @@ void convolve(const Convolution& work, ir::DType dtype, bool tf32, Address fixed
   for (const api::DnnChoice& choice : std::span(choices).first(count)) {
     if (choice.status != api::kSuccess || (pass.algorithms >> choice.algorithm & 1) == 0) continue;
     std::size_t bytes = 0;
-    status = pass.measure(library.handle, first.get(), second.get(), windows.get(), result.get(), choice.algorithm, &bytes);
+    status =
+        pass.measure(library.handle, first.get(), second.get(), windows.get(), result.get(), choice.algorithm, &bytes);
     if (status != api::kSuccess || bytes > workspace.bytes) continue;
     status = pass.run(library.handle, scale(true), first.get(), data(pass.first), second.get(), data(pass.second),
                       windows.get(), choice.algorithm, as_pointer(workspace.address), workspace.bytes, scale(false),

@@ -3,10 +3,10 @@
 #include "backend/cuda/convolutions.h"
 #include "backend/cuda/cuda.h"
 #include "backend/cuda/environment.h"
-#include "middle/fuse/fuse.h"
 #include "backend/cuda/gpu.h"
 #include "backend/cuda/prelude.h"
 #include "backend/cuda/text.h"
+#include "middle/fuse/fuse.h"
 #include "middle/ir/walk.h"
 
 namespace msc::cuda {
@@ -35,7 +35,8 @@ std::string dispatcher(const Unit& unit) {
   text.line("}");
   text.line("};");
   text.line("");
-  text.line(format("extern \"C\" __global__ void __launch_bounds__(kBlockThreads, {}) {}(Machine* m) {{", unit.emitted.most_points > device::kBlockPoints ? kResidentBlocks : 1, kEntryKernel));
+  text.line(format("extern \"C\" __global__ void __launch_bounds__(kBlockThreads, {}) {}(Machine* m) {{",
+                   unit.emitted.most_points > device::kBlockPoints ? kResidentBlocks : 1, kEntryKernel));
   text.line("serve<Program>(*m);");
   text.line("}");
   return text.str();
@@ -57,6 +58,8 @@ Emitted emit(ir::Module module, const Offer& offer) {
   return std::move(unit.emitted);
 }
 
-std::string emit_text(ir::Module module) { return emit(std::move(module), {large_product(), [] { return true; }, [] { return true; }}).source; }
+std::string emit_text(ir::Module module) {
+  return emit(std::move(module), {large_product(), [] { return true; }, [] { return true; }}).source;
+}
 
 }  // namespace msc::cuda

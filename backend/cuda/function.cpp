@@ -73,7 +73,8 @@ class FunctionWriter {
       case Opcode::Push: return write_push(op, dying);
       case Opcode::Pop: return write_pop(op);
       case Opcode::Print: return control_.perform_on_host(op);
-      case Opcode::HostCall: return plan::is_routine(op) ? emit_convolution(control_, op) : control_.perform_on_host(op);
+      case Opcode::HostCall:
+        return plan::is_routine(op) ? emit_convolution(control_, op) : control_.perform_on_host(op);
       case Opcode::Raise: return control_.fail(op);
       case Opcode::Check: return control_.require(values_.name(op.operands[0]), op);
       default:

@@ -133,9 +133,9 @@ class KernelWriter {
 
   // Each group that had a row leaves its own fold in scratch memory.
   void end_columns(const std::vector<const Output*>& columns) {
-    const std::string most_groups = format("op::min<i64>({}, gridDim.x * {})",
-                                           product(std::span(axes_).first(kernel_.parallel)),
-                                           device::kBlockThreads / arrangement_.lanes);
+    const std::string most_groups =
+        format("op::min<i64>({}, gridDim.x * {})", product(std::span(axes_).first(kernel_.parallel)),
+               device::kBlockThreads / arrangement_.lanes);
     const std::string scratch = job_.scratch(format("{} * {} * {}", most_groups, length(), columns.size()));
     const auto partials = [&](const Output* const& out) {
       return format("reinterpret_cast<{}*>({} + {} * used * {})", type(*out), scratch, &out - columns.data(), length());
@@ -163,7 +163,9 @@ class KernelWriter {
     body_.line("}");
   }
 
-  bool is_whole_packs(fuse::SizeId size) const { return values_.plan.sizes.known(size).value_or(1) % device::kPack == 0; }
+  bool is_whole_packs(fuse::SizeId size) const {
+    return values_.plan.sizes.known(size).value_or(1) % device::kPack == 0;
+  }
 
   bool is_packed(ir::ValueId tensor, const fuse::IndexMap& map) const {
     return !values_.in_registers(tensor) && map.strides.back() == fuse::kOne && is_whole_packs(map.offset) &&

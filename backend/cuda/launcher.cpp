@@ -24,16 +24,18 @@ class Sequence {
 
   void add(api::Graph child) {
     api::GraphNode before = last_;
-    gpu_.check(gpu_.driver().cuGraphAddChildGraphNode(&last_, graph_, before ? &before : nullptr, before ? 1 : 0, child),
-               kBuilding);
+    gpu_.check(
+        gpu_.driver().cuGraphAddChildGraphNode(&last_, graph_, before ? &before : nullptr, before ? 1 : 0, child),
+        kBuilding);
   }
 
   // Gives the body.
   Sequence add_conditional(int type, api::Condition condition) {
     api::ConditionalNode node{.condition = condition, .type = type, .context = gpu_.context()};
     api::GraphNode before = last_;
-    gpu_.check(gpu_.driver().cuGraphAddNode_v2(&last_, graph_, before ? &before : nullptr, nullptr, before ? 1 : 0, &node),
-               kBuilding);
+    gpu_.check(
+        gpu_.driver().cuGraphAddNode_v2(&last_, graph_, before ? &before : nullptr, nullptr, before ? 1 : 0, &node),
+        kBuilding);
     return Sequence(node.bodies[0]);
   }
 
@@ -52,7 +54,8 @@ void Launcher::call_library(std::size_t number, const runtime::Word* words, cons
                             api::Stream stream) const {
   const LibraryCall& call = emitted_.calls[number];
   const bool tf32 = settings().tf32 || call.from_halves;
-  if (const auto* work = std::get_if<Convolution>(&call.work)) return convolve(*work, call.dtype, tf32, layout.fixed, stream);
+  if (const auto* work = std::get_if<Convolution>(&call.work))
+    return convolve(*work, call.dtype, tf32, layout.fixed, stream);
   device::Gemm gemm{};
   const auto* fixed = std::get_if<device::Gemm>(&call.work);
   std::memcpy(&gemm, fixed ? static_cast<const void*>(fixed) : words, sizeof gemm);
@@ -109,8 +112,9 @@ Launcher::Graph Launcher::make_conditional() {
   whole.add(steered([&](api::Stream stream) { gpu_.launch(kernel_, layout_.machine, stream); }).get());
   Sequence loop = whole.add_conditional(api::kWhile, conditions.back());
   for (std::size_t chain = 0; chain < emitted_.chains.size(); ++chain)
-    loop.add_conditional(api::kIf, conditions[chain])
-        .add(steered([&](api::Stream stream) { enqueue_chain(emitted_.chains[chain], stream); }).get());
+    loop.add_conditional(api::kIf, conditions[chain]).add(steered([&](api::Stream stream) {
+                                                            enqueue_chain(emitted_.chains[chain], stream);
+                                                          }).get());
   return graph;
 }
 

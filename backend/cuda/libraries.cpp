@@ -74,7 +74,8 @@ void* find(const Wanted& wanted, int newest_major) {
 }
 
 #define MSC_BIND(name, parameters) bind(handle, #name, library.name);
-#define MSC_BIND_IF_PRESENT(name, parameters) library.name = reinterpret_cast<decltype(library.name)>(dlsym(handle, #name));
+#define MSC_BIND_IF_PRESENT(name, parameters) \
+  library.name = reinterpret_cast<decltype(library.name)>(dlsym(handle, #name));
 
 }  // namespace
 

@@ -21,7 +21,8 @@ constexpr std::int64_t kRunTimeFactor = 16;
 bool holds_halves(const ir::Function& function, ir::ValueId value) {
   using enum ir::Opcode;
   while (const ir::Op* op = producer(function, value)) {
-    if (op->code == Cast) return widened(function.type_of(op->operands[0])->dtype) != function.type_of(op->operands[0])->dtype;
+    if (op->code == Cast)
+      return widened(function.type_of(op->operands[0])->dtype) != function.type_of(op->operands[0])->dtype;
     if (op->code == Kernel)
       value = op->regions[0].yields[std::ranges::find(op->results, value) - op->results.begin()];
     else if (op->code == Reshape || op->code == Transpose)
@@ -84,7 +85,8 @@ class ProductWriter {
 
     Strings factors = axes_;
     const std::optional<std::int64_t> depth = as_number(axes_[k_]);
-    factors[k_] = depth ? format("{}", *depth / kStepsPerPoint + 1) : format("({} / {} + 1)", axes_[k_], kStepsPerPoint);
+    factors[k_] =
+        depth ? format("{}", *depth / kStepsPerPoint + 1) : format("({} / {} + 1)", axes_[k_], kStepsPerPoint);
     job.points = product(factors);
     control_.run(job, op_);
   }

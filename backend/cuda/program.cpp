@@ -171,7 +171,8 @@ class Run {
       gpu_.download(tensor.mutable_data(), source, bytes);
       return tensor;
     }
-    if (const auto held = held_.find(buffer); held != held_.end()) return Memory::tensor_of(type->dtype, shape, held->second);
+    if (const auto held = held_.find(buffer); held != held_.end())
+      return Memory::tensor_of(type->dtype, shape, held->second);
     Block block = memory_.allocate(bytes);
     gpu_.copy(contents_of(*block), source, bytes);
     return Memory::tensor_of(type->dtype, shape, std::move(block));

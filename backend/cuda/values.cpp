@@ -86,7 +86,8 @@ std::string Values::undef_buffer(const ir::Type* type) {
 std::string Values::elements(ValueId value) {
   const std::string_view element = element_type(type(value)->dtype);
   if (is_counted(value)) return format("contents<{}>({})", element, buffer(value));
-  return format("{}<{}>({}, {})", runs_once ? "fixed" : "planned", element, runs_once ? "m" : "frame", plan.offsets.at(value));
+  return format("{}<{}>({}, {})", runs_once ? "fixed" : "planned", element, runs_once ? "m" : "frame",
+                plan.offsets.at(value));
 }
 
 Strings Values::extents(ValueId value) const {

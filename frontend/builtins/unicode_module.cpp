@@ -35,8 +35,9 @@ void fill_unicodedata(Module& module) {
   define(module, "normalize", 2, 2, normalize);
   define(module, "category", 1, 1,
          [](const Args& args) -> Value { return make_str(utf8proc_category_string(character_of(args[0]))); });
-  define(module, "combining", 1, 1,
-         [](const Args& args) { return Value::integer(utf8proc_get_property(character_of(args[0]))->combining_class); });
+  define(module, "combining", 1, 1, [](const Args& args) {
+    return Value::integer(utf8proc_get_property(character_of(args[0]))->combining_class);
+  });
 }
 
 }  // namespace msc::builtins

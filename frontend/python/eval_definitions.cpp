@@ -6,7 +6,8 @@ namespace msc::py {
 namespace {
 
 Value docstring_in(const Node& block) {
-  const bool has_one = block.child_count > 0 && block[0].kind == Syntax::Expression && block[0][0].kind == Syntax::String;
+  const bool has_one =
+      block.child_count > 0 && block[0].kind == Syntax::Expression && block[0][0].kind == Syntax::String;
   return has_one ? make_str(std::string(block[0][0].text())) : Value::none();
 }
 

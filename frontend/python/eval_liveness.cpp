@@ -15,7 +15,8 @@ Slots operator|(Slots left, const Slots& right) {
 
 class Liveness {
  public:
-  Liveness(const Body& body, DeadSlots& dead) : body_(body), dead_(dead), none_(body.slot_names.size()), pinned_(none_) {
+  Liveness(const Body& body, DeadSlots& dead)
+      : body_(body), dead_(dead), none_(body.slot_names.size()), pinned_(none_) {
     for (const int slot : body.plain_locals) slots_.emplace(body.slot_names[slot]->text(), slot);
   }
 
@@ -53,7 +54,8 @@ class Liveness {
   void note(const Node& node, const Slots& live) {
     if (!noting_) return;
     std::vector<int>& dead = dead_[&node];
-    std::ranges::copy_if(body_.plain_locals, std::back_inserter(dead), [&](int slot) { return !live[slot] && !pinned_[slot]; });
+    std::ranges::copy_if(body_.plain_locals, std::back_inserter(dead),
+                         [&](int slot) { return !live[slot] && !pinned_[slot]; });
   }
 
   // What is live before `node`, given what is live after it.

@@ -44,7 +44,8 @@ template <BinaryOp kOp>
 template <BinaryOp kOp>
 class Binary final : public Expr {
  public:
-  Binary(const Node& node, ExprPtr left, ExprPtr right) : Expr(node), left_(std::move(left)), right_(std::move(right)) {}
+  Binary(const Node& node, ExprPtr left, ExprPtr right)
+      : Expr(node), left_(std::move(left)), right_(std::move(right)) {}
 
  private:
   Value compute(Frame& frame) const override {
@@ -334,7 +335,8 @@ ExprPtr Compiler::logic(const Node& node) {
   ExprPtr first = expression(node[0]);
   if (node.kind == Syntax::Not) return std::make_unique<Not>(node, std::move(first));
   ExprPtr second = expression(node[1]);
-  if (node.kind != Syntax::Conditional) return std::make_unique<ShortCircuit>(node, std::move(first), std::move(second));
+  if (node.kind != Syntax::Conditional)
+    return std::make_unique<ShortCircuit>(node, std::move(first), std::move(second));
   return std::make_unique<Conditional>(node, std::move(first), std::move(second), expression(node[2]));
 }
 

@@ -107,7 +107,8 @@ class NameFinder {
   }
 
   void visit_scope(const Node& scope) {
-    const bool is_function = scope.kind == Kind::Function || scope.kind == Kind::Lambda || scope.kind == Kind::Generator;
+    const bool is_function =
+        scope.kind == Kind::Function || scope.kind == Kind::Lambda || scope.kind == Kind::Generator;
     if (is_function && !enter_functions_) return;
     ScopeNames inner = find_names(scope, enter_functions_);
     for (const std::string_view name : inner.exported) bind_by_walrus(name);

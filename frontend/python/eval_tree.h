@@ -116,7 +116,7 @@ struct Body {
   StmtPtr statements;
   std::unique_ptr<DeadSlots> dead_slots;  // Found when it is first specialized.
 
-  int resume_slot = kNoSlot;  // Holds the number of the yield at which a generator waits, and is otherwise unbound.
+  int resume_slot = kNoSlot;    // Holds the number of the yield at which a generator waits, and is otherwise unbound.
   bool guards_a_yield = false;  // A `try` or `with` encloses one.
   bool delegates_for_value = false;  // It uses the value of a `yield from`.
 };

@@ -127,7 +127,9 @@ class VariableTarget final : public Target {
     if (global_ && !global_->get().is_bound()) raise_name_error(intern(node->text()), {});  // It was a built-in.
     store(frame, {});
   }
-  void update(Frame& frame, FunctionRef<Value(Value)> change) const override { store(frame, change(load_->eval(frame))); }
+  void update(Frame& frame, FunctionRef<Value(Value)> change) const override {
+    store(frame, change(load_->eval(frame)));
+  }
 
  private:
   void assign(Frame& frame, Value&& value) const override {

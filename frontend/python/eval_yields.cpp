@@ -115,7 +115,8 @@ class YieldFrom final : public YieldPoint {
 // Takes a yield's value out of its slot, after running the yield if that is inside a larger expression.
 class YieldResult final : public Expr {
  public:
-  YieldResult(const Node& node, StmtPtr nested, int slot) : Expr(node), nested_(std::move(nested)), result_slot_(slot) {}
+  YieldResult(const Node& node, StmtPtr nested, int slot)
+      : Expr(node), nested_(std::move(nested)), result_slot_(slot) {}
 
  private:
   Value compute(Frame& frame) const override {
@@ -161,7 +162,8 @@ StmtPtr Compiler::yield(const Node& node, ExprPtr value, int result_slot) {
 
 StmtPtr Compiler::yield_statement(const Node& node) {
   const bool has_value = node.kind == Syntax::Expression || node.kind == Syntax::Assign || node.kind == Syntax::Return;
-  if (!has_value || !is_yield(node[0]) || std::ranges::any_of(node.children().subspan(1), contains_yield)) return nullptr;
+  if (!has_value || !is_yield(node[0]) || std::ranges::any_of(node.children().subspan(1), contains_yield))
+    return nullptr;
   if (node.kind == Syntax::Expression) return yield(node[0], expression(node[0][0]), kNoSlot);
 
   const int slot = new_slot();

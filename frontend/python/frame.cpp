@@ -78,7 +78,8 @@ void check_native_stack() {
 void Activation::check_limits(const Frame& frame) {
   check_native_stack();
   const bool in_library = frame.code->source->is_library;
-  if (in_library ? library_ >= kLibraryFramesPerUserFrame * recursion_limit : user_ >= recursion_limit) raise_too_deep();
+  if (in_library ? library_ >= kLibraryFramesPerUserFrame * recursion_limit : user_ >= recursion_limit)
+    raise_too_deep();
 }
 
 std::vector<Place> current_places() {

@@ -28,9 +28,11 @@ class Frame : public Object {
   static constexpr int kResult = 0;  // The parameters come next.
 
   static bool has_kind(Kind kind) { return kind == Kind::Frame; }
-  explicit Frame(Code& code);         // All slots are unbound.
+  explicit Frame(Code& code);  // All slots are unbound.
   // On the native stack, for a host call. The slots are the caller's.
-  Frame(Code& code, Value* storage) : Object(Kind::Frame, nullptr), code(&code), at(code.node), slots(storage) { retain(); }
+  Frame(Code& code, Value* storage) : Object(Kind::Frame, nullptr), code(&code), at(code.node), slots(storage) {
+    retain();
+  }
 
   // Runs the body on the arguments in the slots. It ends in Return on every path, with a value in result().
   // Does not make this the current frame.

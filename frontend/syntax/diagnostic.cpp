@@ -10,8 +10,8 @@
 namespace msc::syntax {
 namespace {
 
-constexpr int kExcerptWidth = 160;  // In characters.
-constexpr int kContextBefore = 60;  // Kept ahead of the caret when a line is cut.
+constexpr int kExcerptWidth = 160;             // In characters.
+constexpr int kContextBefore = 60;             // Kept ahead of the caret when a line is cut.
 constexpr std::size_t kLongestMessage = 3000;  // In characters.
 constexpr std::size_t kInnerNotes = 12;
 constexpr std::size_t kOuterNotes = 6;

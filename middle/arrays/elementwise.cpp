@@ -117,7 +117,8 @@ Value binary(Opcode code, const Value& a, const Value& b, bool swapped) {
   const FamilyScope scope(family);
   std::optional<Operand> left = operand_from(a, family);
   std::optional<Operand> right = operand_from(b, family);
-  if ((code == Eq || code == Ne) && family == Family::NumPy && left && left->data && (b.is_none() || b.is(py::Kind::Str)))
+  if ((code == Eq || code == Ne) && family == Family::NumPy && left && left->data &&
+      (b.is_none() || b.is(py::Kind::Str)))
     return make_result(family, broadcast(number_data(Value::boolean(code == Ne), DType::Bool), dims_of(left->data)));
   if (!left || !right) return {};
   if (family == Family::Tensor) {

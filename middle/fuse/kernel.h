@@ -1,5 +1,5 @@
 // The kernel form: what a Kernel operation computes, as loops over scalar code. It names no vector width, tile or
-// thread, so every back end starts from it. docs/backend.md has an example.
+// thread, so every back end starts from it.
 //
 //   for each point of the parallel axes, in any order:        (a row)
 //     for each stage, in order:

@@ -103,7 +103,8 @@ int checked_count(std::size_t count) {
 }
 
 Tensor reduce(const Group& group, const Tensor& input, const Value& operation, bool scatters) {
-  ir::DeviceGroup* on_device = agree(group, scatters ? Step::ReduceScatter : Step::AllReduce, static_cast<std::int64_t>(py::hash(operation)), input);
+  ir::DeviceGroup* on_device = agree(group, scatters ? Step::ReduceScatter : Step::AllReduce,
+                                     static_cast<std::int64_t>(py::hash(operation)), input);
   if (ir::is_complex(input.dtype()) && (py::text_of(operation) == "max" || py::text_of(operation) == "min"))
     py::raise("TypeError", "complex numbers have no {}", py::text_of(operation));
   if (scatters && (input.rank() == 0 || input.shape()[0] % group.size != 0)) {

@@ -268,7 +268,8 @@ Matrix symmetric_eigensystem(Matrix a) {
     return lapack("dsyevd_", "V", "L", &n, a.elements.data(), &n, values.elements.data(), work, size, integers.data(),
                   &integer_size);
   };
-  const bool has_answer = is_finite(a) && (is_for_device(a) ? device->diagonalize(a, values) : with_workspace(routine)) == 0;
+  const bool has_answer =
+      is_finite(a) && (is_for_device(a) ? device->diagonalize(a, values) : with_workspace(routine)) == 0;
   return has_answer ? stacked({&values, &a}) : undefined(1 + n, n);
 }
 
@@ -283,7 +284,8 @@ Matrix singular_system(Matrix a) {
     return lapack("dgesdd_", "S", &m, &n, a.elements.data(), &m, values.elements.data(), u.elements.data(), &m,
                   v.elements.data(), &n, work, size, integers.data());
   };
-  if (!is_finite(a) || (is_for_device(a) ? device->decompose(a, values, u, v) : with_workspace(routine)) != 0) return undefined(std::int64_t{1} + n + m, n);
+  if (!is_finite(a) || (is_for_device(a) ? device->decompose(a, values, u, v) : with_workspace(routine)) != 0)
+    return undefined(std::int64_t{1} + n + m, n);
   for (int j = 0; j < n; ++j)
     for (int i = 0; i < j; ++i) std::swap(v(i, j), v(j, i));
   return stacked({&values, &v, &u});

@@ -30,7 +30,11 @@ bool can_overwrite(const fuse::Kernel& kernel, const fuse::Output& output, Value
 class Planner {
  public:
   Planner(const ir::Function& function, FunctionPlan& plan, std::int64_t largest_frame_value)
-      : function_(function), plan_(plan), largest_frame_value_(largest_frame_value), escapes_(function.values.size()), frame_deaths_(function.ops.size()) {
+      : function_(function),
+        plan_(plan),
+        largest_frame_value_(largest_frame_value),
+        escapes_(function.values.size()),
+        frame_deaths_(function.ops.size()) {
     plan.deaths.resize(function.ops.size());
     for (const ir::ValueInfo& value : function.values)
       plan.homes.push_back(in_registers(value.type) ? Home::Registers : Home::Counted);

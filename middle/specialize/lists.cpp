@@ -59,7 +59,9 @@ DataRef rows_at(const DataRef& rows, const Value& start, const Value& count, std
   return tracing::apply(Opcode::Slice, operands, {.ints = steps});
 }
 
-DataRef used_rows(const Column& column, const Value& length) { return rows_at(column.data(), Value::integer(0), length); }
+DataRef used_rows(const Column& column, const Value& length) {
+  return rows_at(column.data(), Value::integer(0), length);
+}
 
 // The column, with room after `length` for the rows of `more`. Its capacity doubles, so an append costs O(1), as does
 // each of its derivatives. An empty list may not yet have met the symbolic extents of its items.
@@ -69,18 +71,22 @@ DataRef with_room(const Column& column, const Value& length, const DataRef& more
   const Value added = tracing::extent(more, 0);
   Value agrees = Value::boolean(true);
   for (std::size_t axis = 1; axis < rows->rank(); ++axis)
-    agrees = py::binary(BinaryOp::And, agrees, py::compare(CompareOp::Eq, tracing::extent(rows, axis), tracing::extent(more, axis)));
-  const Value fits = py::binary(BinaryOp::And, agrees, py::compare(CompareOp::Le, add(length, added), tracing::extent(rows, 0)));
+    agrees = py::binary(BinaryOp::And, agrees,
+                        py::compare(CompareOp::Eq, tracing::extent(rows, axis), tracing::extent(more, axis)));
+  const Value fits =
+      py::binary(BinaryOp::And, agrees, py::compare(CompareOp::Le, add(length, added), tracing::extent(rows, 0)));
   const Value roomy = py::choose(fits, [&](bool is_enough) {
     if (is_enough) return column.with(rows);
-    tracing::require(py::binary(BinaryOp::Or, agrees, py::compare(CompareOp::Eq, length, Value::integer(0))), "NotImplementedError",
+    tracing::require(py::binary(BinaryOp::Or, agrees, py::compare(CompareOp::Eq, length, Value::integer(0))),
+                     "NotImplementedError",
                      "the tensors in a list whose length is known only at run time must have one shape");
     std::vector<DataRef> extents = extents_of(more);
     extents[0] = from_index(add(add(length, added), Value::integer(kLeastSpare)));
     const DataRef spare = filled(tracing::from_number(Value::integer(0), rows->dtype()), extents);
     extents[0] = from_index(length);
     extents.insert(extents.begin(), used_rows(column, length));
-    return column.with(tracing::apply(Opcode::Concat, {tracing::apply(Opcode::Reshape, extents), spare}, {.ints = {0}}));
+    return column.with(
+        tracing::apply(Opcode::Concat, {tracing::apply(Opcode::Reshape, extents), spare}, {.ints = {0}}));
   });
   return as_column(roomy)->data();
 }
@@ -103,7 +109,9 @@ Contents concatenate(Contents a, Contents b) {
 
 Contents window(const Contents& list, const Value& start, const Value& count, std::int64_t step) {
   if (step == 1 && start.identical(Value::integer(0))) return run_time_contents(count, list.fields[1]);
-  const auto cut = [&](const Column& column, const Column*) { return column.with(rows_at(column.data(), start, count, step)); };
+  const auto cut = [&](const Column& column, const Column*) {
+    return column.with(rows_at(column.data(), start, count, step));
+  };
   return run_time_contents(count, map_tree(list.fields[1], {}, cut));
 }
 

@@ -52,7 +52,8 @@ struct Matrices {
         across(transposed ? 1 : layout.pitch),
         count(layout.get(kBatchCount, 1)),
         apart(layout.get(kBatchStride)),
-        first(host_view(static_cast<const T*>(data), (count - 1) * apart + (rows - 1) * down + (columns - 1) * across + 1)) {}
+        first(host_view(static_cast<const T*>(data),
+                        (count - 1) * apart + (rows - 1) * down + (columns - 1) * across + 1)) {}
 
   T& operator()(std::int64_t batch, std::int64_t i, std::int64_t j) const {
     return first[batch * apart + i * down + j * across];
@@ -145,9 +146,11 @@ Result cublasLtMatmul(Handle, Handle product, const void* alpha, const void* a, 
   const void* const data[] = {a, b, c, d};
   const Handle layouts[] = {a_layout, b_layout, c_layout, d_layout};
   for (int i = 0; i < 4; ++i)
-    if (reinterpret_cast<Address>(data[i]) % algorithm->data[i] != 0 || from(layouts[i]).type != how.type) return kBadValue;
+    if (reinterpret_cast<Address>(data[i]) % algorithm->data[i] != 0 || from(layouts[i]).type != how.type)
+      return kBadValue;
   const auto spare = reinterpret_cast<Address>(workspace);
-  if (is_broken(__func__) || bytes < algorithm->data[4] || spare % 256 != 0 || !host_view(spare, bytes)) return kBadValue;
+  if (is_broken(__func__) || bytes < algorithm->data[4] || spare % 256 != 0 || !host_view(spare, bytes))
+    return kBadValue;
   const auto run = [&]<class T>(T) {
     return multiply<T>(how, *static_cast<const T*>(alpha), {a, from(a_layout), how.get(kTransposeA) == kTransposed},
                        {b, from(b_layout), how.get(kTransposeB) == kTransposed}, *static_cast<const T*>(beta),

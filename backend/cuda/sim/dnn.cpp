@@ -47,7 +47,8 @@ Result destroy(Handle handle, Kind kind) {
 }
 
 Result set_extents(Descriptor& descriptor, Kind kind, int type, int rank, const int* extents) {
-  if (descriptor.kind != kind || rank < 4 || rank > 5 || *std::min_element(extents, extents + rank) < 1) return kBadParameter;
+  if (descriptor.kind != kind || rank < 4 || rank > 5 || *std::min_element(extents, extents + rank) < 1)
+    return kBadParameter;
   descriptor.type = type;
   descriptor.axes = rank - 2;
   std::copy_n(extents, rank, descriptor.extents.begin());
@@ -59,7 +60,8 @@ struct Problem {
 
   bool is_consistent() const {
     for (const Descriptor* part : {&x, &w, &y})
-      if (part->type != how.type || part->axes != how.axes || part->kind != (part == &w ? Kind::Filter : Kind::Tensor)) return false;
+      if (part->type != how.type || part->axes != how.axes || part->kind != (part == &w ? Kind::Filter : Kind::Tensor))
+        return false;
     for (int axis = 0; axis < 3; ++axis) {
       const std::int64_t room = x.extents[2 + axis] - (w.extents[2 + axis] - 1) * how.dilations[axis] - 1;
       if (room < 0 || y.extents[2 + axis] != room / how.strides[axis] + 1) return false;
@@ -132,7 +134,8 @@ Result run(const Problem& problem, Part made, const std::array<const void*, 3>& 
            const void* beta, int algorithm, void* workspace, std::size_t bytes) {
   std::size_t needed = 0;
   if (measure(algorithm, &needed) != kSuccess) return kNotSupported;
-  if (!problem.is_consistent() || bytes < needed || !host_view(static_cast<char*>(workspace), bytes)) return kBadParameter;
+  if (!problem.is_consistent() || bytes < needed || !host_view(static_cast<char*>(workspace), bytes))
+    return kBadParameter;
   if (problem.how.type == kDnnDouble)
     return convolve(problem, made, data, *static_cast<const double*>(alpha), *static_cast<const double*>(beta));
   return convolve(problem, made, data, *static_cast<const float*>(alpha), *static_cast<const float*>(beta));
@@ -180,7 +183,8 @@ Result cudnnSetFilterNdDescriptor(Handle filter, int type, int format, int rank,
 
 Result cudnnSetConvolutionNdDescriptor(Handle convolution, int axes, const int* padding, const int* strides,
                                        const int* dilations, int mode, int type) {
-  if (axes < 2 || axes > 3 || std::count(padding, padding + axes, 0) != axes || mode != kCrossCorrelation) return kNotSupported;
+  if (axes < 2 || axes > 3 || std::count(padding, padding + axes, 0) != axes || mode != kCrossCorrelation)
+    return kNotSupported;
   Descriptor& how = from(convolution);
   how.axes = axes;
   how.type = type;
@@ -199,20 +203,20 @@ Result cudnnSetConvolutionMathType(Handle convolution, int math) {
   return kSuccess;
 }
 
-#define MSC_PASS(pass, made, first, second, result)                                                                    \
-  Result cudnnGetConvolution##pass##Algorithm_v7(Handle, Handle, Handle, Handle, Handle, int wanted, int* count,       \
-                                                 DnnChoice* choices) {                                                 \
-    return propose(wanted, count, choices);                                                                            \
-  }                                                                                                                    \
-  Result cudnnGetConvolution##pass##WorkspaceSize(Handle, Handle, Handle, Handle, Handle, int algorithm,               \
-                                                  std::size_t* bytes) {                                                \
-    return measure(algorithm, bytes);                                                                                  \
-  }                                                                                                                    \
-  Result cudnnConvolution##pass(Handle, const void* alpha, Handle first, const void* first##_data, Handle second,      \
-                                const void* second##_data, Handle how, int algorithm, void* workspace,                 \
-                                std::size_t bytes, const void* beta, Handle result, void* result##_data) {             \
-    return run({from(x), from(w), from(y), from(how)}, made, {x_data, w_data, y_data}, alpha, beta, algorithm,         \
-               workspace, bytes);                                                                                      \
+#define MSC_PASS(pass, made, first, second, result)                                                               \
+  Result cudnnGetConvolution##pass##Algorithm_v7(Handle, Handle, Handle, Handle, Handle, int wanted, int* count,  \
+                                                 DnnChoice* choices) {                                            \
+    return propose(wanted, count, choices);                                                                       \
+  }                                                                                                               \
+  Result cudnnGetConvolution##pass##WorkspaceSize(Handle, Handle, Handle, Handle, Handle, int algorithm,          \
+                                                  std::size_t* bytes) {                                           \
+    return measure(algorithm, bytes);                                                                             \
+  }                                                                                                               \
+  Result cudnnConvolution##pass(Handle, const void* alpha, Handle first, const void* first##_data, Handle second, \
+                                const void* second##_data, Handle how, int algorithm, void* workspace,            \
+                                std::size_t bytes, const void* beta, Handle result, void* result##_data) {        \
+    return run({from(x), from(w), from(y), from(how)}, made, {x_data, w_data, y_data}, alpha, beta, algorithm,    \
+               workspace, bytes);                                                                                 \
   }
 MSC_PASS(Forward, Y, x, w, y)
 MSC_PASS(BackwardData, X, w, y, x)

@@ -28,9 +28,8 @@ std::map<const char*, std::size_t> pinned;  // Sizes, by address.
 
 bool is_pinned(const void* pointer, std::size_t bytes) {
   const auto* first = static_cast<const char*>(pointer);
-  return std::ranges::any_of(pinned, [&](const auto& range) {
-    return first >= range.first && first + bytes <= range.first + range.second;
-  });
+  return std::ranges::any_of(
+      pinned, [&](const auto& range) { return first >= range.first && first + bytes <= range.first + range.second; });
 }
 
 Result transfer(const char* event, Stream stream, void* target, const void* source, std::size_t bytes) {
@@ -161,7 +160,8 @@ Result cuMemcpyHtoDAsync_v2(Address target, const void* source, std::size_t byte
 }
 
 Result cuMemcpyDtoHAsync_v2(void* target, Address source, std::size_t bytes, Stream stream) {
-  return is_pinned(target, bytes) ? transfer("download", stream, target, host_view(source, bytes), bytes) : kInvalidValue;
+  return is_pinned(target, bytes) ? transfer("download", stream, target, host_view(source, bytes), bytes)
+                                  : kInvalidValue;
 }
 
 Result cuMemcpyDtoDAsync_v2(Address target, Address source, std::size_t bytes, Stream stream) {

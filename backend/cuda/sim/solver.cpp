@@ -25,7 +25,8 @@ Result lapack(const char* name, Arguments*... arguments) {
   if (((arguments == nullptr) || ...) || drain() != kSuccess) return kBadValue;
   log("cusolver", 0);
   constexpr std::size_t kOne = 1;  // The length of each string.
-  reinterpret_cast<void (*)(Arguments*..., std::size_t, std::size_t)>(dlsym(lapack_library(), name))(arguments..., kOne, kOne);
+  reinterpret_cast<void (*)(Arguments*..., std::size_t, std::size_t)>(dlsym(lapack_library(), name))(arguments..., kOne,
+                                                                                                     kOne);
   return kSuccess;
 }
 

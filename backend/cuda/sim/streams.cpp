@@ -72,7 +72,9 @@ void run_conditional(Condition condition, int type, const CUgraph_st* body) {
 }
 
 Result add_node(GraphNode* node, Graph graph, const GraphNode* before, std::size_t count, Work work) {
-  const auto name = [&](std::size_t size) { return reinterpret_cast<GraphNode>(reinterpret_cast<Address>(graph) + size); };
+  const auto name = [&](std::size_t size) {
+    return reinterpret_cast<GraphNode>(reinterpret_cast<Address>(graph) + size);
+  };
   if (graph->nodes.empty() ? count != 0 : count != 1 || *before != name(graph->nodes.size())) return kInvalidValue;
   graph->nodes.push_back(std::move(work));
   *node = name(graph->nodes.size());
