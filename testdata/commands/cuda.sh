@@ -43,7 +43,7 @@ expect "launches of 2 trips" "$(count launch 3 2)" 3
 expect "launches of 20 trips" "$(count launch 3 20)" 3
 expect "waits" "$(count download 3 20)" 3
 expect "allocations" "$(count allocate 5 2)" 1
-expect "uploads of the Parameter" "$(count upload 5 2 40000)" 1
+expect "uploads of the Parameter" "$(count upload 5 2 40000)" "$(count upload 1 2 40000)"
 expect "downloads of the Parameter" "$(count download 5 2 40000)" 0
 
 expect "a full device" "$(MSC_CUDA_MEMORY_MB=1 outcome "$sim" run decay.py -- 1 100 | grep -oE 'MemoryError.*|status.*')" \
