@@ -66,6 +66,7 @@ Value getattr(const Args& args) {
 }
 
 std::int64_t identity(const Value& value) {
+  if (staging && value.is_object()) staging->compare(CompareOp::Is, value, value);
   if (known(value).is_object()) return std::bit_cast<std::int64_t>(value.object());
   // Odd, and so never an address.
   return static_cast<std::int64_t>((hash(value) << 4 | static_cast<std::size_t>(value.tag()) << 1 | 1) & INT64_MAX);

@@ -70,6 +70,10 @@ class Liveness {
       case Syntax::AnnAssign:
         if (node[2].present()) write(node[0], live);
         return reading(node[2], std::move(live));
+      case Syntax::Function:
+      case Syntax::Class:
+        if (const auto found = slots_.find(node.text()); found != slots_.end()) live[found->second] = false;
+        return reading(node, std::move(live));
       case Syntax::Return:
       case Syntax::Raise: return reading(node, none_);
       case Syntax::Break: note(node, *on_break_); return *on_break_;

@@ -72,6 +72,7 @@ void define_identity(Class* cls) {
   });
   cls->method("__hash__", [](const Args& args) {
     args.expect("__hash__", 1, 1);
+    if (staging && args[0].is_object()) staging->compare(CompareOp::Is, args[0], args[0]);
     return args[0].is_object() ? address_hash(args[0].object())
                                : Value::integer(static_cast<std::int64_t>(hash(args[0])));
   });

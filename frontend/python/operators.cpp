@@ -181,6 +181,7 @@ Value is_same(const Value& left, const Value& right) {
   if (left.identical(right)) return Value::boolean(true);
   if (are_staged_numbers(left, right) && class_of(left) == class_of(right))
     return staging->compare(CompareOp::Eq, left, right);
+  if (staging && left.is_object() && right.is_object()) return staging->compare(CompareOp::Is, left, right);
   return Value::boolean(false);
 }
 
@@ -248,7 +249,7 @@ Value compare(CompareOp op, const Value& left, const Value& right) {
   const Operator& methods = operator_of(op);
   const bool right_first = class_of(left) != class_of(right) && is_instance(right, class_of(left));
   if (Value result = attempt_both(methods, left, right, right_first); result.is_bound()) return result;
-  if (op <= CompareOp::Ne) return Value::boolean(left.identical(right) == (op == CompareOp::Eq));
+  if (op <= CompareOp::Ne) return negated_if(op == CompareOp::Ne, is_same(left, right));
   raise("TypeError", "'{}' not supported between instances of '{}' and '{}'", methods.symbol, type_name(left),
         type_name(right));
 }

@@ -4,10 +4,15 @@
 
 namespace msc::specialize {
 
+Sort Sort::of(const Object& object) {
+  const DataRef data = object.kind() == py::Kind::Array ? object.contents().fields[0].as<Data>() : nullptr;
+  return data ? Sort{object.kind(), data->dtype(), data->rank()} : Sort{object.kind()};
+}
+
 std::size_t Aliases::track(Object& object) {
   const auto [entry, is_new] = index_.try_emplace(&object, nodes_.size());
   if (is_new) {
-    nodes_.push_back({.is_host = journal_.is_host(object)});
+    nodes_.push_back({&object, Sort::of(object), journal_.is_host(object)});
     journal_.watch(object);
   }
   return entry->second;
@@ -49,18 +54,61 @@ void Aliases::discard_since(std::size_t mark) {
   }
 }
 
-std::optional<Aliases::Conflict> Aliases::find_conflict() const {
-  for (std::size_t node = 0; node < nodes_.size(); ++node) {
-    if (nodes_[node].writes.empty()) continue;
-    if (std::optional<Conflict> conflict = conflict_of(node)) return conflict;
+void Aliases::add_origins(const Object& object, std::uint32_t epoch, std::set<const Object*>& origins) const {
+  for (std::vector<const Object*> pending{&object}; !pending.empty();) {
+    const Object& next = *pending.back();
+    pending.pop_back();
+    if (!origins.insert(&next).second || !is_tracked(next) || journal_.birth(next) < epoch) continue;
+    for (const std::size_t source : nodes_[index_.at(&next)].sources) pending.push_back(nodes_[source].object);
   }
-  return std::nullopt;
+}
+
+bool Aliases::may_be_one(const Object& a, const Object& b) const {
+  if (!is_tracked(a) || !is_tracked(b)) return false;
+  if (!nodes_[index_.at(&a)].site && !nodes_[index_.at(&b)].site) return false;
+  std::set<const Object*> of_a, of_b;
+  add_origins(a, 0, of_a);
+  add_origins(b, 0, of_b);
+  return std::ranges::any_of(of_a, [&](const Object* origin) { return of_b.contains(origin); });
+}
+
+// It covers all that is linked to the node, since finding the joins one by one would take a restart for each.
+void Aliases::add_cure(std::size_t first, std::vector<bool>& covered, Precision& cure) const {
+  for (std::vector<std::size_t> pending{first}; !pending.empty();) {
+    const std::size_t next = pending.back();
+    pending.pop_back();
+    if (covered[next]) continue;
+    covered[next] = true;
+    const Node& node = nodes_[next];
+    for (const std::size_t source : node.sources)
+      if (node.site) cure[node.site].insert({node.sort, nodes_[source].sort});
+    pending.insert(pending.end(), node.sources.begin(), node.sources.end());
+    pending.insert(pending.end(), node.copies.begin(), node.copies.end());
+  }
+}
+
+Precision Aliases::cure_for(const Object& tracked) const {
+  Precision cure;
+  std::vector<bool> covered(nodes_.size());
+  add_cure(index_.at(&tracked), covered, cure);
+  return cure;
+}
+
+std::optional<Aliases::Conflict> Aliases::find_conflict() const {
+  std::optional<Conflict> conflict;
+  std::vector<bool> covered(nodes_.size());
+  for (std::size_t written = 0; written < nodes_.size(); ++written) {
+    if (covered[written] || nodes_[written].writes.empty() || !is_in_conflict(written)) continue;
+    if (!conflict) conflict = {{}, nodes_[written].places};
+    add_cure(written, covered, conflict->cure);
+  }
+  return conflict;
 }
 
 // The written object may be any of its ancestors, and so any descendant of those or of itself.
-std::optional<Aliases::Conflict> Aliases::conflict_of(std::size_t written) const {
+bool Aliases::is_in_conflict(std::size_t written) const {
   const Node& origin = nodes_[written];
-  if (origin.writes.back() > origin.frozen) return Conflict{{}, origin.places};
+  if (origin.writes.back() > origin.frozen) return true;
 
   struct Visit {
     std::size_t node;
@@ -70,7 +118,6 @@ std::optional<Aliases::Conflict> Aliases::conflict_of(std::size_t written) const
   };
   std::vector<Visit> pending;
   std::unordered_set<std::size_t> seen{written};
-  std::vector<const void*> sites{origin.site};
   for (const std::size_t copy : origin.copies) pending.push_back({copy, nodes_[copy].made, false, false});
   for (const std::size_t source : origin.sources) pending.push_back({source, origin.made, true, origin.in_cycle});
 
@@ -80,17 +127,15 @@ std::optional<Aliases::Conflict> Aliases::conflict_of(std::size_t written) const
     const auto write = std::ranges::upper_bound(origin.writes, visit.since);
     if (write == origin.writes.end() || !seen.insert(visit.node).second) continue;
     const Node& node = nodes_[visit.node];
-    sites.push_back(node.site);
     const bool in_cycle = visit.in_cycle || node.in_cycle;
     // A copy at the head of a loop comes round again only while that loop runs, which is while it is in use.
     const bool is_used_after = node.last_use > *write || (visit.in_cycle && node.last_use > visit.since);
-    if (is_used_after || (node.is_host && visit.goes_up) || origin.writes.back() > node.frozen)
-      return Conflict{std::move(sites), origin.places};
+    if (is_used_after || (node.is_host && visit.goes_up) || origin.writes.back() > node.frozen) return true;
     for (const std::size_t copy : node.copies) pending.push_back({copy, visit.since, false, visit.in_cycle});
     if (visit.goes_up)
       for (const std::size_t source : node.sources) pending.push_back({source, visit.since, true, in_cycle});
   }
-  return std::nullopt;
+  return false;
 }
 
 }  // namespace msc::specialize

@@ -3,16 +3,31 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "middle/specialize/journal.h"
 
 namespace msc::specialize {
 
+// Objects of different sorts are seldom joined, so a write to one need not make joins careful with the other.
+struct Sort {
+  static Sort of(const Object& object);
+
+  py::Kind kind;
+  DType dtype{};
+  std::size_t rank = 0;
+
+  auto operator<=>(const Sort&) const = default;
+};
+
+// The sorts that each join must keep apart by identity.
+using Precision = std::unordered_map<const void*, std::set<Sort>>;
+
 class Aliases {
  public:
   struct Conflict {
-    std::vector<const void*> sites;  // The joins that would have to keep their objects apart.
-    std::vector<py::Place> places;   // Of the write.
+    Precision cure;
+    std::vector<py::Place> places;  // Of the first such write.
   };
 
   explicit Aliases(Journal& journal) : journal_(journal) {}
@@ -30,6 +45,13 @@ class Aliases {
   std::size_t mark() const { return nodes_.size(); }
   void discard_since(std::size_t mark);
 
+  // Adds the object and what it may stand for. What is older than `epoch` stands only for itself.
+  void add_origins(const Object& object, std::uint32_t epoch, std::set<const Object*>& origins) const;
+
+  // Whether a join's copy makes them differ here and not at run time. Of one object: whether it is such a copy.
+  bool may_be_one(const Object& a, const Object& b) const;
+  Precision cure_for(const Object& tracked) const;
+
   std::optional<Conflict> find_conflict() const;
 
  private:
@@ -37,6 +59,8 @@ class Aliases {
   static constexpr Time kNever = ~Time{0};
 
   struct Node {
+    const Object* object;
+    Sort sort;
     bool is_host;
     const void* site = nullptr;
     bool in_cycle = false;
@@ -50,7 +74,8 @@ class Aliases {
   };
 
   std::size_t track(Object& object);
-  std::optional<Conflict> conflict_of(std::size_t written) const;
+  void add_cure(std::size_t first, std::vector<bool>& covered, Precision& cure) const;
+  bool is_in_conflict(std::size_t written) const;
 
   Journal& journal_;
   std::vector<Node> nodes_;

@@ -76,8 +76,9 @@ void align_attributes(Column<Contents>& column) {
 
 class Joiner {
  public:
-  Joiner(std::span<const State> states, const Joining& joining)
-      : states_(states), joining_(joining), builder_(joining.trace.builder), views_(states.size()) {
+  // It adds to `shared` the fresh objects that it has copied twice, though they are to be kept apart.
+  Joiner(std::span<const State> states, const Joining& joining, std::set<const Object*>& shared)
+      : states_(states), joining_(joining), shared_(shared), builder_(joining.trace.builder), views_(states.size()) {
     for (std::size_t state = 0; state < states.size(); ++state)
       for (const Written& written : states[state].heap)
         views_[state].contents[written.object.get()] = &written.contents;
@@ -104,6 +105,11 @@ class Joiner {
   bool is_fresh(const Object& object) const {
     return joining_.journal.birth(object) >= joining_.epoch ||
            (joining_.copies_written && joining_.inputs.is_written(object));
+  }
+
+  // What a loop makes cannot be told apart by identity, since each trip would add an alternative.
+  bool is_transient(const Object& object) const {
+    return is_fresh(object) || joining_.journal.birth(object) >= joining_.loop_epoch;
   }
 
   bool is_outer(ValueId value) const {
@@ -238,8 +244,12 @@ class Joiner {
     return data && has_one_element(data->shape()) && holds(data->dtype(), number);
   }
 
+  bool is_kept_apart(const Object& object) const {
+    return !joining_.kept_apart.empty() && object.is_mutable() && joining_.kept_apart.contains(Sort::of(object));
+  }
+
   bool must_stay(const Object& object) const {
-    return joining_.keeps_identity && object.is_mutable() && !is_fresh(object);
+    return is_kept_apart(object) && (!is_fresh(object) || shared_.contains(&object));
   }
 
   bool can_merge(std::size_t state_a, Object& a, std::size_t state_b, Object& b) {
@@ -249,7 +259,7 @@ class Joiner {
     const bool is_data =
         kind == Kind::Tuple || kind == Kind::List || kind == Kind::Dict || kind == Kind::Cell ||
         (kind == Kind::Array && (tracing::plain_class(a.cls()) == a.cls() || tracing::plain_class(b.cls()) == b.cls()));
-    if (!is_data && !is_fresh(a) && !is_fresh(b)) return false;
+    if (!is_data && !is_transient(a) && !is_transient(b)) return false;
 
     const Contents x = contents_in(state_a, a);
     const Contents y = contents_in(state_b, b);
@@ -432,6 +442,7 @@ class Joiner {
     };
     if (!is_fresh(object) || joining_.aliases.is_tracked(object)) return stand_for(node);
     if (const auto [other, is_first] = views_[state].copied_by.try_emplace(&object, node); !is_first) {
+      if (is_kept_apart(object)) shared_.insert(&object);
       stand_for(other->second);
       stand_for(node);
     }
@@ -493,6 +504,7 @@ class Joiner {
 
   std::span<const State> states_;
   const Joining& joining_;
+  std::set<const Object*>& shared_;
   ir::Builder& builder_;
   std::vector<View> views_;
   Joined joined_;
@@ -535,7 +547,13 @@ bool Joined::needs_operations(std::size_t state, const ir::Builder& builder) con
   return false;
 }
 
-Joined join(std::span<const State> states, const Joining& joining) { return Joiner(states, joining).run(); }
+Joined join(std::span<const State> states, const Joining& joining) {
+  for (std::set<const Object*> shared;;) {
+    const std::size_t known = shared.size();
+    Joined joined = Joiner(states, joining, shared).run();
+    if (shared.size() == known) return joined;
+  }
+}
 
 void within(ir::Region* region, ir::Builder& builder, FunctionRef<void()> emit) {
   if (!region) return emit();

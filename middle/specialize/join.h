@@ -15,8 +15,10 @@ struct Joining {
   Inputs& inputs;
   std::uint32_t epoch;      // Objects born before it are the same in every state, unless an overlay has them.
   std::size_t first_value;  // IR values numbered before it are in scope after the join.
+  std::uint32_t loop_epoch = UINT32_MAX;  // Of the outermost rolled loop around them.
 
-  bool keeps_identity = false;  // Never stand a copy in for an older mutable object.
+  // Never stand a copy in for an object of these sorts that is older, or has several holders.
+  std::set<Sort> kept_apart;
   bool keeps_shapes = false;    // Never make a number a tensor, an int a float, or shape () shape (1,).
   bool keeps_lists = false;     // Never make a run-time list, if a Choice will do.
   bool stacks_tuples = false;   // Tuples of different lengths make a run-time one, and not a Choice.

@@ -1,7 +1,9 @@
 // Loops: run trip by trip while that stays small, and else rolled into an IR Loop by finding a fixed point.
 // Here the end of a trip is always Continue, and the end of the loop always Break.
+#include <variant>
+
 #include "middle/ir/walk.h"
-#include "middle/specialize/narrow.h"
+#include "middle/specialize/slots.h"
 #include "middle/specialize/specializer.h"
 
 namespace msc::specialize {
@@ -116,8 +118,10 @@ class LoopStager {
     is_optional_ = !must_roll(so_far);
     std::optional<py::Escape> failure;
     std::optional<Exits> rolled;
+    slots_.emplace(start.scope);
     try {
       const Setting inside(specializer_.rolled_loops, specializer_.rolled_loops + 1);
+      const Setting epoch(specializer_.loop_epoch, std::min(specializer_.loop_epoch, start.scope.mark.epoch));
       const Setting picks(specializer_.refuses_picks, count_ && *count_ <= kMostTripsForPicks);
       rolled = roll(start, first_guess(start, std::move(*so_far.find(Flow::Continue))), may_peel);
     } catch (py::Escape& escape) {
@@ -151,8 +155,9 @@ class LoopStager {
 
   // What the trips so far have changed.
   Pattern first_guess(const Checkpoint& start, Exit reached) {
-    const State states[] = {{}, {combine(journal_.written_since(start.scope.mark), std::move(reached.heap))}};
+    State states[] = {{}, {combine(journal_.written_since(start.scope.mark), std::move(reached.heap))}};
     journal_.undo(start.scope.mark);
+    slots_->gather(states[1], specializer_.joining(start.scope, loop_.site));
     return join_at_head(states, start).pattern;
   }
 
@@ -164,7 +169,7 @@ class LoopStager {
 
   // Nothing, if it would rather have a trip peeled.
   std::optional<Exits> roll(const Checkpoint& start, Pattern carried, bool may_peel) {
-    for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
+    for (structure_changes_ = 0; structure_changes_ < kMostAttempts;) {
       if (may_peel && carried.has_choices()) return std::nullopt;
       specializer_.roll_back(start);
       if (std::optional<Exits> exits = try_rolling(start, carried)) return exits;
@@ -198,11 +203,12 @@ class LoopStager {
     std::vector<State> states{std::move(head), {}};
     if (Exit* again = trip.exits.find(Flow::Continue)) {
       states.push_back({std::move(again->heap), {}, &region});
-      if (!specializer_.policy.precise_sites.empty())
-        narrow_choices(states.back(), specializer_.joining(start.scope, loop_.site), loop_.site);
+      slots_->gather(states.back(), specializer_.joining(start.scope, loop_.site));
     }
     Joined joined = join_at_head(states, start);
-    if (!joined.pattern.same_as(carried)) {
+    const bool is_same = joined.pattern.same_as(carried);
+    if (!is_same || makes_new_aliases(carried, joined.pattern, start.scope)) {
+      structure_changes_ += is_same ? 0 : 1;
       carried = std::move(joined.pattern);
       return std::nullopt;
     }
@@ -212,6 +218,42 @@ class LoopStager {
     const ir::Op& op =
         function_[builder_.append(Opcode::Loop, joined.leaves(1, builder_), types, {}, {std::move(region)})];
     return exits_after(op, endings, trip.exits.ways.size() == 2 && !trip.after_test.empty());
+  }
+
+  // A node, and another node or an older object that may be the same object at run time.
+  using Sharing = std::set<std::pair<std::size_t, std::variant<std::size_t, const Object*>>>;
+
+  Sharing sharing_in(const Pattern& pattern, const Scope& scope) const {
+    Sharing sharing;
+    std::unordered_map<const Object*, std::vector<std::size_t>> heirs;
+    for (std::size_t node = 0; node < pattern.nodes.size(); ++node) {
+      std::set<const Object*> origins;
+      for (const Ref<Object>& source : pattern.nodes[node].sources)
+        specializer_.aliases.add_origins(*source, scope.mark.epoch, origins);
+      for (const Object* origin : origins) {
+        if (journal_.birth(*origin) < scope.mark.epoch) sharing.emplace(node, origin);
+        for (const std::size_t other : heirs[origin]) sharing.emplace(node, other);
+        heirs[origin].push_back(node);
+      }
+    }
+    return sharing;
+  }
+
+  // The head's copies are linked only to what earlier attempts found, and a later trip may alias more than those did.
+  bool makes_new_aliases(const Pattern& before, const Pattern& after, const Scope& scope) {
+    const Sharing known = sharing_in(before, scope);
+    for (const auto& pair : sharing_in(after, scope)) {
+      if (known.contains(pair)) continue;
+      const std::size_t* other = std::get_if<std::size_t>(&pair.second);
+      for (const std::size_t node : {pair.first, other ? *other : pair.first}) {
+        if (before.nodes[node].sources.empty()) return true;  // Writes to an unlinked copy go unseen.
+        for (const Ref<Object>& source : after.nodes[node].sources) {
+          if (specializer_.policy.written.contains(Sort::of(*source))) return true;
+          specializer_.untraced.insert(Sort::of(*source));
+        }
+      }
+    }
+    return false;
   }
 
   // Where only the test can end the loop, the body follows the Test. Otherwise the whole trip comes before it.
@@ -322,6 +364,8 @@ class LoopStager {
   ir::Builder& builder_ = specializer_.trace.builder;
   const ir::Function& function_ = specializer_.trace.function;
   std::optional<std::int64_t> count_;  // Of the trips, if no exit cuts them short.
+  std::optional<Slots> slots_;
+  int structure_changes_ = 0;
   bool has_unknown_test_ = false;
   bool is_optional_ = false;
 };
@@ -329,7 +373,10 @@ class LoopStager {
 }  // namespace
 
 Flow Specializer::loop(const py::Loop& loop) {
-  Exits exits = LoopStager(*this, loop).stage(/*may_peel=*/true);
+  Exits exits = [&] {
+    const Setting precision(kept_apart_in_loop_, kept_apart_at(loop.site));
+    return LoopStager(*this, loop).stage(/*may_peel=*/true);
+  }();
   if (Exit* finished = exits.find(Flow::Break)) {
     finished->flow = Flow::Next;
     if (ir::Builder& builder = trace.builder; exits.ways.size() > 1) {

@@ -197,6 +197,10 @@ Value Specializer::binary(BinaryOp op, const Value& left, const Value& right) {
 }
 
 Value Specializer::compare(CompareOp op, const Value& left, const Value& right) {
+  if (op == CompareOp::Is) {
+    note_identity(*left.object(), *right.object());
+    return Value::boolean(left.identical(right));
+  }
   const DType dtype = std::max({number_dtype(left), number_dtype(right), DType::I64});
   switch (op) {
     case CompareOp::Eq: return compute(Opcode::Eq, dtype, left, right);

@@ -136,8 +136,12 @@ bool Pattern::has_choices() const {
   const auto is_bound = [&](int child) {
     return nodes[child].kind != Node::Kind::Exact || nodes[child].value.is_bound();
   };
+  const auto is_older_tensor = [&](int child) {
+    return nodes[child].kind == Node::Kind::Exact && as_tensor(nodes[child].value);
+  };
   return std::ranges::any_of(nodes, [&](const Node& node) {
-    return node.kind == Node::Kind::Choice && std::ranges::count_if(node.children, is_bound) > 1;
+    return node.kind == Node::Kind::Choice && std::ranges::count_if(node.children, is_bound) > 1 &&
+           std::ranges::count_if(node.children, is_bound) > std::ranges::count_if(node.children, is_older_tensor);
   });
 }
 

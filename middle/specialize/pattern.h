@@ -48,7 +48,7 @@ struct Pattern {
 
   std::vector<const ir::Type*> types() const;
   bool same_as(const Pattern& other) const;
-  // Whether it has a Choice among several values, as opposed to between one and none.
+  // Whether it has a Choice among several values, as opposed to between one and none, or among older tensors.
   bool has_choices() const;
 
   std::vector<Node> nodes;

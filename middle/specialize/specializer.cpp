@@ -63,16 +63,29 @@ Pattern Specializer::join_result(Exit exit) {
 }
 
 void Specializer::check_aliases() {
+  if (std::ranges::any_of(untraced, [&](const Sort& sort) { return policy.written.contains(sort); })) throw Restart{};
   const std::optional<Aliases::Conflict> conflict = aliases.find_conflict();
   if (!conflict) return;
-  bool has_learnt = false;
-  for (const void* site : conflict->sites)
-    has_learnt = (site && policy.precise_sites.insert(site).second) || has_learnt;
-  if (has_learnt) throw Restart{};
+  learn_from(conflict->cure);
   throw py::Escape{"it writes to an object that may be shared, depending on run-time values", conflict->places};
 }
 
+// A copy is not the object that it stands for, so the program must not be able to ask.
+void Specializer::note_identity(const Object& a, const Object& b) {
+  if (!a.is_mutable() || a.kind() != b.kind()) return;
+  policy.written.insert(Sort::of(a));
+  if (aliases.may_be_one(a, b)) learn_from(aliases.cure_for(a));
+}
+
+void Specializer::learn_from(const Precision& cure) {
+  bool has_learnt = false;
+  for (const auto& [site, sorts] : cure)
+    for (const Sort& sort : sorts) has_learnt = policy.precision[site].insert(sort).second || has_learnt;
+  if (has_learnt) throw Restart{};
+}
+
 void Specializer::will_write(Object& object) {
+  policy.written.insert(Sort::of(object));
   if (journal.is_host(object)) inputs.write(object);
   journal.save(object);
   if (aliases.is_tracked(object)) aliases.note_write(object);
@@ -97,9 +110,17 @@ void Specializer::roll_back(const Checkpoint& checkpoint) {
   discarded_ops_ = trace.function.ops.size() - checkpoint.op_count;
 }
 
+// A loop's head cannot keep objects apart if a join in its body has copied them.
+std::set<Sort> Specializer::kept_apart_at(const void* site) const {
+  std::set<Sort> sorts = kept_apart_in_loop_;
+  if (const auto found = policy.precision.find(site); found != policy.precision.end())
+    sorts.insert(found->second.begin(), found->second.end());
+  return sorts;
+}
+
 Joining Specializer::joining(const Scope& scope, const void* site) {
-  Joining how{
-      trace, journal, aliases, inputs, scope.mark.epoch, scope.first_value, policy.precise_sites.contains(site)};
+  Joining how{trace, journal, aliases, inputs, scope.mark.epoch, scope.first_value, loop_epoch};
+  how.kept_apart = kept_apart_at(site);
   how.stacks_tuples = policy.stacks_tuples;
   return how;
 }
@@ -121,6 +142,7 @@ void Specializer::check_size() const {
 }
 
 void Specializer::fail_to_settle(std::string reason) {
+  if (const std::optional<Aliases::Conflict> conflict = aliases.find_conflict()) learn_from(conflict->cure);
   if (!std::exchange(policy.stacks_tuples, true)) throw Restart{};
   py::escape(std::move(reason));
 }

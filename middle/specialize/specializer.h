@@ -27,7 +27,8 @@ struct Policy {
   Liberties taken{};
   bool stacks_tuples = false;  // Once a loop or a recursion has found no fixed point without.
   std::unordered_set<const py::Code*> outlined;
-  std::unordered_set<const void*> precise_sites;  // Joins that must keep mutable objects apart.
+  Precision precision;
+  std::set<Sort> written;  // In place, or asked for their identity.
 };
 
 // Thrown after the policy has changed, to start again.
@@ -119,9 +120,11 @@ class Specializer final : public py::Staging {
   Aliases aliases{journal};
   std::vector<OutlinedFunction> functions;
   std::deque<ir::Function> imported_functions;
-  int rolled_loops = 0;        // That the evaluator is in.
-  bool refuses_picks = false;  // The innermost of them had better be unrolled than choose among objects.
+  int rolled_loops = 0;                   // That the evaluator is in.
+  std::uint32_t loop_epoch = UINT32_MAX;  // Of the outermost of them.
+  bool refuses_picks = false;             // The innermost of them had better be unrolled than choose among objects.
   std::unordered_set<const void*> unrollable_loops;
+  std::set<Sort> untraced;  // A loop may make more aliases of these than are linked, which only a write would show.
 
  private:
   struct ActiveCall {
@@ -149,6 +152,9 @@ class Specializer final : public py::Staging {
   Joining for_host();
   Pattern join_result(Exit exit);
   void check_aliases();
+  void note_identity(const Object& a, const Object& b);
+  void learn_from(const Precision& cure);
+  std::set<Sort> kept_apart_at(const void* site) const;
 
   Value call_;
   Inputs::Options options_;
@@ -156,6 +162,7 @@ class Specializer final : public py::Staging {
   std::vector<ActiveCall> calls_;
   std::vector<Outline*> outlines_;
   std::vector<const py::Frame*> intercepting_;
+  std::set<Sort> kept_apart_in_loop_;
   Effects effects_;
   std::size_t discarded_ops_ = 0;
   std::size_t host_depth_ = py::current_places().size();
