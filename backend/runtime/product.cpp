@@ -22,6 +22,7 @@ constexpr Index kColumnGrain = 64;
 constexpr Index kRoomySide = 512;  // A block this long repays packing the other factor again.
 constexpr Index kLeastPartDepth = 512;
 constexpr Index kMostParts = 16;
+constexpr std::size_t kStreamedBytes = 256 << 10;
 constexpr std::size_t kPartialBytes = 512 << 10;
 
 Index divide_up(Index a, Index b) { return (a + b - 1) / b; }
@@ -63,6 +64,8 @@ void orient(Block<T>& whole) {
              transposed(whole.c)};
   const bool has_few_rows = whole.m <= 3 ? whole.k >= 8 : whole.m <= 32 && whole.k >= 24 * whole.m;
   whole.by_dots = has_few_rows && whole.a.column_stride == 1 && whole.b.row_stride == 1;
+  whole.streams = whole.m <= kRowGrain && whole.b.column_stride == 1 && whole.n >= 2 * kColumnGrain &&
+                  whole.k * whole.n * sizeof(T) > kStreamedBytes;
 }
 
 // Into how many parts to cut k, where c is too small to share among threads.
@@ -89,7 +92,8 @@ void multiply_in_parts(const Block<T>& whole, Index parts) {
                       whole.b.from(k, 0),
                       part == 0 ? whole.addend : Matrix<const T>{},
                       {partials + part * size, whole.n, 1},
-                      whole.by_dots});
+                      whole.by_dots,
+                      whole.streams});
   });
   // A product with a row of ones adds them up.
   T ones[kMostParts];
@@ -150,7 +154,7 @@ void product(const ProductAxis* axes, Index rank, const T* a, const T* b, const 
       const Block<T> whole = matrices_of(index / column_cuts / row_cuts);
       multiply(Block<T>{std::min(height, whole.m - row), std::min(width, whole.n - column), whole.k,
                         whole.a.from(row, 0), whole.b.from(0, column), whole.addend.from(row, column),
-                        whole.c.from(row, column), whole.by_dots});
+                        whole.c.from(row, column), whole.by_dots, whole.streams});
     }
   });
 }

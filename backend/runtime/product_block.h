@@ -28,6 +28,7 @@ struct Block {
   Matrix<const T> a, b, addend;
   Matrix<T> c;   // Its rows are contiguous.
   bool by_dots;  // The whole product has few rows, and both factors are contiguous along k.
+  bool streams;  // It has few rows, and b is large and contiguous along n.
 };
 
 // The calling thread's own memory for packed copies of the factors, aligned to 64.

@@ -23,7 +23,7 @@ class Tiles {
         for (Index j = 0; j < block.n; ++j) *block.c.at(i, j) = *addend.at(i, j);
       addend = so_far;
     }
-    const Index depth = even_share(block.k, kDepth, kLanes);
+    const Index depth = block.streams ? kStreamedDepth : even_share(block.k, kDepth, kLanes);
     const Index panel = panel_width(block) * kLanes;
     const bool fits = block.n * depth <= kCachedElements;
     const Index width = fits ? block.n : even_share(block.n, kCachedElements / depth / panel * panel, panel);
@@ -47,6 +47,7 @@ class Tiles {
   static constexpr int kMostWidth = kVectorBytes == 64 ? 4 : 2;  // In vectors.
   static constexpr int kMostHeight = 8;
   static constexpr Index kDepth = kVectorBytes == 64 ? 1536 / sizeof(T) : 256;
+  static constexpr Index kStreamedDepth = 8;  // The rows of b that the hardware can prefetch side by side.
   static constexpr Index kCachedElements = (kVectorBytes == 64 ? 384 << 10 : 160 << 10) / sizeof(T);  // Of b.
   static constexpr Index kPackedTiles = 8;                                                            // Of a.
   static constexpr Index kPackedAElements = kPackedTiles * kMostHeight * kDepth;

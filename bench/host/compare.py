@@ -1,4 +1,4 @@
-"""Times msc's host code against CPython and PyTorch: compare.py MSC, run by a Python that has PyTorch."""
+"""Times msc's host code and matrix products against peers: compare.py MSC, run by a Python that has PyTorch."""
 
 import subprocess
 import sys
@@ -6,6 +6,12 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 ROUNDS = 3
+PAIRS = [
+    ("CPython", "python.py", "python.py"),
+    ("PyTorch", "eager.py", "eager_torch.py"),
+    ("OpenBLAS", "products.py", "products_blas.py"),
+    ("oneDNN", "products.py", "products_onednn.py"),
+]
 
 
 def least_times(commands: list[list[str]]) -> list[dict[str, float]]:
@@ -23,11 +29,11 @@ def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     msc = str(Path(sys.argv[1]).resolve())
-    for peer, ours, theirs in (("CPython", "python.py", "python.py"), ("PyTorch", "eager.py", "eager_torch.py")):
+    for peer, ours, theirs in PAIRS:
         own, other = least_times([[msc, "run", ours], [sys.executable, "-B", theirs]])
-        print(f"{'ns a trip':<16}{'msc':>9}{peer:>9}{'ratio':>7}")
+        print(f"{'ns a trip':<16}{'msc':>10}{peer:>10}{'ratio':>7}")
         for name, time in own.items():
-            print(f"{name:<16}{time:9.0f}" + (f"{other[name]:9.0f}{time / other[name]:7.2f}" if name in other else ""))
+            print(f"{name:<16}{time:10.0f}" + (f"{other[name]:10.0f}{time / other[name]:7.2f}" if name in other else ""))
 
 
 main()

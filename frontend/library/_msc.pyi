@@ -196,6 +196,11 @@ def select(condition: _Operand, a: _Operand, b: _Operand) -> Any: ...
 
 # Data movement.
 
+def set_shape(x: Array, shape: _Shape) -> None: ...
+def view_strides(x: Array) -> tuple[int, ...] | None:
+    """In elements. None unless it is a view."""
+
+def is_contiguous(x: Array) -> bool: ...
 def reshape(x: Array, shape: _Shape) -> Any:
     """A view. One extent may be -1."""
 

@@ -14,6 +14,7 @@ template <Property::Part kPart>
 Value replace_part(const Args& args) {
   args.expect("property", 2, 2);
   const Property& self = self_of<Property>(args, types.property);
+  if (const Ref<Property> native = self.with_part(kPart, args[1])) return native;
   Value parts[] = {self.field(0), self.field(1), self.field(2)};
   parts[kPart] = args[1];
   return call(self.cls(), Args{parts, std::size(parts)});
@@ -127,6 +128,14 @@ Value Property::get(const Value& self) const {
           type_name(self));
   }
   return native_(self);
+}
+
+Ref<Property> Property::with_part(Part part, const Value& function) const {
+  if (!native_ || part == kGetter) return {};
+  const auto copy = make<Property>(owner_, native_);
+  std::ranges::copy(fields_, std::begin(copy->fields_));
+  copy->fields_[part] = function;
+  return copy;
 }
 
 Ref<Object> Property::blank() const { return native_ ? Ref<Property>() : make<Property>(); }

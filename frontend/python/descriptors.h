@@ -15,6 +15,7 @@ class Property : public WithFields<Property, Object, 3> {
   Property(const Class* owner, NativeGetter getter);
 
   Value get(const Value& self) const;  // Unbound if there is no getter, or a native one has no value.
+  Ref<Property> with_part(Part part, const Value& function) const;  // Null unless the getter is native and stays.
   Ref<Object> blank() const override;
   bool is_mutable() const override { return false; }
 

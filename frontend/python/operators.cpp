@@ -185,6 +185,21 @@ Value is_same(const Value& left, const Value& right) {
   return Value::boolean(false);
 }
 
+// Tuples of ints and strings are the usual keys of dicts and sorts. Unbound if the answer needs other items.
+Value compare_simple_tuples(CompareOp op, const Tuple& left, const Tuple& right) {
+  const std::vector<Value>&a = left.peek(), &b = right.peek();
+  for (std::size_t i = 0; i < a.size() && i < b.size(); ++i) {
+    if (a[i].is_int() && b[i].is_int()) {
+      if (a[i].as_int() != b[i].as_int()) return Value::boolean(holds(op, a[i].as_int(), b[i].as_int()));
+    } else if (class_of(a[i]) == types.str && class_of(b[i]) == types.str) {
+      if (const int order = text_of(a[i]).compare(text_of(b[i]))) return Value::boolean(holds(op, order, 0));
+    } else {
+      return {};
+    }
+  }
+  return Value::boolean(holds(op, a.size(), b.size()));
+}
+
 Value contains(const Value& container, const Value& wanted) {
   if (const auto* dict = container.as<Dict>(); dict && !staging && dict->cls() == types.dict) {
     return Value::boolean(dict->find(wanted) != nullptr);
@@ -245,6 +260,10 @@ Value compare(CompareOp op, const Value& left, const Value& right) {
   if (are_staged_numbers(left, right)) return staging->compare(op, left, right);
   if (left.is(Kind::Str) && right.is(Kind::Str) && class_of(left) == types.str && class_of(right) == types.str) {
     return Value::boolean(holds(op, text_of(left).compare(text_of(right)), 0));
+  }
+  if (!staging && class_of(left) == types.tuple && class_of(right) == types.tuple) {
+    if (Value result = compare_simple_tuples(op, *left.as<Tuple>(), *right.as<Tuple>()); result.is_bound())
+      return result;
   }
   const Operator& methods = operator_of(op);
   const bool right_first = class_of(left) != class_of(right) && is_instance(right, class_of(left));

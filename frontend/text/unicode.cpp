@@ -24,6 +24,7 @@ std::span<const utf8proc_int32_t> expand(char32_t c, int options, Expansion& buf
 
 // A lowercase letter with no capital of its own, such as ß or the ligature fi, takes the capitals of its folding.
 void append_capital(std::string& text, char32_t c, bool whole) {
+  if (c < 0x80) return text.push_back(static_cast<char>(c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c));
   Expansion buffer;
   const auto folded = expand(c, UTF8PROC_CASEFOLD, buffer);
   if (folded.size() < 2 || !is_lower(c)) {

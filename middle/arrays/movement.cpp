@@ -52,6 +52,20 @@ Value reshape_view(const py::Args& args) {
   return Array::view(class_of(family_of(array)), &array, {{Opcode::Reshape, with_dims({}, dims), {}}});
 }
 
+Value set_shape(const py::Args& args) {
+  const auto [x, shape] = unpack(args, "shape", 2, "x", "shape");
+  Array& array = array_argument(x, "shape");
+  const FamilyScope scope(family_of(array));
+  Dims dims = dims_from(shape);
+  infer_extent(dims_of(array.read()), dims);
+  const DataRef reshaped = reshape(array.read(), dims);
+  if (const std::optional<Layout> layout = layout_of_view(array); layout && !layout->reshaped(reshaped->shape()))
+    py::raise("AttributeError", "this view cannot take that shape in place: use reshape(), which copies");
+  if (!array.reshape_in_place({Opcode::Reshape, with_dims({}, dims), {}}))
+    py::raise("NotImplementedError", "msc cannot set the shape of an array that has been sliced: use reshape()");
+  return Value::none();
+}
+
 Value transpose_view(const py::Args& args) {
   const auto [x, axes] = unpack(args, "transpose", 1, "x", "axes");
   Array& array = array_argument(x, "transpose");
@@ -170,6 +184,7 @@ void define_change(py::Module& module, std::string_view name, DataRef (*change)(
 
 void define_movement(py::Module& module, py::Class& array) {
   module.function("reshape", reshape_view);
+  module.function("set_shape", set_shape);
   module.function("transpose", transpose_view);
   module.function("concat", concat);
   define_matmul(module, array);

@@ -15,7 +15,6 @@ constexpr std::int64_t kManyOps = 4000;      // Even a few trips are rolled past
 constexpr std::int64_t kManyTrips = 20'000;  // Even trips that leave no IR are rolled past this.
 constexpr std::int64_t kEndless = std::int64_t{1} << 40;
 constexpr std::int64_t kShortLoop = 64;  // Cheap enough to unroll whenever rolling has a price.
-constexpr std::int64_t kMostTripsForPicks = 512;
 constexpr std::size_t kMostUnrolledOps = 100'000;
 constexpr int kMostUnknownTests = 32;
 constexpr int kMostGuardedTrips = 1024;
@@ -122,7 +121,7 @@ class LoopStager {
     try {
       const Setting inside(specializer_.rolled_loops, specializer_.rolled_loops + 1);
       const Setting epoch(specializer_.loop_epoch, std::min(specializer_.loop_epoch, start.scope.mark.epoch));
-      const Setting picks(specializer_.refuses_picks, count_ && *count_ <= kMostTripsForPicks);
+      const Setting trips(specializer_.rolled_trips, count_);
       rolled = roll(start, first_guess(start, std::move(*so_far.find(Flow::Continue))), may_peel);
     } catch (py::Escape& escape) {
       failure = std::move(escape);

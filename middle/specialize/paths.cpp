@@ -286,9 +286,13 @@ Value Specializer::bound(const Value& choice, FunctionRef<void()> raise_unbound)
 
 Value Specializer::pick(const Value& index, std::span<const Value> borrowed) {
   constexpr std::size_t kMostArms = 16;
+  constexpr std::int64_t kMostTripsForPicks = 512;
   const std::vector<Value> items(borrowed.begin(), borrowed.end());
   const bool are_numbers = are_alike_numbers(items);
-  if (!are_numbers && refuses_picks) py::escape("it indexes a sequence of objects");
+  // The loop had better be unrolled than have an arm for each object, unless that makes far more code.
+  if (!are_numbers && rolled_trips &&
+      (*rolled_trips <= kMostTripsForPicks || (*rolled_trips <= std::ssize(items) && !are_alike_tensors(items))))
+    py::escape("it indexes a sequence of objects");
   const Value position = checked_position(index, Value::integer(std::ssize(items)), "index out of range");
   if (items.empty()) throw Unreachable{};
   if (are_numbers) return pick_number(position, items);

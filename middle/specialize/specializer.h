@@ -120,9 +120,9 @@ class Specializer final : public py::Staging {
   Aliases aliases{journal};
   std::vector<OutlinedFunction> functions;
   std::deque<ir::Function> imported_functions;
-  int rolled_loops = 0;                   // That the evaluator is in.
-  std::uint32_t loop_epoch = UINT32_MAX;  // Of the outermost of them.
-  bool refuses_picks = false;             // The innermost of them had better be unrolled than choose among objects.
+  int rolled_loops = 0;                      // That the evaluator is in.
+  std::uint32_t loop_epoch = UINT32_MAX;     // Of the outermost of them.
+  std::optional<std::int64_t> rolled_trips;  // Of the innermost, if they are known.
   std::unordered_set<const void*> unrollable_loops;
   std::set<Sort> untraced;  // A loop may make more aliases of these than are linked, which only a write would show.
 

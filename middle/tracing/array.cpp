@@ -1,6 +1,7 @@
 #include "middle/tracing/array.h"
 
 #include "frontend/python/interpreter.h"
+#include "frontend/python/staging.h"
 #include "middle/tracing/trace.h"
 
 namespace msc::tracing {
@@ -89,6 +90,7 @@ py::Ref<Array> Array::view(py::Class* cls, const py::Ref<Array>& base, std::vect
   }
   base->did_read();  // Makes a view from the host into a base.
   view->base_ = &base->root();
+  view->base_->is_viewed_ = true;
   view->steps_ = base->steps_;
   for (ViewStep& step : steps) {
     if (step.code == Opcode::Reshape && !view->steps_.empty() && view->steps_.back().code == Opcode::Reshape)
@@ -138,6 +140,17 @@ void Array::modify(FunctionRef<DataRef(DataRef&)> change) {
     data_ = change(data_);
   }
   ++version_;
+}
+
+bool Array::reshape_in_place(ViewStep step) {
+  if (!base_) {
+    if (!is_viewed_) write(follow(read(), {&step, 1}));
+    return !is_viewed_;
+  }
+  py::require_host("it sets the shape of a view");
+  steps_.push_back(std::move(step));
+  data_ = {};
+  return true;
 }
 
 void Array::save(py::Contents& contents) const {

@@ -39,6 +39,9 @@ class Array : public py::Object {
   // It must raise, if at all, before it moves from its argument.
   void modify(FunctionRef<DataRef(DataRef&)> change);
 
+  // Gives this very array another shape. False, with no effect, if there may be views that assume the old one.
+  bool reshape_in_place(ViewStep step);
+
   Array* base() const { return base_.get(); }  // Null unless it is a view.
   std::span<const ViewStep> steps() const { return steps_; }
   Array& root() { return base_ ? *base_ : *this; }
@@ -54,6 +57,7 @@ class Array : public py::Object {
   DataRef data_;         // In a view, what it last read, or null.
   py::Ref<Array> base_;  // Never a view itself.
   std::vector<ViewStep> steps_;
+  bool is_viewed_ = false;
   std::uint64_t version_ = 0;  // Counts the writes to a base. In a view, the base's count when `data_` was read.
 };
 

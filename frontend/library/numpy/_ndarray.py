@@ -72,6 +72,8 @@ class ndarray(Methods):
     def __contains__(self, value: Any) -> bool:
         return bool(np.any(self == value))
 
+    shape = _msc.Array.shape.setter(_msc.set_shape)  # type: ignore[attr-defined]
+
     @property
     def flat(self) -> flatiter:
         return flatiter(self)

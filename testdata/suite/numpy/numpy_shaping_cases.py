@@ -44,6 +44,7 @@ CASES = [
     lambda c: after(c, c[:, :, ::2].reshape(6, 2).fill(0), c[:, 1:].reshape(4, 4).fill(7), c[1].T.ravel("F")[:1].fill(9)),
     lambda v: after(v, v[::2].ravel().fill(0), v[1::2].reshape(1, -1).fill(7)),
     lambda x: after(x, x.T.put([1], 9)),
+    lambda x, c: (after(x, setattr(x, "shape", (3, -1))), after(c, setattr(c, "shape", 24))),
     lambda c: (c.T.strides, c[:, ::-1, 1].strides, c[:, :, ::2].reshape(6, 2).strides),
     lambda x: [(y.flags.c_contiguous, y.flags.f_contiguous) for y in (x, x.T, x[:1], x[:, 1:])],
     lambda x: after(x[0], x.__imul__(2)),
