@@ -21,6 +21,7 @@ using fuse::Output;
 constexpr std::int64_t kTypicalExtent = 100;  // Of a symbolic axis.
 constexpr std::int64_t kCachedPoints = 4096;  // A kernel so small can be walked in any order.
 constexpr std::int64_t kEnoughUnits = 8;
+constexpr int kLongChain = 6;
 constexpr double kFoldLanesCost = 12;
 
 class Scheduler {
@@ -125,11 +126,14 @@ class Scheduler {
       return map.strides.empty() || map.strides[axis] == fuse::kZero || map.strides[axis] == fuse::kOne;
     };
     bool has_chain = false;
+    std::vector<int> chains;  // By node: the cost of the longest path to it.
     for (const Node& node : kernel_.nodes) {
       if (!is_dense(node.access.map)) return;
-      has_chain |=
-          node.kind == Node::Kind::Reduce ||
-          (node.kind == Node::Kind::Apply && (node.varies & axis_bit(axis)) != 0 && fuse::cost_of(node.code) > 5);
+      int chain = 0;
+      for (const fuse::NodeId operand : node.operands) chain = std::max(chain, chains[operand]);
+      if (node.kind == Node::Kind::Apply && (node.varies & axis_bit(axis)) != 0) chain += fuse::cost_of(node.code);
+      chains.push_back(chain);
+      has_chain |= node.kind == Node::Kind::Reduce || chain >= kLongChain;
     }
     if (!has_chain || !std::ranges::all_of(kernel_.outputs, is_dense, &Output::map)) return;
     if (sizes_.known(kernel_.axes[axis]).value_or(1) % (2 * schedule_.lanes) == 0) schedule_.lanes *= 2;

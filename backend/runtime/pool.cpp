@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <new>
 
 #include "middle/ir/location.h"
 
@@ -13,6 +14,8 @@ constexpr std::uint64_t kSmallest = 64;
 constexpr std::uint64_t kLargest = std::uint64_t{1} << 56;
 constexpr std::uint64_t kFinelySized = 4096;  // Above it there are eight sizes to each power of two.
 constexpr std::uint64_t kLargeBlock = 64 << 10;
+constexpr std::uint64_t kFirstSlab = 64 << 10;
+constexpr std::uint64_t kLargestSlab = 32 << 20;
 constexpr std::uint64_t kMostIdleBytes = 64 << 20;  // When more is needed; a steady program keeps all it has.
 
 // An idle block holds the next one's address in its first bytes.
@@ -23,6 +26,8 @@ struct SizeClass {
 
 constinit std::array<SizeClass, std::size_t{8} * 58> classes;
 constinit std::uint64_t idle_bytes = 0;
+constinit ir::Storage* slab = nullptr;
+constinit std::uint64_t slab_left = 0;
 constinit std::int64_t misses = 0;
 
 std::uint64_t rounded_up(std::uint64_t bytes) {
@@ -51,6 +56,23 @@ ir::Storage* take_idle(SizeClass& size) {
   return storage;
 }
 
+// Tapes take small blocks by the million. They are never given back, so they can be cut from slabs, whose huge pages
+// spare most of the faults.
+ir::Storage* cut_from_slab(std::uint64_t capacity) {
+  const std::uint64_t size = kSmallest + capacity;
+  static_assert(sizeof(ir::Storage) <= kSmallest);
+  if (slab_left < size) {
+    const std::uint64_t bytes =
+        std::clamp(slab ? 2 * static_cast<std::uint64_t>(slab->capacity) : 0, kFirstSlab, kLargestSlab);
+    ir::Storage* const next = ir::allocate_storage(bytes);
+    *static_cast<ir::Storage**>(next->data) = std::exchange(slab, next);  // So that none looks leaked.
+    slab_left = bytes - kSmallest;
+  }
+  std::byte* const block = static_cast<std::byte*>(slab->data) + slab->capacity - slab_left;
+  slab_left -= size;
+  return new (block) ir::Storage{1, static_cast<std::int64_t>(capacity), block + kSmallest, keep};
+}
+
 void free_large_blocks() {
   for (std::size_t i = class_of(kLargeBlock); i < classes.size(); ++i)
     while (classes[i].idle) classes[i].release_to_system(take_idle(classes[i]));
@@ -68,6 +90,7 @@ ir::Storage* allocate_pooled(std::uint64_t bytes) {
     return storage;
   }
   ++misses;
+  if (capacity <= kFinelySized) return cut_from_slab(capacity);
   if (capacity >= kLargeBlock && idle_bytes > kMostIdleBytes) free_large_blocks();
   ir::Storage* storage = ir::allocate_storage(capacity);
   storage->capacity = static_cast<std::int64_t>(capacity);

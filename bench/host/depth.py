@@ -1,5 +1,6 @@
-"""The time to compile and take one training step, for a residual network and for one ten times as deep."""
+"""The time to compile and take one training step, for a residual network of as many blocks as the argument says."""
 
+import sys
 from time import perf_counter
 
 import mindspore as ms
@@ -24,5 +25,4 @@ def first_step(depth: int) -> float:
 
 
 ms.set_context(mode=ms.GRAPH_MODE)
-shallow, deep = first_step(20), first_step(200)
-print(f"20 blocks {shallow:.3f} s, 200 blocks {deep:.3f} s, ratio {deep / shallow:.1f}")
+print(f"{first_step(int(sys.argv[1])):.3f} s")

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include "middle/fuse/sizes.h"
@@ -46,6 +47,7 @@ class Preparer {
   void visit(ir::OpId id) {
     ir::Op& op = function_[id];
     substitute(op.operands);
+    if (op.code == Opcode::Loop) carried_.insert(op.operands.begin(), op.operands.end());
     for (ir::Region& region : op.regions) run(region);
     if (op.code == Opcode::Kernel) {
       const ir::Region& region = op.regions[0];
@@ -58,6 +60,7 @@ class Preparer {
       return;
     }
     if (op.code == Opcode::Gather || op.code == Opcode::Scatter || op.code == Opcode::ScatterAdd) use_window(op);
+    if (ir::primitive(op.code).is(ir::kElementwise)) repeat_broadcasts(op);
     if (op.code == Opcode::SumTo) expand_sum_to(op);
     if (op.code == Opcode::AddAt) concatenate_pieces(op);
     if (op.code == Opcode::Fold) interleave_pieces(op);
@@ -90,6 +93,15 @@ class Preparer {
     op.code = Opcode::Reshape;
     op.attributes = {};
     op.operands = with_constants({source}, function_.type_of(op.results[0])->shape);
+  }
+
+  // A loop's first value has to be in memory, but arithmetic need not read it from there.
+  void repeat_broadcasts(ir::Op& op) {
+    for (ValueId& operand : op.operands) {
+      const ir::Op* fill = ir::producer(function_, operand, Opcode::Broadcast);
+      if (fill && carried_.contains(operand) && function_.type_of(operand)->is_static())
+        operand = append(op, Opcode::Broadcast, fill->operands, function_.type_of(operand), {});
+    }
   }
 
   // Indexing by one element reads or writes a slice, whose name says how to word its failure.
@@ -274,6 +286,7 @@ class Preparer {
   Sizes sizes_;
   std::vector<ir::OpId>* ops_ = nullptr;
   std::unordered_map<ValueId, ValueId> replacements_;
+  std::unordered_set<ValueId> carried_;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "middle/grad/edit.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/clone.h"
+#include "middle/ops/primitive.h"
 #include "middle/renormalize/calls.h"
 #include "middle/renormalize/conform.h"
 
@@ -16,6 +17,8 @@ using renormalize::conform;
 namespace {
 
 constexpr std::int64_t kCachedBytes = std::int64_t{256} << 10;
+constexpr std::int64_t kCheapLoopBytes = std::int64_t{16} << 20;
+constexpr std::size_t kCheapOpsPerTape = 8;
 constexpr std::int64_t kSegmentsPerSnapshot = 4;  // A segment tapes at least this many times what its snapshot copies.
 constexpr std::int64_t kSnapshotsPerSegment = 8;  // And all snapshots hold at most this many times a segment's bytes.
 
@@ -29,6 +32,23 @@ Values joined(std::initializer_list<Values> lists) {
   Values values;
   for (const Values& list : lists) extend(values, list);
   return values;
+}
+
+// Whether a trip is a little arithmetic on vectors, which costs less to repeat than its tape does in main memory.
+bool is_cheap_to_replay(const Function& function, const Op& loop) {
+  std::size_t arithmetic = 0, tapes = 0;
+  for (const OpId id : loop.regions[0].ops) {
+    const Op& op = function[id];
+    if (op.code == Opcode::Push) {
+      tapes += function.type_of(op.operands[1])->is_tensor() && function.type_of(op.operands[1])->rank() > 0 ? 1 : 0;
+    } else if (primitive(op.code).is(kElementwise)) {
+      if ((op.code > Opcode::Sqrt && op.code <= Opcode::Polygamma) || op.code == Opcode::Pow) return false;
+      arithmetic += function.type_of(op.results[0])->rank() > 0 ? 1 : 0;
+    } else if (op.code != Opcode::Test && op.code != Opcode::Broadcast && op.code != Opcode::Reshape) {
+      return false;
+    }
+  }
+  return tapes > 0 && arithmetic <= kCheapOpsPerTape * tapes;
 }
 
 class Checkpointer {
@@ -238,7 +258,8 @@ void checkpoint(Sweeps& sweeps, const std::vector<TapedLoop>& loops, std::int64_
   };
   for (const auto [loop, tapes] : loops) {
     const OpId mirror = sweeps.mirrors.at(loop);
-    Checkpointer checkpointer(builder, f[loop], f[mirror], tapes, std::max<std::int64_t>(budget, 1));
+    const std::int64_t allowed = is_cheap_to_replay(f, f[loop]) ? std::min(budget, kCheapLoopBytes) : budget;
+    Checkpointer checkpointer(builder, f[loop], f[mirror], tapes, std::max<std::int64_t>(allowed, 1));
     replace(loop, [&] { return checkpointer.emit_forward(); });
     replace(mirror, [&] { return checkpointer.emit_backward(); });
   }
