@@ -64,7 +64,7 @@ def row(workload: str, standing: Standing) -> str:
 
 def table(standings: dict[str, Standing]) -> str:
     lines = [
-        "| Workload | msc, ms | Fastest peer, ms | Ratio | First call, ms (of JAX's) | Peak MB (of the leanest peer's) |",
+        "| Workload | msc, ms | Fastest peer, ms | Ratio | First call, ms (of JAX's) | Peak MB (of the leanest's) |",
         "|---|--:|--:|--:|--:|--:|",
     ]
     for group, workloads in GROUPS.items():

@@ -33,7 +33,9 @@ def main() -> None:
         own, other = least_times([[msc, "run", ours], [sys.executable, "-B", theirs]])
         print(f"{'ns a trip':<16}{'msc':>10}{peer:>10}{'ratio':>7}")
         for name, time in own.items():
-            print(f"{name:<16}{time:10.0f}" + (f"{other[name]:10.0f}{time / other[name]:7.2f}" if name in other else ""))
+            print(
+                f"{name:<16}{time:10.0f}" + (f"{other[name]:10.0f}{time / other[name]:7.2f}" if name in other else "")
+            )
 
 
 main()

@@ -23,7 +23,7 @@ def eigensystem(a: Array) -> Any:
 def random_weights(
     key: Array, shape: tuple[int, ...], dtype: int, is_normal: bool, low: float, high: float, scale: float, shift: float
 ) -> Any:
-    """A Tensor of `x * scale + shift`, for `x` uniform or standard normal in low..high. It is drawn at its first use."""
+    """A Tensor of `x * scale + shift`, for `x` uniform or standard normal in low..high. It is drawn on first use."""
 
 # Streams of random bits. `legacy` selects RandomState's methods instead of Generator's. A parameter of `count` draws
 # has one element or `count`.

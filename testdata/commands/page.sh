@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # dump-ir's page works in a real browser. With PICTURE set to a path, this also takes the picture for the docs.
+# shellcheck disable=SC2016 # The quoted text is JavaScript.
 # shellcheck source=testdata/commands/harness.bash
 source "$(dirname "$0")/harness.bash"
 command -v chromium > /dev/null || skip "it needs Chromium"

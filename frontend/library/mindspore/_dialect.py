@@ -2,7 +2,7 @@
 
 from typing import Any
 
-import _posix
+import _posix  # type: ignore[import-not-found]
 
 from mindspore import context
 from mindspore.common.tensor import Tensor
@@ -22,7 +22,7 @@ def _without_dicts(nest: Any) -> Any:
 
 
 def with_syntax_level(result: Any, is_strict: bool | None) -> Any:
-    """Under the STRICT level a graph returns a dict as the tuple of its values. None leaves the level to the context."""
+    """Under the STRICT level a graph returns a dict as the tuple of its values. None leaves it to the context."""
     if (variable := _posix.getenv("MS_DEV_JIT_SYNTAX_LEVEL")) in ("0", "1", "2"):
         is_strict = variable == "0"
     elif is_strict is None:

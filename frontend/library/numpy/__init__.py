@@ -1,5 +1,6 @@
 """Everyday NumPy, as version 1.26 behaves. Each name is loaded when it is first read."""
 
+import numpy.linalg as linalg
 from numpy._bits import base_repr, binary_repr, packbits, unpackbits
 from numpy._calculus import (
     bartlett, blackman, convolve, correlate, gradient, hamming, hanning, i0, interp, kaiser, trapz, unwrap,

@@ -1,4 +1,4 @@
-"""The part of the safetensors package that works with NumPy, which MindSpore's users have because MindSpore needs it."""
+"""The part of the safetensors package that works with NumPy, which MindSpore installs for its users."""
 
 import os
 from typing import Any

@@ -33,7 +33,9 @@ def jit(
         if isinstance(fn, type):
             fn.construct = decorate(fn.construct)  # type: ignore[attr-defined]
             return fn
-        staged: Any = _compile(fn, fullgraph) if input_signature is None else _compile_declared(fn, as_tuple(input_signature))
+        staged: Any = (
+            _compile(fn, fullgraph) if input_signature is None else _compile_declared(fn, as_tuple(input_signature))
+        )
         staged.__name__ = getattr(fn, "__name__", type(fn).__name__)
         staged.__qualname__ = getattr(fn, "__qualname__", staged.__name__)
         staged.__doc__ = getattr(fn, "__doc__", None)

@@ -1,6 +1,7 @@
 """The state of random numbers. It is a tensor, so a graph threads it through loops and gradients like a Parameter."""
 
 from time import time_ns
+from typing import Any
 
 import _msc
 from mindspore._typing import Ints
@@ -8,7 +9,6 @@ from mindspore.common.dtype import Type, float32, float64, uint64
 from mindspore.common.tensor import Tensor
 
 _seed = None
-
 
 
 class Generator:

@@ -144,8 +144,9 @@ class Dataset:
 
     def _padding(self, wanted: dict[str, Any]) -> Function:
         self._places(list(wanted))
+        targets = {name: target or (None, None) for name, target in wanted.items()}
         return lambda columns, length: [
-            padded(values, *(wanted[name] or (None, None)), length) if name in wanted else values
+            padded(values, targets[name][0], targets[name][1], length) if name in wanted else values
             for name, values in zip(self.column_names, columns)
         ]
 
@@ -181,7 +182,9 @@ class Dataset:
 
         return self._then(rows, None)
 
-    def _grouped(self, batch_size: int, drop_remainder: bool, names: Sequence[str], prepare: Function | None) -> Dataset:
+    def _grouped(
+        self, batch_size: int, drop_remainder: bool, names: Sequence[str], prepare: Function | None
+    ) -> Dataset:
         positive_int(batch_size, "batch_size")
         least, epochs = batch_size if drop_remainder else 1, itertools.count()
 

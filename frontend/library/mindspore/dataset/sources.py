@@ -127,7 +127,9 @@ class _Images(NumpySlicesDataset):
         usage = one_of(usage or "all", ("train", "test", "all"), "usage")
         parts = [self._read(dataset_dir, part) for part in ("test", "train") if usage in (part, "all")]
         images, *labels = [np.concatenate(column) for column in zip(*parts)]
-        super().__init__((images, *[each.astype(np.uint32) for each in labels]), ["image", *self._labels], *args, **kwargs)
+        super().__init__(
+            (images, *[each.astype(np.uint32) for each in labels]), ["image", *self._labels], *args, **kwargs
+        )
 
     def _read(self, folder: Any, part: str) -> tuple[Any, ...]:
         raise NotImplementedError
@@ -160,7 +162,8 @@ def _cifar(folder: Any, names: list[str], label_count: int) -> tuple[Any, ...]:
 
 class Cifar10Dataset(_Images):
     def _read(self, folder: Any, part: str) -> tuple[Any, ...]:
-        return _cifar(folder, [f"data_batch_{k}.bin" for k in range(1, 6)] if part == "train" else ["test_batch.bin"], 1)
+        names = [f"data_batch_{k}.bin" for k in range(1, 6)] if part == "train" else ["test_batch.bin"]
+        return _cifar(folder, names, 1)
 
 
 class Cifar100Dataset(_Images):

@@ -33,7 +33,13 @@ class TextFileDataset(GeneratorDataset):
 
 
 def _field(text: str, default: Any) -> Any:
-    return text if isinstance(default, str) else np.int32(int(text)) if isinstance(default, int) else np.float32(float(text))
+    return (
+        text
+        if isinstance(default, str)
+        else np.int32(int(text))
+        if isinstance(default, int)
+        else np.float32(float(text))
+    )
 
 
 class CSVDataset(GeneratorDataset):

@@ -144,8 +144,11 @@ class RandomCrop(Stackable):
         if self.pad_if_needed:
             lacking = max(width - values.shape[2], 0), max(height - values.shape[1], 0)
             values = Pad(lacking, *self._border)._of_stack(values)
-        tops, lefts = [config.generator().integers(room + 1, size=len(values)).tolist() for room in _room(values, self.size)]
-        return np.array([values[k, top : top + height, left : left + width] for k, (top, left) in enumerate(zip(tops, lefts))])
+        tops, lefts = [
+            config.generator().integers(room + 1, size=len(values)).tolist() for room in _room(values, self.size)
+        ]
+        corners = enumerate(zip(tops, lefts))
+        return np.array([values[k, top : top + height, left : left + width] for k, (top, left) in corners])
 
 
 class RandomResizedCrop:

@@ -101,7 +101,7 @@ class MultitypeFuncGraph:
 
     def __call__(self, *args: Any) -> Any:
         for kinds, fn in self.entries:
-            if len(kinds) == len(args) and all([_kind_matches(kind, arg) for kind, arg in zip(kinds, args)]):
+            if len(kinds) == len(args) and False not in [_kind_matches(kind, arg) for kind, arg in zip(kinds, args)]:
                 return fn(*args)
         if len(self.entries) == 1 and not _msc.in_graph():
             return self.entries[0][1](*args)

@@ -96,7 +96,9 @@ def load_checkpoint(
 
 def _convert(file_path: Any, save_path: Any, name_map: Any, pattern: str | None, source: str, target: str) -> None:
     path = os.fspath(file_path)
-    folder, names = (path, sorted(os.listdir(path))) if os.path.isdir(path) else (os.path.dirname(path), [os.path.basename(path)])
+    folder, names = (
+        (path, sorted(os.listdir(path))) if os.path.isdir(path) else (os.path.dirname(path), [os.path.basename(path)])
+    )
     names = [name for name in names if name.endswith("." + source) and re.findall(pattern or "", name)]
     if not names:
         raise ValueError(f"{path!r} names no .{source} file")

@@ -105,5 +105,7 @@ class LARS(Cell):
         for k, (weight, rate) in enumerate(zip(self.parameters, self.opt._rates())):
             g = gradients[k] / self.loss_scale
             sizes = (weight * weight).sum(), (g * g).sum()
-            scaled.append(self._scale(weight, g, *sizes, self.opt._now(self._decays[k]), rate) if self._chosen[k] else g)
+            scaled.append(
+                self._scale(weight, g, *sizes, self.opt._now(self._decays[k]), rate) if self._chosen[k] else g
+            )
         return self.opt(tuple(scaled))

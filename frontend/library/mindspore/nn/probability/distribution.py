@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import _msc
+from mindspore._arguments import as_tuple
 from mindspore._typing import Function, Ints
 from mindspore.common import seed as source
 from mindspore.common.dtype import Float, Type, float32, int32
@@ -87,7 +88,7 @@ class Distribution(Cell):
 
     def sample(self, shape: Ints = (), *given: Any, **named: Any) -> Tensor:
         parameters = self._parameters(given, named)
-        draws = source.uniform((*shape, *parameters[0].shape), self.parameter_type, self.seed)
+        draws = source.uniform((*as_tuple(shape), *parameters[0].shape), self.parameter_type, self.seed)
         return self._quantile(_msc.max(draws, 2.0**-24), *parameters).astype(self.dtype)
 
 

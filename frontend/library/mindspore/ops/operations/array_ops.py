@@ -168,7 +168,9 @@ LogSpace = primitive(
     "LogSpace", lambda self, start, end: F.logspace(start, end, self.steps, self.base, dtype=self.dtype), steps=10,
     base=10, dtype=float32,
 )  # fmt: skip
-LowerBound = primitive("LowerBound", lambda self, table, x: F.searchsorted(table, x).astype(self.out_type), out_type=int32)
+LowerBound = primitive(
+    "LowerBound", lambda self, table, x: F.searchsorted(table, x).astype(self.out_type), out_type=int32
+)
 MaskedScatter = plain("MaskedScatter", lambda x, mask, updates: x.masked_scatter(mask, updates))
 Padding = primitive("Padding", lambda self, x: F.pad(x, (0, self.pad_dim_size - 1)), pad_dim_size=8)
 PadV3 = primitive("PadV3", _pad, mode="constant", paddings_contiguous=True)
@@ -181,7 +183,9 @@ ScatterNonAliasingAdd = plain("ScatterNonAliasingAdd", F.tensor_scatter_add)
 SparseGatherV2 = plain("SparseGatherV2", F.gather)
 SparseTensorDenseMatmul = primitive(
     "SparseTensorDenseMatmul",
-    lambda self, at, values, shape, b: transposed_matmul(F.scatter_nd(at, values, shape), b, self.adjoint_st, self.adjoint_dt),
+    lambda self, at, values, shape, b: transposed_matmul(
+        F.scatter_nd(at, values, shape), b, self.adjoint_st, self.adjoint_dt
+    ),
     adjoint_st=False,
     adjoint_dt=False,
 )

@@ -91,7 +91,9 @@ SoftMarginLoss = primitive(
 )
 TripletMarginLoss = primitive(
     "TripletMarginLoss",
-    lambda self, *inputs: F.triplet_margin_loss(*inputs, p=self.p, eps=self.eps, swap=self.swap, reduction=self.reduction),
+    lambda self, anchor, positive, negative, margin: F.triplet_margin_loss(
+        anchor, positive, negative, margin, p=self.p, eps=self.eps, swap=self.swap, reduction=self.reduction
+    ),
     p=2,
     swap=False,
     eps=1e-6,
