@@ -1,6 +1,6 @@
 #include "middle/specialize/aliases.h"
 
-#include <unordered_set>
+#include <tuple>
 
 namespace msc::specialize {
 
@@ -44,6 +44,13 @@ void Aliases::note_write(const Object& object) {
   Node& node = nodes_[found->second];
   if (node.writes.empty()) node.places = py::current_places();
   node.writes.push_back(node.last_use = ++now_);
+}
+
+void Aliases::repeat_since(Time start, std::uint32_t epoch) {
+  for (Node& node : nodes_) {
+    const bool was_copied = !node.copies.empty() && nodes_[node.copies.back()].made > start;
+    if ((node.last_use > start || was_copied) && journal_.birth(*node.object) < epoch) node.last_use = ++now_;
+  }
 }
 
 void Aliases::discard_since(std::size_t mark) {
@@ -117,7 +124,8 @@ bool Aliases::is_in_conflict(std::size_t written) const {
     bool in_cycle;
   };
   std::vector<Visit> pending;
-  std::unordered_set<std::size_t> seen{written};
+  // A node that was reached going down may still lead somewhere new going up.
+  std::set<std::tuple<std::size_t, Time, bool, bool>> seen;
   for (const std::size_t copy : origin.copies) pending.push_back({copy, nodes_[copy].made, false, false});
   for (const std::size_t source : origin.sources) pending.push_back({source, origin.made, true, origin.in_cycle});
 
@@ -125,7 +133,8 @@ bool Aliases::is_in_conflict(std::size_t written) const {
     const Visit visit = pending.back();
     pending.pop_back();
     const auto write = std::ranges::upper_bound(origin.writes, visit.since);
-    if (write == origin.writes.end() || !seen.insert(visit.node).second) continue;
+    if (write == origin.writes.end() || visit.node == written) continue;
+    if (!seen.emplace(visit.node, *write, visit.goes_up, visit.in_cycle).second) continue;
     const Node& node = nodes_[visit.node];
     const bool in_cycle = visit.in_cycle || node.in_cycle;
     // A copy at the head of a loop comes round again only while that loop runs, which is while it is in use.

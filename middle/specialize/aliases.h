@@ -25,6 +25,8 @@ using Precision = std::unordered_map<const void*, std::set<Sort>>;
 
 class Aliases {
  public:
+  using Time = std::uint64_t;
+
   struct Conflict {
     Precision cure;
     std::vector<py::Place> places;  // Of the first such write.
@@ -41,6 +43,10 @@ class Aliases {
   void note_use(const Object& object);
   void note_write(const Object& object);
 
+  // The code since `start` may run again, and then uses once more what it found there from before `epoch`.
+  Time now() const { return now_; }
+  void repeat_since(Time start, std::uint32_t epoch);
+
   // The copies made since the mark belong to code that was thrown away.
   std::size_t mark() const { return nodes_.size(); }
   void discard_since(std::size_t mark);
@@ -55,7 +61,6 @@ class Aliases {
   std::optional<Conflict> find_conflict() const;
 
  private:
-  using Time = std::uint64_t;
   static constexpr Time kNever = ~Time{0};
 
   struct Node {

@@ -170,6 +170,7 @@ bool Specializer::define_outlined(Outline& outline, const Checkpoint& start) {
   const auto frame = py::make<py::Frame>(code);
   frame->restore({.fields = outline.formal.value.as<py::Tuple>()->peek()});
   frame->caller = outline.first_call.caller;
+  const Aliases::Time body_start = aliases.now();
   Arm body = [&] {
     const Setting running(py::current_frame, frame.get());
     const Pushed defining(outlines_, &outline);
@@ -179,6 +180,8 @@ bool Specializer::define_outlined(Outline& outline, const Checkpoint& start) {
                        return Exits::only(Flow::Next, outline.passes_exceptions ? outcome_of(run) : run());
                      }));
   }();
+
+  aliases.repeat_since(body_start, start.scope.mark.epoch);
 
   if (Exit* end = body.exits.find(Flow::Next)) {
     std::vector<State> states;

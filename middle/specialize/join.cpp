@@ -436,6 +436,7 @@ class Joiner {
 
   void note_copy(std::size_t state, Object& object, int node) {
     if (!object.is_mutable() || joining_.for_host) return;
+    if (states_[state].goes_on) joining_.aliases.note_use(object);
     const auto stand_for = [&](int index) {
       std::vector<Ref<Object>>& sources = pattern_.nodes[index].sources;
       if (std::ranges::find(sources, Ref(&object)) == sources.end()) sources.emplace_back(&object);

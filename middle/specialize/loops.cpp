@@ -187,6 +187,7 @@ class LoopStager {
     journal_.apply(head.heap);
 
     const Journal::Mark at_head = journal_.mark();
+    const Aliases::Time trip_start = specializer_.aliases.now();
     Trip trip = run_trip();
     const Overlay written = combine(head.heap, journal_.written_since(at_head));
     for (Exit& way : trip.exits.ways) way.heap = combine(written, std::move(way.heap));
@@ -201,7 +202,7 @@ class LoopStager {
     head.region = &region;
     std::vector<State> states{std::move(head), {}};
     if (Exit* again = trip.exits.find(Flow::Continue)) {
-      states.push_back({std::move(again->heap), {}, &region});
+      states.push_back({std::move(again->heap), {}, &region, /*goes_on=*/true});
       slots_->gather(states.back(), specializer_.joining(start.scope, loop_.site));
     }
     Joined joined = join_at_head(states, start);
@@ -211,6 +212,7 @@ class LoopStager {
       carried = std::move(joined.pattern);
       return std::nullopt;
     }
+    specializer_.aliases.repeat_since(trip_start, start.scope.mark.epoch);
     if (states.size() > 2) within(&region, builder_, [&] { arguments = joined.leaves(2, builder_); });
     region.yields = std::move(arguments);
     specializer_.trace.locate();

@@ -61,6 +61,7 @@ struct State {
   Overlay heap;
   Value value;
   ir::Region* region = nullptr;  // The closed region whose values it holds; null for the open one.
+  bool goes_on = false;          // Code that has already been specialized will use what it holds.
 };
 
 struct Instantiation {

@@ -78,6 +78,7 @@ class _Writer:
     random: random.Random
     counters: list[str] = field(default_factory=list)  # Of the loops around the statement at hand.
     names: int = 0
+    aliases: bool = False  # Whether most writes share vectors, or change them in place.
 
     def one_of(self, *choices: str) -> str:
         return self.random.choice(choices)
@@ -151,9 +152,25 @@ class _Writer:
         if kind == 7:
             way_out = self.one_of(f"return {self.scalar()} * 1.0", *["break", "continue"] * len(self.counters))
             return _simple(f"if {self.condition()}:\n    {way_out}")
-        return _simple(self.call() if kind < 10 else self.write())
+        return _simple(self.call() if kind < (9 if self.aliases else 10) else self.write())
+
+    def aliasing(self) -> str:
+        first, second, third = self.random.sample(VECTORS, 3)
+        return self.one_of(
+            *[f"{first}[{self.index()}] = ops.sin({second}.sum() + {self.number()})"] * 3,
+            f"{first} = {second}",
+            f"{first} = ops.sin({second}) * {self.number()}",
+            f"{first} = {second} = {third} * {self.number()}",
+            f"{first}, {second} = {second}, {first}",
+            f"{first} = {second} if {self.condition()} else {self.one_of(third, f'{third} * 0.5')}",
+            f"({first} if {self.condition()} else {second})[{self.index()}] = ops.cos(a)",
+            f"a = ops.sin(a + {first}.sum() + ({first} is {second}))",
+            f"b = ops.sin(b + {first}.sum())",
+        )
 
     def write(self) -> str:
+        if self.aliases and self.random.randrange(8):
+            return self.aliasing()
         scalar, vector = self.one_of(*SCALARS), self.one_of(*VECTORS)
         return self.one_of(
             *[f"{scalar} = {self.scalar()} * 1.0", f"{vector} = {self.vector()}"] * 3,
@@ -197,6 +214,8 @@ class _Writer:
 
 def generate(seed: int) -> Program:
     chance = random.Random(seed)
-    body = _Writer(chance).block(3, 6)
-    nest = chance.choices(LEVELS, weights=(5, 3, 1, 1, 1, 1, 1, 1), k=chance.choice((1, 1, 2, 2, 2, 3, 3, 4)))
+    writer = _Writer(chance, aliases=seed % 4 == 3)
+    body = writer.block(2 if writer.aliases else 3, 6)
+    depth = 1 if writer.aliases else chance.choice((1, 1, 2, 2, 2, 3, 3, 4))
+    nest = chance.choices(LEVELS, weights=(5, 3, 1, 1, 1, 1, 1, 1), k=depth)
     return Program(seed, body, tuple(nest))

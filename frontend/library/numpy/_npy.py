@@ -158,6 +158,8 @@ def load(file: Any, mmap_mode: str | None = None, allow_pickle: bool = False, **
 
 def _pieces(value: Any) -> list[Any]:
     x = np.asarray(value)
+    if x.dtype.kind in "OUS":
+        raise NotImplementedError(f"msc saves only arrays of numbers, and this one has dtype {x.dtype}")
     header = f"{{'descr': {x.dtype.str!r}, 'fortran_order': False, 'shape': {x.shape}, }}"
     header += " " * (_ROOM_TO_GROW - len(str(x.shape[0])) if x.ndim else 0)
     header += " " * (_ALIGNMENT - (len(_MAGIC) + 5 + len(header)) % _ALIGNMENT) + "\n"

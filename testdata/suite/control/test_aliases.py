@@ -37,6 +37,33 @@ def passed_along_a_chain(x, n):
     return a + 10 * b
 
 
+def aliased_in_a_loop_in_a_branch(x, n):
+    v, w = x * 1, x * 2
+    if n > 1:
+        for _ in range(n - 2):
+            w = v
+    w[1:] = x[:2] * x[1:]
+    return v * 3 + w
+
+
+def read_before_its_alias_is_written(x, n):
+    v, w, total = x * 1, x * 2, x[0] * 0
+    for i in range(n):
+        total = total + v.sum()
+        (v if i % 2 else w)[0] = total * 0.5
+    return total
+
+
+def read_only_by_the_next_trip(x, n):
+    u, v = x * 1, x * 2
+    for i in range(n):
+        u = v = v * x
+        if i == 3:
+            u = u * 2
+        u[0] = x[1]
+    return v
+
+
 def double_buffers(x, n):
     old, new = x * 1, x * 0
     for _ in range(n):
@@ -91,7 +118,8 @@ def objects_compared_by_identity(x, n):
 
 
 @pytest.mark.parametrize("function", [
-    aliased_on_a_later_trip, written_after_the_loop, passed_along_a_chain, double_buffers,
+    aliased_on_a_later_trip, written_after_the_loop, passed_along_a_chain, aliased_in_a_loop_in_a_branch,
+    read_before_its_alias_is_written, read_only_by_the_next_trip, double_buffers,
     fresh_and_shared_in_nested_loops, carried_in_a_tuple, objects_made_around_a_continue, tensors_compared_by_identity,
     objects_compared_by_identity,
 ])  # fmt: skip
