@@ -1,12 +1,15 @@
 # libFuzzer targets for the parsers, which need clang. fuzz/run builds and runs them.
 foreach(layer grammar syntax files)
   target_compile_options(msc_${layer} PRIVATE -fsanitize=fuzzer-no-link)
+  set_property(TARGET msc_${layer} PROPERTY DISABLE_PRECOMPILE_HEADERS ON)
 endforeach()
 set(ops ${CMAKE_SOURCE_DIR}/middle/ops)
 set_property(SOURCE ${ops}/json_reader.cpp ${ops}/verify.cpp TARGET_DIRECTORY msc_ops
              APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 set_property(SOURCE ${CMAKE_SOURCE_DIR}/frontend/builtins/json_module.cpp TARGET_DIRECTORY msc_builtins
              APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+set_property(SOURCE ${CMAKE_SOURCE_DIR}/frontend/builtins/json_module.cpp TARGET_DIRECTORY msc_builtins
+             PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 
 function(msc_fuzzer name source layer)
   add_executable(fuzz_${name} EXCLUDE_FROM_ALL ${source})

@@ -119,7 +119,7 @@ class LoopStager {
     std::optional<Exits> rolled;
     slots_.emplace(start.scope);
     try {
-      const Setting inside(specializer_.rolled_loops, specializer_.rolled_loops + 1);
+      const Pushed inside(specializer_.rolled_loops, loop_.site);
       const Setting epoch(specializer_.loop_epoch, std::min(specializer_.loop_epoch, start.scope.mark.epoch));
       const Setting trips(specializer_.rolled_trips, count_);
       rolled = roll(start, first_guess(start, std::move(*so_far.find(Flow::Continue))), may_peel);

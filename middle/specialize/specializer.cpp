@@ -121,6 +121,11 @@ std::set<Sort> Specializer::kept_apart_at(const void* site) const {
 Joining Specializer::joining(const Scope& scope, const void* site) {
   Joining how{trace, journal, aliases, inputs, scope.mark.epoch, scope.first_value, loop_epoch};
   how.kept_apart = kept_apart_at(site);
+  if (!how.kept_apart.empty()) {  // Only a loop that does the same can stop the alternatives from piling up.
+    Precision around;
+    for (const void* loop : rolled_loops) around[loop] = how.kept_apart;
+    learn_from(around);
+  }
   how.stacks_tuples = policy.stacks_tuples;
   return how;
 }

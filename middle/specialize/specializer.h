@@ -120,7 +120,7 @@ class Specializer final : public py::Staging {
   Aliases aliases{journal};
   std::vector<OutlinedFunction> functions;
   std::deque<ir::Function> imported_functions;
-  int rolled_loops = 0;                      // That the evaluator is in.
+  std::vector<const void*> rolled_loops;     // The sites of those that the evaluator is in.
   std::uint32_t loop_epoch = UINT32_MAX;     // Of the outermost of them.
   std::optional<std::int64_t> rolled_trips;  // Of the innermost, if they are known.
   std::unordered_set<const void*> unrollable_loops;
@@ -140,7 +140,7 @@ class Specializer final : public py::Staging {
   Exit fork_choice(const Value& choice, FunctionRef<Exits(const Value&)> use);
   Fork open_fork(ValueId tag, std::size_t count);
   std::optional<std::size_t> known_arm(ValueId tag) const;
-  std::size_t conditions() const { return forks_.size() + rolled_loops; }
+  std::size_t conditions() const { return forks_.size() + rolled_loops.size(); }
 
   Value inline_call(py::Frame& frame);
   void notice_recursion(const ActiveCall& call);
