@@ -111,8 +111,8 @@ int msc_call(const std::byte* data, std::size_t index, runtime::CompiledFunction
 const char* msc_error() noexcept { return last_error.c_str(); }
 
 // The runtime's routines, under the names that compiled code calls.
-#define MSC_ALIAS(name)                                        \
-  static auto* msc_resolve_##name() { return &runtime::name; } \
+#define MSC_ALIAS(name)                                                               \
+  [[gnu::visibility("hidden")]] auto* msc_resolve_##name() { return &runtime::name; } \
   decltype(runtime::name) msc_##name __attribute__((ifunc("msc_resolve_" #name)));
 MSC_ROUTINES(MSC_ALIAS)
 

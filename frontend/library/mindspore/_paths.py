@@ -4,12 +4,19 @@
 _INSIDE = {
     "mindspore.common": "common dynamic_shape generator jit_config lazy_inline mutable no_inline recompute",
     "mindspore.amp": "train amp loss_scale_manager",
-    "mindspore.train": "nn metrics",
+    "mindspore.train": """nn metrics
+        train.callback _callback _checkpoint _early_stop _history _lambda_callback _loss_monitor _time_monitor
+        train.callback _lr_scheduler_callback _reduce_lr_on_plateau
+        train.metrics accuracy confusion_matrix error fbeta loss metric perplexity precision recall topk""",
+    "mindspore.experimental.optim": """experimental.optim adadelta adagrad adam adamax adamw nadam optimizer radam
+        experimental.optim rmsprop rprop sgd""",
+    "mindspore.mint.nn": "mint.nn layer\nmint.nn.layer activation basic conv normalization padding pooling",
+    "mindspore.mint.optim": "mint.optim adam adamw sgd",
     "mindspore.dataset": "dataset engine\ndataset.engine datasets",
     "mindspore.dataset.transforms": "dataset.transforms c_transforms py_transforms transforms",
     "mindspore.dataset.vision": "dataset.vision c_transforms py_transforms transforms utils",
     "mindspore.nn": """nn.grad cell_grad
-        nn.layer channel_shuffle combined dense math embedding padding rnn_cells rnns
+        nn.layer channel_shuffle dense embedding image padding rnn_cells rnns timedistributed
         nn.loss loss
         nn.optim ada_grad adadelta adafactor adamax asgd ftrl lamb lars lazyadam proximal_ada_grad rmsprop rprop sgd
         nn.wrap cell_wrapper grad_reducer loss_scale""",

@@ -65,4 +65,5 @@ CASES = [
     lambda points, u, z: ops.SparseTensorDenseMatmul()(points, u, (3, 4), z),
     lambda x: ops.coo_sin(ops.dense_to_sparse_coo(ops.relu(x))).values.asnumpy(),
     lambda x: x.itemset(5, 2.0),
+    lambda x, y: ops.Custom(lambda a, b: a * b, lambda a, b: a, lambda a, b: a, bprop=lambda a, b, out, d: (d * b, d * a))(x, y),
 ]

@@ -29,6 +29,14 @@ def rates(make):
     return seen
 
 
+def on_plateau(**settings):
+    scheduler, seen = lr_scheduler.ReduceLROnPlateau(optim.SGD([Parameter(Tensor(1.0), "weight")], 0.5), **settings), []
+    for metric in (3.0, 2.0, 2.0, 2.5, 2.1, 4.0, 2.2, 1.0, 1.0, 1.0):
+        scheduler.step(metric)
+        seen.append(float(scheduler.get_last_lr()[0]))
+    return seen
+
+
 def schedule(cell):
     return [float(cell(Tensor(step, ms.int32))) for step in (0, 1, 3, 4, 9)]
 
@@ -154,4 +162,10 @@ CASES = [
     lambda: vision.HorizontalFlip()(PICTURE),
     lambda: transforms.TypeCast(ms.int32)(PICTURE),
     lambda: transforms.PadEnd([5], 7)(np.arange(3)),
+    lambda: steps(lambda ws: optim.NAdam(ws, 0.1, weight_decay=0.1)),
+    lambda: steps(lambda ws: optim.Rprop(ws, 0.1)),
+    lambda: rates(lambda o: lr_scheduler.CyclicLR(o, 0.1, 0.4, 2, 3, "triangular2")),
+    lambda: rates(lambda o: lr_scheduler.CyclicLR(o, 0.1, 0.4, 3, mode="exp_range", gamma=0.9)),
+    lambda: on_plateau(factor=0.5, patience=1, cooldown=1),
+    lambda: on_plateau(mode="max", patience=0, min_lr=0.002, threshold=0.5, threshold_mode="abs"),
 ]

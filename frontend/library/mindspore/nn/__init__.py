@@ -15,14 +15,14 @@ from mindspore.nn.loss import (
     BCELoss, BCEWithLogitsLoss, CosineEmbeddingLoss, CrossEntropyLoss, CTCLoss, DiceLoss, GaussianNLLLoss,
     HingeEmbeddingLoss, HuberLoss, KLDivLoss, L1Loss, LossBase, MAELoss, MarginRankingLoss, MSELoss,
     MultiLabelSoftMarginLoss, MultiMarginLoss, NLLLoss, PoissonNLLLoss, RMSELoss, SmoothL1Loss, SoftMarginLoss,
-    SoftmaxCrossEntropyWithLogits, TripletMarginLoss,
+    SoftmaxCrossEntropyWithLogits, TripletMarginLoss, TripletMarginWithDistanceLoss,
 )  # fmt: skip
 from mindspore.nn.optim import *
 from mindspore.communication.reducer import DistributedGradReducer
 from mindspore.train.graph_file import GraphCell
 from mindspore.train.metrics import (
     F1, MAE, MSE, Accuracy, ConfusionMatrix, Fbeta, Loss, Metric, Precision, Recall, Top1CategoricalAccuracy,
-    Top5CategoricalAccuracy, TopKCategoricalAccuracy,
+    Top5CategoricalAccuracy, TopKCategoricalAccuracy, Perplexity, get_metric_fn, rearrange_inputs,
 )  # fmt: skip
 from mindspore.nn.wrap import (
     DynamicLossScaleUpdateCell, FixedLossScaleUpdateCell, ForwardValueAndGrad, ParameterUpdate, TrainOneStepCell,

@@ -43,6 +43,14 @@ def _dice(logits: Tensor, label: Tensor, smooth: float) -> Tensor:
     return 1 - 2 * (logits * label).sum() / ((logits * logits).sum() + (label * label).sum() + smooth)
 
 
+def _triplet(
+    x: Tensor, positive: Tensor, negative: Tensor, distance_function: Any, swap: bool, reduction: str, margin: float
+) -> Tensor:
+    distance = distance_function or (lambda a, b: F.sqrt(F.square(a - b).sum(1)))
+    far = F.minimum(distance(x, negative), distance(positive, negative)) if swap else distance(x, negative)
+    return reduced(F.relu(distance(x, positive) - far + margin), reduction)
+
+
 def _ctc(*inputs: Any, **settings: Any) -> Tensor:
     return F.ctc_loss(*inputs, **settings)[0]
 
@@ -79,4 +87,7 @@ SoftmaxCrossEntropyWithLogits = _loss(
 )
 TripletMarginLoss = _loss(
     "TripletMarginLoss", F.triplet_margin_loss, p=2, swap=False, eps=1e-6, reduction="mean", margin=1.0
+)
+TripletMarginWithDistanceLoss = _loss(
+    "TripletMarginWithDistanceLoss", _triplet, distance_function=None, swap=False, reduction="mean", margin=1.0
 )

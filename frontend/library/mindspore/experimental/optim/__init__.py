@@ -131,6 +131,30 @@ class RAdam(_Method, lr=1e-3, betas=(0.9, 0.999), eps=1e-8, weight_decay=0.0):
         return F.where(length > 5, first * F.sqrt(squared).astype(first.dtype) / (F.sqrt(second) + group["eps"]), first)
 
 
+class NAdam(_Method, lr=2e-3, betas=(0.9, 0.999), eps=1e-8, weight_decay=0.0, momentum_decay=4e-3):
+    _slots = ("exp_avg", "exp_avg_sq", "mu_product")
+
+    def _direction(self, group: Group, gradient: Tensor, mean: Parameter, square: Parameter, kept: Parameter) -> Tensor:
+        (beta1, beta2), step = group["betas"], self.state_step.astype(gradient.dtype)
+        now, then = [beta1 * (1 - 0.5 * 0.96 ** (each * group["momentum_decay"])) for each in (step, step + 1)]
+        product = F.assign(kept, F.where(step == 1, 1.0, kept) * now)
+        first = (1 - now) / (1 - product) * gradient + then / (1 - product * then) * average(mean, gradient, beta1)
+        return first / (F.sqrt(self._corrected(average(square, gradient * gradient, beta2), beta2)) + group["eps"])
+
+
+class Rprop(_Method, lr=1e-2, etas=(0.5, 1.2), step_sizes=(1e-6, 50), maximize=False):
+    _slots = ("prev", "step_size")
+
+    def _decayed(self, group: Group, weight: Parameter, gradient: Tensor) -> Tensor:
+        return gradient
+
+    def _direction(self, group: Group, gradient: Tensor, previous: Parameter, size: Parameter) -> Tensor:
+        (shrink, grow), turn = group["etas"], gradient * previous
+        scaled = size * F.where(turn > 0, grow, F.where(turn < 0, shrink, 1.0))
+        F.assign(size, F.clamp(F.where(self.state_step == 1, group["lr"], scaled), *group["step_sizes"]))
+        return F.sign(F.assign(previous, F.where(turn < 0, 0, gradient))) * size / group["lr"]
+
+
 class Adagrad(
     _Method, lr=1e-2, lr_decay=0.0, weight_decay=0.0, initial_accumulator_value=0.0, eps=1e-10, maximize=False
 ):

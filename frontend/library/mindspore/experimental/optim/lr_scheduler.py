@@ -3,7 +3,7 @@
 import math
 from typing import TYPE_CHECKING, Any
 
-from mindspore._arguments import as_tuple, bind_settings
+from mindspore._arguments import as_tuple, bind_settings, one_of
 from mindspore.common.tensor import Tensor
 from mindspore.experimental.optim import Optimizer
 
@@ -129,3 +129,62 @@ class CosineAnnealingWarmRestarts(CosineAnnealingLR):
         while epoch >= period:
             epoch, period = epoch - period, period * self.T_mult
         return epoch / period
+
+
+class CyclicLR(LRScheduler):
+    def __init__(
+        self, optimizer: Optimizer, base_lr: Any, max_lr: Any, step_size_up: int = 2000,
+        step_size_down: int | None = None, mode: str = "triangular", gamma: float = 1.0, scale_fn: Any = None,
+        scale_mode: str = "cycle", last_epoch: int = -1,
+    ) -> None:  # fmt: skip
+        scales = {"triangular": lambda k: 1.0, "triangular2": lambda k: 0.5 ** (k - 1), "exp_range": lambda k: gamma**k}
+        self.scale_fn = scale_fn or scales[one_of(mode, tuple(scales), "mode")]
+        self._by_cycle = scale_mode == "cycle" if scale_fn else mode != "exp_range"
+        self._up, self._down = step_size_up, step_size_down or step_size_up
+        self._bounds = list(zip(_by_group(base_lr, optimizer), _by_group(max_lr, optimizer)))
+        super().__init__(optimizer, last_epoch)
+
+    def get_lr(self) -> list[Any]:
+        cycle, step = divmod(self.last_epoch, self._up + self._down)
+        height = min(step / self._up, (self._up + self._down - step) / self._down)
+        height *= self.scale_fn(cycle + 1 if self._by_cycle else self.last_epoch)
+        return [low + (high - low) * height for low, high in self._bounds]
+
+
+class ReduceLROnPlateau:
+    def __init__(
+        self, optimizer: Optimizer, mode: str = "min", factor: float = 0.1, patience: int = 10, threshold: float = 1e-4,
+        threshold_mode: str = "rel", cooldown: int = 0, min_lr: Any = 0, eps: float = 1e-8,
+    ) -> None:  # fmt: skip
+        if factor >= 1:
+            raise ValueError(f"'factor' must be below 1, but got {factor}")
+        self.optimizer, self.factor, self.patience, self.cooldown, self.eps = optimizer, factor, patience, cooldown, eps
+        self.threshold, self.min_lrs = threshold, _by_group(min_lr, optimizer)
+        self._sign = 1 if one_of(mode, ("min", "max"), "mode") == "min" else -1
+        self._is_relative = one_of(threshold_mode, ("rel", "abs"), "threshold_mode") == "rel"
+        self._best: float | None = None
+        self._waited = self._resting = 0
+
+    def get_last_lr(self) -> list[Tensor]:
+        return [rate.value() for rate in self.optimizer.lrs]
+
+    def step(self, metrics: Any) -> None:
+        value, best = float(metrics), self._best
+        if best is None or self._sign * (best - value) > self.threshold * (best if self._is_relative else 1):
+            self._best, self._waited = value, 0
+        elif not self._resting:
+            self._waited += 1
+        self._resting = max(self._resting - 1, 0)
+        if self._waited > self.patience:
+            self._waited, self._resting = 0, self.cooldown
+            for rate, least in zip(self.optimizer.lrs, self.min_lrs):
+                if float(rate) - (lower := max(float(rate) * self.factor, least)) > self.eps:
+                    rate.set_data(lower)
+
+
+def _by_group(value: Any, optimizer: Optimizer) -> list[float]:
+    count = len(optimizer.lrs)
+    values = list(value) if isinstance(value, (list, tuple)) else [value] * count
+    if len(values) != count:
+        raise ValueError(f"expected a rate for each of {count} groups, but got {len(values)}")
+    return values

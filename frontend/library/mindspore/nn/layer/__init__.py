@@ -11,8 +11,12 @@ from mindspore.nn.layer.basic import (
     ReflectionPad2d, ReflectionPad3d, ReplicationPad1d, ReplicationPad2d, ReplicationPad3d, Roll, Tril, Triu, Unflatten,
     Upsample, ZeroPad2d,
 )  # fmt: skip
+from mindspore.nn.layer.combined import Conv2dBnAct, DenseBnAct, TimeDistributed
 from mindspore.nn.layer.container import CellDict, CellList, SequentialCell
 from mindspore.nn.layer.conv import Conv1d, Conv1dTranspose, Conv2d, Conv2dTranspose, Conv3d, Conv3dTranspose
+from mindspore.nn.layer.math import (
+    ClipByNorm, DiGamma, LBeta, LGamma, MatMul, Moments, Norm, ReduceLogSumExp,
+)  # fmt: skip
 from mindspore.nn.layer.normalization import (
     BatchNorm1d, BatchNorm2d, BatchNorm3d, GroupNorm, InstanceNorm1d, InstanceNorm2d, InstanceNorm3d, LayerNorm,
 )  # fmt: skip

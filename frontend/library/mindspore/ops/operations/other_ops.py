@@ -41,6 +41,19 @@ def _py_func(self: Any, *inputs: Tensor) -> Any:
     return tuple([Tensor(result, dtype) for result, dtype in zip(as_tuple(results), self.out_types, strict=True)])
 
 
+def _custom(self: Any, *inputs: Tensor) -> Any:
+    if self.func_type != "pyfunc":
+        raise NotImplementedError(f"msc runs only Custom operators of the type 'pyfunc', not {self.func_type!r}")
+
+    def forward(*given: Tensor) -> Any:
+        results = self.func(*[F.stop_gradient(x).asnumpy() for x in given])
+        dtypes = self.out_dtype(*[x.dtype for x in given]) if callable(self.out_dtype) else self.out_dtype
+        tensors = tuple([Tensor(each, dtype) for each, dtype in zip(as_tuple(results), as_tuple(dtypes), strict=True)])
+        return tensors if isinstance(results, (tuple, list)) else tensors[0]
+
+    return forward(*inputs) if self.bprop is None else with_gradient(forward, self.bprop, inputs)
+
+
 def _while_loop(cond_func: Function, loop_func: Function, init_val: Any) -> Any:
     value = init_val
     while cond_func(value):
@@ -73,3 +86,6 @@ PyFunc = primitive(
     "PyFunc", _py_func, fn=REQUIRED, in_types=REQUIRED, in_shapes=REQUIRED, out_types=REQUIRED, out_shapes=REQUIRED,
     stateful=True,
 )  # fmt: skip
+Custom = primitive(
+    "Custom", _custom, func=REQUIRED, out_shape=None, out_dtype=None, func_type="pyfunc", bprop=None, reg_info=None
+)
