@@ -9,7 +9,7 @@ _msc() {
   else
     help=$("$program" "${COMP_WORDS[1]}" --help 2> /dev/null)
     words=$(grep -F -- "  $previous " <<< "$help" | sed -nE 's/^  -.*\{(.*)\}.*/\1/p' | tr , ' ')
-    [[ $word != -* ]] || words=$(grep -oE -- '--[a-z][a-z-]+' <<< "$help")
+    [[ $word != -* ]] || words=$(grep -oE -- '--[a-z][a-z0-9-]+' <<< "$help")
   fi
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
 }

@@ -7,7 +7,7 @@ function __msc_words
     end
     set -l help ($words[1] $words[2] --help 2>/dev/null)
     if string match -q -- '-*' (commandline -ct)
-        string match -ra -- '--[a-z][a-z-]+' $help
+        string match -ra -- '--[a-z][a-z0-9-]+' $help
     else
         string match -e -- "  $words[-1] " $help | string replace -rf '^  -.*\{(.*)\}.*' '$1' | string split ,
         or __fish_complete_path (commandline -ct)

@@ -8,3 +8,8 @@ set_source_files_properties(options.cpp PROPERTIES COMPILE_DEFINITIONS MSC_VERSI
 
 add_executable(msc main.cpp)
 target_link_libraries(msc PRIVATE msc_driver)
+
+if(MSC_SANITIZE)
+  target_sources(msc PRIVATE sanitized_main.cpp)
+  target_link_options(msc PRIVATE LINKER:--wrap=_Znwm)
+endif()

@@ -4,7 +4,7 @@
 # shellcheck source=testdata/commands/harness.bash
 source "$(dirname "$0")/harness.bash"
 
-flags_in() { grep -oE -- '--[a-z][a-z-]+' | sort -u; }
+flags_in() { grep -oE -- '--[a-z][a-z0-9-]+' | sort -u; }
 
 commands=$("$MSC" --help | sed -nE '/^Subcommands:/,/^$/s/^  ([a-z-]+) .*/\1/p' | xargs)
 flags=$(for command in "" $commands; do "$MSC" ${command:+"$command"} --help; done | flags_in)

@@ -98,6 +98,7 @@ def test_a_growing_cache_is_not_compiled_for_each_length():
     assert _msc.compilations() - before <= 4
 
 
+@pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="ASan holds on to freed memory")
 def test_memory_is_flat():
     model, dataset = trainer(), batches(10)
     model.train(300, dataset)
