@@ -72,6 +72,7 @@ class Staging {
   // On numbers, at least one of them Unknown.
   virtual Value unary(UnaryOp op, const Value& operand) = 0;
   virtual Value binary(BinaryOp op, const Value& left, const Value& right) = 0;
+  // `is` may come with any two objects, since a join can leave it to run time whether they are one.
   virtual Value compare(CompareOp op, const Value& left, const Value& right) = 0;
   // By name: "bool", "int", "float", "not", "abs", "round" (of one argument), "min", "max" (of two), or a function of
   // the math module. Escapes for one that it lacks.
