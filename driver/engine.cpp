@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "backend/cpu/cpu.h"
+#include "backend/cpu/eager.h"
 #include "backend/cuda/cuda.h"
 #include "backend/interpret/interpret.h"
 #include "backend/runtime/profile.h"
@@ -18,6 +19,7 @@
 #include "middle/pipeline/pipeline.h"
 #include "middle/plan/plan.h"
 #include "middle/specialize/session.h"
+#include "middle/tracing/shortcut.h"
 
 namespace msc::driver {
 namespace {
@@ -100,6 +102,7 @@ void start_engine(const EngineOptions& options) {
   settings.reference = &reference;
   settings.strict = options.strict;
   settings.note = note;
+  tracing::unary_shortcut = options.interpret ? nullptr : cpu::try_vector_math;
   cuda::settings() = {.host_driven = options.host_driven, .tf32 = options.tf32, .note = note};
   mpi::use_device(cuda::collectives());
   pipeline::options().observer = observe;

@@ -4,6 +4,7 @@
 
 #include "frontend/python/interpreter.h"
 #include "middle/ops/primitive.h"
+#include "middle/tracing/shortcut.h"
 #include "middle/tracing/trace.h"
 
 namespace msc::tracing {
@@ -28,6 +29,8 @@ bool folds(Opcode code, std::span<const DataRef> operands) {
 DataRef evaluate(Opcode code, std::span<DataRef> operands, const ir::Attributes& attributes) {
   const auto run = [&](std::span<ir::Tensor> tensors) {
     for (std::size_t i = 0; i < tensors.size(); ++i) tensors[i] = Trace::consume(*operands[i]);
+    if (tensors.size() == 1 && unary_shortcut)
+      if (ir::Tensor result = unary_shortcut(code, tensors[0])) return data_of(std::move(result));
     return data_of(ir::evaluate(code, tensors, attributes));
   };
   if (std::array<ir::Tensor, 3> few; operands.size() <= few.size()) return run({few.data(), operands.size()});
