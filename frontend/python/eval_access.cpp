@@ -1,4 +1,7 @@
 // Reading and writing attributes and items.
+#include <algorithm>
+#include <array>
+
 #include "frontend/python/eval_attribute_cache.h"
 #include "frontend/python/eval_compiler.h"
 
@@ -114,6 +117,12 @@ Value read_item(const Value& container, const Value& index, bool for_store) {
   return get_item(container, index);
 }
 
+// The library's own subscripts leave the purpose as the user's set it.
+Value subscripted(const Frame& frame, const Value& container, const Value& index, bool for_store) {
+  if (!for_store && frame.code->source->is_library) return get_item(container, index);
+  return read_item(container, index, for_store);
+}
+
 void write_item(const Value& container, const Value& index, Value&& value) {
   if (container.is_object() && !staging) {
     Object* object = container.object();
@@ -139,13 +148,46 @@ class Subscript final : public Expr {
     const Value index = index_->eval(frame);
     frame.at = node;
     if (const Value* item = find_item(container, index)) return *item;
-    // The library's own subscripts leave the flag as the user's set it.
-    if (!for_store_ && frame.code->source->is_library) return get_item(container, index);
-    return read_item(container, index, for_store_);
+    return subscripted(frame, container, index, for_store_);
   }
 
   ExprPtr container_;
   ExprPtr index_;
+  bool for_store_;
+};
+
+// `container[start:stop:step]`, which for a run of a plain list in host code makes no slice object.
+class SliceSubscript final : public Expr {
+ public:
+  SliceSubscript(const Node& node, ExprPtr container, std::array<ExprPtr, 3> bounds, bool for_store)
+      : Expr(node), container_(std::move(container)), bounds_(std::move(bounds)), for_store_(for_store) {}
+
+ private:
+  Value compute(Frame& frame) const override {
+    const Value container = container_->eval(frame);
+    Value start = bounds_[0]->eval(frame);
+    Value stop = bounds_[1]->eval(frame);
+    Value step = bounds_[2]->eval(frame);
+    frame.at = node;
+    if (!staging && class_of(container) == types.list && is_plain(start) && is_plain(stop) && step.is_none())
+      return run_of(container.as<List>()->peek(), start, stop);
+    return subscripted(frame, container, make<Slice>(std::move(start), std::move(stop), std::move(step)), for_store_);
+  }
+
+  static bool is_plain(const Value& bound) { return bound.is_int() || bound.is_none(); }
+
+  static Value run_of(const std::vector<Value>& items, const Value& start, const Value& stop) {
+    const std::int64_t size = std::ssize(items);
+    const auto position = [&](std::int64_t bound) {
+      return std::clamp<std::int64_t>(bound < 0 ? bound + size : bound, 0, size);
+    };
+    const std::int64_t first = start.is_none() ? 0 : position(start.as_int());
+    const std::int64_t last = stop.is_none() ? size : std::max(first, position(stop.as_int()));
+    return make_list({items.begin() + first, items.begin() + last});
+  }
+
+  ExprPtr container_;
+  std::array<ExprPtr, 3> bounds_;
   bool for_store_;
 };
 
@@ -197,6 +239,10 @@ ExprPtr Compiler::stored_container(const Node& node) {
 
 ExprPtr Compiler::subscript(const Node& node, bool for_store) {
   ExprPtr container = for_store ? stored_container(node[0]) : expression(node[0]);
+  if (const Node& slice = node[1]; slice.kind == Syntax::Slice) {
+    std::array bounds{expression(slice[0]), expression(slice[1]), expression(slice[2])};
+    return std::make_unique<SliceSubscript>(node, std::move(container), std::move(bounds), for_store);
+  }
   return std::make_unique<Subscript>(node, std::move(container), expression(node[1]), for_store);
 }
 

@@ -94,8 +94,12 @@ class Unpack final : public SeveralTargets {
  private:
   void assign(Frame& frame, Value&& value) const override {
     frame.at = node;
-    const Value tuple = one_for_each(std::move(value));
+    const Value tuple = fits(value) ? std::move(value) : one_for_each(std::move(value));
     for (std::size_t i = 0; i < targets_.size(); ++i) targets_[i]->store(frame, item(tuple, i));
+  }
+
+  bool fits(const Value& value) const {
+    return star_ == kNoStar && class_of(value) == types.tuple && value.as<Tuple>()->items().size() == targets_.size();
   }
 
   static Value item(const Value& tuple, std::size_t index) {
@@ -108,8 +112,7 @@ class Unpack final : public SeveralTargets {
     if (value.is(Kind::Choice)) return staging->split(value, [&](const Value& each) { return one_for_each(each); });
     if (!value.is_object()) raise("TypeError", "cannot unpack non-iterable {} object", type_name(value));
     if (star_ != kNoStar) return make_tuple(with_rest(collect(value)));
-    if (class_of(value) == types.tuple && value.as<Tuple>()->items().size() == targets_.size()) return value;
-    return make_tuple(exactly(value));
+    return fits(value) ? value : make_tuple(exactly(value));
   }
 
   std::vector<Value> exactly(const Value& iterable) const {

@@ -57,9 +57,9 @@ class MethodCall final : public Expr {
     const Value* found = cache_.find(object, needs_self);
     frame.at = &(*node)[0];
     const Value callee = found ? *found : load_attribute(object, cache_.name());
-    const Args args = push_arguments(frame, operands_, buffer, 1);
+    const Args args = push_arguments(frame, operands_, buffer, 1).rest(needs_self ? 0 : 1);
     frame.at = node;
-    return invoke(callee, needs_self ? args : args.rest());
+    return invoke(callee, args);
   }
 
   ExprPtr object_;

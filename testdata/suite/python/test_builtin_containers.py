@@ -75,6 +75,23 @@ def test_sets():
     assert repr(set(range(20)) - set(range(1, 19))) == "{0, 19}"
 
 
+def test_a_run_of_a_list_is_what_its_slice_selects():
+    items = list(range(5))
+    bounds = [None, True, -(2**63), 2**63 - 1, 2**70, *range(-7, 8)]
+    for start in bounds:
+        for stop in bounds:
+            assert items[start:stop] == [items[i] for i in range(*slice(start, stop).indices(5))]
+    assert items[:] is not items
+
+    def sliced():
+        yield items[(yield) : (yield)]
+
+    generator = sliced()
+    next(generator)
+    generator.send(1)
+    assert generator.send(3) == [1, 2]
+
+
 def test_ranges_and_slices():
     assert repr(range(10)[::-3]) == "range(9, -1, -3)"
     assert len(range(0, 10, 3)) == 4
