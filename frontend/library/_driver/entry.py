@@ -114,6 +114,10 @@ def choose_entry(request: Request) -> Entry:
     if _is_cell_class(callee):
         callee = last if isinstance(last, callee) else _instantiate(callee)
 
+    if callee is not last:
+        last, arguments, keywords = _calls.last_differentiated or (None, (), {})
+        while callee is not last and hasattr(last, "_passes_arguments_to"):
+            last = last._passes_arguments_to
     if callee is last and not request.arguments:
         return Entry(name, callee, tuple(arguments), keywords)
     entry = Entry(name, callee, tuple(read_argument(text) for text in request.arguments), {})

@@ -1,5 +1,8 @@
-"""The last call of a Cell or a `jit` function from host code, which `msc run --grad` takes as its entry."""
+"""The last calls from host code, from which `msc run --grad` takes its entry and the entry's arguments."""
 
 from typing import Any
 
-last: tuple[Any, tuple[Any, ...], dict[str, Any]] | None = None
+Call = tuple[Any, tuple[Any, ...], dict[str, Any]]
+
+last: Call | None = None  # Of a Cell or a `jit` function.
+last_differentiated: Call | None = None  # Of a plain function, through any number of gradients.

@@ -7,7 +7,7 @@ from mindspore._typing import Function
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
 from mindspore.ops.function import *  # noqa: F403
-from mindspore.ops.function.differentiation import pull_back, staged_gradient, weights_of
+from mindspore.ops.function.differentiation import pull_back, staged_gradient, weights_of, without_sens
 from mindspore.ops.function.graph import typeof
 from mindspore.ops.function.products import clip_by_global_norm  # noqa: F401
 
@@ -25,7 +25,7 @@ class GradOperation:
         if not callable(fn):
             raise TypeError(f"only a function or a Cell can be differentiated, not {type(fn).__name__}")
         options = self.get_all, self.get_by_list, self.sens_param, weights_of(weights) if self.get_by_list else None
-        return staged_gradient(lambda *call: _value_and_gradients(fn, *options, *call)[1], fn)
+        return staged_gradient(lambda *call: _value_and_gradients(fn, *options, *call)[1], fn, self.sens_param)
 
     def with_value(self, fn: Function, weights: Any, args: tuple[Any, ...]) -> tuple[Any, Any]:
         return _value_and_gradients(fn, self.get_all, self.get_by_list, self.sens_param, weights, True, args, {})
@@ -42,12 +42,11 @@ def _value_and_gradients(
     kwargs: dict[str, Any],
 ) -> tuple[Any, Any]:
     sens = None
-    if seeded and "sens" in kwargs:
-        sens, kwargs = kwargs["sens"], {name: value for name, value in kwargs.items() if name != "sens"}
-    elif seeded:
-        if not args:
+    if seeded:
+        if not args and "sens" not in kwargs:
             raise TypeError("with sens_param=True, the last argument must be the output's gradient")
-        sens, args = args[-1], args[:-1]
+        sens = kwargs["sens"] if "sens" in kwargs else args[-1]
+        args, kwargs = without_sens(args, kwargs)
     positions = None if get_all else (0,) if (args or kwargs) and not by_list else ()
     weights = () if weights is None or not by_list else weights
     out, by_position, by_weight = pull_back(fn, args, kwargs, positions, weights, nested, sens=sens)

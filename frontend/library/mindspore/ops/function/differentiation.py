@@ -23,7 +23,13 @@ def run(body: Function, *args: Any) -> Any:
     return _msc.Compiled(body, context.graph_mode)(*args)
 
 
-def transformed(body: Function, fn: Any) -> Function:
+def without_sens(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    if "sens" in kwargs:
+        return args, {name: value for name, value in kwargs.items() if name != "sens"}
+    return args[:-1], kwargs
+
+
+def transformed(body: Function, fn: Any, takes_sens: bool = False) -> Function:
     """`body`, compiled when it is called. It takes over the inputs that were declared for `fn`."""
 
     def call(*args: Any, **kwargs: Any) -> Any:
@@ -32,8 +38,12 @@ def transformed(body: Function, fn: Any) -> Function:
             return body(*args, **kwargs)
         axes = None if signature is None or len(args) != len(signature.declared) else signature.check(args)
         result = _msc.Compiled(body, context.graph_mode, axes)(*args, **kwargs)
+        if takes_sens:
+            args, kwargs = without_sens(args, kwargs)
         if hasattr(fn, "_is_jit"):
             _calls.last = (fn, args, kwargs)
+        else:
+            _calls.last_differentiated = (fn, args, kwargs)
         if _msc.holds_dict(result) and context.graph_mode:
             return _dialect.with_syntax_level(result, None)
         return result
@@ -175,14 +185,15 @@ def pull_back(
     return out, _mapped(_as_gradient, chosen, rebuilt(varied, iter(by_input))), _weight_gradients(weights, by_weight)
 
 
-def staged_gradient(body: Function, fn: Any) -> Function:
+def staged_gradient(body: Function, fn: Any, takes_sens: bool = False) -> Function:
     """Like `transformed`, for a `body(nested, args, kwargs)` that must know whether a graph called it."""
-    from_host = transformed(lambda *args, **kwargs: body(False, args, kwargs), fn)
+    from_host = transformed(lambda *args, **kwargs: body(False, args, kwargs), fn, takes_sens)
 
     def gradient(*args: Any, **kwargs: Any) -> Any:
         return body(True, args, kwargs) if _msc.staging() else from_host(*args, **kwargs)
 
     gradient._signature = getattr(fn, "_signature", None)  # type: ignore[attr-defined]
+    gradient._passes_arguments_to = None if takes_sens else fn  # type: ignore[attr-defined]
     return gradient
 
 
