@@ -316,6 +316,11 @@ def vjp(
 ) -> tuple[Any, Any, Callable[[Any], tuple[tuple[Any, ...], tuple[Any, ...]]]]:
     """`(outputs, aux, pullback)`. `pullback(sens)` gives input and weight gradients, later and on the host too."""
 
+def linearize(
+    fn: Callable[..., tuple[Any, Any]], inputs: tuple[Array, ...]
+) -> tuple[Any, Any, Callable[[tuple[Array, ...]], Any]]:
+    """`(outputs, aux, push)`. `push(tangents)` gives the outputs' tangents, as `jvp` does, but repeats no effect."""
+
 def vmap(fn: Callable[..., Any], inputs: tuple[Array, ...]) -> Any:
     """Maps axis 0 of the inputs, and stacks the outputs on axis 0."""
 

@@ -92,7 +92,11 @@ class Expander {
     } else {
       expand_all(callee, /*nested=*/true);
     }
+    const std::size_t first_new = module_.functions.size();
     turn_into_call(op, expand_derivatives(module_, function, op));
+    // The tangent of a `bprop` is a new gradient, which inlining must not bring anywhere in its first form.
+    for (std::size_t i = first_new; i < module_.functions.size(); ++i)
+      outline_transformations(module_, module_.functions[i]);
   }
 
   void expand_unless_mergeable(Function& callee, const Derivatives& outer, const Interest& interest) {

@@ -54,12 +54,6 @@ bool asks_for_no_inline(py::Function& function) {
   return flag.is_bool() && flag.as_bool();
 }
 
-// Distinct in the process, since a pullback takes its functions along to other modules.
-std::string unique_name(const py::Code& code) {
-  static std::unordered_map<const py::Str*, int> uses;
-  return fmt::format("{}.{}", code.name->text(), ++uses[code.name]);
-}
-
 ir::Values add_arguments(const Pattern& pattern, ir::Builder& builder) {
   ir::Values arguments;
   for (const ir::Type* type : pattern.types()) arguments.push_back(builder.add_argument(type));
@@ -77,7 +71,7 @@ struct Specializer::Outline {
   py::Frame& first_call;
   std::size_t fingerprint;
   Scope scope;
-  std::string name = unique_name(*first_call.code);
+  std::string name = unique_name(first_call.code->name->text());
   Pattern entry;
   State formal;                   // The entry pattern around the function's arguments.
   std::optional<Pattern> result;  // None while it is not known to return.

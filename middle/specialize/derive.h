@@ -8,6 +8,7 @@ namespace msc::specialize {
 Value gradient(const py::Args& args);
 Value jvp(const py::Args& args);
 Value vjp(const py::Args& args);
+Value linearize(const py::Args& args);
 Value vmap(const py::Args& args);
 Value custom(const py::Args& args);
 

@@ -47,6 +47,12 @@ std::deque<ir::Function>& Recording::functions() {
   return py::staging ? Specializer::current().imported_functions : recorded;
 }
 
+void Recording::add_functions(const std::deque<ir::Function>& added) {
+  std::deque<ir::Function>& known = functions();
+  for (const ir::Function& function : added)
+    if (std::ranges::find(known, function.name, &ir::Function::name) == known.end()) known.push_back(function);
+}
+
 std::vector<std::shared_ptr<HostFunction>>& Recording::host_functions() {
   static std::vector<std::shared_ptr<HostFunction>> recorded;
   return recorded;
@@ -157,14 +163,17 @@ void Level::abandon(Exits exits) {
     throw Unreachable{};
   }
   ir::Builder& builder = trace_.builder;
-  const ir::Region region = specializer_->close_arm(scope_, {}).region;
+  ir::Region region = specializer_->close_arm(scope_, {}).region;
   specializer_->journal.release(scope_.mark);
   ir::Values arguments;
   for (const ValueId operand : operands)
     arguments.push_back(kind_ == Kind::Map ? builder.apply(Opcode::Gather, {operand, builder.index(0)}) : operand);
   for (const ValueId extra : std::span(region.arguments).subspan(arguments.size()))
     arguments.push_back(builder.undef(builder.type_of(extra)));
-  ir::Cloner(trace_.function, builder).splice(region, arguments);
+  // It is called and not copied, since the recursive functions inside it have captured its values.
+  const std::string name = unique_name("raises");
+  specializer_->functions.push_back({name, std::move(region)});
+  builder.append(Opcode::Call, std::move(arguments), {}, {.name = name});
   throw Unreachable{};
 }
 
@@ -194,6 +203,9 @@ ir::Region Level::close(ir::Values yields, const Value& aux) {
     });
     ran.arguments = operands;
     ran.yields = std::move(yields);
+    // Once the calls pass what their functions captured, the copy passes its own values.
+    if (specializer_)
+      Recording::add_functions(lift_functions(trace_.function, ran, specializer_->functions, Recording::functions()));
     return ir::Cloner(trace_.function, builder).clone(ran);
   }
   Journal& journal = specializer_->journal;

@@ -75,6 +75,11 @@ class Lifter {
 
 }  // namespace
 
+std::string unique_name(const std::string& stem) {
+  static std::unordered_map<std::string, int> uses;
+  return stem + '.' + std::to_string(++uses[stem]);
+}
+
 std::deque<ir::Function> lift_functions(ir::Function& function, const ir::Region& root,
                                         std::vector<OutlinedFunction>& outlined,
                                         const std::deque<ir::Function>& whole) {

@@ -16,6 +16,9 @@ struct OutlinedFunction {
   ir::Values captures;  // They follow the arguments.
 };
 
+// Distinct in the process, since a pullback takes its functions along to other modules.
+std::string unique_name(const std::string& stem);
+
 // The functions that `root`, a region of `function`, calls, directly or not. It completes the operands of those calls.
 // `whole` has functions that need no lifting. Escapes if a callee is in neither list.
 std::deque<ir::Function> lift_functions(ir::Function& function, const ir::Region& root,

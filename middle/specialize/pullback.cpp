@@ -1,5 +1,5 @@
-// vjp. Its pullback keeps the function's IR and the values that it read, so it can be called at any time and in any
-// trace, whatever has been written since.
+// vjp and linearize. The linear map that each returns keeps the function's IR and the values that it read, so it can be
+// called at any time and in any trace, whatever has been written since, and repeats none of the function's effects.
 #include "middle/ir/walk.h"
 #include "middle/ops/clone.h"
 #include "middle/specialize/cache.h"
@@ -20,14 +20,17 @@ class Extracted : public Object {
   bool is_recorded = !py::staging;
 };
 
-// The fields of a pullback's state, which is a tuple.
+// The fields of a linear map's state, which is a tuple.
 enum Field : std::uint8_t { kExtracted, kOperands, kCaptures, kOutputs, kInputs, kWeights };
+
+constexpr std::string_view kQuiet = ".quiet";  // Ends the name of a function's copy that does not print.
 
 // The function has run once, and has printed then.
 void remove_prints(ir::Function& function, ir::Region& region) {
   std::erase_if(region.ops, [&](ir::OpId id) { return function[id].code == Opcode::Print; });
   for (const ir::OpId id : region.ops) {
     ir::Op& op = function[id];
+    if (op.code == Opcode::Call) op.attributes.name += kQuiet;
     for (ir::Region& inner : std::span(op.regions).first(op.code == Opcode::Custom ? 1 : op.regions.size()))
       remove_prints(function, inner);
   }
@@ -40,71 +43,115 @@ Value arrays_of(std::span<const ValueId> values) {
   return py::make_tuple(std::move(arrays));
 }
 
-Value pull_back(const py::Args& args) {
-  const std::vector<Value>& state = args[0].as<py::Tuple>()->items();
-  const auto& extracted = static_cast<const Extracted&>(*state[kExtracted].object());
+std::vector<Ref<Array>> differentiable_in(const Value& outputs) {
+  std::vector<Ref<Array>> tensors = tensors_in(outputs);
+  std::erase_if(tensors, [](const Ref<Array>& tensor) { return tensor->read()->dtype() == DType::Bool; });
+  return tensors;
+}
+
+const Extracted& extracted_in(const Value& state) {
+  return static_cast<const Extracted&>(*state.as<py::Tuple>()->items()[kExtracted].object());
+}
+
+// A region of the current trace that computes the function again from `operands`.
+ir::Region replayed(const Value& state, const ir::Values& operands) {
+  const Extracted& extracted = extracted_in(state);
   if (py::staging && !extracted.host_functions.empty()) py::escape("it pulls a gradient back through host code");
-  const Recording recording;
-  Trace& trace = *Trace::current();
-  for (const ir::Function& callee : extracted.callees) {
-    std::deque<ir::Function>& known = Recording::functions();
-    if (std::ranges::find(known, callee.name, &ir::Function::name) == known.end()) known.push_back(callee);
-  }
+  Recording::add_functions(extracted.callees);
   std::ranges::copy(extracted.host_functions, std::back_inserter(Recording::host_functions()));
 
-  const ir::Values seeds = values_of(tensors_in(py::make_tuple(seed_outputs(state[kOutputs], args[1]).seeds)));
-  const ir::Values operands = values_of(tensors_in(state[kOperands]));
-  const ir::Values captures = values_of(tensors_in(state[kCaptures]));
-  trace.builder.open();
+  const ir::Values captures = values_of(tensors_in(state.as<py::Tuple>()->items()[kCaptures]));
+  ir::Builder& builder = Trace::current()->builder;
+  builder.open();
   ir::Values arguments;
-  for (const ValueId operand : operands)
-    arguments.push_back(trace.builder.add_argument(trace.builder.type_of(operand)));
+  for (const ValueId operand : operands) arguments.push_back(builder.add_argument(builder.type_of(operand)));
   assume_same_shapes(arguments, operands);
   std::ranges::copy(captures, std::back_inserter(arguments));
-  ir::Values yields = ir::Cloner(extracted.function, trace.builder).splice(extracted.function.body, arguments);
-  std::ranges::copy(seeds, std::back_inserter(yields));
-  const ir::Values gradients = append_grad(operands, trace.builder.close(std::move(yields)), seeds.size(), {});
+  return builder.close(ir::Cloner(extracted.function, builder).splice(extracted.function.body, arguments));
+}
+
+Value pull_back(const py::Args& args) {
+  const std::vector<Value>& state = args[0].as<py::Tuple>()->items();
+  const Recording recording;
+  const ir::Values seeds = values_of(tensors_in(py::make_tuple(seed_outputs(state[kOutputs], args[1]).seeds)));
+  const ir::Values operands = values_of(tensors_in(state[kOperands]));
+  ir::Region region = replayed(args[0], operands);
+  std::ranges::copy(seeds, std::back_inserter(region.yields));
+  const ir::Values gradients = append_grad(operands, std::move(region), seeds.size(), {});
   const auto [by_input, by_weight] = Wrt(state[kInputs], state[kWeights]).split(gradients);
   return py::make_tuple({by_input, by_weight});
 }
 
-Value call_pullback(const py::Args& args) {
-  args.expect("pullback", 2, 2);
-  const Value& extracted = args[0].as<py::Tuple>()->items()[kExtracted];
-  if (tracing::is_tracing() || static_cast<const Extracted&>(*extracted.object()).is_recorded) return pull_back(args);
-  static const auto& body = *new Value(py::make<py::Native>("pullback"_name, pull_back));
-  return call_compiled(body, args, false, nullptr, extracted.object());
+Value push_forward(const py::Args& args) {
+  const std::vector<Value>& state = args[0].as<py::Tuple>()->items();
+  const Recording recording;
+  Trace& trace = *Trace::current();
+  const ir::Values outputs = values_of(differentiable_in(state[kOutputs]));
+  ir::Values operands = values_of(tensors_in(state[kOperands]));
+  ir::Region region = replayed(args[0], operands);
+  std::ranges::copy(values_of(tensors_in(args[1])), std::back_inserter(operands));
+  const std::vector<const ir::Type*> types = ir::types_of(trace.function, region.yields);
+  const ir::Values tangents =
+      Recording::append(Opcode::Jvp, std::move(operands), types, {.ints = {std::ssize(types)}}, std::move(region));
+  assume_same_shapes(tangents, outputs);
+  auto next = tangents.begin();
+  return map_tensors(state[kOutputs], [&](Array& output) {
+    const DataRef y = output.read();
+    return make_like(output, y->dtype() == DType::Bool ? tracing::apply(Opcode::Ne, {y, y}) : trace.data_of(*next++));
+  });
+}
+
+using LinearMap = Value (*)(const py::Args& args);
+
+template <LinearMap kMap>
+Value call_map(const py::Args& args) {
+  args.expect("a linear map", 2, 2);
+  const Extracted& extracted = extracted_in(args[0]);
+  if (tracing::is_tracing() || extracted.is_recorded) return kMap(args);
+  static const auto& body = *new Value(py::make<py::Native>("linear_map"_name, kMap));
+  return call_compiled(body, args, false, nullptr, args[0].as<py::Tuple>()->items()[kExtracted].object());
+}
+
+template <LinearMap kMap>
+Value run_once(const Value& fn, const Value& inputs, const Value& weights) {
+  const Recording recording;
+  Trace& trace = *Trace::current();
+  const Wrt wrt(inputs, weights);
+  Level level(Level::Kind::Pullback);
+  const Value returned = level.run([&] { return wrt.call(level, fn); });
+  const Value outputs = py::get_item(returned, Value::integer(0));
+  const ir::Region region = level.close(values_of(differentiable_in(outputs)), {});
+
+  const auto extracted = py::make<Extracted>();
+  std::vector<OutlinedFunction> none;
+  extracted->callees = lift_functions(trace.function, region, none, Recording::functions());
+  const ir::Values captures = ir::free_values(trace.function, region);
+  extracted->function = function_of(trace.function, region, captures);
+  if (extracted->is_recorded) extracted->host_functions = Recording::host_functions();
+  remove_prints(extracted->function, extracted->function.body);
+  for (const ir::Function& callee : std::deque(extracted->callees)) {
+    ir::Function& quiet = extracted->callees.emplace_back(callee);  // A `bprop` still calls the original.
+    quiet.name += kQuiet;
+    remove_prints(quiet, quiet.body);
+  }
+
+  const Value state =
+      py::make_tuple({extracted, arrays_of(level.operands), arrays_of(captures),
+                      map_tensors(outputs, [](Array& y) { return make_like(y, y.read()); }), inputs, weights});
+  static const auto& callable = *new Value(py::make<py::Native>("linear_map"_name, call_map<kMap>));
+  return py::make_tuple({outputs, py::get_item(returned, Value::integer(1)), py::make<py::Method>(callable, state)});
 }
 
 }  // namespace
 
 Value vjp(const py::Args& args) {
   args.expect("vjp", 3, 3);
-  const Recording recording;
-  Trace& trace = *Trace::current();
-  const Wrt wrt(args[1], args[2]);
-  Level level(Level::Kind::Pullback);
-  const Value returned = level.run([&] { return wrt.call(level, args[0]); });
-  const Value outputs = py::get_item(returned, Value::integer(0));
-  std::vector<Ref<Array>> tensors = tensors_in(outputs);
-  std::erase_if(tensors, [](const Ref<Array>& tensor) { return tensor->read()->dtype() == DType::Bool; });
-  const ir::Region region = level.close(values_of(tensors), {});
+  return run_once<pull_back>(args[0], args[1], args[2]);
+}
 
-  const auto extracted = py::make<Extracted>();
-  std::vector<OutlinedFunction> none;
-  extracted->callees = lift_functions(trace.function, region, py::staging ? Specializer::current().functions : none,
-                                      Recording::functions());
-  const ir::Values captures = ir::free_values(trace.function, region);
-  extracted->function = function_of(trace.function, region, captures);
-  if (extracted->is_recorded) extracted->host_functions = Recording::host_functions();
-  remove_prints(extracted->function, extracted->function.body);
-  for (ir::Function& callee : extracted->callees) remove_prints(callee, callee.body);
-
-  const Value state =
-      py::make_tuple({extracted, arrays_of(level.operands), arrays_of(captures),
-                      map_tensors(outputs, [](Array& y) { return make_like(y, y.read()); }), args[1], args[2]});
-  static const auto& callable = *new Value(py::make<py::Native>("pullback"_name, call_pullback));
-  return py::make_tuple({outputs, py::get_item(returned, Value::integer(1)), py::make<py::Method>(callable, state)});
+Value linearize(const py::Args& args) {
+  args.expect("linearize", 2, 2);
+  return run_once<push_forward>(args[0], args[1], py::make_tuple({}));
 }
 
 }  // namespace msc::specialize

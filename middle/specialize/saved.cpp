@@ -53,9 +53,7 @@ class LoadedGraph {
   }
 
   std::vector<DataRef> splice(std::span<const Ref<Array>> inputs) const {
-    std::deque<ir::Function>& known = Recording::functions();
-    for (auto callee = module_.functions.begin() + 1; callee != module_.functions.end(); ++callee)
-      if (std::ranges::find(known, callee->name, &ir::Function::name) == known.end()) known.push_back(*callee);
+    Recording::add_functions({module_.functions.begin() + 1, module_.functions.end()});
     Trace& trace = *Trace::current();
     std::vector<DataRef> results;
     for (const ValueId result :

@@ -166,6 +166,7 @@ void define_natives(py::Module& module) {
   module.function("grad", gradient);
   module.function("jvp", jvp);
   module.function("vjp", vjp);
+  module.function("linearize", linearize);
   module.function("vmap", vmap);
   module.function("custom", custom);
   module.function("host_call", host_call);

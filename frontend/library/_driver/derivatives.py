@@ -17,7 +17,7 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     return _msc.Compiled(function, is_graph_mode())
 
 
-def tower(entry: Entry, variables: Variables, order: int) -> Callable[..., Any]:
+def tower(entry: Callable[..., Any], variables: Variables, order: int) -> Callable[..., Any]:
     """A function that gives the highest derivative, and beside it the value and every derivative.
 
     It is one nest of `grad`, so the entry runs once: it prints once, and writes each Parameter once.
@@ -40,25 +40,41 @@ def tower(entry: Entry, variables: Variables, order: int) -> Callable[..., Any]:
     return function
 
 
-def _matrices(request: Request, entry: Entry, jacobian: bool, hessian: bool) -> dict[str, Any]:
-    variables = Variables(request, entry)
-    if variables.weights:
-        raise UsageError("--jacobian and --hessian differentiate by arguments, not by Parameters")
+def _with_matrices(entry: Entry, variables: Variables, wanted: list[str], found: dict[str, Any]) -> Callable[..., Any]:
+    """The entry, whose one run also leaves the wanted matrices in `found`."""
     positions = variables.positions[0] if len(variables.positions) == 1 else tuple(variables.positions)
-    first = ms.jacrev(entry, positions)
-    functions = {"jacobian": first} if jacobian else {}
-    if hessian:
-        functions["hessian"] = ms.jacfwd(first, positions)
-    return {name: compiled(function)(*entry.arguments) for name, function in functions.items()}
+
+    def keeping(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda *arguments: found.setdefault(name, function(*arguments))
+
+    function = ms.jacrev(keeping("value", entry), positions)
+    if "jacobian" in wanted:
+        function = keeping("jacobian", function)
+    if "hessian" in wanted:
+        function = keeping("hessian", ms.jacfwd(function, positions))
+
+    def value(*arguments: Any) -> Any:
+        function(*arguments)
+        return found.pop("value")
+
+    return value
 
 
 def evaluate(request: Request, jacobian: bool, hessian: bool) -> dict[str, Any]:
     entry = choose_entry(request)
-    if request.order:
-        value, *grads = compiled(tower(entry, Variables(request, entry), request.order))(*entry.arguments)[1]
-    else:
-        value, grads = compiled(entry)(*entry.arguments), []
-    matrices = _matrices(request, entry, jacobian, hessian) if jacobian or hessian else {}
+    wanted = ["jacobian"] * jacobian + ["hessian"] * hessian
+    if not request.order and not wanted:
+        return {"entry": entry.name, "value": compiled(entry)(*entry.arguments), "grads": []}
+    variables = Variables(request, entry)
+    if wanted and variables.weights:
+        raise UsageError("--jacobian and --hessian differentiate by arguments, not by Parameters")
+
+    def everything(*arguments: Any) -> tuple[Any, dict[str, Any]]:
+        matrices: dict[str, Any] = {}
+        function = _with_matrices(entry, variables, wanted, matrices) if wanted else entry
+        return tower(function, variables, request.order or 0)(*arguments)[1], matrices
+
+    (value, *grads), matrices = compiled(everything)(*entry.arguments)
     return {"entry": entry.name, "value": value, "grads": grads, **matrices}
 
 

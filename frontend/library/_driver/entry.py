@@ -116,8 +116,8 @@ def choose_entry(request: Request) -> Entry:
 
     if callee is not last:
         last, arguments, keywords = _calls.last_differentiated or (None, (), {})
-        while callee is not last and hasattr(last, "_passes_arguments_to"):
-            last = last._passes_arguments_to
+        while last is not None and last is not callee:
+            last = getattr(last, "_passes_arguments_to", None)
     if callee is last and not request.arguments:
         return Entry(name, callee, tuple(arguments), keywords)
     entry = Entry(name, callee, tuple(read_argument(text) for text in request.arguments), {})

@@ -16,3 +16,10 @@ def counted(x):
 # STDOUT: grad 1: 6.0
 # STDOUT: grad 2: 2.0
 # STDOUT: grad 3: 0.0
+# ARGS: run --arg 3.0 --grad 2 --jacobian --hessian --strict
+# STDOUT: called
+# STDOUT: value: 9.0
+# STDOUT: grad 1: 6.0
+# STDOUT: grad 2: 2.0
+# STDOUT: jacobian: 6.0
+# STDOUT: hessian: 2.0

@@ -272,11 +272,15 @@ def _bare(items: tuple[Any, ...]) -> Any:
     return items[0] if len(items) == 1 else items
 
 
+def _tangents_for(primals: tuple[Tensor, ...], tangents: tuple[Tensor, ...]) -> tuple[Tensor, ...]:
+    if [x.shape for x in primals] != [tangent.shape for tangent in tangents]:
+        raise ValueError("'v' must have a tangent of the same shape for each input")
+    return tuple([t.astype(x.dtype) for x, t in zip(primals, tangents)])
+
+
 def jvp(fn: Function, inputs: Any, v: Any, has_aux: bool = False) -> tuple[Any, ...]:
     def body(primals: tuple[Tensor, ...], tangents: tuple[Tensor, ...]) -> tuple[Any, ...]:
-        if [x.shape for x in primals] != [tangent.shape for tangent in tangents]:
-            raise ValueError("'v' must have a tangent of the same shape for each input")
-        out, tangent = _msc.jvp(fn, primals, tuple([t.astype(x.dtype) for x, t in zip(primals, tangents)]))
+        out, tangent = _msc.jvp(fn, primals, _tangents_for(primals, tangents))
         return (out[0], tangent[0], _bare(_split_aux(out)[1])) if has_aux else (out, tangent)
 
     return run(body, _tensors(inputs, "inputs"), _tensors(v, "v"))
@@ -324,7 +328,9 @@ def insert_gradient_of(hook: Function, x: Any) -> Any:
 
 
 def linearize(fn: Function, inputs: Any) -> tuple[Any, Function]:
-    return fn(*as_tuple(inputs)), lambda *v: jvp(fn, inputs, _bare(v))[1]
+    primals = _tensors(inputs, "inputs")
+    out, _, push = run(lambda *given: _msc.linearize(lambda *x: (fn(*x), None), given), *primals)
+    return out, lambda *v: push(_tangents_for(primals, _tensors(_bare(v), "v")))
 
 
 def vjp(fn: Function, *inputs: Any, weights: Any = None, has_aux: bool = False) -> tuple[Any, ...]:
@@ -395,21 +401,21 @@ def _reverse_blocks(forward: Function, inputs: tuple[Tensor, ...]) -> tuple[Any,
 def _forward_blocks(forward: Function, inputs: tuple[Tensor, ...]) -> tuple[Any, list[list[Tensor]]]:
     sizes = [x.size for x in inputs]
     starts = [sum(sizes[:which]) for which in range(len(inputs))]
+    _, aux, push = _msc.linearize(forward, inputs)
 
     def column(lane: Tensor) -> Any:
         tangents = [
             (_msc.iota(Tensor, x.size) == lane - start).astype(x.dtype).reshape(x.shape)
             for x, start in zip(inputs, starts)
         ]
-        (_, aux), (tangent, _) = _msc.jvp(forward, inputs, tuple(tangents))
-        return aux, leaves(tangent)
+        return leaves(push(tuple(tangents)))
 
-    aux, columns = _msc.vmap(column, (_msc.iota(Tensor, sum(sizes)),))
+    columns = _msc.vmap(column, (_msc.iota(Tensor, sum(sizes)),))
     rows = [
         [movedim(y[start : start + x.size], 0, -1).reshape(y.shape[1:] + x.shape) for x, start in zip(inputs, starts)]
         for y in columns
     ]
-    return rebuilt(aux, iter([leaf[0] for leaf in leaves(aux)])), rows
+    return aux, rows
 
 
 def jacrev(fn: Function, grad_position: Any = 0, has_aux: bool = False) -> Function:
