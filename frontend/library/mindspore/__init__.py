@@ -12,7 +12,8 @@ from mindspore.context import (
     set_recursion_limit,
 )  # fmt: skip
 from mindspore.ops.function.batching import vmap
-from mindspore.ops.function.differentiation import get_grad, grad, jacfwd, jacrev, jvp, value_and_grad, vjp
+from mindspore.ops.function.differentiation import get_grad, grad, value_and_grad
+from mindspore.ops.function.jacobians import jacfwd, jacrev, jvp, vjp
 
 from mindspore.train import *
 

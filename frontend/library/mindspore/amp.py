@@ -13,7 +13,7 @@ from mindspore.nn.layer.basic import Dense
 from mindspore.nn.layer.conv import _Conv
 from mindspore.nn.layer.normalization import LayerNorm, _BatchNorm
 from mindspore.ops import function as F
-from mindspore.ops.function.differentiation import leaves, rebuilt
+from mindspore._nests import leaves, rebuilt
 
 
 def all_finite(inputs: Any) -> Tensor:

@@ -8,7 +8,7 @@ from mindspore import _calls, _dialect
 from mindspore._arguments import as_tuple, one_of
 from mindspore._typing import Function
 from mindspore.common.symbol import Signature, parameter_names
-from mindspore.ops.function.differentiation import leaves
+from mindspore._nests import leaves
 
 
 def jit(

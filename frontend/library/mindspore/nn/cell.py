@@ -14,7 +14,7 @@ from mindspore.common.parameter import UNNAMED, Parameter, ParameterTuple
 from mindspore.common.symbol import Signature
 from mindspore.common.tensor import Tensor
 from mindspore.nn.hooks import Handle, Hooks, cast_floats
-from mindspore.ops.function.differentiation import with_gradient, with_weight_gradients
+from mindspore.ops.function.custom_gradients import with_gradient, with_weight_gradients
 from mindspore.ops.function.graph import assign
 
 

@@ -6,7 +6,8 @@ import _msc
 from mindspore._typing import Function
 from mindspore.common.dtype import Type
 from mindspore.ops.function.creation import full_like
-from mindspore.ops.function.differentiation import insert_gradient_of, leaves, rebuilt, with_gradient
+from mindspore._nests import leaves, rebuilt
+from mindspore.ops.function.custom_gradients import insert_gradient_of, with_gradient
 
 
 def cast_floats(nest: Any, dtype: Type) -> Any:

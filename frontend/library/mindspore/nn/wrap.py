@@ -15,7 +15,7 @@ from mindspore.nn.layer.basic import Identity
 from mindspore.nn.optim.optimizer import Optimizer
 from mindspore.ops import function as F
 from mindspore.ops.composite import GradOperation
-from mindspore.ops.function.differentiation import leaves, rebuilt
+from mindspore._nests import leaves, rebuilt
 
 
 class WithLossCell(Cell):

@@ -7,7 +7,8 @@ from mindspore._typing import Function
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
 from mindspore.ops.function import *  # noqa: F403
-from mindspore.ops.function.differentiation import pull_back, staged_gradient, weights_of, without_sens
+from mindspore.ops.function.differentiation import pull_back, staged_gradient
+from mindspore.ops.function.transformation import weights_of, without_sens
 from mindspore.ops.function.graph import typeof
 from mindspore.ops.function.products import clip_by_global_norm  # noqa: F401
 

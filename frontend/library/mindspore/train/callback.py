@@ -7,7 +7,7 @@ from typing import Any
 
 from mindspore._arguments import one_of, refuse
 from mindspore._typing import Function
-from mindspore.ops.function.differentiation import leaves
+from mindspore._nests import leaves
 from mindspore.train.serialization import save_checkpoint
 
 

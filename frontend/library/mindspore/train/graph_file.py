@@ -18,7 +18,7 @@ from mindspore.common.parameter import Parameter, ParameterTuple
 from mindspore.common.symbol import Signature
 from mindspore.common.tensor import DeclaredTensor, Tensor
 from mindspore.nn.cell import Cell
-from mindspore.ops.function.differentiation import leaves, rebuilt
+from mindspore._nests import leaves, rebuilt
 
 _FORMAT = b"msc graph 1"
 _SAMPLE_EXTENT = 2  # Stands for a symbolic one, which the graph never sees.

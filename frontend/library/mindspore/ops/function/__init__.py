@@ -47,10 +47,10 @@ from mindspore.ops.function.decomposition import (
     logdet, lstsq, lu_solve, lu_unpack, matrix_exp, matrix_solve, orgqr, ormqr, pinv, qr, slogdet, slogdet as
     log_matrix_determinant, svd,
 )
-from mindspore.ops.function.differentiation import (
-    custom_vjp, derivative, get_grad, grad, insert_gradient_of, jacfwd, jacrev, jet, jvp, linearize, value_and_grad,
-    vjp,
-)
+from mindspore.ops.function.custom_gradients import custom_vjp, insert_gradient_of
+from mindspore.ops.function.differentiation import get_grad, grad, value_and_grad
+from mindspore.ops.function.jacobians import jacfwd, jacrev, jvp, linearize, vjp
+from mindspore.ops.function.taylor import derivative, jet
 from mindspore.ops.function.elementwise import (
     addcdiv, addcmul, addn, addn as accumulate_n, approximate_equal, cast, clamp, clamp as clip, clip_by_value,
     copysign, deg2rad, digamma, div, div as divide, div_no_nan, eps, exp2, float_power, fmax, fmin, fmod,

@@ -6,7 +6,8 @@ import _msc
 from mindspore._typing import Function
 from mindspore.common.tensor import Tensor
 from mindspore.nn.layer.container import CellList
-from mindspore.ops.function.differentiation import leaves, rebuilt, transformed
+from mindspore._nests import leaves, rebuilt
+from mindspore.ops.function.transformation import transformed
 from mindspore.ops.function.graph import partial
 from mindspore.ops.function.shaping import movedim
 

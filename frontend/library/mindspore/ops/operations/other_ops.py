@@ -8,7 +8,7 @@ from mindspore._typing import Function
 from mindspore.common.dtype import int32
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
-from mindspore.ops.function.differentiation import with_gradient
+from mindspore.ops.function.custom_gradients import with_gradient
 from mindspore.ops.operations import *  # MindSpore divides the primitives otherwise.
 from mindspore.ops.primitive import REQUIRED, plain, primitive
 

@@ -1,0 +1,63 @@
+"""Gradients that the user writes."""
+
+from typing import Any
+import _msc
+from mindspore._arguments import as_tuple
+from mindspore._typing import Function
+from mindspore.common.tensor import Tensor
+from mindspore.ops.function.creation import full_like
+from mindspore.ops.function.graph import identity
+from mindspore._nests import leaves
+from mindspore._nests import rebuilt
+
+
+def with_gradient(forward: Function, backward: Function, args: tuple[Any, ...]) -> Any:
+    """`forward(*args)`, whose gradients are `backward(*args, out, dout)`, one for each argument."""
+    if not _msc.staging():
+        return forward(*args)
+
+    def pull(inputs: tuple[Tensor, ...], out: Any, dout: Any) -> tuple[Tensor, ...]:
+        given = rebuilt(args, iter(inputs))
+        gradients = as_tuple(backward(*given, out, dout))
+        if len(gradients) != len(given):
+            raise TypeError(f"'bprop' must give a gradient for each of {len(given)} inputs, but gave {len(gradients)}")
+        return tuple([leaf for arg, gradient in zip(given, gradients) for leaf in _gradient_leaves(arg, gradient)])
+
+    return _msc.custom(lambda *inputs: forward(*rebuilt(args, iter(inputs))), pull, tuple(leaves(args)))
+
+
+def with_weight_gradients(forward: Function, backward: Function, args: tuple[Any, ...], weights: Any) -> Any:
+    """The same, where `backward` also gives a dict of gradients for `weights`."""
+
+    def pull(*given: Any) -> tuple[Any, ...]:
+        by_input, by_weight = backward(*given[: len(args)], *given[-2:])
+        return (*as_tuple(by_input), *[by_weight.get(weight) for weight in weights])
+
+    return with_gradient(lambda *given: forward(*given[: len(args)]), pull, (*args, *weights))
+
+
+def _gradient_leaves(arg: Any, gradient: Any) -> list[Tensor]:
+    if isinstance(arg, Tensor):
+        return [full_like(arg, 0 if gradient is None else gradient)]
+    return leaves(gradient) if leaves(arg) else []
+
+
+def insert_gradient_of(hook: Function, x: Any) -> Any:
+    """`x`, whose gradient passes through `hook` unless that returns None."""
+
+    def backward(x: Any, out: Any, dout: Any) -> tuple[Any]:
+        changed = hook(dout)
+        return (dout if changed is None else changed,)
+
+    return with_gradient(identity, backward, (x,))
+
+
+def custom_vjp(fn: Function) -> Any:
+    """`fn`, whose gradients come from the function given to its `defbwd`, as from a Cell's `bprop`."""
+
+    def call(*args: Any) -> Any:
+        backward = getattr(call, "bwd", None)
+        return fn(*args) if backward is None else with_gradient(fn, backward, args)
+
+    call.defbwd = lambda bwd: setattr(call, "bwd", bwd)  # type: ignore[attr-defined]
+    return call
