@@ -11,6 +11,7 @@ using py::Kind;
 constexpr std::size_t kMostInlinedOps = 5000;
 constexpr std::size_t kDeepestInlined = 400;
 constexpr std::size_t kDeepestConditional = 64;
+constexpr std::size_t kDeepestWithoutOutline = 200;
 constexpr int kMostAttempts = 32;
 
 // A hash of the arguments' form. Calls that differ only in numbers and tensors can share one IR function, while a
@@ -86,7 +87,7 @@ Value Specializer::call(py::Function& function, py::Frame& frame) {
   check_size();
   const ActiveCall call{&code, Fingerprint(frame.contents().fields).hash, conditions(), op_count(), enclosures_};
   const bool is_outlined = policy.allowed.outline && (policy.outlined.contains(&code) || asks_for_no_inline(function));
-  if (policy.allowed.outline && !policy.outlined.contains(&code)) notice_recursion(call);
+  if (!policy.allowed.outline || !policy.outlined.contains(&code)) notice_recursion(call);
   const Pushed active(calls_, call);
   return is_outlined ? call_outlined(frame, call.fingerprint) : inline_call(frame);
 }
@@ -114,6 +115,10 @@ void Specializer::notice_recursion(const ActiveCall& call) {
                           (call.first_op - outer.first_op > kMostInlinedOps || ++nested > kDeepestInlined);
     conditional += is_conditional ? 1 : 0;
     is_unbounded = is_unbounded || (outer.fingerprint == call.fingerprint && (is_conditional || is_large));
+  }
+  if (!policy.allowed.outline) {
+    if (conditional > kDeepestWithoutOutline) py::escape("its recursion has no bound that is known in advance");
+    return;
   }
   if (!is_unbounded && conditional <= kDeepestConditional) return;
   policy.outlined.insert(call.code);

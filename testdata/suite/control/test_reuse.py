@@ -155,3 +155,17 @@ def test_a_signature_serves_every_shape():
             assert means(ones(rows, columns)).tolist() == [columns] * rows
     with pytest.raises(ValueError, match="axis 1"):
         means(ones(2, 7))
+
+
+def test_an_unbounded_recursion_is_not_unrolled_in_search_of_a_graph():
+    def climb(x):
+        return x if x > 8 else climb(x + ms.grad(lambda y: y * y)(x))
+
+    @ms.jit
+    def last_slope(x, trips):
+        pullback = ms.vjp(climb, x * 4)[1]
+        while trips > 0:
+            pullback, trips = ms.vjp(climb, x)[1], trips - 1
+        return pullback(x)[0]
+
+    assert float(last_slope(Tensor(1.0), Tensor(2))) == 9
