@@ -43,7 +43,7 @@ int open_backwards = 0;
 bool may_be_differentiated() {
   int orders = 0;
   for (const Level::Kind kind : Level::open())
-    orders += kind == Level::Kind::Pullback ? 2 : kind == Level::Kind::Gradient || kind == Level::Kind::Tangent ? 1 : 0;
+    orders += Level::is_deferred(kind) ? 2 : kind == Level::Kind::Gradient || kind == Level::Kind::Tangent ? 1 : 0;
   return open_backwards == 0 ? !Level::open().empty() : orders > open_backwards;
 }
 
@@ -140,7 +140,8 @@ Value custom(const py::Args& args) {
   std::ranges::copy(level.aux_pattern().types(), std::back_inserter(types));
   const Backward backward{args[1], args[2], form};
   const Setting nested(open_backwards, open_backwards + 1);
-  const bool is_one_gradient = Level::open().size() == 1 && Level::open()[0] != Level::Kind::Tangent;
+  const bool is_one_gradient = Level::open().size() == 1 && Level::open()[0] != Level::Kind::Tangent &&
+                               Level::open()[0] != Level::Kind::Pushforward;
   regions.push_back(py::staging       ? staged_backward(backward, level, types)
                     : is_one_gradient ? host_backward(backward, ir::types_of(trace.function, level.operands), types)
                                       : recorded_backward(backward, level.operands, outputs));

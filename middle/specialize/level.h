@@ -33,7 +33,8 @@ class Level {
  public:
   enum class Kind : std::uint8_t {
     Gradient,
-    Pullback,  // Always in place, since its gradient is asked for later.
+    Pullback,  // These two are always in place, since their derivatives are asked for later.
+    Pushforward,
     Tangent,
     Map,
     Custom,
@@ -44,6 +45,7 @@ class Level {
   Level& operator=(const Level&) = delete;
   ~Level();
 
+  static bool is_deferred(Kind kind) { return kind == Kind::Pullback || kind == Kind::Pushforward; }
   static std::span<const Kind> open() { return open_; }  // Outermost first.
 
   // Each of these adds an argument to the region. They are called first in run().
@@ -82,7 +84,7 @@ class Level {
   Kind kind_;
   Trace& trace_ = *Trace::current();
   Specializer* specializer_ = py::staging ? &Specializer::current() : nullptr;
-  bool is_in_place_ = !specializer_ || kind_ == Kind::Pullback;
+  bool is_in_place_ = !specializer_ || is_deferred(kind_);
   bool passes_exceptions_ = trace_.handlers > 0 && !is_in_place_ && (kind_ == Kind::Gradient || kind_ == Kind::Tangent);
   bool is_open_ = true;
   Scope scope_{};

@@ -113,11 +113,11 @@ Value call_map(const py::Args& args) {
 }
 
 template <LinearMap kMap>
-Value run_once(const Value& fn, const Value& inputs, const Value& weights) {
+Value run_once(Level::Kind kind, const Value& fn, const Value& inputs, const Value& weights) {
   const Recording recording;
   Trace& trace = *Trace::current();
   const Wrt wrt(inputs, weights);
-  Level level(Level::Kind::Pullback);
+  Level level(kind);
   const Value returned = level.run([&] { return wrt.call(level, fn); });
   const Value outputs = py::get_item(returned, Value::integer(0));
   const ir::Region region = level.close(values_of(differentiable_in(outputs)), {});
@@ -146,12 +146,12 @@ Value run_once(const Value& fn, const Value& inputs, const Value& weights) {
 
 Value vjp(const py::Args& args) {
   args.expect("vjp", 3, 3);
-  return run_once<pull_back>(args[0], args[1], args[2]);
+  return run_once<pull_back>(Level::Kind::Pullback, args[0], args[1], args[2]);
 }
 
 Value linearize(const py::Args& args) {
   args.expect("linearize", 2, 2);
-  return run_once<push_forward>(args[0], args[1], py::make_tuple({}));
+  return run_once<push_forward>(Level::Kind::Pushforward, args[0], args[1], py::make_tuple({}));
 }
 
 }  // namespace msc::specialize

@@ -1,6 +1,7 @@
 """Each pair of transformations, around the functions whose regions are hardest to copy."""
 
 import itertools
+import time
 
 import mindspore as ms
 import numpy as np
@@ -72,6 +73,16 @@ def test_values_are_right_and_effects_happen_once(function, inner, outer, capsys
     result, effects = with_effects(lambda: compiled(transform(below), real(POINT)))
     assert effects == with_effects(lambda: function(real(POINT)))[1]
     np.testing.assert_allclose(result, from_jacobian(differences(below), POINT), rtol=1e-5, atol=1e-7)
+
+
+@pytest.mark.parametrize("jacobian", [ms.jacfwd, ms.jacrev])
+def test_a_jacobian_follows_bprop_in_a_function_that_runs_uncompiled(jacobian):
+    def timed(x):
+        time.perf_counter()
+        return swell(x)
+
+    expected = np.diag(np.cos(POINT) * POINT + np.sin(POINT))
+    np.testing.assert_allclose(jacobian(timed)(real(POINT)).asnumpy(), expected)
 
 
 @pytest.mark.parametrize("jacobian", [ms.jacfwd, ms.jacrev])
