@@ -152,9 +152,7 @@ Stride resolve(const Slice& slice, std::size_t length) {
 
 std::size_t clamp_bound(const Value& bound, std::size_t length, std::size_t otherwise) {
   if (!is_given(bound)) return otherwise;
-  const auto size = static_cast<std::int64_t>(length);
-  const std::int64_t value = saturated(bound);
-  return static_cast<std::size_t>(std::clamp<std::int64_t>(value < 0 ? value + size : value, 0, size));
+  return static_cast<std::size_t>(clamp_position(saturated(bound), static_cast<std::int64_t>(length)));
 }
 
 Value sequence_index(const Value& index, std::string_view type) {

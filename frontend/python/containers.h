@@ -153,6 +153,11 @@ class Dict : public Object {
   Ref<Object> mirrored_;
 };
 
+// A bound of a run of items: negative counts from the end, and it is clamped to 0..size.
+inline std::int64_t clamp_position(std::int64_t bound, std::int64_t size) {
+  return std::clamp<std::int64_t>(bound < 0 ? bound + size : bound, 0, size);
+}
+
 class Slice : public WithFields<Slice, Object, 3> {
  public:
   static bool has_kind(Kind kind) { return kind == Kind::Slice; }

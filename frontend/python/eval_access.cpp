@@ -178,11 +178,8 @@ class SliceSubscript final : public Expr {
 
   static Value run_of(const std::vector<Value>& items, const Value& start, const Value& stop) {
     const std::int64_t size = std::ssize(items);
-    const auto position = [&](std::int64_t bound) {
-      return std::clamp<std::int64_t>(bound < 0 ? bound + size : bound, 0, size);
-    };
-    const std::int64_t first = start.is_none() ? 0 : position(start.as_int());
-    const std::int64_t last = stop.is_none() ? size : std::max(first, position(stop.as_int()));
+    const std::int64_t first = start.is_none() ? 0 : clamp_position(start.as_int(), size);
+    const std::int64_t last = stop.is_none() ? size : std::max(first, clamp_position(stop.as_int(), size));
     return make_list({items.begin() + first, items.begin() + last});
   }
 

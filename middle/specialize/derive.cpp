@@ -95,6 +95,13 @@ ir::Values append_grad(ir::Values operands, ir::Region region, std::size_t outpu
   return results;
 }
 
+ir::Values append_jvp(ir::Values operands, const ir::Values& tangents, ir::Region region, const ir::Values& outputs,
+                      std::vector<const ir::Type*> aux) {
+  std::ranges::copy(tangents, std::back_inserter(operands));
+  std::ranges::copy(ir::types_of(Trace::current()->function, outputs), std::back_inserter(aux));
+  return Recording::append(Opcode::Jvp, std::move(operands), aux, {.ints = {std::ssize(outputs)}}, std::move(region));
+}
+
 Value gradient(const py::Args& args) {
   const std::vector<Value> given = args.bind("grad", {"fn", "inputs", "weights", "sens"}, 3);
   const Recording recording;
@@ -125,13 +132,8 @@ Value jvp(const py::Args& args) {
   const Value output = level.run([&] { return call_with(args[0], stand_ins(level, args[1])); });
   const ir::Values outputs = values_of(tensors_in(output));
   ir::Region region = level.close(outputs, output);
-
-  ir::Values operands = level.operands;
-  std::ranges::copy(tangents, std::back_inserter(operands));
-  std::vector<const ir::Type*> types = level.aux_pattern().types();
-  std::ranges::copy(ir::types_of(Trace::current()->function, outputs), std::back_inserter(types));
   const ir::Values results =
-      Recording::append(Opcode::Jvp, std::move(operands), types, {.ints = {std::ssize(outputs)}}, std::move(region));
+      append_jvp(level.operands, tangents, std::move(region), outputs, level.aux_pattern().types());
   std::span<const ValueId> rest = results;
   const Value primal = level.replay(take(rest, level.aux_pattern().leaves.size()));
   assume_same_shapes(rest, values_of(tensors_in(primal)));

@@ -31,6 +31,10 @@ class Wrt {
 // Appends the Grad of a region whose yields start with the outputs and their seeds. Its results start with `aux`.
 ir::Values append_grad(ir::Values operands, ir::Region region, std::size_t outputs, std::vector<const ir::Type*> aux);
 
+// Appends the Jvp of a region whose yields start with `outputs`. Its results are `aux`, then the outputs' tangents.
+ir::Values append_jvp(ir::Values operands, const ir::Values& tangents, ir::Region region, const ir::Values& outputs,
+                      std::vector<const ir::Type*> aux);
+
 // Tells the builder that each value has the shape of its model.
 void assume_same_shapes(std::span<const ValueId> values, std::span<const ValueId> models);
 

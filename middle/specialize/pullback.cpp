@@ -87,12 +87,10 @@ Value push_forward(const py::Args& args) {
   const Recording recording;
   Trace& trace = *Trace::current();
   const ir::Values outputs = values_of(differentiable_in(state[kOutputs]));
-  ir::Values operands = values_of(tensors_in(state[kOperands]));
+  const ir::Values operands = values_of(tensors_in(state[kOperands]));
   ir::Region region = replayed(args[0], operands);
-  std::ranges::copy(values_of(tensors_in(args[1])), std::back_inserter(operands));
-  const std::vector<const ir::Type*> types = ir::types_of(trace.function, region.yields);
-  const ir::Values tangents =
-      Recording::append(Opcode::Jvp, std::move(operands), types, {.ints = {std::ssize(types)}}, std::move(region));
+  const ir::Values yields = region.yields;
+  const ir::Values tangents = append_jvp(operands, values_of(tensors_in(args[1])), std::move(region), yields, {});
   assume_same_shapes(tangents, outputs);
   auto next = tangents.begin();
   return map_tensors(state[kOutputs], [&](Array& output) {
