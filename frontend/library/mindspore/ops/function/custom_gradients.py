@@ -3,12 +3,11 @@
 from typing import Any
 import _msc
 from mindspore._arguments import as_tuple
+from mindspore._nests import leaves, rebuilt
 from mindspore._typing import Function
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function.creation import full_like
 from mindspore.ops.function.graph import identity
-from mindspore._nests import leaves
-from mindspore._nests import rebuilt
 
 
 def with_gradient(forward: Function, backward: Function, args: tuple[Any, ...]) -> Any:

@@ -5,16 +5,12 @@ import _msc
 from mindspore import context
 from mindspore._arguments import as_tuple
 from mindspore._extends.parse import compile_config
+from mindspore._nests import leaves, rebuilt
 from mindspore._typing import Function
 from mindspore.common.dtype import float32, float64, int64
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function.creation import full_like
-from mindspore._nests import leaves
-from mindspore._nests import rebuilt
-from mindspore.ops.function.transformation import transformed
-from mindspore.ops.function.transformation import split_aux
-from mindspore.ops.function.transformation import weights_of
-from mindspore.ops.function.transformation import positions_of
+from mindspore.ops.function.transformation import bare, positions_of, split_aux, transformed, weights_of
 
 
 def _takes_numbers() -> bool:
@@ -144,7 +140,7 @@ def _gradient(fn: Any, grad_position: Any, weights: Any, has_aux: bool, return_i
             by_weight = (weights.name, by_weight)
         elif return_ids and weights is not None:
             by_weight = tuple(zip([weight.name for weight in weights], by_weight))
-        gradients = by_input[0] if len(by_input) == 1 else by_input
+        gradients = bare(by_input)
         if weights is not None:
             gradients = (gradients, by_weight) if of_inputs else by_weight
         if with_value:

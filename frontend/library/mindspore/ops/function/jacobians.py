@@ -3,19 +3,14 @@
 from typing import Any
 import _msc
 from mindspore._arguments import as_tuple
+from mindspore._nests import leaves, rebuilt
 from mindspore._typing import Function
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function.creation import eye, full_like
 from mindspore.ops.function.shaping import movedim
-from mindspore._nests import leaves
-from mindspore._nests import rebuilt
-from mindspore.ops.function.transformation import run
-from mindspore.ops.function.transformation import transformed
-from mindspore.ops.function.transformation import split_aux
-from mindspore.ops.function.transformation import weights_of
-from mindspore.ops.function.transformation import positions_of
-from mindspore.ops.function.transformation import checked_tensors
-from mindspore.ops.function.transformation import bare
+from mindspore.ops.function.transformation import (
+    bare, checked_tensors, positions_of, run, split_aux, transformed, weights_of,
+)  # fmt: skip
 
 
 def _tangents_for(primals: tuple[Tensor, ...], tangents: tuple[Tensor, ...]) -> tuple[Tensor, ...]:

@@ -2,13 +2,11 @@
 
 from typing import Any
 import _msc
+from mindspore._nests import leaves, rebuilt
 from mindspore._typing import Function
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function.creation import full_like
-from mindspore._nests import leaves
-from mindspore._nests import rebuilt
-from mindspore.ops.function.transformation import run
-from mindspore.ops.function.transformation import checked_tensors
+from mindspore.ops.function.transformation import checked_tensors, run
 
 
 def _tower(curve: Function, order: int, like: Tensor) -> list[Any]:
