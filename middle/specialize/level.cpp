@@ -47,10 +47,9 @@ std::deque<ir::Function>& Recording::functions() {
   return py::staging ? Specializer::current().imported_functions : recorded;
 }
 
-void Recording::add_functions(const std::deque<ir::Function>& added) {
+void Recording::add_function(const ir::Function& function) {
   std::deque<ir::Function>& known = functions();
-  for (const ir::Function& function : added)
-    if (std::ranges::find(known, function.name, &ir::Function::name) == known.end()) known.push_back(function);
+  if (std::ranges::find(known, function.name, &ir::Function::name) == known.end()) known.push_back(function);
 }
 
 std::vector<std::shared_ptr<HostFunction>>& Recording::host_functions() {
@@ -205,7 +204,8 @@ ir::Region Level::close(ir::Values yields, const Value& aux) {
     ran.yields = std::move(yields);
     // Once the calls pass what their functions captured, the copy passes its own values.
     if (specializer_)
-      Recording::add_functions(lift_functions(trace_.function, ran, specializer_->functions, Recording::functions()));
+      std::ranges::for_each(lift_functions(trace_.function, ran, specializer_->functions, Recording::functions()),
+                            Recording::add_function);
     return ir::Cloner(trace_.function, builder).clone(ran);
   }
   Journal& journal = specializer_->journal;

@@ -19,7 +19,7 @@ class Recording {
   // What the trace's Calls and HostCalls name.
   static std::deque<ir::Function>& functions();
   static std::vector<std::shared_ptr<HostFunction>>& host_functions();
-  static void add_functions(const std::deque<ir::Function>& added);  // Those whose names are new.
+  static void add_function(const ir::Function& function);  // Unless its name is known.
 
   // Appends a transformation, and in a recording computes it.
   static ir::Values append(Opcode code, ir::Values operands, std::span<const ir::Type* const> types,

@@ -57,7 +57,7 @@ const Extracted& extracted_in(const Value& state) {
 ir::Region replayed(const Value& state, const ir::Values& operands) {
   const Extracted& extracted = extracted_in(state);
   if (py::staging && !extracted.host_functions.empty()) py::escape("it pulls a gradient back through host code");
-  Recording::add_functions(extracted.callees);
+  std::ranges::for_each(extracted.callees, Recording::add_function);
   std::ranges::copy(extracted.host_functions, std::back_inserter(Recording::host_functions()));
 
   const ir::Values captures = values_of(tensors_in(state.as<py::Tuple>()->items()[kCaptures]));

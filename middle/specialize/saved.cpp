@@ -53,7 +53,7 @@ class LoadedGraph {
   }
 
   std::vector<DataRef> splice(std::span<const Ref<Array>> inputs) const {
-    Recording::add_functions({module_.functions.begin() + 1, module_.functions.end()});
+    std::for_each(module_.functions.begin() + 1, module_.functions.end(), Recording::add_function);
     Trace& trace = *Trace::current();
     std::vector<DataRef> results;
     for (const ValueId result :
