@@ -40,17 +40,18 @@ def tower(entry: Callable[..., Any], variables: Variables, order: int) -> Callab
     return function
 
 
-def _with_matrices(entry: Entry, variables: Variables, wanted: list[str], found: dict[str, Any]) -> Callable[..., Any]:
+def _with_matrices(
+    entry: Entry, positions: tuple[int, ...], jacobian: bool, hessian: bool, found: dict[str, Any]
+) -> Callable[..., Any]:
     """The entry, whose one run also leaves the wanted matrices in `found`."""
-    positions = variables.positions[0] if len(variables.positions) == 1 else tuple(variables.positions)
 
     def keeping(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
         return lambda *arguments: found.setdefault(name, function(*arguments))
 
     function = ms.jacrev(keeping("value", entry), positions)
-    if "jacobian" in wanted:
+    if jacobian:
         function = keeping("jacobian", function)
-    if "hessian" in wanted:
+    if hessian:
         function = keeping("hessian", ms.jacfwd(function, positions))
 
     def value(*arguments: Any) -> Any:
@@ -62,16 +63,17 @@ def _with_matrices(entry: Entry, variables: Variables, wanted: list[str], found:
 
 def evaluate(request: Request, jacobian: bool, hessian: bool) -> dict[str, Any]:
     entry = choose_entry(request)
-    wanted = ["jacobian"] * jacobian + ["hessian"] * hessian
-    if not request.order and not wanted:
+    wants_matrices = jacobian or hessian
+    if not request.order and not wants_matrices:
         return {"entry": entry.name, "value": compiled(entry)(*entry.arguments), "grads": []}
     variables = Variables(request, entry)
-    if wanted and variables.weights:
+    if wants_matrices and variables.weights:
         raise UsageError("--jacobian and --hessian differentiate by arguments, not by Parameters")
+    positions = tuple(variables.positions)
 
     def everything(*arguments: Any) -> tuple[Any, dict[str, Any]]:
         matrices: dict[str, Any] = {}
-        function = _with_matrices(entry, variables, wanted, matrices) if wanted else entry
+        function = _with_matrices(entry, positions, jacobian, hessian, matrices) if wants_matrices else entry
         return tower(function, variables, request.order or 0)(*arguments)[1], matrices
 
     (value, *grads), matrices = compiled(everything)(*entry.arguments)
