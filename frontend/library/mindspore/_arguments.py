@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from _unused import refuse  # noqa: F401
 from mindspore._typing import Axes, Ints
 
 
@@ -55,13 +56,6 @@ def one_of(value: Any, choices: tuple[Any, ...], name: str) -> Any:
     if value not in choices:
         raise ValueError(f"'{name}' must be one of {list(choices)}, but got {value!r}")
     return value
-
-
-def refuse(function: str, **given: Any) -> None:
-    """Raises if any of these arguments, which msc does not implement, is set."""
-    for name, value in given.items():
-        if value is not None and value is not False:
-            raise NotImplementedError(f"msc does not implement the argument '{name}' of {function}")
 
 
 def positive_int(value: int, name: str) -> int:
