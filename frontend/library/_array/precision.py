@@ -1,0 +1,44 @@
+"""Half-precision composites compute in float32 and round once, so that no sum, square or count overflows inside."""
+
+from collections.abc import Callable
+from functools import update_wrapper
+from typing import Any
+
+import _msc
+from _array.dtypes import BFLOAT16, FLOAT16, FLOAT32
+
+
+def widened(x: Any) -> Any:
+    """A float16 or bfloat16 array as float32. Anything else passes through."""
+    return _msc.cast(x, FLOAT32) if isinstance(x, _msc.Array) and FLOAT16 <= x._code <= BFLOAT16 else x
+
+
+def rounded(result: Any, code: int) -> Any:
+    """The array in this dtype."""
+    return result if result._code == code else _msc.cast(result, code)
+
+
+def _half_of(values: tuple[Any, ...]) -> int | None:
+    """The half dtype of the inexact arrays among the values: None if none is half, and float32 if they differ."""
+    codes = [x._code for x in values if isinstance(x, _msc.Array) and x._code >= FLOAT16]
+    if not codes or min(codes) > BFLOAT16:
+        return None
+    return codes[0] if min(codes) == max(codes) else FLOAT32
+
+
+def _narrowed(result: Any, code: int) -> Any:
+    if isinstance(result, tuple):
+        return tuple([_narrowed(item, code) for item in result])
+    return rounded(result, code) if isinstance(result, _msc.Array) and result._code == FLOAT32 else result
+
+
+def in_float32(formula: Callable[..., Any]) -> Any:
+    """Widens the half arrays among the arguments, and rounds the float32 results unless an argument was wider."""
+
+    def compute(*args: Any, **named: Any) -> Any:
+        half = _half_of((*args, *named.values()) if named else args)
+        if half is None:
+            return formula(*args, **named)
+        return _narrowed(formula(*[widened(x) for x in args], **{k: widened(x) for k, x in named.items()}), half)
+
+    return update_wrapper(compute, formula)
