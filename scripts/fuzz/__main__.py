@@ -1,95 +1,187 @@
-"""Checks msc's derivatives of random programs against exact ones, in every mode. A failure is shrunk and saved."""
+"""Runs random programs in msc and in CPython, and reports wrong values, errors, crashes and stalls."""
 
 import argparse
+import importlib.util
+import itertools
 import math
-import os
-import subprocess
+import random
+import re
 import sys
-import tempfile
+import time
+from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 
-from oracle import expected
-from programs import Program, generate
-from script import RESULT, script_for
+import nests
+import oracle
+import stateful
+from families import FAMILIES
+from runner import Run, Runner
+from shrink import shrunk, standalone
 
+# The flags of each mode, and its share of the programs. Native code costs several times as much to make.
 MODES = {
-    "native": [],
-    "interpreted": ["--interpret"],
-    "reverse": ["--interpret", "--grad-mode", "reverse"],
-    "checkpointed": ["--grad-mode", "reverse", "--tape-budget", "1"],
+    "interpreted": (["--interpret"], 90),
+    "native": ([], 6),
+    "reverse": (["--interpret", "--grad-mode", "reverse"], 3),
+    "checkpointed": (["--grad-mode", "reverse", "--tape-budget", "1"], 1),
 }
-BATCH = 20
-SECONDS_PER_PROGRAM = 60
+NESTS = "nests"
+NEST_SHARE = 0.02
 TOLERANCE = 1e-8
+SECONDS_TO_SHRINK = 20
+LEAST_COMPILED = 0.6  # Programs that run uncompiled, or not at all, test little.
+FLOAT = re.compile(r"-?\d+(?:\.\d+(?:e[-+]\d+)?|e[-+]\d+)")
+ERROR = re.compile(r"'(\w+Error)'")
+TOKEN = re.compile(rf"{FLOAT.pattern}|\w+|, |.")
 
 
-def _fault(program: Program, printed: list[str], result: str) -> str | None:
-    value, lines = expected(program)
-    try:
-        if not math.isclose(float(result), value, rel_tol=TOLERANCE, abs_tol=TOLERANCE):
-            return f"wrong value: {result} for {value!r}"
-    except ValueError:
-        return f"error: {result}"
-    # Under vmap, a print that no lane's data reaches happens once for all lanes.
-    return None if printed == lines or "lanes" in program.nest else f"wrong output: {printed} for {lines}"
+@dataclass(frozen=True)
+class Program:
+    families: list[str]
+    mode: str
+    source: str
 
 
-def faults(msc: str, mode: str, programs: list[Program]) -> list[str | None]:
-    """What is wrong with each program, if anything."""
-    with tempfile.NamedTemporaryFile("w", suffix=".py") as file:
-        file.write(script_for(programs))
-        file.flush()
-        command = ["timeout", str(SECONDS_PER_PROGRAM * len(programs)), msc, "run", "--strict", *MODES[mode], file.name]
-        run = subprocess.run(command, capture_output=True, text=True, env={**os.environ, "MSC_VERIFY": "1"})
-    found: list[str | None] = []
-    printed: list[str] = []
-    for line in run.stdout.splitlines():
-        if line.startswith(RESULT):
-            found.append(_fault(programs[len(found)], printed, line.removeprefix(RESULT)))
-            printed = []
-        else:
-            printed.append(line)
-    if len(found) < len(programs):
-        found.append(f"status {run.returncode}: {run.stderr.strip()[:300]}")
-    return found + faults(msc, mode, programs[len(found) :]) if len(found) < len(programs) else found
+def generate(seed: int, allowed: list[str], modes: list[str]) -> Program:
+    chance = random.Random(seed)
+    mode_draw = random.Random(chance.random())
+    others = [name for name in allowed if name != NESTS]
+    if NESTS in allowed and (chance.random() < NEST_SHARE or not others):
+        return Program([NESTS], mode_draw.choice(modes), nests.generate(chance))
+    count = min(chance.choice((1, 2, 2, 3, 3)), len(others))
+    weights = [3 if name == "lists" else 1 for name in others]
+    families = sorted(set(chance.sample(others, count, counts=weights)))
+    mode = mode_draw.choices(modes, [MODES[name][1] for name in modes])[0]
+    return Program(families, mode, stateful.generate(chance, families))
 
 
-def shrunk(msc: str, mode: str, program: Program, fault: str) -> Program:
-    """Deletes statements and levels for as long as the same kind of fault remains."""
-    kind = fault.partition(":")[0]
-    while True:
-        failing = (each for each in program.smaller() if (faults(msc, mode, [each])[0] or "").startswith(kind))
-        smaller = next(failing, None)
-        if smaller is None:
-            return program
-        program = smaller
+def difference(line: str, wanted: str) -> str | None:
+    """Where two lines part. Floats need only be close."""
+    got, want = TOKEN.findall(line), TOKEN.findall(wanted)
+    for i, (a, b) in enumerate(itertools.zip_longest(got, want, fillvalue="")):
+        are_floats = a != b and FLOAT.fullmatch(a) and FLOAT.fullmatch(b)
+        if a != b and not (are_floats and math.isclose(float(a), float(b), rel_tol=TOLERANCE, abs_tol=TOLERANCE)):
+            return " for ".join(f"`{''.join(tokens[max(0, i - 3) : i + 5])}`" for tokens in (got, want))
+    return None
 
 
-def main() -> int:
+def fault_of(run: Run, expected: list[str], must_compile: bool) -> str | None:
+    """The kind of the worst fault, a colon and the details."""
+    if run.fault:
+        return run.fault
+    lines = enumerate(itertools.zip_longest(run.lines, expected, fillvalue=""), 1)
+    for number, (line, wanted) in sorted(lines, key=lambda each: each[1][0].startswith("sharing")):
+        if line != wanted and (where := difference(line, wanted)):
+            if (error := ERROR.match(line)) and not wanted.startswith(error[0]):
+                return f"error: {error[1]}: line {number} has {where}"
+            return f"{'sharing' if line.startswith('sharing') else 'wrong'}: line {number} has {where}"
+    return f"error: uncompiled: {run.causes}" if must_compile and not run.is_compiled else None
+
+
+def is_refused(run: Run) -> bool:
+    """The one documented refusal that the generator cannot foresee, since it applies only to uncompiled code."""
+    return not run.is_compiled and (run.fault or "").startswith("error: NotImplementedError: a `bprop`")
+
+
+def errors_in(lines: list[str]) -> set[str]:
+    return {error[1] for error in map(ERROR.match, lines) if error}
+
+
+def kind_of(fault: str) -> str:
+    return ": ".join(fault.split(": ")[: 2 if fault.startswith("error") else 1])
+
+
+def save(path: Path, program: Program, fault: str, runner: Runner, seconds: float) -> None:
+    """Shrinks the program for as long as the same kind of fault remains, and writes it with what it should print."""
+    deadline = time.process_time() + SECONDS_TO_SHRINK
+    errors = errors_in(oracle.expected(program.source) or [])
+    is_stall = fault.startswith("stall")
+
+    def still_fails(source: str) -> bool:
+        nonlocal deadline
+        if time.process_time() > deadline or (expected := oracle.expected(source, 0.2)) is None:
+            return False
+        if not errors_in(expected) <= errors:  # A new error would lead to another fault.
+            return False
+        run = runner.run(source, min(seconds, 0.5) if is_stall else seconds)  # Each stall takes its whole limit.
+        deadline -= run.seconds
+        return kind_of(fault_of(run, expected, program.families == [NESTS]) or "") == kind_of(fault)
+
+    source = shrunk(program.source, still_fails)
+    expected = oracle.expected(source) or []
+    notes = [f"msc run {' '.join(MODES[program.mode][0])}"]
+    if not is_stall:
+        notes += [fault_of(runner.run(source, seconds), expected, False) or fault]
+    notes += ["CPython prints:", *(line[:400] for line in expected)]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(standalone(source) + "".join(f"# {note}\n" for note in notes))
+
+
+def parse_options() -> argparse.Namespace:
+    names = [*FAMILIES, NESTS]
     parser = argparse.ArgumentParser(prog="scripts/fuzz", description=__doc__)
     parser.add_argument("msc", help="the executable")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
-    parser.add_argument("--count", type=int, default=40, help="how many programs")
-    parser.add_argument("--mode", action="append", choices=MODES, help="default: all")
+    parser.add_argument("--count", type=int, default=600, help="how many programs")
+    parser.add_argument("--only", nargs="+", choices=names, default=names, metavar="FAMILY", help=", ".join(names))
+    parser.add_argument("--without", nargs="+", choices=names, default=[], metavar="FAMILY")
+    parser.add_argument("--mode", action="append", choices=MODES, help="default: each has a share of the programs")
+    parser.add_argument("--stall", type=float, default=5, metavar="SECONDS", help="the CPU time allowed to a program")
     parser.add_argument("--save", type=Path, metavar="FOLDER", help="shrink each failure into a script there")
+    parser.add_argument("--verbose", action="store_true", help="also list why programs were not compiled")
     options = parser.parse_args()
-
-    failed = set()
-    end = options.first + options.count
-    for first in range(options.first, end, BATCH):
-        programs = [generate(seed) for seed in range(first, min(first + BATCH, end))]
-        for mode in options.mode or MODES:
-            for program, fault in zip(programs, faults(options.msc, mode, programs)):
-                if fault is None or program.seed in failed:
-                    continue
-                failed.add(program.seed)
-                print(f"seed {program.seed}, {mode}: {fault}", flush=True)
-                if options.save:
-                    options.save.mkdir(parents=True, exist_ok=True)
-                    script = script_for([shrunk(options.msc, mode, program, fault)])
-                    (options.save / f"{mode}_{program.seed}.py").write_text(script)
-    print(f"{options.count - len(failed)} passed, {len(failed)} failed")
-    return 1 if failed else 0
+    if not importlib.util.find_spec("numpy"):
+        print(f"{sys.executable} has no NumPy, so the programs with views are skipped", file=sys.stderr)
+    options.families = [name for name in names if name in options.only and name not in options.without]
+    if not options.families:
+        parser.error("no family is left")
+    return options
 
 
-sys.exit(main())
+def main() -> int:
+    options = parse_options()
+    modes = options.mode or list(MODES)
+    runners = {mode: Runner([options.msc, "run", "--threads", "1", *MODES[mode][0]]) for mode in modes}
+    tallies: dict[str, Counter[str]] = {name: Counter() for name in [*options.families, "all"]}
+    causes: Counter[str] = Counter()
+    try:
+        for seed in range(options.first, options.first + options.count):
+            program = generate(seed, options.families, modes)
+            tally = Counter(programs=1)
+            if (expected := oracle.expected(program.source)) is None:
+                tally["skipped"] = 1
+            else:
+                run = runners[program.mode].run(program.source, options.stall)
+                tally.update(compiled=run.is_compiled, seconds=run.seconds)
+                causes.update(run.causes[:1])
+                if is_refused(run):
+                    tally["skipped"] = 1
+                elif fault := fault_of(run, expected, program.families == [NESTS]):
+                    tally.update(["failed", fault.partition(":")[0]])
+                    print(f"seed {seed}, {program.mode}, {' '.join(program.families)}: {fault}", flush=True)
+                    if options.save:
+                        path = options.save / f"{fault.partition(':')[0]}_{seed}.py"
+                        save(path, program, fault, runners[program.mode], options.stall)
+            for name in [*program.families, "all"]:
+                tallies[name].update(tally)
+    finally:
+        for runner in runners.values():
+            runner.close()
+
+    columns = ("programs", "compiled", "skipped", "wrong", "sharing", "error", "crash", "stall", "seconds")
+    print(f"{'':12}", *(f"{column:>8}" for column in columns))
+    for name, tally in tallies.items():
+        print(f"{name:12}", *(f"{tally[column]:8.0f}" for column in columns))
+    for cause, count in causes.most_common() if options.verbose else ():
+        print(f"{count:6} not compiled, because {cause}")
+    total = tallies["all"]
+    print(f"{total['programs'] - total['skipped'] - total['failed']} passed, {total['failed']} failed")
+    is_idle = total["programs"] >= 100 and total["compiled"] < LEAST_COMPILED * total["programs"]
+    if is_idle:
+        print(f"fewer than {LEAST_COMPILED:.0%} of the programs were compiled")
+    return 1 if total["failed"] or is_idle else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,81 +1,32 @@
-"""Writes random programs of a vector `x` and a scalar `s`, and the nests of transformations to apply to them.
-
-Every variable is bound at the top and every loop has fuel, so any statement can be deleted and the rest still runs.
-"""
+"""Writes random programs of a vector `x` and a scalar `s`, and the nests of transformations to apply to them."""
 
 import random
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+import textwrap
+from dataclasses import dataclass, field
 
-LENGTH = 5
+from oracle import support
+from shrink import IMPORT
+
 SCALARS = ("a", "b", "c", "box.item", "table['key']")
 VECTORS = ("u", "v", "w")
-LEVELS = ("grad_x", "grad_s", "dot_x", "dot_s", "jvp_x", "jvp_s", "lanes", "bend")
+LEVELS = ["grad_x"] * 5 + ["grad_s"] * 3 + "dot_x dot_s jvp_x jvp_s vjp_s jacfwd_x jacrev_x lanes bend".split()
 
-
-@dataclass(frozen=True)
-class Statement:
-    """Clauses such as `if` and `else`, each a line with its block. A simple statement has no block."""
-
-    clauses: tuple[tuple[str, "Block | None"], ...]
-
-
-Block = tuple[Statement, ...]
-
-
-@dataclass(frozen=True)
-class Program:
-    seed: int
-    body: Block
-    nest: tuple[str, ...]  # Innermost first.
-
-    def source(self, name: str) -> str:
-        return "\n".join(
-            [
-                f"def {name}(x, s, n):",
-                "    a, b, c = s * 1.0, s * 0.5 + 0.2, x[1] * 0.7",
-                "    u, v, w = x * 1.0, ops.sin(x), x * s",
-                "    box, table, items, pick = Box(a * b), {'key': b * c}, [s * 0.3], ops.sin",
-                *_lines(self.body, 1),
-                "    return (u * v + w).sum() + a * b + c + box.item * table['key'] + sum(items) + pick(a)",
-                "",
-            ]
-        )
-
-    def smaller(self) -> Iterator["Program"]:
-        for i in range(len(self.nest)):
-            yield replace(self, nest=self.nest[:i] + self.nest[i + 1 :])
-        for body in _smaller(self.body):
-            yield replace(self, body=body)
-
-
-def _lines(block: Block, depth: int) -> Iterator[str]:
-    if not block:
-        yield "    " * depth + "pass"
-    for statement in block:
-        for text, inner in statement.clauses:
-            yield from ("    " * depth + line for line in text.split("\n"))
-            if inner is not None:
-                yield from _lines(inner, depth + 1)
-
-
-def _smaller(block: Block) -> Iterator[Block]:
-    for i in range(len(block)):
-        yield block[:i] + block[i + 1 :]
-    for i, statement in enumerate(block):
-        clauses = statement.clauses
-        for k, (text, inner) in enumerate(clauses):
-            for less in _smaller(inner or ()):
-                yield (*block[:i], Statement((*clauses[:k], (text, less), *clauses[k + 1 :])), *block[i + 1 :])
-
-
-def _simple(text: str) -> Statement:
-    return Statement(((text, None),))
+_SCRIPT = """\
+{imports}
+def f(x, s, n):
+    a, b, c = s * 1.0, s * 0.5 + 0.2, x[1] * 0.7
+    u, v, w = x * 1.0, ops.sin(x), x * s
+    box, table, items, pick = Box(a * b), {{'key': b * c}}, [s * 0.3], ops.sin
+{body}
+    return (u * v + w).sum() + a * b + c + box.item * table['key'] + sum(items) + pick(a)
+show_nest(f, {levels})
+"""
 
 
 @dataclass
 class _Writer:
     random: random.Random
+    prints: bool
     counters: list[str] = field(default_factory=list)  # Of the loops around the statement at hand.
     names: int = 0
     aliases: bool = False  # Whether most writes share vectors, or change them in place.
@@ -91,7 +42,8 @@ class _Writer:
         return f"{self.random.uniform(0.2, 0.9):.3f}"
 
     def index(self) -> str:
-        return f"({self.one_of('0', 'n', *self.counters, *self.counters)} + {self.random.randrange(4)}) % {LENGTH}"
+        start = self.one_of("0", "n", *self.counters, *self.counters)
+        return f"({start} + {self.random.randrange(4)}) % {support.LENGTH}"
 
     def function_of(self, x: str) -> str:
         return self.one_of(
@@ -139,20 +91,20 @@ class _Writer:
             return test
         return f"{test} {self.one_of('and', 'or')} {self.one_of('n', *self.counters)} > 1"
 
-    def block(self, depth: int, most: int = 3) -> Block:
-        return tuple(self.statement(depth) for _ in range(self.random.randint(1, most)))
+    def block(self, depth: int, most: int = 3) -> str:
+        return textwrap.indent("\n".join(self.statement(depth) for _ in range(self.random.randint(1, most))), "    ")
 
-    def statement(self, depth: int) -> Statement:
+    def statement(self, depth: int) -> str:
         kind = self.random.randrange(20)
         if depth and kind < 3:
-            clauses = [(f"if {self.condition()}:", self.block(depth - 1)), ("else:", self.block(depth - 1))]
-            return Statement(tuple(clauses[: self.random.randint(1, 2)]))
+            clauses = [f"if {self.condition()}:\n{self.block(depth - 1)}", f"else:\n{self.block(depth - 1)}"]
+            return "\n".join(clauses[: self.random.randint(1, 2)])
         if depth and kind < 7:
             return self.loop(depth)
         if kind == 7:
             way_out = self.one_of(f"return {self.scalar()} * 1.0", *["break", "continue"] * len(self.counters))
-            return _simple(f"if {self.condition()}:\n    {way_out}")
-        return _simple(self.call() if kind < (9 if self.aliases else 10) else self.write())
+            return f"if {self.condition()}:\n    {way_out}"
+        return self.call() if kind < (9 if self.aliases else 10) else self.write()
 
     def aliasing(self) -> str:
         first, second, third = self.random.sample(VECTORS, 3)
@@ -180,7 +132,7 @@ class _Writer:
             "a, b, c = b, c, a",
             f"items.append({self.scalar(1)} * 0.5)",
             f"pick = {self.one_of('ops.sin', 'ops.cos', 'ops.tanh')}",
-            f"print('{self.fresh('line')}')",
+            f"print('{self.fresh('line')}')" if self.prints else "pass",
         )
 
     def call(self) -> str:
@@ -198,24 +150,21 @@ class _Writer:
             f"{self.one_of(*VECTORS)} = ms.vmap({name})({self.vector(1)})",
         )
 
-    def loop(self, depth: int) -> Statement:
+    def loop(self, depth: int) -> str:
         counter = self.fresh("i")
         header = self.one_of(
             f"for {counter} in range({self.one_of('n', 'n', 'n - 3', '2', '2' if self.counters else '12')}):",
             f"{counter} = 0\nwhile {counter} < 3 and ({self.condition()}):\n    {counter} += 1",
         )
         self.counters.append(counter)
-        clauses = [(header, self.block(depth - 1, 4))]
+        body = self.block(depth - 1, 4)
         self.counters.pop()
-        if self.random.randrange(5) == 0:
-            clauses.append(("else:", self.block(0, 2)))
-        return Statement(tuple(clauses))
+        return f"{header}\n{body}" + (f"\nelse:\n{self.block(0, 2)}" if self.random.randrange(5) == 0 else "")
 
 
-def generate(seed: int) -> Program:
-    chance = random.Random(seed)
-    writer = _Writer(chance, aliases=seed % 4 == 3)
-    body = writer.block(2 if writer.aliases else 3, 6)
-    depth = 1 if writer.aliases else chance.choice((1, 1, 2, 2, 2, 3, 3, 4))
-    nest = chance.choices(LEVELS, weights=(5, 3, 1, 1, 1, 1, 1, 1), k=depth)
-    return Program(seed, body, tuple(nest))
+def generate(chance: random.Random) -> str:
+    aliases = chance.randrange(4) == 0
+    levels = chance.choices(LEVELS, k=1 if aliases else chance.choice((1, 1, 2, 2, 2, 3, 3, 4)))  # Innermost first.
+    # Under vmap, a print that no lane's data reaches happens once for all lanes.
+    writer = _Writer(chance, prints="lanes" not in levels, aliases=aliases)
+    return _SCRIPT.format(imports=IMPORT, body=writer.block(2 if aliases else 3, 6), levels=levels)
