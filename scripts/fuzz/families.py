@@ -8,9 +8,12 @@ from dataclasses import dataclass, field
 Rules = dict[str, list[str]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Family:
-    """Each of `sorts` gets variables, whose first values are drawn from the rule `new_SORT`."""
+    """Each of `sorts` gets variables, whose first values are drawn from the rule `new_SORT`.
+
+    The caller runs statements of the rule `between`, where `kept_SORT` and `self.SORT` are its own values.
+    """
 
     rules: Rules
     sorts: tuple[str, ...] = ()
@@ -41,6 +44,7 @@ BASE = Family(
         """),
         "int": ["k", "$digit", "($int + 1) % 7", "($int + $int) % 5"],
         "condition": ["k > $digit", "$int % 2 == $bit"],
+        "digest": ["$tensor_slot"],  # A tensor that depends on much of the state.
         "statement": ["h = (h * 31 + $int) % 10007", "tensor_a = tensor_a * 0.5 + $tensor * 0.4"],
         "compound": _each("""
             if $condition:
@@ -62,8 +66,8 @@ RUN_TIME = Family(
     rules={
         "int": ["int(n)"],
         "condition": _each("""
-            x[0] > 0
-            x[1] > 0
+            x[0] > 0.0123
+            x[1] > 0.0123
             x[$bit] < 0.4
             n > $digit
             $tensor[$bit] > 0.0123
@@ -111,6 +115,10 @@ def _lists(sort: str, item: str) -> Family:
             [$ITEM for _ in $LIST]
             [each for each in $LIST]
             [$LIST, $LIST][$int % 2]
+            [*$LIST[-2:], $ITEM]
+            [each for each, _ in zip($LIST, $LIST)]
+            ($LIST or $LIST)
+            copy.copy($LIST)
         """),
         "ITEM": ["$LIST[-1]", "$LIST[0]", "$LIST1[$int % len($LIST1)]"],
         "int": ["len($LIST)"],
@@ -126,6 +134,10 @@ def _lists(sort: str, item: str) -> Family:
             $LIST_slot[0] = $ITEM
             $LIST_slot[:] = $LIST
             $LIST_slot.reverse()
+            $LIST_slot[1:2] = [$ITEM, $ITEM]
+            $LIST_slot1[0], $LIST_slot1[-1] = $LIST_slot1[-1], $LIST_slot1[0]
+            $LIST_slot1.clear()
+            |$LIST_slot1.append($ITEM)
             del $LIST_slot[2:]
             $LIST_slot = list($LIST_slot)
             if len($LIST_slot1) > 1:
@@ -133,17 +145,30 @@ def _lists(sort: str, item: str) -> Family:
             if len($LIST_slot1) < 6:
             |    $LIST_slot1.append($ITEM)
         """),
-        "compound": ["for i#, item# in enumerate($LIST[:4]):\n    $loop ITEM=item#"],
+        "compound": _each("""
+            for i#, item# in enumerate($LIST[:4]):
+            |    $loop ITEM=item#
+            for i#, item# in zip(range(5), $LIST_slot):
+            |    $loop ITEM=item#
+        """),
+        "between": ["kept_LIST.append($new_ITEM)", "del self.LIST[1:]", "kept_LIST[-1:] = [$new_ITEM]"],
     }
     if item == "tensor":
         rules["LIST"] += ["[each * $real for each in $LIST]"] * 2
-        rules["ITEM"] += ["(sum($LIST1, x) / (len($LIST1) + 1))"]
+        rules["digest"] = ["(sum($LIST_slot1, x) / (len($LIST_slot1) + 1))"] * 3
+        rules["ITEM"] += ["$digest"]
+    else:
+        rules["condition"] += ["$ITEM in $LIST", "$LIST == $LIST"]
+        rules["ITEM"] += ["sum($LIST) % 7", "max($LIST, default=0)", "$LIST.count($ITEM)"]
+        rules["statement"] += ["$LIST_slot.sort()", "$LIST_slot = [each for each in $LIST if each != $ITEM] + [1]"]
 
     def named(text: str) -> str:
         return text.replace("LIST", sort).replace("ITEM", item)
 
     return Family({named(name): list(map(named, each)) for name, each in rules.items()}, (sort,), (sort,))
 
+
+LISTS = _lists("list", "tensor")
 
 DICTS = Family(
     sorts=("table",),
@@ -161,6 +186,7 @@ DICTS = Family(
         "tensor": ["$table[$key]", "$table.get('r', $tensor)", "list($table.values())[$bit]"],
         "int": ["len($table)"],
         "tensor_slot": ["$table_slot[$key]"],
+        "between": ["kept_table[$key] = $new_tensor", "self.table.setdefault('r', x)"],
         "statement": _each("""
             $table_slot[$key] = $tensor
             $table_slot[$key] = $tensor
@@ -179,10 +205,17 @@ OBJECTS = Family(
     shared=("box",),
     rules={
         "new_box": ["Box($new_tensor)"],
-        "box": ["Box($tensor)", "$box.put($tensor)", "($box.link or $box)", "($box, $box)[$int % 2]"],
+        "box": _each("""
+            Box($tensor)
+            $box.put($tensor)
+            ($box.link or $box)
+            ($box, $box)[$int % 2]
+            copy.copy($box)
+        """),
         "tensor": ["$box.item"],
         "int": ["$box.count"],
         "tensor_slot": ["$box_slot.item"],
+        "between": ["kept_box.put($new_tensor)", "self.box.link = kept_box"],
         "condition": ["$box.link is None"],
         "statement": _each("""
             $box_slot.item = $tensor
@@ -190,6 +223,80 @@ OBJECTS = Family(
             $box.count += 1
             $box_slot.link = $box_slot
             $box_slot.link = None
+        """),
+    },
+)
+
+# Containers of containers, so that an alias can hide one level down.
+ROWS = Family(
+    sorts=("rows",),
+    shared=("rows",),
+    rules={
+        "new_rows": ["[$new_list, $new_list]", "[$new_list] * 2"],
+        "rows": _each("""
+            [$list, $list]
+            list($rows)
+            $rows[::-1]
+            [list(each) for each in $rows]
+            copy.deepcopy($rows)
+        """),
+        "list": ["$rows[$int % 2]"],
+        "list_slot": ["$rows_slot[$bit]", "$rows_slot[$int % 2]"],
+        "statement": ["$rows_slot.reverse()", "$rows_slot1.append($rows_slot1.pop(0))", "$rows[$bit].append($tensor)"],
+    },
+)
+
+# Functions as values: each has a cell of its own, or shares the variables around it.
+CLOSURES = Family(
+    sorts=("closure",),
+    header=_each("""
+        def averager(total):
+        |    def add(y):
+        |        nonlocal total
+        |        total = total * 0.5 + y * 0.4
+        |        return total
+        |    return add
+    """),
+    rules={
+        "new_closure": ["averager($new_tensor)", "averager($new_tensor)", "ops.sin", "(lambda y: y * $real)"],
+        "closure": _each("""
+            averager($tensor)
+            (lambda y, z=$tensor: y * 0.5 + z * 0.4)
+            (lambda y: y * 0.5 + tensor_a * 0.4)
+        """),
+        "tensor": ["$closure($tensor)"] * 2,
+        "statement": ["$tensor_slot = $closure_slot($tensor)"] * 2,
+    },
+)
+
+# What the caller changes between calls, which compiled code must notice.
+GLOBALS = Family(
+    header=_each("""
+        SCALE, ACTIVATION, COUNT, MARKED = 0.5, ops.cos, 0, set()
+        class Settings:
+        |    rate = 0.25
+        |    def applied(self, y):
+        |        return y * self.rate
+        SETTINGS, OTHER = Settings(), Settings()
+        def counted():
+        |    global COUNT
+        |    COUNT += 1
+        |    return COUNT
+    """),
+    rules={
+        "tensor": ["($tensor * SCALE)", "ACTIVATION($tensor)", "SETTINGS.applied($tensor)", "ops.tanh($tensor)"],
+        "int": ["COUNT", "counted()"],
+        "condition": ["id(SETTINGS) in MARKED", "hasattr(SETTINGS, 'extra')", "'rate' in vars(SETTINGS)"],
+        "statement": ["counted()", "SETTINGS.rate = $real", "Settings.rate = $real", "OTHER.extra = $int"],
+        "between": 2 * _each("""
+            SCALE = $real
+            ACTIVATION = ops.sin
+            SETTINGS.rate = $real
+            Settings.rate = $real
+            Settings.applied = lambda self, y: y * $real
+            SETTINGS, OTHER = OTHER, SETTINGS
+            MARKED.add(id(SETTINGS))
+            ops.tanh = ops.cos
         """),
     },
 )
@@ -202,6 +309,7 @@ PARAMETERS = Family(
         "new_weight": ["W0", "W1", "W2"],
         "weight": ["$new_weight", "[W0, W1, W2][$int % 3]"],
         "tensor": ["($weight * $real)"] * 2,
+        "between": ["ops.assign($new_weight, $new_tensor)"],
         "statement": _each("""
             ops.assign($weight, $tensor)
             ops.assign($weight_slot, $weight * 0.5 + $real)
@@ -222,6 +330,7 @@ TENSORS = Family(
             $tensor_slot[:] = $tensor * $real
             $tensor_slot += x * 0.015625
         """),
+        "between": ["kept_tensor[$bit] = $real"],
     },
 )
 
@@ -418,7 +527,7 @@ NUMBERS = Family(
             last = math.sqrt($number)
             best# = 1e9 + 0.1
             |if $condition:
-            |    best# = (x[0] > 0).astype(ms.float16)
+            |    best# = (x[0] > 0.0123).astype(ms.float16)
             |last = float(best#)
             try:
             |    $number_slot = 1 / $number % 8
@@ -528,6 +637,7 @@ VIEWS = Family(
             np.copyto($row, $row)
             $row_slot1[$row_slot1 > 0.0123] = $real
         """),
+        "between": ["kept_row[$digit] = $real", "self.row = kept_grid[$digit]", "self.grid = kept_grid.T"],
         "compound": ["for i#, row# in enumerate($grid):\n    $loop row=row#"],
     },
 )
@@ -542,11 +652,11 @@ DERIVATIVES = Family(
             ms.jacrev(derived#)($tensor * 0.9)[$bit]
         """),
         "compound": _each("""
-            def derived#(y):
+            def derived#(x):
             |    $nonlocal
-            |    tensor_a = ops.sin(y)
-            |    $function tensor=(y*0.9) tensor=ops.cos(y)
-            |    return ops.sin($tensor * 0.5) * ops.cos(tensor_a * 0.5 + y[0] * 0.4)
+            |    $tensor_slot = ops.sin(x)
+            |    $function
+            |    return ops.sin($digest * 0.5 + $tensor * 0.4) * ops.cos($digest * 0.5 + x[0] * 0.4)
             |$tensor_slot = ops.sin($derivative * 0.2)
         """) * 3,
     },
@@ -582,10 +692,13 @@ BPROP = Family(
 )
 
 FAMILIES = {
-    "lists": [_lists("list", "tensor")],
+    "lists": [LISTS],
     "counts": [_lists("counts", "int")],
     "dicts": [DICTS],
     "objects": [OBJECTS],
+    "rows": [LISTS, ROWS],
+    "closures": [CLOSURES],
+    "globals": [GLOBALS],
     "parameters": [PARAMETERS],
     "tensors": [TENSORS],
     "exceptions": [EXCEPTIONS],

@@ -58,6 +58,9 @@ class Tensor:
     __pow__, __mod__, __neg__ = _binary(operator.pow), _binary(operator.mod), _unary(operator.neg)
     __lt__, __gt__, __le__ = _binary(operator.lt), _binary(operator.gt), _binary(operator.le)
 
+    def __deepcopy__(self, memo: Any) -> "Tensor":
+        return _made(list(self.items), self.ndim)
+
     @property
     def shape(self) -> tuple[int, ...]:
         return (len(self.items),) * self.ndim

@@ -47,6 +47,7 @@ signal.signal(signal.SIGVTALRM, _give_up)
 
 def expected(source: str, seconds: float = MOST_SECONDS) -> list[str] | None:
     """The lines that the program prints. None if it is no valid program, or takes too long."""
+    support.reset()
     try:
         try:
             signal.setitimer(signal.ITIMER_VIRTUAL, seconds, 0.01)  # It repeats, since `finally` can drop an error.

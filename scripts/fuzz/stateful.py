@@ -13,14 +13,14 @@ import textwrap
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from families import BASE, FAMILIES, RUN_TIME, Family, Rules
+from families import BASE, DERIVATIVES, FAMILIES, RUN_TIME, Family, Rules
 from shrink import IMPORT
 
 _RULE = re.compile(r"\$([a-z_]+)(\d?)")
 _BLOCK = re.compile(r"( *)\$(block|plain_block|loop|long_loop|function|nonlocal)\b(.*)")
+_OWNED = re.compile(r"(?:kept_|self\.)([a-z]+)")
 _BUILT_IN = {"block", "plain_block", "loop", "long_loop", "function", "nonlocal"}
 _BUILT_IN |= {"exit", "parameters", "arguments"}
-CALLS = 4
 
 
 @functools.cache
@@ -47,9 +47,10 @@ class _Writer:
     def __init__(self, chance: random.Random, families: list[Family]) -> None:
         self.chance, self.compounds = chance, 0
         self.sorts = [sort for family in families for sort in family.sorts]
-        self.is_cell = chance.random() < 0.3
+        # A derivative is compiled also where eager code calls it.
+        self.form = chance.choice(["jit"] * 7 + ["cell"] * 3 + ["eager"] * 2 * (DERIVATIVES in families))
         # The sorts that the caller has values of. To assign to a Cell's Parameter is to write to it, and not to rebind.
-        self.owned = [sort for sort in self.sorts if chance.random() < 0.45 and not (self.is_cell and sort == "weight")]
+        self.owned = [sort for sort in self.sorts if chance.random() < 0.45 and (self.form, sort) != ("cell", "weight")]
         self.variables = {f"{sort}_{end}": sort for sort in self.sorts for end in "abc"[: chance.choice((2, 2, 3))]}
         rules: Rules = defaultdict(list, many=["12", "40", "40", "90", "90", "300"], depth=["k", "2"])
         for family in families:
@@ -152,11 +153,11 @@ class _Writer:
 
     def script(self, header: list[str], numbers_tensors: bool) -> str:
         lines = [IMPORT, *header, "x = vector(0.45, -0.35)", "ENTRY"]
-        if self.is_cell:
+        if self.form == "cell":
             lines += ["class Net(nn.Cell):\n    construct = construct", "self = run = Net()"]
             call = "observe(run"
         else:
-            lines += ["self = Box()", "run = ms.jit(construct)"]
+            lines += ["self = Box()", "run = ms.jit(construct)" if self.form == "jit" else "run = construct"]
             call = "observe(run, self"
         for sort in self.owned:
             lines += [f"kept_{sort} = $new_{sort}", f"self.{sort} = $new_{sort}"]
@@ -168,9 +169,12 @@ class _Writer:
 
         k, arguments = self.chance.randrange(4), {sort: given(sort) for sort in self.owned}
         k_varies = self.chance.random() < 0.5
-        for _ in range(CALLS):
+        changes = [each for each in self.rules.get("between", ()) if set(_OWNED.findall(each)) <= set(self.owned)]
+        for _ in range(self.chance.randint(3, 6)):
             n, k = self.chance.randrange(5), self.chance.randrange(5) if k_varies else k
             lines.append(f"{call}, vector($real, $real), Tensor({n}), {k}, {', '.join(arguments.values())})")
+            if changes and self.chance.random() < 0.5:
+                lines.append(self.chance.choice(changes))
             for sort in self.owned:
                 if self.chance.random() < 0.1:
                     arguments[sort] = given(sort)
@@ -180,7 +184,7 @@ class _Writer:
 
 
 def generate(chance: random.Random, names: list[str]) -> str:
-    families = [family for name in names for family in FAMILIES[name]]
+    families = list(dict.fromkeys(family for name in names for family in FAMILIES[name]))
     # An int that depends on a tensor is limited to 64 bits.
     families += [BASE] if "integers" in names else [BASE, RUN_TIME]
     header = [line for family in families for line in family.header]

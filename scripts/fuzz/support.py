@@ -1,6 +1,7 @@
 """What every program imports. Both msc and the oracle run this file."""
 
 import contextlib  # noqa: F401
+import copy  # noqa: F401
 import math
 from collections.abc import Callable
 from typing import Any
@@ -11,6 +12,12 @@ from mindspore import Parameter, Tensor, nn, ops  # noqa: F401
 
 Function = Callable[..., Any]
 uncompiled_calls = [0]
+_tanh = ops.tanh
+
+
+def reset() -> None:
+    """Takes back what one program may have changed for the next."""
+    uncompiled_calls[0], ops.tanh = 0, _tanh
 
 
 def count_if_uncompiled() -> None:
@@ -75,6 +82,8 @@ class Observer:
         if isinstance(value, (tuple, list, dict)):
             items = value.items() if isinstance(value, dict) else value
             return f"{type(value).__name__}({', '.join([self.text(item, met, links) for item in items])})"
+        if callable(value):
+            return "function"
         return hex(value) if type(value) is int and abs(value) > 2**32 else repr(value)
 
 

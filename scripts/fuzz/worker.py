@@ -7,7 +7,7 @@ import time
 import support
 
 for line in sys.stdin:
-    support.uncompiled_calls[0] = 0
+    support.reset()
     try:
         importlib.import_module(line.strip())
     except Exception as error:
