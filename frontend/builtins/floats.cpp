@@ -21,11 +21,13 @@ double floored_quotient(double left, double right) {
   return quotient == 0 ? std::copysign(0.0, left / right) : quotient;
 }
 
-Value power(double base, double exponent) {
+Value power(const Value& left, const Value& right) {
+  const double base = double_of(left);
+  const double exponent = double_of(right);
   const bool finite = std::isfinite(base) && std::isfinite(exponent);
   if (finite && base == 0 && exponent < 0) raise("ZeroDivisionError", "0.0 cannot be raised to a negative power");
   if (finite && base < 0 && exponent != std::floor(exponent)) {
-    return binary(BinaryOp::Pow, call(library_name("builtins", "complex"), {Value::real(base)}), Value::real(exponent));
+    return binary(BinaryOp::Pow, call(library_name("builtins", "complex"), {left}), right);
   }
   const double result = std::pow(base, exponent);
   if (finite && std::isinf(result))
@@ -43,17 +45,20 @@ Value convert(const Value& source) {
   if (!class_of(source)->lookup_cell("__float__"_name) && !class_of(source)->lookup_cell("__index__"_name)) {
     raise("TypeError", "float() argument must be a string or a real number, not '{}'", type_name(source));
   }
-  return float_of(source);
+  const bool may_cut = class_of(source)->lookup_cell("_differentiable_float"_name) != nullptr;
+  return float_of(may_cut ? call_special(source, "__float__"_name) : source);
 }
 
 Value construct(const Args& args) {
   Class* cls = requested_class(types.real, args);
   args.rest().expect("float", 0, 1);
   const Value result = args.size() == 1 ? Value::real(0) : convert(args[1]);
-  return cls == types.real ? result : Value(make<BoxedFloat>(cls, double_of(result)));
+  return cls == types.real ? result : Value(make<BoxedFloat>(cls, to_float(result)));
 }
 
-Value plain_float(const Value& real) { return real.is_symbolic() ? real : Value::real(double_of(real)); }
+Value plain_float(const Value& real) {
+  return real.is_symbolic() || TrackedFloat::in(real) ? real : Value::real(double_of(real));
+}
 
 Value to_integer(std::string_view function, double (*round)(double), const Value& real) {
   return real.is_symbolic() ? staged(function, real) : truncate(round(double_of(real)));
@@ -65,7 +70,7 @@ Value round(const Args& args) {
 }
 
 Value as_integer_ratio(const Args& args) {
-  const double value = double_of(args[0]);
+  const double value = to_float(plain_float(args[0]));
   if (std::isnan(value)) raise("ValueError", "cannot convert NaN to integer ratio");
   if (std::isinf(value)) raise("OverflowError", "cannot convert Infinity to integer ratio");
   int doublings = 0;
@@ -74,6 +79,11 @@ Value as_integer_ratio(const Args& args) {
 }
 
 }  // namespace
+
+Value magnitude(const Value& real) {
+  if (real.is_symbolic()) return staged("abs", real);
+  return with_derivative("abs", {real}, Value::real(std::abs(double_of(real))));
+}
 
 Value float_arithmetic(BinaryOp op, double left, double right) {
   switch (op) {
@@ -89,7 +99,7 @@ Value float_arithmetic(BinaryOp op, double left, double right) {
     case BinaryOp::Mod:
       if (right == 0) raise("ZeroDivisionError", "float modulo");
       return Value::real(floored_remainder(left, right));
-    case BinaryOp::Pow: return power(left, right);
+    case BinaryOp::Pow: return power(Value::real(left), Value::real(right));
     default: return not_implemented();
   }
 }
@@ -106,16 +116,17 @@ void install_floats() {
       cls, {Add, Sub, Mul, Div, FloorDiv, Mod, Pow},
       [](const Value& value) { return is_real(value) || is_integer(value); },
       [](BinaryOp op, const Value& left, const Value& right) {
-        return float_arithmetic(op, double_of(left), double_of(right));
+        return op == Pow ? power(left, right) : float_arithmetic(op, double_of(left), double_of(right));
       });
   define_comparisons(cls, compare_numbers);
   for (const char* name : {"__pos__", "__float__", "conjugate"}) {
     method(name, [](const Args& args) { return plain_float(args[0]); });
   }
-  method("__neg__", [](const Args& args) { return unary(UnaryOp::Minus, plain_float(args[0])); });
-  method("__abs__", [](const Args& args) {
-    return args[0].is_symbolic() ? staged("abs", args[0]) : Value::real(std::abs(double_of(args[0])));
+  method("__neg__", [](const Args& args) {
+    if (args[0].is_symbolic()) return unary(UnaryOp::Minus, args[0]);
+    return with_derivative("neg", {args[0]}, Value::real(-double_of(args[0])));
   });
+  method("__abs__", [](const Args& args) { return magnitude(args[0]); });
   method("__bool__", [](const Args& args) { return compare_numbers(CompareOp::Ne, args[0], Value::real(0)); });
   method("__int__", [](const Args& args) { return to_integer("int", std::trunc, args[0]); });
   method("__trunc__", [](const Args& args) { return to_integer("int", std::trunc, args[0]); });

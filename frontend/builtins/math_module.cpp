@@ -21,7 +21,9 @@ Value checked(double result, std::initializer_list<double> operands, Infinity in
 
 Value apply(std::string_view name, double (*function)(double), Infinity infinity, const Value& operand) {
   const Value x = float_of(operand);
-  return x.is_symbolic() ? staged(name, x) : checked(function(x.as_float()), {x.as_float()}, infinity);
+  if (x.is_symbolic()) return staged(name, x);
+  const double value = double_of(x);
+  return with_derivative(name, {x}, checked(function(value), {value}, infinity));
 }
 
 void define_unary(Module& module, std::string_view name, double (*function)(double),
@@ -37,9 +39,10 @@ void define_binary(Module& module, std::string_view name, double (*function)(dou
     args.expect(name, 2, 2);
     const Value operands[] = {float_of(args[0]), float_of(args[1])};
     if (operands[0].is_symbolic() || operands[1].is_symbolic()) return staging->numeric(name, operands);
-    const double x = operands[0].as_float();
-    const double y = operands[1].as_float();
-    return checked(function(x, y), {x, y}, x == 0 ? Infinity::Pole : Infinity::Overflow);
+    const double x = double_of(operands[0]);
+    const double y = double_of(operands[1]);
+    return with_derivative(name, {operands[0], operands[1]},
+                           checked(function(x, y), {x, y}, x == 0 ? Infinity::Pole : Infinity::Overflow));
   });
 }
 
@@ -49,8 +52,6 @@ void define_test(Module& module, std::string_view name, Value (*test)(const Valu
     return test(float_of(args[0]));
   });
 }
-
-Value magnitude(const Value& x) { return x.is_symbolic() ? staged("abs", x) : Value::real(std::abs(x.as_float())); }
 
 void define_rounding(Module& module, std::string_view name, Name method) {
   module.function(name, [=](const Args& args) {
@@ -88,20 +89,28 @@ Value isqrt(const Args& args) {
 
 Value frexp(const Args& args) {
   int exponent = 0;
-  const double fraction = std::frexp(double_of(float_of(args[0])), &exponent);
-  return make_tuple({Value::real(fraction), Value::integer(exponent)});
+  const Value x = float_of(args[0]);
+  const Value fraction = Value::real(std::frexp(double_of(x), &exponent));
+  return make_tuple({with_derivative("ldexp", {x, Value::integer(-exponent)}, fraction), Value::integer(exponent)});
 }
 
 Value ldexp(const Args& args) {
-  const double x = double_of(float_of(args[0]));
-  return checked(std::scalbln(x, to_int(args[1])), {x}, Infinity::Overflow);
+  const Value x = float_of(args[0]);
+  const std::int64_t exponent = to_int(args[1]);
+  return with_derivative("ldexp", {x, Value::integer(exponent)},
+                         checked(std::scalbln(double_of(x), exponent), {double_of(x)}, Infinity::Overflow));
 }
 
 Value modf(const Args& args) {
   double whole = 0;
-  const double fraction = std::modf(double_of(float_of(args[0])), &whole);
-  return make_tuple({Value::real(fraction), Value::real(whole)});
+  const Value x = float_of(args[0]);
+  const Value fraction = Value::real(std::modf(double_of(x), &whole));
+  return make_tuple({with_derivative("pos", {x}, fraction), Value::real(whole)});
 }
+
+// These two let the library compute a value exactly, in integers, and give it the derivative of a plain formula.
+Value detached(const Value& x) { return TrackedFloat::in(x) ? Value::real(double_of(x)) : x; }
+Value tied(const Args& args) { return with_derivative("pos", {args[1]}, args[0]); }
 
 }  // namespace
 
@@ -136,6 +145,8 @@ void fill_math(Module& module) {
 
   define_test(module, "fabs", magnitude);
   define_test(module, "_float", [](const Value& x) { return x; });
+  define_test(module, "_detached", detached);
+  define(module, "_tied", 2, 2, tied);
   define_test(module, "isnan", [](const Value& x) { return compare(CompareOp::Ne, x, x); });
   define_test(module, "isinf",
               [](const Value& x) { return compare(CompareOp::Eq, magnitude(x), Value::real(HUGE_VAL)); });

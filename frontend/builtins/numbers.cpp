@@ -67,6 +67,7 @@ double double_of(const Value& number) {
     if (std::isinf(value)) raise("OverflowError", "int too large to convert to float");
     return value;
   }
+  if (const TrackedFloat* tracked = TrackedFloat::in(number)) return tracked->peek();
   const auto* boxed = number.is_object() ? dynamic_cast<const BoxedFloat*>(number.object()) : nullptr;
   if (!boxed) raise("TypeError", "must be real number, not {}", type_name(number));
   return boxed->value;
@@ -75,11 +76,11 @@ double double_of(const Value& number) {
 Value float_of(const Value& value) {
   if (value.is_number()) return Value::real(double_of(value));
   if (value.is(Kind::Unknown)) return is_real(value) ? value : staged("float", value);
-  const Value result = call_special(value, "__float__"_name);
+  const Value result = call_float_method(value);
   if (result.is_bound()) {
     if (!is_real(result))
       raise("TypeError", "{}.__float__ returned non-float (type {})", type_name(value), type_name(result));
-    return unboxed(result);
+    return TrackedFloat::in(result) ? result : unboxed(result);
   }
   if (!class_of(value)->lookup_cell("__index__"_name))
     raise("TypeError", "must be real number, not {}", type_name(value));
@@ -115,7 +116,7 @@ void define_arithmetic(Class* cls, std::initializer_list<BinaryOp> ops, bool (*a
         const Value& left = args[reflected ? 1 : 0];
         const Value& right = args[reflected ? 0 : 1];
         if (left.is_symbolic() || right.is_symbolic()) return staging->binary(op, unboxed(left), unboxed(right));
-        return body(op, left, right);
+        return with_derivative(kOperatorNames[static_cast<int>(op)], {left, right}, body(op, left, right));
       });
     }
   }

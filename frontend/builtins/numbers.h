@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/builtins/natives.h"
+#include "frontend/python/tracked_float.h"
 #include "frontend/text/big_int.h"
 
 namespace msc::builtins {
@@ -33,12 +34,13 @@ Value make_int(const BigInt& value);  // Unboxed where it fits.
 Value truncate(double value);         // int(value)
 
 BigInt big_of(const Value& value);      // Through __index__.
-double double_of(const Value& number);  // Of an integer or a real.
-Value float_of(const Value& value);     // Through __float__ or __index__; may be Unknown.
+double double_of(const Value& number);  // Of an integer or a real. A caller that computes on it uses with_derivative.
+Value float_of(const Value& value);     // Through __float__ or __index__; may be Unknown or tracked.
 
 // Of integers and reals, exactly. Gives NotImplemented for a right operand of another type.
 Value compare_numbers(CompareOp op, const Value& left, const Value& right);
 Value float_arithmetic(BinaryOp op, double left, double right);
+Value magnitude(const Value& real);
 
 // Defines __add__ and __radd__, say, for operands that `accepts`. Unknowns are staged, so `body` sees none.
 void define_arithmetic(Class* cls, std::initializer_list<BinaryOp> ops, bool (*accepts)(const Value&),

@@ -3,6 +3,7 @@
 
 #include "frontend/python/dialect.h"
 #include "frontend/python/natives.h"
+#include "frontend/python/tracked_float.h"
 
 namespace msc::py {
 namespace {
@@ -152,10 +153,15 @@ std::int64_t to_int(const Value& value) {
   return integer.as_int();
 }
 
+Value call_float_method(const Value& value) {
+  const Value result = call_special(value, "_differentiable_float"_name);
+  return result.is_bound() ? result : call_special(value, "__float__"_name);
+}
+
 double to_float(const Value& value) {
   if (value.is_float()) return value.as_float();
   if (value.is_number()) return static_cast<double>(value.as_int());
-  const Value result = call_special(known(value, "a number"), "__float__"_name);
+  const Value result = call_float_method(known(value, "a number"));
   if (!result.is_bound()) {
     if (!class_of(value)->lookup_cell("__index__"_name))
       raise("TypeError", "must be real number, not {}", type_name(value));
@@ -164,6 +170,7 @@ double to_float(const Value& value) {
   if (!is_instance(known(result, "a number"), types.real)) {
     raise("TypeError", "{}.__float__ returned non-float (type {})", type_name(value), type_name(result));
   }
+  if (const TrackedFloat* tracked = TrackedFloat::in(result)) return tracked->read();
   return (result.is_float() ? result : call_with_self(types.real->lookup("__float__"_name), result, {})).as_float();
 }
 

@@ -18,10 +18,10 @@ class Nest {
     const DType dtype = given.value_or(inferred());
     if (leaves_.empty()) return broadcast(number_data(Value::integer(0), dtype), dims_);
     const auto is_plain = [](const Operand& leaf) {
-      return leaf.data ? leaf.data->is_known() : !leaf.number.is_symbolic();
+      if (leaf.data) return leaf.data->is_known() && !tracing::is_recorded(*leaf.data);
+      return leaf.number.is_number() || !tracing::is_tracing();
     };
-    // A Tensor's elements may be differentiated even when they are known.
-    if (std::ranges::all_of(leaves_, is_plain) && !(has_tensors_ && tracing::is_tracing())) return filled(dtype);
+    if (std::ranges::all_of(leaves_, is_plain)) return filled(dtype);
 
     std::vector<DataRef> parts;
     for (const Operand& leaf : leaves_) {
@@ -60,10 +60,7 @@ class Nest {
     if (auto* array = value.as<Array>()) {
       const DataRef data = array->read();
       for (std::size_t axis = 0; axis < data->rank(); ++axis) add_extent(dim(data, axis), depth + axis);
-      if (family_of(*array) == Family::Tensor) {
-        tensors_dtype_ = promote(tensors_dtype_, data->dtype(), Family::Tensor);
-        has_tensors_ = true;
-      }
+      if (family_of(*array) == Family::Tensor) tensors_dtype_ = promote(tensors_dtype_, data->dtype(), Family::Tensor);
       return add_leaf({.data = data}, data->dtype(), depth + data->rank());
     }
     if (const Value number = as_number(value); number.is_bound())
@@ -113,7 +110,6 @@ class Nest {
   std::vector<Operand> leaves_;
   DType dtype_ = DType::Bool;  // What holds every leaf.
   DType tensors_dtype_ = DType::Bool;
-  bool has_tensors_ = false;
 };
 
 // Defines `name(cls, ...)`, whose data `make` computes from the other arguments.

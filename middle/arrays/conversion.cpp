@@ -27,9 +27,14 @@ Value to_number(const DataRef& data) {
   return make_complex(tracing::to_number(apply(Opcode::Real, {data})), tracing::to_number(apply(Opcode::Imag, {data})));
 }
 
+// Whether its elements are plain Python numbers, which need carry no derivative.
+bool is_plain(const tracing::Data& data) {
+  return data.is_known() && !(tracing::is_recorded(data) && ir::is_float(ir::part_dtype(data.dtype())));
+}
+
 // The only element. Each {} in `complaint` is the shape.
 Value only_element(const DataRef& data, std::string_view exception, std::string_view complaint) {
-  if (data->is_known() && data->tensor().count() == 1) return element(data->tensor(), 0);
+  if (is_plain(*data) && data->peek().count() == 1) return element(data->peek(), 0);
   const Dims dims = dims_of(data);
   tracing::require(equal(product(dims), 1).value(), exception, complaint, {tuple_of(dims)});
   return arrays::to_number(reshape(data, {}));
@@ -45,11 +50,19 @@ Value converted(Array& array, py::Class* type) {
   return py::class_of(number) == type ? number : py::call(type, {number});
 }
 
+Value to_float(Array& array) { return converted(array, py::types.real); }
+
+Value detach(Array& array) {
+  const DataRef data = array.read();
+  const DataRef detached = tracing::detach(data);
+  return detached == data ? Value(&array) : make_array(family_of(array), detached);
+}
+
 Value truth(Array& array) {
   const DataRef data = array.read();
   if (family_of(array) == Family::NumPy && ir::count_of(data->shape()) == 0) return Value::boolean(false);
-  return py::truth(
-      only_element(data, "ValueError", "The truth value of an array of shape {} is ambiguous. Use any() or all()"));
+  return py::truth(only_element(data->is_known() ? tracing::detach(data) : data, "ValueError",
+                                "The truth value of an array of shape {} is ambiguous. Use any() or all()"));
 }
 
 Value index(Array& array) {
@@ -70,9 +83,9 @@ Value nested_list(const ir::Tensor& tensor, std::size_t axis, std::int64_t& next
 
 Value to_list(Array& array) {
   const DataRef data = array.read();
-  if (data->is_known()) {
+  if (is_plain(*data)) {
     std::int64_t next = 0;
-    return nested_list(data->tensor(), 0, next);
+    return nested_list(data->peek(), 0, next);
   }
   if (data->rank() == 0) return arrays::to_number(data);
   std::vector<Value> items;
@@ -120,13 +133,14 @@ void define_conversion(py::Module& module, py::Class& array) {
   };
   method("__bool__", truth);
   method("__int__", [](Array& self) { return converted(self, py::types.integer); });
-  method("__float__", [](Array& self) { return converted(self, py::types.real); });
+  method("__float__", to_float);
   method("__index__", index);
   method("__len__", length);
   method("__iter__", iterate);
-  method("__hash__", [](Array& self) { return Value::integer(reinterpret_cast<std::intptr_t>(&self) >> 4); });
 
   module.function("item", of_array("item", [](Array& x) { return item(x); }));
+  module.function("to_float", of_array("to_float", to_float));
+  module.function("detach", of_array("detach", detach));
   module.function("tolist", of_array("tolist", to_list));
   module.function("to_bytes", of_array("to_bytes", to_bytes));
   module.function("require", [](const py::Args& args) {

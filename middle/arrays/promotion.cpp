@@ -50,8 +50,13 @@ DType narrowest(const Operand& scalar, DType beside) {
   const DType own = own_dtype(scalar);
   if (own == Bool) return Bool;
   if (ir::is_complex(own)) return C64;
-  if (scalar.data ? !scalar.data->is_known() : scalar.number.is_symbolic()) return beside;
-  const double value = scalar.data ? scalar.data->tensor().float_at(0) : py::to_float(scalar.number);
+  const bool is_unknown = scalar.data ? !scalar.data->is_known() : scalar.number.is_symbolic();
+  const bool may_widen_integers = !scalar.data && ir::is_integer(beside) && beside != I64;
+  if (is_unknown && !may_widen_integers) return beside;
+  const py::TrackedFloat* tracked = py::TrackedFloat::in(scalar.number);
+  const double value = scalar.data ? scalar.data->peek().float_at(0)
+                       : tracked   ? tracked->peek()
+                                   : py::to_float(scalar.number);
   if (ir::is_float(own)) {
     const double size = std::isfinite(value) ? std::abs(value) : 0;
     return std::min(own, size < 65000 ? F16 : size < 3.4e38 ? F32 : F64);

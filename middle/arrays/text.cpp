@@ -94,7 +94,7 @@ void define_text(py::Module& module) {
   module.function("tensor_text", [](const py::Args& args) {
     const auto [x, in_graph] = unpack(args, "tensor_text", 2, "x", "in_graph");
     const DataRef data = array_argument(x, "tensor_text").read();
-    return py::make_str(tensor_text(data->tensor(), py::is_true(in_graph)));
+    return py::make_str(tensor_text(data->peek(), py::is_true(in_graph)));
   });
 }
 

@@ -26,7 +26,7 @@ Buffer::Buffer(const Value& value) : owner_(value) {
     view_ = builtins::data_of(owner_.is_bound() ? owner_ : value);
     return;
   }
-  tensor_ = array->read()->tensor();
+  tensor_ = array->read()->peek();
   try {
     view_ = {tensor_.data<char>(), tensor_.bytes()};
   } catch (const ir::OpError& error) {

@@ -31,7 +31,8 @@ Value shortest(const py::Args& args) {
   args.expect("shortest", 2, 2);
   const std::int64_t code =
       std::clamp<std::int64_t>(py::to_int(args[1]), static_cast<int>(DType::F16), static_cast<int>(DType::F64));
-  return py::make_str(shortest_text(py::to_float(args[0]), static_cast<DType>(code)));
+  const py::TrackedFloat* tracked = py::TrackedFloat::in(args[0]);
+  return py::make_str(shortest_text(tracked ? tracked->peek() : py::to_float(args[0]), static_cast<DType>(code)));
 }
 
 struct MathFunction {
@@ -79,9 +80,10 @@ void search(std::int64_t* out, const Tensor& sorted, const Tensor& keys, bool ri
 
 Value search_sorted(const py::Args& args) {
   args.expect("search_sorted", 3, 3);
-  const Tensor sorted = tensor_argument(args[0]);
+  const auto values = [&](std::size_t i) { return arrays::array_argument(args[i], "searchsorted").read()->peek(); };
+  const Tensor sorted = values(0);
   const DType wide = ir::is_float(sorted.dtype()) ? DType::F64 : sorted.dtype() == DType::U64 ? DType::U64 : DType::I64;
-  const Tensor keys = tensor_argument(args[1]).cast(wide);
+  const Tensor keys = values(1).cast(wide);
   Tensor result = Tensor::uninitialized(DType::I64, keys.shape());
   const auto loop = wide == DType::F64   ? search<double>
                     : wide == DType::U64 ? search<std::uint64_t>

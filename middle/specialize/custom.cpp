@@ -88,7 +88,7 @@ ir::Region host_backward(const Backward& backward, std::span<const ir::Type* con
     std::vector<DataRef> data;
     for (const ir::Tensor& tensor : tensors) data.push_back(tracing::data_of(tensor));
     std::vector<ir::Tensor> gradients;
-    for (const Ref<Array>& gradient : tensors_in(backward(data))) gradients.push_back(gradient->read()->tensor());
+    for (const Ref<Array>& gradient : tensors_in(backward(data))) gradients.push_back(gradient->read()->peek());
     return gradients;
   });
   Recording::host_functions().push_back(function);

@@ -20,7 +20,7 @@ struct Target {
       arguments.emplace_back(py::make<Array>(tensor_class(), tracing::data_of(tensor)));
     std::vector<ir::Tensor> results;
     for (const Ref<Array>& result : tensors_in(call_with(function, arguments)))
-      results.push_back(result->read()->tensor());
+      results.push_back(result->read()->peek());
     return results;
   }
 };

@@ -14,6 +14,16 @@ bool holds_tensors(const Value& nest) {
   return items && std::ranges::any_of(*items, holds_tensors);
 }
 
+// A Tensor, or else a float or a NumPy array of them, which may have been computed from one. Null for other outputs.
+Ref<Array> differentiable(const Value& output) {
+  if (Array* tensor = as_tensor(output)) return tensor->read()->dtype() == DType::Bool ? nullptr : tensor;
+  auto* array = output.as<Array>();
+  const bool may_vary = output.is_object() && tracing::is_scalar(output);
+  if (!array && !may_vary) return {};
+  const DataRef data = array ? array->read() : tracing::from_number(output, tracing::number_dtype(output));
+  return ir::is_float(ir::part_dtype(data->dtype())) ? py::make<Array>(tracing::array_class(), data) : nullptr;
+}
+
 DataRef seed_for(const DataRef& output, const Value& sens) {
   if (sens.is_none()) return filled_like(output, 1);
   if (const std::optional<std::vector<Value>> items = items_in(sens); items && items->size() == 1)
@@ -56,9 +66,8 @@ void add_seeded(const Value& output, const Value& sens, Seeded& seeded) {
     };
     return add_seeded(py::staging->split(output, total_of), Value::none(), seeded);
   }
-  if (Array* tensor = as_tensor(output)) {
+  if (const Ref<Array> tensor = differentiable(output)) {
     const DataRef data = tensor->read();
-    if (data->dtype() == DType::Bool) return;
     seeded.outputs.emplace_back(make_like(*tensor, data));
     seeded.seeds.emplace_back(make_like(*tensor, seed_for(data, sens)));
     return;
@@ -70,7 +79,8 @@ void add_seeded(const Value& output, const Value& sens, Seeded& seeded) {
   std::vector<Value> items = items_in(output).value_or(std::vector<Value>());
   std::vector<Value> seeds =
       sens.is_none() ? std::vector(items.size(), sens) : items_in(sens).value_or(std::vector{sens});
-  if (seeds.size() != items.size()) std::erase_if(items, std::not_fn(holds_tensors));
+  if (seeds.size() != items.size() && std::ranges::any_of(items, holds_tensors))
+    std::erase_if(items, std::not_fn(holds_tensors));
   if (items.size() == 1 && seeds.size() != 1) seeds = {sens};
   if (!items.empty() && seeds.size() != items.size())
     py::raise("TypeError", "{} gradients were given for {} outputs", seeds.size(), items.size());

@@ -49,6 +49,39 @@ DataRef apply_formula(Opcode code, std::span<const DataRef> operands, const ir::
   return result.as<Array>()->read();
 }
 
+bool is_inexact(const Data& data) { return ir::is_float(ir::part_dtype(data.dtype())); }
+
+class RecordedFloat final : public py::TrackedFloat {
+ public:
+  explicit RecordedFloat(DataRef scalar) : data(std::move(scalar)) {}
+
+  double peek() const override { return data->peek().float_at(0); }
+  double read() const override { return data->tensor().float_at(0); }
+
+  Value derive(std::string_view function, std::span<const Value> operands, double result) const override {
+    using py::operator""_name;
+    const auto is_live = [](const Value& operand) { return in(operand) && is_recorded(*of(operand).data); };
+    if (std::ranges::none_of(operands, is_live)) return Value::real(result);
+    std::vector<Value> arguments{py::make_str(std::string(function)), Value::real(result)};
+    arguments.insert(arguments.end(), operands.begin(), operands.end());
+    const Value formula = py::call(py::get_attribute(py::import_module("_float_formulas"), "apply"_name),
+                                   py::Args{arguments.data(), arguments.size()});
+    return to_number(apply(Opcode::Retie, {from_number(Value::real(result), DType::F64), formula.as<Array>()->read()}));
+  }
+
+  static const RecordedFloat& of(const Value& tracked) { return static_cast<const RecordedFloat&>(*tracked.object()); }
+
+  const DataRef data;
+};
+
+// Names the function of the library that the user called, if there is one.
+std::string call_in_progress() {
+  const py::Frame* outermost = nullptr;
+  for (const py::Frame* frame = py::current_frame; frame && frame->code->source->is_library; frame = frame->caller)
+    outermost = frame;
+  return outermost ? fmt::format("{}()", outermost->code->qualified_name->text()) : "this call";
+}
+
 // Appends the format of one of require()'s details, and the operands that it shows.
 void add_detail(const Value& detail, std::string& format, ir::Values& operands) {
   if (const auto* tuple = detail.as<py::Tuple>()) {
@@ -96,6 +129,11 @@ void append_check(const Value& condition, std::string_view exception, std::strin
 }  // namespace
 
 const ir::Tensor& Data::tensor() const {
+  if (recording_ != 0) require_no_derivative(*this);
+  return peek();
+}
+
+const ir::Tensor& Data::peek() const {
   if (is_known()) {
     if (Trace* trace = recording_ != 0 ? Trace::current() : nullptr; trace && trace->on_recorded_read)
       trace->on_recorded_read(value_);
@@ -145,23 +183,46 @@ FoldEverything::FoldEverything() { ++folding_everything; }
 FoldEverything::~FoldEverything() { --folding_everything; }
 
 DataRef from_number(const Value& number, DType dtype) {
-  if (const auto* unknown = number.as<Unknown>())
-    return unknown->data->dtype() == dtype ? unknown->data : apply(Opcode::Cast, {unknown->data}, {.dtype = dtype});
+  if (number.is_object()) {
+    const DataRef& data = number.is(py::Kind::Unknown) ? number.as<Unknown>()->data : RecordedFloat::of(number).data;
+    return data->dtype() == dtype ? data : apply(Opcode::Cast, {data}, {.dtype = dtype});
+  }
   return data_of(number.is_float() ? ir::Tensor::of_float(dtype, number.as_float())
                                    : ir::Tensor::of_int(dtype, number.as_int()));
 }
 
 Value to_number(const DataRef& data) {
   const DType dtype = number_dtype(data->dtype());
-  if (data->is_known()) {
-    const ir::Tensor& tensor = data->tensor();
+  if (data->is_known() && (dtype != DType::F64 || !is_recorded(*data))) {
+    const ir::Tensor& tensor = data->peek();
     if (dtype == DType::F64) return Value::real(tensor.float_at(0));
     return dtype == DType::Bool ? Value::boolean(tensor.int_at(0) != 0) : Value::integer(tensor.int_at(0));
   }
-  DataRef scalar = Trace::is_inactive(*data) ? data : apply(Opcode::StopGradient, {data});
+  DataRef scalar = dtype == DType::F64 ? data : detach(data);
   if (scalar->rank() > 0) scalar = apply(Opcode::Reshape, {scalar});
   if (scalar->dtype() != dtype) scalar = apply(Opcode::Cast, {scalar}, {.dtype = dtype});
-  return scalar->is_known() ? to_number(scalar) : Value(py::make<Unknown>(scalar));
+  if (!scalar->is_known()) return py::make<Unknown>(scalar);
+  return is_recorded(*scalar) ? Value(py::make<RecordedFloat>(scalar)) : to_number(scalar);
+}
+
+DataRef detach(const DataRef& data) {
+  if (data->is_known() ? !is_recorded(*data) : Trace::is_inactive(*data) && !is_inexact(*data)) return data;
+  return apply(Opcode::StopGradient, {data});
+}
+
+bool is_recorded(const Data& data) {
+  const Trace* trace = Trace::current();
+  return trace && trace->has_recorded(data);
+}
+
+void require_no_derivative(const Data& data) {
+  if (!is_inexact(data)) return;
+  data.peek();
+  if (!is_recorded(data)) return;
+  py::raise("NotImplementedError",
+            "{} has no derivative, but it is given a value that has one. If that is meant as a constant, pass it "
+            "through ops.stop_gradient, or asnumpy()",
+            call_in_progress());
 }
 
 Value extent(const DataRef& data, std::size_t axis) {

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "frontend/python/protocol.h"
+#include "frontend/python/tracked_float.h"
 #include "middle/ir/ir.h"
 
 namespace msc::tracing {
@@ -22,8 +23,10 @@ class Data : public py::Object {
   std::size_t rank() const { return shape().size(); }
   const ir::Type* type() const { return is_known() ? tensor_.type() : type_; }
 
-  // Escapes unless it is known. What is computed from it has no derivative.
+  // Both escape unless it is known. What the host computes from a tensor has no derivative, so `tensor` raises for
+  // floats whose derivative is being recorded. `peek` is for a result that has none anyway: a test, a position, text.
   const ir::Tensor& tensor() const;
+  const ir::Tensor& peek() const;
 
   bool is_mutable() const override { return false; }
 
@@ -73,15 +76,25 @@ class FoldEverything {
   ~FoldEverything();
 };
 
-// Whether this is a Python bool, int or float: unboxed or Unknown, but not big.
-inline bool is_scalar(const py::Value& value) { return value.is_number() || value.is(py::Kind::Unknown); }
+// Whether this is a Python bool, int or float: unboxed, Unknown or tracked, but not big.
+inline bool is_scalar(const py::Value& value) {
+  return value.is_number() || value.is(py::Kind::Unknown) || py::TrackedFloat::in(value);
+}
 
 // Such a number as rank-0 data, converted as Cast converts.
 DataRef from_number(const py::Value& number, ir::DType dtype);
 inline DataRef from_index(const py::Value& number) { return from_number(number, ir::DType::I64); }
 
-// Data of one element as a Python bool, int or float, known or Unknown, with no derivative.
+// Data of one element as a Python bool, int or float. A float keeps its derivative: it is Unknown while specializing,
+// and tracked in a recording.
 py::Value to_number(const DataRef& data);
+
+// The same value, with no derivative.
+DataRef detach(const DataRef& data);
+// Whether it is concrete, and depends on what an uncompiled function is being differentiated by.
+bool is_recorded(const Data& data);
+// For a use that would drop the derivative. It raises if the data has one, and escapes if only a run can tell.
+void require_no_derivative(const Data& data);
 
 // The extent of an axis as a Python int, known or Unknown. Equal symbolic extents compare equal at once.
 py::Value extent(const DataRef& data, std::size_t axis);

@@ -1,7 +1,9 @@
 """Tensors in nested tuples, lists and dicts."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
+import _msc
+from mindspore.common.dtype import float64
 from mindspore.common.tensor import Tensor
 
 
@@ -16,11 +18,27 @@ def leaves(nest: Any) -> list[Tensor]:
 
 def rebuilt(nest: Any, new_leaves: Iterator[Any]) -> Any:
     """`nest` with its tensors replaced in order."""
-    if isinstance(nest, Tensor):
-        return next(new_leaves)
+    return mapped(lambda leaf: next(new_leaves) if isinstance(leaf, Tensor) else leaf, nest)
+
+
+def mapped(change: Callable[..., Any], nest: Any, *others: Any) -> Any:
+    """`change` of all that is not a container, and of what stands in its place in other nests of this form."""
     if isinstance(nest, dict):
-        return {key: rebuilt(item, new_leaves) for key, item in nest.items()}
+        return {key: mapped(change, item, *[other[key] for other in others]) for key, item in nest.items()}
     if not isinstance(nest, (tuple, list)):
-        return nest
-    items = [rebuilt(item, new_leaves) for item in nest]
+        return change(nest, *others)
+    items = [mapped(change, item, *[other[place] for other in others]) for place, item in enumerate(nest)]
     return items if isinstance(nest, list) else type(nest)(*items) if hasattr(nest, "_fields") else tuple(items)
+
+
+def as_tensors(nest: Any, numbers: tuple[type, ...] = (float,)) -> Any:
+    """`nest` with Tensors for its NumPy arrays and for numbers of these types, since they may have derivatives too."""
+
+    def as_tensor(leaf: Any) -> Any:
+        if isinstance(leaf, _msc.Array):
+            return leaf if isinstance(leaf, Tensor) else _msc.array(Tensor, leaf)
+        if isinstance(leaf, bool) or not isinstance(leaf, numbers):
+            return leaf
+        return _msc.array(Tensor, leaf, float64._code if isinstance(leaf, float) else None)
+
+    return mapped(as_tensor, nest)

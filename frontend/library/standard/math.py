@@ -37,7 +37,8 @@ def fsum(iterable: Iterable[float]) -> float:
     """Sums exactly, in units of the smallest float, and rounds once."""
     unit = 1 << 1074
     total, special = 0, 0.0
-    for term in map(_float, iterable):
+    terms = [_float(term) for term in iterable]
+    for term in map(_detached, terms):
         if isfinite(term):
             numerator, denominator = term.as_integer_ratio()
             total += numerator * (unit // denominator)
@@ -45,7 +46,7 @@ def fsum(iterable: Iterable[float]) -> float:
             raise ValueError("-inf + inf in fsum")
         else:
             special += term
-    return special or total / unit
+    return _tied(special or total / unit, sum(terms))
 
 
 def factorial(n: int) -> int:
@@ -83,7 +84,7 @@ def isclose(a: float, b: float, *, rel_tol: float = 1e-09, abs_tol: float = 0.0)
 
 
 def ulp(x: float) -> float:
-    x = abs(_float(x))
+    x = abs(_detached(x))
     if not isfinite(x):
         return x
     above = nextafter(x, inf)

@@ -19,7 +19,7 @@ def _sample(data: Iterable[Any], least: int, name: str) -> list[Any]:
 
 def _scaled(values: list[Any]) -> tuple[list[int], int]:
     """The values as exact multiples of one unit, and how many of it make 1."""
-    ratios = [(value, 1) if isinstance(value, int) else float(value).as_integer_ratio() for value in values]
+    ratios = [(value, 1) if isinstance(value, int) else math._detached(value).as_integer_ratio() for value in values]
     scale = max([denominator for _, denominator in ratios])
     return [numerator * (scale // denominator) for numerator, denominator in ratios], scale
 
@@ -29,12 +29,17 @@ def _quotient(numerator: int, denominator: int, values: list[Any]) -> Any:
     return numerator // denominator if stays_whole else numerator / denominator
 
 
+def _rough_mean(values: list[Any]) -> float:
+    """Unlike the exact one, it has a derivative."""
+    return sum(map(math._float, values)) / len(values)
+
+
 def mean(data: Iterable[Any]) -> Any:
     values = _sample(data, 1, "mean")
     if not all(map(math.isfinite, values)):
         return sum(values)
     multiples, scale = _scaled(values)
-    return _quotient(sum(multiples), scale * len(values), values)
+    return math._tied(_quotient(sum(multiples), scale * len(values), values), _rough_mean(values))
 
 
 def fmean(data: Iterable[Any]) -> float:
@@ -73,7 +78,9 @@ def _variance(data: Iterable[Any], lost: int) -> Any:
     multiples, scale = _scaled(values)
     count = len(values)
     spread = count * sum([x * x for x in multiples]) - sum(multiples) ** 2
-    return _quotient(spread, scale * scale * count * (count - lost), values)
+    center = _rough_mean(values)
+    rough = sum([(x - center) * (x - center) for x in map(math._float, values)]) / (count - lost)
+    return math._tied(_quotient(spread, scale * scale * count * (count - lost), values), rough)
 
 
 def variance(data: Iterable[Any]) -> Any:

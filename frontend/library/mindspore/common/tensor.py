@@ -68,7 +68,13 @@ class Tensor(_msc.Array):
         return self.copy()
 
     def __array__(self, dtype: Any = None) -> Any:
-        return self.asnumpy() if dtype is None else self.asnumpy().astype(dtype)
+        array = self._as_ndarray()
+        return array if dtype is None else array.astype(dtype)
+
+    def __float__(self) -> float:
+        return _msc.to_float(_msc.detach(self))
+
+    _differentiable_float = _msc.Array.__float__  # What `math` takes in its place.
 
     def __graph_not__(self) -> Tensor:
         return _msc.array(Tensor, False if self else True) if self.size != 1 else _msc.reshape(self == 0, ())
@@ -116,15 +122,19 @@ class Tensor(_msc.Array):
         return _msc.alias(Tensor, array)
 
     def asnumpy(self) -> Any:
+        """This, `item`, `tolist` and `float()` cut the derivative. Every other way to NumPy or to a number keeps it."""
+        return _msc.detach(self._as_ndarray())
+
+    def _as_ndarray(self) -> Any:
         from numpy import ndarray
 
         return _msc.alias(ndarray, _msc.cast(self, 11) if self.dtype._name == "bfloat16" else self)
 
     def item(self) -> Any:
-        return _msc.item(self)
+        return _msc.item(_msc.detach(self))
 
     def tolist(self) -> Any:
-        return _msc.tolist(self)
+        return _msc.tolist(_msc.detach(self))
 
     def copy(self) -> Tensor:
         return _msc.cast(self, self._code)
@@ -195,7 +205,7 @@ class DeclaredTensor(Tensor):
     def __repr__(self) -> str:
         return f"Tensor(shape={list(self.shape)}, dtype={self.dtype}, value=<uninitialized>)"
 
-    def asnumpy(self) -> Any:
+    def _as_ndarray(self) -> Any:
         raise ValueError(f"a Tensor declared with the shape {self.shape} has no data")
 
 

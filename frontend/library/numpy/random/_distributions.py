@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+import _msc
 import _numeric
 import numpy as np
 from numpy._shaping import as_tuple, axis_of, key_at
@@ -33,7 +34,7 @@ def _spread(parameter: Any, shape: tuple[int, ...]) -> Any:
 
 def _plain(result: Any, size: Any) -> Any:
     """One draw with no size is a Python number."""
-    return result.item() if size is None and result.ndim == 0 else result
+    return _msc.item(result) if size is None and result.ndim == 0 else result
 
 
 class Distributions:
@@ -43,14 +44,26 @@ class Distributions:
     def _sample(self, name: str, size: Any, first: Any = 0.0, second: Any = 1.0) -> Any:
         first, second = np.asarray(first), np.asarray(second)
         shape = _shape_for(size, first, second)
-        parameters = _spread(first, shape), _spread(second, shape)
+        first, second = _spread(first, shape), _spread(second, shape)
+        # A location and a scale have derivatives if they are applied here. A shape has none, and is refused.
+        if _numeric.is_tracing() and name in ("uniform", "normal"):
+            return self._draws(name, shape, 0.0, 1.0) * second.astype(float) + first.astype(float)
+        if _numeric.is_tracing() and name == "exponential":
+            return self._draws(name, shape, 1.0, 1.0) * first.astype(float)
+        if _numeric.is_tracing() and name == "gamma":
+            return self._draws(name, shape, first, 1.0) * second.astype(float)
+        return self._draws(name, shape, first, second)
+
+    def _draws(self, name: str, shape: tuple[int, ...], first: Any, second: Any) -> Any:
+        parameters = np.asarray(first), np.asarray(second)
         return _numeric.draw(self._stream, self._is_legacy, name, math.prod(shape), *parameters).reshape(shape)
 
     def _draw(self, name: str, size: Any, first: Any = 0.0, second: Any = 1.0) -> Any:
         return _plain(self._sample(name, size, first, second), size)
 
     def _count(self, name: str, size: Any, first: Any, second: Any = 0.0) -> Any:
-        return _plain(self._sample(name, size, first, second).astype(int), size)
+        parameters = _msc.detach(np.asarray(first)), _msc.detach(np.asarray(second))
+        return _plain(self._sample(name, size, *parameters).astype(int), size)
 
     def _standard(self, name: str, size: Any, first: Any, second: Any = 0.0) -> Any:
         """Draws with location 0 and scale 1, as many as the parameters call for."""

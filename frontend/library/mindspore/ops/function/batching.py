@@ -31,9 +31,11 @@ def _checked(axis: int, x: Tensor) -> int:
 
 
 def _numbers_as_tensors(nest: Any, axes: Any) -> Any:
-    """A number that is given an axis is repeated along it."""
-    if isinstance(nest, (int, float)):
-        return nest if axes is None else Tensor(nest)
+    """A number or a NumPy array that is given an axis is stacked along it, as a Tensor is."""
+    if isinstance(nest, (int, float, _msc.Array)):
+        return nest if axes is None or isinstance(nest, Tensor) else Tensor(nest)
+    if isinstance(nest, dict):
+        return {key: _numbers_as_tensors(item, axes) for key, item in nest.items()}
     if type(nest) not in (tuple, list) or axes is None:
         return nest
     entries = axes if isinstance(axes, (tuple, list)) and len(axes) == len(nest) else [axes] * len(nest)

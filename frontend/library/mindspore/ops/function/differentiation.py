@@ -5,9 +5,9 @@ import _msc
 from mindspore import context
 from mindspore._arguments import as_tuple
 from mindspore._extends.parse import compile_config
-from mindspore._nests import leaves, rebuilt
+from mindspore._nests import as_tensors, leaves, mapped, rebuilt
 from mindspore._typing import Function
-from mindspore.common.dtype import float32, float64, int64
+from mindspore.common.dtype import float32
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function.creation import full_like
 from mindspore.ops.function.transformation import bare, positions_of, split_aux, transformed, weights_of
@@ -35,24 +35,8 @@ def _is_input(arg: Any, nested: bool) -> bool:
     return any([_is_input(item, True) for item in (arg.values() if isinstance(arg, dict) else arg)])
 
 
-def _mapped(change: Function, nest: Any, other: Any) -> Any:
-    """`change(a, b)` for the leaves of two nests of one form."""
-    if isinstance(nest, dict):
-        return {key: _mapped(change, item, other[key]) for key, item in nest.items()}
-    if not isinstance(nest, (tuple, list)):
-        return change(nest, other)
-    items = [_mapped(change, item, other[position]) for position, item in enumerate(nest)]
-    return items if isinstance(nest, list) else type(nest)(*items) if hasattr(nest, "_fields") else tuple(items)
-
-
-def _output_as_tensor(value: Any, _: Any) -> Any:
-    if not isinstance(value, (int, float)) or isinstance(value, bool):
-        return value
-    return Tensor(value, float64 if isinstance(value, float) else int64)
-
-
-def _input_as_tensor(value: Any, _: Any) -> Any:
-    return _output_as_tensor(value, None) if _is_variable(value) else value
+def _input_as_tensor(value: Any) -> Any:
+    return as_tensors(value, (int, float)) if _is_variable(value) else value
 
 
 def _as_given(given: Any, varied: Any) -> Any:
@@ -68,7 +52,7 @@ def _as_gradient(given: Any, gradient: Any) -> Any:
     if isinstance(given, Tensor) or not isinstance(gradient, Tensor):
         return gradient
     number = _msc.number_with_derivative(gradient)
-    return gradient.item() if number is None else number
+    return _msc.item(gradient) if number is None else number
 
 
 def _weight_gradients(weights: Any, gradients: tuple[Tensor, ...]) -> Any:
@@ -96,19 +80,19 @@ def pull_back(
             raise error(f"'grad_position' names argument {position}, but the call has only {len(values)}")
     asked = range(len(values)) if positions is None else positions
     chosen = {position: values[position] for position in asked if _is_input(values[position], nested)}
-    varied = _mapped(_input_as_tensor, chosen, chosen)
+    varied = mapped(_input_as_tensor, chosen)
     has_numbers = len(leaves(varied)) != len(leaves(chosen))
 
     def forward(*inputs: Tensor) -> tuple[Any, Any]:
-        replaced = _mapped(_as_given, chosen, rebuilt(varied, iter(inputs)))
+        replaced = mapped(_as_given, chosen, rebuilt(varied, iter(inputs)))
         given = [replaced.get(position, value) for position, value in enumerate(values)]
         out = fn(*given[: len(args)], **dict(zip(kwargs, given[len(args) :])))
         scored = split_aux(out)[0] if has_aux else out
-        return _mapped(_output_as_tensor, scored, scored) if has_numbers else scored, out
+        return as_tensors(scored, (int, float)) if has_numbers else scored, out
 
     listed = () if weights is None else as_tuple(weights)
     out, by_input, by_weight = _msc.grad(forward, tuple(leaves(varied)), listed, sens)
-    return out, _mapped(_as_gradient, chosen, rebuilt(varied, iter(by_input))), _weight_gradients(weights, by_weight)
+    return out, mapped(_as_gradient, chosen, rebuilt(varied, iter(by_input))), _weight_gradients(weights, by_weight)
 
 
 def staged_gradient(body: Function, fn: Any, takes_sens: bool = False) -> Function:

@@ -3,7 +3,7 @@
 from typing import Any
 import _msc
 from mindspore._arguments import as_tuple
-from mindspore._nests import leaves, rebuilt
+from mindspore._nests import as_tensors, leaves, rebuilt
 from mindspore._typing import Function
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function.creation import eye, full_like
@@ -21,26 +21,38 @@ def _tangents_for(primals: tuple[Tensor, ...], tangents: tuple[Tensor, ...]) -> 
 
 def jvp(fn: Function, inputs: Any, v: Any, has_aux: bool = False) -> tuple[Any, ...]:
     def body(primals: tuple[Tensor, ...], tangents: tuple[Tensor, ...]) -> tuple[Any, ...]:
-        out, tangent = _msc.jvp(fn, primals, _tangents_for(primals, tangents))
-        return (out[0], tangent[0], bare(split_aux(out)[1])) if has_aux else (out, tangent)
+        def forward(*x: Tensor) -> tuple[Any, Any]:
+            out = fn(*x)
+            return as_tensors(split_aux(out)[0] if has_aux else out, (int, float)), out
+
+        (_, out), (tangent, _) = _msc.jvp(forward, primals, _tangents_for(primals, tangents))
+        return (out[0], tangent, bare(split_aux(out)[1])) if has_aux else (out, tangent)
 
     return run(body, checked_tensors(inputs, "inputs"), checked_tensors(v, "v"))
 
 
 def linearize(fn: Function, inputs: Any) -> tuple[Any, Function]:
     primals = checked_tensors(inputs, "inputs")
-    out, _, push = run(lambda *given: _msc.linearize(lambda *x: (fn(*x), None), given), *primals)
+
+    def forward(*x: Tensor) -> tuple[Any, Any]:
+        out = fn(*x)
+        return as_tensors(out, (int, float)), out
+
+    _, out, push = run(lambda *given: _msc.linearize(forward, given), *primals)
     return out, lambda *v: push(_tangents_for(primals, checked_tensors(bare(v), "v")))
 
 
 def vjp(fn: Function, *inputs: Any, weights: Any = None, has_aux: bool = False) -> tuple[Any, ...]:
     weights = weights_of(weights)
 
-    def body(*primals: Tensor) -> tuple[Any, ...]:
-        listed = () if weights is None else as_tuple(weights)
-        return _msc.vjp(lambda *x: split_aux(fn(*x)) if has_aux else (fn(*x), None), primals, listed)
+    def forward(*x: Tensor) -> tuple[Any, Any]:
+        out, aux = split_aux(fn(*x)) if has_aux else (fn(*x), None)
+        return as_tensors(out), (out, aux)
 
-    out, aux, pullback = run(body, *checked_tensors(bare(inputs), "inputs"))
+    def body(*primals: Tensor) -> tuple[Any, ...]:
+        return _msc.vjp(forward, primals, () if weights is None else as_tuple(weights))
+
+    _, (out, aux), pullback = run(body, *checked_tensors(bare(inputs), "inputs"))
 
     def vjp_fn(*v: Any) -> Any:
         by_input, by_weight = pullback(bare(v))
@@ -63,7 +75,8 @@ def _jacobian(fn: Function, grad_position: Any, has_aux: bool, blocks_of: Functi
         def forward(*inputs: Tensor) -> tuple[Any, Any]:
             replaced = dict(zip(positions, inputs))
             out = fn(*[replaced.get(position, arg) for position, arg in enumerate(args)])
-            return split_aux(out) if has_aux else (out, ())
+            out, aux = split_aux(out) if has_aux else (out, ())
+            return as_tensors(out), aux
 
         if max(positions) >= len(args):
             raise ValueError(f"'grad_position' names argument {max(positions)}, but the call has only {len(args)}")

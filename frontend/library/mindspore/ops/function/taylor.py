@@ -2,7 +2,7 @@
 
 from typing import Any
 import _msc
-from mindspore._nests import leaves, rebuilt
+from mindspore._nests import as_tensors, leaves, rebuilt
 from mindspore._typing import Function
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function.creation import full_like
@@ -14,7 +14,7 @@ def _tower(curve: Function, order: int, like: Tensor) -> list[Any]:
 
     def derived(t: Tensor, level: int) -> list[Any]:
         if level == 0:
-            return [curve(t)]
+            return [as_tensors(curve(t), (int, float))]
         lower, higher = _msc.jvp(lambda s: derived(s, level - 1), (t,), (full_like(t, 1),))
         return [*lower, higher[-1]]
 
