@@ -37,7 +37,8 @@ std::string native_expression(ir::Opcode code, DType dtype, std::span<const std:
   if (code == Not) return (dtype == DType::Bool ? "!" : "~") + x[0];
   if (code >= Floor && code <= Trunc && !is_float(dtype)) return x[0];
   if (code == Round) return format("rint({})", x[0]);
-  const bool is_in_math_library = (code >= Floor && code <= Lgamma && code != Sigmoid) || code == Atan2;
+  const bool is_in_math_library =
+      (code >= Floor && code <= Lgamma && code != Sigmoid) || (code >= Atan2 && code <= Nextafter);
   const ir::Opcode plain = code == AddExact ? Add : code == SubExact ? Sub : code == MulExact ? Mul : code;
   return format("{}{}({})", is_in_math_library ? "" : "op::", name_of(plain), join(x));
 }

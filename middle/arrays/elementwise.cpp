@@ -9,11 +9,13 @@ using enum Opcode;
 
 bool is_inexact(DType dtype) { return ir::is_float(ir::part_dtype(dtype)); }
 
+bool takes_two_floats(Opcode code) { return code == Div || (code >= Atan2 && code <= Nextafter); }
+
 // The dtype in which a function of real numbers is computed.
 DType floating(DType dtype, Family family, Opcode code) {
   if (is_inexact(dtype)) return dtype;
   if (family == Family::NumPy) return code == Div ? DType::F64 : promote(dtype, DType::F16, family);
-  if (code != Div && code != Sqrt && code != Atan2)
+  if (code != Sqrt && !takes_two_floats(code))
     py::raise("TypeError", "{}() needs a floating-point Tensor, but got {}", ir::name_of(code), ir::name_of(dtype));
   return DType::F32;
 }
@@ -74,7 +76,7 @@ DataRef binary_data(Opcode code, std::span<const Operand, 2> operands, Family fa
     if (code == Sub && family == Family::Tensor) code = Xor;
     if (code == FloorDiv || code == Mod || code == Pow || code == Shl || code == Shr) dtype = DType::I8;
   }
-  if (code == Div || code == Atan2) dtype = floating(dtype, family, code);
+  if (takes_two_floats(code)) dtype = floating(dtype, family, code);
   if (code == Complex) dtype = std::max(dtype, DType::F32);
   if (code == Pow && family == Family::NumPy && !is_inexact(dtype) && !ir::is_unsigned(dtype))
     refuse_negative_power(operands[1]);
@@ -153,11 +155,13 @@ Value select(const py::Args& args) {
   return make_array(family, apply(Select, data));
 }
 
-Value result_type(const py::Args& args) {
-  const Family family = common_family({args.begin(), args.size()});
+Family family_among(const py::Args& args) { return common_family({args.begin(), args.size()}); }
+
+DType dtype_among(const py::Args& args) {
+  const Family family = family_among(args);
   std::vector<Operand> operands;
   for (const Value& value : args) operands.push_back(required_operand(value, family, "result_type"));
-  return Value::integer(static_cast<int>(common_dtype(operands, family)));
+  return common_dtype(operands, family);
 }
 
 // The IR's name, with an underscore after a keyword of Python.
@@ -201,7 +205,12 @@ void define_functions(py::Module& module) {
     return unary(Polygamma, x, {.ints = {py::to_int(order)}});
   });
   module.function("select", select);
-  module.function("result_type", result_type);
+  module.function("result_class", [](const py::Args& args) { return Value(class_of(family_among(args))); });
+  module.function("result_type",
+                  [](const py::Args& args) { return Value::integer(static_cast<int>(dtype_among(args))); });
+  module.function("float_type", [](const py::Args& args) {
+    return Value::integer(static_cast<int>(floating(dtype_among(args), family_among(args), Sqrt)));
+  });
 }
 
 void define_operators(py::Class& array) {

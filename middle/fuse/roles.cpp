@@ -136,7 +136,7 @@ std::optional<SizeId> row_length(const ir::Op& op, Sizes& sizes) {
 int cost_of(Opcode code) {
   if (code == Opcode::Sqrt || code == Opcode::Div) return 5;
   if (code > Opcode::Sqrt && code <= Opcode::Polygamma) return 20;
-  if (code == Opcode::Pow || code == Opcode::Atan2 || code == Opcode::FloorDiv || code == Opcode::Mod) return 30;
+  if ((code >= Opcode::FloorDiv && code <= Opcode::Pow) || (code >= Opcode::Atan2 && code <= Opcode::Fmod)) return 30;
   return 1;
 }
 

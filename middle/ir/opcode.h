@@ -9,11 +9,14 @@ namespace msc::ir {
 enum class Opcode : std::uint8_t {
   // Elementwise. Operands have one shape and one dtype, but for Select's bool condition and Cast.
   Neg, Abs, Sign, Floor, Ceil, Round, Trunc, Not,
-  Sqrt, Exp, Expm1, Log, Log1p, Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh, Asinh, Acosh, Atanh,
+  Sqrt, Cbrt, Exp, Exp2, Expm1, Log, Log2, Log10, Log1p,
+  Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh, Asinh, Acosh, Atanh,
   Sigmoid, Erf, Erfc, Erfinv, Lgamma,
   Polygamma,  // (x) ints={order}
   Cast,       // (x) dtype
-  Add, Sub, Mul, Div, FloorDiv, Mod, Pow, Min, Max, Atan2, And, Or, Xor, Shl, Shr,
+  Add, Sub, Mul, Div, FloorDiv, Mod, Pow, Min, Max,
+  Atan2, Hypot, Fmod, Copysign, Nextafter,  // Of floats, as in C.
+  And, Or, Xor, Shl, Shr,
   Eq, Ne, Lt, Le,
   AddExact, SubExact, MulExact,  // Python's int64 arithmetic: overflow traps.
   Mul0,                          // (t, c): t * c, but 0 wherever t is 0.
@@ -54,11 +57,12 @@ enum class Opcode : std::uint8_t {
   Solve,     // (a, b) ints={0: general, 1: lower, 2: upper}: x with a x = b. Reads only that triangle of a.
   Det,       // (a) -> [..., 1, 1]
   LogDet,    // (a) -> [..., 2, 1]: the determinant's sign, then the logarithm of its magnitude.
-  Cofactor,  // (a): Det's derivative, which exists at a singular matrix too.
+  Cofactor,  // (a, d...): Det's gradient, differentiated along each d. It exists at a singular matrix too.
   Cholesky,  // (a): the lower factor. This and Eigh read the lower triangle, and vary a as a symmetric matrix.
   Qr,        // (a): Q, for a matrix that is not wide.
   Eigh,      // (a) -> [..., 1 + n, n]: a row of ascending eigenvalues, then the vectors as columns.
   Svd,       // (a) -> [..., 1 + n + m, n]: a row of singular values, then V, then U, for an m x n that is not wide.
+  Eig,       // (a) -> [..., 2 + 2n, n]: eigenvalues and vectors, stacked as for Eigh; then their imaginary parts.
   Fft,       // (x) ints={sign of the exponent}: the unscaled transform of [..., n, 2], real and imaginary parts.
 
   // Tapes. Stacks are immutable values.
@@ -70,6 +74,7 @@ enum class Opcode : std::uint8_t {
   Raise,     // (x...) name=exception type, text, ints={site} or none. Its region ends there, yielding undef.
   Check,     // (condition, x...) name, text: raises unless the condition holds.
   HostCall,  // (x...) -> y... ints={site}: calls back into the evaluator. Has no derivative.
+  Poll,      // () -> bool: whether Ctrl-C is pending, which it then no longer is.
 
   // Control flow. Regions see the values of the regions around them; functions see only their arguments.
   If,    // (tag) {arm}...: a bool or int64 scalar picks the arm, so a bool's `else` is arm 0.

@@ -269,12 +269,6 @@ constexpr Primitive kRows[] = {
         {.code = Min, .name = "min", .rewrite = rewrite_extremum, .jvp = jvp_extremum}),
     elementwise<kAnyDType, [](auto a, auto b) { return scalar::max(a, b); }>(
         {.code = Max, .name = "max", .rewrite = rewrite_extremum, .jvp = jvp_extremum}),
-    elementwise<kFloats, [](auto a, auto b) { return std::atan2(a, b); }>({
-        .code = Atan2,
-        .name = "atan2",
-        .jvp = [](Context
-                      c) { return mul0(c.dx(0) * c.x(1) - c.dx(1) * c.x(0), 1 / (c.x(0) * c.x(0) + c.x(1) * c.x(1))); },
-    }),
     exact<AddExact>("add_exact", rewrite_add),
     exact<SubExact>("sub_exact", rewrite_sub),
     exact<MulExact>("mul_exact", rewrite_mul),

@@ -197,6 +197,7 @@ constexpr Primitive kRows[] = {
     linalg(Qr, "qr", jvp_qr),
     linalg(Eigh, "eigh", jvp_eigh),
     linalg(Svd, "svd", jvp_svd),
+    linalg(Eig, "eig", jvp_eigh),
 };
 static_assert(are_complete(kRows));
 

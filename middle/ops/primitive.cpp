@@ -21,6 +21,7 @@ constexpr Primitive kStructureRows[] = {
     {Raise, "raise", kEffect | kMayTrap},
     {Check, "check", kEffect | kMayTrap},
     {HostCall, "host_call", kEffect | kMayTrap},
+    {Poll, "poll", kEffect},
     {If, "if", kRegions},
     {Loop, "loop", kRegions},
     {Test, "test"},

@@ -61,10 +61,11 @@ Term regular(Term x) {
 void add_elementwise(std::vector<Sample>& samples) {
   const Extents shape{2, 3};
   for (const Opcode code :
-       {Neg, Abs,  Sign, Floor, Ceil, Round, Trunc, Sqrt,  Exp,   Expm1,   Log, Log1p, Sin,    Cos,
-        Tan, Asin, Acos, Atan,  Sinh, Cosh,  Tanh,  Asinh, Atanh, Sigmoid, Erf, Erfc,  Erfinv, Lgamma})
+       {Neg,  Abs,  Sign, Floor, Ceil, Round, Trunc, Sqrt,    Exp, Expm1, Log,    Log1p,  Sin,  Cos,  Tan,  Asin,
+        Acos, Atan, Sinh, Cosh,  Tanh, Asinh, Atanh, Sigmoid, Erf, Erfc,  Erfinv, Lgamma, Cbrt, Exp2, Log2, Log10})
     samples.push_back(plain(code, {shape}));
-  for (const Opcode code : {Add, Sub, Mul, Div, FloorDiv, Mod, Pow, Min, Max, Atan2, Mul0, Eq, Ne, Lt, Le})
+  for (const Opcode code : {Add, Sub, Mul, Div, FloorDiv, Mod, Pow, Min, Max, Atan2, Hypot, Fmod, Copysign, Nextafter,
+                            Mul0, Eq, Ne, Lt, Le})
     samples.push_back(plain(code, {shape, shape}));
   for (const Opcode code : {And, Or, Xor, Shl, Shr, AddExact, SubExact, MulExact})
     samples.push_back(

@@ -42,3 +42,13 @@ def in_float32(formula: Callable[..., Any]) -> Any:
         return _narrowed(formula(*[widened(x) for x in args], **{k: widened(x) for k, x in named.items()}), half)
 
     return update_wrapper(compute, formula)
+
+
+def on_floats(formula: Callable[..., Any]) -> Any:
+    """Makes an elementwise formula promote its operands as `atan2` does, and compute half precision in float32."""
+
+    def compute(*operands: Any) -> Any:
+        cls, code = _msc.result_class(*operands), _msc.float_type(*operands)
+        return rounded(formula(*[_msc.array(cls, x, max(code, FLOAT32)) for x in operands]), code)
+
+    return update_wrapper(compute, formula)
