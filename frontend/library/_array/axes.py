@@ -58,3 +58,8 @@ def product(extents: Sequence[int]) -> int:
     for extent in extents:
         count *= extent
     return count
+
+
+def count_along(x: Any, axes: Any) -> int:
+    """Of the elements that a reduction over these axes combines into one."""
+    return x.size if axes is None else product([x.shape[axis] for axis in axes_of(axes, x.ndim)])
