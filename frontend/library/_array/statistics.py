@@ -1,0 +1,90 @@
+"""Order statistics, covariance and counting."""
+
+import math
+from typing import Any
+
+import _msc
+from _array import reductions
+from _array.axes import axes_of, product
+from _array.complex import conj
+from _array.dtypes import FLOAT16, FLOAT64, INT64
+from _array.elementwise import isnan, lerp, require_integers
+from _array.indexing import take_along_axis
+from _array.manipulation import moveaxis
+from _array.norms import real_code, with_room_for_squares
+from _array.precision import rounded
+from _array.sorting import sort
+from _msc import select
+
+_ROUNDINGS = {"lower": _msc.floor, "higher": _msc.ceil, "nearest": _msc.round}
+
+
+def _at_places(samples: Any, places: Any, last: Any, method: str) -> Any:
+    def at(place: Any) -> Any:
+        return take_along_axis(samples, _msc.cast(place, INT64), 0)
+
+    if method in _ROUNDINGS:
+        return at(_ROUNDINGS[method](places))
+    samples = rounded(samples, max(samples._code, FLOAT64))
+    if method == "midpoint":
+        return at(_msc.floor(places)) / 2 + at(_msc.ceil(places)) / 2
+    # A place on a sample still belongs to an interval, whose slope is the derivative by the place.
+    below = _msc.max(_msc.min(_msc.floor(places), last - 1), 0)
+    return lerp(at(below), at(_msc.min(below + 1, last)), places - below)
+
+
+def quantile(x: Any, q: Any, axis: Any, keepdims: bool, method: str = "linear", skip_nan: bool = False) -> Any:
+    """The axes of the float64 array `q` come first. A result between samples has 64 bits."""
+    if method not in ("linear", "midpoint", *_ROUNDINGS):
+        raise ValueError(f"the method {method!r} is not supported")
+    is_valid = reductions.all((q >= 0) & (q <= 1))
+    _msc.require(is_valid, "ValueError", "Quantiles must be in the range [0, 1], and percentiles in [0, 100]")
+    axes = axes_of(axis, x.ndim)
+    lanes = moveaxis(x, axes, range(len(axes)))
+    count, rest = product(lanes.shape[: len(axes)]), lanes.shape[len(axes) :]
+    samples = sort(_msc.reshape(lanes, (count, product(rest))), 0)
+    if count == 0:
+        samples = _msc.full(_msc.result_class(x), (1, product(rest)), math.nan, _msc.float_type(x))
+    valid = reductions.count_nonzero(samples == samples, 0, True)
+    last = _msc.max(valid - 1, 0)
+    result = _at_places(samples, _msc.reshape(q, (q.size, 1)) * last, last, method)
+    if not skip_nan:
+        result = select(isnan(samples[-1:]), samples[-1:], result)
+    kept = tuple([1 if i in axes else extent for i, extent in enumerate(x.shape)]) if keepdims else rest
+    return _msc.reshape(result, q.shape + kept)
+
+
+def cov(rows: Any, correction: float, fweights: Any = None, aweights: Any = None) -> Any:
+    """Of the rows of an inexact matrix. `fweights` count each column's repeats, and `aweights` its importance."""
+    wide = with_room_for_squares(rows)
+    weights = _msc.full(_msc.result_class(rows), rows.shape[1], 1, real_code(wide))
+    for given in (fweights, aweights):
+        if given is not None:
+            if given.shape != weights.shape:
+                raise ValueError(f"there are {rows.shape[1]} observations, but weights of shape {given.shape}")
+            _msc.require(reductions.all(given >= 0), "ValueError", "weights cannot be negative")
+            weights = weights * given
+    total = _msc.sum(weights)
+    centred = wide - _msc.sum(wide * weights, 1, True) / total
+    freedom = total - (correction if aweights is None else correction * _msc.sum(weights * aweights) / total)
+    return rounded((centred * weights) @ conj(_msc.transpose(centred)) * (1 / _msc.max(freedom, 0)), rows._code)
+
+
+def bincount(x: Any, weights: Any, minlength: int) -> Any:
+    """The sum of the weights at each integer, in their dtype. One weight serves all."""
+    require_integers("bincount", x)
+    x = _msc.cast(x, INT64)
+    _msc.require(reductions.all(x >= 0), "ValueError", "bincount counts only integers that are not negative")
+    if minlength < 0:
+        raise ValueError("'minlength' must not be negative")
+    if weights.ndim and weights.shape != x.shape:
+        raise ValueError(f"the weights have shape {weights.shape}, but the integers {x.shape}")
+    count = max(int(reductions.extreme(x, None, False, -1, None, True)) + 1, minlength)
+    return counts_at((count,), x, weights)
+
+
+def counts_at(shape: tuple[int, ...], key: Any, weights: Any) -> Any:
+    """Adds in 64 bits, since a float32 stops counting at 2**24."""
+    code = max(weights._code, FLOAT64) if weights._code >= FLOAT16 else INT64
+    totals = _msc.add_at(_msc.full(_msc.result_class(weights), shape, 0, code), key, _msc.cast(weights, code))
+    return rounded(totals, weights._code)
