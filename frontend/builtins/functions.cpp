@@ -3,6 +3,7 @@
 
 #include "frontend/builtins/numbers.h"
 #include "frontend/builtins/strings.h"
+#include "frontend/python/identity.h"
 #include "frontend/text/quote.h"
 #include "frontend/text/utf8.h"
 
@@ -181,7 +182,7 @@ void refuse(Module& module, std::string_view name) {
 void install_functions() {
   Module& module = builtins_module();
   define(module, "len", 1, 1, [](const Args& args) { return length(args[0]); });
-  define(module, "hash", 1, 1, [](const Args& args) { return hash_value(hash(args[0])); });
+  define(module, "hash", 1, 1, [](const Args& args) { return hash_value(observed_hash(args[0])); });
   define(module, "any", 1, 1, quantify<true>);
   define(module, "all", 1, 1, quantify<false>);
   module.function("sum", sum);

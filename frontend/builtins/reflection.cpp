@@ -1,7 +1,6 @@
 // The built-in functions that inspect objects and classes.
-#include <bit>
-
 #include "frontend/builtins/strings.h"
+#include "frontend/python/identity.h"
 
 namespace msc::builtins {
 namespace {
@@ -66,8 +65,7 @@ Value getattr(const Args& args) {
 }
 
 std::int64_t identity(const Value& value) {
-  if (staging && value.is_object()) staging->compare(CompareOp::Is, value, value);
-  if (known(value).is_object()) return std::bit_cast<std::int64_t>(value.object());
+  if (known(value).is_object()) return address_of(*value.object());
   // Odd, and so never an address.
   return static_cast<std::int64_t>((hash(value) << 4 | static_cast<std::size_t>(value.tag()) << 1 | 1) & INT64_MAX);
 }

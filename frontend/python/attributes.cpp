@@ -55,8 +55,30 @@ Value search(const Value& object, Name name) {
   return find_by_hook(object, name);
 }
 
+// pytest's monkeypatch acts for the user.
+bool is_users_edit() { return !current_module().in_library || current_module().name == "pytest._monkeypatch"_name; }
+
+// Guards take the library's definitions for granted. The first patch of one retires all compiled code, and makes the
+// variable the user's, which later guards check.
+void note_patch(Cell& cell) {
+  if (!cell.in_library) return;
+  require_host("it replaces a part of the library");
+  cell.in_library = false;
+  ++Class::user_edits;
+}
+
+void set_module_attribute(Module& module, Name name, Value value) {
+  if (staging) module.get(name);  // A rollback must find the postponed definition's value.
+  if (is_users_edit()) {
+    if (!staging && !module.find(name)) ++Class::user_edits;  // No guard has checked that it was absent.
+    note_patch(module.variable(name));
+  }
+  module.postponed.erase(name);
+  module.variable(name).set(std::move(value));
+}
+
 void set_class_attribute(Class& cls, Name name, Value value) {
-  const bool by_user = !current_module().in_library;
+  const bool by_user = is_users_edit();
   if (by_user && cls.native_base == &cls) {
     raise("TypeError", "cannot set '{}' attribute of immutable type '{}'", name->text(), cls.name->text());
   }
@@ -66,7 +88,8 @@ void set_class_attribute(Class& cls, Name name, Value value) {
     (name == "__name__"_name ? cls.name : cls.qualified_name) = intern(text_of(value));
     return;
   }
-  const Cell* cell = cls.find(name);
+  Cell* cell = cls.find(name);
+  if (by_user && cell) note_patch(*cell);
   const bool was_set = cell && cell->peek().is_bound();
   if (by_user && was_set != value.is_bound() && (!staging || cls.born < heap_clock.start)) ++Class::user_edits;
   cls.set(name, std::move(value));
@@ -220,10 +243,7 @@ void set_own_attribute(Object& object, Name name, Value value) {
   if (object.kind() == Kind::Class) {
     set_class_attribute(static_cast<Class&>(object), name, std::move(value));
   } else if (object.kind() == Kind::Module) {
-    auto& module = static_cast<Module&>(object);
-    if (staging) module.get(name);  // A rollback must find the postponed definition's value.
-    module.postponed.erase(name);
-    module.variable(name).set(std::move(value));
+    set_module_attribute(static_cast<Module&>(object), name, std::move(value));
   } else {
     object.writable_attributes().set(name, std::move(value));
   }

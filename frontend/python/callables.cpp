@@ -1,6 +1,7 @@
 #include "frontend/python/callables.h"
 
 #include "frontend/python/descriptors.h"
+#include "frontend/python/identity.h"
 #include "frontend/python/natives.h"
 
 namespace msc::py {
@@ -102,7 +103,7 @@ void define_method() {
   });
   cls->method("__hash__", [](const Args& args) {
     const Method& self = self_of<Method>(args, types.method);
-    return address_hash((self.self().is_object() ? self.self() : self.function()).object());
+    return address_hash(*(self.self().is_object() ? self.self() : self.function()).object());
   });
   cls->method("__repr__", [](const Args& args) {
     const Method& self = self_of<Method>(args, types.method);

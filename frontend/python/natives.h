@@ -20,8 +20,6 @@ Class* class_to_make(const Args& args, const Class* base);
 // Marks natives that only store their arguments or pass them on.
 void take_choices(const Class* cls, std::initializer_list<std::string_view> names);
 
-Value address_hash(const Object* object);
-
 // The name with its module, as repr() shows it.
 std::string full_name(const Class& cls);
 

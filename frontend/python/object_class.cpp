@@ -1,6 +1,5 @@
 // `object`, and the classes of None, NotImplemented and Ellipsis.
-#include <bit>
-
+#include "frontend/python/identity.h"
 #include "frontend/python/natives.h"
 
 namespace msc::py {
@@ -72,8 +71,7 @@ void define_identity(Class* cls) {
   });
   cls->method("__hash__", [](const Args& args) {
     args.expect("__hash__", 1, 1);
-    if (staging && args[0].is_object()) staging->compare(CompareOp::Is, args[0], args[0]);
-    return args[0].is_object() ? address_hash(args[0].object())
+    return args[0].is_object() ? address_hash(*args[0].object())
                                : Value::integer(static_cast<std::int64_t>(hash(args[0])));
   });
 }
@@ -81,8 +79,8 @@ void define_identity(Class* cls) {
 void define_text(Class* cls) {
   cls->method("__repr__", [](const Args& args) {
     args.expect("__repr__", 1, 1);
-    const void* address = args[0].is_object() ? args[0].object() : nullptr;
-    return make_str(fmt::format("<{} object at {}>", full_name(*class_of(args[0])), address));
+    const std::int64_t address = args[0].is_object() ? address_of(*args[0].object()) : 0;
+    return make_str(fmt::format("<{} object at {:#x}>", full_name(*class_of(args[0])), address));
   });
   cls->method("__str__", [](const Args& args) {
     args.expect("__str__", 1, 1);
@@ -122,8 +120,6 @@ Value ellipsis() {
   static Object* const object = immortal(types.ellipsis);
   return object;
 }
-
-Value address_hash(const Object* object) { return Value::integer(std::bit_cast<std::int64_t>(object) >> 4); }
 
 Class* class_to_make(const Args& args, const Class* base) {
   Class* cls = args.size() > 0 ? args[0].as<Class>() : nullptr;

@@ -50,6 +50,7 @@ class Checker {
     if (read.kind == Read::Kind::Pin) return hold(*read.object, read.source);
     Object& source = *binding_.registers[read.source];
     switch (read.kind) {
+      case Read::Kind::Identity: return &source == read.object.get();
       case Read::Kind::Attribute: return check_attribute(read, static_cast<py::Instance&>(source));
       case Read::Kind::Whole: return check_whole(read, source);
       case Read::Kind::Tensor: return check_tensor(read, static_cast<Array&>(source));

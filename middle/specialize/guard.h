@@ -1,5 +1,6 @@
 // What a specialization read of the heap, as a list of checks. Objects are matched by what was read of them and by
-// which of them alias, not by identity, so a new closure or a second model of the same form passes.
+// which of them alias, so a new closure or a second model of the same form passes. Only one whose address was read is
+// matched by identity.
 #pragma once
 
 #include <typeinfo>
@@ -36,7 +37,7 @@ struct Guard {
   };
 
   struct Read {
-    enum class Kind : std::uint8_t { Pin, Attribute, Whole, Tensor, Constant };
+    enum class Kind : std::uint8_t { Pin, Identity, Attribute, Whole, Tensor, Constant };
 
     Kind kind;
     int source;
@@ -44,7 +45,7 @@ struct Guard {
     const void* layout = nullptr;
     py::Name name = nullptr;  // Of an Attribute, which `layout` has at `slot`.
     int slot = kNone;
-    Ref<Object> object;  // What a Pin puts in `source`, or a Constant's Data.
+    Ref<Object> object;  // What a Pin puts in `source` or an Identity expects there, or a Constant's Data.
     const ir::Type* type = nullptr;
     int parameter = kNone;
     std::vector<Symbol> symbols;

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "frontend/python/identity.h"
 #include "middle/specialize/mutable_number.h"
 #include "support/hash.h"
 
@@ -26,7 +27,8 @@ bool is_transparent(const Object& object) {
   }
 }
 
-// The library's functions and classes are taken to stay where they are, which keeps guards short.
+// The library's functions and classes are taken to stay where they are, which keeps guards short. A patch of one
+// changes Class::user_edits.
 bool is_library_definition(const Object& object) {
   if (object.kind() != Kind::Cell) return false;
   const auto& cell = static_cast<const py::Cell&>(object);
@@ -98,11 +100,31 @@ int Inputs::register_of(Object& object) {
 }
 
 void Inputs::read(Object& object, py::Name attribute) {
+  if (attribute == py::address_attribute()) return read_address(object);
   if (is_library_definition(object) || (!object.is_mutable() && !index_.contains(&object))) return;
   const int source = register_of(object);
   if (registers_[source].is_read) return;
   if (attribute && py::Instance::has_kind(object.kind())) return read_attribute(source, attribute);
   read_whole(source);
+}
+
+void Inputs::read_fresh(Object& object, py::Name attribute) {
+  if (attribute == py::address_attribute()) addressed_.emplace_back(&object);
+}
+
+void Inputs::read_address(Object& object) {
+  const auto found = index_.find(&object);
+  if (found == index_.end() || std::exchange(registers_[found->second].is_pinned, true)) return;
+  guard_.reads.push_back({.kind = Read::Kind::Identity, .source = found->second, .object = &object});
+}
+
+// Each call makes its own objects, at other addresses than this one saw.
+void Inputs::check_addresses(const Pattern& pattern) const {
+  for (const Pattern::Node& node : pattern.nodes) {
+    const auto is_like = [&](const Ref<Object>& object) { return object->cls() == node.cls; };
+    if (node.kind == Pattern::Node::Kind::Object && node.value.is_bound() && std::ranges::any_of(addressed_, is_like))
+      py::escape("it takes the id() of an object that it makes, and that may outlive the call");
+  }
 }
 
 // What is written back is the object's whole contents, so all of them must be as they were.
@@ -273,6 +295,7 @@ void Inputs::replace(Object& object, Contents contents) {
 }
 
 void Inputs::detach(Pattern& pattern) {
+  check_addresses(pattern);
   for (Pattern::Node& node : pattern.nodes) {
     if (node.kind != Pattern::Node::Kind::Exact || !node.value.is_object()) continue;
     if (const auto found = index_.find(node.value.object()); found != index_.end()) {

@@ -45,6 +45,7 @@ class Inputs {
   ~Inputs();  // Puts back what was replaced.
 
   void read(Object& object, py::Name attribute);
+  void read_fresh(Object& object, py::Name attribute);  // Of one that the specialization made.
   void write(Object& object);
   bool is_written(const Object& object) const { return written_.contains(&object); }
   // Whether the value is in scope everywhere, though it may have been made late.
@@ -74,6 +75,8 @@ class Inputs {
 
   int add_register(Object& object, Route route);
   int register_of(Object& object);
+  void read_address(Object& object);
+  void check_addresses(const Pattern& pattern) const;
   void read_attribute(int source, py::Name name);
   void read_whole(int source);
   void read_array(int source);
@@ -101,6 +104,7 @@ class Inputs {
   std::unordered_set<ValueId> parameters_;
   std::vector<ir::OpId> prologue_;
   std::vector<int> unread_functions_;
+  std::vector<Ref<Object>> addressed_;  // Fresh objects whose address was read. Holding them keeps it theirs.
   Overlay originals_;
   bool takes_tensors_ = true;
   bool has_promoted_ = false;
