@@ -27,7 +27,8 @@ MODES = {
     "checkpointed": (["--grad-mode", "reverse", "--tape-budget", "1"], 1),
 }
 NESTS = "nests"
-NEST_SHARE = 0.02
+NEST_SHARE = 0.01
+NEST_SLOWNESS = 12  # A derivative of order 4 is many times the size of its function.
 TOLERANCE = 1e-8
 SECONDS_TO_SHRINK = 20
 LEAST_COMPILED = 0.6  # Programs that run uncompiled, or not at all, test little.
@@ -41,6 +42,10 @@ class Program:
     families: list[str]
     mode: str
     source: str
+
+    @property
+    def is_nest(self) -> bool:
+        return self.families == [NESTS]
 
 
 def generate(seed: int, allowed: list[str], modes: list[str]) -> Program:
@@ -106,7 +111,7 @@ def save(path: Path, program: Program, fault: str, runner: Runner, seconds: floa
             return False
         run = runner.run(source, min(seconds, 0.5) if is_stall else seconds)  # Each stall takes its whole limit.
         deadline -= run.seconds
-        return kind_of(fault_of(run, expected, program.families == [NESTS]) or "") == kind_of(fault)
+        return not is_refused(run) and kind_of(fault_of(run, expected, program.is_nest) or "") == kind_of(fault)
 
     source = shrunk(program.source, still_fails)
     expected = oracle.expected(source) or []
@@ -148,21 +153,21 @@ def main() -> int:
     try:
         for seed in range(options.first, options.first + options.count):
             program = generate(seed, options.families, modes)
-            tally = Counter(programs=1)
+            tally, seconds = Counter(programs=1), options.stall * (NEST_SLOWNESS if program.is_nest else 1)
             if (expected := oracle.expected(program.source)) is None:
                 tally["skipped"] = 1
             else:
-                run = runners[program.mode].run(program.source, options.stall)
+                run = runners[program.mode].run(program.source, seconds)
                 tally.update(compiled=run.is_compiled, seconds=run.seconds)
                 causes.update(run.causes[:1])
                 if is_refused(run):
                     tally["skipped"] = 1
-                elif fault := fault_of(run, expected, program.families == [NESTS]):
+                elif fault := fault_of(run, expected, program.is_nest):
                     tally.update(["failed", fault.partition(":")[0]])
                     print(f"seed {seed}, {program.mode}, {' '.join(program.families)}: {fault}", flush=True)
                     if options.save:
                         path = options.save / f"{fault.partition(':')[0]}_{seed}.py"
-                        save(path, program, fault, runners[program.mode], options.stall)
+                        save(path, program, fault, runners[program.mode], seconds)
             for name in [*program.families, "all"]:
                 tallies[name].update(tally)
     finally:
