@@ -13,7 +13,7 @@ from duals import Function
 
 MOST_SECONDS = 2
 
-sys.modules.update(mindspore=model, _msc=SimpleNamespace(staging=lambda: True))
+sys.modules.update(mindspore=model, _msc=SimpleNamespace(is_known=lambda _: False))
 support = importlib.import_module("support")
 
 

@@ -143,7 +143,7 @@ class _Writer:
         result = f"return (h, last, {', '.join(self.variables)})"
         scope = _Scope(self.rules, self.chance.choice((2, 2, 3))).with_exits(result)
         lines = [f"def construct(self, x, n, k, {''.join(f'{sort}_a, ' for sort in self.owned)}):"]
-        body = ["count_if_uncompiled()", "h = 0", "last = None"]
+        body = ["count_if_uncompiled(x)", "h = 0", "last = None"]
         for name, sort in self.variables.items():
             if not (sort in self.owned and name.endswith("_a")):
                 is_alias = not name.endswith("_a") and self.chance.random() < 0.15

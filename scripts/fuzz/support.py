@@ -20,8 +20,9 @@ def reset() -> None:
     uncompiled_calls[0], ops.tanh = 0, _tanh
 
 
-def count_if_uncompiled() -> None:
-    if not _msc.staging():
+def count_if_uncompiled(argument: Tensor) -> None:
+    """The specializer never knows a tensor argument's value."""
+    if _msc.is_known(argument):
         uncompiled_calls[0] += 1
 
 
@@ -123,7 +124,7 @@ def show_nest(f: Function, levels: list[str]) -> None:
         f = transformed(f, level)
 
     def whole(*args: Any) -> Tensor:
-        count_if_uncompiled()
+        count_if_uncompiled(args[0])
         return f(*args)
 
     y = ms.jit(whole)(*ARGUMENTS)
