@@ -2,6 +2,8 @@
 #if defined(__has_include) && !defined(DLPACK_DLPACK_H_)
 #if __has_include(<dlpack/dlpack.h>)
 #include <dlpack/dlpack.h>
+#elif __has_include(<ATen/dlpack.h>) /* PyTorch's copy, which a later #include would define again. */
+#include <ATen/dlpack.h>
 #endif
 #endif
 #if !defined(DLPACK_DLPACK_H_) && !defined(MSC_DLPACK_H_)

@@ -14,6 +14,8 @@
 #include <system_error>
 #include <thread>
 
+#include "support/cgroup.h"
+
 namespace msc::runtime {
 namespace {
 
@@ -21,15 +23,18 @@ constexpr int kMaxThreads = 256;
 constexpr auto kSpinTime = std::chrono::microseconds(300);
 constexpr int kSpinsPerCheck = 128;
 
-// The CPUs that the cgroup's quota amounts to, rounded up.
+// The CPUs that the least of the cgroups' quotas amounts to, rounded up.
 int quota_cpus() {
-  std::int64_t quota = 0, period = 0;
-  if (!(std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period)) {
-    std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_quota_us") >> quota;
-    std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_period_us") >> period;
+  std::int64_t cpus = kMaxThreads;
+  for (const std::string& folder : cgroup_folders("cpu")) {
+    std::int64_t quota = 0, period = 0;
+    if (!(std::ifstream(folder + "/cpu.max") >> quota >> period)) {
+      std::ifstream(folder + "/cpu.cfs_quota_us") >> quota;
+      std::ifstream(folder + "/cpu.cfs_period_us") >> period;
+    }
+    if (quota > 0 && period > 0) cpus = std::min(cpus, (quota + period - 1) / period);
   }
-  if (quota <= 0 || period <= 0) return kMaxThreads;
-  return static_cast<int>(std::min<std::int64_t>((quota + period - 1) / period, kMaxThreads));
+  return static_cast<int>(cpus);
 }
 
 // The processes that mpirun starts on one machine share its CPUs.

@@ -6,12 +6,13 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 
 #include "middle/ir/location.h"
 #include "middle/ir/tensor.h"
+#include "support/cgroup.h"
 
 namespace msc::ir {
 namespace {
@@ -40,13 +41,9 @@ void release_to_pool(Storage* storage) {
 // The kernel overcommits: a larger request would succeed, and the process be killed when it wrote to the block.
 std::size_t memory_limit() {
   auto limit = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-  for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    std::FILE* file = std::fopen(path, "re");
-    if (!file) continue;
-    char line[32];
-    const std::size_t granted = std::fgets(line, sizeof line, file) ? std::strtoull(line, nullptr, 10) : 0;
-    if (granted > 0) limit = std::min(limit, granted);
-    std::fclose(file);
+  for (const std::string& folder : cgroup_folders("memory")) {
+    for (const char* name : {"/memory.max", "/memory.limit_in_bytes"})
+      if (std::size_t granted = 0; std::ifstream(folder + name) >> granted) limit = std::min(limit, granted);
   }
   return limit;
 }
