@@ -22,9 +22,10 @@ constexpr std::size_t kWorkspaceBytes = std::size_t{256} << 20;
 
 std::string version_text(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
 
-// Under mpirun, the ranks of one machine take its GPUs in turn.
+// Under mpirun or srun, the ranks of one machine take its GPUs in turn.
 unsigned long local_rank() {
   const char* text = std::getenv("OMPI_COMM_WORLD_LOCAL_RANK");
+  if (!text) text = std::getenv("SLURM_LOCALID");
   return text ? std::strtoul(text, nullptr, 10) : 0;
 }
 

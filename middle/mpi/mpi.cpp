@@ -18,6 +18,7 @@ using py::Value;
 using Handle = OpenMpi::Handle;
 
 constexpr int kThreadFunneled = 1;
+constexpr int kSharedMemory = 0;  // MPI_COMM_TYPE_SHARED
 
 enum class Step : std::uint8_t { Finish, Barrier, AllReduce, ReduceScatter, AllGather, Broadcast, SumToRoot };
 
@@ -25,6 +26,8 @@ struct Group {
   Handle communicator;
   int rank = 0;
   int size = 0;
+  int local_rank = 0;  // Among the members on this machine.
+  int local_size = 0;
   mutable std::optional<ir::DeviceGroup*> on_device;  // Null if the ranks tried to form one, and could not.
 };
 
@@ -36,6 +39,12 @@ Value add_group(Handle communicator) {
   Group& group = groups.emplace_back(Group{communicator});
   library->call("MPI_Comm_rank", communicator, &group.rank);
   library->call("MPI_Comm_size", communicator, &group.size);
+  Handle neighbours = nullptr;
+  library->call("MPI_Comm_split_type", communicator, kSharedMemory, group.rank, library->handle("info_null"),
+                &neighbours);
+  library->call("MPI_Comm_rank", neighbours, &group.local_rank);
+  library->call("MPI_Comm_size", neighbours, &group.local_size);
+  library->call("MPI_Comm_free", &neighbours);
   return builtins::count_value(groups.size() - 1);
 }
 
@@ -97,6 +106,12 @@ Handle type_of(DType dtype) {
   }
 }
 
+// For operations that only move elements. MPI counts in an int, which a count of bytes would overflow sooner.
+Handle type_as_wide_as(DType dtype) {
+  if (dtype == DType::C128) return type_of(dtype);
+  return library->handle(fmt::format("uint{}_t", 8 * size_of(dtype)).c_str());
+}
+
 int checked_count(std::size_t count) {
   if (count > INT_MAX) py::raise("ValueError", "a tensor is too large for one collective operation");
   return static_cast<int>(count);
@@ -135,9 +150,9 @@ Tensor all_gather(const Group& group, const Tensor& input, const Args& /*args*/)
   shape[0] *= group.size;
   if (on_device) return on_device->gather(input, shape);
   Tensor output = Tensor::uninitialized(input.dtype(), shape);
-  const int bytes = checked_count(input.bytes());
-  Handle byte = library->handle("byte");
-  library->call("MPI_Allgather", input.data(), bytes, byte, output.mutable_data(), bytes, byte, group.communicator);
+  const int count = checked_count(input.count());
+  Handle type = type_as_wide_as(input.dtype());
+  library->call("MPI_Allgather", input.data(), count, type, output.mutable_data(), count, type, group.communicator);
   return output;
 }
 
@@ -152,7 +167,7 @@ Tensor broadcast(const Group& group, const Tensor& input, const Args& args) {
   const int root = checked_root(group, py::to_int(args[2]));
   if (on_device) return on_device->broadcast(input, root);
   Tensor output = input;
-  library->call("MPI_Bcast", output.mutable_data(), checked_count(input.bytes()), library->handle("byte"), root,
+  library->call("MPI_Bcast", output.mutable_data(), checked_count(input.count()), type_as_wide_as(input.dtype()), root,
                 group.communicator);
   return output;
 }
@@ -208,6 +223,10 @@ void define_natives(py::Module& module) {
   define(module, "create_group", 1, 1, create_group);
   define(module, "rank", 1, 1, [](const Args& args) { return Value::integer(group_argument(args[0]).rank); });
   define(module, "size", 1, 1, [](const Args& args) { return Value::integer(group_argument(args[0]).size); });
+  define(module, "local_rank", 1, 1,
+         [](const Args& args) { return Value::integer(group_argument(args[0]).local_rank); });
+  define(module, "local_size", 1, 1,
+         [](const Args& args) { return Value::integer(group_argument(args[0]).local_size); });
   define(module, "barrier", 1, 1, [](const Args& args) {
     agree(group_argument(args[0]), Step::Barrier);
     return Value::none();

@@ -3,10 +3,19 @@
 # shellcheck source=testdata/commands/harness.bash
 source "$(dirname "$0")/harness.bash"
 
+echo 'from mindspore.communication import init; init()' > joins.py
+for variables in PMI_SIZE=2 MS_WORKER_NUM=2 SLURM_STEP_NUM_TASKS=2 "WORLD_SIZE=2 RANK=1" "RANK_SIZE=2 RANK_ID=0"; do
+  # shellcheck disable=SC2086
+  expect "a launcher that sets $variables" \
+    "$(outcome env $variables "$MSC" run joins.py | grep -oE 'started 2 processes|status [0-9]+')" "started 2 processes
+status 1"
+done
+
 command -v mpirun > /dev/null || skip "mpirun is not installed"
 
 ranks() { "$ROOT/scripts/local-ranks" "$1" "$MSC" "${@:2}"; }
 
+SLURM_STEP_NUM_TASKS=4 ranks 2 run joins.py  # As where mpirun starts its daemons through Slurm.
 ranks 3 test "$ROOT/testdata/parallel"
 
 example=$ROOT/testdata/examples/data_parallel.py

@@ -6,6 +6,7 @@ import pytest
 import mindspore as ms
 from mindspore import Parameter, Tensor, nn, ops
 from mindspore.communication import comm_func, create_group, get_group_size, get_rank, init
+from mindspore.communication import get_local_rank, get_local_rank_size
 
 init()
 RANK, SIZE = get_rank(), get_group_size()
@@ -125,3 +126,7 @@ def test_ranks_that_disagree_all_raise():
         ms.jit(lambda x: ops.AllReduce()(x))(ops.ones(RANK + 1))
     with pytest.raises(RuntimeError, match="a different one"):
         (ops.AllGather() if RANK else ops.AllReduce())(OWN)
+
+
+def test_local_ranks():
+    assert (get_local_rank(), get_local_rank_size()) == (get_rank(), get_group_size())

@@ -82,7 +82,7 @@ def all_gather(x: Tensor, group: _Group) -> Tensor:
         ("all_gather", group.number),
         x,
         (_rows(x, "AllGather") * group.size, *x.shape[1:]),
-        lambda x, out, dout: reduce_scatter(dout, ReduceOp.SUM, group),
+        lambda _x, _out, dout: reduce_scatter(dout, ReduceOp.SUM, group),
     )
 
 
@@ -96,12 +96,12 @@ def reduce_scatter(x: Tensor, op: str, group: _Group) -> Tensor:
 
 
 def broadcast(x: Tensor, root: int, group: _Group) -> Tensor:
-    return _exchange(("broadcast", group.number, root), x, _shape(x), lambda x, out, d: _sum_to_root(d, root, group))
+    return _exchange(("broadcast", group.number, root), x, _shape(x), lambda _x, _out, d: _sum_to_root(d, root, group))
 
 
 def _sum_to_root(x: Tensor, root: int, group: _Group) -> Tensor:
     """The other ranks' zeros come at run time: a rank that knew of them would skip the next derivative's exchange."""
-    return _reduce(("sum_to_root", group.number, root), x, x.shape, lambda x, out, d: broadcast(d, root, group))
+    return _reduce(("sum_to_root", group.number, root), x, x.shape, lambda _x, _out, d: broadcast(d, root, group))
 
 
 def barrier(group: _Group) -> None:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 
 import _mpi
+from _unused import hints
 from mindspore._arguments import one_of
 from mindspore.context import set_auto_parallel_context
 
@@ -11,6 +12,16 @@ HCCL_WORLD_COMM_GROUP = "hccl_world_group"
 NCCL_WORLD_COMM_GROUP = "nccl_world_group"
 MCCL_WORLD_COMM_GROUP = "mccl_world_group"
 _WORLD_NAMES = (HCCL_WORLD_COMM_GROUP, NCCL_WORLD_COMM_GROUP, MCCL_WORLD_COMM_GROUP)
+
+# The variable in which each launcher gives the number of processes, and one that marks a process as its own.
+_LAUNCHERS = {
+    "MindSpore's msrun": ("MS_WORKER_NUM", "MS_WORKER_NUM"),
+    "MindSpore's rank table": ("RANK_SIZE", "RANK_ID"),
+    "MPICH's or Intel's mpiexec": ("PMI_SIZE", "PMI_SIZE"),
+    "MVAPICH's mpirun_rsh": ("MV2_COMM_WORLD_SIZE", "MV2_COMM_WORLD_SIZE"),
+    "torchrun": ("WORLD_SIZE", "RANK"),
+    "Slurm's srun": ("SLURM_STEP_NUM_TASKS", "SLURM_STEP_NUM_TASKS"),
+}
 
 
 class GlobalComm:
@@ -23,6 +34,7 @@ class _Group:
     def __init__(self, number: int, ranks: Sequence[int]) -> None:
         self.number, self.ranks = number, tuple(ranks)
         self.rank, self.size = _mpi.rank(number), len(ranks)
+        self.local_rank, self.local_size = _mpi.local_rank(number), _mpi.local_size(number)
 
 
 class _Groups:
@@ -46,10 +58,28 @@ def _group_named(name: str | None) -> _Group:
     return group
 
 
+def _check_launcher(size: int) -> None:
+    """Processes that Open MPI does not know of would each train alone, and all write the files of rank 0."""
+    if "OMPI_COMM_WORLD_SIZE" in os.environ:  # Any other launcher's variables were inherited through mpirun.
+        return
+    if os.environ.get("MS_ROLE", "MS_WORKER") != "MS_WORKER":
+        raise RuntimeError(f"msc has no role {os.environ['MS_ROLE']}: start the job with Open MPI's mpirun, not msrun")
+    for launcher, (variable, mark) in _LAUNCHERS.items():
+        count = os.environ.get(variable, "").strip()
+        if mark in os.environ and count.isdigit() and int(count) > size:
+            raise RuntimeError(
+                f"{launcher} started {count} processes ({variable}={count}), but msc cannot reach the others: "
+                f"start them with Open MPI, as in `mpirun -n {count} msc run ...`"
+            )
+
+
 def init(backend_name: str | None = None) -> None:
     """Every backend is MPI."""
     one_of(backend_name, (None, "mccl", "nccl", "hccl"), "backend_name")
+    if "PMIX_RANK" not in os.environ:  # Open MPI also finds the ranks of a launcher that speaks PMIx.
+        _check_launcher(1)
     number = _mpi.start()
+    _check_launcher(_mpi.size(number))
     world = _Group(number, range(_mpi.size(number)))
     _groups.by_name.update(dict.fromkeys(_WORLD_NAMES, world))
     GlobalComm.INITED = True
@@ -69,18 +99,12 @@ def get_group_size(group: str = MCCL_WORLD_COMM_GROUP) -> int:
     return _group_named(group).size
 
 
-def _on_this_machine(variable: str, group: str, alone: int) -> int:
-    if _group_named(group) is not _group_named(None):
-        raise NotImplementedError("msc knows the local ranks of the world group only")
-    return int(os.environ.get(variable, alone))
-
-
 def get_local_rank(group: str = MCCL_WORLD_COMM_GROUP) -> int:
-    return _on_this_machine("OMPI_COMM_WORLD_LOCAL_RANK", group, 0)
+    return _group_named(group).local_rank
 
 
 def get_local_rank_size(group: str = MCCL_WORLD_COMM_GROUP) -> int:
-    return _on_this_machine("OMPI_COMM_WORLD_LOCAL_SIZE", group, 1)
+    return _group_named(group).local_size
 
 
 def get_process_group_ranks(group: str = MCCL_WORLD_COMM_GROUP) -> list[int]:
@@ -99,6 +123,7 @@ def get_group_rank_from_world_rank(world_rank_id: int, group: str) -> int:
 
 def create_group(group: str, rank_ids: Sequence[int], options: object = None) -> None:
     """A rank that is not among `rank_ids` may call it too, to no effect."""
+    hints(options)
     world = _group_named(None)
     if not rank_ids or len(set(rank_ids)) != len(rank_ids) or not set(rank_ids) <= set(world.ranks):
         raise ValueError(f"a group needs distinct ranks from 0 to {world.size - 1}, but got {rank_ids}")

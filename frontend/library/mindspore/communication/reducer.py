@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import _msc
+from _unused import hints
 from mindspore.common.tensor import Tensor
 from mindspore.communication._collectives import ReduceOp, all_reduce, broadcast
 from mindspore.communication.management import _group_named
@@ -38,6 +39,7 @@ class DistributedGradReducer(Cell):
         group: str | None = None,
     ) -> None:
         super().__init__(auto_prefix=False)
+        hints(fusion_type)
         if degree is not None and (not isinstance(degree, int) or degree <= 0):
             raise ValueError(f"'degree' must be a positive int, but got {degree!r}")
         self.group = _group_named(group)
