@@ -15,6 +15,7 @@
 #include "middle/mpi/mpi.h"
 #include "middle/numeric/numeric.h"
 #include "middle/specialize/session.h"
+#include "support/interrupt.h"
 
 namespace msc::driver {
 namespace {
@@ -79,10 +80,12 @@ int with_python(const EngineOptions& engine, const std::vector<std::string>& arg
   int status = kSuccess;
   try {
     status = body();
+    if (take_interrupt()) py::raise_message("KeyboardInterrupt", "");  // It came during the last operation.
   } catch (...) {
     flush_quietly();
     status = report_current_exception();
   }
+  take_interrupt();  // The program has ended anyway, and its handlers must run.
   try {
     builtins::finalize();
     if (status == kSuccess) mpi::finish();

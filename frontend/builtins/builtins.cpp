@@ -2,6 +2,7 @@
 
 #include "frontend/builtins/natives.h"
 #include "frontend/builtins/unicode_module.h"
+#include "frontend/python/cycles.h"
 
 namespace msc::builtins {
 namespace {
@@ -54,6 +55,7 @@ void install() {
 void finalize() {
   if (const Value* handlers = loaded_modules().find("atexit"_name))
     call_method(Value(*handlers), "_run_exitfuncs"_name);
+  finalize_all();
   flush_streams();
 }
 

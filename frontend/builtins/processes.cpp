@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <memory>
 
 #include "frontend/builtins/strings.h"
@@ -29,6 +30,7 @@ Value open_descriptor(const Args& args) {
 
 Value read_descriptor(const Args& args) {
   if (to_int(args[1]) < 0) raise_os_error(EINVAL);
+  poll_interrupt();
   std::string data(static_cast<std::size_t>(to_int(args[1])), '\0');
   data.resize(static_cast<std::size_t>(checked(read(small(args[0]), data.data(), data.size())).as_int()));
   return make_bytes(std::move(data));
@@ -64,9 +66,18 @@ Value run_program(const Args& args) {
     posix_spawn_file_actions_adddup2(&actions, small(descriptor), standard++);
   if (is_given(args[2])) posix_spawn_file_actions_addchdir_np(&actions, path_of(args[2]).c_str());
 
+  posix_spawnattr_t attributes;  // The signals that msc ignores keep their meaning for other programs.
+  posix_spawnattr_init(&attributes);
+  sigset_t ignored;
+  sigemptyset(&ignored);
+  for (const int signal : {SIGPIPE, SIGXFSZ}) sigaddset(&ignored, signal);
+  posix_spawnattr_setsigdefault(&attributes, &ignored);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+
+  poll_interrupt();
   flush_streams();
   pid_t child = 0;
-  if (const int code = posix_spawnp(&child, words.get()[0], &actions, nullptr, words.get(),
+  if (const int code = posix_spawnp(&child, words.get()[0], &actions, &attributes, words.get(),
                                     is_given(args[3]) ? environment.get() : environ)) {
     raise_os_error(code, make_system_text(words.get()[0]));
   }

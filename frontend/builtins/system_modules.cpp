@@ -34,7 +34,9 @@ Value sleep(const Args& args) {
   if (!(seconds >= 0)) raise("ValueError", "sleep length must be non-negative");
   const double whole = std::min(std::floor(seconds), double{INT32_MAX});
   timespec left{static_cast<time_t>(whole), static_cast<long>(std::fmod(seconds, 1) * kNanoseconds)};
-  while (nanosleep(&left, &left) != 0 && errno == EINTR) poll_interrupt();
+  do {
+    poll_interrupt();
+  } while (nanosleep(&left, &left) != 0 && errno == EINTR);
   return Value::none();
 }
 

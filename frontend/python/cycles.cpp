@@ -148,15 +148,29 @@ std::size_t free_garbage() {
 }  // namespace
 
 void finalize(Object& object) noexcept {
+  bool is_interrupted = take_interrupt();  // Ctrl-C must neither prevent a finalizer, nor be ignored with its errors.
   try {
     call_special(&object, object.kind() == Kind::Generator ? "close"_name : "__del__"_name);
   } catch (const Error& error) {
+    is_interrupted |= error.is("KeyboardInterrupt");
     const std::string text =
         fmt::format("Exception ignored in a finalizer of '{}': {}\n", type_name(&object), describe(*error.exception));
     std::fputs(text.c_str(), stderr);
   } catch (const std::bad_alloc&) {
     std::fputs("Exception ignored in a finalizer: MemoryError\n", stderr);
   }
+  if (is_interrupted) interrupt_flag = 1;
+}
+
+void finalize_all() {
+  static auto& living = *new std::vector<Ref<Object>>;  // Never released, so that none is finalized twice.
+  for_each_object([&](Object& object) {
+    if (object.references() > 0 && object.born == 0 && has_finalizer(object)) living.emplace_back(&object);
+  });
+  // The library's objects are files, to which the program's own finalizers may still write.
+  std::ranges::stable_partition(
+      living, [](const auto& object) { return object->kind() == Kind::Generator || !object->cls()->in_library; });
+  for (const auto& object : living) finalize(*object);
 }
 
 std::size_t collect_cycles() {

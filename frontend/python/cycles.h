@@ -11,6 +11,9 @@ std::size_t collect_cycles();
 // Runs an instance's __del__, or closes a generator. What that raises is only reported.
 void finalize(Object& object) noexcept;
 
+// Finalizes what is still alive when the program ends.
+void finalize_all();
+
 inline bool collects_automatically = true;
 
 // The count of live objects at which consider_collecting() next runs.

@@ -2,7 +2,10 @@
 namespace msc::cuda::device {
 
 constexpr i64 kMaxCallDepth = 1000000;
-constexpr unsigned kTicksPerPoll = 1024;  // Reading the host's memory takes microseconds.
+// Polling for Ctrl-C reads the host's memory, which takes microseconds. So a scalar trip is one tick, and a trip that
+// holds a grid job or a library call always polls.
+constexpr unsigned kTicksPerPoll = 1024;
+constexpr unsigned kTicksPerBlockJob = 4;
 
 // A tensor of a few elements.
 template <class T, int kCount>
@@ -133,7 +136,11 @@ MSC_INLINE i64 offset_of(Machine& m, const void* element) { return i64(element) 
 
 MSC_INLINE void stop(Machine& m, State state, int site) { m.state = state, m.site = site; }
 
-MSC_INLINE bool is_interrupted(Machine& m, unsigned& ticks) { return ++ticks % kTicksPerPoll == 0 && *m.interrupt != 0; }
+MSC_INLINE bool is_interrupted(Machine& m, unsigned& ticks) {
+  if (++ticks < kTicksPerPoll) return false;
+  ticks = 0;
+  return *m.interrupt != 0;
+}
 
 MSC_CALLED void enter(Machine& m, int function, u64 frame_bytes, int site) {
   if (is_interrupted(m, m.ticks)) return stop(m, State::Interrupted, site);
@@ -154,11 +161,13 @@ MSC_CALLED void leave(Machine& m) {
 MSC_INLINE void start_job(Machine& m, int job, i64 points) {
   m.job = job;
   m.state = points <= kBlockPoints ? State::BlockJob : State::GridJob;
+  m.ticks += m.state == State::GridJob ? kTicksPerPoll : kTicksPerBlockJob;
 }
 
 MSC_INLINE void call_library(Machine& m, int call, int chain, int site) {
   stop(m, State::Library, site);
   m.job = call, m.chain = chain;
+  m.ticks += kTicksPerPoll;
 }
 
 // A call of its own keeps each job's registers and compile time apart from the others'.
