@@ -17,7 +17,17 @@ namespace {
 using protozero::pbf_wire_type;
 using protozero::tag_and_type;
 
-enum Field : std::uint8_t { kValue = 1, kTag = 1, kTensor = 2, kMapTensor = 3, kDims = 1, kType = 2, kContent = 3 };
+enum Field : std::uint8_t {
+  kValue = 1,
+  // MindSpore would read a tensor of shape (0,) as the scalar 0, and stores none itself. It skips this field.
+  kEmptyVector = 15,
+  kTag = 1,
+  kTensor = 2,
+  kMapTensor = 3,
+  kDims = 1,
+  kType = 2,
+  kContent = 3
+};
 
 constexpr std::uint32_t sized(Field field) {
   return tag_and_type(static_cast<std::uint32_t>(field), pbf_wire_type::length_delimited);
@@ -75,7 +85,8 @@ Value entries_in(const char* start, std::size_t size) {
   std::vector<Value> entries;
   try {
     for (protozero::pbf_reader checkpoint(start, size); checkpoint.next();) {
-      if (checkpoint.tag_and_type() != sized(kValue)) py::raise("ValueError", "it is not a checkpoint, or is damaged");
+      if (checkpoint.tag_and_type() != sized(kValue) && checkpoint.tag_and_type() != sized(kEmptyVector))
+        py::raise("ValueError", "it is not a checkpoint, or is damaged");
       Entry entry = read_value(checkpoint.get_message());
       entries.push_back(py::make_tuple({builtins::make_system_text(entry.name), builtins::make_system_text(entry.type),
                                         py::make_tuple(std::move(entry.dims)), Value::integer(entry.content - start),
@@ -113,12 +124,14 @@ std::string open_field(Field field, const std::string& start, std::size_t pendin
 Value checkpoint_prefix(const Args& args) {
   const std::size_t size = size_argument(args[3]);
   std::string tensor;
-  for (const Value& extent : py::collect(args[2])) protozero::pbf_writer(tensor).add_int64(kDims, py::to_int(extent));
+  const std::vector<Value> dims = py::collect(args[2]);
+  for (const Value& extent : dims) protozero::pbf_writer(tensor).add_int64(kDims, py::to_int(extent));
   protozero::pbf_writer(tensor).add_string(kType, py::text_of(args[1]));
   std::string value;
   protozero::pbf_writer(value).add_string(kTag, py::text_of(args[0]));
   value += open_field(kTensor, tensor + open_field(kContent, "", size), size);
-  return builtins::make_bytes(open_field(kValue, value, size));
+  const bool is_empty_vector = size == 0 && dims.size() == 1 && py::text_of(args[1]) != "str";
+  return builtins::make_bytes(open_field(is_empty_vector ? kEmptyVector : kValue, value, size));
 }
 
 }  // namespace

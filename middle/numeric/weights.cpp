@@ -21,6 +21,7 @@ struct Distribution {
   double shift;
 
   double draw(Sampler& sampler) const {
+    if (scale == 0) return shift;
     return (is_normal ? truncated_normal(sampler) : between(low, high, sampler)) * scale + shift;
   }
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from _unused import hints, refuse
 from mindspore._arguments import one_of
 from mindspore.common.dtype import Type, float16, float32
 from mindspore.common.parameter import Parameter
@@ -21,7 +22,7 @@ def all_finite(inputs: Any) -> Tensor:
 
 
 def _compute_in(cell: Cell, inside: Type, outside: Type) -> None:
-    cell.to_float(inside).register_forward_hook(lambda cell, inputs, output: cast_floats(output, outside))
+    cell.to_float(inside).register_forward_hook(lambda _cell, _inputs, output: cast_floats(output, outside))
 
 
 def auto_mixed_precision(network: Cell, amp_level: str = "O0", dtype: Type = float16) -> Cell:
@@ -29,6 +30,9 @@ def auto_mixed_precision(network: Cell, amp_level: str = "O0", dtype: Type = flo
     one_of(amp_level, ("O0", "O1", "O2", "O3", "auto"), "amp_level")
     if amp_level in ("O2", "O3"):
         _compute_in(network, dtype, float32)
+    if amp_level == "O1":  # MindSpore rebuilds the network, which names its Parameters anew.
+        for name, cell in network.name_cells().items() if network._auto_prefix else ():
+            cell._set_names(name + ".")
     for _, cell in network.cells_and_names():
         if amp_level in ("O1", "auto") and isinstance(cell, (Dense, _Conv)):
             _compute_in(cell, dtype, float32)
@@ -45,8 +49,11 @@ def build_train_network(
     boost_level: str = "O0",
     *,
     loss_scale_manager: Any = None,
-    keep_batchnorm_fp32: bool = True,
+    keep_batchnorm_fp32: bool | None = None,
 ) -> Cell:
+    refuse("build_train_network", boost_level=boost_level != "O0")
+    if level in ("O2", "O3") and keep_batchnorm_fp32 is not None:
+        level = "O2" if keep_batchnorm_fp32 else "O3"
     network = auto_mixed_precision(network, level)
     network = network if loss_fn is None else wrap.WithLossCell(network, loss_fn)
     update = loss_scale_manager and loss_scale_manager.get_update_cell()
@@ -91,15 +98,19 @@ class StaticLossScaler:
         return rebuilt(inputs, iter([(x / self.scale_value).astype(x.dtype) for x in leaves(inputs)]))
 
     def adjust(self, grads_finite: Tensor) -> bool:
+        hints(grads_finite)
         return False
 
 
 class DynamicLossScaler(StaticLossScaler):
     def __init__(self, scale_value: float, scale_factor: float, scale_window: int) -> None:
         super().__init__(scale_value)
-        self._update = wrap.DynamicLossScaleUpdateCell(scale_value, scale_factor, scale_window)
-        self.counter = self._update.calm_steps
+        self.scale_factor, self.scale_window = scale_factor, scale_window
+        self.counter = Parameter(0, "counter")
+        self.counter._alias = "calm_steps"
 
     def adjust(self, grads_finite: Tensor) -> bool:
-        self._update(self.scale_value, F.logical_not(grads_finite))
+        overflow, grows = F.logical_not(grads_finite), self.counter + 1 >= self.scale_window
+        wrap.rescale(self.scale_value, self.scale_factor, overflow, grows)
+        F.assign(self.counter, F.where(overflow | grows, 0, self.counter + 1))
         return True

@@ -4,6 +4,7 @@ import os
 from typing import Any
 
 from _files import File
+from _unused import refuse
 from mindspore._arguments import one_of
 from mindspore.train import _safetensors
 
@@ -15,6 +16,7 @@ class SafetensorError(Exception):
 class safe_open:
     def __init__(self, filename: Any, framework: str, device: Any = "cpu") -> None:
         one_of(framework, ("np", "numpy"), "framework")
+        refuse("safe_open", device=device != "cpu")
         self._path, self._file = os.fspath(filename), File(filename)
         entries, self._metadata = self._checked(_safetensors.header, self._file)
         self._entries = {entry.name: entry for entry in entries}

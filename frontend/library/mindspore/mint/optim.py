@@ -1,3 +1,37 @@
-"""Optimizers with PyTorch's parameters."""
+"""Optimizers with PyTorch's parameters. They are those of `experimental.optim`, with their state stored otherwise."""
 
-from mindspore.experimental.optim import SGD, Adam, AdamW
+from typing import Any
+
+from mindspore.common.parameter import Parameter, ParameterTuple
+from mindspore.common.tensor import Tensor
+from mindspore.experimental import optim
+
+
+class SGD(optim._Method, **optim.SGD._defaults):
+    _slots = ("momentum_buf",)
+
+    def _new_slots(self, slot: str, group: optim.Group) -> ParameterTuple:
+        return ParameterTuple([p._like(p.zeros_like(), slot + ".", "accum.") for p in group["params"]])
+
+    def _direction(self, group: optim.Group, gradient: Tensor, accum: Parameter) -> Tensor:
+        return optim.with_momentum(group, gradient, accum, self._step == 1)
+
+
+class _FloatCount(optim.Adam):
+    _unlisted = ("max_exp_avg_sq",)
+    _first_count = 0
+
+    def _initial_count(self) -> Any:
+        return [float(self._first_count)]
+
+    @property
+    def _step(self) -> Tensor:
+        return self._count[0] - self._first_count
+
+
+class Adam(_FloatCount):
+    pass
+
+
+class AdamW(_FloatCount, optim.AdamW, **optim.AdamW._defaults):
+    _first_count = -1

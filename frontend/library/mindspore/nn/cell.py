@@ -6,16 +6,18 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import _msc
+from _unused import hints
 from mindspore import _calls, _dialect, context
 from mindspore._arguments import one_of
 from mindspore._typing import Function
 from mindspore.common.dtype import Type, bfloat16, float16, float32
-from mindspore.common.parameter import UNNAMED, Parameter, ParameterTuple
+from mindspore.common.parameter import UNNAMED, Parameter, ParameterTuple, are_distinct
 from mindspore.common.symbol import Signature
 from mindspore.common.tensor import Tensor
 from mindspore.nn.hooks import Handle, Hooks, cast_floats
 from mindspore.ops.function.custom_gradients import with_gradient, with_weight_gradients
 from mindspore.ops.function.graph import assign
+from mindspore.train import serialization
 
 
 class Cell:
@@ -30,30 +32,36 @@ class Cell:
     _declared: Signature | None = None
     _hooks: Hooks | None = None
     _compute_dtype: Type | None = None
+    _has_run = False
+    _unnamed_members = 0
     _params: dict[str, Parameter]
     _cells: dict[str, Cell]
     _buffers: dict[str, bool]  # Whether each belongs in `state_dict`.
+    _aliases: dict[str, str]  # What stands for a key of `_params` or `_cells` in a Parameter's alias, if not that key.
 
     if TYPE_CHECKING:  # Members are also set by name.
 
         def __getattr__(self, name: str) -> Any: ...
 
-    def __new__(cls, *args: Any, **kwargs: Any) -> Any:
+    def __new__(cls, *_args: Any, **_kwargs: Any) -> Any:
         self = object.__new__(cls)
-        for registry in ("_params", "_cells", "_buffers"):
+        for registry in ("_params", "_cells", "_buffers", "_aliases"):
             object.__setattr__(self, registry, {})
         return self
 
     def __init__(self, auto_prefix: bool = True, flags: Any = None) -> None:
+        hints(flags)
         if not auto_prefix:
             self._auto_prefix = False
 
-    def construct(self, *args: Any, **kwargs: Any) -> Any:
+    def construct(self, *_args: Any, **_kwargs: Any) -> Any:
         raise AttributeError(f"the Cell '{type(self).__name__}' does not define 'construct'")
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if _msc.staging():
             return self._forward(*args, **kwargs)
+        if not self._has_run:
+            self._settle_names()
         if context.graph_mode or hasattr(self.construct, "_is_jit"):
             signature = self._signature
             compiled = _msc.Compiled(self._forward, True, None if signature is None else signature.check(args))
@@ -109,28 +117,37 @@ class Cell:
         object.__setattr__(self, name, value)
 
     def __delattr__(self, name: str) -> None:
-        for registry in (self._params, self._cells, self._buffers):
+        for registry in (self._params, self._cells, self._buffers, self._aliases):
             registry.pop(name, None)
         object.__delattr__(self, name)
 
     def _adopt_parameter(self, name: str, parameter: Parameter) -> None:
-        if parameter.name == UNNAMED:
-            parameter.name = name
+        if parameter._is_unnamed:
+            parameter._name = name
+        if parameter._alias == UNNAMED:
+            parameter._alias = name
         self._params[name] = parameter
 
     def _adopt_member(self, parameter: Parameter) -> None:
         """A member of a ParameterTuple goes by its own name."""
-        if parameter.name == UNNAMED:
-            parameter.name = f"{UNNAMED}${1 + len([name for name in self._params if '$' in name])}"
-        name = parameter.name
+        if parameter._is_unnamed:
+            self._unnamed_members += 1
+            parameter._name = f"{UNNAMED}${self._unnamed_members}"
+        if parameter._alias == UNNAMED:
+            parameter._alias = f"{UNNAMED}${1 + len([name for name in self._params if '$' in name])}"
+        name, alias = parameter._name, parameter._alias
         while self._params.get(name, parameter) is not parameter:
+            parameter._has_namesake = True
+            alias += "_" * (self._aliases.get(name, name) == alias)
             name += "_"
         self._params[name] = parameter
+        if alias != name:
+            self._aliases[name] = alias
 
-    def _adopt_cell(self, name: str, cell: Cell, prefix: str = "") -> None:
+    def _adopt_cell(self, name: str, cell: Cell) -> None:
         self._cells[name] = cell
         if self._auto_prefix:
-            cell.update_parameters_name(f"{prefix}{name}.")
+            cell.update_parameters_name(name + ".")
 
     def __repr__(self) -> str:
         lines = self.extend_repr().splitlines() + [f"({name}): {cell!r}" for name, cell in self._cells.items()]
@@ -173,7 +190,9 @@ class Cell:
         return found
 
     def cells_and_names(self, cells: Any = None, name_prefix: str = "") -> Iterator[tuple[str, Cell]]:
-        return iter(self._tree(name_prefix, {}).values())
+        """Leaves out `cells`, and what lies beneath them alone."""
+        skipped = {id(cell): ("", cell) for cell in cells or ()}
+        return iter(list(self._tree(name_prefix, dict(skipped)).values())[len(skipped) :])
 
     def get_sub_cell(self, target: str) -> Cell:
         cell = self
@@ -183,12 +202,16 @@ class Cell:
             cell = cell._cells[name]
         return cell
 
-    def parameters_and_names(self, name_prefix: str = "", expand: bool = True) -> Iterator[tuple[str, Parameter]]:
+    def _paths(self, prefix: str = "", recurse: bool = True) -> list[tuple[str, Parameter]]:
+        """Each Parameter once, listed or not, with the attributes that lead to it."""
         found: dict[int, tuple[str, Parameter]] = {}
-        for path, cell in self.cells_and_names(None, name_prefix) if expand else [(name_prefix, self)]:
+        for path, cell in self.cells_and_names(None, prefix) if recurse else [(prefix, self)]:
             for name, parameter in cell._params.items():
                 found.setdefault(id(parameter), (f"{path}.{name}" if path else name, parameter))
-        return iter(found.values())
+        return list(found.values())
+
+    def parameters_and_names(self, name_prefix: str = "", expand: bool = True) -> Iterator[tuple[str, Parameter]]:
+        return iter([pair for pair in self._paths(name_prefix, expand) if pair[1]._is_listed])
 
     def get_parameters(self, expand: bool = True) -> Iterator[Parameter]:
         return iter([parameter for _, parameter in self.parameters_and_names("", expand)])
@@ -200,11 +223,60 @@ class Cell:
         return [parameter for parameter in self.get_parameters(recurse) if not parameter.requires_grad]
 
     def parameters_dict(self, recurse: bool = True) -> dict[str, Parameter]:
-        return {parameter.name: parameter for parameter in self.get_parameters(recurse)}
+        return {key: parameter for key, parameter in self._keyed(recurse).items() if parameter._is_listed}
+
+    def _keyed(self, recurse: bool = True) -> dict[str, Parameter]:
+        """The Parameters by their names or, if that would lose one, by those that the first call will give them."""
+        paths = self._paths("", recurse)
+        parameters = [parameter for _, parameter in paths]
+        keys = [parameter._name for parameter in parameters]
+        if not are_distinct(keys) and any([parameter._has_namesake for parameter in parameters]):
+            keys = [parameter._alias for parameter in parameters]
+        return dict(zip(keys, parameters) if are_distinct(keys) else paths)
+
+    def _settle_names(self) -> None:
+        """MindSpore's first call of a Cell renames all its Parameters by their paths, if two have one name."""
+        for _, cell in self.cells_and_names():
+            object.__setattr__(cell, "_has_run", True)
+        if not any([parameter._has_namesake for _, parameter in self._paths()]):
+            self.check_names_and_refresh_name()
+
+    def check_names_and_refresh_name(self) -> None:
+        for key, parameter in self._keyed().items():
+            parameter._name = key
+
+    def check_names(self) -> None:
+        if not are_distinct([parameter.name for parameter in self.get_parameters()]):
+            raise ValueError(f"two Parameters of {self.cls_name} have the same name")
 
     def update_parameters_name(self, prefix: str = "", recurse: bool = True) -> None:
-        for name, parameter in self.parameters_and_names("", recurse):
-            parameter.name = prefix + name
+        self._set_names(prefix, recurse)
+        self._set_aliases(prefix, recurse)
+
+    def _set_names(self, prefix: str, recurse: bool = True) -> None:
+        for path, parameter in self._paths("", recurse):
+            parameter._name = prefix + path
+
+    def _set_aliases(self, prefix: str, recurse: bool = True) -> None:
+        for path, parameter in self._alias_paths(recurse):
+            parameter._alias = prefix + path
+
+    def _alias_paths(self, recurse: bool = True) -> list[tuple[str, Parameter]]:
+        """Like `_paths`, with `_aliases` in place of the keys."""
+        found: dict[int, tuple[str, Parameter]] = {}
+        seen: set[int] = set()
+
+        def visit(cell: Cell, path: str) -> None:
+            seen.add(id(cell))
+            for name, parameter in cell._params.items():
+                found.setdefault(id(parameter), (path + cell._aliases.get(name, name), parameter))
+            for name, child in cell._cells.items():
+                if recurse and id(child) not in seen:
+                    step = cell._aliases.get(name, name)
+                    visit(child, f"{path}{step}." if step else path)
+
+        visit(self, "")
+        return list(found.values())
 
     def insert_param_to_cell(self, param_name: str, param: Parameter, check_name_contain_dot: bool = True) -> None:
         if not param_name or (check_name_contain_dot and "." in param_name):
@@ -240,18 +312,12 @@ class Cell:
         return iter([buffer for _, buffer in self.named_buffers("", recurse)])
 
     def state_dict(self, *, prefix: str = "", keep_vars: bool = False) -> dict[str, Tensor]:
-        return {prefix + name: x for name, x in (*self.parameters_and_names(), *self._named_buffers("", True, True))}
+        hints(keep_vars)
+        return {prefix + name: x for name, x in (*self._paths(), *self._named_buffers("", True, True))}
 
     def load_state_dict(self, state_dict: dict[str, Tensor], strict: bool = True) -> tuple[list[str], list[str]]:
         """The names that were missing, and those that were not expected."""
-        own = self.state_dict()
-        missing, extra = [name for name in own if name not in state_dict], [key for key in state_dict if key not in own]
-        if strict and (missing or extra):
-            raise RuntimeError(f"the state of {self.cls_name} lacks {missing}, and has the unexpected {extra}")
-        for name, value in state_dict.items():
-            if name in own:
-                assign(own[name], value)
-        return missing, extra
+        return serialization.load_state(self, state_dict, strict)
 
     def apply(self, fn: Callable[[Cell], Any]) -> Cell:
         for cell in self.cells():
@@ -326,5 +392,6 @@ class Cell:
 
     def _hint(self, *args: Any, **kwargs: Any) -> None:
         """When to compile and what to keep in memory are msc's choice, and change no result."""
+        hints(args, kwargs)
 
     init_parameters_data = recompute = update_cell_prefix = _hint

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from _unused import hints
 from mindspore._typing import Function
 from mindspore.amp import all_finite
 from mindspore.common.dtype import float32
@@ -125,7 +126,13 @@ class FixedLossScaleUpdateCell(Cell):
         return self.loss_scale_value
 
     def construct(self, loss_scale: Parameter, overflow: Tensor) -> Tensor:
+        hints(loss_scale)
         return overflow
+
+
+def rescale(scale: Parameter, factor: float, overflow: Tensor, grows: Tensor) -> None:
+    calm = F.where(grows & F.isfinite(scale * factor), scale * factor, scale)
+    F.assign(scale, F.where(overflow, F.maximum(scale / factor, 1), calm))
 
 
 class DynamicLossScaleUpdateCell(FixedLossScaleUpdateCell):
@@ -134,13 +141,15 @@ class DynamicLossScaleUpdateCell(FixedLossScaleUpdateCell):
     def __init__(self, loss_scale_value: float, scale_factor: float, scale_window: int) -> None:
         super().__init__(loss_scale_value)
         self.scale_factor, self.scale_window = scale_factor, scale_window
-        self.calm_steps = Parameter(0, "calm_steps", False)
+        self.cur_iter = Parameter(1, "current_iterator_step")
+        self.last_overflow_iter = Parameter(0, "last_overflow_iterator_step")
+        self._aliases["cur_iter"] = self.cur_iter._alias = "calm_steps"
 
     def construct(self, loss_scale: Parameter, overflow: Tensor) -> Tensor:
-        grows = self.calm_steps + 1 >= self.scale_window
-        calm = F.where(grows, loss_scale * self.scale_factor, loss_scale)
-        F.assign(loss_scale, F.where(overflow, F.maximum(loss_scale / self.scale_factor, 1), calm))
-        F.assign(self.calm_steps, F.where(overflow | grows, 0, self.calm_steps + 1))
+        grows = self.cur_iter - self.last_overflow_iter >= self.scale_window
+        rescale(loss_scale, self.scale_factor, overflow, grows)
+        F.assign(self.last_overflow_iter, F.where(overflow | grows, self.cur_iter, self.last_overflow_iter))
+        F.assign_add(self.cur_iter, 1)
         return overflow
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from _files import File, checkpoint_entries, checkpoint_prefix
 from mindspore.common.dtype import all_types
 from mindspore.common.tensor import Tensor
-from mindspore.train._entries import Entry, checksum, checksum_of
+from mindspore.train._entries import Entry, Unreadable, checksum, checksum_of
 
 _CRC_MARK = b"crc_num"
 _CRC_SIZE = 10
@@ -28,10 +28,9 @@ def entries(file: File, crc_check: bool) -> list[Entry]:
     dtypes = {str(dtype): dtype for dtype in all_types}
     found: list[Entry] = []
     for name, kind, dims, offset, count in checkpoint_entries(file, _body_size(file, crc_check)):
-        if kind != "str" and kind not in dtypes:
-            raise ValueError(f"'{name}' has the data type {kind!r}, which msc does not have")
         if not found or found[-1].name != name:
-            found.append(Entry(name, dtypes.get(kind), () if dims == (0,) and count else dims, []))
+            shape, is_known = () if dims == (0,) and count else dims, kind == "str" or kind in dtypes
+            found.append(Entry(name, dtypes.get(kind), shape, []) if is_known else Unreadable(name, kind, []))
         found[-1].stretches.append((offset, count))
     return found
 

@@ -1,5 +1,7 @@
 """What the checkpoint formats share: a file is a list of named entries, which are read only when they are wanted."""
 
+from typing import Any
+
 from _files import File, crc32
 from mindspore._arguments import product
 from mindspore.common.dtype import Type
@@ -23,6 +25,17 @@ class Entry:
         if not all([0 <= n < 2**63 for n in self.shape]) or stored != product(self.shape) * self.dtype._size:
             raise ValueError(f"'{self.name}' is {self.dtype} with shape {self.shape}, but has {stored} bytes")
         return file.array(Tensor, self.dtype._code, self.shape, self.stretches)
+
+
+class Unreadable(Entry):
+    """A value of a type that msc lacks. The rest of the file can still be read."""
+
+    def __init__(self, name: str, kind: Any, stretches: list[Stretch]) -> None:
+        super().__init__(name, None, (), stretches)
+        self.kind = kind
+
+    def read(self, _file: File) -> Tensor | str:
+        raise ValueError(f"'{self.name}' has the data type {self.kind!r}, which msc does not have")
 
 
 def checksum(file: File, offset: int, count: int, crc: int = 0) -> int:

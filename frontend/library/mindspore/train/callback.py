@@ -5,7 +5,8 @@ import os
 import time
 from typing import Any
 
-from mindspore._arguments import one_of, refuse
+from _unused import hints, refuse
+from mindspore._arguments import one_of
 from mindspore._typing import Function
 from mindspore._nests import leaves
 from mindspore.train.serialization import save_checkpoint
@@ -100,15 +101,29 @@ class LossMonitor(Callback):
 
 class TimeMonitor(Callback):
     def __init__(self, data_size: int | None = None, data_time: bool = False) -> None:
-        self.data_size = data_size
+        self.data_size, self.data_time = data_size, data_time
+        self.epoch_time = self._step_ended = time.time()
+        self.data_time_sum = 0.0
 
     def epoch_begin(self, run_context: RunContext) -> None:
-        self.epoch_time = time.time()
+        hints(run_context)
+        self.epoch_time = self._step_ended = time.time()
+        self.data_time_sum = 0.0
+
+    def on_train_step_begin(self, run_context: RunContext) -> None:
+        self.data_time_sum += time.time() - self._step_ended
+        super().on_train_step_begin(run_context)
+
+    def on_train_step_end(self, run_context: RunContext) -> None:
+        super().on_train_step_end(run_context)
+        self._step_ended = time.time()
 
     def epoch_end(self, run_context: RunContext) -> None:
         state, spent = run_context.original_args(), 1000 * (time.time() - self.epoch_time)
-        each = spent / (state.batch_num or self.data_size or 1)
-        print(f"{state.mode.title()} epoch time: {spent:5.3f} ms, per step time: {each:5.3f} ms", flush=True)
+        steps = state.batch_num or self.data_size or 1
+        data = f" (data time: {1000 * self.data_time_sum / steps:5.3f} ms)" if self.data_time else ""
+        each = f"per step time: {spent / steps:5.3f} ms{data}"
+        print(f"{state.mode.title()} epoch time: {spent:5.3f} ms, {each}", flush=True)
 
 
 class History(Callback):
@@ -239,6 +254,7 @@ class CheckpointConfig:
         format: str = "ckpt",
     ) -> None:
         refuse("CheckpointConfig", keep_checkpoint_per_n_minutes=keep_checkpoint_per_n_minutes or None)
+        hints(integrated_save, async_save)
         self.save_checkpoint_steps, self.save_checkpoint_seconds = save_checkpoint_steps, save_checkpoint_seconds
         self.keep_checkpoint_max, self.saved_network = keep_checkpoint_max, saved_network
         self.append_info, self.crc_check, self.format = append_info or [], crc_check, format

@@ -12,8 +12,7 @@ from typing import Any
 
 import _host
 import _msc
-
-from mindspore._arguments import refuse
+from _unused import refuse
 from mindspore.common.parameter import Parameter, ParameterTuple
 from mindspore.common.symbol import Signature
 from mindspore.common.tensor import DeclaredTensor, Tensor

@@ -3,6 +3,7 @@
 from contextlib import ExitStack
 from typing import Any
 
+from _unused import hints, refuse
 from mindspore._arguments import as_tuple, positive_int
 from mindspore._typing import Function
 from mindspore.amp import auto_mixed_precision, build_train_network
@@ -79,10 +80,12 @@ class Model:
         **kwargs: Any,
     ) -> None:
         self._loss_fn, self._optimizer, self._metrics = loss_fn, optimizer, _metrics_of(metrics)
-        self.predict_network = network = auto_mixed_precision(network, amp_level)
+        refuse("Model", boost_level=boost_level != "O0")
+        self.predict_network = network
         if optimizer is not None:
-            self.train_network = build_train_network(network, optimizer, loss_fn, **kwargs)
+            self.train_network = build_train_network(network, optimizer, loss_fn, amp_level, **kwargs)
         else:
+            auto_mixed_precision(network, amp_level)
             self.train_network = network if loss_fn is None else WithLossCell(network, loss_fn)
         if eval_network is None and loss_fn is not None:
             eval_network, eval_indexes = WithEvalCell(network, loss_fn), [0, 1, 2]
@@ -118,6 +121,8 @@ class Model:
         sink_size: int = -1,
         initial_epoch: int = 0,
     ) -> None:
+        hints(dataset_sink_mode, valid_dataset_sink_mode, sink_size)
+
         def validate(state: RunState) -> None:
             number, every = state.cur_epoch_num, valid_frequency
             state.metrics, state.eval_results = None, {}
@@ -157,6 +162,7 @@ class Model:
         return run.state.metrics, {} if indexes is None else {"eval_loss": mean_loss.eval()}
 
     def eval(self, valid_dataset: Any, callbacks: Any = None, dataset_sink_mode: bool = False) -> dict[str, Any]:
+        hints(dataset_sink_mode)
         return self._evaluate(valid_dataset, callbacks)[0]
 
     def predict(self, *predict_data: Any) -> Any:

@@ -6,12 +6,14 @@ from typing import Any
 
 import _files
 import _msc
-from mindspore._arguments import as_tuple, one_of, refuse
+from _unused import hints, refuse
+from mindspore import log
+from mindspore._arguments import as_tuple, one_of
 from mindspore._typing import Function
-from mindspore.common.parameter import Parameter
+from mindspore.common.parameter import Parameter, are_distinct
 from mindspore.common.tensor import Tensor
 from mindspore.nn.cell import Cell
-from mindspore.train import _ckpt, _safetensors
+from mindspore.train import _ckpt, _matching, _safetensors, _upgrade
 from mindspore.train.graph_file import export, load  # noqa: F401
 
 
@@ -21,13 +23,15 @@ def _codec(format: str) -> Any:
 
 def _named_values(source: Any) -> list[tuple[str, Any]]:
     if isinstance(source, Cell):
-        buffers = source._named_buffers("", True, True)
-        return [(parameter.name, parameter) for parameter in source.get_parameters()] + buffers
+        return [*source._keyed().items(), *source._named_buffers("", True, True)]
     if isinstance(source, dict):
         return list(source.items())
     if not isinstance(source, (list, tuple)):
         raise TypeError(f"only a Cell, a list or a dict can be saved, not {type(source).__name__}")
-    return [(item["name"], item["data"]) if isinstance(item, dict) else (item.name, item) for item in source]
+    named = [(item["name"], item["data"]) if isinstance(item, dict) else (item.name, item) for item in source]
+    if are_distinct([name for name, _ in named]):
+        return named
+    return [(x._alias if isinstance(x, Parameter) and x.name == name else name, x) for name, x in named]
 
 
 def save_checkpoint(
@@ -44,6 +48,7 @@ def save_checkpoint(
 ) -> None:
     """The file is complete when this returns, whatever `async_save` says."""
     refuse("save_checkpoint", enc_key=enc_key)
+    hints(integrated_save, async_save, enc_mode)
     codec, path = _codec(format), os.fspath(ckpt_file_name)
     chosen = [(name, value) for name, value in _named_values(save_obj) if choice_func is None or choice_func(name)]
     values: dict[str, Any] = {}
@@ -72,6 +77,7 @@ def load_checkpoint(
     format: str = "ckpt",
 ) -> dict[str, Any]:
     refuse("load_checkpoint", dec_key=dec_key, remove_redundancy=remove_redundancy)
+    hints(dec_mode)
     codec, path = _codec(format), os.fspath(ckpt_file_name)
     if not os.path.isfile(path):
         raise ValueError(f"the checkpoint {path!r} does not exist")
@@ -112,12 +118,14 @@ def _convert(file_path: Any, save_path: Any, name_map: Any, pattern: str | None,
 def ckpt_to_safetensors(
     file_path: Any, save_path: Any = None, name_map: Any = None, file_name_regex: Any = None, processes_num: int = 1
 ) -> None:
+    hints(processes_num)
     _convert(file_path, save_path, name_map, file_name_regex, "ckpt", "safetensors")
 
 
 def safetensors_to_ckpt(
     file_path: Any, save_path: Any = None, name_map: Any = None, file_name_regex: Any = None, processes_num: int = 1
 ) -> None:
+    hints(processes_num)
     _convert(file_path, save_path, name_map, file_name_regex, "safetensors", "ckpt")
 
 
@@ -128,10 +136,39 @@ def _checked(path: str, read: Function, *args: Any) -> Any:
         raise ValueError(f"cannot load the checkpoint {path!r}: {cause}") from None
 
 
-def _prefixed(name: str, given: dict[str, Any], taken: dict[str, Any]) -> str:
-    """The one unclaimed name that is `name` under some wrapper's prefix, or else `name`."""
-    candidates = [key for key in given if key.endswith("." + name) and key not in taken]
-    return candidates[0] if len(candidates) == 1 else name
+class _Load:
+    """The values that `keys` pick for the network's Parameters and buffers."""
+
+    def __init__(self, net: Cell, keys: _matching.Keys, stored: dict[str, Any]) -> None:
+        self._keys, self._values = keys, {target: stored[key] for target, key in keys.items()}
+        for target, value in self._values.items():
+            if not isinstance(value, Tensor):
+                raise TypeError(f"the value for '{keys[target]}' must be a Parameter, not {type(value).__name__}")
+        self._later = _upgrade.upgrade(net, self._values, keys)
+        used = set(keys.values())
+        self.unused = [key for key in stored if key not in used]
+
+    def left_out(self, named: Any) -> list[str]:
+        """MindSpore stores no empty tensor."""
+        return [name for name, target in named if target not in self._values and target.size]
+
+    def assign(self, allows_cast: Function) -> None:
+        """An error changes nothing."""
+        for target, value in self._values.items():
+            if (value.dtype is not target.dtype and not allows_cast(value, target)) or (
+                value.shape != target.shape and not value.size == target.size == 1
+            ):
+                raise RuntimeError(
+                    f"'{self._keys[target]}' is {target.dtype} with shape {target.shape} in the network, "
+                    f"but {value.dtype} with shape {value.shape} in the checkpoint"
+                )
+        for target, value in self._values.items():
+            if value is not target:
+                _msc.assign(target, value.astype(target.dtype, copy=False).reshape(target.shape))
+                if not _msc.staging():
+                    _files.settle(target)  # Only now, when its old data has been freed.
+        for finish in self._later:
+            finish()
 
 
 def load_param_into_net(
@@ -141,26 +178,32 @@ def load_param_into_net(
     refuse("load_param_into_net", remove_redundancy=remove_redundancy)
     if not isinstance(net, Cell) or not isinstance(parameter_dict, dict):
         raise TypeError("load_param_into_net takes a Cell and a dict of Parameters")
-    own = dict(_named_values(net))
-    sources = {
-        name: name if name in parameter_dict or strict_load else _prefixed(name, parameter_dict, own) for name in own
-    }
-    found = {name: parameter_dict[source] for name, source in sources.items() if source in parameter_dict}
-    for name, value in found.items():
-        target = own[name]
-        if not isinstance(value, Tensor):
-            raise TypeError(f"the value for '{name}' must be a Parameter, not {type(value).__name__}")
-        converts = not strict_load and value.is_floating_point() == target.is_floating_point()
-        if (value.dtype is not target.dtype and not converts) or (
-            value.shape != target.shape and not value.size == target.size == 1
-        ):
-            raise RuntimeError(
-                f"'{name}' is {target.dtype} with shape {target.shape} in the network, "
-                f"but {value.dtype} with shape {value.shape} in the checkpoint"
-            )
-    for name, value in found.items():
-        target = own[name]
-        _msc.assign(target, value.astype(target.dtype, copy=False).reshape(target.shape))
-        _files.settle(target)  # Only now, when its old data has been freed.
-    used = set(sources.values())
-    return [name for name in own if name not in found], [name for name in parameter_dict if name not in used]
+
+    def allows_cast(value: Tensor, target: Tensor) -> bool:
+        return not strict_load and value.is_floating_point() == target.is_floating_point()
+
+    buffers = net._named_buffers("", True, True)
+    namings = [{**naming, **_matching.keys_of(buffers)} for naming in _matching.namings(net, parameter_dict)]
+    keys, prefixes = _matching.best_match(namings, parameter_dict, not strict_load)
+    loading = _Load(net, keys, parameter_dict)
+    loading.assign(allows_cast)
+    for prefix in sorted(prefixes):
+        log.warning(f"load_param_into_net removed the prefix '{prefix}' from names in the checkpoint")
+    missing = loading.left_out([(parameter.name, parameter) for parameter in net.get_parameters()])
+    for kind, names in (("parameters", missing), ("buffers", loading.left_out(buffers))):
+        if names:
+            log.warning(f"{len(names)} {kind} in the 'net' are not loaded, as the checkpoint lacks them: {names}")
+    return missing, loading.unused
+
+
+def load_state(net: Cell, state: dict[str, Any], strict: bool) -> tuple[list[str], list[str]]:
+    """`Cell.load_state_dict`, whose keys are paths and not names."""
+    buffers = net._named_buffers("", True, True)
+    namings = [_matching.keys_of([*paths, *buffers]) for paths in (net._paths(), net._alias_paths())]
+    keys, _ = _matching.best_match(namings, state, False)
+    loading = _Load(net, keys, {**state, **{key: _msc.array(Tensor, state[key], None) for key in keys.values()}})
+    missing = loading.left_out([*net.parameters_and_names(), *buffers])
+    if strict and (missing or loading.unused):
+        raise RuntimeError(f"the state of {net.cls_name} lacks {missing}, and has the unexpected {loading.unused}")
+    loading.assign(lambda _value, _target: True)
+    return missing, loading.unused

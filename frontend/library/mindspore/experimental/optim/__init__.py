@@ -9,6 +9,7 @@ from mindspore.common.parameter import Parameter, ParameterTuple
 from mindspore.common.tensor import Tensor
 from mindspore.nn.cell import Cell
 from mindspore.nn.optim.adam import average
+from mindspore.nn.optim.momentum import mark_started
 from mindspore.ops import function as F
 
 Group = dict[str, Any]
@@ -32,6 +33,7 @@ class Optimizer(Cell):
             raise ValueError("a Parameter is in more than one group")
         rate = within(float(group["lr"]), 0, float("inf"), "lr")
         group["lr"] = Parameter(Tensor(rate, float32), f"learning_rate_group_{len(self.param_groups)}")
+        group["lr"]._is_listed = False
         self.param_groups.append(group)
         self.parameters = ParameterTuple([*self.parameters, *group["params"]])
         self.lrs = ParameterTuple([each["lr"] for each in self.param_groups])
@@ -42,6 +44,8 @@ class _Method(Optimizer):
 
     _defaults: Group
     _slots: tuple[str, ...] = ()
+    _unlisted: tuple[str, ...] = ()  # The slots, or the count, that MindSpore's checkpoints lack.
+    _count_name = "step_t"
 
     def __init_subclass__(cls, **defaults: Any) -> None:
         if defaults:
@@ -49,16 +53,36 @@ class _Method(Optimizer):
 
     def __init__(self, params: Iterable[Any], *args: Any, **kwargs: Any) -> None:
         super().__init__(params, bind_settings(type(self).__name__, self._defaults, args, kwargs))
-        self.state_step = Parameter(0, "state_step", False)
+        count = Parameter(self._initial_count(), self._count_name)
+        count._is_listed = self._count_name not in self._unlisted
+        self._aliases[self._count_name] = count._alias = "state_step"
+        setattr(self, self._count_name, count)
+
+    def _initial_count(self) -> Any:
+        return 0
+
+    @property
+    def _count(self) -> Parameter:
+        return self._params[self._count_name]
+
+    @property
+    def _step(self) -> Tensor:
+        """The number of this step, from 1."""
+        return self._count
+
+    def _new_slots(self, slot: str, group: Group) -> ParameterTuple:
+        return ParameterTuple(group["params"]).clone(slot, "zeros")
 
     def add_param_group(self, param_group: Group) -> None:
         super().add_param_group(param_group)
-        added = ParameterTuple(self.param_groups[-1]["params"])
         for slot in self._slots:
-            setattr(self, slot, ParameterTuple([*getattr(self, slot, ()), *added.clone(slot, "zeros")]))
+            added = self._new_slots(slot, self.param_groups[-1])
+            for state in added:
+                state._is_listed = slot not in self._unlisted
+            setattr(self, slot, ParameterTuple([*getattr(self, slot, ()), *added]))
 
     def construct(self, gradients: Sequence[Tensor]) -> bool:
-        F.assign_add(self.state_step, 1)
+        F.assign_add(self._count, 1)
         members = [(group, weight) for group in self.param_groups for weight in group["params"]]
         for k, ((group, weight), gradient) in enumerate(zip(members, gradients, strict=True)):
             gradient = self._decayed(group, weight, -gradient if group.get("maximize") else gradient)
@@ -75,23 +99,40 @@ class _Method(Optimizer):
         raise NotImplementedError
 
     def _corrected(self, moment: Tensor, beta: float) -> Tensor:
-        return moment / (1 - beta ** self.state_step.astype(float64)).astype(moment.dtype)
+        return moment / (1 - beta ** self._step.astype(float64)).astype(moment.dtype)
+
+
+def with_momentum(group: Group, gradient: Tensor, accum: Parameter, is_first_step: Tensor) -> Tensor:
+    if not group["momentum"]:
+        return gradient
+    share = F.where(is_first_step, 1.0, 1.0 - group["dampening"]) if group["dampening"] else 1
+    F.assign(accum, accum * group["momentum"] + gradient * share)
+    return gradient + accum * group["momentum"] if group["nesterov"] else accum
 
 
 class SGD(_Method, lr=..., momentum=0, dampening=0, weight_decay=0.0, nesterov=False, maximize=False):
-    _slots = ("accum",)
+    _slots, _unlisted = ("accum", "stat"), ("step_t",)
 
-    def _direction(self, group: Group, gradient: Tensor, accum: Parameter) -> Tensor:
-        if not group["momentum"]:
-            return gradient
-        F.assign(
-            accum, accum * group["momentum"] + gradient * F.where(self.state_step == 1, 1.0, 1.0 - group["dampening"])
-        )
-        return gradient + accum * group["momentum"] if group["nesterov"] else accum
+    @property
+    def _has_momentum(self) -> bool:
+        return any([group["momentum"] for group in self.param_groups])
+
+    def _new_slots(self, slot: str, group: Group) -> ParameterTuple:
+        return ParameterTuple(group["params"]).clone(slot, int(slot == "stat"))
+
+    def construct(self, gradients: Sequence[Tensor]) -> bool:
+        super().construct(gradients)
+        if self._has_momentum:
+            mark_started(self.stat, F.stack([flags.reshape(-1)[:1].any() for flags in self.stat]).any())
+        return True
+
+    def _direction(self, group: Group, gradient: Tensor, accum: Parameter, stat: Parameter) -> Tensor:
+        return with_momentum(group, gradient, accum, stat > 0)
 
 
 class Adam(_Method, lr=1e-3, betas=(0.9, 0.999), eps=1e-8, weight_decay=0.0, amsgrad=False, maximize=False):
     _slots = ("exp_avg", "exp_avg_sq", "max_exp_avg_sq")
+    _count_name = "state_step"
 
     def _direction(self, group: Group, gradient: Tensor, mean: Parameter, square: Parameter, peak: Parameter) -> Tensor:
         beta1, beta2 = group["betas"]
@@ -120,7 +161,7 @@ class RAdam(_Method, lr=1e-3, betas=(0.9, 0.999), eps=1e-8, weight_decay=0.0):
     _slots = ("exp_avg", "exp_avg_sq")
 
     def _direction(self, group: Group, gradient: Tensor, mean: Parameter, square: Parameter) -> Tensor:
-        (beta1, beta2), step = group["betas"], self.state_step.astype(float64)
+        (beta1, beta2), step = group["betas"], self._step.astype(float64)
         first, second = (
             self._corrected(average(mean, gradient, beta1), beta1),
             average(square, gradient * gradient, beta2),
@@ -132,11 +173,15 @@ class RAdam(_Method, lr=1e-3, betas=(0.9, 0.999), eps=1e-8, weight_decay=0.0):
 
 
 class NAdam(_Method, lr=2e-3, betas=(0.9, 0.999), eps=1e-8, weight_decay=0.0, momentum_decay=4e-3):
-    _slots = ("exp_avg", "exp_avg_sq", "mu_product")
+    _slots, _unlisted = ("exp_avg", "exp_avg_sq", "mu_product"), ("mu_product",)
+
+    @staticmethod
+    def _mu(group: Group, step: Any) -> Any:
+        return group["betas"][0] * (1 - 0.5 * 0.96 ** (step * group["momentum_decay"]))
 
     def _direction(self, group: Group, gradient: Tensor, mean: Parameter, square: Parameter, kept: Parameter) -> Tensor:
-        (beta1, beta2), step = group["betas"], self.state_step.astype(gradient.dtype)
-        now, then = [beta1 * (1 - 0.5 * 0.96 ** (each * group["momentum_decay"])) for each in (step, step + 1)]
+        (beta1, beta2), step = group["betas"], self._step.astype(gradient.dtype)
+        now, then = self._mu(group, step), self._mu(group, step + 1)
         product = F.assign(kept, F.where(step == 1, 1.0, kept) * now)
         first = (1 - now) / (1 - product) * gradient + then / (1 - product * then) * average(mean, gradient, beta1)
         return first / (F.sqrt(self._corrected(average(square, gradient * gradient, beta2), beta2)) + group["eps"])
@@ -145,13 +190,13 @@ class NAdam(_Method, lr=2e-3, betas=(0.9, 0.999), eps=1e-8, weight_decay=0.0, mo
 class Rprop(_Method, lr=1e-2, etas=(0.5, 1.2), step_sizes=(1e-6, 50), maximize=False):
     _slots = ("prev", "step_size")
 
-    def _decayed(self, group: Group, weight: Parameter, gradient: Tensor) -> Tensor:
+    def _decayed(self, _group: Group, _weight: Parameter, gradient: Tensor) -> Tensor:
         return gradient
 
     def _direction(self, group: Group, gradient: Tensor, previous: Parameter, size: Parameter) -> Tensor:
         (shrink, grow), turn = group["etas"], gradient * previous
         scaled = size * F.where(turn > 0, grow, F.where(turn < 0, shrink, 1.0))
-        F.assign(size, F.clamp(F.where(self.state_step == 1, group["lr"], scaled), *group["step_sizes"]))
+        F.assign(size, F.clamp(F.where(self._step == 1, group["lr"], scaled), *group["step_sizes"]))
         return F.sign(F.assign(previous, F.where(turn < 0, 0, gradient))) * size / group["lr"]
 
 
@@ -160,13 +205,16 @@ class Adagrad(
 ):
     _slots = ("accum",)
 
+    def _new_slots(self, slot: str, group: Group) -> ParameterTuple:
+        return ParameterTuple(group["params"]).clone(slot, group["initial_accumulator_value"])
+
     def _direction(self, group: Group, gradient: Tensor, accum: Parameter) -> Tensor:
-        total = F.assign_add(accum, gradient * gradient) + group["initial_accumulator_value"]
-        return gradient / (F.sqrt(total) + group["eps"]) / (1 + (self.state_step - 1) * group["lr_decay"])
+        total = F.assign_add(accum, gradient * gradient)
+        return gradient / (F.sqrt(total) + group["eps"]) / (1 + (self._step - 1) * group["lr_decay"])
 
 
 class Adadelta(_Method, lr=1.0, rho=0.9, eps=1e-6, weight_decay=0.0, maximize=False):
-    _slots = ("accum", "accum_update")
+    _slots, _unlisted = ("accum", "accum_update"), ("step_t",)
 
     def _direction(self, group: Group, gradient: Tensor, square: Parameter, moved: Parameter) -> Tensor:
         rho, eps = group["rho"], group["eps"]
@@ -176,7 +224,7 @@ class Adadelta(_Method, lr=1.0, rho=0.9, eps=1e-6, weight_decay=0.0, maximize=Fa
 
 
 class RMSprop(_Method, lr=1e-2, alpha=0.99, eps=1e-8, weight_decay=0.0, momentum=0.0, centered=False, maximize=False):
-    _slots = ("mean_grad", "mean_square", "moment")
+    _slots, _unlisted = ("mean_grad", "mean_square", "moment"), ("step_t",)
 
     def _direction(
         self, group: Group, gradient: Tensor, mean: Parameter, square: Parameter, moment: Parameter

@@ -137,7 +137,7 @@ class CyclicLR(LRScheduler):
         step_size_down: int | None = None, mode: str = "triangular", gamma: float = 1.0, scale_fn: Any = None,
         scale_mode: str = "cycle", last_epoch: int = -1,
     ) -> None:  # fmt: skip
-        scales = {"triangular": lambda k: 1.0, "triangular2": lambda k: 0.5 ** (k - 1), "exp_range": lambda k: gamma**k}
+        scales = {"triangular": lambda _: 1.0, "triangular2": lambda k: 0.5 ** (k - 1), "exp_range": lambda k: gamma**k}
         self.scale_fn = scale_fn or scales[one_of(mode, tuple(scales), "mode")]
         self._by_cycle = scale_mode == "cycle" if scale_fn else mode != "exp_range"
         self._up, self._down = step_size_up, step_size_down or step_size_up

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from _unused import hints
 from mindspore._arguments import one_of, positive_int, within
 from mindspore._typing import Ints
 from mindspore.common.dtype import Type, float32
@@ -67,11 +68,29 @@ class BatchNorm1d(_BatchNorm):
 
 
 class BatchNorm2d(_BatchNorm):
-    _ranks = (4,)
+    _ranks: tuple[int, ...] = (4,)
 
 
-class BatchNorm3d(_BatchNorm):
-    _ranks = (5,)
+class BatchNorm3d(Cell):
+    """As in MindSpore, the Parameters are those of `bn2d`."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        inner = BatchNorm2d(*args, **kwargs)
+        inner._ranks = (4, 5)
+        aliases = [parameter._alias for parameter in inner.get_parameters()]
+        self.bn2d, self._aliases["bn2d"] = inner, ""
+        for parameter, alias in zip(inner.get_parameters(), aliases):
+            parameter._alias = alias
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("gamma", "beta", "moving_mean", "moving_variance", "num_features", "eps", "momentum"):
+            raise AttributeError(f"'{self.cls_name}' object has no attribute '{name}'")
+        return getattr(self.bn2d, name)
+
+    def construct(self, x: Tensor) -> Tensor:
+        if x.ndim != 5:
+            raise ValueError(f"BatchNorm3d takes a rank in [5], but the input has shape {x.shape}")
+        return self.bn2d(x)
 
 
 class LayerNorm(Cell):
@@ -132,9 +151,12 @@ class GroupNorm(Cell):
 
 
 class _InstanceNorm(GroupNorm):
-    """Each sample is normalized by its own statistics, in training and in evaluation."""
+    """Each sample is normalized by its own statistics, in training and in evaluation. The moving ones are not read."""
 
     def __init__(self, num_features: int, eps: float = 1e-5, momentum: float = 0.1, *args: Any, **kwargs: Any) -> None:
+        hints(momentum)
+        self.moving_mean = _parameter("zeros", num_features, float32, "mean", False)
+        self.moving_variance = _parameter("ones", num_features, float32, "variance", False)
         super().__init__(num_features, num_features, eps, *args, **kwargs)
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from _unused import hints
 from mindspore._arguments import within
 from mindspore.common.parameter import Parameter
 from mindspore.common.tensor import Tensor
@@ -21,6 +22,8 @@ def average(mean: Parameter, sample: Tensor, decay: Any) -> Tensor:
 
 
 class Adam(_Moments):
+    _power_shape: tuple[int, ...] = ()
+
     def __init__(
         self,
         params: Any,
@@ -38,9 +41,10 @@ class Adam(_Moments):
     ) -> None:
         super().__init__(learning_rate, params, weight_decay, loss_scale)
         self._configure(beta1, beta2, eps)
+        hints(use_locking, use_lazy, use_offload)
         self.use_nesterov, self.use_amsgrad = use_nesterov, use_amsgrad
-        self.beta1_power = Parameter(1.0, "beta1_power")
-        self.beta2_power = Parameter(1.0, "beta2_power")
+        self.beta1_power = Parameter(F.ones(self._power_shape), "beta1_power")
+        self.beta2_power = Parameter(F.ones(self._power_shape), "beta2_power")
         self.moment1 = self._slots("moment1")
         self.moment2 = self._slots("moment2")
         self.vhat = self._slots("vhat") if use_amsgrad else ()
@@ -56,12 +60,14 @@ class Adam(_Moments):
             first = first * self.beta1 + gradient * (1 - self.beta1)
         if self.use_amsgrad:
             second = F.assign(self.vhat[k], F.maximum(self.vhat[k], second))
-        corrected = rate * F.sqrt(1 - self.beta2_power) / (1 - self.beta1_power)
+        corrected = (rate * F.sqrt(1 - self.beta2_power) / (1 - self.beta1_power)).reshape(())
         F.assign_sub(weight, corrected * first / (F.sqrt(second) + self.eps))
 
 
 class LazyAdam(Adam):
     """Differs from Adam only for sparse gradients."""
+
+    _power_shape = (1,)
 
 
 class AdamWeightDecay(_Moments):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from _unused import hints
 from mindspore._arguments import within
 from mindspore.common.parameter import Parameter
 from mindspore.common.tensor import Tensor
@@ -43,6 +44,7 @@ class ProximalAdagrad(Optimizer):
         weight_decay: Any = 0.0,
     ) -> None:
         super().__init__(learning_rate, params, weight_decay, loss_scale)
+        hints(use_locking)
         self.l1, self.l2 = l1, l2
         self.accum = self._slots("accum", accum)
 
@@ -88,6 +90,7 @@ class RMSProp(Optimizer):
         weight_decay: Any = 0.0,
     ) -> None:
         super().__init__(learning_rate, params, weight_decay, loss_scale)
+        hints(use_locking)
         self.decay, self.momentum, self.epsilon, self.centered = decay, momentum, epsilon, centered
         self.mg = self._slots("mean_grad") if centered else ()
         self.ms = self._slots("mean_square", "ones")
@@ -115,6 +118,7 @@ class FTRL(Optimizer):
         weight_decay: Any = 0.0,
     ) -> None:
         super().__init__(learning_rate, params, weight_decay, loss_scale)
+        hints(use_locking)
         self.lr_power, self.l1, self.l2 = lr_power, l1, l2
         self.moments = self._slots("moments", initial_accum)
         self.linear = self._slots("linear")

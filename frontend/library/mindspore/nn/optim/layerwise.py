@@ -5,6 +5,7 @@ from typing import Any
 
 from mindspore._arguments import within
 from mindspore._typing import Function
+from mindspore.common.dtype import float16, float32
 from mindspore.common.parameter import Parameter, ParameterTuple
 from mindspore.common.tensor import Tensor
 from mindspore.nn.cell import Cell
@@ -45,24 +46,32 @@ class AdaFactor(Optimizer):
         self.eps, self.clip_threshold = eps, clip_threshold
         self.decay_rate, self.beta1 = within(decay_rate, 0, 1, "decay_rate"), within(beta1 or 0, 0, 1, "beta1")
         self.scale_parameter, self.relative_step, self.warmup_init = scale_parameter, relative_step, warmup_init
-        self.exp_avg = self._slots("exp_avg")
-        self.exp_avg_sq = self._shaped("exp_avg_sq", lambda shape: shape if len(shape) < 2 else (1,))
-        self.exp_avg_sq_row = self._shaped("exp_avg_sq_row", lambda shape: shape[:-1] or (1,))
-        self.exp_avg_sq_col = self._shaped("exp_avg_sq_col", lambda shape: shape[:-2] + shape[1:][-1:] or (1,))
+        unused = ParameterTuple([Parameter(0.0)] * len(self.parameters))
+        self.exp_avg = self._slots("exp_avg") if self.beta1 else unused
+        self.exp_avg_sq_row = self._shaped("exp_avg_sq_row", lambda shape: F.zeros(shape[:-1] or 1))
+        self.exp_avg_sq_col = self._shaped("exp_avg_sq_col", lambda shape: F.zeros(shape[:-2] + shape[1:][-1:] or 1))
+        dtype = float16 if compression else float32
+        self.exp_avg_sq = self._shaped("exp_avg_sq", lambda shape: F.zeros(1) if shape[1:] else F.zeros(shape, dtype))
+        self.step = Parameter([0.0], "afactor_step")
 
-    def _shaped(self, prefix: str, shape_for: Function) -> ParameterTuple:
-        return ParameterTuple([Parameter(F.zeros(shape_for(p.shape)), f"{prefix}.{p.name}") for p in self.parameters])
+    def _shaped(self, prefix: str, zeros_for: Function) -> ParameterTuple:
+        return ParameterTuple([p._like(zeros_for(p.shape), prefix + "_", prefix + ".") for p in self.parameters])
 
-    def _update(self, k: int, weight: Parameter, gradient: Tensor, rate: Tensor) -> None:
-        step = self.global_step.reshape(()).float()
+    def _begin_step(self) -> None:
+        F.assign_add(self.step, 1)
+
+    def _step_size(self, weight: Parameter, rate: Tensor) -> Tensor:
+        step = self.step.reshape(())
         if self.relative_step:
             rate = F.minimum(1e-6 * step if self.warmup_init else 1e-2, F.rsqrt(step))
-        if self.scale_parameter:
-            rate = rate * F.maximum(_rms(weight), self.eps[1])
-        fresh, squares = step**-self.decay_rate, gradient * gradient + self.eps[0]
+        return rate * F.maximum(_rms(weight), self.eps[1]) if self.scale_parameter else rate
+
+    def _update(self, k: int, weight: Parameter, gradient: Tensor, rate: Tensor) -> None:
+        rate = self._step_size(weight, rate)
+        fresh, squares = self.step.reshape(()) ** -self.decay_rate, gradient * gradient + self.eps[0]
 
         def tracked(average: Tensor, value: Tensor) -> Tensor:
-            return F.assign(average, F.lerp(average, value, fresh))
+            return F.assign(average, F.lerp(average.float(), value, fresh)).float()
 
         if weight.ndim < 2:
             update = gradient * F.rsqrt(tracked(self.exp_avg_sq[k], squares))
@@ -70,9 +79,10 @@ class AdaFactor(Optimizer):
             rows = tracked(self.exp_avg_sq_row[k], squares.mean(-1))
             columns = tracked(self.exp_avg_sq_col[k], squares.mean(-2))
             update = gradient * F.rsqrt(rows / rows.mean(-1, True))[..., None] * F.rsqrt(columns)[..., None, :]
-        update = update / F.maximum(_rms(update) / self.clip_threshold, 1.0)
-        update = F.assign(self.exp_avg[k], F.lerp(update, self.exp_avg[k], self.beta1))
-        F.assign_sub(weight, rate * (update + weight * self._now(self._decays[k])))
+        update = rate * update / F.maximum(_rms(update) / self.clip_threshold, 1.0)
+        if self.beta1:
+            update = F.assign(self.exp_avg[k], F.lerp(update, self.exp_avg[k], self.beta1))
+        F.assign_sub(weight, update + rate * weight * self._now(self._decays[k]))
 
 
 def _is_scaled(parameter: Parameter) -> bool:
@@ -92,6 +102,8 @@ class LARS(Cell):
     ) -> None:
         super().__init__(auto_prefix=False)
         self.opt, self.parameters, self.global_step = optimizer, optimizer.parameters, optimizer.global_step
+        self._placeholders = Parameter(0.0, "fake_lr"), Parameter(0.0, "fake_param")  # In MindSpore's checkpoints.
+        self._params.update(zip(("learning_rate", "fake_param"), self._placeholders))
         self._scale = LARSUpdate(epsilon, coefficient, use_clip)
         self._chosen = tuple([lars_filter(parameter) for parameter in self.parameters])
         self._decays, self.loss_scale = optimizer._decays, optimizer.loss_scale

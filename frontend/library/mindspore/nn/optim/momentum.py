@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+import _numeric
 from mindspore._arguments import within
 from mindspore.common.dtype import float32
 from mindspore.common.parameter import Parameter, ParameterTuple
@@ -13,6 +14,20 @@ from mindspore.ops import function as F
 
 def _momentum(value: float) -> Parameter:
     return Parameter(Tensor(within(value, 0, math.inf, "momentum"), float32), "momentum")
+
+
+def _unread_slots(weights: ParameterTuple, prefix: str, value: float) -> ParameterTuple:
+    """Slots that only a checkpoint reads. They take no memory until then."""
+    return ParameterTuple(
+        [p._like(_numeric.random_weights(Tensor(0), p.shape, p._code, False, 0, 1, 0, value), prefix) for p in weights]
+    )
+
+
+def mark_started(stat: ParameterTuple, is_first_step: Tensor) -> None:
+    """MindSpore's SGD keeps `stat` all ones until its first step with momentum, and all zeros after it."""
+    if is_first_step:
+        for flags in stat:
+            F.assign(flags, F.zeros_like(flags))
 
 
 class SGD(Optimizer):
@@ -32,7 +47,12 @@ class SGD(Optimizer):
         self.momentum = _momentum(momentum)
         self.dampening, self.nesterov = within(dampening, 0, math.inf, "dampening"), nesterov
         self._has_momentum = momentum != 0
-        self.accum = self._slots("accum") if momentum else ()
+        self.accum = self._slots("accum") if momentum else _unread_slots(self.parameters, "accum.", 0)
+        self.stat = self._slots("stat", "ones") if momentum else _unread_slots(self.parameters, "stat.", 1)
+
+    def _begin_step(self) -> None:
+        if self._has_momentum:
+            mark_started(self.stat, self.global_step[0] == 1)
 
     def _update(self, k: int, weight: Parameter, gradient: Tensor, rate: Tensor) -> None:
         if self._has_momentum:
@@ -76,8 +96,8 @@ class ASGD(Optimizer):
     ) -> None:
         super().__init__(learning_rate, params, weight_decay)
         self.lambd, self.alpha, self.t0 = lambd, alpha, t0
-        self.mu = ParameterTuple([Parameter(1.0, f"mu_{p.name}") for p in self.parameters])
-        self.eta = ParameterTuple([Parameter(0.0, f"eta_{p.name}") for p in self.parameters])
+        self.mu = ParameterTuple([p._like(1.0, "mu_") for p in self.parameters])
+        self.eta = ParameterTuple([p._like(0.0, "eta_") for p in self.parameters])
         self.ax = self._slots("ax_")
 
     def _update(self, k: int, weight: Parameter, gradient: Tensor, rate: Tensor) -> None:

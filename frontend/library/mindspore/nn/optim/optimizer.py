@@ -66,6 +66,8 @@ class Optimizer(Cell):
         self.learning_rate = _rate(learning_rate, "learning_rate")
         if self.is_group:
             settings = self._settings_of(given)
+            if all([rate is not None for rate, _, _ in settings.values()]) and self.learning_rate is not learning_rate:
+                getattr(self.learning_rate, "learning_rate", self.learning_rate)._is_listed = False  # No group uses it.
         else:
             # Without groups, the scales and shifts of normalization layers do not decay.
             plain = {"gamma", "beta"}
