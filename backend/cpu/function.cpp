@@ -142,6 +142,7 @@ class FunctionWriter {
       case Opcode::Reshape: return write_reshape(id, op);
       case Opcode::Dim: return code_.define(op.results[0], {code_.extent(op.operands[0], op.attributes.ints[0])});
       case Opcode::Check: return code_.require(code_.borrow(op.operands[0])[0], [&] { perform(op); });
+      case Opcode::Poll: return write_poll(op);
       default: break;
     }
     if (!op.regions.empty()) bug("a transformation reached the back end");
@@ -258,7 +259,7 @@ class FunctionWriter {
     code_.define(region.arguments, code_.enter(head));
     const Values next = write_region(region, carried);
     code_.begin_operation(op.location);
-    check_in(integer(Scalar::I1, 0));
+    if (!code_.unit.has_polls) check_in(integer(Scalar::I1, 0));
     code_.jump(head, next);
 
     code_.ownership = std::move(after);
@@ -298,10 +299,19 @@ class FunctionWriter {
     check_in(code_.binary("or", is_low, code_.compare("sgt", code_.depth(), index(runtime::kMaxCallDepth))));
   }
 
-  // Polls the interrupt flag.
-  void check_in(const Value& too_deep) {
+  Value sees_no_interrupt() {
     const Value flag = code_.emit(Scalar::I32, "load volatile i32, ", interrupt_, ", align 4");
-    Value is_calm = code_.compare("eq", flag, integer(Scalar::I32, 0));
+    return code_.compare("eq", flag, integer(Scalar::I32, 0));
+  }
+
+  void write_poll(const ir::Op& op) {
+    const auto nothing = [] { return Values{integer(Scalar::I1, 0)}; };
+    code_.define(op.results, code_.choose(sees_no_interrupt(), nothing, [&] { return perform(op); }, Code::Odds::Likely));
+  }
+
+  // Abandons the run if it is too deep, or interrupted.
+  void check_in(const Value& too_deep) {
+    Value is_calm = code_.unit.has_polls ? integer(Scalar::I1, 1) : sees_no_interrupt();
     if (!too_deep.known) is_calm = code_.select(too_deep, integer(Scalar::I1, 0), is_calm);
     const auto report = [&] {
       code_.call_for_status("msc_check_in",

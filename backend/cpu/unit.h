@@ -29,6 +29,7 @@ class Unit {
   bool is_recursive(const ir::Function& function) const;
 
   const ir::Module& module;
+  const bool has_polls;
   runtime::Image image;
   std::vector<Definition> functions;
   std::vector<Definition> kernels;

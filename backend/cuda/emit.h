@@ -7,6 +7,7 @@
 
 #include "backend/cuda/calls.h"
 #include "backend/runtime/program.h"
+#include "middle/ir/walk.h"
 
 namespace msc::cuda {
 
@@ -30,6 +31,7 @@ Emitted emit(ir::Module module, const Offer& offer);
 struct Unit {
   const ir::Module& module;
   const Offer& offer;
+  const bool has_polls = ir::has_polls(module);
   Emitted emitted;
   std::int64_t staging_start = 0;
   bool may_have_stopped = false;  // For a library or the host, in the code so far.

@@ -75,6 +75,7 @@ class FunctionWriter {
       case Opcode::Print: return control_.perform_on_host(op);
       case Opcode::HostCall:
         return plan::is_routine(op) ? emit_convolution(control_, op) : control_.perform_on_host(op);
+      case Opcode::Poll: return write_poll(op);
       case Opcode::Raise: return control_.fail(op);
       case Opcode::Check: return control_.require(values_.name(op.operands[0]), op);
       default:
@@ -126,9 +127,21 @@ class FunctionWriter {
     line("}");
     // A wait starts the local count again.
     const char* ticks = control_.begin_loop().waits == start.waits ? "ticks" : "m.ticks";
-    line(format("if (is_interrupted(m, {})) return stop(m, State::Interrupted, {});", ticks, control_.site(op)));
+    stop_if_interrupted(ticks, op);
     line("}");
     control_.end_loop(start);
+  }
+
+  void stop_if_interrupted(std::string_view ticks, const ir::Op& op) {
+    if (control_.unit.has_polls) return;
+    line(format("if (is_interrupted(m, {})) return stop(m, State::Interrupted, {});", ticks, control_.site(op)));
+  }
+
+  void write_poll(const ir::Op& op) {
+    line(format("{} = {{}};", values_.name(op.results[0])));
+    line("if (is_interrupted(m, m.ticks)) {");
+    control_.perform_on_host(op);
+    line("}");
   }
 
   void write_test(const ir::Op& test, const ir::Op& loop, ValueSet owned) {
@@ -143,6 +156,7 @@ class FunctionWriter {
   void write_call(const ir::Op& op, ValueSet& dying) {
     const std::deque<ir::Function>& functions = control_.unit.module.functions;
     const auto callee = std::ranges::find(functions, op.attributes.name, &ir::Function::name);
+    stop_if_interrupted("m.ticks", op);
     control_.put(op.operands, types_of(*callee, callee->body.arguments), &dying, op);
     control_.release(std::exchange(dying, {}));
     control_.end_chain();

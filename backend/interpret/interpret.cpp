@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backend/interpret/code.h"
+#include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
 #include "support/interrupt.h"
 
@@ -45,15 +46,11 @@ Value undefined(const ir::Type* type) {
   return {Tensor::zeros(type->dtype, shape)};
 }
 
-void poll_interrupt() {
-  if (take_interrupt()) throw ir::OpError{"KeyboardInterrupt", ""};
-}
-
 // One run. Calls use its own frames and not the C++ stack.
 class Machine {
  public:
-  Machine(const ir::Module& module, const std::vector<Code>& code, ir::Host& host)
-      : module_(module), code_(code), host_(host) {}
+  Machine(const ir::Module& module, const std::vector<Code>& code, bool has_polls, ir::Host& host)
+      : module_(module), code_(code), has_polls_(has_polls), host_(host) {}
 
   void run(std::span<Tensor> arguments, std::vector<Tensor>& results) {
     for (Tensor& argument : arguments) values_.push_back({std::move(argument)});
@@ -79,6 +76,10 @@ class Machine {
 
   const Code& code() const { return code_[frames_.back().function]; }
   Value& slot(Slot index) { return slots_[frames_.back().base + index]; }
+
+  void poll_interrupt() const {
+    if (!has_polls_ && take_interrupt()) throw ir::OpError{"KeyboardInterrupt", ""};
+  }
 
   Value take(Input input) {
     if (input.mode == Input::Mode::Copy) return slot(input.index);
@@ -162,6 +163,7 @@ class Machine {
 
   const ir::Module& module_;
   const std::vector<Code>& code_;
+  bool has_polls_;
   ir::Host& host_;
   std::vector<Frame> frames_;
   std::vector<Value> slots_;
@@ -174,12 +176,13 @@ class InterpretedProgram final : public ir::Program {
   explicit InterpretedProgram(ir::Module module) : module_(std::move(module)), code_(flatten(module_)) {}
 
   void run(std::span<Tensor> arguments, std::vector<Tensor>& results, ir::Host& host) override {
-    Machine(module_, code_, host).run(arguments, results);
+    Machine(module_, code_, has_polls_, host).run(arguments, results);
   }
 
  private:
   ir::Module module_;
   std::vector<Code> code_;
+  bool has_polls_ = ir::has_polls(module_);
 };
 
 }  // namespace

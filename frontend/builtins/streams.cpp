@@ -3,6 +3,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <cstring>
 
 #include "frontend/builtins/strings.h"
 
@@ -17,7 +18,9 @@ class Stream : public Object {
   Stream(std::FILE* file, Value name, bool takes_text)
       : Object(Kind::Other, stream_class), name(std::move(name)), takes_text(takes_text), file_(file) {}
   ~Stream() override {
-    if (file_ && !is_standard()) std::fclose(file_);
+    if (!file_ || is_standard() || std::fclose(file_) == 0) return;
+    const std::string text = fmt::format("Exception ignored in closing {}: {}\n", repr(name), std::strerror(errno));
+    std::fputs(text.c_str(), stderr);
   }
 
   bool is_mutable() const override { return false; }
@@ -55,27 +58,33 @@ class Stream : public Object {
   std::FILE* file_;
 };
 
+std::size_t size_limit(const Args& args) {
+  return static_cast<std::size_t>(args.size() > 0 && is_given(args[0]) ? to_int(args[0]) : -1);
+}
+
 Value read(Stream& self, const Args& args) {
   constexpr std::size_t kFirstBlock = 1 << 16;
-  const auto wanted = static_cast<std::size_t>(args.size() > 0 && is_given(args[0]) ? to_int(args[0]) : -1);
+  const std::size_t wanted = size_limit(args);
   std::string data;
   while (data.size() < wanted) {
+    poll_interrupt();
     const std::size_t had = data.size();
     const std::size_t block = std::min(wanted - had, std::max(had, kFirstBlock));
     data.resize(had + block);
     data.resize(had + std::fread(&data[had], 1, block, self.file()));
     if (data.size() < had + block) break;
-    poll_interrupt();
   }
   self.check(!std::ferror(self.file()));
   std::clearerr(self.file());
   return make_bytes(std::move(data));
 }
 
-Value read_line(Stream& self, const Args& /*args*/) {
+Value read_line(Stream& self, const Args& args) {
   std::FILE* file = self.file();
+  const std::size_t most = size_limit(args);
+  poll_interrupt();
   std::string line;
-  for (int c = 0; c != '\n' && (c = getc_unlocked(file)) != EOF;) line += static_cast<char>(c);
+  for (int c = 0; c != '\n' && line.size() < most && (c = getc_unlocked(file)) != EOF;) line += static_cast<char>(c);
   self.check(!std::ferror(file));
   std::clearerr(file);
   return make_bytes(std::move(line));
@@ -99,6 +108,7 @@ Value print(const Args& args) {
     staging->print(builtins_module().get("print"_name), args);
     return Value::none();
   }
+  if (skips_print()) return Value::none();
   const auto options = Args{args.end(), 0, args.keywords}.bind("print", {"sep", "end", "file", "flush"}, 0);
   const auto option = [&](std::size_t index, std::string_view otherwise) -> std::string_view {
     if (!is_given(options[index])) return otherwise;
@@ -131,7 +141,7 @@ void install_streams() {
   Class* cls = stream_class = Class::create("Stream"_name);
   const Methods<Stream> methods(cls);
   methods.add("read", 0, 1, read);
-  methods.add("readline", 0, 0, read_line);
+  methods.add("readline", 0, 1, read_line);
   methods.add("write", 1, 1, write);
   methods.add("writelines", 1, 1, [](Stream& self, const Args& args) {
     for (const Value& line : collect(args[0])) write(self, {&line, 1});

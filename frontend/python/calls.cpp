@@ -74,7 +74,11 @@ Value call_without_choices(const Native& native, const Args& args) {
 }
 
 Value call_native(const Native& native, const Args& args) {
-  return staging && !native.takes_choices ? call_without_choices(native, args) : native.function(args);
+  if (!staging) return native.function(args);
+  if (!native.takes_choices) return call_without_choices(native, args);
+  if (!native.is_method || args.count == 0 || !is_choice(args[0])) return native.function(args);
+  // Bound methods that have been joined have a Choice as their `self`.
+  return staging->split(args[0], [&](const Value& self) { return native.function(Prepended(self, args.rest()).args()); });
 }
 
 // Calls what was found on the class of `self`.

@@ -15,9 +15,9 @@ bool is_exception_class(const Value& value) {
   return cls && cls->is_subclass_of(base);
 }
 
-Value memory_error() {
+Value raised(std::string_view class_name) {
   try {
-    raise_message("MemoryError", "");
+    raise_message(class_name, "");
   } catch (const Error& error) {
     return error.exception;
   }
@@ -25,8 +25,8 @@ Value memory_error() {
 
 // Runs `body`, and then `after` on how it ended.
 template <class Guarded, class After>
-Flow intercept(const Guarded& body, const After& after) {
-  if (staging) return staging->intercept(body, after);
+Flow intercept(const Guarded& body, const After& after, bool handles_interrupt = true) {
+  if (staging) return staging->intercept(body, after, handles_interrupt);
   Flow flow = Flow::Raise;
   Value exception;
   try {
@@ -34,7 +34,12 @@ Flow intercept(const Guarded& body, const After& after) {
   } catch (const Error& error) {
     exception = error.exception;
   } catch (const std::bad_alloc&) {
-    exception = memory_error();
+    exception = raised("MemoryError");
+  }
+  // Ctrl-C during the body's last operation belongs to the body. Later it would miss a handler, or cut a cleanup short.
+  if (flow != Flow::Yield && take_interrupt()) [[unlikely]] {
+    flow = Flow::Raise;
+    exception = raised("KeyboardInterrupt");
   }
   return after(flow, exception);
 }
@@ -71,6 +76,8 @@ class Raise final : public Stmt {
       exception->set("__cause__"_name, cause.is_none() ? cause : Value(to_exception(cause)));
       exception->set("__suppress_context__"_name, Value::boolean(true));
     }
+    // The specializer lets a real Ctrl-C through at once, and this one may belong to an arm that never runs.
+    if (staging && Error{exception}.is("KeyboardInterrupt")) exception->set("_can_wait"_name, Value::boolean(true));
     raise(exception);
   }
 
@@ -104,15 +111,21 @@ class Assert final : public Stmt {
   ExprPtr message_;
 };
 
-bool matches(const Value& exception, const Value& pattern) {
+bool matches(const Class& cls, const Value& pattern) {
   if (const Tuple* patterns = pattern.as<Tuple>()) {
-    return std::ranges::any_of(patterns->items(), [&](const Value& each) { return matches(exception, each); });
+    return std::ranges::any_of(patterns->items(), [&](const Value& each) { return matches(cls, each); });
   }
   if (pattern.is(Kind::Choice)) escape("the class that `except` names depends on a run-time condition");
   if (!is_exception_class(pattern)) {
     raise("TypeError", "catching classes that do not inherit from BaseException is not allowed");
   }
-  return is_instance(exception, pattern.as<Class>());
+  return cls.is_subclass_of(pattern.as<Class>());
+}
+
+// Whether the expression only looks names up, so that it can be evaluated before its turn.
+bool is_lookup(const Node& node) {
+  return node.kind == Syntax::Name ||
+         ((node.kind == Syntax::Attribute || node.kind == Syntax::Tuple) && std::ranges::all_of(node.children(), is_lookup));
 }
 
 class TryExcept final : public Stmt {
@@ -134,11 +147,11 @@ class TryExcept final : public Stmt {
       const Override handling(handled, &exception);
       return handle(frame, *handler, exception);
     }
-    return intercept([&] { return body->run(frame); },
-                     [&](Flow flow, const Value& exception) {
-                       if (flow == Flow::Raise) return dispatch(frame, exception);
-                       return flow == Flow::Next && otherwise ? otherwise->run(frame) : flow;
-                     });
+    const auto after = [&](Flow flow, const Value& exception) {
+      if (flow == Flow::Raise) return dispatch(frame, exception);
+      return flow == Flow::Next && otherwise ? otherwise->run(frame) : flow;
+    };
+    return intercept([&] { return body->run(frame); }, after, staging && may_catch_interrupt(frame));
   }
 
   StmtPtr body;
@@ -147,13 +160,24 @@ class TryExcept final : public Stmt {
   int exception_slot = kNoSlot;  // Keeps the exception while a handler is suspended.
 
  private:
+  bool may_catch_interrupt(Frame& frame) const {
+    return std::ranges::any_of(handlers, [&](const Handler& handler) {
+      if (!handler.pattern || !is_lookup(*handler.pattern->node)) return true;
+      try {
+        return matches(*exception_class("KeyboardInterrupt"), handler.pattern->eval(frame));
+      } catch (const Error&) {  // The name is not bound yet.
+        return true;
+      }
+    });
+  }
+
   Flow dispatch(Frame& frame, const Value& exception) const {
     const Override handling(handled, &exception);
     for (const Handler& handler : handlers) {
       if (handler.pattern) {
         const Value pattern = handler.pattern->eval(frame);
         frame.at = handler.pattern->node;
-        if (!matches(exception, pattern)) continue;
+        if (!matches(*class_of(exception), pattern)) continue;
       }
       if (handler.name) handler.name->store(frame, Value(exception));
       return handle(frame, handler, exception);
@@ -162,13 +186,13 @@ class TryExcept final : public Stmt {
   }
 
   Flow handle(Frame& frame, const Handler& handler, const Value& exception) const {
-    const auto leave = [&](Flow flow, const Value& raised) {
+    const auto leave = [&](Flow flow, const Value& thrown) {
       if (flow == Flow::Yield) {
         frame.store(exception_slot, exception);
       } else if (handler.name) {
         handler.name->store(frame, {});
       }
-      if (flow == Flow::Raise) reraise(raised);
+      if (flow == Flow::Raise) reraise(thrown);
       return flow;
     };
     const auto run_body = [&] { return handler.body->run(frame); };

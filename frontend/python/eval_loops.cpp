@@ -182,12 +182,13 @@ class For final : public LoopStmt {
       return Flow::Next;
     };
     if (!leaves_early) return push();
-    return staging->intercept(push, [&](Flow flow, const Value& thrown) {
+    const auto stop = [&](Flow flow, const Value& thrown) {
       if (flow != Flow::Raise) return Flow::Next;
       const Ref<Exception> exit = to_exception(thrown);
       if (exit->cls() != loop_exit_class() || !exit->get("loop"_name).identical(identity(frame))) throw Error{exit};
       return branch(exit->get("returns"_name), [](bool returns) { return returns ? Flow::Return : Flow::Next; });
-    });
+    };
+    return staging->intercept(push, stop, /*handles_interrupt=*/false);
   }
 
   Value identity(const Frame& frame) const {
@@ -198,7 +199,7 @@ class For final : public LoopStmt {
   void pushed_trip(Frame& frame, Value item) const {
     const auto run_body = [&] { return staged_item(frame, item); };
     if (!has_continue && !leaves_early) return void(run_body());
-    staging->intercept(run_body, [&](Flow flow, const Value& exception) {
+    const auto leave = [&](Flow flow, const Value& exception) {
       if (flow == Flow::Raise) throw Error{to_exception(exception)};
       if (goes_on(flow)) return Flow::Next;
       const auto exit = make<Exception>(loop_exit_class());
@@ -206,7 +207,8 @@ class For final : public LoopStmt {
       exit->set("returns"_name, Value::boolean(flow == Flow::Return));
       exit->places = {frame.place()};
       throw Error{exit};
-    });
+    };
+    staging->intercept(run_body, leave, /*handles_interrupt=*/false);
   }
 
   Flow staged_trips(Frame& frame) const {

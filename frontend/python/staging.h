@@ -64,8 +64,10 @@ class Staging {
   virtual Flow loop(const Loop& loop) = 0;
   // Runs a frame whose arguments are bound.
   virtual Value call(Function& function, Frame& frame) = 0;
-  // Runs `body`, and then `after` on each way that it ends, with the exception if that is Raise.
-  virtual Flow intercept(FunctionRef<Flow()> body, FunctionRef<Flow(Flow, const Value&)> after) = 0;
+  // Runs `body`, and then `after` on each way that it ends, with the exception if that is Raise. Ctrl-C is one of the
+  // ways only if `after` would do more with it than pass it on.
+  virtual Flow intercept(FunctionRef<Flow()> body, FunctionRef<Flow(Flow, const Value&)> after,
+                         bool handles_interrupt) = 0;
   // Changes whenever the evaluator passes into run-time control flow.
   virtual std::size_t depth() const = 0;
 
@@ -85,6 +87,10 @@ class Staging {
 
 // Null in host code.
 inline Staging* staging = nullptr;
+
+// When a compiled call fails and is run again, this many of its prints have already appeared.
+inline std::int64_t prints_to_skip = 0;
+inline bool skips_print() { return prints_to_skip > 0 && prints_to_skip-- > 0; }
 
 // A native that touches the outside world (a file, the clock, a random generator) calls this first.
 inline void require_host(std::string_view what) {

@@ -72,6 +72,13 @@ std::size_t count_ops(const Module& module) {
   return count;
 }
 
+bool has_polls(const Module& module) {
+  bool found = false;
+  for (const Function& function : module.functions)
+    walk(function, function.body, [&](OpId, const Op& op) { found = found || op.code == Opcode::Poll; });
+  return found;
+}
+
 const Op* producer(const Function& function, ValueId value) {
   const ValueInfo& info = function[value];
   return info.kind == ValueInfo::Kind::Result ? &function[info.op] : nullptr;

@@ -19,6 +19,9 @@ Values captured_values(const Function& function, const Op& op);
 std::size_t count_ops(const Function& function, const Region& region);
 std::size_t count_ops(const Module& module);
 
+// Whether the module looks for Ctrl-C itself, so that a back end must not abandon a run for it.
+bool has_polls(const Module& module);
+
 // The operation that made a value, or null for an argument, constant or undef.
 const Op* producer(const Function& function, ValueId value);
 const Op* producer(const Function& function, ValueId value, Opcode code);  // Null unless it has that opcode.

@@ -147,6 +147,10 @@ class Verifier {
   static void check_effect(const Op& op, Types operands, Types results) {
     require_tensors(operands, "its operands");
     require_tensors(results, "its results");
+    if (op.code == Poll) {
+      return require(operands.empty() && results.size() == 1 && results[0] == Type::scalar(DType::Bool),
+                     "it takes nothing, and gives a bool scalar");
+    }
     require(op.code == HostCall || results.empty(), "it has no results");
     require(op.code != HostCall || op.attributes.ints.size() == 1, "it needs a site");
     if (op.code == Check)

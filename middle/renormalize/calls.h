@@ -25,7 +25,7 @@ bool may_run(const ir::Module& module, const ir::Function& function, const ir::O
 
 // Whether the operation itself does what would be noticed if it ran twice.
 inline constexpr auto is_visible = [](const ir::Op& op) {
-  return op.code == ir::Opcode::Print || op.code == ir::Opcode::HostCall;
+  return op.code == ir::Opcode::Print || op.code == ir::Opcode::HostCall || op.code == ir::Opcode::Poll;
 };
 inline constexpr auto is_effect = [](const ir::Op& op) {
   return is_visible(op) || op.code == ir::Opcode::Raise || op.code == ir::Opcode::Check;

@@ -79,6 +79,18 @@ bool Aliases::may_be_one(const Object& a, const Object& b) const {
   return std::ranges::any_of(of_a, [&](const Object* origin) { return of_b.contains(origin); });
 }
 
+const Object* Aliases::find_shared(std::span<const Object* const> objects) const {
+  std::unordered_map<const Object*, const Object*> heirs;
+  for (const Object* object : objects) {
+    if (!is_tracked(*object)) continue;
+    std::set<const Object*> origins;
+    add_origins(*object, 0, origins);
+    for (const Object* origin : origins)
+      if (journal_.is_host(*origin) || heirs.try_emplace(origin, object).first->second != object) return object;
+  }
+  return nullptr;
+}
+
 // It covers all that is linked to the node, since finding the joins one by one would take a restart for each.
 void Aliases::add_cure(std::size_t first, std::vector<bool>& covered, Precision& cure) const {
   for (std::vector<std::size_t> pending{first}; !pending.empty();) {

@@ -1,13 +1,13 @@
 #include "middle/specialize/cache.h"
 
 #include <chrono>
-#include <variant>
 
 #include "middle/ir/walk.h"
+#include "middle/renormalize/calls.h"
+#include "middle/specialize/attempts.h"
 #include "middle/specialize/dialect.h"
 #include "middle/specialize/loan.h"
 #include "middle/specialize/session.h"
-#include "middle/specialize/specializer.h"
 #include "support/hash.h"
 
 namespace msc::specialize {
@@ -17,8 +17,11 @@ constexpr std::size_t kMostEntries = 32;  // For one function.
 constexpr std::size_t kMostFunctions = 1024;
 constexpr std::int64_t kMostMisses = 48;  // Beyond those that hits have paid for.
 constexpr std::int64_t kHitsForAMiss = 16;
+constexpr std::int64_t kForgivenMispredictions = 2;
 
 Statistics counts;
+
+struct Bucket;
 
 struct Entry {
   Guard guard;
@@ -26,15 +29,24 @@ struct Entry {
   Pattern result;
   Effects effects;
   py::Escape escape;
+  Liberties taken{};
+  bool has_stakes = false;  // See Specialization.
+  bool may_run_long = false;
   std::uint64_t last_use = 0;
   bool lends = false;  // Only once a run has shown that the program's allocations succeed.
+  std::int64_t runs = 0;
+  std::int64_t mispredictions = 0;
+  std::shared_ptr<Bucket> cautious;  // For the calls that it mispredicts: specializations with one liberty fewer.
+  std::shared_ptr<Bucket> exact;     // For those that raise: specializations that fail as Python would.
 };
 
 // The specializations of one function. The earlier ones are the more exact, so they are tried first.
 struct Bucket {
   std::vector<std::shared_ptr<Entry>> entries;
   History history;
-  bool promotes = true;
+  Liberties allowed = Policy().allowed;
+  bool guards_errors = false;
+  bool is_exact = false;  // It serves only calls that have failed, so it need not compile.
   bool has_noted = false;
   std::int64_t hits = 0;
   std::int64_t misses = 0;
@@ -96,19 +108,7 @@ std::shared_ptr<Bucket> bucket_of(const Value& function, bool graph, const Signa
     buckets.extract(std::ranges::min_element(buckets, {}, [](const auto& each) { return each.second->last_use; }));
   std::shared_ptr<Bucket>& bucket = buckets[hash];
   if (!bucket) bucket = std::make_shared<Bucket>();
-  bucket->last_use = tick();
   return bucket;
-}
-
-// Gives up one of the liberties that a failed attempt took.
-bool back_off(Policy& policy) {
-  for (bool Liberties::* liberty :
-       {&Liberties::promote, &Liberties::roll, &Liberties::outline, &Liberties::stack_lists}) {
-    if (!(policy.taken.*liberty && policy.allowed.*liberty)) continue;
-    policy.allowed.*liberty = false;
-    return true;
-  }
-  return false;
 }
 
 class Stopwatch {
@@ -123,52 +123,41 @@ class Stopwatch {
   Clock::time_point start_ = Clock::now();
 };
 
-// What the attempts read before they escaped, and why they did.
-struct Failure {
-  Guard guard;
-  py::Escape escape;
-};
-
-std::variant<Specialization, Failure> specialize(const Value& call, Policy& policy, Inputs::Options options) {
+std::variant<Specialization, Failure> timed_specialize(const Value& call, Policy& policy, Inputs::Options options) {
   const Stopwatch stopwatch;
-  std::optional<Failure> failure;
-  while (true) {
-    policy.taken = {};
-    if (!policy.allowed.promote) options.history = nullptr;
-    Specializer specializer(call, policy, options);
-    try {
-      Specialization made = specializer.run();
-      // The library may refuse an unknown where it would take the number.
-      if (!made.only_raises || !specializer.inputs.has_promoted()) return made;
-    } catch (const Restart&) {
-      continue;
-    } catch (py::Escape& escape) {
-      if (!failure) failure = {specializer.inputs.guard()};
-      // Without its recursion outlined, a function fails for a reason that says less.
-      if (policy.allowed.outline) failure->escape = std::move(escape);
-    }
-    policy.taken.promote = specializer.inputs.has_promoted();
-    if (!back_off(policy)) return std::move(*failure);
-  }
+  return specialize(call, policy, options);
 }
 
-std::shared_ptr<Entry> make_entry(const Value& call, Bucket& bucket, const Signature* signature) {
-  Policy policy;
-  policy.allowed.promote = bucket.promotes;
-  std::variant<Specialization, Failure> outcome = specialize(call, policy, {signature, &bucket.history});
+struct Call {
+  Value packed;
+  const Signature* signature;
+};
+
+std::shared_ptr<Entry> make_entry(const Call& call, Bucket& bucket) {
+  Policy policy{.allowed = bucket.allowed, .guards_errors = bucket.guards_errors};
+  std::variant<Specialization, Failure> outcome =
+      timed_specialize(call.packed, policy, {call.signature, &bucket.history});
   if (auto* failure = std::get_if<Failure>(&outcome))
     return std::make_shared<Entry>(Entry{.guard = std::move(failure->guard), .escape = std::move(failure->escape)});
 
   auto& made = std::get<Specialization>(outcome);
   const bool is_trivial = made.only_raises || ir::count_ops(made.module) == 0;
   if (!made.only_raises) {
-    bucket.promotes = policy.allowed.promote;
+    bucket.allowed.promote = policy.allowed.promote;
     ++counts.compilations;
   }
+  const bool may_run_long = renormalize::may_run(made.module, made.module.entry(), [](const ir::Op& op) {
+    return op.code == Opcode::Loop || op.code == Opcode::Call;
+  });
   std::unique_ptr<ir::Program> program =
       compile_module(is_trivial ? *settings().reference : *settings().executor, std::move(made.module));
-  return std::make_shared<Entry>(
-      Entry{std::move(made.guard), std::move(program), std::move(made.result), std::move(made.effects)});
+  return std::make_shared<Entry>(Entry{.guard = std::move(made.guard),
+                                       .program = std::move(program),
+                                       .result = std::move(made.result),
+                                       .effects = std::move(made.effects),
+                                       .taken = policy.taken,
+                                       .has_stakes = made.has_stakes,
+                                       .may_run_long = may_run_long});
 }
 
 [[noreturn]] void refuse(const py::Escape& escape) {
@@ -178,32 +167,132 @@ std::shared_ptr<Entry> make_entry(const Value& call, Bucket& bucket, const Signa
   py::raise(exception);
 }
 
-Value run_uncompiled(const Value& call, Bucket& bucket, const py::Escape& escape) {
-  if (!tracing::in_graph()) return perform_call(call);
-  if (settings().strict) refuse(escape);
-  if (!std::exchange(bucket.has_noted, true) && settings().note) {
-    const auto place =
-        std::ranges::find_if(escape.places, [](const py::Place& each) { return !each.source->is_library; });
-    const std::string where =
-        place == escape.places.end() ? "" : fmt::format("{}:{}: ", place->site().file, place->site().line);
-    settings().note(fmt::format("{}this graph runs uncompiled, and so slowly, because {}", where, escape.reason));
-  }
-  return as_returned(perform_call(call));
+void note_uncompiled(Bucket& bucket, const std::optional<py::Site>& site, std::string_view reason) {
+  if (std::exchange(bucket.has_noted, true) || !settings().note) return;
+  const std::string where = site ? fmt::format("{}:{}: ", site->file, site->line) : "";
+  settings().note(fmt::format("{}this graph runs uncompiled, and so slowly, because {}", where, reason));
 }
 
-Value run_entry(const Value& call, Bucket& bucket, Entry& entry, Binding& binding) {
-  entry.last_use = bucket.last_use;
-  if (!entry.program) {
-    binding = {};
-    return run_uncompiled(call, bucket, entry.escape);
+Value run_on_host(const Call& call) { return as_returned(perform_call(call.packed)); }
+
+Value run_uncompiled(const Call& call, Bucket& bucket, const py::Escape& escape) {
+  if (tracing::in_graph() && !bucket.is_exact) {
+    if (settings().strict) refuse(escape);
+    const auto place =
+        std::ranges::find_if(escape.places, [](const py::Place& each) { return !each.source->is_library; });
+    note_uncompiled(bucket, place == escape.places.end() ? std::nullopt : std::optional(place->site()), escape.reason);
   }
+  return run_on_host(call);
+}
+
+Value dispatch(const Call& call, Bucket& bucket);
+
+// Null if the entry took no liberty.
+Bucket* count_misprediction(const Bucket& bucket, Entry& entry) {
+  ++entry.mispredictions;
+  if (Liberties allowed = bucket.allowed; !entry.cautious && back_off(allowed, entry.taken)) {
+    entry.cautious = std::make_shared<Bucket>(Bucket{.history = bucket.history,
+                                                     .allowed = allowed,
+                                                     .guards_errors = bucket.guards_errors,
+                                                     .is_exact = bucket.is_exact});
+  }
+  return entry.cautious.get();
+}
+
+Value after_misprediction(const Call& call, Bucket& bucket, Entry& entry, const py::Error& error) {
+  if (Bucket* cautious = count_misprediction(bucket, entry)) return dispatch(call, *cautious);
+  if (tracing::in_graph() && !bucket.is_exact) {
+    if (settings().strict) throw py::Error{error.exception};
+    const std::vector<py::Site> chain = error.exception->call_chain();
+    note_uncompiled(bucket, chain.empty() ? std::nullopt : std::optional(chain[0]), py::str(error.exception));
+  }
+  return run_on_host(call);
+}
+
+// The error may come only of a number that is unknown, and has skipped the call's writes and handlers.
+Value after_error(const Call& call, Bucket& bucket, Entry& entry) {
+  if (entry.may_run_long && !bucket.is_exact && !entry.exact) {
+    entry.exact = std::make_shared<Bucket>(
+        Bucket{.allowed = bucket.allowed, .guards_errors = entry.has_stakes, .is_exact = true});
+    entry.exact->allowed.promote = false;
+  }
+  Value result = entry.exact ? dispatch(call, *entry.exact) : run_on_host(call);
+  if (entry.taken.promote) count_misprediction(bucket, entry);
+  return result;
+}
+
+// While it lives, the prints that a failed run has made do not appear again.
+class SkippedPrints {
+ public:
+  SkippedPrints(std::int64_t pending, std::int64_t made) : pending_(pending) {
+    py::prints_to_skip = std::max(pending, made);
+  }
+  SkippedPrints(const SkippedPrints&) = delete;
+  SkippedPrints& operator=(const SkippedPrints&) = delete;
+  ~SkippedPrints() { py::prints_to_skip = std::min(py::prints_to_skip, pending_); }
+
+ private:
+  std::int64_t pending_;  // For a failed call further out.
+};
+
+Value run_program_of(Entry& entry, Binding& binding, EffectHost& host) {
   const tracing::GraphMode host_code(false);
-  EffectHost host(entry.effects, binding.registers);
   const std::vector<ir::Tensor> results =
-      entry.lends ? run_with_loans(*entry.program, binding.arguments, entry.effects, entry.result, binding.registers)
+      entry.lends ? run_with_loans(*entry.program, binding.arguments, host, entry.result, binding.registers)
                   : run_program(*entry.program, binding.arguments, host);
   entry.lends = !entry.guard.written_arrays.empty();
   return materialize(entry.result, results, binding.registers);
+}
+
+// A program writes nothing until it ends, so a call that fails can start again in a slower way that is exact.
+Value run_entry(const Call& call, Bucket& bucket, Entry& entry, Binding& binding) {
+  entry.last_use = bucket.last_use;
+  const bool is_hopeless = entry.cautious && entry.mispredictions > kForgivenMispredictions + entry.runs / 2;
+  if (!entry.program || is_hopeless) {
+    binding = {};
+    return is_hopeless ? dispatch(call, *entry.cautious) : run_uncompiled(call, bucket, entry.escape);
+  }
+  ++entry.runs;
+  EffectHost host(entry.effects, binding.registers);
+  const std::int64_t pending_prints = py::prints_to_skip;
+  py::Error error;
+  try {
+    return run_program_of(entry, binding, host);
+  } catch (const py::Error& caught) {
+    error = caught;
+  }
+  const EffectHost::Log& log = host.log;
+  const bool has_mispredicted = log.has_mispredicted || (!log.has_raised && error.is("OverflowError"));
+  // Host code would not find the NaN that --check-nan has found.
+  const bool is_final = log.has_kept_writes || log.has_called || log.has_borrowed || error.is("KeyboardInterrupt") ||
+                        error.is("FloatingPointError");
+  if (is_final || !(has_mispredicted || entry.has_stakes || entry.taken.promote)) throw py::Error{error.exception};
+  binding = {};
+  const SkippedPrints skipped(pending_prints, log.prints);
+  return has_mispredicted ? after_misprediction(call, bucket, entry, error) : after_error(call, bucket, entry);
+}
+
+Value dispatch(const Call& call, Bucket& bucket) {
+  bucket.last_use = tick();
+  Binding binding;
+  for (const std::shared_ptr<Entry>& entry : bucket.entries) {
+    if (!entry->guard.bind(call.packed, binding)) continue;
+    ++bucket.hits;
+    return run_entry(call, bucket, *std::shared_ptr(entry), binding);  // What it runs may evict it.
+  }
+  if (bucket.misses > kMostMisses + bucket.hits / kHitsForAMiss)
+    return run_uncompiled(call, bucket, {"what it reads is different in almost every call", py::current_places()});
+
+  ++bucket.misses;
+  const std::shared_ptr<Entry> entry = make_entry(call, bucket);
+  if (!entry->guard.bind(call.packed, binding)) {
+    const py::Escape shared{"it writes to a tensor that shares its elements with another", py::current_places()};
+    return run_uncompiled(call, bucket, entry->program ? shared : entry->escape);
+  }
+  if (bucket.entries.size() == kMostEntries)
+    bucket.entries.erase(std::ranges::min_element(bucket.entries, {}, &Entry::last_use));
+  bucket.entries.push_back(entry);
+  return run_entry(call, bucket, *entry, binding);
 }
 
 }  // namespace
@@ -212,26 +301,7 @@ Value call_compiled(const Value& function, const py::Args& args, bool graph, con
                     const void* variant) {
   const tracing::GraphMode mode(graph);
   const std::shared_ptr<Bucket> bucket = bucket_of(function, graph, signature, variant);
-  const Value call = pack_call(function, args);
-  Binding binding;
-  for (const std::shared_ptr<Entry>& entry : bucket->entries) {
-    if (!entry->guard.bind(call, binding)) continue;
-    ++bucket->hits;
-    return run_entry(call, *bucket, *std::shared_ptr(entry), binding);  // What it runs may evict it.
-  }
-  if (bucket->misses > kMostMisses + bucket->hits / kHitsForAMiss)
-    return run_uncompiled(call, *bucket, {"what it reads is different in almost every call", py::current_places()});
-
-  ++bucket->misses;
-  const std::shared_ptr<Entry> entry = make_entry(call, *bucket, signature);
-  if (!entry->guard.bind(call, binding)) {
-    const py::Escape shared{"it writes to a tensor that shares its elements with another", py::current_places()};
-    return run_uncompiled(call, *bucket, entry->program ? shared : entry->escape);
-  }
-  if (bucket->entries.size() == kMostEntries)
-    bucket->entries.erase(std::ranges::min_element(bucket->entries, {}, &Entry::last_use));
-  bucket->entries.push_back(entry);
-  return run_entry(call, *bucket, *entry, binding);
+  return dispatch({pack_call(function, args), signature}, *bucket);
 }
 
 Signature read_signature(const Value& signature) {
@@ -257,7 +327,7 @@ ir::Module specialize_call(const Value& function, const py::Args& arguments, boo
   Policy policy;
   const Value call = pack_call(function, {values.data(), arguments.size(), arguments.keywords});
   std::variant<Specialization, Failure> outcome =
-      specialize(call, policy, {.signature = &declared, .arguments_only = true});
+      timed_specialize(call, policy, {.signature = &declared, .arguments_only = true});
   if (const auto* failure = std::get_if<Failure>(&outcome)) refuse(failure->escape);
   return std::move(std::get<Specialization>(outcome).module);
 }

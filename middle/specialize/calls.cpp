@@ -174,7 +174,11 @@ bool Specializer::define_outlined(Outline& outline, const Checkpoint& start) {
     const Setting running(py::current_frame, frame.get());
     const Pushed defining(outlines_, &outline);
     const Enclosure enclosure(*this, outline.passes_exceptions);
-    const auto run = [&] { return inline_call(*frame); };
+    const Setting epoch(trip_epoch, start.scope.mark.epoch);
+    const auto run = [&] {
+      if (policy.outlined.contains(&code)) poll_interrupt();
+      return inline_call(*frame);
+    };
     return close_arm(start.scope, converge([&] {
                        return Exits::only(Flow::Next, outline.passes_exceptions ? outcome_of(run) : run());
                      }));

@@ -29,6 +29,28 @@ Element one_of(std::vector<Value> options) {
   return {.kind = Element::Kind::Option, .cls = py::types.object, .options = std::move(options)};
 }
 
+py::Class* either_class() {
+  static py::Class* const cls = py::Class::create("Either"_name);
+  return cls;
+}
+
+bool is_either(const Value& tree) { return tree.is_object() && tree.object()->cls() == either_class(); }
+
+bool holds_scalars(const Element& element) {
+  using enum Element::Kind;
+  return element.kind == Number || element.kind == Either || (element.kind == Array && element.shape.empty());
+}
+
+// The types that an element of scalars has.
+std::vector<Element> cases_of(const Element& element) {
+  return element.kind == Element::Kind::Either ? element.parts : std::vector{element};
+}
+
+std::size_t case_in(std::span<const Element> cases, const Element& wanted) {
+  const auto is_wanted = [&](const Element& each) { return each.cls == wanted.cls && each.dtype == wanted.dtype; };
+  return std::ranges::find_if(cases, is_wanted) - cases.begin();
+}
+
 std::optional<Element> describe(const Value& value, const Reader& read, int depth) {
   using enum Element::Kind;
   if (tracing::is_scalar(value)) return Element{Number, py::class_of(value), tracing::number_dtype(value)};
@@ -37,6 +59,12 @@ std::optional<Element> describe(const Value& value, const Reader& read, int dept
     const ir::Shape shape = column->data()->shape().subspan(1);
     return Element{
         column->holds_tensors() ? Array : Number, column->cls(), column->data()->dtype(), {shape.begin(), shape.end()}};
+  }
+  if (is_either(value)) {
+    Element either{Either, either_class()};
+    for (const Value& part : std::span(value.as<py::Tuple>()->peek()).subspan(1))
+      either.parts.push_back(*describe(part, read, depth));
+    return either;
   }
   if (is_option(value)) return one_of({value});
   if (const auto* choice = value.as<Choice>()) {
@@ -104,10 +132,8 @@ DataRef renumbered(const DataRef& positions, std::span<const Value> given, std::
 }
 
 DataRef rows_of(const Element& element, const Value& item, const Reader& read) {
-  if (const Column* column = as_column(item)) {
-    return column->options() ? renumbered(column->data(), column->options()->peek(), element.options)
-                             : cast(column->data(), element.dtype);
-  }
+  if (const Column* column = as_column(item))
+    return column->options() ? renumbered(column->data(), column->options()->peek(), element.options) : column->data();
   if (element.kind == Element::Kind::Option)
     return as_row(from_index(Value::integer(position_in(element.options, item))));
   if (tracing::is_scalar(item)) return as_row(tracing::from_number(item, element.dtype));
@@ -124,6 +150,38 @@ DataRef rows_for(const Element& element, std::span<const Value> items, const Rea
   std::vector<DataRef> parts;
   for (const Value& item : items) parts.push_back(rows_of(element, item, read));
   return parts.size() == 1 ? parts[0] : tracing::apply(Opcode::Concat, parts, {.ints = {0}});
+}
+
+// The tags of an item or a tree, and then its rows for each case of the element: zeros, where they are of another.
+std::vector<DataRef> rows_by_case(const Element& element, const Value& item, const Reader& read) {
+  const std::vector<Element> own = cases_of(*describe(item, read, 0));
+  const std::vector<Value> fields = is_either(item) ? item.as<py::Tuple>()->peek() : std::vector{Value(), item};
+  std::vector<DataRef> rows(1 + element.parts.size());
+  std::vector<Value> tags, all_tags;
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    const std::size_t position = case_in(element.parts, own[i]);
+    rows[1 + position] = rows_of(own[i], fields[1 + i], read);
+    tags.push_back(Value::integer(static_cast<std::int64_t>(position)));
+  }
+  for (std::int64_t tag = 0; tag < std::ssize(element.parts); ++tag) all_tags.push_back(Value::integer(tag));
+  const std::vector<DataRef> count = extents_of(rows[1 + tags[0].as_int()]);
+  rows[0] = is_either(item) ? renumbered(as_column(fields[0])->data(), tags, all_tags) : filled(from_index(tags[0]), count);
+  for (std::size_t i = 0; i < element.parts.size(); ++i)
+    if (!rows[1 + i]) rows[1 + i] = filled(tracing::from_number(Value::integer(0), element.parts[i].dtype), count);
+  return rows;
+}
+
+Value either_tree(const Element& element, std::span<const Value> items, const Reader& read) {
+  std::vector<Element> parts{{Element::Kind::Number, py::types.integer}};
+  parts.insert(parts.end(), element.parts.begin(), element.parts.end());
+  std::vector<std::vector<Value>> columns(parts.size());
+  for (const Value& item : items) {
+    const std::vector<DataRef> rows = rows_by_case(element, item, read);
+    for (std::size_t i = 0; i < parts.size(); ++i) columns[i].emplace_back(py::make<Column>(parts[i].cls, rows[i]));
+  }
+  std::vector<Value> fields;
+  for (std::size_t i = 0; i < parts.size(); ++i) fields.push_back(tree_of(parts[i], columns[i], read));
+  return record_like(*py::make<py::Tuple>(), {either_class(), nullptr, std::move(fields)});
 }
 
 // Each Choice becomes a tree of the one item that its tag picks.
@@ -146,6 +204,29 @@ Value option_at(std::span<const Value> options, const DataRef& position) {
   return py::make<Choice>(Trace::id_of(*position), std::vector(options.begin(), options.end()));
 }
 
+Value row_as_item(const Value& tree, const Value& index) {
+  if (const Column* column = as_column(tree)) {
+    const DataRef row = row_of(column->data(), index);
+    if (column->options()) return option_at(column->options()->peek(), row);
+    return column->holds_tensors() ? py::make<Array>(column->cls(), row) : tracing::to_number(row);
+  }
+  Contents contents = tree.object()->contents();
+  for (std::size_t field = 0; field < contents.fields.size(); ++field)
+    if (!is_key(*tree.object(), field)) contents.fields[field] = row_as_item(contents.fields[field], index);
+  if (is_either(tree)) return option_at(std::span(contents.fields).subspan(1), from_index(contents.fields[0]));
+  return record_like(*tree.object(), std::move(contents));
+}
+
+// Calls `visit` on each mutable object that is part of the item.
+void for_each_part(const Value& item, FunctionRef<void(Object&)> visit) {
+  if (const auto* choice = item.as<Choice>())
+    for (const Value& each : choice->alternatives) for_each_part(each, visit);
+  if (!py::staging || !item.is_object() || item.is_symbolic() || is_option(item)) return;
+  if (item.object()->is_mutable()) visit(*item.object());
+  if (item.is(Kind::Array)) return;
+  for (const Value& field : item.object()->contents().fields) for_each_part(field, visit);
+}
+
 }  // namespace
 
 Column::Column(py::Class* cls, const DataRef& data, Value options) : WithFields(Kind::Other, cls) {
@@ -159,14 +240,12 @@ std::optional<Element> describe(const Value& value, const Reader& read) { return
 
 bool widen(Element& a, const Element& b) {
   using enum Element::Kind;
-  if (a.kind == Number && b.kind == Array) {
-    const Element number = std::exchange(a, b);
-    return widen(a, number);
-  }
-  if (b.kind == Number && (a.kind == Number || a.kind == Array)) {
-    if (a.dtype == DType::Bool || b.dtype == DType::Bool) return a.dtype == b.dtype && a.shape.empty();
-    if (a.kind == Number && b.dtype == DType::F64) a = b;
-    return a.shape.empty() && (ir::is_float(a.dtype) || (ir::is_integer(a.dtype) && b.dtype == DType::I64));
+  if (holds_scalars(a) && holds_scalars(b)) {
+    std::vector<Element> cases = cases_of(a);
+    for (Element& each : cases_of(b))
+      if (case_in(cases, each) == cases.size()) cases.push_back(std::move(each));
+    if (cases.size() > 1) a = {.kind = Either, .cls = either_class(), .parts = std::move(cases)};
+    return true;
   }
   if (a.kind != b.kind || a.cls != b.cls || a.dtype != b.dtype || a.layout != b.layout ||
       a.shape.size() != b.shape.size() || a.parts.size() != b.parts.size())
@@ -187,6 +266,7 @@ Value tree_of(const Element& element, std::span<const Value> items, const Reader
   if (std::ranges::any_of(items, [](const Value& item) { return item.is(Kind::Choice); }))
     return tree_of(element, without_choices(element, items, read), read);
   if (element.kind == Element::Kind::Record) return record_tree(element, items, read);
+  if (element.kind == Element::Kind::Either) return either_tree(element, items, read);
   return py::make<Column>(element.cls, rows_for(element, items, read),
                           element.kind == Element::Kind::Option ? py::make_tuple(element.options) : Value());
 }
@@ -203,20 +283,67 @@ Value map_tree(const Value& tree, const Value& other, FunctionRef<Value(const Co
 }
 
 Value item_at(const Value& tree, const Value& index) {
-  Value item = map_tree(tree, {}, [&](const Column& column, const Column*) -> Value {
-    const DataRef row = row_of(column.data(), index);
-    if (column.options()) return option_at(column.options()->peek(), row);
-    return column.holds_tensors() ? py::make<Array>(column.cls(), row) : tracing::to_number(row);
-  });
+  Value item = row_as_item(tree, index);
   freeze(item);
   return item;
 }
 
+DataRef rows_at(const DataRef& rows, const Value& start, const Value& count, std::int64_t step) {
+  std::vector<DataRef> operands(1 + rows->rank(), from_index(Value::integer(0)));
+  std::vector<DataRef> extents = extents_of(rows);
+  std::vector<std::int64_t> steps(rows->rank(), 1);
+  operands[0] = rows;
+  operands[1] = from_index(start);
+  extents[0] = from_index(count);
+  steps[0] = step;
+  operands.insert(operands.end(), extents.begin(), extents.end());
+  return tracing::apply(Opcode::Slice, operands, {.ints = steps});
+}
+
+Ref<Column> as_one_column(const Value& tree, const Value& length) {
+  const auto used = [&](const Value& column) { return rows_at(as_column(column)->data(), Value::integer(0), length); };
+  if (const Column* column = as_column(tree))
+    return column->options() ? nullptr : py::make<Column>(column->cls(), used(tree));
+  if (!is_either(tree)) return {};
+
+  // The dtype is that of the widest type, provided that some item has it.
+  const std::vector<Value>& fields = tree.as<py::Tuple>()->peek();
+  const std::span cases = std::span(fields).subspan(1);
+  const auto widest = std::ranges::max_element(cases, {}, [](const Value& each) {
+    const Column& column = *as_column(each);
+    return std::tuple(ir::is_float(column.data()->dtype()), column.holds_tensors(), column.data()->dtype());
+  });
+  const DataRef tags = used(fields[0]);
+  const auto is_case = [&](const Value& each) {
+    return tracing::apply(Opcode::Eq, {tags, filled_like(tags, &each - cases.data())});
+  };
+  const DataRef count = tracing::apply(Opcode::Sum, {cast(is_case(*widest), DType::I64)}, {.ints = {0}});
+  tracing::assume(py::truth(tracing::to_number(count)), "TypeError", "the dtype of a list depends on what was put in it");
+  DataRef rows = used(*widest);
+  for (const Value& each : cases)
+    if (&each != &*widest) rows = tracing::apply(Opcode::Select, {is_case(each), cast(used(each), rows->dtype()), rows});
+  return py::make<Column>(as_column(*widest)->cls(), rows);
+}
+
+bool has_mutable_items(const Value& tree) {
+  if (const Column* column = as_column(tree)) return column->holds_tensors() && column->data()->rank() > 1 && tracing::is_constant_class(column->cls());
+  if (!tree.is_object() || is_option(tree)) return false;
+  return tree.object()->is_mutable() || std::ranges::any_of(tree.object()->contents().fields, has_mutable_items);
+}
+
 void freeze(const Value& item) {
-  if (const auto* choice = item.as<Choice>()) std::ranges::for_each(choice->alternatives, freeze);
-  if (!py::staging || !item.is_object() || item.is_symbolic() || is_option(item)) return;
-  if (item.object()->is_mutable()) Specializer::current().aliases.freeze(*item.object());
-  if (!item.is(Kind::Array)) std::ranges::for_each(item.object()->contents().fields, freeze);
+  for_each_part(item, [](Object& part) { Specializer::current().aliases.freeze(part); });
+}
+
+void freeze_stored(const Value& item, std::uint32_t epoch) {
+  for_each_part(item, [&](Object& part) {
+    Specializer& specializer = Specializer::current();
+    const bool is_held = specializer.journal.birth(part) < epoch || specializer.journal.is_host(part);
+    if (part.kind() == Kind::Array && tracing::plain_class(part.cls()) != part.cls())
+      py::escape("a list whose length is known only at run time holds a Parameter");
+    if (is_held && has_identity(part)) specializer.stores_shared_items = true;
+    specializer.aliases.freeze(part);
+  });
 }
 
 }  // namespace msc::specialize

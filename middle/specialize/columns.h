@@ -15,6 +15,7 @@ struct Element {
     Array,
     Option,  // One of a few things that have an identity or no parts: a string, None, a layer.
     Record,  // A tuple, a list, a dict or an instance.
+    Either,  // Ints, floats, bools and scalar tensors, mixed. Its tree has a column of tags, and one for each type.
   };
 
   Kind kind;
@@ -64,7 +65,14 @@ Value map_tree(const Value& tree, const Value& other, FunctionRef<Value(const Co
 // For an index that is in range.
 Value item_at(const Value& tree, const Value& index);
 
+// The first `length` rows of a tree of numbers or tensors, as one tensor would hold them. Null for another tree.
+Ref<Column> as_one_column(const Value& tree, const Value& length);
+DataRef rows_at(const DataRef& rows, const Value& start, const Value& count, std::int64_t step = 1);
+bool has_mutable_items(const Value& tree);
+
 // An item shares nothing with the tree that it went into or came out of, so a write to it would be lost.
 void freeze(const Value& item);
+// The same for an item on its way into a tree, which is noted if the program may hold it elsewhere too.
+void freeze_stored(const Value& item, std::uint32_t epoch);
 
 }  // namespace msc::specialize

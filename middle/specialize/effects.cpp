@@ -2,6 +2,7 @@
 
 #include "frontend/python/interpreter.h"
 #include "middle/specialize/session.h"
+#include "support/interrupt.h"
 
 namespace msc::specialize {
 namespace {
@@ -57,18 +58,33 @@ const Effects::Site* Effects::find(std::int64_t id) const {
 
 std::vector<ir::Tensor> EffectHost::perform(Opcode code, const ir::Attributes& attributes, const ir::Location* location,
                                             std::span<const ir::Tensor> operands) {
+  if (code == Opcode::Poll) return {ir::Tensor::of_int(DType::Bool, take_interrupt() ? 1 : 0)};
   if (code == Opcode::HostCall) {
     const auto found = attributes.ints.empty() ? host_functions().end() : host_functions().find(attributes.ints[0]);
     if (found == host_functions().end())
       throw ir::OpError{"RuntimeError", "this IR calls back into a program that is not running", location};
+    log.has_called = true;
     return found->second(operands);
+  }
+  if (code == Opcode::Print) {
+    ++log.prints;
+    if (py::skips_print()) return {};
+  } else {
+    log.has_raised = true;
+    log.has_mispredicted = attributes.ints.size() == 1;
   }
   const bool has_site = attributes.ints.size() == 2;
   const std::size_t shown = has_site ? std::min<std::size_t>(attributes.ints[1], operands.size()) : operands.size();
   if (const Effects::Site* site = has_site && effects_ ? effects_->find(attributes.ints[0]) : nullptr) {
     const Value value = materialize(site->pattern, operands.subspan(shown), registers_);
+    log.has_kept_writes = site->keeps_writes;
     if (code != Opcode::Print) raise_again(value.as<py::Exception>(), site->host_depth);
-    print_call(value, site->in_graph);
+    try {
+      print_call(value, site->in_graph);
+    } catch (const py::Error& error) {
+      if (!error.is("KeyboardInterrupt")) throw;
+      interrupt_flag = 1;  // The program takes it at its next poll, where it can keep what it has written.
+    }
     return {};
   }
   std::string text = formatted(attributes.text, operands.first(shown));

@@ -4,6 +4,7 @@
 #include <typeinfo>
 
 #include "frontend/python/evaluate.h"
+#include "middle/specialize/budget.h"
 #include "middle/specialize/inputs.h"
 #include "middle/specialize/lists.h"
 
@@ -30,15 +31,6 @@ bool all_present(const Column<T>& column, Test test) {
 }
 
 bool has_one_element(ir::Shape shape) { return shape.empty() || (shape.size() == 1 && shape[0] == 1); }
-
-// Whether a tensor of this dtype can stand for the Python number.
-bool holds(DType dtype, const Value& number) {
-  const DType own = tracing::number_dtype(number);
-  if (own == DType::Bool || dtype == DType::Bool) return own == dtype;
-  if (ir::is_float(dtype) || own == dtype) return true;
-  return number.is_int() && ir::is_integer(dtype) &&
-         ir::Tensor::of_int(dtype, number.as_int()).int_at(0) == number.as_int();
-}
 
 // Whether objects of one C++ type and class have the same keys, or whatever else cannot be left to run time.
 bool same_structure(Kind kind, const Contents& a, const Contents& b) {
@@ -228,20 +220,9 @@ class Joiner {
 
   bool can_merge(std::size_t state_a, const Value& a, std::size_t state_b, const Value& b) {
     if (same_atom(a, b)) return true;
-    if (is_scalar(a) && is_scalar(b)) {
-      const DType x = tracing::number_dtype(a);
-      const DType y = tracing::number_dtype(b);
-      return x == y || (!joining_.keeps_shapes && x != DType::Bool && y != DType::Bool);
-    }
-    if (is_scalar(a) || is_scalar(b)) return is_scalar(a) ? can_absorb(state_b, b, a) : can_absorb(state_a, a, b);
+    if (is_scalar(a) || is_scalar(b))
+      return is_scalar(a) && is_scalar(b) && tracing::number_dtype(a) == tracing::number_dtype(b);
     return a.is_object() && b.is_object() && can_merge(state_a, *a.object(), state_b, *b.object());
-  }
-
-  bool can_absorb(std::size_t state, const Value& array, const Value& number) {
-    if (joining_.keeps_shapes || !array.is(Kind::Array) || must_stay(*array.object())) return false;
-    const Contents contents = contents_in(state, *array.object());
-    const auto* data = contents.fields[0].as<Data>();
-    return data && has_one_element(data->shape()) && holds(data->dtype(), number);
   }
 
   bool is_kept_apart(const Object& object) const {
@@ -263,6 +244,10 @@ class Joiner {
 
     const Contents x = contents_in(state_a, a);
     const Contents y = contents_in(state_b, b);
+    if (kind == Kind::Array && x.fields.size() > 1) {  // Two views of one structure, whose bases join.
+      return x.cls == y.cls && x.fields.size() == y.fields.size() && same_atom(x.fields[1], y.fields[1]) &&
+             can_merge(state_a, x.fields[0], state_b, y.fields[0]);
+    }
     if (kind == Kind::Array) return can_merge_arrays(x, y);
     if (kind == Kind::List && !have_one_length(x, y)) {
       const bool may_stack = !joining_.keeps_lists || is_run_time_list(x) || is_run_time_list(y);
@@ -299,21 +284,13 @@ class Joiner {
     return all_present(values, is_scalar) ? merge_numbers(values) : merge_objects(values);
   }
 
-  // Any conversion of an Unknown is left until its region is open.
-  static Value data_of_number(const Value& number, DType dtype) {
-    const auto* unknown = number.as<Unknown>();
-    return unknown ? unknown->data : tracing::from_number(number, dtype);
-  }
-
   ValueId id_of(const Data& data) { return data.is_known() ? builder_.constant(data.tensor()) : Trace::id_of(data); }
 
   int merge_numbers(const Column<Value>& values) {
-    DType dtype = DType::Bool;
-    for (const std::optional<Value>& value : values)
-      if (value) dtype = std::max(dtype, tracing::number_dtype(*value));
+    const DType dtype = tracing::number_dtype(first_of(values));
     std::vector<Source> sources(values.size());
     for (std::size_t state = 0; state < values.size(); ++state)
-      if (values[state]) sources[state].value = id_of(*data_of_number(*values[state], dtype).as<Data>());
+      if (values[state]) sources[state].value = id_of(*tracing::from_number(*values[state], dtype));
     if (is_one_outer_value(sources)) return add({Node::Kind::Exact, first_of(values)});
     return add({Node::Kind::Number, {}, leaf_of({ir::Type::scalar(dtype)}, std::move(sources))});
   }
@@ -327,7 +304,7 @@ class Joiner {
     return is_outer(*one);
   }
 
-  int join_data(const Column<Value>& values, std::optional<DType> dtype = std::nullopt) {
+  int join_data(const Column<Value>& values) {
     const Data& first = *first_of(values).as<Data>();
     const auto is_first = [&](const Value& value) { return value.object() == &first; };
     if (first.is_known() && !joining_.all_tensors && all_present(values, is_first))
@@ -339,7 +316,7 @@ class Joiner {
       if (!values[state]) continue;
       const Data& data = *values[state]->as<Data>();
       sources[state].value = id_of(data);
-      const ir::Type* own = dtype ? ir::Type::tensor(*dtype, data.shape()) : data.type();
+      const ir::Type* own = data.type();
       const bool widens = type && type->rank() + own->rank() == 1 && type->dtype == own->dtype;
       type = !type ? own : widens ? ir::Type::tensor(own->dtype, ir::Extents{1}) : ir::join(type, own);
       if (!type) py::escape("the dtype or rank of a tensor that is written depends on a run-time condition");
@@ -398,44 +375,38 @@ class Joiner {
     pattern_.roots.push_back({&object, index});
   }
 
-  // Numbers may be among them, if the others are tensors of one element.
   int merge_objects(const Column<Value>& values) {
     std::vector<Object*> objects;
-    for (const std::optional<Value>& value : values)
-      objects.push_back(value && !is_scalar(*value) ? value->object() : nullptr);
-    const bool has_numbers = !all_present(values, [](const Value& value) { return !is_scalar(value); });
+    for (const std::optional<Value>& value : values) objects.push_back(value ? value->object() : nullptr);
     const int index = static_cast<int>(pattern_.nodes.size());
-    if (!has_numbers) {
-      if (const auto [entry, is_new] = merged_.try_emplace(objects, index); !is_new) return entry->second;
-    }
+    if (const auto [entry, is_new] = merged_.try_emplace(objects, index); !is_new) return entry->second;
     Object& model = **std::ranges::find_if(objects, [](const Object* object) { return object != nullptr; });
     add({Node::Kind::Object, model.blank()});
 
     Column<Contents> contents(values.size());
-    bool keeps_class = !has_numbers;
+    bool keeps_class = true;
     for (std::size_t state = 0; state < values.size(); ++state) {
       if (!objects[state]) continue;
       contents[state] = contents_in(state, *objects[state]);
       keeps_class = keeps_class && is_fresh(*objects[state]) && contents[state]->cls == first_of(contents).cls;
       note_copy(state, *objects[state], index);
     }
-    if (model.kind() != Kind::Array || keeps_class) {
+    if (model.kind() != Kind::Array || keeps_class || first_of(contents).fields.size() > 1) {
       join_contents(index, model, contents);
       return index;
     }
-    const DType dtype = first_of(contents).fields[0].as<Data>()->dtype();
     Column<Value> data(values.size());
     for (std::size_t state = 0; state < values.size(); ++state)
-      if (values[state])
-        data[state] = objects[state] ? contents[state]->fields[0] : data_of_number(*values[state], dtype);
-    const int child = join_data(data, dtype);
+      if (contents[state]) data[state] = contents[state]->fields[0];
+    const int child = join_data(data);
     pattern_.nodes[index].cls = tracing::plain_class(model.cls());
     pattern_.nodes[index].children = {child};
     return index;
   }
 
   void note_copy(std::size_t state, Object& object, int node) {
-    if (!object.is_mutable() || joining_.for_host) return;
+    if (!object.is_mutable()) return;
+    if (joining_.for_host) return joined_.handed_over.push_back(&object);
     if (states_[state].goes_on) joining_.aliases.note_use(object);
     const auto stand_for = [&](int index) {
       std::vector<Ref<Object>>& sources = pattern_.nodes[index].sources;
@@ -454,6 +425,7 @@ class Joiner {
     if (kind == Kind::Instance || kind == Kind::Exception) align_attributes(contents);
     if (kind == Kind::List) stack_lists(contents);
     const Contents& first = first_of(contents);
+    if (joining_.for_host && is_run_time_list(first) && has_mutable_items(first.fields[1])) joined_.copies_items = true;
     if (!all_present(contents,
                      [&](const Contents& each) { return each.cls == first.cls && same_structure(kind, first, each); }))
       py::escape(fmt::format("what a {} holds depends on a run-time condition",
@@ -497,7 +469,11 @@ class Joiner {
     }
     for (std::size_t state = 0; state < lists.size(); ++state) {
       if (!lists[state]) continue;
-      within(states_[state].region, builder_, [&] { stack_list(*lists[state], *element, reader(state)); });
+      const Reader use = [&](Object& item) {
+        joining_.aliases.note_use(item);
+        return contents_in(state, item);
+      };
+      within(states_[state].region, builder_, [&] { stack_list(*lists[state], *element, use); });
       kept_.push_back(lists[state]->fields[1]);
     }
     joined_.made_list = true;
@@ -529,7 +505,7 @@ ir::Values Joined::leaves(std::size_t state, ir::Builder& builder) const {
       const ValueId is_it = builder.apply(Opcode::Eq, {*source.value, builder.index(static_cast<std::int64_t>(tag))});
       value = tag == 0 ? renumbered : builder.apply(Opcode::Select, {is_it, renumbered, value});
     }
-    if (builder.type_of(value)->dtype != type->dtype)
+    if (builder.type_of(value)->dtype != type->dtype)  // A Choice's tag may be a bool.
       value = builder.apply(Opcode::Cast, {value}, {.dtype = type->dtype});
     if (builder.type_of(value)->rank() < type->rank())
       value = builder.apply(Opcode::Reshape, {value, builder.index(1)});
@@ -552,6 +528,7 @@ Joined join(std::span<const State> states, const Joining& joining) {
   for (std::set<const Object*> shared;;) {
     const std::size_t known = shared.size();
     Joined joined = Joiner(states, joining, shared).run();
+    joining.budget.charge_join(joined.pattern.nodes.size() * states.size());
     if (shared.size() == known) return joined;
   }
 }

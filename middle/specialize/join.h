@@ -5,6 +5,7 @@
 
 namespace msc::specialize {
 
+class Budget;
 class Inputs;
 
 // What the states are, and where they part.
@@ -13,13 +14,14 @@ struct Joining {
   Journal& journal;
   Aliases& aliases;
   Inputs& inputs;
+  Budget& budget;
   std::uint32_t epoch;      // Objects born before it are the same in every state, unless an overlay has them.
   std::size_t first_value;  // IR values numbered before it are in scope after the join.
   std::uint32_t loop_epoch = UINT32_MAX;  // Of the outermost rolled loop around them.
 
   // Never stand a copy in for an object of these sorts that is older, or has several holders.
   std::set<Sort> kept_apart;
-  bool keeps_shapes = false;    // Never make a number a tensor, an int a float, or shape () shape (1,).
+  bool keeps_shapes = false;    // Never make shape () shape (1,), as MindSpore's graphs do.
   bool keeps_lists = false;     // Never make a run-time list, if a Choice will do.
   bool stacks_tuples = false;   // Tuples of different lengths make a run-time one, and not a Choice.
   bool for_host = false;        // The leaves go to the host, so no IR value is in scope after.
@@ -44,6 +46,10 @@ class Joined {
   Pattern pattern;
   std::vector<std::vector<Source>> sources;  // By leaf, then by state.
   bool made_list = false;                    // Whether lists of known lengths became a run-time one.
+
+  // For the host, which may go on to write to them: the new mutable objects, and whether run-time lists hold more.
+  std::vector<const Object*> handed_over;
+  bool copies_items = false;
 };
 
 // Escapes where an object that is in every state has contents that cannot be joined.

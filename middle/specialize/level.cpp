@@ -2,6 +2,7 @@
 
 #include "middle/ir/walk.h"
 #include "middle/ops/clone.h"
+#include "middle/specialize/scalars.h"
 #include "middle/specialize/session.h"
 
 namespace msc::specialize {
@@ -79,7 +80,7 @@ Level::Level(Kind kind) : kind_(kind) {
 Level::~Level() {
   if (!is_open_) return;
   if (specializer_) {
-    open_.pop_back();
+    leave();
     return;
   }
   untie();
@@ -122,8 +123,8 @@ void Level::vary(Array& weight) {
 }
 
 // A write to a stand-in reaches its original, and a weight that was not written is as it was.
-void Level::untie() {
-  for (const Tie& tie : std::exchange(ties_, {})) {
+void Level::untie() const {
+  for (const Tie& tie : ties_) {
     const DataRef now = tie.inner->read();
     if (tie.inner == tie.original) {
       if (now == tie.inside) tie.original->write(tie.outside);
@@ -134,15 +135,21 @@ void Level::untie() {
   }
 }
 
+void Level::untie_all() {
+  for (const Level* level = innermost_; level; level = level->outer_) level->untie();
+}
+
 Value Level::run(FunctionRef<Value()> body) {
   const auto run_and_untie = [&] {
-    Value result = passes_exceptions_ ? specializer_->outcome_of(body) : body();
+    const auto unified = [&] { return specializer_ && kind_ != Kind::Gradient ? unify_scalars(body()) : body(); };
+    Value result = passes_exceptions_ ? specializer_->outcome_of(unified) : unified();
     if (passes_exceptions_) {
       exception_ = result.as<py::Tuple>()->items()[1];
       result = returned_in(result);
       if (!result.is_bound()) py::escape("a `try` or `with` surrounds the derivative of a function that always raises");
     }
     untie();
+    ties_.clear();
     return result;
   };
   if (!specializer_) return run_and_untie();
@@ -181,6 +188,7 @@ bool Level::has_written() const { return !specializer_->journal.written_since(sc
 void Level::leave() {
   is_open_ = false;
   open_.pop_back();
+  innermost_ = outer_;
   enclosure_.reset();
 }
 

@@ -48,6 +48,9 @@ class Level {
   static bool is_deferred(Kind kind) { return kind == Kind::Pullback || kind == Kind::Pushforward; }
   static std::span<const Kind> open() { return open_; }  // Outermost first.
 
+  // Makes the heap what it would be if every open level ended now.
+  static void untie_all();
+
   // Each of these adds an argument to the region. They are called first in run().
   DataRef argument(const DataRef& operand);
   Value stand_in(Array& input);  // For a lane of it, under Map.
@@ -74,13 +77,15 @@ class Level {
     DataRef inside;
   };
 
-  void untie();
+  void untie() const;
   void leave();
   ir::Region leave_in_place();
   [[noreturn]] void abandon(Exits exits);
 
   static inline std::vector<Kind> open_;
+  static inline Level* innermost_ = nullptr;
 
+  Level* outer_ = std::exchange(innermost_, this);
   Kind kind_;
   Trace& trace_ = *Trace::current();
   Specializer* specializer_ = py::staging ? &Specializer::current() : nullptr;

@@ -44,19 +44,10 @@ void stack_together(Contents& a, Contents& b) {
   std::optional<Element> element;
   if (!admit_items(element, a, read_live) || !admit_items(element, b, read_live))
     py::escape("a list whose length is known only at run time holds items of different types or shapes");
+  // What is older than the loop around this may be stored on every trip.
+  const std::uint32_t epoch = Specializer::current().trip_epoch;
+  for (const Value& item : is_run_time_list(b) ? std::span<Value>() : b.fields) freeze_stored(item, epoch);
   for (Contents* list : {&a, &b}) stack_list(*list, *element, read_live);
-}
-
-DataRef rows_at(const DataRef& rows, const Value& start, const Value& count, std::int64_t step = 1) {
-  std::vector<DataRef> operands(1 + rows->rank(), from_index(Value::integer(0)));
-  std::vector<DataRef> extents = extents_of(rows);
-  std::vector<std::int64_t> steps(rows->rank(), 1);
-  operands[0] = rows;
-  operands[1] = from_index(start);
-  extents[0] = from_index(count);
-  steps[0] = step;
-  operands.insert(operands.end(), extents.begin(), extents.end());
-  return tracing::apply(Opcode::Slice, operands, {.ints = steps});
 }
 
 DataRef used_rows(const Column& column, const Value& length) {
@@ -77,9 +68,8 @@ DataRef with_room(const Column& column, const Value& length, const DataRef& more
       py::binary(BinaryOp::And, agrees, py::compare(CompareOp::Le, add(length, added), tracing::extent(rows, 0)));
   const Value roomy = py::choose(fits, [&](bool is_enough) {
     if (is_enough) return column.with(rows);
-    tracing::require(py::binary(BinaryOp::Or, agrees, py::compare(CompareOp::Eq, length, Value::integer(0))),
-                     "NotImplementedError",
-                     "the tensors in a list whose length is known only at run time must have one shape");
+    tracing::assume(py::binary(BinaryOp::Or, agrees, py::compare(CompareOp::Eq, length, Value::integer(0))),
+                    "NotImplementedError", "a list whose length is known only at run time holds tensors of several shapes");
     std::vector<DataRef> extents = extents_of(more);
     extents[0] = from_index(add(add(length, added), Value::integer(kLeastSpare)));
     const DataRef spare = filled(tracing::from_number(Value::integer(0), rows->dtype()), extents);
@@ -214,7 +204,7 @@ void stack_list(Contents& list, const Element& element, const Reader& read) {
     list.fields[1] = tree_of(element, std::span(list.fields).last(1), read);
     return;
   }
-  std::ranges::for_each(list.fields, freeze);
+  for (const Value& item : list.fields) freeze_stored(item, 0);
   list = {list.cls == py::types.tuple ? run_time_tuple : py::run_time_list,
           nullptr,
           {Value::integer(std::ssize(list.fields)), tree_of(element, list.fields, read)}};
@@ -238,12 +228,12 @@ Value as_tuple(const Value& list) {
 Value stacked(const Value& list) {
   if (!has_run_time_length(py::class_of(list))) return {};
   const Contents contents = read_live(*list.object());
-  const Column* rows = as_column(contents.fields[1]);
-  if (!rows || rows->options()) return {};
+  const Ref<Column> rows = as_one_column(contents.fields[1], contents.fields[0]);
+  if (!rows) return {};
   py::Class* cls = rows->holds_tensors()
                        ? rows->cls()
                        : py::get_attribute(py::import_module("numpy"), "ndarray"_name).as<py::Class>();
-  return py::make<Array>(cls, used_rows(*rows, contents.fields[0]));
+  return py::make<Array>(cls, rows->data());
 }
 
 std::vector<Value> columns_of(const Value& list) {

@@ -5,8 +5,8 @@ namespace {
 
 class LendingHost final : public ir::Host, public ir::Lender {
  public:
-  LendingHost(const Effects& effects, const Pattern& result, std::span<Object* const> registers)
-      : host_(effects, registers), result_(result), registers_(registers) {}
+  LendingHost(EffectHost& host, const Pattern& result, std::span<Object* const> registers)
+      : host_(host), result_(result), registers_(registers) {}
 
   std::vector<ir::Tensor> perform(Opcode code, const ir::Attributes& attributes, const ir::Location* location,
                                   std::span<const ir::Tensor> operands) override {
@@ -16,11 +16,11 @@ class LendingHost final : public ir::Host, public ir::Lender {
   void lend() noexcept override {
     static const DataRef& nothing = *new DataRef(tracing::data_of(ir::Tensor::zeros(DType::F32, ir::Extents{0})));
     for_each_written([](Array& array, int /*leaf*/) { array.write(nothing); });
-    has_lent_ = true;
+    host_.log.has_borrowed = true;
   }
 
   void repay(std::span<const ir::Tensor> results) const {
-    if (has_lent_) for_each_written([&](Array& array, int leaf) { array.write(tracing::data_of(results[leaf])); });
+    if (host_.log.has_borrowed) for_each_written([&](Array& array, int leaf) { array.write(tracing::data_of(results[leaf])); });
   }
 
  private:
@@ -33,19 +33,18 @@ class LendingHost final : public ir::Host, public ir::Lender {
     }
   }
 
-  EffectHost host_;
+  EffectHost& host_;
   const Pattern& result_;
   std::span<Object* const> registers_;
-  bool has_lent_ = false;
 };
 
 }  // namespace
 
-std::vector<ir::Tensor> run_with_loans(ir::Program& program, std::span<ir::Tensor> arguments, const Effects& effects,
+std::vector<ir::Tensor> run_with_loans(ir::Program& program, std::span<ir::Tensor> arguments, EffectHost& host,
                                        const Pattern& result, std::span<Object* const> registers) {
-  LendingHost host(effects, result, registers);
-  std::vector<ir::Tensor> results = run_program(program, arguments, host);
-  host.repay(results);
+  LendingHost lender(host, result, registers);
+  std::vector<ir::Tensor> results = run_program(program, arguments, lender);
+  lender.repay(results);
   return results;
 }
 

@@ -7,7 +7,7 @@
 namespace msc::specialize {
 
 // Runs the program as `run_program` does. The arrays that it borrowed then hold their results from the pattern.
-std::vector<ir::Tensor> run_with_loans(ir::Program& program, std::span<ir::Tensor> arguments, const Effects& effects,
+std::vector<ir::Tensor> run_with_loans(ir::Program& program, std::span<ir::Tensor> arguments, EffectHost& host,
                                        const Pattern& result, std::span<Object* const> registers);
 
 }  // namespace msc::specialize

@@ -56,6 +56,7 @@ class LoopStager {
 
  private:
   Flow body() {
+    if (is_rolling_) specializer_.poll_interrupt();
     const Flow flow = loop_.body();
     return flow == Flow::Next ? Flow::Continue : flow;
   }
@@ -81,7 +82,7 @@ class LoopStager {
     int guarded_trips = 0;
     const std::size_t ops_before = specializer_.op_count();
     while (exits.find(Flow::Continue)) {
-      if (specializer_.op_count() > ops_before + kMostUnrolledOps) refuse_unrolling();
+      if (specializer_.op_count() > ops_before + kMostUnrolledOps) py::escape("a loop that cannot stay a loop unrolls to too many operations");
       exits = next_trip(std::move(exits), /*stops_at_unknown_test=*/false);
       unknown_tests += has_unknown_test_ ? 1 : 0;
       guarded_trips += exits.ways.size() > 1 && !count_ ? 1 : 0;
@@ -90,14 +91,6 @@ class LoopStager {
             "a loop that ends at run time takes its items from a generator or another iterator of unknown length");
     }
     return exits;
-  }
-
-  // A graph's loop that cannot be rolled may never end, so running it uncompiled is no way out.
-  void refuse_unrolling() const {
-    if (!tracing::in_graph() || !specializer_.policy.allowed.roll) return;
-    py::raise("RuntimeError",
-              "this loop cannot be compiled as a loop, and unrolling it passes the limit of {} operations",
-              kMostUnrolledOps);
   }
 
   bool must_roll(const Exits& exits) const {
@@ -121,7 +114,9 @@ class LoopStager {
     try {
       const Pushed inside(specializer_.rolled_loops, loop_.site);
       const Setting epoch(specializer_.loop_epoch, std::min(specializer_.loop_epoch, start.scope.mark.epoch));
+      const Setting trip_epoch(specializer_.trip_epoch, start.scope.mark.epoch);
       const Setting trips(specializer_.rolled_trips, count_);
+      const Setting rolling(is_rolling_, true);
       rolled = roll(start, first_guess(start, std::move(*so_far.find(Flow::Continue))), may_peel);
     } catch (py::Escape& escape) {
       failure = std::move(escape);
@@ -161,7 +156,9 @@ class LoopStager {
   }
 
   Joined join_at_head(std::span<const State> states, const Checkpoint& start) {
-    Joined joined = join(states, specializer_.joining(start.scope, loop_.site));
+    Joining how = specializer_.joining(start.scope, loop_.site);
+    how.keeps_shapes |= is_optional_;
+    Joined joined = join(states, how);
     if (joined.made_list && is_optional_ && count_ && *count_ <= 2 * kFewTrips) py::escape("it builds a short list");
     return joined;
   }
@@ -369,6 +366,7 @@ class LoopStager {
   int structure_changes_ = 0;
   bool has_unknown_test_ = false;
   bool is_optional_ = false;
+  bool is_rolling_ = false;
 };
 
 }  // namespace

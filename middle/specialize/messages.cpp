@@ -1,6 +1,6 @@
 // Text that depends on run-time values: strings, prints and raises.
 #include "frontend/python/evaluate.h"
-#include "middle/specialize/specializer.h"
+#include "middle/specialize/level.h"
 
 namespace msc::specialize {
 namespace {
@@ -120,7 +120,8 @@ void Specializer::raise_at_run_time(const Value& exception, bool is_sure) {
     return;
   }
   const py::Exception& known = *exception.as<py::Exception>();
-  if (hidden_handlers_ > 0)
+  const bool is_interrupt = py::Error{exception.as<py::Exception>()}.is("KeyboardInterrupt");
+  if (hidden_handlers_ > 0 && (!is_interrupt || interrupt_handlers_ > 0))
     throw py::Escape{"a `try` or `with` surrounds a function that may raise under vjp, vmap or a `bprop`",
                      known.places};
   if (is_sure && conditions() == 0 && outlines_.empty()) sure_exception_ = exception;
@@ -129,9 +130,12 @@ void Specializer::raise_at_run_time(const Value& exception, bool is_sure) {
   if (const Value args = known.get("args"_name); args.is(Kind::Tuple))
     text.add_all(args.as<py::Tuple>()->items(), ", ");
   trace.builder.set_location(location_of(known, host_depth_));
-  // What was written before the raise stays written.
-  State state{enclosures_ == 0 ? journal.written_since(journal.start()) : Overlay(), exception};
-  append_effect(Opcode::Raise, state, {.host_depth = host_depth_},
+  // What was written before the raise stays written. To carry that into every derivative and recursion would slow
+  // them, so an error there has the call run again. An interrupt cannot be repeated.
+  const bool keeps_writes = enclosures_ == 0 || is_interrupt;
+  if (is_interrupt) Level::untie_all();
+  State state{keeps_writes ? host_writes() : Overlay(), exception};
+  append_effect(Opcode::Raise, state, {.keeps_writes = keeps_writes, .host_depth = host_depth_},
                 {.name = known.cls()->name->text(), .text = std::move(text.format)}, std::move(text.operands));
 }
 
@@ -141,6 +145,7 @@ void Specializer::append_effect(Opcode code, const State& state, Effects::Site s
     Joining how = for_host();
     how.copies_written = code == Opcode::Print;
     Joined joined = join({&state, 1}, how);
+    if (code == Opcode::Raise) check_identities(joined);
     const auto count = static_cast<std::int64_t>(shown.size());
     std::ranges::copy(joined.leaves(0, trace.builder), std::back_inserter(shown));
     site.pattern = std::move(joined.pattern);

@@ -1,6 +1,7 @@
-// Python's arithmetic on numbers that are known only at run time.
+// Python's arithmetic on numbers that are known only at run time. They are int64s and doubles, so wherever Python
+// would give a big int or a complex number, an operation overflows or an assumption fails, and the call is run again.
+#include <bit>
 #include <cmath>
-#include <numbers>
 
 #include "middle/ir/walk.h"
 #include "middle/specialize/specializer.h"
@@ -24,7 +25,7 @@ Value compute(Opcode code, DType dtype, const Value& x, const Value& y) {
 Value converted(const Value& x, DType dtype) { return tracing::to_number(from_number(x, dtype)); }
 
 Value select(const Value& condition, const Value& then, const Value& otherwise) {
-  const DType dtype = std::max(number_dtype(then), number_dtype(otherwise));
+  const DType dtype = number_dtype(then);
   return tracing::to_number(tracing::apply(
       Opcode::Select, {from_number(condition, DType::Bool), from_number(then, dtype), from_number(otherwise, dtype)}));
 }
@@ -33,26 +34,104 @@ Value versus_zero(CompareOp op, const Value& x) { return py::compare(op, x, Valu
 Value either(const Value& a, const Value& b) { return py::binary(BinaryOp::Or, a, b); }
 Value magnitude(const Value& x) { return compute(Opcode::Abs, DType::F64, x); }
 
-void require_divisor(const Value& is_nonzero, std::string_view complaint) {
-  tracing::require(is_nonzero, tracing::in_graph() ? "ValueError" : "ZeroDivisionError", complaint);
+Value is_finite(const Value& x) { return py::compare(CompareOp::Lt, magnitude(x), Value::real(HUGE_VAL)); }
+Value is_nan(const Value& x) { return py::compare(CompareOp::Ne, x, x); }
+Value negated(const Value& condition) { return compute(Opcode::Not, DType::Bool, condition); }
+
+std::string_view zero_division_message(BinaryOp op, bool is_real) {
+  if (op == BinaryOp::Div) return is_real ? "float division by zero" : "division by zero";
+  if (op == BinaryOp::Mod) return is_real ? "float modulo" : "integer modulo by zero";
+  return is_real ? "float floor division by zero" : "integer division or modulo by zero";
 }
 
-void require_fits(const Value& real) {
+void assume_fits(const Value& real) {
   constexpr double kTwoTo63 = 9223372036854775808.0;
-  tracing::require(py::compare(CompareOp::Lt, magnitude(real), Value::real(kTwoTo63)), "ValueError",
-                   "{} does not fit in a 64-bit int", {real});
+  tracing::assume(py::compare(CompareOp::Lt, magnitude(real), Value::real(kTwoTo63)), "OverflowError",
+                  "a number does not fit in a 64-bit int");
 }
 
 Value to_integer(Opcode rounding, const Value& x) {
   if (number_dtype(x) != DType::F64) return converted(x, DType::I64);
-  require_fits(x);
+  assume_fits(x);
   return converted(compute(rounding, DType::F64, x), DType::I64);
 }
 
+constexpr std::int64_t kExactInDouble = std::int64_t{1} << 53;
+
+// Python compares and divides ints without rounding them first. The scaling overflows where a double would round,
+// and unlike a Check it is no effect, so it can be shared and hoisted.
+Value exact_real(const Value& x) {
+  constexpr std::int64_t kScale = INT64_MAX / kExactInDouble + 1;
+  if (number_dtype(x) != DType::I64) return x;
+  if (!x.is_symbolic()) {
+    if (x.as_int() > kExactInDouble || x.as_int() < -kExactInDouble)
+      py::escape("an int past 53 bits meets a run-time number");
+    return x;
+  }
+  return compute(Opcode::Mul, DType::F64, compute(Opcode::MulExact, DType::I64, x, Value::integer(kScale)),
+                 Value::real(1.0 / kScale));
+}
+
+bool is_power_of_two(const Value& x) {
+  return x.is_int() && x.as_int() > 0 && std::has_single_bit(static_cast<std::uint64_t>(x.as_int()));
+}
+
+Value true_quotient(const Value& x, const Value& y) {
+  const bool rounds_once = number_dtype(x) == DType::F64 || number_dtype(y) == DType::F64 || is_power_of_two(y);
+  return rounds_once ? compute(Opcode::Div, DType::F64, x, y)
+                     : compute(Opcode::Div, DType::F64, exact_real(x), exact_real(y));
+}
+
+Value floor_quotient(const Value& x, const Value& y, DType dtype) {
+  if (dtype == DType::I64 && (y.is_symbolic() || y.as_int() == -1)) {
+    tracing::assume(either(py::compare(CompareOp::Ne, x, Value::integer(INT64_MIN)),
+                           py::compare(CompareOp::Ne, y, Value::integer(-1))),
+                    "OverflowError", "a quotient does not fit in a 64-bit int");
+  }
+  return compute(Opcode::FloorDiv, dtype, x, y);
+}
+
+// The same value modulo 2 ** 64, by arithmetic that wraps and so cannot overflow.
+ValueId wrapping(ValueId value, Trace& trace, int depth) {
+  static constexpr std::pair<Opcode, Opcode> kWrapping[] = {
+      {Opcode::AddExact, Opcode::Add}, {Opcode::SubExact, Opcode::Sub}, {Opcode::MulExact, Opcode::Mul},
+      {Opcode::Xor, Opcode::Xor},      {Opcode::Or, Opcode::Or}};
+  for (const auto& [exact, wraps] : kWrapping) {
+    const ir::Op* op = depth > 0 ? ir::producer(trace.function, value, exact) : nullptr;
+    if (!op) continue;
+    const ir::Values operands = op->operands;
+    return trace.builder.apply(wraps, {wrapping(operands[0], trace, depth - 1), wrapping(operands[1], trace, depth - 1)});
+  }
+  return value;
+}
+
+// Hashes and congruential generators pass 64 bits on their way to a result that only keeps the low ones.
+Value low_bits(const Value& x, std::int64_t mask) {
+  constexpr int kDeepest = 6;
+  Trace& trace = *Trace::current();
+  trace.locate();
+  const ValueId wrapped = wrapping(trace.value_of(*from_number(x, DType::I64)), trace, kDeepest);
+  return compute(Opcode::And, DType::I64, tracing::to_number(trace.data_of(wrapped, /*is_inactive=*/true)),
+                 Value::integer(mask));
+}
+
+// Where finite operands give no finite power, Python gives a complex number or raises.
+Value finite_power(const Value& base, const Value& exponent) {
+  Value power = compute(Opcode::Pow, DType::F64, base, exponent);
+  tracing::assume(either(is_finite(power), negated(py::binary(BinaryOp::And, is_finite(base), is_finite(exponent)))),
+                  "ValueError", "a power is complex, or too large for a float");
+  return power;
+}
+
 Value real_power(const Value& base, const Value& exponent) {
-  require_divisor(either(versus_zero(CompareOp::Ne, base), versus_zero(CompareOp::Ge, exponent)),
-                  "0.0 cannot be raised to a negative power");
-  return compute(Opcode::Pow, DType::F64, base, exponent);
+  tracing::require(either(versus_zero(CompareOp::Ne, base), negated(versus_zero(CompareOp::Lt, exponent))),
+                   "ZeroDivisionError", "0.0 cannot be raised to a negative power");
+  return finite_power(base, exponent);
+}
+
+Value natural_power(const Value& base, const Value& exponent) {
+  assume_fits(compute(Opcode::Pow, DType::F64, base, exponent));
+  return compute(Opcode::Pow, DType::I64, base, exponent);
 }
 
 bool is_negated(const Value& number) {
@@ -61,19 +140,21 @@ bool is_negated(const Value& number) {
   return op && trace.builder.known_int(op->operands[0]) == 0;
 }
 
-// The type of an int's power depends on the exponent's sign. `2 ** -k` is taken to mean the float.
-Value integer_power(const Value& base, const Value& exponent) {
-  if (exponent.is_symbolic() ? is_negated(exponent) : exponent.as_int() < 0) return real_power(base, exponent);
-  tracing::require(versus_zero(CompareOp::Ge, exponent), "ValueError",
-                   "a run-time int cannot be raised to the negative power {}: make the base a float", {exponent});
-  require_fits(compute(Opcode::Pow, DType::F64, base, exponent));
-  return compute(Opcode::Pow, DType::I64, base, exponent);
+// An int's power is a float if the exponent is negative. That is seldom meant, unless it is written as `2 ** -k`.
+Value integer_power(const Value& base, const Value& exponent, Policy& policy) {
+  const Value is_natural = versus_zero(CompareOp::Ge, exponent);
+  if (is_natural.is_symbolic() && policy.allowed.natural_powers && !is_negated(exponent)) {
+    policy.taken.natural_powers = true;
+    tracing::assume(is_natural, "ValueError", "an int is raised to a negative power");
+    return natural_power(base, exponent);
+  }
+  return py::choose(is_natural,
+                    [&](bool holds) { return holds ? natural_power(base, exponent) : real_power(base, exponent); });
 }
 
 Value shift(BinaryOp op, const Value& x, const Value& count) {
   tracing::require(versus_zero(CompareOp::Ge, count), "ValueError", "negative shift count");
-  if (op == BinaryOp::Shl)
-    return compute(Opcode::MulExact, DType::I64, x, py::binary(BinaryOp::Pow, Value::integer(2), count));
+  if (op == BinaryOp::Shl) return compute(Opcode::MulExact, DType::I64, x, natural_power(Value::integer(2), count));
   return compute(Opcode::Shr, DType::I64, x, compute(Opcode::Min, DType::I64, count, Value::integer(63)));
 }
 
@@ -84,50 +165,52 @@ struct MathFunction {
   Opcode code;
   double least = -kAnywhere;
   double most = kAnywhere;
-  bool has_poles = false;  // At the ends of its domain.
-  double scale = 1;
+  bool is_open = false;  // Its domain lacks its ends.
+  bool may_diverge = false;  // Somewhere inside its domain, where Python raises.
 };
 
 constexpr MathFunction kMathFunctions[] = {
     {"sqrt", Opcode::Sqrt, 0},
-    {"exp", Opcode::Exp},
-    {"expm1", Opcode::Expm1},
+    {"cbrt", Opcode::Cbrt},
+    {.name = "exp2", .code = Opcode::Exp2, .may_diverge = true},
+    {.name = "exp", .code = Opcode::Exp, .may_diverge = true},
+    {.name = "expm1", .code = Opcode::Expm1, .may_diverge = true},
     {"log", Opcode::Log, 0, kAnywhere, true},
     {"log1p", Opcode::Log1p, -1, kAnywhere, true},
-    {"log2", Opcode::Log, 0, kAnywhere, true, std::numbers::ln2},
-    {"log10", Opcode::Log, 0, kAnywhere, true, std::numbers::ln10},
-    {"sin", Opcode::Sin},
-    {"cos", Opcode::Cos},
-    {"tan", Opcode::Tan},
+    {"log2", Opcode::Log2, 0, kAnywhere, true},
+    {"log10", Opcode::Log10, 0, kAnywhere, true},
+    {.name = "sin", .code = Opcode::Sin, .may_diverge = true},
+    {.name = "cos", .code = Opcode::Cos, .may_diverge = true},
+    {.name = "tan", .code = Opcode::Tan, .may_diverge = true},
     {"asin", Opcode::Asin, -1, 1},
     {"acos", Opcode::Acos, -1, 1},
     {"atan", Opcode::Atan},
-    {"sinh", Opcode::Sinh},
-    {"cosh", Opcode::Cosh},
+    {.name = "sinh", .code = Opcode::Sinh, .may_diverge = true},
+    {.name = "cosh", .code = Opcode::Cosh, .may_diverge = true},
     {"tanh", Opcode::Tanh},
     {"asinh", Opcode::Asinh},
     {"acosh", Opcode::Acosh, 1},
     {"atanh", Opcode::Atanh, -1, 1, true},
     {"erf", Opcode::Erf},
     {"erfc", Opcode::Erfc},
-    {"lgamma", Opcode::Lgamma},
+    {.name = "lgamma", .code = Opcode::Lgamma, .may_diverge = true},
 };
 
 Value apply_math(const MathFunction& function, const Value& x) {
   const auto forbid = [&](CompareOp op, double limit) {
     if (std::isinf(limit)) return;
     const Value is_outside = py::compare(op, x, Value::real(limit));
-    tracing::require(compute(Opcode::Not, DType::Bool, is_outside), "ValueError", "math domain error");
+    tracing::require(negated(is_outside), "ValueError", "math domain error");
   };
-  forbid(function.has_poles ? CompareOp::Le : CompareOp::Lt, function.least);
-  forbid(function.has_poles ? CompareOp::Ge : CompareOp::Gt, function.most);
+  forbid(function.is_open ? CompareOp::Le : CompareOp::Lt, function.least);
+  forbid(function.is_open ? CompareOp::Ge : CompareOp::Gt, function.most);
   Value y = compute(function.code, DType::F64, x);
-  if (function.scale == 1) return y;
-  // Programs round these to count digits, so an exact power of the base must give a whole number.
-  y = compute(Opcode::Div, DType::F64, y, Value::real(function.scale));
-  const Value whole = compute(Opcode::Round, DType::F64, y);
-  const Value base = Value::real(std::round(std::exp(function.scale)));
-  return select(py::compare(CompareOp::Eq, compute(Opcode::Pow, DType::F64, base, whole), x), whole, y);
+  if (function.may_diverge) {
+    const Value keeps_infinity = py::compare(CompareOp::Eq, magnitude(x), magnitude(y));
+    tracing::assume(either(is_finite(y), either(is_nan(x), keeps_infinity)), "OverflowError",
+                    "a function of the math module has no finite value");
+  }
+  return y;
 }
 
 Value numeric_of_two(std::string_view function, const Value& x, const Value& y) {
@@ -136,29 +219,27 @@ Value numeric_of_two(std::string_view function, const Value& x, const Value& y) 
     if (dtype == DType::I64) return compute(function == "min" ? Opcode::Min : Opcode::Max, dtype, x, y);
     return select(py::compare(function == "min" ? CompareOp::Lt : CompareOp::Gt, y, x), y, x);
   }
-  if (function == "pow") return compute(Opcode::Pow, DType::F64, x, y);
+  if (function == "pow") return finite_power(x, y);
+  if (function == "_hypot") return compute(Opcode::Hypot, DType::F64, x, y);
   if (function == "atan2") return compute(Opcode::Atan2, DType::F64, x, y);
-  const auto with_sign_of = [](const Value& size, const Value& model) {
-    const Value inverse = compute(Opcode::Div, DType::F64, Value::real(1), model);  // Tells -0.0 from 0.0.
-    const Value is_negative = either(versus_zero(CompareOp::Lt, model), versus_zero(CompareOp::Lt, inverse));
-    return select(is_negative, compute(Opcode::Neg, DType::F64, size), size);
-  };
-  if (function == "copysign") return with_sign_of(magnitude(x), y);
+  if (function == "copysign") return compute(Opcode::Copysign, DType::F64, x, y);
+  if (function == "nextafter") return compute(Opcode::Nextafter, DType::F64, x, y);
   if (function != "fmod") return {};
-  tracing::require(versus_zero(CompareOp::Ne, y), "ValueError", "math domain error");
-  return with_sign_of(compute(Opcode::Mod, DType::F64, magnitude(x), magnitude(y)), x);
+  const Value remainder = compute(Opcode::Fmod, DType::F64, x, y);
+  tracing::require(either(negated(is_nan(remainder)), either(is_nan(x), is_nan(y))), "ValueError", "math domain error");
+  return remainder;
 }
 
 Value numeric_of_one(std::string_view function, const Value& x) {
   if (function == "bool") return converted(x, DType::Bool);
   if (function == "float") return converted(x, DType::F64);
   if (function == "not") return compute(Opcode::Not, DType::Bool, x);
-  if (function == "abs") return compute(Opcode::Abs, std::max(number_dtype(x), DType::I64), x);
+  if (function == "abs" && number_dtype(x) == DType::F64) return magnitude(x);
+  if (function == "abs") return compute(Opcode::Max, DType::I64, x, py::unary(py::UnaryOp::Minus, x));
   if (function == "int" || function == "trunc") return to_integer(Opcode::Trunc, x);
   if (function == "round") return to_integer(Opcode::Round, x);
   if (function == "floor") return to_integer(Opcode::Floor, x);
   if (function == "ceil") return to_integer(Opcode::Ceil, x);
-  if (function == "exp2") return compute(Opcode::Pow, DType::F64, Value::real(2), x);
   const auto* found = std::ranges::find(kMathFunctions, function, &MathFunction::name);
   return found == std::end(kMathFunctions) ? Value() : apply_math(*found, x);
 }
@@ -178,15 +259,18 @@ Value Specializer::binary(BinaryOp op, const Value& left, const Value& right) {
   const DType dtype = std::max(widest, DType::I64);
   const bool is_real = dtype == DType::F64;
   if (op == BinaryOp::Div || op == BinaryOp::FloorDiv || op == BinaryOp::Mod)
-    require_divisor(versus_zero(CompareOp::Ne, right), op == BinaryOp::Mod ? "modulo by zero" : "division by zero");
+    tracing::require(versus_zero(CompareOp::Ne, right), "ZeroDivisionError", zero_division_message(op, is_real));
+  if (widest == DType::I64 && op == BinaryOp::Mod && is_power_of_two(right)) return low_bits(left, right.as_int() - 1);
+  if (widest == DType::I64 && op == BinaryOp::And && right.is_int() && right.as_int() >= 0)
+    return low_bits(left, right.as_int());
   switch (op) {
     case BinaryOp::Add: return compute(is_real ? Opcode::Add : Opcode::AddExact, dtype, left, right);
     case BinaryOp::Sub: return compute(is_real ? Opcode::Sub : Opcode::SubExact, dtype, left, right);
     case BinaryOp::Mul: return compute(is_real ? Opcode::Mul : Opcode::MulExact, dtype, left, right);
-    case BinaryOp::Div: return compute(Opcode::Div, DType::F64, left, right);
-    case BinaryOp::FloorDiv: return compute(Opcode::FloorDiv, dtype, left, right);
+    case BinaryOp::Div: return true_quotient(left, right);
+    case BinaryOp::FloorDiv: return floor_quotient(left, right, dtype);
     case BinaryOp::Mod: return compute(Opcode::Mod, dtype, left, right);
-    case BinaryOp::Pow: return is_real ? real_power(left, right) : integer_power(left, right);
+    case BinaryOp::Pow: return is_real ? real_power(left, right) : integer_power(left, right, policy);
     case BinaryOp::Shl:
     case BinaryOp::Shr: return shift(op, left, right);
     case BinaryOp::And: return compute(Opcode::And, widest, left, right);
@@ -202,13 +286,19 @@ Value Specializer::compare(CompareOp op, const Value& left, const Value& right) 
     return Value::boolean(left.identical(right));
   }
   const DType dtype = std::max({number_dtype(left), number_dtype(right), DType::I64});
+  // Rounding cannot carry an int past a float that is small enough for every int near it to be exact.
+  const auto beside = [&](const Value& x, const Value& other) {
+    const bool is_safe = other.is_float() && !(std::abs(other.as_float()) >= kExactInDouble && std::isfinite(other.as_float()));
+    return dtype == DType::F64 && !is_safe ? exact_real(x) : x;
+  };
+  const Value a = beside(left, right), b = beside(right, left);
   switch (op) {
-    case CompareOp::Eq: return compute(Opcode::Eq, dtype, left, right);
-    case CompareOp::Ne: return compute(Opcode::Ne, dtype, left, right);
-    case CompareOp::Lt: return compute(Opcode::Lt, dtype, left, right);
-    case CompareOp::Le: return compute(Opcode::Le, dtype, left, right);
-    case CompareOp::Gt: return compute(Opcode::Lt, dtype, right, left);
-    case CompareOp::Ge: return compute(Opcode::Le, dtype, right, left);
+    case CompareOp::Eq: return compute(Opcode::Eq, dtype, a, b);
+    case CompareOp::Ne: return compute(Opcode::Ne, dtype, a, b);
+    case CompareOp::Lt: return compute(Opcode::Lt, dtype, a, b);
+    case CompareOp::Le: return compute(Opcode::Le, dtype, a, b);
+    case CompareOp::Gt: return compute(Opcode::Lt, dtype, b, a);
+    case CompareOp::Ge: return compute(Opcode::Le, dtype, b, a);
     default: return py::not_implemented();
   }
 }

@@ -1,5 +1,6 @@
 // Branches, Choices and exceptions: parting paths, and joining them again.
 #include "frontend/python/evaluate.h"
+#include "middle/specialize/lists.h"
 #include "middle/specialize/specializer.h"
 
 namespace msc::specialize {
@@ -65,13 +66,6 @@ ValueId position_of_way(const Exits& exits, ir::Builder& builder) {
   return position;
 }
 
-bool are_alike_numbers(std::span<const Value> items) {
-  return std::ranges::all_of(items, [&](const Value& item) {
-    return tracing::is_scalar(item) &&
-           (tracing::number_dtype(item) == DType::Bool) == (tracing::number_dtype(items[0]) == DType::Bool);
-  });
-}
-
 bool are_alike_tensors(std::span<const Value> items) {
   return std::ranges::all_of(items, [&](const Value& item) {
     Array* tensor = as_tensor(item);
@@ -81,12 +75,11 @@ bool are_alike_tensors(std::span<const Value> items) {
 }
 
 Value pick_number(const Value& position, std::span<const Value> items) {
-  DType dtype = DType::Bool;
-  for (const Value& item : items) dtype = std::max(dtype, tracing::number_dtype(item));
-  std::vector<DataRef> rows;
-  for (const Value& item : items) rows.push_back(tracing::from_number(item, dtype));
+  const Reader no_objects;
+  std::optional<Element> element;
+  admit_items(element, {py::types.tuple, nullptr, {items.begin(), items.end()}}, no_objects);
   const tracing::FoldEverything table_is_constant;
-  return tracing::to_number(row_of(stack_rows(rows), position));
+  return item_at(tree_of(*element, items, no_objects), position);
 }
 
 }  // namespace
@@ -108,7 +101,7 @@ Exits Specializer::converge(FunctionRef<Exits()> body) {
   try {
     exits = body();
   } catch (const py::Error& error) {
-    if (error.is("KeyboardInterrupt")) throw;
+    if (error.is("KeyboardInterrupt") && !error.exception->get("_can_wait"_name).is_bound()) throw;
     exits = Exits::only(Flow::Raise, error.exception);
   } catch (const Raising& raising) {
     exits = Exits::only(Flow::Raise, raising.exception);
@@ -156,8 +149,8 @@ Exits Specializer::join_arms(Fork& fork) {
     }
     if (states.empty()) continue;
     Joining how = joining(fork.scope, fork.site);
-    how.keeps_shapes = flow == Flow::Return && calls_.size() == 1 && enclosures_ == 0 && !options_.arguments_only &&
-                       py::current_frame->code == calls_[0].code;
+    how.keeps_shapes |= flow == Flow::Return && calls_.size() == 1 && enclosures_ == 0 && !options_.arguments_only &&
+                        py::current_frame->code == calls_[0].code;
     how.keeps_lists = !policy.allowed.stack_lists;
     ways.push_back({flow, std::move(arms), join(states, how)});
     policy.taken.stack_lists = policy.taken.stack_lists || ways.back().joined.made_list;
@@ -288,7 +281,7 @@ Value Specializer::pick(const Value& index, std::span<const Value> borrowed) {
   constexpr std::size_t kMostArms = 16;
   constexpr std::int64_t kMostTripsForPicks = 512;
   const std::vector<Value> items(borrowed.begin(), borrowed.end());
-  const bool are_numbers = are_alike_numbers(items);
+  const bool are_numbers = std::ranges::all_of(items, tracing::is_scalar);
   // The loop had better be unrolled than have an arm for each object, unless that makes far more code.
   if (!are_numbers && rolled_trips &&
       (*rolled_trips <= kMostTripsForPicks || (*rolled_trips <= std::ssize(items) && !are_alike_tensors(items))))
@@ -320,7 +313,8 @@ Value Specializer::outcome_of(FunctionRef<Value()> body) {
       [&](Flow flow, const Value& exception) {
         if (flow == Flow::Raise) raised->set(exception);
         return Flow::Next;
-      });
+      },
+      /*handles_interrupt=*/false);
   return py::make_tuple({returned->get(), raised->get()});
 }
 
@@ -334,12 +328,15 @@ Value Specializer::unpack(const Value& outcome) {
   return returned_in(outcome);
 }
 
-Flow Specializer::intercept(FunctionRef<Flow()> body, FunctionRef<Flow(Flow, const Value&)> after) {
+Flow Specializer::intercept(FunctionRef<Flow()> body, FunctionRef<Flow(Flow, const Value&)> after, bool handles_interrupt) {
+  const std::size_t first_op = op_count();
   const Exits exits = [&] {
     const Setting handling(trace.handlers, trace.handlers + 1);
+    const Setting interruptible(interrupt_handlers_, interrupt_handlers_ + (handles_interrupt ? 1 : 0));
     const Pushed intercepting(intercepting_, py::current_frame);
     return converge([&] { return Exits::only(body()); });
   }();
+  has_handlers_ = has_handlers_ || op_count() > first_op;
   const auto follow = [&](const Exit& exit) {
     journal.apply(exit.heap);
     if (!exit.value.is(py::Kind::Choice)) return after(exit.flow, exit.value);

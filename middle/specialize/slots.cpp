@@ -79,7 +79,7 @@ class Slots::Gathering {
 
   bool moves(const Value& value) {
     const Array* tensor = as_tensor(value);
-    if (!tensor || pinned_.contains(tensor) || joining_.aliases.is_tracked(*tensor)) return false;
+    if (!tensor || tensor->base() || pinned_.contains(tensor) || joining_.aliases.is_tracked(*tensor)) return false;
     if (!slots_.all_.contains(tensor) && !is_fresh(*tensor)) return false;
     return tensor->cls() == tracing::plain_class(tensor->cls()) && !contents_of(*tensor).attributes.is_bound() &&
            Sort::of(*tensor) == sort_;

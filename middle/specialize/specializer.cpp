@@ -1,6 +1,7 @@
 #include "middle/specialize/specializer.h"
 
 #include "middle/specialize/dialect.h"
+#include "middle/specialize/scalars.h"
 
 namespace msc::specialize {
 namespace {
@@ -14,7 +15,14 @@ bool same_contents(const Contents& a, const Contents& b) {
 
 Specializer::Specializer(const Value& call, Policy& policy, Inputs::Options options)
     : policy(policy), inputs(trace, call, options), call_(call), options_(options) {
-  trace.on_copied_view = [this](Array& copy, Array& base) { aliases.link(copy, base, nullptr, false); };
+  trace.has_exact_views = policy.exact_views;
+  trace.require_exact_views = [this] {
+    if (!std::exchange(this->policy.exact_views, true)) throw Restart{};
+  };
+  trace.on_copied_view = [this](Array& copy, Array& base) {
+    aliases.link(copy, base, nullptr, false);
+    copied_views_.insert(&copy);
+  };
   py::staging = this;
 }
 
@@ -22,7 +30,12 @@ Specializer::~Specializer() { py::staging = nullptr; }
 
 Specialization Specializer::run() {
   Specialization specialization;
-  Exits exits = converge([&] { return Exits::only(Flow::Next, as_returned(perform_call(call_))); });
+  const auto perform = [&] {
+    const Value result = as_returned(perform_call(call_));
+    return options_.arguments_only ? unify_scalars(result) : result;
+  };
+  Exits exits =
+      converge([&] { return Exits::only(Flow::Next, policy.guards_errors ? unpack(outcome_of(perform)) : perform()); });
   if (exits.is_only(Flow::Raise)) {
     journal.apply(exits.ways[0].heap);
     raise_at_run_time(std::exchange(exits, {}).ways[0].value);
@@ -32,6 +45,7 @@ Specialization Specializer::run() {
     throw py::Error{exception};
   if (!exits.ways.empty()) specialization.result = join_result(std::move(exits.ways[0]));
   check_aliases();
+  specialization.has_stakes = has_handlers_ || has_written_;
 
   inputs.detach(specialization.result);
   for (Effects::Site& site : effects_.sites()) inputs.detach(site.pattern);
@@ -45,6 +59,43 @@ Specialization Specializer::run() {
   return specialization;
 }
 
+Overlay Specializer::host_writes() {
+  const Overlay before = journal.as_at(journal.start());
+  Overlay now = journal.written_since(journal.start());
+  Overlay changed;
+  for (std::size_t i = 0; i < now.size(); ++i)
+    if (!same_contents(now[i].contents, before[i].contents)) changed.push_back(std::move(now[i]));
+  return changed;
+}
+
+// A view must still share with its base when the host has them both.
+void Specializer::check_handed_views(std::span<const Object* const> handed_over) {
+  std::unordered_map<const Object*, bool> heirs;  // For each origin, whether it reaches the host through a view.
+  for (const Object* object : handed_over) {
+    std::set<const Object*> origins;
+    aliases.add_origins(*object, 0, origins);
+    const bool is_view = std::ranges::any_of(origins, [&](const Object* each) { return copied_views_.contains(each); });
+    for (const Object* origin : origins) {
+      const auto [heir, is_first] = heirs.try_emplace(origin, is_view);
+      if (is_first ? !is_view || !journal.is_host(*origin) : !is_view && !heir->second) continue;
+      trace.require_exact_views();
+      py::escape("it hands back an array that is a view only for some run-time shapes");
+    }
+  }
+}
+
+// The host may write to whatever it is handed, and then look at any other name of that.
+void Specializer::check_identities(const Joined& joined) {
+  if (!copied_views_.empty()) check_handed_views(joined.handed_over);
+  std::vector<const Object*> objects = joined.handed_over;
+  std::erase_if(objects, [](const Object* object) { return !has_identity(*object); });
+  const Object* shared = aliases.find_shared(objects);
+  if (shared) learn_from(aliases.cure_for(*shared));
+  const auto is_item = [&](const Object* object) { return aliases.is_frozen(*object); };
+  if (shared || (joined.copies_items && (stores_shared_items || std::ranges::any_of(objects, is_item))))
+    py::escape("it hands back an object that may be shared, depending on run-time values");
+}
+
 Pattern Specializer::join_result(Exit exit) {
   journal.apply(exit.heap);
   State state{{}, exit.value};
@@ -52,12 +103,11 @@ Pattern Specializer::join_result(Exit exit) {
   if (options_.arguments_only) {
     how.all_tensors = true;
   } else {
-    state.heap = journal.written_since(journal.start());
+    state.heap = host_writes();
     journal.undo(journal.start());
-    std::erase_if(state.heap,
-                  [](const Written& each) { return same_contents(each.contents, each.object->contents()); });
   }
   Joined joined = join({&state, 1}, how);
+  if (!options_.arguments_only) check_identities(joined);
   trace.builder.finish(joined.leaves(0, trace.builder));
   return std::move(joined.pattern);
 }
@@ -67,6 +117,7 @@ void Specializer::check_aliases() {
   const std::optional<Aliases::Conflict> conflict = aliases.find_conflict();
   if (!conflict) return;
   learn_from(conflict->cure);
+  if (!copied_views_.empty()) trace.require_exact_views();
   throw py::Escape{"it writes to an object that may be shared, depending on run-time values", conflict->places};
 }
 
@@ -86,13 +137,16 @@ void Specializer::learn_from(const Precision& cure) {
 
 void Specializer::will_write(Object& object) {
   policy.written.insert(Sort::of(object));
-  if (journal.is_host(object)) inputs.write(object);
+  if (journal.is_host(object)) {
+    inputs.write(object);
+    has_written_ = true;
+  }
   journal.save(object);
   if (aliases.is_tracked(object)) aliases.note_write(object);
 }
 
 void Specializer::did_read(Object& object, py::Name attribute) {
-  if (journal.is_host(object)) inputs.read(object, attribute);
+  journal.is_host(object) ? inputs.read(object, attribute) : inputs.read_fresh(object, attribute);
   if (aliases.is_tracked(object)) aliases.note_use(object);
 }
 
@@ -119,7 +173,7 @@ std::set<Sort> Specializer::kept_apart_at(const void* site) const {
 }
 
 Joining Specializer::joining(const Scope& scope, const void* site) {
-  Joining how{trace, journal, aliases, inputs, scope.mark.epoch, scope.first_value, loop_epoch};
+  Joining how{trace, journal, aliases, inputs, policy.budget, scope.mark.epoch, scope.first_value, loop_epoch};
   how.kept_apart = kept_apart_at(site);
   if (!how.kept_apart.empty()) {  // Only a loop that does the same can stop the alternatives from piling up.
     Precision around;
@@ -127,6 +181,7 @@ Joining Specializer::joining(const Scope& scope, const void* site) {
     learn_from(around);
   }
   how.stacks_tuples = policy.stacks_tuples;
+  how.keeps_shapes = !tracing::in_graph();
   return how;
 }
 
@@ -135,6 +190,7 @@ Joining Specializer::for_host() {
           .journal = journal,
           .aliases = aliases,
           .inputs = inputs,
+          .budget = policy.budget,
           .epoch = journal.start().epoch,
           .first_value = 0,
           .for_host = true};

@@ -4,6 +4,7 @@
 #include <deque>
 #include <unordered_set>
 
+#include "middle/specialize/budget.h"
 #include "middle/specialize/effects.h"
 #include "middle/specialize/inputs.h"
 #include "middle/specialize/join.h"
@@ -15,6 +16,7 @@ namespace msc::specialize {
 // The liberties that a specialization may take. Each makes smaller code, but leaves more to run time, and the
 // program may turn out to need it sooner.
 struct Liberties {
+  bool natural_powers;  // An int is not raised to a negative power, which would give a float.
   bool promote;      // Numbers and extents that have varied become unknown.
   bool roll;         // Long loops of known length become run-time loops.
   bool outline;      // Recursive functions become IR functions.
@@ -23,12 +25,16 @@ struct Liberties {
 
 // What earlier attempts at a specialization have taught.
 struct Policy {
-  Liberties allowed{true, true, true, true};
+  Liberties allowed{true, true, true, true, true};
   Liberties taken{};
   bool stacks_tuples = false;  // Once a loop or a recursion has found no fixed point without.
+  bool polls = false;          // Once a loop has something to lose to Ctrl-C.
+  bool exact_views = false;  // See Trace::has_exact_views.
+  bool guards_errors = false;  // Every error is an exit that carries what was written, as if a `finally` waited.
   std::unordered_set<const py::Code*> outlined;
   Precision precision;
   std::set<Sort> written;  // In place, or asked for their identity.
+  Budget budget;
 };
 
 // Thrown after the policy has changed, to start again.
@@ -40,6 +46,7 @@ struct Specialization {
   Pattern result;
   Effects effects;
   bool only_raises = false;  // It is sure to raise, and is not worth compiling.
+  bool has_stakes = false;   // It writes or handles exceptions, and a trap in its code would skip that.
 };
 
 class Specializer final : public py::Staging {
@@ -62,7 +69,7 @@ class Specializer final : public py::Staging {
   Value pick(const Value& index, std::span<const Value> items) override;
   Flow loop(const py::Loop& loop) override;
   Value call(py::Function& function, py::Frame& frame) override;
-  Flow intercept(FunctionRef<Flow()> body, FunctionRef<Flow(Flow, const Value&)> after) override;
+  Flow intercept(FunctionRef<Flow()> body, FunctionRef<Flow(Flow, const Value&)> after, bool handles_interrupt) override;
   std::size_t depth() const override { return trace.builder.depth(); }
   Value unary(py::UnaryOp op, const Value& operand) override;
   Value binary(py::BinaryOp op, const Value& left, const Value& right) override;
@@ -93,6 +100,8 @@ class Specializer final : public py::Staging {
   [[noreturn]] void fail_to_settle(std::string reason);
   // Appends a Raise of the exception. `is_sure` is false in a region that may not run, though no condition guards it.
   void raise_at_run_time(const Value& exception, bool is_sure = true);
+  // At the start of a trip or of a recursive function: raises KeyboardInterrupt if one is pending at run time.
+  void poll_interrupt();
 
   // Runs `body` so that an exception becomes a value, which can leave a region. `unpack` raises it again.
   Value outcome_of(FunctionRef<Value()> body);
@@ -122,9 +131,11 @@ class Specializer final : public py::Staging {
   std::deque<ir::Function> imported_functions;
   std::vector<const void*> rolled_loops;     // The sites of those that the evaluator is in.
   std::uint32_t loop_epoch = UINT32_MAX;     // Of the outermost of them.
+  std::uint32_t trip_epoch = 0;  // Of the innermost of them, or of the recursive function.
   std::optional<std::int64_t> rolled_trips;  // Of the innermost, if they are known.
   std::unordered_set<const void*> unrollable_loops;
   std::set<Sort> untraced;  // A loop may make more aliases of these than are linked, which only a write would show.
+  bool stores_shared_items = false;  // Some run-time list holds a copy of an object that has other holders.
 
  private:
   struct ActiveCall {
@@ -150,7 +161,10 @@ class Specializer final : public py::Staging {
 
   void append_effect(Opcode code, const State& state, Effects::Site site, ir::Attributes attributes, ir::Values shown);
   Joining for_host();
+  Overlay host_writes();
   Pattern join_result(Exit exit);
+  void check_identities(const Joined& joined);
+  void check_handed_views(std::span<const Object* const> handed_over);
   void check_aliases();
   void note_identity(const Object& a, const Object& b);
   void learn_from(const Precision& cure);
@@ -163,11 +177,15 @@ class Specializer final : public py::Staging {
   std::vector<Outline*> outlines_;
   std::vector<const py::Frame*> intercepting_;
   std::set<Sort> kept_apart_in_loop_;
+  std::unordered_set<const Object*> copied_views_;
   Effects effects_;
   std::size_t discarded_ops_ = 0;
   std::size_t host_depth_ = py::current_places().size();
   int enclosures_ = 0;
   int hidden_handlers_ = 0;  // Those that an Enclosure hides.
+  int interrupt_handlers_ = 0;
+  bool has_written_ = false;  // To an object of the host's.
+  bool has_handlers_ = false;  // Around any operation.
   Value sure_exception_;
   std::string entry_name_ = "main";
 };

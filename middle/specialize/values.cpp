@@ -90,6 +90,12 @@ Array* as_tensor(const Value& value) {
   return array && !tracing::is_constant_class(array->cls()) ? array : nullptr;
 }
 
+bool has_identity(const Object& object) {
+  if (object.kind() != Kind::Array) return object.is_mutable();
+  const DataRef data = object.contents().fields[0].as<Data>();
+  return tracing::is_constant_class(object.cls()) && data && data->rank() > 0;
+}
+
 std::vector<DataRef> extents_of(const DataRef& data) {
   std::vector<DataRef> extents;
   for (std::size_t axis = 0; axis < data->rank(); ++axis) extents.push_back(from_index(tracing::extent(data, axis)));

@@ -70,6 +70,8 @@ Value from_front(const Value& index, const Value& length);
 
 // The object, if it is one of MindSpore's tensors, and not one of NumPy's arrays.
 Array* as_tensor(const Value& value);
+// Whether the host could tell the object from a copy. Tensors and NumPy's scalars pass through joins by value.
+bool has_identity(const Object& object);
 inline Ref<Array> make_like(const Array& model, DataRef data) {
   return py::make<Array>(tracing::plain_class(model.cls()), std::move(data));
 }

@@ -69,6 +69,7 @@ const ir::Tensor* Trace::evaluated(ir::ValueId value, int depth) {
   if (const auto found = evaluated_.find(value); found != evaluated_.end()) return &found->second;
   const ir::Op* op = ir::producer(function, value);
   if (!op || !ir::primitive(op->code).is_tensor_primitive() || depth > kDeepest) return nullptr;
+  if (op->code == ir::Opcode::Retie) return nullptr;  // As a constant it would lose its derivative.
   std::vector<ir::Tensor> operands;
   for (const ir::ValueId operand : op->operands) {
     const ir::Tensor* tensor = evaluated(operand, depth + 1);
@@ -103,6 +104,17 @@ const ir::Location* Trace::location_of(const py::Frame* frame) {
     location = known;
   }
   return location;
+}
+
+void assume(const py::Value& condition, std::string_view exception, std::string_view reason) {
+  if (!condition.is_symbolic()) {
+    if (!condition.as_bool()) py::escape(std::string(reason));
+    return;
+  }
+  Trace& trace = *Trace::current();
+  trace.locate();
+  trace.builder.append(ir::Opcode::Check, {trace.value_of(*from_number(condition, ir::DType::Bool))}, {},
+                       {.ints = {1}, .name = std::string(exception), .text = std::string(reason)});
 }
 
 bool in_graph() { return GraphMode::is_on; }

@@ -49,6 +49,9 @@ class Trace {
   ir::Builder builder{function};
   int handlers = 0;  // The `try` and `with` blocks that could catch an exception raised now.
   std::function<void(Array& copy, Array& base)> on_copied_view;
+  // A copy stands for a Tensor's view, or for a view from the host, until the program could tell. Then they all share.
+  bool has_exact_views = false;
+  std::function<void()> require_exact_views;  // Starts again, unless it has.
   std::function<void(ir::ValueId)> on_recorded_read;  // The host is looking at recorded data.
 
  private:
@@ -64,6 +67,10 @@ class Trace {
   std::map<std::pair<const syntax::Node*, const ir::Location*>, const ir::Location*> locations_;
   std::unordered_map<ir::ValueId, ir::Tensor> evaluated_;
 };
+
+// Lets a specialization go on as if `condition`, a Python bool, held. Where it does not, the call is run again with
+// fewer speculations, and at last as host code. No handler sees that; IR that runs on its own raises `exception`.
+void assume(const py::Value& condition, std::string_view exception, std::string_view reason);
 
 // Sets what in_graph() answers while it lives.
 class GraphMode {

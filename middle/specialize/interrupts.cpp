@@ -1,0 +1,42 @@
+// Ctrl-C in compiled loops and recursions.
+//
+// A back end polls by itself, and abandons the call. That is right only if the call has written nothing and no handler
+// waits. Otherwise the program polls, in every loop, and the back end leaves it to that:
+//
+//   loop (%count) { test ...; %pending = poll; if %pending {} { raise @KeyboardInterrupt %count }; ... }
+#include "middle/specialize/level.h"
+
+namespace msc::specialize {
+
+void Specializer::poll_interrupt() {
+  // A lane or a backward function does not see the heap as it is when it runs, so it leaves the interrupt pending.
+  const auto runs_apart = [](Level::Kind kind) { return kind == Level::Kind::Map || kind == Level::Kind::Custom; };
+  if (options_.arguments_only || std::ranges::any_of(Level::open(), runs_apart) ||
+      (interrupt_handlers_ > 0 && hidden_handlers_ > 0))
+    return;
+  if (!policy.polls) {
+    const Checkpoint start = checkpoint();
+    Level::untie_all();
+    policy.polls = interrupt_handlers_ > 0 || !host_writes().empty();
+    roll_back(start);
+    commit(start);
+    if (policy.polls) throw Restart{};
+    return;
+  }
+
+  const ir::Type* const flag = ir::Type::scalar(DType::Bool);
+  trace.locate();
+  fork(trace.function[trace.builder.append(Opcode::Poll, {}, {&flag, 1})].results[0], 2, [&](std::size_t is_pending) {
+    if (!is_pending) return Exits::only(Flow::Next);
+    const Ref<py::Exception> interrupt = py::call(py::exception_class("KeyboardInterrupt")).as<py::Exception>();
+    interrupt->places = py::current_places();
+    if (interrupt_handlers_ == 0) {
+      raise_at_run_time(interrupt);
+      return Exits();
+    }
+    interrupt->set("_can_wait"_name, Value::boolean(true));
+    return Exits::only(Flow::Raise, interrupt);
+  });
+}
+
+}  // namespace msc::specialize
