@@ -97,20 +97,28 @@ def inputs(names, size):
     return [MAKERS[id(size)][name](0.5 + 1.7 * position) for position, name in enumerate(names)]
 
 
+def direction_for(point, phase=0.3):
+    return [pattern(x.shape, phase + position) for position, x in enumerate(point)]
+
+
 def corners(floats):
-    """Points where a formula may have a special case: zeros, ties, knots, and singular or degenerate matrices."""
+    """The point, and others where a formula may have a special case: zeros, ties, knots, and degenerate matrices."""
+    first, *rest = floats
     zeros, ones = [x * 0 for x in floats], [x * 0 + 1 for x in floats]
-    points = {"zeros": zeros, "ones": ones, "halves": [(2 * x).round() / 2 for x in floats]}
-    points["minus ones"] = [-x for x in ones]
-    points["some zeros"] = [x * (x > 0.4) for x in floats]
-    if len(floats) > 1:
-        points["zeros first"], points["zeros last"] = zeros[:1] + floats[1:], floats[:-1] + zeros[-1:]
+    index = Tensor(np.arange(first.size).reshape(first.shape))
+    spoilt = first.masked_fill(index == 1, math.nan).masked_fill(index == 6, math.inf).masked_fill(index == 8, -math.inf)
+    points = {
+        "ordinary values": floats,
+        "zeros": zeros,
+        "ones": ones,
+        "minus ones": [-x for x in ones],
+        "halves": [(2 * x).round() / 2 for x in floats],
+        "some zeros": [x * (x > 0.4) for x in floats],
+        "NaN and infinities": [spoilt, *rest],
+    }
+    if rest:
+        points["zeros first"], points["zeros last"] = zeros[:1] + rest, floats[:-1] + zeros[-1:]
         points["ones and zeros"] = ones[:1] + zeros[1:]
-    if floats[0].ndim == 2:
-        points["the identity"] = [Tensor(np.eye(*floats[0].shape)), *floats[1:]]
+    if first.ndim == 2:
+        points["the identity"] = [Tensor(np.eye(*first.shape)), *rest]
     return points
-
-
-def with_non_finite(x):
-    index = Tensor(np.arange(x.size).reshape(x.shape))
-    return x.masked_fill(index == 1, math.nan).masked_fill(index == 6, math.inf).masked_fill(index == 8, -math.inf)

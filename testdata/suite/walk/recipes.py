@@ -413,6 +413,9 @@ COMPOSITIONS = [
     ("Uniform.kl_loss Uniform.cross_entropy", lambda f, x, p, y, q: f("Uniform", x - 4, p + 3, y - 1, q + 1)),
 ]
 
+# Like the names with no recipe, these hold over the whole range of float32. A product or a variance cannot.
+FULL_RANGE = f"{LENGTHS} hypot dist cdist pdist cosine_similarity *normalize renorm clip_by_*norm abs angle log sqrt *softmax logsumexp"
+
 # How to make a primitive or a layer. By default it is given nothing.
 SETTINGS = [
     ("Cummax Cummin ReduceLogSumExp LpNorm ReverseSequence", lambda cls: cls(1)),
@@ -493,5 +496,6 @@ EXCEPTIONS = [
     ("isconstant is_sequence_*_unknown", "*", "They ask whether they are compiled."),
     ("Tensor.max Tensor.min", "compiled*", "As in MindSpore, a positional axis gives indices too, but not in a graph."),
     ("RNN* GRU* LSTM* Transformer* MultiheadAttention multi_dot", "float16*", "Each product rounds its result, as in MindSpore."),
+    ("tanh coo_tanh csr_tanh", "float16 gradient*", "The derivative is taken from the rounded result, as in MindSpore."),
     ("minimize line_search", "float16*", "The objective is the program's, and overflows."),
 ]

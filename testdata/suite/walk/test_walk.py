@@ -82,6 +82,7 @@ def by_label(table):
 
 
 RECIPES, SETTINGS, LEFT_OUT, EXCEPTIONS = map(by_label, (recipes.RECIPES + recipes.COMPOSITIONS, recipes.SETTINGS, recipes.LEFT_OUT, recipes.EXCEPTIONS))
+FULL_RANGE = by_label([(recipes.FULL_RANGE, None)])
 COMPOSED = [recipe for _, recipe in recipes.COMPOSITIONS]
 WALKED = {}
 for label, (key, function) in FUNCTIONS.items():
@@ -120,22 +121,36 @@ def cases(label, function):
                     break
 
 
-def faults_of(label, case):
+def faults_of(label, case, order):
     """The first fault that each check finds."""
+    faults = list(case.faults_in_float64(order))
+    if not case.may_refuse and case.recipe not in COMPOSED:
+        faults += case.faults_in_float16(order)
+        if label not in RECIPES or label in FULL_RANGE:
+            faults += case.faults_in_float32(order)
     found = {}
-    for check, where, fault in (*case.faults_in_float64(), *(() if case.may_refuse or case.recipe in COMPOSED else case.faults_in_float16())):
+    for check, where, fault in faults:
         if not any([fnmatch.fnmatch(f"{check} at {where}", each) for each in EXCEPTIONS.get(label, ())]):
             call = f"{label}({', '.join(case.names)}), recipes.py:{case.recipe.__code__.co_firstlineno}"
             found.setdefault(check, f"{call}: {check} at {where}: {fault}")
     return found.values()
 
 
-@pytest.mark.parametrize("key", sorted(WALKED))
-def test_name(key):
+def walk(key, order):
     faults = []
     for function, label in {function: label for label, function in WALKED[key]}.items():
         found = list(cases(label, function))
         if not found:
             faults.append(f"{label} accepts no recipe: give it one, or list it in LEFT_OUT")
-        faults += [fault for case in found for fault in faults_of(label, case)]
+        faults += [fault for case in found for fault in faults_of(label, case, order)]
     assert not faults, "\n" + "\n".join(faults)
+
+
+@pytest.mark.parametrize("key", sorted(WALKED))
+def test_values(key):
+    walk(key, 0)
+
+
+@pytest.mark.parametrize("key", sorted(WALKED))
+def test_derivatives(key):
+    walk(key, 2)
