@@ -48,7 +48,10 @@ class Preparer {
     ir::Op& op = function_[id];
     substitute(op.operands);
     if (op.code == Opcode::Loop) carried_.insert(op.operands.begin(), op.operands.end());
+    const int opened = op.code == Opcode::Loop ? 1 : 0;
+    loops_ += opened;
     for (ir::Region& region : op.regions) run(region);
+    loops_ -= opened;
     if (op.code == Opcode::Kernel) {
       const ir::Region& region = op.regions[0];
       ops_->insert(ops_->end(), region.ops.begin(), region.ops.end());
@@ -68,7 +71,15 @@ class Preparer {
     if (op.code == Opcode::MatMul) multiply_halves_in_place(op);
     if (only_renames_axes(op)) become_reshape(op, op.operands[0]);
     if (is_reduction(op.code) || op.code == Opcode::MatMul || op.code == Opcode::Fold) widen_halves(op);
+    if (op.code == Opcode::ScatterAdd && !is_sparse_in_loop(op)) widen_halves(op);
     ops_->push_back(id);
+  }
+
+  // To widen the whole table would cost each trip far more than its few rows do.
+  bool is_sparse_in_loop(const ir::Op& scatter) const {
+    constexpr std::int64_t kSparse = 16;
+    return loops_ > 0 &&
+           function_.type_of(scatter.operands[0])->count() > kSparse * function_.type_of(scatter.operands[2])->count();
   }
 
   // Appends an operation that comes from the same source line as `origin`.
@@ -287,6 +298,7 @@ class Preparer {
   std::vector<ir::OpId>* ops_ = nullptr;
   std::unordered_map<ValueId, ValueId> replacements_;
   std::unordered_set<ValueId> carried_;
+  int loops_ = 0;  // Around the operation that is being visited.
 };
 
 }  // namespace

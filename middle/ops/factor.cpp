@@ -54,16 +54,6 @@ int with_workspace(Routine routine) {
   return routine(work.data(), &size);
 }
 
-bool is_finite(const Matrix& a) {
-  return std::ranges::all_of(a.elements, [](double element) { return std::isfinite(element); });
-}
-
-Matrix undefined(std::int64_t rows, std::int64_t columns) {
-  Matrix result(rows, columns);
-  std::ranges::fill(result.elements, kNaN);
-  return result;
-}
-
 void swap_rows(Matrix& a, int first, int second) {
   for (int j = 0; j < a.columns && first != second; ++j) std::swap(a(first, j), a(second, j));
 }
@@ -129,29 +119,6 @@ Matrix stacked(std::initializer_list<const Matrix*> parts) {
   return result;
 }
 
-// From a = U S V': det(U) det(V) U adj(S) V', where adj(S) takes no division.
-Matrix cofactors_of_singular(const Matrix& a) {
-  const int n = a.rows;
-  const Matrix system = singular_system(a);
-  Matrix u(n, n);
-  Matrix v(n, n);
-  for (int j = 0; j < n; ++j) {
-    for (int i = 0; i < n; ++i) {
-      v(i, j) = system(1 + i, j);
-      u(i, j) = system(1 + n + i, j);
-    }
-  }
-  const double orientation = std::round(determinant(u) * determinant(v));
-  Matrix result(n, n);
-  for (int k = 0; k < n; ++k) {
-    double others = orientation;
-    for (int i = 0; i < n; ++i) others *= i == k ? 1 : system(0, i);
-    for (int j = 0; j < n; ++j)
-      for (int i = 0; i < n; ++i) result(i, j) += u(i, k) * others * v(j, k);
-  }
-  return result;
-}
-
 }  // namespace
 
 UsingFactorizer::UsingFactorizer(Factorizer* factorizer) : outer_(std::exchange(device, factorizer)) {}
@@ -162,6 +129,16 @@ Matrix::Matrix(std::int64_t rows, std::int64_t columns)
     : rows(static_cast<int>(rows)), columns(static_cast<int>(columns)) {
   if (this->rows != rows || this->columns != columns) throw OpError{"MemoryError", "the matrix is too large to factor"};
   elements.resize(rows * columns);
+}
+
+bool is_finite(const Matrix& a) {
+  return std::ranges::all_of(a.elements, [](double element) { return std::isfinite(element); });
+}
+
+Matrix undefined(std::int64_t rows, std::int64_t columns) {
+  Matrix result(rows, columns);
+  std::ranges::fill(result.elements, kNaN);
+  return result;
 }
 
 Matrix matrix_at(const Tensor& tensor, std::int64_t index) {
@@ -212,19 +189,6 @@ Matrix sign_and_log_determinant(Matrix a) {
     result(1, 0) += std::log(std::abs(factor));
   }
   return result;
-}
-
-Matrix cofactors(const Matrix& a) {
-  const int n = a.rows;
-  Matrix transposed(n, n);
-  for (int j = 0; j < n; ++j)
-    for (int i = 0; i < n; ++i) transposed(i, j) = a(j, i);
-  // From the same pivots as the solution, so that the error in a tiny one cancels.
-  const double scale = determinant(transposed);
-  Matrix scaled(n, n);
-  for (int j = 0; j < n; ++j) scaled(j, j) = scale;
-  Matrix result = solve(std::move(transposed), std::move(scaled), Structure::General);
-  return is_finite(result) && std::isnormal(scale) ? result : cofactors_of_singular(a);
 }
 
 Matrix cholesky(Matrix a) {
@@ -300,8 +264,16 @@ Matrix eigensystem(Matrix a) {
     return lapack("dgeev_", "N", "V", &n, a.elements.data(), &n, real.elements.data(), imaginary.elements.data(),
                   vectors.elements.data(), &n, vectors.elements.data(), &n, work, size);
   };
-  return n > 0 && is_finite(a) && with_workspace(routine) == 0 ? stacked({&real, &imaginary, &vectors})
-                                                               : undefined(2 + n, n);
+  if (n == 0 || !is_finite(a) || with_workspace(routine) != 0) return undefined(2 + std::int64_t{2} * n, n);
+  // LAPACK gives the vectors of a conjugate pair as one real and one imaginary column.
+  Matrix imaginary_vectors(n, n);
+  for (int j = 0; j + 1 < n; ++j) {
+    for (int i = 0; i < n && imaginary(0, j) > 0; ++i) {
+      imaginary_vectors(i, j) = std::exchange(vectors(i, j + 1), vectors(i, j));
+      imaginary_vectors(i, j + 1) = 0.0 - imaginary_vectors(i, j);
+    }
+  }
+  return stacked({&real, &vectors, &imaginary, &imaginary_vectors});
 }
 
 }  // namespace msc::ir

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "middle/ir/tensor.h"
@@ -21,6 +22,9 @@ class Matrix {
   int columns = 0;
   std::vector<double> elements;
 };
+
+bool is_finite(const Matrix& a);
+Matrix undefined(std::int64_t rows, std::int64_t columns);  // Of NaNs.
 
 // One matrix of a float64 tensor, whose leading axes are flattened.
 Matrix matrix_at(const Tensor& tensor, std::int64_t index);
@@ -60,13 +64,13 @@ double determinant(Matrix a);
 Matrix sign_and_log_determinant(Matrix a);
 Matrix cholesky(Matrix a);
 
+// The determinant's gradient, differentiated once along each direction.
+Matrix cofactors(const Matrix& a, std::span<const Matrix> directions);
+
 // These throw OpError (RuntimeError) where there is no LAPACK. Several results are stacked, as opcode.h says.
-Matrix cofactors(const Matrix& a);
 Matrix orthogonal_factor(Matrix a);
 Matrix symmetric_eigensystem(Matrix a);
 Matrix singular_system(Matrix a);
-// A row of real parts, a row of imaginary parts, and the vectors. A conjugate pair's are a real and an imaginary
-// column.
 Matrix eigensystem(Matrix a);
 
 }  // namespace msc::ir

@@ -41,16 +41,55 @@ Tensor eval_gather(Opcode /*code*/, Tensors x, const Attributes& /*attributes*/,
   return output;
 }
 
-Tensor eval_scatter(Opcode code, Tensors x, const Attributes& /*attributes*/, const Form& result) {
-  const std::span<const std::int64_t> positions = checked_positions(x[0], x[1], "ValueError");
-  const std::int64_t row = count_of(x[0].shape().subspan(1));
-  const std::size_t row_bytes = row * size_of(result.dtype);
-  const RowLoop write = code == Scatter ? copy_loop(result.dtype) : add_loop(result.dtype);
-  std::byte* target = x[0].mutable_data();
-  const std::byte* source = x[2].data();
+void write_rows(RowLoop write, Tensor& table, std::span<const std::int64_t> positions, const Tensor& rows) {
+  const std::int64_t row = count_of(table.shape().subspan(1));
+  const std::size_t row_bytes = row * size_of(table.dtype());
+  std::byte* target = table.mutable_data();
+  const std::byte* source = rows.data();
   for (const std::int64_t position : positions) {
     write(target + position * row_bytes, 1, source, 1, row);
     source += row_bytes;
+  }
+}
+
+// Adds in a wider dtype, and rounds each sum once. Only the rows that change are widened.
+void add_rows_as(DType wide, Tensor& table, std::span<const std::int64_t> positions, const Tensor& rows) {
+  std::vector<std::int64_t> slot_of(table.shape()[0], -1);
+  std::vector<std::int64_t> changed;
+  std::vector<std::int64_t> slots;
+  slots.reserve(positions.size());
+  for (const std::int64_t position : positions) {
+    if (slot_of[position] < 0) {
+      slot_of[position] = std::ssize(changed);
+      changed.push_back(position);
+    }
+    slots.push_back(slot_of[position]);
+  }
+  Tensor index = Tensor::uninitialized(DType::I64, Extents{std::ssize(changed)});
+  std::ranges::copy(changed, index.mutable_data<std::int64_t>());
+  Tensor sums = evaluate(Gather, {table, index}).cast(wide);
+  write_rows(add_loop(wide), sums, slots, rows.cast(wide));
+  write_rows(copy_loop(table.dtype()), table, changed, sums.cast(table.dtype()));
+}
+
+// Whether some row receives so many terms that a running float32 sum would lose digits that matter.
+bool has_long_sum(std::span<const std::int64_t> positions, std::int64_t length) {
+  constexpr std::int64_t kLong = 1 << 14;
+  if (std::ssize(positions) < kLong) return false;
+  std::vector<std::int32_t> counts(length);
+  return std::ranges::any_of(positions, [&](std::int64_t position) { return ++counts[position] == kLong; });
+}
+
+Tensor eval_scatter(Opcode code, Tensors x, const Attributes& /*attributes*/, const Form& result) {
+  const std::span<const std::int64_t> positions = checked_positions(x[0], x[1], "ValueError");
+  if (code == Scatter) {
+    write_rows(copy_loop(result.dtype), x[0], positions, x[2]);
+  } else if ((result.dtype == DType::F16 || result.dtype == DType::BF16) && positions.size() > 1) {
+    add_rows_as(DType::F32, x[0], positions, x[2]);
+  } else if (result.dtype == DType::F32 && has_long_sum(positions, x[0].shape()[0])) {
+    add_rows_as(DType::F64, x[0], positions, x[2]);
+  } else {
+    write_rows(add_loop(result.dtype), x[0], positions, x[2]);
   }
   return std::move(x[0]);
 }

@@ -1,6 +1,11 @@
 // The primitives of dense linear algebra. They compute in float64, one matrix at a time.
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
 #include "middle/ops/factor.h"
 #include "middle/ops/rows.h"
+#include "middle/ops/subspaces.h"
 
 namespace msc::ir {
 namespace {
@@ -9,7 +14,7 @@ using enum Opcode;
 
 Form linalg_type(Opcode code, Operands x, const Attributes& attributes) {
   require_domain(code, x[0].dtype, kFloats);
-  require_same_dtype(code, x.front(), x.back());
+  for (const Operand& operand : x) require_same_dtype(code, x[0], operand);
   const Shape a = x[0].shape;
   if (a.size() < 2) fail("ValueError", "'{}' needs a matrix, but got shape {}", name_of(code), shape_text(a));
   std::int64_t m = a[a.size() - 2];
@@ -33,6 +38,12 @@ Form linalg_type(Opcode code, Operands x, const Attributes& attributes) {
     n = 1;
   } else if (code == Eigh || code == Svd) {
     m = m == kSymbolic || n == kSymbolic ? kSymbolic : 1 + n + (code == Svd ? m : 0);
+  } else if (code == Eig) {
+    m = n == kSymbolic ? kSymbolic : 2 + 2 * n;
+  } else if (code == Cofactor) {
+    for (const Operand& direction : x.subspan(1))
+      if (Extents shape = a; !unify(shape, direction.shape))
+        fail("ValueError", "a direction of shape {} does not fit shape {}", shape_text(direction.shape), shape_text(a));
   }
   result.shape.push_back(m);
   result.shape.push_back(n);
@@ -41,19 +52,24 @@ Form linalg_type(Opcode code, Operands x, const Attributes& attributes) {
 
 ValueId linalg_extent(Builder& b, const Op& op, std::size_t axis) {
   const ValueId extent = b.dim(op.operands.back(), axis);
-  if ((op.code != Eigh && op.code != Svd) || axis + 2 != b.type_of(op.results[0])->rank()) return extent;
+  const bool is_stacked = op.code == Eigh || op.code == Svd || op.code == Eig;
+  if (!is_stacked || axis + 2 != b.type_of(op.results[0])->rank()) return extent;
   const ValueId with_values = b.apply(Add, {extent, b.index(1)});
-  return op.code == Eigh ? with_values : b.apply(Add, {with_values, b.dim(op.operands[0], axis + 1)});
+  if (op.code == Eigh) return with_values;
+  return b.apply(Add, {with_values, op.code == Eig ? with_values : b.dim(op.operands[0], axis + 1)});
 }
 
-Matrix factor(Opcode code, Matrix a) {
+Matrix factor(Opcode code, std::span<Matrix> operands, const Attributes& attributes) {
+  Matrix& a = operands[0];
   switch (code) {
+    case Solve: return solve(std::move(a), std::move(operands[1]), static_cast<Structure>(attributes.ints[0]));
     case LogDet: return sign_and_log_determinant(std::move(a));
-    case Cofactor: return cofactors(a);
+    case Cofactor: return cofactors(a, operands.subspan(1));
     case Cholesky: return cholesky(std::move(a));
     case Qr: return orthogonal_factor(std::move(a));
     case Eigh: return symmetric_eigensystem(std::move(a));
     case Svd: return singular_system(std::move(a));
+    case Eig: return eigensystem(std::move(a));
     default: {
       Matrix result(1, 1);
       result(0, 0) = determinant(std::move(a));
@@ -63,14 +79,13 @@ Matrix factor(Opcode code, Matrix a) {
 }
 
 Tensor eval_linalg(Opcode code, Tensors x, const Attributes& attributes, const Form& result) {
-  const Tensor a = x[0].cast(DType::F64);
-  const Tensor b = code == Solve ? x[1].cast(DType::F64) : Tensor();
+  for (Tensor& operand : x) operand = operand.cast(DType::F64);
   Tensor output = Tensor::uninitialized(DType::F64, result.shape);
-  const std::int64_t count = output.count() == 0 ? 0 : count_of(a.shape().first(a.rank() - 2));
+  const std::int64_t count = output.count() == 0 ? 0 : count_of(x[0].shape().first(x[0].rank() - 2));
+  std::vector<Matrix> matrices(x.size());
   for (std::int64_t i = 0; i < count; ++i) {
-    store_matrix(b ? solve(matrix_at(a, i), matrix_at(b, i), static_cast<Structure>(attributes.ints[0]))
-                   : factor(code, matrix_at(a, i)),
-                 output, i);
+    std::ranges::transform(x, matrices.begin(), [&](const Tensor& operand) { return matrix_at(operand, i); });
+    store_matrix(factor(code, matrices, attributes), output, i);
   }
   return output.cast(result.dtype);
 }
@@ -103,12 +118,25 @@ Term region(Opcode comparison, Term like) {
 
 Term diagonal_as_row(Term x) { return sum(select(region(Eq, x), x, {}), {row_axis(x)}); }
 
-// 1 / (row[j] - row[i]), and 0 on the diagonal. It is infinite at a repeated value, where the vectors have no
-// derivative; mul0 keeps that from the derivatives of the values.
-Term inverse_gaps(Term row, Term like) {
-  const Term columns = stretched(row, like);
-  const Term diagonal = region(Eq, like);
-  return select(diagonal, {}, 1 / select(diagonal, like.like(1), columns - transposed(columns)));
+// 1 / (values[j] + sign * values[i]), and 0 on the diagonal: how fast vector j turns toward vector i.
+//
+// Where the two cancel up to rounding, the vectors have no derivative, and this is infinite; mul0 keeps that from the
+// derivatives of the values. A function of the subspace that they span does not see them turn, so for it this is 0.
+Term inverse_gaps(const JvpContext& c, Term values, double sign, Term like) {
+  const Term columns = stretched(values, like);
+  const Term gaps = columns + sign * transposed(columns);
+  const Term sizes = emit(Abs, {columns});
+  const double epsilon =
+      c.y.dtype() == DType::F64 ? std::numeric_limits<double>::epsilon() : std::numeric_limits<float>::epsilon();
+  const bool is_subspace = c.attributes.ints == std::vector{kOnlySubspaces};
+  // A numerator that should be 0 holds rounding errors, which a gap of a few more epsilons would still magnify.
+  Term noise = (is_subspace ? std::pow(epsilon, 0.75) : 2 * epsilon) * (sizes + transposed(sizes));
+  if (is_subspace)
+    noise = noise + std::numeric_limits<double>::epsilon() * stretched(sum(sizes, {row_axis(like) + 1}), like);
+  const Term is_tied = emit(Le, {emit(Abs, {gaps}), noise});
+  const Term is_dropped = is_subspace ? is_tied : region(Eq, like);
+  const Term divisors = select(is_dropped, like.like(1), select(is_tied, {}, gaps));
+  return select(emit(Or, {is_dropped, region(Eq, like)}), {}, 1 / divisors);
 }
 
 Term jvp_solve(const JvpContext& c) {
@@ -130,9 +158,24 @@ Term jvp_log_det(const JvpContext& c) {
   return stack_rows({change.like(0), change});
 }
 
+// Cofactor(a, d...) . e is the derivative of the determinant along all of d... and e, in whatever order. So a tangent
+// of `a` is one more direction, and a cotangent takes the place of the direction that receives it.
 Term jvp_cofactor(const JvpContext& c) {
-  const Term scaled = stretched(total(c.y * c.dx()), c.y) * c.y - matmul(matmul(c.y, transposed(c.dx())), c.y);
-  return scaled / stretched(emit(Det, {c.x()}), c.y);
+  Term tangent;
+  for (std::size_t i = 0; i < c.operands.size(); ++i) {
+    if (!c.dx(i)) continue;
+    Values directions(c.operands.begin() + 1, c.operands.end());
+    (i == 0 ? directions.emplace_back() : directions[i - 1]) = c.dx(i).value();
+    tangent = tangent + emit(Cofactor, {c.x()}, directions);
+  }
+  return tangent;
+}
+
+void transpose_cofactor(TransposeContext& c) {
+  Values directions;
+  for (std::size_t i = 1; i < c.operand_count; ++i) directions.push_back((c.is_linear(i) ? c.dy : c.x(i)).value());
+  const Term cotangent = emit(Cofactor, {c.x(0)}, directions);
+  for (std::size_t i = 1; i < c.operand_count; ++i) c.add(i, cotangent);
 }
 
 Term jvp_cholesky(const JvpContext& c) {
@@ -152,7 +195,7 @@ Term jvp_eigh(const JvpContext& c) {
   const Term values = rows_of(c.y, c.builder.index(0), one);
   const Term vectors = rows_of(c.y, one, column_count(c.y));
   const Term turned = matmul(transposed(vectors), matmul(symmetric(c.dx()), vectors));
-  return stack_rows({diagonal_as_row(turned), matmul(vectors, mul0(turned, inverse_gaps(values, vectors)))});
+  return stack_rows({diagonal_as_row(turned), matmul(vectors, mul0(turned, inverse_gaps(c, values, -1, vectors)))});
 }
 
 Term jvp_svd(const JvpContext& c) {
@@ -164,40 +207,92 @@ Term jvp_svd(const JvpContext& c) {
   const Term u = rows_of(c.y, b.apply(Add, {n, b.index(1)}), m);
   const Term moved = matmul(c.dx(), v);
   const Term turned = matmul(transposed(u), moved);
-  const Term gaps = inverse_gaps(values * values, v);
-  const auto rotation = [&](Term scales) { return mul0(2 * symmetric(scales * turned), gaps); };
-  Term du = matmul(u, rotation(stretched(values, v)));
+  // The symmetric part of the change turns U and V together, and the rest turns them apart.
+  const Term together = mul0(symmetric(turned), inverse_gaps(c, values, -1, v));
+  const Term apart = mul0(0.5 * (turned - transposed(turned)), inverse_gaps(c, values, 1, v));
+  Term du = matmul(u, together + apart);
   if (m != n) du = du + mul0(moved - matmul(u, turned), stretched(1 / values, u));
-  return stack_rows({diagonal_as_row(turned), matmul(v, rotation(transposed(stretched(values, v)))), du});
+  return stack_rows({diagonal_as_row(turned), matmul(v, together - apart), du});
+}
+
+struct ComplexTerm {
+  Term real;
+  Term imaginary;
+};
+
+ComplexTerm multiplied(Term (*product)(Term, Term), const ComplexTerm& a, const ComplexTerm& b) {
+  return {product(a.real, b.real) - product(a.imaginary, b.imaginary),
+          product(a.real, b.imaginary) + product(a.imaginary, b.real)};
+}
+
+ComplexTerm solved(const ComplexTerm& a, const ComplexTerm& b) {
+  const Term blocks = emit(Concat, {stack_rows({a.real, a.imaginary}), stack_rows({-a.imaginary, a.real})}, {},
+                           {.ints = {row_axis(a.real) + 1}});
+  const Term both = solved(blocks, stack_rows({b.real, b.imaginary}));
+  const ValueId n = column_count(a.real);
+  return {rows_of(both, both.builder().index(0), n), rows_of(both, n, n)};
+}
+
+// Adds to the change of each vector the multiple of it that keeps its length 1, and its largest element real.
+ComplexTerm normalized(const ComplexTerm& change, const ComplexTerm& vectors) {
+  const auto dot = [](Term a, Term b) { return stretched(sum(a * b, {row_axis(a)}), a); };
+  const Term anchors = select(emit(Eq, {vectors.imaginary, vectors.real.like(0)}), vectors.real, {});
+  const ComplexTerm drift{dot(vectors.real, change.real) + dot(vectors.imaginary, change.imaginary),
+                          dot(anchors, change.imaginary) / dot(anchors, anchors)};
+  const ComplexTerm excess = multiplied(mul0, drift, vectors);
+  return {change.real - excess.real, change.imaginary - excess.imaginary};
+}
+
+Term jvp_eig(const JvpContext& c) {
+  Builder& b = c.builder;
+  const ValueId n = column_count(c.y);
+  const ValueId one = b.index(1);
+  const ValueId half = b.apply(Add, {n, one});
+  const ComplexTerm vectors{rows_of(c.y, one, n), rows_of(c.y, b.apply(Add, {half, one}), n)};
+  const ComplexTerm turned = solved(vectors, {matmul(c.dx(), vectors.real), matmul(c.dx(), vectors.imaginary)});
+
+  const auto gaps_from = [&](ValueId row) {
+    const Term columns = stretched(rows_of(c.y, row, one), vectors.real);
+    return columns - transposed(columns);
+  };
+  const ComplexTerm gaps{gaps_from(b.index(0)), gaps_from(half)};
+  const Term squares =
+      select(region(Eq, gaps.real), gaps.real.like(1), gaps.real * gaps.real + gaps.imaginary * gaps.imaginary);
+  const ComplexTerm rotation = multiplied(mul0, turned, {gaps.real / squares, -gaps.imaginary / squares});
+  const ComplexTerm change = normalized(multiplied(matmul, vectors, rotation), vectors);
+  return stack_rows({diagonal_as_row(turned.real), change.real, diagonal_as_row(turned.imaginary), change.imaginary});
 }
 
 Term batch_matrices(const BatchContext& c) {
-  return c.code == Solve ? emit(Solve, {c.per_lane(0), c.per_lane(1)}, {}, c.attributes) : emit(c.code, {c.x()});
+  Values others;
+  for (std::size_t i = 1; i < c.operands.size(); ++i) others.push_back(c.per_lane(i).value());
+  return emit(c.code, {c.per_lane(0)}, others, c.attributes);
 }
 
-constexpr Primitive linalg(Opcode code, std::string_view name, Term (*jvp)(const JvpContext&)) {
+constexpr Primitive linalg(Opcode code, std::string_view name, Term (*jvp)(const JvpContext&),
+                           Signature signature = {1}, void (*transpose)(TransposeContext&) = nullptr) {
   return {.code = code,
           .name = name,
           .traits = kMayTrap,
-          .signature = code == Solve ? Signature{2, Rest::None, Attribute::Int} : Signature{1},
+          .signature = signature,
           .type = linalg_type,
           .eval = eval_linalg,
           .extent = linalg_extent,
           .jvp = jvp,
-          .transpose = code == Solve ? transpose_solve : nullptr,
+          .transpose = transpose,
           .batch = batch_matrices};
 }
 
 constexpr Primitive kRows[] = {
-    linalg(Solve, "solve", jvp_solve),
+    linalg(Solve, "solve", jvp_solve, {2, Rest::None, Attribute::Int}, transpose_solve),
     linalg(Det, "det", [](const JvpContext& c) { return total(emit(Cofactor, {c.x()}) * c.dx()); }),
     linalg(LogDet, "log_det", jvp_log_det),
-    linalg(Cofactor, "cofactor", jvp_cofactor),
+    linalg(Cofactor, "cofactor", jvp_cofactor, {1, Rest::Tensors}, transpose_cofactor),
     linalg(Cholesky, "cholesky", jvp_cholesky),
     linalg(Qr, "qr", jvp_qr),
-    linalg(Eigh, "eigh", jvp_eigh),
-    linalg(Svd, "svd", jvp_svd),
-    linalg(Eig, "eig", jvp_eigh),
+    linalg(Eigh, "eigh", jvp_eigh, {1, Rest::None, Attribute::Ints}),
+    linalg(Svd, "svd", jvp_svd, {1, Rest::None, Attribute::Ints}),
+    linalg(Eig, "eig", jvp_eig),
 };
 static_assert(are_complete(kRows));
 

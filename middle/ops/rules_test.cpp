@@ -121,7 +121,7 @@ void add_reductions_and_matrices(std::vector<Sample>& samples) {
   for (const Opcode code : {ArgMax, ArgMin, CumSum, CumProd, ArgSort})
     samples.push_back(plain(code, {{2, 4, 2}}, {}, {1}));
   const Extents square{2, 3, 3};
-  for (const Opcode code : {Det, LogDet, Cofactor, Qr, Svd})
+  for (const Opcode code : {Det, LogDet, Cofactor, Qr, Svd, Eig})
     samples.push_back({code, {square}, [=](const Terms& x) { return use(code, {0.5 * regular(x[0])}); }});
   for (const Opcode code : {Cholesky, Eigh})
     samples.push_back({code, {square}, [=](const Terms& x) { return use(code, {0.25 * gram(regular(x[0]))}); }});
@@ -130,8 +130,8 @@ void add_reductions_and_matrices(std::vector<Sample>& samples) {
                          return use(Solve, {regular(x[0]), x[1]}, {}, {structure});
                        }});
   samples.insert(samples.end(), {plain(Recurrence, {{2, 4}, {2, 4}}, {}, {1}), plain(MatMul, {{2, 3}, {3, 2}}),
-                                 plain(MatMul, {{2, 1, 3}, {2, 3, 2}}), plain(Qr, {{4, 2}}), plain(Svd, {{4, 2}}),
-                                 plain(Fft, {{2, 6, 2}}, {}, {-1})});
+                                 plain(MatMul, {{2, 1, 3}, {2, 3, 2}}), plain(Cofactor, {{4, 4}, {4, 4}}),
+                                 plain(Qr, {{4, 2}}), plain(Svd, {{4, 2}}), plain(Fft, {{2, 6, 2}}, {}, {-1})});
 }
 
 const std::vector<Sample>& samples() {
