@@ -7,8 +7,8 @@ primitives, so they compile, fuse and differentiate as real code does.
 import math
 from typing import Any
 
-import _complex_linalg
 import _msc
+from _array import complex_linalg
 from _array.dtypes import COMPLEX64, FLOAT16
 from _array.scans import scan
 from _array.sorting import lexsort
@@ -16,7 +16,7 @@ from _msc import imag, mul0, real, select
 
 
 def apply(primitive: str, *operands: Any) -> Any:
-    formula = _FORMULAS.get(primitive) or _complex_linalg.FORMULAS.get(primitive)
+    formula = _FORMULAS.get(primitive) or complex_linalg.FORMULAS.get(primitive)
     if formula is None:
         raise TypeError(f"'{primitive}' is not defined for complex numbers")
     result, code = formula(*operands), operands[0]._code

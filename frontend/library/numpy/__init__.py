@@ -7,9 +7,8 @@ from numpy._calculus import (
 )  # fmt: skip
 from numpy._comparison import allclose, array_equal, array_equiv, isclose
 from numpy._creation import (
-    arange, array, asarray, ascontiguousarray, asfarray, copy, diag, diagflat, eye, frombuffer, fromfunction, fromiter,
-    full, full_like, geomspace, identity, indices, linspace, logspace, meshgrid, ones, ones_like, tri, tril, triu,
-    vander, zeros, zeros_like, zeros as empty, zeros_like as empty_like, asarray as asanyarray,
+    arange, array, asarray, ascontiguousarray, asfarray, copy, frombuffer, fromiter, full, full_like, ones, ones_like,
+    zeros, zeros_like, zeros as empty, zeros_like as empty_like, asarray as asanyarray,
     ascontiguousarray as asfortranarray, asarray_chkfinite,
 )  # fmt: skip
 from numpy._dtype import dtype
@@ -29,6 +28,10 @@ from numpy._formulas import (
     conjugate as conj, deg2rad as radians, rad2deg as degrees, trunc as fix, round as around, round as round_,
     real_if_close,
 )  # fmt: skip
+from numpy._grids import (
+    diag, diagflat, eye, fromfunction, geomspace, identity, indices, linspace, logspace, meshgrid, tri, tril, triu,
+    vander,
+)  # fmt: skip
 from numpy._indexing import (
     apply_along_axis, argwhere, c_, choose, compress, copyto, diag_indices, diag_indices_from, diagonal, extract,
     fill_diagonal, flatnonzero, ix_, mgrid, ndenumerate, ndindex, nonzero, ogrid, piecewise, place, put, put_along_axis,
@@ -40,6 +43,7 @@ from numpy._joining import (
     trim_zeros, vsplit, vstack, vstack as row_stack,
 )  # fmt: skip
 from numpy._ndarray import flatiter, ndarray
+from numpy._padding import pad
 from numpy._polynomials import (
     poly, poly1d, polyadd, polyder, polydiv, polyfit, polyint, polymul, polysub, polyval, roots,
 )  # fmt: skip
@@ -59,8 +63,8 @@ from numpy._scalars import (
     float64 as double, float64 as float_, complex64 as csingle, complex128 as cdouble, complex128 as complex_,
 )  # fmt: skip
 from numpy._shaping import (
-    AxisError, atleast_1d, atleast_2d, atleast_3d, broadcast_arrays, broadcast_shapes, broadcast_to, expand_dims, flip,
-    fliplr, flipud, moveaxis, ndim, pad, ravel, repeat, reshape, resize, roll, rollaxis, rot90, shape, size, squeeze,
+    atleast_1d, atleast_2d, atleast_3d, broadcast_arrays, broadcast_shapes, broadcast_to, expand_dims, flip,
+    fliplr, flipud, moveaxis, ndim, ravel, repeat, reshape, resize, roll, rollaxis, rot90, shape, size, squeeze,
     swapaxes, tile, transpose,
 )  # fmt: skip
 from numpy._sorting import (
@@ -76,7 +80,7 @@ from numpy._type_info import (
 )  # fmt: skip
 from numpy._tables import fromstring, genfromtxt, loadtxt, savetxt
 from numpy._ufunc import ufunc
-from numpy.exceptions import ComplexWarning, RankWarning, VisibleDeprecationWarning
+from numpy.exceptions import AxisError, ComplexWarning, RankWarning, VisibleDeprecationWarning
 
 __version__ = "1.26.4"
 

@@ -4,9 +4,13 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import _msc
+import _numeric
 import numpy as np
+from _array import indexing
+from _array.axes import as_tuple, axis_of
+from _array.indexing import within
+from _unused import hints
 from numpy._creation import arange, asarray
-from numpy._shaping import as_tuple, axis_of, key_at, ravel, with_axis
 from numpy._ufunc import deliver
 
 
@@ -23,69 +27,62 @@ def flatnonzero(a: Any) -> Any:
 
 
 def nonzero(a: Any) -> tuple[Any, ...]:
-    return _coordinates(flatnonzero(a), np.atleast_1d(a).shape)
+    return indexing.nonzero(asarray(a))
 
 
 def argwhere(a: Any) -> Any:
-    return np.stack(nonzero(a), 1)[:, : np.ndim(a)]
+    return indexing.argwhere(asarray(a))
 
 
-def _coordinates(positions: Any, shape: tuple[int, ...]) -> tuple[Any, ...]:
-    coordinates = []
-    for extent in shape[:0:-1]:
-        coordinates.append(positions % max(extent, 1))
-        positions = positions // max(extent, 1)
-    return (positions, *coordinates[::-1])
+def _require_inside(indices: Any, extent: Any, message: str) -> None:
+    _msc.require(_msc.prod((indices >= 0) & (indices < extent)), "ValueError", message)
+
+
+def _is_row_major(order: str) -> bool:
+    if order not in ("C", "F"):
+        raise ValueError("only 'C' or 'F' order is permitted")
+    return order == "C"
 
 
 def unravel_index(indices: Any, shape: Any, order: str = "C") -> tuple[Any, ...]:
-    positions, extents = np.array(indices, int)[()], as_tuple(shape)
-    if np.any((positions < 0) | (positions >= np.prod(extents))):
-        raise ValueError(f"index {indices} is out of bounds for array with size {np.prod(extents)}")
-    return _coordinates(positions, extents) if order == "C" else _coordinates(positions, extents[::-1])[::-1]
+    flat, step = np.array(indices, int)[()], 1 if _is_row_major(order) else -1
+    _require_inside(flat, np.prod(as_tuple(shape)), "an index is out of bounds for an array of this shape")
+    return indexing.unravel_index(flat, as_tuple(shape)[::step])[::step]
 
 
-def ravel_multi_index(multi_index: Any, dims: Any, mode: str = "raise", order: str = "C") -> Any:
-    result = np.int64(0)
-    for index, extent in list(zip(multi_index, as_tuple(dims)))[:: 1 if order == "C" else -1]:
-        index = _within(index, extent, mode)
-        if np.any((index < 0) | (index >= extent)):
-            raise ValueError("invalid entry in coordinates array")
+def ravel_multi_index(multi_index: Any, dims: Any, mode: Any = "raise", order: str = "C") -> Any:
+    extents, result = as_tuple(dims), np.int64(0)
+    modes = (mode,) * len(extents) if isinstance(mode, str) else mode
+    for index, extent, way in list(zip(multi_index, extents, modes, strict=True))[:: 1 if _is_row_major(order) else -1]:
+        index = within(_indices(index), extent, way)
+        _require_inside(index, extent, "invalid entry in coordinates array")
         result = result * extent + index
     return result
 
 
-def _within(indices: Any, extent: int, mode: str) -> Any:
-    indices = asarray(indices)
-    if indices.dtype.kind == "b" or indices.size == 0:
-        indices = indices.astype(int)
-    return indices % extent if mode == "wrap" else np.clip(indices, 0, extent - 1) if mode == "clip" else indices
+def _indices(given: Any) -> Any:
+    indices = asarray(given)
+    return indices if indices.dtype.kind in "fc" and indices.size > 0 else asarray(indices, int)
 
 
 def take(a: Any, indices: Any, axis: int | None = None, out: Any = None, mode: str = "raise") -> Any:
-    a, axis = with_axis(a, axis)
-    return deliver(a[key_at(axis, _within(indices, a.shape[axis], mode))].copy(), out)
+    taken = indexing.take(asarray(a), _indices(indices), axis, mode)
+    return deliver(taken if taken.ndim else taken[()], out)
 
 
 def put(a: Any, ind: Any, v: Any, mode: str = "raise") -> None:
-    a.flat[ravel(_within(ind, a.size, mode))] = v
-
-
-def _key_along(shape: tuple[int, ...], indices: Any, axis: int) -> tuple[Any, ...]:
-    if indices.ndim != len(shape):
-        raise ValueError("`indices` and `arr` must have the same number of dimensions")
-    grids = np.indices(shape[:axis] + (1,) + shape[axis + 1 :], sparse=True)
-    return (*grids[:axis], indices, *grids[axis + 1 :])
+    a.flat[np.ravel(within(_indices(ind), a.size, mode))] = v
 
 
 def take_along_axis(arr: Any, indices: Any, axis: int | None) -> Any:
-    a, axis = with_axis(arr, axis)
-    return a[_key_along(a.shape, asarray(indices), axis)]
+    return indexing.take_along_axis(asarray(arr), asarray(indices), axis)
 
 
 def put_along_axis(arr: Any, indices: Any, values: Any, axis: int | None) -> None:
-    a, axis = with_axis(arr, axis)
-    a[_key_along(a.shape, asarray(indices), axis)] = values
+    if axis is None:
+        arr.flat[indices] = np.broadcast_to(values, np.shape(indices))
+    else:
+        arr[indexing.key_along(arr, asarray(indices), axis)] = values
 
 
 def compress(condition: Any, a: Any, axis: int | None = None) -> Any:
@@ -97,9 +94,8 @@ def extract(condition: Any, arr: Any) -> Any:
 
 
 def choose(a: Any, choices: Any, mode: str = "raise") -> Any:
-    index, *options = np.broadcast_arrays(_within(a, len(choices), mode), *choices)
-    if np.any((index < 0) | (index >= len(options))):
-        raise ValueError("invalid entry in choice array")
+    index, *options = np.broadcast_arrays(within(_indices(a), len(choices), mode), *choices)
+    _require_inside(index, len(options), "invalid entry in choice array")
     return take_along_axis(np.stack(options), index[None], 0)[0]
 
 
@@ -122,6 +118,8 @@ def piecewise(x: Any, condlist: Any, funclist: Any) -> Any:
 
 
 def copyto(dst: Any, src: Any, casting: str = "same_kind", where: Any = True) -> None:
+    if not np.can_cast(src if isinstance(src, (int, float)) else asarray(src), dst.dtype, casting):
+        raise TypeError(f"Cannot cast array data from {asarray(src).dtype!r} to {dst.dtype!r} by the rule {casting!r}")
     _msc.write(dst, _msc.select(asarray(where, bool), asarray(src, dst.dtype), dst))
 
 
@@ -134,10 +132,7 @@ def place(arr: Any, mask: Any, vals: Any) -> None:
 
 
 def diagonal(a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Any:
-    a = np.moveaxis(a, (axis1, axis2), (-2, -1))
-    row, column = max(-offset, 0), max(offset, 0)
-    positions = arange(min(a.shape[-2] - row, a.shape[-1] - column))
-    return a[..., positions + row, positions + column]
+    return indexing.diagonal(asarray(a), offset, axis1, axis2)
 
 
 def fill_diagonal(a: Any, val: Any) -> None:
@@ -182,7 +177,7 @@ def ndindex(*shape: Any) -> Iterator[tuple[int, ...]]:
 
 
 def ndenumerate(arr: Any) -> Iterator[tuple[tuple[int, ...], Any]]:
-    return zip(ndindex(np.shape(arr)), ravel(arr))
+    return zip(ndindex(np.shape(arr)), np.ravel(arr))
 
 
 def apply_along_axis(func1d: Callable[..., Any], axis: int, arr: Any, *args: Any, **options: Any) -> Any:
@@ -221,6 +216,7 @@ class nditer:
     """Visits the elements in row-major order, as views of rank 0."""
 
     def __init__(self, op: Any, flags: Any = (), op_flags: Any = (), order: str = "C") -> None:
+        hints(op_flags)  # Every operand can be written.
         if order == "F" or set(flags or ()) - {"multi_index", "c_index", "refs_ok", "zerosize_ok"}:
             raise NotImplementedError("msc's nditer is row-major, and has the flags 'multi_index' and 'c_index' only")
         self.operands = tuple([asarray(x) for x in (op if isinstance(op, (list, tuple)) else [op])])
@@ -259,6 +255,12 @@ class nditer:
         pass
 
 
+def _elements(a: Any) -> list[Any]:
+    """As Python numbers, unless they may have derivatives to keep."""
+    flat = np.ravel(a)
+    return list(flat) if _numeric.is_tracing() and flat.dtype.kind in "fc" else flat.tolist()
+
+
 class vectorize:
     def __init__(self, pyfunc: Callable[..., Any], otypes: Any = None) -> None:
         self.pyfunc = pyfunc
@@ -266,7 +268,7 @@ class vectorize:
 
     def __call__(self, *args: Any, **options: Any) -> Any:
         arrays = np.broadcast_arrays(*args)
-        results = [self.pyfunc(*items, **options) for items in zip(*[a.ravel().tolist() for a in arrays])]
+        results = [self.pyfunc(*items, **options) for items in zip(*[_elements(a) for a in arrays])]
         is_many = bool(results) and isinstance(results[0], tuple)
         columns = list(zip(*results)) if is_many else [results]
         types = self.otypes or [asarray(column[0]).dtype for column in columns]

@@ -4,44 +4,45 @@ from typing import Any
 
 import _msc
 import numpy as np
+from _array import manipulation
+from _array.axes import along, axis_of, with_axis
+from _array.manipulation import ravel
 from numpy._creation import arange, array, asarray
-from numpy._shaping import atleast_1d, atleast_2d, atleast_3d, axis_of, expand_dims, key_at, ravel, with_axis
 from numpy._ufunc import deliver
 
 
-def concatenate(arrays: Any, axis: int | None = 0, out: Any = None, *, dtype: Any = None) -> Any:
-    parts = [ravel(a) if axis is None else asarray(a) for a in arrays]
+def _parts(arrays: Any) -> list[Any]:
+    parts = [asarray(a) for a in arrays]
     if not parts:
         raise ValueError("need at least one array to concatenate")
+    return parts
+
+
+def concatenate(arrays: Any, axis: int | None = 0, out: Any = None, *, dtype: Any = None) -> Any:
+    parts = _parts(arrays) if axis is not None else [ravel(a) for a in _parts(arrays)]
     if parts[0].ndim == 0:
         raise ValueError("zero-dimensional arrays cannot be concatenated")
-    return deliver(asarray(_msc.concat(parts, axis_of(axis or 0, parts[0].ndim)), dtype), out)
+    return deliver(asarray(manipulation.concat(parts, axis_of(axis or 0, parts[0].ndim)), dtype), out)
 
 
 def stack(arrays: Any, axis: int = 0, out: Any = None, *, dtype: Any = None) -> Any:
-    parts = [asarray(a) for a in arrays]
-    if not parts:
-        raise ValueError("need at least one array to stack")
-    if any([part.shape != parts[0].shape for part in parts]):
-        raise ValueError("all input arrays must have the same shape")
-    return concatenate([expand_dims(part, axis) for part in parts], axis, out, dtype=dtype)
+    return deliver(asarray(manipulation.stack(_parts(arrays), axis), dtype), out)
 
 
 def vstack(tup: Any, *, dtype: Any = None) -> Any:
-    return concatenate([atleast_2d(a) for a in tup], 0, dtype=dtype)
+    return asarray(manipulation.vstack(_parts(tup)), dtype)
 
 
 def hstack(tup: Any, *, dtype: Any = None) -> Any:
-    parts = [atleast_1d(a) for a in tup]
-    return concatenate(parts, 0 if parts and parts[0].ndim == 1 else 1, dtype=dtype)
+    return asarray(manipulation.hstack(_parts(tup)), dtype)
 
 
 def dstack(tup: Any) -> Any:
-    return concatenate([atleast_3d(a) for a in tup], 2)
+    return manipulation.dstack(_parts(tup))
 
 
 def column_stack(tup: Any) -> Any:
-    return concatenate([atleast_2d(a).T if np.ndim(a) < 2 else a for a in tup], 1)
+    return manipulation.column_stack(_parts(tup))
 
 
 def block(arrays: Any) -> Any:
@@ -63,15 +64,7 @@ def append(arr: Any, values: Any, axis: int | None = None) -> Any:
 
 
 def array_split(ary: Any, indices_or_sections: Any, axis: int = 0) -> list[Any]:
-    a, axis = with_axis(ary, axis)
-    if np.ndim(indices_or_sections) > 0:
-        bounds = [0, *indices_or_sections, a.shape[axis]]
-    elif indices_or_sections <= 0:
-        raise ValueError("number sections must be larger than 0.")
-    else:
-        each, extra = divmod(a.shape[axis], int(indices_or_sections))
-        bounds = [i * each + min(i, extra) for i in range(int(indices_or_sections) + 1)]
-    return [a[key_at(axis, slice(start, stop))] for start, stop in zip(bounds, bounds[1:])]
+    return manipulation.split(asarray(ary), indices_or_sections, axis)
 
 
 def split(ary: Any, indices_or_sections: Any, axis: int = 0) -> list[Any]:
@@ -93,14 +86,14 @@ def dsplit(ary: Any, indices_or_sections: Any) -> list[Any]:
 
 
 def delete(arr: Any, obj: Any, axis: int | None = None) -> Any:
-    a, axis = with_axis(arr, axis)
+    a, axis = with_axis(asarray(arr), axis)
     keep = np.ones(a.shape[axis], bool)
     keep[list(obj) if isinstance(obj, tuple) else obj] = False
-    return a[key_at(axis, keep)]
+    return a[along(axis, keep)]
 
 
 def insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> Any:
-    a, axis = with_axis(arr, axis)
+    a, axis = with_axis(asarray(arr), axis)
     extent = a.shape[axis]
     given = arange(*obj.indices(extent)) if isinstance(obj, slice) else asarray(obj, int)
     if np.any((given < -extent) | (given > extent)):
@@ -111,12 +104,13 @@ def insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> Any:
     places = ravel(np.where(given < 0, given + extent, given))
     if places.size == 1:
         places = np.repeat(places, values.shape[axis])
-    added = np.broadcast_to(values, a.shape[:axis] + places.shape + a.shape[axis + 1 :])
-    return np.take(concatenate((added, a), axis), np.argsort(concatenate((places, arange(extent)))), axis)
+    added = _msc.broadcast(values, a.shape[:axis] + places.shape + a.shape[axis + 1 :])
+    order = np.argsort(concatenate((places, arange(extent))), kind="stable")
+    return np.take(concatenate((added, a), axis), order, axis)
 
 
 def trim_zeros(filt: Any, trim: str = "fb") -> Any:
-    used = np.flatnonzero(filt).tolist()
-    if not used:
+    used = np.flatnonzero(filt)
+    if used.size == 0:
         return filt[:0]
     return filt[used[0] if "f" in trim.lower() else 0 : used[-1] + 1 if "b" in trim.lower() else None]

@@ -7,6 +7,10 @@ import numpy as np
 from numpy._creation import arange, as_inexact, asarray
 
 
+def _coefficients(p: Any) -> Any:
+    return p.coeffs if isinstance(p, poly1d) else np.atleast_1d(p)
+
+
 def _like(coefficients: Any, *given: Any) -> Any:
     return poly1d(coefficients) if any([isinstance(p, poly1d) for p in given]) else coefficients
 
@@ -14,41 +18,41 @@ def _like(coefficients: Any, *given: Any) -> Any:
 def polyval(p: Any, x: Any) -> Any:
     x = x if isinstance(x, poly1d) else asarray(x)
     result = 0 if isinstance(x, poly1d) else np.zeros_like(x)
-    for coefficient in asarray(p):
+    for coefficient in _coefficients(p):
         result = result * x + coefficient
     return result
 
 
 def polyder(p: Any, m: int = 1) -> Any:
-    result = asarray(p)
+    result = _coefficients(p)
     for _ in range(m):
         result = result[:-1] * arange(len(result) - 1, 0, -1)
     return _like(result, p)
 
 
 def polyint(p: Any, m: int = 1, k: Any = 0) -> Any:
-    result = asarray(p)
+    result = _coefficients(p)
     for constant in np.broadcast_to(k, m):
         result = np.append(result / arange(len(result), 0, -1), constant)
     return _like(result, p)
 
 
 def polyadd(a1: Any, a2: Any) -> Any:
-    a, b = np.atleast_1d(a1, a2)
+    a, b = _coefficients(a1), _coefficients(a2)
     return _like(np.pad(a, (max(len(b) - len(a), 0), 0)) + np.pad(b, (max(len(a) - len(b), 0), 0)), a1, a2)
 
 
 def polysub(a1: Any, a2: Any) -> Any:
-    return _like(polyadd(a1, np.negative(a2)), a2)
+    return _like(polyadd(_coefficients(a1), -_coefficients(a2)), a1, a2)
 
 
 def polymul(a1: Any, a2: Any) -> Any:
-    return _like(np.convolve(poly1d(a1), poly1d(a2)), a1, a2)
+    return _like(np.convolve(poly1d(a1).coeffs, poly1d(a2).coeffs), a1, a2)
 
 
 def polydiv(u: Any, v: Any) -> tuple[Any, Any]:
-    divisor = as_inexact(np.atleast_1d(v))
-    rest = np.atleast_1d(u) + divisor[:1] * 0
+    divisor = as_inexact(_coefficients(v))
+    rest = _coefficients(u) + divisor[:1] * 0
     quotient = np.zeros(max(len(rest) - len(divisor) + 1, 1), rest.dtype)
     for k in range(len(rest) - len(divisor) + 1):
         quotient[k] = rest[k] / divisor[0]
@@ -62,7 +66,7 @@ def polyfit(x: Any, y: Any, deg: int, rcond: float | None = None, *, w: Any = No
     powers, targets = np.vander(as_inexact(x), deg + 1), as_inexact(y)
     if w is not None:
         powers, targets = (powers.T * w).T, (targets.T * w).T
-    scales = np.sqrt(np.sum(powers * powers, 0))
+    scales = np.linalg.norm(powers, axis=0)
     cutoff = len(powers) * np.finfo(powers.dtype).eps if rcond is None else rcond
     return (np.linalg.lstsq(powers / scales, targets, cutoff)[0].T / scales).T
 
@@ -77,7 +81,7 @@ def poly(seq_of_zeros: Any) -> Any:
 
 def roots(p: Any) -> Any:
     """The eigenvalues of the companion matrix."""
-    p = as_inexact(poly1d(p))
+    p = as_inexact(poly1d(p).coeffs)
     core = np.trim_zeros(p, "b")
     if len(core) < 2:
         return np.zeros(len(p) - 1)
@@ -88,7 +92,7 @@ def roots(p: Any) -> Any:
 
 class poly1d:
     def __init__(self, c_or_r: Any, r: bool = False) -> None:
-        given = np.atleast_1d(poly(c_or_r) if r else c_or_r)
+        given = _coefficients(poly(c_or_r) if r else c_or_r)
         if given.ndim != 1:
             raise ValueError("Polynomial must be 1d only.")
         self.coeffs = self.c = self.coef = self.coefficients = (

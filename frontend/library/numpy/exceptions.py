@@ -1,6 +1,6 @@
 """NumPy's exceptions and warnings. msc issues none of the warnings; programs name them to filter them."""
 
-from numpy._shaping import AxisError  # noqa: F401
+from _array.axes import AxisError  # noqa: F401
 
 
 class ComplexWarning(RuntimeWarning):

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-import _fourier
-from _fourier import FORWARD, INVERSE, from_real, full, over_axes, to_real
+from _array import fourier
+from _array.fourier import FORWARD, INVERSE, from_real, full, over_axes, to_real
 from numpy._creation import asarray
 from numpy._ndarray import ndarray
 
@@ -38,16 +38,16 @@ ihfft = _along_one(from_real, INVERSE)
 
 
 def fftshift(x: Any, axes: Any = None) -> Any:
-    return _fourier.shifted(asarray(x), axes, FORWARD)
+    return fourier.shifted(asarray(x), axes, FORWARD)
 
 
 def ifftshift(x: Any, axes: Any = None) -> Any:
-    return _fourier.shifted(asarray(x), axes, INVERSE)
+    return fourier.shifted(asarray(x), axes, INVERSE)
 
 
 def fftfreq(n: int, d: float = 1.0) -> Any:
-    return _fourier.frequencies(ndarray, n.__index__(), d, False)
+    return fourier.frequencies(ndarray, n.__index__(), d, False)
 
 
 def rfftfreq(n: int, d: float = 1.0) -> Any:
-    return _fourier.frequencies(ndarray, n.__index__(), d, True)
+    return fourier.frequencies(ndarray, n.__index__(), d, True)

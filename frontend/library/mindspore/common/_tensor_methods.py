@@ -1,36 +1,66 @@
 """The methods of Tensor that are not in its class.
 
-Any function of `ops` that takes a tensor first serves as a method. Those here differ from the function of their name,
-or have none.
+Most are the function of `ops` that has their name. Those in `_Methods` differ from it, or have none.
 """
 
 from typing import Any
 
 import _msc
-from mindspore._arguments import axis_of, product, spread
+from _array import indexing, sorting
+from _array.axes import along, as_tuple, axis_of, product
+from _array.manipulation import moveaxis
+from _array.scatters import set_at
+from _unused import hints
+from mindspore._arguments import one_of, spread
 from mindspore._typing import Axes, Function, Operand
 from mindspore.common import dtype as dtypes
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
-from mindspore.ops.function.elementwise import safe_sqrt
-from mindspore.ops.function.indexing import along, updated
 
 
 def find(name: str) -> Any:
-    """The function behind a method, or None. A name that ends in an underscore writes its result back."""
-    method = getattr(_Methods, name, None)
-    if method is not None:
-        return method
+    """The function behind a method, or None."""
+    if name in _FUNCTIONS:
+        return getattr(F, name)
     if name in _CASTS:
         return lambda x: x.astype(getattr(dtypes, _CASTS[name]))
-    if name in _NOT_METHODS:
-        return None
-    if name[-1] != "_":
-        method = getattr(F, name, None)
-        return method if callable(method) and not isinstance(method, type) else None
-    change = getattr(Tensor, name[:-1], None) or find(name[:-1])
-    return change and (lambda x, *args, **kwargs: _written(x, change(x, *args, **kwargs)))
+    if name in _IN_PLACE:
+        change = getattr(_Methods, "_" + name[:-1], None) or find(name[:-1])
+        return lambda x, *args, **kwargs: _written(x, change(x, *args, **kwargs))
+    return getattr(_Methods, name, None)
 
+
+_FUNCTIONS = frozenset(
+    """
+    absolute acos acosh addbmm addcdiv addcmul addmm addmv addr adjoint amax amin aminmax angle approximate_equal
+    arccos arccosh arcsin arcsinh arctan arctan2 arctanh argwhere asin asinh atan atan2 atanh baddbmm bincount
+    bitwise_and bitwise_left_shift bitwise_not bitwise_or bitwise_right_shift bitwise_xor bmm ceil cholesky
+    cholesky_inverse cholesky_solve clamp clip col2im conj copysign cos cosh count_nonzero cov cross cummax cummin
+    cumprod deg2rad det diag diagflat diagonal_scatter diff digamma div divide dot dsplit eigvals eq equal erf erfc
+    erfinv exp expand_as expand_dims expm1 fills flip fliplr flipud float_power floor floor_divide fmax fmin fmod
+    fold frac gather_elements gather_nd gcd ge geqrf ger greater greater_equal gt hardshrink heaviside histc hsplit
+    hypot i0 igamma igammac imag index_fill inner inplace_update inv inverse invert is_complex is_floating_point
+    isclose isfinite isinf isnan isneginf isposinf isreal kthvalue lcm ldexp le lerp less less_equal lgamma log
+    log10 log1p log2 log_matrix_determinant logaddexp logaddexp2 logcumsumexp logdet logical_and logical_not
+    logical_or logical_xor logit logsumexp lstsq lt lu_solve masked_fill masked_select matmul matrix_determinant
+    matrix_power maximum median minimum mm move_to moveaxis movedim msort mul multinomial multiply mvlgamma
+    nan_to_num nanmean nanmedian nanquantile nansum narrow ne neg negative nonzero norm not_equal numel orgqr ormqr
+    outer positive pow quantile rad2deg random_categorical ravel real reciprocal remainder renorm reverse
+    reverse_sequence roll rot90 rsqrt scatter select_scatter sgn sigmoid sign signbit sin sinc sinh slice_scatter
+    slogdet soft_shrink sqrt square subtract svd swapaxes swapdims t tan tanh tensor_split top_k topk tril triu
+    true_divide trunc type_as unbind unfold unique_consecutive unsorted_segment_max unsorted_segment_min
+    unsorted_segment_prod unsqueeze view_as vsplit xdivy xlogy
+    """.split()
+)
+
+# Each writes back what the method without the underscore gives.
+_IN_PLACE = frozenset(
+    """
+    add_ addmm_ clamp_ div_ erfinv_ exp_ fill_ fill_diagonal_ floor_ floor_divide_ index_add_ index_copy_
+    index_fill_ index_put_ log_ masked_fill_ masked_scatter_ mul_ put_ remainder_ scatter_ scatter_add_ sigmoid_
+    sign_ sub_ tanh_ uniform_
+    """.split()
+)
 
 _CASTS = {
     "bool": "bool_",
@@ -43,9 +73,6 @@ _CASTS = {
     "float": "float32",
     "double": "float64",
 }
-
-# Names that programs probe for, to tell a tensor from something else.
-_NOT_METHODS = ("grad", "value_and_grad", "partial", "range", "slice", "rank", "zeros", "ones", "full", "stack", "cat")
 
 
 def _written(x: Tensor, value: Operand) -> Tensor:
@@ -69,8 +96,26 @@ def _extreme(with_index: Function, alone: Function, x: Tensor, args: tuple[Any, 
     return with_index(x, **named)[0] if isinstance(named.get("axis"), int) else alone(x, *args, **named)
 
 
+def _index_added(x: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: float = 1) -> Tensor:
+    return _msc.add_at(x, along(axis_of(dim, x.ndim), index), source * alpha)
+
+
 def _either(axis: Any, dim: Any) -> Any:
     return axis if dim is None else dim
+
+
+def _spread(measure: Function) -> Function:
+    """Any of PyTorch's names brings its default, a correction of 1."""
+
+    def method(
+        x: Any, axis: Axes = None, ddof: int = 0, keepdims: bool = False, *, dim: Axes = None, correction: Any = None,
+        keepdim: bool | None = None,
+    ) -> Any:  # fmt: skip
+        if dim is None and correction is None and keepdim is None:
+            return measure(x, axis, ddof, keepdims)
+        return measure(x, _either(axis, dim), _either(1, correction), bool(keepdim))
+
+    return method
 
 
 class _Methods:
@@ -111,13 +156,8 @@ class _Methods:
     ) -> Any:
         return F.prod(x, _either(axis, dim), keep_dims or keepdim, dtype)
 
-    def var(x: Any, axis: Axes = None, ddof: int = 0, keepdims: bool = False, **torch: Any) -> Any:
-        if torch:
-            return F.var(x, torch.get("dim", axis), torch.get("correction", 1), torch.get("keepdim", False))
-        return F.var(x, axis, ddof, keepdims)
-
-    def std(x: Any, *args: Any, **kwargs: Any) -> Any:
-        return safe_sqrt(x.var(*args, **kwargs))
+    var = _spread(F.var)
+    std = _spread(F.std)
 
     def ptp(x: Any, axis: Axes = None, keepdims: bool = False) -> Any:
         return F.amax(x, axis, keepdims) - F.amin(x, axis, keepdims)
@@ -126,10 +166,30 @@ class _Methods:
         return F.cumsum(x, _either(axis, dim), dtype)
 
     def sort(x: Any, axis: int = -1, descending: bool = False, *, dim: Any = None, stable: bool = False) -> Any:
+        hints(stable)
         return F.sort(x, _either(axis, dim), descending)
 
     def argsort(x: Any, axis: int = -1, descending: bool = False, *, dim: Any = None, stable: bool = False) -> Any:
+        hints(stable)
         return F.argsort(x, _either(axis, dim), descending)
+
+    def searchsorted(x: Any, v: Any, side: str = "left", sorter: Any = None) -> Any:
+        order = None if sorter is None else Tensor(sorter)
+        is_right = one_of(side, ("left", "right"), "side") == "right"
+        return F.searchsorted(x, Tensor(v), out_int32=True, right=is_right, sorter=order)
+
+    def unique(
+        x: Any, sorted: bool = True, return_inverse: bool = False, return_counts: bool = False, dim: Any = None
+    ) -> Any:
+        hints(sorted)
+        items = x.reshape(-1) if dim is None else moveaxis(x, dim, 0)
+        first, inverse, counts = sorting.unique(items.reshape(len(items), product(items.shape[1:])))
+        values = moveaxis(items[first], 0, dim or 0)
+        extras = [inverse.reshape(x.shape) if dim is None else inverse] * return_inverse + [counts] * return_counts
+        return (values, *extras) if extras else values
+
+    def qr(x: Any, some: bool = True) -> Any:
+        return F.qr(x, "reduced" if some else "complete")
 
     def softmax(x: Any, axis: int = -1, dtype: Any = None, *, dim: Any = None) -> Any:
         return F.softmax(x, _either(axis, dim), dtype=dtype)
@@ -140,13 +200,13 @@ class _Methods:
     def chunk(x: Any, chunks: int, axis: int = 0, *, dim: Any = None) -> Any:
         return F.chunk(x, chunks, _either(axis, dim))
 
-    def squeeze(x: Any, *axis: Any, **named: Any) -> Any:
+    def squeeze(x: Any, *axes: Any, axis: Axes = None, dim: Axes = None) -> Any:
         """An axis whose extent is not 1 stays."""
-        given = spread(axis) if axis else _either(named.get("axis"), named.get("dim"))
+        given = spread(axes) if axes else _either(axis, dim)
         if given is None:
             return F.squeeze(x)
-        axes = [axis_of(each, x.ndim) for each in ((given,) if isinstance(given, int) else given)]
-        return x.reshape([extent for each, extent in enumerate(x.shape) if each not in axes or extent != 1])
+        named = [axis_of(each, x.ndim) for each in as_tuple(given)]
+        return x.reshape([extent for each, extent in enumerate(x.shape) if each not in named or extent != 1])
 
     def flatten(x: Any, start_dim: Any = 0, end_dim: int = -1, *, order: str = "C") -> Any:
         if isinstance(start_dim, str):
@@ -164,6 +224,9 @@ class _Methods:
     def expand(x: Any, *size: Any) -> Any:
         return F.broadcast_to(x, spread(size))
 
+    def broadcast_to(x: Any, *sizes: Any, shape: Any = None) -> Any:
+        return F.broadcast_to(x, spread(sizes) if shape is None else shape)
+
     def tile(x: Any, *dims: Any, reps: Any = None) -> Any:
         return F.tile(x, spread(dims) if reps is None else reps)
 
@@ -171,6 +234,7 @@ class _Methods:
         return F.tile(x, spread(repeats))
 
     def repeat_interleave(x: Any, repeats: Any, dim: Any = None, *, output_size: Any = None) -> Any:
+        hints(output_size)
         return F.repeat_interleave(x, repeats, dim)
 
     def resize(x: Any, *shape: Any) -> Any:
@@ -187,12 +251,12 @@ class _Methods:
         return x.reshape(spread(size))
 
     def take(x: Any, indices: Tensor, axis: Any = None, mode: str = "clip") -> Any:
-        if axis is None:
-            x, axis = x.reshape(-1), 0
-        extent = x.shape[axis]
-        if mode != "raise":
-            indices = indices % extent if mode == "wrap" else F.clamp(indices, 0, extent - 1)
-        return F.gather(x, indices, axis)
+        """An index that is negative counts from the end, and only then is clipped."""
+        extent = x.size if axis is None else x.shape[axis]
+        indices = Tensor(indices)
+        if mode == "clip":
+            indices = _msc.select(indices < 0, indices.long() + extent, indices.long())
+        return indexing.take(x, indices, axis, mode)
 
     def gather(x: Any, *args: Any, **kwargs: Any) -> Any:
         is_torch = "dim" in kwargs or (bool(args) and isinstance(args[0], int))
@@ -208,26 +272,27 @@ class _Methods:
         return F.where(condition, x, y)
 
     def index_put(x: Any, indices: Any, values: Operand, accumulate: bool = False) -> Any:
-        return (_msc.add_at if accumulate else updated)(x, tuple(indices), values)
+        return (_msc.add_at if accumulate else set_at)(x, tuple(indices), values)
 
-    def index_add(x: Any, dim: int, index: Tensor, source: Tensor, *, alpha: float = 1) -> Any:
-        return _msc.add_at(x, along(axis_of(dim, x.ndim), index), source * alpha)
+    def index_add(x: Any, *args: Any, **kwargs: Any) -> Any:
+        is_torch = "dim" in kwargs or (bool(args) and isinstance(args[0], int))
+        return (_index_added if is_torch else F.index_add)(x, *args, **kwargs)
 
-    def index_copy(x: Any, dim: int, index: Tensor, tensor: Tensor) -> Any:
-        return updated(x, along(axis_of(dim, x.ndim), index), tensor)
+    def _index_copy(x: Any, dim: int, index: Tensor, tensor: Tensor) -> Any:
+        return set_at(x, along(axis_of(dim, x.ndim), index), tensor)
 
-    def put(x: Any, index: Tensor, source: Tensor, accumulate: bool = False) -> Any:
+    def _put(x: Any, index: Tensor, source: Tensor, accumulate: bool = False) -> Any:
         return x.reshape(-1).index_put((index.reshape(-1),), source.reshape(-1), accumulate).reshape(x.shape)
 
     def itemset(x: Any, *args: Any) -> Any:
         *place, value = args
         if len(place) == 1 and isinstance(place[0], int):
-            return updated(x.reshape(-1), place[0], value).reshape(x.shape)
-        return updated(x, tuple(spread(tuple(place))), value)
+            return set_at(x.reshape(-1), place[0], value).reshape(x.shape)
+        return set_at(x, tuple(spread(tuple(place))), value)
 
     def masked_scatter(x: Any, mask: Tensor, source: Tensor) -> Any:
         mask = _msc.broadcast(mask, x.shape)
-        return updated(x, mask, source.reshape(-1)[: int(mask.sum())])
+        return set_at(x, mask, source.reshape(-1)[: int(mask.sum())])
 
     def scatter_add(x: Any, *args: Any, **kwargs: Any) -> Any:
         if "dim" not in kwargs and not isinstance(args[0], int):
@@ -274,20 +339,27 @@ class _Methods:
     def fill_diagonal(x: Any, fill_value: float, wrap: bool = False) -> Any:
         rows = F.arange(x.shape[0] if wrap and x.ndim == 2 else min(x.shape))
         if not wrap or x.ndim != 2:
-            return updated(x, (rows,) * x.ndim, fill_value)
+            return set_at(x, (rows,) * x.ndim, fill_value)
         return F.masked_fill(x, rows[:, None] % (x.shape[1] + 1) == F.arange(x.shape[1]), fill_value)
 
     def zero_(x: Any) -> Any:
         return _written(x, 0)
 
     def copy_(x: Any, src: Operand, non_blocking: bool = False) -> Any:
+        hints(non_blocking)
         return _written(x, src)
 
     def assign_value(x: Any, value: Operand) -> Any:
         return F.assign(x, value)
 
-    def uniform_(x: Any, from_: float = 0, to: float = 1, *, generator: Any = None) -> Any:
-        return _written(x, F.rand_like(x, generator) * (to - from_) + from_)
+    def uniform(x: Any, from_: float = 0, to: float = 1, generator: Any = None) -> Any:
+        return F.rand_like(x, generator) * (to - from_) + from_
+
+    def bernoulli(x: Any, *, generator: Any = None) -> Any:
+        return F.bernoulli(x, x, generator)
+
+    def bernoulli_(x: Any, p: Operand = 0.5, *, generator: Any = None) -> Any:
+        return _written(x, F.bernoulli(x, p, generator))
 
     def normal_(x: Any, mean: float = 0, std: float = 1, *, generator: Any = None) -> Any:
         return _written(x, F.randn_like(x, generator) * std + mean)
@@ -323,8 +395,9 @@ class _Methods:
     def new_full(x: Any, size: Any, fill_value: Operand, *, dtype: Any = None) -> Any:
         return F.full(size, fill_value, dtype=dtype or x.dtype)
 
-    def to(x: Any, dtype: Any = None, **options: Any) -> Any:
-        return x if dtype is None or dtype in ("CPU", "GPU") else x.astype(dtype, False)
+    def to(x: Any, dtype: Any = None, non_blocking: bool = False, copy: bool = False, *, device: Any = None) -> Any:
+        hints(non_blocking, device)
+        return x.astype(x.dtype if dtype is None or dtype in ("CPU", "GPU") else dtype, copy)
 
     def type(x: Any, dtype: Any = None) -> Any:
         return str(x.dtype) if dtype is None else x.astype(dtype)

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import _msc
-from mindspore._arguments import as_tuple, axis_of
+from _array.axes import along, axis_of
+from _unused import hints
+from mindspore._arguments import as_tuple
 from mindspore._typing import Axes, Function, Ints, Operand
 from mindspore.common.dtype import Type, float32, float64, int64
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
-from mindspore.ops.function.indexing import along
 
 
 def _positions(result: tuple[Tensor, Tensor]) -> tuple[Tensor, Tensor]:
@@ -110,21 +111,23 @@ def softmax(input: Tensor, dim: int, *, dtype: Type | None = None) -> Tensor:
 
 
 def sort(input: Tensor, dim: int = -1, descending: bool = False, stable: bool = False) -> tuple[Tensor, Tensor]:
+    hints(stable)
     return _positions(F.sort(input, dim, descending))
 
 
 def argsort(input: Tensor, dim: int = -1, descending: bool = False, stable: bool = False) -> Tensor:
+    hints(stable)
     return F.argsort(input, dim, descending).astype(int64)
 
 
 def topk(input: Tensor, k: int, dim: int = -1, largest: bool = True, sorted: bool = True) -> tuple[Tensor, Tensor]:
-    return _positions(F.topk(input, k, dim, largest))
+    return _positions(F.topk(input, k, dim, largest, sorted))
 
 
-def unique(input: Tensor, sorted: bool = True, return_inverse: bool = False, return_counts: bool = False) -> Any:
-    values, _, counts = F.unique_consecutive(F.sort(input.reshape(-1))[0], True, True)
-    extras = ([F.searchsorted(values, input)] if return_inverse else []) + ([counts] if return_counts else [])
-    return (values, *extras) if extras else values
+def unique(
+    input: Tensor, sorted: bool = True, return_inverse: bool = False, return_counts: bool = False, dim: Any = None
+) -> Any:
+    return input.unique(sorted, return_inverse, return_counts, dim)
 
 
 def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
@@ -168,7 +171,7 @@ def diag(input: Tensor, diagonal: int = 0) -> Tensor:
 
 
 def repeat_interleave(input: Tensor, repeats: Any, dim: int | None = None, *, output_size: Any = None) -> Tensor:
-    return F.repeat_interleave(input, repeats, dim)
+    return input.repeat_interleave(repeats, dim, output_size=output_size)
 
 
 def gather(input: Tensor, dim: int, index: Tensor) -> Tensor:

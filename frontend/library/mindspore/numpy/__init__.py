@@ -8,8 +8,8 @@ from mindspore.common.dtype import (
 )  # fmt: skip
 from mindspore.numpy import _adapter
 from mindspore.numpy._special_cases import (
-    array, asarray, asfarray, cbrt, copy, copysign, exp2, fmod, hypot, isscalar, log2, log10, logaddexp2, mgrid, ogrid,
-    promote_types, rand, randint, randn, result_type, unique,
+    array, asarray, asfarray, copy, isscalar, mgrid, ogrid, promote_types, rand, randint, randn, result_type, take,
+    unique,
 )  # fmt: skip
 
 pi = 3.141592653589793

@@ -12,25 +12,58 @@ import numpy
 from mindspore.common.dtype import Type, float32, float64, float_type, int32, int64
 from mindspore.common.tensor import Tensor
 
-# Those that compute on the host, and would lose a derivative, are in _special_cases instead.
-_NAMES = """
-abs absolute add amax amin append apply_along_axis arange arccos arccosh arcsin arcsinh arctan arctan2 arctanh argmax
-argmin argwhere around array_equal array_equiv array_split array_str atleast_1d atleast_2d atleast_3d average bartlett
-bincount bitwise_and bitwise_not bitwise_or bitwise_xor blackman broadcast_arrays broadcast_to ceil choose clip
-column_stack concatenate convolve corrcoef correlate cos cosh count_nonzero cov cross cumprod cumsum deg2rad diag
-diag_indices diagflat diagonal diff digitize divide divmod dot dsplit dstack ediff1d empty empty_like equal exp
-expand_dims expm1 eye fabs fix flip fliplr flipud float_power floor floor_divide full full_like gcd geomspace gradient
-greater greater_equal hamming hanning heaviside histogram histogram_bin_edges hsplit hstack identity in1d indices inner
-interp intersect1d invert isclose isfinite isin isinf isnan isneginf isposinf ix_ kron lcm less less_equal linspace log
-log1p logaddexp logical_and logical_not logical_or logical_xor logspace matmul max maximum mean meshgrid min minimum mod
-moveaxis multi_dot multiply nancumsum nanmax nanmean nanmin nanstd nansum nanvar negative norm not_equal ones ones_like
-outer pad piecewise polyadd polyder polyint polymul polysub polyval positive power ptp rad2deg radians ravel
-ravel_multi_index reciprocal remainder repeat reshape rint roll rollaxis rot90 searchsorted select setdiff1d sign
-signbit sin sinh size sometrue split sqrt square squeeze stack std subtract sum swapaxes take take_along_axis tan tanh
-tensordot tile trace transpose trapz tri tril tril_indices tril_indices_from triu triu_indices triu_indices_from
-true_divide trunc unravel_index unwrap vander var vsplit vstack where zeros zeros_like apply_over_axes histogram2d
-histogramdd
-"""
+_NAMES = frozenset(
+    """
+    abs absolute add amax amin append apply_along_axis apply_over_axes arange arccos arccosh arcsin arcsinh arctan
+    arctan2 arctanh argmax argmin argwhere around array_equal array_equiv array_split array_str atleast_1d
+    atleast_2d atleast_3d average bartlett bincount bitwise_and bitwise_not bitwise_or bitwise_xor blackman
+    broadcast_arrays broadcast_to cbrt ceil choose clip column_stack concatenate convolve copysign corrcoef
+    correlate cos cosh count_nonzero cov cross cumprod cumsum deg2rad diag diag_indices diagflat diagonal diff
+    digitize divide divmod dot dsplit dstack ediff1d empty empty_like equal exp exp2 expand_dims expm1 eye fabs fix
+    flip fliplr flipud float_power floor floor_divide fmod full full_like gcd geomspace gradient greater
+    greater_equal hamming hanning heaviside histogram histogram2d histogram_bin_edges histogramdd hsplit hstack
+    hypot identity in1d indices inner interp intersect1d invert isclose isfinite isin isinf isnan isneginf isposinf
+    ix_ kron lcm less less_equal linspace log log10 log1p log2 logaddexp logaddexp2 logical_and logical_not
+    logical_or logical_xor logspace matmul max maximum mean meshgrid min minimum mod moveaxis multi_dot multiply
+    nancumsum nanmax nanmean nanmin nanstd nansum nanvar negative norm not_equal ones ones_like outer pad piecewise
+    polyadd polyder polyint polymul polysub polyval positive power ptp rad2deg radians ravel ravel_multi_index
+    reciprocal remainder repeat reshape rint roll rollaxis rot90 searchsorted select setdiff1d sign signbit sin sinh
+    size sometrue split sqrt square squeeze stack std subtract sum swapaxes take_along_axis tan tanh tensordot tile
+    trace transpose trapz tri tril tril_indices tril_indices_from triu triu_indices triu_indices_from true_divide
+    trunc unravel_index unwrap vander var vsplit vstack where zeros zeros_like
+    """.split()
+)
+
+# MindSpore's parameters, where their order or their names are not NumPy's. `theirs:ours` renames one.
+_PARAMETERS = {
+    name: parameters
+    for names, parameters in {
+        "amax amin max min": "a axis keepdims initial where",
+        "array_split split": "x indices_or_sections axis",
+        "average": "x axis weights returned",
+        "clip": "x xmin:a_min xmax:a_max dtype",
+        "corrcoef": "x y rowvar dtype",
+        "count_nonzero ptp": "x axis keepdims",
+        "cov": "m y rowvar bias ddof fweights aweights dtype",
+        "empty_like": "prototype dtype shape",
+        "full_like": "a fill_value dtype shape",
+        "histogram": "a bins range weights density",
+        "histogram2d": "x y bins range weights density",
+        "histogramdd": "sample bins range weights density",
+        "mean": "a axis keepdims dtype",
+        "nanmax nanmean nanmin nansum": "a axis dtype keepdims",
+        "nanstd nanvar": "a axis dtype ddof keepdims",
+        "ones_like zeros_like": "a dtype shape",
+        "pad": "arr pad_width mode stat_length constant_values end_values reflect_type",
+        "reshape": "x new_shape:newshape",
+        "sometrue": "a axis keepdims",
+        "std var": "x axis ddof keepdims",
+        "sum": "a axis dtype keepdims initial",
+    }.items()
+    for name in names.split()
+}
+_CLIP_BY_DEFAULT = ("choose", "ravel_multi_index")
+_STAND_INS = {"polymul": "convolve"}  # NumPy's drops leading zeros, so its shape depends on the data.
 _KEEP_INT64 = ("argmax", "argmin", "argwhere", "sum")
 _COMPUTE_IN_DTYPE = ("cumprod", "cumsum", "full", "full_like", "linspace", "mean", "sum")  # The rest cast their result.
 _GIVE_TUPLES = ("array_split", "dsplit", "hsplit", "split", "vsplit")
@@ -67,6 +100,21 @@ def narrowed(result: Any, real: Type = float32, whole: Type = int32) -> Any:
     )
 
 
+def _in_numpy_terms(name: str, function: Any, args: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, Any]:
+    if isinstance(function, numpy.ufunc) and len(args) > function.nin:
+        return args[:-1], {**named, "dtype": args[-1]}
+    if name in _CLIP_BY_DEFAULT and len(args) < 3:
+        return args, {"mode": "clip", **named}
+    if name not in _PARAMETERS:
+        return args, named
+    ours = {entry.split(":")[0]: entry.split(":")[-1] for entry in _PARAMETERS[name].split()}
+    if len(args) > len(ours):
+        raise TypeError(f"{name}() takes at most {len(ours)} arguments, but {len(args)} were given")
+    given = dict(**dict(zip(ours, args)), **named)
+    first = [given.pop(key) for key in list(ours)[:1] if key in given]
+    return tuple(first), {ours.get(key, key): value for key, value in given.items()}
+
+
 def _call(name: str, function: Callable[..., Any], args: tuple[Any, ...], options: dict[str, Any]) -> Any:
     given = [*args, *options.values()]
     dtype = options.pop("dtype", None)
@@ -90,7 +138,7 @@ def _call(name: str, function: Callable[..., Any], args: tuple[Any, ...], option
 
 
 def function_named(name: str) -> Callable[..., Any]:
-    if f" {name} " not in _NAMES.replace("\n", " "):
+    if name not in _NAMES:
         raise AttributeError(f"module 'mindspore.numpy' has no attribute {name!r}")
-    function = getattr(numpy.linalg if name in ("norm", "multi_dot") else numpy, name)
-    return lambda *args, **options: _call(name, function, args, options)
+    function = getattr(numpy.linalg if name in ("norm", "multi_dot") else numpy, _STAND_INS.get(name, name))
+    return lambda *args, **options: _call(name, function, *_in_numpy_terms(name, function, args, options))

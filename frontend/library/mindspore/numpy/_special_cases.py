@@ -1,6 +1,5 @@
-"""The functions of mindspore.numpy that are not the numpy library's."""
+"""The functions of mindspore.numpy that follow MindSpore's rules for dtypes, indices or random numbers."""
 
-import math
 from typing import Any
 
 import _msc
@@ -50,41 +49,8 @@ def asfarray(a: Any, dtype: Any = float32) -> Tensor:
     return asarray(a, dtype if _dtype_of(dtype) in float_type else float32)
 
 
-def _floats(x: Any) -> Tensor:
-    x = asarray(x)
-    return x if x.dtype in float_type else x.astype(float32)
-
-
-def log2(x: Any, dtype: Any = None) -> Tensor:
-    return asarray(ops.log2(_floats(x)), dtype)
-
-
-def log10(x: Any, dtype: Any = None) -> Tensor:
-    return asarray(ops.log10(_floats(x)), dtype)
-
-
-def exp2(x: Any, dtype: Any = None) -> Tensor:
-    return asarray(ops.exp2(_floats(x)), dtype)
-
-
-def cbrt(x: Any, dtype: Any = None) -> Tensor:
-    return asarray(ops.sign(_floats(x)) * abs(_floats(x)) ** (1 / 3), dtype)
-
-
-def hypot(x1: Any, x2: Any, dtype: Any = None) -> Tensor:
-    return asarray(ops.hypot(_floats(x1), _floats(x2)), dtype)
-
-
-def copysign(x1: Any, x2: Any, dtype: Any = None) -> Tensor:
-    return asarray(ops.copysign(_floats(x1), _floats(x2)), dtype)
-
-
-def fmod(x1: Any, x2: Any, dtype: Any = None) -> Tensor:
-    return asarray(ops.fmod(asarray(x1), asarray(x2)), dtype)
-
-
-def logaddexp2(x1: Any, x2: Any, dtype: Any = None) -> Tensor:
-    return asarray(ops.logaddexp(_floats(x1) * math.log(2), _floats(x2) * math.log(2)) / math.log(2), dtype)
+def take(a: Any, indices: Any, axis: int | None = None, mode: str = "clip") -> Tensor:
+    return asarray(a).take(indices, axis, mode)
 
 
 def isscalar(element: Any) -> bool:

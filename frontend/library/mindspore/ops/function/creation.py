@@ -1,15 +1,15 @@
 """Functions that make new tensors."""
 
-import math
 from typing import Any
 
 import _msc
-from mindspore._arguments import one_of
+from _array import creation
+from _array.indexing import argwhere
+from _array.manipulation import broadcast_arrays, expand_dims, moveaxis
+from _unused import hints
 from mindspore._typing import Ints, Number, Operand
 from mindspore.common.dtype import Type, code_of, float32, float64, int32, int64
 from mindspore.common.tensor import Tensor
-from mindspore.ops.function.indexing import nonzero
-from mindspore.ops.function.shaping import expand_dims, movedim, tril, triu
 
 
 def zeros(size: Ints, dtype: Type | None = None) -> Tensor:
@@ -49,7 +49,7 @@ def ones_like(input: Any, *, dtype: Type | None = None) -> Any:
 
 
 def eye(n: int, m: int | None = None, dtype: Type | None = None) -> Tensor:
-    return _msc.cast(_msc.iota(Tensor, n)[:, None] == _msc.iota(Tensor, n if m is None else m), code_of(dtype))
+    return creation.eye(Tensor, n, m, 0, code_of(dtype))
 
 
 def arange(start: Any = 0, end: Any = None, step: Any = 1, *, dtype: Type | None = None) -> Tensor:
@@ -60,21 +60,20 @@ def arange(start: Any = 0, end: Any = None, step: Any = 1, *, dtype: Type | None
     start, end, step = [_msc.item(bound) if isinstance(bound, _msc.Array) else bound for bound in (start, end, step)]
     if step == 0:
         raise ValueError("the step of a range must not be zero")
+    steps = _msc.iota(Tensor, creation.range_length(start, end, step))
     if isinstance(start + end + step, int):
-        steps = _msc.iota(Tensor, max(0, -((start - end) // step)))
         return _msc.cast(steps * step + start, code_of(dtype, int64))
-    steps = _msc.cast(_msc.iota(Tensor, max(0, math.ceil((end - start) / step))), float64._code)
-    return _msc.cast(steps * step + start, code_of(dtype))
+    return _msc.cast(_msc.cast(steps, float64._code) * step + start, code_of(dtype))
 
 
 def range_(start: Any, end: Any, step: Any, maxlen: int = 1000000) -> Tensor:
+    hints(maxlen)
     return arange(start, end, step)
 
 
 def linspace(start: Operand, end: Operand, steps: int) -> Tensor:
-    first, last = _msc.array(Tensor, start, float64._code), _msc.array(Tensor, end, float64._code)
-    index = _msc.iota(Tensor, steps)
-    points = _msc.select((index == steps - 1) & (index > 0), last, first + index * ((last - first) / max(steps - 1, 1)))
+    first, last = [_msc.reshape(_msc.array(Tensor, bound, float64._code), ()) for bound in (start, end)]
+    points = creation.linspace(first, last, steps.__index__())
     return _msc.cast(points, start._code if isinstance(start, Tensor) else float32._code)
 
 
@@ -83,17 +82,11 @@ def logspace(start: Operand, end: Operand, steps: int, base: int = 10, *, dtype:
 
 
 def meshgrid(*inputs: Tensor, indexing: str = "xy") -> tuple[Tensor, ...]:
-    axes = list(range(len(inputs)))
-    if one_of(indexing, ("xy", "ij"), "indexing") == "xy" and len(inputs) > 1:
-        axes[:2] = 1, 0
-    shape = [inputs[axis].size for axis in axes]
-    return tuple(
-        [_msc.broadcast(x.reshape((-1,) + (1,) * (len(axes) - axis - 1)), shape) for x, axis in zip(inputs, axes)]
-    )
+    return tuple(broadcast_arrays(*creation.meshgrid(inputs, indexing)))
 
 
 def one_hot(indices: Tensor, depth: int, on_value: Operand = 1, off_value: Operand = 0, axis: int = -1) -> Tensor:
-    return movedim(_msc.select(expand_dims(indices, -1) == _msc.iota(Tensor, depth), on_value, off_value), -1, axis)
+    return moveaxis(_msc.select(expand_dims(indices, -1) == _msc.iota(Tensor, depth), on_value, off_value), -1, axis)
 
 
 def sequence_mask(lengths: Tensor, maxlen: int | None = None) -> Tensor:
@@ -101,15 +94,15 @@ def sequence_mask(lengths: Tensor, maxlen: int | None = None) -> Tensor:
 
 
 def vander(x: Tensor, N: int | None = None) -> Tensor:  # noqa: N803
-    return x[..., None] ** _msc.cast(_msc.iota(Tensor, x.shape[-1] if N is None else N), x._code)[::-1]
+    return creation.vander(x if x.is_floating_point() or x.is_complex() else x.astype(int64), N)[..., ::-1].copy()
 
 
 def tril_indices(row: int, col: int, offset: int = 0, *, dtype: Type = int64) -> Tensor:
-    return nonzero(tril(ones((row, col)), offset)).T.astype(dtype)
+    return argwhere(creation.diagonal_numbers(Tensor, row, col) <= offset).T.astype(dtype)
 
 
 def triu_indices(row: int, col: int, offset: int = 0, *, dtype: Type = int64) -> Tensor:
-    return nonzero(triu(ones((row, col)), offset)).T.astype(dtype)
+    return argwhere(creation.diagonal_numbers(Tensor, row, col) >= offset).T.astype(dtype)
 
 
 def scalar_to_tensor(input_x: Number, dtype: Type = float32) -> Tensor:

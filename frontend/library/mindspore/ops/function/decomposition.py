@@ -3,14 +3,15 @@
 import math
 from typing import Any
 
-import _linalg
 import _msc
-import _numeric
+from _array import linalg
+from _array.complex import conj
+from _array.creation import identity
+from _array.precision import in_float32
 from mindspore._arguments import one_of
 from mindspore.common.dtype import complex_type, float_type, int32
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function.elementwise import eps
-from mindspore.ops.function.products import matrix_norm
 
 
 def matrices(x: Tensor, function: str, square: bool = True) -> Tensor:
@@ -25,13 +26,13 @@ def matrices(x: Tensor, function: str, square: bool = True) -> Tensor:
 
 def _checked(result: Tensor, given: Any, exception: str, message: str) -> Tensor:
     """What is not finite must come from an input that is not."""
-    _msc.require(_linalg.is_finite(result) | ~given, exception, message)
+    _msc.require(linalg.is_finite(result) | ~given, exception, message)
     return result
 
 
 def inverse(input: Tensor) -> Tensor:
     """That of a singular matrix is not finite."""
-    return _linalg.inverse(matrices(input, "inverse"))
+    return linalg.inv(matrices(input, "inverse"))
 
 
 def matrix_inverse(x: Tensor, adjoint: bool = False) -> Tensor:
@@ -42,86 +43,83 @@ def matrix_solve(matrix: Tensor, rhs: Tensor, adjoint: bool = False) -> Tensor:
     a, b = matrices(matrix, "matrix_solve"), matrices(rhs, "matrix_solve", square=False)
     if a.dtype is not b.dtype:
         raise TypeError(f"'matrix_solve' needs one dtype, but got {a.dtype} and {b.dtype}")
-    given = _linalg.is_finite(a) & _linalg.is_finite(b)
-    return _checked(_linalg.solve(a.mH if adjoint else a, b), given, "ValueError", "the matrix is not invertible")
+    given = linalg.is_finite(a) & linalg.is_finite(b)
+    return _checked(linalg.solve(a.mH if adjoint else a, b), given, "ValueError", "the matrix is not invertible")
 
 
 def det(input: Tensor) -> Tensor:
-    return _linalg.det(matrices(input, "det"))
+    return linalg.det(matrices(input, "det"))
 
 
 def slogdet(input: Tensor) -> tuple[Tensor, Tensor]:
-    return _linalg.slogdet(matrices(input, "slogdet"))
+    return linalg.slogdet(matrices(input, "slogdet"))
 
 
 def logdet(input: Tensor) -> Tensor:
-    sign, logarithm = _linalg.slogdet(matrices(input, "logdet"))
+    sign, logarithm = linalg.slogdet(matrices(input, "logdet"))
     return logarithm + _msc.log(_msc.stop_gradient(sign))
 
 
 def cholesky(input_x: Tensor, upper: bool = False) -> Tensor:
     a = matrices(input_x, "cholesky")
-    lower = _linalg.cholesky(a.mH if upper else a)
-    _checked(lower, _linalg.is_finite(a), "RuntimeError", "'cholesky' needs symmetric positive definite matrices")
+    lower = linalg.cholesky(a.mH if upper else a)
+    _checked(lower, linalg.is_finite(a), "RuntimeError", "'cholesky' needs symmetric positive definite matrices")
     return lower.mH if upper else lower
 
 
 def cholesky_solve(input: Tensor, input2: Tensor, upper: bool = False) -> Tensor:
     factor = matrices(input2, "cholesky_solve")
-    return _linalg.cholesky_solve(factor.mH if upper else factor, matrices(input, "cholesky_solve", square=False))
+    return linalg.cholesky_solve(factor.mH if upper else factor, matrices(input, "cholesky_solve", square=False))
 
 
+@in_float32
 def cholesky_inverse(input_x: Tensor, upper: bool = False) -> Tensor:
     factor = matrices(input_x, "cholesky_inverse")
-    return cholesky_solve(_linalg.identity(factor, factor.shape[-1]), factor, upper)
+    return cholesky_solve(identity(factor, factor.shape[-1]), factor, upper)
 
 
 def qr(input: Tensor, mode: str = "reduced") -> tuple[Tensor, Tensor]:
     one_of(mode, ("reduced", "complete", "r"), "mode")
-    q, r = _linalg.qr(matrices(input, "qr", square=False), mode == "complete")
+    q, r = linalg.qr(matrices(input, "qr", square=False), mode == "complete")
     return _msc.full(Tensor, 0, 0, r._code) if mode == "r" else q, r
 
 
 def svd(input: Tensor, full_matrices: bool = False, compute_uv: bool = True) -> Any:
-    u, values, v = _linalg.svd(matrices(input, "svd", square=False), full_matrices and compute_uv)
+    u, values, v = linalg.svd(matrices(input, "svd", square=False), full_matrices and compute_uv)
     return (values, u, v) if compute_uv else values
 
 
 def eig(A: Tensor) -> tuple[Tensor, Tensor]:
-    """Computed on the host, with no derivative."""
-    import numpy
-
-    if _numeric.is_tracing():
-        raise NotImplementedError("msc computes 'eig' only outside graphs and gradients; 'eigh' works everywhere")
-    a = matrices(A, "eig").asnumpy()
-    values, vectors = [Tensor(x.astype(numpy.promote_types(a.dtype, "complex64"))) for x in numpy.linalg.eig(a)]
-    return values, vectors
+    return linalg.eig(matrices(A, "eig"))
 
 
 def eigvals(A: Tensor) -> Tensor:
     return eig(A)[0]
 
 
+def _per_matrix(tolerance: Any) -> Any:
+    return tolerance[..., None] if isinstance(tolerance, Tensor) else tolerance
+
+
 def pinv(x: Tensor, *, atol: Any = None, rtol: Any = None, hermitian: bool = False) -> Tensor:
     a = matrices(x, "pinv", square=hermitian)
     if hermitian:
-        a = a.tril() + a.tril(-1).mH
+        a = linalg.hermitian(a)
     if rtol is None:
-        rtol = 0.0 if atol else max(a.shape[-2], a.shape[-1]) * eps(_linalg.identity(a, 1)).item()
-    return _linalg.pinv(a, rtol, 0.0 if atol is None else atol)
+        rtol = 0.0 if atol else max(a.shape[-2], a.shape[-1]) * eps(_msc.real(identity(a, 1))).item()
+    return linalg.pinv(a, _per_matrix(rtol), _per_matrix(0.0 if atol is None else atol))
 
 
+@in_float32
 def lstsq(input: Tensor, A: Tensor) -> Tensor:
     return pinv(input) @ A
 
 
 def cond(A: Tensor, p: Any = None) -> Tensor:
-    if p not in (None, 2, -2):
-        return matrix_norm(A, p) * matrix_norm(inverse(A), p)
-    values = svd(A, compute_uv=False)
-    return values[..., -1] / values[..., 0] if p == -2 else values[..., 0] / values[..., -1]
+    return linalg.cond(matrices(A, "cond", square=p not in (None, 2, -2)), p)
 
 
+@in_float32
 def matrix_exp(input: Tensor) -> Tensor:
     """A Padé approximant of the matrix halved until it is small, then squared as often."""
     a = matrices(input, "matrix_exp")
@@ -129,18 +127,18 @@ def matrix_exp(input: Tensor) -> Tensor:
     halvings = _msc.ceil(_msc.log(_msc.select(size - size == 0, _msc.max(size, 1), 1)) / math.log(2))
     a = a / 2**halvings
     degree = 8
-    term = numerator = denominator = _linalg.identity(a, a.shape[-1])
+    term = numerator = denominator = identity(a, a.shape[-1])
     for k in range(1, degree + 1):
         term = term @ a * ((degree - k + 1) / (k * (2 * degree - k + 1)))
         numerator, denominator = numerator + term, denominator + (-term if k % 2 else term)
-    result = _linalg.solve(denominator, numerator)
+    result = linalg.solve(denominator, numerator)
     for _ in range(int(halvings)):
         result = result @ result
     return result
 
 
 def lu_factor(a: Tensor) -> tuple[Tensor, Tensor]:
-    both, pivots = _linalg.lu_factor(a)
+    both, pivots = linalg.lu_factor(a)
     return both, pivots.astype(int32)
 
 
@@ -158,16 +156,18 @@ def lu_unpack(
     LU_data: Tensor, LU_pivots: Tensor, unpack_data: bool = True, unpack_pivots: bool = True
 ) -> tuple[Any, ...]:
     rank = min(LU_data.shape[-2], LU_data.shape[-1])
-    lower = LU_data[..., :rank].tril(-1) + _linalg.identity(LU_data, LU_data.shape[-2])[:, :rank]
+    lower = LU_data[..., :rank].tril(-1) + identity(LU_data, LU_data.shape[-2])[:, :rank]
     factors = (lower, LU_data[..., :rank, :].triu()) if unpack_data else (None, None)
     return _permutation(LU_data, LU_pivots) if unpack_pivots else None, *factors
 
 
+@in_float32
 def lu_solve(b: Tensor, LU_data: Tensor, LU_pivots: Tensor) -> Tensor:
     p, lower, upper = lu_unpack(matrices(LU_data, "lu_solve"), LU_pivots)
-    return _linalg.solve(upper, _linalg.solve(lower, p.mT @ b, _linalg.LOWER), _linalg.UPPER)
+    return linalg.solve(upper, linalg.solve(lower, p.mT @ b, linalg.LOWER), linalg.UPPER)
 
 
+@in_float32
 def geqrf(input: Tensor) -> tuple[Tensor, Tensor]:
     """R, with the normal of each reflection below its diagonal; and the reflections' scales."""
     a = matrices(input, "geqrf", square=False)
@@ -181,7 +181,7 @@ def geqrf(input: Tensor) -> tuple[Tensor, Tensor]:
         top = _msc.select(_msc.real(head) < 0, length, -length)
         scale = _msc.select(is_done, 0, (top - head) / top)
         normal = _msc.select(rows == k, 1, tail / (head - top))
-        reflected = a - _linalg.conjugate(scale) * normal @ (normal.mH @ a)
+        reflected = a - conj(scale) * normal @ (normal.mH @ a)
         a = _msc.select(columns < k, a, _msc.select((columns == k) & (rows > k), normal, reflected))
         scales.append(scale[..., 0])
     return a, _msc.concat(scales, -1)
@@ -189,17 +189,19 @@ def geqrf(input: Tensor) -> tuple[Tensor, Tensor]:
 
 def _reflections(normals: Tensor, scales: Tensor) -> Tensor:
     rows = _msc.iota(Tensor, normals.shape[-2])[:, None]
-    product = _linalg.identity(normals, normals.shape[-2])
+    product = identity(normals, normals.shape[-2])
     for k in range(scales.shape[-1]):
         normal = _msc.select(rows > k, normals[..., k : k + 1], _msc.cast(rows == k, normals._code))
         product = product - (product @ normal) @ (scales[..., k, None, None] * normal.mH)
     return product
 
 
+@in_float32
 def orgqr(input: Tensor, input2: Tensor) -> Tensor:
     return _reflections(matrices(input, "orgqr", square=False), input2)[..., : input.shape[-1]]
 
 
+@in_float32
 def ormqr(input: Tensor, tau: Tensor, other: Tensor, left: bool = True, transpose: bool = False) -> Tensor:
     q = _reflections(matrices(input, "ormqr", square=False), tau)
     q = q.mH if transpose else q

@@ -1,15 +1,13 @@
 """Discrete Fourier transforms, and the windows that go with them."""
 
-import math
 from typing import Any
 
-import _fourier
 import _msc
-from _fourier import FORWARD, INVERSE, from_real, full, over_axes, to_real
+from _array import fourier, windows
+from _array.fourier import FORWARD, INVERSE, from_real, full, over_axes, to_real
 from mindspore.common.dtype import Type, complex_type, float32, float64
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function.shaping import swapaxes
-from mindspore.ops.function.special import bessel_i0e
 
 
 def signal(x: Tensor) -> Tensor:
@@ -47,19 +45,19 @@ ihfftn = _along_several(from_real, INVERSE)
 
 
 def fftshift(input: Tensor, dim: Any = None) -> Tensor:
-    return _fourier.shifted(input, dim, FORWARD)
+    return fourier.shifted(input, dim, FORWARD)
 
 
 def ifftshift(input: Tensor, dim: Any = None) -> Tensor:
-    return _fourier.shifted(input, dim, INVERSE)
+    return fourier.shifted(input, dim, INVERSE)
 
 
 def fftfreq(n: int, d: float = 1.0, dtype: Type | None = None) -> Tensor:
-    return _fourier.frequencies(Tensor, n, d, False).astype(dtype or float32)
+    return fourier.frequencies(Tensor, n, d, False).astype(dtype or float32)
 
 
 def rfftfreq(n: int, d: float = 1.0, dtype: Type | None = None) -> Tensor:
-    return _fourier.frequencies(Tensor, n, d, True).astype(dtype or float32)
+    return fourier.frequencies(Tensor, n, d, True).astype(dtype or float32)
 
 
 def stft(
@@ -88,24 +86,21 @@ def _window(length: Any, periodic: bool, dtype: Type | None, shape: Any) -> Tens
     length = int(length)
     if length < 0:
         raise ValueError(f"a window's length cannot be negative, but is {length}")
-    positions = _msc.iota(Tensor, length).astype(float64)
-    return shape(positions if length < 2 else 2 * positions / (length - (not periodic)) - 1).astype(dtype or float32)
+    return shape(windows.positions(Tensor, length, periodic)).astype(dtype or float32)
 
 
 def bartlett_window(window_length: Any, periodic: bool = True, *, dtype: Type | None = None) -> Tensor:
-    return _window(window_length, periodic, dtype, lambda t: 1 - abs(t))
+    return _window(window_length, periodic, dtype, windows.bartlett)
 
 
 def blackman_window(window_length: Any, periodic: bool = True, *, dtype: Type | None = None) -> Tensor:
-    return _window(
-        window_length, periodic, dtype, lambda t: 0.42 + 0.5 * _msc.cos(math.pi * t) + 0.08 * _msc.cos(2 * math.pi * t)
-    )
+    return _window(window_length, periodic, dtype, windows.blackman)
 
 
 def hamming_window(
     window_length: Any, periodic: bool = True, alpha: float = 0.54, beta: float = 0.46, *, dtype: Type | None = None
 ) -> Tensor:
-    return _window(window_length, periodic, dtype, lambda t: alpha + beta * _msc.cos(math.pi * t))
+    return _window(window_length, periodic, dtype, lambda t: windows.hamming(t, alpha, beta))
 
 
 def hann_window(window_length: Any, periodic: bool = True, *, dtype: Type | None = None) -> Tensor:
@@ -115,8 +110,4 @@ def hann_window(window_length: Any, periodic: bool = True, *, dtype: Type | None
 def kaiser_window(
     window_length: Any, periodic: bool = True, beta: float = 12.0, *, dtype: Type | None = None
 ) -> Tensor:
-    def shape(t: Tensor) -> Tensor:
-        height = beta * _msc.sqrt(1 - t * t)
-        return bessel_i0e(height) / bessel_i0e(Tensor(beta, float64)) * _msc.exp(height - beta)
-
-    return _window(window_length, periodic, dtype or float64, shape)
+    return _window(window_length, periodic, dtype or float64, lambda t: windows.kaiser(t, beta))

@@ -1,0 +1,136 @@
+"""Products of vectors, matrices and tensors."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import _msc
+from _array.axes import axes_of, product
+from _array.complex import conj
+from _array.indexing import diagonal
+from _array.manipulation import expand_dims, moveaxis, ravel, with_rank
+from _array.precision import in_float32
+
+
+def _as_matrices(x: Any, batch: int, rows: int) -> Any:
+    """After `batch` axes, the next `rows` become one, and so do the rest."""
+    shape = x.shape
+    return _msc.reshape(x, (*shape[:batch], product(shape[batch : batch + rows]), product(shape[batch + rows :])))
+
+
+def tensordot(a: Any, b: Any, axes: Any = 2) -> Any:
+    left, right = (range(-axes, 0), range(axes)) if isinstance(axes, int) else axes
+    left, right = axes_of(left, a.ndim), axes_of(right, b.ndim)
+    if [a.shape[axis] for axis in left] != [b.shape[axis] for axis in right]:
+        raise ValueError(f"the shapes {a.shape} and {b.shape} are not aligned along the axes {axes}")
+    count, kept = len(left), a.ndim - len(left)
+    a, b = moveaxis(a, left, range(kept, a.ndim)), moveaxis(b, right, range(count))
+    return _msc.reshape(_as_matrices(a, 0, kept) @ _as_matrices(b, 0, count), a.shape[:kept] + b.shape[count:])
+
+
+def dot(a: Any, b: Any) -> Any:
+    """Over the last axis of `a`, and the rows of `b`."""
+    if a.ndim == 0 or b.ndim == 0:
+        return a * b
+    return _msc.matmul(a, b) if b.ndim <= 2 else tensordot(a, b, (-1, -2))
+
+
+def inner(a: Any, b: Any) -> Any:
+    return a * b if a.ndim == 0 or b.ndim == 0 else tensordot(a, b, (-1, -1))
+
+
+@in_float32
+def vecdot(a: Any, b: Any, axis: int = -1) -> Any:
+    return _msc.sum(conj(a) * b, axis)
+
+
+def outer(a: Any, b: Any) -> Any:
+    return ravel(a)[:, None] * ravel(b)
+
+
+def kron(a: Any, b: Any) -> Any:
+    a, b = with_rank(a, b.ndim), with_rank(b, a.ndim)
+    blocks = expand_dims(a, range(1, 2 * a.ndim, 2)) * expand_dims(b, range(0, 2 * b.ndim, 2))
+    return _msc.reshape(blocks, [m * n for m, n in zip(a.shape, b.shape)])
+
+
+@in_float32
+def cross(a: Any, b: Any) -> Any:
+    """Along the last axis."""
+    if a.shape[-1] != 3 or b.shape[-1] != 3:
+        raise ValueError(f"a cross product needs vectors of 3 elements, but got {a.shape[-1]} and {b.shape[-1]}")
+    pairs = [(slice(i, i + 1), slice(j, j + 1)) for i, j in ((1, 2), (2, 0), (0, 1))]
+    return _msc.concat([a[..., i] * b[..., j] - a[..., j] * b[..., i] for i, j in pairs], -1)
+
+
+def _labels(term: str, rank: int) -> list[str]:
+    """A label for each axis. Those under an ellipsis are digits, counted from its end."""
+    before, dots, after = term.partition("...")
+    hidden = rank - len(before) - len(after)
+    if hidden < 0 or (hidden and not dots) or not (before + after + "a").isalpha():
+        raise ValueError(f"the subscripts {term!r} do not fit an operand of rank {rank}")
+    return [*before, *[str(back) for back in range(hidden, 0, -1)], *after]
+
+
+def _reduced(x: Any, labels: list[str], needed: Sequence[str]) -> tuple[Any, list[str]]:
+    """Takes the diagonal of each repeated label, and sums over those that nothing else needs."""
+    for label in dict.fromkeys(labels):
+        while labels.count(label) > 1:
+            first = labels.index(label)
+            second = labels.index(label, first + 1)
+            if x.shape[first] != x.shape[second]:
+                raise ValueError(f"the axes with the subscript {label!r} differ in extent")
+            x = diagonal(x, 0, first, second)
+            labels = [each for axis, each in enumerate(labels) if axis != first and axis != second] + [label]
+    summed = [axis for axis, label in enumerate(labels) if label not in needed]
+    return _msc.sum(x, summed) if summed else x, [label for label in labels if label in needed]
+
+
+def _contract(a: Any, left: list[str], b: Any, right: list[str], needed: list[str]) -> tuple[Any, list[str]]:
+    """One batched matrix product."""
+    batch = [label for label in left if label in right and label in needed]
+    depth = [label for label in left if label in right and label not in needed]
+    rows, columns = [label for label in left if label not in right], [label for label in right if label not in left]
+    a = _msc.transpose(a, [left.index(label) for label in batch + rows + depth])
+    b = _msc.transpose(b, [right.index(label) for label in batch + depth + columns])
+    lead, row_end, depth_end = len(batch), len(batch) + len(rows), len(batch) + len(depth)
+    row_shape, column_shape = a.shape[lead:row_end], b.shape[depth_end:]
+    shared = _msc.broadcast_shapes(a.shape[row_end:], b.shape[lead:depth_end])
+    a, b = _msc.broadcast(a, a.shape[:row_end] + shared), _msc.broadcast(b, b.shape[:lead] + shared + column_shape)
+    flat = _as_matrices(a, lead, len(rows)) @ _as_matrices(b, lead, len(depth))
+    return _msc.reshape(flat, flat.shape[:-2] + row_shape + column_shape), batch + rows + columns
+
+
+def _parsed(equation: str, ranks: list[int]) -> tuple[list[list[str]], list[str]]:
+    """The labels of each operand, and of the result."""
+    written, arrow, result = equation.replace(" ", "").partition("->")
+    if written.count(",") + 1 != len(ranks):
+        raise ValueError(f"the einsum {equation!r} does not have a term for each of {len(ranks)} operands")
+    terms = [_labels(term, rank) for term, rank in zip(written.split(","), ranks)]
+    every = [label for term in terms for label in term]
+    if not arrow:
+        result = "..." + "".join(sorted([label for label in every if label.isalpha() and every.count(label) == 1]))
+    hidden = len({label for label in every if label.isdigit()}) if "..." in result else 0
+    output = _labels(result, len(result.replace("...", "")) + hidden)
+    if len(set(output)) < len(output) or any([label not in every for label in output]):
+        raise ValueError(f"each output subscript of the einsum {equation!r} must appear once, and in an operand")
+    return terms, output
+
+
+def _contract_all(terms: list[list[str]], output: list[str], *operands: Any) -> Any:
+    def needed_after(position: int) -> list[str]:
+        return output + [label for term in terms[position + 1 :] for label in term]
+
+    total, labels = _reduced(operands[0], terms[0], needed_after(0))
+    for position in range(1, len(operands)):
+        x, own = _reduced(operands[position], terms[position], needed_after(position) + labels)
+        total, labels = _contract(total, labels, x, own, needed_after(position))
+    return _msc.transpose(total, [labels.index(label) for label in output])
+
+
+def einsum(equation: str, *operands: Any) -> Any:
+    """Contracts the operands from left to right. One that is only transposed gives a view."""
+    terms, output = _parsed(equation, [x.ndim for x in operands])
+    every = [label for term in terms for label in term]
+    # A lone matrix product accumulates in float32 by itself, and may use a device's half-precision units.
+    is_one_step = len(terms) <= 2 and all([label in output or every.count(label) > 1 for label in every])
+    return (_contract_all if is_one_step else in_float32(_contract_all))(terms, output, *operands)
