@@ -151,7 +151,7 @@ class _Writer:
         body += [self.block(scope, 2, 5), result]
         return "\n".join([*lines, textwrap.indent("\n".join(body), "    ")])
 
-    def script(self, header: list[str], numbers_tensors: bool) -> str:
+    def script(self, header: list[str], writes_tensors: bool) -> str:
         lines = [IMPORT, *header, "x = vector(0.45, -0.35)", "ENTRY"]
         if self.form == "cell":
             lines += ["class Net(nn.Cell):\n    construct = construct", "self = run = Net()"]
@@ -159,10 +159,10 @@ class _Writer:
         else:
             lines += ["self = Box()", "run = ms.jit(construct)" if self.form == "jit" else "run = construct"]
             call = "observe(run, self"
-        for sort in self.owned:
-            lines += [f"kept_{sort} = $new_{sort}", f"self.{sort} = $new_{sort}"]
+        new_state = [f"{owner}{sort} = $new_{sort}" for sort in self.owned for owner in ("kept_", "self.")]
+        lines += new_state
         state = [f"kept_{sort}, self.{sort}, " for sort in self.owned] + ["W0, W1, W2"] * ("weight" in self.sorts)
-        lines.append(f"observe = Observer(lambda: ({''.join(state)}){', numbers_tensors=True' * numbers_tensors})")
+        lines.append(f"observe = Observer(lambda: ({''.join(state)}))")
 
         def given(sort: str) -> str:
             return self.chance.choice((f"$new_{sort}", f"$new_{sort}", f"kept_{sort}", f"self.{sort}"))
@@ -173,6 +173,8 @@ class _Writer:
         for _ in range(self.chance.randint(3, 6)):
             n, k = self.chance.randrange(5), self.chance.randrange(5) if k_varies else k
             lines.append(f"{call}, vector($real, $real), Tensor({n}), {k}, {', '.join(arguments.values())})")
+            if writes_tensors:  # A call may hand back a copy of a plain tensor, which a later write would miss.
+                lines += new_state
             if changes and self.chance.random() < 0.5:
                 lines.append(self.chance.choice(changes))
             for sort in self.owned:
@@ -185,7 +187,7 @@ class _Writer:
 
 def generate(chance: random.Random, names: list[str]) -> str:
     families = list(dict.fromkeys(family for name in names for family in FAMILIES[name]))
-    # An int that depends on a tensor is limited to 64 bits.
-    families += [BASE] if "integers" in names else [BASE, RUN_TIME]
+    # Without tensors in its control flow, all that a program computes at run time is msc's own speculation.
+    families += [BASE] if chance.random() < 0.15 else [BASE, RUN_TIME]
     header = [line for family in families for line in family.header]
-    return _Writer(chance, families).script(header, numbers_tensors="tensors" in names)
+    return _Writer(chance, families).script(header, writes_tensors="tensors" in names)

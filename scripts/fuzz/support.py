@@ -47,9 +47,8 @@ class Stop(Exception):
 class Observer:
     """Prints what a call gave and what it left behind, and then which of those objects are one, or share memory."""
 
-    def __init__(self, state: Function, numbers_tensors: bool = False) -> None:
+    def __init__(self, state: Function) -> None:
         self.state = state
-        self.numbered = (list, dict, Box, Tensor if numbers_tensors else Parameter)
         self.numbers: dict[int, tuple[int, Any]] = {}  # Holds each object, so that no other takes its id.
 
     def __call__(self, function: Function, *args: Any) -> None:
@@ -63,7 +62,7 @@ class Observer:
             result = type(error).__name__
         met: list[Any] = []
         print(self.text(result, met), "leaves", self.text(self.state(), met))
-        objects = [each for each in met if isinstance(each, self.numbered)]
+        objects = [each for each in met if isinstance(each, (list, dict, Box, Parameter))]
         sharing = [self.numbers.setdefault(id(each), (len(self.numbers), each))[0] for each in objects]
         arrays = [each for each in met if type(each).__name__ == "ndarray"]
         for array in arrays:
