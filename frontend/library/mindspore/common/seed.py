@@ -7,8 +7,10 @@ import _msc
 from mindspore._typing import Ints
 from mindspore.common.dtype import Type, float32, float64, uint64
 from mindspore.common.tensor import Tensor
+from mindspore.dataset import config
 
 _seed = None
+_SEEDED_STREAMS = 251
 
 
 class Generator:
@@ -34,7 +36,8 @@ class Generator:
         _msc.assign(self._counter, state)
 
 
-def set_seed(seed: int) -> None:
+def manual_seed(seed: int) -> None:
+    """Restarts the streams of tensors."""
     global _seed
     if type(seed) is not int:
         raise TypeError(f"a seed must be an int, not {type(seed).__name__}")
@@ -42,9 +45,13 @@ def set_seed(seed: int) -> None:
         raise ValueError(f"a seed must not be negative, but got {seed}")
     _seed = seed
     default_generator.manual_seed(seed)
+    _msc.assign(_seeded_counters, _seeded_starts(seed))
 
 
-manual_seed = set_seed
+def set_seed(seed: int) -> None:
+    """Also restarts the streams of data sets, NumPy and `random`."""
+    manual_seed(seed)
+    config.set_seed(seed)
 
 
 def get_seed() -> int | None:
@@ -55,18 +62,33 @@ def _start(seed: int) -> Tensor:
     return _msc.random_bits(_msc.array(Tensor, seed, uint64._code), ())
 
 
+def _seeded_starts(seed: int) -> Tensor:
+    return _msc.random_bits(_start(seed), _SEEDED_STREAMS)
+
+
 default_generator = Generator(time_ns())
+# For functions that are given an int as their seed. A table, unlike a dict, serves seeds known only at run time.
+_seeded_counters = _seeded_starts(0)
 initial_seed = default_generator.initial_seed
 get_rng_state, set_rng_state = default_generator.get_state, default_generator.set_state
 
 
 def bits(shape: Ints, seed: Any = None) -> Tensor:
-    """Fresh uint64 values, from `seed` if it is a Generator. An int gives the same ones on every call."""
-    if isinstance(seed, int):
-        return _msc.random_bits(_start(seed), shape)
-    counter = (seed or default_generator)._counter
-    _msc.assign(counter, counter + 1)
-    return _msc.random_bits(counter, shape)
+    """Fresh uint64 values from the stream of `seed`: a Generator, an int, or None for the default one."""
+    if seed is None or isinstance(seed, Generator):
+        counter = (seed or default_generator)._counter
+        _msc.assign(counter, counter + 1)
+        return _msc.random_bits(counter, shape)
+    stream = seed % _SEEDED_STREAMS
+    _msc.assign(_seeded_counters, _msc.add_at(_seeded_counters, stream, 1))
+    return _msc.random_bits(_seeded_counters[stream] + _start(seed), shape)
+
+
+def generator_of(seed: int, seed2: int = 0) -> Generator:
+    """A new stream, which is the same whenever the seeds are."""
+    generator = Generator(seed)
+    generator.set_state(_msc.random_bits(generator._counter, ()) + _start(seed2))
+    return generator
 
 
 def unit(source: Tensor, dtype: Type) -> Tensor:
@@ -75,10 +97,10 @@ def unit(source: Tensor, dtype: Type) -> Tensor:
     return _msc.cast((source >> (64 - digits)) | 1, dtype._code) * 0.5**digits
 
 
-def uniform(shape: Ints, dtype: Type = float32, seed: int | None = None) -> Tensor:
+def uniform(shape: Ints, dtype: Type = float32, seed: Any = None) -> Tensor:
     return unit(bits(shape, seed), dtype)
 
 
-def normal(shape: Ints, dtype: Type = float32, seed: int | None = None) -> Tensor:
+def normal(shape: Ints, dtype: Type = float32, seed: Any = None) -> Tensor:
     wide = float64 if dtype is float64 else float32
     return _msc.cast(_msc.erfinv(2 * uniform(shape, wide, seed) - 1) * 2**0.5, dtype._code)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from _unused import hints
 from mindspore._arguments import bind_settings
 from mindspore._typing import Function
 from mindspore.common.api import constexpr, constexpr as _primexpr  # noqa: F401
@@ -11,6 +12,11 @@ from mindspore.common.symbol import parameter_names
 REQUIRED = ...
 
 
+def hint(default: Any) -> Any:
+    """The default of an attribute that cannot change a result. The linter rejects any other that is not read."""
+    return default
+
+
 class Primitive:
     _defaults: dict[str, Any] = {}
 
@@ -18,7 +24,7 @@ class Primitive:
         self.name = name
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        if hasattr(self, "infer_value") and (value := self.infer_value(*args)) is not None:
+        if hasattr(self, "infer_value") and (value := self.infer_value(*args, **kwargs)) is not None:
             return value
         raise NotImplementedError(f"msc has no kernel for the primitive '{self.name}': give its class a __call__")
 
@@ -28,7 +34,7 @@ class Primitive:
 
     @property
     def attrs(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "name"}
+        return {name: value for name, value in vars(self).items() if name != "name" and name[0] != "_"}
 
     def add_prim_attr(self, name: str, value: Any) -> Any:
         setattr(self, name, value)
@@ -40,6 +46,7 @@ class Primitive:
 
     def _hint(self, *args: Any, **kwargs: Any) -> Any:
         """Placement, memory and naming hints change no result."""
+        hints(args, kwargs)
         return self
 
     set_const_input_indexes = set_const_prim = _hint
@@ -65,7 +72,7 @@ def prim_attr_register(init: Function) -> Function:
 prim_arg_register = prim_attr_register
 
 
-class _Declared(Primitive):
+class Declared(Primitive):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         self.name = type(self).__name__
         for name, value in bind_settings(self.name, self._defaults, args, kwargs).items():
@@ -74,9 +81,9 @@ class _Declared(Primitive):
 
 def primitive(name: str, call: Function, /, **defaults: Any) -> Any:
     """The class of a primitive with these attributes, in order. `call` takes the instance and then the inputs."""
-    return type(name, (_Declared,), {"__call__": call, "_defaults": defaults, "__module__": "mindspore.ops"})
+    return type(name, (Declared,), {"__call__": call, "_defaults": defaults, "__module__": "mindspore.ops"})
 
 
-def plain(name: str, function: Function, /, **ignored: Any) -> Any:
-    """The class of a primitive that is `function`, whatever its attributes."""
-    return primitive(name, lambda self, *inputs, **named: function(*inputs, **named), **ignored)
+def plain(name: str, function: Function, /, **hinted: Any) -> Any:
+    """The class of a primitive that is `function`. Each of its attributes is a `hint`."""
+    return primitive(name, lambda _self, *inputs, **named: function(*inputs, **named), **hinted)
