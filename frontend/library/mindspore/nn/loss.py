@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from _array.precision import in_float32, widened
 from mindspore._arguments import one_of
 from mindspore._typing import Function
 from mindspore.common.tensor import Tensor
 from mindspore.nn.cell import Cell
 from mindspore.nn.layer.stateless import Stateless
 from mindspore.ops import function as F
+from mindspore.ops.function.elementwise import to_float
 from mindspore.ops.function.loss import reduced
 
 
@@ -19,7 +21,7 @@ class LossBase(Cell):
         return tuple(range(x.ndim))
 
     def get_loss(self, x: Tensor, weights: Any = 1.0) -> Tensor:
-        return reduced(x.float() * weights, self.reduction).astype(x.dtype)
+        return reduced(widened(to_float(x)) * weights, self.reduction).astype(x.dtype)
 
 
 class _Loss(Stateless, LossBase):
@@ -39,6 +41,7 @@ def _softmax_cross_entropy(logits: Tensor, labels: Tensor, sparse: bool, reducti
     return F.cross_entropy(logits, labels if sparse else labels.astype(logits.dtype), reduction=reduction)
 
 
+@in_float32
 def _dice(logits: Tensor, label: Tensor, smooth: float) -> Tensor:
     return 1 - 2 * (logits * label).sum() / ((logits * logits).sum() + (label * label).sum() + smooth)
 
@@ -46,9 +49,15 @@ def _dice(logits: Tensor, label: Tensor, smooth: float) -> Tensor:
 def _triplet(
     x: Tensor, positive: Tensor, negative: Tensor, distance_function: Any, swap: bool, reduction: str, margin: float
 ) -> Tensor:
-    distance = distance_function or (lambda a, b: F.sqrt(F.square(a - b).sum(1)))
+    distance = distance_function or (lambda a, b: F.vector_norm(a - b, 2, 1))
     far = F.minimum(distance(x, negative), distance(positive, negative)) if swap else distance(x, negative)
     return reduced(F.relu(distance(x, positive) - far + margin), reduction)
+
+
+@in_float32
+def _root_mean_square(logits: Tensor, label: Tensor) -> Tensor:
+    error = logits - label
+    return F.vector_norm(error / error.size**0.5)
 
 
 def _ctc(*inputs: Any, **settings: Any) -> Tensor:
@@ -79,7 +88,7 @@ MultiLabelSoftMarginLoss = _loss(
 MultiMarginLoss = _loss("MultiMarginLoss", F.multi_margin_loss, p=1, margin=1.0, reduction="mean", weight=None)
 NLLLoss = _loss("NLLLoss", F.nll_loss, weight=None, ignore_index=-100, reduction="mean")
 PoissonNLLLoss = _loss("PoissonNLLLoss", F.poisson_nll_loss, log_input=True, full=False, eps=1e-8, reduction="mean")
-RMSELoss = _loss("RMSELoss", lambda logits, label: F.sqrt(F.mse_loss(logits, label)))
+RMSELoss = _loss("RMSELoss", _root_mean_square)
 SmoothL1Loss = _loss("SmoothL1Loss", F.smooth_l1_loss, beta=1.0, reduction="none")
 SoftMarginLoss = _loss("SoftMarginLoss", F.soft_margin_loss, reduction="mean")
 SoftmaxCrossEntropyWithLogits = _loss(

@@ -2,19 +2,23 @@
 
 from typing import Any
 
+from _array.precision import in_float32
 from mindspore.common.tensor import Tensor
 from mindspore.nn.layer.stateless import layer
 from mindspore.ops import function as F
+from mindspore.ops.function.elementwise import to_float
 
 
 def _norm(x: Tensor, axis: Any, keep_dims: bool) -> Tensor:
-    return F.sqrt(F.sum(x * x, None if axis == () else axis, keep_dims))
+    return F.vector_norm(x, 2, None if axis == () else axis, keep_dims)
 
 
+@in_float32
 def _clip_by_norm(x: Tensor, clip_norm: Any, axis: Any) -> Tensor:
-    return x * clip_norm / F.sqrt(F.maximum(F.sum(x * x, axis, True), clip_norm * clip_norm))
+    return x * (clip_norm / F.maximum(F.vector_norm(x, 2, axis, True), clip_norm))
 
 
+@in_float32
 def _moments(x: Tensor, axis: Any, keep_dims: bool | None) -> tuple[Tensor, Tensor]:
     centered = x - F.mean(x, axis, True)
     return F.mean(x, axis, bool(keep_dims)), F.mean(centered * centered, axis, bool(keep_dims))
@@ -25,7 +29,9 @@ def _matmul(x1: Tensor, x2: Tensor, transpose_x1: bool, transpose_x2: bool) -> T
 
 
 def _log_beta(x: Tensor, y: Tensor) -> Tensor:
-    return F.lgamma(x) + F.lgamma(y) - F.lgamma(x + y)
+    """In float64, since the terms nearly cancel when one argument is large."""
+    a, b = x.double(), y.double()
+    return (F.lgamma(a) + F.lgamma(b) - F.lgamma(a + b)).astype(to_float(x + y).dtype)
 
 
 ClipByNorm = layer("ClipByNorm", _clip_by_norm, axis=None)

@@ -4,10 +4,12 @@ import math
 from typing import Any
 
 import _msc
+from _array.precision import in_float32
+from _msc import mul0, select
 from mindspore._arguments import as_tuple
 from mindspore._typing import Function, Ints
 from mindspore.common import seed as source
-from mindspore.common.dtype import Float, Type, float32, int32
+from mindspore.common.dtype import Float, Type, float32, float64, int32
 from mindspore.common.tensor import Tensor
 from mindspore.nn.cell import Cell
 
@@ -15,14 +17,33 @@ _LOG_ROOT_TAU = 0.5 * math.log(math.tau)
 
 
 def _of_parameters(formula: str) -> Function:
-    return lambda self, *given, **named: getattr(self, formula)(*self._parameters(given, named))
+    return lambda self, *given, **named: in_float32(getattr(self, formula))(*self._parameters(given, named))
 
 
 def _of_value(formula: str) -> Function:
     def method(self: Any, value: Any, *given: Any, **named: Any) -> Tensor:
-        return getattr(self, formula)(self._real(value), *self._parameters(given, named))
+        return in_float32(getattr(self, formula))(self._real(value), *self._parameters(given, named))
 
     return method
+
+
+def _log_of_share(share: Tensor, rest: Tensor) -> Tensor:
+    """Of two probabilities that add up to 1, the smaller has the precision."""
+    is_most = share > 0.5
+    return select(is_most, _msc.log1p(-select(is_most, rest, 0)), _msc.log(share))
+
+
+def _log_normal_cdf(z: Tensor) -> Tensor:
+    """Far to the left, where erfc underflows, the tail is the density over Laplace's continued fraction."""
+    is_far = z < -8
+    t = select(is_far, -z, 8)
+    fraction = t
+    for k in range(16, 0, -1):
+        fraction = t + k / fraction
+    left = 0.5 * _msc.erfc(select(is_far | (z > 0), 0, z) * -math.sqrt(0.5))
+    right = 0.5 * _msc.erfc(select(z > 0, z, 0) * math.sqrt(0.5))
+    near = select(z > 0, _msc.log1p(-right), _msc.log(left))
+    return select(is_far, -0.5 * t * t - _LOG_ROOT_TAU - _msc.log(fraction), near)
 
 
 class Distribution(Cell):
@@ -60,36 +81,30 @@ class Distribution(Cell):
 
     mean, mode, var = _of_parameters("_mean"), _of_parameters("_mode"), _of_parameters("_var")
     entropy, log_prob, cdf = _of_parameters("_entropy"), _of_value("_log_prob"), _of_value("_cdf")
+    sd, prob, log_cdf = _of_parameters("_sd"), _of_value("_prob"), _of_value("_log_cdf")
+    survival_function, log_survival = _of_value("_survival_function"), _of_value("_log_survival")
 
-    def sd(self, *args: Any, **kwargs: Any) -> Tensor:
-        return _msc.sqrt(self.var(*args, **kwargs))
-
-    def prob(self, *args: Any, **kwargs: Any) -> Tensor:
-        return _msc.exp(self.log_prob(*args, **kwargs))
-
-    def log_cdf(self, *args: Any, **kwargs: Any) -> Tensor:
-        return _msc.log(self.cdf(*args, **kwargs))
-
-    def survival_function(self, *args: Any, **kwargs: Any) -> Tensor:
-        return 1 - self.cdf(*args, **kwargs)
-
-    def log_survival(self, *args: Any, **kwargs: Any) -> Tensor:
-        return _msc.log(self.survival_function(*args, **kwargs))
+    # What follows from a subclass's formulas, unless it has a better one.
+    _var: Function = lambda self, *parameters: self._sd(*parameters) ** 2
+    _prob: Function = lambda self, *given: _msc.exp(self._log_prob(*given))
+    _log_cdf: Function = lambda self, *given: _log_of_share(self._cdf(*given), self._survival_function(*given))
+    _log_survival: Function = lambda self, *given: _log_of_share(self._survival_function(*given), self._cdf(*given))
 
     def kl_loss(self, dist: str, *args: Any) -> Tensor:
         """The other distribution's parameters come first, and then this one's."""
         if dist not in [cls.__name__ for cls in type(self).__mro__]:
             raise NotImplementedError(f"the divergence of {self.name} from {dist} is not implemented")
         count = len(self._names)
-        return self._kl(*self._parameters(args[count:]), *map(self._real, args[:count]))
+        return in_float32(self._kl)(*self._parameters(args[count:]), *map(self._real, args[:count]))
 
     def cross_entropy(self, dist: str, *args: Any) -> Tensor:
         return self.entropy(*args[len(self._names) :]) + self.kl_loss(dist, *args)
 
     def sample(self, shape: Ints = (), *given: Any, **named: Any) -> Tensor:
         parameters = self._parameters(given, named)
-        draws = source.uniform((*as_tuple(shape), *parameters[0].shape), self.parameter_type, self.seed)
-        return self._quantile(_msc.max(draws, 2.0**-24), *parameters).astype(self.dtype)
+        wide = float64 if self.parameter_type is float64 else float32
+        draws = source.uniform((*as_tuple(shape), *parameters[0].shape), wide, self.seed)
+        return in_float32(self._quantile)(draws, *parameters).astype(self.dtype)
 
 
 class Bernoulli(Distribution):
@@ -116,14 +131,20 @@ class Bernoulli(Distribution):
     def _var(self, p: Tensor) -> Tensor:
         return p * (1 - p)
 
+    def _sd(self, p: Tensor) -> Tensor:
+        return _msc.sqrt(self._var(p))
+
     def _entropy(self, p: Tensor) -> Tensor:
         return -self._log_prob(p, p)
 
     def _log_prob(self, x: Tensor, p: Tensor) -> Tensor:
-        return x * _msc.log(p) + (1 - x) * _msc.log1p(-p)
+        return mul0(x, _msc.log(p)) + mul0(1 - x, _msc.log1p(-p))
 
     def _cdf(self, x: Tensor, p: Tensor) -> Tensor:
-        return _msc.select(x < 0, 0, _msc.select(x < 1, 1 - p, 1))
+        return select(x < 0, 0, select(x < 1, 1 - p, 1))
+
+    def _survival_function(self, x: Tensor, p: Tensor) -> Tensor:
+        return select(x < 0, 1, select(x < 1, p, 0))
 
     def _kl(self, p: Tensor, q: Tensor) -> Tensor:
         return self._log_prob(p, p) - self._log_prob(p, q)
@@ -140,18 +161,18 @@ class Normal(Distribution):
     ) -> None:
         super().__init__((mean, sd), seed, dtype, name)
 
-    def _valid(self, mean: Tensor, sd: Tensor) -> tuple[Tensor, str]:
+    def _valid(self, _mean: Tensor, sd: Tensor) -> tuple[Tensor, str]:
         return sd > 0, "a positive 'sd'"
 
-    def _mean(self, mean: Tensor, sd: Tensor) -> Tensor:
+    def _mean(self, mean: Tensor, _sd: Tensor) -> Tensor:
         return mean
 
     _mode = _mean
 
-    def _var(self, mean: Tensor, sd: Tensor) -> Tensor:
-        return sd * sd
+    def _sd(self, _mean: Tensor, sd: Tensor) -> Tensor:
+        return sd
 
-    def _entropy(self, mean: Tensor, sd: Tensor) -> Tensor:
+    def _entropy(self, _mean: Tensor, sd: Tensor) -> Tensor:
         return _msc.log(sd) + (_LOG_ROOT_TAU + 0.5)
 
     def _log_prob(self, x: Tensor, mean: Tensor, sd: Tensor) -> Tensor:
@@ -159,6 +180,15 @@ class Normal(Distribution):
 
     def _cdf(self, x: Tensor, mean: Tensor, sd: Tensor) -> Tensor:
         return 0.5 * _msc.erfc((mean - x) / (sd * math.sqrt(2)))
+
+    def _survival_function(self, x: Tensor, mean: Tensor, sd: Tensor) -> Tensor:
+        return self._cdf(-x, -mean, sd)
+
+    def _log_cdf(self, x: Tensor, mean: Tensor, sd: Tensor) -> Tensor:
+        return _log_normal_cdf((x - mean) / sd)
+
+    def _log_survival(self, x: Tensor, mean: Tensor, sd: Tensor) -> Tensor:
+        return _log_normal_cdf((mean - x) / sd)
 
     def _kl(self, mean: Tensor, sd: Tensor, other_mean: Tensor, other_sd: Tensor) -> Tensor:
         log_ratio = _msc.log(sd / other_sd)
@@ -182,21 +212,24 @@ class Uniform(Distribution):
     def _mean(self, low: Tensor, high: Tensor) -> Tensor:
         return (low + high) / 2
 
-    def _var(self, low: Tensor, high: Tensor) -> Tensor:
-        return (high - low) ** 2 / 12
+    def _sd(self, low: Tensor, high: Tensor) -> Tensor:
+        return (high - low) / math.sqrt(12)
 
     def _entropy(self, low: Tensor, high: Tensor) -> Tensor:
         return _msc.log(high - low)
 
     def _log_prob(self, x: Tensor, low: Tensor, high: Tensor) -> Tensor:
-        return _msc.select((low <= x) & (x < high), -_msc.log(high - low), -math.inf)
+        return select((low <= x) & (x < high), -_msc.log(high - low), -math.inf)
 
     def _cdf(self, x: Tensor, low: Tensor, high: Tensor) -> Tensor:
         return ((x - low) / (high - low)).clamp(0, 1)
 
+    def _survival_function(self, x: Tensor, low: Tensor, high: Tensor) -> Tensor:
+        return self._cdf(-x, -high, -low)
+
     def _kl(self, low: Tensor, high: Tensor, other_low: Tensor, other_high: Tensor) -> Tensor:
         is_inside = (other_low <= low) & (high <= other_high)
-        return _msc.select(is_inside, _msc.log((other_high - other_low) / (high - low)), math.inf)
+        return select(is_inside, _msc.log((other_high - other_low) / (high - low)), math.inf)
 
     def _quantile(self, u: Tensor, low: Tensor, high: Tensor) -> Tensor:
         return low + (high - low) * u
@@ -219,17 +252,22 @@ class Exponential(Distribution):
     def _mode(self, rate: Tensor) -> Tensor:
         return rate * 0
 
-    def _var(self, rate: Tensor) -> Tensor:
-        return rate**-2
+    _sd = _mean
 
     def _entropy(self, rate: Tensor) -> Tensor:
         return 1 - _msc.log(rate)
 
     def _log_prob(self, x: Tensor, rate: Tensor) -> Tensor:
-        return _msc.select(x < 0, -math.inf, _msc.log(rate) - rate * x)
+        return select(x < 0, -math.inf, _msc.log(rate) - rate * x)
 
     def _cdf(self, x: Tensor, rate: Tensor) -> Tensor:
-        return -_msc.expm1(-rate * _msc.max(x, 0))
+        return -_msc.expm1(self._log_survival(x, rate))
+
+    def _survival_function(self, x: Tensor, rate: Tensor) -> Tensor:
+        return _msc.exp(self._log_survival(x, rate))
+
+    def _log_survival(self, x: Tensor, rate: Tensor) -> Tensor:
+        return -rate * select(x < 0, 0, x)
 
     def _kl(self, rate: Tensor, other: Tensor) -> Tensor:
         return _msc.log(rate / other) + other / rate - 1

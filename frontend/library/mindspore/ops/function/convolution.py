@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import _msc
+from _array.precision import in_float32
 from mindspore._arguments import product, repeated
 from mindspore._typing import Ints
 from mindspore.common.tensor import Tensor
@@ -40,6 +41,7 @@ def convolve(
     return output.copy() if bias is None else bias_add(output, bias)
 
 
+@in_float32
 def convolve_transposed(
     rank: int,
     x: Tensor,
@@ -118,6 +120,7 @@ def unfold(input: Tensor, kernel_size: Ints, dilation: Ints = 1, padding: Ints =
     return patches.reshape(len(input), product(patches.shape[1:4]), -1)
 
 
+@in_float32
 def fold(
     input: Tensor, output_size: Any, kernel_size: Ints, dilation: Ints = 1, padding: Ints = 0, stride: Ints = 1
 ) -> Tensor:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import _msc
-
+from _array.precision import in_float32
 from mindspore._arguments import one_of
 from mindspore.common.dtype import int64
 from mindspore.common.tensor import Tensor
@@ -14,6 +14,7 @@ from mindspore.ops.function.indexing import positions
 from mindspore.ops.function.shaping import movedim, stack
 
 
+@in_float32
 def affine_grid(theta: Tensor, size: Sequence[int], align_corners: bool = False) -> Tensor:
     def centres(count: int) -> Tensor:
         doubled = 2 * _msc.cast(_msc.iota(Tensor, count), theta._code) - (count - 1)
@@ -33,6 +34,7 @@ def _pixel(place: Tensor, extent: int, padding_mode: str, align_corners: bool) -
     return place + start if padding_mode == "zeros" else clamp(place + start, 0, extent - 1)
 
 
+@in_float32
 def grid_sample(
     input: Tensor, grid: Tensor, mode: str = "bilinear", padding_mode: str = "zeros", align_corners: bool | None = None
 ) -> Tensor:
@@ -55,6 +57,7 @@ def grid_sample(
     return movedim(sum(terms[1:], terms[0]), -1, 1)
 
 
+@in_float32
 def iou(anchor_boxes: Tensor, gt_boxes: Tensor, mode: str = "iou") -> Tensor:
     """A row for each of `gt_boxes`. A box has both its edges."""
 

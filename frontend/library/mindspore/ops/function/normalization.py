@@ -3,22 +3,18 @@
 from typing import Any
 
 import _msc
-from mindspore._arguments import as_tuple
+from _array.precision import in_float32, widened
+from mindspore._arguments import as_tuple, one_of
 from mindspore._typing import Axes, Ints
-from mindspore.common.dtype import float32
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function.graph import assign
-from mindspore.ops.function.reduction import mean
+from mindspore.ops.function.reduction import mean, vector_norm
 from mindspore.ops.function.shaping import pad_axis
-
-
-def _widened(x: Tensor) -> Tensor:
-    return _msc.cast(x, float32._code) if x._code < float32._code else x
 
 
 def standardized(x: Tensor, axes: Axes, eps: float) -> tuple[Tensor, Tensor, Tensor]:
     """The result, with the mean and the biased variance, which keep their axes."""
-    x = _widened(x)
+    x = widened(x)
     centre = mean(x, axes, True)
     centred = x - centre
     variance = mean(centred * centred, axes, True)
@@ -54,7 +50,7 @@ def layer_norm(
 
 
 def rms_norm(x: Tensor, gamma: Tensor, epsilon: float = 1e-6) -> tuple[Tensor, Tensor]:
-    wide = _widened(x)
+    wide = widened(x)
     scale = 1 / _msc.sqrt(mean(wide * wide, tuple(range(-gamma.ndim, 0)), True) + epsilon)
     return affine(wide * scale, gamma, None, x), scale
 
@@ -80,7 +76,7 @@ def batch_norm(
 ) -> Tensor:
     x = input_x
     if not training:
-        result = (x - per_channel(running_mean, x)) * per_channel(1 / _msc.sqrt(running_var + eps), x)
+        result = (widened(x) - per_channel(running_mean, x)) * per_channel(1 / _msc.sqrt(widened(running_var) + eps), x)
     else:
         result, centre, variance = standardized(x, (0, *range(2, x.ndim)), eps)
         if running_mean is not None:
@@ -91,13 +87,16 @@ def batch_norm(
 
 
 def track(running: Tensor, observed: Tensor, momentum: float) -> None:
-    assign(running, _msc.stop_gradient((1 - momentum) * running + momentum * observed.reshape(running.shape)))
+    blend = (1 - momentum) * widened(running) + momentum * observed.reshape(running.shape)
+    assign(running, _msc.stop_gradient(blend))
 
 
+@in_float32
 def l2_normalize(x: Tensor, axis: Axes = 0, epsilon: float = 1e-4) -> Tensor:
-    return x / _msc.sqrt(_msc.max(_msc.sum(x * x, axis, True), epsilon))
+    return x / _msc.max(vector_norm(x, 2, axis, True), epsilon**0.5)
 
 
+@in_float32
 def lrn(
     x: Tensor,
     depth_radius: int = 5,
@@ -106,5 +105,6 @@ def lrn(
     beta: float = 0.5,
     norm_region: str = "ACROSS_CHANNELS",
 ) -> Tensor:
+    one_of(norm_region, ("ACROSS_CHANNELS",), "norm_region")
     squares = _msc.unfold(pad_axis(x * x, 1, depth_radius, depth_radius), 1, 2 * depth_radius + 1, 1, 1)
     return x / (bias + alpha * _msc.sum(squares, 1)) ** beta

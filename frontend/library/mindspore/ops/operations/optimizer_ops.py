@@ -3,11 +3,30 @@
 from typing import Any
 
 import _msc
-
+from _array.precision import in_float32, widened
 from mindspore._typing import Function, Operand
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
-from mindspore.ops.primitive import REQUIRED, plain, primitive
+from mindspore.ops.primitive import REQUIRED, hint, plain, primitive
+
+
+def _writes(*places: int) -> Function:
+    """Marks a step that writes these of its arguments. Half precision steps in float32, and is rounded once."""
+
+    def decorate(step: Function) -> Function:
+        def widely(*args: Any) -> Any:
+            wide = [widened(x) for x in args]
+            result = step(*wide)
+            written = {wide[k]: F.assign(args[k], wide[k]) for k in places if wide[k] is not args[k]}
+            if not written:
+                return result
+            if isinstance(result, tuple):
+                return tuple([written.get(x, x) for x in result])
+            return written.get(result, result)
+
+        return widely
+
+    return decorate
 
 
 def _blend(average: Tensor, value: Tensor, decay: Operand) -> Tensor:
@@ -19,16 +38,19 @@ def _shrunk(x: Tensor, rate: Operand, l1: Operand, l2: Operand) -> Tensor:
     return F.sign(x) * F.maximum(F.abs(x) - rate * l1, 0) / (1 + rate * l2)
 
 
+@_writes(1, 2)
 def _momentum(self: Any, var: Tensor, velocity: Tensor, lr: Any, grad: Tensor, momentum: Any) -> Tensor:
     F.assign(velocity, velocity * momentum + grad)
     return F.assign_sub(var, lr * (grad + velocity * momentum if self.use_nesterov else velocity))
 
 
+@_writes(1, 2)
 def _keras_momentum(self: Any, var: Tensor, accum: Tensor, lr: Any, grad: Tensor, momentum: Any) -> Any:
     F.assign(accum, accum * momentum - grad * lr)
     return F.assign_add(var, accum * momentum - grad * lr if self.use_nesterov else accum), accum
 
 
+@_writes(1, 4, 6)
 def _sgd(self: Any, var: Tensor, grad: Tensor, lr: Tensor, accum: Tensor, momentum: Tensor, stat: Tensor) -> Tensor:
     """`stat` is positive before the first step."""
     grad = grad + var * self.weight_decay
@@ -38,6 +60,7 @@ def _sgd(self: Any, var: Tensor, grad: Tensor, lr: Tensor, accum: Tensor, moment
     return F.assign_sub(var, lr * F.where(momentum > 0, grad + accum * momentum if self.nesterov else accum, grad))
 
 
+@_writes(1, 2)
 def _adam_step(self: Any, m: Tensor, v: Tensor, *inputs: Any) -> Tensor:
     power1, power2, lr, beta1, beta2, epsilon, grad = inputs
     _blend(m, grad, beta1)
@@ -46,16 +69,23 @@ def _adam_step(self: Any, m: Tensor, v: Tensor, *inputs: Any) -> Tensor:
     return -lr * (1 - power2) ** 0.5 / (1 - power1) * direction / (F.sqrt(v) + epsilon)
 
 
+def _adam_delta(self: Any, m: Tensor, *inputs: Any) -> Tensor:
+    return _adam_step(self, m, *inputs).astype(m.dtype)
+
+
+@_writes(1, 2, 3)
 def _adam(self: Any, var: Tensor, m: Tensor, v: Tensor, *inputs: Any) -> Any:
     return F.assign_add(var, _adam_step(self, m, v, *inputs)), m, v
 
 
+@_writes(0, 1, 2)
 def _adam_weight_decay(var: Tensor, m: Tensor, v: Tensor, *inputs: Any) -> Any:
     lr, beta1, beta2, epsilon, decay, grad = inputs
     step = _blend(m, grad, beta1) / (F.sqrt(_blend(v, grad * grad, beta2)) + epsilon)
     return F.assign_sub(var, lr * (step + decay * var)), m, v
 
 
+@_writes(0, 1, 2, 3)
 def _amsgrad(var: Tensor, m: Tensor, v: Tensor, peak: Tensor, *inputs: Any) -> Any:
     power1, power2, lr, beta1, beta2, epsilon, grad = inputs
     F.assign(peak, F.maximum(peak, _blend(v, grad * grad, beta2)))
@@ -63,24 +93,28 @@ def _amsgrad(var: Tensor, m: Tensor, v: Tensor, peak: Tensor, *inputs: Any) -> A
     return F.assign_sub(var, rate * _blend(m, grad, beta1) / (F.sqrt(peak) + epsilon)), m, v, peak
 
 
+@_writes(0, 1, 2)
 def _adamax(var: Tensor, m: Tensor, v: Tensor, *inputs: Any) -> Any:
     power1, lr, beta1, beta2, epsilon, grad = inputs
     F.assign(v, F.maximum(v * beta2, F.abs(grad)))
     return F.assign_sub(var, lr / (1 - power1) * _blend(m, grad, beta1) / (v + epsilon)), m, v
 
 
+@_writes(0, 1, 2)
 def _adadelta(var: Tensor, accum: Tensor, steps: Tensor, lr: Any, rho: Any, epsilon: Any, grad: Tensor) -> Any:
     step = F.sqrt(steps + epsilon) / F.sqrt(_blend(accum, grad * grad, rho) + epsilon) * grad
     _blend(steps, step * step, rho)
     return F.assign_sub(var, lr * step), accum, steps
 
 
+@_writes(1, 2)
 def _adagrad(self: Any, var: Tensor, accum: Tensor, lr: Any, grad: Tensor) -> Any:
     if self.update_slots:
         F.assign_add(accum, grad * grad)
     return F.assign_sub(var, lr * grad / (F.sqrt(accum) + getattr(self, "epsilon", 0))), accum
 
 
+@_writes(0, 1, 2)
 def _adagrad_dual(var: Tensor, total: Tensor, squares: Tensor, grad: Tensor, *inputs: Any) -> Tensor:
     lr, l1, l2, step = inputs
     F.assign_add(total, grad)
@@ -89,15 +123,18 @@ def _adagrad_dual(var: Tensor, total: Tensor, squares: Tensor, grad: Tensor, *in
     return F.assign(var, -lr * pull / (l2 * step * lr + F.sqrt(squares)))
 
 
+@_writes(0, 1)
 def _proximal_adagrad(var: Tensor, accum: Tensor, lr: Any, l1: Any, l2: Any, grad: Tensor) -> Any:
     rate = lr / F.sqrt(F.assign_add(accum, grad * grad))
     return F.assign(var, _shrunk(var - rate * grad, rate, l1, l2)), accum
 
 
+@_writes(0)
 def _proximal_descent(var: Tensor, alpha: Any, l1: Any, l2: Any, delta: Tensor) -> Tensor:
     return F.assign(var, _shrunk(var - alpha * delta, alpha, l1, l2))
 
 
+@_writes(0, 1, 2)
 def _ftrl(var: Tensor, accum: Tensor, linear: Tensor, grad: Tensor, lr: Any, l1: Any, l2: Any, lr_power: Any) -> Tensor:
     before = accum**-lr_power
     after = F.assign_add(accum, grad * grad) ** -lr_power
@@ -105,28 +142,33 @@ def _ftrl(var: Tensor, accum: Tensor, linear: Tensor, grad: Tensor, lr: Any, l1:
     return F.assign(var, (F.clamp(linear, -l1, l1) - linear) / (after / lr + 2 * l2))
 
 
+@_writes(0, 1, 2)
 def _rmsprop(var: Tensor, squares: Tensor, moment: Tensor, lr: Any, grad: Tensor, *inputs: Any) -> Tensor:
     decay, momentum, epsilon = inputs
     step = lr * grad / F.sqrt(_blend(squares, grad * grad, decay) + epsilon)
     return F.assign_sub(var, F.assign(moment, moment * momentum + step))
 
 
+@_writes(0, 1, 2, 3)
 def _centred_rmsprop(var: Tensor, mean: Tensor, squares: Tensor, moment: Tensor, grad: Tensor, *inputs: Any) -> Tensor:
     lr, decay, momentum, epsilon = inputs
     variance = _blend(squares, grad * grad, decay) - _blend(mean, grad, decay) ** 2
     return F.assign_sub(var, F.assign(moment, moment * momentum + lr * grad / F.sqrt(variance + epsilon)))
 
 
+@_writes(0, 1)
 def _add_sign(var: Tensor, m: Tensor, lr: Any, alpha: Any, sign_decay: Any, beta: Any, grad: Tensor) -> Any:
     agreement = F.sign(grad) * F.sign(_blend(m, grad, beta))
     return F.assign_sub(var, lr * (alpha + sign_decay * agreement) * grad), m
 
 
+@_writes(0, 1)
 def _power_sign(var: Tensor, m: Tensor, lr: Any, logbase: Any, sign_decay: Any, beta: Any, grad: Tensor) -> Any:
     agreement = F.sign(grad) * F.sign(_blend(m, grad, beta))
     return F.assign_sub(var, lr * F.exp(logbase * sign_decay * agreement) * grad), m
 
 
+@in_float32
 def _lars(self: Any, weight: Tensor, grad: Tensor, weight_squares: Tensor, grad_squares: Tensor, *inputs: Any) -> Any:
     decay, lr = inputs
     weight_norm = F.sqrt(weight_squares)
@@ -135,7 +177,7 @@ def _lars(self: Any, weight: Tensor, grad: Tensor, weight_squares: Tensor, grad_
 
 
 def _dense(var: Tensor, grad: Tensor, indices: Tensor) -> Tensor:
-    return _msc.add_at(F.zeros_like(var), indices, grad)
+    return _msc.add_at(widened(F.zeros_like(var)), indices, widened(grad))
 
 
 def _on_rows(step: Function, states: tuple[Tensor, ...], grad: Tensor, indices: Tensor) -> tuple[Tensor, ...]:
@@ -154,6 +196,7 @@ def _lazy_adam(self: Any, *inputs: Any) -> Any:
 
 
 def _sparse_adagrad(self: Any, var: Tensor, accum: Tensor, grad: Tensor, indices: Tensor) -> Any:
+    @_writes(0, 1)
     def step(x: Tensor, total: Tensor, g: Tensor) -> None:
         squares = F.assign_add(total, g * g) if self.update_slots else total
         F.assign_sub(x, self.lr * g / F.sqrt(squares + getattr(self, "epsilon", 0)))
@@ -162,7 +205,7 @@ def _sparse_adagrad(self: Any, var: Tensor, accum: Tensor, grad: Tensor, indices
 
 
 def _sparse_ftrl(self: Any, *inputs: Tensor) -> Any:
-    return _on_rows(lambda *row: _ftrl(*row, self.lr, self.l1, self.l2, self.lr_power), inputs[:3], *inputs[3:])  # type: ignore[call-arg]
+    return _on_rows(lambda *row: _ftrl(*row, self.lr, self.l1, self.l2, self.lr_power), inputs[:3], *inputs[3:])
 
 
 def _sparse_proximal_adagrad(var: Tensor, accum: Tensor, lr: Any, l1: Any, l2: Any, *gradient: Tensor) -> Any:
@@ -174,15 +217,17 @@ def _sparse_rmsprop(self: Any, var: Tensor, squares: Tensor, moment: Tensor, lr:
     return _on_rows(lambda x, s, m, g: _rmsprop(x, s, m, lr, g, *settings), (var, squares, moment), *gradient)
 
 
-_NESTEROV: dict[str, Any] = {"use_locking": False, "use_nesterov": False}
-_FTRL: dict[str, Any] = {"lr": REQUIRED, "l1": REQUIRED, "l2": REQUIRED, "lr_power": REQUIRED, "use_locking": False}
+_NESTEROV: dict[str, Any] = {"use_locking": hint(False), "use_nesterov": False}
+_FTRL: dict[str, Any] = {
+    "lr": REQUIRED, "l1": REQUIRED, "l2": REQUIRED, "lr_power": REQUIRED, "use_locking": hint(False),
+}  # fmt: skip
 
 Adam = primitive("Adam", _adam, **_NESTEROV)
-AdamNoUpdateParam = primitive("AdamNoUpdateParam", _adam_step, **_NESTEROV)
-AdamWeightDecay = plain("AdamWeightDecay", _adam_weight_decay, use_locking=False)
+AdamNoUpdateParam = primitive("AdamNoUpdateParam", _adam_delta, **_NESTEROV)
+AdamWeightDecay = plain("AdamWeightDecay", _adam_weight_decay, use_locking=hint(False))
 ApplyAdadelta = plain("ApplyAdadelta", _adadelta)
 ApplyAdagrad = primitive("ApplyAdagrad", _adagrad, update_slots=True)
-ApplyAdagradDA = plain("ApplyAdagradDA", _adagrad_dual, use_locking=False)
+ApplyAdagradDA = plain("ApplyAdagradDA", _adagrad_dual, use_locking=hint(False))
 ApplyAdagradV2 = primitive("ApplyAdagradV2", _adagrad, epsilon=REQUIRED, update_slots=True)
 ApplyAdaMax = plain("ApplyAdaMax", _adamax)
 ApplyAdamWithAmsgrad = primitive(
@@ -191,32 +236,36 @@ ApplyAdamWithAmsgrad = primitive(
     beta1=0.9,
     beta2=0.999,
     epsilon=1e-8,
-    use_locking=False,
+    use_locking=hint(False),
 )
-ApplyAdamWithAmsgradV2 = plain("ApplyAdamWithAmsgradV2", _amsgrad, use_locking=False)
+ApplyAdamWithAmsgradV2 = plain("ApplyAdamWithAmsgradV2", _amsgrad, use_locking=hint(False))
 ApplyAddSign = plain("ApplyAddSign", _add_sign)
-ApplyCenteredRMSProp = plain("ApplyCenteredRMSProp", _centred_rmsprop, use_locking=False)
-ApplyFtrl = plain("ApplyFtrl", _ftrl, use_locking=False)
+ApplyCenteredRMSProp = plain("ApplyCenteredRMSProp", _centred_rmsprop, use_locking=hint(False))
+ApplyFtrl = plain("ApplyFtrl", _ftrl, use_locking=hint(False))
 ApplyGradientDescent = plain("ApplyGradientDescent", lambda var, alpha, delta: F.assign_sub(var, alpha * delta))
 ApplyKerasMomentum = primitive("ApplyKerasMomentum", _keras_momentum, **_NESTEROV)
-ApplyMomentum = primitive("ApplyMomentum", _momentum, use_nesterov=False, use_locking=False, gradient_scale=1.0)
+ApplyMomentum = primitive(
+    "ApplyMomentum", _momentum, use_nesterov=False, use_locking=hint(False), gradient_scale=hint(1.0)
+)  # MindSpore's kernel does not apply the scale either.
 ApplyPowerSign = plain("ApplyPowerSign", _power_sign)
-ApplyProximalAdagrad = plain("ApplyProximalAdagrad", _proximal_adagrad, use_locking=False)
+ApplyProximalAdagrad = plain("ApplyProximalAdagrad", _proximal_adagrad, use_locking=hint(False))
 ApplyProximalGradientDescent = plain("ApplyProximalGradientDescent", _proximal_descent)
-ApplyRMSProp = plain("ApplyRMSProp", _rmsprop, use_locking=False)
+ApplyRMSProp = plain("ApplyRMSProp", _rmsprop, use_locking=hint(False))
 LARSUpdate = primitive("LARSUpdate", _lars, epsilon=1e-5, hyperpara=0.001, use_clip=False)
 SGD = primitive("SGD", _sgd, dampening=0.0, weight_decay=0.0, nesterov=False)
 
 FusedSparseAdam = primitive("FusedSparseAdam", _sparse_adam, **_NESTEROV)
 FusedSparseFtrl = primitive("FusedSparseFtrl", _sparse_ftrl, **_FTRL)
 FusedSparseLazyAdam = primitive("FusedSparseLazyAdam", _lazy_adam, **_NESTEROV)
-FusedSparseProximalAdagrad = plain("FusedSparseProximalAdagrad", _sparse_proximal_adagrad, use_locking=False)
-SparseApplyAdagrad = primitive("SparseApplyAdagrad", _sparse_adagrad, lr=REQUIRED, update_slots=True, use_locking=False)
+FusedSparseProximalAdagrad = plain("FusedSparseProximalAdagrad", _sparse_proximal_adagrad, use_locking=hint(False))
+SparseApplyAdagrad = primitive(
+    "SparseApplyAdagrad", _sparse_adagrad, lr=REQUIRED, update_slots=True, use_locking=hint(False)
+)
 SparseApplyAdagradV2 = primitive(
-    "SparseApplyAdagradV2", _sparse_adagrad, lr=REQUIRED, epsilon=REQUIRED, use_locking=False, update_slots=True
+    "SparseApplyAdagradV2", _sparse_adagrad, lr=REQUIRED, epsilon=REQUIRED, use_locking=hint(False), update_slots=True
 )
 SparseApplyFtrl = primitive("SparseApplyFtrl", _sparse_ftrl, **_FTRL)
-SparseApplyProximalAdagrad = plain("SparseApplyProximalAdagrad", _sparse_proximal_adagrad, use_locking=False)
+SparseApplyProximalAdagrad = plain("SparseApplyProximalAdagrad", _sparse_proximal_adagrad, use_locking=hint(False))
 SparseApplyRMSProp = primitive(
-    "SparseApplyRMSProp", _sparse_rmsprop, rho=REQUIRED, momentum=REQUIRED, epsilon=REQUIRED, use_locking=False
+    "SparseApplyRMSProp", _sparse_rmsprop, rho=REQUIRED, momentum=REQUIRED, epsilon=REQUIRED, use_locking=hint(False)
 )
