@@ -1,28 +1,16 @@
 """Checks and normal forms for the arguments that many functions share."""
 
-from collections.abc import Sequence
 from typing import Any
 
+from _array import axes
+from _array.axes import axis_of as axis_of, product as product
 from _unused import refuse  # noqa: F401
 from mindspore._typing import Axes, Ints
 
 
-def axis_of(axis: int, rank: int) -> int:
-    if not isinstance(axis, int):
-        raise TypeError(f"an axis must be an int, not {type(axis).__name__}")
-    bound = max(rank, 1)
-    if not -bound <= axis < bound:
-        raise ValueError(f"axis {axis} is out of range for a tensor of rank {rank}")
-    return axis + bound if axis < 0 else axis
-
-
-def axes_of(axes: Axes, rank: int) -> tuple[int, ...]:
+def axes_of(given: Axes, rank: int) -> tuple[int, ...]:
     """The axes of a reduction, where both None and an empty sequence mean all of them."""
-    if axes is None:
-        return tuple(range(rank))
-    if isinstance(axes, int):
-        return (axis_of(axes, rank),)[:rank]
-    return tuple([axis_of(int(axis), rank) for axis in axes])[: len(axes) if rank else 0] or tuple(range(rank))
+    return axes.axes_of(given, rank) or tuple(range(rank))
 
 
 def as_tuple(value: Any) -> tuple[Any, ...]:
@@ -43,13 +31,6 @@ def repeated(value: Ints, count: int, name: str) -> tuple[int, ...]:
     if len(value) != count:
         raise ValueError(f"'{name}' must be an int or {count} ints, but got {value}")
     return tuple(value)
-
-
-def product(extents: Sequence[int]) -> int:
-    count = 1
-    for extent in extents:
-        count *= extent
-    return count
 
 
 def one_of(value: Any, choices: tuple[Any, ...], name: str) -> Any:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from _unused import hints
 from numpy._npy import is_path, write_pieces
 
 Row = tuple[int, list[str]]  # A line's number, and its fields.
@@ -157,6 +158,7 @@ def genfromtxt(
     ndmin: int = 0,
 ) -> Any:
     """A field that is not a number becomes the filling value, so `missing_values` adds nothing."""
+    hints(missing_values)
     if names is not None or dtype is None or np.ndim(filling_values or 0):
         raise NotImplementedError("msc's genfromtxt reads one dtype, with one filling value, and no named columns")
     strict, kind = _parser(dtype), np.dtype(dtype).kind
@@ -164,7 +166,7 @@ def genfromtxt(
 
     def parse(text: str) -> Any:
         try:
-            return text.strip().upper() == "TRUE" if kind == "b" else strict(text)
+            return text.strip().upper() == "TRUE" if kind == "b" else strict(text.strip() if autostrip else text)
         except ValueError:
             return filling
 

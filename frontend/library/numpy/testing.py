@@ -23,7 +23,9 @@ def _differences(actual: Any, desired: Any, wrong: Any) -> list[str]:
     return lines
 
 
-def _compare(agree: Callable[[Any, Any], Any], x: Any, y: Any, header: str, err_msg: Any, strict: bool = False) -> None:
+def _compare(
+    agree: Callable[[Any, Any], Any], x: Any, y: Any, header: str, err_msg: Any, verbose: bool, strict: bool = False
+) -> None:
     actual, desired = np.asarray(x), np.asarray(y)
     if actual.shape != desired.shape and (strict or (actual.ndim > 0 and desired.ndim > 0)):
         details = [f"(shapes {actual.shape}, {desired.shape} mismatch)"]
@@ -35,7 +37,7 @@ def _compare(agree: Callable[[Any, Any], Any], x: Any, y: Any, header: str, err_
             return
         details = _differences(actual, desired, wrong)
     shown = [f" {name}: {np.array_repr(value, precision=6)}" for name, value in (("x", actual), ("y", desired))]
-    raise AssertionError("\n".join(["", header, str(err_msg), *details, *shown]))
+    raise AssertionError("\n".join(["", header, str(err_msg), *details, *(shown if verbose else [])]))
 
 
 def _same(x: Any, y: Any) -> Any:
@@ -47,24 +49,24 @@ def assert_allclose(
     verbose: bool = True,
 ) -> None:  # fmt: skip
     header = f"Not equal to tolerance rtol={rtol:g}, atol={atol:g}"
-    _compare(lambda x, y: np.isclose(x, y, rtol, atol, equal_nan), actual, desired, header, err_msg)
+    _compare(lambda x, y: np.isclose(x, y, rtol, atol, equal_nan), actual, desired, header, err_msg, verbose)
 
 
 def assert_array_equal(x: Any, y: Any, err_msg: Any = "", verbose: bool = True, *, strict: bool = False) -> None:
-    _compare(_same, x, y, "Arrays are not equal", err_msg, strict)
+    _compare(_same, x, y, "Arrays are not equal", err_msg, verbose, strict)
 
 
 def assert_array_less(x: Any, y: Any, err_msg: Any = "", verbose: bool = True) -> None:
-    _compare(lambda a, b: (a < b) | (a != a) & (b != b), x, y, "Arrays are not less-ordered", err_msg)
+    _compare(lambda a, b: (a < b) | (a != a) & (b != b), x, y, "Arrays are not less-ordered", err_msg, verbose)
 
 
 def assert_array_almost_equal(x: Any, y: Any, decimal: int = 6, err_msg: Any = "", verbose: bool = True) -> None:
     header = f"Arrays are not almost equal to {decimal} decimals"
-    _compare(lambda a, b: _same(a, b) | (abs(a - b * 1.0) < 1.5 * 10.0**-decimal), x, y, header, err_msg)
+    _compare(lambda a, b: _same(a, b) | (abs(a - b * 1.0) < 1.5 * 10.0**-decimal), x, y, header, err_msg, verbose)
 
 
 def assert_almost_equal(actual: Any, desired: Any, decimal: int = 7, err_msg: Any = "", verbose: bool = True) -> None:
-    assert_array_almost_equal(actual, desired, decimal, err_msg)
+    assert_array_almost_equal(actual, desired, decimal, err_msg, verbose)
 
 
 def assert_approx_equal(
@@ -74,20 +76,21 @@ def assert_approx_equal(
         scale = 10.0 ** np.floor(np.log10((abs(x) + abs(y)) / 2))
         return _same(x, y) | (abs(x - y) / scale < 10.0 ** (1 - significant))
 
-    _compare(agree, float(actual), float(desired), f"Items are not equal to {significant} significant digits:", err_msg)
+    header = f"Items are not equal to {significant} significant digits:"
+    _compare(agree, float(actual), float(desired), header, err_msg, verbose)
 
 
 def assert_equal(actual: Any, desired: Any, err_msg: Any = "", verbose: bool = True) -> None:
     if isinstance(actual, dict) and isinstance(desired, dict):
         assert_equal(set(actual), set(desired), err_msg)
         for key in desired:
-            assert_equal(actual[key], desired[key], f"key={key!r}\n{err_msg}")
+            assert_equal(actual[key], desired[key], f"key={key!r}\n{err_msg}", verbose)
     elif isinstance(actual, (list, tuple)) and isinstance(desired, (list, tuple)):
         assert_equal(len(actual), len(desired), err_msg)
         for i in range(len(desired)):
-            assert_equal(actual[i], desired[i], f"item={i}\n{err_msg}")
+            assert_equal(actual[i], desired[i], f"item={i}\n{err_msg}", verbose)
     elif isinstance(actual, _msc.Array) or isinstance(desired, _msc.Array):
-        assert_array_equal(actual, desired, err_msg)
+        assert_array_equal(actual, desired, err_msg, verbose)
     elif actual != desired and (actual == actual or desired == desired):
         raise AssertionError(f"\nItems are not equal: {err_msg}\n ACTUAL: {actual!r}\n DESIRED: {desired!r}")
 

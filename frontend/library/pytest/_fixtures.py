@@ -35,7 +35,7 @@ class Fixture:
     def __set_name__(self, owner: type, name: str) -> None:
         self.is_method = True
 
-    def __call__(self, *args: object, **kwargs: object) -> None:
+    def __call__(self, *_args: object, **_kwargs: object) -> None:
         raise TypeError(f"fixture {self.name!r} called directly: name it as a parameter of the test")
 
     def needs(self) -> list[str]:

@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import Any, NoReturn
 
+from _unused import hints
+
 
 class Skipped(BaseException):
     pass
@@ -25,10 +27,12 @@ class UsageError(Exception):
 
 
 def skip(reason: str = "", *, allow_module_level: bool = False) -> NoReturn:
+    hints(allow_module_level)  # A module may always skip itself.
     raise Skipped(reason)
 
 
 def fail(reason: str = "", pytrace: bool = True) -> NoReturn:
+    hints(pytrace)
     raise Failed(reason)
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import _host
 import _msc
+from _unused import hints
 from mindspore import _calls, _dialect
 from mindspore._arguments import as_tuple, one_of
 from mindspore._typing import Function
@@ -26,6 +27,7 @@ def jit(
     one_of(capture_mode, ("ast", "bytecode", "trace"), "capture_mode")
     one_of(jit_level, ("O0", "O1", "O2"), "jit_level")
     function = function if function is not None else options.pop("fn", None)
+    hints(dynamic, backend, options)
 
     def decorate(fn: Any) -> Function:
         if not callable(fn):
@@ -109,12 +111,24 @@ def jit_class(cls: type) -> type:
 
 def lazy_inline(fn: Function | None = None, attrs: Any = None, policy: Any = None) -> Any:
     """A hint that shortens MindSpore's compile time, and changes no result."""
+    hints(attrs, policy)
     return fn if fn is not None else lambda marked: marked
 
 
-def constexpr(fn: Function | None = None, **options: Any) -> Any:
+def constexpr(
+    fn: Function | None = None,
+    get_instance: bool = True,
+    name: str | None = None,
+    reuse_result: bool = True,
+    check: bool = True,
+) -> Any:
     """Any function of known values is computed while its graph is compiled."""
-    return fn if fn is not None else lambda marked: marked
+    hints(name, reuse_result, check)
+
+    def decorate(marked: Function) -> Function:
+        return marked if get_instance else lambda: marked
+
+    return decorate if fn is None else decorate(fn)
 
 
 def recompute(block: Function, *args: Any, **kwargs: Any) -> Any:
@@ -130,9 +144,12 @@ class _Executor:
     def sync(self) -> None:
         """Every call has finished when it returns."""
 
-    def compile(self, obj: Any, *args: Any, **kwargs: Any) -> None:
+    def compile(
+        self, obj: Any, *args: Any, phase: str = "", do_convert: bool = True, jit_config_dict: Any = None, **kwargs: Any
+    ) -> None:
         """Raises what compiling the call would, and runs nothing."""
-        obj.compile(*args)
+        hints(phase, do_convert, jit_config_dict)
+        obj.compile(*args, **kwargs)
 
 
 _pynative_executor = _cell_graph_executor = _Executor()

@@ -5,6 +5,7 @@ from typing import Any
 
 import _msc
 from _numeric import random_weights
+from _unused import hints
 from mindspore._arguments import as_tuple, one_of, product
 from mindspore._typing import Ints
 from mindspore.common import seed
@@ -19,7 +20,7 @@ class Initializer:
     """A subclass either overrides `_values`, or fills a NumPy array in `_initialize` as MindSpore's do."""
 
     def __init__(self, **kwargs: Any) -> None:
-        self._kwargs = kwargs
+        hints(kwargs)  # A subclass passes its settings, for MindSpore's records.
 
     def __call__(self, arr: Any) -> None:
         self._initialize(arr)
@@ -35,7 +36,7 @@ class Initializer:
     def _initialize(self, arr: Any) -> None:
         _msc.write(arr, self._values(arr.shape, float64))
 
-    def _values(self, shape: tuple[int, ...], dtype: Type) -> Any:
+    def _values(self, shape: tuple[int, ...], dtype: Type, /) -> Any:
         raise NotImplementedError(f"{type(self).__name__} must define _initialize")
 
 
@@ -43,7 +44,7 @@ class Constant(Initializer):
     def __init__(self, value: Any) -> None:
         self.value = value
 
-    def _values(self, shape: tuple[int, ...], dtype: Type) -> Any:
+    def _values(self, _shape: tuple[int, ...], _dtype: Type, /) -> Any:
         return self.value
 
 
@@ -61,7 +62,7 @@ class Uniform(Initializer):
     def __init__(self, scale: float = 0.07) -> None:
         self.scale = scale
 
-    def _values(self, shape: tuple[int, ...], dtype: Type) -> Any:
+    def _values(self, shape: tuple[int, ...], dtype: Type, /) -> Any:
         return random_weights(seed.bits(()), shape, dtype._code, False, -1, 1, self.scale, 0)
 
 
@@ -70,7 +71,7 @@ class Normal(Initializer):
         self.sigma = sigma
         self.mean = mean
 
-    def _values(self, shape: tuple[int, ...], dtype: Type) -> Any:
+    def _values(self, shape: tuple[int, ...], dtype: Type, /) -> Any:
         return random_weights(seed.bits(()), shape, dtype._code, True, -math.inf, math.inf, self.sigma, self.mean)
 
 
@@ -81,7 +82,7 @@ class TruncatedNormal(Initializer):
         self.a = a
         self.b = b
 
-    def _values(self, shape: tuple[int, ...], dtype: Type) -> Any:
+    def _values(self, shape: tuple[int, ...], dtype: Type, /) -> Any:
         return random_weights(seed.bits(()), shape, dtype._code, True, self.a, self.b, self.sigma, self.mean)
 
 
@@ -91,7 +92,7 @@ class VarianceScaling(Initializer):
         self.mode = one_of(mode, ("fan_in", "fan_out", "fan_avg"), "mode")
         self.distribution = one_of(distribution, ("uniform", "truncated_normal", "untruncated_normal"), "distribution")
 
-    def _values(self, shape: tuple[int, ...], dtype: Type) -> Any:
+    def _values(self, shape: tuple[int, ...], dtype: Type, /) -> Any:
         fan_in, fan_out = _calculate_fan_in_and_fan_out(shape)
         fan = fan_in if self.mode == "fan_in" else fan_out if self.mode == "fan_out" else (fan_in + fan_out) / 2
         deviation = math.sqrt(self.scale / max(fan, 1))
@@ -124,7 +125,7 @@ class HeNormal(VarianceScaling):
 
 
 class Identity(Initializer):
-    def _values(self, shape: tuple[int, ...], dtype: Type) -> Any:
+    def _values(self, shape: tuple[int, ...], dtype: Type, /) -> Any:
         if len(shape) != 2:
             raise ValueError(f"the Identity initializer fills a matrix, not the shape {shape}")
         return eye(shape[0], shape[1], dtype)
@@ -134,7 +135,7 @@ class Orthogonal(Initializer):
     def __init__(self, gain: float = 1.0) -> None:
         self.gain = gain
 
-    def _values(self, shape: tuple[int, ...], dtype: Type) -> Any:
+    def _values(self, shape: tuple[int, ...], dtype: Type, /) -> Any:
         rows, columns = _calculate_fan_in_and_fan_out(shape[:2])[1], product(shape[1:])
         q, r = qr(seed.normal((max(rows, columns), min(rows, columns)), float64 if dtype is float64 else float32))
         q = q * _msc.sign(diagonal(r)) * self.gain

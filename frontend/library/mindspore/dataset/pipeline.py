@@ -7,6 +7,7 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from _unused import hints, refuse
 from mindspore._arguments import as_tuple, positive_int
 from mindspore._typing import Function
 from mindspore.dataset import _stacks, config
@@ -81,18 +82,35 @@ class Dataset:
     def create_tuple_iterator(
         self, columns: Any = None, num_epochs: int = -1, output_numpy: bool = False, do_copy: bool = True
     ) -> Iterator[Any]:
+        hints(do_copy)
         source, convert = self if columns is None else self.project(columns), as_numpy if output_numpy else as_tensor
-        return _Epochs(source, lambda row: [convert(value) for value in row])
+        return _Epochs(source, num_epochs, lambda row: [convert(value) for value in row])
 
     def create_dict_iterator(
         self, num_epochs: int = -1, output_numpy: bool = False, do_copy: bool = True
     ) -> Iterator[Any]:
+        hints(do_copy)
         convert = as_numpy if output_numpy else as_tensor
-        return _Epochs(self, lambda row: {name: convert(value) for name, value in zip(self.column_names, row)})
+        return _Epochs(self, num_epochs, lambda row: dict(zip(self.column_names, map(convert, row))))
 
     def map(
-        self, operations: Any, input_columns: Any = None, output_columns: Any = None, *args: Any, **tuning: Any
+        self,
+        operations: Any,
+        input_columns: Any = None,
+        output_columns: Any = None,
+        num_parallel_workers: int | None = None,
+        *,
+        python_multiprocessing: bool = False,
+        max_rowsize: Any = None,
+        cache: Any = None,
+        offload: bool | None = None,
+        callbacks: Any = None,
+        column_order: Any = None,
     ) -> Dataset:
+        hints(num_parallel_workers, python_multiprocessing, max_rowsize, cache, offload)
+        refuse("Dataset.map", callbacks=callbacks or None)
+        if column_order is not None:
+            return self.map(operations, input_columns, output_columns).project(column_order)
         steps = [step for each in as_tuple(operations) for step in getattr(each, "_steps", (each,))]
         places, apply = self._places(input_columns or self.column_names[0]), composed(steps)
         names = as_tuple(output_columns or [self.column_names[place] for place in places])
@@ -121,7 +139,10 @@ class Dataset:
         per_batch_map: Function | None = None,
         input_columns: Any = None,
         output_columns: Any = None,
+        python_multiprocessing: bool = False,
+        max_rowsize: Any = None,
     ) -> Dataset:
+        hints(num_parallel_workers, python_multiprocessing, max_rowsize)
         if per_batch_map is None:
             return self._grouped(batch_size, drop_remainder, self.column_names, None)
         places = self._places(input_columns or self.column_names)
@@ -139,8 +160,9 @@ class Dataset:
         self, batch_size: int, drop_remainder: bool = False, num_parallel_workers: Any = None, pad_info: Any = None
     ) -> Dataset:
         """`pad_info` has a shape and a value by column. None stands for the largest in the batch, and for zero."""
+        hints(num_parallel_workers)
         pad = self._padding(pad_info or dict.fromkeys(self.column_names))
-        return self._grouped(batch_size, drop_remainder, self.column_names, lambda columns, info: pad(columns, None))
+        return self._grouped(batch_size, drop_remainder, self.column_names, lambda columns, _info: pad(columns, None))
 
     def _padding(self, wanted: dict[str, Any]) -> Function:
         self._places(list(wanted))
@@ -240,6 +262,7 @@ class Dataset:
         return self._then(lambda: itertools.islice(self._rows(), count, None), lambda: max(len(self) - count, 0))
 
     def filter(self, predicate: Function, input_columns: Any = None, num_parallel_workers: Any = None) -> Dataset:
+        hints(num_parallel_workers)
         places = self._places(input_columns or self.column_names)
         return self._then(lambda: (row for row in self._rows() if predicate(*[as_numpy(row[k]) for k in places])), None)
 
@@ -303,10 +326,11 @@ def zip_datasets(datasets: Sequence[Dataset]) -> Dataset:
 
 
 class _Epochs:
-    """After its last row, the iterator starts the next epoch."""
+    """After its last row, the iterator starts the next epoch, until it has given `count` of them."""
 
-    def __init__(self, dataset: Dataset, convert: Function) -> None:
+    def __init__(self, dataset: Dataset, count: int, convert: Function) -> None:
         self._dataset, self._convert = dataset, convert
+        self._count, self._started = count if count == -1 else positive_int(count, "num_epochs"), 0
         self._rows: Iterator[Row] | None = None
 
     def __iter__(self) -> _Epochs:
@@ -314,7 +338,9 @@ class _Epochs:
 
     def __next__(self) -> Any:
         if self._rows is None:
-            self._rows = self._dataset._rows()
+            if self._started == self._count:
+                raise RuntimeError(f"the iterator has no more rows: it was made with num_epochs={self._count}")
+            self._rows, self._started = self._dataset._rows(), self._started + 1
         row = next(self._rows, None)
         if row is None:
             self._rows = None

@@ -10,8 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from _unused import hints, refuse
 from mindspore._arguments import as_tuple, one_of, product
-from mindspore.dataset._rows import Row, row_of
+from mindspore._typing import Function
+from mindspore.common.dtype import Number, dtype_to_nptype
+from mindspore.dataset._rows import Row, batch_of, row_of
 from mindspore.dataset._stacks import gathered
 from mindspore.dataset.pipeline import Dataset
 from mindspore.dataset.samplers import DistributedSampler, sampler_of
@@ -32,6 +35,13 @@ class _Replayed:
             yield self._seen[place]
 
 
+def _checked(row: Row, names: Any, types: Any) -> Row:
+    for value, name, wanted in zip(row, names, types, strict=True):
+        if isinstance(wanted, Number) and value.dtype != dtype_to_nptype(wanted):
+            raise RuntimeError(f"the column {name!r} is {value.dtype}, but 'column_types' says {wanted}")
+    return row
+
+
 class GeneratorDataset(Dataset):
     """A source with `__getitem__` is sampled. Any other is read in its own order."""
 
@@ -47,8 +57,13 @@ class GeneratorDataset(Dataset):
         sampler: Any = None,
         num_shards: int | None = None,
         shard_id: int | None = None,
-        **tuning: Any,
+        python_multiprocessing: bool = True,
+        max_rowsize: int | None = None,
+        batch_sampler: Any = None,
+        collate_fn: Function | None = None,
     ) -> None:
+        hints(num_parallel_workers, python_multiprocessing, max_rowsize)
+        refuse("GeneratorDataset", schema=schema)
         if column_names is None:
             raise ValueError("a GeneratorDataset needs 'column_names'")
         names, order = as_tuple(column_names), sampler_of(sampler, shuffle, num_samples, num_shards, shard_id)
@@ -58,20 +73,36 @@ class GeneratorDataset(Dataset):
         is_sampled = hasattr(source, "__getitem__") and hasattr(source, "__len__")
         if not is_sampled and (sampler is not None or isinstance(order, DistributedSampler)):
             raise ValueError("sampling and sharding need a source with '__getitem__' and '__len__'")
+        if batch_sampler is None and collate_fn is not None:
+            raise ValueError("'collate_fn' needs a 'batch_sampler'")
+        if batch_sampler is not None and (num_samples, shuffle, sampler, num_shards) != (None,) * 4:
+            raise ValueError("'batch_sampler' cannot be given with 'num_samples', 'shuffle', 'sampler' or 'num_shards'")
+
+        def typed(item: Any) -> Row:
+            row = row_of(item, len(names), "the source")
+            return row if column_types is None else _checked(row, names, column_types)
+
+        def batch(indices: Any) -> Row:
+            columns = [list(column) for column in zip(*[typed(source[index]) for index in indices])]
+            if collate_fn is None:
+                return list(map(batch_of, names, columns))
+            return row_of(collate_fn(*columns), len(names), "'collate_fn'")
 
         def rows() -> Iterator[Row]:
+            if batch_sampler is not None:
+                return map(batch, batch_sampler)
             if is_sampled:
                 items: Any = map(source.__getitem__, order.indices(len(source)))
             else:
                 items = itertools.islice(source if hasattr(source, "__iter__") else source(), num_samples or None)
-            return (row_of(item, len(names), "the source") for item in items)
+            return map(typed, items)
 
         def size() -> int:
             if sampler is not None:
                 return len(order.indices(len(source)))
             return min(-(-len(source) // (num_shards or 1)), num_samples or len(source))
 
-        super().__init__(names, rows, size if hasattr(source, "__len__") else None)
+        super().__init__(names, rows, size if hasattr(source, "__len__") and batch_sampler is None else None)
 
 
 class _Slices:
@@ -124,6 +155,7 @@ class _Images(NumpySlicesDataset):
     def __init__(
         self, dataset_dir: Any, usage: str | None = None, *args: Any, cache: Any = None, **kwargs: Any
     ) -> None:
+        hints(cache)
         usage = one_of(usage or "all", ("train", "test", "all"), "usage")
         parts = [self._read(dataset_dir, part) for part in ("test", "train") if usage in (part, "all")]
         images, *labels = [np.concatenate(column) for column in zip(*parts)]

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from _unused import hints
 from mindspore._arguments import as_tuple
 from mindspore.dataset.sources import GeneratorDataset
 
@@ -21,7 +22,23 @@ def _paths(patterns: Any) -> list[str]:
     return paths
 
 
-class TextFileDataset(GeneratorDataset):
+class _Records(GeneratorDataset):
+    def _sample(
+        self,
+        records: list[Any],
+        names: Any,
+        num_samples: int | None = None,
+        num_parallel_workers: int | None = None,
+        shuffle: bool | None = None,
+        num_shards: int | None = None,
+        shard_id: int | None = None,
+        cache: Any = None,
+    ) -> None:
+        hints(num_parallel_workers, cache)
+        super().__init__(records, names, None, None, num_samples, 1, shuffle, None, num_shards, shard_id)
+
+
+class TextFileDataset(_Records):
     """Empty lines are left out."""
 
     def __init__(self, dataset_files: Any, *args: Any, **sampling: Any) -> None:
@@ -29,7 +46,7 @@ class TextFileDataset(GeneratorDataset):
         for path in _paths(dataset_files):
             with open(path, encoding="utf-8-sig") as file:
                 lines += [line for line in file.read().split("\n") if line]
-        super().__init__(lines, ["text"], None, None, *args, **sampling)
+        self._sample(lines, ["text"], *args, **sampling)
 
 
 def _field(text: str, default: Any) -> Any:
@@ -42,7 +59,7 @@ def _field(text: str, default: Any) -> Any:
     )
 
 
-class CSVDataset(GeneratorDataset):
+class CSVDataset(_Records):
     """The type of each of `column_defaults` is that of its column. Without `column_names`, the first line has them."""
 
     def __init__(
@@ -71,4 +88,4 @@ class CSVDataset(GeneratorDataset):
                         rows.append(tuple(map(_field, record, defaults)))
                     except (ValueError, OverflowError) as cause:
                         raise RuntimeError(f"{path!r}, line {reader.line_num}: {cause}") from None
-        super().__init__(rows, names, None, None, *args, **sampling)
+        self._sample(rows, names, *args, **sampling)

@@ -13,13 +13,13 @@ from mindspore.common.tensor import Tensor
 from mindspore.dataset import config
 from mindspore.dataset._stacks import Stackable
 from mindspore.dataset.transforms import TypeCast
-from mindspore.ops.function.pooling import resample
+from mindspore.ops.function.resizing import resample
 
 
 class Inter(Enum):
     NEAREST = "nearest"
     LINEAR = BILINEAR = "linear"
-    CUBIC = BICUBIC = "bicubic"
+    CUBIC = BICUBIC = "cubic"
 
 
 class Border(Enum):

@@ -108,7 +108,7 @@ class Distributions:
             return _numeric.permutation(self._stream, max(int(x), 0))
         return self._shuffled(x, axis)
 
-    def _unweighted(self, population: int, shape: tuple[int, ...], shuffle: bool) -> Any:
+    def _unweighted(self, population: int, shape: tuple[int, ...], shuffle: bool, /) -> Any:
         """Distinct positions."""
         raise NotImplementedError
 

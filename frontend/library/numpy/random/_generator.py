@@ -51,7 +51,7 @@ class Generator(Distributions):
         for i, j in zip(places.tolist(), self.integers(places, endpoint=True).tolist()):
             items[i], items[j] = items[j], items[i]
 
-    def _unweighted(self, population: int, shape: tuple[int, ...], shuffle: bool) -> Any:
+    def _unweighted(self, population: int, shape: tuple[int, ...], shuffle: bool, /) -> Any:
         count = math.prod(shape)
         if population > 10000 and count > population // (50 if shuffle else 20):
             items = list(range(population))

@@ -61,5 +61,5 @@ class RandomState(Distributions):
     def random_integers(self, low: Any, high: Any = None, size: Any = None) -> Any:
         return self.randint(1, low + 1, size) if high is None else self.randint(low, high + 1, size)
 
-    def _unweighted(self, population: int, shape: tuple[int, ...], shuffle: bool) -> Any:
+    def _unweighted(self, population: int, shape: tuple[int, ...], _shuffle: bool, /) -> Any:
         return self.permutation(population)[: math.prod(shape)].reshape(shape)

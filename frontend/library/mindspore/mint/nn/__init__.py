@@ -12,7 +12,7 @@ from mindspore.nn import (
     AdaptiveAvgPool1d, AdaptiveAvgPool2d, AdaptiveAvgPool3d, AdaptiveMaxPool1d, AdaptiveMaxPool2d, BCELoss, Cell,
     ConstantPad1d, ConstantPad2d, ConstantPad3d, CrossEntropyLoss, Dense, Flatten, Identity, L1Loss, LogSigmoid,
     MaxUnpool2d, Mish, MSELoss, NLLLoss, PixelShuffle, ReflectionPad1d, ReflectionPad2d, ReflectionPad3d, ReLU,
-    ReplicationPad1d, ReplicationPad2d, ReplicationPad3d, Sigmoid, SoftMarginLoss, Tanh, Upsample, ZeroPad2d,
+    ReplicationPad1d, ReplicationPad2d, ReplicationPad3d, Sigmoid, SoftMarginLoss, Tanh, ZeroPad2d,
     HShrink as Hardshrink, HSigmoid as Hardsigmoid, HSwish as Hardswish, SeLU as SELU, SoftShrink as Softshrink,
 )  # fmt: skip
 from mindspore.nn.layer.basic import weight_of
@@ -50,6 +50,10 @@ SmoothL1Loss = layer("SmoothL1Loss", functional.smooth_l1_loss, reduction="mean"
 Softmax = layer("Softmax", functional.softmax, dim=None)
 Threshold = layer("Threshold", functional.threshold, threshold=..., value=..., inplace=False)
 Unfold = layer("Unfold", F.unfold, **_PATCHES)
+Upsample = layer(
+    "Upsample", functional.interpolate, size=None, scale_factor=None, mode="nearest", align_corners=None,
+    recompute_scale_factor=None,
+)  # fmt: skip
 
 
 class Dropout(Stateless, p=0.5, inplace=False):

@@ -2,17 +2,21 @@
 
 from typing import Any
 
+from _array.precision import in_float32
 from mindspore._typing import Function, Ints
 from mindspore.common.dtype import Type
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
 from mindspore.ops.function import (
     adaptive_avg_pool1d, adaptive_avg_pool2d, adaptive_avg_pool3d, adaptive_max_pool1d, adaptive_max_pool2d,
-    conv_transpose2d, cross_entropy, fold, gelu, group_norm, hardshrink, hardsigmoid, hardswish, interpolate, l1_loss,
+    conv_transpose2d, cross_entropy, fold, gelu, group_norm, hardshrink, hardsigmoid, hardswish, l1_loss,
     layer_norm, logsigmoid, max_unpool2d, mish, mse_loss, nll_loss, pixel_shuffle, prelu, relu, selu, sigmoid,
     soft_margin_loss, softplus, softshrink, tanh, unfold, dense as linear,
 )  # fmt: skip
 from mindspore.ops.function.convolution import convolve
+from mindspore.ops.function.resizing import interpolation
+
+interpolate = interpolation("cubic")
 
 
 def _placed(input: Tensor, result: Tensor, inplace: bool) -> Tensor:
@@ -67,6 +71,7 @@ def log_softmax(input: Tensor, dim: int | None = None, *, dtype: Type | None = N
     return F.log_softmax(input.to(dtype), -1 if dim is None else dim)
 
 
+@in_float32
 def normalize(input: Tensor, p: float = 2.0, dim: int = 1, eps: float = 1e-12) -> Tensor:
     return input / F.clamp(F.vector_norm(input, p, dim, True), eps)
 
@@ -146,6 +151,7 @@ def binary_cross_entropy_with_logits(
     return F.binary_cross_entropy_with_logits(input, target, weight, pos_weight, reduction)
 
 
+@in_float32
 def kl_div(input: Tensor, target: Tensor, reduction: str = "mean", log_target: bool = False) -> Tensor:
     return F.kl_div(input, F.exp(target) if log_target else target, reduction)
 

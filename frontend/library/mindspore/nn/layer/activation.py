@@ -55,4 +55,4 @@ def get_activation(name: str | None, prim_name: str | None = None) -> Any:
     for kind in kinds + more:
         if kind.__name__.lower() == name.replace("_", ""):
             return kind()
-    raise KeyError(f"there is no activation named {name!r}")
+    raise KeyError(f"{prim_name or 'msc'} has no activation named {name!r}")

@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+from _array.precision import in_float32
+from _unused import hints
 from mindspore._arguments import axis_of, positive_int, repeated, within
 from mindspore._typing import Ints
 from mindspore.common.dtype import Type, float32
@@ -13,6 +15,7 @@ from mindspore.nn.cell import Cell
 from mindspore.nn.layer.activation import get_activation
 from mindspore.nn.layer.stateless import Stateless, layer
 from mindspore.ops import function as F
+from mindspore.ops.operations.nn_ops import rows_or_zeros
 
 
 def weight_of(init: Any, shape: Ints, fan_in: int, dtype: Type, name: str) -> Parameter:
@@ -79,6 +82,7 @@ class Embedding(Cell):
         self.vocab_size = positive_int(vocab_size, "vocab_size")
         self.embedding_size = positive_int(embedding_size, "embedding_size")
         self.dtype = dtype
+        self.use_one_hot = use_one_hot
         self.padding_idx = padding_idx
         table = initializer(embedding_table, (vocab_size, embedding_size), dtype)
         self.embedding_table = Parameter(table, "embedding_table")
@@ -86,7 +90,7 @@ class Embedding(Cell):
             self.embedding_table[within(padding_idx, 0, vocab_size - 1, "padding_idx")] = 0
 
     def construct(self, ids: Tensor) -> Tensor:
-        return self._cast(self.embedding_table[ids])
+        return self._cast(rows_or_zeros(self.embedding_table, ids) if self.use_one_hot else self.embedding_table[ids])
 
     def extend_repr(self) -> str:
         return f"vocab_size={self.vocab_size}, embedding_size={self.embedding_size}, padding_idx={self.padding_idx}"
@@ -94,6 +98,7 @@ class Embedding(Cell):
 
 class Dropout(Cell):
     def __init__(self, keep_prob: float = 0.5, p: float | None = None, dtype: Type = float32) -> None:
+        hints(dtype)  # The output has the input's.
         self.p = 1 - within(keep_prob, 0, 1, "keep_prob") if p is None else within(p, 0, 1, "p")
 
     def construct(self, x: Tensor) -> Tensor:
@@ -120,7 +125,7 @@ class Dropout3d(Stateless, p=0.5):
 
 class Identity(Cell):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        pass
+        hints(args, kwargs)  # It stands in for any layer.
 
     def construct(self, input: Any) -> Any:
         return input
@@ -143,6 +148,11 @@ def _one_hot(indices: Tensor, axis: int, depth: int, on_value: float, off_value:
     return F.one_hot(indices, depth, Tensor(on_value, dtype), Tensor(off_value, dtype), axis)
 
 
+@in_float32
+def _l1_penalty(weights: Tensor, scale: float) -> Tensor:
+    return scale * F.reduce_sum(F.abs(weights))
+
+
 def _padding(name: str, rank: int, mode: str, **more: Any) -> Any:
     def pad(x: Tensor, padding: Ints, value: Any = None) -> Tensor:
         return F.pad(x, repeated(padding, 2 * rank, "padding") if isinstance(padding, int) else padding, mode, value)
@@ -151,7 +161,7 @@ def _padding(name: str, rank: int, mode: str, **more: Any) -> Any:
 
 
 ChannelShuffle = layer("ChannelShuffle", F.channel_shuffle, groups=...)
-L1Regularizer = layer("L1Regularizer", lambda weights, scale: scale * F.reduce_sum(F.abs(weights)), scale=...)
+L1Regularizer = layer("L1Regularizer", _l1_penalty, scale=...)
 OneHot = layer("OneHot", _one_hot, axis=-1, depth=1, on_value=1.0, off_value=0.0, dtype=float32)
 Pad = layer("Pad", F.mirror_pad, paddings=..., mode="CONSTANT")
 PixelShuffle = layer("PixelShuffle", F.pixel_shuffle, upscale_factor=...)

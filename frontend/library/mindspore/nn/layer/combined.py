@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from _unused import hints
 from mindspore._arguments import axis_of
 from mindspore.common.tensor import Tensor
 from mindspore.nn.cell import Cell
@@ -33,6 +34,7 @@ class Conv2dBnAct(_Normalized):
         activation: Any = None, alpha: float = 0.2, after_fake: bool = True,
     ) -> None:  # fmt: skip
         super().__init__()
+        hints(after_fake)
         self.conv = Conv2d(
             in_channels, out_channels, kernel_size, stride, pad_mode, padding, dilation, group, has_bias, weight_init,
             bias_init,
@@ -50,6 +52,7 @@ class DenseBnAct(_Normalized):
         alpha: float = 0.2, after_fake: bool = True,
     ) -> None:  # fmt: skip
         super().__init__()
+        hints(after_fake)
         self.dense = Dense(in_channels, out_channels, weight_init, bias_init, has_bias)
         self._set_rest(BatchNorm1d(out_channels, eps, momentum) if has_bn else None, activation, alpha)
 

@@ -95,9 +95,10 @@ from mindspore.ops.function.normalization import (
 )
 from mindspore.ops.function.pooling import (
     adaptive_avg_pool1d, adaptive_avg_pool2d, adaptive_avg_pool3d, adaptive_max_pool1d, adaptive_max_pool2d,
-    adaptive_max_pool3d, avg_pool1d, avg_pool2d, avg_pool3d, interpolate, interpolate as upsample, lp_pool1d, lp_pool2d,
-    max_pool2d, max_pool3d, max_unpool1d, max_unpool2d, max_unpool3d,
+    adaptive_max_pool3d, avg_pool1d, avg_pool2d, avg_pool3d, lp_pool1d, lp_pool2d, max_pool2d, max_pool3d, max_unpool1d,
+    max_unpool2d, max_unpool3d,
 )
+from mindspore.ops.function.resizing import interpolate, interpolate as upsample
 from mindspore.ops.function.products import (
     addbmm, addmm, addmm as addmv, addr, baddbmm, batch_dot, bidense, block_diag, bmm, cartesian_prod, cdist,
     clip_by_global_norm, clip_by_norm, combinations, cosine_similarity, cov, cross, dense, dist, dot, einsum, inner,

@@ -3,6 +3,7 @@
 from typing import Any
 
 import _msc
+from _unused import hints
 from mindspore._printing import graph_text
 from mindspore._typing import Function, Operand
 from mindspore.common import dtype
@@ -40,6 +41,7 @@ def stop_gradient(value: Any) -> Any:
 
 def depend(value: Any, expr: Any) -> Any:
     """Effects already happen in the program's order."""
+    hints(expr)
     return value
 
 
@@ -146,4 +148,5 @@ def mixed_precision_cast(dst_dtype: Any, x: Any) -> Any:
 
 def move_to(input: Tensor, to: str = "CPU", blocking: bool = True) -> Tensor:
     """Data goes to whichever device uses it."""
+    hints(to, blocking)
     return identity(input)

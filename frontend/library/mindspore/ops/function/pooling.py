@@ -1,16 +1,15 @@
-"""Pooling and resampling. Each is separable, so it works on one spatial axis at a time."""
+"""Pooling. It is separable, so it works on one spatial axis at a time."""
 
 import math
 from typing import Any
 
 import _msc
+from _array.precision import in_float32
 from _msc import select
-from mindspore._arguments import one_of, product, repeated
+from mindspore._arguments import product, repeated
 from mindspore._typing import Function, Ints
-from mindspore.common.dtype import float64, int64
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function import reduction
-from mindspore.ops.function.elementwise import clamp
 from mindspore.ops.function.indexing import along, gather_elements, updated
 from mindspore.ops.function.shaping import expand_dims, squeeze
 from mindspore.ops.function.windows import Window
@@ -66,6 +65,7 @@ def _sum_pool(x: Tensor, window: Window) -> Tensor:
     return x
 
 
+@in_float32
 def avg_pool(
     x: Tensor, window: Window, pad_mode: str, padding: Ints, ceil_mode: bool, count_padding: bool, divisor: int | None
 ) -> Tensor:
@@ -124,11 +124,32 @@ def _average(rank: int) -> Function:
     return pool
 
 
+def _root_of_powers(x: Tensor, power: float, axes: tuple[int, ...]) -> Tensor:
+    """A norm, except that odd powers keep their signs."""
+    if power == 1:
+        return _msc.sum(x, axes)
+    if power % 2 == 0:
+        return reduction.vector_norm(x, power, axes)
+    largest = _msc.reduce_max(_msc.abs(_msc.stop_gradient(x)), axes, True)
+    total = _msc.sum((x / select(largest == 0, 1, largest)) ** power, axes)
+    return _msc.sign(total) * select(total == 0, 1, _msc.abs(total)) ** (1 / power) * largest.reshape(total.shape)
+
+
 def _power(rank: int) -> Function:
+    @in_float32
     def pool(x: Tensor, norm_type: float, kernel_size: Ints, stride: Any = None, ceil_mode: bool = False) -> Tensor:
-        window = Window(rank, kernel_size, stride or kernel_size)
-        mean = avg_pool(x**norm_type, window, "pad", 0, ceil_mode, True, None)
-        return (_msc.abs(mean) * product(window.sizes)) ** (1 / norm_type) * _msc.sign(mean)
+        window, extents = Window(rank, kernel_size, stride or kernel_size), _extents(x, rank)
+        extra = window.overhang(extents, [(0, 0)] * rank) if ceil_mode else [(0, 0)] * rank
+        offsets = tuple(range(x.ndim - rank, x.ndim + rank, 2))
+        windows = window.padded(x, extra)
+        for which, axis in enumerate(offsets):
+            windows = window.unfold(windows, which, axis)
+        root = _root_of_powers(windows, norm_type, offsets)
+        if not ceil_mode:
+            return root
+        # A partial window counts as a whole one of the same mean.
+        counts = _sum_pool(window.padded(_msc.full(Tensor, extents, 1, x._code), extra), window)
+        return root * (product(window.sizes) / counts) ** (1 / norm_type)
 
     return pool
 
@@ -140,7 +161,7 @@ def _bins(extent: int, count: int) -> tuple[Tensor, Tensor]:
     return _msc.min(index, extent - 1), index * count < (bins + 1) * extent
 
 
-def _adaptive(rank: int, is_max: bool) -> Function:
+def adaptive(rank: int, is_max: bool) -> Function:
     def pool(input: Tensor, output_size: Any, return_indices: bool = False) -> Any:
         x, extents = input, _extents(input, rank)
         places = _flat_positions(x, rank) if return_indices else None
@@ -160,7 +181,7 @@ def _adaptive(rank: int, is_max: bool) -> Function:
                 x = _msc.sum(windows, axis) / real.sum(0)
         return (x, places) if return_indices else x
 
-    return pool
+    return pool if is_max else in_float32(pool)
 
 
 def _unpool(rank: int) -> Function:
@@ -180,54 +201,6 @@ def _unpool(rank: int) -> Function:
 
 avg_pool1d, avg_pool2d, avg_pool3d = _average(1), _average(2), _average(3)
 lp_pool1d, lp_pool2d = _power(1), _power(2)
-adaptive_avg_pool1d, adaptive_avg_pool2d, adaptive_avg_pool3d = [_adaptive(rank, False) for rank in (1, 2, 3)]
-adaptive_max_pool1d, adaptive_max_pool2d, adaptive_max_pool3d = [_adaptive(rank, True) for rank in (1, 2, 3)]
+adaptive_avg_pool1d, adaptive_avg_pool2d, adaptive_avg_pool3d = [adaptive(rank, False) for rank in (1, 2, 3)]
+adaptive_max_pool1d, adaptive_max_pool2d, adaptive_max_pool3d = [adaptive(rank, True) for rank in (1, 2, 3)]
 max_unpool1d, max_unpool2d, max_unpool3d = _unpool(1), _unpool(2), _unpool(3)
-
-
-def _cubic(distance: Tensor) -> Tensor:
-    a, d = -0.75, _msc.abs(distance)
-    return select(d <= 1, ((a + 2) * d - (a + 3)) * d * d + 1, a * (((d - 5) * d + 8) * d - 4))
-
-
-def resample(x: Tensor, axis: int, count: int, mode: str, align_corners: bool, half_pixel: bool = True) -> Tensor:
-    extent = x.shape[axis]
-    index = _msc.iota(Tensor, count)
-    if mode == "nearest" and not align_corners:
-        return x[along(axis, (2 * index + half_pixel) * extent // (2 * count))]
-    place = _msc.cast(index, float64._code)
-    if align_corners:
-        place = place * ((extent - 1) / max(count - 1, 1))
-    else:
-        place = (place + 0.5 * half_pixel) * (extent / count) - 0.5 * half_pixel
-    if mode == "nearest":
-        return x[along(axis, _msc.floor(place + 0.5).astype(int64))]
-    total: Any = 0
-    for offset in (-1, 0, 1, 2) if mode == "bicubic" else (0, 1):
-        tap = _msc.floor(place) + offset
-        weight = _cubic(place - tap) if mode == "bicubic" else 1 - _msc.abs(place - tap)
-        weight = _msc.cast(weight, x._code).reshape((-1,) + (1,) * (x.ndim - axis - 1))
-        total = total + x[along(axis, clamp(tap.astype(int64), 0, extent - 1))] * weight
-    return total
-
-
-def interpolate(
-    input: Tensor,
-    size: Ints | None = None,
-    scale_factor: Any = None,
-    mode: str = "nearest",
-    align_corners: bool | None = None,
-    recompute_scale_factor: bool | None = None,
-) -> Tensor:
-    one_of(mode, ("nearest", "nearest-exact", "linear", "bilinear", "trilinear", "bicubic", "area"), "mode")
-    if (size is None) == (scale_factor is None):
-        raise ValueError("interpolate needs either 'size' or 'scale_factor'")
-    rank = input.ndim - 2
-    if size is None:
-        factors = (scale_factor,) * rank if isinstance(scale_factor, (int, float)) else scale_factor
-        size = [int(extent * factor) for extent, factor in zip(input.shape[2:], factors, strict=True)]
-    if mode == "area":
-        return _adaptive(rank, False)(input, size)
-    for axis, count in enumerate(repeated(size, rank, "size"), 2):
-        input = resample(input, axis, count, mode.removesuffix("-exact"), bool(align_corners), mode != "nearest")
-    return input

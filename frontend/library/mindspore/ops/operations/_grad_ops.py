@@ -14,7 +14,7 @@ def _pulled(function: Function, x: Any, dy: Any) -> Any:
 AbsGrad = plain("AbsGrad", lambda x, dy: F.sign(x) * dy)
 BiasAddGrad = plain("BiasAddGrad", lambda dy: dy.sum((0, *range(2, dy.ndim))))
 EluGrad = plain("EluGrad", lambda dy, y: F.where(y > 0, dy, dy * (y + 1)))
-GeLUGrad = plain("GeLUGrad", lambda dy, x, y: _pulled(lambda x: F.gelu(x, "tanh"), x, dy))
+GeLUGrad = plain("GeLUGrad", lambda dy, x, _y: _pulled(lambda x: F.gelu(x, "tanh"), x, dy))
 ReciprocalGrad = InvGrad = plain("ReciprocalGrad", lambda y, dy: -dy * y * y)
 ReLU6Grad = plain("ReLU6Grad", lambda dy, x: _pulled(F.relu6, x, dy))
 ReluGrad = plain("ReluGrad", lambda dy, y: F.where(y > 0, dy, 0))

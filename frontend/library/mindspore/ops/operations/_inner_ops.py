@@ -6,7 +6,7 @@ import _msc
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
 from mindspore.ops.function.indexing import updated
-from mindspore.ops.primitive import plain
+from mindspore.ops.primitive import hint, plain
 
 
 def _make_dynamic(x: Tensor) -> Tensor:
@@ -19,7 +19,9 @@ def _refuse_dynamic(x: Tensor) -> Tensor:
     return x
 
 
-GpuConvertToDynamicShape = ConvertToDynamic = plain("GpuConvertToDynamicShape", _make_dynamic, is_dynamic_rank=False)
+GpuConvertToDynamicShape = ConvertToDynamic = plain(
+    "GpuConvertToDynamicShape", _make_dynamic, is_dynamic_rank=hint(False)
+)
 ErrorOnDynamicShapeInput = plain("ErrorOnDynamicShapeInput", _refuse_dynamic)
 StringConcat = plain("StringConcat", operator.add)
 StringEqual = plain("StringEqual", operator.eq)

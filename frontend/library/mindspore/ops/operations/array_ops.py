@@ -7,7 +7,7 @@ from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
 from mindspore.ops.function.products import transposed_matmul
 from mindspore.ops.operations import *  # MindSpore divides the primitives otherwise.
-from mindspore.ops.primitive import REQUIRED, plain, primitive
+from mindspore.ops.primitive import REQUIRED, hint, plain, primitive
 
 Cast = plain("Cast", F.cast)
 Diag = plain("Diag", F.diag)
@@ -47,20 +47,20 @@ UnsortedSegmentSum = plain("UnsortedSegmentSum", F.unsorted_segment_sum)
 Zeros = plain("Zeros", F.zeros)
 ZerosLike = plain("ZerosLike", F.zeros_like)
 
-ScatterAdd = plain("ScatterAdd", F.scatter_add, use_locking=False)
-ScatterDiv = plain("ScatterDiv", F.scatter_div, use_locking=False)
-ScatterMax = plain("ScatterMax", F.scatter_max, use_locking=False)
-ScatterMin = plain("ScatterMin", F.scatter_min, use_locking=False)
-ScatterMul = plain("ScatterMul", F.scatter_mul, use_locking=False)
-ScatterSub = plain("ScatterSub", F.scatter_sub, use_locking=False)
-ScatterUpdate = plain("ScatterUpdate", F.scatter_update, use_locking=False)
-ScatterNdAdd = plain("ScatterNdAdd", F.scatter_nd_add, use_locking=False)
-ScatterNdSub = plain("ScatterNdSub", F.scatter_nd_sub, use_locking=False)
-ScatterNdUpdate = plain("ScatterNdUpdate", F.scatter_nd_update, use_locking=False)
-ScatterNdDiv = plain("ScatterNdDiv", F.scatter_nd_div, use_locking=False)
-ScatterNdMax = plain("ScatterNdMax", F.scatter_nd_max, use_locking=False)
-ScatterNdMin = plain("ScatterNdMin", F.scatter_nd_min, use_locking=False)
-ScatterNdMul = plain("ScatterNdMul", F.scatter_nd_mul, use_locking=False)
+ScatterAdd = plain("ScatterAdd", F.scatter_add, use_locking=hint(False))
+ScatterDiv = plain("ScatterDiv", F.scatter_div, use_locking=hint(False))
+ScatterMax = plain("ScatterMax", F.scatter_max, use_locking=hint(False))
+ScatterMin = plain("ScatterMin", F.scatter_min, use_locking=hint(False))
+ScatterMul = plain("ScatterMul", F.scatter_mul, use_locking=hint(False))
+ScatterSub = plain("ScatterSub", F.scatter_sub, use_locking=hint(False))
+ScatterUpdate = plain("ScatterUpdate", F.scatter_update, use_locking=hint(False))
+ScatterNdAdd = plain("ScatterNdAdd", F.scatter_nd_add, use_locking=hint(False))
+ScatterNdSub = plain("ScatterNdSub", F.scatter_nd_sub, use_locking=hint(False))
+ScatterNdUpdate = plain("ScatterNdUpdate", F.scatter_nd_update, use_locking=hint(False))
+ScatterNdDiv = plain("ScatterNdDiv", F.scatter_nd_div, use_locking=hint(False))
+ScatterNdMax = plain("ScatterNdMax", F.scatter_nd_max, use_locking=hint(False))
+ScatterNdMin = plain("ScatterNdMin", F.scatter_nd_min, use_locking=hint(False))
+ScatterNdMul = plain("ScatterNdMul", F.scatter_nd_mul, use_locking=hint(False))
 SegmentMax = plain("SegmentMax", F.segment_max)
 SegmentMean = plain("SegmentMean", F.segment_mean)
 SegmentMin = plain("SegmentMin", F.segment_min)
@@ -84,8 +84,8 @@ IndexAdd = primitive(
     "IndexAdd",
     lambda self, x, indices, y: F.index_add(x, indices, y, self.axis),
     axis=REQUIRED,
-    use_lock=True,
-    check_index_bound=True,
+    use_lock=hint(True),
+    check_index_bound=hint(True),
 )
 InplaceIndexAdd = primitive(
     "InplaceIndexAdd", lambda self, x, indices, y: F.index_add(x, indices, y, self.axis), axis=REQUIRED
@@ -95,7 +95,7 @@ Meshgrid = primitive("Meshgrid", lambda self, inputs: F.meshgrid(*inputs, indexi
 MirrorPad = primitive("MirrorPad", lambda self, x, paddings: F.mirror_pad(x, paddings, self.mode), mode="REFLECT")
 OneHot = primitive("OneHot", lambda self, x, depth, on, off: F.one_hot(x, depth, on, off, self.axis), axis=-1)
 Pad = primitive("Pad", lambda self, x: F.mirror_pad(x, self.paddings, "CONSTANT"), paddings=REQUIRED)
-Range = plain("Range", F.range, maxlen=1000000)
+Range = plain("Range", F.range, maxlen=hint(1000000))
 ReverseSequence = primitive(
     "ReverseSequence",
     lambda self, x, lengths: F.reverse_sequence(x, lengths, self.seq_dim, self.batch_dim),
@@ -119,11 +119,11 @@ TensorScatterElements = primitive(
     axis=0,
     reduction="none",
 )
-TopK = plain("TopK", F.top_k, sorted=True)
+TopK = plain("TopK", F.top_k, sorted=hint(True))
 TransposeExtView = plain("TransposeExtView", F.swapaxes)
 Tril = primitive("Tril", lambda self, x: F.tril(x, self.diagonal), diagonal=0)
 Triu = primitive("Triu", lambda self, x: F.triu(x, self.diagonal), diagonal=0)
-Unstack = Unpack = primitive("Unstack", lambda self, x: F.unstack(x, self.axis), axis=0, num=None)
+Unstack = Unpack = primitive("Unstack", lambda self, x: F.unstack(x, self.axis), axis=0, num=hint(None))
 
 
 def _pad(self: Any, x: Tensor, paddings: Any, value: Any = None) -> Tensor:
@@ -190,8 +190,11 @@ SparseTensorDenseMatmul = primitive(
     adjoint_dt=False,
 )
 SparseToDense = plain("SparseToDense", F.scatter_nd)
-UniqueConsecutive = primitive(
-    "UniqueConsecutive", lambda self, x: F.unique_consecutive(x, True, True), return_inverse=False, return_counts=False
+UniqueConsecutive = plain(
+    "UniqueConsecutive",
+    lambda x: F.unique_consecutive(x, True, True),
+    return_inverse=hint(False),  # Without them, MindSpore leaves those outputs undefined.
+    return_counts=hint(False),
 )
 UnravelIndex = plain("UnravelIndex", F.unravel_index)
 UpperBound = primitive(

@@ -2,12 +2,14 @@
 
 from typing import Any
 
-from mindspore._arguments import repeated
+from _array.precision import in_float32
+from mindspore._arguments import one_of, repeated
 from mindspore._typing import Function
 from mindspore.common.dtype import int64
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
 from mindspore.ops.function import blocks, pooling
+from mindspore.ops.function.resizing import resample
 from mindspore.ops.function.windows import Window
 from mindspore.ops.operations import *  # MindSpore divides the primitives otherwise.
 from mindspore.ops.primitive import REQUIRED, plain, primitive
@@ -18,25 +20,29 @@ def _ints(size: Any) -> Any:
 
 
 def _resizing(mode: str) -> Function:
+    @in_float32
     def resize(self: Any, x: Tensor, size: Any = None) -> Tensor:
         for axis, count in enumerate(repeated(self.size if size is None else _ints(size), 2, "size"), 2):
-            x = pooling.resample(x, axis, count, mode, self.align_corners, self.half_pixel_centers)
+            x = resample(x, axis, count, mode, self.align_corners, self.half_pixel_centers)
         return x
 
     return resize
 
 
+@in_float32
 def _resize_linear(self: Any, x: Tensor, size: Any) -> Tensor:
     mode = self.coordinate_transformation_mode
-    return pooling.resample(x, 2, _ints(size)[0], "linear", mode == "align_corners", mode == "half_pixel")
+    return resample(x, 2, _ints(size)[0], "linear", mode == "align_corners", mode == "half_pixel")
 
 
 def _max_pool3d(self: Any, x: Tensor) -> Tensor:
+    one_of(self.data_format, ("NCDHW",), "data_format")
     window = Window(3, self.kernel_size, self.strides)
     return pooling.max_pool(x, window, self.pad_mode, self.pad_list, bool(self.ceil_mode), False)
 
 
 def _avg_pool3d(self: Any, x: Tensor) -> Tensor:
+    one_of(self.data_format, ("NCDHW",), "data_format")
     options = self.pad_mode, self.pad, self.ceil_mode, self.count_include_pad, self.divisor_override
     return pooling.avg_pool(x, Window(3, self.kernel_size, self.strides), *options)
 

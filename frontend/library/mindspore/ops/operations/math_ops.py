@@ -3,6 +3,8 @@
 from typing import Any
 
 import _msc
+from _array.precision import in_float32
+from mindspore._arguments import one_of
 from mindspore._typing import Axes, Function
 from mindspore.common.dtype import int32
 from mindspore.common.tensor import Tensor
@@ -113,7 +115,7 @@ NanToNum = primitive(
     "NanToNum", lambda self, x: F.nan_to_num(x, self.nan, self.posinf, self.neginf), nan=None, posinf=None, neginf=None
 )
 SquaredDifference = plain("SquaredDifference", lambda x, y: F.square(x - y))
-SquareSumAll = plain("SquareSumAll", lambda x, y: (F.reduce_sum(x * x), F.reduce_sum(y * y)))
+SquareSumAll = plain("SquareSumAll", in_float32(lambda x, y: (F.reduce_sum(x * x), F.reduce_sum(y * y))))
 
 
 def _median(self: Any, x: Tensor) -> tuple[Tensor, Tensor]:
@@ -122,7 +124,9 @@ def _median(self: Any, x: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def _histogram(self: Any, x: Tensor, bounds: Tensor) -> Tensor:
-    place = F.clamp(F.floor((x - bounds[0]) * self.nbins / (bounds[1] - bounds[0])), 0, self.nbins - 1).long()
+    one_of(self.dtype, ("int32",), "dtype")
+    x, (low, high) = x.double(), bounds.double()
+    place = F.clamp(F.floor((x - low) * self.nbins / (high - low)), 0, self.nbins - 1).long()
     return _msc.add_at(F.zeros(self.nbins, int32), place, 1)
 
 
@@ -181,7 +185,7 @@ ReduceStd = primitive(
 )
 LpNorm = primitive(
     "LpNorm",
-    lambda self, x: F.vector_norm(x, self.p, self.axis, self.keep_dims),
+    lambda self, x: F.clamp(F.vector_norm(x, self.p, self.axis, self.keep_dims), self.epsilon),
     axis=REQUIRED,
     p=2,
     keep_dims=False,

@@ -2,14 +2,15 @@
 
 from typing import Any
 
+from _array.precision import in_float32
+from mindspore._arguments import one_of
 from mindspore._typing import Function
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
 from mindspore.ops.function import convolution, normalization, pooling
-from mindspore.ops.function.random import keep_mask
-from mindspore.ops.function.windows import Window
+from mindspore.ops.function.windows import Window, spatial
 from mindspore.ops.operations import *  # MindSpore divides the primitives otherwise.
-from mindspore.ops.primitive import REQUIRED, plain, primitive
+from mindspore.ops.primitive import REQUIRED, hint, plain, primitive
 
 Dense = plain("Dense", F.dense)
 FastGeLU = FastGelu = plain("FastGeLU", F.fast_gelu)
@@ -36,7 +37,7 @@ SoftShrink = primitive("SoftShrink", lambda self, x: F.softshrink(x, self.lambd)
 L2Normalize = primitive("L2Normalize", lambda self, x: F.l2_normalize(x, self.axis, self.epsilon), axis=0, epsilon=1e-4)
 LRN = primitive(
     "LRN",
-    lambda self, x: F.lrn(x, self.depth_radius, self.bias, self.alpha, self.beta),
+    lambda self, x: F.lrn(x, self.depth_radius, self.bias, self.alpha, self.beta, self.norm_region),
     depth_radius=5,
     bias=1.0,
     alpha=1.0,
@@ -47,7 +48,16 @@ RmsNorm = primitive("RmsNorm", lambda self, x, gamma: F.rms_norm(x, gamma, self.
 AdaptiveAvgPool2D = primitive(
     "AdaptiveAvgPool2D", lambda self, x: F.adaptive_avg_pool2d(x, self.output_size), output_size=REQUIRED
 )
-EmbeddingLookup = plain("EmbeddingLookup", lambda table, indices, offset: table[indices - offset])
+
+
+def rows_or_zeros(table: Tensor, indices: Tensor, offset: Any = 0) -> Tensor:
+    """`table` holds the rows from `offset` on of a larger one, and any other row is zeros."""
+    places = indices - offset
+    is_held = (places >= 0) & (places < len(table))
+    return F.where(is_held.reshape(places.shape + (1,) * (table.ndim - 1)), table[places * is_held], 0)
+
+
+EmbeddingLookup = plain("EmbeddingLookup", rows_or_zeros)
 
 BCEWithLogitsLoss = primitive(
     "BCEWithLogitsLoss",
@@ -60,7 +70,7 @@ BinaryCrossEntropy = primitive(
     reduction="mean",
 )
 KLDivLoss = primitive("KLDivLoss", lambda self, x, y: F.kl_div(x, y, self.reduction), reduction="mean")
-L2Loss = plain("L2Loss", lambda x: F.reduce_sum(x * x) / 2)
+L2Loss = plain("L2Loss", in_float32(lambda x: F.reduce_sum(x * x) / 2))
 SigmoidCrossEntropyWithLogits = plain(
     "SigmoidCrossEntropyWithLogits", lambda x, y: F.binary_cross_entropy_with_logits(x, y, reduction="none")
 )
@@ -68,10 +78,12 @@ SmoothL1Loss = primitive(
     "SmoothL1Loss", lambda self, x, y: F.smooth_l1_loss(x, y, self.beta, self.reduction), beta=1.0, reduction="none"
 )
 SoftmaxCrossEntropyWithLogits = plain(
-    "SoftmaxCrossEntropyWithLogits", lambda x, y: (F.cross_entropy(x, y, reduction="none"), F.softmax(x) - y)
+    "SoftmaxCrossEntropyWithLogits",
+    in_float32(lambda x, y: (F.cross_entropy(x, y, reduction="none"), F.softmax(x) - y)),
 )
 
 
+@in_float32
 def _nll_loss(self: Any, scores: Tensor, labels: Tensor, weight: Tensor) -> tuple[Tensor, Tensor]:
     counted = labels != self.ignore_index
     total = F.reduce_sum(weight[labels * counted] * counted)
@@ -101,6 +113,7 @@ TripletMarginLoss = primitive(
 )
 
 
+@in_float32
 def _sparse_cross_entropy(self: Any, logits: Tensor, labels: Tensor) -> Tensor:
     if self.is_grad:
         return (F.softmax(logits) - F.one_hot(labels, logits.shape[1])) / len(logits)
@@ -119,15 +132,24 @@ def _channels_first(self: Any, compute: Function, *inputs: Tensor) -> Tensor:
 
 
 def _convolve(self: Any, x: Tensor, weight: Tensor) -> Tensor:
-    options = None, self.stride, self.pad_mode, self.pad, self.dilation, self.group
-    return _channels_first(
-        self, lambda x, weight: convolution.convolve(weight.ndim - 2, x, weight, *options), x, weight
-    )
+    def compute(x: Tensor, weight: Tensor) -> Tensor:
+        rank = weight.ndim - 2
+        declared = (self.out_channel, weight.shape[1], *spatial(self.kernel_size, rank, "kernel_size"))
+        if weight.shape != declared:
+            raise ValueError(f"'out_channel' and 'kernel_size' need a weight of shape {declared}, not {weight.shape}")
+        options = None, self.stride, self.pad_mode, self.pad, self.dilation, self.group
+        return convolution.convolve(rank, x, weight, *options)
+
+    one_of(self.mode, (1,), "mode")
+    return _channels_first(self, compute, x, weight)
 
 
 def _convolve_transposed(self: Any, x: Tensor, weight: Tensor, shape: Any) -> Tensor:
-    options = None, self.stride, self.pad_mode, self.pad, 0, self.dilation, self.group
-    return convolution.convolve_transposed(2, x, weight, *options, shape[2:])
+    one_of(self.mode, (1,), "mode")
+    pad = self.pad_list if self.pad_list and any(self.pad_list) and self.pad_mode.lower() == "pad" else self.pad
+    options = None, self.stride, self.pad_mode, pad, 0, self.dilation, self.group
+    extents = shape[1:3] if self.data_format == "NHWC" else shape[2:]
+    return _channels_first(self, lambda x, w: convolution.convolve_transposed(2, x, w, *options, extents), x, weight)
 
 
 def _max_pool(self: Any, x: Tensor) -> Tensor:
@@ -147,14 +169,11 @@ def _batch_norm(self: Any, x: Tensor, scale: Tensor, bias: Tensor, mean: Tensor,
 
 
 def _layer_norm(self: Any, x: Tensor, gamma: Tensor, beta: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    if x.shape[self.begin_params_axis :] != gamma.shape:
+        raise ValueError(f"weights of shape {gamma.shape} do not fit {x.shape} from axis {self.begin_params_axis}")
     axes = tuple(range(self.begin_norm_axis % x.ndim, x.ndim))
     result, mean, variance = normalization.standardized(x, axes, self.epsilon)
     return normalization.affine(result, gamma, beta, x), mean, variance
-
-
-def _dropout(self: Any, x: Tensor) -> tuple[Tensor, Tensor]:
-    mask = keep_mask(x.shape, 1 - self.keep_prob).astype(x.dtype)
-    return x * mask / self.keep_prob, mask
 
 
 _KERNEL: dict[str, Any] = {"out_channel": REQUIRED, "kernel_size": REQUIRED}
@@ -167,10 +186,10 @@ BiasAdd = primitive(
 Conv2D = primitive("Conv2D", _convolve, **_KERNEL, mode=1, pad_mode="valid", pad=0, **_STEPS)
 Conv3D = primitive("Conv3D", _convolve, **_KERNEL, mode=1, pad_mode="valid", pad=0, **_STEPS)
 Conv2DTranspose = Conv2DBackpropInput = primitive(
-    "Conv2DTranspose", _convolve_transposed, **_KERNEL, pad_mode="valid", pad=0, pad_list=None, mode=1, **_STEPS
-)
+    "Conv2DTranspose", _convolve_transposed, out_channel=hint(REQUIRED), kernel_size=hint(REQUIRED), pad_mode="valid",
+    pad=0, pad_list=None, mode=1, **_STEPS,
+)  # fmt: skip
 MaxPool = primitive("MaxPool", _max_pool, **_POOL)
 AvgPool = primitive("AvgPool", _avg_pool, **_POOL)
 BatchNorm = primitive("BatchNorm", _batch_norm, is_training=False, epsilon=1e-5, momentum=0.1, data_format="NCHW")
 LayerNorm = primitive("LayerNorm", _layer_norm, begin_norm_axis=1, begin_params_axis=1, epsilon=1e-7)
-Dropout = primitive("Dropout", _dropout, keep_prob=0.5, Seed0=0, Seed1=0)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-import _msc
+from _unused import hints
 from mindspore._arguments import as_tuple
 from mindspore._typing import Function
 from mindspore.common.dtype import int32
@@ -10,7 +10,7 @@ from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
 from mindspore.ops.function.custom_gradients import with_gradient
 from mindspore.ops.operations import *  # MindSpore divides the primitives otherwise.
-from mindspore.ops.primitive import REQUIRED, plain, primitive
+from mindspore.ops.primitive import REQUIRED, hint, plain, primitive
 
 Assign = plain("Assign", F.assign)
 AssignAdd = plain("AssignAdd", F.assign_add)
@@ -20,7 +20,6 @@ Partial = plain("Partial", F.partial)
 Print = plain("Print", F.print)
 ScalarCast = plain("ScalarCast", F.scalar_cast)
 StopGradient = plain("StopGradient", F.stop_gradient)
-Assert = plain("Assert", lambda condition, data: _msc.require(condition, "RuntimeError", "assert failed"), summarize=3)
 InsertGradientOf = primitive("InsertGradientOf", lambda self, x: F.insert_gradient_of(self.f, x), f=REQUIRED)
 TensorToTuple = plain("TensorToTuple", lambda x: tuple(x.reshape(-1).tolist()))
 
@@ -28,6 +27,14 @@ TensorToTuple = plain("TensorToTuple", lambda x: tuple(x.reshape(-1).tolist()))
 def _hook_backward(self: Any, *inputs: Tensor) -> Any:
     hooked = F.insert_gradient_of(self.hook_fn, inputs)
     return hooked[0] if len(inputs) == 1 else hooked
+
+
+def _assert(self: Any, condition: Any, input_data: Any) -> None:
+    if not condition:
+        print("For 'Assert' condition is false.")
+        for x in input_data:
+            print("input data:", x.reshape(-1)[: self.summarize])
+        raise RuntimeError("assert failed")
 
 
 def _morph(self: Any, *args: Any, **kwargs: Any) -> Any:
@@ -62,6 +69,7 @@ def _while_loop(cond_func: Function, loop_func: Function, init_val: Any) -> Any:
 
 
 def _fori_loop(lower: Any, upper: Any, loop_func: Function, init_val: Any, unroll: bool = True) -> Any:
+    hints(unroll)
     value = init_val
     for index in range(lower, upper):
         value = loop_func(index, value)
@@ -69,6 +77,7 @@ def _fori_loop(lower: Any, upper: Any, loop_func: Function, init_val: Any, unrol
 
 
 def _scan(loop_func: Function, init: Any, xs: Any, length: int | None = None, unroll: bool = True) -> Any:
+    hints(unroll)
     carry, outputs = init, []
     for index in range(len(xs) if length is None else length):
         carry, output = loop_func(carry, None if xs is None else xs[index])
@@ -76,16 +85,18 @@ def _scan(loop_func: Function, init: Any, xs: Any, length: int | None = None, un
     return carry, outputs
 
 
-HookBackward = primitive("HookBackward", _hook_backward, hook_fn=REQUIRED, cell_id="")
+Assert = primitive("Assert", _assert, summarize=3)
+HookBackward = primitive("HookBackward", _hook_backward, hook_fn=REQUIRED, cell_id=hint(""))
 WhileLoop = plain("WhileLoop", _while_loop)
 ForiLoop = plain("ForiLoop", _fori_loop)
 Scan = plain("Scan", _scan)
 IdentityN = plain("IdentityN", lambda tensors: tuple([F.identity(x) for x in tensors]))
-Morph = primitive("Morph", _morph, fn=REQUIRED, infer_shape=REQUIRED, infer_dtype=REQUIRED, bprop_fn=None)
+Morph = primitive("Morph", _morph, fn=REQUIRED, infer_shape=hint(REQUIRED), infer_dtype=hint(REQUIRED), bprop_fn=None)
 PyFunc = primitive(
-    "PyFunc", _py_func, fn=REQUIRED, in_types=REQUIRED, in_shapes=REQUIRED, out_types=REQUIRED, out_shapes=REQUIRED,
-    stateful=True,
+    "PyFunc", _py_func, fn=REQUIRED, in_types=hint(REQUIRED), in_shapes=hint(REQUIRED), out_types=REQUIRED,
+    out_shapes=hint(REQUIRED), stateful=hint(True),
 )  # fmt: skip
 Custom = primitive(
-    "Custom", _custom, func=REQUIRED, out_shape=None, out_dtype=None, func_type="pyfunc", bprop=None, reg_info=None
-)
+    "Custom", _custom, func=REQUIRED, out_shape=hint(None), out_dtype=None, func_type="pyfunc", bprop=None,
+    reg_info=hint(None),
+)  # fmt: skip

@@ -9,7 +9,7 @@ from mindspore.common.dtype import float32
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
 from mindspore.ops.function import decomposition, special
-from mindspore.ops.primitive import REQUIRED, plain, primitive
+from mindspore.ops.primitive import REQUIRED, hint, plain, primitive
 
 Angle = plain("Angle", F.angle)
 Complex = plain("Complex", _msc.complex)
@@ -23,12 +23,12 @@ Real = plain("Real", F.real)
 Cholesky = primitive("Cholesky", lambda self, x: F.cholesky(x, self.upper), upper=False)
 CholeskyInverse = primitive("CholeskyInverse", lambda self, x: F.cholesky_inverse(x, self.upper), upper=False)
 CholeskySolve = primitive("CholeskySolve", lambda self, b, a: F.cholesky_solve(b, a, self.upper), upper=False)
-Eig = primitive("Eig", lambda self, a: F.eig(a), compute_v=False)
+Eig = plain("Eig", F.eig, compute_v=hint(False))  # Without it, MindSpore leaves the vectors undefined.
 Geqrf = plain("Geqrf", F.geqrf)
 LogMatrixDeterminant = plain("LogMatrixDeterminant", F.slogdet)
 Lstsq = plain("Lstsq", F.lstsq)
 LuSolve = plain("LuSolve", F.lu_solve)
-LuUnpack = plain("LuUnpack", F.lu_unpack, unpack_data=True, unpack_pivots=True)
+LuUnpack = plain("LuUnpack", F.lu_unpack, unpack_data=hint(True), unpack_pivots=hint(True))
 MatrixDeterminant = plain("MatrixDeterminant", F.det)
 MatrixExp = plain("MatrixExp", F.matrix_exp)
 MatrixInverse = primitive("MatrixInverse", lambda self, x: decomposition.matrix_inverse(x, self.adjoint), adjoint=False)
