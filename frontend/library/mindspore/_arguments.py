@@ -4,7 +4,6 @@ from typing import Any
 
 from _array import axes
 from _array.axes import axis_of as axis_of, product as product
-from _unused import refuse  # noqa: F401
 from mindspore._typing import Axes, Ints
 
 

@@ -7,6 +7,7 @@ import mindspore.nn.probability.distribution as msd
 import numpy as np
 import pytest
 from mindspore import Parameter, Tensor, mint, nn, ops
+from mindspore.experimental import optim
 from numpy.testing import assert_allclose
 
 INF = math.inf
@@ -107,6 +108,18 @@ def test_a_half_precision_step_with_a_large_gradient():
         return [weight.item(), mean.item(), square.item()]
 
     assert stepped(ms.float16) == pytest.approx(stepped(ms.float32), rel=1e-3)
+
+
+@pytest.mark.parametrize("make", [nn.Adam, nn.Lamb, nn.RMSProp, nn.Adagrad, nn.AdaMax, optim.Adam, optim.RMSprop])
+def test_an_optimizer_of_half_precision_weights(make):
+    def trained(dtype):
+        weight = Parameter(Tensor([1, 1, 1], dtype), "weight")
+        step = make([weight], *[0.1] * (1 + (make is nn.Adagrad)))
+        for _ in range(3):
+            step((Tensor([0, 2**-13, 512], dtype),))
+        return weight.tolist()
+
+    assert trained(ms.float16) == pytest.approx(trained(ms.float32), abs=3e-3)
 
 
 @pytest.mark.parametrize(

@@ -5,13 +5,14 @@ from typing import Any
 from mindspore.common.parameter import Parameter, ParameterTuple
 from mindspore.common.tensor import Tensor
 from mindspore.experimental import optim
+from mindspore.nn.optim.optimizer import slots_for
 
 
 class SGD(optim._Method, **optim.SGD._defaults):
     _slots = ("momentum_buf",)
 
     def _new_slots(self, slot: str, group: optim.Group) -> ParameterTuple:
-        return ParameterTuple([p._like(p.zeros_like(), slot + ".", "accum.") for p in group["params"]])
+        return slots_for(group["params"], slot, alias="accum")
 
     def _direction(self, group: optim.Group, gradient: Tensor, accum: Parameter) -> Tensor:
         return optim.with_momentum(group, gradient, accum, self._step == 1)

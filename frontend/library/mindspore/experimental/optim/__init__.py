@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from _array.precision import widened
 from mindspore._arguments import as_tuple, bind_settings, within
 from mindspore.common.dtype import float32, float64
 from mindspore.common.parameter import Parameter, ParameterTuple
@@ -10,6 +11,7 @@ from mindspore.common.tensor import Tensor
 from mindspore.nn.cell import Cell
 from mindspore.nn.optim.adam import average
 from mindspore.nn.optim.momentum import mark_started
+from mindspore.nn.optim.optimizer import slots_for
 from mindspore.ops import function as F
 
 Group = dict[str, Any]
@@ -71,7 +73,7 @@ class _Method(Optimizer):
         return self._count
 
     def _new_slots(self, slot: str, group: Group) -> ParameterTuple:
-        return ParameterTuple(group["params"]).clone(slot, "zeros")
+        return slots_for(group["params"], slot)
 
     def add_param_group(self, param_group: Group) -> None:
         super().add_param_group(param_group)
@@ -85,7 +87,7 @@ class _Method(Optimizer):
         F.assign_add(self._count, 1)
         members = [(group, weight) for group in self.param_groups for weight in group["params"]]
         for k, ((group, weight), gradient) in enumerate(zip(members, gradients, strict=True)):
-            gradient = self._decayed(group, weight, -gradient if group.get("maximize") else gradient)
+            gradient = self._decayed(group, weight, widened(-gradient if group.get("maximize") else gradient))
             F.assign_sub(
                 weight,
                 group["lr"] * self._direction(group, gradient, *[getattr(self, slot)[k] for slot in self._slots]),
@@ -118,7 +120,7 @@ class SGD(_Method, lr=..., momentum=0, dampening=0, weight_decay=0.0, nesterov=F
         return any([group["momentum"] for group in self.param_groups])
 
     def _new_slots(self, slot: str, group: Group) -> ParameterTuple:
-        return ParameterTuple(group["params"]).clone(slot, int(slot == "stat"))
+        return slots_for(group["params"], slot, int(slot == "stat"))
 
     def construct(self, gradients: Sequence[Tensor]) -> bool:
         super().construct(gradients)
@@ -206,7 +208,7 @@ class Adagrad(
     _slots = ("accum",)
 
     def _new_slots(self, slot: str, group: Group) -> ParameterTuple:
-        return ParameterTuple(group["params"]).clone(slot, group["initial_accumulator_value"])
+        return slots_for(group["params"], slot, group["initial_accumulator_value"])
 
     def _direction(self, group: Group, gradient: Tensor, accum: Parameter) -> Tensor:
         total = F.assign_add(accum, gradient * gradient)

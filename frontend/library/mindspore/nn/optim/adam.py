@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from _array.precision import widened
 from _unused import hints
 from mindspore._arguments import within
 from mindspore.common.parameter import Parameter
@@ -105,7 +106,7 @@ class Lamb(AdamWeightDecay):
     def _update(self, k: int, weight: Parameter, gradient: Tensor, rate: Tensor) -> None:
         step = self.global_step[0]
         direction = self._direction(k, weight, gradient, (1 / (1 - self.beta1**step), 1 / (1 - self.beta2**step)))
-        size = F.norm(weight)
+        size = F.norm(widened(weight))
         trust = F.where((size > 0) & (F.norm(gradient) > 0), size / F.norm(direction), 1)
         F.assign_sub(weight, F.clamp(trust, 0, 10) * rate * direction)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from _array.precision import widened
 from mindspore._arguments import within
 from mindspore._typing import Function
 from mindspore.common.dtype import float16, float32
@@ -64,7 +65,7 @@ class AdaFactor(Optimizer):
         step = self.step.reshape(())
         if self.relative_step:
             rate = F.minimum(1e-6 * step if self.warmup_init else 1e-2, F.rsqrt(step))
-        return rate * F.maximum(_rms(weight), self.eps[1]) if self.scale_parameter else rate
+        return rate * F.maximum(_rms(widened(weight)), self.eps[1]) if self.scale_parameter else rate
 
     def _update(self, k: int, weight: Parameter, gradient: Tensor, rate: Tensor) -> None:
         rate = self._step_size(weight, rate)
@@ -115,7 +116,7 @@ class LARS(Cell):
     def construct(self, gradients: Sequence[Tensor]) -> Any:
         scaled = []
         for k, (weight, rate) in enumerate(zip(self.parameters, self.opt._rates())):
-            g = gradients[k] / self.loss_scale
+            weight, g = widened(weight), widened(gradients[k]) / self.loss_scale
             sizes = (weight * weight).sum(), (g * g).sum()
             scaled.append(
                 self._scale(weight, g, *sizes, self.opt._now(self._decays[k]), rate) if self._chosen[k] else g

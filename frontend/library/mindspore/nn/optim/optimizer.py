@@ -4,8 +4,10 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from _array.precision import widened
 from mindspore._arguments import within
 from mindspore.common.dtype import float32, int32
+from mindspore.common.initializer import initializer
 from mindspore.common.parameter import Parameter, ParameterTuple
 from mindspore.common.tensor import Tensor
 from mindspore.nn.cell import Cell
@@ -38,6 +40,13 @@ def _rate(given: Any, name: str) -> Any:
 
 def _decay(given: Any) -> Any:
     return given if isinstance(given, Cell) else within(given, 0, math.inf, "weight_decay")
+
+
+def slots_for(weights: Iterable[Parameter], name: str, init: Any = "zeros", alias: str = "") -> ParameterTuple:
+    """State for each weight. It is float32 for half precision, where a square underflows and a decay rounds to 1."""
+    return ParameterTuple(
+        [p._like(initializer(init, p.shape, widened(p).dtype), name + ".", (alias or name) + ".") for p in weights]
+    )
 
 
 class Optimizer(Cell):
@@ -139,7 +148,7 @@ class Optimizer(Cell):
         return gradients
 
     def _slots(self, prefix: str, init: Any = "zeros") -> ParameterTuple:
-        return self.parameters.clone(prefix, init)
+        return slots_for(self.parameters, prefix, init)
 
     def _begin_step(self) -> None:
         """Updates what all Parameters share. `global_step` already counts this step."""
@@ -152,6 +161,7 @@ class Optimizer(Cell):
             raise ValueError(
                 f"{self.cls_name} needs a tuple with a gradient for each of {len(self.parameters)} Parameters"
             )
+        gradients = [widened(gradient) for gradient in gradients]
         if not self._decoupled_decay:
             gradients = self.decay_weight(gradients)
         gradients, rates = self.scale_grad(self.gradients_centralization(gradients)), self._rates()
