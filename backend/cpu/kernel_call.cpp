@@ -47,7 +47,8 @@ class KernelCall {
       call_product();
     } else if (is_worth_unrolling(kernel_, sizes_)) {
       for (std::size_t i = 0; i < places_.size(); ++i)
-        if (combiner(i) && !kernel_.results[i].base) fill_with_identity(i, places_[i], element_count(i));
+        if (combiner(i) && !kernel_.results[i].base)
+          fill_with_identity(i, kernel_.results[i].dtype, places_[i], element_count(i));
       write_unrolled(code_, kernel_, places_);
     } else {
       call_loops();
@@ -92,8 +93,8 @@ class KernelCall {
       code_.define(value, code_.counted(buffers_[position], type_of(position), kernel_.results[position].shape));
   }
 
-  void fill_with_identity(std::size_t result, Place& place, const Value& count) {
-    const ir::Tensor identity = identity_of(*combiner(result), kernel_.results[result].dtype);
+  void fill_with_identity(std::size_t result, ir::DType dtype, Place& place, const Value& count) {
+    const ir::Tensor identity = identity_of(*combiner(result), dtype);
     if (!place.data) return void(std::ranges::fill(place.elements, element_of(identity, 0)));
     runtime::Word bits = 0;
     std::memcpy(&bits, identity.data(), identity.bytes());
@@ -139,16 +140,17 @@ class KernelCall {
     const std::string name = code_.unit.add_kernel(std::move(loops.definition));
     const Value chunks = count_chunks(schedule);
 
+    const auto copies = [&](std::size_t result) { return schedule.partial[result] ? chunks : index(1); };
     Values targets, partials(places_.size());
     for (std::size_t i = 0; i < places_.size(); ++i) {
       Place target{.data = places_[i].in_memory(code_)};
-      if (schedule.partial[i]) {
-        const Value bytes = code_.byte_count(kernel_.results[i].dtype, kernel_.results[i].shape);
-        partials[i] = code_.call_for_buffer("msc_allocate", {code_.mul(bytes, chunks)});
+      const ir::DType dtype = schedule.wide[i] ? ir::DType::F64 : kernel_.results[i].dtype;
+      if (schedule.partial[i] || schedule.wide[i]) {
+        const Value bytes = code_.byte_count(dtype, kernel_.results[i].shape);
+        partials[i] = code_.call_for_buffer("msc_allocate", {code_.mul(bytes, copies(i))});
         target.data = code_.data_of(partials[i]);
       }
-      if (schedule.accumulated[i])
-        fill_with_identity(i, target, code_.mul(element_count(i), schedule.partial[i] ? chunks : index(1)));
+      if (schedule.accumulated[i]) fill_with_identity(i, dtype, target, code_.mul(element_count(i), copies(i)));
       targets.push_back(*target.data);
     }
 
@@ -163,13 +165,29 @@ class KernelCall {
     }
 
     for (std::size_t i = 0; i < places_.size(); ++i) {
-      if (!schedule.partial[i]) continue;
-      code_.call(
-          {}, "msc_combine",
-          {*places_[i].data, targets[i], element_count(i), chunks,
-           index(static_cast<std::int64_t>(kernel_.results[i].dtype)), index(static_cast<std::int64_t>(*combiner(i)))});
-      code_.release(partials[i]);
+      if (schedule.wide[i]) {
+        round_totals(*places_[i].data, targets[i], element_count(i), copies(i));
+      } else if (schedule.partial[i]) {
+        code_.call({}, "msc_combine",
+                   {*places_[i].data, targets[i], element_count(i), chunks,
+                    index(static_cast<std::int64_t>(kernel_.results[i].dtype)),
+                    index(static_cast<std::int64_t>(*combiner(i)))});
+      }
+      if (schedule.partial[i] || schedule.wide[i]) code_.release(partials[i]);
     }
+  }
+
+  // Adds up the copies of a wide result, as float32.
+  void round_totals(const Value& result, const Value& totals, const Value& count, const Value& copies) {
+    code_.loop(index(0), count, 1, {}, [&](const Value& position, const Values&) {
+      const Values total =
+          code_.loop(index(0), copies, 1, {zero_of(ir::DType::F64)}, [&](const Value& copy, Values sum) {
+            const Value part = load_element(code_, ir::DType::F64, totals, code_.add(code_.mul(copy, count), position));
+            return Values{code_.binary("fadd", sum[0], part)};
+          });
+      store_element(code_, code_.convert("fptrunc", total[0], Scalar::Float), result, position);
+      return Values();
+    });
   }
 
   Value write_arguments(const KernelFunction& callee, const Values& targets) {

@@ -21,6 +21,7 @@ using fuse::Output;
 constexpr std::int64_t kMostUnrolledCost = 64;  // Trips times the cost of each.
 constexpr std::int64_t kMostUnrolledTrips = 4;
 constexpr std::int64_t kMostRepeatedCost = 24;  // Of a body that is written again for its last lanes.
+constexpr std::int64_t kMostChainedTerms = 64;  // That one lane adds in float32, before it starts again from zero.
 
 class LoopWriter {
  public:
@@ -41,7 +42,7 @@ class LoopWriter {
       const fuse::Result& result = kernel_.results[i];
       const Value copy =
           schedule_.partial[i] ? code_.mul(code_.chunk(), code_.size(sizes_.product(result.shape))) : index(0);
-      results_.push_back(code_.advance(code_.result(i), memory_type(result.dtype), copy));
+      results_.push_back(code_.advance(code_.result(i), memory_type(stored_dtype(i)), copy));
     }
     write_level(0);
     return std::move(code_).finish();
@@ -65,6 +66,10 @@ class LoopWriter {
     return schedule_.vector_axis && (axes & axis_bit(*schedule_.vector_axis)) != 0 ? schedule_.lanes : 1;
   }
   bool is_bound(AxisSet axes) const { return (axes & ~scope_.bound) == 0; }
+
+  ir::DType stored_dtype(std::size_t result) const {
+    return schedule_.wide[result] ? ir::DType::F64 : kernel_.results[result].dtype;
+  }
 
   // Addresses.
 
@@ -151,7 +156,8 @@ class LoopWriter {
 
   // The value has a lane for each of the output's points.
   void store(const Output& output, Value value) {
-    const ir::DType dtype = kernel_.results[output.result].dtype;
+    const ir::DType dtype = stored_dtype(output.result);
+    if (schedule_.wide[output.result]) value = code_.convert("fpext", value, Scalar::Double);
     const Strided target = place(results_[output.result], output.map, dtype);
     if (output.combine && target.stride.known == 0) value = fold_lanes(code_, *output.combine, value, dtype);
     const int lanes = value.type.lanes;
@@ -267,11 +273,61 @@ class LoopWriter {
       for (std::int64_t i = 0; i < trips; ++i) trip(index(*begin.known + i * step), trips);
       return;
     }
-    set_carried(code_.loop(begin, end, step, carried(), [&](const Value& position, const Values& values) {
+    const auto loop = [&](const Value& first, const Value& last) {
+      set_carried(code_.loop(first, last, step, carried(), [&](const Value& position, const Values& values) {
+        set_carried(values);
+        trip(position, 1);
+        return carried();
+      }));
+    };
+    const std::int64_t block = std::max<std::int64_t>(kMostChainedTerms / trips_from(depth + 1), 1);
+    if (std::min(trips, trips_of(depth)) <= block || float32_sums().empty()) return loop(begin, end);
+    write_blocks(begin, end, block * step, loop);
+  }
+
+  std::int64_t trips_of(std::size_t depth) const {
+    const std::size_t axis = schedule_.order[depth];
+    const std::optional<std::int64_t> extent = sizes_.known(kernel_.axes[axis]);
+    return extent ? std::max<std::int64_t>((*extent - 1) / schedule_.step_of(axis) + 1, 1) : INT64_MAX;
+  }
+
+  // Of this loop and those inside it together, as far as a block can hold them.
+  std::int64_t trips_from(std::size_t depth) const {
+    if (depth == kernel_.axes.size()) return 1;
+    return std::min(std::min(trips_of(depth), kMostChainedTerms) * trips_from(depth + 1), kMostChainedTerms);
+  }
+
+  // Their positions among the carried values.
+  std::vector<std::size_t> float32_sums() const {
+    std::vector<std::size_t> positions;
+    for (std::size_t position = 0; const auto& [key, value] : accumulators_) {
+      const std::size_t nodes = kernel_.nodes.size();
+      const ir::Opcode operation = key < nodes ? kernel_.nodes[key].code : *kernel_.outputs[key - nodes].combine;
+      if (operation == ir::Opcode::Add && value.type.scalar == Scalar::Float) positions.push_back(position);
+      ++position;
+    }
+    return positions;
+  }
+
+  // Runs a loop a block at a time. Each float32 sum starts a block from zero, and the blocks add up in float64, so
+  // the error does not grow with the length and the inner loop keeps its speed.
+  void write_blocks(const Value& begin, const Value& end, std::int64_t length,
+                    FunctionRef<void(const Value&, const Value&)> loop) {
+    const std::vector<std::size_t> sums = float32_sums();
+    Values totals = carried();
+    for (const std::size_t i : sums) totals[i] = code_.convert("fpext", totals[i], Scalar::Double);
+    totals = code_.loop(begin, end, length, totals, [&](const Value& first, const Values& before) {
+      Values values = before;
+      for (const std::size_t i : sums) values[i] = real(before[i].type.with(Scalar::Float), 0);
       set_carried(values);
-      trip(position, 1);
-      return carried();
-    }));
+      loop(first, code_.intrinsic("smin", {code_.add(first, index(length)), end}));
+      values = carried();
+      for (const std::size_t i : sums)
+        values[i] = code_.binary("fadd", before[i], code_.convert("fpext", values[i], Scalar::Double));
+      return values;
+    });
+    for (const std::size_t i : sums) totals[i] = code_.convert("fptrunc", totals[i], Scalar::Float);
+    set_carried(totals);
   }
 
   void write_loop(std::size_t depth) {

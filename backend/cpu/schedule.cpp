@@ -21,6 +21,7 @@ using fuse::Output;
 constexpr std::int64_t kTypicalExtent = 100;  // Of a symbolic axis.
 constexpr std::int64_t kCachedPoints = 4096;  // A kernel so small can be walked in any order.
 constexpr std::int64_t kEnoughUnits = 8;
+constexpr std::int64_t kMostStoredTerms = 256;
 constexpr int kLongChain = 6;
 constexpr double kFoldLanesCost = 12;
 
@@ -38,10 +39,13 @@ class Scheduler {
     choose_chunk_axis();
     schedule_.partial.resize(kernel_.results.size());
     schedule_.accumulated.resize(kernel_.results.size());
+    schedule_.wide.resize(kernel_.results.size());
     for (const Output& output : kernel_.outputs) {
       if (!output.combine || kernel_.results[output.result].base) continue;
       schedule_.partial[output.result] = schedule_.chunk_axis && (output.shared & axis_bit(*schedule_.chunk_axis)) != 0;
       schedule_.accumulated[output.result] = !is_written_once(output);
+      schedule_.wide[output.result] = output.combine == ir::Opcode::Add && schedule_.accumulated[output.result] &&
+                                      kernel_.results[output.result].dtype == ir::DType::F32 && stores_often(output);
     }
     return std::move(schedule_);
   }
@@ -177,6 +181,25 @@ class Scheduler {
       folding |= !varies && (output.axes & axis_bit(axis)) != 0;
     }
     return sizes_.product(kept) == sizes_.product(kernel_.results[output.result].shape);
+  }
+
+  // Whether one chunk may fold many terms into an element in memory: one for each trip of the loops that it stays
+  // through, outside the innermost one that moves it.
+  bool stores_often(const Output& output) const {
+    const AxisSet varying = varying_axes(output.map);
+    double terms = 0, trips = 1;
+    for (const std::size_t axis : schedule_.order) {
+      if ((varying & axis_bit(axis)) != 0) {
+        terms = trips;
+      } else if ((output.axes & axis_bit(axis)) != 0) {
+        trips *= sizes_.known(kernel_.axes[axis]) ? static_cast<double>(extent(axis)) : HUGE_VAL;
+      }
+    }
+    const std::optional<std::int64_t> points = known_points();
+    const std::int64_t chunks = schedule_.partial[output.result] && points
+                                    ? runtime::chunk_count(*points, schedule_.cost, extent(*schedule_.chunk_axis), 0)
+                                    : 1;
+    return terms > static_cast<double>(kMostStoredTerms * chunks);
   }
 
   const fuse::Kernel& kernel_;

@@ -22,6 +22,7 @@ struct Schedule {
   // By result. Each chunk folds into its own copy of a partial one. An accumulated one starts as its identity.
   std::vector<bool> partial;
   std::vector<bool> accumulated;
+  std::vector<bool> wide;  // A float32 sum that takes so many terms in memory that it is kept there in float64.
 
   std::int64_t step_of(std::size_t axis) const { return axis == vector_axis ? lanes : 1; }
 };

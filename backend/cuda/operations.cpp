@@ -233,7 +233,8 @@ class PrimitiveWriter {
     const std::size_t last = op_.operands.size() - 1;
     require_equal(shape(0), shape(last));
     allocate(shape(0));
-    const std::string_view wide = element_type(widened(dtype(0)));
+    const std::string_view wide =
+        element_type(op_.code == CumSum && is_float(dtype(0)) ? ir::DType::F64 : widened(dtype(0)));
     const std::string step = op_.code == CumSum ? "op::add(before, x)"
                              : op_.code == CumProd
                                  ? "op::mul(before, x)"

@@ -31,7 +31,8 @@ void scan_lines(T* x, const Split& split, Step step) {
 }
 
 Tensor eval_scan(Opcode code, Tensors x, const Attributes& attributes, const Form& result) {
-  const DType wide = compute_dtype(result.dtype);
+  // A running total in float32 drifts, and stops growing after 2^24 like terms.
+  const DType wide = code == CumSum && is_float(result.dtype) ? DType::F64 : compute_dtype(result.dtype);
   const Tensor factors = code == Recurrence ? x[0].cast(wide) : Tensor();
   Tensor output = std::exchange(x.back(), {}).cast(wide);
   const Split split(result.shape, attributes.ints[0]);
