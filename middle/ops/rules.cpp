@@ -14,6 +14,23 @@ bool holds_data(const Primitive& row, std::size_t operand) {
   return operand < row.signature.tensors || row.signature.rest == Signature::Rest::Tensors;
 }
 
+// Whether the slope is a formula, whose steps half precision would round or overflow.
+bool has_composite_slope(Opcode code) {
+  using enum Opcode;
+  return (code >= Sqrt && code <= Polygamma) || code == Div || code == Pow || (code >= Atan2 && code <= Fmod);
+}
+
+Term jvp_in_float32(const JvpContext& c) {
+  Values operands;
+  std::vector<Term> tangents;
+  for (std::size_t i = 0; i < c.operands.size(); ++i) {
+    operands.push_back(cast(c.x(i), DType::F32).value());
+    tangents.push_back(cast(c.dx(i), DType::F32));
+  }
+  const Term y(c.builder, c.builder.apply(c.code, operands, c.attributes));
+  return cast(primitive(c.code).jvp({c.builder, c.code, c.attributes, operands, tangents, y}), c.y.dtype());
+}
+
 }  // namespace
 
 bool passes_tangent(const Function& function, const Op& op, std::size_t operand) {
@@ -26,6 +43,8 @@ bool passes_tangent(const Function& function, const Op& op, std::size_t operand)
 
 Term apply_jvp(const JvpContext& c) {
   const Primitive& row = primitive(c.code);
+  if (has_composite_slope(c.code) && (c.y.dtype() == DType::F16 || c.y.dtype() == DType::BF16))
+    return jvp_in_float32(c);
   if (row.jvp) return row.jvp(c);
   if (!row.is(kLinear)) bug(std::string(row.name) + " has no jvp rule");
   Values operands(c.operands.begin(), c.operands.end());
