@@ -24,6 +24,11 @@ Term over_length(Term x, Term length) { return select(emit(Eq, {length, length.l
 
 Term jvp_hypot(Context c) { return mul0(c.dx(0), over_length(c.x(0), c.y)) + mul0(c.dx(1), over_length(c.x(1), c.y)); }
 
+// Zero at zero, even if the tangent is infinite, as that of a root is.
+Term jvp_copysign(Context c) {
+  return select(emit(Eq, {c.y, c.y.like(0)}), {}, select(emit(Eq, {c.x(0), c.y}), c.dx(0), -c.dx(0)));
+}
+
 // Divides twice by the radius, whose square may not fit the dtype.
 Term jvp_atan2(Context c) {
   const Term radius = hypot(c.x(0), c.x(1));
@@ -124,8 +129,7 @@ constexpr Primitive kRows[] = {
     smooth<[](auto a, auto b) { return std::hypot(a, b); }>(Hypot, "hypot", jvp_hypot),
     smooth<[](auto a, auto b) { return std::fmod(a, b); }>(Fmod, "fmod",
         [](Context c) { return c.dx(0) - c.dx(1) * call(Round, (c.x(0) - c.y) / c.x(1)); }),
-    smooth<[](auto a, auto b) { return std::copysign(a, b); }>(Copysign, "copysign",
-        [](Context c) { return c.dx(0) * (call(Sign, c.x(0)) * call(Sign, c.y)); }),
+    smooth<[](auto a, auto b) { return std::copysign(a, b); }>(Copysign, "copysign", jvp_copysign),
     smooth<[](auto a, auto b) { return std::nextafter(a, b); }>(Nextafter, "nextafter",
         [](Context c) { return c.dx(0); }),
 };

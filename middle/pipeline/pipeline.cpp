@@ -7,8 +7,10 @@
 #include "middle/fuse/fuse.h"
 #include "middle/grad/grad.h"
 #include "middle/ops/split_complex.h"
+#include "middle/ops/subspaces.h"
 #include "middle/ops/verify.h"
 #include "middle/pipeline/nan_checks.h"
+#include "middle/pipeline/squared_lengths.h"
 #include "middle/renormalize/defer_products.h"
 #include "middle/renormalize/hoist_transposes.h"
 #include "middle/renormalize/renormalize.h"
@@ -24,6 +26,8 @@ struct Pass {
 
 void expand_transformations(ir::Module& module) {
   ir::split_complex(module);
+  ir::mark_subspace_uses(module);
+  smooth_squared_lengths(module);
   grad::Options chosen{.force_reverse = options().grad_mode == GradMode::Reverse};
   if (!options().check_nan) chosen.tape_budget = options().tape_budget;
   grad::expand_transformations(module, chosen);
