@@ -14,7 +14,7 @@ namespace {
 
 using enum ir::Opcode;
 
-constexpr std::array kCostly{Exp, Log, Tanh, Sigmoid, Erf, Sin, Cos};
+constexpr std::array kCostly{Exp, Log, Tanh, Sigmoid, Erf, Erfc, Sin, Cos};
 constexpr std::int64_t kFewestElements = 1 << 15;  // A few such calls repay the compilation.
 
 class NoHost final : public ir::Host {

@@ -128,6 +128,12 @@ def result_type(*operands: _Operand) -> int:
 def float_type(*operands: _Operand) -> int:
     """The same, but for integers the float to which `sqrt` would promote them."""
 
+def half_type(values: tuple[Any, ...]) -> int | None:
+    """The half dtype of the inexact arrays among the values: None if none is half, and float32 if they differ."""
+
+def check_floats(ufunc: str, result: Any, where: Any, *operands: Any) -> None:
+    """Calls `numpy._errors.check` if the ufunc may have met a floating-point error."""
+
 def result_class(*operands: Any) -> Any:
     """Tensor or ndarray: the class of the family in which the operands meet."""
 

@@ -1,4 +1,7 @@
 // Elementwise natives, and the operators of Array that are bound to them.
+#include <cfenv>
+
+#include "middle/arrays/float_errors.h"
 #include "middle/arrays/natives.h"
 #include "middle/ops/primitive.h"
 
@@ -62,6 +65,7 @@ bool has_known_zero(const DataRef& data) {
 
 // NumPy's integers give 0 for a division by zero, as 0 over 1 does.
 void avoid_division_by_zero(std::span<DataRef, 2> data) {
+  std::feraiseexcept(FE_DIVBYZERO);
   const auto filled = [&](std::int64_t number) {
     return broadcast(number_data(Value::integer(number), data[1]->dtype()), dims_of(data[1]));
   };
@@ -70,8 +74,23 @@ void avoid_division_by_zero(std::span<DataRef, 2> data) {
   data[1] = apply(Select, {is_zero, filled(1), data[1]});
 }
 
+bool is_whole(const Operand& operand) {
+  return ir::is_integer(operand.data ? operand.data->dtype() : dtype_of_number(operand.number));
+}
+
+// A uint64 and a signed integer meet in float64, which rounds. Where that makes them equal, neither is negative.
+DataRef compare_exactly(Opcode code, std::span<const Operand, 2> operands) {
+  DataRef data[] = {operands[0].as(DType::F64), operands[1].as(DType::F64), operands[0].as(DType::U64),
+                    operands[1].as(DType::U64)};
+  broadcast_together(data);
+  return apply(Select,
+               {apply(Eq, {data[0], data[1]}), apply(code, {data[2], data[3]}), apply(code, {data[0], data[1]})});
+}
+
 DataRef binary_data(Opcode code, std::span<const Operand, 2> operands, Family family) {
   DType dtype = common_dtype(operands, family);
+  if (code >= Eq && code <= Le && dtype == DType::F64 && std::ranges::all_of(operands, is_whole))
+    return compare_exactly(code, operands);
   if (dtype == DType::Bool) {
     if (code == Sub && family == Family::Tensor) code = Xor;
     if (code == FloorDiv || code == Mod || code == Pow || code == Shl || code == Shr) dtype = DType::I8;
@@ -88,7 +107,7 @@ DataRef binary_data(Opcode code, std::span<const Operand, 2> operands, Family fa
     return operand.as(dtype);
   };
   DataRef data[] = {converted(operands[0]), converted(operands[1])};
-  if (code == Pow && (family == Family::Tensor || !is_inexact(dtype))) {
+  if (code == Pow && (family == Family::Tensor || !ir::is_float(dtype))) {
     if (DataRef power = small_power(data[0], operands[1].number)) return power;
   }
   const bool divides_by_zero =
@@ -164,6 +183,28 @@ DType dtype_among(const py::Args& args) {
   return common_dtype(operands, family);
 }
 
+// See _msc.pyi.
+Value half_type(const py::Args& args) {
+  args.expect("half_type", 1, 1);
+  const auto* values = args[0].as<py::Tuple>();
+  if (!values) py::raise("TypeError", "half_type() needs a tuple");
+  DType least = DType::C128, most = DType::F16;
+  for (const Value& value : values->items()) {
+    auto* array = value.as<Array>();
+    const DType dtype = array ? array->read()->dtype() : DType::Bool;
+    if (!is_inexact(dtype)) continue;
+    least = std::min(least, dtype);
+    most = std::max(most, dtype);
+  }
+  return least > DType::BF16 ? Value::none() : Value::integer(static_cast<int>(least == most ? least : DType::F32));
+}
+
+Value check_ufunc(const py::Args& args) {
+  if (args.size() < 4) py::raise("TypeError", "check_floats() needs a name, a result, a mask and operands");
+  check_floats(py::text_of(args[0]), args[1], args[2], {args.begin() + 3, args.size() - 3});
+  return Value::none();
+}
+
 // The IR's name, with an underscore after a keyword of Python.
 std::string native_name(Opcode code) {
   return std::string(ir::name_of(code)) + (code == Not || code == And || code == Or ? "_" : "");
@@ -179,11 +220,28 @@ void define_binary(py::Module& module, const std::string& name, Opcode code, boo
   });
 }
 
+// NumPy's name for an operator that can meet a floating-point error.
+std::string_view ufunc_of(Opcode code) {
+  switch (code) {
+    case Add: return "add";
+    case Sub: return "subtract";
+    case Mul: return "multiply";
+    case Div: return "divide";
+    case FloorDiv: return "floor_divide";
+    case Mod: return "remainder";
+    case Pow: return "power";
+    default: return {};
+  }
+}
+
 void define_operator(py::Class& array, const std::string& name, Opcode code, bool swapped) {
+  const std::string_view ufunc = ufunc_of(code);
   array.method(name, [=](const py::Args& args) {
     args.expect(name, 2, 2);
     Value result = binary(code, args[0], args[1], swapped);
-    return result.is_bound() ? result : py::not_implemented();
+    if (!result.is_bound()) return py::not_implemented();
+    if (!ufunc.empty()) check_floats(ufunc, result, Value::boolean(true), {args.begin(), 2}, swapped);
+    return result;
   });
 }
 
@@ -205,6 +263,8 @@ void define_functions(py::Module& module) {
     return unary(Polygamma, x, {.ints = {py::to_int(order)}});
   });
   module.function("select", select);
+  module.function("half_type", half_type);
+  module.function("check_floats", check_ufunc);
   module.function("result_class", [](const py::Args& args) { return Value(class_of(family_among(args))); });
   module.function("result_type",
                   [](const py::Args& args) { return Value::integer(static_cast<int>(dtype_among(args))); });

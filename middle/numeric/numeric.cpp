@@ -6,7 +6,6 @@
 
 #include "frontend/python/iterators.h"
 #include "middle/numeric/natives.h"
-#include "middle/ops/factor.h"
 #include "middle/ops/primitive.h"
 
 namespace msc::numeric {
@@ -33,37 +32,6 @@ Value shortest(const py::Args& args) {
       std::clamp<std::int64_t>(py::to_int(args[1]), static_cast<int>(DType::F16), static_cast<int>(DType::F64));
   const py::TrackedFloat* tracked = py::TrackedFloat::in(args[0]);
   return py::make_str(shortest_text(tracked ? tracked->peek() : py::to_float(args[0]), static_cast<DType>(code)));
-}
-
-struct MathFunction {
-  std::string_view name;
-  double (*compute)(double, double);
-};
-
-constexpr MathFunction kMathFunctions[] = {
-    {"log2", [](double x, double) { return std::log2(x); }},
-    {"log10", [](double x, double) { return std::log10(x); }},
-    {"logb", [](double x, double) { return std::logb(x); }},
-    {"exp2", [](double x, double) { return std::exp2(x); }},
-    {"cbrt", [](double x, double) { return std::cbrt(x); }},
-    {"hypot", [](double x, double y) { return std::hypot(x, y); }},
-    {"fmod", [](double x, double y) { return std::fmod(x, y); }},
-    {"copysign", [](double x, double y) { return std::copysign(x, y); }},
-    {"nextafter", [](double x, double y) { return std::nextafter(x, y); }},
-    {"nextafterf",
-     [](double x, double y) -> double { return std::nextafter(static_cast<float>(x), static_cast<float>(y)); }},
-};
-
-Value libm(const py::Args& args) {
-  args.expect("libm", 2, 3);
-  const auto* function = std::ranges::find(kMathFunctions, py::text_of(args[0]), &MathFunction::name);
-  if (function == std::end(kMathFunctions)) py::raise("ValueError", "there is no function {}", py::text_of(args[0]));
-  Tensor result = tensor_argument(args[1]).cast(DType::F64);
-  const Tensor second = tensor_argument(args[args.size() - 1]).cast(DType::F64);
-  if (second.count() != result.count()) py::raise("ValueError", "the operands differ in size");
-  auto* out = result.mutable_data<double>();
-  for (std::int64_t i = 0; i < second.count(); ++i) out[i] = function->compute(out[i], second.data<double>()[i]);
-  return ndarray_of(std::move(result));
 }
 
 template <class T>
@@ -108,27 +76,12 @@ Value apply_primitive(const py::Args& args) {
   return arrays::make_array(family, tracing::apply(row->code, operands, attributes));
 }
 
-Value eigensystem(const py::Args& args) {
-  args.expect("eigensystem", 1, 1);
-  const Tensor a = tensor_argument(args[0]).cast(DType::F64);
-  if (a.rank() != 2 || a.shape()[0] != a.shape()[1]) py::raise("ValueError", "expected a square matrix");
-  try {
-    Tensor result = Tensor::uninitialized(DType::F64, ir::Extents{2 + a.shape()[0], a.shape()[0]});
-    ir::store_matrix(ir::eigensystem(ir::matrix_at(a, 0)), result, 0);
-    return ndarray_of(std::move(result));
-  } catch (const ir::OpError& error) {
-    tracing::raise(error);
-  }
-}
-
 }  // namespace
 
 void define_natives(py::Module& module) {
   module.function("shortest", shortest);
-  module.function("libm", libm);
   module.function("search_sorted", search_sorted);
   module.function("apply", apply_primitive);
-  module.function("eigensystem", eigensystem);
   module.function("is_tracing", [](const py::Args&) { return Value::boolean(tracing::is_tracing()); });
   module.function("random_weights", random_weights);
   define_random(module);

@@ -12,11 +12,12 @@ from _msc import select
 
 
 def length(square: Any) -> Any:
-    """The root of a sum of squares, whose derivatives at zero are zero.
+    """The root of a sum of squares, whose derivatives at zero are zero, as those of `copysign` are.
 
-    Those of its square are not: middle/grad/squared_lengths.h recognizes this form, and restores them.
+    Those of its square are not: see middle/pipeline/squared_lengths.h.
     """
-    return select(square == 0, _msc.full(_msc.result_class(square), (), 0, square._code), _msc.sqrt(square))
+    root = _msc.sqrt(square)
+    return _msc.copysign(root, root)
 
 
 def real_code(x: Any) -> int:
@@ -35,7 +36,7 @@ def sum_of_squares(x: Any, axis: Any, keepdims: bool, is_roomy: bool) -> tuple[A
     unit = 1
     if not is_roomy:
         size = _msc.sum(_msc.abs(_msc.stop_gradient(x)), axis, True)
-        unit = _msc.cast(select(size > 1e140, 2.0**600, select((size < 1e-140) & (size > 0), 2.0**-600, 1)), FLOAT64)
+        unit = _msc.exp2(_msc.cast(select(size > 1e140, 600, -600 * ((size < 1e-140) & (size > 0))), FLOAT64))
         x = x * (1 / unit)
     # The square of `abs` would have no second derivative at a zero element.
     squares = _msc.real(x) ** 2 + _msc.imag(x) ** 2 if x._code >= COMPLEX64 else x * x

@@ -18,14 +18,6 @@ def rounded(result: Any, code: int) -> Any:
     return result if result._code == code else _msc.cast(result, code)
 
 
-def _half_of(values: tuple[Any, ...]) -> int | None:
-    """The half dtype of the inexact arrays among the values: None if none is half, and float32 if they differ."""
-    codes = [x._code for x in values if isinstance(x, _msc.Array) and x._code >= FLOAT16]
-    if not codes or min(codes) > BFLOAT16:
-        return None
-    return codes[0] if min(codes) == max(codes) else FLOAT32
-
-
 def _narrowed(result: Any, code: int) -> Any:
     if isinstance(result, tuple):
         return tuple([_narrowed(item, code) for item in result])
@@ -36,7 +28,7 @@ def in_float32(formula: Callable[..., Any]) -> Any:
     """Widens the half arrays among the arguments, and rounds the float32 results unless an argument was wider."""
 
     def compute(*args: Any, **named: Any) -> Any:
-        half = _half_of((*args, *named.values()) if named else args)
+        half = _msc.half_type((*args, *named.values()) if named else args)
         if half is None:
             return formula(*args, **named)
         return _narrowed(formula(*[widened(x) for x in args], **{k: widened(x) for k, x in named.items()}), half)

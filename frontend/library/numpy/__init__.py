@@ -14,19 +14,19 @@ from numpy._creation import (
 from numpy._dtype import dtype
 from numpy._elementwise import (
     absolute, add, arccos, arccosh, arcsin, arcsinh, arctan, arctan2, arctanh, bitwise_and, bitwise_or, bitwise_xor,
-    cos, cosh, divide, equal, exp, expm1, floor_divide, greater, greater_equal, invert, left_shift, less, less_equal,
-    log, log1p, matmul, maximum, minimum, multiply, negative, not_equal, power, remainder, right_shift, sign, sin, sinh,
-    sqrt, subtract, tan, tanh, absolute as abs, divide as true_divide, remainder as mod, invert as bitwise_not,
+    cbrt, ceil, conjugate, copysign, cos, cosh, deg2rad, divide, equal, exp, exp2, expm1, fabs, float_power, floor,
+    floor_divide, fmax, fmin, fmod, gcd, greater, greater_equal, heaviside, hypot, invert, isfinite, isinf, isnan, lcm,
+    ldexp, left_shift, less, less_equal, log, log10, log1p, log2, logaddexp, logaddexp2, logical_and, logical_not,
+    logical_or, logical_xor, matmul, maximum, minimum, multiply, negative, nextafter, not_equal, positive, power,
+    rad2deg, reciprocal, remainder, right_shift, rint, sign, signbit, sin, sinh, spacing, sqrt, square, subtract, tan,
+    tanh, trunc, absolute as abs, conjugate as conj, deg2rad as radians, divide as true_divide, invert as bitwise_not,
+    rad2deg as degrees, remainder as mod, trunc as fix,
 )  # fmt: skip
 from numpy._errors import errstate, geterr, seterr
 from numpy._float_text import format_float_positional, format_float_scientific
 from numpy._formulas import (
-    angle, cbrt, ceil, clip, conjugate, copysign, deg2rad, divmod, exp2, fabs, float_power, floor, fmax, fmin, fmod,
-    frexp, gcd, heaviside, hypot, imag, iscomplex, iscomplexobj, isfinite, isinf, isnan, isneginf, isposinf, isreal,
-    isrealobj, lcm, ldexp, log10, log2, logaddexp, logaddexp2, logical_and, logical_not, logical_or, logical_xor, modf,
-    nan_to_num, nextafter, positive, rad2deg, real, reciprocal, rint, round, signbit, sinc, spacing, square, trunc,
-    conjugate as conj, deg2rad as radians, rad2deg as degrees, trunc as fix, round as around, round as round_,
-    real_if_close,
+    angle, clip, divmod, frexp, imag, iscomplex, iscomplexobj, isneginf, isposinf, isreal, isrealobj, modf, nan_to_num,
+    real, real_if_close, round, sinc, round as around, round as round_,
 )  # fmt: skip
 from numpy._grids import (
     diag, diagflat, eye, fromfunction, geomspace, identity, indices, linspace, logspace, meshgrid, tri, tril, triu,

@@ -1,9 +1,12 @@
 """Integers as their digits."""
 
+from operator import index
 from typing import Any
 
 import numpy as np
-from numpy._shaping import with_axis
+from _array.axes import with_axis
+from _array.elementwise import require_integers
+from numpy._creation import asarray
 
 
 def _places(bitorder: str) -> Any:
@@ -13,7 +16,8 @@ def _places(bitorder: str) -> Any:
 
 
 def packbits(a: Any, axis: int | None = None, bitorder: str = "big") -> Any:
-    a, axis = with_axis(a, axis)
+    a, axis = with_axis(asarray(a), axis)
+    require_integers("packbits", a)
     bits = np.moveaxis(a != 0, axis, -1).astype("uint8")
     bits = np.pad(bits, [(0, 0)] * (a.ndim - 1) + [(0, -bits.shape[-1] % 8)])
     groups = bits.reshape(*bits.shape[:-1], bits.shape[-1] // 8, 8)
@@ -21,7 +25,7 @@ def packbits(a: Any, axis: int | None = None, bitorder: str = "big") -> Any:
 
 
 def unpackbits(a: Any, axis: int | None = None, count: int | None = None, bitorder: str = "big") -> Any:
-    a, axis = with_axis(a, axis)
+    a, axis = with_axis(asarray(a), axis)
     if a.dtype != "uint8":
         raise TypeError("Expected an input array of unsigned byte data type")
     bits = (np.moveaxis(a, axis, -1)[..., None] >> _places(bitorder)) & 1
@@ -33,11 +37,11 @@ def unpackbits(a: Any, axis: int | None = None, count: int | None = None, bitord
 def base_repr(number: int, base: int = 2, padding: int = 0) -> str:
     if not 2 <= base <= 36:
         raise ValueError("the base must be from 2 to 36")
-    digits, rest = "", abs(int(number))
+    digits, rest = "", abs(index(number))
     while rest:
         digits, rest = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[rest % base] + digits, rest // base
     return ("-" if number < 0 else "") + "0" * padding + digits or "0"
 
 
 def binary_repr(num: int, width: int | None = None) -> str:
-    return base_repr(num) if width is None else base_repr(int(num) + (1 << width if num < 0 else 0)).zfill(width)
+    return base_repr(num) if width is None else base_repr(index(num) + (1 << width if num < 0 else 0)).zfill(width)

@@ -3,31 +3,43 @@
 import math
 from typing import Any
 
+import _msc
 import numpy as np
-from numpy._creation import arange, as_inexact, asarray
-from numpy._shaping import axes_of
+from _array import scans, special, windows
+from _array.axes import along, axes_of, axis_of
+from _array.elementwise import clip, isinf
+from _array.precision import in_float32, rounded, widened
+from _msc import select
+from numpy._creation import as_inexact, asarray
+from numpy._ufunc import unboxed
 
 
 def interp(x: Any, xp: Any, fp: Any, left: Any = None, right: Any = None, period: Any = None) -> Any:
-    x, xp, fp = asarray(x, float), asarray(xp, float), asarray(fp, float)
+    x, xp, fp = asarray(x, float), asarray(xp, float), asarray(fp, complex if np.iscomplexobj(fp) else float)
     if xp.ndim != 1 or xp.shape != fp.shape or xp.size == 0:
         raise ValueError("xp and fp must be vectors of the same length, and not empty")
     if period is not None:
+        if period == 0:
+            raise ValueError("period must be a non-zero value")
         period = abs(period)
         order = np.argsort(xp % period)
-        knots = (xp % period)[order]
-        return interp(x % period, np.r_[knots[-1] - period, knots, knots[0] + period], np.pad(fp[order], 1, "wrap"))
-    below = np.maximum(np.searchsorted(xp, x, "right") - 1, 0)
-    above = np.minimum(below + 1, len(xp) - 1)
-    inside = (fp[above] - fp[below]) / (xp[above] - xp[below]) * (x - xp[below]) + fp[below]
-    outside = [fp[0] if left is None else left, fp[-1] if right is None else right]
-    return np.select([x < xp[0], x > xp[-1], x == xp[below]], [*outside, fp[below]], inside)[()]
+        knots, values = (xp % period)[order], fp[order]
+        knots = np.concatenate((knots[-1:] - period, knots, knots[:1] + period))
+        return interp(x % period, knots, np.concatenate((values[-1:], values, values[:1])))
+    # A point on a knot still belongs to an interval, whose slope is its derivative.
+    below = clip(np.searchsorted(xp, x, "right") - 1, 0, max(len(xp) - 2, 0))
+    above = _msc.min(below + 1, len(xp) - 1)
+    width, low, high = xp[above] - xp[below], fp[below], fp[above]
+    slope = select((low == high) & isinf(low), 0, high - low) / select(width == 0, 1, width)
+    anchor = select((x == xp[above]) | (isinf(low) & (x != xp[below])), above, below)
+    is_before, is_after = x < xp[0], x > xp[-1]
+    inside = _msc.mul0(select(is_before | is_after, 0, x - xp[anchor]), slope) + fp[anchor]
+    ends = fp[0] if left is None else left, fp[-1] if right is None else right
+    return unboxed(select(is_before, ends[0], select(is_after, ends[1], inside)))
 
 
 def trapz(y: Any, x: Any = None, dx: Any = 1.0, axis: int = -1) -> Any:
-    heights = np.moveaxis(y, axis, -1)
-    widths = dx if x is None else np.diff(x if np.ndim(x) == 1 else np.moveaxis(x, axis, -1))
-    return np.sum(widths * (heights[..., 1:] + heights[..., :-1]) / 2.0, -1)
+    return unboxed(scans.trapezoid(as_inexact(y), None if x is None else as_inexact(x), dx, axis))
 
 
 def _parabola_slope(f: Any, before: Any, after: Any, at: Any) -> Any:
@@ -37,22 +49,24 @@ def _parabola_slope(f: Any, before: Any, after: Any, at: Any) -> Any:
 
 
 def _slopes(f: Any, spacing: Any, edge_order: int) -> Any:
-    """Along the last axis."""
+    """Along the last axis. The spacing is one step, or the coordinates."""
     count = f.shape[-1]
     if edge_order not in (1, 2) or count <= edge_order:
         raise ValueError("edge_order must be 1 or 2, and less than the count of samples")
-    steps = np.diff(spacing) if np.ndim(spacing) else np.full(count - 1, spacing)
-    result = np.zeros_like(f)
-    if np.all(steps == steps[0]):
-        result[..., 1:-1] = (f[..., 2:] - f[..., :-2]) / (2.0 * steps[0])
+    if spacing.ndim == 0:
+        steps, inner = _msc.broadcast(spacing, count - 1), (f[..., 2:] - f[..., :-2]) / (2.0 * spacing)
+    elif spacing.shape == (count,):
+        steps = np.diff(spacing)
+        inner = _parabola_slope((f[..., :-2], f[..., 1:-1], f[..., 2:]), steps[:-1], steps[1:], 0)
     else:
-        result[..., 1:-1] = _parabola_slope((f[..., :-2], f[..., 1:-1], f[..., 2:]), steps[:-1], steps[1:], 0)
+        raise ValueError("distances must be scalars, or match the length of the corresponding dimension")
+    head, tail = [f[..., i : i + 1] for i in range(3)], [f[..., -3:-2], f[..., -2:-1], f[..., -1:]]
     if edge_order == 1:
-        result[..., 0], result[..., -1] = (f[..., 1] - f[..., 0]) / steps[0], (f[..., -1] - f[..., -2]) / steps[-1]
+        first, last = (head[1] - head[0]) / steps[0], (tail[2] - tail[1]) / steps[-1]
     else:
-        result[..., 0] = _parabola_slope(np.moveaxis(f, -1, 0)[:3], steps[0], steps[1], -steps[0])
-        result[..., -1] = _parabola_slope(np.moveaxis(f, -1, 0)[-3:], steps[-2], steps[-1], steps[-1])
-    return result
+        first = _parabola_slope(head, steps[0], steps[1], -steps[0])
+        last = _parabola_slope(tail, steps[-2], steps[-1], steps[-1])
+    return np.concatenate((first, inner, last), -1)
 
 
 def gradient(f: Any, *varargs: Any, axis: Any = None, edge_order: int = 1) -> Any:
@@ -61,24 +75,39 @@ def gradient(f: Any, *varargs: Any, axis: Any = None, edge_order: int = 1) -> An
     spacings = (varargs or (1.0,)) * len(axes) if len(varargs) <= 1 else varargs
     if len(spacings) != len(axes):
         raise TypeError("invalid number of arguments")
-    results = [np.moveaxis(_slopes(np.moveaxis(f, i, -1), h, edge_order), -1, i) for i, h in zip(axes, spacings)]
+    results = []
+    for i, spacing in zip(axes, spacings):
+        slopes = _slopes(np.moveaxis(widened(f), i, -1), widened(as_inexact(spacing)), edge_order)
+        results.append(np.moveaxis(rounded(slopes, f._code), -1, i))
     return results[0] if len(results) == 1 else results
 
 
 def unwrap(p: Any, discont: Any = None, axis: int = -1, *, period: float = 2 * math.pi) -> Any:
-    jumps = np.diff(p, axis=axis, prepend=np.take(p, [0], axis))
+    p = asarray(p)
+    code = _msc.result_type(p, period)
+    wide = widened(as_inexact(p))
+    jumps = np.diff(wide, axis=axis, prepend=wide[along(axis_of(axis, p.ndim), slice(1))])
     wrapped = (jumps + period / 2) % period - period / 2
     wrapped = np.where((wrapped == -period / 2) & (jumps > 0), period / 2, wrapped)
-    return np.cumsum(np.where(abs(jumps) < (period / 2 if discont is None else discont), 0, wrapped - jumps), axis) + p
+    corrections = np.where(abs(jumps) < (period / 2 if discont is None else discont), 0, wrapped - jumps)
+    return rounded(np.cumsum(corrections, axis) + wide, code)
 
 
-def convolve(a: Any, v: Any, mode: str = "full") -> Any:
-    short, long = sorted([np.atleast_1d(v), np.atleast_1d(a)], key=len)
-    if short.size == 0 or mode not in ("full", "same", "valid"):
-        raise ValueError("the operands cannot be empty, and the mode is 'full', 'same' or 'valid'")
+@in_float32
+def _full_convolution(short: Any, long: Any) -> Any:
     result = np.zeros(len(long) + len(short) - 1, np.promote_types(short.dtype, long.dtype))
     for i in range(len(short)):
         result[i : i + len(long)] += short[i : i + 1] * long
+    return result
+
+
+def convolve(a: Any, v: Any, mode: str = "full") -> Any:
+    short, long = np.atleast_1d(v), np.atleast_1d(a)
+    if len(short) > len(long):
+        short, long = long, short
+    if short.size == 0 or short.ndim + long.ndim > 2 or mode not in ("full", "same", "valid"):
+        raise ValueError("the operands must be vectors and not empty, and the mode 'full', 'same' or 'valid'")
+    result = _full_convolution(short, long)
     if mode == "same":
         return result[(len(short) - 1) // 2 :][: len(long)]
     return result if mode == "full" else result[len(short) - 1 : len(long)]
@@ -90,35 +119,29 @@ def correlate(a: Any, v: Any, mode: str = "valid") -> Any:
     return convolve(a, np.conjugate(v)[::-1], mode)
 
 
-def _cosine_window(count: int, *weights: float) -> Any:
-    if count <= 1:
-        return np.ones(max(count, 0))
-    return sum(
-        [weight * np.cos(i * math.pi * arange(1 - count, count, 2) / (count - 1)) for i, weight in enumerate(weights)]
-    )
+def _positions(count: int) -> Any:
+    return windows.positions(np.ndarray, max(int(count), 0))
 
 
 def hanning(M: int) -> Any:
-    return _cosine_window(M, 0.5, 0.5)
+    return windows.hamming(_positions(M), 0.5, 0.5)
 
 
 def hamming(M: int) -> Any:
-    return _cosine_window(M, 0.54, 0.46)
+    return windows.hamming(_positions(M))
 
 
 def blackman(M: int) -> Any:
-    return _cosine_window(M, 0.42, 0.5, 0.08)
+    return windows.blackman(_positions(M))
 
 
 def bartlett(M: int) -> Any:
-    return 1 - abs(arange(1 - M, M, 2)) / (M - 1) if M > 1 else np.ones(max(M, 0))
+    return windows.bartlett(_positions(M))
 
 
 def i0(x: Any) -> Any:
-    from mindspore import Tensor, ops
-
-    return np.array(ops.bessel_i0(Tensor(as_inexact(x))))
+    return special.bessel_i0(as_inexact(x))
 
 
 def kaiser(M: int, beta: float) -> Any:
-    return i0(beta * np.sqrt(1 - (arange(1 - M, M, 2) / (M - 1)) ** 2)) / i0(beta) if M > 1 else np.ones(max(M, 0))
+    return windows.kaiser(_positions(M), beta)

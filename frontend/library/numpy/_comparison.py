@@ -3,14 +3,12 @@
 from typing import Any
 
 import numpy as np
-from numpy._creation import as_inexact, asarray
+from _array import elementwise
+from numpy._creation import asarray
 
 
 def isclose(a: Any, b: Any, rtol: Any = 1e-5, atol: Any = 1e-8, equal_nan: bool = False) -> Any:
-    x, y = asarray(a), as_inexact(b)
-    # An infinite `y` makes the tolerance infinite, and is near nothing but itself.
-    close = (abs(x - y) <= atol + rtol * abs(y)) & (y - y == 0) | (x == y)
-    return close | (x != x) & (y != y) if equal_nan else close
+    return elementwise.isclose(asarray(a), asarray(b), rtol, atol, equal_nan)
 
 
 def allclose(a: Any, b: Any, rtol: Any = 1e-5, atol: Any = 1e-8, equal_nan: bool = False) -> bool:

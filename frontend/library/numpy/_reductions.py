@@ -5,34 +5,38 @@ from typing import Any
 
 import _msc
 import numpy as np
+from _array import reductions, scans
+from _array.axes import axes_of, count_along
+from _array.dtypes import COMPLEX64, FLOAT16, FLOAT64, INT64, UINT8, UINT64
+from _array.elementwise import isnan
+from _array.precision import rounded
+from _array.reductions import masked
 from numpy._creation import asarray
-from numpy._dtype import BOOL, FLOAT16, FLOAT32, FLOAT64, INT64, KINDS, UINT64, code_of
-from numpy._shaping import axes_of, axis_of, key_at
-from numpy._ufunc import deliver
+from numpy._dtype import code_of
+from numpy._errors import warn
+from numpy._ufunc import deliver, unboxed
 
 
 def _axes(a: Any, axis: Any) -> Any:
     return None if axis is None or a.ndim == 0 else axes_of(axis, a.ndim)
 
 
-def _widened(a: Any, dtype: Any) -> Any:
-    """The terms of a sum or a product, in the dtype of the result."""
+def _mask(a: Any, where: Any) -> Any:
+    return None if where is True else _msc.broadcast(asarray(where, bool), a.shape)
+
+
+def _terms(a: Any, dtype: Any) -> Any:
+    """Of a sum or a product, in the dtype of the result."""
     a = asarray(a)
-    kind = KINDS[a._code]
-    code = code_of(dtype, a._code if kind in "fc" else UINT64 if kind == "u" else INT64)
-    return a if code == a._code else _msc.array(np.ndarray, a, code)
-
-
-def _masked(a: Any, where: Any, filler: Any) -> Any:
-    return a if where is True else np.where(where, a, np.full_like(a, filler))
+    return rounded(a, code_of(dtype, a._code if a._code >= FLOAT16 else UINT64 if a._code >= UINT8 else INT64))
 
 
 def sum(
     a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False, initial: Any = None,
     where: Any = True,
 ) -> Any:  # fmt: skip
-    a = _masked(_widened(a, dtype), where, 0)
-    result = _msc.sum(a, _axes(a, axis), keepdims)
+    a = _terms(a, dtype)
+    result = _msc.sum(a if where is True else masked(a, _mask(a, where), 0), _axes(a, axis), keepdims)
     return deliver(result if initial is None else result + a.dtype.type(initial), out)
 
 
@@ -40,31 +44,23 @@ def prod(
     a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False, initial: Any = None,
     where: Any = True,
 ) -> Any:  # fmt: skip
-    a = _masked(_widened(a, dtype), where, 1)
-    result = _msc.prod(a, _axes(a, axis), keepdims)
+    a = _terms(a, dtype)
+    result = _msc.prod(masked(a, _mask(a, where), 1), _axes(a, axis), keepdims)
     return deliver(result if initial is None else result * a.dtype.type(initial), out)
-
-
-def _extreme(reduce: Any, a: Any, axis: Any, keepdims: bool, initial: Any, where: Any) -> Any:
-    a = asarray(a)
-    if initial is not None:
-        widths = [(0, int(i in axes_of(axis, a.ndim))) for i in range(a.ndim)]
-        a = np.pad(_masked(a, where, initial), widths, constant_values=initial)
-    elif where is not True:
-        raise ValueError("to use a where mask one has to specify 'initial'")
-    return reduce(a, _axes(a, axis), keepdims)
 
 
 def max(
     a: Any, axis: Any = None, out: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True
 ) -> Any:
-    return deliver(_extreme(_msc.reduce_max, a, axis, keepdims, initial, where), out)
+    a = asarray(a)
+    return deliver(reductions.extreme(a, _axes(a, axis), keepdims, initial, _mask(a, where), True), out)
 
 
 def min(
     a: Any, axis: Any = None, out: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True
 ) -> Any:
-    return deliver(_extreme(_msc.reduce_min, a, axis, keepdims, initial, where), out)
+    a = asarray(a)
+    return deliver(reductions.extreme(a, _axes(a, axis), keepdims, initial, _mask(a, where), False), out)
 
 
 def ptp(a: Any, axis: Any = None, out: Any = None, keepdims: bool = False) -> Any:
@@ -72,13 +68,13 @@ def ptp(a: Any, axis: Any = None, out: Any = None, keepdims: bool = False) -> An
 
 
 def all(a: Any, axis: Any = None, out: Any = None, keepdims: bool = False, *, where: Any = True) -> Any:
-    a = _masked(_msc.array(np.ndarray, a, BOOL), where, True)
-    return deliver(_msc.prod(a, _axes(a, axis), keepdims), out)
+    a = asarray(a)
+    return deliver(reductions.all(masked(a, _mask(a, where), True), _axes(a, axis), keepdims), out)
 
 
 def any(a: Any, axis: Any = None, out: Any = None, keepdims: bool = False, *, where: Any = True) -> Any:
-    a = _masked(_msc.array(np.ndarray, a, BOOL), where, False)
-    return deliver(_msc.sum(a, _axes(a, axis), keepdims), out)
+    a = asarray(a)
+    return deliver(reductions.any(masked(a, _mask(a, where), False), _axes(a, axis), keepdims), out)
 
 
 def argmax(a: Any, axis: int | None = None, out: Any = None, *, keepdims: bool = False) -> Any:
@@ -90,115 +86,121 @@ def argmin(a: Any, axis: int | None = None, out: Any = None, *, keepdims: bool =
 
 
 def count_nonzero(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
-    counts = sum(asarray(a, bool), axis, keepdims=keepdims)
+    a = asarray(a)
+    counts = reductions.count_nonzero(a, _axes(a, axis), keepdims)
     return int(counts) if axis is None and not keepdims else counts
 
 
 def cumsum(a: Any, axis: int | None = None, dtype: Any = None, out: Any = None) -> Any:
-    return deliver(_msc.cumsum(_widened(a, dtype), axis), out)
+    return deliver(_msc.cumsum(_terms(a, dtype), axis), out)
 
 
 def cumprod(a: Any, axis: int | None = None, dtype: Any = None, out: Any = None) -> Any:
-    return deliver(_msc.cumprod(_widened(a, dtype), axis), out)
+    return deliver(_msc.cumprod(_terms(a, dtype), axis), out)
 
 
-def _count(a: Any, axis: Any, keepdims: bool, where: Any) -> Any:
-    if where is not True:
-        return sum(np.broadcast_to(where, a.shape), axis, keepdims=keepdims)
-    return a.size if axis is None else math.prod([a.shape[i] for i in axes_of(axis, a.ndim)])
+def _samples(a: Any, dtype: Any) -> Any:
+    """Of a mean, in the dtype of the result."""
+    a = asarray(a)
+    return rounded(a, code_of(dtype, a._code if a._code >= FLOAT16 else FLOAT64))
 
 
 def mean(
     a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False, *, where: Any = True
 ) -> Any:
+    a = _samples(a, dtype)
+    if not _msc.staging() and a.size == 0 and count_along(a, axis) == 0:
+        warn("Mean of empty slice.")
+    return deliver(unboxed(reductions.mean(a, _axes(a, axis), keepdims, _mask(a, where))), out)
+
+
+def _spread(measure: Any, a: Any, axis: Any, dtype: Any, ddof: int, keepdims: bool, where: Any) -> Any:
     a = asarray(a)
-    code = code_of(dtype, a._code if KINDS[a._code] in "fc" else FLOAT64)
-    terms = _msc.array(np.ndarray, a, FLOAT32 if code == FLOAT16 else code)
-    result = sum(terms, axis, keepdims=keepdims, where=where) / _count(a, axis, keepdims, where)
-    return deliver(result if result._code == code else _msc.cast(result, code)[()], out)
+    code = code_of(dtype, a._code if a._code >= FLOAT16 else FLOAT64)
+    samples = a if a._code >= code else _msc.cast(a, code)
+    if not _msc.staging() and count_along(a, axis) <= ddof:
+        warn("Degrees of freedom <= 0 for slice")
+    result = measure(_samples(samples, None), _axes(a, axis), ddof, keepdims, _mask(a, where))
+    return unboxed(result if dtype is None and code >= COMPLEX64 else rounded(result, code))
 
 
 def var(
     a: Any, axis: Any = None, dtype: Any = None, out: Any = None, ddof: int = 0, keepdims: bool = False, *,
     where: Any = True,
 ) -> Any:  # fmt: skip
-    a = asarray(a)
-    deviations = abs(a - mean(a, axis, dtype, keepdims=True, where=where))
-    total = sum(deviations * deviations, axis, keepdims=keepdims, where=where)
-    return deliver(_msc.cast(total / np.maximum(_count(a, axis, keepdims, where) - ddof, 0), total._code)[()], out)
+    return deliver(_spread(reductions.var, a, axis, dtype, ddof, keepdims, where), out)
 
 
 def std(
     a: Any, axis: Any = None, dtype: Any = None, out: Any = None, ddof: int = 0, keepdims: bool = False, *,
     where: Any = True,
 ) -> Any:  # fmt: skip
-    return deliver(_msc.sqrt(var(a, axis, dtype, None, ddof, keepdims, where=where)), out)
+    return deliver(_spread(reductions.std, a, axis, dtype, ddof, keepdims, where), out)
 
 
 def diff(a: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = None) -> Any:
-    a = asarray(a)
-    if n < 0:
-        raise ValueError(f"order must be non-negative but got {n}")
-    axis = axis_of(axis, a.ndim)
-    edge = a.shape[:axis] + (1,) + a.shape[axis + 1 :]
-    parts = [part for part in (prepend, a, append) if part is not None]
-    a = np.concatenate([part if np.ndim(part) else np.broadcast_to(part, edge) for part in parts], axis)
-    for _ in range(n):
-        later, earlier = a[key_at(axis, slice(1, None))], a[key_at(axis, slice(-1))]
-        a = later != earlier if a._code == BOOL else later - earlier
-    return a
+    ends = [None if end is None or n == 0 else asarray(end) for end in (prepend, append)]
+    return scans.diff(asarray(a), n, axis, *ends)
 
 
-def ediff1d(ary: Any) -> Any:
-    return diff(np.ravel(ary))
+def ediff1d(ary: Any, to_end: Any = None, to_begin: Any = None) -> Any:
+    steps = diff(np.ravel(ary))
+    return np.concatenate([np.ravel(asarray(x, steps.dtype)) for x in (to_begin, steps, to_end) if x is not None])
 
 
 def nansum(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False) -> Any:
-    return sum(a, axis, dtype, out, keepdims, where=~np.isnan(a))
+    return sum(_nan_as(a, 0), axis, dtype, out, keepdims)
 
 
 def nanprod(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False) -> Any:
-    return prod(a, axis, dtype, out, keepdims, where=~np.isnan(a))
+    return prod(_nan_as(a, 1), axis, dtype, out, keepdims)
 
 
 def nanmean(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False) -> Any:
     return mean(a, axis, dtype, out, keepdims, where=~np.isnan(a))
 
 
+def _nan_spread(measure: Any, a: Any, axis: Any, dtype: Any, ddof: int, keepdims: bool) -> Any:
+    is_number = ~np.isnan(a)
+    result = _spread(measure, a, axis, dtype, ddof, keepdims, is_number)
+    return unboxed(masked(result, sum(is_number, axis, keepdims=keepdims) > ddof, math.nan))
+
+
 def nanvar(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, ddof: int = 0, keepdims: bool = False) -> Any:
-    return var(a, axis, dtype, out, ddof, keepdims, where=~np.isnan(a))
+    return deliver(_nan_spread(reductions.var, a, axis, dtype, ddof, keepdims), out)
 
 
 def nanstd(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, ddof: int = 0, keepdims: bool = False) -> Any:
-    return std(a, axis, dtype, out, ddof, keepdims, where=~np.isnan(a))
+    return deliver(_nan_spread(reductions.std, a, axis, dtype, ddof, keepdims), out)
 
 
 def _nan_as(a: Any, filler: float) -> Any:
     a = asarray(a)
-    return _masked(a, a == a, filler) if KINDS[a._code] == "f" else a
-
-
-def _nan_where_all_are(result: Any, a: Any, axis: Any, keepdims: bool) -> Any:
-    undefined = all(np.isnan(a), axis, keepdims=keepdims)
-    return _masked(result, ~undefined, math.nan)[()] if any(undefined) else result
+    return masked(a, a == a, filler) if a._code >= FLOAT16 else a
 
 
 def nanmax(a: Any, axis: Any = None, out: Any = None, keepdims: bool = False) -> Any:
-    return deliver(_nan_where_all_are(max(_nan_as(a, -math.inf), axis, None, keepdims), a, axis, keepdims), out)
+    a = asarray(a)
+    return deliver(unboxed(reductions.nan_extreme(a, _axes(a, axis), keepdims, True)), out)
 
 
 def nanmin(a: Any, axis: Any = None, out: Any = None, keepdims: bool = False) -> Any:
-    return deliver(_nan_where_all_are(min(_nan_as(a, math.inf), axis, None, keepdims), a, axis, keepdims), out)
+    a = asarray(a)
+    return deliver(unboxed(reductions.nan_extreme(a, _axes(a, axis), keepdims, False)), out)
+
+
+def _position_of(extreme: Any, a: Any, axis: int | None) -> Any:
+    best = extreme(a, axis, keepdims=True)
+    _msc.require(~any(isnan(best)), "ValueError", "All-NaN slice encountered")
+    return argmax(asarray(a) == best, axis)
 
 
 def nanargmax(a: Any, axis: int | None = None) -> Any:
-    if any(all(np.isnan(a), axis)):
-        raise ValueError("All-NaN slice encountered")
-    return argmax(_nan_as(a, -math.inf), axis)
+    return _position_of(nanmax, a, axis)
 
 
 def nanargmin(a: Any, axis: int | None = None) -> Any:
-    return nanargmax(np.negative(a), axis) if KINDS[asarray(a)._code] == "f" else argmin(a, axis)
+    return _position_of(nanmin, a, axis)
 
 
 def nancumsum(a: Any, axis: int | None = None, dtype: Any = None) -> Any:

@@ -1,91 +1,61 @@
 """Order statistics, correlation and histograms."""
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import _msc
 import numpy as np
+from _array import statistics
+from _array.axes import count_along
+from _array.norms import with_room_for_squares
+from _array.precision import rounded
 from numpy._creation import as_inexact, asarray
-from numpy._shaping import axes_of, ravel
+from numpy._ufunc import unboxed
 
 
 def average(a: Any, axis: Any = None, weights: Any = None, returned: bool = False, *, keepdims: bool = False) -> Any:
     a = asarray(a)
     if weights is None:
         result = np.mean(a, axis, keepdims=keepdims)
-        total = np.full_like(result, a.size / result.size)[()]
+        total = np.full_like(result, count_along(a, axis))[()]
     else:
         weights = asarray(weights)
         if weights.shape != a.shape:
             if axis is None or weights.shape != (a.shape[axis],):
                 raise TypeError("weights must have the shape of a, or be a vector along the given axis")
             weights = np.swapaxes(np.array(weights, ndmin=a.ndim), -1, axis)
-        dtype = np.promote_types(as_inexact(a).dtype, weights.dtype)
-        total = np.sum(np.broadcast_to(weights, a.shape), axis, dtype, keepdims=keepdims)
-        if np.any(total == 0):
-            raise ZeroDivisionError("Weights sum to zero, can't be normalized")
-        result = np.sum(np.multiply(a, weights, dtype=dtype), axis, keepdims=keepdims) / total
+        code = np.promote_types(as_inexact(a).dtype, weights.dtype)._code
+        weights = with_room_for_squares(rounded(np.broadcast_to(weights, a.shape), code))
+        total = np.sum(weights, axis, keepdims=keepdims)
+        _msc.require(np.all(total != 0), "ZeroDivisionError", "Weights sum to zero, can't be normalized")
+        result = unboxed(rounded(np.sum(a * weights, axis, keepdims=keepdims) / total, code))
+        total = unboxed(rounded(total, code))
     return (result, total) if returned else result
 
 
-def _order_statistic(pick: Callable[[Any], Any], a: Any, axis: Any, keepdims: bool, skip_nan: bool = False) -> Any:
-    """`pick` gets the samples sorted along axis 0, and may give leading axes of its own."""
-    a = asarray(a)
-    axes = axes_of(axis, a.ndim)
-    samples = np.moveaxis(a, axes, range(len(axes)))
-    rest = samples.shape[len(axes) :]
-    samples = np.sort(samples.reshape((math.prod(samples.shape[: len(axes)]), *rest)), 0)
-    if len(samples) == 0:
-        samples = np.full((1, *rest), math.nan)
-    if skip_nan:
-        result = np.apply_along_axis(lambda lane: pick(lane[: max(np.sum(lane == lane), 1)]), 0, samples)
-    else:
-        result = pick(samples)
-        if a.dtype.kind == "f":
-            result = np.where(np.isnan(samples[-1]), samples[-1], result)
-    kept = tuple([1 if i in axes else extent for i, extent in enumerate(a.shape)]) if keepdims else rest
-    return result.reshape(result.shape[: result.ndim - len(rest)] + kept)[()]
+def _median(a: Any, axis: Any, keepdims: bool, skip_nan: bool) -> Any:
+    a = as_inexact(a)
+    return unboxed(rounded(statistics.quantile(a, asarray(0.5), axis, keepdims, "midpoint", skip_nan), a._code))
 
 
-def _middle(samples: Any) -> Any:
-    return np.mean(samples[(len(samples) - 1) // 2 : len(samples) // 2 + 1], 0)
+def _quantile(a: Any, q: Any, axis: Any, method: str, keepdims: bool, skip_nan: bool) -> Any:
+    return unboxed(statistics.quantile(asarray(a), asarray(q, float), axis, keepdims, method, skip_nan))
 
 
 def median(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
-    return _order_statistic(_middle, a, axis, keepdims)
+    return _median(a, axis, keepdims, False)
 
 
 def nanmedian(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
-    return _order_statistic(_middle, a, axis, keepdims, skip_nan=True)
-
-
-def _quantiles(q: Any, method: str) -> Callable[[Any], Any]:
-    fractions = asarray(q, float)
-    roundings = {"lower": np.floor, "higher": np.ceil, "nearest": np.rint}
-    if not np.all((fractions >= 0) & (fractions <= 1)):
-        raise ValueError("Quantiles must be in the range [0, 1], and percentiles in [0, 100]")
-    if method not in ("linear", "midpoint", *roundings):
-        raise ValueError(f"the method {method!r} is not supported")
-
-    def pick(samples: Any) -> Any:
-        places = fractions * (len(samples) - 1)
-        if method in roundings:
-            return samples[roundings[method](places).astype(int)]
-        below, above = samples[np.floor(places).astype(int)], samples[np.ceil(places).astype(int)]
-        share = places % 1 if method == "linear" else np.full_like(places, 0.5)
-        share = np.expand_dims(share, range(1 - samples.ndim, 0)) if share.ndim else share
-        return np.where(share >= 0.5, above - (above - below) * (1 - share), below + (above - below) * share)
-
-    return pick
+    return _median(a, axis, keepdims, True)
 
 
 def quantile(a: Any, q: Any, axis: Any = None, *, method: str = "linear", keepdims: bool = False) -> Any:
-    return _order_statistic(_quantiles(q, method), a, axis, keepdims)
+    return _quantile(a, q, axis, method, keepdims, False)
 
 
 def nanquantile(a: Any, q: Any, axis: Any = None, *, method: str = "linear", keepdims: bool = False) -> Any:
-    return _order_statistic(_quantiles(q, method), a, axis, keepdims, skip_nan=True)
+    return _quantile(a, q, axis, method, keepdims, True)
 
 
 def percentile(a: Any, q: Any, axis: Any = None, **options: Any) -> Any:
@@ -96,32 +66,36 @@ def nanpercentile(a: Any, q: Any, axis: Any = None, **options: Any) -> Any:
     return nanquantile(a, np.divide(q, 100), axis, **options)
 
 
-def cov(m: Any, y: Any = None, rowvar: bool = True, bias: bool = False, ddof: int | None = None) -> Any:
+def cov(
+    m: Any, y: Any = None, rowvar: bool = True, bias: bool = False, ddof: int | None = None, fweights: Any = None,
+    aweights: Any = None,
+) -> Any:  # fmt: skip
     groups = [np.atleast_2d(group) for group in (m, y) if group is not None]
     rows = np.concatenate([group if rowvar or len(group) == 1 else group.T for group in groups])
+    if rows.ndim > 2:
+        raise ValueError("m has more than 2 dimensions")
+    weights = [None if given is None else asarray(given) for given in (fweights, aweights)]
     rows = asarray(rows, np.promote_types(rows.dtype, float))
-    rows = rows - np.mean(rows, 1, keepdims=True)
-    freedom = rows.shape[1] - (int(not bias) if ddof is None else ddof)
-    return np.squeeze(rows @ np.conjugate(rows.T) * np.divide(1, max(freedom, 0)))
+    return np.squeeze(statistics.cov(rows, int(not bias) if ddof is None else ddof, *weights))
 
 
 def corrcoef(x: Any, y: Any = None, rowvar: bool = True) -> Any:
     covariances = cov(x, y, rowvar)
     if covariances.ndim == 0:
         return covariances / covariances
-    deviations = np.sqrt(np.diagonal(covariances))
-    return np.clip(covariances / deviations[:, None] / deviations, -1, 1)
+    deviations = np.sqrt(np.real(np.diagonal(covariances)))
+    ratios = covariances / deviations[:, None] / deviations
+    if np.iscomplexobj(ratios):
+        return ratios
+    # Only rounding leaves the range, so the clip must not take the derivative.
+    return ratios + _msc.stop_gradient(np.clip(ratios, -1, 1) - ratios)
 
 
 def bincount(x: Any, weights: Any = None, minlength: int = 0) -> Any:
-    x = asarray(x)
-    if x.ndim != 1 or np.any(x < 0):
+    x = asarray(x, int if isinstance(x, (list, tuple)) and not x else None)
+    if x.ndim != 1:
         raise ValueError("'x' must be a vector of non-negative integers")
-    if x.size and x.dtype.kind == "f":
-        raise TypeError(f"Cannot cast array data from {x.dtype!r} to dtype('int64') according to the rule 'safe'")
-    x = asarray(x, int)
-    counts = np.zeros(max(int(np.max(x, initial=-1)) + 1, minlength), int if weights is None else float)
-    return _msc.add_at(counts, x, 1 if weights is None else asarray(weights, float))
+    return statistics.bincount(x, asarray(1) if weights is None else asarray(weights, float), minlength)
 
 
 def histogram_bin_edges(a: Any, bins: Any = 10, range: Any = None) -> Any:
@@ -140,11 +114,9 @@ def histogram_bin_edges(a: Any, bins: Any = 10, range: Any = None) -> Any:
 
 
 def histogram(a: Any, bins: Any = 10, range: Any = None, density: bool | None = None, weights: Any = None) -> Any:
-    a, edges = ravel(a), histogram_bin_edges(a, bins, range)
+    a, edges = np.ravel(a), histogram_bin_edges(a, bins, range)
     places = np.searchsorted(edges, a, "right") - (a == edges[-1])
-    counts = bincount(places, None if weights is None else ravel(weights), len(edges) + 1)[1:-1]
-    if weights is not None:
-        counts = counts.astype(asarray(weights).dtype)
+    counts = statistics.counts_at((len(edges) + 1,), places, asarray(1) if weights is None else np.ravel(weights))[1:-1]
     return counts / np.diff(edges).astype(float) / np.sum(counts) if density else counts, edges
 
 

@@ -5,10 +5,13 @@ from typing import Any
 
 import _msc
 import numpy as np
+from _array.axes import along, axes_of, with_axis
+from _array.dtypes import BOOL
+from _array.indexing import unravel_index
+from _array.scans import scan
 from numpy._creation import array, asarray
 from numpy._dtype import code_of
 from numpy._ndarray import ndarray
-from numpy._shaping import axes_of, key_at, with_axis
 
 
 def deliver(result: Any, out: Any, operation: str = "assign") -> Any:
@@ -19,6 +22,11 @@ def deliver(result: Any, out: Any, operation: str = "assign") -> Any:
     if not isinstance(target, ndarray):
         raise TypeError("return arrays must be of ArrayType")
     return target._store(result, operation)
+
+
+def unboxed(x: Any) -> Any:
+    """An array of rank 0 as a scalar."""
+    return x if x.ndim else x[()]
 
 
 def operands(a: Any, b: Any) -> tuple[Any, Any]:
@@ -43,7 +51,9 @@ class ufunc:
     def __repr__(self) -> str:
         return f"<ufunc {self.__name__!r}>"
 
-    def __call__(self, *args: Any, out: Any = None, where: Any = True, dtype: Any = None, casting: Any = None) -> Any:
+    def __call__(
+        self, *args: Any, out: Any = None, where: Any = True, dtype: Any = None, casting: str = "same_kind"
+    ) -> Any:
         if len(args) != self.nin:
             if len(args) != self.nin + 1:
                 raise TypeError(
@@ -51,14 +61,31 @@ class ufunc:
                     f"but {len(args)} were given"
                 )
             args, out = args[:-1], args[-1]
+        args = (asarray(args[0]),) if self.nin == 1 else operands(args[0], args[1])
+        # A predicate's dtype is that of its result alone.
+        if dtype is not None and code_of(dtype) != BOOL:
+            args = tuple([self._cast(asarray(arg), dtype, casting) for arg in args])
+        result = self._compute(*args)
         if dtype is not None:
-            args = tuple([asarray(arg, dtype) for arg in args])
-        result = self._compute(asarray(args[0])) if self.nin == 1 else self._compute(*operands(args[0], args[1]))
-        if where is not True:
-            result = np.where(where, result, np.zeros_like(result) if out is None else out)
+            result = unboxed(self._cast(result, dtype, casting))
+        _msc.check_floats(self.__name__, result, where, *args)
         if out is None:
-            return result
-        return deliver(_msc.cast(result, out._code) if casting == "unsafe" else result, out, self.__name__)
+            return result if where is True else np.where(where, result, np.zeros_like(result))
+        target = out[0] if isinstance(out, tuple) else out
+        if isinstance(target, ndarray):
+            result = self._cast(result, target.dtype, casting)
+        return deliver(result if where is True else np.where(where, result, target), target)
+
+    def _cast(self, x: Any, dtype: Any, casting: str) -> Any:
+        code = code_of(dtype)
+        if code == x._code:
+            return x
+        if not np.can_cast(x.dtype, dtype, casting) and (x.ndim or not np.can_cast(x, dtype)):
+            raise TypeError(
+                f"Cannot cast ufunc {self.__name__!r} operand from {x.dtype!r} to {np.dtype(dtype)!r} "
+                f"with casting rule {casting!r}"
+            )
+        return _msc.cast(x, code)
 
     def _require_binary(self, method: str) -> None:
         if self.nin != 2:
@@ -69,13 +96,14 @@ class ufunc:
     ) -> Any:
         self._require_binary("reduce")
         result = asarray(array, dtype)
-        axes = axes_of(axis, result.ndim) if result.ndim else []
-        if self._fold is not None:
-            result = getattr(np, self._fold)(result, tuple(axes))
-            result = result if initial is None else self(initial, result)
+        axes = axes_of(axis, result.ndim) if result.ndim else ()
+        if self._fold in ("all", "any"):
+            result = self(self.identity if initial is None else initial, getattr(np, self._fold)(result, axes))
+        elif self._fold is not None:
+            result = getattr(np, self._fold)(result, axes, initial=initial)
         else:
-            for along in sorted(axes, reverse=True):
-                result = self._reduce_rows(np.moveaxis(result, along, 0), initial)
+            for each in sorted(axes, reverse=True):
+                result = self._reduce_rows(np.moveaxis(result, each, 0), initial)
                 initial = None
         if dtype is not None:
             result = _msc.cast(result, code_of(dtype))[()]
@@ -96,16 +124,18 @@ class ufunc:
         if self._fold in ("sum", "prod"):
             return getattr(np, "cum" + self._fold)(array, axis, dtype, out)
         a, axis = with_axis(asarray(array, dtype), axis)
+        if self._fold in ("min", "max"):
+            return deliver(scan(self._compute, a, axis), out)
         rows: list[Any] = []
         for row in np.moveaxis(a, axis, 0):
             rows.append(self(rows[-1], row) if rows else row)
         return deliver(np.stack(rows, axis) if rows else a.copy(), out)
 
     def reduceat(self, array: Any, indices: Any, axis: int = 0) -> Any:
-        a, axis = with_axis(array, axis)
+        a, axis = with_axis(asarray(array), axis)
         bounds = [*asarray(indices).tolist(), a.shape[axis]]
         spans = [slice(start, max(stop, start + 1)) for start, stop in zip(bounds, bounds[1:])]
-        return np.stack([self.reduce(a[key_at(axis, span)], axis) for span in spans], axis)
+        return np.stack([self.reduce(a[along(axis, span)], axis) for span in spans], axis)
 
     def outer(self, A: Any, B: Any) -> Any:
         self._require_binary("outer product")
@@ -117,6 +147,7 @@ class ufunc:
             return
         places = array(np.arange(a.size).reshape(a.shape)[indices])
         others = None if b is None else np.broadcast_to(b, places.shape).ravel()
-        flat = a.ravel()
-        for i, place in enumerate(places.ravel().tolist()):
-            flat[place] = self(flat[place]) if others is None else self(flat[place], others[i])
+        coordinates = unravel_index(places.ravel(), a.shape)
+        for i in range(places.size):
+            place = tuple([each[i] for each in coordinates])
+            a[place] = self(a[place]) if others is None else self(a[place], others[i])

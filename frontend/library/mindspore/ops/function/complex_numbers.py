@@ -1,7 +1,7 @@
 """Complex tensors from their parts, and the parts of complex tensors."""
 
-import _linalg
 import _msc
+from _array import complex as parts
 from mindspore.common.tensor import Tensor
 
 
@@ -14,11 +14,11 @@ def imag(input: Tensor) -> Tensor:
 
 
 def conj(input: Tensor) -> Tensor:
-    return _linalg.conjugate(+input)
+    return parts.conj(+input)
 
 
 def angle(input: Tensor) -> Tensor:
-    return _msc.atan2(_msc.imag(input), _msc.real(input))
+    return parts.angle(input)
 
 
 def polar(abs: Tensor, angle: Tensor) -> Tensor:

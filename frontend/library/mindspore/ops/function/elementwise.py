@@ -1,16 +1,18 @@
-"""Elementwise functions that are composed from the native ones."""
+"""Elementwise functions: MindSpore's names for those of `_array`, and those that only it has."""
 
 import math
 from collections.abc import Sequence
 from typing import Any
 
 import _msc
+from _array import elementwise
+from _array.dtypes import FLOAT16
+from _array.precision import in_float32, on_floats, rounded, widened
 from _msc import select
 from mindspore._arguments import one_of
 from mindspore._typing import Operand
-from mindspore.common.dtype import Complex, Float, Type, all_types, bool_, float16, float32, float64, pytype_to_dtype
+from mindspore.common.dtype import Complex, Float, Type, bfloat16, float16, float64, pytype_to_dtype
 from mindspore.common.tensor import Tensor, as_tensor
-from mindspore.ops.function import reduction
 
 
 def cast(input: Any, dtype: Type) -> Tensor:
@@ -18,17 +20,15 @@ def cast(input: Any, dtype: Type) -> Tensor:
 
 
 def to_float(x: Operand) -> Tensor:
-    x = as_tensor(x)
-    return x if isinstance(x.dtype, (Float, Complex)) else _msc.cast(x, float32._code)
+    return elementwise.inexact(as_tensor(x))
 
 
 def to_bool(x: Operand) -> Tensor:
-    x = as_tensor(x)
-    return x if x.dtype is bool_ else x != 0
+    return elementwise.truth(as_tensor(x))
 
 
 def largest_finite(dtype: Type) -> float:
-    return 65504.0 if dtype is float16 else 1.7976931348623157e308 if dtype is float64 else 3.4028234663852886e38
+    return elementwise.largest_finite(dtype._code)
 
 
 def positive(input: Tensor) -> Tensor:
@@ -44,19 +44,19 @@ def reciprocal(input: Tensor) -> Tensor:
 
 
 def rsqrt(input: Tensor) -> Tensor:
-    return 1 / _msc.sqrt(input)
+    return rounded(1 / _msc.sqrt(widened(input)), _msc.float_type(input))
 
 
 def exp2(input: Tensor) -> Tensor:
-    return 2.0**input
+    return _msc.exp2(to_float(input))
 
 
 def log2(input: Tensor) -> Tensor:
-    return _msc.log(input) / math.log(2)
+    return _msc.log2(input)
 
 
 def log10(input: Tensor) -> Tensor:
-    return _msc.log(input) / math.log(10)
+    return _msc.log10(input)
 
 
 def frac(x: Tensor) -> Tensor:
@@ -64,28 +64,22 @@ def frac(x: Tensor) -> Tensor:
 
 
 def round(input: Tensor, *, decimals: int = 0) -> Tensor:
-    if decimals == 0:
-        return _msc.round(input)
-    return _msc.cast(_msc.round(input * 10.0**decimals) / 10.0**decimals, input._code)
+    return elementwise.round(input, decimals)
 
 
 def deg2rad(x: Tensor) -> Tensor:
-    return x * (math.pi / 180)
+    return elementwise.deg2rad(x)
 
 
 def rad2deg(x: Tensor) -> Tensor:
-    return x * (180 / math.pi)
+    return elementwise.rad2deg(x)
 
 
 def sinc(input: Tensor) -> Tensor:
-    angle = input * math.pi
-    # The series keeps the derivatives at zero, where the quotient has none.
-    near = _msc.abs(angle) < 0.1
-    small, large = select(near, angle * angle, 0), select(near, 1, angle)
-    series = 1 - small / 6 * (1 - small / 20 * (1 - small / 42 * (1 - small / 72)))
-    return select(near, series, _msc.sin(large) / large)
+    return elementwise.sinc(input)
 
 
+@in_float32
 def logit(input: Tensor, eps: float | None = None) -> Tensor:
     if eps is not None and eps >= 0:
         input = clamp(input, eps, 1 - eps)
@@ -100,6 +94,7 @@ def polygamma(n: Any, input: Tensor) -> Tensor:
     return _msc.polygamma(input, int(n))
 
 
+@in_float32
 def mvlgamma(input: Tensor, p: int) -> Tensor:
     return addn([_msc.lgamma(input - k / 2) for k in range(p)]) + p * (p - 1) / 4 * math.log(math.pi)
 
@@ -116,136 +111,126 @@ def div(input: Operand, other: Operand, *, rounding_mode: str | None = None) -> 
 
 
 def truncate_div(x: Operand, y: Operand) -> Tensor:
-    if isinstance(all_types[_msc.result_type(x, y)], Float):
+    if _msc.result_type(x, y) >= FLOAT16:
         return _msc.trunc(_msc.div(x, y))
     return _msc.floor_div(x - fmod(x, y), y)
 
 
-def _magnitude(x: Any) -> Any:
-    return abs(x)
-
-
 def fmod(input: Operand, other: Operand) -> Tensor:
-    """The remainder with the sign of the dividend."""
-    size = _msc.mod(_magnitude(input), _magnitude(other))
-    return select(input < 0, -size, size)
+    return elementwise.fmod(input, other)
 
 
 def float_power(input: Operand, exponent: Operand) -> Tensor:
-    return cast(input, float64) ** cast(exponent, float64)
+    return elementwise.float_power(input, exponent)
 
 
 def hypot(input: Tensor, other: Tensor) -> Tensor:
-    scale = _msc.stop_gradient(_msc.max(_msc.abs(input), _msc.abs(other)))
-    scale = select((scale > 0) & isfinite(scale), scale, 1)
-    return safe_sqrt(square(input / scale) + square(other / scale)) * scale
-
-
-def safe_sqrt(x: Tensor) -> Tensor:
-    """The root of a sum of squares, whose gradient at zero is zero."""
-    return select(x == 0, 0, _msc.sqrt(select(x == 0, 1, x)))
+    return _msc.hypot(input, other)
 
 
 def logaddexp(input: Operand, other: Operand) -> Tensor:
-    shift = _msc.stop_gradient(_msc.max(input, other))
-    shift = select(isfinite(shift), shift, 0)
-    return _msc.log(_msc.exp(input - shift) + _msc.exp(other - shift)) + shift
+    return elementwise.logaddexp(input, other)
 
 
 def logaddexp2(input: Tensor, other: Tensor) -> Tensor:
-    return logaddexp(input * math.log(2), other * math.log(2)) / math.log(2)
+    return elementwise.logaddexp2(input, other)
+
+
+@on_floats
+def _times_log(x: Tensor, y: Tensor) -> Tensor:
+    return _msc.mul0(x, _msc.log(y))
 
 
 def xlogy(input: Operand, other: Operand) -> Tensor:
-    return _msc.mul0(input, _msc.log(to_float(other)))
+    return _times_log(input, other)
 
 
 def xdivy(x: Operand, y: Operand) -> Tensor:
-    return _msc.div(x, select((x == 0) & (y == 0), 1, y))
+    return _msc.div(x, select((x == 0) & ((y == 0) | (y != y)), 1, y))
 
 
 def ldexp(x: Tensor, other: Tensor) -> Tensor:
-    return x * 2.0**other
+    return elementwise.ldexp(x, other, _msc.float_type(x, other))
 
 
+@in_float32
 def lerp(input: Tensor, end: Tensor, weight: Operand) -> Tensor:
     return input + weight * (end - input)
 
 
+@in_float32
 def addcmul(input: Tensor, tensor1: Tensor, tensor2: Tensor, value: Operand = 1) -> Tensor:
     return input + value * tensor1 * tensor2
 
 
+@in_float32
 def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, value: Operand = 1) -> Tensor:
-    return input + value * tensor1 / tensor2
+    return input + value * (tensor1 / tensor2)
 
 
 def addn(x: Sequence[Tensor]) -> Tensor:
     if not isinstance(x[0], Tensor):
         raise TypeError(f"addn adds Tensors, not {type(x[0]).__name__}")
-    total = x[0].copy()
+    total, code = widened(x[0].copy()), x[0]._code
     for term in x[1:]:
-        total = total + term
-    return total
+        total, code = total + widened(term), code if term._code == code else _msc.result_type(total, term)
+    return rounded(total, code)
 
 
 def signbit(input: Tensor) -> Tensor:
-    return (input < 0) | (1 / input < 0)
+    return elementwise.signbit(input)
 
 
 def copysign(x: Tensor, other: Operand) -> Tensor:
-    size = _msc.abs(to_float(x))
-    return select(signbit(as_tensor(other)), -size, size)
+    x = to_float(x)
+    return _msc.copysign(x, cast(other, x.dtype))
 
 
 def heaviside(input: Tensor, values: Tensor) -> Tensor:
-    return select(input == 0, values, _msc.cast(input > 0, input._code))
+    return elementwise.heaviside(input, values)
 
 
 def fmax(input: Tensor, other: Tensor) -> Tensor:
-    return select(isnan(other) | (input >= other), input, other)
+    return elementwise.fmax(input, other)
 
 
 def fmin(input: Tensor, other: Tensor) -> Tensor:
-    return select(isnan(other) | (input <= other), input, other)
+    return elementwise.fmin(input, other)
 
 
 def gcd(input: Tensor, other: Tensor) -> Tensor:
-    a, b = _msc.abs(input + other * 0), _msc.abs(other + input * 0)
-    while reduction.any(b != 0):
-        a, b = select(b == 0, a, b), a % select(b == 0, 1, b)
-    return a
+    return elementwise.gcd(input, other)
 
 
 def lcm(input: Tensor, other: Tensor) -> Tensor:
-    return _msc.abs(input // _msc.max(gcd(input, other), 1) * other)
+    return elementwise.lcm(input, other)
 
 
 def isnan(input: Tensor) -> Tensor:
-    return _msc.ne(input, input)
+    return elementwise.isnan(input)
 
 
 def isinf(input: Tensor) -> Tensor:
-    return _msc.abs(input) == math.inf
+    return elementwise.isinf(input)
 
 
 def isfinite(input: Tensor) -> Tensor:
-    return _msc.abs(input) < math.inf
+    return elementwise.isfinite(input)
 
 
 def isposinf(input: Tensor) -> Tensor:
-    return input == math.inf
+    return elementwise.isposinf(input)
 
 
 def isneginf(input: Tensor) -> Tensor:
-    return input == -math.inf
+    return elementwise.isneginf(input)
 
 
 def isclose(input: Tensor, other: Tensor, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False) -> Tensor:
-    close = (input == other) | (isfinite(other) & (_msc.abs(input - other) <= atol + rtol * _msc.abs(other)))
-    return close | (isnan(input) & isnan(other)) if equal_nan else close
+    return elementwise.isclose(input, as_tensor(other), rtol, atol, equal_nan)
 
 
+@in_float32
 def approximate_equal(x: Tensor, y: Tensor, tolerance: float = 1e-05) -> Tensor:
     return _msc.abs(x - y) < tolerance
 
@@ -253,12 +238,7 @@ def approximate_equal(x: Tensor, y: Tensor, tolerance: float = 1e-05) -> Tensor:
 def nan_to_num(
     input: Tensor, nan: float | None = None, posinf: float | None = None, neginf: float | None = None
 ) -> Tensor:
-    if not isinstance(input.dtype, Float):
-        return input.copy()
-    limit = largest_finite(input.dtype)
-    x = select(isposinf(input), limit if posinf is None else posinf, input)
-    x = select(isneginf(input), -limit if neginf is None else neginf, x)
-    return select(isnan(input), nan or 0, x)
+    return elementwise.nan_to_num(input, nan or 0, posinf, neginf)
 
 
 def logical_not(input: Operand) -> Tensor:
@@ -295,8 +275,7 @@ def clip_by_value(x: Any, clip_value_min: Operand | None = None, clip_value_max:
         return type(x)([clip_by_value(item, clip_value_min, clip_value_max) for item in x])
     if clip_value_min is None and clip_value_max is None:
         raise ValueError("clip_by_value needs at least one of 'clip_value_min' and 'clip_value_max'")
-    clipped = x if clip_value_min is None else _msc.max(x, clip_value_min)
-    return _msc.cast(clipped if clip_value_max is None else _msc.min(clipped, clip_value_max), x._code)
+    return rounded(elementwise.clip(x, clip_value_min, clip_value_max), x._code)
 
 
 def is_floating_point(input: Tensor) -> bool:
@@ -312,7 +291,7 @@ def type_as(input: Tensor, other: Tensor) -> Tensor:
 
 
 def eps(x: Tensor) -> Tensor:
-    return _msc.full(Tensor, x.shape, 2.0 ** -(10 if x.dtype is float16 else 52 if x.dtype is float64 else 23), x._code)
+    return _msc.full(Tensor, x.shape, 2.0 ** -{float16: 10, bfloat16: 7, float64: 52}.get(x.dtype, 23), x._code)
 
 
 def div_no_nan(x: Operand, y: Operand) -> Tensor:
@@ -321,7 +300,7 @@ def div_no_nan(x: Operand, y: Operand) -> Tensor:
 
 def real_div(x: Operand, y: Operand) -> Tensor:
     """Keeps the dtype of integers, and truncates them."""
-    return _msc.div(x, y) if isinstance(all_types[_msc.result_type(x, y)], Float) else truncate_div(x, y)
+    return _msc.div(x, y) if _msc.result_type(x, y) >= FLOAT16 else truncate_div(x, y)
 
 
 def is_nonzero(input: Tensor) -> bool:
@@ -329,4 +308,5 @@ def is_nonzero(input: Tensor) -> bool:
 
 
 def population_count(input_x: Tensor) -> Tensor:
+    elementwise.require_integers("population_count", input_x)
     return addn([(input_x >> bit) & 1 for bit in range(8 * input_x.itemsize)]).byte()

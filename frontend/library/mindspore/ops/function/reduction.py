@@ -1,38 +1,29 @@
 """Reductions and scans. This module's `sum`, `max`, `min`, `all` and `any` hide Python's."""
 
-import math
 from typing import Any
 
 import _msc
+from _array import norms, reductions, scans
+from _array.dtypes import BOOL, FLOAT16, INT32, INT64
+from _array.elementwise import inexact, isfinite
+from _array.indexing import positions
+from _array.precision import rounded, widened
+from _array.statistics import counts_at
 from _msc import select
-from mindspore._arguments import axes_of, axis_of, product
 from mindspore._typing import Axes, Function, Operand
-from mindspore.common.dtype import (
-    Float,
-    Type,
-    bool_,
-    complex64,
-    code_of,
-    float16,
-    float32,
-    int32,
-    int64,
-    pytype_to_dtype,
-)
-from mindspore.common.tensor import Tensor
-from mindspore.ops.function.elementwise import isfinite, isnan, logaddexp, safe_sqrt, to_bool, to_float
-from mindspore.ops.function.indexing import along, gather_elements, positions
+from mindspore.common.dtype import Type, code_of, int32, pytype_to_dtype
+from mindspore.common.tensor import Tensor, as_tensor
 
 
 def _accumulated(x: Tensor, dtype: Any) -> Tensor:
     if dtype is not None:
         return _msc.cast(x, pytype_to_dtype(dtype)._code)
-    return _msc.cast(x, int64._code) if x._code < float16._code else x
+    return _msc.cast(x, INT64) if x._code < FLOAT16 else x
 
 
-def _count(x: Tensor, axis: Axes) -> int:
-    shape = x.shape
-    return x.size if axis is None else product([shape[each] for each in axes_of(axis, x.ndim)])
+def _axes(axis: Axes) -> Axes:
+    """No axes mean all of them."""
+    return None if isinstance(axis, (tuple, list)) and not axis else axis
 
 
 def sum(input: Tensor, dim: Axes = None, keepdim: bool = False, *, dtype: Type | None = None) -> Tensor:
@@ -44,22 +35,17 @@ def prod(input: Tensor, axis: Axes = None, keep_dims: bool = False, dtype: Type 
 
 
 def mean(x: Tensor, axis: Axes = None, keep_dims: bool = False) -> Tensor:
-    if x._code >= float32._code:
-        return _msc.sum(x, axis, keep_dims) / _count(x, axis)
-    if x.dtype is bool_:
+    if x._code == BOOL:
         raise TypeError("the mean of a Bool tensor is not defined: cast it to a float first")
-    wide = _msc.cast(x, float32._code if isinstance(x.dtype, Float) else float32._code + 1)
-    return _msc.cast(mean(wide, axis, keep_dims), x._code)
+    return reductions.mean(x, _axes(axis), keep_dims)
 
 
 def var(input: Tensor, axis: Axes = None, ddof: int = 0, keepdims: bool = False) -> Tensor:
-    input = to_float(input)
-    centred = input - mean(input, axis, True)
-    return _msc.sum(centred * centred, axis, keepdims) / (_count(input, axis) - ddof)
+    return reductions.var(inexact(input), _axes(axis), ddof, keepdims)
 
 
 def std(input: Tensor, axis: Axes = None, ddof: int = 0, keepdims: bool = False) -> Tensor:
-    return safe_sqrt(var(input, axis, ddof, keepdims))
+    return reductions.std(inexact(input), _axes(axis), ddof, keepdims)
 
 
 def var_mean(input: Tensor, axis: Axes = None, ddof: int = 0, keepdims: bool = False) -> tuple[Tensor, Tensor]:
@@ -71,23 +57,24 @@ def std_mean(input: Tensor, axis: Axes = None, ddof: int = 0, keepdims: bool = F
 
 
 def nansum(input: Tensor, axis: Axes = None, keepdims: bool = False, *, dtype: Type | None = None) -> Tensor:
-    return sum(select(isnan(input), 0, input), axis, keepdims, dtype=dtype)
+    return sum(reductions.masked(input, input == input, 0), axis, keepdims, dtype=dtype)
 
 
 def nanmean(input: Tensor, axis: Axes = None, keepdims: bool = False, *, dtype: Type | None = None) -> Tensor:
-    return nansum(input, axis, keepdims, dtype=dtype) / sum(~isnan(input), axis, keepdims)
+    x = inexact(input if dtype is None else input.astype(dtype))
+    return reductions.mean(x, _axes(axis), keepdims, input == input)
 
 
 def all(input: Tensor, axis: Axes = None, keep_dims: bool = False) -> Tensor:
-    return _msc.sum(_msc.cast(~to_bool(input), int64._code), axis, keep_dims) == 0
+    return reductions.all(as_tensor(input), axis, keep_dims)
 
 
 def any(input: Tensor, axis: Axes = None, keep_dims: bool = False) -> Tensor:
-    return _msc.sum(_msc.cast(to_bool(input), int64._code), axis, keep_dims) != 0
+    return reductions.any(as_tensor(input), axis, keep_dims)
 
 
 def count_nonzero(x: Tensor, axis: Axes = (), keep_dims: bool = False, dtype: Type = int32) -> Tensor:
-    return sum(to_bool(x), axis, keep_dims, dtype=dtype)
+    return rounded(reductions.count_nonzero(x, axis, keep_dims), pytype_to_dtype(dtype)._code)
 
 
 def _masked(x: Tensor, initial: Operand | None, where: Any) -> Tensor:
@@ -95,17 +82,15 @@ def _masked(x: Tensor, initial: Operand | None, where: Any) -> Tensor:
         return x
     if initial is None:
         raise ValueError("a reduction with 'where' needs 'initial'")
-    return select(where, x, initial)
+    return reductions.masked(x, where, initial)
 
 
 def amax(input: Tensor, axis: Axes = None, keepdims: bool = False, *, initial: Any = None, where: Any = None) -> Tensor:
-    largest = _msc.reduce_max(_masked(input, initial, where), axis, keepdims)
-    return largest if initial is None else _msc.max(largest, initial)
+    return reductions.extreme(input, _axes(axis), keepdims, initial, None if where is True else where, True)
 
 
 def amin(input: Tensor, axis: Axes = None, keepdims: bool = False, *, initial: Any = None, where: Any = None) -> Tensor:
-    smallest = _msc.reduce_min(_masked(input, initial, where), axis, keepdims)
-    return smallest if initial is None else _msc.min(smallest, initial)
+    return reductions.extreme(input, _axes(axis), keepdims, initial, None if where is True else where, False)
 
 
 def aminmax(input: Tensor, *, axis: Axes = 0, keepdims: bool = False) -> tuple[Tensor, Tensor]:
@@ -117,7 +102,7 @@ def _first_extreme(find: Function, x: Tensor, axis: int, keepdims: bool) -> tupl
     if x.ndim == 0:
         return x.copy(), find(x)
     index = find(x, axis, True)
-    if x.dtype is bool_:
+    if x._code == BOOL:
         value = any(x & (positions(x, axis) == index), axis, keepdims)
     else:
         value = _msc.sum(select(positions(x, axis) == index, x, 0), axis, keepdims)
@@ -147,87 +132,46 @@ def argmax(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Tens
 
 
 def argmin(input: Tensor, axis: int | None = None, keepdims: bool = False) -> Tensor:
-    return _msc.cast(_msc.argmin(input, axis, keepdims), int32._code)
+    return _msc.cast(_msc.argmin(input, axis, keepdims), INT32)
 
 
 def logsumexp(input: Tensor, dim: Axes, keepdim: bool = False) -> Tensor:
-    shift = _msc.reduce_max(_msc.stop_gradient(input), dim, True)
-    shift = select(isfinite(shift), shift, 0)
-    total = _msc.log(_msc.sum(_msc.exp(input - shift), dim, keepdim))
-    return total + (shift if keepdim else _msc.reshape(shift, total.shape))
+    return reductions.logsumexp(input, _axes(dim), keepdim)
 
 
 def cumsum(x: Tensor, axis: int | None, dtype: Type | None = None) -> Tensor:
-    return _msc.cumsum(_msc.cast(x, code_of(dtype, int32 if x.dtype is bool_ else x.dtype)), axis)
+    return _msc.cumsum(_msc.cast(x, code_of(dtype, int32 if x._code == BOOL else x.dtype)), axis)
 
 
 def cumprod(input: Tensor, dim: int | None, dtype: Type | None = None) -> Tensor:
     return _msc.cumprod(_msc.cast(input, code_of(dtype, input.dtype)), dim)
 
 
-def _scan(combine: Function, x: Tensor, axis: int) -> Tensor:
-    """An inclusive scan in log n steps, each of which combines the elements that are `step` apart."""
-    axis = axis_of(axis, x.ndim)
-    step = 1
-    while step < x.shape[axis]:
-        later = combine(x[along(axis, slice(None, -step))], x[along(axis, slice(step, None))])
-        x = _msc.concat((x[along(axis, slice(None, step))], later), axis)
-        step *= 2
-    return x
-
-
 def logcumsumexp(input: Tensor, axis: int) -> Tensor:
-    return _scan(logaddexp, input, axis)
-
-
-def _running_extreme(better: Function, x: Tensor, axis: int) -> tuple[Tensor, Tensor]:
-    records = (_scan(better, _msc.stop_gradient(x), axis) == x) | isnan(x)
-    index = _scan(_msc.max, select(records, positions(x, axis), 0), axis)
-    return gather_elements(x, axis, index), index
+    return scans.logcumsumexp(input, axis)
 
 
 def cummax(input: Tensor, axis: int) -> tuple[Tensor, Tensor]:
-    return _running_extreme(_msc.max, input, axis)
+    return scans.running_extreme(_msc.max, input, axis)
 
 
 def cummin(input: Tensor, axis: int) -> tuple[Tensor, Tensor]:
-    value, index = _running_extreme(_msc.min, input, axis)
-    return value, _msc.cast(index, int32._code)
+    value, index = scans.running_extreme(_msc.min, input, axis)
+    return value, _msc.cast(index, INT32)
 
 
 def diff(x: Tensor, n: int = 1, axis: int = -1, prepend: Tensor | None = None, append: Tensor | None = None) -> Tensor:
-    axis = axis_of(axis, x.ndim)
-    x = _msc.concat([part for part in (prepend, x, append) if part is not None], axis)
-    for _ in range(n):
-        later, earlier = x[along(axis, slice(1, None))], x[along(axis, slice(None, -1))]
-        x = later ^ earlier if x.dtype is bool_ else later - earlier
-    return x
+    return scans.diff(x, n, axis, prepend, append)
 
 
 def trapz(y: Tensor, x: Tensor | None = None, *, dx: float = 1.0, dim: int = -1) -> Tensor:
-    dim = axis_of(dim, y.ndim)
-    if x is not None and x.ndim == 1:
-        x = x.reshape((-1,) + (1,) * (y.ndim - dim - 1))
-    width = dx if x is None else diff(x, 1, dim - y.ndim)
-    return _msc.sum((y[along(dim, slice(1, None))] + y[along(dim, slice(None, -1))]) * width, dim) / 2
+    return scans.trapezoid(inexact(y), x, dx, dim)
 
 
 def vector_norm(
     x: Tensor, ord: float = 2, axis: Axes = None, keepdims: bool = False, *, dtype: Type | None = None
 ) -> Tensor:
-    x = to_float(x) if dtype is None else x.astype(dtype)
-    if x._code >= complex64._code:
-        x = abs(x)
-    if ord == 2:
-        return safe_sqrt(_msc.sum(x * x, axis, keepdims))
-    if ord == 0:
-        return sum(x != 0, axis, keepdims, dtype=x.dtype)
-    if ord == math.inf or ord == -math.inf:
-        return (amax if ord > 0 else amin)(_msc.abs(x), axis, keepdims)
-    if ord == 1:
-        return _msc.sum(_msc.abs(x), axis, keepdims)
-    total = _msc.sum(_msc.abs(x) ** ord, axis, keepdims)
-    return select(total == 0, 0, select(total == 0, 1, total) ** (1 / ord)) if ord > 0 else total ** (1 / ord)
+    return norms.vector_norm(x if dtype is None else x.astype(dtype), _axes(axis), keepdims, ord)
 
 
 def reduce_sum(x: Tensor, axis: Axes = ()) -> Tensor:
@@ -235,8 +179,12 @@ def reduce_sum(x: Tensor, axis: Axes = ()) -> Tensor:
 
 
 def histc(input: Tensor, bins: int = 100, min: float = 0.0, max: float = 0.0) -> Tensor:
-    low, high = (amin(input), amax(input)) if min == max else (Tensor(min), Tensor(max))
+    if min > max:
+        raise ValueError(f"'min' must not exceed 'max', but got {min} and {max}")
+    x = widened(inexact(input))
+    low, high = (amin(x), amax(x)) if min == max else [_msc.array(Tensor, end, x._code) for end in (min, max)]
+    _msc.require(isfinite(high - low), "ValueError", "the range of a histogram must be finite")
     low, high = select(low == high, low - 1, low), select(low == high, high + 1, high)
-    index = _msc.min(_msc.cast((input - low) * bins / (high - low), int64._code), bins - 1)
-    inside = (input >= low) & (input <= high)
-    return _msc.add_at(_msc.full(Tensor, bins, 0, input._code), select(inside, index, 0), inside)
+    index = _msc.min(_msc.cast((x - low) * bins / (high - low), INT64), bins - 1)
+    inside = (x >= low) & (x <= high)
+    return counts_at((bins,), select(inside, index, 0), _msc.cast(inside, input._code))

@@ -3,27 +3,25 @@
 from typing import Any
 
 import _msc
-from mindspore._arguments import axis_of
-from mindspore.common.dtype import int32, int64
+from _array import reductions, sorting, statistics
+from _array.axes import along, axis_of
+from _array.dtypes import FLOAT64
+from _array.elementwise import inexact, isfinite, isnan, promoted
+from _array.indexing import take_along_axis
+from _array.precision import rounded
+from _unused import hints
+from mindspore._arguments import one_of
+from mindspore.common.dtype import int32
 from mindspore.common.tensor import Tensor, as_tensor
-from mindspore.ops.function.indexing import along, gather_elements, positions, updated
-from mindspore.ops.function.shaping import flip, movedim, squeeze
-
-
-def _order(x: Tensor, axis: int, descending: bool) -> Tensor:
-    """Stable in both directions."""
-    if not descending:
-        return _msc.argsort(x, axis)
-    return x.shape[axis] - 1 - flip(_msc.argsort(flip(x, axis), axis), axis)
 
 
 def argsort(input: Tensor, axis: int = -1, descending: bool = False) -> Tensor:
-    return _order(input, axis, descending).astype(int32)
+    return sorting.argsort(input, axis, descending).astype(int32)
 
 
 def sort(input_x: Tensor, axis: int = -1, descending: bool = False) -> tuple[Tensor, Tensor]:
-    order = _order(input_x, axis, descending)
-    return gather_elements(input_x, axis, order), order.astype(int32)
+    order = sorting.argsort(input_x, axis, descending)
+    return take_along_axis(input_x, order, axis), order.astype(int32)
 
 
 def msort(input: Tensor) -> Tensor:
@@ -33,57 +31,59 @@ def msort(input: Tensor) -> Tensor:
 def topk(
     input: Tensor, k: int, dim: int | None = None, largest: bool = True, sorted: bool = True
 ) -> tuple[Tensor, Tensor]:
+    hints(sorted)  # They always are.
     axis = axis_of(-1 if dim is None else dim, input.ndim)
     if not 0 <= k <= input.shape[axis]:
         raise ValueError(f"cannot take the top {k} of {input.shape[axis]} elements")
-    order = _order(input, axis, largest)[along(axis, slice(k))]
-    return gather_elements(input, axis, order), order.astype(int32)
+    order = sorting.argsort(input, axis, largest)[along(axis, slice(k))]
+    return take_along_axis(input, order, axis), order.astype(int32)
 
 
 def top_k(input_x: Tensor, k: int, sorted: bool = True) -> tuple[Tensor, Tensor]:
-    return topk(input_x, k)
+    return topk(input_x, k, sorted=sorted)
+
+
+def _found_at(x: Tensor, index: Tensor, axis: int, keepdims: bool) -> tuple[Tensor, Tensor]:
+    value = take_along_axis(x, index, axis)
+    return (value, index) if keepdims else (value.squeeze(axis), index.squeeze(axis))
 
 
 def kthvalue(input: Tensor, k: int, dim: int = -1, keepdim: bool = False) -> tuple[Tensor, Tensor]:
     axis = axis_of(dim, input.ndim)
     if not 1 <= k <= input.shape[axis]:
         raise ValueError(f"there is no element of rank {k} among {input.shape[axis]}")
-    index = _msc.argsort(input, axis)[along(axis, slice(k - 1, k))]
-    value = gather_elements(input, axis, index)
-    return (value, index) if keepdim else (squeeze(value, axis), squeeze(index, axis))
+    return _found_at(input, _msc.argsort(input, axis)[along(axis, slice(k - 1, k))], axis, keepdim)
 
 
 def median(input: Tensor, axis: int = -1, keepdims: bool = False) -> tuple[Tensor, Tensor]:
-    """Of an even count, the lower of the middle two."""
-    return kthvalue(input, (input.shape[axis_of(axis, input.ndim)] + 1) // 2, axis, keepdims)
+    """Of an even count, the lower of the middle two. If there is a NaN, the first of them."""
+    lanes = input.reshape(input.shape or 1)
+    index = kthvalue(lanes, (lanes.shape[axis_of(axis, lanes.ndim)] + 1) // 2, axis, True)[1]
+    index = _msc.select(reductions.any(isnan(lanes), axis, True), _msc.argmax(isnan(lanes), axis, True), index)
+    return _found_at(lanes, index, axis, keepdims and input.ndim > 0)
+
+
+def _quantile(x: Tensor, q: Any, axis: int | None, keepdims: bool, skip_nan: bool) -> Tensor:
+    x = inexact(x)
+    return rounded(statistics.quantile(x, _msc.array(Tensor, q, FLOAT64), axis, keepdims, "linear", skip_nan), x._code)
 
 
 def quantile(input: Tensor, q: Any, axis: int | None = None, keepdims: bool = False) -> Tensor:
-    ordered = sort(input.reshape(-1) if axis is None else movedim(input, axis, 0), 0)[0]
-    place = _msc.array(Tensor, q, input._code) * (len(ordered) - 1)
-    below, above = ordered[_msc.floor(place).astype(int64)], ordered[_msc.ceil(place).astype(int64)]
-    result = below + (above - below) * (place - _msc.floor(place)).reshape(place.shape + (1,) * (ordered.ndim - 1))
-    return result.reshape(place.shape + _msc.sum(input, axis, True).shape) if keepdims else result
+    return _quantile(input, q, axis, keepdims, False)
 
 
 def nanmedian(input: Tensor, axis: int = -1, keepdims: bool = False) -> tuple[Tensor, Tensor]:
-    middle = _msc.max((input == input).sum(axis, keepdims=True) - 1, 0) // 2
-    index = gather_elements(_msc.argsort(input, axis), axis, middle)
-    value = gather_elements(input, axis, index)
-    return (value, index) if keepdims else (squeeze(value, axis), squeeze(index, axis))
+    middle = _msc.max(reductions.count_nonzero(input == input, axis, True) - 1, 0) // 2
+    return _found_at(input, take_along_axis(_msc.argsort(input, axis), middle, axis), axis, keepdims)
 
 
 def nanquantile(input: Tensor, q: Any, axis: int | None = None, keepdims: bool = False) -> Tensor:
-    ordered = sort(input.reshape(-1) if axis is None else movedim(input, axis, 0), 0)[0]
-    fractions = _msc.array(Tensor, q, input._code)
-    place = fractions.reshape((-1,) + (1,) * (ordered.ndim - 1)) * _msc.max((ordered == ordered).sum(0) - 1, 0)
-    below, above = [gather_elements(ordered, 0, near(place).astype(int64)) for near in (_msc.floor, _msc.ceil)]
-    result = below + (above - below) * (place - _msc.floor(place))
-    return result.reshape(fractions.shape + _msc.sum(input, axis, keepdims).shape)
+    return _quantile(input, q, axis, keepdims, True)
 
 
 def intopk(x1: Tensor, x2: Tensor, k: int) -> Tensor:
-    return (x1 > gather_elements(x1, 1, x2[:, None])).sum(1) < k
+    """False of a row that is not finite."""
+    return ((x1 > take_along_axis(x1, x2[:, None], 1)).sum(1) < k) & reductions.all(isfinite(x1), 1)
 
 
 def searchsorted(
@@ -95,16 +95,11 @@ def searchsorted(
     side: str | None = None,
     sorter: Tensor | None = None,
 ) -> Tensor:
-    table = sorted_sequence if sorter is None else gather_elements(sorted_sequence, -1, sorter)
-    values = as_tensor(values)
-    precedes = _msc.le if right or side == "right" else _msc.lt
-    rows = [positions(values, axis) for axis in range(table.ndim - 1)]
-    found, span = _msc.full(Tensor, values.shape, 0, int64._code), table.shape[-1]
-    # The answer is in found..found+span, and every lane halves the same span.
-    while span > 0:
-        half = span // 2
-        found = _msc.select(precedes(table[(*rows, found + half)], values), found + (span - half), found)
-        span = half
+    if one_of(side, (None, "left", "right"), "side") == "left" and right:
+        raise ValueError("'side' and 'right' contradict each other")
+    table = sorted_sequence if sorter is None else take_along_axis(sorted_sequence, sorter)
+    table, keys = promoted(table, values if isinstance(values, (int, float)) else as_tensor(values))
+    found = sorting.searchsorted(table, keys, right or side == "right")
     return found.astype(int32) if out_int32 else found
 
 
@@ -112,27 +107,16 @@ def bucketize(input: Tensor, boundaries: Any, *, right: bool = False) -> Tensor:
     return searchsorted(as_tensor(boundaries), input, out_int32=True, right=right)
 
 
-def _starts_run(x: Tensor) -> Tensor:
-    return _msc.concat((_msc.iota(Tensor, min(len(x), 1)) == 0, x[1:] != x[:-1]), 0)
-
-
 def unique(input: Tensor) -> tuple[Tensor, Tensor]:
     """The distinct elements in order of first appearance, and where each element is among them."""
     x = input.reshape(-1)
-    order = _msc.argsort(x, 0)
-    starts = _starts_run(x[order])
-    first = updated(order, order, order[starts][_msc.cumsum(starts.astype(int64), 0) - 1])
-    is_first = first == positions(x, 0)
-    return x[is_first], (_msc.cumsum(is_first.astype(int32), 0) - 1)[first].reshape(input.shape)
+    first, inverse, _ = sorting.unique(x[:, None])
+    order = sorting.argsort(first)
+    return x[first[order]], sorting.argsort(order).astype(int32)[inverse].reshape(input.shape)
 
 
 def unique_consecutive(input: Tensor, return_inverse: bool = False, return_counts: bool = False) -> Any:
     x = input.reshape(-1)
-    starts = _starts_run(x)
-    results = [x[starts]]
-    inverse = _msc.cumsum(starts.astype(int64), 0) - 1
-    if return_inverse:
-        results.append(inverse.reshape(input.shape))
-    if return_counts:
-        results.append(_msc.add_at(_msc.full(Tensor, len(results[0]), 0, int64._code), inverse, 1))
-    return tuple(results) if len(results) > 1 else results[0]
+    starts, inverse, counts = sorting.runs(x[:, None])
+    extras = [inverse.reshape(input.shape)] * return_inverse + [counts] * return_counts
+    return (x[starts], *extras) if extras else x[starts]
