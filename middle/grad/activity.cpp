@@ -30,6 +30,9 @@ void for_each_flow(const Function& function, const Op& op, FunctionRef<void(Valu
   } else if (op.code != Opcode::Call) {
     for (const ValueId operand : op.operands)
       for (const ValueId result : op.results) visit(operand, result);
+    if (op.code != Opcode::Custom) return;
+    // What it captures arrives this way.
+    for (std::size_t i = 0; i < op.results.size(); ++i) visit(op.regions[0].yields[i], op.results[i]);
   }
 }
 

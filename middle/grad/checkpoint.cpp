@@ -6,6 +6,7 @@
 #include "middle/ir/walk.h"
 #include "middle/ops/clone.h"
 #include "middle/ops/primitive.h"
+#include "middle/ops/silence.h"
 #include "middle/renormalize/calls.h"
 #include "middle/renormalize/conform.h"
 
@@ -161,7 +162,7 @@ class Checkpointer {
       b_.append(Opcode::Test, joined({{go_on}, passed}), {});
     }
     Region copy = b_.close(conform(b_, copies(trip.yields), types));
-    if (stop == Stop::AtTrips) erase_ops(f_, copy, Opcode::Print);
+    if (stop == Stop::AtTrips) silence(f_, copy);
 
     Values results = results_of(b_, Opcode::Loop, joined({state, part(forward_.operands, state_count_)}),
                                 types_of(f_, passed), {}, only(std::move(copy)));

@@ -64,12 +64,6 @@ void for_each_use(Function& function, Region& region, FunctionRef<void(ValueId&)
   for (ValueId& yield : region.yields) visit(yield);
 }
 
-void erase_ops(Function& function, Region& region, Opcode code) {
-  std::erase_if(region.ops, [&](OpId id) { return function[id].code == code; });
-  for (const OpId id : region.ops)
-    for (Region& inner : function[id].regions) erase_ops(function, inner, code);
-}
-
 std::vector<OpId> find_ops(const Function& function, FunctionRef<bool(const Op&)> matches) {
   std::vector<OpId> found;
   walk(function, function.body, [&](OpId id, const Op& op) {

@@ -27,7 +27,6 @@ bool is_literal(const ir::Function& function, ir::ValueId value);  // A constant
 // Visits every operand and yield, in the regions inside too.
 void for_each_use(ir::Function& function, ir::Op& op, FunctionRef<void(ir::ValueId&)> visit);
 void for_each_use(ir::Function& function, ir::Region& region, FunctionRef<void(ir::ValueId&)> visit);
-void erase_ops(ir::Function& function, ir::Region& region, ir::Opcode code);
 std::vector<ir::OpId> find_ops(const ir::Function& function, FunctionRef<bool(const ir::Op&)> matches);
 
 // Adds a function, with a name of its own that starts as `like` does.

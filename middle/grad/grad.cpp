@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "middle/grad/custom.h"
 #include "middle/grad/edit.h"
 #include "middle/grad/nests.h"
 #include "middle/grad/reverse.h"
@@ -68,6 +69,16 @@ class Expander {
                     op.location};
   }
 
+  // Readies the function of a Grad or a Jvp.
+  void expand_differentiated(const Op& op) {
+    Function& callee = callee_in(module_, op);
+    for (std::vector<Function*> changed{&callee}; !changed.empty();) {
+      for (Function* function : changed) expand_all(*function, /*nested=*/true);
+      changed = complete_customs(module_, callee, Interest::of(op, callee));
+      for (const Function* function : changed) expanded_.erase(function);
+    }
+  }
+
   void expand_gradient(Function& function, Op& op, bool nested) {
     if (!options_.force_reverse) {
       if (go_forward(module_, function, op, nested)) return;
@@ -78,7 +89,7 @@ class Expander {
         contract(module_, callee, Interest::of(op, callee).outputs);
       }
     }
-    expand_all(callee_in(module_, op), /*nested=*/true);
+    expand_differentiated(op);
     turn_into_call(op, expand_reverse(module_, function, op, nested ? std::nullopt : options_.tape_budget));
   }
 
@@ -90,7 +101,7 @@ class Expander {
       expand_unless_mergeable(callee, request, interest);
       expand_callees(callee, /*nested=*/true);
     } else {
-      expand_all(callee, /*nested=*/true);
+      expand_differentiated(op);
     }
     const std::size_t first_new = module_.functions.size();
     turn_into_call(op, expand_derivatives(module_, function, op));

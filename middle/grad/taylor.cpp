@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "middle/grad/custom.h"
 #include "middle/grad/edit.h"
 #include "middle/grad/provenance.h"
 #include "middle/grad/series.h"
@@ -212,29 +213,24 @@ class Propagator {
     for (std::size_t i = 0; i < families.size(); ++i) bind_family(op.results[i], families[i]);
   }
 
-  // `bprop` is linear in its cotangents, so its gradient with respect to them is the forward derivative.
   // Only first orders come here, because a nest with a Custom is not merged.
   void propagate_custom(const Op& op) {
     copies_.clone(op);
     const Op& copy = b_.function().ops.back();
+    std::vector<std::vector<Term>> directions;
     for (const Order order : expansion_.orders) {
-      Values tangents;
-      Values zeros;
-      for (const ValueId operand : copy.operands) tangents.push_back(derivative(operand, order));
-      for (const ValueId result : copy.results) zeros.push_back(dense(b_, {}, result));
-      const Types types = types_of(b_.function(), copy.results);
-      b_.open();
-      Values arguments = copy.operands;
-      extend(arguments, copy.results);
-      for (const Type* type : types) arguments.push_back(b_.add_argument(type));
-      Values yields = Cloner(b_.function(), b_).splice(copy.regions[1], arguments);
-      extend(yields, tangents);
-      Region region = b_.close(std::move(yields));
-      const Values results =
-          results_of(b_, Opcode::Grad, zeros, types, {.ints = {std::ssize(tangents)}}, only(std::move(region)));
-      for (std::size_t i = 0; i < results.size(); ++i)
-        series_.link(copy.results[i], std::countr_zero(order) / 8, results[i]);
+      std::vector<Term>& direction = directions.emplace_back(op.operands.size());
+      for (std::size_t i = 0; i < direction.size(); ++i)
+        if (expansion_.activity.is_active(source_, op.operands[i]))
+          direction[i] = series_.derivative(copy.operands[i], order);
     }
+    std::vector<bool> wanted;
+    for (const ValueId result : op.results) wanted.push_back(expansion_.activity.is_active(source_, result));
+    const std::vector<std::vector<Term>> tangents = custom_tangents(expansion_.module, b_, copy, directions, wanted);
+    for (std::size_t d = 0; d < tangents.size(); ++d)
+      for (std::size_t j = 0; j < wanted.size(); ++j)
+        if (const Term tangent = tangents[d][j])
+          series_.link(copy.results[j], std::countr_zero(expansion_.orders[d]) / 8, tangent.value());
   }
 
   // A direction that moves the inner inputs as an inner direction does raises its order. Any other is added.

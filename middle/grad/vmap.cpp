@@ -199,7 +199,8 @@ class Batcher {
       regions.push_back(b_.close(fit(region.yields, yields_inputs ? op.regions[0].arguments : op.results)));
     }
     b_.set_location(op.location);
-    bind(op.results, results_of(b_, op.code, std::move(operands), types_for(op.results), {}, std::move(regions)));
+    bind(op.results,
+         results_of(b_, op.code, std::move(operands), types_for(op.results), op.attributes, std::move(regions)));
   }
 
   void loop_over_lanes(const Op& op) {

@@ -222,6 +222,10 @@ class Verifier {
   }
 
   void check_custom(const Op& op, Types operands, Types results) const {
+    const std::vector<std::int64_t>& covered = op.attributes.ints;
+    require(covered.empty() || (covered.size() == 2 && static_cast<std::size_t>(covered[0]) <= operands.size() &&
+                                static_cast<std::size_t>(covered[1]) <= results.size()),
+            "its backward region covers operands or results that it lacks");
     require_flow(operands, types(op.regions[0].arguments), "its inputs");
     require_flow(types(op.regions[0].yields), results, "its results");
     std::vector<const Type*> expected(operands.begin(), operands.end());

@@ -1,4 +1,6 @@
 // Functions whose gradient the program gives itself.
+#include "frontend/python/heap.h"
+#include "middle/grad/grad.h"
 #include "middle/ir/walk.h"
 #include "middle/specialize/derive.h"
 #include "middle/specialize/nests.h"
@@ -81,7 +83,7 @@ ir::Region staged_backward(const Backward& backward, Level& forward, std::span<c
   return level.discard(values_of(tensors_in(gradients)));
 }
 
-// For one gradient of host code, the function is called back when that is computed, and may do anything.
+// In host code, the function is called back when a gradient is computed, and may do anything.
 ir::Region host_backward(const Backward& backward, std::span<const ir::Type* const> inputs,
                          std::span<const ir::Type* const> outputs) {
   const auto function = std::make_shared<HostFunction>([backward](std::span<const ir::Tensor> tensors) {
@@ -97,59 +99,148 @@ ir::Region host_backward(const Backward& backward, std::span<const ir::Type* con
   ir::Values arguments;
   for (const auto& types : {inputs, outputs, outputs})
     for (const ir::Type* type : types) arguments.push_back(builder.add_argument(type));
-  return builder.close(
-      builder.function()[builder.append(Opcode::HostCall, arguments, inputs, {.ints = {function->id}})].results);
+  const ir::Attributes site{.ints = {function->id}, .text = std::string(grad::kHostBackward)};
+  return builder.close(builder.function()[builder.append(Opcode::HostCall, arguments, inputs, site)].results);
 }
 
-// For more, it is recorded now, on gradients that stand in for the real ones and so must not be looked at.
-ir::Region recorded_backward(const Backward& backward, const ir::Values& inputs, const ir::Values& outputs) {
+// Whether a recorded value was computed from one of the seeds.
+bool depends_on(const ir::Function& function, ValueId value, const ir::Values& seeds) {
+  std::unordered_set<ValueId> seen;
+  for (ir::Values pending{value}; !pending.empty();) {
+    const ValueId next = pending.back();
+    pending.pop_back();
+    if (std::ranges::find(seeds, next) != seeds.end()) return true;
+    const ir::Op* op = ir::producer(function, next);
+    if (!op || seeds.empty() || next < seeds.front() || !seen.insert(next).second) continue;
+    std::ranges::copy(op->operands, std::back_inserter(pending));
+    std::ranges::copy(ir::captured_values(function, *op), std::back_inserter(pending));
+  }
+  return false;
+}
+
+bool is_reverse(Level::Kind kind) { return kind == Level::Kind::Gradient || kind == Level::Kind::Pullback; }
+
+// A hook that stored its gradient would hold a stand-in.
+void refuse_kept_gradients(const ir::Values& seeds) {
   Trace& trace = *Trace::current();
-  Level level(Level::Kind::Custom);
-  const Value gradients = level.run([&] {
-    std::vector<DataRef> data;
-    for (const ir::Values& values : {inputs, outputs})
-      for (const ValueId value : values) data.push_back(level.argument(trace.data_of(value)));
-    const std::size_t first_seed = trace.function.values.size();
-    for (const ValueId output : outputs)
-      data.push_back(level.argument(filled_like(tracing::data_of(trace.tensor_of(output)), 1)));
-    const Setting watching(trace.on_recorded_read, [first_seed](ValueId value) {
-      if (static_cast<std::size_t>(value) >= first_seed)
-        py::raise("NotImplementedError",
-                  "a `bprop` that reads its gradient as host data has no forward or second derivative");
-    });
-    return backward(data);
+  bool is_kept = false;
+  py::for_each_object([&](Object& object) {
+    if (object.kind() != py::Kind::Data || !trace.has_recorded(static_cast<Data&>(object))) return;
+    is_kept = is_kept || depends_on(trace.function, Trace::id_of(static_cast<Data&>(object)), seeds);
   });
-  return level.close(values_of(tensors_in(gradients)), {});
+  if (is_kept)
+    py::raise("NotImplementedError", "a `bprop` or a hook that stores its gradient has no second derivative");
+}
+
+// For more than one gradient, it is recorded now, on gradients that stand in for the real ones. There is no region if
+// it looks at them.
+std::optional<ir::Region> recorded_backward(const Backward& backward, const ir::Values& inputs,
+                                            const ir::Values& outputs) {
+  struct ReadsGradient {};
+  Trace& trace = *Trace::current();
+  ir::Values seeds;
+  const auto record = [&] {
+    Level level(Level::Kind::Custom);
+    const Value gradients = level.run([&] {
+      std::vector<DataRef> data;
+      for (const ir::Values& values : {inputs, outputs})
+        for (const ValueId value : values) data.push_back(level.argument(trace.data_of(value)));
+      for (const ValueId output : outputs) {
+        data.push_back(level.argument(filled_like(tracing::data_of(trace.tensor_of(output)), 1)));
+        seeds.push_back(Trace::id_of(*data.back()));
+      }
+      const Setting watching(trace.on_recorded_read, [&](ValueId value) {
+        if (depends_on(trace.function, value, seeds)) throw ReadsGradient{};
+      });
+      return backward(data);
+    });
+    return level.close(values_of(tensors_in(gradients)), {});
+  };
+  try {
+    ir::Region region = record();
+    if (std::ranges::any_of(Level::open(), is_reverse)) refuse_kept_gradients(seeds);
+    return region;
+  } catch (const ReadsGradient&) {
+    return std::nullopt;
+  }
+}
+
+ir::Region backward_region(const Backward& backward, Level& forward, const ir::Values& outputs,
+                           std::span<const ir::Type* const> results) {
+  const Setting nested(open_backwards, open_backwards + 1);
+  if (py::staging) return staged_backward(backward, forward, results);
+  const bool is_one_gradient = Level::open().size() == 1 && is_reverse(Level::open()[0]);
+  std::optional<ir::Region> recorded;
+  if (!is_one_gradient) recorded = recorded_backward(backward, forward.operands, outputs);
+  if (recorded) return std::move(*recorded);
+  return host_backward(backward, ir::types_of(Trace::current()->function, forward.operands), results);
+}
+
+// An output that the function also stored is one tensor, whose gradient goes to the backward function.
+void tie_stored_outputs(const Value& output, std::size_t first_value, const ir::Values& results) {
+  Trace& trace = *Trace::current();
+  const std::vector<Ref<Array>> tensors = tensors_in(output);
+  for (std::size_t i = 0; i < tensors.size(); ++i) {
+    Array& tensor = *tensors[i];
+    if (tensor.base() || tracing::plain_class(tensor.cls()) != tensor.cls()) continue;
+    const DataRef data = tensor.read();
+    if (trace.has_recorded(*data) && static_cast<std::size_t>(Trace::id_of(*data)) >= first_value)
+      tensor.write(trace.data_of(results[i]));
+  }
 }
 
 }  // namespace
 
+Value rehearse(const Value& function) {
+  if (!py::staging) return Value::none();
+  Specializer& specializer = Specializer::current();
+  std::vector<const ir::Type*> types;
+  const Checkpoint start = specializer.checkpoint();
+  specializer.converge([&] {
+    types = ir::types_of(specializer.trace.function, values_of(tensors_in(py::call(function))));
+    return Exits::only(Flow::Next, Value::none());
+  });
+  specializer.roll_back(start);
+  specializer.commit(start);
+  std::vector<Value> zeros;
+  for (const ir::Type* type : types) {
+    if (!type->is_static()) py::escape("a Cell with a backward hook gives a shape that is known only at run time");
+    std::vector<DataRef> extents;
+    for (const std::int64_t extent : type->shape) extents.push_back(tracing::from_index(Value::integer(extent)));
+    const DataRef zero = tracing::from_number(Value::integer(0), type->dtype);
+    zeros.emplace_back(py::make<Array>(tensor_class(), filled(zero, std::move(extents))));
+  }
+  return py::make_tuple(std::move(zeros));
+}
+
 Value custom(const py::Args& args) {
-  args.expect("custom", 3, 3);
+  args.expect("custom", 4, 4);
   if (!may_be_differentiated()) return call_with(args[0], args[2].as<py::Tuple>()->items());
   Trace& trace = *Trace::current();
+  const std::size_t first_value = trace.function.values.size();
   Level level(Level::Kind::Custom);
-  const Value output = level.run([&] { return call_with(args[0], stand_ins(level, args[2])); });
+  const Value output = level.run([&] { return Wrt(args[2], args[3]).call(level, args[0]); });
   const ir::Values outputs = values_of(tensors_in(output));
   const DataRef placeholder = tracing::from_index(Value::integer(0));
   const Value form = map_tensors(output, [&](Array& model) { return make_like(model, placeholder); });
   std::vector<ir::Region> regions;
   regions.push_back(level.close(outputs, form));
+  const ir::Values yields = regions[0].yields;
 
   std::vector<const ir::Type*> types = ir::types_of(trace.function, outputs);
   std::ranges::copy(level.aux_pattern().types(), std::back_inserter(types));
-  const Backward backward{args[1], args[2], form};
-  const Setting nested(open_backwards, open_backwards + 1);
-  const bool is_one_gradient = Level::open().size() == 1 && Level::open()[0] != Level::Kind::Tangent &&
-                               Level::open()[0] != Level::Kind::Pushforward;
-  regions.push_back(py::staging       ? staged_backward(backward, level, types)
-                    : is_one_gradient ? host_backward(backward, ir::types_of(trace.function, level.operands), types)
-                                      : recorded_backward(backward, level.operands, outputs));
+  regions.push_back(backward_region({args[1], py::make_tuple({args[2], args[3]}), form}, level, outputs, types));
+  ir::Attributes covered;
+  if (types.size() > outputs.size()) covered.ints = {std::ssize(level.operands), std::ssize(outputs)};
   trace.locate();
-  const ir::Values& results =
-      trace.function[trace.builder.append(Opcode::Custom, level.operands, types, {}, std::move(regions))].results;
-  for (std::size_t i = 0; i < outputs.size() && trace.is_recorded(); ++i)
-    trace.remember(results[i], trace.tensor_of(outputs[i]));
+  ir::Values results =
+      trace.function[trace.builder.append(Opcode::Custom, level.operands, types, covered, std::move(regions))].results;
+  if (trace.is_recorded()) {
+    for (std::size_t i = 0; i < outputs.size(); ++i) trace.remember(results[i], trace.tensor_of(outputs[i]));
+    tie_stored_outputs(output, first_value, results);
+  }
+  for (std::size_t i = outputs.size(); i < results.size(); ++i)  // The same, for compiled code.
+    results[i] = results[std::ranges::find(yields, yields[i]) - yields.begin()];
   return with_values(level.replay(std::span(results).subspan(outputs.size())), results);
 }
 

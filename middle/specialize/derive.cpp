@@ -1,5 +1,8 @@
 #include "middle/specialize/derive.h"
 
+#include <ranges>
+
+#include "frontend/python/heap.h"
 #include "middle/grad/grad.h"
 #include "middle/ir/walk.h"
 #include "middle/specialize/nests.h"
@@ -47,6 +50,28 @@ Value map_lane_by_lane(const Value& fn, std::span<const Ref<Array>> inputs) {
   }
   std::size_t next = 0;
   return map_tensors(first, [&](Array& model) { return make_like(model, stack_rows(columns[next++])); });
+}
+
+// The positions of those of a recorded region's last arguments that reach its first yields, in order of first use.
+std::vector<std::size_t> reaching_arguments(const ir::Region& region, std::size_t arguments, std::size_t yields) {
+  const ir::Function& function = Trace::current()->function;
+  std::vector<ValueId> uses(region.yields.rend() - static_cast<std::ptrdiff_t>(yields), region.yields.rend());
+  std::unordered_set<ValueId> needed(uses.begin(), uses.end());
+  for (const ir::OpId id : region.ops | std::views::reverse) {
+    const ir::Op& op = function[id];
+    if (std::ranges::none_of(op.results, [&](ValueId result) { return needed.contains(result); })) continue;
+    for (const ir::Values& inputs : {op.operands, ir::captured_values(function, op)}) {
+      needed.insert(inputs.begin(), inputs.end());
+      uses.insert(uses.end(), inputs.begin(), inputs.end());
+    }
+  }
+  const std::span candidates = std::span(region.arguments).last(arguments);
+  std::vector<std::size_t> positions;
+  for (const ValueId use : uses | std::views::reverse) {
+    const std::size_t position = std::ranges::find(candidates, use) - candidates.begin();
+    if (position < arguments && needed.erase(use) > 0) positions.push_back(position);
+  }
+  return positions;
 }
 
 }  // namespace
@@ -103,7 +128,7 @@ ir::Values append_jvp(ir::Values operands, const ir::Values& tangents, ir::Regio
 }
 
 Value gradient(const py::Args& args) {
-  const std::vector<Value> given = args.bind("grad", {"fn", "inputs", "weights", "sens"}, 3);
+  const std::vector<Value> given = args.bind("grad", {"fn", "inputs", "weights", "sens", "only_used"}, 3);
   const Recording recording;
   const Wrt wrt(given[1], given[2]);
   Level level(Level::Kind::Gradient);
@@ -117,11 +142,28 @@ Value gradient(const py::Args& args) {
   ir::Values yields = values_of(tensors_in(item(ran, 0)));
   const std::size_t outputs = yields.size() / 2;
   ir::Region region = level.close(std::move(yields), item(ran, 1));
+  std::optional<std::vector<std::size_t>> used;
+  if (given[4].is_bound() && py::is_true(given[4]))
+    used = reaching_arguments(region, tensors_in(given[2]).size(), outputs);
   const ir::Values results = append_grad(level.operands, std::move(region), outputs, level.aux_pattern().types());
   std::span<const ValueId> rest = results;
   const Value aux = level.replay(take(rest, level.aux_pattern().leaves.size()));
   const auto [by_input, by_weight] = wrt.split(rest);
-  return py::make_tuple({aux, by_input, by_weight});
+  if (!used) return py::make_tuple({aux, by_input, by_weight});
+  std::vector<Value> by_used_weight;
+  for (const std::size_t position : *used) by_used_weight.push_back(item(by_weight, position));
+  return py::make_tuple({aux, by_input, py::make_tuple(std::move(by_used_weight))});
+}
+
+Value parameters(const py::Args& args) {
+  args.expect("parameters", 0, 0);
+  py::require_host("it is differentiated by whatever Parameters it reads");
+  std::vector<Value> found;
+  py::for_each_object([&](Object& object) {
+    if (object.kind() == py::Kind::Array && tracing::plain_class(object.cls()) != object.cls())
+      found.emplace_back(&object);
+  });
+  return py::make_list(std::move(found));
 }
 
 Value jvp(const py::Args& args) {

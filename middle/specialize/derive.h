@@ -6,11 +6,13 @@
 namespace msc::specialize {
 
 Value gradient(const py::Args& args);
+Value parameters(const py::Args& args);
 Value jvp(const py::Args& args);
 Value vjp(const py::Args& args);
 Value linearize(const py::Args& args);
 Value vmap(const py::Args& args);
 Value custom(const py::Args& args);
+Value rehearse(const Value& function);
 
 // The inputs and weights of a gradient. A weight that is named twice is one argument of the region.
 class Wrt {

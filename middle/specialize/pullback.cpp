@@ -2,6 +2,7 @@
 // called at any time and in any trace, whatever has been written since, and repeats none of the function's effects.
 #include "middle/ir/walk.h"
 #include "middle/ops/clone.h"
+#include "middle/ops/silence.h"
 #include "middle/specialize/cache.h"
 #include "middle/specialize/derive.h"
 #include "middle/specialize/nests.h"
@@ -25,15 +26,19 @@ enum Field : std::uint8_t { kExtracted, kOperands, kCaptures, kOutputs, kInputs,
 
 constexpr std::string_view kQuiet = ".quiet";  // Ends the name of a function's copy that does not print.
 
-// The function has run once, and has printed then.
-void remove_prints(ir::Function& function, ir::Region& region) {
-  std::erase_if(region.ops, [&](ir::OpId id) { return function[id].code == Opcode::Print; });
+void call_quiet_copies(ir::Function& function, ir::Region& region) {
   for (const ir::OpId id : region.ops) {
     ir::Op& op = function[id];
     if (op.code == Opcode::Call) op.attributes.name += kQuiet;
     for (ir::Region& inner : std::span(op.regions).first(op.code == Opcode::Custom ? 1 : op.regions.size()))
-      remove_prints(function, inner);
+      call_quiet_copies(function, inner);
   }
+}
+
+// The function has run once, and has printed then.
+void make_quiet(ir::Function& function) {
+  ir::silence(function, function.body);
+  call_quiet_copies(function, function.body);
 }
 
 Value arrays_of(std::span<const ValueId> values) {
@@ -126,11 +131,11 @@ Value run_once(Level::Kind kind, const Value& fn, const Value& inputs, const Val
   const ir::Values captures = ir::free_values(trace.function, region);
   extracted->function = function_of(trace.function, region, captures);
   if (extracted->is_recorded) extracted->host_functions = Recording::host_functions();
-  remove_prints(extracted->function, extracted->function.body);
+  make_quiet(extracted->function);
   for (const ir::Function& callee : std::deque(extracted->callees)) {
     ir::Function& quiet = extracted->callees.emplace_back(callee);  // A `bprop` still calls the original.
     quiet.name += kQuiet;
-    remove_prints(quiet, quiet.body);
+    make_quiet(quiet);
   }
 
   const Value state =

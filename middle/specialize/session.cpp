@@ -18,6 +18,24 @@ py::Class* compiled_class() {
   return cls;
 }
 
+// Of the call by which the host entered the graph that is running.
+const py::Args* graph_arguments = nullptr;
+
+bool contains(const Value& nest, const Value& part, std::unordered_set<const Object*>& seen) {
+  if (py::class_of(nest)->lookup_cell("__ms_mutable__"_name)) return false;
+  if (nest.identical(part)) return true;
+  const std::optional<std::vector<Value>> items = items_in(nest);
+  return items && seen.insert(nest.object()).second &&
+         std::ranges::any_of(*items, [&](const Value& item) { return contains(item, part, seen); });
+}
+
+Value is_constant_argument(const Value& value) {
+  if (!graph_arguments) return Value::boolean(false);
+  const std::span arguments(graph_arguments->values, graph_arguments->size() + graph_arguments->keywords.size());
+  std::unordered_set<const Object*> seen;
+  return Value::boolean(std::ranges::any_of(arguments, [&](const Value& each) { return contains(each, value, seen); }));
+}
+
 class Compiled : public py::WithFields<Compiled, Object, 3> {
  public:
   explicit Compiled(Value function = {}, Value graph = {}, Value signature = {})
@@ -30,6 +48,7 @@ class Compiled : public py::WithFields<Compiled, Object, 3> {
 
   Value call(const py::Args& args) const {
     const bool graph = field(kGraph).as_bool() || tracing::in_graph();
+    const Setting entry(graph_arguments, tracing::in_graph() ? graph_arguments : &args);
     if (tracing::is_tracing() || tracing::in_graph()) {
       const tracing::GraphMode mode(graph);
       return py::call(field(kFunction), args);
@@ -155,6 +174,7 @@ void define_natives(py::Module& module) {
   of_one("is_mutable", is_mutable);
   of_one("number_with_derivative", number_with_derivative);
   of_one("is_known", is_known);
+  of_one("is_constant_argument", is_constant_argument);
   of_one("make_dynamic", make_dynamic);
   of_one("stack", stack);
   module.get("is_known"_name).as<py::Native>()->takes_choices = true;
@@ -164,11 +184,13 @@ void define_natives(py::Module& module) {
   module.function("compilations", [](const py::Args&) { return Value::integer(statistics().compilations); });
   module.function("assign", assign);
   module.function("grad", gradient);
+  module.function("parameters", parameters);
   module.function("jvp", jvp);
   module.function("vjp", vjp);
   module.function("linearize", linearize);
   module.function("vmap", vmap);
   module.function("custom", custom);
+  of_one("rehearse", rehearse);
   module.function("host_call", host_call);
   module.function("save_graph", save_graph);
   module.function("load_graph", load_graph);

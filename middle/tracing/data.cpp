@@ -44,7 +44,7 @@ DataRef apply_formula(Opcode code, std::span<const DataRef> operands, const ir::
   std::vector<Value> arguments{py::make_str(std::string(ir::name_of(code)))};
   for (const DataRef& operand : operands) arguments.emplace_back(py::make<Array>(array_class(), operand));
   for (const std::int64_t number : attributes.ints) arguments.push_back(Value::integer(number));
-  const Value result = py::call(py::get_attribute(py::import_module("_complex_math"), "apply"_name),
+  const Value result = py::call(py::get_attribute(py::import_module("_array.complex"), "apply"_name),
                                 py::Args{arguments.data(), arguments.size()});
   return result.as<Array>()->read();
 }

@@ -85,3 +85,45 @@ def test_vmap_gives_each_lane_its_own_cell():
 def test_vmap_repeats_a_number_that_is_given_an_axis():
     repeated, kept = ms.vmap(lambda x: (1, 2), 0, (0, None))(Tensor([1.0, 2.0]))
     assert (repeated.tolist(), kept) == ([1, 1], 2)
+
+
+@pytest.mark.parametrize("mode", [ms.GRAPH_MODE, ms.PYNATIVE_MODE])
+def test_the_vjp_cell_gives_a_bare_gradient_for_one_input(mode):
+    ms.set_context(mode=mode)
+    x, v = Tensor(3.0), Tensor(2.0)
+    assert isinstance(nn.Vjp(ops.square)(x, v)[1], Tensor) and nn.Vjp(ops.square)(x, v) == (9, 12)
+    assert nn.Vjp(ops.mul)(x, v, v) == (6, (4, 6))
+
+
+@pytest.mark.parametrize("mode", [ms.GRAPH_MODE, ms.PYNATIVE_MODE])
+def test_grad_operation_drops_the_containers_that_the_host_passed(mode):
+    ms.set_context(mode=mode)
+
+    def function(x, pair, items, table, y):
+        return 2 * x + 3 * pair[0] + 4 * items[0] + 5 * table["a"] + 6 * y
+
+    class Gradients(nn.Cell):
+        def construct(self, x, pair, items, table):
+            gradients = ops.GradOperation(get_all=True)(function)
+            return gradients(x, pair, items[0], table, x), gradients(x, (x, x), items[0], table, x)
+
+    x = Tensor(1.0)
+    made = (2, (3, 0), 6) if mode == ms.GRAPH_MODE else (2, 6)
+    assert Gradients()(x, (x, x), [[x]], {"a": x}) == ((2, 6), made)
+    given = (2, [4], 6) if mode == ms.GRAPH_MODE else (2, 6)
+    assert Gradients()(x, (x, x), mutable([[x]]), {"a": x})[0] == given
+
+
+def test_get_by_list_with_no_weights():
+    u, unused, w = [Parameter(Tensor(value)) for value in (5.0, 7.0, 2.0)]
+    frozen = Parameter(Tensor(1.0), requires_grad=False)
+
+    def function(x):
+        unused * 2
+        return x * w * u * frozen
+
+    assert ops.GradOperation(get_by_list=True)(function)(Tensor(1.0)) == ()
+    ms.set_context(mode=ms.PYNATIVE_MODE)
+    assert ops.GradOperation(get_by_list=True)(function)(Tensor(1.0)) == (5, 2)
+    assert ops.GradOperation(get_all=True, get_by_list=True)(function)(Tensor(1.0)) == ((10,), (5, 2))
+    assert ops.GradOperation(get_by_list=True)(function, [])(Tensor(1.0)) == ()

@@ -5,6 +5,7 @@ from typing import Any
 from mindspore._typing import Function
 from mindspore.nn.cell import Cell
 from mindspore.ops import function as F
+from mindspore.ops.function.transformation import bare
 
 
 class Jvp(Cell):
@@ -23,4 +24,4 @@ class Vjp(Cell):
     def construct(self, *args: Any) -> Any:
         """The last argument holds the outputs' gradients."""
         out, pull = F.vjp(self.fn, *args[:-1])
-        return out, pull(args[-1])
+        return out, bare(pull(args[-1]))

@@ -5,7 +5,6 @@ from typing import Any
 import _msc
 from mindspore._typing import Function
 from mindspore.common.dtype import Type
-from mindspore.ops.function.creation import full_like
 from mindspore._nests import leaves, rebuilt
 from mindspore.ops.function.custom_gradients import insert_gradient_of, with_gradient
 
@@ -57,23 +56,28 @@ class Hooks:
     def _watched(self, cell: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         """A hook sees the gradients of the inputs and of the outputs together.
 
-        The latter travel back as the gradient of a carrier, which the inputs' marker makes and the outputs' marker
-        takes. The carrier has the outputs' shapes, so the Cell is traced once before, for those alone.
+        In compiled code, the latter travel back as the gradient of a carrier, which the inputs' marker makes and the
+        outputs' marker takes. In uncompiled code, the one marker leaves them for the other.
         """
         if not _msc.staging():
             return cell._construct(args, kwargs)
-        state = [(x, x.copy()) for x in cell.get_parameters()]
-        shapes = tuple([full_like(y, 0) for y in leaves(cell._construct(args, kwargs))])
-        for x, saved in state:
-            _msc.assign(x, saved)
+        zeros = _msc.rehearse(lambda: cell._construct(args, kwargs))
+        left: list[Any] = []
 
-        def call_hooks(inputs: Any, carried: Any, out: Any, dout: Any) -> tuple[Any, Any]:
+        def pass_on(_y: Any, _carrier: Any, _out: Any, dout: Any) -> tuple[Any, Any]:
+            if zeros is None:
+                left[:] = [tuple(leaves(dout))]
+            return dout, tuple(leaves(dout))
+
+        def call_hooks(_inputs: Any, _carrier: Any, _out: Any, dout: Any) -> tuple[Any, Any]:
             by_input, by_output = dout
+            if zeros is None and not left:
+                raise NotImplementedError("in uncompiled code, a backward hook has no forward or second derivative")
             for hook, _ in self._stages["backward"]:
-                changed = hook(cell, by_input, by_output)
+                changed = hook(cell, by_input, left[0] if left else by_output)
                 by_input = by_input if changed is None else _tuple(changed)
             return by_input, by_output
 
-        inputs, carrier = with_gradient(lambda *both: both, call_hooks, (tuple(leaves(args)), shapes))
+        inputs, carrier = with_gradient(lambda *both: both, call_hooks, (tuple(leaves(args)), zeros or ()))
         out = cell._construct(rebuilt(args, iter(inputs)), kwargs)
-        return with_gradient(lambda y, _: y, lambda *given: (given[-1], tuple(leaves(given[-1]))), (out, carrier))
+        return with_gradient(lambda y, _: y, pass_on, (out, carrier))

@@ -3,11 +3,12 @@
 from typing import Any
 
 import _msc
+from _unused import hints
 from mindspore._typing import Function
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
 from mindspore.ops.function import *  # noqa: F403
-from mindspore.ops.function.differentiation import pull_back, staged_gradient
+from mindspore.ops.function.differentiation import pull_back, staged_gradient, takes_numbers
 from mindspore.ops.function.transformation import weights_of, without_sens
 from mindspore.ops.function.graph import typeof
 from mindspore.ops.function.products import clip_by_global_norm  # noqa: F401
@@ -32,6 +33,13 @@ class GradOperation:
         return _value_and_gradients(fn, self.get_all, self.get_by_list, self.sens_param, weights, True, args, {})
 
 
+def _is_constant_container(value: Any) -> bool:
+    """Only a graph has gradients for a container: one that it made, or that the host passed as `mutable`."""
+    if not isinstance(value, (tuple, list, dict)):
+        return False
+    return not _msc.in_graph() or (_msc.is_constant_argument(value) and not takes_numbers())
+
+
 def _value_and_gradients(
     fn: Function,
     get_all: bool,
@@ -48,8 +56,14 @@ def _value_and_gradients(
             raise TypeError("with sens_param=True, the last argument must be the output's gradient")
         sens = kwargs["sens"] if "sens" in kwargs else args[-1]
         args, kwargs = without_sens(args, kwargs)
-    positions = None if get_all else (0,) if (args or kwargs) and not by_list else ()
-    weights = () if weights is None or not by_list else weights
+    values = (*args, *kwargs.values())
+    if weights is None or not by_list:
+        weights = ... if by_list and not _msc.in_graph() else ()
+    asked = values if get_all else () if by_list else values[:1]
+    positions = tuple([position for position, value in enumerate(asked) if not _is_constant_container(value)])
+    if weights is ... and not get_all:
+        # The weights come in the order of their use, which would be lost if an input of ones were folded away.
+        positions = tuple([position for position, value in enumerate(values) if type(value) is Tensor])
     out, by_position, by_weight = pull_back(fn, args, kwargs, positions, weights, nested, sens=sens)
     by_input = tuple(by_position.values())
     if by_list:
@@ -89,6 +103,7 @@ class MultitypeFuncGraph:
     """A function with an overload for each list of argument types."""
 
     def __init__(self, name: str, read_value: bool = False) -> None:
+        hints(read_value)
         self.name = name
         self.entries: list[tuple[tuple[Any, ...], Function]] = []
 
@@ -173,6 +188,7 @@ def hyper_add(x: Any, y: Any) -> Any:
 
 def add_flags(fn: Function | None = None, **flags: Any) -> Any:
     """Hints for MindSpore's compiler, which change no result."""
+    hints(flags)
     return fn if fn is not None else lambda marked: marked
 
 

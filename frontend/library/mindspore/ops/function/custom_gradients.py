@@ -12,27 +12,25 @@ from mindspore.ops.function.graph import identity
 
 def with_gradient(forward: Function, backward: Function, args: tuple[Any, ...]) -> Any:
     """`forward(*args)`, whose gradients are `backward(*args, out, dout)`, one for each argument."""
-    if not _msc.staging():
-        return forward(*args)
-
-    def pull(inputs: tuple[Tensor, ...], out: Any, dout: Any) -> tuple[Tensor, ...]:
-        given = rebuilt(args, iter(inputs))
-        gradients = as_tuple(backward(*given, out, dout))
-        if len(gradients) != len(given):
-            raise TypeError(f"'bprop' must give a gradient for each of {len(given)} inputs, but gave {len(gradients)}")
-        return tuple([leaf for arg, gradient in zip(given, gradients) for leaf in _gradient_leaves(arg, gradient)])
-
-    return _msc.custom(lambda *inputs: forward(*rebuilt(args, iter(inputs))), pull, tuple(leaves(args)))
+    return with_weight_gradients(forward, lambda *given: (backward(*given), {}), args, ())
 
 
 def with_weight_gradients(forward: Function, backward: Function, args: tuple[Any, ...], weights: Any) -> Any:
     """The same, where `backward` also gives a dict of gradients for `weights`."""
+    if not _msc.staging():
+        return forward(*args)
+    weights = tuple(dict.fromkeys(weights)) if weights else ()
 
-    def pull(*given: Any) -> tuple[Any, ...]:
-        by_input, by_weight = backward(*given[: len(args)], *given[-2:])
-        return (*as_tuple(by_input), *[by_weight.get(weight) for weight in weights])
+    def pull(point: tuple[tuple[Tensor, ...], ...], out: Any, dout: Any) -> list[Tensor]:
+        given = rebuilt(args, iter(point[0]))
+        by_input, by_weight = backward(*given, out, dout)
+        gradients = as_tuple(by_input)
+        if len(gradients) != len(given):
+            raise TypeError(f"'bprop' must give a gradient for each of {len(given)} inputs, but gave {len(gradients)}")
+        pairs = zip(given + point[1], gradients + tuple([by_weight.get(weight) for weight in weights]))
+        return [leaf for arg, gradient in pairs for leaf in _gradient_leaves(arg, gradient)]
 
-    return with_gradient(lambda *given: forward(*given[: len(args)]), pull, (*args, *weights))
+    return _msc.custom(lambda *inputs: forward(*rebuilt(args, iter(inputs))), pull, tuple(leaves(args)), weights)
 
 
 def _gradient_leaves(arg: Any, gradient: Any) -> list[Tensor]:
@@ -44,7 +42,7 @@ def _gradient_leaves(arg: Any, gradient: Any) -> list[Tensor]:
 def insert_gradient_of(hook: Function, x: Any) -> Any:
     """`x`, whose gradient passes through `hook` unless that returns None."""
 
-    def backward(x: Any, out: Any, dout: Any) -> tuple[Any]:
+    def backward(_x: Any, _out: Any, dout: Any) -> tuple[Any]:
         changed = hook(dout)
         return (dout if changed is None else changed,)
 

@@ -13,7 +13,7 @@ from mindspore.ops.function.creation import full_like
 from mindspore.ops.function.transformation import bare, positions_of, split_aux, transformed, weights_of
 
 
-def _takes_numbers() -> bool:
+def takes_numbers() -> bool:
     return bool(context.get_context("grad_for_scalar")) or compile_config.GRAD_FOR_SCALAR in (1, "1")
 
 
@@ -23,14 +23,14 @@ def _is_variable(value: Any) -> bool:
         return not value.const_arg
     if not isinstance(value, (int, float)) or type(value).__name__ == "bool" or not _msc.in_graph():
         return False
-    return _msc.is_mutable(value) or _takes_numbers()
+    return _msc.is_mutable(value) or takes_numbers()
 
 
 def _is_input(arg: Any, nested: bool) -> bool:
     """A container from the host is a constant unless it is `mutable`; one made in a graph holds inputs."""
     if not isinstance(arg, (tuple, list, dict)):
         return _is_variable(arg)
-    if not nested and not (_msc.in_graph() and (hasattr(arg, "__ms_mutable__") or _takes_numbers())):
+    if not nested and not (_msc.in_graph() and (hasattr(arg, "__ms_mutable__") or takes_numbers())):
         return False
     return any([_is_input(item, True) for item in (arg.values() if isinstance(arg, dict) else arg)])
 
@@ -66,20 +66,22 @@ def pull_back(
     fn: Function,
     args: tuple[Any, ...],
     kwargs: dict[str, Any],
-    positions: tuple[int, ...] | None,
+    positions: tuple[int, ...],
     weights: Any,
     nested: bool,
     has_aux: bool = False,
     sens: Any = None,
 ) -> tuple[Any, dict[int, Any], Any]:
-    """The output, the gradient at each of `positions` (None is all) that holds an input, and the weights' gradients."""
+    """The output, the gradient at each of `positions` that holds an input, and the weights' gradients.
+
+    `...` for the weights stands for the trainable Parameters on which the output turns out to depend.
+    """
     values = (*args, *kwargs.values())
-    for position in positions or ():
+    for position in positions:
         if position >= len(values):
             error = IndexError if _msc.in_graph() else RuntimeError
             raise error(f"'grad_position' names argument {position}, but the call has only {len(values)}")
-    asked = range(len(values)) if positions is None else positions
-    chosen = {position: values[position] for position in asked if _is_input(values[position], nested)}
+    chosen = {position: values[position] for position in positions if _is_input(values[position], nested)}
     varied = mapped(_input_as_tensor, chosen)
     has_numbers = len(leaves(varied)) != len(leaves(chosen))
 
@@ -90,9 +92,14 @@ def pull_back(
         scored = split_aux(out)[0] if has_aux else out
         return as_tensors(scored, (int, float)) if has_numbers else scored, out
 
-    listed = () if weights is None else as_tuple(weights)
-    out, by_input, by_weight = _msc.grad(forward, tuple(leaves(varied)), listed, sens)
-    return out, mapped(_as_gradient, chosen, rebuilt(varied, iter(by_input))), _weight_gradients(weights, by_weight)
+    if weights is ...:
+        trainable = tuple([weight for weight in _msc.parameters() if weight.requires_grad])
+        out, by_input, by_weight = _msc.grad(forward, tuple(leaves(varied)), trainable, sens, only_used=True)
+    else:
+        listed = () if weights is None else as_tuple(weights)
+        out, by_input, by_listed = _msc.grad(forward, tuple(leaves(varied)), listed, sens)
+        by_weight = _weight_gradients(weights, by_listed)
+    return out, mapped(_as_gradient, chosen, rebuilt(varied, iter(by_input))), by_weight
 
 
 def staged_gradient(body: Function, fn: Any, takes_sens: bool = False) -> Function:

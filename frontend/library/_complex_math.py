@@ -1,3 +1,0 @@
-"""The name under which middle/tracing/data.cpp imports the complex primitives."""
-
-from _array.complex import apply  # noqa: F401
