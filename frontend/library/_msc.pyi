@@ -131,7 +131,7 @@ def float_type(*operands: _Operand) -> int:
 def half_type(values: tuple[Any, ...]) -> int | None:
     """The half dtype of the inexact arrays among the values: None if none is half, and float32 if they differ."""
 
-def check_floats(ufunc: str, result: Any, where: Any, *operands: Any) -> None:
+def check_floats(ufunc: str, result: Any, where: Any, operands: tuple[Any, ...]) -> None:
     """Calls `numpy._errors.check` if the ufunc may have met a floating-point error."""
 
 def result_class(*operands: Any) -> Any:

@@ -200,8 +200,10 @@ Value half_type(const py::Args& args) {
 }
 
 Value check_ufunc(const py::Args& args) {
-  if (args.size() < 4) py::raise("TypeError", "check_floats() needs a name, a result, a mask and operands");
-  check_floats(py::text_of(args[0]), args[1], args[2], {args.begin() + 3, args.size() - 3});
+  args.expect("check_floats", 4, 4);
+  const auto* operands = args[3].as<py::Tuple>();
+  if (!operands) py::raise("TypeError", "check_floats() needs a tuple of operands");
+  check_floats(py::text_of(args[0]), args[1], args[2], operands->items());
   return Value::none();
 }
 

@@ -1,6 +1,7 @@
 """Lengths of vectors. One that fits its dtype is right, although its square may overflow or underflow."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import _msc
@@ -31,17 +32,33 @@ def with_room_for_squares(x: Any) -> Any:
     return _msc.cast(x, FLOAT32 if code == FLOAT16 else code + 1 if code == COMPLEX64 else max(code, FLOAT64))
 
 
-def sum_of_squares(x: Any, axis: Any, keepdims: bool, is_roomy: bool) -> tuple[Any, Any]:
-    """`(total, unit)`: the sum of the squares of `x / unit`. The unit is a power of two, so it rounds nothing."""
-    unit = 1
-    if not is_roomy:
-        size = _msc.sum(_msc.abs(_msc.stop_gradient(x)), axis, True)
-        unit = _msc.exp2(_msc.cast(select(size > 1e140, 600, -600 * ((size < 1e-140) & (size > 0))), FLOAT64))
-        x = x * (1 / unit)
+def _plain_sum_of_squares(x: Any, axis: Any, keepdims: bool) -> Any:
     # The square of `abs` would have no second derivative at a zero element.
-    squares = _msc.real(x) ** 2 + _msc.imag(x) ** 2 if x._code >= COMPLEX64 else x * x
-    total = _msc.sum(squares, axis, keepdims)
-    return total, unit if is_roomy or keepdims else _msc.reshape(unit, total.shape)
+    return _msc.sum(_msc.real(x) ** 2 + _msc.imag(x) ** 2 if x._code >= COMPLEX64 else x * x, axis, keepdims)
+
+
+def _is_in_range(totals: Any) -> bool:
+    """Whether no square overflowed, and those that underflowed do not matter."""
+    least = 1e-25 if totals._code == FLOAT32 else 1e-280
+    if totals.size == 1:
+        return bool(least < _msc.item(totals) < math.inf)
+    return bool(_msc.prod((totals > least) & (totals < math.inf)))
+
+
+def sum_of_squares(x: Any, axis: Any, keepdims: bool, terms: Callable[[Any], Any] | None = None) -> tuple[Any, Any]:
+    """`(total, unit)`: the sum of the squares of `terms(x) / unit`. The unit is a power of two, or None for 1."""
+    # On the host each step is a pass over memory, and a look at the result costs nothing, so the plain way is tried.
+    if not _msc.staging():
+        total = _plain_sum_of_squares(terms(widened(x)) if terms else widened(x), axis, keepdims)
+        if _is_in_range(total):
+            return total, None
+    wide = terms(with_room_for_squares(x)) if terms else with_room_for_squares(x)
+    if real_code(x) < FLOAT64:
+        return _plain_sum_of_squares(wide, axis, keepdims), None
+    size = _msc.sum(_msc.abs(_msc.stop_gradient(wide)), axis, True)
+    unit = _msc.exp2(_msc.cast(select(size > 1e140, 600, -600 * ((size < 1e-140) & (size > 0))), FLOAT64))
+    total = _plain_sum_of_squares(wide * (1 / unit), axis, keepdims)
+    return total, _msc.reshape(unit, total.shape)
 
 
 def _power_norm(x: Any, axis: Any, keepdims: bool, ord: float) -> Any:
@@ -56,8 +73,8 @@ def _power_norm(x: Any, axis: Any, keepdims: bool, ord: float) -> Any:
 
 def _norm(x: Any, axis: Any, keepdims: bool, ord: float) -> Any:
     if ord == 2:
-        total, unit = sum_of_squares(with_room_for_squares(x), axis, keepdims, real_code(x) < FLOAT64)
-        return length(total) * unit
+        total, unit = sum_of_squares(x, axis, keepdims)
+        return length(total) if unit is None else length(total) * unit
     if ord == 0:
         return _msc.sum(_msc.cast(x != 0, FLOAT64), axis, keepdims)
     if ord == 1 or (ord > 0 and count_along(x, axis) == 0):

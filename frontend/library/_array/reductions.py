@@ -1,14 +1,13 @@
 """Reductions that are composed of primitives. `where` is None, or a mask of the elements that count."""
 
-import builtins
 import math
 from typing import Any
 
 import _msc
 from _array.axes import count_along
-from _array.dtypes import FLOAT16, FLOAT64, INT64
+from _array.dtypes import FLOAT16, FLOAT32, FLOAT64, INT64
 from _array.elementwise import isfinite, isnan, truth
-from _array.norms import length, real_code, sum_of_squares, with_room_for_squares
+from _array.norms import length, real_code, sum_of_squares
 from _array.precision import rounded, widened
 from _msc import select
 
@@ -22,7 +21,7 @@ def any(x: Any, axis: Any = None, keepdims: bool = False) -> Any:
 
 
 def all(x: Any, axis: Any = None, keepdims: bool = False) -> Any:
-    return ~any(~truth(x), axis, keepdims)
+    return _msc.prod(truth(x), axis, keepdims)
 
 
 def count_nonzero(x: Any, axis: Any = None, keepdims: bool = False) -> Any:
@@ -49,35 +48,39 @@ def nan_extreme(x: Any, axis: Any, keepdims: bool, largest: bool) -> Any:
     return masked(found, ~all(isnan(x), axis, keepdims), math.nan)
 
 
-def _count(x: Any, axis: Any, keepdims: bool, where: Any) -> Any:
-    if where is None:
-        return count_along(x, axis)
-    return _msc.cast(count_nonzero(_msc.broadcast(where, x.shape), axis, keepdims), real_code(x))
+def _count_where(total: Any, x: Any, axis: Any, keepdims: bool, where: Any) -> Any:
+    """Of the terms of a total, in its precision."""
+    return _msc.cast(count_nonzero(_msc.broadcast(where, x.shape), axis, keepdims), real_code(total))
 
 
 def mean(x: Any, axis: Any = None, keepdims: bool = False, where: Any = None) -> Any:
     """In the dtype of `x`: that of integers is truncated."""
-    wide = _msc.cast(x, FLOAT64) if x._code < FLOAT16 else widened(x)
-    return rounded(_msc.sum(masked(wide, where, 0), axis, keepdims) / _count(wide, axis, keepdims, where), x._code)
+    code = x._code
+    if code < FLOAT32:
+        return _msc.cast(mean(_msc.cast(x, FLOAT64 if code < FLOAT16 else FLOAT32), axis, keepdims, where), code)
+    if where is None:
+        result = _msc.sum(x, axis, keepdims) / (x.size if axis is None else count_along(x, axis))
+        return result if result._code == code else _msc.cast(result, code)
+    total = _msc.sum(masked(x, where, 0), axis, keepdims)
+    return total / _count_where(total, x, axis, keepdims, where)
 
 
 def _scaled_variance(x: Any, axis: Any, correction: float, keepdims: bool, where: Any) -> tuple[Any, Any]:
-    wide = with_room_for_squares(x)
-    deviations = masked(wide - mean(wide, axis, True, where), where, 0)
-    total, unit = sum_of_squares(deviations, axis, keepdims, real_code(x) < FLOAT64)
-    freedom = _count(wide, axis, keepdims, where) - correction
-    return total / (builtins.max if where is None else _msc.max)(freedom, 0), unit
+    total, unit = sum_of_squares(x, axis, keepdims, lambda v: masked(v - mean(v, axis, True, where), where, 0))
+    if where is None:
+        return total / max(count_along(x, axis) - correction, 0), unit
+    return total / _msc.max(_count_where(total, x, axis, keepdims, where) - correction, 0), unit
 
 
 def var(x: Any, axis: Any = None, correction: float = 0, keepdims: bool = False, where: Any = None) -> Any:
     """Of inexact numbers, as is `std`."""
     variance, unit = _scaled_variance(x, axis, correction, keepdims, where)
-    return rounded(variance * unit * unit, real_code(x))
+    return rounded(variance if unit is None else variance * unit * unit, real_code(x))
 
 
 def std(x: Any, axis: Any = None, correction: float = 0, keepdims: bool = False, where: Any = None) -> Any:
     variance, unit = _scaled_variance(x, axis, correction, keepdims, where)
-    return rounded(length(variance) * unit, real_code(x))
+    return rounded(length(variance) if unit is None else length(variance) * unit, real_code(x))
 
 
 def logsumexp(x: Any, axis: Any, keepdims: bool = False) -> Any:

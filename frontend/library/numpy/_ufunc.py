@@ -68,7 +68,7 @@ class ufunc:
         result = self._compute(*args)
         if dtype is not None:
             result = unboxed(self._cast(result, dtype, casting))
-        _msc.check_floats(self.__name__, result, where, *args)
+        _msc.check_floats(self.__name__, result, where, args)
         if out is None:
             return result if where is True else np.where(where, result, np.zeros_like(result))
         target = out[0] if isinstance(out, tuple) else out

@@ -23,7 +23,7 @@ def _accumulated(x: Tensor, dtype: Any) -> Tensor:
 
 def _axes(axis: Axes) -> Axes:
     """No axes mean all of them."""
-    return None if isinstance(axis, (tuple, list)) and not axis else axis
+    return None if (type(axis) is tuple or type(axis) is list) and not axis else axis
 
 
 def sum(input: Tensor, dim: Axes = None, keepdim: bool = False, *, dtype: Type | None = None) -> Tensor:
@@ -37,7 +37,7 @@ def prod(input: Tensor, axis: Axes = None, keep_dims: bool = False, dtype: Type 
 def mean(x: Tensor, axis: Axes = None, keep_dims: bool = False) -> Tensor:
     if x._code == BOOL:
         raise TypeError("the mean of a Bool tensor is not defined: cast it to a float first")
-    return reductions.mean(x, _axes(axis), keep_dims)
+    return reductions.mean(x, None if axis is None else _axes(axis), keep_dims)
 
 
 def var(input: Tensor, axis: Axes = None, ddof: int = 0, keepdims: bool = False) -> Tensor:
