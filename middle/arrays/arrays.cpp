@@ -14,7 +14,7 @@ void define_natives(py::Module& module) {
   define_movement(module, array);
   define_reductions(module);
   define_indexing(module, array);
-  define_strides(module);
+  define_views(module);
   define_text(module);
 }
 

@@ -1,6 +1,7 @@
 // Making arrays: from nested sequences, from bytes, and from a shape.
 #include <cstring>
 
+#include "frontend/python/interpreter.h"
 #include "frontend/python/iterators.h"
 #include "middle/arrays/natives.h"
 
@@ -8,6 +9,14 @@ namespace msc::arrays {
 namespace {
 
 using py::operator""_name;
+
+bool drops_imaginary_parts(DType from, std::optional<DType> to, Family family) {
+  return ir::is_complex(from) && family == Family::NumPy && to && *to != DType::Bool && !ir::is_complex(*to);
+}
+
+void warn_of_imaginary_parts() {
+  py::call(py::get_attribute(py::import_module("numpy._memory"), "warn_of_imaginary_parts"_name));
+}
 
 // The numbers and arrays of a nest of sequences, in row-major order.
 class Nest {
@@ -17,6 +26,15 @@ class Nest {
   DataRef build(std::optional<DType> given) const {
     const DType dtype = given.value_or(inferred());
     if (leaves_.empty()) return broadcast(number_data(Value::integer(0), dtype), dims_);
+    if (drops_imaginary_parts(dtype_, given, family_)) {
+      const auto is_complex = [](const Operand& leaf) {
+        return !leaf.data && ir::is_complex(dtype_of_number(leaf.number));
+      };
+      if (std::ranges::any_of(leaves_, is_complex))
+        py::raise("TypeError", "{}() argument must be a string or a real number, not 'complex'",
+                  ir::is_float(dtype) ? "float" : "int");
+      warn_of_imaginary_parts();
+    }
     const auto is_plain = [](const Operand& leaf) {
       if (leaf.data) return leaf.data->is_known() && !tracing::is_recorded(*leaf.data);
       return leaf.number.is_number() || !tracing::is_tracing();
@@ -157,6 +175,7 @@ DataRef make_from_bytes(const py::Args& args, Family /*family*/) {
 DataRef data_from(const Value& value, Family family, std::optional<DType> dtype) {
   if (auto* array = value.as<Array>()) {
     const DataRef data = array->read();
+    if (drops_imaginary_parts(data->dtype(), dtype, family)) warn_of_imaginary_parts();
     return cast(data, dtype.value_or(data->dtype()));
   }
   if (tracing::is_scalar(value)) {
@@ -171,10 +190,6 @@ void define_construction(py::Module& module) {
   define_maker(module, "full", make_full);
   define_maker(module, "iota", make_iota);
   define_maker(module, "from_bytes", make_from_bytes);
-  module.function("alias", [](const py::Args& args) -> Value {
-    const auto [cls, x] = unpack(args, "alias", 2, "cls", "x");
-    return Array::view(class_argument(cls), &array_argument(x, "alias"), {});
-  });
   module.function("random_bits", [](const py::Args& args) {
     const auto [key, shape] = unpack(args, "random_bits", 2, "key", "shape");
     Array& array = array_argument(key, "random_bits");

@@ -94,9 +94,9 @@ Value to_list(Array& array) {
 }
 
 Value length(Array& array) {
-  const DataRef data = array.read();
-  if (data->rank() == 0) py::raise("TypeError", "an array of rank 0 has no length, and cannot be iterated");
-  return dim(data, 0).value();
+  const Dims dims = array.dims();
+  if (dims.empty()) py::raise("TypeError", "an array of rank 0 has no length, and cannot be iterated");
+  return dims[0].value();
 }
 
 Value iterate(Array& array) {
@@ -116,17 +116,16 @@ py::NativeFunction of_array(std::string_view name, Value (*function)(Array&)) {
   };
 }
 
-DataRef data_of_self(const Value& self) { return array_argument(self, "Array").read(); }
+Array& array_of(const Value& self) { return array_argument(self, "Array"); }
 
 }  // namespace
 
 void define_conversion(py::Module& module, py::Class& array) {
-  array.getter("shape", [](const Value& self) { return tuple_of(dims_of(data_of_self(self))); });
-  array.getter("size", [](const Value& self) { return product(dims_of(data_of_self(self))).value(); });
-  array.getter("ndim", [](const Value& self) { return Value::integer(std::ssize(data_of_self(self)->shape())); });
-  array.getter("_code", [](const Value& self) {
-    return Value::integer(static_cast<int>(array_argument(self, "dtype").root().read()->dtype()));
-  });
+  array.getter("shape", [](const Value& self) { return tuple_of(array_of(self).dims()); });
+  array.getter("size", [](const Value& self) { return product(array_of(self).dims()).value(); });
+  array.getter("ndim",
+               [](const Value& self) { return Value::integer(static_cast<std::int64_t>(array_of(self).rank())); });
+  array.getter("_code", [](const Value& self) { return Value::integer(static_cast<int>(array_of(self).dtype())); });
 
   const auto method = [&](std::string_view name, Value (*function)(Array&)) {
     array.method(name, of_array(name, function));

@@ -1,13 +1,13 @@
 // Reading and writing through a subscript.
-#include <cstring>
-
 #include "middle/arrays/natives.h"
 #include "middle/arrays/selection.h"
+#include "middle/tracing/view_access.h"
 
 namespace msc::arrays {
 namespace {
 
 using enum Opcode;
+using tracing::ViewMap;
 using Order = std::vector<std::int64_t>;
 
 Order inverse(const Order& order) {
@@ -56,42 +56,52 @@ DataRef window_of(const DataRef& data, const Selection& selection) {
   return reshape(apply(Slice, operands, {.ints = selection.steps}), selection.dims);
 }
 
-// The flat position of the element that known ints name in concrete data, if that is what the key is.
-std::optional<std::int64_t> known_element(const Value& key, const DataRef& data) {
-  if (!data->is_known() || tracing::is_tracing()) return {};
-  const auto* tuple = key.as<py::Tuple>();
-  const std::span<const Value> indices = tuple ? std::span<const Value>(tuple->items()) : std::span(&key, 1);
-  if (indices.size() != data->rank()) return {};
-  std::int64_t position = 0;
-  for (std::size_t axis = 0; axis < indices.size(); ++axis) {
-    const std::int64_t extent = data->shape()[axis];
-    if (!indices[axis].is_int() || indices[axis].as_int() < -extent || indices[axis].as_int() >= extent) return {};
-    position = position * extent + indices[axis].as_int() + (indices[axis].as_int() < 0 ? extent : 0);
-  }
-  return position;
+// The window, with an axis for each of the array's.
+ViewMap window_map(Array& array, const Selection& selection) {
+  return selection.is_whole ? array.map() : array.map().sliced(selection.starts, selection.extents, selection.steps);
+}
+
+// What a key with no index arrays selects. Axes of extent 1 come and go without moving an element.
+ViewMap selected_map(Array& array, const Selection& selection) {
+  ViewMap window = window_map(array, selection);
+  return same(selection.dims, selection.extents) ? window : window.reshaped(selection.dims).value();
+}
+
+// Whether to find each picked element in the base, and not to copy the window first. Compiled code fuses that copy.
+bool picks_few(Array& array, const Selection& selection, const Table& table) {
+  constexpr std::int64_t kCostOfAPosition = 8;
+  const bool is_copied = array.own_map() || !selection.is_whole || !std::ranges::is_sorted(table.order);
+  if (!is_copied || (tracing::is_tracing() && !array.own_map())) return false;
+  const Int rows = product(dims_of(selection.positions));
+  return rows.is_known() && table.dims[0].is_known() && rows.known() < table.dims[0].known() / kCostOfAPosition;
 }
 
 Value get_item(Array& array, const Value& key) {
   const Family family = family_of(array);
   const FamilyScope scope(family);
-  const DataRef data = array.read();
-  if (const std::optional<std::int64_t> position = family == Family::NumPy ? known_element(key, data) : std::nullopt) {
-    ir::Tensor element = ir::Tensor::uninitialized(data->dtype(), {});
-    std::memcpy(element.mutable_data(), data->tensor().data() + *position * element.bytes(), element.bytes());
-    return make_result(family, tracing::data_of(std::move(element)));
+  if (family == Family::NumPy) {
+    const auto* tuple = key.as<py::Tuple>();
+    if (DataRef element = array.try_element(tuple ? std::span<const Value>(tuple->items()) : std::span(&key, 1)))
+      return make_result(family, std::move(element));
   }
 
-  const Selection selection = resolve(key, dims_of(data), family, Access::Read);
+  const Selection selection = resolve(key, array.dims(), family, Access::Read);
   if (selection.positions) {
     const Table table(selection);
-    const DataRef rows = reshape(transpose(window_of(data, selection), table.order), table.dims);
-    return make_array(family, transpose(apply(Gather, {rows, selection.positions}), table.placed));
+    const auto from_window = [&] {
+      const DataRef rows = reshape(transpose(window_of(array.read(), selection), table.order), table.dims);
+      return apply(Gather, {rows, selection.positions});
+    };
+    const auto from_base = [&] {
+      return reshape(array.read(window_map(array, selection), {selection.covered_axes, selection.positions}),
+                     table.picked);
+    };
+    return make_array(family,
+                      transpose(picks_few(array, selection, table) ? from_base() : from_window(), table.placed));
   }
-  if (selection.is_element && family == Family::NumPy) return make_result(family, window_of(data, selection));
-  std::vector<tracing::ViewStep> steps;
-  if (!selection.is_whole) steps.push_back({Slice, window_operands({}, selection), {.ints = selection.steps}});
-  if (!same(selection.dims, selection.extents)) steps.push_back({Reshape, with_dims({}, selection.dims), {}});
-  return Array::view(class_of(family), &array, std::move(steps));
+  ViewMap map = selected_map(array, selection);
+  if (selection.is_element && family == Family::NumPy) return make_result(family, array.read(map));
+  return array.view(class_of(family), std::move(map));
 }
 
 // Broadcasts, after dropping leading axes of extent 1 that the target lacks.
@@ -111,9 +121,9 @@ DataRef write_window(Opcode code, DataRef target, const DataRef& window, const S
 // Writes or adds to what a key selects. Whatever can raise does so on construction, before the target is touched.
 class Write {
  public:
-  Write(const DataRef& target, const Value& key, const Value& value, Family family, bool adds)
-      : shape_(dims_of(target)), selection_(resolve(key, shape_, family, Access::Write)), adds_(adds) {
-    value_ = data_from(value, family, target->dtype());
+  Write(Array& target, const Value& key, const Value& value, bool adds)
+      : shape_(target.dims()), selection_(resolve(key, shape_, family_of(target), Access::Write)), adds_(adds) {
+    value_ = data_from(value, family_of(target), target.dtype());
     if (!selection_.positions) {
       value_ = fit(value_, selection_.dims);
       return;
@@ -122,11 +132,15 @@ class Write {
     value_ = transpose(fit(value_, permuted(table_->picked, table_->placed)), inverse(table_->placed));
   }
 
+  void store(Array& target) const {
+    if (!table_) return target.write(selected_map(target, selection_), value_);
+    if (!picks_few(target, selection_, *table_)) return target.modify(*value_, *this);
+    target.write(window_map(target, selection_), {selection_.covered_axes, selection_.positions}, value_);
+  }
+
+  // Gives the changed data, for all but a plain write.
   DataRef operator()(DataRef& target) const {
-    if (!table_) {
-      if (selection_.is_whole && !adds_) return reshape(value_, shape_);
-      return write_window(adds_ ? AddAt : Update, std::move(target), value_, selection_);
-    }
+    if (!table_) return write_window(AddAt, std::move(target), value_, selection_);
     DataRef window = window_of(target, selection_);
     if (selection_.is_whole) target = {};
     window = scatter(std::move(window));
@@ -148,25 +162,26 @@ class Write {
   DataRef value_;
 };
 
-// `x[mask] = number` as a Select, which has no data-dependent shape. Null if the write is not of that form.
-DataRef masked_fill(const DataRef& target, const Value& key, const Value& value, Family family) {
-  auto* array = key.as<Array>();
-  if (!array) return {};
-  const DataRef mask = array->read();
-  if (mask->dtype() != DType::Bool || !same(dims_of(mask), dims_of(target))) return {};
-  const DataRef filler = data_from(value, family, target->dtype());
-  if (filler->rank() > 0) return {};
-  DataRef operands[] = {mask, filler, target};
-  broadcast_together(operands);
-  return apply(Select, operands);
+// `x[mask] = number` as a Select, which has no data-dependent shape. False if the write is not of that form.
+bool fill_masked(Array& target, const Value& key, const Value& value) {
+  auto* mask = key.as<Array>();
+  auto* array = value.as<Array>();
+  if (!mask || mask->dtype() != DType::Bool || (array && array->rank() > 0) || !same(mask->dims(), target.dims()))
+    return false;
+  const DataRef filler = data_from(value, family_of(target), target.dtype());
+  if (filler->rank() > 0) return false;
+  const DataRef chosen = mask->read();
+  target.modify(*filler, [&](DataRef& data) {
+    DataRef operands[] = {chosen, filler, data};
+    broadcast_together(operands);
+    return apply(Select, operands);
+  });
+  return true;
 }
 
 void set_item(Array& array, const Value& key, const Value& value) {
-  const Family family = family_of(array);
-  const FamilyScope scope(family);
-  if (DataRef filled = masked_fill(array.read(), key, value, family)) return array.write(std::move(filled));
-  const Write write(array.read(), key, value, family, /*adds=*/false);
-  array.modify(write);
+  const FamilyScope scope(family_of(array));
+  if (!fill_masked(array, key, value)) Write(array, key, value, /*adds=*/false).store(array);
 }
 
 }  // namespace
@@ -192,7 +207,7 @@ void define_indexing(py::Module& module, py::Class& array) {
     const Family family = family_of(target);
     const FamilyScope scope(family);
     DataRef data = target.read();
-    return make_array(family, Write(data, key, value, family, /*adds=*/true)(data));
+    return make_array(family, Write(target, key, value, /*adds=*/true)(data));
   });
 }
 

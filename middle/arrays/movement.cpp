@@ -1,89 +1,9 @@
-// Natives that move data without choosing among it, and the matrix product, which is mostly such movement.
-#include <numeric>
-
+// Natives that copy data without choosing among it, and the matrix product, which is mostly such movement.
 #include "frontend/python/iterators.h"
 #include "middle/arrays/natives.h"
-#include "middle/arrays/strides.h"
 
 namespace msc::arrays {
 namespace {
-
-// Replaces an extent of -1. Symbolic factors that both shapes have cancel, so the rest may still be static.
-void infer_extent(Dims from, Dims& to) {
-  const auto is_open = [](const Int& extent) { return extent.is(-1); };
-  const auto open = std::ranges::find_if(to, is_open);
-  if (open == to.end()) return;
-  if (std::ranges::count_if(to, is_open) > 1) py::raise("ValueError", "only one dimension of a shape can be -1");
-  const Value shapes[] = {tuple_of(from), tuple_of(to)};
-  Dims divisors;
-  for (const Int& extent : to) {
-    if (is_open(extent)) continue;
-    const auto twin = std::ranges::find_if(from, [&](const Int& x) { return !x.is_known() && same(x, extent); });
-    if (twin == from.end()) {
-      divisors.push_back(extent);
-    } else {
-      from.erase(twin);
-    }
-  }
-  const Int divisor = product(divisors);
-  const Int known_part = std::accumulate(from.begin(), from.end(), Int(1), [](const Int& total, const Int& x) {
-    return x.is_known() ? total * x : total;
-  });
-  if (divisor.is_known() && divisor.known() > 0 && known_part.known() % divisor.known() == 0) {
-    std::erase_if(from, [](const Int& extent) { return extent.is_known(); });
-    *open = product(from) * floor_div(known_part, divisor);
-    return;
-  }
-  *open = floor_div(product(from), max(divisor, 1));
-  tracing::require(equal(*open * divisor, product(from)).value(), "ValueError",
-                   "cannot reshape an array of shape {} to {}", {shapes[0], shapes[1]});
-}
-
-Value reshape_view(const py::Args& args) {
-  const auto [x, shape] = unpack(args, "reshape", 2, "x", "shape");
-  Array& array = array_argument(x, "reshape");
-  const FamilyScope scope(family_of(array));
-  const DataRef data = array.read();
-  Dims dims = dims_from(shape);
-  infer_extent(dims_of(data), dims);
-  DataRef reshaped = reshape(data, dims);  // Raises now, and not when the view is first read.
-  if (const std::optional<Layout> layout = layout_of_view(array); layout && !layout->reshaped(reshaped->shape()))
-    return make_array(family_of(array), std::move(reshaped));
-  return Array::view(class_of(family_of(array)), &array, {{Opcode::Reshape, with_dims({}, dims), {}}});
-}
-
-Value set_shape(const py::Args& args) {
-  const auto [x, shape] = unpack(args, "shape", 2, "x", "shape");
-  Array& array = array_argument(x, "shape");
-  const FamilyScope scope(family_of(array));
-  Dims dims = dims_from(shape);
-  infer_extent(dims_of(array.read()), dims);
-  const DataRef reshaped = reshape(array.read(), dims);
-  if (const std::optional<Layout> layout = layout_of_view(array); layout && !layout->reshaped(reshaped->shape()))
-    py::raise("AttributeError", "this view cannot take that shape in place: use reshape(), which copies");
-  if (!array.reshape_in_place({Opcode::Reshape, with_dims({}, dims), {}}))
-    py::raise("NotImplementedError", "msc cannot set the shape of an array that has been sliced: use reshape()");
-  return Value::none();
-}
-
-Value transpose_view(const py::Args& args) {
-  const auto [x, axes] = unpack(args, "transpose", 1, "x", "axes");
-  Array& array = array_argument(x, "transpose");
-  const FamilyScope scope(family_of(array));
-  const std::size_t rank = array.read()->rank();
-  std::vector<std::int64_t> identity(rank);
-  std::iota(identity.begin(), identity.end(), 0);
-  std::vector<std::int64_t> order(identity.rbegin(), identity.rend());
-  if (is_given(axes)) {
-    order.clear();
-    for (const Int& axis : dims_from(axes)) order.push_back(static_cast<std::int64_t>(axis_from(axis.value(), rank)));
-    if (!std::ranges::is_permutation(order, identity))
-      py::raise("ValueError", "{} is not a permutation of {} axes", py::repr(axes), rank);
-  }
-  std::vector<tracing::ViewStep> steps;
-  if (order != identity) steps.push_back({Opcode::Transpose, {}, {.ints = std::move(order)}});
-  return Array::view(class_of(family_of(array)), &array, std::move(steps));
-}
 
 Value concat(const py::Args& args) {
   const auto [sequence, axis] = unpack(args, "concat", 2, "arrays", "axis");
@@ -183,9 +103,6 @@ void define_change(py::Module& module, std::string_view name, DataRef (*change)(
 }  // namespace
 
 void define_movement(py::Module& module, py::Class& array) {
-  module.function("reshape", reshape_view);
-  module.function("set_shape", set_shape);
-  module.function("transpose", transpose_view);
   module.function("concat", concat);
   define_matmul(module, array);
   define_change(module, "cast", [](const DataRef& x, const py::Args& args) {

@@ -16,7 +16,7 @@ void define_elementwise(py::Module& module, py::Class& array);
 void define_movement(py::Module& module, py::Class& array);
 void define_reductions(py::Module& module);
 void define_indexing(py::Module& module, py::Class& array);
-void define_strides(py::Module& module);
+void define_views(py::Module& module);
 void define_text(py::Module& module);
 
 // A value for each parameter, unbound where it was left out. A call without keywords allocates nothing.

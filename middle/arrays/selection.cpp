@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "frontend/python/iterators.h"
 #include "middle/arrays/promotion.h"
 
 namespace msc::arrays {
@@ -101,6 +102,11 @@ class Resolver {
     result_.steps.push_back(step);
   }
 
+  void cover(const Int& extent) {
+    result_.covered_axes.push_back(static_cast<std::int64_t>(axis()));
+    cut(0, extent, 1);
+  }
+
   void add_whole(std::size_t count) {
     for (std::size_t i = 0; i < count; ++i) {
       result_.dims.push_back(shape_[axis()]);
@@ -191,7 +197,7 @@ class Resolver {
     const Int& extent = shape_[axis()];
     pick_from(extent, item.data->is_known() && extent.is_known() ? wrap_known(item, extent.known())
                                                                  : wrap_unknown(item, extent));
-    cut(0, extent, 1);
+    cover(extent);
   }
 
   void add_mask(const DataRef& mask) {
@@ -202,7 +208,7 @@ class Resolver {
       tracing::require(equal(dims[i], covered[i]).value(), family_ == Family::NumPy ? "IndexError" : "ValueError",
                        "a boolean index of shape {} does not match the indexed dimensions {}",
                        {tuple_of(dims), tuple_of(covered)});
-      cut(0, covered[i], 1);
+      cover(covered[i]);
     }
     pick_from(product(covered), apply(Nonzero, {reshape(mask, {product(dims)})}));
   }
@@ -218,6 +224,9 @@ class Resolver {
 }  // namespace
 
 Selection resolve(const Value& key, const Dims& shape, Family family, Access access) {
+  // A tuple of run-time length is a List, and collecting it escapes unless that length is known after all.
+  if (key.is(py::Kind::List) && py::is_instance(key, py::types.tuple))
+    return resolve(py::make_tuple(py::collect(key)), shape, family, access);
   const auto* tuple = key.as<py::Tuple>();
   if (!tuple) {
     const Item item = item_from(key);

@@ -21,6 +21,7 @@ struct Selection {
   // The axes of `dims` that index arrays pick from, and the positions in those axes flattened together.
   std::vector<std::int64_t> picked_axes;
   DataRef positions;
+  std::vector<std::int64_t> covered_axes;  // The same, as axes of the array.
   // Where the axes of `positions` go among the others.
   std::size_t placement = 0;
 

@@ -1,4 +1,4 @@
-// Copies and adds between strided views of tensors: the loops behind data movement. Private to this layer.
+// Copies and adds between strided views of tensors: the loops behind data movement.
 #pragma once
 
 #include "middle/ir/tensor.h"

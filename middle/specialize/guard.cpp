@@ -58,7 +58,7 @@ class Checker {
     }
   }
 
-  // Inside a specialization each array has its own elements, so a write must not reach another through a view.
+  // A view that passes for a base has its own elements inside, so no write may be meant for another array too.
   bool writes_are_apart() const {
     if (!has_views_) return true;
     for (const int written : guard_.written_arrays) {
@@ -135,8 +135,13 @@ class Checker {
     }
   }
 
-  bool check_tensor(const Read& read, Array& array) {
+  bool check_memory(const Read& read, Array& array) {
     has_views_ = has_views_ || array.base();
+    return array.is_read_only() == read.is_read_only && Guard::passes_for_base(array, read.views);
+  }
+
+  bool check_tensor(const Read& read, Array& array) {
+    if (!check_memory(read, array)) return false;
     const DataRef data = array.read();
     const ir::Shape shape = data->shape();
     if (data->dtype() != read.type->dtype || shape.size() != read.type->rank()) return false;
@@ -151,7 +156,7 @@ class Checker {
   }
 
   bool check_constant(const Read& read, Array& array) {
-    has_views_ = has_views_ || array.base();
+    if (!check_memory(read, array)) return false;
     const DataRef data = array.read();
     const auto& expected = static_cast<const Data&>(*read.object);
     return data.get() == &expected || (data->type() == expected.type() && data->tensor().same_bits(expected.tensor()));
@@ -166,6 +171,10 @@ class Checker {
 };
 
 }  // namespace
+
+bool Guard::passes_for_base(const Array& array, Views views) {
+  return !array.base() || views == Views::Any || (views == Views::Dense && array.is_dense());
+}
 
 bool Guard::bind(const Value& call, Binding& binding) const {
   if (class_edits != py::Class::user_edits) return false;

@@ -36,6 +36,10 @@ struct Guard {
     std::int64_t least;
   };
 
+  // The views that pass for an array of their own. Others are read whole: a base, and the numbers of a map.
+  enum class Views : std::uint8_t { None, Dense, Any };
+  static bool passes_for_base(const Array& array, Views views);
+
   struct Read {
     enum class Kind : std::uint8_t { Pin, Identity, Attribute, Whole, Tensor, Constant };
 
@@ -49,6 +53,8 @@ struct Guard {
     const ir::Type* type = nullptr;
     int parameter = kNone;
     std::vector<Symbol> symbols;
+    Views views = Views::Any;  // Of a Tensor or a Constant.
+    bool is_read_only = false;
   };
 
   bool bind(const Value& call, Binding& binding) const;

@@ -155,7 +155,12 @@ void Inputs::read_whole(int source) {
   holder.is_read = true;
   Object& object = *holder.object;
   const Kind kind = object.kind();
-  if (kind == Kind::Array) return read_array(source);
+  if (kind == Kind::Array) {
+    const Guard::Views views = trace_.has_exact_views && takes_tensors_   ? Guard::Views::None
+                               : tracing::is_constant_class(object.cls()) ? Guard::Views::Dense
+                                                                          : Guard::Views::Any;
+    if (Guard::passes_for_base(static_cast<Array&>(object), views)) return read_array(source, views);
+  }
 
   Contents contents = object.contents();
   Read read{Read::Kind::Whole, source, {}, contents.layout};
@@ -215,9 +220,11 @@ Expected Inputs::expect(Value& value, const Route& route, bool may_promote) {
   return expected;
 }
 
-void Inputs::read_array(int source) {
-  const Register& holder = registers_[source];
+void Inputs::read_array(int source, Guard::Views views) {
+  Register& holder = registers_[source];
   auto& array = static_cast<Array&>(*holder.object);
+  holder.root = &array.root();
+  ++arrays_by_root_[holder.root];
   DataRef data = [&] {
     const py::Unstaged unstaged;
     // A view's base may be standing in for a parameter by now.
@@ -229,7 +236,7 @@ void Inputs::read_array(int source) {
     base->object->restore(std::move(standing_in));
     return concrete;
   }();
-  Read read{Read::Kind::Constant, source};
+  Read read{.kind = Read::Kind::Constant, .source = source, .views = views, .is_read_only = array.is_read_only()};
   const bool is_operand =
       !tracing::is_constant_class(array.cls()) ||
       (options_.history && !holder.route.in_library && varies(holder.route, 0, fingerprint(data->tensor())));
@@ -238,7 +245,7 @@ void Inputs::read_array(int source) {
   } else {
     read.object = data;
   }
-  replace(array, {array.cls(), nullptr, {data}, array.attributes()});
+  replace(array, {array.cls(), Array::layout_of_base(read.is_read_only), {data}, array.attributes()});
   add_read(std::move(read));
 }
 
@@ -305,9 +312,15 @@ void Inputs::detach(Pattern& pattern) {
   }
   for (Pattern::Root& root : pattern.roots) {
     root.host = register_of(*root.object);
-    if (root.object->kind() == Kind::Array) guard_.written_arrays.push_back(root.host);
+    if (root.object->kind() == Kind::Array) note_written_array(root.host);
     root.object = {};
   }
+}
+
+void Inputs::note_written_array(int source) {
+  guard_.written_arrays.push_back(source);
+  const Array* root = registers_[source].root;
+  if (root && arrays_by_root_[root] > 1) trace_.require_exact_views();
 }
 
 void Inputs::finish_function() {

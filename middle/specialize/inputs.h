@@ -71,6 +71,7 @@ class Inputs {
     bool is_pinned = false;
     bool is_read = false;
     std::vector<py::Name> attributes_read;
+    const Array* root = nullptr;  // Of an array that was read as a base.
   };
 
   int add_register(Object& object, Route route);
@@ -79,7 +80,8 @@ class Inputs {
   void check_addresses(const Pattern& pattern) const;
   void read_attribute(int source, py::Name name);
   void read_whole(int source);
-  void read_array(int source);
+  void read_array(int source, Guard::Views views);
+  void note_written_array(int source);
   void declare_arguments(const py::Tuple& call);
   void read_tensors_in(const Value& nest);
   std::vector<std::int64_t> symbolic_axes(const Register& array, const Data& data);
@@ -100,6 +102,7 @@ class Inputs {
   std::unordered_map<const Object*, std::span<const std::int64_t>> declared_;
   std::map<std::int64_t, std::size_t> symbol_numbers_;
   ir::Values symbols_;
+  std::unordered_map<const Array*, int> arrays_by_root_;
   std::unordered_set<const Object*> written_;
   std::unordered_set<ValueId> parameters_;
   std::vector<ir::OpId> prologue_;

@@ -11,6 +11,7 @@ from _array.axes import as_tuple, axis_of
 from _array.indexing import within
 from _unused import hints
 from numpy._creation import arange, asarray
+from numpy._memory import diagonal  # noqa: F401
 from numpy._ufunc import deliver
 
 
@@ -120,7 +121,8 @@ def piecewise(x: Any, condlist: Any, funclist: Any) -> Any:
 def copyto(dst: Any, src: Any, casting: str = "same_kind", where: Any = True) -> None:
     if not np.can_cast(src if isinstance(src, (int, float)) else asarray(src), dst.dtype, casting):
         raise TypeError(f"Cannot cast array data from {asarray(src).dtype!r} to {dst.dtype!r} by the rule {casting!r}")
-    _msc.write(dst, _msc.select(asarray(where, bool), asarray(src, dst.dtype), dst))
+    values = asarray(src, dst.dtype)
+    _msc.write(dst, values if where is True else _msc.select(asarray(where, bool), values, dst))
 
 
 def putmask(a: Any, mask: Any, values: Any) -> None:
@@ -129,10 +131,6 @@ def putmask(a: Any, mask: Any, values: Any) -> None:
 
 def place(arr: Any, mask: Any, vals: Any) -> None:
     put(arr, flatnonzero(mask), vals)
-
-
-def diagonal(a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Any:
-    return indexing.diagonal(asarray(a), offset, axis1, axis2)
 
 
 def fill_diagonal(a: Any, val: Any) -> None:

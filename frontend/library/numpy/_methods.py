@@ -33,11 +33,11 @@ class Methods(_msc.Array):
 
     @property
     def real(self) -> Any:
-        return self if self._code < COMPLEX64 else np.real(self)
+        return self if self._code < COMPLEX64 else _msc.real(self)
 
     @property
     def imag(self) -> Any:
-        return np.imag(self)
+        return _msc.imag(self)
 
     def __divmod__(self, other: Any) -> tuple[Any, Any]:
         return self // other, self % other
@@ -52,13 +52,15 @@ class Methods(_msc.Array):
         return np.asarray(self, dtype)
 
     def __copy__(self) -> Any:
-        return self.copy()
+        return self.copy("K")
 
     def __deepcopy__(self, memo: Any) -> Any:
-        return self.copy()
+        return self.copy("K")
 
     def copy(self, order: str = "C") -> Any:
-        return _msc.array(type(self), self)
+        if order == "C" or not isinstance(self, np.ndarray):
+            return _msc.array(type(self), self)
+        return np.array(self, order=order, subok=True)
 
     def astype(
         self, dtype: Any, order: str = "K", casting: str = "unsafe", subok: bool = True, copy: bool = True
@@ -68,35 +70,32 @@ class Methods(_msc.Array):
             raise TypeError(
                 f"Cannot cast array data from {self.dtype!r} to {dtype_of(code)!r} according to the rule {casting!r}"
             )
-        if not copy and code == self._code:
-            return self
-        return _msc.array(np.ndarray if isinstance(self, np.ndarray) else dtype_of(code).type, self, code)
+        if not isinstance(self, np.ndarray):
+            return _msc.array(dtype_of(code).type, self, code)
+        if order == "K" and copy and type(self) is np.ndarray and _msc.axis_order(self) is None:
+            return _msc.array(np.ndarray, self, code)
+        return np.array(self, dtype, copy=copy, order=order, subok=subok)
 
     def view(self, dtype: Any = None) -> Any:
-        """In another dtype it is a copy."""
-        if dtype is None or dtype is np.ndarray or code_of(dtype) == self._code:
-            return _msc.alias(type(self), self)
-        flat = _msc.from_bytes(np.ndarray, _msc.to_bytes(self), code_of(dtype), -1)
-        if not self.ndim:
-            return flat.reshape(())[()]
-        return flat.reshape(*self.shape[:-1], self.shape[-1] * self.itemsize // flat.itemsize)
+        return np.array(self).view(dtype)[()]
 
     def item(self, *index: Any) -> Any:
         if not index:
             return _msc.item(self)
         key = _packed(index)
-        return _msc.item(self[key] if isinstance(key, tuple) else _msc.reshape(self, -1)[key])
+        return _msc.item(self[key] if isinstance(key, tuple) else np.flatiter(self)[key])
 
     def tolist(self) -> Any:
         return _msc.tolist(self)
 
     def tobytes(self, order: str = "C") -> bytes:
-        return _msc.to_bytes(np.ravel(self, order))
+        return _msc.to_bytes(np.ravel(self, "C" if order == "K" else order))
 
     def tofile(self, fid: Any, sep: str = "", format: str = "%s") -> None:
         from numpy._npy import write_pieces
 
-        write_pieces(fid, "", [sep.join([format % item for item in np.ravel(self)]).encode() if sep else self])
+        values = _msc.detach(self)
+        write_pieces(fid, "", [sep.join([format % item for item in np.ravel(values)]).encode() if sep else values])
 
     def reshape(self, *shape: Any, order: str = "C") -> Any:
         return _msc.reshape(self, _packed(shape)) if order == "C" else np.reshape(self, _packed(shape), order)

@@ -1,11 +1,13 @@
 """The array class. Indexing and arithmetic come from `_msc.Array`."""
 
+import builtins
 from collections.abc import Iterator
 from typing import Any
 
 import _msc
 import numpy as np
-from numpy._dtype import code_of, scalar_class
+from _unused import hints
+from numpy._dtype import COMPLEX64, code_of, scalar_class
 from numpy._methods import Methods
 from numpy._type_info import check_cast
 
@@ -18,30 +20,85 @@ class flatiter:
         return int(self.base.size)
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self.base.flatten())
+        if self._is_a_vector():
+            return iter(_msc.reshape(self.base, self.base.size))
+        return (element for row in self.base for element in flatiter(row))
 
-    def __array__(self) -> Any:
+    def copy(self) -> Any:
         return self.base.flatten()
 
+    __array__ = copy
+
+    def _is_a_vector(self) -> bool:
+        """Whether the elements are evenly spaced for sure, so that a reshape is a view."""
+        return self.base.ndim == 1 or _msc.is_contiguous(self.base)
+
+    def _locate(self, key: Any) -> tuple[Any, Any]:
+        """A view of the base, and the key that selects these elements of it."""
+        size = self.base.size
+        if self._is_a_vector():
+            return _msc.reshape(self.base, size), key
+        if isinstance(key, tuple) and len(key) == 1:
+            key = key[0]
+        if key is ... or isinstance(key, slice):
+            key = np.arange(size) if key is ... else np.arange(*key.indices(size))
+        elif not isinstance(key, int):
+            key = np.asarray(key, None if np.size(key) else int)
+            key = np.arange(size)[key] if key.dtype.kind == "b" else key
+        # The first coordinate is not wrapped, so it is out of bounds, or counts from the end, if the position does.
+        coordinates = []
+        for extent in self.base.shape[:0:-1]:
+            coordinates.append(key % extent)
+            key = key // extent
+        return self.base, (key, *coordinates[::-1])
+
     def __getitem__(self, key: Any) -> Any:
-        return self.base.flatten()[key]
+        view, key = self._locate(key)
+        return view[key].copy()
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        flat = _msc.reshape(self.base, -1)
-        flat[key] = np.resize(value, np.shape(flat[key]))
-        if not _msc.is_contiguous(self.base):  # The reshape may have copied.
-            _msc.write(self.base, flat.reshape(self.base.shape))
+        view, key = self._locate(key)
+        if np.ndim(value) == 0:
+            view[key] = value
+        elif np.size(value):
+            view[key] = np.resize(value, view[key].shape)
 
 
 class flagsobj:
-    aligned = writeable = True
+    _LETTERS = {"C": "c_contiguous", "F": "f_contiguous", "W": "writeable", "A": "aligned"}
 
     def __init__(self, array: Any) -> None:
-        self.c_contiguous = self.contiguous = _msc.is_contiguous(array)
-        self.f_contiguous = _msc.is_contiguous(array.T)
+        self._array = array
+
+    @property
+    def aligned(self) -> bool:
+        return bool(_msc.memory_of(self._array)[1] % self._array.real.itemsize == 0)
+
+    @property
+    def c_contiguous(self) -> bool:
+        return _msc.is_contiguous(self._array)
+
+    contiguous = c_contiguous
+
+    @property
+    def f_contiguous(self) -> bool:
+        return _msc.is_contiguous(self._array.T)
+
+    fortran = f_contiguous
+
+    @property
+    def writeable(self) -> bool:
+        return not _msc.is_read_only(self._array)
+
+    @writeable.setter
+    def writeable(self, value: Any) -> None:
+        _msc.set_read_only(self._array, not value)
 
     def __getitem__(self, name: str) -> Any:
-        return getattr(self, {"C": "c_contiguous", "F": "f_contiguous", "W": "writeable"}.get(name, name.lower()))
+        return getattr(self, self._LETTERS.get(name, name.lower()))
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        setattr(self, self._LETTERS.get(name, name.lower()), value)
 
 
 class ndarray(Methods):
@@ -80,7 +137,7 @@ class ndarray(Methods):
 
     @flat.setter
     def flat(self, values: Any) -> None:
-        _msc.write(self, np.resize(values, self.shape))
+        flatiter(self)[...] = values
 
     @property
     def flags(self) -> flagsobj:
@@ -88,17 +145,42 @@ class ndarray(Methods):
 
     @property
     def strides(self) -> tuple[int, ...]:
-        if steps := _msc.view_strides(self):
-            return tuple([step * self.itemsize for step in steps])
-        strides = [self.itemsize]
-        for extent in self.shape[:0:-1]:
-            strides.insert(0, strides[0] * extent)
-        return tuple(strides[: self.ndim])
+        return _msc.view_strides(self, True)
+
+    def setflags(self, write: bool | None = None) -> None:
+        if write is not None:
+            _msc.set_read_only(self, not write)
+
+    @property
+    def real(self) -> Any:
+        return self if self._code < COMPLEX64 else _msc.part_view(self, False)
+
+    @real.setter
+    def real(self, value: Any) -> None:
+        _msc.write(self.real, value)
+
+    @property
+    def imag(self) -> Any:
+        if self._code < COMPLEX64:
+            return _msc.broadcast_view(_msc.full(ndarray, self.shape, 0, self._code), self.shape, True)
+        return _msc.part_view(self, True)
+
+    @imag.setter
+    def imag(self, value: Any) -> None:
+        if self._code < COMPLEX64:
+            raise TypeError("array does not have imaginary part to set")
+        _msc.write(self.imag, value)
+
+    def view(self, dtype: Any = None, type: Any = None) -> Any:
+        if isinstance(dtype, builtins.type) and issubclass(dtype, ndarray):
+            dtype, type = None, dtype
+        return _msc.alias(type or self.__class__, _msc.retyped_view(self, code_of(dtype, self._code)))
 
     def fill(self, value: Any) -> None:
         _msc.write(self, value)
 
     def sort(self, axis: int = -1, kind: str | None = None) -> None:
+        hints(kind)  # The sort is stable.
         _msc.write(self, np.sort(self, axis))
 
     def partition(self, kth: Any, axis: int = -1) -> None:
@@ -107,8 +189,12 @@ class ndarray(Methods):
     def put(self, indices: Any, values: Any, mode: str = "raise") -> None:
         np.put(self, indices, values, mode)
 
-    def byteswap(self) -> Any:
-        return np.expand_dims(self, -1).view("uint8")[..., ::-1].view(self.dtype).reshape(self.shape)
+    def byteswap(self, inplace: bool = False) -> Any:
+        swapped = self if inplace else self.copy("K")
+        parts = np.expand_dims(swapped, -1).view(self.real.dtype)
+        octets = np.expand_dims(parts, -1).view("uint8")
+        _msc.write(octets, octets[..., ::-1])
+        return swapped
 
     def _store(self, result: Any, operation: str) -> Any:
         if result._code != self._code:

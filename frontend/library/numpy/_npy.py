@@ -10,6 +10,7 @@ from typing import Any
 import _files
 import _msc
 import numpy as np
+from _unused import hints
 from numpy._dtype import code_of, dtype_of
 
 _MAGIC = b"\x93NUMPY"
@@ -69,14 +70,6 @@ def _element_code(description: str) -> int:
         raise ValueError(f"it holds {description!r}, which msc does not have") from None
 
 
-def _swapped(x: Any) -> Any:
-    return (
-        _swapped(x.reshape(-1).view(x.real.dtype)).view(x.dtype).reshape(x.shape)
-        if x.dtype.kind == "c"
-        else x.byteswap()
-    )
-
-
 def _read_array(source: Any) -> Any:
     start = source.read(0, min(source.size, 8))
     if not start.startswith(_MAGIC):
@@ -96,8 +89,8 @@ def _read_array(source: Any) -> Any:
     if count > source.size - offset or max(shape, default=0) >= 2**63:
         raise ValueError(f"it is truncated: the shape {shape} needs {count} bytes, and it has {source.size - offset}")
     x = source.array(np.ndarray, code, shape[::-1] if by_columns else shape, [(offset, count)])
-    x = _swapped(x) if description.startswith(">") else x
-    return x.T.copy() if by_columns else x
+    x = x.byteswap() if description.startswith(">") else x
+    return x.T if by_columns else x
 
 
 def _checked(name: str, read: Any, *args: Any) -> Any:
@@ -144,7 +137,17 @@ class NpzFile(Mapping[str, Any]):
         self.close()
 
 
-def load(file: Any, mmap_mode: str | None = None, allow_pickle: bool = False, **options: Any) -> Any:
+def load(
+    file: Any,
+    mmap_mode: str | None = None,
+    allow_pickle: bool = False,
+    fix_imports: bool = True,
+    encoding: str = "ASCII",
+    *,
+    max_header_size: int = _LONGEST_HEADER,
+) -> Any:
+    hints(allow_pickle, fix_imports, encoding)  # They are about pickles, each of which is an error.
+    hints(max_header_size)  # Only the header of a structured dtype, which is an error too, can be long.
     if mmap_mode not in (None, "r", "c"):
         raise NotImplementedError(f"mmap_mode={mmap_mode!r} writes through to the file, which msc's arrays cannot")
     source = _source(file)
@@ -160,13 +163,16 @@ def _pieces(value: Any) -> list[Any]:
     x = np.asarray(value)
     if x.dtype.kind in "OUS":
         raise NotImplementedError(f"msc saves only arrays of numbers, and this one has dtype {x.dtype}")
-    header = f"{{'descr': {x.dtype.str!r}, 'fortran_order': False, 'shape': {x.shape}, }}"
+    by_columns = x.flags.f_contiguous and not x.flags.c_contiguous
+    header = f"{{'descr': {x.dtype.str!r}, 'fortran_order': {by_columns}, 'shape': {x.shape}, }}"
+    x = x.T if by_columns else x
     header += " " * (_ROOM_TO_GROW - len(str(x.shape[0])) if x.ndim else 0)
     header += " " * (_ALIGNMENT - (len(_MAGIC) + 5 + len(header)) % _ALIGNMENT) + "\n"
-    return [_MAGIC + b"\1\0" + len(header).to_bytes(2, "little") + header.encode(), x]
+    return [_MAGIC + b"\1\0" + len(header).to_bytes(2, "little") + header.encode(), _msc.detach(x)]
 
 
 def save(file: Any, arr: Any, allow_pickle: bool = True, fix_imports: bool = True) -> None:
+    hints(allow_pickle, fix_imports)  # Nothing is pickled.
     write_pieces(file, ".npy", _pieces(arr))
 
 
@@ -196,4 +202,4 @@ def fromfile(file: Any, dtype: Any = float, count: int = -1, sep: str = "", offs
     available = max(source.size - offset, 0) // element.itemsize
     count = available if count < 0 else min(count, available)
     x = source.array(np.ndarray, element._code, (count,), [(min(offset, source.size), count * element.itemsize)])
-    return _swapped(x) if description.startswith(">") else x
+    return x.byteswap() if description.startswith(">") else x

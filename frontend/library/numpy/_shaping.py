@@ -7,6 +7,7 @@ import numpy as np
 from _array import axes, manipulation
 from _array.axes import along as key_at, as_tuple, axes_of, axis_of  # noqa: F401
 from numpy._creation import arange, asarray
+from numpy._memory import broadcast_arrays, broadcast_to, ravel, reshape  # noqa: F401
 
 
 def with_axis(a: Any, axis: Any) -> tuple[Any, int]:
@@ -23,17 +24,6 @@ def ndim(a: Any) -> Any:
 
 def size(a: Any, axis: int | None = None) -> Any:
     return asarray(a).size if axis is None else asarray(a).shape[axis]
-
-
-def reshape(a: Any, newshape: Any, order: str = "C") -> Any:
-    a = asarray(a)
-    return _msc.reshape(a.T, as_tuple(newshape)[::-1]).T if order == "F" else _msc.reshape(a, newshape)
-
-
-def ravel(a: Any, order: str = "C") -> Any:
-    a = asarray(a)
-    shares = _msc.is_contiguous(a.T if order == "F" else a)
-    return reshape(a if shares else a.copy(), a.size, order)
 
 
 def transpose(a: Any, axes: Any = None) -> Any:
@@ -80,14 +70,6 @@ def atleast_3d(*arys: Any) -> Any:
 
 def broadcast_shapes(*args: Any) -> tuple[int, ...]:
     return _msc.broadcast_shapes(*[as_tuple(extents) for extents in args])
-
-
-def broadcast_to(array: Any, shape: Any) -> Any:
-    return _msc.broadcast(asarray(array), shape)
-
-
-def broadcast_arrays(*args: Any) -> list[Any]:
-    return manipulation.broadcast_arrays(*[asarray(a) for a in args])
 
 
 def flip(m: Any, axis: Any = None) -> Any:

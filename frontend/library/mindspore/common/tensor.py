@@ -123,7 +123,8 @@ class Tensor(_msc.Array):
 
     def asnumpy(self) -> Any:
         """This, `item`, `tolist` and `float()` cut the derivative. Every other way to NumPy or to a number keeps it."""
-        return _msc.detach(self._as_ndarray())
+        array = self._as_ndarray()
+        return _msc.alias(type(array), array, True)
 
     def _as_ndarray(self) -> Any:
         from numpy import ndarray
