@@ -157,7 +157,7 @@ std::int64_t checked(std::int64_t a, std::int64_t b) {
   } else {
     if (!__builtin_mul_overflow(a, b, &result)) return result;
   }
-  fail("ValueError", "integer overflow: in compiled code an int has 64 bits, too few for {} {} {}", a,
+  fail("OverflowError", "a compiled int has 64 bits, too few for {} {} {}", a,
        "+-*"[static_cast<int>(kCode) - static_cast<int>(AddExact)], b);
 }
 

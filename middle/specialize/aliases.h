@@ -58,7 +58,9 @@ class Aliases {
   bool may_be_one(const Object& a, const Object& b) const;
   // One of these new objects that may be another of them at run time, or one of the host's. Null if there is none.
   const Object* find_shared(std::span<const Object* const> objects) const;
-  bool is_frozen(const Object& object) const { return is_tracked(object) && nodes_[index_.at(&object)].frozen != kNever; }
+  bool is_frozen(const Object& object) const {
+    return is_tracked(object) && nodes_[index_.at(&object)].frozen != kNever;
+  }
   Precision cure_for(const Object& tracked) const;
 
   std::optional<Conflict> find_conflict() const;

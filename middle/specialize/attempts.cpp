@@ -30,6 +30,7 @@ std::variant<Specialization, Failure> try_liberties(const Value& call, Policy& p
       // The library may refuse an unknown where it would take the number.
       if (!made.only_raises || !policy.taken.promote) return made;
     } catch (const Restart&) {
+      policy.budget.charge_discarded(specializer.op_count());
       continue;
     } catch (py::Escape& escape) {
       if (!failure) failure = {specializer.inputs.guard()};
@@ -37,6 +38,7 @@ std::variant<Specialization, Failure> try_liberties(const Value& call, Policy& p
       if (policy.allowed.outline) failure->escape = std::move(escape);
     }
     policy.taken.promote = specializer.inputs.has_promoted();
+    policy.budget = {};
     policy.taken.natural_powers = false;  // It fails only at run time.
     if (!back_off(policy.allowed, policy.taken)) return std::move(*failure);
   }

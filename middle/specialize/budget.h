@@ -1,5 +1,5 @@
-// Bounds the work of all the attempts at one specialization, so that a function which cannot be compiled is given up
-// within a second or so. Work is counted and not timed, so a program compiles on every machine or on none.
+// Bounds the work that a specialization throws away, so that a function which cannot be compiled is given up within a
+// second or so. Work is counted and not timed, so a program compiles on every machine or on none.
 #pragma once
 
 #include <cstddef>
@@ -8,13 +8,12 @@ namespace msc::specialize {
 
 class Budget {
  public:
-  // Each of these escapes once the budget is spent.
-  void charge_join(std::size_t nodes);
-  void charge_restart();
-
-  // A larger program earns more.
+  void charge_comparison() { ++spent_; }  // Of two objects in a join.
+  void charge_discarded(std::size_t ops);
+  // A larger program earns a larger budget.
   void note_size(std::size_t ops);
-  bool is_spent() const;
+  // Escapes if the budget is spent.
+  void check() const;
 
  private:
   std::size_t spent_ = 0;

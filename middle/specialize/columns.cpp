@@ -165,7 +165,8 @@ std::vector<DataRef> rows_by_case(const Element& element, const Value& item, con
   }
   for (std::int64_t tag = 0; tag < std::ssize(element.parts); ++tag) all_tags.push_back(Value::integer(tag));
   const std::vector<DataRef> count = extents_of(rows[1 + tags[0].as_int()]);
-  rows[0] = is_either(item) ? renumbered(as_column(fields[0])->data(), tags, all_tags) : filled(from_index(tags[0]), count);
+  rows[0] =
+      is_either(item) ? renumbered(as_column(fields[0])->data(), tags, all_tags) : filled(from_index(tags[0]), count);
   for (std::size_t i = 0; i < element.parts.size(); ++i)
     if (!rows[1 + i]) rows[1 + i] = filled(tracing::from_number(Value::integer(0), element.parts[i].dtype), count);
   return rows;
@@ -318,15 +319,18 @@ Ref<Column> as_one_column(const Value& tree, const Value& length) {
     return tracing::apply(Opcode::Eq, {tags, filled_like(tags, &each - cases.data())});
   };
   const DataRef count = tracing::apply(Opcode::Sum, {cast(is_case(*widest), DType::I64)}, {.ints = {0}});
-  tracing::assume(py::truth(tracing::to_number(count)), "TypeError", "the dtype of a list depends on what was put in it");
+  tracing::assume(py::truth(tracing::to_number(count)), "TypeError",
+                  "the dtype of a list depends on what was put in it");
   DataRef rows = used(*widest);
   for (const Value& each : cases)
-    if (&each != &*widest) rows = tracing::apply(Opcode::Select, {is_case(each), cast(used(each), rows->dtype()), rows});
+    if (&each != &*widest)
+      rows = tracing::apply(Opcode::Select, {is_case(each), cast(used(each), rows->dtype()), rows});
   return py::make<Column>(as_column(*widest)->cls(), rows);
 }
 
 bool has_mutable_items(const Value& tree) {
-  if (const Column* column = as_column(tree)) return column->holds_tensors() && column->data()->rank() > 1 && tracing::is_constant_class(column->cls());
+  if (const Column* column = as_column(tree))
+    return column->holds_tensors() && column->data()->rank() > 1 && tracing::is_constant_class(column->cls());
   if (!tree.is_object() || is_option(tree)) return false;
   return tree.object()->is_mutable() || std::ranges::any_of(tree.object()->contents().fields, has_mutable_items);
 }

@@ -13,7 +13,7 @@ class Effects {
   struct Site {
     Pattern pattern;  // Of a packed call of print, or of an exception.
     bool in_graph = false;
-    bool keeps_writes = false;  // The pattern of an exception has all that was written before it.
+    bool keeps_writes = false;   // The pattern of an exception has all that was written before it.
     std::size_t host_depth = 0;  // How many of an exception's places are outside the specialization.
     std::int64_t id = 0;
   };
@@ -38,7 +38,7 @@ class EffectHost final : public ir::Host {
   struct Log {
     std::int64_t prints = 0;
     bool has_called = false;       // A host function, which must not be called twice.
-    bool has_borrowed = false;  // The storage of its inputs; see loan.h.
+    bool has_borrowed = false;     // The storage of its inputs; see loan.h.
     bool has_kept_writes = false;  // It raised as Python would have, with every write made.
     bool has_raised = false;       // By a Raise or a Check, and not by a trap.
     bool has_mispredicted = false;

@@ -113,6 +113,7 @@ class Joiner {
   Contents contents_in(std::size_t state, Object& object) {
     if (const auto found = views_[state].contents.find(&object); found != views_[state].contents.end())
       return *found->second;
+    joining_.budget.charge_comparison();
     if (joining_.journal.is_host(object)) joining_.inputs.read(object, nullptr);
     if (joining_.for_host) joining_.aliases.note_use(object);
     return object.contents();
@@ -201,6 +202,7 @@ class Joiner {
   }
 
   std::int64_t place(std::vector<Column<Value>>& alternatives, std::size_t state, const Value& value) {
+    joining_.budget.check();
     const auto has_same = [&](const Column<Value>& members) {
       return std::ranges::any_of(members, [&](const auto& member) { return member && same_atom(*member, value); });
     };
@@ -219,6 +221,7 @@ class Joiner {
   }
 
   bool can_merge(std::size_t state_a, const Value& a, std::size_t state_b, const Value& b) {
+    joining_.budget.charge_comparison();
     if (same_atom(a, b)) return true;
     if (is_scalar(a) || is_scalar(b))
       return is_scalar(a) && is_scalar(b) && tracing::number_dtype(a) == tracing::number_dtype(b);
@@ -406,7 +409,10 @@ class Joiner {
 
   void note_copy(std::size_t state, Object& object, int node) {
     if (!object.is_mutable()) return;
-    if (joining_.for_host) return joined_.handed_over.push_back(&object);
+    if (joining_.for_host) {
+      if (joining_.aliases.is_tracked(object)) joined_.handed_over.push_back(&object);
+      return;
+    }
     if (states_[state].goes_on) joining_.aliases.note_use(object);
     const auto stand_for = [&](int index) {
       std::vector<Ref<Object>>& sources = pattern_.nodes[index].sources;
@@ -528,7 +534,6 @@ Joined join(std::span<const State> states, const Joining& joining) {
   for (std::set<const Object*> shared;;) {
     const std::size_t known = shared.size();
     Joined joined = Joiner(states, joining, shared).run();
-    joining.budget.charge_join(joined.pattern.nodes.size() * states.size());
     if (shared.size() == known) return joined;
   }
 }

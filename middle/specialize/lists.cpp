@@ -69,7 +69,8 @@ DataRef with_room(const Column& column, const Value& length, const DataRef& more
   const Value roomy = py::choose(fits, [&](bool is_enough) {
     if (is_enough) return column.with(rows);
     tracing::assume(py::binary(BinaryOp::Or, agrees, py::compare(CompareOp::Eq, length, Value::integer(0))),
-                    "NotImplementedError", "a list whose length is known only at run time holds tensors of several shapes");
+                    "NotImplementedError",
+                    "a list whose length is known only at run time holds tensors of several shapes");
     std::vector<DataRef> extents = extents_of(more);
     extents[0] = from_index(add(add(length, added), Value::integer(kLeastSpare)));
     const DataRef spare = filled(tracing::from_number(Value::integer(0), rows->dtype()), extents);
@@ -226,8 +227,17 @@ Value as_tuple(const Value& list) {
 }
 
 Value stacked(const Value& list) {
-  if (!has_run_time_length(py::class_of(list))) return {};
-  const Contents contents = read_live(*list.object());
+  if (!list.is(Kind::List)) return {};
+  Contents contents = read_live(*list.object());
+  if (!is_run_time_list(contents)) {
+    // To split on each of n Choices would make 2 ** n arms.
+    std::optional<Element> element;
+    const bool has_choices =
+        std::ranges::any_of(contents.fields, [](const Value& item) { return item.is(Kind::Choice); });
+    if (!has_choices || !admit_items(element, contents, read_live)) return {};
+    contents =
+        run_time_contents(Value::integer(std::ssize(contents.fields)), tree_of(*element, contents.fields, read_live));
+  }
   const Ref<Column> rows = as_one_column(contents.fields[1], contents.fields[0]);
   if (!rows) return {};
   py::Class* cls = rows->holds_tensors()
@@ -287,7 +297,8 @@ void define_run_time_list() {
     extend(args);
     return args[0];
   });
-  list->lookup("append"_name).as<py::Native>()->takes_choices = true;
+  for (const py::Name name : {"append"_name, "_stacked"_name})
+    list->lookup(name).as<py::Native>()->takes_choices = true;
 }
 
 }  // namespace msc::specialize

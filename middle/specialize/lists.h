@@ -24,7 +24,7 @@ void unstack_list(Contents& list);
 // A run-time list as a tuple, which is a plain one if the length is known.
 Value as_tuple(const Value& list);
 
-// The items of a run-time list of tensors or numbers, stacked; unbound for any other value.
+// The tensors or numbers of a run-time list, or of a list that holds Choices, stacked. Unbound for any other value.
 Value stacked(const Value& list);
 
 // The same for each tensor in an item.

@@ -20,7 +20,8 @@ class LendingHost final : public ir::Host, public ir::Lender {
   }
 
   void repay(std::span<const ir::Tensor> results) const {
-    if (host_.log.has_borrowed) for_each_written([&](Array& array, int leaf) { array.write(tracing::data_of(results[leaf])); });
+    if (host_.log.has_borrowed)
+      for_each_written([&](Array& array, int leaf) { array.write(tracing::data_of(results[leaf])); });
   }
 
  private:

@@ -82,7 +82,8 @@ class LoopStager {
     int guarded_trips = 0;
     const std::size_t ops_before = specializer_.op_count();
     while (exits.find(Flow::Continue)) {
-      if (specializer_.op_count() > ops_before + kMostUnrolledOps) py::escape("a loop that cannot stay a loop unrolls to too many operations");
+      if (specializer_.op_count() > ops_before + kMostUnrolledOps)
+        py::escape("a loop that cannot stay a loop unrolls to too many operations");
       exits = next_trip(std::move(exits), /*stops_at_unknown_test=*/false);
       unknown_tests += has_unknown_test_ ? 1 : 0;
       guarded_trips += exits.ways.size() > 1 && !count_ ? 1 : 0;

@@ -93,14 +93,17 @@ Value floor_quotient(const Value& x, const Value& y, DType dtype) {
 
 // The same value modulo 2 ** 64, by arithmetic that wraps and so cannot overflow.
 ValueId wrapping(ValueId value, Trace& trace, int depth) {
-  static constexpr std::pair<Opcode, Opcode> kWrapping[] = {
-      {Opcode::AddExact, Opcode::Add}, {Opcode::SubExact, Opcode::Sub}, {Opcode::MulExact, Opcode::Mul},
-      {Opcode::Xor, Opcode::Xor},      {Opcode::Or, Opcode::Or}};
+  static constexpr std::pair<Opcode, Opcode> kWrapping[] = {{Opcode::AddExact, Opcode::Add},
+                                                            {Opcode::SubExact, Opcode::Sub},
+                                                            {Opcode::MulExact, Opcode::Mul},
+                                                            {Opcode::Xor, Opcode::Xor},
+                                                            {Opcode::Or, Opcode::Or}};
   for (const auto& [exact, wraps] : kWrapping) {
     const ir::Op* op = depth > 0 ? ir::producer(trace.function, value, exact) : nullptr;
     if (!op) continue;
     const ir::Values operands = op->operands;
-    return trace.builder.apply(wraps, {wrapping(operands[0], trace, depth - 1), wrapping(operands[1], trace, depth - 1)});
+    return trace.builder.apply(wraps,
+                               {wrapping(operands[0], trace, depth - 1), wrapping(operands[1], trace, depth - 1)});
   }
   return value;
 }
@@ -165,7 +168,7 @@ struct MathFunction {
   Opcode code;
   double least = -kAnywhere;
   double most = kAnywhere;
-  bool is_open = false;  // Its domain lacks its ends.
+  bool is_open = false;      // Its domain lacks its ends.
   bool may_diverge = false;  // Somewhere inside its domain, where Python raises.
 };
 
@@ -288,7 +291,8 @@ Value Specializer::compare(CompareOp op, const Value& left, const Value& right) 
   const DType dtype = std::max({number_dtype(left), number_dtype(right), DType::I64});
   // Rounding cannot carry an int past a float that is small enough for every int near it to be exact.
   const auto beside = [&](const Value& x, const Value& other) {
-    const bool is_safe = other.is_float() && !(std::abs(other.as_float()) >= kExactInDouble && std::isfinite(other.as_float()));
+    const bool is_safe =
+        other.is_float() && !(std::abs(other.as_float()) >= kExactInDouble && std::isfinite(other.as_float()));
     return dtype == DType::F64 && !is_safe ? exact_real(x) : x;
   };
   const Value a = beside(left, right), b = beside(right, left);

@@ -66,6 +66,11 @@ ValueId position_of_way(const Exits& exits, ir::Builder& builder) {
   return position;
 }
 
+bool is_number(const Value& value) {
+  const auto* choice = value.as<Choice>();
+  return choice ? std::ranges::all_of(choice->alternatives, tracing::is_scalar) : tracing::is_scalar(value);
+}
+
 bool are_alike_tensors(std::span<const Value> items) {
   return std::ranges::all_of(items, [&](const Value& item) {
     Array* tensor = as_tensor(item);
@@ -281,7 +286,7 @@ Value Specializer::pick(const Value& index, std::span<const Value> borrowed) {
   constexpr std::size_t kMostArms = 16;
   constexpr std::int64_t kMostTripsForPicks = 512;
   const std::vector<Value> items(borrowed.begin(), borrowed.end());
-  const bool are_numbers = std::ranges::all_of(items, tracing::is_scalar);
+  const bool are_numbers = std::ranges::all_of(items, is_number);
   // The loop had better be unrolled than have an arm for each object, unless that makes far more code.
   if (!are_numbers && rolled_trips &&
       (*rolled_trips <= kMostTripsForPicks || (*rolled_trips <= std::ssize(items) && !are_alike_tensors(items))))
@@ -328,7 +333,8 @@ Value Specializer::unpack(const Value& outcome) {
   return returned_in(outcome);
 }
 
-Flow Specializer::intercept(FunctionRef<Flow()> body, FunctionRef<Flow(Flow, const Value&)> after, bool handles_interrupt) {
+Flow Specializer::intercept(FunctionRef<Flow()> body, FunctionRef<Flow(Flow, const Value&)> after,
+                            bool handles_interrupt) {
   const std::size_t first_op = op_count();
   const Exits exits = [&] {
     const Setting handling(trace.handlers, trace.handlers + 1);

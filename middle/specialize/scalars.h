@@ -7,6 +7,7 @@
 namespace msc::specialize {
 
 // The nest of tuples, lists and dicts, with each Choice among scalars converted to the widest of their types.
-Value unify_scalars(const Value& nest);
+// Tensors of different dtypes are left apart, unless they are lanes that will be stacked.
+Value unify_scalars(const Value& nest, bool are_lanes = false);
 
 }  // namespace msc::specialize

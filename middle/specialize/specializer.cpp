@@ -161,6 +161,7 @@ void Specializer::roll_back(const Checkpoint& checkpoint) {
   journal.undo(checkpoint.scope.mark);
   trace.builder.rewind(checkpoint.builder);
   aliases.discard_since(checkpoint.aliases);
+  policy.budget.charge_discarded(op_count() - checkpoint.op_count);
   discarded_ops_ = trace.function.ops.size() - checkpoint.op_count;
 }
 
@@ -198,8 +199,11 @@ Joining Specializer::for_host() {
 
 void Specializer::check_size() const {
   constexpr std::size_t kMostOps = 300'000;
-  constexpr std::size_t kMostDiscarded = 10 * kMostOps;
-  if (op_count() > kMostOps || discarded_ops_ > kMostDiscarded) py::escape("it unrolls to too many operations");
+  constexpr std::size_t kMostInlinedOps = 30'000;  // A recursion that may not be outlined is likely to be unbounded.
+  if (op_count() > (policy.allowed.outline ? kMostOps : kMostInlinedOps))
+    py::escape("it unrolls to too many operations");
+  if (policy.allowed.outline) policy.budget.note_size(op_count());
+  policy.budget.check();
 }
 
 void Specializer::fail_to_settle(std::string reason) {

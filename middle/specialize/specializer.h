@@ -17,10 +17,10 @@ namespace msc::specialize {
 // program may turn out to need it sooner.
 struct Liberties {
   bool natural_powers;  // An int is not raised to a negative power, which would give a float.
-  bool promote;      // Numbers and extents that have varied become unknown.
-  bool roll;         // Long loops of known length become run-time loops.
-  bool outline;      // Recursive functions become IR functions.
-  bool stack_lists;  // Lists of different known lengths join as a run-time list.
+  bool promote;         // Numbers and extents that have varied become unknown.
+  bool roll;            // Long loops of known length become run-time loops.
+  bool outline;         // Recursive functions become IR functions.
+  bool stack_lists;     // Lists of different known lengths join as a run-time list.
 };
 
 // What earlier attempts at a specialization have taught.
@@ -29,7 +29,7 @@ struct Policy {
   Liberties taken{};
   bool stacks_tuples = false;  // Once a loop or a recursion has found no fixed point without.
   bool polls = false;          // Once a loop has something to lose to Ctrl-C.
-  bool exact_views = false;  // See Trace::has_exact_views.
+  bool exact_views = false;    // See Trace::has_exact_views.
   bool guards_errors = false;  // Every error is an exit that carries what was written, as if a `finally` waited.
   std::unordered_set<const py::Code*> outlined;
   Precision precision;
@@ -69,7 +69,8 @@ class Specializer final : public py::Staging {
   Value pick(const Value& index, std::span<const Value> items) override;
   Flow loop(const py::Loop& loop) override;
   Value call(py::Function& function, py::Frame& frame) override;
-  Flow intercept(FunctionRef<Flow()> body, FunctionRef<Flow(Flow, const Value&)> after, bool handles_interrupt) override;
+  Flow intercept(FunctionRef<Flow()> body, FunctionRef<Flow(Flow, const Value&)> after,
+                 bool handles_interrupt) override;
   std::size_t depth() const override { return trace.builder.depth(); }
   Value unary(py::UnaryOp op, const Value& operand) override;
   Value binary(py::BinaryOp op, const Value& left, const Value& right) override;
@@ -131,7 +132,7 @@ class Specializer final : public py::Staging {
   std::deque<ir::Function> imported_functions;
   std::vector<const void*> rolled_loops;     // The sites of those that the evaluator is in.
   std::uint32_t loop_epoch = UINT32_MAX;     // Of the outermost of them.
-  std::uint32_t trip_epoch = 0;  // Of the innermost of them, or of the recursive function.
+  std::uint32_t trip_epoch = 0;              // Of the innermost of them, or of the recursive function.
   std::optional<std::int64_t> rolled_trips;  // Of the innermost, if they are known.
   std::unordered_set<const void*> unrollable_loops;
   std::set<Sort> untraced;  // A loop may make more aliases of these than are linked, which only a write would show.
@@ -184,7 +185,7 @@ class Specializer final : public py::Staging {
   int enclosures_ = 0;
   int hidden_handlers_ = 0;  // Those that an Enclosure hides.
   int interrupt_handlers_ = 0;
-  bool has_written_ = false;  // To an object of the host's.
+  bool has_written_ = false;   // To an object of the host's.
   bool has_handlers_ = false;  // Around any operation.
   Value sure_exception_;
   std::string entry_name_ = "main";

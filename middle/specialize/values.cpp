@@ -7,6 +7,10 @@ using py::CompareOp;
 using py::Kind;
 using tracing::from_index;
 
+void Choice::save(Contents& /*contents*/) const {
+  if (py::staging) py::escape("which object it copies depends on a run-time condition");
+}
+
 Value pack_call(const Value& function, const py::Args& args) {
   std::vector<Value> items{function, py::make_tuple({args.keywords.begin(), args.keywords.end()})};
   items.insert(items.end(), args.values, args.values + args.size() + args.keywords.size());

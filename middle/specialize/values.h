@@ -31,6 +31,10 @@ class Choice : public Object {
 
   const ValueId tag;
   const std::vector<Value> alternatives;
+
+ private:
+  // Code that takes a Choice for the object that it stands for must not go on with its empty contents.
+  void save(Contents& contents) const override;
 };
 
 // The str that a call will give, once the values of its arguments are there. Its one field is a packed call.
