@@ -85,8 +85,14 @@ const Object* Aliases::find_shared(std::span<const Object* const> objects) const
     if (!is_tracked(*object)) continue;
     std::set<const Object*> origins;
     add_origins(*object, 0, origins);
-    for (const Object* origin : origins)
-      if (journal_.is_host(*origin) || heirs.try_emplace(origin, object).first->second != object) return object;
+    // To tell a loop's or a recursion's result from the tensor that it started with would cost a branch on each trip.
+    const bool is_copy = !has_identity(*object) && std::ranges::any_of(origins, [&](const Object* origin) {
+      return nodes_[index_.at(origin)].in_cycle || is_frozen(*origin);
+    });
+    for (const Object* origin : origins) {
+      const bool is_shared = journal_.is_host(*origin) ? !is_copy : heirs.try_emplace(origin, object).first->second != object;
+      if (is_shared) return object;
+    }
   }
   return nullptr;
 }

@@ -85,13 +85,18 @@ class Joiner {
     Column<Value> values;
     for (const State& state : states_) values.emplace_back(state.value);
     pattern_.value = join(values);
+    // A list that was stacked after one of its items had been copied has frozen that item.
+    for (const View& view : views_) {
+      for (const auto& [object, node] : view.copied_by)
+        if (joining_.aliases.is_frozen(*object)) stand_for(node, *object);
+    }
     return std::move(joined_);
   }
 
  private:
   struct View {
     std::unordered_map<const Object*, const Contents*> contents;
-    std::unordered_map<const Object*, int> copied_by;  // The first node that stands for a fresh mutable object.
+    std::unordered_map<Object*, int> copied_by;  // The first node that stands for a fresh mutable object.
   };
 
   bool is_fresh(const Object& object) const {
@@ -407,6 +412,11 @@ class Joiner {
     return index;
   }
 
+  void stand_for(int node, Object& object) {
+    std::vector<Ref<Object>>& sources = pattern_.nodes[node].sources;
+    if (std::ranges::find(sources, Ref(&object)) == sources.end()) sources.emplace_back(&object);
+  }
+
   void note_copy(std::size_t state, Object& object, int node) {
     if (!object.is_mutable()) return;
     if (joining_.for_host) {
@@ -414,15 +424,11 @@ class Joiner {
       return;
     }
     if (states_[state].goes_on) joining_.aliases.note_use(object);
-    const auto stand_for = [&](int index) {
-      std::vector<Ref<Object>>& sources = pattern_.nodes[index].sources;
-      if (std::ranges::find(sources, Ref(&object)) == sources.end()) sources.emplace_back(&object);
-    };
-    if (!is_fresh(object) || joining_.aliases.is_tracked(object)) return stand_for(node);
+    if (!is_fresh(object) || joining_.aliases.is_tracked(object)) return stand_for(node, object);
     if (const auto [other, is_first] = views_[state].copied_by.try_emplace(&object, node); !is_first) {
       if (is_kept_apart(object)) shared_.insert(&object);
-      stand_for(other->second);
-      stand_for(node);
+      stand_for(other->second, object);
+      stand_for(node, object);
     }
   }
 
@@ -461,7 +467,7 @@ class Joiner {
     }
     if (!model) return Pattern::kNone;
     for (std::optional<Value>& value : values)
-      if (value && !value->is_bound()) value = py::make<py::Instance>(model->cls());
+      if (value && !value->is_bound()) value = kept_.emplace_back(py::make<py::Instance>(model->cls()));
     return merge(values);
   }
 

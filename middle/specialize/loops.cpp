@@ -219,7 +219,8 @@ class LoopStager {
     return exits_after(op, endings, trip.exits.ways.size() == 2 && !trip.after_test.empty());
   }
 
-  // A node, and another node or an older object that may be the same object at run time.
+  // A node, and another node or an older object that may be the same object at run time. Null stands for
+  // the items of run-time lists.
   using Sharing = std::set<std::pair<std::size_t, std::variant<std::size_t, const Object*>>>;
 
   Sharing sharing_in(const Pattern& pattern, const Scope& scope) const {
@@ -231,6 +232,7 @@ class LoopStager {
         specializer_.aliases.add_origins(*source, scope.mark.epoch, origins);
       for (const Object* origin : origins) {
         if (journal_.birth(*origin) < scope.mark.epoch) sharing.emplace(node, origin);
+        if (specializer_.aliases.is_frozen(*origin)) sharing.emplace(node, static_cast<const Object*>(nullptr));
         for (const std::size_t other : heirs[origin]) sharing.emplace(node, other);
         heirs[origin].push_back(node);
       }

@@ -88,6 +88,7 @@ void Specializer::check_handed_views(std::span<const Object* const> handed_over)
 void Specializer::check_identities(const Joined& joined) {
   if (!copied_views_.empty()) check_handed_views(joined.handed_over);
   std::vector<const Object*> objects = joined.handed_over;
+  if (const Object* shared = aliases.find_shared(objects)) learn_from(aliases.cure_for(*shared));
   std::erase_if(objects, [](const Object* object) { return !has_identity(*object); });
   const Object* shared = aliases.find_shared(objects);
   if (shared) learn_from(aliases.cure_for(*shared));

@@ -1,6 +1,7 @@
 """Python numbers keep Python's meaning when msc chooses to compute them at run time."""
 
 import math
+from types import FunctionType
 
 import _msc
 import mindspore as ms
@@ -45,7 +46,7 @@ OF_INTS = {
 @pytest.mark.parametrize("name", [*OF_ONE, *OF_INTS])
 def test_an_argument_that_has_varied(name):
     function = OF_ONE.get(name) or OF_INTS[name]
-    compiled = ms.jit(lambda a: function(a))
+    compiled = ms.jit(function) if isinstance(function, FunctionType) else ms.jit(lambda a: function(a))
     for number in INTS + (FLOATS if name in OF_ONE else []):
         assert outcome(compiled, number) == outcome(function, number), number
 
@@ -155,13 +156,39 @@ def test_items_of_a_run_time_list_keep_their_types():
         while n > 0:
             n = n - 1
             items.append(x if n > 1 else True if n > 0 else 2**60 + 1)
-        return items, items[n], np.array(items[:2])
+        return items, items[n]
 
     before = _msc.compilations()
-    items, first, array = mixed(Tensor(0.5, ms.float16), Tensor(3))
+    items, first = mixed(Tensor(0.5, ms.float16), Tensor(3))
     assert [type(item) for item in items] == [int, float, Tensor, bool, int]
     assert items == [0, 0.1, 0.5, True, 2**60 + 1] and repr(first) == "0"
     assert _msc.compilations() - before == 1
+
+
+def test_an_array_of_counts_that_start_as_ints():
+    @ms.jit
+    def histogram(x):
+        counts = [0] * 24
+        for value in x:
+            counts[value] += 0.5
+        return Tensor(counts), np.array([counts]), counts[:3]
+
+    before = _msc.compilations()
+    tensor, array, head = histogram(Tensor([1, 23, 1] * 5))
+    assert tensor.tolist() == array[0].tolist() == [0, 5] + [0] * 21 + [2.5]
+    assert (tensor.dtype, array.dtype, repr(head)) == (ms.float32, np.float64, "[0, 5.0, 0]")
+    assert _msc.compilations() - before == 1
+
+
+def test_a_long_loop_that_cannot_stay_a_loop():
+    @ms.jit
+    def table(x):
+        entries = {}
+        for i in range(60_000):
+            entries[i] = x * i + i
+        return entries[59_999]
+
+    assert table(Tensor(1.0)).item() == 2 * 59_999
 
 
 def test_a_table_of_ints_and_floats():
@@ -178,6 +205,7 @@ def test_a_sum_that_starts_from_an_int_under_each_transformation():
 
     x, one = Tensor(2.5), Tensor(1.0)
     before = _msc.compilations()
-    assert ms.grad(total)(x) == ms.jvp(total, x, one)[1] == ms.vjp(total, x)[1](one)[0] == 10
+    slopes = ms.jit(lambda x: (ms.grad(total)(x), ms.jvp(total, x, one)[1], ms.vjp(total, x)[1](one)[0]))
+    assert slopes(x) == (10, 10, 10)
     assert ms.vmap(total)(Tensor([2.5, 0.5])).tolist() == [12.5, 0]
-    assert _msc.compilations() - before >= 4
+    assert _msc.compilations() - before == 2

@@ -126,3 +126,29 @@ def test_the_callers_items_stay_in_a_list_that_grows():
     grow(tensors, lambda: X * 2, Tensor(2))
     assert (len(log), len(tensors)) == (3, 3)
     assert log[0] is first and tensors[0] is weight
+
+
+def test_a_tensor_that_is_written_after_it_was_appended():
+    @ms.jit
+    def walk(x, n):
+        t, items = x * 0, []
+        for _ in range(n):
+            t = t + x
+            items.append(t)
+        t[0] = 7
+        return items[-1]
+
+    assert walk(X, Tensor(3)).tolist() == [7, 6]
+
+
+def test_results_that_are_one_tensor_on_the_path_taken():
+    @ms.jit
+    def choose(x):
+        a = c = x * 2
+        if x[0] > 0:
+            a = a + x
+        return a, c, x if x[1] > 0 else -x
+
+    x = Tensor([-1.0, 2.0])
+    a, c, same = choose(x)
+    assert a is c and same is x
