@@ -597,7 +597,8 @@ SHAPES = Family(
     },
 )
 
-# NumPy's: a row has 4 elements, and a grid 4 rows.
+# NumPy's: a row has 4 elements, and a grid 4 rows. The sides of an assignment overlap only with steps of one size,
+# since otherwise NumPy may read an element that it has already written.
 VIEWS = Family(
     sorts=("row", "grid"),
     header=["import numpy as np"],
@@ -624,17 +625,17 @@ VIEWS = Family(
         "statement": _each("""
             $row[$digit] = $real
             $row_slot[$int % 4] = $row[$digit] * 0.5 + $real
-            $row_slot[1:] = $row[:3]
+            $row_slot1[1:] = $row_slot1[:3]
             $row[:] = $real
             $row_slot *= $real
             $row_slot[::2] += 0.03125
-            $grid[$digit] = $row
+            $grid[$digit] = $row.copy()
             $grid_slot[1:3, $digit] = $real
             $grid_slot[$digit][$digit] += 0.0625
             $row.fill($real)
             $row_slot[:3].sort()
             np.multiply($row, $real, out=$row)
-            np.copyto($row, $row)
+            np.copyto($row_slot1, $row_slot1[::-1])
             $row_slot1[$row_slot1 > 0.0123] = $real
         """),
         "between": ["kept_row[$digit] = $real", "self.row = kept_grid[$digit]", "self.grid = kept_grid.T"],
