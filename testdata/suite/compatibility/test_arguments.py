@@ -68,6 +68,23 @@ def test_lp_norm_is_at_least_epsilon():
     assert ops.LpNorm([0], 2, False, 0.5)(Tensor([0.1, 0.1])).item() == 0.5
 
 
+def test_a_triplet_loss_takes_its_margin_in_the_call():
+    x = ops.ones((1, 2))
+    assert nn.TripletMarginLoss()(x, x, x, Tensor(0.25)).item() == 0.25
+
+
+def test_an_image_is_padded_with_a_colour():
+    padded = ds.vision.Pad((1, 0, 0, 0), (1, 2, 3))(np.zeros((1, 1, 3), np.uint8))
+    assert padded.tolist() == [[[1, 2, 3], [0, 0, 0]]]
+
+
+def test_least_squares_has_a_slope_by_its_regularizer_at_zero():
+    def solution(l2):
+        return ops.MatrixSolveLs()(Tensor([[2.0, 0.0]]), Tensor([[4.0]]), l2)[0, 0]  # 8 / (4 + l2)
+
+    assert [f(Tensor(0.0, ms.float64)).item() for f in (solution, ms.grad(solution))] == pytest.approx([2, -0.5])
+
+
 def test_a_failed_assert_shows_its_data(capsys):
     with pytest.raises(RuntimeError, match="assert failed"):
         ops.Assert(2)(Tensor(False), [Tensor([1, 2, 3])])

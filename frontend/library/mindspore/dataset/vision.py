@@ -90,15 +90,19 @@ class Resize(Stackable):
 class Pad(Stackable):
     """`padding` is for every side, for (left and right, top and bottom), or for (left, top, right, bottom)."""
 
-    def __init__(self, padding: Ints, fill_value: int = 0, padding_mode: Border = Border.CONSTANT) -> None:
+    def __init__(self, padding: Ints, fill_value: Ints = 0, padding_mode: Border = Border.CONSTANT) -> None:
         self.padding = (padding,) * 4 if isinstance(padding, int) else (tuple(padding) * 2)[:4]
-        self._options = {"constant_values": fill_value} if padding_mode is Border.CONSTANT else {}
-        self._mode = padding_mode.value
+        self.fill_value, self.padding_mode = fill_value, padding_mode
 
     def _of_stack(self, values: Any) -> Any:
         left, top, right, bottom = self.padding
-        widths = [(0, 0), (top, bottom), (left, right), (0, 0)]
-        return np.pad(values, widths[: values.ndim], self._mode, **self._options)
+        if self.padding_mode is not Border.CONSTANT:
+            widths = [(0, 0), (top, bottom), (left, right), (0, 0)]
+            return np.pad(values, widths[: values.ndim], self.padding_mode.value)
+        count, height, width, *channels = values.shape
+        result = np.full((count, top + height + bottom, left + width + right, *channels), self.fill_value, values.dtype)
+        result[:, top : top + height, left : left + width] = values
+        return result
 
 
 def _room(images: Any, size: tuple[int, ...]) -> list[int]:
@@ -133,7 +137,7 @@ class RandomCrop(Stackable):
         size: Ints,
         padding: Any = None,
         pad_if_needed: bool = False,
-        fill_value: int = 0,
+        fill_value: Ints = 0,
         padding_mode: Border = Border.CONSTANT,
     ) -> None:
         self.size, self.padding, self.pad_if_needed = repeated(size, 2, "size"), padding or 0, pad_if_needed

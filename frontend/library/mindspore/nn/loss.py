@@ -60,6 +60,12 @@ def _root_mean_square(logits: Tensor, label: Tensor) -> Tensor:
     return F.vector_norm(error / error.size**0.5)
 
 
+class TripletMarginLoss(_Loss, p=2, swap=False, eps=1e-6, reduction="mean", margin=1.0):
+    def construct(self, x: Tensor, positive: Tensor, negative: Tensor, margin: Any = 1.0) -> Tensor:
+        margin = margin if self.margin == 1 else self.margin
+        return F.triplet_margin_loss(x, positive, negative, margin, self.p, self.eps, self.swap, self.reduction)
+
+
 def _ctc(*inputs: Any, **settings: Any) -> Tensor:
     return F.ctc_loss(*inputs, **settings)[0]
 
@@ -93,9 +99,6 @@ SmoothL1Loss = _loss("SmoothL1Loss", F.smooth_l1_loss, beta=1.0, reduction="none
 SoftMarginLoss = _loss("SoftMarginLoss", F.soft_margin_loss, reduction="mean")
 SoftmaxCrossEntropyWithLogits = _loss(
     "SoftmaxCrossEntropyWithLogits", _softmax_cross_entropy, sparse=False, reduction="none"
-)
-TripletMarginLoss = _loss(
-    "TripletMarginLoss", F.triplet_margin_loss, p=2, swap=False, eps=1e-6, reduction="mean", margin=1.0
 )
 TripletMarginWithDistanceLoss = _loss(
     "TripletMarginWithDistanceLoss", _triplet, distance_function=None, swap=False, reduction="mean", margin=1.0

@@ -219,7 +219,7 @@ class Uniform(Distribution):
         return _msc.log(high - low)
 
     def _log_prob(self, x: Tensor, low: Tensor, high: Tensor) -> Tensor:
-        return select((low <= x) & (x < high), -_msc.log(high - low), -math.inf)
+        return select((low <= x) & (x <= high), -_msc.log(high - low), -math.inf)
 
     def _cdf(self, x: Tensor, low: Tensor, high: Tensor) -> Tensor:
         return ((x - low) / (high - low)).clamp(0, 1)

@@ -5,6 +5,7 @@ import math
 import _msc
 from _msc import select
 from _array.dtypes import FLOAT16, FLOAT32, FLOAT64
+from _array.indexing import positions
 from _array.precision import in_float32
 from mindspore._arguments import one_of
 from mindspore._typing import Axes
@@ -12,7 +13,6 @@ from mindspore.common import seed
 from mindspore.common.dtype import Type
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function.elementwise import clamp
-from mindspore.ops.function.indexing import positions
 from mindspore.ops.function.shaping import chunk
 
 _LOWEST = {FLOAT32: -3.4028234663852886e38, FLOAT64: -1.7976931348623157e308}

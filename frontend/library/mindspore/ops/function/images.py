@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import _msc
+from _array.indexing import positions
 from _array.precision import in_float32
 from mindspore._arguments import one_of
 from mindspore.common.dtype import int64
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function.creation import meshgrid, ones_like
 from mindspore.ops.function.elementwise import clamp
-from mindspore.ops.function.indexing import positions
 from mindspore.ops.function.shaping import movedim, stack
 
 

@@ -5,13 +5,14 @@ from typing import Any
 
 import _msc
 from _array.dtypes import FLOAT16
+from _array.indexing import positions
 from _array.precision import in_float32
 from _msc import mul0, select
 from mindspore._arguments import one_of
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function.activation import log_softmax, logsigmoid, relu
 from mindspore.ops.function.elementwise import clamp, logaddexp, to_float, xlogy
-from mindspore.ops.function.indexing import gather_elements, positions
+from mindspore.ops.function.indexing import gather_elements
 from mindspore.ops.function.products import cosine_similarity
 from mindspore.ops.function.reduction import mean, vector_norm
 from mindspore.ops.function.shaping import movedim, pad

@@ -4,13 +4,15 @@ import math
 from typing import Any
 
 import _msc
+from _array.axes import along
 from _array.precision import in_float32
+from _array.scatters import set_at
 from _msc import select
 from mindspore._arguments import product, repeated
 from mindspore._typing import Function, Ints
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function import reduction
-from mindspore.ops.function.indexing import along, gather_elements, updated
+from mindspore.ops.function.indexing import gather_elements
 from mindspore.ops.function.shaping import expand_dims, squeeze
 from mindspore.ops.function.windows import Window
 
@@ -193,7 +195,7 @@ def _unpool(rank: int) -> Function:
         extents = output_size[-rank:] if output_size else [(n - 1) * step + k - 2 * pad for n, step, k, pad in geometry]
         rows = product(x.shape[:-rank])
         key = (_msc.iota(Tensor, rows)[:, None], indices.reshape(rows, -1))
-        flat = updated(_msc.full(Tensor, (rows, product(extents)), 0, x._code), key, x.reshape(rows, -1))
+        flat = set_at(_msc.full(Tensor, (rows, product(extents)), 0, x._code), key, x.reshape(rows, -1))
         return flat.reshape((*x.shape[:-rank], *extents))
 
     return unpool

@@ -3,9 +3,9 @@
 import operator
 
 import _msc
+from _array.scatters import set_at
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
-from mindspore.ops.function.indexing import updated
 from mindspore.ops.primitive import hint, plain
 
 
@@ -27,4 +27,4 @@ StringConcat = plain("StringConcat", operator.add)
 StringEqual = plain("StringEqual", operator.eq)
 IsInstance = plain("IsInstance", isinstance)
 IsConstant = plain("IsConstant", F.isconstant)
-TensorCopySlices = plain("TensorCopySlices", lambda x, value, *bounds: updated(x, tuple(map(slice, *bounds)), value))
+TensorCopySlices = plain("TensorCopySlices", lambda x, value, *bounds: set_at(x, tuple(map(slice, *bounds)), value))

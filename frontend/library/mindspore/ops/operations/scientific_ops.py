@@ -2,9 +2,10 @@
 
 from typing import Any
 
-import _fourier
-import _linalg
 import _msc
+from _array import fourier, linalg
+from _array.creation import identity
+from _array.dtypes import FLOAT16, FLOAT32
 from mindspore.common.dtype import float32
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
@@ -47,13 +48,21 @@ def _svd(self: Any, x: Tensor) -> Any:
 
 
 def _solve_triangular(self: Any, a: Tensor, b: Tensor) -> Tensor:
-    return _linalg.solve(a.mH if self.adjoint else a, b, _linalg.LOWER if self.lower != self.adjoint else _linalg.UPPER)
+    return linalg.solve(a.mH if self.adjoint else a, b, linalg.LOWER if self.lower != self.adjoint else linalg.UPPER)
 
 
 def _solve_least_squares(self: Any, a: Tensor, b: Tensor, l2_regularizer: Tensor) -> Tensor:
-    if not self.fast or l2_regularizer == 0:
+    """As in MindSpore, only the fast method is regularized."""
+    if FLOAT16 <= a._code < FLOAT32:
+        return _solve_least_squares(self, a.float(), b.float(), l2_regularizer).astype(a.dtype)
+    if not self.fast:
         return F.pinv(a) @ b
-    return _linalg.solve(a.mH @ a + _linalg.identity(a, a.shape[-1]) * l2_regularizer.astype(a.dtype), a.mH @ b)
+    unit, l2 = identity(a, a.shape[-1]), l2_regularizer.astype(a.dtype)
+    if l2 != 0:
+        return linalg.solve(a.mH @ a + l2 * unit, a.mH @ b)
+    # The same function of `l2`, in a form that has a value where the normal equations are singular.
+    inverse = F.pinv(a)
+    return linalg.solve(unit + l2 * inverse @ inverse.mH, inverse @ b)
 
 
 Svd = primitive("Svd", _svd, full_matrices=False, compute_uv=True)
@@ -80,10 +89,10 @@ Zeta = plain("Zeta", F.zeta)
 
 
 def _fft_with_size(self: Any, x: Tensor) -> Tensor:
-    halved = _fourier.to_real if self.inverse else _fourier.from_real
-    last = halved if self.real and self.onesided else _fourier.full
-    sign = _fourier.INVERSE if self.inverse else _fourier.FORWARD
-    result = _fourier.over_axes(last, x, self.signal_sizes or None, range(-self.signal_ndim, 0), sign, self.norm)
+    halved = fourier.to_real if self.inverse else fourier.from_real
+    last = halved if self.real and self.onesided else fourier.full
+    sign = fourier.INVERSE if self.inverse else fourier.FORWARD
+    result = fourier.over_axes(last, x, self.signal_sizes or None, range(-self.signal_ndim, 0), sign, self.norm)
     return F.real(result) if self.real and self.inverse else result
 
 
