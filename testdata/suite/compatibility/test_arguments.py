@@ -85,6 +85,20 @@ def test_least_squares_has_a_slope_by_its_regularizer_at_zero():
     assert [f(Tensor(0.0, ms.float64)).item() for f in (solution, ms.grad(solution))] == pytest.approx([2, -0.5])
 
 
+@pytest.mark.parametrize(
+    "square",
+    [
+        ops.Custom(np.square, lambda shape: shape, lambda dtype: dtype, "pyfunc"),
+        lambda x: ops.PyFunc(np.square, [ms.float32], [(1,)], [ms.float32], [(1,)])(x)[0],
+    ],
+)
+def test_a_python_operator_needs_a_bprop_only_for_its_own_gradient(square):
+    x = Tensor([3.0])
+    assert ms.grad(lambda scale: scale * square(x))(x).tolist() == [9]
+    with pytest.raises(NotImplementedError, match="bprop"):
+        ms.grad(lambda x: square(x))(x)
+
+
 def test_a_failed_assert_shows_its_data(capsys):
     with pytest.raises(RuntimeError, match="assert failed"):
         ops.Assert(2)(Tensor(False), [Tensor([1, 2, 3])])

@@ -100,6 +100,12 @@ def test_half_precision_rounds_once(run, function, x):
         assert_allclose(run(each, x), expected, rtol=5e-3, atol=2e-3 * abs(expected).max())
 
 
+def test_half_precision_attention_with_large_scores(run):
+    attention = nn.MultiheadAttention(8, 1, has_bias=False, dtype=ms.float16)
+    attention.in_proj_weight.set_data(np.tile(np.eye(8), (3, 1)))
+    assert_allclose(run(lambda x: attention(x, x, x)[1], np.full((4, 8), 200, np.float16)), 0.25)
+
+
 def test_a_half_precision_step_with_a_large_gradient():
     def stepped(dtype):
         weight, mean, square = [Parameter(Tensor([value], dtype)) for value in (1.0, 0.0, 0.0)]

@@ -4,6 +4,7 @@ import copy
 import math
 from typing import Any
 
+from _array.precision import rounded, widened
 from mindspore._arguments import one_of
 from mindspore.common.dtype import Type, bool_, float32
 from mindspore.common.initializer import XavierNormal, XavierUniform, initializer
@@ -81,14 +82,14 @@ class MultiheadAttention(Cell):
             x[None] if single else x if self.batch_first else x.swapaxes(0, 1) for x in (query, key, value)
         ]
         q, k, v = self._heads(query, 0, None), self._heads(key, 1, self.bias_k), self._heads(value, 2, self.bias_v)
-        scores = (q / math.sqrt(self.head_dim)) @ k.mT
+        scores = (widened(q) / math.sqrt(self.head_dim)) @ widened(k).mT
         added = (0, (self.bias_k is not None) + self.add_zero_attn)
         if attn_mask is not None:
             mask = F.pad(attn_mask, added)
             scores = _masked(scores, mask.reshape(scores.shape) if mask.ndim == 3 else mask)
         if key_padding_mask is not None:
             scores = _masked(scores, F.pad(key_padding_mask, added)[..., None, None, :])
-        weights = F.dropout(F.softmax(scores), self.dropout, self.training)
+        weights = F.dropout(rounded(F.softmax(scores), v._code), self.dropout, self.training)
         output = self.out_proj((weights @ v).swapaxes(1, 2).reshape(query.shape))
         output = output[0] if single else output if self.batch_first else output.swapaxes(0, 1)
         if not need_weights:

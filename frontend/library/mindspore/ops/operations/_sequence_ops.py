@@ -3,6 +3,7 @@
 import operator
 from typing import Any
 
+import _msc
 from mindspore._arguments import product
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
@@ -39,9 +40,9 @@ SequenceSliceSetItem = plain("SequenceSliceSetItem", _with_slice)
 SequenceStack = primitive("SequenceStack", lambda self, items: F.stack(items, self.axis), axis=0)
 SequenceUnstack = primitive("SequenceUnstack", lambda self, x: F.unstack(x, self.axis), axis=0)
 SequenceZerosLike = plain("SequenceZerosLike", _zeros_like)
-TensorToList = plain("TensorToList", lambda x: x.reshape(-1).tolist())
-TensorToScalar = plain("TensorToScalar", lambda x: x.item())
-TensorToTuple = plain("TensorToTuple", lambda x: tuple(x.reshape(-1).tolist()))
+TensorToList = plain("TensorToList", lambda x: _msc.tolist(x.reshape(-1)))
+TensorToScalar = plain("TensorToScalar", _msc.item)
+TensorToTuple = plain("TensorToTuple", lambda x: tuple(_msc.tolist(x.reshape(-1))))
 TupleToList = plain("TupleToList", list)
 TupleToTensor = ListToTensor = plain("TupleToTensor", lambda items, dtype=None: Tensor(items, dtype))
 

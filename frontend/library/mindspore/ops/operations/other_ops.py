@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import _msc
 from _unused import hints
 from mindspore._arguments import as_tuple
 from mindspore._typing import Function
@@ -21,7 +22,7 @@ Print = plain("Print", F.print)
 ScalarCast = plain("ScalarCast", F.scalar_cast)
 StopGradient = plain("StopGradient", F.stop_gradient)
 InsertGradientOf = primitive("InsertGradientOf", lambda self, x: F.insert_gradient_of(self.f, x), f=REQUIRED)
-TensorToTuple = plain("TensorToTuple", lambda x: tuple(x.reshape(-1).tolist()))
+TensorToTuple = plain("TensorToTuple", lambda x: tuple(_msc.tolist(x.reshape(-1))))
 
 
 def _hook_backward(self: Any, *inputs: Tensor) -> Any:
@@ -33,7 +34,7 @@ def _assert(self: Any, condition: Any, input_data: Any) -> None:
     if not condition:
         print("For 'Assert' condition is false.")
         for x in input_data:
-            print("input data:", x.reshape(-1)[: self.summarize])
+            print(f"input data: {x.reshape(-1)[: self.summarize]}")
         raise RuntimeError("assert failed")
 
 
@@ -41,11 +42,18 @@ def _morph(self: Any, *args: Any, **kwargs: Any) -> Any:
     return self.fn(*args, **kwargs) if self.bprop_fn is None else with_gradient(self.fn, self.bprop_fn, args)
 
 
+def _no_gradient(*_given: Any) -> Any:
+    raise NotImplementedError("an operator that runs on NumPy arrays has no derivative, unless it is given a 'bprop'")
+
+
 def _py_func(self: Any, *inputs: Tensor) -> Any:
-    results = self.fn(*[F.stop_gradient(x).asnumpy() for x in inputs])
-    if not self.out_types:
-        return Tensor([0], int32)
-    return tuple([Tensor(result, dtype) for result, dtype in zip(as_tuple(results), self.out_types, strict=True)])
+    def forward(*given: Tensor) -> Any:
+        results = self.fn(*[x.asnumpy() for x in given])
+        if not self.out_types:
+            return Tensor([0], int32)
+        return tuple([Tensor(result, dtype) for result, dtype in zip(as_tuple(results), self.out_types, strict=True)])
+
+    return with_gradient(forward, _no_gradient, inputs) if self.out_types else forward(*inputs)
 
 
 def _custom(self: Any, *inputs: Tensor) -> Any:
@@ -53,12 +61,12 @@ def _custom(self: Any, *inputs: Tensor) -> Any:
         raise NotImplementedError(f"msc runs only Custom operators of the type 'pyfunc', not {self.func_type!r}")
 
     def forward(*given: Tensor) -> Any:
-        results = self.func(*[F.stop_gradient(x).asnumpy() for x in given])
+        results = self.func(*[x.asnumpy() for x in given])
         dtypes = self.out_dtype(*[x.dtype for x in given]) if callable(self.out_dtype) else self.out_dtype
         tensors = tuple([Tensor(each, dtype) for each, dtype in zip(as_tuple(results), as_tuple(dtypes), strict=True)])
         return tensors if isinstance(results, (tuple, list)) else tensors[0]
 
-    return forward(*inputs) if self.bprop is None else with_gradient(forward, self.bprop, inputs)
+    return with_gradient(forward, self.bprop or _no_gradient, inputs)
 
 
 def _while_loop(cond_func: Function, loop_func: Function, init_val: Any) -> Any:
