@@ -99,8 +99,8 @@ def register_numpy(ndarray: type, scalar_class: Callable[[int], type]) -> None:
 def array(cls: type[_A], data: Any, dtype: int | None = None) -> _A:
     """A copy of a number, an array, or nested lists, tuples and ranges of them. The family infers a missing dtype."""
 
-def alias(cls: type[_A], x: Array) -> _A:
-    """A view of the whole of `x`."""
+def alias(cls: type[_A], x: Array, is_detached: bool = False) -> _A:
+    """A view of the whole of `x`. A detached one has no derivative."""
 
 def full(cls: type[_A], shape: _Shape, value: _Number | Array, dtype: int) -> _A: ...
 def iota(cls: type[_A], count: int) -> _A:
@@ -221,10 +221,29 @@ def select(condition: _Operand, a: _Operand, b: _Operand) -> Any: ...
 # Data movement.
 
 def set_shape(x: Array, shape: _Shape) -> None: ...
-def view_strides(x: Array) -> tuple[int, ...] | None:
-    """In elements. None unless it is a view."""
-
+def view_strides(x: Array, in_bytes: bool = False) -> tuple[int, ...]: ...
 def is_contiguous(x: Array) -> bool: ...
+def contiguous(x: Array) -> Any:
+    """`x` if it is contiguous, and else a copy."""
+
+def axis_order(x: Array) -> tuple[int, ...] | None:
+    """The axes from the outermost in memory to the innermost. None if that is their own order."""
+
+def memory_of(x: Array) -> tuple[Array, int]:
+    """The array that owns the elements, and the offset of the first in bytes."""
+
+def is_read_only(x: Array) -> bool: ...
+def set_read_only(x: Array, is_read_only: bool) -> None: ...
+def broadcast_view(x: Array, shape: _Shape, is_read_only: bool) -> Any: ...
+def strided_view(x: Array, shape: _Shape, strides: _Shape, is_read_only: bool) -> Any:
+    """From the first element of `x`, by strides in bytes."""
+
+def retyped_view(x: Array, dtype: int) -> Any:
+    """The same bytes in another dtype, whose size the last axis makes up for."""
+
+def part_view(x: Array, is_imaginary: bool) -> Any:
+    """The real or imaginary parts of a complex array."""
+
 def reshape(x: Array, shape: _Shape) -> Any:
     """A view. One extent may be -1."""
 

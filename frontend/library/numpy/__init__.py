@@ -9,7 +9,7 @@ from numpy._comparison import allclose, array_equal, array_equiv, isclose
 from numpy._creation import (
     arange, array, asarray, ascontiguousarray, asfarray, copy, frombuffer, fromiter, full, full_like, ones, ones_like,
     zeros, zeros_like, zeros as empty, zeros_like as empty_like, asarray as asanyarray,
-    ascontiguousarray as asfortranarray, asarray_chkfinite,
+    asfortranarray, asarray_chkfinite,
 )  # fmt: skip
 from numpy._dtype import dtype
 from numpy._elementwise import (
@@ -33,7 +33,7 @@ from numpy._grids import (
     vander,
 )  # fmt: skip
 from numpy._indexing import (
-    apply_along_axis, argwhere, c_, choose, compress, copyto, diag_indices, diag_indices_from, diagonal, extract,
+    apply_along_axis, argwhere, c_, choose, compress, copyto, diag_indices, diag_indices_from, extract,
     fill_diagonal, flatnonzero, ix_, mgrid, ndenumerate, ndindex, nonzero, ogrid, piecewise, place, put, put_along_axis,
     putmask, r_, ravel_multi_index, s_, select, take, take_along_axis, tril_indices, tril_indices_from, triu_indices,
     triu_indices_from, unravel_index, vectorize, where, apply_over_axes, broadcast, mask_indices, nditer,
@@ -42,6 +42,7 @@ from numpy._joining import (
     append, array_split, block, column_stack, concatenate, delete, dsplit, dstack, hsplit, hstack, insert, split, stack,
     trim_zeros, vsplit, vstack, vstack as row_stack,
 )  # fmt: skip
+from numpy._memory import broadcast_arrays, broadcast_to, diagonal, may_share_memory, ravel, reshape, shares_memory
 from numpy._ndarray import flatiter, ndarray
 from numpy._padding import pad
 from numpy._polynomials import (
@@ -63,8 +64,8 @@ from numpy._scalars import (
     float64 as double, float64 as float_, complex64 as csingle, complex128 as cdouble, complex128 as complex_,
 )  # fmt: skip
 from numpy._shaping import (
-    atleast_1d, atleast_2d, atleast_3d, broadcast_arrays, broadcast_shapes, broadcast_to, expand_dims, flip,
-    fliplr, flipud, moveaxis, ndim, ravel, repeat, reshape, resize, roll, rollaxis, rot90, shape, size, squeeze,
+    atleast_1d, atleast_2d, atleast_3d, broadcast_shapes, expand_dims, flip,
+    fliplr, flipud, moveaxis, ndim, repeat, resize, roll, rollaxis, rot90, shape, size, squeeze,
     swapaxes, tile, transpose,
 )  # fmt: skip
 from numpy._sorting import (

@@ -11,7 +11,6 @@ from _array.axes import as_tuple, axis_of
 from _array.indexing import within
 from _unused import hints
 from numpy._creation import arange, asarray
-from numpy._memory import diagonal  # noqa: F401
 from numpy._ufunc import deliver
 
 

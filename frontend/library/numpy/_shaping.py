@@ -7,7 +7,7 @@ import numpy as np
 from _array import axes, manipulation
 from _array.axes import along as key_at, as_tuple, axes_of, axis_of  # noqa: F401
 from numpy._creation import arange, asarray
-from numpy._memory import broadcast_arrays, broadcast_to, ravel, reshape  # noqa: F401
+from numpy._memory import ravel
 
 
 def with_axis(a: Any, axis: Any) -> tuple[Any, int]:
