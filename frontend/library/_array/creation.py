@@ -62,9 +62,10 @@ def triu(x: Any, k: int = 0) -> Any:
 
 def diag_embed(x: Any, k: int = 0) -> Any:
     """The last axis becomes diagonal `k` of a square matrix."""
-    before, after = [full(x, (*x.shape[:-1], max(margin, 0)), 0) for margin in (k, -k)]
-    columns = _msc.concat([before, x, after], -1)
-    return _msc.select(diagonal_numbers(_msc.result_class(x), columns.shape[-1]) == k, columns[..., None, :], False)
+    steps, order = iota(x, x.shape[-1]), x.shape[-1] + abs(k)
+    result = full(x, (*x.shape[:-1], order, order), 0)
+    result[..., steps + max(-k, 0), steps + max(k, 0)] = x
+    return result
 
 
 def vander(x: Any, columns: int | None = None) -> Any:

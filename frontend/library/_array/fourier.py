@@ -6,7 +6,7 @@ from typing import Any
 
 import _msc
 import _numeric
-from _array.axes import axes_of
+from _array.axes import as_tuple
 from _array.complex import conj
 from _array.creation import iota
 from _array.dtypes import COMPLEX64, FLOAT64
@@ -75,7 +75,7 @@ def over_axes(last: Any, x: Any, lengths: Any, axes: Any, sign: int, norm: str |
 
 def shifted(x: Any, axes: int | Sequence[int] | None, sign: int) -> Any:
     """FORWARD moves frequency zero to the middle, and INVERSE back."""
-    for axis in axes_of(axes, x.ndim):
+    for axis in range(x.ndim) if axes is None else as_tuple(axes):
         x = roll(x, -sign * (x.shape[axis] // 2), axis)
     return x
 

@@ -171,7 +171,7 @@ def column_stack(arrays: Sequence[Any]) -> Any:
 def split(x: Any, sections: Any, axis: int) -> list[Any]:
     """At these positions, or into this many pieces, of which the first may be longer by one."""
     axis = axis_of(axis, x.ndim)
-    if isinstance(sections, (tuple, list, range)) or getattr(sections, "ndim", 0):
+    if isinstance(sections, (tuple, list, range)) or getattr(sections, "ndim", 0) > 0:
         bounds = [None, *as_tuple(sections), None]
     elif sections < 1:
         raise ValueError(f"the number of sections must be positive, but got {sections}")

@@ -46,7 +46,7 @@ def _padded(a: Any, axis: int, before: int, after: int, mode: str, setting: Any)
 
 def pad(
     array: Any, pad_width: Any, mode: str = "constant", constant_values: Any = None, *, end_values: Any = None,
-    stat_length: Any = None, reflect_type: str = "even",
+    stat_length: Any = None, reflect_type: Any = "even",
 ) -> Any:  # fmt: skip
     refuse("pad", reflect_type=reflect_type != "even")
     a = np.array(array)

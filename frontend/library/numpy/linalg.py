@@ -14,13 +14,11 @@ class LinAlgError(ValueError):
     pass
 
 
-_RESULTS: dict[str, Any] = {}
-
-
-def _result(name: str, **fields: Any) -> Any:
-    if name not in _RESULTS:
-        _RESULTS[name] = namedtuple(name, list(fields))  # type: ignore[misc]
-    return _RESULTS[name](*fields.values())
+EigResult = namedtuple("EigResult", ["eigenvalues", "eigenvectors"])
+EighResult = namedtuple("EighResult", ["eigenvalues", "eigenvectors"])
+QRResult = namedtuple("QRResult", ["Q", "R"])
+SlogdetResult = namedtuple("SlogdetResult", ["sign", "logabsdet"])
+SVDResult = namedtuple("SVDResult", ["U", "S", "Vh"])
 
 
 def _matrices(a: Any, square: bool = False) -> Any:
@@ -54,7 +52,7 @@ def det(a: Any) -> Any:
 
 def slogdet(a: Any) -> Any:
     sign, logarithm = linalg.slogdet(_matrices(a, square=True))
-    return _result("SlogdetResult", sign=sign[()], logabsdet=logarithm[()])
+    return SlogdetResult(sign=sign[()], logabsdet=logarithm[()])
 
 
 def cholesky(a: Any) -> Any:
@@ -69,7 +67,7 @@ def qr(a: Any, mode: str = "reduced") -> Any:
         raise ValueError(f"Unrecognized mode {mode!r}")
     a = _matrices(a)
     q, r = [x.astype(a.dtype) for x in linalg.qr(asarray(a, np.promote_types(a.dtype, float)), mode == "complete")]
-    return r if mode == "r" else _result("QRResult", Q=q, R=r)
+    return r if mode == "r" else QRResult(Q=q, R=r)
 
 
 def eigh(a: Any, UPLO: str = "L") -> Any:
@@ -77,7 +75,7 @@ def eigh(a: Any, UPLO: str = "L") -> Any:
         raise ValueError("UPLO argument must be 'L' or 'U'")
     a = _matrices(a, square=True)
     values, vectors = linalg.eigh(a if UPLO.upper() == "L" else linalg.adjoint(a))
-    return _result("EighResult", eigenvalues=values, eigenvectors=vectors)
+    return EighResult(eigenvalues=values, eigenvectors=vectors)
 
 
 def eigvalsh(a: Any, UPLO: str = "L") -> Any:
@@ -91,7 +89,7 @@ def eig(a: Any) -> Any:
     values, vectors = linalg.eig(a)
     if not np.any(values.imag):
         values, vectors = values.real.copy(), vectors.real.copy()
-    return _result("EigResult", eigenvalues=values, eigenvectors=vectors)
+    return EigResult(eigenvalues=values, eigenvectors=vectors)
 
 
 def eigvals(a: Any) -> Any:
@@ -111,7 +109,7 @@ def _converged(values: Any) -> Any:
 
 def svd(a: Any, full_matrices: bool = True, compute_uv: bool = True, hermitian: bool = False) -> Any:
     u, values, v = linalg.svd(_as_given(a, hermitian), full_matrices and compute_uv)
-    return _result("SVDResult", U=u, S=_converged(values), Vh=linalg.adjoint(v)) if compute_uv else _converged(values)
+    return SVDResult(U=u, S=_converged(values), Vh=linalg.adjoint(v)) if compute_uv else _converged(values)
 
 
 def pinv(a: Any, rcond: Any = 1e-15, hermitian: bool = False) -> Any:

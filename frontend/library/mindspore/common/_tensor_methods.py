@@ -316,7 +316,7 @@ class _Methods:
         return F.tensor_scatter_min(x, indices, updates)
 
     def trace(x: Any, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: Any = None) -> Any:
-        return F.sum(F.diagonal(x, offset, axis1, axis2), -1, dtype=dtype or x.dtype)
+        return F.sum(F.diagonal(x, offset, axis1, axis2), -1, dtype=dtype)
 
     def diagonal(x: Any, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Any:
         return F.diagonal(x, offset, axis1, axis2)

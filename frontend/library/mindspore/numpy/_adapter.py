@@ -64,7 +64,7 @@ _PARAMETERS = {
 }
 _CLIP_BY_DEFAULT = ("choose", "ravel_multi_index")
 _STAND_INS = {"polymul": "convolve"}  # NumPy's drops leading zeros, so its shape depends on the data.
-_KEEP_INT64 = ("argmax", "argmin", "argwhere", "sum")
+_KEEP_INT64 = ("argmax", "argmin", "argwhere", "sum", "trace")
 _COMPUTE_IN_DTYPE = ("cumprod", "cumsum", "full", "full_like", "linspace", "mean", "sum")  # The rest cast their result.
 _GIVE_TUPLES = ("array_split", "dsplit", "hsplit", "split", "vsplit")
 

@@ -78,7 +78,7 @@ def linspace(start: Operand, end: Operand, steps: int) -> Tensor:
 
 
 def logspace(start: Operand, end: Operand, steps: int, base: int = 10, *, dtype: Type = float32) -> Tensor:
-    return _msc.cast(float(base) ** linspace(_msc.array(Tensor, start, float64._code), end, steps), code_of(dtype))
+    return _msc.cast(base ** linspace(_msc.array(Tensor, start, float64._code), end, steps), code_of(dtype))
 
 
 def meshgrid(*inputs: Tensor, indexing: str = "xy") -> tuple[Tensor, ...]:

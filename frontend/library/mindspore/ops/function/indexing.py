@@ -80,7 +80,7 @@ def tensor_slice(input_x: Tensor, begin: Sequence[int], size: Sequence[int]) -> 
         start = start + extent if start < 0 else start
         if length != -1 and start + length > extent:
             raise ValueError(f"{length} elements from {start} do not fit an axis of extent {extent}")
-        key.append(slice(start, None if length == -1 else start + length))
+        key.append(slice(start, extent if length == -1 else start + length))
     return input_x[tuple(key)].copy()
 
 
