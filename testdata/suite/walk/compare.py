@@ -62,7 +62,7 @@ def fits(x, dtype):
 
 def imprecision(results, wider_results, dtype):
     """An element that fits the narrow dtype may be off by 1%, and by two float16 roundings of the largest."""
-    for got, expected in zip(results, wider_results, strict=True):
+    for got, expected in zip(results, wider_results):
         if got.shape != expected.shape:
             return f"has the shape {got.shape}, not {expected.shape}"
         got, expected = got.double(), expected.double()

@@ -115,7 +115,6 @@ RECIPES = [
     ("prod nanprod ReduceProd cumprod cumproduct nancumprod", lambda f, x: f(x, 1)),
     ("fsum prod", lambda f, v: f(list(v))),
     ("sum_to_size", lambda f, V: f(V, (1,))),
-    (f"{LENGTHS} std nanstd", lambda f, x: f(x) ** 2),
     ("norm vector_norm", lambda f, V: [f(V, order) for order in (1, 3, float("inf"))]),
     ("norm matrix_norm cond", lambda f, square: [f(square, order) for order in (1, 2, "nuc")]),
     ("dist cosine_similarity SquareSumAll", lambda f, X, Y: f(X, Y)),
@@ -212,10 +211,10 @@ RECIPES = [
     ("inplace_add inplace_sub inplace_update", lambda f, x, y: f(x, y[:1], (0,))),
     ("InplaceAdd InplaceSub InplaceUpdate", lambda f, x, y: f(x, y[:1])),
     ("inplace_index_add", lambda f, x, rows, y: f(x, rows, y[rows], 0)),
-    ("unsorted_segment_sum unsorted_segment_m*", lambda f, V, LABELS: f(V, LABELS, 3)),
-    ("unsorted_segment_prod", lambda f, u, labels: f(u, labels % 2, 2)),
-    ("SegmentSum SegmentMean SegmentMax SegmentMin", lambda f, V: f(V, ops.arange(len(V)) * 2 // len(V))),
-    ("SegmentProd", lambda f, v: f(v, ops.arange(len(v)) // 2)),
+    ("unsorted_segment_sum", lambda f, V, LABELS: f(V, LABELS, 3)),
+    ("unsorted_segment_[mp]*", lambda f, u, labels: f(u, labels % 2, 2)),
+    ("SegmentSum SegmentMean", lambda f, V: f(V, ops.arange(len(V)) * 2 // len(V))),
+    ("SegmentProd SegmentMax SegmentMin", lambda f, v: f(v, ops.arange(len(v)) // 2)),
     ("sparse_segment_mean", lambda f, right, LABELS: f(right[:, :2], LABELS, LABELS * 0)),
     ("slice_scatter", lambda f, x, y: f(x, y[:, 1:3], 1, 1, 3)),
     ("select_scatter", lambda f, x, u: f(x, u, 1, 2)),
@@ -268,7 +267,6 @@ RECIPES = [
     ("minimize", lambda f, v: f(lambda a: ((a - v) ** 2).sum(), v * 0, method="BFGS").x),
     ("line_search", lambda f, v: f(lambda a: (a * a).sum(), v, -v).f_k),
     ("linear_sum_assignment", lambda f, x: f(x, False)),
-    ("kaiser", lambda f, s: f(5, s)),
     ("scalar_cast", lambda f, s: f(s, ms.float32)),
     ("stft", lambda f, series: f(series[0], 4, 2)),
     # Sparse tensors.
@@ -397,6 +395,7 @@ RECIPES = [
 
 # These compute before or after the call, which would round in float16. A length's square is smooth where it is 0.
 COMPOSITIONS = [
+    (f"{LENGTHS} std nanstd", lambda f, x: f(x) ** 2),
     ("abs ComplexAbs", lambda f, x, y: f(ops.Complex()(x, y)) ** 2),
     ("hypot", lambda f, x, y: f(x, y) ** 2),
     ("dist cdist", lambda f, x, y: f(x, y) ** 2),
@@ -467,7 +466,7 @@ LEFT_OUT = [
     ("bool_and bool_or bool_eq bool_not ReduceAll ReduceAny *choice_with_mask sequence_mask Assert", "They take booleans."),
     ("InvertPermutation *ravel_*index mint.nn.functional.one_hot nn.OneHot *_repr", "They take integers."),
     ("""empty* zeros ones eye new_empty new_zeros new_ones arange range make_range *indices *indices_from ndindex tri *fftfreq
-        bartlett* blackman* hamming* hann* kaiser_window mnp.identity np.identity broadcast_shapes shape_mul fromfunction""", "They take a shape or a count."),
+        bartlett* blackman* hamming* hann* kaiser* mnp.identity np.identity broadcast_shapes shape_mul fromfunction""", "They take a shape or a count."),
     ("""rand randn randint* random random_ random_sample random_integers ranf sample randperm* standard_cauchy
         standard_exponential standard_laplace standard_normal TruncatedNormal UniformInt UniformReal Tensor.uniform
         bytes seed *etstate default_rng *Generator MT19937 PCG64 RandomState SeedSequence""", "They take a shape or a seed."),
