@@ -99,6 +99,13 @@ def test_a_python_operator_needs_a_bprop_only_for_its_own_gradient(square):
         ms.grad(lambda x: square(x))(x)
 
 
+def test_instance_norm_tracks_its_statistics_in_training():
+    layer, x = nn.InstanceNorm1d(1, momentum=0.5), Tensor([[[0.0, 2.0]], [[1.0, 5.0]]])
+    assert flat(layer(x)) == pytest.approx([-1, 1, -1, 1], abs=1e-4)
+    layer.set_train()(x)
+    assert (layer.moving_mean.item(), layer.moving_variance.item()) == (1, 3)
+
+
 def test_a_failed_assert_shows_its_data(capsys):
     with pytest.raises(RuntimeError, match="assert failed"):
         ops.Assert(2)(Tensor(False), [Tensor([1, 2, 3])])

@@ -20,6 +20,13 @@ def test_gamma(alpha):
     assert (draws.mean().item(), draws.var().item()) == pytest.approx((2 * alpha, 4 * alpha), rel=0.15)
 
 
+def test_the_mean_of_gamma_draws_grows_with_alpha():
+    def mean(alpha):
+        return ops.gamma((8000,), alpha, Tensor(2.0), seed=1).mean()
+
+    assert ms.grad(mean)(Tensor(4.0)).item() == pytest.approx(2, rel=0.05)
+
+
 @pytest.mark.parametrize("rate", [0.5, 40.0])
 def test_poisson(rate):
     draws = ops.poisson((2000,), Tensor(rate), seed=1).float()

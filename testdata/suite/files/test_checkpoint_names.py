@@ -3,7 +3,6 @@ import json
 import logging
 from pathlib import Path
 
-import numpy as np
 import pytest
 from safetensors.numpy import load_file
 

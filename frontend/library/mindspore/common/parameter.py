@@ -49,6 +49,7 @@ class Parameter(Tensor):
         device: str | None = None,
     ) -> None:
         hints(default_input, storage_format, device)  # `__new__` took the data.
+        hints(layerwise_parallel, parallel_optimizer)  # Nothing is sharded.
         if not isinstance(requires_grad, bool):
             raise TypeError(f"'requires_grad' must be a bool, not {type(requires_grad).__name__}")
         self.name = name

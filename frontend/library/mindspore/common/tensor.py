@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import _msc
+from _unused import hints
 from mindspore._arguments import spread
 from mindspore._typing import Axes
 from mindspore.common import _strings, _tensor_methods
@@ -28,6 +29,8 @@ class Tensor(_msc.Array):
         const_arg: bool = False,
         device: str | None = None,
     ) -> Any:
+        if device is not None:  # Making a Tensor is too common to pay for the call.
+            hints(device)
         if input_data is None:
             return _without_data(dtype, shape, init)
         if init is not None or shape is not None:

@@ -15,28 +15,28 @@ class Sampler:
     def __init__(self, num_samples: int | None = None) -> None:
         self.num_samples = num_samples
 
-    def _order(self, count: int, /) -> Iterable[Any]:
-        self.dataset_size = count
+    def _order(self) -> Iterable[Any]:
         return self  # type: ignore[return-value]
 
     def indices(self, count: int) -> list[int]:
-        return [int(index) for index in self._order(count)][: getattr(self, "num_samples", None) or None]
+        self.dataset_size = count
+        return [int(index) for index in self._order()][: getattr(self, "num_samples", None) or None]
 
 
 class SequentialSampler(Sampler):
     def __init__(self, start_index: int | None = None, num_samples: int | None = None) -> None:
         self.start_index, self.num_samples = start_index or 0, num_samples
 
-    def _order(self, count: int, /) -> Iterable[int]:
-        return range(self.start_index, count)
+    def _order(self) -> Iterable[int]:
+        return range(self.start_index, self.dataset_size)
 
 
 class RandomSampler(Sampler):
     def __init__(self, replacement: bool = False, num_samples: int | None = None) -> None:
         self.replacement, self.num_samples = replacement, num_samples
 
-    def _order(self, count: int, /) -> Iterable[int]:
-        random = config.generator()
+    def _order(self) -> Iterable[int]:
+        random, count = config.generator(), self.dataset_size
         return (random.integers(count, size=count) if self.replacement else random.permutation(count)).tolist()
 
 
@@ -44,12 +44,12 @@ class SubsetSampler(Sampler):
     def __init__(self, indices: Iterable[int], num_samples: int | None = None) -> None:
         self._chosen, self.num_samples = indices, num_samples
 
-    def _order(self, _count: int, /) -> Iterable[int]:
+    def _order(self) -> Iterable[int]:
         return self._chosen
 
 
 class SubsetRandomSampler(SubsetSampler):
-    def _order(self, _count: int, /) -> Iterable[int]:
+    def _order(self) -> Iterable[int]:
         return config.generator().permutation(list(self._chosen)).tolist()
 
 
@@ -57,8 +57,8 @@ class WeightedRandomSampler(Sampler):
     def __init__(self, weights: Sequence[float], num_samples: int | None = None, replacement: bool = True) -> None:
         self.weights, self.num_samples, self.replacement = weights, num_samples, replacement
 
-    def _order(self, count: int, /) -> Iterable[int]:
-        total, size = sum(self.weights), min(self.num_samples or count, count)
+    def _order(self) -> Iterable[int]:
+        total, size = sum(self.weights), min(self.num_samples or self.dataset_size, self.dataset_size)
         chances = [weight / total for weight in self.weights]
         return config.generator().choice(len(chances), size, self.replacement, chances).tolist()
 
@@ -71,8 +71,9 @@ class DistributedSampler(Sampler):
         self.shard_id = within(shard_id, 0, num_shards - 1, "shard_id")
         self.shuffle, self.num_samples, self._epoch = shuffle, num_samples, 0
 
-    def _order(self, count: int, /) -> Iterable[int]:
+    def _order(self) -> Iterable[int]:
         self._epoch += 1
+        count = self.dataset_size
         order: Sequence[int] = range(count)
         if self.shuffle:
             order = default_rng([config.get_seed() or 0, self._epoch]).permutation(count).tolist()

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from _unused import hints
 from mindspore._arguments import one_of, positive_int, within
 from mindspore._typing import Ints
 from mindspore.common.dtype import Type, float32
@@ -11,7 +10,7 @@ from mindspore.common.parameter import Parameter
 from mindspore.common.tensor import Tensor
 from mindspore.nn.cell import Cell
 from mindspore.ops import function as F
-from mindspore.ops.function.normalization import affine, standardized
+from mindspore.ops.function.normalization import affine, per_channel, standardized, track
 
 
 def _parameter(init: Any, shape: Ints, dtype: Type, name: str, trained: bool = True) -> Parameter:
@@ -151,13 +150,25 @@ class GroupNorm(Cell):
 
 
 class _InstanceNorm(GroupNorm):
-    """Each sample is normalized by its own statistics, in training and in evaluation. The moving ones are not read."""
+    """Each sample is normalized by its own statistics, in training and in evaluation.
+
+    Training also tracks the moving statistics, for checkpoints. `momentum` is the weight of the batch's.
+    """
 
     def __init__(self, num_features: int, eps: float = 1e-5, momentum: float = 0.1, *args: Any, **kwargs: Any) -> None:
-        hints(momentum)
+        self.momentum = within(momentum, 0, 1, "momentum")
         self.moving_mean = _parameter("zeros", num_features, float32, "mean", False)
         self.moving_variance = _parameter("ones", num_features, float32, "variance", False)
         super().__init__(num_features, num_features, eps, *args, **kwargs)
+
+    def construct(self, x: Tensor) -> Tensor:
+        weight, bias = per_channel(self.gamma, x), per_channel(self.beta, x)
+        result, centre, variance = standardized(x.reshape(*x.shape[:2], -1), 2, self.eps)
+        if self.training:
+            count = result.shape[2]
+            track(self.moving_mean, centre.mean(0), self.momentum)
+            track(self.moving_variance, variance.mean(0) * (count / max(count - 1, 1)), self.momentum)
+        return affine(result.reshape(x.shape), weight, bias, x)
 
 
 class InstanceNorm1d(_InstanceNorm):

@@ -103,7 +103,7 @@ def random_categorical(logits: Tensor, num_sample: int, seed: int = 0, dtype: Ty
 
 def standard_gamma(shape: Ints, alpha: Tensor, seed: Seed = None) -> Tensor:
     """Marsaglia and Tsang's method for `alpha + 1`, scaled back. A try succeeds more than 95 times in 100."""
-    alpha, tries = _msc.stop_gradient(alpha).astype(float64), 12
+    alpha, tries = alpha.astype(float64), 12
     draws = source.uniform((3, tries, *as_tuple(shape)), float64, seed)
     d, x = alpha + 2 / 3, _msc.erfinv(2 * draws[0] - 1) * 2**0.5
     v = (1 + x / _msc.sqrt(9 * d)) ** 3
