@@ -306,7 +306,8 @@ class FunctionWriter {
 
   void write_poll(const ir::Op& op) {
     const auto nothing = [] { return Values{integer(Scalar::I1, 0)}; };
-    code_.define(op.results, code_.choose(sees_no_interrupt(), nothing, [&] { return perform(op); }, Code::Odds::Likely));
+    code_.define(op.results,
+                 code_.choose(sees_no_interrupt(), nothing, [&] { return perform(op); }, Code::Odds::Likely));
   }
 
   // Abandons the run if it is too deep, or interrupted.

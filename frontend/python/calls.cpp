@@ -35,6 +35,7 @@ bool is_choice(const Value& value) { return value.is(Kind::Choice); }
 
 std::span<const Value> items_of(const Value& value) {
   if (const auto* tuple = value.as<Tuple>()) return tuple->peek();
+  if (const auto* slice = value.as<Slice>()) return {&slice->start(), 3};
   if (const auto* list = value.as<List>();
       list && list->cls() != run_time_list && list->cls()->native_base != types.tuple)
     return list->peek();
@@ -49,9 +50,21 @@ Value with_item(const Value& sequence, std::size_t position, const Value& item) 
   }
   Contents contents = sequence.object()->contents();
   contents.fields[position] = item;
-  const auto tuple = make<Tuple>();
-  tuple->restore(std::move(contents));
-  return tuple;
+  const Ref<Object> copy = sequence.object()->blank();
+  copy->restore(std::move(contents));
+  return copy;
+}
+
+// Uses the value once for each alternative of the first Choice in it. Unbound if it has none.
+Value split_within(const Value& value, FunctionRef<Value(const Value&)> use) {
+  if (is_choice(value)) return staging->split(value, use);
+  const auto items = items_of(value);
+  for (std::size_t position = 0; position < items.size(); ++position) {
+    if (!is_choice(items[position]) && !items[position].is(Kind::Slice)) continue;
+    const auto use_item = [&](const Value& item) { return use(with_item(value, position, item)); };
+    if (Value result = split_within(Value(items[position]), use_item); result.is_bound()) return result;
+  }
+  return {};
 }
 
 Value call_without_choices(const Native& native, const Args& args) {
@@ -62,13 +75,7 @@ Value call_without_choices(const Native& native, const Args& args) {
       replaced[i] = replacement;
       return call_without_choices(native, {replaced.data(), args.count, args.keywords});
     };
-    if (is_choice(values[i])) return staging->split(values[i], call_with);
-    const auto items = items_of(values[i]);
-    if (const auto choice = std::ranges::find_if(items, is_choice); choice != items.end()) {
-      const auto position = static_cast<std::size_t>(choice - items.begin());
-      return staging->split(Value(*choice),
-                            [&](const Value& item) { return call_with(with_item(values[i], position, item)); });
-    }
+    if (Value result = split_within(values[i], call_with); result.is_bound()) return result;
   }
   return native.function(args);
 }
@@ -78,7 +85,8 @@ Value call_native(const Native& native, const Args& args) {
   if (!native.takes_choices) return call_without_choices(native, args);
   if (!native.is_method || args.count == 0 || !is_choice(args[0])) return native.function(args);
   // Bound methods that have been joined have a Choice as their `self`.
-  return staging->split(args[0], [&](const Value& self) { return native.function(Prepended(self, args.rest()).args()); });
+  return staging->split(args[0],
+                        [&](const Value& self) { return native.function(Prepended(self, args.rest()).args()); });
 }
 
 // Calls what was found on the class of `self`.

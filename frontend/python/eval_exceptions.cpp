@@ -124,8 +124,8 @@ bool matches(const Class& cls, const Value& pattern) {
 
 // Whether the expression only looks names up, so that it can be evaluated before its turn.
 bool is_lookup(const Node& node) {
-  return node.kind == Syntax::Name ||
-         ((node.kind == Syntax::Attribute || node.kind == Syntax::Tuple) && std::ranges::all_of(node.children(), is_lookup));
+  return node.kind == Syntax::Name || ((node.kind == Syntax::Attribute || node.kind == Syntax::Tuple) &&
+                                       std::ranges::all_of(node.children(), is_lookup));
 }
 
 class TryExcept final : public Stmt {

@@ -3,6 +3,7 @@
 
 #include "frontend/python/interpreter.h"
 #include "frontend/python/iterators.h"
+#include "frontend/python/staging.h"
 #include "middle/arrays/natives.h"
 
 namespace msc::arrays {
@@ -17,6 +18,8 @@ bool drops_imaginary_parts(DType from, std::optional<DType> to, Family family) {
 void warn_of_imaginary_parts() {
   py::call(py::get_attribute(py::import_module("numpy._memory"), "warn_of_imaginary_parts"_name));
 }
+
+bool is_choice(const Value& value) { return value.is(py::Kind::Choice); }
 
 // The numbers and arrays of a nest of sequences, in row-major order.
 class Nest {
@@ -94,6 +97,11 @@ class Nest {
     if (!is_sequence || value.is(py::Kind::Str) || value.is(py::Kind::Bytes) || value.is(py::Kind::Dict))
       py::raise("TypeError", "an array holds bools, ints or floats, not {}", py::type_name(value));
     const std::vector<Value> items = py::collect(value);
+    if (std::ranges::any_of(items, is_choice)) {
+      const Value whole = py::call(py::run_time_list->lookup("_stacked"_name), {py::make_list(items)});
+      if (whole.is_none()) py::escape("what an array is made of depends on a run-time condition");
+      return add(whole, depth);
+    }
     add_extent(std::ssize(items), depth);
     if (items.empty()) {
       if (dims_.size() != depth + 1) ragged();
@@ -130,13 +138,28 @@ class Nest {
   DType tensors_dtype_ = DType::Bool;
 };
 
+using Maker = DataRef (*)(const py::Args&, Family);
+
+// A Choice among the arguments is split here, and one among a list's items is left to Nest.
+Value call_maker(Maker make, const py::Args& args) {
+  const std::span all(args.values, args.size() + args.keywords.size());
+  if (const auto choice = std::ranges::find_if(all, is_choice); choice != all.end()) {
+    return py::staging->split(*choice, [&](const Value& each) {
+      std::vector<Value> values(all.begin(), all.end());
+      values[choice - all.begin()] = each;
+      return call_maker(make, {values.data(), args.size(), args.keywords});
+    });
+  }
+  py::Class* cls = class_argument(args[0]);
+  const FamilyScope scope(family_of(cls));
+  return py::make<Array>(cls, make(args.rest(), family_of(cls)));
+}
+
 // Defines `name(cls, ...)`, whose data `make` computes from the other arguments.
-void define_maker(py::Module& module, std::string_view name, DataRef (*make)(const py::Args&, Family)) {
+void define_maker(py::Module& module, std::string_view name, Maker make) {
   module.function(name, [name, make](const py::Args& args) -> Value {
     if (args.size() == 0) py::raise("TypeError", "{}() needs a class", name);
-    py::Class* cls = class_argument(args[0]);
-    const FamilyScope scope(family_of(cls));
-    return py::make<Array>(cls, make(args.rest(), family_of(cls)));
+    return call_maker(make, args);
   });
 }
 
@@ -187,6 +210,7 @@ DataRef data_from(const Value& value, Family family, std::optional<DType> dtype)
 
 void define_construction(py::Module& module) {
   define_maker(module, "array", make_copy);
+  module.get("array"_name).as<py::Native>()->takes_choices = true;
   define_maker(module, "full", make_full);
   define_maker(module, "iota", make_iota);
   define_maker(module, "from_bytes", make_from_bytes);

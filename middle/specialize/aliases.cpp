@@ -90,7 +90,8 @@ const Object* Aliases::find_shared(std::span<const Object* const> objects) const
       return nodes_[index_.at(origin)].in_cycle || is_frozen(*origin);
     });
     for (const Object* origin : origins) {
-      const bool is_shared = journal_.is_host(*origin) ? !is_copy : heirs.try_emplace(origin, object).first->second != object;
+      const bool is_shared =
+          journal_.is_host(*origin) ? !is_copy : heirs.try_emplace(origin, object).first->second != object;
       if (is_shared) return object;
     }
   }

@@ -141,9 +141,7 @@ void Level::untie_all() {
 
 Value Level::run(FunctionRef<Value()> body) {
   const auto run_and_untie = [&] {
-    const auto unified = [&] {
-      return specializer_ && kind_ != Kind::Gradient ? unify_scalars(body(), kind_ == Kind::Map) : body();
-    };
+    const auto unified = [&] { return specializer_ && kind_ != Kind::Gradient ? unify_scalars(body()) : body(); };
     Value result = passes_exceptions_ ? specializer_->outcome_of(unified) : unified();
     if (passes_exceptions_) {
       exception_ = result.as<py::Tuple>()->items()[1];

@@ -250,7 +250,8 @@ std::vector<Value> columns_of(const Value& list) {
   std::vector<Value> columns;
   const Contents contents = read_live(*list.object());
   map_tree(contents.fields[1], {}, [&](const Column& rows, const Column*) {
-    if (rows.holds_tensors()) columns.emplace_back(py::make<Array>(rows.cls(), used_rows(rows, contents.fields[0])));
+    if (rows.holds_tensors() || rows.cls() == py::types.real)
+      columns.emplace_back(py::make<Array>(tracing::array_class(), used_rows(rows, contents.fields[0])));
     return Value::none();
   });
   return columns;

@@ -82,8 +82,7 @@ class LoopStager {
     int guarded_trips = 0;
     const std::size_t ops_before = specializer_.op_count();
     while (exits.find(Flow::Continue)) {
-      if (specializer_.op_count() > ops_before + kMostUnrolledOps)
-        py::escape("a loop that cannot stay a loop unrolls to too many operations");
+      if (specializer_.op_count() > ops_before + kMostUnrolledOps) refuse_unrolling();
       exits = next_trip(std::move(exits), /*stops_at_unknown_test=*/false);
       unknown_tests += has_unknown_test_ ? 1 : 0;
       guarded_trips += exits.ways.size() > 1 && !count_ ? 1 : 0;
@@ -92,6 +91,13 @@ class LoopStager {
             "a loop that ends at run time takes its items from a generator or another iterator of unknown length");
     }
     return exits;
+  }
+
+  // A graph's loop that has shown no way out would fill the memory if it ran uncompiled.
+  [[noreturn]] void refuse_unrolling() const {
+    if (!seems_endless_ || !tracing::in_graph()) py::escape("a loop that cannot stay a loop unrolls too far");
+    py::raise("RuntimeError", "this loop has no end in sight, and unrolling it passes the limit of {} operations",
+              kMostUnrolledOps);
   }
 
   bool must_roll(const Exits& exits) const {
@@ -187,6 +193,7 @@ class LoopStager {
     const Journal::Mark at_head = journal_.mark();
     const Aliases::Time trip_start = specializer_.aliases.now();
     Trip trip = run_trip();
+    seems_endless_ = trip.exits.is_only(Flow::Continue);
     const Overlay written = combine(head.heap, journal_.written_since(at_head));
     for (Exit& way : trip.exits.ways) way.heap = combine(written, std::move(way.heap));
     journal_.undo(at_head);
@@ -370,6 +377,7 @@ class LoopStager {
   bool has_unknown_test_ = false;
   bool is_optional_ = false;
   bool is_rolling_ = false;
+  bool seems_endless_ = false;
 };
 
 }  // namespace

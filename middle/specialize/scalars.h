@@ -7,7 +7,6 @@
 namespace msc::specialize {
 
 // The nest of tuples, lists and dicts, with each Choice among scalars converted to the widest of their types.
-// Tensors of different dtypes are left apart, unless they are lanes that will be stacked.
-Value unify_scalars(const Value& nest, bool are_lanes = false);
+Value unify_scalars(const Value& nest);
 
 }  // namespace msc::specialize

@@ -143,7 +143,6 @@ MSC_INLINE bool is_interrupted(Machine& m, unsigned& ticks) {
 }
 
 MSC_CALLED void enter(Machine& m, int function, u64 frame_bytes, int site) {
-  if (is_interrupted(m, m.ticks)) return stop(m, State::Interrupted, site);
   if (++m.depth > kMaxCallDepth) return stop(m, State::TooDeep, site);
   Buffer* buffer = allocate(m, frame_bytes);
   if (!buffer) return stop(m, State::OutOfMemory, site);

@@ -209,3 +209,8 @@ def test_a_sum_that_starts_from_an_int_under_each_transformation():
     assert slopes(x) == (10, 10, 10)
     assert ms.vmap(total)(Tensor([2.5, 0.5])).tolist() == [12.5, 0]
     assert _msc.compilations() - before == 2
+
+
+def test_a_slice_whose_bound_may_be_none():
+    head = ms.jit(lambda x, whole: x[:, 1 : None if whole else 3])
+    assert [head(Tensor([[1, 2, 3, 4]]), Tensor(whole)).tolist() for whole in (True, False)] == [[[2, 3, 4]], [[2, 3]]]

@@ -66,3 +66,19 @@ def test_an_attribute_is_added_to_a_module(monkeypatch):
     assert scale(Tensor(2.0)).item() == 2
     monkeypatch.setattr(ops, "custom_scale", 4, raising=False)
     assert scale(Tensor(2.0)).item() == 8
+
+
+def test_the_id_of_a_new_object_is_its_own_in_every_call():
+    registry = {}
+
+    class Register(nn.Cell):
+        def construct(self, x):
+            entry = [x + 1]
+            return id(entry), entry
+
+    register = Register()
+    for _ in range(3):
+        key, entry = register(Tensor(1.0))
+        registry[key] = entry
+    assert [id(entry) for entry in registry.values()] == list(registry)
+    assert len(registry) == 3
