@@ -70,11 +70,11 @@ class Expander {
   }
 
   // Readies the function of a Grad or a Jvp.
-  void expand_differentiated(const Op& op) {
+  void expand_differentiated(const Op& op, bool reverses_nested) {
     Function& callee = callee_in(module_, op);
     for (std::vector<Function*> changed{&callee}; !changed.empty();) {
       for (Function* function : changed) expand_all(*function, /*nested=*/true);
-      changed = complete_customs(module_, callee, Interest::of(op, callee));
+      changed = complete_customs(module_, callee, Interest::of(op, callee), reverses_nested);
       for (const Function* function : changed) expanded_.erase(function);
     }
   }
@@ -89,7 +89,7 @@ class Expander {
         contract(module_, callee, Interest::of(op, callee).outputs);
       }
     }
-    expand_differentiated(op);
+    expand_differentiated(op, nested);
     turn_into_call(op, expand_reverse(module_, function, op, nested ? std::nullopt : options_.tape_budget));
   }
 
@@ -101,7 +101,7 @@ class Expander {
       expand_unless_mergeable(callee, request, interest);
       expand_callees(callee, /*nested=*/true);
     } else {
-      expand_differentiated(op);
+      expand_differentiated(op, /*reverses_nested=*/false);
     }
     const std::size_t first_new = module_.functions.size();
     turn_into_call(op, expand_derivatives(module_, function, op));

@@ -122,7 +122,7 @@ class Classifier {
     switch (op.code) {
       case Opcode::If:
       case Opcode::Loop:
-        if (varies(f, condition_of(f, op))) return Linearity::Unknown;
+        if (varies(f, condition_of(f, op))) return Linearity::Branching;
         renormalize::for_each_copy(f, op, [&](ValueId from, ValueId to) {
           if (counts(f, to)) terms.push_back(from);
         });

@@ -9,7 +9,8 @@ namespace msc::grad {
 enum class Linearity : std::uint8_t {
   Linear,     // By its form, as in `dy * cos(x)`.
   Piecewise,  // Linear but for constant terms and selections, as in `where(isnan(dy), 0, dy)` or a clip.
-  Unknown,    // Its derivative need not describe it, as when a loop runs until a residual is small.
+  Unknown,    // Its derivative need not describe it, as in `round(dy * 1e9) / 1e9`.
+  Branching,  // Even its path depends on them, as when a loop runs until a residual is small.
 };
 
 // `parameters` belong to `root`. A stop_gradient of them in `root` is taken out, since only the values count.

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "middle/grad/custom.h"
+#include "middle/grad/backward_map.h"
 #include "middle/grad/edit.h"
 #include "middle/grad/provenance.h"
 #include "middle/grad/series.h"
@@ -217,18 +217,24 @@ class Propagator {
   void propagate_custom(const Op& op) {
     copies_.clone(op);
     const Op& copy = b_.function().ops.back();
-    std::vector<std::vector<Term>> directions;
+    const auto active_among = [&](const Values& values) {
+      Positions positions;
+      for (std::size_t i = 0; i < values.size(); ++i)
+        if (expansion_.activity.is_active(source_, values[i])) positions.push_back(i);
+      return positions;
+    };
+    const Positions inputs = active_among(op.operands);
+    const Positions outputs = active_among(op.results);
+    if (inputs.empty()) return;
+    std::vector<Terms> directions;
     for (const Order order : expansion_.orders) {
-      std::vector<Term>& direction = directions.emplace_back(op.operands.size());
-      for (std::size_t i = 0; i < direction.size(); ++i)
-        if (expansion_.activity.is_active(source_, op.operands[i]))
-          direction[i] = series_.derivative(copy.operands[i], order);
+      Terms& direction = directions.emplace_back(op.operands.size());
+      for (const std::size_t i : inputs) direction[i] = series_.derivative(copy.operands[i], order);
     }
-    std::vector<bool> wanted;
-    for (const ValueId result : op.results) wanted.push_back(expansion_.activity.is_active(source_, result));
-    const std::vector<std::vector<Term>> tangents = custom_tangents(expansion_.module, b_, copy, directions, wanted);
+    const std::vector<Terms> tangents = BackwardMap(expansion_.module, b_.function(), copy, inputs, outputs)
+                                            .tangents(expansion_.module, b_, directions);
     for (std::size_t d = 0; d < tangents.size(); ++d)
-      for (std::size_t j = 0; j < wanted.size(); ++j)
+      for (const std::size_t j : outputs)
         if (const Term tangent = tangents[d][j])
           series_.link(copy.results[j], std::countr_zero(expansion_.orders[d]) / 8, tangent.value());
   }

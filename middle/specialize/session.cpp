@@ -9,6 +9,7 @@
 #include "middle/specialize/mutable_number.h"
 #include "middle/specialize/nests.h"
 #include "middle/specialize/saved.h"
+#include "middle/specialize/scalars.h"
 
 namespace msc::specialize {
 namespace {
@@ -89,7 +90,7 @@ DataRef opaque(const DataRef& scalar) {
 
 Value make_mutable(const Value& given) {
   if (const auto* unknown = given.as<Unknown>()) return py::make<MutableNumber>(unknown->data);
-  if (given.is_symbolic() || (!py::staging && is_mutable_number(given))) return given;
+  if (given.is_symbolic() || py::TrackedFloat::in(given) || (!py::staging && is_mutable_number(given))) return given;
   const Value number = given.is_number()                        ? given
                        : py::is_instance(given, py::types.real) ? Value::real(py::to_float(given))
                                                                 : Value::integer(py::to_int(given));
@@ -177,7 +178,9 @@ void define_natives(py::Module& module) {
   of_one("is_constant_argument", is_constant_argument);
   of_one("make_dynamic", make_dynamic);
   of_one("stack", stack);
-  module.get("is_known"_name).as<py::Native>()->takes_choices = true;
+  of_one("unify_scalars", [](const Value& nest) { return py::staging ? unify_scalars(nest) : nest; });
+  for (const py::Name name : {"is_known"_name, "unify_scalars"_name})
+    module.get(name).as<py::Native>()->takes_choices = true;
   module.function("staging",
                   [](const py::Args&) { return Value::boolean(tracing::is_tracing() || tracing::in_graph()); });
   module.function("in_graph", [](const py::Args&) { return Value::boolean(tracing::in_graph()); });

@@ -41,4 +41,4 @@ def as_tensors(nest: Any, numbers: tuple[type, ...] = (float,)) -> Any:
             return leaf
         return _msc.array(Tensor, leaf, float64._code if isinstance(leaf, float) else None)
 
-    return mapped(as_tensor, nest)
+    return mapped(as_tensor, _msc.unify_scalars(nest))

@@ -80,6 +80,22 @@ def test_second_derivatives_through_an_adjoint_solver():
     close(ms.vmap(lambda v: ms.jvp(solve, B, v)[1])(ops.eye(2, 2, ms.float64)), INVERSE.T)
 
 
+@pytest.mark.parametrize("name", ["loop", "recursion", "shortcut"])
+@pytest.mark.parametrize("size", [0, 1e-11, 1, 100])
+def test_a_hessian_does_not_depend_on_the_steps_that_the_adjoint_solver_takes(name, size):
+    solve = with_bprop(lambda b: iterate(A, b), lambda dout: SOLVERS[name](A.T, dout))
+    gradient = ms.grad(lambda b: 0.5 * (solve(b) ** 2).sum())
+    for jacobian in (ms.jacfwd, ms.jacrev):
+        close(jacobian(gradient)(size * B), INVERSE.T @ INVERSE)
+
+
+def test_a_bprop_that_branches_and_is_not_linear_is_differentiated_as_written():
+    clipped = ops.InsertGradientOf(lambda dout: dout if dout < 10 else 9 + dout / 10)
+    second = ms.grad(ms.grad(lambda x: clipped(x) ** 2))
+    for x, expected in ((0.0, 2), (4.0, 2), (5.1, 0.2), (50.0, 0.2)):
+        close(second(Tensor(np.float64(x))), expected)
+
+
 @pytest.mark.parametrize(
     "backward",
     [

@@ -117,7 +117,7 @@ def is_sequence_shape_unknown(sequence: Any) -> bool:
 
 
 def scalar_cast(input_x: Any, input_y: Any) -> Any:
-    return Tensor(input_x, input_y).item()
+    return _msc.item(Tensor(input_x, input_y))
 
 
 def make_dict(keys: Any, values: Any) -> dict[Any, Any]:
