@@ -317,6 +317,12 @@ def number_with_derivative(x: Array) -> Any:
 
 def holds_dict(nest: Any) -> bool: ...
 def is_known(x: Any) -> bool: ...
+def unify_scalars(nest: Any) -> Any:
+    """Gives one type to each leaf that is an int, a float or a scalar Tensor depending on the path taken."""
+
+def is_constant_argument(x: Any) -> bool:
+    """Whether the host passed this object to the running graph, alone or in containers, and not as `mutable`."""
+
 def make_dynamic(x: _A) -> _A:
     """`x`, with every extent symbolic."""
 
@@ -347,9 +353,19 @@ def load_graph(ir: str) -> Callable[..., tuple[Any, ...]]: ...
 # Transformations, only while staging. Outputs are any nest of tensors, whose other leaves are ignored.
 
 def grad(
-    fn: Callable[..., tuple[Any, Any]], inputs: tuple[Array, ...], weights: tuple[Array, ...], sens: Any = None
+    fn: Callable[..., tuple[Any, Any]],
+    inputs: tuple[Array, ...],
+    weights: tuple[Array, ...],
+    sens: Any = None,
+    only_used: bool = False,
 ) -> tuple[Any, tuple[Any, ...], tuple[Any, ...]]:
-    """`(aux, input gradients, weight gradients)`, where `fn(*inputs)` gives `(outputs, aux)`."""
+    """`(aux, input gradients, weight gradients)`, where `fn(*inputs)` gives `(outputs, aux)`.
+
+    With `only_used`, which is for host code, the weights are those that reach an output, in the order of their use.
+    """
+
+def parameters() -> list[Any]:
+    """Every Parameter that exists. Only in host code."""
 
 def jvp(fn: Callable[..., Any], inputs: tuple[Array, ...], tangents: tuple[Array, ...]) -> tuple[Any, Any]:
     """`(outputs, their tangents)`."""
@@ -367,5 +383,10 @@ def linearize(
 def vmap(fn: Callable[..., Any], inputs: tuple[Array, ...]) -> Any:
     """Maps axis 0 of the inputs, and stacks the outputs on axis 0."""
 
-def custom(forward: Callable[..., Any], backward: Callable[..., tuple[Any, ...]], inputs: tuple[Array, ...]) -> Any:
-    """`forward(*inputs)`, whose gradients are `backward(inputs, out, dout)`."""
+def custom(
+    forward: Callable[..., Any], backward: Callable[..., Any], inputs: tuple[Array, ...], weights: tuple[Array, ...]
+) -> Any:
+    """`forward(*inputs)`. `backward((inputs, weights), out, dout)` gives the gradients of both, which are distinct."""
+
+def rehearse(fn: Callable[[], Any]) -> tuple[Any, ...] | None:
+    """Zeros like the tensors that `fn()` would give, with none of its effects. None in host code."""

@@ -83,6 +83,8 @@ FUNCTIONS = {
     "an array of tensors": lambda x: np.linalg.det(np.array([[x[0], x[1]], [np.sin(x[2]), math.cos(x[0])]])),
     "an array's numbers": lambda x: float(np.exp(x)[0]) * np.sin(x).tolist()[1] * np.cos(x).item(2),
     "assignment": assigned,
+    "np.cbrt": lambda x: np.cbrt(x).sum(),
+    "eigenvalues": lambda x: np.linalg.eigvals(np.array([[0, x[0]], [x[1], x[2]]])).real.max(),
     "arange": lambda x: (np.arange(x[0], 3, x[1]) ** 2).sum(),
     "vectorize": lambda x: np.vectorize(lambda v: v * v / 2 if v < 1 else math.log(v))(x).sum(),
     "one draw": lambda x: np.random.default_rng(4).normal(x[0], x[1]) ** 2,
@@ -178,6 +180,30 @@ def test_a_float_with_a_derivative_raises_as_any_float(run):
         ms.grad(run(lambda x: 1 / math.sin(x)))(Tensor(0.0))
     with pytest.raises(ValueError, match="domain"):
         ms.grad(run(lambda x: math.log(x)))(Tensor(-1.0))
+
+
+def test_asnumpy_shares_memory_but_not_the_derivative(run):
+    w = Parameter(Tensor([1.0, 2.0]))
+    shared = w.asnumpy()
+    assert ms.grad(run(lambda x: (x * w * Tensor(shared)).sum()), None, w)(Tensor(1.0)).tolist() == [1, 2]
+
+    def overwrite(x):
+        shared[0] = 5
+        return (x * w).sum()
+
+    assert ms.grad(run(overwrite))(Tensor(1.0)) == 7 and w.tolist() == [5, 2]
+    with pytest.raises(NotImplementedError, match="has no derivative"):
+        ms.grad(uncompiled(shared.fill))(Tensor(1.0))
+
+
+def test_a_list_of_floats_is_a_result(run):
+    def function(x):
+        terms = []
+        while len(terms) < 3 * x:
+            terms.append(math.exp(x))
+        return terms
+
+    assert float(ms.grad(run(function))(Tensor(1.0))) == pytest.approx(3 * math.e)
 
 
 def test_a_weight_keeps_its_derivative(run):

@@ -11,6 +11,8 @@ from mindspore.ops.function.transformation import bare
 class Jvp(Cell):
     def __init__(self, fn: Function) -> None:
         self.fn = fn
+        if isinstance(fn, Cell):
+            fn._set_names("first_grad_single_value.fn.")  # As MindSpore names its Parameters.
 
     def construct(self, *args: Any) -> Any:
         """The last argument holds the inputs' tangents."""
