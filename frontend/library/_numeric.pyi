@@ -7,18 +7,12 @@ from _msc import Array
 def shortest(value: float, dtype: int) -> str:
     """In scientific notation, with the fewest digits that read back as the same value of the dtype."""
 
-def libm(name: str, x: Array, y: Array = ...) -> Any:
-    """A function of C's math library, in float64, on operands of one shape."""
-
 def search_sorted(sorted: Array, keys: Array, right: bool) -> Any: ...
 def apply(primitive: str, operands: list[Any], attribute: int = ...) -> Any:
     """A tensor primitive by its name in the IR, with no promotion or broadcasting."""
 
 def is_tracing() -> bool:
     """Whether what is being computed may be compiled or differentiated."""
-
-def eigensystem(a: Array) -> Any:
-    """See middle/ops/factor.h."""
 
 def random_weights(
     key: Array, shape: tuple[int, ...], dtype: int, is_normal: bool, low: float, high: float, scale: float, shift: float

@@ -114,9 +114,10 @@ def convolve(a: Any, v: Any, mode: str = "full") -> Any:
 
 
 def correlate(a: Any, v: Any, mode: str = "valid") -> Any:
+    a, v = np.atleast_1d(a), np.conjugate(np.atleast_1d(v))
     if len(a) < len(v):
-        return np.conjugate(correlate(v, a, mode))[::-1]
-    return convolve(a, np.conjugate(v)[::-1], mode)
+        return convolve(v, a[::-1], mode)[::-1]
+    return convolve(a, v[::-1], mode)
 
 
 def _positions(count: int) -> Any:

@@ -65,6 +65,8 @@ def warn(message: str) -> None:
 def _places(kind: str, name: str, result: Any, operands: list[Any]) -> Any:
     """Where the operation met this kind of error."""
     a, b = operands[0], operands[-1]
+    if name == "matmul":  # Any element of an operand may have reached any of the result.
+        a, b = _msc.sum(0 * a) + 1, _msc.sum(0 * b) + 1
     if result._code < FLOAT16:
         return b == 0 if kind == "divide" and name in _DIVIDING else None
     if kind == "invalid":

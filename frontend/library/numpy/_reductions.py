@@ -1,6 +1,5 @@
 """Reductions and running totals."""
 
-import math
 from typing import Any
 
 import _msc
@@ -163,7 +162,8 @@ def nanmean(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdi
 def _nan_spread(measure: Any, a: Any, axis: Any, dtype: Any, ddof: int, keepdims: bool) -> Any:
     is_number = ~np.isnan(a)
     result = _spread(measure, a, axis, dtype, ddof, keepdims, is_number)
-    return unboxed(masked(result, sum(is_number, axis, keepdims=keepdims) > ddof, math.nan))
+    is_defined = _msc.cast(sum(is_number, axis, keepdims=keepdims) > ddof, result._code)
+    return result * (is_defined / is_defined)
 
 
 def nanvar(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, ddof: int = 0, keepdims: bool = False) -> Any:

@@ -99,6 +99,8 @@ CASES = [
     lambda n: warned(lambda: (n + 1, n > 0, np.maximum(n, 0), np.isclose(n, n), np.exp(-1000), np.exp(n), 1 / n)),
     lambda v: warned(lambda: np.divide(1, v * 0, out=np.zeros(4), where=v > 9)),
     lambda: warned(lambda: np.log(np.full(40000, -1, np.float32))),
+    lambda x, a: warned(lambda: (np.matmul(abs(x) * 1e300, abs(a) * 1e300), np.matmul(x * inf, abs(a) * nan))),
+    lambda z, v: [np.correlate(z[:2], z * v, mode) for mode in ("full", "same", "valid")],
     lambda v: within(lambda: (v / 0, np.sqrt(v)), divide="ignore"),
     lambda v: within(lambda: v / 0, all="raise"),
     lambda v: within(lambda: np.exp(v - 800), under="raise"),
