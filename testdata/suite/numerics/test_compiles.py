@@ -14,8 +14,7 @@ BINARY = """
 hypot copysign fmod nextafter fmax logaddexp logaddexp2 heaviside float_power isclose corrcoef convolve correlate isin
 union1d
 """
-CASES = {name: getattr(np, name) for name in UNARY.split()}
-CASES |= {name: lambda x, function=getattr(np, name): function(x, x[::-1] + 3) for name in BINARY.split()}
+CASES = {name: lambda x, function=getattr(np, name): function(x, x[::-1] + 3) for name in BINARY.split()}
 CASES |= {
     "quantile": lambda x: np.quantile(x, [0.2, x[0] % 1]),
     "nanpercentile": lambda x: np.nanpercentile(x, 30, method="higher"),
@@ -31,18 +30,25 @@ CASES |= {
 }
 
 
-@pytest.mark.parametrize("name", CASES)
-def test_compiled_is_as_eager(name):
-    def results(x):
-        found = CASES[name](np.array(x))
-        return [Tensor(np.array(part, float)) for part in (found if isinstance(found, tuple) else [found])]
+def results(function, x):
+    found = function(np.array(x))
+    parts = found if isinstance(found, tuple) else [found]
+    return [Tensor(np.array(part, float)) for part in parts], ops.isconstant(x)
 
-    def graph(x):
-        return results(x), ops.isconstant(x)
 
+def check(graph):
     x = Tensor(np.array([0.75, -1.5, 4.25, 2.0, -0.25]))
-    signature = Tensor(shape=[None], dtype=ms.float64)
-    compiled, has_run_on_the_host = ms.jit(graph, input_signature=signature)(x)
+    compiled, has_run_on_the_host = ms.jit(graph, input_signature=Tensor(shape=[None], dtype=ms.float64))(x)
     assert not has_run_on_the_host
-    for got, expected in zip(compiled, results(x), strict=True):
+    for got, expected in zip(compiled, graph(x)[0], strict=True):
         np.testing.assert_allclose(got.asnumpy(), expected.asnumpy(), rtol=1e-12)
+
+
+@pytest.mark.parametrize("name", UNARY.split())
+def test_function_of_one_array(name):
+    check(lambda x: results(getattr(np, name), x))
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_function_of_several(name):
+    check(lambda x: results(CASES[name], x))
