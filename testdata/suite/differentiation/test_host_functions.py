@@ -1,4 +1,4 @@
-"""A derivative passes through `math` and NumPy, compiled or not, and only a Tensor's own conversions cut it."""
+"""A derivative passes through `math` and NumPy, compiled or not, unless the program cuts it."""
 
 import cmath
 import math
@@ -136,9 +136,12 @@ def test_the_tangent_of_a_constant_is_zero():
         lambda x: Tensor(x.asnumpy()),
         lambda x: Tensor(x.numpy()),
         lambda x: Tensor(math.fabs(x)).item(),
+        lambda x: ops.stop_gradient(math.fabs(x)),
+        lambda x: ops.stop_gradient(np.abs(x)),
+        lambda x: ops.stop_gradient(complex(x)).real,
     ],
 )
-def test_the_conversions_of_a_tensor_cut_the_derivative(cut, run):
+def test_what_cuts_the_derivative(cut, run):
     assert ms.grad(run(lambda x: x * cut(x)))(Tensor(3.0)) == 3
     assert ms.jvp(run(lambda x: x * cut(x)), Tensor(3.0), Tensor(1.0))[1] == 3
 

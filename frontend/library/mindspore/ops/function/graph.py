@@ -33,6 +33,10 @@ def assign_sub(variable: Tensor, value: Operand) -> Tensor:
 def stop_gradient(value: Any) -> Any:
     if isinstance(value, Tensor):
         return _msc.stop_gradient(value)
+    if isinstance(value, _msc.Array):
+        return value if _msc.detach(value) is value else _msc.stop_gradient(value)
+    if isinstance(value, (float, complex)) and _msc.staging():
+        return Tensor(value, dtype.float64 if isinstance(value, float) else dtype.complex128).item()
     if isinstance(value, (tuple, list)):
         stopped = [stop_gradient(item) for item in value]
         return tuple(stopped) if isinstance(value, tuple) else stopped
