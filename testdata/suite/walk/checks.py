@@ -29,14 +29,13 @@ def failed(outcome):
 class Case:
     """`functions` has the function for each dtype, since a layer's Parameters have one.
 
-    A function that is not MindSpore's may refuse a derivative. Each check yields `(check, where, fault)`.
+    A function of NumPy or `math` may refuse a derivative. Each check yields `(check, where, fault)`.
     """
 
     def __init__(self, recipe, functions, may_refuse):
         self.recipe, self.functions, self.may_refuse = recipe, functions, may_refuse
         self.names = recipe.__code__.co_varnames[1 : recipe.__code__.co_argcount]
         self.is_float = [x.is_floating_point() for x in inputs(self.names, SIZES[0])]
-        self.compiled = ms.jit(self.up_to)
 
     def inputs(self, size):
         """The floats, and the rest."""
@@ -48,7 +47,7 @@ class Case:
         arguments = [next(sources[is_float]).copy() for is_float in self.is_float]  # Some functions write to them.
         return leaves(self.recipe(self.functions[floats[0].dtype], *arguments))
 
-    def up_to(self, order, floats, others, direction=None, loss_scale=None):
+    def up_to(self, order, floats, others, direction=(), loss_scale=None):
         """The results, then the gradients of their total, then its Hessian times the direction.
 
         The order is a string, so that it never becomes a run-time value.
@@ -65,15 +64,23 @@ class Case:
         (_, lower), gradients = ms.value_and_grad(scalar, tuple(range(len(floats))), has_aux=True)(*floats)
         return *lower, leaves(gradients)
 
+    def unpacked(self, order, loss_scale, *tensors):
+        count, end = sum(self.is_float), len(self.names)
+        return self.up_to(order, tensors[:count], tensors[count:end], tensors[end:], loss_scale)
+
+    def compiled(self, order, floats, others, direction=(), loss_scale=None):
+        """Each tensor is an argument of its own, so that its extents become run-time values as soon as they change."""
+        return attempt(ms.jit(self.unpacked), str(order), loss_scale, *floats, *others, *direction)
+
     def applies(self):
         results = attempt(self.value, *self.inputs(SIZES[0]))
         return not failed(results) and len(results) > 0 and not flat(results).isnan().any()
 
     def is_new(self, floats, others):
-        def body(*given):
-            return "", self.value(given[: len(floats)], given[len(floats) :])
+        def labelled(*tensors):
+            return "", self.unpacked("0", None, *tensors)
 
-        saved = attempt(_msc.save_graph, body, floats + others, [None] * len(self.names))
+        saved = attempt(_msc.save_graph, labelled, floats + others, [None] * len(self.names))
         if failed(saved):
             return True
         count = len(PROGRAMS)
@@ -89,10 +96,10 @@ class Case:
             return None if failed(results) or types(results) != types(eager) else total(results)
 
         def gradient(floats):
-            outcome = attempt(self.compiled, str(order), floats, others, direction)
+            outcome = self.compiled(order, floats, others, direction)
             return None if failed(outcome) else flat(outcome[1])
 
-        eager, outcome = attempt(self.value, point, others), attempt(self.compiled, str(order), point, others, direction)
+        eager, outcome = attempt(self.value, point, others), self.compiled(order, point, others, direction)
         if failed(outcome) and self.may_refuse and order > 0:
             return self.fault_at(order - 1, point, others)
         if failed(eager) and failed(outcome):
@@ -126,7 +133,9 @@ class Case:
             wide_point = [x.astype(wide) for x in point]
             expected = attempt(self.value, wide_point, others)
             if failed(expected):
-                continue
+                if scale == 1:
+                    yield str(wide).lower(), "scale 1", repr(expected)
+                continue  # At other scales, the inputs may be outside the domain.
             if order == 0:
                 eager, compiled = [attempt(f, point, others) for f in (self.value, ms.jit(self.value))]
                 fault = repr(eager) if failed(eager) else imprecision(eager, expected, narrow)
@@ -134,7 +143,7 @@ class Case:
             else:
                 # As in training, a loss is scaled, or the gradient of each of its many terms would be subnormal.
                 loss_scale = ms.Tensor(64.0 if expected[0].size == 1 and point[0].size > 1000 else 1.0, ms.float64)
-                got, wider = [attempt(self.compiled, "1", x, others, None, loss_scale) for x in (point, wide_point)]
+                got, wider = [self.compiled(1, x, others, (), loss_scale) for x in (point, wide_point)]
                 if failed(wider) or not all([fits(x, narrow).all() for x in expected + wider[1]]):
                     continue
                 fault = repr(got) if failed(got) else imprecision(got[1], wider[1], narrow)

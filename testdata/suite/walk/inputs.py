@@ -8,14 +8,14 @@ import mindspore as ms
 import numpy as np
 from mindspore import Tensor
 
-# The first call has the first size. Every extent then changes, so the later calls run code for varying shapes.
+# The first call has the first size. Extents above 1 then change, so the later calls run code for varying shapes.
 SIZES = [
     Size(r=3, c=4, k=5, n=3, depth=2, R=3, C=4, L=6, B=2, H=6, W=4, D=4),
-    Size(r=4, c=6, k=3, n=4, depth=1, R=4, C=6, L=9, B=3, H=4, W=6, D=5),
+    Size(r=4, c=6, k=3, n=4, depth=3, R=4, C=6, L=9, B=3, H=4, W=6, D=5),
     Size(r=5, c=7, k=2, n=2, depth=2, R=5, C=7, L=5, B=1, H=7, W=5, D=3),
-    Size(r=1, c=4, k=1, n=1, depth=2, R=1, C=4, L=1, B=2, H=8, W=8, D=4),
+    Size(r=1, c=4, k=1, n=1, depth=1, R=1, C=4, L=1, B=2, H=8, W=8, D=4),
 ]
-# Inputs with names in capitals have more elements than float16 can count, or 2,048 that it can count exactly.
+# Inputs with names in capitals grow to where float16 cannot count their elements: past 2,048, or past 65,504.
 REALISTIC = Size(**{**vars(SIZES[0]), "R": 24, "C": 2750, "L": 66000, "B": 1, "H": 64, "W": 40, "D": 2})
 
 
@@ -61,7 +61,7 @@ def makers(e):
         "tall": regular(e.n + 1, e.n),
         "side": signed(e.n, e.k),
         "tau": positive(e.n),
-        "cube": signed(e.r, e.c, e.k),
+        "cube cube2": signed(e.r, e.c, e.k),
         "sequence sequence2": signed(e.k, e.r, 4),
         "state state2": signed(e.r, 4),
         "series": signed(e.B, 4, e.c + 2),
@@ -82,7 +82,7 @@ def makers(e):
         "ids": below(e.r, e.k),
         "places": below(e.c, e.r, e.c),
         "rows": given(range(e.r)[::-2]),
-        "points": given([[row, (2 * row + 1) % e.c][: e.depth] for row in range(e.r)[::-2]]),
+        "points": given([[row, (2 * row + 1) % e.c, row % e.k][: e.depth] for row in range(e.r)[::-2]]),
         "mask": lambda phase: pattern((e.r, e.c), phase) > 0,
     }
 
