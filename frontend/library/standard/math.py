@@ -17,6 +17,12 @@ def radians(x: float) -> float:
 
 
 def hypot(*coordinates: float) -> float:
+    if len(coordinates) == 2:
+        return _hypot(*coordinates)
+    # A partial length that is zero would lose the second derivative, so they serve only for squares out of range.
+    squares = sum([_float(coordinate) * _float(coordinate) for coordinate in coordinates])
+    if 1e-290 < squares < 1e290:
+        return sqrt(squares)
     length = 0.0
     for coordinate in coordinates:
         length = _hypot(length, coordinate)
