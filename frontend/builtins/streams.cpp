@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "frontend/builtins/strings.h"
+#include "frontend/python/dialect.h"
 
 namespace msc::builtins {
 namespace {
@@ -108,7 +109,8 @@ Value print(const Args& args) {
     staging->print(builtins_module().get("print"_name), args);
     return Value::none();
   }
-  if (skips_print()) return Value::none();
+  if (skips_print() || (args.keywords.empty() && dialect.print({args.begin(), args.size()}).is_bound()))
+    return Value::none();
   const auto options = Args{args.end(), 0, args.keywords}.bind("print", {"sep", "end", "file", "flush"}, 0);
   const auto option = [&](std::size_t index, std::string_view otherwise) -> std::string_view {
     if (!is_given(options[index])) return otherwise;

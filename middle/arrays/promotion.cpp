@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "middle/arrays/extents.h"
+#include "middle/tracing/trace.h"
 
 namespace msc::arrays {
 namespace {
@@ -45,6 +46,18 @@ DType tensor_dtype(std::span<const Operand> operands) {
   return weak <= category_of(strong) ? strong : weak == Category::Integer ? I64 : F32;
 }
 
+// Where NumPy draws the lines.
+constexpr double kLargestHalf = 65000;
+constexpr double kLargestSingle = 3.4e38;
+
+void assume_in_range(const Value& real, DType dtype) {
+  const Value size = py::staging->numeric("abs", {&real, 1});
+  const Value reaches = py::compare(py::CompareOp::Ge, size, Value::real(dtype == F16 ? kLargestHalf : kLargestSingle));
+  const Value is_finite = py::compare(py::CompareOp::Lt, size, Value::real(HUGE_VAL));
+  tracing::assume(py::compare(py::CompareOp::Eq, py::binary(py::BinaryOp::And, reaches, is_finite), Value::integer(0)),
+                  "OverflowError", "a float is too large for the array beside it");
+}
+
 // The narrowest dtype that holds a scalar, preferring a signed one beside anything but an unsigned array.
 DType narrowest(const Operand& scalar, DType beside) {
   const DType own = own_dtype(scalar);
@@ -52,14 +65,17 @@ DType narrowest(const Operand& scalar, DType beside) {
   if (ir::is_complex(own)) return C64;
   const bool is_unknown = scalar.data ? !scalar.data->is_known() : scalar.number.is_symbolic();
   const bool may_widen_integers = !scalar.data && ir::is_integer(beside) && beside != I64;
-  if (is_unknown && !may_widen_integers) return beside;
+  if (is_unknown && !may_widen_integers) {
+    if (!scalar.data && own == F64 && (beside == F16 || beside == F32)) assume_in_range(scalar.number, beside);
+    return beside;
+  }
   const py::TrackedFloat* tracked = py::TrackedFloat::in(scalar.number);
   const double value = scalar.data ? scalar.data->peek().float_at(0)
                        : tracked   ? tracked->peek()
                                    : py::to_float(scalar.number);
   if (ir::is_float(own)) {
     const double size = std::isfinite(value) ? std::abs(value) : 0;
-    return std::min(own, size < 65000 ? F16 : size < 3.4e38 ? F32 : F64);
+    return std::min(own, size < kLargestHalf ? F16 : size < kLargestSingle ? F32 : F64);
   }
   if (value < 0) return value >= -0x1p7 ? I8 : value >= -0x1p15 ? I16 : value >= -0x1p31 ? I32 : I64;
   const DType wide = value < 0x1p8 ? U8 : value < 0x1p16 ? U16 : value < 0x1p32 ? U32 : U64;

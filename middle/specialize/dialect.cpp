@@ -67,6 +67,14 @@ Value items_equal(const Value& left, const Value& right) {
   return py::call(py::get_attribute(py::import_module("mindspore._dialect"), "tensors_equal"_name), {left, right});
 }
 
+Value print_in_graph(std::span<const Value> values) {
+  if (!tracing::in_graph() || values.empty()) return {};
+  const tracing::GraphMode host_code(false);
+  const Value graph_text = py::get_attribute(py::import_module("mindspore._printing"), "graph_text"_name);
+  for (const Value& value : values) py::call(py::builtins_module().get("print"_name), {py::call(graph_text, {value})});
+  return Value::none();
+}
+
 Value with_sequences(const Value& value, int depth) {
   if (Value sequence = as_sequence(value); sequence.is_bound()) return with_sequences(sequence, depth + 1);
   const py::Class* cls = py::class_of(value);
@@ -126,7 +134,7 @@ void widen_graph_error(py::Exception& exception) {
 }
 
 void define_dialect(py::Module& module) {
-  py::dialect = {as_sequence, items_equal};
+  py::dialect = {as_sequence, items_equal, print_in_graph};
   py::types.dict->getter("has_key", [](const Value& self) {
     return tracing::in_graph() ? py::get_attribute(self, "__contains__"_name) : Value();
   });

@@ -29,14 +29,6 @@ std::string formatted(const std::string& format, std::span<const ir::Tensor> ope
   return py::text_of(py::call(method, py::Args{values.data(), values.size()}));
 }
 
-void print_call(const Value& packed, bool in_graph) {
-  const std::vector<Value>& items = packed.as<py::Tuple>()->items();
-  const bool has_keywords = !items[1].as<py::Tuple>()->items().empty();
-  if (!in_graph || has_keywords || items.size() == 2) return void(perform_call(packed));
-  const Value graph_text = py::get_attribute(py::import_module("mindspore._printing"), "graph_text"_name);
-  for (const Value& argument : std::span(items).subspan(2)) py::call(items[0], {py::call(graph_text, {argument})});
-}
-
 [[noreturn]] void raise_again(const Ref<py::Exception>& exception, std::size_t host_depth) {
   std::vector<py::Place>& places = exception->places;
   places.resize(places.size() - std::min(places.size(), host_depth));
@@ -80,7 +72,8 @@ std::vector<ir::Tensor> EffectHost::perform(Opcode code, const ir::Attributes& a
     log.has_kept_writes = site->keeps_writes;
     if (code != Opcode::Print) raise_again(value.as<py::Exception>(), site->host_depth);
     try {
-      print_call(value, site->in_graph);
+      const tracing::GraphMode mode(site->in_graph);
+      perform_call(value);
     } catch (const py::Error& error) {
       if (!error.is("KeyboardInterrupt")) throw;
       interrupt_flag = 1;  // The program takes it at its next poll, where it can keep what it has written.

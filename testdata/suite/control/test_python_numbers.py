@@ -71,12 +71,12 @@ def test_an_int_outgrows_64_bits_in_a_loop_that_ends_at_run_time(capsys):
         total = 1
         for i in range(1, n + 1):
             total *= i
-            print(i)
+            print("trip", i)
         return total
 
     assert [factorial(Tensor(n)) for n in (5, 25, 6)] == [120, math.factorial(25), 720]
     assert len(calls) == 3
-    assert capsys.readouterr().out.split() == [str(i) for n in (5, 25, 6) for i in range(1, n + 1)]
+    assert capsys.readouterr().out == "".join(f"trip\n{i}\n" for n in (5, 25, 6) for i in range(1, n + 1))
 
 
 def test_power_of_ten_after_the_exponent_has_varied():
@@ -214,3 +214,9 @@ def test_a_sum_that_starts_from_an_int_under_each_transformation():
 def test_a_slice_whose_bound_may_be_none():
     head = ms.jit(lambda x, whole: x[:, 1 : None if whole else 3])
     assert [head(Tensor([[1, 2, 3, 4]]), Tensor(whole)).tolist() for whole in (True, False)] == [[[2, 3, 4]], [[2, 3]]]
+
+
+def test_a_number_widens_an_array_as_it_does_in_numpy():
+    scale = ms.jit(lambda dtype, number: np.ones(2, dtype) * number)
+    assert [scale(np.float32, number).dtype for number in (1.0, 2.0, 1e300)] == [np.float32, np.float32, np.float64]
+    assert [scale(np.int8, number).dtype for number in (1, 2, 300)] == [np.int8, np.int8, np.int16]
