@@ -11,13 +11,6 @@
 namespace msc::ir {
 namespace {
 
-Matrix transposed(const Matrix& a) {
-  Matrix result(a.columns, a.rows);
-  for (int j = 0; j < a.columns; ++j)
-    for (int i = 0; i < a.rows; ++i) result(j, i) = a(i, j);
-  return result;
-}
-
 // inverse(left) x inverse(right)', for two triangles.
 Matrix solve_both_sides(const Matrix& left, Matrix x, const Matrix& right, Structure structure) {
   return transposed(solve(right, transposed(solve(left, std::move(x), structure)), structure));

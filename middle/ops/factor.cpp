@@ -141,6 +141,13 @@ Matrix undefined(std::int64_t rows, std::int64_t columns) {
   return result;
 }
 
+Matrix transposed(const Matrix& a) {
+  Matrix result(a.columns, a.rows);
+  for (int j = 0; j < a.columns; ++j)
+    for (int i = 0; i < a.rows; ++i) result(j, i) = a(i, j);
+  return result;
+}
+
 Matrix matrix_at(const Tensor& tensor, std::int64_t index) {
   Matrix matrix(tensor.shape()[tensor.rank() - 2], tensor.shape().back());
   const double* next = tensor.data<double>() + index * matrix.elements.size();
@@ -238,6 +245,8 @@ Matrix symmetric_eigensystem(Matrix a) {
 }
 
 Matrix singular_system(Matrix a) {
+  const bool is_wide = a.rows < a.columns;
+  if (is_wide) a = transposed(a);
   const int m = a.rows;
   const int n = a.columns;
   Matrix values(1, n);
@@ -250,9 +259,8 @@ Matrix singular_system(Matrix a) {
   };
   if (!is_finite(a) || (is_for_device(a) ? device->decompose(a, values, u, v) : with_workspace(routine)) != 0)
     return undefined(std::int64_t{1} + n + m, n);
-  for (int j = 0; j < n; ++j)
-    for (int i = 0; i < j; ++i) std::swap(v(i, j), v(j, i));
-  return stacked({&values, &v, &u});
+  v = transposed(v);
+  return is_wide ? stacked({&values, &u, &v}) : stacked({&values, &v, &u});
 }
 
 Matrix eigensystem(Matrix a) {

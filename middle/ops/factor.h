@@ -25,6 +25,7 @@ class Matrix {
 
 bool is_finite(const Matrix& a);
 Matrix undefined(std::int64_t rows, std::int64_t columns);  // Of NaNs.
+Matrix transposed(const Matrix& a);
 
 // One matrix of a float64 tensor, whose leading axes are flattened.
 Matrix matrix_at(const Tensor& tensor, std::int64_t index);

@@ -129,9 +129,10 @@ void add_reductions_and_matrices(std::vector<Sample>& samples) {
     samples.push_back({Solve, {square, {2, 3, 2}}, [=](const Terms& x) {
                          return use(Solve, {regular(x[0]), x[1]}, {}, {structure});
                        }});
-  samples.insert(samples.end(), {plain(Recurrence, {{2, 4}, {2, 4}}, {}, {1}), plain(MatMul, {{2, 3}, {3, 2}}),
-                                 plain(MatMul, {{2, 1, 3}, {2, 3, 2}}), plain(Cofactor, {{4, 4}, {4, 4}}),
-                                 plain(Qr, {{4, 2}}), plain(Svd, {{4, 2}}), plain(Fft, {{2, 6, 2}}, {}, {-1})});
+  samples.insert(samples.end(),
+                 {plain(Recurrence, {{2, 4}, {2, 4}}, {}, {1}), plain(MatMul, {{2, 3}, {3, 2}}),
+                  plain(MatMul, {{2, 1, 3}, {2, 3, 2}}), plain(Cofactor, {{4, 4}, {4, 4}}), plain(Qr, {{4, 2}}),
+                  plain(Svd, {{4, 2}}), plain(Svd, {{2, 3}}), plain(Fft, {{2, 6, 2}}, {}, {-1})});
 }
 
 const std::vector<Sample>& samples() {

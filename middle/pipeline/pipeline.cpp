@@ -7,7 +7,7 @@
 #include "middle/fuse/fuse.h"
 #include "middle/grad/grad.h"
 #include "middle/ops/split_complex.h"
-#include "middle/ops/subspaces.h"
+#include "middle/ops/ties.h"
 #include "middle/ops/verify.h"
 #include "middle/pipeline/nan_checks.h"
 #include "middle/pipeline/squared_lengths.h"
@@ -26,7 +26,7 @@ struct Pass {
 
 void expand_transformations(ir::Module& module) {
   ir::split_complex(module);
-  ir::mark_subspace_uses(module);
+  ir::resolve_ties(module);
   smooth_squared_lengths(module);
   grad::Options chosen{.force_reverse = options().grad_mode == GradMode::Reverse};
   if (!options().check_nan) chosen.tape_budget = options().tape_budget;

@@ -92,13 +92,53 @@ def test_the_values_alone_have_a_derivative():
     np.testing.assert_allclose(gradient.asnumpy(), np.eye(3) / 2)
 
 
-@pytest.mark.parametrize("point", [np.eye(3), ROTATION])
-def test_what_no_rule_can_evaluate_is_not_a_number(point):
-    def rebuilt(a):
-        values, u, v = ops.svd(a)
-        return (u * values @ v.T)[1, 0]
+def square_root(a):
+    values, vectors = linalg.eigh(a @ a.mT)
+    return (vectors * ops.sqrt(values)[..., None, :] @ vectors.mT * Tensor(pattern(a.shape))).sum()
 
-    assert not np.isfinite(ms.grad(rebuilt)(Tensor(point)).asnumpy()).all()
+
+def numpy_logarithm(a):
+    values, vectors = np.linalg.eigh(np.array(a + a.T + 8 * ops.eye(3, dtype=a.dtype)))
+    return Tensor((vectors @ np.diag(np.log(values)) @ vectors.T)[1, 0])
+
+
+def squashed(a):
+    values, u, v = ops.svd(a)
+    return ops.sin(u * ops.tanh(values) @ v.T * a[0, 0] + a).sum()
+
+
+@pytest.mark.parametrize("fn", [square_root, numpy_logarithm, squashed])
+@pytest.mark.parametrize("point", [np.eye(3), 2 * ROTATION, ROTATION * [1, 1, 3], pattern((3, 3), 1)])
+def test_a_function_of_repeated_values_and_their_vectors(fn, point):
+    value, gradient = ms.value_and_grad(fn)(Tensor(point))
+    assert value.item() == pytest.approx(fn(Tensor(point)).item())
+    np.testing.assert_allclose(gradient.asnumpy(), differences(fn, point), atol=1e-7)
+    slope = ms.jvp(fn, Tensor(point), Tensor(pattern((3, 3), 2)))[1].item()
+    assert slope == pytest.approx((gradient.asnumpy() * pattern((3, 3), 2)).sum())
+
+
+@pytest.mark.parametrize("point", [np.zeros((3, 3)), np.zeros((4, 2)), np.eye(4, 3) * [1, 0, 0], np.ones((2, 3))])
+def test_singular_values_of_zero(point):
+    np.testing.assert_allclose(ms.grad(squashed)(Tensor(point)).asnumpy(), differences(squashed, point), atol=1e-7)
+
+
+def test_a_null_vector_for_each_number_of_rows():
+    def measure(a):
+        return ops.svd(a)[2][0, -1] ** 2
+
+    for rows in (4, 5, 6):
+        point = pattern((rows, 2), 1) @ pattern((2, 3), 2)
+        np.testing.assert_allclose(ms.grad(measure)(Tensor(point)).asnumpy(), differences(measure, point), atol=1e-6)
+
+
+def test_ties_in_a_batch_of_float32():
+    point = np.stack([np.eye(3), ROTATION, pattern((3, 3), 1)])
+    gradient = ms.grad(square_root)(Tensor(point, ms.float32))
+    np.testing.assert_allclose(gradient.asnumpy(), differences(square_root, point), atol=1e-4)
+
+
+@pytest.mark.parametrize("point", [np.eye(3), ROTATION])
+def test_a_second_derivative_at_a_tie_is_not_a_number(point):
     assert not np.isfinite(ms.grad(along(polar, pattern((3, 3))))(Tensor(point)).asnumpy()).all()
 
 

@@ -1,0 +1,22 @@
+// Gives a smooth function of an eigensystem or a singular system its first derivative where values repeat.
+//
+//   w, v = eigh(a); return v * sqrt(w) @ v.T          # Smooth at a = I, where v is not.
+//
+// Vector j turns toward vector i at a rate of 1 / (w[j] - w[i]). A smooth function F(w, v) responds to that turn in
+// proportion to the same gap, so at a tie the term is 0 / 0. The rule is told to skip it, and L'Hopital's rule supplies
+// it: with w[j] moving at a speed of j, the gap opens at j - i, and the response grows at F's derivative along w.
+//
+//   y = F(w, v)   =>   y + (if tied: jvp(w => F(w, v + turning at a rate of 1 / (j - i)), tangent = 1, 2, ...))
+//
+// The new term lends y its tangent, and not its value. If F does not depend on w, as u @ v.T does not, there is none.
+#pragma once
+
+#include "middle/ir/ir.h"
+
+namespace msc::ir {
+
+// Runs before the grad stage. A tie still gives NaN in a derivative of a higher order, and where the values and the
+// vectors go on into control flow, another decomposition or a long computation.
+void resolve_ties(Module& module);
+
+}  // namespace msc::ir
