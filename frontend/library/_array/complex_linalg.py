@@ -91,7 +91,7 @@ def _eigh(a: Any) -> Any:
     return _msc.concat([values[..., None, :], basis @ vectors], -2)
 
 
-def _svd(a: Any) -> Any:
+def _tall_svd(a: Any) -> tuple[Any, Any, Any]:
     """Reflections on both sides make the matrix real and bidiagonal."""
     left, right = identity(a, a.shape[-2]), identity(a, a.shape[-1])
     for k in range(a.shape[-1]):
@@ -101,7 +101,12 @@ def _svd(a: Any) -> Any:
             turn = adjoint(_reflector(adjoint(a[..., k : k + 1, :]), k + 1))
             a, right = a @ turn, right @ turn
     u, values, v = linalg.svd(real(a))
-    return _msc.concat([values[..., None, :], right @ v, left @ u], -2)
+    return left @ u, values, right @ v
+
+
+def _svd(a: Any) -> Any:
+    u, values, v = _tall_svd(adjoint(a))[::-1] if a.shape[-2] < a.shape[-1] else _tall_svd(a)
+    return _msc.concat([values[..., None, :], v, u], -2)
 
 
 def _qr(a: Any) -> Any:

@@ -84,8 +84,8 @@ def lu_factor(a: Any) -> tuple[Any, Any]:
 
 def _completed(basis: Any) -> Any:
     """A square orthogonal matrix that starts with these orthonormal columns, and varies smoothly with them."""
-    rows, columns = basis.shape[-2:]
-    if rows == columns:
+    is_square = basis.shape[-2] == basis.shape[-1]
+    if _msc.is_known(is_square) and is_square:  # Otherwise the complement may be empty, which needs no branch.
         return basis
     return _msc.concat([basis, _complement(basis)], -1)
 
@@ -126,13 +126,9 @@ def eig(a: Any) -> tuple[Any, Any]:
 @in_float32
 def svd(a: Any, complete: bool = False) -> tuple[Any, Any, Any]:
     """U, the singular values, and V."""
-    rows, columns = a.shape[-2:]
-    if rows < columns:
-        v, values, u = svd(adjoint(a), complete)
-        return u, values, v
-    system = _numeric.apply("svd", [a])
-    u = system[..., 1 + columns :, :]
-    return _completed(u) if complete else u, _msc.real(system[..., 0, :]), system[..., 1 : 1 + columns, :]
+    system, columns = _numeric.apply("svd", [a]), a.shape[-1]
+    u, v = system[..., 1 + columns :, :], system[..., 1 : 1 + columns, :]
+    return _completed(u) if complete else u, _msc.real(system[..., 0, :]), _completed(v) if complete else v
 
 
 def svdvals(a: Any) -> Any:
@@ -150,7 +146,7 @@ def lstsq(a: Any, b: Any, relative: Any, absolute: Any = 0.0) -> tuple[Any, Any,
     R = [I, K\\B], and its pseudo-inverse is pinv(R) inv(K) pinv(L).
     """
     u, values, v = svd(a)
-    kept = values > _msc.max(values[..., :1] * relative, absolute)
+    kept = ~(values <= _msc.max(values[..., :1] * relative, absolute))  # A NaN spreads.
     u, v = [_msc.select(kept[..., None, :], _msc.stop_gradient(basis), 0) for basis in (u, v)]
 
     def applied(matrix: Any) -> Any:

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
+import _numeric
 import numpy as np
 from numpy._creation import arange, as_inexact, asarray
 
 
 def _coefficients(p: Any) -> Any:
-    return p.coeffs if isinstance(p, poly1d) else np.atleast_1d(p)
+    return p._terms if isinstance(p, poly1d) else np.atleast_1d(p)
 
 
 def _like(coefficients: Any, *given: Any) -> Any:
@@ -47,11 +48,13 @@ def polysub(a1: Any, a2: Any) -> Any:
 
 
 def polymul(a1: Any, a2: Any) -> Any:
-    return _like(np.convolve(poly1d(a1).coeffs, poly1d(a2).coeffs), a1, a2)
+    if isinstance(a1, poly1d) or isinstance(a2, poly1d):
+        return poly1d(np.convolve(_coefficients(a1), _coefficients(a2)))
+    return np.convolve(poly1d(a1).coeffs, poly1d(a2).coeffs)
 
 
 def polydiv(u: Any, v: Any) -> tuple[Any, Any]:
-    divisor = as_inexact(_coefficients(v))
+    divisor = as_inexact(v.coeffs if isinstance(v, poly1d) else np.atleast_1d(v))
     rest = _coefficients(u) + divisor[:1] * 0
     quotient = np.zeros(max(len(rest) - len(divisor) + 1, 1), rest.dtype)
     for k in range(len(rest) - len(divisor) + 1):
@@ -98,6 +101,7 @@ class poly1d:
         self.coeffs = self.c = self.coef = self.coefficients = (
             np.trim_zeros(given, "f") if np.any(given) else np.zeros(1, given.dtype)
         )
+        self._terms = given if _numeric.is_tracing() and given.size else self.coeffs  # A leading 0 has a derivative.
         self.order = self.o = len(self.coeffs) - 1
 
     @property
@@ -113,7 +117,7 @@ class poly1d:
         return polyint(self, m, k)
 
     def __call__(self, val: Any) -> Any:
-        return polyval(self.coeffs, val)
+        return polyval(self, val)
 
     def __array__(self, dtype: Any = None) -> Any:
         return asarray(self.coeffs, dtype)
@@ -134,7 +138,7 @@ class poly1d:
         return isinstance(other, poly1d) and np.array_equal(self.coeffs, other.coeffs)
 
     def __neg__(self) -> "poly1d":
-        return poly1d(-self.coeffs)
+        return poly1d(-self._terms)
 
     def __add__(self, other: Any) -> Any:
         return polyadd(self, other)
@@ -152,7 +156,7 @@ class poly1d:
     __rmul__ = __mul__
 
     def __truediv__(self, other: Any) -> Any:
-        return poly1d(self.coeffs / other) if np.isscalar(other) else polydiv(self, other)
+        return poly1d(self._terms / other) if np.isscalar(other) else polydiv(self, other)
 
     def __pow__(self, power: int) -> Any:
         if power < 0:

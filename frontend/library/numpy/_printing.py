@@ -6,9 +6,9 @@ from typing import Any
 
 import _msc
 import numpy as np
+from _array.axes import along
 from numpy._dtype import BOOL, COMPLEX64, COMPLEX128, FLOAT32, FLOAT64, INT64, KINDS, NAMES
 from numpy._float_text import positional_parts, scientific_parts
-from numpy._shaping import key_at
 
 _options: dict[str, Any] = {
     "edgeitems": 3,
@@ -185,7 +185,7 @@ def array2string(
     gaps = [edge if is_summary and extent > 2 * edge else None for extent in a.shape]
     for axis, gap in enumerate(gaps):
         if gap is not None:
-            a = a[key_at(axis, [*range(edge), *range(-edge, 0)])]
+            a = a[along(axis, [*range(edge), *range(-edge, 0)])]
     words = _words(_msc.reshape(a, -1), options, a.ndim == 0)
     if a.ndim == 0:
         return words[0]

@@ -4,14 +4,10 @@ from typing import Any
 
 import _msc
 import numpy as np
-from _array import axes, manipulation
-from _array.axes import along as key_at, as_tuple, axes_of, axis_of  # noqa: F401
+from _array import manipulation
+from _array.axes import as_tuple, axis_of
 from numpy._creation import arange, asarray
 from numpy._memory import ravel
-
-
-def with_axis(a: Any, axis: Any) -> tuple[Any, int]:
-    return axes.with_axis(asarray(a), axis)
 
 
 def shape(a: Any) -> Any:

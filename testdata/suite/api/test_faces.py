@@ -61,3 +61,11 @@ def test_the_second_derivative_of_a_squared_distance_at_zero():
         return (ms.grad(lambda x: ops.exp(-ops.cdist(x, ops.ones_like(x)) ** 2))(x) * Tensor([[1.0, 2.0]])).sum()
 
     assert ms.grad(slope)(ops.ones((1, 2))).tolist() == [[-2, -4]]
+
+
+def test_a_leading_coefficient_of_zero_has_a_derivative():
+    assert ms.grad(lambda c: Tensor((np.poly1d(np.array(c)) * 3)(2.0)))(Tensor([0.0, 1.0, 5.0])).tolist() == [12, 6, 3]
+
+
+def test_a_pseudo_inverse_spreads_a_nan():
+    assert ops.isnan(ops.pinv(Tensor([[1.0, np.nan], [0.0, 1.0]]))).all()

@@ -406,7 +406,7 @@ class _Methods:
         return _msc.cast(x, x._code)
 
     def contiguous(x: Any) -> Any:
-        return x if _msc.is_contiguous(x) else x.copy()
+        return _msc.contiguous(x)
 
     def init_data(x: Any) -> Any:
         return x
@@ -429,7 +429,7 @@ class _Methods:
         return x.size
 
     def stride(x: Any, dim: Any = None) -> Any:
-        strides = _msc.view_strides(x) or tuple([product(x.shape[axis + 1 :]) for axis in range(x.ndim)])
+        strides = _msc.view_strides(x)
         return strides if dim is None else strides[dim]
 
     def register_hook(x: Any, hook: Function) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import _msc
 import _numeric
 import numpy as np
-from numpy._shaping import as_tuple, axis_of, key_at
+from _array.axes import along, as_tuple, axis_of
 
 
 def _require(holds: Any, complaint: str) -> None:
@@ -152,7 +152,7 @@ class Distributions:
             return _plain(positions, size)
         if are_objects and size is None:
             return a[int(positions)]
-        return np.asarray(a)[key_at(axis_of(axis, np.ndim(a)), positions)]
+        return np.asarray(a)[along(axis_of(axis, np.ndim(a)), positions)]
 
     def bytes(self, length: int) -> Any:
         return self._integers(0, 1 << 32, (length + 3) // 4, "uint32", False).tobytes()[:length]

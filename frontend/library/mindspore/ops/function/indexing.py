@@ -10,7 +10,7 @@ from _array.elementwise import largest_finite
 from _array.indexing import diagonal_key, key_along, positions
 from _array.manipulation import broadcast_arrays, moveaxis, stack, unstack
 from _array.precision import in_float32
-from _array.scatters import combine_at, reduce_segments, set_at, set_at as updated  # noqa: F401
+from _array.scatters import combine_at, reduce_segments, set_at
 from _unused import hints
 from mindspore._arguments import one_of
 from mindspore._typing import Function, Operand
