@@ -38,6 +38,8 @@ bool is_constant_class(py::Class* cls) {
 }
 
 py::Ref<Array> Array::view(py::Class* cls, ViewMap map, Restrictions added) {
+  const bool is_numpy_scalar = !this->cls()->is_subclass_of(cls) && is_constant_class(this->cls());
+  if (is_numpy_scalar) return py::make<Array>(cls, read(map));
   if (!views_share(cls)) return stand_in_for_view(cls, read(map));
   return make_view(cls, std::make_shared<const ViewMap>(std::move(map)), added);
 }

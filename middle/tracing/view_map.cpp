@@ -208,7 +208,11 @@ ViewMap ViewMap::retyped(DType to) const {
 }
 
 ViewMap ViewMap::part(std::int64_t which) const {
-  if (frame.size() == ir::kMaxRank) py::raise("ValueError", "a complex array has too many dimensions for its parts");
+  if (frame.size() == ir::kMaxRank) {
+    const std::optional<ViewMap> flat = flattened();
+    if (!flat) py::escape("it takes a part of a complex array of the highest rank, whose shape comes at run time");
+    return flat->part(which);
+  }
   ViewMap map = *this;
   map.dtype = ir::part_dtype(dtype);
   if (width() == 1) {

@@ -142,8 +142,16 @@ def fromiter(iter: Iterable[Any], dtype: Any, count: int = -1) -> Any:
 def frombuffer(buffer: Any, dtype: Any = None, count: int = -1, offset: int = 0) -> Any:
     is_big_endian = isinstance(dtype, str) and dtype.startswith(">")
     code = code_of(dtype[1:] if is_big_endian else dtype)
-    data = (_msc.to_bytes(buffer) if isinstance(buffer, _msc.Array) else bytes(buffer))[offset:]
-    if count * SIZES[code] > len(data):
+    if isinstance(buffer, ndarray):
+        if not _msc.is_contiguous(buffer):
+            raise ValueError("ndarray is not C-contiguous")
+        octets = _msc.reshape(buffer, buffer.size).view("uint8")[offset:]
+    else:
+        data = _msc.to_bytes(buffer) if isinstance(buffer, _msc.Array) else bytes(buffer)
+        octets = _msc.from_bytes(ndarray, data[offset:], code_of("uint8"), -1)
+    if count * SIZES[code] > len(octets):
         raise ValueError("buffer is smaller than requested size")
-    result = _msc.from_bytes(ndarray, data if count < 0 else data[: count * SIZES[code]], code, -1)
+    result = _msc.retyped_view(octets if count < 0 else octets[: count * SIZES[code]], code)
+    if not isinstance(buffer, ndarray):
+        result = result.copy()
     return result.byteswap() if is_big_endian else result
