@@ -51,6 +51,31 @@ std::size_t case_in(std::span<const Element> cases, const Element& wanted) {
   return std::ranges::find_if(cases, is_wanted) - cases.begin();
 }
 
+Value record_like(const Object& model, Contents contents) {
+  const Ref<Object> record = model.blank();
+  record->restore(std::move(contents));
+  return record;
+}
+
+// The array as the reader has it, and its base too if it is a view.
+Ref<Array> array_in(Object& array, const Reader& read) {
+  Contents contents = read(array);
+  if (auto* base = contents.fields[0].as<Array>()) contents.fields[0] = array_in(*base, read);
+  return record_like(array, std::move(contents)).as<Array>();
+}
+
+// It reads no element of a view, which could append to a region that does not see the base.
+std::vector<std::int64_t> shape_of(Array& array) {
+  if (!array.own_map()) {
+    const DataRef data = array.root().read();
+    return {data->shape().begin(), data->shape().end()};
+  }
+  std::vector<std::int64_t> shape;
+  for (const Value& extent : py::collect(py::get_attribute(&array, "shape"_name)))
+    shape.push_back(extent.is_int() ? extent.as_int() : ir::kSymbolic);
+  return shape;
+}
+
 std::optional<Element> describe(const Value& value, const Reader& read, int depth) {
   using enum Element::Kind;
   if (tracing::is_scalar(value)) return Element{Number, py::class_of(value), tracing::number_dtype(value)};
@@ -80,13 +105,11 @@ std::optional<Element> describe(const Value& value, const Reader& read, int dept
   const bool is_record =
       value.is(Kind::Tuple) || value.is(Kind::List) || value.is(Kind::Dict) || value.is(Kind::Instance);
   if ((!is_record && !value.is(Kind::Array)) || depth > kDeepest) return std::nullopt;
-  const Contents contents = read(*value.object());
   if (value.is(Kind::Array)) {
-    const auto* data = contents.fields[0].as<Data>();
-    if (!data) return std::nullopt;
-    return Element{
-        Array, tracing::plain_class(contents.cls), data->dtype(), {data->shape().begin(), data->shape().end()}};
+    const Ref<tracing::Array> array = array_in(*value.object(), read);
+    return Element{Array, tracing::plain_class(array->cls()), array->dtype(), shape_of(*array)};
   }
+  const Contents contents = read(*value.object());
   if (is_run_time_list(contents)) return std::nullopt;
   Element record{.kind = Record, .cls = contents.cls, .blank = value.object()->blank(), .layout = contents.layout};
   for (std::size_t field = 0; field < contents.fields.size(); ++field) {
@@ -98,12 +121,6 @@ std::optional<Element> describe(const Value& value, const Reader& read, int dept
       return std::nullopt;
     }
   }
-  return record;
-}
-
-Value record_like(const Object& model, Contents contents) {
-  const Ref<Object> record = model.blank();
-  record->restore(std::move(contents));
   return record;
 }
 
@@ -137,7 +154,7 @@ DataRef rows_of(const Element& element, const Value& item, const Reader& read) {
   if (element.kind == Element::Kind::Option)
     return as_row(from_index(Value::integer(position_in(element.options, item))));
   if (tracing::is_scalar(item)) return as_row(tracing::from_number(item, element.dtype));
-  return as_row(read(*item.object()).fields[0].as<Data>());
+  return as_row(array_in(*item.object(), read)->read());
 }
 
 DataRef rows_for(const Element& element, std::span<const Value> items, const Reader& read) {
@@ -224,7 +241,7 @@ void for_each_part(const Value& item, FunctionRef<void(Object&)> visit) {
     for (const Value& each : choice->alternatives) for_each_part(each, visit);
   if (!py::staging || !item.is_object() || item.is_symbolic() || is_option(item)) return;
   if (item.object()->is_mutable()) visit(*item.object());
-  if (item.is(Kind::Array)) return;
+  if (const auto* array = item.as<Array>()) return for_each_part(array->base(), visit);
   for (const Value& field : item.object()->contents().fields) for_each_part(field, visit);
 }
 

@@ -95,6 +95,13 @@ def at_a_run_time_row(x, a):
     return Tensor(a)
 
 
+def listed_in_a_loop(x, a):
+    rows = []
+    for i in range(int(x[3])):
+        rows.append((a[i, ::2], (a * i).T[1]))
+    return Tensor(rows[-1][0]), Tensor(np.array([row[1] for row in rows]))
+
+
 def parts_and_bytes(x, a):
     z = a * (1 + 2j) * float(x[0])
     z.real[1] = 9
@@ -124,7 +131,7 @@ ARRAYS = {
 }
 FUNCTIONS = [
     rows_in_a_loop, made_inside, read_after_the_base_is_written, picked_by_a_branch, one_of_two_bases, a_view_or_a_copy,
-    carried_by_a_loop, at_a_run_time_row, parts_and_bytes, layouts, picks,
+    carried_by_a_loop, at_a_run_time_row, listed_in_a_loop, parts_and_bytes, layouts, picks,
 ]  # fmt: skip
 
 
@@ -139,6 +146,46 @@ def test_numpy_views_agree_with_host_code(compiler, function):
             a, b = make(ours), make(theirs)
             result = compiled_call((compiler, function), Tensor(values), a)
             assert plain([result, a, ours]) == plain([function(Tensor(values), b), b, theirs])
+
+
+def written_before_it_is_listed(x, a):
+    rows = []
+    for i in range(int(x[3])):
+        a[0] = i
+        rows.append(a[0])
+    return Tensor(rows[0])
+
+
+def written_after_it_is_listed(x, a):
+    rows = []
+    for i in range(int(x[3])):
+        rows.append(a[i])
+    a += 1
+    return Tensor(rows[0])
+
+
+def written_through_the_list(x, a):
+    rows = []
+    for i in range(int(x[3])):
+        rows.append(a[i])
+    rows[1][0] = -1
+    return Tensor(a)
+
+
+def the_base_is_listed(x, a):
+    rows, row = [], a[0] * 1
+    for i in range(int(x[3])):
+        row[0] = i
+        rows.append(row)
+    return Tensor(rows[0])
+
+
+@pytest.mark.parametrize(
+    "function", [written_before_it_is_listed, written_after_it_is_listed, written_through_the_list, the_base_is_listed]
+)
+def test_an_array_in_a_list_of_run_time_length_still_shares(function):
+    x, a, b = Tensor([0, 0, 0, 3]), np.zeros((3, 4)), np.zeros((3, 4))
+    assert plain([Wrap(function)(x, a), a]) == plain([function(x, b), b])
 
 
 def test_under_a_derivative():
