@@ -317,6 +317,9 @@ def number_with_derivative(x: Array) -> Any:
 
 def holds_dict(nest: Any) -> bool: ...
 def is_known(x: Any) -> bool: ...
+def is_constant(x: Any) -> bool:
+    """As `is_known`, but a number that msc has chosen to leave to run time is made known again."""
+
 def unify_scalars(nest: Any) -> Any:
     """Gives one type to each leaf that is an int, a float or a scalar Tensor depending on the path taken."""
 

@@ -49,7 +49,13 @@ Value map_lane_by_lane(const Value& fn, std::span<const Ref<Array>> inputs) {
     for (std::size_t i = 0; i < tensors.size(); ++i) columns[i].push_back(tensors[i]->read());
   }
   std::size_t next = 0;
-  return map_tensors(first, [&](Array& model) { return make_like(model, stack_rows(columns[next++])); });
+  return map_tensors(first, [&](Array& model) {
+    std::vector<DataRef>& rows = columns[next++];
+    // A lane may have returned the Python number that a sum began with.
+    const DType dtype = std::ranges::max(rows, {}, &Data::dtype)->dtype();
+    for (DataRef& row : rows) row = cast(row, dtype);
+    return make_like(model, stack_rows(rows));
+  });
 }
 
 // The positions of those of a recorded region's last arguments that reach its first yields, in order of first use.

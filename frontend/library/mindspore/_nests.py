@@ -18,7 +18,11 @@ def leaves(nest: Any) -> list[Tensor]:
 
 def rebuilt(nest: Any, new_leaves: Iterator[Any]) -> Any:
     """`nest` with its tensors replaced in order."""
-    return mapped(lambda leaf: next(new_leaves) if isinstance(leaf, Tensor) else leaf, nest)
+    return mapped_tensors(lambda _: next(new_leaves), nest)
+
+
+def mapped_tensors(change: Callable[[Tensor], Any], nest: Any) -> Any:
+    return mapped(lambda leaf: change(leaf) if isinstance(leaf, Tensor) else leaf, nest)
 
 
 def mapped(change: Callable[..., Any], nest: Any, *others: Any) -> Any:

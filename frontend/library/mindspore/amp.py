@@ -14,7 +14,7 @@ from mindspore.nn.layer.basic import Dense
 from mindspore.nn.layer.conv import _Conv
 from mindspore.nn.layer.normalization import LayerNorm, _BatchNorm
 from mindspore.ops import function as F
-from mindspore._nests import leaves, rebuilt
+from mindspore._nests import leaves, mapped_tensors
 
 
 def all_finite(inputs: Any) -> Tensor:
@@ -92,10 +92,10 @@ class StaticLossScaler:
         self.scale_value = Parameter(Tensor(scale_value, float32), "scale_value")
 
     def scale(self, inputs: Any) -> Any:
-        return rebuilt(inputs, iter([x * self.scale_value.astype(x.dtype) for x in leaves(inputs)]))
+        return mapped_tensors(lambda x: x * self.scale_value.astype(x.dtype), inputs)
 
     def unscale(self, inputs: Any) -> Any:
-        return rebuilt(inputs, iter([(x / self.scale_value).astype(x.dtype) for x in leaves(inputs)]))
+        return mapped_tensors(lambda x: (x / self.scale_value).astype(x.dtype), inputs)
 
     def adjust(self, grads_finite: Tensor) -> bool:
         hints(grads_finite)

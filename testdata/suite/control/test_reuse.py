@@ -169,3 +169,8 @@ def test_an_unbounded_recursion_is_not_unrolled_in_search_of_a_graph():
         return pullback(x)[0]
 
     assert float(last_slope(Tensor(1.0), Tensor(2))) == 9
+
+
+def test_a_shape_stays_a_constant_after_it_has_varied():
+    is_constant = ms.jit(lambda x: ms.ops.isconstant(x.shape))
+    assert [is_constant(ms.ops.ones(extent)) for extent in (2, 3, 4)] == [True] * 3

@@ -16,7 +16,7 @@ from mindspore.nn.layer.basic import Identity
 from mindspore.nn.optim.optimizer import Optimizer
 from mindspore.ops import function as F
 from mindspore.ops.composite import GradOperation
-from mindspore._nests import leaves, rebuilt
+from mindspore._nests import mapped_tensors
 
 
 class WithLossCell(Cell):
@@ -107,7 +107,7 @@ class TrainOneStepCell(Cell):
 
         def scaled(*given: Any) -> tuple[Any, Any]:
             loss = self.network(*given)
-            return rebuilt(loss, iter([part * scale for part in leaves(loss)])), loss
+            return mapped_tensors(lambda part: part * scale, loss), loss
 
         gradients, (loss,) = F.grad(scaled, None, self.weights, True)(*inputs)
         return loss, self.grad_reducer(gradients)

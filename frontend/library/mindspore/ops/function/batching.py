@@ -69,7 +69,7 @@ def vmap(fn: Function, in_axes: Any = 0, out_axes: Any = 0) -> Function:
         def lane(function: Function, *inputs: Tensor) -> Any:
             rest = iter(inputs)
             out = function(*rebuilt(args, iter([x if axis is None else next(rest) for x, axis in pairs])))
-            return _numbers_as_tensors(out, out_axes)
+            return _numbers_as_tensors(_msc.unify_scalars(out), out_axes)
 
         out = _ensemble(fn, lane, mapped) if is_ensemble else _msc.vmap(partial(lane, fn), tuple(mapped))
         results = zip(leaves(out), _leaf_axes(out, out_axes, "out_axes"))

@@ -108,8 +108,8 @@ def setitem(container: Any, key: Any, value: Any) -> Any:
 
 def isconstant(x: Any) -> bool:
     if isinstance(x, (tuple, list)):
-        return _msc.is_known(len(x)) and all([isconstant(item) for item in x])
-    return _msc.is_known(x)
+        return _msc.is_constant(len(x)) and all([isconstant(item) for item in x])
+    return _msc.is_constant(x)
 
 
 def is_sequence_value_unknown(sequence: Any) -> bool:
@@ -117,7 +117,7 @@ def is_sequence_value_unknown(sequence: Any) -> bool:
 
 
 def is_sequence_shape_unknown(sequence: Any) -> bool:
-    return not _msc.is_known(len(sequence))
+    return not _msc.is_constant(len(sequence))
 
 
 def scalar_cast(input_x: Any, input_y: Any) -> Any:
