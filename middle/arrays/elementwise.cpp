@@ -242,7 +242,7 @@ void define_operator(py::Class& array, const std::string& name, Opcode code, boo
     args.expect(name, 2, 2);
     Value result = binary(code, args[0], args[1], swapped);
     if (!result.is_bound()) return py::not_implemented();
-    if (!ufunc.empty()) check_floats(ufunc, result, Value::boolean(true), {args.begin(), 2}, swapped);
+    if (!ufunc.empty()) check_floats(ufunc, result, Value::none(), {args.begin(), 2}, swapped);
     return result;
   });
 }

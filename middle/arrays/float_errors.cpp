@@ -22,10 +22,27 @@ bool is_all_finite(const ir::Tensor& tensor) {
   return others == 0;
 }
 
-bool may_have_failed(const tracing::Data& result, bool is_unary) {
+double magnitude_of(const Value& scalar) {
+  auto* array = scalar.as<Array>();
+  return std::abs(array ? array->read()->peek().float_at(0) : py::to_float(scalar));
+}
+
+// Integers set no flag. NumPy reports only scalars that wrap, for which these bounds must reach past the dtype's.
+bool may_have_wrapped(std::string_view ufunc, DType dtype, std::span<const Value> operands) {
+  const double a = magnitude_of(operands.front()), b = magnitude_of(operands.back());
+  const auto limit = static_cast<double>(std::uint64_t{1} << (8 * ir::size_of(dtype) - 1));
+  return (ufunc == "multiply" ? a * b : a + b) >= limit || (ir::is_unsigned(dtype) && ufunc == "subtract");
+}
+
+bool may_have_failed(std::string_view ufunc, bool is_operator, const tracing::Data& result,
+                     std::span<const Value> operands) {
   if (result.dtype() == DType::Bool) return false;
   if (!result.is_known()) return true;
   if (std::fetestexcept(kErrors) != 0) return true;
+  if (ir::is_integer(result.dtype()))
+    return is_operator && result.rank() == 0 && !tracing::is_tracing() &&
+           may_have_wrapped(ufunc, result.dtype(), operands);
+  const bool is_unary = operands.size() == 1;
   // Rounding to float16 sets no flag, and nor may the vector code for a function of float32.
   return (result.dtype() == DType::F16 || (result.dtype() == DType::F32 && is_unary)) && !is_all_finite(result.peek());
 }
@@ -43,7 +60,7 @@ void check_floats(std::string_view ufunc, const Value& result, const Value& wher
                   bool swapped) {
   auto* array = result.as<Array>();
   if (!array || family_of(*array) != Family::NumPy) return;
-  if (!program_applies() || !may_have_failed(*array->read(), operands.size() == 1)) return;
+  if (!program_applies() || !may_have_failed(ufunc, where.is_none(), *array->read(), operands)) return;
   std::vector<Value> arguments{py::make_str(std::string(ufunc)), result, where};
   arguments.insert(arguments.end(), operands.begin(), operands.end());
   if (swapped) std::swap(arguments[3], arguments[4]);

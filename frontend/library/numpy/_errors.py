@@ -7,7 +7,7 @@ from typing import Any
 
 import _msc
 from _array import reductions
-from _array.dtypes import FLOAT16
+from _array.dtypes import FLOAT16, FLOAT64
 from _array.elementwise import isfinite, isinf, isnan
 from _array.norms import real_code
 
@@ -17,6 +17,7 @@ _SMALLEST_NORMAL = (2.0**-14, 2.0**-126, 2.0**-126, 2.0**-1022)  # From float16 
 _SHRINKING = ("multiply", "divide", "square", "reciprocal", "power", "float_power", "exp", "exp2", "ldexp")
 _DIVIDING = ("divide", "floor_divide", "remainder", "fmod")
 _WITH_POLES = ("log", "log2", "log10", "log1p", "arctanh")
+_WRAPPING = {"scalar add": _msc.add, "scalar subtract": _msc.sub, "scalar multiply": _msc.mul}
 
 _settings: dict[str, Any] = {"divide": "warn", "over": "warn", "under": "ignore", "invalid": "warn", "call": None}
 
@@ -68,7 +69,11 @@ def _places(kind: str, name: str, result: Any, operands: list[Any]) -> Any:
     if name == "matmul":  # Any element of an operand may have reached any of the result.
         a, b = _msc.sum(0 * a) + 1, _msc.sum(0 * b) + 1
     if result._code < FLOAT16:
-        return b == 0 if kind == "divide" and name in _DIVIDING else None
+        if kind == "over" and name in _WRAPPING:
+            exact = _WRAPPING[name](_msc.cast(a, FLOAT64), _msc.cast(b, FLOAT64))
+            return abs(exact - result) > 2.0 ** (8 * result.itemsize - 1)
+        return b == 0 if kind == "divide" and name.removeprefix("scalar ") in _DIVIDING else None
+    name = name.removeprefix("scalar ")
     if kind == "invalid":
         return isnan(result) & ~(isnan(a) | isnan(b))
     are_finite = isfinite(a) & isfinite(b)
@@ -80,7 +85,12 @@ def _places(kind: str, name: str, result: Any, operands: list[Any]) -> Any:
 
 
 def check(name: str, result: Any, where: Any, *operands: Any) -> None:
-    """Called by `_msc` when the processor's flags suggest an error, which the values then confirm."""
+    """Called by `_msc` when the processor's flags suggest an error, which the values then confirm.
+
+    `where` is None for an operator.
+    """
+    if where is None:
+        name, where = name if result.ndim else "scalar " + name, True
     for code, (kind, words) in enumerate(_WORDS.items()):
         mode = _settings[kind]
         if mode == "ignore" or (mode != "raise" and _msc.staging()):

@@ -156,7 +156,10 @@ def nanprod(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdi
 
 
 def nanmean(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False) -> Any:
-    return mean(a, axis, dtype, out, keepdims, where=~np.isnan(a))
+    is_number = ~np.isnan(a)
+    if not _msc.staging() and not all(any(is_number, axis)):
+        warn("Mean of empty slice")
+    return mean(a, axis, dtype, out, keepdims, where=is_number)
 
 
 def _nan_spread(measure: Any, a: Any, axis: Any, dtype: Any, ddof: int, keepdims: bool) -> Any:
@@ -179,28 +182,33 @@ def _nan_as(a: Any, filler: float) -> Any:
     return masked(a, a == a, filler) if a._code >= FLOAT16 else a
 
 
+def _nan_extreme(a: Any, axis: Any, keepdims: bool, largest: bool) -> Any:
+    result = unboxed(reductions.nan_extreme(a, _axes(a, axis), keepdims, largest))
+    if not _msc.staging() and any(isnan(result)):
+        warn("All-NaN slice encountered")
+    return result
+
+
 def nanmax(a: Any, axis: Any = None, out: Any = None, keepdims: bool = False) -> Any:
-    a = asarray(a)
-    return deliver(unboxed(reductions.nan_extreme(a, _axes(a, axis), keepdims, True)), out)
+    return deliver(_nan_extreme(asarray(a), axis, keepdims, True), out)
 
 
 def nanmin(a: Any, axis: Any = None, out: Any = None, keepdims: bool = False) -> Any:
-    a = asarray(a)
-    return deliver(unboxed(reductions.nan_extreme(a, _axes(a, axis), keepdims, False)), out)
+    return deliver(_nan_extreme(asarray(a), axis, keepdims, False), out)
 
 
-def _position_of(extreme: Any, a: Any, axis: int | None) -> Any:
-    best = extreme(a, axis, keepdims=True)
+def _position_of_extreme(a: Any, axis: int | None, largest: bool) -> Any:
+    best = reductions.nan_extreme(a, _axes(a, axis), True, largest)
     _msc.require(~any(isnan(best)), "ValueError", "All-NaN slice encountered")
-    return argmax(asarray(a) == best, axis)
+    return argmax(a == best, axis)
 
 
 def nanargmax(a: Any, axis: int | None = None) -> Any:
-    return _position_of(nanmax, a, axis)
+    return _position_of_extreme(asarray(a), axis, True)
 
 
 def nanargmin(a: Any, axis: int | None = None) -> Any:
-    return _position_of(nanmin, a, axis)
+    return _position_of_extreme(asarray(a), axis, False)
 
 
 def nancumsum(a: Any, axis: int | None = None, dtype: Any = None) -> Any:

@@ -3,7 +3,7 @@
 from typing import Any
 
 import _msc
-from numpy._dtype import BOOL, COMPLEX64, COMPLEX128, FLOAT32, FLOAT64, KINDS, SIZES, code_of, dtype_of, scalar_class
+from numpy._dtype import BOOL, COMPLEX64, COMPLEX128, FLOAT32, FLOAT64, KINDS, code_of, dtype_of, scalar_class
 from numpy._ndarray import ndarray
 from numpy._scalars import generic
 
@@ -98,13 +98,6 @@ def issubdtype(arg1: Any, arg2: Any) -> bool:
 
 def isscalar(element: Any) -> bool:
     return isinstance(element, (generic, int, float, str, bytes, complex))
-
-
-def float_code(code: int) -> int:
-    """The narrowest inexact dtype that holds every value of this one."""
-    if KINDS[code] in "fc":
-        return code
-    return code_of("float16") if code == BOOL or SIZES[code] == 1 else FLOAT32 if SIZES[code] == 2 else FLOAT64
 
 
 def min_scalar_type(a: Any) -> Any:

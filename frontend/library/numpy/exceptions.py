@@ -1,4 +1,4 @@
-"""NumPy's exceptions and warnings. msc issues none of the warnings; programs name them to filter them."""
+"""NumPy's exceptions and warnings."""
 
 from _array.axes import AxisError  # noqa: F401
 

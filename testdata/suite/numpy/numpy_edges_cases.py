@@ -19,7 +19,7 @@ def warned(action):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         action()
-    return [f"{each.category.__name__}: {each.message}".replace("scalar ", "") for each in caught]
+    return [f"{each.category.__name__}: {each.message}" for each in caught]
 
 
 def within(action, **modes):
@@ -101,6 +101,8 @@ CASES = [
     lambda: warned(lambda: np.log(np.full(40000, -1, np.float32))),
     lambda x, a: warned(lambda: (np.matmul(abs(x) * 1e300, abs(a) * 1e300), np.matmul(x * inf, abs(a) * nan))),
     lambda z, v: [np.correlate(z[:2], z * v, mode) for mode in ("full", "same", "valid")],
+    lambda u: warned(lambda: (u[1] + u[1], u[0] - u[1], u[1] - u[0], u[1] + 1, u + u, np.int64(2**62) * 2, 5 * u[0])),
+    lambda n: warned(lambda: (np.nanmax(n[:1], 0), np.nanmean(n[:1], 0), np.nanmin(n), np.nanmean(n[0]))),
     lambda v: within(lambda: (v / 0, np.sqrt(v)), divide="ignore"),
     lambda v: within(lambda: v / 0, all="raise"),
     lambda v: within(lambda: np.exp(v - 800), under="raise"),

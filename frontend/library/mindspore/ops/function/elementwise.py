@@ -6,12 +6,12 @@ from typing import Any
 
 import _msc
 from _array import elementwise
-from _array.dtypes import FLOAT16
+from _array.dtypes import BFLOAT16, FLOAT16, FLOAT64
 from _array.precision import in_float32, on_floats, rounded, widened
 from _msc import select
 from mindspore._arguments import one_of
 from mindspore._typing import Operand
-from mindspore.common.dtype import Complex, Float, Type, bfloat16, float16, float64, pytype_to_dtype
+from mindspore.common.dtype import Complex, Float, Type, pytype_to_dtype
 from mindspore.common.tensor import Tensor, as_tensor
 
 
@@ -25,10 +25,6 @@ def to_float(x: Operand) -> Tensor:
 
 def to_bool(x: Operand) -> Tensor:
     return elementwise.truth(as_tensor(x))
-
-
-def largest_finite(dtype: Type) -> float:
-    return elementwise.largest_finite(dtype._code)
 
 
 def positive(input: Tensor) -> Tensor:
@@ -291,7 +287,7 @@ def type_as(input: Tensor, other: Tensor) -> Tensor:
 
 
 def eps(x: Tensor) -> Tensor:
-    return _msc.full(Tensor, x.shape, 2.0 ** -{float16: 10, bfloat16: 7, float64: 52}.get(x.dtype, 23), x._code)
+    return _msc.full(Tensor, x.shape, 2.0 ** -{FLOAT16: 10, BFLOAT16: 7, FLOAT64: 52}.get(x._code, 23), x._code)
 
 
 def div_no_nan(x: Operand, y: Operand) -> Tensor:
