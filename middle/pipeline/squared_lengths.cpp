@@ -17,6 +17,8 @@ constexpr int kMostScalings = 3;  // That one factor has and the other has not.
 
 constexpr auto is_derivative = [](const Op& op) { return op.code == Grad || op.code == Jvp; };
 
+bool is_length(Opcode code) { return code == Abs || code == Copysign || code == Hypot; }
+
 bool moves_elements(Opcode code) {
   return code == Reshape || code == Broadcast || code == Transpose || code == Slice || code == Gather || code == Cast;
 }
@@ -24,6 +26,7 @@ bool moves_elements(Opcode code) {
 // How many leading operands an operation merely scales.
 std::size_t scaled_operands(Opcode code) { return code == Mul ? 2 : code == Div || code == Neg ? 1 : 0; }
 
+// The excess of a value is the term that its square lacks.
 class Smoother {
  public:
   explicit Smoother(Function& function) : f_(function) {}
@@ -33,41 +36,39 @@ class Smoother {
     for (const OpId id : region.ops) {
       Op& op = f_[id];
       for (Region& inner : op.regions) run(inner, is_differentiated || is_derivative(op));
-      if (is_differentiated && op.code == Mul) smooth(op, ops);
+      ops_ = &ops;
+      if (is_differentiated && op.code == Mul) smooth(op);
       ops.push_back(id);
     }
     region.ops = std::move(ops);
   }
 
  private:
-  // One operation on the way from a value to one of its sources, and the operand that leads there.
-  struct Step {
+  // An operation that scales one of its operands.
+  struct Scaling {
     const Op* op;
     std::size_t operand;
   };
-  using Path = std::vector<Step>;
 
-  void smooth(Op& product, std::vector<OpId>& ops) {
-    Path scalings, steps;
-    const Op* length = nullptr;
-    const bool is_square = find_scaled(product.operands[0], scalings, kMostScalings, [&](ValueId shared) {
+  void smooth(Op& product) {
+    std::vector<Scaling> scalings;
+    ValueId shared{};
+    const bool is_square = find_scaled(product.operands[0], scalings, kMostScalings, [&](ValueId candidate) {
       return find_scaled(product.operands[1], scalings, kMostScalings, [&](ValueId other) {
-        return other == shared && (length = find_length(shared, steps)) != nullptr;
+        shared = other;
+        return other == candidate && holds_length(shared, kMostSteps);
       });
     });
     if (!is_square) return;
-    ops_ = &ops;
     location_ = product.location;
-    ValueId term = square_at_zero(*length);
-    for (const Step& step : Path(steps.rbegin(), steps.rend()))
-      term = moves_elements(step.op->code) ? moved(term, *step.op) : scaled(scaled(term, step), step);
-    for (const Step& step : scalings) term = scaled(term, step);
+    ValueId term = excess(shared, kMostSteps);
+    for (const Scaling& scaling : scalings) term = scaled(term, scaling);
     product.operands = {emit(Mul, product.operands, product.results[0]), term};
     product.code = Add;
   }
 
   // Tries the value and each value of which it is a multiple. On success, the path keeps the steps to that one.
-  bool find_scaled(ValueId value, Path& path, int depth, FunctionRef<bool(ValueId)> accepts) const {
+  bool find_scaled(ValueId value, std::vector<Scaling>& path, int depth, FunctionRef<bool(ValueId)> accepts) const {
     if (accepts(value)) return true;
     const Op* op = depth > 0 ? producer(f_, value) : nullptr;
     for (std::size_t i = 0; op && i < scaled_operands(op->code); ++i) {
@@ -78,17 +79,57 @@ class Smoother {
     return false;
   }
 
-  const Op* find_length(ValueId value, Path& path) const {
-    const Op* op = producer(f_, value);
-    if (!op || !f_.type_of(value)->is_tensor() || !is_float(f_.type_of(value)->dtype)) return nullptr;
-    if (op->code == Abs || op->code == Hypot || op->code == Copysign) return op;
-    const std::size_t sources = moves_elements(op->code) ? 1 : scaled_operands(op->code);
-    for (std::size_t i = 0; i < sources && path.size() < kMostSteps; ++i) {
-      path.push_back({op, i});
-      if (const Op* length = find_length(op->operands[i], path)) return length;
-      path.pop_back();
+  // The values whose elements, or multiples of them, make up this result.
+  static Values sources(const Op& op, ValueId result) {
+    if (op.code == Concat) return op.operands;
+    if (op.code == Select) return {op.operands[1], op.operands[2]};
+    if (op.code != If && op.code != Map)
+      return grad::part(op.operands, 0, moves_elements(op.code) ? 1 : scaled_operands(op.code));
+    Values yields;
+    for (const Region& region : op.regions)
+      yields.push_back(region.yields[std::ranges::find(op.results, result) - op.results.begin()]);
+    return yields;
+  }
+
+  bool holds_length(ValueId value, int depth) const {
+    const Op* op = depth > 0 ? producer(f_, value) : nullptr;
+    if (!op || !f_.type_of(value)->is_tensor() || !is_float(f_.type_of(value)->dtype)) return false;
+    return is_length(op->code) ||
+           std::ranges::any_of(sources(*op, value), [&](ValueId source) { return holds_length(source, depth - 1); });
+  }
+
+  ValueId excess(ValueId value, int depth) {
+    if (f_[value].kind == ValueInfo::Kind::Undef) return value;  // Nothing may follow the Raise that yields it.
+    if (!holds_length(value, depth)) return emit(Mul0, {number(0, value), value}, value);
+    const OpId id = f_[value].op;
+    Op& op = f_[id];
+    if (is_length(op.code)) return square_at_zero(op);
+    if (!op.regions.empty()) return yield_excess(id, value, depth - 1);
+    if (op.code == Neg) return excess(op.operands[0], depth - 1);
+    if (op.code == Mul || op.code == Div) {
+      const auto through = [&](std::size_t i) {
+        return scaled(scaled(excess(op.operands[i], depth - 1), {&op, i}), {&op, i});
+      };
+      const ValueId first = through(0);
+      return op.code == Div ? first : emit(Add, {first, through(1)}, value);
     }
-    return nullptr;
+    Values operands = op.operands;
+    for (ValueId& operand : std::span(operands).subspan(op.code == Select ? 1 : 0, sources(op, value).size()))
+      operand = excess(operand, depth - 1);
+    return append(op.code, std::move(operands), f_.type_of(value), op.attributes);
+  }
+
+  // As one more result of an operation with regions.
+  ValueId yield_excess(OpId id, ValueId value, int depth) {
+    std::vector<OpId>* const outer = ops_;
+    const Values yields = sources(f_[id], value);
+    for (std::size_t i = 0; i < yields.size(); ++i) {
+      Region& region = f_[id].regions[i];
+      ops_ = &region.ops;
+      region.yields.push_back(excess(yields[i], depth));
+    }
+    ops_ = outer;
+    return grad::add_result(f_, id, f_.type_of(value));
   }
 
   ValueId square_at_zero(const Op& length) {
@@ -105,14 +146,8 @@ class Smoother {
     return length.code == Hypot ? emit(Add, {first, square(length.operands[1])}, r) : first;
   }
 
-  ValueId moved(ValueId term, const Op& op) {
-    Values operands = op.operands;
-    operands[0] = term;
-    return append(op.code, std::move(operands), f_.type_of(op.results[0]), op.attributes);
-  }
-
   // By mul0, so that the term stays zero whatever the factor.
-  ValueId scaled(ValueId term, const Step& step) {
+  ValueId scaled(ValueId term, const Scaling& step) {
     if (step.op->code == Neg) return emit(Neg, {term}, term);
     const ValueId other = step.op->operands[1 - step.operand];
     const ValueId factor = step.op->code == Div ? emit(Div, {number(1, other), other}, other) : other;

@@ -7,7 +7,8 @@
 //   r = hypot(x, y)              r = hypot(x, y)
 //   e = (k * r) * r       =>     e = (k * r) * r + k * (x0 * x0 + y0 * y0),  where x0 = select(r == 0, x, 0)
 //
-// The lengths are the results of abs, copysign and hypot, moved, cast or scaled. That of sqrt(s) has the square s.
+// The lengths are the results of abs, copysign and hypot, moved, selected, cast or scaled. The length of sqrt(s) has
+// the square s.
 #pragma once
 
 #include "middle/ir/ir.h"

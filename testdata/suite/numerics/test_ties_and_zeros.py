@@ -20,6 +20,12 @@ def as_numpy(function):
     return lambda x: Tensor(function(np.array(x)))
 
 
+def length_inside(x):
+    if x[0] < 1:
+        return ops.norm(x)
+    raise ValueError("outside")
+
+
 SLOPES = {
     "logaddexp": (lambda x: mnp.logaddexp(x[0], x[1]), [1.5, 1.5], [0.5, 0.5]),
     "logaddexp of nothing": (lambda x: ops.logaddexp(x[0], x[1]), [-math.inf, 2], [0, 1]),
@@ -62,6 +68,12 @@ HESSIANS = {
     "kernel": (lambda x: ops.exp(-((ops.cdist(x[None], 0 * x[None]) / 2) ** 2)).sum(), -TWICE / 4),
     "pdist": (lambda x: (ops.pdist(x[:, None]) ** 2).sum(), [[2, -2], [-2, 2]]),
     "norm of norms": (lambda x: ops.norm(ops.norm(x[:, None], dim=1)) ** 2, TWICE),
+    "stacked": (lambda x: (ops.stack([ops.norm(x), x[0], ops.norm(2 * x)]) ** 2).sum(), [[12, 0], [0, 10]]),
+    "masked": (lambda x: (ops.where(Tensor([True, False]), ops.norm(x), 0.0) ** 2).sum(), TWICE),
+    "mapped": (lambda x: (ms.vmap(ops.norm)(ops.stack([x, x + 1])) ** 2).sum(), 2 * TWICE),
+    "branch": (lambda x: (ops.norm(x) if x[0] < 1 else x[1]) ** 2, TWICE),
+    "raising branch": (lambda x: length_inside(x) ** 2, TWICE),
+    "product of lengths": (lambda x: (ops.abs(x[0] + 2) * ops.abs(x[1])) ** 2, [[0, 0], [0, 8]]),
     "zero element": (as_numpy(lambda x: np.linalg.norm(x + [0, 2])), [[0.5, 0], [0, 0]]),
     "logaddexp": (lambda x: ops.logaddexp(x[0], x[1]), [[0.25, -0.25], [-0.25, 0.25]]),
     "sinc": (as_numpy(lambda x: np.sinc(x).sum()), -TWICE * math.pi**2 / 6),

@@ -15,13 +15,18 @@ from mindspore.common.dtype import int32
 from mindspore.common.tensor import Tensor, as_tensor
 
 
+def _order(x: Tensor, axis: int, descending: bool) -> Tensor:
+    order = sorting.argsort(x, axis, descending)
+    return order if x.ndim else order.reshape(())
+
+
 def argsort(input: Tensor, axis: int = -1, descending: bool = False) -> Tensor:
-    return sorting.argsort(input, axis, descending).astype(int32)
+    return _order(input, axis, descending).astype(int32)
 
 
 def sort(input_x: Tensor, axis: int = -1, descending: bool = False) -> tuple[Tensor, Tensor]:
-    order = sorting.argsort(input_x, axis, descending)
-    return take_along_axis(input_x, order, axis), order.astype(int32)
+    order = _order(input_x, axis, descending)
+    return take_along_axis(input_x, order, axis) if input_x.ndim else input_x.copy(), order.astype(int32)
 
 
 def msort(input: Tensor) -> Tensor:
