@@ -16,7 +16,7 @@ SIZES = [
     Size(r=1, c=4, k=1, n=1, depth=1, R=1, C=4, L=1, B=2, H=8, W=8, D=4),
 ]
 # Inputs with names in capitals grow to where float16 cannot count their elements: past 2,048, or past 65,504.
-REALISTIC = Size(**{**vars(SIZES[0]), "R": 24, "C": 2750, "L": 66000, "B": 1, "H": 64, "W": 40, "D": 2})
+REALISTIC = Size(**{**vars(SIZES[0]), "R": 24, "C": 2750, "L": 66000, "B": 1, "H": 56, "W": 40, "D": 3})
 
 
 @cache

@@ -475,7 +475,7 @@ LEFT_OUT = [
         standard_exponential standard_laplace standard_normal TruncatedNormal UniformInt UniformReal Tensor.uniform
         bytes seed *etstate default_rng *Generator MT19937 PCG64 RandomState SeedSequence""", "They take a shape or a seed."),
     ("""*dtype typeof *_types result_type min_scalar_type can_cast ?info generic number integer *signedinteger inexact
-        *floating object_ str_ string_ unicode_ ufunc np.ndarray flatiter device flags eps spacing ulp nextafter itemsize nbytes
+        *floating object_ str_ string_ unicode_ ufunc np.ndarray flatiter device *flags eps spacing ulp nextafter itemsize nbytes
         strides byteswap""", "They describe a type, or the bits of a value."),
     ("""array2string array_str format_float* print* *etprintoptions save* load* genfromtxt frombuffer fromfile fromstring
         tobytes tofile from_numpy string_* np.testing.*""", "They read or write text and bytes."),
@@ -499,7 +499,6 @@ EXCEPTIONS = [
     ("isconstant is_sequence_*_unknown", "*", "They ask whether they are compiled."),
     ("Tensor.max Tensor.min", "compiled*", "As in MindSpore, a positional axis gives indices too, but not in a graph."),
     ("RNN* GRU* LSTM* Transformer* MultiheadAttention multi_dot", "float16*", "Each product rounds its result, as in MindSpore."),
-    ("LpNorm", "order 2 at zeros", "As in MindSpore, the result is at least `epsilon`."),
-    ("eig", "order 2 at zeros", "The eigenvalues that the recipe cubes have no derivatives where they meet."),
+    ("LpNorm", "order 2 at *zeros", "As in MindSpore, the result is at least `epsilon`."),
     ("minimize line_search", "float16*", "The objective is the program's, and overflows."),
 ]
