@@ -120,3 +120,13 @@ def test_one_program_serves_every_extent():
     for rows in (1, 9, 5000):
         x = data(rows, 3)
         np.testing.assert_allclose(spread(Tensor(x)).asnumpy(), x.var(0) * rows, rtol=1e-3, atol=1e-5)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_functions_of_the_math_library(dtype):
+    def functions(x, y):
+        pairs = [function(x, y) for function in (np.hypot, np.fmod, np.copysign, np.nextafter)]
+        return [np.cbrt(x), np.exp2(x), np.log2(y), np.log10(y), *pairs]
+
+    x, y = 5 * data(40, dtype=dtype), 2 + data(40, dtype=dtype)[::-1]
+    check(lambda x, y: [Tensor(each) for each in functions(np.array(x), np.array(y))], [x, y], functions(x, y), 1e-6)
