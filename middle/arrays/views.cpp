@@ -65,10 +65,22 @@ Dims new_shape(Array& array, const Value& shape) {
   return dims;
 }
 
+// A view may leave compiled code unread, and then no Reshape has checked extents that come at run time.
+void require_one_size(const Dims& from, const Dims& to) {
+  Int size = product(to);
+  for (const Int& extent : to) size = pick(less(extent, 0), -1, size);
+  tracing::require(equal(size, product(from)).value(), "ValueError", "cannot reshape an array of shape {} to {}",
+                   {tuple_of(from), tuple_of(to)});
+}
+
 Value reshape_view(Array& array, const py::Args& args) {
   const Dims dims = new_shape(array, unpack(args, "reshape", 1, "shape")[0]);
   const ViewMap own = array.map();
-  if (std::optional<ViewMap> map = own.reshaped(dims)) return array.view(class_of_views(array), std::move(*map));
+  if (std::optional<ViewMap> map = own.reshaped(dims)) {
+    const py::Ref<Array> view = array.view(class_of_views(array), std::move(*map));
+    if (py::staging && view->base()) require_one_size(own.dims(), dims);
+    return view;
+  }
   DataRef copy = reshape(array.read(), dims);
   if (has_known_layout(own) && is_static(copy)) return make_array(family_of(array), std::move(copy));
   return array.stand_in_for_view(class_of_views(array), std::move(copy));

@@ -320,6 +320,16 @@ def test_a_cell_returns_a_view_of_its_argument(arrange, shared):
     assert x.tolist() == [[0, shared], [-1, 0]]
 
 
+@pytest.mark.parametrize("ones", [ops.ones, np.ones])
+def test_a_returned_reshape_checks_a_size_that_varies(ones):
+    unflatten = Wrap(lambda x: x.reshape(len(x), 2, 2))
+    for rows in (2, 3, 5):
+        assert unflatten(ones((rows, 4))).shape == (rows, 2, 2)
+    for shape in ((6, 6), (7, 8), (5, 9)):
+        with pytest.raises(ValueError, match="cannot reshape"):
+            unflatten(ones(shape))
+
+
 def test_the_view_of_a_tensor_is_a_copy_in_a_graph():
     x = Tensor([[1.0, 2.0], [3.0, 4.0]])
     assert ms.jit(row_of_a_tensor)(x).tolist() == x.tolist()
