@@ -11,6 +11,8 @@ namespace {
 
 using enum Opcode;
 
+constexpr double kEpsilon = std::numeric_limits<double>::epsilon();  // Decompositions compute in float64.
+
 // What divides a part of the change of the matrix, to give how fast vector j turns toward vector i.
 enum class Gap : std::uint8_t {
   Difference,  // values[j] - values[i]
@@ -50,14 +52,13 @@ struct System {
   }
 
   // Where a gap is zero but for rounding. A numerator that should vanish with it holds rounding errors too, which a
-  // gap of a few more epsilons would still magnify; `with_margin` covers those.
-  Term are_tied(Gap gap, bool with_margin) const {
-    constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
+  // gap of a few more epsilons would still magnify, so those are skipped as well.
+  Term are_tied(Gap gap, AtTies policy) const {
     if (gap == Gap::Value) return emit(Eq, {values, values.like(0)});
     const double epsilon = values.dtype() == DType::F64 ? kEpsilon : std::numeric_limits<float>::epsilon();
     const Term sizes = emit(Abs, {values});
-    Term noise = (with_margin ? std::pow(epsilon, 0.75) : 2 * epsilon) * gaps(Gap::Sum, sizes);
-    if (with_margin) noise = noise + kEpsilon * stretched(total(sizes), inside);
+    Term noise = (policy == AtTies::Skip ? std::pow(epsilon, 0.75) : 2 * epsilon) * gaps(Gap::Sum, sizes);
+    if (policy != AtTies::Diverge) noise = noise + 4 * kEpsilon * stretched(total(sizes), inside);
     return emit(And, {emit(Le, {emit(Abs, {gaps(gap, values)}), noise}), region(Ne, inside)});
   }
 
@@ -116,9 +117,10 @@ ComplexTerm normalized(const ComplexTerm& change, const ComplexTerm& vectors) {
 // At a tie that is not skipped the vectors turn infinitely fast. mul0 keeps that from the derivatives of the values.
 Term jvp_system(const JvpContext& c) {
   const System system(c.code, c.y, c.dx());
-  const bool skips_ties = c.attributes.ints == std::vector{kSkipsTies};
+  const AtTies policy = c.attributes.ints.empty() ? AtTies::Diverge : static_cast<AtTies>(c.attributes.ints[0]);
+  const bool skips_ties = policy == AtTies::Skip;
   const Term turning = system.turning([&](Gap gap) {
-    const Term is_tied = system.are_tied(gap, skips_ties);
+    const Term is_tied = system.are_tied(gap, policy);
     const Term gaps = select(is_tied, {}, system.gaps(gap, system.values));
     if (gap == Gap::Value) return skips_ties ? reciprocal_unless(is_tied, gaps) : 1 / gaps;
     return reciprocal_unless(skips_ties ? emit(Or, {is_tied, region(Eq, gaps)}) : region(Eq, gaps), gaps);
@@ -130,7 +132,7 @@ Ties ties_of(Opcode code, Term system, Term change) {
   const System parts(code, system, change);
   Ties ties{.tags = cast(column_numbers(parts.values), system.dtype()) + 1};
   ties.turning = parts.turning([&](Gap gap) {
-    const Term is_tied = parts.are_tied(gap, /*with_margin=*/true);
+    const Term is_tied = parts.are_tied(gap, AtTies::Skip);
     std::vector<std::int64_t> axes(is_tied.rank());
     std::iota(axes.begin(), axes.end(), 0);
     const Term count = emit(Reshape, {sum(cast(is_tied, DType::I64), axes)});
@@ -154,8 +156,11 @@ Term jvp_eig(const JvpContext& c) {
     return columns - transposed(columns);
   };
   const ComplexTerm gaps{gaps_from(b.index(0)), gaps_from(half)};
+  const Term distances = emit(Hypot, {gaps.real, gaps.imaginary});
+  const Term noise = 4 * kEpsilon * stretched(total(emit(Abs, {c.x()})), distances);
   const Term squares =
-      select(region(Eq, gaps.real), gaps.real.like(1), gaps.real * gaps.real + gaps.imaginary * gaps.imaginary);
+      select(region(Eq, distances), distances.like(1),
+             select(emit(Le, {distances, noise}), {}, gaps.real * gaps.real + gaps.imaginary * gaps.imaginary));
   const ComplexTerm rotation = multiplied(mul0, turned, {gaps.real / squares, -gaps.imaginary / squares});
   const ComplexTerm change = normalized(multiplied(matmul, vectors, rotation), vectors);
   return stack_rows({diagonal_as_row(turned.real), change.real, diagonal_as_row(turned.imaginary), change.imaginary});

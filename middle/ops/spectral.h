@@ -7,8 +7,12 @@
 
 namespace msc::ir {
 
-// The attribute of an Eigh or Svd whose rule leaves out the turning of vectors with tied values. See ties.h.
-inline constexpr std::int64_t kSkipsTies = 1;
+// The attribute of an Eigh or Svd says what its rule does where values are tied. See ties.h.
+enum class AtTies : std::uint8_t {
+  Diverge,  // Also with no attribute. Tiny values that differ count as distinct, since a change often spares them.
+  Skip,     // Leaves out the turning of their vectors.
+  DivergeAtNoise,  // Also where they differ only by the rounding of the largest, which a higher order would magnify.
+};
 
 Term jvp_system(const JvpContext& c);  // Of Eigh and Svd.
 Term jvp_eig(const JvpContext& c);

@@ -81,7 +81,7 @@ void mark(Function& function, const Region& region, OpId derivative, int order, 
     for (const Region& inner : op.regions)
       mark(function, inner, is_derivative(op) ? id : derivative, order + (is_derivative(op) ? 1 : 0), limits);
     if (!is_system(op)) continue;
-    op.attributes.ints.clear();
+    op.attributes.ints.assign(order > 1 ? 1 : 0, static_cast<std::int64_t>(AtTies::DivergeAtNoise));
     const auto reach_of = [&](Part part) { return Reach(function, function[derivative], op.results[0], part); };
     if (order != 1 || !reach_of(Part::Vectors).matters()) continue;
     if (reach_of(Part::Values).matters()) {
@@ -94,7 +94,7 @@ void mark(Function& function, const Region& region, OpId derivative, int order, 
       for (const std::size_t position : reach.outputs) outputs.push_back(body.yields[position]);
       limits.push_back({derivative, id, std::move(reach), std::move(outputs)});
     }
-    op.attributes.ints = {kSkipsTies};
+    op.attributes.ints = {static_cast<std::int64_t>(AtTies::Skip)};
   }
 }
 

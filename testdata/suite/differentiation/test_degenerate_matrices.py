@@ -178,3 +178,9 @@ def test_a_hermitian_matrix_is_read_from_its_lower_triangle():
     a = np.array([[1.0, 5.0], [1.0, 1.0]])
     assert (np.linalg.matrix_rank(a), np.linalg.matrix_rank(a, hermitian=True)) == (2, 1)
     np.testing.assert_allclose(np.linalg.pinv(a, hermitian=True), np.full((2, 2), 0.25))
+
+
+@pytest.mark.parametrize("values", [ops.eigvals, lambda a: linalg.eigh(a)[0]])
+def test_values_that_differ_only_by_rounding_are_tied(values):
+    second = ms.grad(along(lambda a: ops.real(ops.exp(values(a))).sum(), pattern((3, 3))))(Tensor(np.ones((3, 3))))
+    assert not np.isfinite(second.asnumpy()).all()
