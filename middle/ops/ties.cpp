@@ -1,11 +1,13 @@
 #include "middle/ops/ties.h"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_set>
 #include <utility>
 
 #include "middle/ops/clone.h"
 #include "middle/ops/matrix_terms.h"
+#include "middle/ops/silence.h"
 #include "middle/ops/spectral.h"
 
 namespace msc::ir {
@@ -27,44 +29,56 @@ Part part_read(const Function& function, const Op& op) {
   return first_row && first_row.int_at(0) == 0 ? Part::Values : Part::Vectors;
 }
 
-// Where the tangent of a part of a system goes, within one derivative.
+// With those that its regions capture.
+Values inputs_of(const Function& function, const Op& op) {
+  Values inputs = captured_values(function, op);
+  inputs.insert(inputs.begin(), op.operands.begin(), op.operands.end());
+  return inputs;
+}
+
+// Where the tangent of a part of a system goes, among the operations of the derivative's own region. Whatever enters
+// control flow is taken to reach all of its results.
 class Reach {
  public:
   Reach(const Function& function, const Op& derivative, ValueId system, Part part) : values_{system} {
     const Region& body = derivative.regions[0];
-    walk(function, body, [&](OpId id, const Op& op) {
-      if (!primitive(op.code).is_tensor_primitive()) {
-        escapes |= !op.results.empty() && has_any(op.operands);
-        return;
-      }
-      for (std::size_t i = 0; i < op.operands.size(); ++i) {
-        if (!has(op.operands[i]) || !passes_tangent(function, op, i)) continue;
-        const Part read = op.operands[i] == system ? part_read(function, op) : part;
-        if ((part == Part::Both || read == Part::Both || read == part) && values_.insert(op.results[0]).second)
-          ops.push_back(id);
-      }
-    });
-    walk(function, body, [&](OpId, const Op& op) {
-      for (const Region& region : op.regions) escapes |= has_any(region.yields);
-    });
+    for (const OpId id : body.ops) {
+      const Op& op = function[id];
+      const Values inputs = inputs_of(function, op);
+      const auto passes = [&](std::size_t i) {
+        if (!has(inputs[i])) return false;
+        if (!primitive(op.code).is_tensor_primitive()) return true;
+        const Part read = inputs[i] == system ? part_read(function, op) : part;
+        return passes_tangent(function, op, i) && (part == Part::Both || read == Part::Both || read == part);
+      };
+      if (op.results.empty() || std::ranges::none_of(std::views::iota(std::size_t{0}, inputs.size()), passes)) continue;
+      values_.insert(op.results.begin(), op.results.end());
+      ops.push_back(id);
+    }
     for (std::int64_t i = 0; i < derivative.attributes.ints[0]; ++i)
       if (has(body.yields[i]) && is_float(function.type_of(body.yields[i])->dtype)) outputs.push_back(i);
   }
 
   bool has(ValueId value) const { return values_.contains(value); }
-  bool matters() const { return escapes || !outputs.empty(); }
 
   std::vector<OpId> ops;
-  std::vector<std::size_t> outputs;  // Of the derivative's region.
-  bool escapes = false;              // Into control flow, which is not followed.
+  std::vector<std::size_t> outputs;  // Positions in what the region yields.
 
  private:
-  bool has_any(std::span<const ValueId> values) const {
-    return std::ranges::any_of(values, [&](ValueId value) { return has(value); });
-  }
-
   std::unordered_set<ValueId> values_;
 };
+
+// Whether the operations may run a second time, under one more derivative.
+bool can_repeat(const Function& function, const std::vector<OpId>& ops) {
+  constexpr Opcode kRefused[] = {Eigh, Svd, Eig, HostCall, Call, Custom};
+  std::size_t count = 0;
+  bool is_refused = false;
+  walk(function, {.ops = ops}, [&](OpId, const Op& op) {
+    ++count;
+    is_refused |= std::ranges::count(kRefused, op.code) > 0;
+  });
+  return !is_refused && count <= kMostRepeated;
+}
 
 // A system whose values and vectors both reach the outputs of a derivative.
 struct Limit {
@@ -82,16 +96,14 @@ void mark(Function& function, const Region& region, OpId derivative, int order, 
       mark(function, inner, is_derivative(op) ? id : derivative, order + (is_derivative(op) ? 1 : 0), limits);
     if (!is_system(op)) continue;
     op.attributes.ints.assign(order > 1 ? 1 : 0, static_cast<std::int64_t>(AtTies::DivergeAtNoise));
+    if (order != 1 || &region != function[derivative].regions.data()) continue;
     const auto reach_of = [&](Part part) { return Reach(function, function[derivative], op.results[0], part); };
-    if (order != 1 || !reach_of(Part::Vectors).matters()) continue;
-    if (reach_of(Part::Values).matters()) {
+    if (reach_of(Part::Vectors).outputs.empty()) continue;
+    if (!reach_of(Part::Values).outputs.empty()) {
       Reach reach = reach_of(Part::Both);
-      const Region& body = function[derivative].regions[0];
-      std::erase_if(reach.ops, [&](OpId each) { return std::ranges::count(body.ops, each) == 0; });
-      const auto decomposes = [&](OpId each) { return is_system(function[each]); };
-      if (reach.escapes || reach.ops.size() > kMostRepeated || std::ranges::any_of(reach.ops, decomposes)) continue;
+      if (!can_repeat(function, reach.ops)) continue;
       Values outputs;
-      for (const std::size_t position : reach.outputs) outputs.push_back(body.yields[position]);
+      for (const std::size_t position : reach.outputs) outputs.push_back(region.yields[position]);
       limits.push_back({derivative, id, std::move(reach), std::move(outputs)});
     }
     op.attributes.ints = {static_cast<std::int64_t>(AtTies::Skip)};
@@ -108,13 +120,15 @@ Values append_response(Builder& b, const Limit& limit, Term system, const Ties& 
   Cloner copies(function, b);
   copies.bind(function[limit.system].results[0], stack_rows({{b, b.add_argument(values.type())}, vectors}).value());
   for (const OpId id : limit.reach.ops) {
-    for (const ValueId operand : function[id].operands) {
-      if (!limit.reach.has(operand) && is_float(function.type_of(operand)->dtype))
+    for (const ValueId operand : inputs_of(function, function[id])) {
+      if (!limit.reach.has(operand) && function.type_of(operand)->is_tensor() &&
+          is_float(function.type_of(operand)->dtype))
         copies.bind(operand, b.apply(StopGradient, {operand}));
     }
     copies.clone(function[id]);
   }
-  const Region region = b.close(copies(limit.outputs));
+  Region region = b.close(copies(limit.outputs));
+  silence(b.function(), region);
   const OpId response = b.append(Jvp, {values.value(), ties.tags.value()}, types_of(function, region.yields),
                                  {.ints = {std::ssize(limit.outputs)}}, {region});
   return function[response].results;

@@ -15,8 +15,8 @@
 
 namespace msc::ir {
 
-// Runs before the grad stage. A tie still gives NaN in a derivative of a higher order, and where the values and the
-// vectors go on into control flow, another decomposition or a long computation.
+// Runs before the grad stage. A tie stays singular in a derivative of a higher order, in a system that control flow or
+// a map encloses, and where values and vectors go on into a call, another decomposition or a long computation.
 void resolve_ties(Module& module);
 
 }  // namespace msc::ir

@@ -107,7 +107,15 @@ def squashed(a):
     return ops.sin(u * ops.tanh(values) @ v.T * a[0, 0] + a).sum()
 
 
-@pytest.mark.parametrize("fn", [square_root, numpy_logarithm, squashed])
+def controlled(a):
+    values, vectors = linalg.eigh(a + a.T - 2 * ops.eye(3, dtype=a.dtype))
+    total = (vectors * values @ vectors.T * Tensor(pattern((3, 3)))).sum() + 7
+    while abs(total) < 40:
+        total = total * (2 + a[0, 1] ** 2)
+    return total if total > 0 else total**2 / 100
+
+
+@pytest.mark.parametrize("fn", [square_root, numpy_logarithm, squashed, controlled])
 @pytest.mark.parametrize("point", [np.eye(3), 2 * ROTATION, ROTATION * [1, 1, 3], pattern((3, 3), 1)])
 def test_a_function_of_repeated_values_and_their_vectors(fn, point):
     value, gradient = ms.value_and_grad(fn)(Tensor(point))
