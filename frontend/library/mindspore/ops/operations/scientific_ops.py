@@ -3,8 +3,7 @@
 from typing import Any
 
 import _msc
-from _array import fourier, linalg
-from _array.creation import identity
+from _array import creation, fourier, linalg
 from _array.dtypes import FLOAT16, FLOAT32
 from mindspore.common.dtype import float32
 from mindspore.common.tensor import Tensor
@@ -57,7 +56,7 @@ def _solve_least_squares(self: Any, a: Tensor, b: Tensor, l2_regularizer: Tensor
         return _solve_least_squares(self, a.float(), b.float(), l2_regularizer).astype(a.dtype)
     if not self.fast:
         return F.pinv(a) @ b
-    unit, l2 = identity(a, a.shape[-1]), l2_regularizer.astype(a.dtype)
+    unit, l2 = creation.identity(a, a.shape[-1]), l2_regularizer.astype(a.dtype)
     if l2 != 0:
         return linalg.solve(a.mH @ a + l2 * unit, a.mH @ b)
     # The same function of `l2`, in a form that has a value where the normal equations are singular.
