@@ -262,8 +262,8 @@ def unfold(x: Array, axis: int, size: int, step: int, dilation: int) -> Any:
 def fold(y: Array, axis: int, extent: int, step: int, dilation: int) -> Any:
     """The transpose of `unfold`: adds the windows onto one axis of this extent."""
 
-def add_at(x: Array, key: Any, value: _Operand) -> Any:
-    """A copy of `x` with `value` added to `x[key]`, once for each time that the key names an element."""
+def add_at(x: Array, key: Any, value: _Operand, in_place: bool = False) -> Any:
+    """A copy of `x`, or `x`, with `value` added to `x[key]`, once for each time that the key names an element."""
 
 def nonzero(x: Array) -> Any:
     """The int64 positions of the nonzero elements of the flattened `x`."""

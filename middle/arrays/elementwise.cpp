@@ -2,6 +2,7 @@
 #include <cfenv>
 
 #include "middle/arrays/float_errors.h"
+#include "middle/arrays/memory_order.h"
 #include "middle/arrays/natives.h"
 #include "middle/ops/primitive.h"
 
@@ -38,6 +39,10 @@ Value unary(Opcode code, const Value& operand, const ir::Attributes& attributes 
   Array& array = array_argument(operand, ir::name_of(code));
   const Family family = family_of(array);
   const FamilyScope scope(family);
+  if (array.base()) {
+    const auto turned = [&](std::span<const Value> x) { return unary(code, x[0], attributes); };
+    if (Value result = try_in_memory_order({&operand, 1}, turned); result.is_bound()) return result;
+  }
   return make_result(family, unary_data(code, array.read(), family, attributes));
 }
 
@@ -136,6 +141,10 @@ Value binary(Opcode code, const Value& a, const Value& b, bool swapped) {
   const Value values[] = {a, b};
   const Family family = common_family(values);
   const FamilyScope scope(family);
+  if (family == Family::NumPy) {
+    const auto turned = [&](std::span<const Value> x) { return binary(code, x[0], x[1], swapped); };
+    if (Value result = try_in_memory_order(values, turned); result.is_bound()) return result;
+  }
   std::optional<Operand> left = operand_from(a, family);
   std::optional<Operand> right = operand_from(b, family);
   if ((code == Eq || code == Ne) && family == Family::NumPy && left && left->data &&

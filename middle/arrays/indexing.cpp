@@ -133,8 +133,8 @@ class Write {
   }
 
   void store(Array& target) const {
+    if (adds_ || (table_ && !picks_few(target, selection_, *table_))) return target.modify(*value_, *this);
     if (!table_) return target.write(selected_map(target, selection_), value_);
-    if (!picks_few(target, selection_, *table_)) return target.modify(*value_, *this);
     target.write(window_map(target, selection_), {selection_.covered_axes, selection_.positions}, value_);
   }
 
@@ -202,12 +202,17 @@ void define_indexing(py::Module& module, py::Class& array) {
     return Value::none();
   });
   module.function("add_at", [](const py::Args& args) {
-    const auto [x, key, value] = unpack(args, "add_at", 3, "x", "key", "value");
+    const auto [x, key, value, in_place] = unpack(args, "add_at", 3, "x", "key", "value", "in_place");
     Array& target = array_argument(x, "add_at");
     const Family family = family_of(target);
     const FamilyScope scope(family);
+    const Write write(target, key, value, /*adds=*/true);
+    if (in_place.is_bound() && py::is_true(in_place)) {
+      write.store(target);
+      return x;
+    }
     DataRef data = target.read();
-    return make_array(family, Write(target, key, value, /*adds=*/true)(data));
+    return make_array(family, write(data));
   });
 }
 

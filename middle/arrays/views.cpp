@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "frontend/python/iterators.h"
+#include "middle/arrays/memory_order.h"
 #include "middle/arrays/natives.h"
 #include "middle/tracing/trace.h"
 #include "middle/tracing/view_map.h"
@@ -201,24 +202,6 @@ Value contiguous(Array& array, const py::Args& /*args*/) {
   return array.stand_in_for_view(class_of_views(array), array.read());
 }
 
-// The axes by falling stride, where those of extent 1 keep their places. None if that is their own order.
-Value axis_order(Array& array, const py::Args& /*args*/) {
-  array.did_read();
-  const std::optional<ViewMap> map = array.own_map() ? array.own_map()->flattened() : std::nullopt;
-  if (!map) return Value::none();
-  Dims order, places;
-  for (std::int64_t axis = 0; axis < std::ssize(map->axes); ++axis) {
-    order.emplace_back(axis);
-    if (!map->axes[axis].extent.is(1)) places.emplace_back(axis);
-  }
-  Dims sorted = places;
-  std::ranges::stable_sort(sorted, std::greater(),
-                           [&](const Int& axis) { return std::abs(map->axes[axis.known()].steps[0]); });
-  if (same(sorted, places)) return Value::none();
-  for (std::size_t i = 0; i < places.size(); ++i) order[places[i].known()] = sorted[i];
-  return tuple_of(order);
-}
-
 Value memory_of(Array& array, const py::Args& /*args*/) {
   if (py::staging) Trace::current()->require_exact_views();
   const ViewMap map = array.map();
@@ -259,7 +242,10 @@ void define_views(py::Module& module) {
   define("view_strides", strides);
   define("is_contiguous", is_contiguous);
   define("contiguous", contiguous);
-  define("axis_order", axis_order);
+  define("axis_order", [](Array& array, const py::Args&) {
+    const std::vector<std::int64_t> order = axis_order(array);
+    return order.empty() ? Value::none() : tuple_of(Dims(order.begin(), order.end()));
+  });
   define("memory_of", memory_of);
   define("is_read_only", [](Array& array, const py::Args&) { return Value::boolean(array.is_read_only()); });
   define("set_read_only", [](Array& array, const py::Args& args) {

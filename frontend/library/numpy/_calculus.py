@@ -11,6 +11,7 @@ from _array.elementwise import clip, isinf
 from _array.precision import in_float32, rounded, widened
 from _msc import select
 from numpy._creation import as_inexact, asarray
+from numpy._memory import laid_out
 from numpy._ufunc import unboxed
 
 
@@ -78,7 +79,7 @@ def gradient(f: Any, *varargs: Any, axis: Any = None, edge_order: int = 1) -> An
     results = []
     for i, spacing in zip(axes, spacings):
         slopes = _slopes(np.moveaxis(widened(f), i, -1), widened(as_inexact(spacing)), edge_order)
-        results.append(np.moveaxis(rounded(slopes, f._code), -1, i))
+        results.append(laid_out(np.moveaxis(rounded(slopes, f._code), -1, i), _msc.axis_order(f)))
     return results[0] if len(results) == 1 else results
 
 

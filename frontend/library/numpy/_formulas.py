@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import _msc
 import numpy as np
 from _array import complex as parts
 from _array import elementwise
@@ -52,13 +51,11 @@ def sinc(x: Any) -> Any:
 
 
 def real(val: Any) -> Any:
-    if isinstance(val, (int, float, complex)):
-        return val.real
-    return _msc.real(asarray(val)) if iscomplexobj(val) else asarray(val)
+    return (val if isinstance(val, (int, float, complex, np.generic)) else asarray(val)).real
 
 
 def imag(val: Any) -> Any:
-    return val.imag if isinstance(val, (int, float, complex)) else _msc.imag(asarray(val))
+    return (val if isinstance(val, (int, float, complex, np.generic)) else asarray(val)).imag
 
 
 def angle(z: Any, deg: bool = False) -> Any:

@@ -143,7 +143,7 @@ class ufunc:
 
     def at(self, a: Any, indices: Any, b: Any = None) -> None:
         if self._fold == "sum":
-            _msc.write(a, _msc.add_at(a, indices, b))
+            _msc.add_at(a, indices, b, True)
             return
         places = array(np.arange(a.size).reshape(a.shape)[indices])
         others = None if b is None else np.broadcast_to(b, places.shape).ravel()
