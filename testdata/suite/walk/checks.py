@@ -109,7 +109,9 @@ class Case:
         if fault := disagreement(outcome[0], eager):
             return "compiled", fault
         if order > 0 and (fault := wrong_slope(value, point, (flat(outcome[1]) * flat(direction)).sum())):
-            return "order 1", fault
+            if order == 1:
+                return "order 1", fault
+            return self.fault_at(1, point, others) or ("order 2", f"the gradient inside it: {fault}")
         if order > 1 and (fault := wrong_slope(gradient, point, flat(outcome[2]))) and is_smooth(value, point):
             return "order 2", fault
 

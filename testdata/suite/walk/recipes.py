@@ -74,6 +74,8 @@ RECIPES = [
     ("clamp clip clip_by_value addcmul addcdiv", lambda f, x, y, p: f(x, y - 1, p)),
     ("Addcmul Addcdiv", lambda f, x, y, p, s: f(x, y, p, s)),
     ("threshold", lambda f, x: f(x, 0.25, 2.0)),
+    ("gelu", lambda f, x: f(x)),
+    ("gelu", lambda f, x: f(x, approximate="tanh")),
     ("Threshold prelu", lambda f, x: f(x)),
     ("prelu bias_add", lambda f, IMAGE, channels: f(IMAGE, channels)),
     ("where select switch", lambda f, mask, x, y: f(mask, x, y) if f is not ops.switch else f(x.sum() > 0, x, y)),
@@ -117,10 +119,12 @@ RECIPES = [
     ("fsum prod", lambda f, v: f(list(v))),
     ("sum_to_size", lambda f, V: f(V, (1,))),
     ("norm vector_norm", lambda f, V: [f(V, order) for order in (1, 3, float("inf"))]),
+    ("norm vector_norm", lambda f, v: [f(v, order) for order in (20, 4, 0.5, -2)]),
     ("norm matrix_norm cond", lambda f, square: [f(square, order) for order in (1, 2, "nuc")]),
     ("dist cosine_similarity SquareSumAll", lambda f, X, Y: f(X, Y)),
     ("dist", lambda f, v, w: f(list(v), list(w))),
     ("cdist", lambda f, x, y: f(x, y)),
+    ("cdist dist", lambda f, x, y: [f(x, y, order) for order in (1.0, 3.0)]),
     ("pdist", lambda f, x: f(x)),
     ("renorm", lambda f, X: f(X, 2.0, 0, 0.75)),
     ("Renorm", lambda f, X: f(X)),
@@ -129,6 +133,7 @@ RECIPES = [
     ("cov corrcoef", lambda f, SCORES: f(SCORES.T)),
     ("average", lambda f, V, WEIGHTS: f(V, None, WEIGHTS)),
     ("trapz", lambda f, v, w: f(v, w)),
+    ("cumsum", lambda f, V: f(V, 0)),
     ("quantile nanquantile", lambda f, x: f(x, 0.3)),
     ("quantile nanquantile", lambda f, x, s: f(x, s, 1)),
     ("percentile nanpercentile", lambda f, x: f(x, 30)),
@@ -300,6 +305,7 @@ RECIPES = [
     (POOLS.format(1), lambda f, SERIES: f(SERIES, 2)),
     (POOLS.format(2), lambda f, IMAGE: f(IMAGE, 2)),
     (POOLS.format(3), lambda f, VOLUME: f(VOLUME, 2)),
+    ("adaptive_avg_pool2d", lambda f, IMAGE: f(IMAGE, (3, 1))),
     ("avg_pool2d", lambda f, IMAGE: f(IMAGE, IMAGE.shape[2:], 1)),
     ("lp_pool1d", lambda f, series: f(series, 2, 2)),
     ("lp_pool2d", lambda f, image: f(image, 2, 2)),
@@ -319,6 +325,7 @@ RECIPES = [
     ("Upsample*3D", lambda f, volume: f(volume, (3, 5, 4))),
     ("affine_grid", lambda f, triple: f(ops.stack([triple, triple * triple], 1), (len(triple), 1, 3, 4))),
     ("grid_sample GridSampler2D", lambda f, image, series: f(image, series[..., :4].reshape(-1, 4, 2, 2))),
+    ("grid_sample", lambda f, image, series: f(image, series[..., :4].reshape(-1, 4, 2, 2), "bicubic", "reflection")),
     ("GridSampler3D", lambda f, volume, series: f(volume, series[..., :3].reshape(-1, 2, 2, 1, 3))),
     ("layer_norm", lambda f, X, Y: f(X, X.shape[1:], Y[0], Y[1 % len(Y)])),
     ("LayerNorm", lambda f, X, Y: f(X, Y[0], Y[1 % len(Y)])),
@@ -347,6 +354,8 @@ RECIPES = [
     ("gaussian_nll_loss", lambda f, X, Y, P: f(X, Y, P)),
     ("ctc_loss", lambda f, sequence: f(sequence[:, :1], Tensor([[1, 2]]), Tensor([len(sequence)]), Tensor([2]))[0]),
     ("nn.CTCLoss", lambda f, sequence: f(sequence[:, :1], Tensor([[1, 2]]), Tensor([len(sequence)]), Tensor([2]))),
+    ("cross_entropy", lambda f, SCORES, LABELS: f(SCORES, LABELS, ignore_index=1, label_smoothing=0.125)),
+    ("binary_cross_entropy_with_logits", lambda f, x, p, q, v: f(x, p, q, pos_weight=v)),
     # Distributions and draws.
     ("Normal.*", lambda f, x, p: f(x, p)),
     ("Bernoulli.* Exponential.*", lambda f, p: f(p)),
@@ -417,7 +426,7 @@ COMPOSITIONS = [
 ]
 
 # Like the names with no recipe, these hold over the whole range of float32. A product or a variance cannot.
-FULL_RANGE = f"{LENGTHS} hypot dist cdist pdist cosine_similarity *normalize renorm clip_by_*norm abs angle log sqrt *softmax logsumexp"
+FULL_RANGE = f"{LENGTHS} gelu hypot dist cdist pdist cosine_similarity *normalize renorm clip_by_*norm abs angle log sqrt *softmax logsumexp"
 
 # How to make a primitive or a layer. By default it is given nothing.
 SETTINGS = [
@@ -492,13 +501,14 @@ LEFT_OUT = [
     ("Uniform.mode", "The distribution has none."),
 ]
 
-# The checks that do not hold of a name, and why.
+# The reports that are expected of a name, and why.
 EXCEPTIONS = [
     ("stop_gradient asnumpy numpy item tolist TensorToTuple scalar_cast", "order*", "They cut the derivative, as in MindSpore."),
     ("half float16 bfloat16", "order*", "Rounding passes the derivative through."),
     ("isconstant is_sequence_*_unknown", "*", "They ask whether they are compiled."),
-    ("Tensor.max Tensor.min", "compiled*", "As in MindSpore, a positional axis gives indices too, but not in a graph."),
+    ("Tensor.max Tensor.min", "compiled at *: gives *", "As in MindSpore, a positional axis gives indices too, but not in a graph."),
     ("RNN* GRU* LSTM* Transformer* MultiheadAttention multi_dot", "float16*", "Each product rounds its result, as in MindSpore."),
-    ("LpNorm", "order 2 at *zeros", "As in MindSpore, the result is at least `epsilon`."),
+    ("LpNorm", "order 2 at *zeros:*", "As in MindSpore, the result is at least `epsilon`."),
+    ("svd eig eigvals", "order 2 at * is nan*", "Vectors have no derivatives where values repeat, so order 2 is NaN there."),
     ("minimize line_search", "float16*", "The objective is the program's, and overflows."),
 ]

@@ -62,9 +62,10 @@ def faults_of(label, case, order):
             faults += case.faults_in_float32(order)
     found = {}
     for check, where, fault in faults:
-        if not any([fnmatch.fnmatch(f"{check} at {where}", each) for each in EXCEPTIONS.get(label, ())]):
+        report = f"{check} at {where}: {fault}"
+        if not any([fnmatch.fnmatch(report, each) for each in EXCEPTIONS.get(label, ())]):
             call = f"{label}({', '.join(case.names)}), recipes.py:{case.recipe.__code__.co_firstlineno}"
-            found.setdefault(check, f"{call}: {check} at {where}: {fault}")
+            found.setdefault(check, f"{call}: {report}")
     return found.values()
 
 
