@@ -120,7 +120,12 @@ Launcher::Graph Launcher::make_conditional() {
 
 void Launcher::prepare(const Layout& layout) {
   if (layout_.machine != 0 || emitted_.chains.empty() || settings().host_driven) return;
-  if (!emitted_.is_straight && !gpu_.has_conditional_nodes()) return;
+  static bool has_noted = false;
+  const auto do_without = [](const std::string& reason) {
+    if (!std::exchange(has_noted, true)) settings().note(reason + "; the host will launch each step");
+  };
+  if (!emitted_.is_straight && !gpu_.has_conditional_nodes())
+    return do_without("a CUDA graph with loops or branches needs a driver for CUDA 12.4");
   // A library sets itself up at the first call of each kind, which it cannot do while it is being captured.
   for (const std::vector<std::size_t>& chain : emitted_.chains)
     for (const std::size_t call : chain) call_library(call, nullptr, layout, gpu_.stream());
@@ -135,8 +140,7 @@ void Launcher::prepare(const Layout& layout) {
     gpu_.check(gpu_.driver().cuGraphInstantiateWithFlags(&executable, graph_.get(), 0), kBuilding);
     executable_ = {executable, gpu_.driver().cuGraphExecDestroy};
   } catch (const ir::OpError& error) {
-    static bool has_noted = false;
-    if (!std::exchange(has_noted, true)) settings().note(error.message + "; the host will launch each step");
+    do_without(error.message);
   }
 }
 
