@@ -33,7 +33,7 @@ std::vector<std::string> make_objects(const Library& library) {
   const runtime::Isa own = runtime::host_isa();
   runtime::set_isa(library.isa);
   std::vector<std::string> objects;
-  Model model{library.isa};
+  Model model{library.isa, {}, library.state};
   std::string interface = fmt::format(R"(
 declare i32 @msc_call(ptr, i64, ptr, ptr, ptr)
 declare ptr @msc_error()

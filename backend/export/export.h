@@ -21,6 +21,8 @@ struct Library {
   runtime::Isa isa;
   std::vector<std::string> argument_names;
   std::vector<Function> functions;
+  // The first values of the tensors that calls write. Each function takes them last, and gives their next values last.
+  std::vector<ir::Tensor> state;
 };
 
 // Each throws OpError for what cannot be exported, and the second for a linker that is missing or fails.

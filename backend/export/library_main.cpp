@@ -1,6 +1,7 @@
 // What runs inside an exported library. Each of its functions is a call of msc_call.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 
@@ -51,6 +52,7 @@ std::mutex turn;
 void call(const std::byte* data, std::size_t index, runtime::CompiledFunction code, const DLTensor* arguments,
           DLManagedTensor** results, Status& status) {
   static auto& functions = *new std::map<runtime::CompiledFunction, Function>;
+  static auto& states = *new std::map<const std::byte*, std::vector<ir::Tensor>>;  // One for each library.
   Function& function = functions[code];
   if (!function.program) {
     Model model = decode(data);
@@ -62,21 +64,28 @@ void call(const std::byte* data, std::size_t index, runtime::CompiledFunction co
     runtime::Image& image = model.images[index];
     function.signature = {image.parameters, image.results};
     function.program = runtime::load(std::move(image), code, nullptr);
+    states.try_emplace(data, std::move(model.state));
   }
+  std::vector<ir::Tensor>& state = states[data];
 
   status = kBadArgument;
   const runtime::Image& signature = function.signature;
-  if ((!arguments && !signature.parameters.empty()) || (!results && !signature.results.empty()))
+  const std::size_t argument_count = signature.parameters.size() - state.size();
+  const std::size_t result_count = signature.results.size() - state.size();
+  if ((!arguments && argument_count > 0) || (!results && result_count > 0))
     throw ir::OpError{"TypeError", "the arguments or the results are null"};
-  std::fill_n(results, signature.results.size(), nullptr);
+  std::fill_n(results, result_count, nullptr);
   std::vector<ir::Tensor> inputs;
-  for (std::size_t i = 0; i < signature.parameters.size(); ++i) inputs.push_back(from_dlpack(arguments[i], i));
+  for (std::size_t i = 0; i < argument_count; ++i) inputs.push_back(from_dlpack(arguments[i], i));
+  inputs.insert(inputs.end(), state.begin(), state.end());
   check_arguments(signature, inputs);
 
   status = kFailed;
   RaisingHost host;
   std::vector<ir::Tensor> outputs;
   function.program->run(inputs, outputs, host);
+  std::ranges::move(std::span(outputs).subspan(result_count), state.begin());
+  outputs.resize(result_count);
   std::vector<std::unique_ptr<DLManagedTensor, void (*)(DLManagedTensor*)>> made;
   made.reserve(outputs.size());
   for (const ir::Tensor& output : outputs) {

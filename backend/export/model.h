@@ -13,6 +13,7 @@ namespace msc::exported {
 struct Model {
   runtime::Isa isa;
   std::vector<runtime::Image> images;
+  std::vector<ir::Tensor> state;  // As in Library.
 };
 
 std::string encode(Model model);

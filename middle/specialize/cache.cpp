@@ -8,6 +8,7 @@
 #include "middle/specialize/dialect.h"
 #include "middle/specialize/loan.h"
 #include "middle/specialize/session.h"
+#include "support/bug.h"
 #include "support/hash.h"
 
 namespace msc::specialize {
@@ -330,6 +331,21 @@ ir::Module specialize_call(const Value& function, const py::Args& arguments, boo
       timed_specialize(call, policy, {.signature = &declared, .arguments_only = true});
   if (const auto* failure = std::get_if<Failure>(&outcome)) refuse(failure->escape);
   return std::move(std::get<Specialization>(outcome).module);
+}
+
+std::vector<Value> tensors_written_by(const Value& function, const py::Args& arguments, bool graph) {
+  const tracing::GraphMode mode(graph);
+  Policy policy;
+  const Value call = pack_call(function, arguments);
+  const std::variant<Specialization, Failure> outcome = timed_specialize(call, policy, {});
+  const auto* made = std::get_if<Specialization>(&outcome);
+  if (!made) refuse(std::get<Failure>(outcome).escape);
+  Binding binding;
+  if (!made->guard.bind(call, binding)) bug("a guard fails for the call that it was made from");
+  std::vector<Value> written;
+  for (const Pattern::Root& root : made->result.roots)
+    if (const Value object = binding.registers[root.host]; as_tensor(object)) written.push_back(object);
+  return written;
 }
 
 const Statistics& statistics() { return counts; }

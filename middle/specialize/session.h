@@ -33,6 +33,9 @@ void define_natives(py::Module& module);
 ir::Module specialize_call(const py::Value& function, const py::Args& arguments, bool graph,
                            const py::Value& signature);
 
+// The older tensors that the same call would write, which specialize_call() does not show. It runs nothing.
+std::vector<py::Value> tensors_written_by(const py::Value& function, const py::Args& arguments, bool graph);
+
 // For running IR that was loaded from a file: prints, and raises Python exceptions, from the text of the operations.
 ir::Host& standalone_host();
 

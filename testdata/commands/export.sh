@@ -112,6 +112,32 @@ expect "weights and symbolic extents" "$(./layer)" "1 1
 ValueError: axis 0 of argument 'y' must be 3, like axis 0 of argument 'x' (unique Symbol), but is 1
 ValueError: axis 0 of argument 'x' must be at most 3 (Symbol max), but is 4"
 
+cat > tally.py << 'END'
+import mindspore as ms
+total = ms.Parameter(10.0)
+def tally(x):
+    ms.ops.assign_add(total, x)
+    return total * x, ms.ops.rand(())
+END
+"$MSC" build tally.py --arg 1.0 -o libtally.so
+cat > tally.c << 'END'
+#include <stdio.h>
+#include "tally.h"
+
+int main(void) {
+  float x = 2, last = -1;
+  for (int i = 0; i < 3; ++i) {
+    DLManagedTensor* out[2];
+    if (tally_value(&(DLTensor){&x, {kDLCPU, 0}, 0, {kDLFloat, 32, 1}}, out) != 0) return puts(tally_error());
+    const float draw = *(float*)out[1]->dl_tensor.data;
+    printf("%g %s\n", *(float*)out[0]->dl_tensor.data, draw == last ? "same" : "fresh");
+    last = draw;
+  }
+}
+END
+cc tally.c -L. -ltally -Wl,-rpath,. -o tally
+expect "state between calls" "$(./tally | xargs) $(grep -cE '^ \* \w+\[' tally.h)" "24 fresh 28 fresh 32 fresh 3"
+
 mkdir only-ld && ln -s "$(command -v ld)" only-ld
 PATH=$PWD/only-ld "$MSC" build rosenbrock.py --grad 1 -o librosenbrock.so
 expect "the system's linker" "$(./shared)" "$wanted"

@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
+import _msc
 from _driver.derivatives import Target, is_graph_mode, tower
 from _driver.entry import Entry, Variables, choose_entry
 from _driver.report import leaves, rows
 from _driver.request import Request, UsageError
 from mindspore import Tensor
+
+Namer = Callable[[int, list[str]], None]
 
 
 def _results(value: Any, grads: list[Any]) -> dict[str, Tensor]:
@@ -21,25 +24,43 @@ def _results(value: Any, grads: list[Any]) -> dict[str, Tensor]:
     return results
 
 
-def _target(request: Request, entry: Entry, order: int, name_results: Callable[[int, list[str]], None]) -> Target:
+def _target(request: Request, entry: Entry, order: int, name_results: Namer, state: list[Tensor]) -> Target:
     declared = getattr(entry.callee, "_signature", None)
     nest = tower(entry, Variables(request, entry), order) if order else None
 
-    def function(*arguments: Any) -> tuple[Tensor, ...]:
+    def function(*given: Any) -> tuple[Tensor, ...]:
+        arguments = given[: len(entry.arguments)]
+        for tensor, current in zip(state, given[len(arguments) :]):
+            _msc.assign(tensor, current)
         if declared:
             declared.check(arguments)
         value, *grads = nest(*arguments)[1] if nest else [entry(*arguments)]
         results = _results(value, grads)
         name_results(order, list(results))
-        return tuple(results.values())
+        return (*results.values(), *[tensor.copy() for tensor in state])
 
     # No host stands before a library to check its arguments, so it may assume nothing of a symbolic extent.
     axes = declared and [each and [axis and -1 for axis in each] for each in declared.check(entry.arguments)]
-    return function, entry.arguments, is_graph_mode(), axes
+    return function, (*entry.arguments, *[Tensor(tensor) for tensor in state]), is_graph_mode(), axes
 
 
-def exports(request: Request, name_results: Callable[[int, list[str]], None]) -> tuple[list[str], list[Target]]:
-    """The names of the tensor arguments, and a call for each order from 0. Specializing one names its results."""
+def _state(entry: Entry, written_by: Callable[..., list[Tensor]]) -> list[Tensor]:
+    """The tensors whose values last from call to call, such as Parameters and the generator's. Arguments are copies."""
+
+    def effects(*arguments: Any) -> None:
+        entry(*arguments)
+
+    given = {id(leaf) for _, leaf in leaves("", entry.arguments)}
+    return [tensor for tensor in written_by(effects, is_graph_mode(), *entry.arguments) if id(tensor) not in given]
+
+
+def exports(
+    request: Request, name_results: Namer, written_by: Callable[..., list[Tensor]]
+) -> tuple[list[str], list[Target], list[Tensor]]:
+    """The names of the tensor arguments, a call for each order from 0, and the state, which each call takes last.
+
+    Specializing a call names its results.
+    """
     entry = choose_entry(request)
     parameters = [each.name for each in entry.positional_parameters()]
     names = [
@@ -48,4 +69,5 @@ def exports(request: Request, name_results: Callable[[int, list[str]], None]) ->
         for name, leaf in leaves(parameters[position] if position < len(parameters) else "", argument)
         if isinstance(leaf, Tensor)
     ]
-    return names, [_target(request, entry, order, name_results) for order in range((request.order or 0) + 1)]
+    state, orders = _state(entry, written_by), range((request.order or 0) + 1)
+    return names, [_target(request, entry, order, name_results, state) for order in orders], state
