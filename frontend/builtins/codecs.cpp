@@ -79,13 +79,27 @@ std::string stand_in_for_byte(std::string_view bytes, std::size_t position, cons
   raise("UnicodeDecodeError", "'{}' codec can't decode byte {:#04x} in position {}", name_of(encoding), byte, position);
 }
 
+// The bytes of a UTF-8 sequence that began well and was cut short. One character replaces them all.
+std::size_t cut_short_length(std::string_view bytes) {
+  for (std::size_t length = std::min<std::size_t>(bytes.size(), 3); length > 1; --length) {
+    for (const char* rest : {"\x80", "\x80\x80"}) {
+      const std::string whole = std::string(bytes.substr(0, length)) + rest;
+      if (!text::find_invalid_utf8(whole)) return length;
+    }
+  }
+  return 1;
+}
+
 // `convert` appends as much as it can of its input. The rest starts with a bad unit of `width` bytes.
 std::string decode_with(FunctionRef<std::size_t(std::string_view, std::string&)> convert, std::string_view bytes,
                         std::size_t width, const Value& encoding, const Value& errors) {
   std::string text;
   for (std::size_t at = 0; at < bytes.size(); at += width) {
     at += convert(bytes.substr(at), text);
-    if (at < bytes.size()) text += stand_in_for_byte(bytes, at, encoding, errors);
+    if (at == bytes.size()) break;
+    text += stand_in_for_byte(bytes, at, encoding, errors);
+    if (policy_of(errors) == "replace" && spelling(encoding, "").starts_with("utf8"))
+      at += cut_short_length(bytes.substr(at)) - 1;
   }
   return text;
 }

@@ -1,4 +1,5 @@
 // float.
+#include <bit>
 #include <cmath>
 
 #include "frontend/builtins/numbers.h"
@@ -35,12 +36,20 @@ Value power(const Value& left, const Value& right) {
   return Value::real(result);
 }
 
+// A float's identity is its bits, and containers look for that before equality. So each `float("nan")` gets a serial
+// number in its low bits, which to_float() removes.
+double distinct_nan(double nan) {
+  constexpr std::uint64_t kSerials = std::uint64_t{1} << 28;
+  static std::uint64_t count = 0;
+  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(nan) | (++count % kSerials));
+}
+
 Value convert(const Value& source) {
   if (source.is_number()) return float_of(source);
   if (is_str(source) || source.is(Kind::Bytes)) {
     const auto value = text::parse_float(is_str(source) ? text_of(source) : data_of(source));
     if (!value) raise("ValueError", "could not convert string to float: {}", repr(source));
-    return Value::real(*value);
+    return Value::real(std::isnan(*value) && !staging ? distinct_nan(*value) : *value);
   }
   if (!class_of(source)->lookup_cell("__float__"_name) && !class_of(source)->lookup_cell("__index__"_name)) {
     raise("TypeError", "float() argument must be a string or a real number, not '{}'", type_name(source));

@@ -143,13 +143,18 @@ class Parser {
 
   Value object() {
     const auto members = make<Dict>();
+    std::vector<Value> pairs;  // A hook gets these, with any key that is repeated.
     for (bool more = !take_token("}"); more; more = goes_on("}")) {
       if (!take_token("\"")) fail("Expecting property name enclosed in double quotes", at_);
       Value key = string();
       if (!take_token(":")) fail("Expecting ':' delimiter", at_);
-      members->set(std::move(key), value());
+      if (is_given(args_[1])) {
+        pairs.push_back(make_tuple({std::move(key), value()}));
+      } else {
+        members->set(std::move(key), value());
+      }
     }
-    return is_given(args_[1]) ? call(args_[1], {members}) : members;
+    return is_given(args_[1]) ? call(args_[1], {make_list(std::move(pairs))}) : members;
   }
 
   const Args& args_;

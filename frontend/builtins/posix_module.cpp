@@ -8,6 +8,7 @@
 
 #include <cerrno>
 #include <climits>
+#include <cmath>
 #include <cstdlib>
 #include <cstring>
 
@@ -43,6 +44,17 @@ Value with_mode(const Args& args) {
 
 double seconds(const timespec& time) {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
+}
+
+// (path) or (path, accessed, modified)
+Value set_times(const Args& args) {
+  timespec times[] = {{0, UTIME_NOW}, {0, UTIME_NOW}};
+  for (std::size_t i = 1; i < args.size(); ++i) {
+    const double time = to_float(args[i]);
+    if (!(std::abs(time) < 1e18)) raise("OverflowError", "timestamp out of range");
+    times[i - 1] = {static_cast<time_t>(std::floor(time)), static_cast<long>((time - std::floor(time)) * 1e9)};
+  }
+  return succeed(utimensat(AT_FDCWD, path_of(args[0]).c_str(), times, 0), args[0]);
 }
 
 Value status(const Args& args) {
@@ -164,9 +176,7 @@ void fill_posix(Module& module) {
   define_call(module, "access", 2, 2, [](const Args& args) {
     return Value::boolean(access(path_of(args[0]).c_str(), static_cast<int>(to_int(args[1]))) == 0);
   });
-  define_call(module, "utime", 1, 1, [](const Args& args) {
-    return succeed(utimensat(AT_FDCWD, path_of(args[0]).c_str(), nullptr, 0), args[0]);
-  });
+  define_call(module, "utime", 1, 3, set_times);
   define_call(module, "urandom", 1, 1, random_bytes);
   define_call(module, "putenv", 2, 2, [](const Args& args) {
     return succeed(setenv(path_of(args[0]).c_str(), path_of(args[1]).c_str(), 1), args[0]);

@@ -14,7 +14,7 @@ constexpr bool kIsList = std::is_same_v<Sequence, List>;
 
 // A bool that is Unknown when the items are run-time numbers.
 Value same(const Value& left, const Value& right) {
-  if (left.identical(right) && !left.is_float()) return Value::boolean(true);
+  if (left.identical(right)) return Value::boolean(true);
   if (left.is(Kind::Array) || right.is(Kind::Array)) {
     if (Value equal = dialect.items_equal(left, right); equal.is_bound()) return equal;
   }
@@ -219,8 +219,13 @@ Value initialize_list(List& self, const Args& args) {
   if (!self.items().empty()) self.writable_items().clear();
   if (args.size() == 0) return Value::none();
   if (staging && self.cls() == types.list) {
-    self.will_write();
-    self.restore(list_of(args[0]).object()->contents());  // Keeps a run-time length.
+    const auto become = [&](const Value& list) {
+      self.will_write();
+      self.restore(list.object()->contents());  // Keeps a run-time length.
+      return Value::none();
+    };
+    const Value list = list_of(args[0]);
+    list.is(Kind::Choice) ? staging->split(list, become) : become(list);
   } else {
     Items items = collect(args[0]);
     self.writable_items() = std::move(items);
@@ -296,12 +301,26 @@ bool is_less(const Value& left, const Value& right) {
   return decided(truth(compare(CompareOp::Lt, left, right)));
 }
 
+// A first run, and then binary insertion. CPython sorts a short list so, and thus NaNs end in the same places.
+void sort_short(std::vector<std::size_t>& order, FunctionRef<bool(std::size_t, std::size_t)> less) {
+  if (order.size() < 2) return;
+  const bool descends = less(order[1], order[0]);
+  auto next = order.begin() + 2;
+  while (next != order.end() && less(*next, next[-1]) == descends) ++next;
+  if (descends) std::reverse(order.begin(), next);
+  for (; next != order.end(); ++next) std::rotate(std::upper_bound(order.begin(), next, *next, less), next, next + 1);
+}
+
 // A merge sort, which unlike the standard library's stays in bounds when the program's `<` is no order.
 std::vector<std::size_t> sorted_order(const Items& keys) {
   std::vector<std::size_t> order(keys.size());
-  std::vector<std::size_t> merged(keys.size());
   std::iota(order.begin(), order.end(), 0);
   const auto less = [&](std::size_t a, std::size_t b) { return is_less(keys[a], keys[b]); };
+  if (constexpr std::size_t kShort = 64; keys.size() < kShort) {
+    sort_short(order, less);
+    return order;
+  }
+  std::vector<std::size_t> merged(keys.size());
   const auto at = [&](std::size_t position) { return order.data() + std::min(position, order.size()); };
   for (std::size_t run = 1; run < keys.size(); run *= 2) {
     poll_interrupt();
@@ -339,6 +358,7 @@ Value sort(List& self, const Args& args) {
   sorted.reserve(items.size());
   for (const std::size_t position : order) sorted.push_back(std::move(items[position]));
   if (descending) std::ranges::reverse(sorted);
+  if (self.items().size() != sorted.size()) raise("ValueError", "list modified during sort");
   self.writable_items() = std::move(sorted);
   return Value::none();
 }

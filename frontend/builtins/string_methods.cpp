@@ -224,7 +224,12 @@ std::string recased(const Str& self, Recase (*choose)(char32_t c, char32_t previ
   char32_t previous = 0;
   for (std::size_t offset = 0; offset < self.text().size();) {
     const char32_t c = text::next_code_point(self.text(), offset);
-    choose(c, std::exchange(previous, c))(result, c);
+    const Recase mapping = choose(c, previous);
+    std::size_t after = offset;
+    const bool is_final_sigma = c == U'Σ' && mapping == text::append_lower && is_cased(previous) &&
+                                (after == self.text().size() || !is_cased(text::next_code_point(self.text(), after)));
+    mapping(result, is_final_sigma ? U'ς' : c);
+    previous = c;
   }
   return result;
 }

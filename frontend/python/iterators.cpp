@@ -22,7 +22,10 @@ class SequenceIterator final : public WithFields<SequenceIterator, Iterator, 2> 
     const std::vector<Value>* items = known_items();
     if (!items) return is_true(compare(CompareOp::Gt, remaining(), Value::integer(0))) ? take() : Value();
     const std::int64_t position = fields_[kPosition].as_int();
-    if (position >= std::ssize(*items)) return {};
+    if (position >= std::ssize(*items)) {
+      if (!staging) set_field(kPosition, Value::integer(kExhausted));
+      return {};
+    }
     set_field(kPosition, Value::integer(position + 1));
     return (*items)[static_cast<std::size_t>(position)];
   }
@@ -42,6 +45,7 @@ class SequenceIterator final : public WithFields<SequenceIterator, Iterator, 2> 
 
  private:
   enum Field : std::uint8_t { kSequence, kPosition };
+  static constexpr std::int64_t kExhausted = std::int64_t{1} << 60;  // It stays so, even if the list grows.
 
   // Null unless both they and the position are known.
   const std::vector<Value>* known_items() const {

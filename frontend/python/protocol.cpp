@@ -1,6 +1,8 @@
 // Truth, items and conversions.
 #include "frontend/python/protocol.h"
 
+#include <cmath>
+
 #include "frontend/python/dialect.h"
 #include "frontend/python/natives.h"
 #include "frontend/python/tracked_float.h"
@@ -159,7 +161,7 @@ Value call_float_method(const Value& value) {
 }
 
 double to_float(const Value& value) {
-  if (value.is_float()) return value.as_float();
+  if (value.is_float()) return std::isnan(value.as_float()) ? std::copysign(NAN, value.as_float()) : value.as_float();
   if (value.is_number()) return static_cast<double>(value.as_int());
   const Value result = call_float_method(known(value, "a number"));
   if (!result.is_bound()) {

@@ -62,7 +62,11 @@ bool is_printable(char32_t c) {
   return c == ' ' || (category(c) != UTF8PROC_CATEGORY_CN && category(c) < UTF8PROC_CATEGORY_ZS);
 }
 
-void append_lower(std::string& text, char32_t c) { append_code_point(text, utf8proc_tolower(code(c))); }
+void append_lower(std::string& text, char32_t c) {
+  append_code_point(text, utf8proc_tolower(code(c)));
+  if (c == U'İ') text += "\u0307";  // It keeps its dot.
+}
+
 void append_upper(std::string& text, char32_t c) { append_capital(text, c, /*whole=*/true); }
 void append_title(std::string& text, char32_t c) { append_capital(text, c, /*whole=*/false); }
 

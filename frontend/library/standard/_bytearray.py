@@ -4,6 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 
+def _mutable(result: Any) -> Any:
+    if isinstance(result, (list, tuple)):
+        return type(result)(map(_mutable, result))
+    return bytearray(result) if isinstance(result, bytes) else result
+
+
 class bytearray:
     __module__ = "builtins"
     __hash__ = None
@@ -21,7 +27,10 @@ class bytearray:
         return self._size
 
     def __iter__(self) -> Iterator[int]:
-        return iter(bytes(self))
+        position = 0
+        while position < self._size:
+            yield bytes(self)[position]
+            position += 1
 
     def __contains__(self, part: Any) -> bool:
         return part in bytes(self)
@@ -36,7 +45,7 @@ class bytearray:
             self.__init__(data[:position] + bytes([value]) + data[position + 1 :])
         elif key.step in (None, 1):
             start, stop, _ = key.indices(len(data))
-            self.__init__(data[:start] + bytes(value) + data[max(start, stop) :])
+            self.__init__(data[:start] + bytes(iter(value)) + data[max(start, stop) :])
         else:
             numbers = list(data)
             numbers[key] = value
@@ -67,8 +76,14 @@ class bytearray:
     def copy(self) -> "bytearray":
         return bytearray(self)
 
+    __copy__ = copy
+
+    def __imul__(self, count: int) -> "bytearray":
+        self.__init__(bytes(self) * count)
+        return self
+
     def __iadd__(self, more: Any) -> "bytearray":
-        self.extend(more)
+        self.extend(b"" + more)
         return self
 
     def __add__(self, more: Any) -> "bytearray":
@@ -86,4 +101,4 @@ class bytearray:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or not hasattr(bytes, name):
             raise AttributeError(f"'bytearray' object has no attribute '{name}'")
-        return getattr(bytes(self), name)
+        return lambda *args, **options: _mutable(getattr(bytes(self), name)(*args, **options))

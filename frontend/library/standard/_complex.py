@@ -1,12 +1,16 @@
 """The built-in complex."""
 
 import math
+import re
 from typing import Any
 
 
 def _parse(text: str) -> tuple[float, float]:
-    body = text.strip().removeprefix("(").removesuffix(")").strip()
+    body = text.strip()
+    body = body[1:-1].strip() if body.startswith("(") and body.endswith(")") else body
     try:
+        if len(body.split()) > 1:
+            raise ValueError
         if not body.endswith(("j", "J")):
             return float(body), 0.0
         signs = [i for i in range(1, len(body)) if body[i] in "+-" and body[i - 1] not in "eE"]
@@ -128,11 +132,13 @@ class complex:
         return self.real != 0 or self.imag != 0
 
     def __eq__(self, other: object) -> Any:
-        other = _operand(other)
-        return NotImplemented if other is None else self.real == other.real and self.imag == other.imag
+        if not isinstance(other, (complex, int, float)):
+            return NotImplemented
+        return self.real == other.real and self.imag == other.imag
 
     def __hash__(self) -> int:
-        return hash((self.real, self.imag)) if self.imag else hash(self.real)
+        combined = (hash(self.real) + 1000003 * hash(self.imag) + 2**63) % 2**64 - 2**63
+        return -2 if combined == -1 else combined
 
     def __repr__(self) -> str:
         imag = _short(self.imag)
@@ -143,10 +149,19 @@ class complex:
     def __format__(self, spec: str) -> str:
         if not spec:
             return repr(self)
-        layout, point, number = spec.partition(".")
-        if not point and spec[-1].isalpha():
-            layout, number = spec[:-1], spec[-1]
-        sign = "+" if "+" in layout else ""
-        text = f"{self.real:{sign}{point}{number}}{self.imag:+{point}{number}}j"
-        layout = layout.replace("+", "")
-        return format(text, layout if any(align in layout for align in "<>^") else ">" + layout)
+        parts = re.fullmatch(r"(?s)(.?[<>^])?([-+ ]?)(z?#?)([1-9]\d*)?([,_]?)(\.\d+)?([eEfFgGn]?)", spec)
+        if parts is None:
+            raise ValueError(f"Invalid format specifier {spec!r} for object of type 'complex'")
+        align, sign, form, width, grouping, precision, kind = parts.groups("")
+
+        def shown(part: float, sign: str) -> str:
+            text = format(part, f"{sign}{form}{grouping}{precision}{kind or 'g' * bool(precision)}")
+            is_whole = not kind + precision and text.endswith(".0")
+            return text.removesuffix("0" if "#" in form else ".0") if is_whole else text
+
+        if not kind and self.real == 0 and math.copysign(1, self.real) > 0:
+            text = shown(self.imag, sign) + "j"
+        else:
+            text = f"{shown(self.real, sign)}{shown(self.imag, '+')}j"
+            text = text if kind else f"({text})"
+        return format(text, (align or ">") + width)

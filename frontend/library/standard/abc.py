@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from _unused import hints
+
 
 def abstractmethod(function: Any) -> Any:
     function.__isabstractmethod__ = True
@@ -17,7 +19,8 @@ def _is_abstract(member: Any) -> bool:
 
 
 class ABCMeta(type):
-    def __init__(cls, name: str, bases: tuple[type, ...], members: dict[str, Any], **options: Any) -> None:
+    def __init__(cls, _name: str, bases: tuple[type, ...], members: dict[str, Any], **options: Any) -> None:
+        hints(options)  # `__init_subclass__` takes them.
         inherited = [name for base in bases for name in getattr(base, "__abstractmethods__", ())]
         cls.__abstractmethods__ = frozenset(
             [name for name, member in members.items() if _is_abstract(member)]

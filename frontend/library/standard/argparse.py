@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from types import SimpleNamespace
 from typing import Any, NoReturn
 
+from _unused import hints
+
 SUPPRESS, OPTIONAL, ZERO_OR_MORE, ONE_OR_MORE, REMAINDER, PARSER = "==SUPPRESS==", "?", "*", "+", "...", "A..."
 _HELP_COLUMN = 24
 _COUNTS = {None: (1, 1), "?": (0, 1), "*": (0, sys.maxsize), "+": (1, sys.maxsize)}
@@ -39,13 +41,13 @@ RawTextHelpFormatter = RawDescriptionHelpFormatter = HelpFormatter  # Help is ne
 
 class FileType:
     def __init__(self, mode: str = "r", bufsize: int = -1, encoding: str | None = None) -> None:
-        self._mode, self._encoding = mode, encoding
+        self._mode, self._bufsize, self._encoding = mode, bufsize, encoding
 
     def __call__(self, path: str) -> Any:
         if path == "-":
             return sys.stdin if "r" in self._mode else sys.stdout
         try:
-            return open(path, self._mode, encoding=self._encoding)
+            return open(path, self._mode, self._bufsize, self._encoding)
         except OSError as error:
             raise ArgumentTypeError(f"can't open {path!r}: {error}") from None
 
@@ -74,6 +76,7 @@ class Action:
         self.type, self.choices, self.required, self.help, self.metavar = type, choices, required, help, metavar
 
     def __call__(self, parser: Any, namespace: Any, values: Any, option_string: str | None = None) -> None:
+        hints(parser, option_string)
         setattr(namespace, self.dest, self.const if self.nargs == 0 else values)
 
     def _counts(self) -> tuple[int, int]:
@@ -114,24 +117,24 @@ class Action:
                     self, f"invalid choice: {value!r} (choose from {', '.join(map(repr, self.choices))})"
                 )
         if self.nargs in (None, "?"):
-            return values[0] if values else self.const
+            return values[0] if values else self._convert(self.const) if isinstance(self.const, str) else self.const
         return values
 
 
 class _Append(Action):
-    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: str | None = None) -> None:
+    def __call__(self, _parser: Any, namespace: Any, values: Any, _option_string: Any) -> None:
         setattr(
             namespace, self.dest, [*(getattr(namespace, self.dest) or ()), self.const if self.nargs == 0 else values]
         )
 
 
 class _Extend(Action):
-    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: str | None = None) -> None:
+    def __call__(self, _parser: Any, namespace: Any, values: Any, _option_string: Any) -> None:
         setattr(namespace, self.dest, [*(getattr(namespace, self.dest) or ()), *values])
 
 
 class _Count(Action):
-    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: str | None = None) -> None:
+    def __call__(self, _parser: Any, namespace: Any, _values: Any, _option_string: Any) -> None:
         setattr(namespace, self.dest, (getattr(namespace, self.dest) or 0) + 1)
 
 
@@ -139,7 +142,7 @@ class _Show(Action):
     def __init__(self, *args: Any, version: str | None = None, **options: Any) -> None:
         super().__init__(*args, nargs=0, default=SUPPRESS, const=version, **options)
 
-    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: str | None = None) -> None:
+    def __call__(self, parser: Any, _namespace: Any, _values: Any, _option_string: Any) -> None:
         print(self.const % {"prog": parser.prog} + "\n" if self.const else parser.format_help(), end="")
         parser.exit()
 
@@ -149,20 +152,22 @@ class BooleanOptionalAction(Action):
         self._negations = ["--no-" + flag[2:] for flag in option_strings if flag.startswith("--")]
         super().__init__(option_strings + self._negations, nargs=0, **options)
 
-    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: str | None = None) -> None:
+    def __call__(self, _parser: Any, namespace: Any, _values: Any, option_string: Any) -> None:
         setattr(namespace, self.dest, option_string not in self._negations)
 
 
 class _Subcommands(Action):
     def add_parser(self, name: str, aliases: Iterable[str] = (), help: Any = None, **options: Any) -> "ArgumentParser":
+        hints(help)
         parser = ArgumentParser(**{"prog": f"{self.const} {name}", **options})
         self.choices.update(dict.fromkeys([name, *aliases], parser))
         return parser
 
-    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: str | None = None) -> None:
+    def __call__(self, _parser: Any, namespace: Any, values: Any, _option_string: Any) -> None:
         if self.dest != SUPPRESS:
             setattr(namespace, self.dest, values[0])
-        for name, value in vars(self.choices[values[0]].parse_args(values[1:])).items():
+        found, self._extra = self.choices[values[0]].parse_known_args(values[1:])
+        for name, value in vars(found).items():
             setattr(namespace, name, value)
 
 
@@ -245,6 +250,7 @@ class ArgumentParser:
         return added
 
     def add_argument_group(self, title: str | None = None, description: str | None = None) -> "ArgumentParser":
+        hints(title, description)  # Help has no sections but the two.
         return self
 
     def add_mutually_exclusive_group(self, required: bool = False) -> _ExclusiveGroup:
@@ -252,6 +258,7 @@ class ArgumentParser:
         return self._groups[-1]
 
     def add_subparsers(self, dest: str = SUPPRESS, title: Any = None, description: Any = None, **options: Any) -> Any:
+        hints(title, description)
         self._actions.append(_Subcommands([], dest, PARSER, self.prog, choices={}, **options))
         return self._actions[-1]
 
@@ -329,7 +336,7 @@ class ArgumentParser:
 
 
 class _Reading:
-    """One pass over a command line. Options act as they come, and the other words are shared out at the end."""
+    """One pass over a command line. Each stretch of words between options goes to as many positionals as it can."""
 
     def __init__(self, parser: ArgumentParser, namespace: Any, words: list[str]) -> None:
         self._parser, self._namespace, self._words, self._flags = parser, namespace, words, parser._flags()
@@ -348,8 +355,8 @@ class _Reading:
         name, equals, value = word.partition("=")
         if name in self._flags:
             return name, value if equals else None
-        if not word.startswith("--"):
-            return word[:2] if word[:2] in self._flags else None, word[2:]
+        if not word.startswith("--") and word[:2] in self._flags:
+            return word[:2], word[2:]
         near = [flag for flag in self._flags if flag.startswith(name) and self._parser.allow_abbrev]
         if len(near) > 1:
             raise ArgumentError(None, f"ambiguous option: {word} could match {', '.join(near)}")
@@ -376,26 +383,41 @@ class _Reading:
             raise ArgumentError(action, f"expected {wanted}")
         self._act(action, values, flag)
 
-    def _share(self, positionals: list[Action], words: list[str]) -> None:
-        for place, action in enumerate(positionals):
-            least, most = action._counts()
-            reserved = sum([later._counts()[0] for later in positionals[place + 1 :]])
-            count = max(min(most, len(words) - reserved), least)
-            if count > len(words):
-                break
-            if count or (action.nargs != "?" and action.default is None):
-                self._act(action, words[:count])
-            words = words[count:]
-        self._extra += words
+    def _is_plain(self, place: int) -> bool:
+        return "--" in self._words[: place + 1] or not self._is_option(self._words[place])
+
+    def _read_positionals(self, waiting: list[Action]) -> None:
+        """Takes the words before the next option, and removes from `waiting` the actions that they satisfy."""
+        words = self._words
+        stop = next((place for place in range(len(words)) if not self._is_plain(place)), len(words))
+        plain = list(range(stop))
+        if "--" in words[:stop]:
+            plain.remove(words.index("--"))
+        served = len(waiting)
+        while sum([action._counts()[0] for action in waiting[:served]]) > len(plain):
+            served -= 1
+        for later in reversed(range(served)):
+            action = waiting.pop(0)
+            if action.nargs in (REMAINDER, PARSER):
+                first = plain[0] if plain else stop
+                taken, plain, stop = words[first:], [], len(words)
+            else:
+                count = min(action._counts()[1], len(plain) - sum([other._counts()[0] for other in waiting[:later]]))
+                taken, plain = [words[place] for place in plain[:count]], plain[count:]
+            if taken or (action.nargs != "?" and action.default is None):
+                self._act(action, taken)
+                self._extra += getattr(action, "_extra", ())
+        self._extra += [words[place] for place in plain]
+        del words[:stop]
 
     def run(self) -> list[str]:
-        positionals = [action for action in self._parser._actions if not action.option_strings]
-        takes_rest = positionals and positionals[-1].nargs in (REMAINDER, PARSER)
-        enough = max(sum([action._counts()[0] for action in positionals]), 1) if takes_rest else None
-        plain = []
-        while self._words and len(plain) != enough and (word := self._words.pop(0)) != "--":
-            self._read_option(word) if self._is_option(word) else plain.append(word)
-        self._share(positionals, plain + self._words)
+        waiting = [action for action in self._parser._actions if not action.option_strings]
+        while self._words:
+            if self._is_plain(0):
+                self._read_positionals(waiting)
+            else:
+                self._read_option(self._words.pop(0))
+        self._read_positionals(waiting)
 
         unseen = [action for action in self._parser._actions if action not in self._seen]
         if missing := [action._label() for action in unseen if action.required]:

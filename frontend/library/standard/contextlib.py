@@ -116,7 +116,7 @@ class ExitStack(AbstractContextManager):
         return result
 
     def callback(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Callable[..., Any]:
-        def leave(*error: Any) -> None:
+        def leave(*_error: Any) -> None:
             function(*args, **kwargs)
 
         self._exits.append(leave)

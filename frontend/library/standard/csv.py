@@ -71,12 +71,14 @@ class reader:
         if not body:
             return []
         is_plain = not (dialect.escapechar or dialect.skipinitialspace or dialect.quoting == QUOTE_NONNUMERIC)
-        if is_plain and not (self._quote and self._quote in body):
+        if is_plain and not (self._quote and self._quote in body) and "\r" not in body and "\n" not in body:
             return body.split(dialect.delimiter)
         self._line, self._at, fields = line, 0, []
         while True:
             fields.append(self._field())
             if self._take() != dialect.delimiter:
+                if self._line[self._at :].strip("\r\n"):
+                    raise Error("new-line character seen in unquoted field: open the file with newline=''")
                 return fields
 
     def _peek(self) -> str:
@@ -133,10 +135,12 @@ class writer:
     def _field(self, value: Any, is_alone: bool) -> str:
         dialect, quote = self.dialect, self.dialect.quotechar
         text = "" if value is None else str(value)
-        separators = (dialect.delimiter, "\r", "\n")
+        separators = (dialect.delimiter, "\r", "\n", *dialect.lineterminator)
         if dialect.escapechar:
             text = text.replace(dialect.escapechar, dialect.escapechar * 2)
         if dialect.quoting == QUOTE_NONE or not quote:
+            if is_alone and not text:
+                raise Error("single empty field record must be quoted")
             return "".join([self._escaped(c) if c in (*separators, quote) else c for c in text])
         needs_quotes = any([c in text for c in separators]) or (is_alone and not text)
         if quote in text:
@@ -161,7 +165,17 @@ class DictReader:
         self, f: Any, fieldnames: Any = None, restkey: Any = None, restval: Any = None, *args: Any, **options: Any
     ) -> None:
         self.reader, self.restkey, self.restval = reader(f, *args, **options), restkey, restval
-        self.fieldnames = next(self.reader, None) if fieldnames is None else fieldnames
+        self._fieldnames = fieldnames
+
+    @property
+    def fieldnames(self) -> Any:
+        if self._fieldnames is None:
+            self._fieldnames = next(self.reader, None)
+        return self._fieldnames
+
+    @fieldnames.setter
+    def fieldnames(self, names: Any) -> None:
+        self._fieldnames = names
 
     @property
     def line_num(self) -> int:
@@ -171,9 +185,9 @@ class DictReader:
         return self
 
     def __next__(self) -> dict[Any, Any]:
+        count = len(self.fieldnames or ())
         while not (row := next(self.reader)):
             pass
-        count = len(self.fieldnames)
         record = dict(zip(self.fieldnames, row + [self.restval] * (count - len(row))))
         if len(row) > count:
             record[self.restkey] = row[count:]

@@ -5,8 +5,12 @@ from collections.abc import Callable
 from copy import deepcopy
 from typing import Any
 
+from _unused import hints
+
 MISSING: Any = object()
 KW_ONLY = object()
+
+_being_shown: set[int] = set()
 
 
 class FrozenInstanceError(AttributeError):
@@ -113,20 +117,29 @@ def _constructor(cls: type, frozen: bool) -> Callable[..., None]:
     return __init__
 
 
-def _key(instance: Any) -> tuple[Any, ...]:
-    return tuple([getattr(instance, entry.name) for entry in fields(instance) if entry.compare])
+def _values(instance: Any, entries: list[Field]) -> tuple[Any, ...]:
+    return tuple([getattr(instance, entry.name) for entry in entries])
 
 
-def _comparison(compare: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
-    return lambda self, other: compare(_key(self), _key(other)) if type(other) is type(self) else NotImplemented
+def _comparison(compare: Callable[[Any, Any], Any], entries: list[Field]) -> Callable[[Any, Any], Any]:
+    def method(self: Any, other: Any) -> Any:
+        return compare(_values(self, entries), _values(other, entries)) if type(other) is type(self) else NotImplemented
+
+    return method
 
 
-def _repr(self: Any) -> str:
-    shown = [f"{entry.name}={getattr(self, entry.name)!r}" for entry in fields(self) if entry.repr]
+def _repr(self: Any, entries: list[Field]) -> str:
+    if id(self) in _being_shown:
+        return "..."
+    _being_shown.add(id(self))
+    try:
+        shown = [f"{entry.name}={getattr(self, entry.name)!r}" for entry in entries if entry.repr]
+    finally:
+        _being_shown.remove(id(self))
     return f"{type(self).__qualname__}({', '.join(shown)})"
 
 
-def _refuse_change(self: Any, name: str, *value: Any) -> None:
+def _refuse_change(_self: Any, name: str, *value: Any) -> None:
     raise FrozenInstanceError(f"cannot {'assign to' if value else 'delete'} field {name!r}")
 
 
@@ -144,17 +157,24 @@ def dataclass(
     kw_only: bool = False,
     slots: bool = False,
 ) -> Any:
+    hints(slots)
+
     def decorate(cls: type) -> type:
         cls.__dataclass_fields__ = _collect_fields(cls, kw_only)
+        entries = list(fields(cls))
+        compared = [entry for entry in entries if entry.compare]
+        hashed = [entry for entry in entries if (entry.compare if entry.hash is None else entry.hash)]
         methods: dict[str, Any] = {}
+        if match_args:
+            methods["__match_args__"] = tuple([entry.name for entry in entries if entry.init and not entry.kw_only])
         if init:
             methods["__init__"] = _constructor(cls, frozen)
         if repr:
-            methods["__repr__"] = _repr
+            methods["__repr__"] = lambda self: _repr(self, entries)
         for name in ("eq",) * eq + ("lt", "le", "gt", "ge") * order:
-            methods[f"__{name}__"] = _comparison(getattr(operator, name))
+            methods[f"__{name}__"] = _comparison(getattr(operator, name), compared)
         if eq or unsafe_hash:
-            methods["__hash__"] = (lambda self: hash(_key(self))) if frozen or unsafe_hash else None
+            methods["__hash__"] = (lambda self: hash(_values(self, hashed))) if frozen or unsafe_hash else None
         if frozen:
             methods["__setattr__"] = methods["__delattr__"] = _refuse_change
         for name, method in methods.items():
@@ -181,7 +201,8 @@ def _convert(value: Any, build: Callable[[list[tuple[str, Any]]], Any]) -> Any:
     if isinstance(value, (list, tuple)):
         return getattr(value, "_make", type(value))([_convert(item, build) for item in value])
     if isinstance(value, dict):
-        return {_convert(key, build): _convert(item, build) for key, item in value.items()}
+        items = {_convert(key, build): _convert(item, build) for key, item in value.items()}
+        return type(value)(value.default_factory, items) if hasattr(value, "default_factory") else type(value)(items)
     return deepcopy(value)
 
 

@@ -9,17 +9,31 @@ _DAY = 86400 * _SECOND
 _EPOCH_ORDINAL = 719163
 
 
+def _ratio(number: Any) -> tuple[int, int]:
+    return (number, 1) if isinstance(number, int) else float(number).as_integer_ratio()
+
+
+def _nearest(above: int, below: int) -> int:
+    """The quotient, with ties to even."""
+    quotient, rest = divmod(above, below)
+    return quotient + (abs(2 * rest) + quotient % 2 > abs(below))
+
+
 @total_ordering
 class _Count:
     """Compared by its microseconds, with others of its kind."""
 
     _micros: int
+    _names: tuple[str, ...] = ()
+
+    def _is_like(self, other: object) -> bool:
+        return isinstance(other, _Count) and other._names == self._names
 
     def __eq__(self, other: object) -> Any:
-        return self._micros == other._micros if type(other) is type(self) else NotImplemented
+        return self._micros == other._micros if self._is_like(other) else NotImplemented
 
     def __lt__(self, other: object) -> Any:
-        return self._micros < other._micros if type(other) is type(self) else NotImplemented
+        return self._micros < other._micros if self._is_like(other) else NotImplemented
 
     def __hash__(self) -> int:
         return hash(self._micros)
@@ -36,8 +50,12 @@ class timedelta(_Count):
         hours: float = 0,
         weeks: float = 0,
     ) -> None:
-        whole = ((weeks * 7 + days) * 24 + hours) * 3600 + minutes * 60 + seconds
-        self._micros = round(whole * _SECOND + milliseconds * 1000 + microseconds)
+        amounts = (microseconds, milliseconds, seconds, minutes, hours, days, weeks)
+        total, scale = 0, 1
+        for amount, unit in zip(amounts, (1, 1000, _SECOND, 60 * _SECOND, 3600 * _SECOND, _DAY, 7 * _DAY)):
+            above, below = _ratio(amount)
+            total, scale = total * below + above * unit * scale, scale * below
+        self._micros = _nearest(total, scale)
         self.days, rest = divmod(self._micros, _DAY)
         self.seconds, self.microseconds = divmod(rest, _SECOND)
 
@@ -60,12 +78,16 @@ class timedelta(_Count):
         return timedelta(0, 0, abs(self._micros))
 
     def __mul__(self, factor: float) -> "timedelta":
-        return timedelta(0, 0, self._micros * factor)
+        above, below = _ratio(factor)
+        return timedelta(0, 0, _nearest(self._micros * above, below))
 
     __rmul__ = __mul__
 
     def __truediv__(self, other: Any) -> Any:
-        return self._micros / other._micros if isinstance(other, timedelta) else timedelta(0, 0, self._micros / other)
+        if isinstance(other, timedelta):
+            return self._micros / other._micros
+        above, below = _ratio(other)
+        return timedelta(0, 0, _nearest(self._micros * below, above))
 
     def __floordiv__(self, other: Any) -> Any:
         return self._micros // other._micros if isinstance(other, timedelta) else timedelta(0, 0, self._micros // other)
@@ -92,6 +114,8 @@ class date(_Count):
     _names = ("year", "month", "day")
 
     def __init__(self, year: int, month: int, day: int) -> None:
+        if not 1 <= year <= 9999:
+            raise ValueError(f"year {year} is out of range")
         if not 1 <= month <= 12:
             raise ValueError("month must be in 1..12")
         if day < 1 or _days_since_epoch(year, month, day) >= _days_since_epoch(year, month + 1, 1):
@@ -124,7 +148,8 @@ class date(_Count):
         return _time.struct_time((*_time.gmtime(self._micros // _SECOND)[:8], -1))
 
     def strftime(self, format: str) -> str:
-        parts = [part.replace("%f", f"{self._micros % _SECOND:06}") for part in format.split("%%")]
+        fraction = f"{self._micros % _SECOND:06}"
+        parts = [part.replace("%f", fraction).replace("%z", "").replace("%Z", "") for part in format.split("%%")]
         return _time.strftime("%%".join(parts), self.timetuple())
 
     def isoformat(self) -> str:
@@ -141,7 +166,7 @@ class date(_Count):
     def __sub__(self, other: Any) -> Any:
         if isinstance(other, timedelta):
             return self + (-other if isinstance(self, datetime) else timedelta(-other.days))
-        return timedelta(0, 0, self._micros - other._micros) if type(other) is type(self) else NotImplemented
+        return timedelta(0, 0, self._micros - other._micros) if self._is_like(other) else NotImplemented
 
     def __format__(self, spec: str) -> str:
         return self.strftime(spec) if spec else str(self)

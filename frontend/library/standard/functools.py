@@ -10,7 +10,7 @@ _ABSENT = object()
 
 
 def update_wrapper(
-    wrapper: Any, wrapped: Any, assigned: Iterable[str] = WRAPPER_ASSIGNMENTS, updated: Any = True
+    wrapper: Any, wrapped: Any, assigned: Iterable[str] = WRAPPER_ASSIGNMENTS, updated: Any = ("__dict__",)
 ) -> Any:
     for name in assigned:
         value = getattr(wrapped, name, _ABSENT)
@@ -61,14 +61,13 @@ def partialmethod(func: Callable[..., Any], /, *args: Any, **keywords: Any) -> C
     return lambda self, *more, **named: func(self, *args, *more, **(keywords | named))
 
 
-class _CacheInfo(namedtuple("CacheInfo", "hits misses maxsize currsize")):
-    pass
+_CacheInfo = namedtuple("CacheInfo", "hits misses maxsize currsize")
 
 
 class _Memo:
     def __init__(self, function: Callable[..., Any], maxsize: int | None, typed: bool) -> None:
         update_wrapper(self, function)
-        self._maxsize = maxsize
+        self._maxsize = maxsize and max(maxsize, 0)
         self._typed = typed
         self.cache_clear()
 
@@ -86,6 +85,8 @@ class _Memo:
         key = (*args, _ABSENT, *kwargs.items()) if kwargs else args
         if self._typed:
             key += tuple(map(type, (*args, *kwargs.values())))
+        elif len(key) == 1 and type(key[0]) in (int, str):  # As in CPython, where `f(1)` is thus not `f(1.0)`.
+            key = key[0]
         results = self._results
         if key in results:
             self._hits += 1

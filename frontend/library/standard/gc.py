@@ -1,9 +1,11 @@
 """The collector of reference cycles."""
 
 from _host import collect_cycles, collects_automatically
+from _unused import hints
 
 
 def collect(generation: int = 2) -> int:
+    hints(generation)
     return collect_cycles()
 
 

@@ -14,14 +14,20 @@ def _entries(folder: str, pattern: str) -> list[str]:
     return [os.path.join(folder, name) for name in names if pattern[0] == "." or name[0] != "."]
 
 
+def _below(folder: str) -> Iterator[str]:
+    for entry in _entries(folder, "*"):
+        yield entry
+        yield from _below(entry)
+
+
 def _expand(base: str, parts: list[str], recursive: bool) -> Iterator[str]:
     if not parts:
         if os.path.lexists(base):
             yield base
     elif recursive and parts[0] == "**":
-        yield from _expand(base, parts[1:], recursive)
-        for entry in _entries(base, "*"):
-            yield from _expand(entry, parts, recursive)
+        yield from _expand(os.path.join(base, ""), parts[1:], recursive)
+        for entry in _below(base):
+            yield from _expand(entry, parts[1:], recursive)
     elif any([c in parts[0] for c in "*?["]):
         for entry in _entries(base, parts[0]):
             yield from _expand(entry, parts[1:], recursive)

@@ -1,4 +1,4 @@
-"""gzip files. A file is decompressed when it is opened, and compressed when it is closed."""
+"""gzip files. A file is decompressed when it is opened, and what is written is compressed at each flush."""
 
 import io
 import os
@@ -14,7 +14,8 @@ class BadGzipFile(OSError):
 
 
 def compress(data: Any, compresslevel: int = 9, *, mtime: Any = None) -> bytes:
-    return _files.deflate(data, compresslevel, _GZIP_WBITS)
+    member = _files.deflate(data, compresslevel, _GZIP_WBITS)
+    return member[:4] + int(mtime).to_bytes(4, "little") + member[8:] if mtime else member
 
 
 def decompress(data: Any) -> bytes:
@@ -37,6 +38,9 @@ def _members(data: bytes, subject: str) -> bytes:
 
 
 class GzipFile(io.BytesIO):
+    closed = True
+    _flushed: int | None = None
+
     def __init__(
         self, filename: Any = None, mode: str | None = None, compresslevel: int = 9, fileobj: Any = None
     ) -> None:
@@ -47,6 +51,7 @@ class GzipFile(io.BytesIO):
         self._level, self._is_own = compresslevel, fileobj is None
         self._file = io.open(self.name, self.mode + "b") if fileobj is None else fileobj
         super().__init__(_members(self._file.read(), repr(self.name)) if self.readable() else b"")
+        self.closed = False
 
     def readable(self) -> bool:
         return self.mode == "r"
@@ -59,12 +64,35 @@ class GzipFile(io.BytesIO):
             raise io.UnsupportedOperation("not writable")
         return super().write(data)
 
-    def close(self) -> None:
-        if self.writable() and not self.closed:
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        if not self.writable():
+            return super().seek(offset, whence)
+        ahead = offset - self.tell() if whence == io.SEEK_SET else offset
+        if ahead < 0:
+            raise OSError("Negative seek in write mode")
+        self.write(bytes(ahead))
+        return self.tell()
+
+    def tell(self) -> int:
+        return (self._flushed or 0) + super().tell()
+
+    def flush(self) -> None:
+        """Writes a member, which is whole in itself."""
+        if self.writable() and (self._flushed is None or self._size):
             self._file.write(compress(self.getvalue(), self._level))
-        if self._is_own:
-            self._file.close()
-        super().close()
+            self._flushed = self.tell()
+            super().__init__()
+            self._file.flush()
+
+    def close(self) -> None:
+        if not self.closed:
+            self.flush()
+            super().close()
+            if self._is_own:
+                self._file.close()
+
+    def __del__(self) -> None:
+        self.close()
 
 
 def open(

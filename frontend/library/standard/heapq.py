@@ -55,4 +55,15 @@ def nlargest(n: int, iterable: Iterable[Any], key: Any = None) -> list[Any]:
 
 
 def merge(*iterables: Iterable[Any], key: Any = None, reverse: bool = False) -> Iterator[Any]:
-    return iter(sorted([item for iterable in iterables for item in iterable], key=key, reverse=reverse))
+    end = object()
+    sources = [iter(iterable) for iterable in iterables]
+
+    def head(source: Iterator[Any]) -> list[tuple[Any, Any, Iterator[Any]]]:
+        item = next(source, end)
+        return [] if item is end else [(item if key is None else key(item), item, source)]
+
+    heads = [first for source in sources for first in head(source)]
+    while heads:
+        place = (max if reverse else min)(range(len(heads)), key=lambda place: heads[place][0])
+        yield heads[place][1]
+        heads[place : place + 1] = head(heads[place][2])

@@ -15,7 +15,7 @@ def isfunction(obj: Any) -> bool:
 
 
 def ismethod(obj: Any) -> bool:
-    return isinstance(obj, MethodType)
+    return isinstance(obj, MethodType) and not isinstance(obj.__func__, type(len))
 
 
 def isbuiltin(obj: Any) -> bool:

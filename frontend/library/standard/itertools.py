@@ -87,7 +87,7 @@ def groupby(iterable: Iterable[Any], key: Callable[[Any], Any] | None = None) ->
 
     def members(label: Any, own_turn: int) -> Iterator[Any]:
         nonlocal ahead
-        while turn == own_turn and ahead is not None and ahead[0] == label:
+        while turn == own_turn and ahead is not None and (ahead[0] is label or ahead[0] == label):
             yield ahead[1]
             if turn == own_turn:
                 ahead = next(keyed, None)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import _json
+from _unused import hints
 
 
 class JSONDecodeError(ValueError):
@@ -21,7 +22,7 @@ def loads(s: Any, *, object_hook: Any = None, object_pairs_hook: Any = None, par
         raise TypeError(f"the JSON object must be str, bytes or bytearray, not {type(s).__name__}")
     if s.startswith("\ufeff"):
         raise JSONDecodeError("Unexpected UTF-8 BOM (decode using utf-8-sig)", s, 0)
-    finish = (lambda members: object_pairs_hook(list(members.items()))) if object_pairs_hook else object_hook
+    finish = object_pairs_hook or (object_hook and (lambda pairs: object_hook(dict(pairs))))
     return _json.parse(s, finish, parse_float or float, JSONDecodeError)
 
 
@@ -42,6 +43,7 @@ class JSONEncoder:
         separators: tuple[str, str] | None = None,
         default: Callable[[Any], Any] | None = None,
     ) -> None:
+        hints(check_circular)
         self.skipkeys, self.ensure_ascii, self.allow_nan, self.sort_keys = skipkeys, ensure_ascii, allow_nan, sort_keys
         self.indent = " " * indent if isinstance(indent, int) else indent
         self.item_separator, self.key_separator = separators or (", " if indent is None else ",", ": ")

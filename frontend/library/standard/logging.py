@@ -1,12 +1,14 @@
 """Loggers, handlers and formatters."""
 
 import os
+import re
 import sys
 import time
 import traceback
 from typing import Any
 
 from _host import user_frames
+from _unused import hints
 
 NOTSET, DEBUG, INFO, WARNING, ERROR, CRITICAL = 0, 10, 20, 30, 40, 50
 WARN, FATAL = WARNING, CRITICAL
@@ -17,7 +19,8 @@ _disabled_up_to = NOTSET
 
 
 def getLevelName(level: int | str) -> Any:
-    return _NAMES.get(level) or {name: number for number, name in _NAMES.items()}.get(level, f"Level {level}")
+    numbers = {"WARN": WARN, "FATAL": FATAL, **{name: number for number, name in _NAMES.items()}}
+    return _NAMES.get(level) or numbers.get(level, f"Level {level}")
 
 
 def disable(level: int = CRITICAL) -> None:
@@ -26,11 +29,13 @@ def disable(level: int = CRITICAL) -> None:
 
 
 class LogRecord:
-    def __init__(self, name: str, level: int, msg: Any, args: Any, error: BaseException | None) -> None:
+    stack_info: str | None = None
+
+    def __init__(self, name: str, level: int, msg: Any, args: Any, error: BaseException | None, depth: int = 1) -> None:
         self.name, self.levelno, self.levelname, self.msg = name, level, getLevelName(level), msg
-        self.args = args[0] if len(args) == 1 and isinstance(args[0], dict) else args
+        self.args = args[0] if len(args) == 1 and isinstance(args[0], dict) and args[0] else args
         self.exc_info = error and (type(error), error, None)
-        self.pathname, self.lineno, self.funcName = (user_frames() or [("", 0, "")])[0]
+        self.pathname, self.lineno, self.funcName = (user_frames() or [("", 0, "")])[: max(depth, 1)][-1]
         self.filename = os.path.basename(self.pathname)
         self.module = os.path.splitext(self.filename)[0]
         self.created = time.time()
@@ -44,6 +49,9 @@ class LogRecord:
 class Formatter:
     def __init__(self, fmt: str | None = None, datefmt: str | None = None, style: str = "%") -> None:
         self._fmt, self.datefmt, self._style = fmt or "%(message)s", datefmt, style if fmt else "%"
+        if self._style == "$":
+            text, fields = self._fmt.replace("%", "%%"), r"\$(?:(\$)|(\w+)|\{(\w+)\})"
+            self._fmt = re.sub(fields, lambda name: name[1] or f"%({name[2] or name[3]})s", text)
 
     def formatTime(self, record: LogRecord, datefmt: str | None = None) -> str:
         text = time.strftime(datefmt or "%Y-%m-%d %H:%M:%S", time.localtime(record.created))
@@ -52,7 +60,8 @@ class Formatter:
     def format(self, record: LogRecord) -> str:
         record.message, record.asctime = record.getMessage(), self.formatTime(record, self.datefmt)
         text = self._fmt.format_map(vars(record)) if self._style == "{" else self._fmt % vars(record)
-        return text + "\n" + "".join(traceback.format_exception(*record.exc_info)).rstrip() if record.exc_info else text
+        error = record.exc_info and "".join(traceback.format_exception(*record.exc_info)).rstrip()
+        return "\n".join([text, *filter(None, [error, record.stack_info])])
 
 
 class _Leveled:
@@ -89,15 +98,17 @@ class Handler(_Leveled):
 
 class NullHandler(Handler):
     def emit(self, record: LogRecord) -> None:
-        pass
+        hints(record)
 
 
 class StreamHandler(Handler):
+    terminator = "\n"
+
     def __init__(self, stream: Any = None) -> None:
-        self.stream = stream or sys.stderr
+        self.stream = sys.stderr if stream is None else stream
 
     def emit(self, record: LogRecord) -> None:
-        print(self.format(record), file=self.stream, flush=True)
+        print(self.format(record), end=self.terminator, file=self.stream, flush=True)
 
 
 class FileHandler(StreamHandler):
@@ -138,11 +149,18 @@ class Logger(_Leveled):
     def isEnabledFor(self, level: int) -> bool:
         return not self.disabled and level > _disabled_up_to and level >= self.getEffectiveLevel()
 
-    def log(self, level: int, msg: Any, *args: Any, exc_info: Any = None, extra: Any = None, **options: Any) -> None:
+    def log(
+        self, level: int, msg: Any, *args: Any, exc_info: Any = None, extra: Any = None, stack_info: bool = False,
+        stacklevel: int = 1,
+    ) -> None:  # fmt: skip
         if not self.isEnabledFor(level):
             return
-        error = exc_info if isinstance(exc_info, BaseException) else sys.exc_info()[1] if exc_info else None
-        record = LogRecord(self.name, level, msg, args, error)
+        if exc_info and not isinstance(exc_info, BaseException):
+            exc_info = (exc_info if isinstance(exc_info, tuple) else sys.exc_info())[1]
+        record = LogRecord(self.name, level, msg, args, exc_info or None, stacklevel)
+        if stack_info:
+            places = [f'  File "{file}", line {line}, in {function}' for file, line, function in user_frames()]
+            record.stack_info = "\n".join(["Stack (most recent call last):", *reversed(places)])
         for name, value in (extra or {}).items():
             setattr(record, name, value)
         for handler in self._reached() or [StreamHandler()] * (level >= WARNING):
@@ -197,7 +215,9 @@ def basicConfig(
 ) -> None:
     if root.handlers and not force:
         return
-    root.handlers = list(handlers or [FileHandler(filename, filemode, encoding) if filename else StreamHandler(stream)])
+    if handlers is None:
+        handlers = [FileHandler(filename, filemode, encoding) if filename else StreamHandler(stream)]
+    root.handlers = list(handlers)
     for handler in root.handlers:
         handler.formatter = handler.formatter or Formatter(format or BASIC_FORMAT, datefmt, style if format else "%")
     if level is not None:

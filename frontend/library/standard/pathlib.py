@@ -173,7 +173,8 @@ class Path(PurePath):
             raise ValueError(f"Unacceptable pattern: {pattern!r}")
         if pattern.startswith("/"):
             raise NotImplementedError("Non-relative patterns are unsupported")
-        return self._matches(PurePath(pattern).parts)
+        found = dict.fromkeys(self._matches(PurePath(pattern).parts))
+        return (path for path in found if not pattern.endswith("/") or path.is_dir())
 
     def rglob(self, pattern: str) -> Iterator[Self]:
         return self.glob("**/" + pattern)

@@ -31,10 +31,20 @@ class Random:
         self._bits.restore(state[1])
         self.gauss_next = state[2]
 
-    def __deepcopy__(self, memo: Any) -> "Random":
-        twin = type(self)(0)
-        twin.setstate(self.getstate())
-        return twin
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (), self.getstate()
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self.setstate(state)
+
+    def __init_subclass__(cls) -> None:
+        if "random" in vars(cls) and "getrandbits" not in vars(cls):
+            cls._below = cls._below_by_fractions
+
+    def _below_by_fractions(self, limit: int) -> int:
+        while (steps := int(self.random() * 2**53)) >= 2**53 - 2**53 % limit > 0:
+            pass
+        return steps % limit
 
     def random(self) -> float:
         return self._bits.fraction()

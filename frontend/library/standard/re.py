@@ -15,7 +15,10 @@ X = VERBOSE = 64
 A = ASCII = 256
 
 _CACHE_SIZE = 512
-_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "f": "\f", "v": "\v", "a": "\a", "b": "\b", "0": "\0", "\\": "\\"}
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "f": "\f", "v": "\v", "a": "\a", "b": "\b", "\\": "\\"}
+_FLAGS = {"i": I, "m": M, "s": S, "x": X, "u": U, "a": A}
+_FLAG_NAMES = {I: "re.IGNORECASE", M: "re.MULTILINE", S: "re.DOTALL", X: "re.VERBOSE", A: "re.ASCII"}
+_REFERENCE = r"(?s)\\(?:(0[0-7]{0,2}|[0-7]{3})|g<(\w+)>|([1-9]\d?)|(.?))"
 _cache: dict[tuple[Any, int], "Pattern"] = {}
 
 
@@ -31,7 +34,7 @@ def _like(text: str, model: Any) -> Any:
     return text if isinstance(model, str) else text.encode("latin-1")
 
 
-def _translate(pattern: str) -> str:
+def _translate(pattern: str, flags: int) -> str:
     """Rewrites the few things that PCRE2 reads differently."""
     parts, i, in_class = [], 0, False
     while i < len(pattern):
@@ -41,9 +44,16 @@ def _translate(pattern: str) -> str:
             part, i = escape(chr(int(pattern[i : i + 8], 16))), i + 8
         elif part in ("\\Z", "\\v"):
             part = "\\z" if part == "\\Z" else "\\x0b"
+        elif part in ("\\s", "\\S") and flags & U and not (in_class and part == "\\S"):  # Python has four more spaces.
+            spaces = "\\s\\x1c-\\x1f"
+            part = spaces if in_class else f"[{'^' * (part != part.lower())}{spaces}]"
         elif in_class:
             in_class = part != "]" or parts[-1] == "[" or parts[-2:] == ["[", "^"]
             part = "\\[" if part == "[" else part
+        elif part == "#" and flags & X:
+            part, i = "", (pattern + "\n").index("\n", i)
+        elif part == "\\B":
+            part = "(?:(?!\\A\\z)\\B)"
         elif part == "[":
             in_class = True
         elif part == "{" and pattern.startswith(",", i) and pattern[i + 1 :].lstrip("0123456789").startswith("}"):
@@ -95,14 +105,16 @@ class Match:
 
     def expand(self, template: Any) -> Any:
         def replace(reference: Match) -> str:
-            group = reference[1] or reference[2]
-            if group:
+            octal, group, letter = reference[1], reference[2] or reference[3], reference[4]
+            if octal and int(octal, 8) < 256:
+                return chr(int(octal, 8))
+            if group and not (group.isdigit() and int(group) > self.re.groups):
                 return _as_text(self[int(group) if group.isdigit() else group] or "")
-            if reference[3] not in _ESCAPES and reference[3].isalpha():
-                raise error(f"bad escape {reference[0]}")
-            return _ESCAPES.get(reference[3], reference[0])
+            if not letter or (letter not in _ESCAPES and letter.isascii() and letter.isalpha()):
+                raise error(f"{'invalid group reference' if group else 'bad escape'} {reference[0]}")
+            return _ESCAPES.get(letter, reference[0])
 
-        return _like(sub(r"(?s)\\(?:g<(\w+)>|([1-9]\d?)|(.))", replace, _as_text(template)), template)
+        return _like(sub(_REFERENCE, replace, _as_text(template)), template)
 
     def __repr__(self) -> str:
         return f"<re.Match object; span={self.span()}, match={self[0]!r}>"
@@ -113,12 +125,15 @@ class Pattern:
         if not isinstance(pattern, (str, bytes)):
             raise TypeError("first argument must be string or compiled pattern")
         source = _as_text(pattern)
-        if source.startswith("(?a)"):
-            source, flags = source[4:], flags | A
+        inline = source[2:].partition(")")[0] if source.startswith("(?") else ""
+        if inline and not inline.strip("".join(_FLAGS)):
+            source = source[len(inline) + 3 :]
+            for letter in inline:
+                flags |= _FLAGS[letter]
         self.pattern, self.flags = pattern, flags | (U if isinstance(pattern, str) and not flags & A else 0)
-        letters = "".join([letter for letter, flag in zip("imsxu", (I, M, S, X, U)) if self.flags & flag])
+        letters = "".join([letter for letter, flag in _FLAGS.items() if self.flags & flag])
         try:
-            self._program = _regex.compile(_like(_translate(source), pattern), letters)
+            self._program = _regex.compile(_like(_translate(source, self.flags), pattern), letters)
         except ValueError as fault:
             raise error(str(fault)) from None
         self.groups = self._program.group_count()
@@ -170,7 +185,7 @@ class Pattern:
     def subn(self, repl: Any, string: Any, count: int = 0) -> tuple[Any, int]:
         gaps, matches = self._cut(string, count)
         if callable(repl):
-            insertions = map(repl, matches)
+            insertions = [string[:0] if text is None else text for text in map(repl, matches)]
         else:
             insertions = [found.expand(repl) if "\\" in _as_text(repl) else repl for found in matches]
         return string[:0].join([gap + text for gap, text in zip(gaps, insertions)] + gaps[-1:]), len(matches)
@@ -178,15 +193,24 @@ class Pattern:
     def sub(self, repl: Any, string: Any, count: int = 0) -> Any:
         return self.subn(repl, string, count)[0]
 
-    def __deepcopy__(self, memo: Any) -> "Pattern":
+    def __deepcopy__(self, _memo: Any) -> "Pattern":
         return self
 
     def __repr__(self) -> str:
-        return f"re.compile({self.pattern!r})"
+        flags = "|".join([name for flag, name in _FLAG_NAMES.items() if self.flags & flag])
+        return f"re.compile({self.pattern!r}{flags and ', '}{flags})"
+
+    def __eq__(self, other: object) -> Any:
+        return (self.pattern, self.flags) == (other.pattern, other.flags) if type(other) is Pattern else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash((self.pattern, self.flags))
 
 
 def compile(pattern: Any, flags: int = 0) -> Pattern:
     if isinstance(pattern, Pattern):
+        if flags:
+            raise ValueError("cannot process flags argument with a compiled pattern")
         return pattern
     if (pattern, flags) not in _cache:
         if len(_cache) >= _CACHE_SIZE:

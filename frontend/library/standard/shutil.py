@@ -20,9 +20,30 @@ def copyfileobj(source: Any, target: Any, length: int = _BLOCK) -> None:
 def copyfile(src: Any, dst: Any) -> Any:
     if os.path.exists(dst) and os.path.samefile(src, dst):
         raise SameFileError(f"{src!r} and {dst!r} are the same file")
-    with open(src, "rb") as source, open(dst, "wb") as target:
-        copyfileobj(source, target)
+    path = os.path.realpath(dst)
+    # A copy that fails or is interrupted leaves an earlier file whole, where that can be replaced in one step.
+    replaces = os.path.isfile(path) and os.stat(path).st_nlink == 1 and os.access(os.path.dirname(path), os.W_OK)
+    written = f"{path}.{os.getpid()}.tmp" if replaces and os.access(path, os.W_OK) else dst
+    try:
+        with open(src, "rb") as source, open(written, "wb") as target:
+            copyfileobj(source, target)
+        if written is not dst:
+            copymode(path, written)
+            os.replace(written, path)
+    finally:
+        if written is not dst and os.path.exists(written):
+            os.unlink(written)
     return dst
+
+
+def copymode(src: Any, dst: Any) -> None:
+    os.chmod(dst, stat.S_IMODE(os.stat(src).st_mode))
+
+
+def copystat(src: Any, dst: Any) -> None:
+    status = os.stat(src)
+    os.utime(dst, (status.st_atime, status.st_mtime))
+    copymode(src, dst)
 
 
 def _inside_if_folder(src: Any, dst: Any) -> Any:
@@ -31,13 +52,14 @@ def _inside_if_folder(src: Any, dst: Any) -> Any:
 
 def copy(src: Any, dst: Any) -> Any:
     dst = copyfile(src, _inside_if_folder(src, dst))
-    os.chmod(dst, stat.S_IMODE(os.stat(src).st_mode))
+    copymode(src, dst)
     return dst
 
 
 def copy2(src: Any, dst: Any) -> Any:
-    """As `copy`: the file's times are not kept."""
-    return copy(src, dst)
+    dst = copyfile(src, _inside_if_folder(src, dst))
+    copystat(src, dst)
+    return dst
 
 
 def copytree(src: Any, dst: Any, *, dirs_exist_ok: bool = False) -> Any:
@@ -48,7 +70,8 @@ def copytree(src: Any, dst: Any, *, dirs_exist_ok: bool = False) -> Any:
         if os.path.isdir(source):
             copytree(source, target, dirs_exist_ok=dirs_exist_ok)
         else:
-            copy(source, target)
+            copy2(source, target)
+    copystat(src, dst)
     return dst
 
 
@@ -75,7 +98,7 @@ def move(src: Any, dst: Any) -> Any:
     except OSError as error:
         if error.errno != errno.EXDEV:
             raise
-        duplicate, remove = (copytree, rmtree) if os.path.isdir(src) else (copy, os.unlink)
+        duplicate, remove = (copytree, rmtree) if os.path.isdir(src) else (copy2, os.unlink)
         duplicate(src, dst)
         remove(src)
     return dst

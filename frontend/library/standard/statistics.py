@@ -91,9 +91,19 @@ def pvariance(data: Iterable[Any]) -> Any:
     return _variance(data, 0)
 
 
+def _deviation(data: Iterable[Any], lost: int) -> float:
+    """Scaled by a power of two, so that the variance neither overflows nor vanishes."""
+    values = list(data)
+    size = max([abs(math._detached(value)) for value in values], default=0)
+    if not math.isfinite(size) or not size or 1e-100 < size < 1e100:
+        return math.sqrt(_variance(values, lost))
+    unit = math.ldexp(0.5, math.frexp(size)[1])
+    return math.sqrt(_variance([value / unit for value in values], lost)) * unit
+
+
 def stdev(data: Iterable[Any]) -> float:
-    return math.sqrt(variance(data))
+    return _deviation(data, 1)
 
 
 def pstdev(data: Iterable[Any]) -> float:
-    return math.sqrt(pvariance(data))
+    return _deviation(data, 0)

@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 tempdir: str | None = None
@@ -46,15 +47,22 @@ class NamedTemporaryFile:
         self.file, self.delete = open(descriptor, mode, buffering, encoding, errors, newline), delete
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self.file, name)
+        """A method keeps this object, and so the file, alive."""
+        member = getattr(vars(self).get("file"), name)
+        return (lambda *args, **options: getattr(self.file, name)(*args, **options)) if callable(member) else member
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self.file)
+        yield from iter(self.file.readline, self.file.read(0))
 
     def close(self) -> None:
         if self.delete and not self.file.closed:
             os.unlink(self.name)
         self.file.close()
+
+    def __del__(self) -> None:
+        if "file" in vars(self):
+            with suppress(FileNotFoundError):
+                self.close()
 
     def __enter__(self) -> "NamedTemporaryFile":
         return self
@@ -66,7 +74,9 @@ class NamedTemporaryFile:
 def TemporaryFile(*args: Any, **options: Any) -> Any:
     named = NamedTemporaryFile(*args, **options)
     os.unlink(named.name)
-    return named.file
+    file = named.file
+    del named.file
+    return file
 
 
 class TemporaryDirectory:
@@ -78,6 +88,10 @@ class TemporaryDirectory:
     def cleanup(self) -> None:
         if os.path.exists(self.name):
             shutil.rmtree(self.name, self._ignore_errors)
+
+    def __del__(self) -> None:
+        if hasattr(self, "name"):
+            self.cleanup()
 
     def __enter__(self) -> str:
         return self.name

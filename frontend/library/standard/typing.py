@@ -21,6 +21,8 @@ from collections.abc import (  # noqa: F401
 )
 from collections.abc import Set as AbstractSet  # noqa: F401
 
+from _unused import hints
+
 TYPE_CHECKING = False
 List, Dict, Tuple, Set, FrozenSet, Type, Text = list, dict, tuple, set, frozenset, type, str
 
@@ -52,6 +54,7 @@ class _Union(_Form):
 
 class TypeVar(_Form):
     def __init__(self, name: str, *constraints: object, **options: object) -> None:
+        hints(constraints, options)  # All of them are for a type checker.
         super().__init__(name)
 
     def __repr__(self) -> str:
@@ -107,6 +110,7 @@ class TypedDict(dict):
 
 
 def cast(kind: object, value: object) -> object:
+    hints(kind)
     return value
 
 
@@ -115,6 +119,7 @@ def _unchanged(value: object) -> object:
 
 
 def NewType(name: str, base: type) -> object:
+    hints(name, base)
     return _unchanged
 
 

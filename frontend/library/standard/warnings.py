@@ -5,8 +5,9 @@ import sys
 from typing import Any
 
 from _host import user_frames
+from _unused import hints
 
-filters: list[tuple[str, str, type[Warning]]] = []
+filters: list[tuple[str, str, type[Warning], str, int]] = []
 _shown: set[tuple[str, type[Warning], str, int]] = set()
 _recorded: list["WarningMessage"] | None = None
 
@@ -26,21 +27,27 @@ def filterwarnings(
 ) -> None:
     if action not in ("error", "ignore", "always", "default", "module", "once"):
         raise ValueError(f"invalid action: {action!r}")
-    filters.insert(len(filters) if append else 0, (action, message, category))
+    filters.insert(len(filters) if append else 0, (action, message, category, module, lineno))
     _shown.clear()
 
 
 def simplefilter(action: str, category: type[Warning] = Warning, lineno: int = 0, append: bool = False) -> None:
-    filterwarnings(action, category=category, append=append)
+    filterwarnings(action, category=category, lineno=lineno, append=append)
 
 
 def resetwarnings() -> None:
     filters.clear()
 
 
-def _action_for(warning: Warning) -> str:
-    for action, pattern, category in filters:
-        if isinstance(warning, category) and (not pattern or re.match(pattern, str(warning), re.IGNORECASE)):
+def _module_of(filename: str) -> str:
+    names = [name for name, module in list(sys.modules.items()) if vars(module).get("__file__") == filename]
+    return names[0] if names else filename.removesuffix(".py")
+
+
+def _action_for(warning: Warning, filename: str, line: int) -> str:
+    for action, pattern, category, module, lineno in filters:
+        is_here = lineno in (0, line) and (not module or re.match(module, _module_of(filename)))
+        if is_here and isinstance(warning, category) and (not pattern or re.match(pattern, str(warning), re.I)):
             return action
     return "default"
 
@@ -49,12 +56,13 @@ def warn(
     message: str | Warning, category: type[Warning] | None = None, stacklevel: int = 1, source: Any = None
 ) -> None:
     warning = message if isinstance(message, Warning) else (category or UserWarning)(message)
-    action = _action_for(warning)
-    if action == "error":
-        raise warning
+    hints(source)
     frames = user_frames()[: max(stacklevel, 1)]
     filename, lineno, _ = frames[-1] if frames else ("msc", 0, "")
-    key = (str(warning), type(warning), *(("", 0) if action == "once" else (filename, lineno)))
+    action = _action_for(warning, filename, lineno)
+    if action == "error":
+        raise warning
+    key = (str(warning), type(warning), filename * (action != "once"), lineno * (action == "default"))
     if action == "ignore" or (action != "always" and key in _shown):
         return
     _shown.add(key)

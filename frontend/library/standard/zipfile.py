@@ -5,6 +5,7 @@ import os
 from typing import Any
 
 import _files
+from _unused import hints
 
 ZIP_STORED, ZIP_DEFLATED = 0, 8
 
@@ -33,15 +34,19 @@ def is_zipfile(filename: Any) -> bool:
 
 
 class ZipFile:
+    mode = "r"
+
     def __init__(self, file: Any, mode: str = "r", compression: int = ZIP_STORED, allowZip64: bool = True) -> None:
         if mode not in ("r", "w", "a"):
             raise ValueError("ZipFile requires mode 'r', 'w' or 'a'")
         self.filename = os.fspath(file) if _is_path(file) else getattr(file, "name", None)
-        self.mode, self.compression, self._file = mode, compression, file
+        hints(allowZip64)
+        self.compression, self._file = compression, file
         is_new = mode == "w" or (mode == "a" and _is_path(file) and not os.path.exists(file))
         self._archive = b"" if is_new else _contents(file)
         self._stored = {} if is_new else dict(self._checked(_files.zip_members))
         self._added: dict[str, tuple[str, list[bytes], bool]] = {}
+        self.mode = mode
 
     def _checked(self, read: Any, *more: Any) -> Any:
         try:
@@ -73,7 +78,9 @@ class ZipFile:
         )
 
     def write(self, filename: Any, arcname: Any = None, compress_type: int | None = None) -> None:
-        self.writestr(os.fspath(arcname or filename).lstrip("/"), _contents(filename), compress_type)
+        name = os.path.normpath(arcname or filename).lstrip("/")
+        is_folder = os.path.isdir(filename)
+        self.writestr(name + "/" * is_folder, b"" if is_folder else _contents(filename), compress_type)
 
     def extract(self, member: str, path: Any = ".") -> str:
         """The file is always put inside `path`, whatever its name says."""
@@ -97,10 +104,15 @@ class ZipFile:
         else:
             self._file.seek(-len(self._archive), io.SEEK_CUR)
             self._file.write(archive)
+            self._file.flush()
 
     def __enter__(self) -> "ZipFile":
         return self
 
     def __exit__(self, kind: Any, *error: Any) -> None:
-        if kind is None:
-            self.close()
+        if kind is not None and self.mode == "w" and _is_path(self._file) and os.path.exists(self._file):
+            self.mode = "r"  # The earlier archive is worth more than a part of this one.
+        self.close()
+
+    def __del__(self) -> None:
+        self.close()

@@ -5,6 +5,7 @@ from typing import Any
 import _files
 from _files import adler32 as adler32
 from _files import crc32 as crc32
+from _unused import hints
 
 MAX_WBITS = 15
 Z_DEFAULT_COMPRESSION, Z_NO_COMPRESSION, Z_BEST_SPEED, Z_BEST_COMPRESSION = -1, 0, 1, 9
@@ -22,6 +23,7 @@ def compress(data: Any, /, level: int = Z_DEFAULT_COMPRESSION, wbits: int = MAX_
 
 
 def decompress(data: Any, /, wbits: int = MAX_WBITS, bufsize: int = 0) -> bytes:
+    hints(bufsize)
     try:
         return _files.inflate(data, 0, wbits)[0]
     except (ValueError, EOFError) as cause:

@@ -1,10 +1,13 @@
 """open, io, os and shutil. CPython 3.11 passes this file too."""
 
 import glob
+import gzip
 import io
 import os
 import shutil
+import tempfile
 import time
+import zipfile
 
 import pytest
 
@@ -91,3 +94,60 @@ def test_environment(monkeypatch):
 
 def test_calendar_time():
     assert time.strftime("%Y-%m-%d %a", time.gmtime(86400 * 365)) == "1971-01-01 Fri"
+
+
+def test_reads_and_writes_alternate(tmp_path):
+    path = tmp_path / "both"
+    path.write_bytes(b"a\nb\n")
+    with open(path, "r+b") as file:
+        assert (file.readline(), file.write(b"X"), file.read()) == (b"a\n", 1, b"\n")
+    with open(path, "a+") as file:
+        assert (file.read(), file.seek(0), file.read()) == ("", 0, "a\nX\n")
+
+
+def test_a_position_in_text_with_other_line_ends(tmp_path):
+    (tmp_path / "dos").write_bytes(b"ab\r\ncd\re")
+    with open(tmp_path / "dos") as file:
+        assert (file.read(1), file.seek(file.tell()), file.read(2), file.readline(1), file.read()) == ("a", 1, "b\n", "c", "d\ne")
+    assert list(io.StringIO("a\rb\r\nc", newline="")) == ["a\r", "b\r\n", "c"]
+
+
+@pytest.mark.parametrize("mode, buffering, data", [("w", 1, "a\n"), ("wb", 0, b"a\n")])
+def test_writes_that_do_not_wait(mode, buffering, data, tmp_path):
+    with open(tmp_path / "log", mode, buffering) as file:
+        file.write(data)
+        assert (tmp_path / "log").read_text() == "a\n"
+
+
+def test_files_that_are_dropped_are_closed(tmp_path):
+    gzip.open(tmp_path / "text.gz", "wt").write("kept")
+    zipfile.ZipFile(tmp_path / "files.zip", "w").writestr("a", "kept")
+    assert gzip.open(tmp_path / "text.gz").read() == zipfile.ZipFile(tmp_path / "files.zip").read("a") == b"kept"
+    name = tempfile.NamedTemporaryFile().name
+    assert not os.path.exists(name)
+
+
+def test_a_flushed_gzip_file_goes_on(tmp_path):
+    with gzip.open(tmp_path / "log.gz", "wb") as file:
+        file.write(b"a")
+        file.flush()
+        file.write(b"b")
+        assert file.tell() == 2
+    assert gzip.decompress((tmp_path / "log.gz").read_bytes()) == b"ab"
+
+
+def test_a_copy_keeps_its_times(tmp_path):
+    (tmp_path / "last").write_text("new")
+    (tmp_path / "best").write_text("old")
+    os.utime(tmp_path / "last", (1000, 2000.5))
+    shutil.copy2(tmp_path / "last", tmp_path / "best")
+    assert ((tmp_path / "best").read_text(), os.path.getmtime(tmp_path / "best")) == ("new", 2000.5)
+    assert sorted(os.listdir(tmp_path)) == ["best", "last"]
+
+
+def test_patterns_that_name_folders(tmp_path):
+    (tmp_path / "d").mkdir()
+    (tmp_path / "d" / "x").touch()
+    (tmp_path / "y").touch()
+    assert glob.glob(f"{tmp_path}/d/**", recursive=True) == [f"{tmp_path}/d/", f"{tmp_path}/d/x"]
+    assert [path.name for pattern in ("*/", "**/**/x") for path in tmp_path.glob(pattern)] == ["d", "x"]

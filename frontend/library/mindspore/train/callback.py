@@ -47,7 +47,7 @@ class Callback:
     """By default, each `on_` method calls the older method that serves both training and evaluation."""
 
     def begin(self, run_context: RunContext) -> None:
-        pass
+        hints(run_context)
 
     epoch_begin = epoch_end = step_begin = step_end = end = begin
     on_train_begin = on_eval_begin = _older("begin")

@@ -1,6 +1,6 @@
 """A double-ended queue, as two stacks that meet in the middle."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, MutableSequence
 from typing import Any
 
 
@@ -12,7 +12,7 @@ def _refill(empty: list[Any], other: list[Any]) -> None:
     del other[:half]
 
 
-class deque:
+class deque(MutableSequence):
     __module__ = "collections"
     __hash__ = None
 

@@ -4,8 +4,44 @@ from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from typing import Any
 
 
-class OrderedDict(dict):
+class _KeepsType(dict):
+    """A dict whose `|` gives its own type."""
+
+    def __or__(self, other: Any) -> Any:
+        if not isinstance(other, dict):
+            return NotImplemented
+        merged = self.copy()
+        merged.update(other)
+        return merged
+
+    def __ror__(self, other: Any) -> Any:
+        if not isinstance(other, dict):
+            return NotImplemented
+        merged = self.copy()
+        merged.clear()
+        merged.update({**other, **self})
+        return merged
+
+
+class OrderedDict(_KeepsType):
     __module__ = "collections"
+
+    def __init__(self, other: Any = (), /, **more: Any) -> None:
+        OrderedDict.update(self, other, **more)
+
+    def update(self, other: Any = (), /, **more: Any) -> None:
+        """Unlike a dict, it stores through a subclass's `__setitem__`."""
+        (dict if type(self) is OrderedDict else MutableMapping).update(self, other, **more)
+
+    def setdefault(self, key: Any, default: Any = None) -> Any:
+        if key in self:
+            return self[key]
+        self[key] = default
+        return default
+
+    def __ior__(self, other: Any) -> Any:
+        self.update(other)
+        return self
 
     def move_to_end(self, key: Any, last: bool = True) -> None:
         value = dict.pop(self, key)
@@ -36,7 +72,7 @@ class OrderedDict(dict):
         return f"{type(self).__name__}({list(self.items()) if self else ''})"
 
 
-class defaultdict(dict):
+class defaultdict(_KeepsType):
     __module__ = "collections"
 
     def __init__(self, default_factory: Callable[[], Any] | None = None, /, *args: Any, **kwargs: Any) -> None:
@@ -67,21 +103,20 @@ class Counter(dict):
     def __missing__(self, key: Any) -> int:
         return 0
 
-    def _add(self, source: Any, sign: int) -> None:
-        if hasattr(source, "keys"):
-            for key in source.keys():
-                self[key] += sign * source[key]
-        elif source is not None:
-            for key in source:
-                self[key] += sign
-
     def update(self, source: Any = None, /, **counts: Any) -> None:
-        self._add(source, 1)
-        self._add(counts, 1)
+        for more in (source, counts):
+            if not isinstance(more, Mapping):
+                for key in () if more is None else more:
+                    self[key] = self.get(key, 0) + 1
+            elif self:
+                for key, count in more.items():
+                    self[key] = count + self.get(key, 0)
+            else:
+                super().update(more)
 
     def subtract(self, source: Any = None, /, **counts: Any) -> None:
-        self._add(source, -1)
-        self._add(counts, -1)
+        for key, count in [*Counter(source).items(), *counts.items()]:
+            self[key] = self.get(key, 0) - count
 
     def total(self) -> Any:
         return sum(self.values())
@@ -111,6 +146,51 @@ class Counter(dict):
 
     def __and__(self, other: Any) -> Any:
         return self._combine(other, min)
+
+    def __pos__(self) -> Any:
+        return self + Counter()
+
+    def __neg__(self) -> Any:
+        return Counter() - self
+
+    def _become(self, result: "Counter") -> "Counter":
+        self.clear()
+        super().update(result)
+        return self
+
+    def __iadd__(self, other: Any) -> Any:
+        return self._become(self + Counter(other))
+
+    def __isub__(self, other: Any) -> Any:
+        return self._become(self - Counter(other))
+
+    def __ior__(self, other: Any) -> Any:
+        return self._become(self | Counter(other))
+
+    def __iand__(self, other: Any) -> Any:
+        return self._become(self & Counter(other))
+
+    def _everywhere(self, other: Any, holds: Callable[[Any, Any], Any]) -> Any:
+        """A key that is missing has the count 0."""
+        if not isinstance(other, Counter):
+            return NotImplemented
+        return all([holds(self[key], other[key]) for key in {**self, **other}])
+
+    def __eq__(self, other: object) -> Any:
+        return self._everywhere(other, lambda a, b: a == b)
+
+    def __ne__(self, other: object) -> Any:
+        return not self == other if isinstance(other, Counter) else NotImplemented
+
+    def __le__(self, other: Any) -> Any:
+        return self._everywhere(other, lambda a, b: a <= b)
+
+    def __lt__(self, other: Any) -> Any:
+        return self <= other and self != other
+
+    @classmethod
+    def fromkeys(cls, *_arguments: Any) -> Any:
+        raise NotImplementedError("Counter.fromkeys() is undefined.  Use Counter(iterable) instead.")
 
     def __delitem__(self, key: Any) -> None:
         self.pop(key, None)
@@ -147,6 +227,14 @@ class UserDict(MutableMapping):
     def __repr__(self) -> str:
         return repr(self.data)
 
+    def copy(self) -> "UserDict":
+        twin = object.__new__(type(self))
+        for name, value in {**vars(self), "data": self.data.copy()}.items():
+            object.__setattr__(twin, name, value)
+        return twin
+
+    __copy__ = copy
+
 
 class ChainMap(MutableMapping):
     __module__ = "collections"
@@ -156,9 +244,34 @@ class ChainMap(MutableMapping):
 
     def __getitem__(self, key: Any) -> Any:
         for mapping in self.maps:
-            if key in mapping:
+            try:
                 return mapping[key]
+            except KeyError:
+                pass
+        return self.__missing__(key)
+
+    def __missing__(self, key: Any) -> Any:
         raise KeyError(key)
+
+    def __contains__(self, key: Any) -> bool:
+        return any([key in mapping for mapping in self.maps])
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        return self[key] if key in self else default
+
+    def pop(self, key: Any, *default: Any) -> Any:
+        return self.maps[0].pop(key, *default)
+
+    def popitem(self) -> tuple[Any, Any]:
+        return self.maps[0].popitem()
+
+    def clear(self) -> None:
+        self.maps[0].clear()
+
+    def copy(self) -> "ChainMap":
+        return type(self)(self.maps[0].copy(), *self.maps[1:])
+
+    __copy__ = copy
 
     def __setitem__(self, key: Any, value: Any) -> None:
         self.maps[0][key] = value
@@ -173,7 +286,7 @@ class ChainMap(MutableMapping):
         return len(set().union(*self.maps))
 
     def new_child(self, mapping: Mapping[Any, Any] | None = None) -> "ChainMap":
-        return ChainMap({} if mapping is None else mapping, *self.maps)
+        return type(self)({} if mapping is None else mapping, *self.maps)
 
     def __repr__(self) -> str:
         return f"ChainMap({', '.join(map(repr, self.maps))})"

@@ -1,6 +1,7 @@
 """Tuples with named fields."""
 
 from collections.abc import Iterable
+from keyword import iskeyword
 from typing import Any
 
 
@@ -58,9 +59,9 @@ def namedtuple(
 ) -> type:
     fields: tuple[str, ...] = ()
     for name in field_names.replace(",", " ").split() if isinstance(field_names, str) else map(str, field_names):
-        if not name.isidentifier() or name.startswith("_") or name in fields:
+        if not name.isidentifier() or iskeyword(name) or name.startswith("_") or name in fields:
             if not rename:
-                raise ValueError(f"field names must be distinct identifiers that start with no underscore: {name!r}")
+                raise ValueError(f"field names must be distinct identifiers, not keywords or private: {name!r}")
             name = f"_{len(fields)}"
         fields += (name,)
     defaults = tuple(defaults or ())
@@ -70,6 +71,7 @@ def namedtuple(
         "__new__": staticmethod(_new),
         "__repr__": _repr,
         "__module__": module or "__main__",
+        "__doc__": f"{typename}({', '.join(fields)}{',' * (len(fields) == 1)})",
         "_fields": fields,
         "_field_defaults": dict(zip(fields[len(fields) - len(defaults) :], defaults)),
         "_make": classmethod(_make),

@@ -71,7 +71,7 @@ class Collection(Sized, Iterable, Container):
 
 
 class Sequence(Reversible, Collection):
-    _builtins = (list, tuple, str, bytes, range)
+    _builtins = (list, tuple, str, bytes, bytearray, range)
 
     @abstractmethod
     def __getitem__(self, index: Any) -> Any: ...
@@ -80,8 +80,10 @@ class Sequence(Reversible, Collection):
     def __len__(self) -> int: ...
 
     def __iter__(self) -> Iterator[Any]:
-        for index in range(len(self)):
+        index = 0
+        while index < len(self):
             yield self[index]
+            index += 1
 
     def __contains__(self, value: Any) -> bool:
         return value in list(self)
@@ -94,7 +96,7 @@ class Sequence(Reversible, Collection):
 
 
 class MutableSequence(Sequence):
-    _builtins = (list,)
+    _builtins = (list, bytearray)
 
     def append(self, value: Any) -> None:
         self.insert(len(self), value)
@@ -194,10 +196,13 @@ class MutableMapping(Mapping):
             del self[key]
 
     def update(self, other: Any = (), /, **more: Any) -> None:
-        for key, value in dict(other, **more).items():
+        pairs = [(key, other[key]) for key in other.keys()] if hasattr(other, "keys") else other
+        for key, value in [*pairs, *more.items()]:
             self[key] = value
 
     def setdefault(self, key: Any, default: Any = None) -> Any:
-        if key not in self:
+        try:
+            return self[key]
+        except KeyError:
             self[key] = default
-        return self[key]
+        return default

@@ -27,7 +27,6 @@ from _posix import (  # noqa: F401
     symlink,
     unlink,
     urandom,
-    utime,
     write,
 )
 from _posix import rename as replace  # noqa: F401
@@ -112,7 +111,9 @@ def fspath(file: Any) -> Any:
 class stat_result(
     namedtuple("stat_result", "st_mode st_ino st_dev st_nlink st_uid st_gid st_size st_atime st_mtime st_ctime")
 ):
-    pass
+    def __getitem__(self, index: Any) -> Any:
+        """As items, the times are whole seconds."""
+        return tuple(map(int, self))[index]
 
 
 def fsdecode(file: Any) -> str:
@@ -127,6 +128,10 @@ def fsencode(file: Any) -> bytes:
 
 def stat(file: Any, *, follow_symlinks: bool = True) -> stat_result:
     return stat_result(*_posix.status(file, follow_symlinks))
+
+
+def utime(file: Any, times: tuple[float, float] | None = None) -> None:
+    _posix.utime(file, *(times or ()))
 
 
 def lstat(file: Any) -> stat_result:
@@ -144,11 +149,15 @@ def makedirs(name: Any, mode: int = 0o777, exist_ok: bool = False) -> None:
             raise
 
 
-def walk(top: Any, topdown: bool = True, followlinks: bool = False) -> Iterator[tuple[str, list[str], list[str]]]:
+def walk(
+    top: Any, topdown: bool = True, onerror: Any = None, followlinks: bool = False
+) -> Iterator[tuple[str, list[str], list[str]]]:
     top = fspath(top)
     try:
         names = listdir(top)
-    except OSError:
+    except OSError as error:
+        if onerror is not None:
+            onerror(error)
         return
     folders, files = [], []
     for entry in names:
@@ -157,6 +166,6 @@ def walk(top: Any, topdown: bool = True, followlinks: bool = False) -> Iterator[
         yield top, folders, files
     for folder in folders:
         if followlinks or not path.islink(path.join(top, folder)):
-            yield from walk(path.join(top, folder), topdown, followlinks)
+            yield from walk(path.join(top, folder), topdown, onerror, followlinks)
     if not topdown:
         yield top, folders, files

@@ -97,7 +97,7 @@ def relpath(path: Any, start: Any = ".") -> str:
 
 def expanduser(path: Any) -> str:
     path = fspath(path)
-    return environ.get("HOME", "~") + path[1:] if path.partition("/")[0] == "~" else path
+    return (environ.get("HOME", "~").rstrip("/") + path[1:] or "/") if path.partition("/")[0] == "~" else path
 
 
 def expandvars(path: Any) -> str:
