@@ -55,7 +55,8 @@ bool History::varies(std::size_t path, std::uint64_t value, const Object* owner)
 }
 
 Inputs::Inputs(Trace& trace, const Value& call, Options options) : trace_(trace), options_(options) {
-  add_register(*call.object(), {});
+  // From a path of 0, the hash of an argument's position would cancel that of an axis, and two extents pass for one.
+  add_register(*call.object(), {.path = hash_combine(0, 1)});
   const py::Tuple& packed = *call.as<py::Tuple>();
   if (options.signature) declare_arguments(packed);
   read_whole(0);

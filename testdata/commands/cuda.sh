@@ -74,3 +74,16 @@ except KeyboardInterrupt:
     print("stopped", spin(ms.Tensor(-1.0)))
 END
 expect Ctrl-C "$(env --default-signal=INT "$sim" run spin.py --device cuda)" "stopped -1.0"
+
+cat > product.py << 'END'
+import mindspore as ms
+ms.jit(lambda x, w: x @ w)(ms.ops.ones((128, 256)), ms.ops.ones((256, 192)))
+END
+expect "a first call's shapes are static, so its product goes to cuBLASLt" \
+  "$(MSC_SIM_LOG=calls "$sim" run product.py --device cuda && grep -m 1 -o cublas calls)" cublas
+
+printf '#!/bin/sh\nMSC="%s" exec "%s" "$@"\n' "$MSC" "$sim" > simulated && chmod +x simulated
+check() { MSC=$PWD/simulated outcome "$ROOT/scripts/gpu-check" --logs logs --limit 300 "$@" | grep -oE 'ok$|FAILED|not run|^status.*'; }
+expect gpu-check "$(check libraries | xargs)" "ok status 0"
+expect "gpu-check without graphs" "$(MSC_SIM_DRIVER=12020 check libraries | xargs)" "FAILED status 1"
+expect "gpu-check with no time" "$(check --budget 0 devices | xargs)" "not run status 0"
