@@ -187,7 +187,7 @@ DataRef from_number(const Value& number, DType dtype) {
     const DataRef& data = number.is(py::Kind::Unknown) ? number.as<Unknown>()->data : RecordedFloat::of(number).data;
     return data->dtype() == dtype ? data : apply(Opcode::Cast, {data}, {.dtype = dtype});
   }
-  return data_of(number.is_float() ? ir::Tensor::of_float(dtype, number.as_float())
+  return data_of(number.is_float() ? ir::Tensor::of_float(dtype, py::to_float(number))
                                    : ir::Tensor::of_int(dtype, number.as_int()));
 }
 

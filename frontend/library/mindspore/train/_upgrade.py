@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from mindspore import mint, nn
+from mindspore import nn
 from mindspore.common.tensor import Tensor
 from mindspore.experimental import optim
+from mindspore.mint.optim import _FloatCount
 from mindspore.nn.layer.normalization import _InstanceNorm
 from mindspore.ops import function as F
 
@@ -47,7 +48,7 @@ def _upgrade_optimizer(optimizer: Any, values: Values, step: Tensor, key: str, l
     elif isinstance(optimizer, optim.Adagrad) and key.endswith("state_step"):
         starts = [group["initial_accumulator_value"] for group in optimizer.param_groups for _ in group["params"]]
         values.update({sums: values[sums] + start for sums, start in zip(optimizer.accum, starts) if sums in values})
-    elif isinstance(optimizer, (mint.optim.Adam, mint.optim.AdamW)) and not count.is_floating_point():
+    elif isinstance(optimizer, _FloatCount) and not count.is_floating_point():
         values[step] = (count + optimizer._first_count).astype(step.dtype)
 
 

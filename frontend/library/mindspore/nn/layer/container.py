@@ -108,7 +108,8 @@ class _Sequence(_Container):
         keys = list(self._cells)
         for key in keys[index] if isinstance(index, slice) else [keys[self._place(index)]]:
             del self._cells[key]
-        prefix, members = self._name_prefix(), {}
+        prefix = self._name_prefix()
+        members: dict[str, Cell] = {}
         for place, (key, cell) in enumerate(self._cells.items()):
             if key not in self._given_names:
                 key = self._free_key(place, self._given_names | set(members))
