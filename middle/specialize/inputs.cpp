@@ -321,7 +321,14 @@ void Inputs::detach(Pattern& pattern) {
 void Inputs::note_written_array(int source) {
   guard_.written_arrays.push_back(source);
   const Array* root = registers_[source].root;
-  if (root && arrays_by_root_[root] > 1) trace_.require_exact_views();
+  if (!root) return;
+  if (arrays_by_root_[root] > 1) trace_.require_exact_views();
+  // Only a base is updated in place. A NumPy view that passed for one would be copied in and out whole.
+  const Object& array = *registers_[source].object;
+  if (!tracing::is_constant_class(array.cls())) return;
+  if (root != &array) trace_.require_exact_views();
+  for (Read& read : guard_.reads)
+    if (read.source == source) read.views = Guard::Views::None;
 }
 
 void Inputs::finish_function() {
