@@ -3,7 +3,7 @@
 from typing import Any
 
 import _msc
-
+from _array.precision import in_float32
 from mindspore._typing import Function
 from mindspore.common.dtype import int32
 from mindspore.common.sparse_tensor import COOTensor, CSRTensor, RowTensor
@@ -80,10 +80,14 @@ def csr_reduce_sum(csr_tensor: CSRTensor, axis: int) -> Tensor:
     return csr_tensor.sum(axis)
 
 
+@in_float32
+def _softmax_by_rows(values: Tensor, rows: Tensor, count: int) -> Tensor:
+    powers = F.exp(values - F.unsorted_segment_max(F.stop_gradient(values), rows, count)[rows])
+    return powers / F.unsorted_segment_sum(powers, rows, count)[rows]
+
+
 def csr_softmax(logits: CSRTensor, dtype: Any) -> CSRTensor:
-    rows, values = logits._positions()[0], logits.values.astype(dtype)
-    powers = F.exp(values - F.unsorted_segment_max(F.stop_gradient(values), rows, logits.shape[0])[rows])
-    return logits._with_values(powers / F.unsorted_segment_sum(powers, rows, logits.shape[0])[rows])
+    return logits._with_values(_softmax_by_rows(logits.values.astype(dtype), logits._positions()[0], logits.shape[0]))
 
 
 def row_tensor_add(x: RowTensor, y: Tensor) -> Tensor:
