@@ -5,7 +5,7 @@ import re
 import _msc
 import mindspore as ms
 import numpy as np
-from compare import disagreement, fits, flat, imprecision, is_smooth, leaves, total, types, wrong_slope
+from compare import disagreement, fits, flat, imprecision, is_smooth, leaves, step_for, total, types, wrong_slope
 from inputs import REALISTIC, SIZES, corners, direction_for, inputs
 
 # The IR of every case so far. Most names are faces of a few functions, whose derivatives need checking only once.
@@ -87,7 +87,7 @@ class Case:
         PROGRAMS.add(re.sub(r', "location": \d+', "", saved[1].partition('"locations"')[0]))
         return len(PROGRAMS) > count
 
-    def fault_at(self, order, point, others):
+    def fault_at(self, order, point, others, may_kink):
         """Compiled against eager code, and then each derivative against differences of the order below."""
         direction = direction_for(point)
 
@@ -101,18 +101,25 @@ class Case:
 
         eager, outcome = attempt(self.value, point, others), self.compiled(order, point, others, direction)
         if failed(outcome) and self.may_refuse and order > 0:
-            return self.fault_at(order - 1, point, others)
+            return self.fault_at(order - 1, point, others, may_kink)
         if failed(eager) and failed(outcome):
             return None
         if failed(eager) or failed(outcome):
             return "compiled", f"only eager code raises {eager!r}" if failed(eager) else f"raises {outcome!r}"
         if fault := disagreement(outcome[0], eager):
             return "compiled", fault
-        if order > 0 and (fault := wrong_slope(value, point, (flat(outcome[1]) * flat(direction)).sum())):
+        step = step_for(eager)
+
+        def is_kink(*functions):
+            return may_kink and not all([is_smooth(function, point, step) for function in functions])
+
+        if order > 0 and (fault := wrong_slope(value, point, (flat(outcome[1]) * flat(direction)).sum(), step)):
+            if is_kink(value):
+                return None
             if order == 1:
                 return "order 1", fault
-            return self.fault_at(1, point, others) or ("order 2", f"the gradient inside it: {fault}")
-        if order > 1 and (fault := wrong_slope(gradient, point, flat(outcome[2]))) and is_smooth(value, point):
+            return self.fault_at(1, point, others, may_kink) or ("order 2", f"the gradient inside it: {fault}")
+        if order > 1 and (fault := wrong_slope(gradient, point, flat(outcome[2]), step)) and not is_kink(value, gradient):
             return "order 2", fault
 
     def faults_in_float64(self, order):
@@ -122,7 +129,7 @@ class Case:
         trials = [(where, order, point, others) for where, point in corners(floats).items()]
         trials += [(f"later shapes {n}", min(order, 1), *self.inputs(size)) for n, size in enumerate(SIZES[1:], 1)]
         for where, *trial in trials:
-            if found := self.fault_at(*trial):
+            if found := self.fault_at(*trial, may_kink=where != "ordinary values"):
                 yield found[0], where, found[1]
 
     def faults_in(self, narrow, wide, scales, size, order):

@@ -5,7 +5,6 @@ import numpy as np
 from inputs import direction_for, pattern
 from mindspore import Tensor, ops
 
-STEP = 1e-6
 # The weights of results in the sum that is differentiated. They are exact in float16.
 WEIGHTS = (pattern((1 << 18,), 0.8) * 32).round() / 64 + 1
 LARGEST = {ms.float16: 65000, ms.float32: 3e38}
@@ -77,25 +76,29 @@ def moved(point, direction, step):
     return [x + step * d for x, d in zip(point, direction)]
 
 
-def is_smooth(function, point):
+def step_for(results):
+    """Some functions give float32 whatever they are given. Differences are trusted to 100 steps."""
+    return 3e-4 if ms.float32 in [x.dtype for x in results] else 1e-6
+
+
+def is_smooth(function, point, step):
     """Whether one-sided differences are linear in their direction, as they are only where there is a derivative.
 
     `function` gives None outside its domain.
     """
     u, v = direction_for(point), direction_for(point, 2.9)
     directions = u, [-a for a in u], v, [-(a + b) / 2 for a, b in zip(u, v)]
-    centre, *around = [function(point), *[function(moved(point, d, STEP)) for d in directions]]
+    centre, *around = [function(point), *[function(moved(point, d, step)) for d in directions]]
     if any([each is None for each in around]):
         return False
-    along_u, against_u, along_v, against_both = [(each - centre) / STEP for each in around]
+    along_u, against_u, along_v, against_both = [(each - centre) / step for each in around]
     gaps = (along_u + against_u).abs() + (along_u + along_v + 2 * against_both).abs()
-    return bool((gaps / (1 + along_u.abs()) <= 1e-4).all())
+    return bool((gaps / (1 + along_u.abs()) <= 100 * step).all())
 
 
-def wrong_slope(function, point, slope):
-    """Compares the slope along the point's direction with a central difference, unless the function has a kink."""
-    ahead, behind = [function(moved(point, direction_for(point), step)) for step in (STEP, -STEP)]
+def wrong_slope(function, point, slope, step):
+    """Compares the slope along the point's direction with a central difference."""
+    ahead, behind = [function(moved(point, direction_for(point), each)) for each in (step, -step)]
     if ahead is not None and behind is not None:
-        expected = (ahead - behind) / (2 * STEP)
-        fault = difference(slope, expected, 1e-4 * (1 + expected.abs()))
-        return fault if fault and is_smooth(function, point) else None
+        expected = (ahead - behind) / (2 * step)
+        return difference(slope, expected, 100 * step * (1 + expected.abs()))
