@@ -18,6 +18,11 @@ std::size_t Aliases::track(Object& object) {
   return entry->second;
 }
 
+Aliases::Time Aliases::tick(std::size_t node) {
+  events_.push_back(node);
+  return now();
+}
+
 void Aliases::link(Object& copy, Object& source, const void* site, bool in_cycle) {
   const std::size_t from = track(source);
   const std::size_t to = track(copy);
@@ -26,16 +31,17 @@ void Aliases::link(Object& copy, Object& source, const void* site, bool in_cycle
   node.sources.push_back(from);
   node.site = site;
   node.in_cycle = in_cycle;
-  node.made = ++now_;
+  node.made = tick(from);
 }
 
 void Aliases::freeze(Object& object) {
-  Node& node = nodes_[track(object)];
-  node.frozen = std::min(node.frozen, ++now_);
+  const std::size_t index = track(object);
+  nodes_[index].frozen = std::min(nodes_[index].frozen, tick(index));
 }
 
 void Aliases::note_use(const Object& object) {
-  if (const auto found = index_.find(&object); found != index_.end()) nodes_[found->second].last_use = ++now_;
+  if (const auto found = index_.find(&object); found != index_.end())
+    nodes_[found->second].last_use = tick(found->second);
 }
 
 void Aliases::note_write(const Object& object) {
@@ -43,13 +49,15 @@ void Aliases::note_write(const Object& object) {
   if (found == index_.end()) return;
   Node& node = nodes_[found->second];
   if (node.writes.empty()) node.places = py::current_places();
-  node.writes.push_back(node.last_use = ++now_);
+  node.writes.push_back(node.last_use = tick(found->second));
 }
 
 void Aliases::repeat_since(Time start, std::uint32_t epoch) {
-  for (Node& node : nodes_) {
-    const bool was_copied = !node.copies.empty() && nodes_[node.copies.back()].made > start;
-    if ((node.last_use > start || was_copied) && journal_.birth(*node.object) < epoch) node.last_use = ++now_;
+  const Time end = now();
+  for (Time time = start; time < end; ++time) {
+    const std::size_t index = events_[time];
+    if (Node& node = nodes_[index]; node.last_use <= end && journal_.birth(*node.object) < epoch)
+      node.last_use = tick(index);
   }
 }
 

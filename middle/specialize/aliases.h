@@ -44,7 +44,7 @@ class Aliases {
   void note_write(const Object& object);
 
   // The code since `start` may run again, and then uses once more what it found there from before `epoch`.
-  Time now() const { return now_; }
+  Time now() const { return events_.size(); }
   void repeat_since(Time start, std::uint32_t epoch);
 
   // The copies made since the mark belong to code that was thrown away.
@@ -84,13 +84,14 @@ class Aliases {
   };
 
   std::size_t track(Object& object);
+  Time tick(std::size_t node);
   void add_cure(std::size_t first, std::vector<bool>& covered, Precision& cure) const;
   bool is_in_conflict(std::size_t written) const;
 
   Journal& journal_;
   std::vector<Node> nodes_;
   std::unordered_map<const Object*, std::size_t> index_;
-  Time now_ = 0;
+  std::vector<std::size_t> events_;  // The node that was used, copied or frozen at each time.
 };
 
 }  // namespace msc::specialize

@@ -14,10 +14,15 @@ class Budget {
   void note_size(std::size_t ops);
   // Escapes if the budget is spent.
   void check() const;
+  // Starts again for another way or another call. Each time that it has been spent, it is smaller.
+  void renew();
 
  private:
+  bool is_spent() const;
+
   std::size_t spent_ = 0;
   std::size_t size_ = 0;
+  int halvings_ = 0;
 };
 
 }  // namespace msc::specialize

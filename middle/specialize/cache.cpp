@@ -46,6 +46,7 @@ struct Bucket {
   std::vector<std::shared_ptr<Entry>> entries;
   History history;
   Liberties allowed = Policy().allowed;
+  Budget budget;
   bool guards_errors = false;
   bool is_exact = false;  // It serves only calls that have failed, so it need not compile.
   bool has_noted = false;
@@ -135,9 +136,11 @@ struct Call {
 };
 
 std::shared_ptr<Entry> make_entry(const Call& call, Bucket& bucket) {
-  Policy policy{.allowed = bucket.allowed, .guards_errors = bucket.guards_errors};
+  Policy policy{.allowed = bucket.allowed, .guards_errors = bucket.guards_errors, .budget = bucket.budget};
   std::variant<Specialization, Failure> outcome =
       timed_specialize(call.packed, policy, {call.signature, &bucket.history});
+  bucket.budget = policy.budget;
+  bucket.budget.renew();
   if (auto* failure = std::get_if<Failure>(&outcome))
     return std::make_shared<Entry>(Entry{.guard = std::move(failure->guard), .escape = std::move(failure->escape)});
 
@@ -194,6 +197,7 @@ Bucket* count_misprediction(const Bucket& bucket, Entry& entry) {
   if (Liberties allowed = bucket.allowed; !entry.cautious && back_off(allowed, entry.taken)) {
     entry.cautious = std::make_shared<Bucket>(Bucket{.history = bucket.history,
                                                      .allowed = allowed,
+                                                     .budget = bucket.budget,
                                                      .guards_errors = bucket.guards_errors,
                                                      .is_exact = bucket.is_exact});
   }
@@ -213,8 +217,8 @@ Value after_misprediction(const Call& call, Bucket& bucket, Entry& entry, const 
 // The error may come only of a number that is unknown, and has skipped the call's writes and handlers.
 Value after_error(const Call& call, Bucket& bucket, Entry& entry) {
   if (entry.may_run_long && !bucket.is_exact && !entry.exact) {
-    entry.exact = std::make_shared<Bucket>(
-        Bucket{.allowed = bucket.allowed, .guards_errors = entry.has_stakes, .is_exact = true});
+    entry.exact = std::make_shared<Bucket>(Bucket{
+        .allowed = bucket.allowed, .budget = bucket.budget, .guards_errors = entry.has_stakes, .is_exact = true});
     entry.exact->allowed.promote = false;
   }
   Value result = entry.exact ? dispatch(call, *entry.exact) : run_on_host(call);
@@ -264,9 +268,9 @@ Value run_entry(const Call& call, Bucket& bucket, Entry& entry, Binding& binding
   }
   const EffectHost::Log& log = host.log;
   const bool has_mispredicted = log.has_mispredicted || (!log.has_raised && error.is("OverflowError"));
-  // Host code would not find the NaN that --check-nan has found.
+  // Host code would not find the NaN that --check-nan has found, and would hide that a device is full.
   const bool is_final = log.has_kept_writes || log.has_called || log.has_borrowed || error.is("KeyboardInterrupt") ||
-                        error.is("FloatingPointError");
+                        error.is("FloatingPointError") || error.is("MemoryError");
   if (is_final || !(has_mispredicted || entry.has_stakes || entry.taken.promote)) throw py::Error{error.exception};
   binding = {};
   const SkippedPrints skipped(pending_prints, log.prints);

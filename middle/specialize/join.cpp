@@ -209,6 +209,7 @@ class Joiner {
   std::int64_t place(std::vector<Column<Value>>& alternatives, std::size_t state, const Value& value) {
     joining_.budget.check();
     const auto has_same = [&](const Column<Value>& members) {
+      joining_.budget.charge_comparison();
       return std::ranges::any_of(members, [&](const auto& member) { return member && same_atom(*member, value); });
     };
     const auto accepts = [&](const Column<Value>& members) {
