@@ -87,3 +87,8 @@ def test_values(key):
 @pytest.mark.parametrize("key", sorted(WALKED))
 def test_derivatives(key):
     walk(key, 2)
+
+
+def test_every_recipe_is_accepted():
+    accepted = {case.recipe for functions in WALKED.values() for each in functions for case in cases(*each)}
+    assert [names for names, recipe in recipes.RECIPES + recipes.COMPOSITIONS if recipe not in accepted] == []
