@@ -11,7 +11,7 @@ install(FILES completions/msc.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-com
 install(FILES completions/_msc DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
 install(FILES completions/_msc DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
 install(FILES completions/msc.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
-install(FILES LICENSE README.md TYPE DOC)
+install(FILES LICENSE README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs testdata/examples TYPE DOC)
 
 set(CPACK_GENERATOR DEB TGZ)

@@ -101,6 +101,7 @@ void start_engine(const EngineOptions& options) {
   settings.executor = options.interpret ? static_cast<ir::Executor*>(&reference) : &native;
   settings.reference = &reference;
   settings.strict = options.strict;
+  settings.checks_nan = options.check_nan;
   settings.note = note;
   tracing::unary_shortcut = options.interpret ? nullptr : cpu::try_vector_math;
   cuda::settings() = {.host_driven = options.host_driven, .tf32 = options.tf32, .note = note};

@@ -270,7 +270,7 @@ Value run_entry(const Call& call, Bucket& bucket, Entry& entry, Binding& binding
   const bool has_mispredicted = log.has_mispredicted || (!log.has_raised && error.is("OverflowError"));
   // Host code would not find the NaN that --check-nan has found, and would hide that a device is full.
   const bool is_final = log.has_kept_writes || log.has_called || log.has_borrowed || error.is("KeyboardInterrupt") ||
-                        error.is("FloatingPointError") || error.is("MemoryError");
+                        (settings().checks_nan && error.is("FloatingPointError")) || error.is("MemoryError");
   if (is_final || !(has_mispredicted || entry.has_stakes || entry.taken.promote)) throw py::Error{error.exception};
   binding = {};
   const SkippedPrints skipped(pending_prints, log.prints);

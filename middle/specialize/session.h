@@ -12,6 +12,7 @@ struct Settings {
   ir::Executor* executor = nullptr;              // Compiles specializations.
   ir::Executor* reference = nullptr;             // Runs the derivatives of recorded calls, each of which is used once.
   bool strict = false;                           // A graph that has no specialization is an error, and is not recorded.
+  bool checks_nan = false;                       // Compiled code raises FloatingPointError where host code would not.
   std::function<void(const std::string&)> note;  // Shows one line to the user.
 };
 

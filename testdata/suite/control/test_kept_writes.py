@@ -3,6 +3,7 @@
 import os
 
 import mindspore as ms
+import numpy as np
 import pytest
 from mindspore import Parameter, Tensor, ops
 
@@ -171,3 +172,16 @@ def test_an_interrupt_reaches_the_handlers_of_a_compiled_function():
     interrupt_soon()
     assert count_to(ENDLESS).item() < -3
     assert cleanups.item() == 2
+
+
+def test_writes_before_a_floating_point_error():
+    seen = []
+
+    @ms.jit
+    def logarithm(x):
+        seen.append("call")
+        return np.log(x.asnumpy())
+
+    with np.errstate(all="raise"), pytest.raises(FloatingPointError):
+        logarithm(-X)
+    assert seen == ["call"]

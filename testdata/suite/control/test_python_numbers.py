@@ -220,3 +220,23 @@ def test_a_number_widens_an_array_as_it_does_in_numpy():
     scale = ms.jit(lambda dtype, number: np.ones(2, dtype) * number)
     assert [scale(np.float32, number).dtype for number in (1.0, 2.0, 1e300)] == [np.float32, np.float32, np.float64]
     assert [scale(np.int8, number).dtype for number in (1, 2, 300)] == [np.int8, np.int8, np.int16]
+
+
+def test_a_training_step_whose_loss_starts_as_a_number():
+    class Loss(nn.Cell):
+        def __init__(self):
+            super().__init__()
+            self.weight = ms.Parameter(Tensor(1.0), name="weight")
+
+        def construct(self, x):
+            loss = 0.0
+            for value in x:
+                if value > 0:
+                    loss = loss + self.weight * value
+            return loss
+
+    net = Loss()
+    step, before = nn.TrainOneStepCell(net, nn.SGD(net.trainable_params(), 0.5)), _msc.compilations()
+    assert step(Tensor([1.0, -5.0, 2.0])).item() == 3
+    assert net.weight.item() == -0.5
+    assert _msc.compilations() - before == 1

@@ -152,3 +152,20 @@ def test_results_that_are_one_tensor_on_the_path_taken():
     x = Tensor([-1.0, 2.0])
     a, c, same = choose(x)
     assert a is c and same is x
+
+
+def test_a_recursion_whose_lists_never_settle_is_given_up():
+    def walk(x, depth, seen):
+        spare = [x * 0.5]
+        try:
+            if x[1] > 0:
+                raise ValueError
+        except ValueError:
+            seen, spare = spare, seen
+            if len(spare) < 7:
+                spare += [Tensor([0.25, 0.5])]
+        return x + walk(x, depth - 1, seen) * 0.5 if depth > 0 else x
+
+    kept = [X]
+    assert ms.jit(lambda depth: walk(kept[-1], depth, kept))(Tensor(2)).tolist() == [1.75, 3.5]
+    assert len(kept) == 2
