@@ -56,9 +56,15 @@ DataRef small_power(const DataRef& base, const Value& exponent) {
 
 void refuse_negative_power(const Operand& exponent) {
   const DataRef power = exponent.as(DType::I64);
-  if (!power->is_known()) return;
+  constexpr std::string_view kComplaint = "Integers to negative integer powers are not allowed.";
+  if (!power->is_known()) {
+    const DataRef flat = reshape(power, {product(dims_of(power))});
+    const DataRef least =
+        apply(ReduceMin, {apply(Concat, {flat, reshape(Int(0).data(), {1})}, {.ints = {0}})}, {.ints = {0}});
+    return tracing::require(equal(Int(tracing::to_number(least)), 0).value(), "ValueError", kComplaint);
+  }
   for (std::int64_t i = 0; i < power->tensor().count(); ++i) {
-    if (power->tensor().int_at(i) < 0) py::raise("ValueError", "Integers to negative integer powers are not allowed.");
+    if (power->tensor().int_at(i) < 0) py::raise_message("ValueError", std::string(kComplaint));
   }
 }
 

@@ -93,15 +93,11 @@ const Object* Aliases::find_shared(std::span<const Object* const> objects) const
     if (!is_tracked(*object)) continue;
     std::set<const Object*> origins;
     add_origins(*object, 0, origins);
-    // To tell a loop's or a recursion's result from the tensor that it started with would cost a branch on each trip.
-    const bool is_copy = !has_identity(*object) && std::ranges::any_of(origins, [&](const Object* origin) {
-      return nodes_[index_.at(origin)].in_cycle || is_frozen(*origin);
-    });
-    for (const Object* origin : origins) {
-      const bool is_shared =
-          journal_.is_host(*origin) ? !is_copy : heirs.try_emplace(origin, object).first->second != object;
-      if (is_shared) return object;
-    }
+    // To keep a loop's or a recursion's tensors apart would cost a branch on each trip.
+    const auto repeats = [&](const Object* origin) { return nodes_[index_.at(origin)].in_cycle || is_frozen(*origin); };
+    if (!has_identity(*object) && std::ranges::any_of(origins, repeats)) continue;
+    for (const Object* origin : origins)
+      if (journal_.is_host(*origin) || heirs.try_emplace(origin, object).first->second != object) return object;
   }
   return nullptr;
 }

@@ -9,11 +9,7 @@
 namespace msc::specialize {
 
 void Specializer::poll_interrupt() {
-  // A lane or a backward function does not see the heap as it is when it runs, so it leaves the interrupt pending.
-  const auto runs_apart = [](Level::Kind kind) { return kind == Level::Kind::Map || kind == Level::Kind::Custom; };
-  if (options_.arguments_only || std::ranges::any_of(Level::open(), runs_apart) ||
-      (interrupt_handlers_ > 0 && hidden_handlers_ > 0))
-    return;
+  if (options_.arguments_only) return;
   if (!policy.polls) {
     const Checkpoint start = checkpoint();
     Level::untie_all();
@@ -23,6 +19,8 @@ void Specializer::poll_interrupt() {
     if (policy.polls) throw Restart{};
     return;
   }
+  // No exception can pass from under vjp, vmap or a `bprop` to a handler outside, so the interrupt waits.
+  if (interrupt_handlers_ > 0 && hidden_handlers_ > 0) return;
 
   const ir::Type* const flag = ir::Type::scalar(DType::Bool);
   trace.locate();

@@ -4,6 +4,7 @@
 
 #include "frontend/python/evaluate.h"
 #include "middle/specialize/columns.h"
+#include "middle/specialize/specializer.h"
 
 namespace msc::specialize {
 
@@ -19,7 +20,7 @@ class Slots::Gathering {
     for (const Written& written : state_.heap) contents_.emplace(written.object.get(), written.contents);
     for (const Written& written : state_.heap)
       if (!is_fresh(*written.object)) find_holders(*written.object);
-    if (std::ranges::any_of(pinned_, [&](const Object* object) { return slots_.all_.contains(object); })) return;
+    if (!std::ranges::all_of(slots_.all_, [&](const Object* slot) { return can_refill(*slot); })) return;
 
     Overlay changes;
     within(state_.region, builder_, [&] {
@@ -77,10 +78,21 @@ class Slots::Gathering {
     }
   }
 
+  // Every slot may get new contents, so none may have to stay as it is. The links of a tracked one do not follow its
+  // contents to another slot, which only a write would show.
+  bool can_refill(const Object& slot) {
+    if (pinned_.contains(&slot)) return false;
+    if (!joining_.aliases.is_tracked(slot) || Sort::of(slot) != sort_) return true;
+    Specializer& specializer = Specializer::current();
+    if (specializer.policy.written.contains(sort_)) return false;
+    specializer.untraced.insert(sort_);
+    return true;
+  }
+
   bool moves(const Value& value) {
     const Array* tensor = as_tensor(value);
-    if (!tensor || tensor->base() || pinned_.contains(tensor) || joining_.aliases.is_tracked(*tensor)) return false;
-    if (!slots_.all_.contains(tensor) && !is_fresh(*tensor)) return false;
+    if (!tensor || tensor->base() || pinned_.contains(tensor)) return false;
+    if (!slots_.all_.contains(tensor) && (!is_fresh(*tensor) || joining_.aliases.is_tracked(*tensor))) return false;
     return tensor->cls() == tracing::plain_class(tensor->cls()) && !contents_of(*tensor).attributes.is_bound() &&
            Sort::of(*tensor) == sort_;
   }

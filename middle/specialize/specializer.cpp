@@ -2,6 +2,7 @@
 
 #include "middle/specialize/dialect.h"
 #include "middle/specialize/scalars.h"
+#include "middle/specialize/shape_checks.h"
 
 namespace msc::specialize {
 namespace {
@@ -31,6 +32,7 @@ Specializer::~Specializer() { py::staging = nullptr; }
 Specialization Specializer::run() {
   Specialization specialization;
   const auto perform = [&] {
+    if (policy.polls) poll_interrupt();  // The back end leaves Ctrl-C to a program that has any poll.
     const Value result = as_returned(perform_call(call_));
     return options_.arguments_only ? unify_scalars(result) : result;
   };
@@ -56,6 +58,7 @@ Specialization Specializer::run() {
   specialization.module.functions = std::move(callees);
   specialization.module.functions.push_front(std::move(trace.function));
   specialization.module.entry().name = entry_name_;
+  std::ranges::for_each(specialization.module.functions, check_unused_shapes);
   return specialization;
 }
 

@@ -133,3 +133,19 @@ def test_agrees_with_eager_code(function):
         assert float(value) == pytest.approx(float(function(x, n).sum()))
         assert float(slope.sum()) == pytest.approx(float(along), rel=1e-6)
     assert _msc.compilations() == before + 1
+
+
+def test_tensors_that_swap_are_viewed_and_are_written():
+    class Swap(ms.nn.Cell):
+        def construct(self, x, n):
+            a, b = x * 2, x * 3
+            while n > 0:
+                n = n - 1
+                a, b = b, a
+                b = a[::-1] * 0.5
+            b[0] = 7
+            return a, b
+
+    x = Tensor([1.0, 2.0])
+    for n in map(Tensor, range(4)):
+        assert [each.tolist() for each in Swap()(x, n)] == [each.tolist() for each in Swap().construct(x, n)]

@@ -137,6 +137,40 @@ def test_an_interrupt_keeps_the_progress_of_a_loop(transform):
     assert trips.item() > 1 and calls == ["call"]
 
 
+def spin(x, trips):
+    while trips > 0:
+        x, trips = ops.sin(x * 3), trips - 1
+    return x
+
+
+class Implicit(ms.nn.Cell):
+    def construct(self, x, trips):
+        return x * 2
+
+    def bprop(self, x, trips, out, dout):
+        return dout * spin(x, trips), trips * 0
+
+
+@pytest.mark.parametrize("long", [
+    lambda trips: ms.vmap(spin)(X, ops.stack([trips] * 3)),
+    lambda trips: ms.jacfwd(lambda x: spin(x, trips))(X),
+    lambda trips: ms.grad(lambda x: Implicit()(x, trips))(X),
+])  # fmt: skip
+def test_an_interrupt_under_vmap_or_a_bprop_keeps_earlier_writes(long):
+    calls = counter()
+
+    @ms.jit
+    def run(trips):
+        bump(calls)
+        return long(trips)
+
+    run(Tensor(1))
+    interrupt_soon()
+    with pytest.raises(KeyboardInterrupt):
+        run(ENDLESS)
+    assert calls.item() == 2
+
+
 def test_an_interrupt_keeps_the_progress_of_a_recursion():
     visits = counter()
 

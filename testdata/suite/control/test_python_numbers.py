@@ -240,3 +240,16 @@ def test_a_training_step_whose_loss_starts_as_a_number():
     assert step(Tensor([1.0, -5.0, 2.0])).item() == 3
     assert net.weight.item() == -0.5
     assert _msc.compilations() - before == 1
+
+
+@pytest.mark.parametrize("function", [
+    lambda n: ms.ops.ones(6).reshape(n, 2).shape,
+    lambda n: ms.ops.ones(n - 3).shape,
+    lambda n: (ms.ops.ones(n) + ms.ops.ones(3)).ndim,
+    lambda n: ms.ops.stack([ms.ops.ones(n), ms.ops.ones(3)]).ndim,
+    lambda n: (np.array([2, 3]) ** (n - 3)).tolist(),
+])  # fmt: skip
+def test_an_error_does_not_vanish_once_a_number_has_varied(function):
+    compiled = ms.jit(function)
+    for n in (3, 1, 3, 4, 2, 5, 3):
+        assert outcome(compiled, n) == outcome(function, n)

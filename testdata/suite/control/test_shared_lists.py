@@ -169,3 +169,14 @@ def test_a_recursion_whose_lists_never_settle_is_given_up():
     kept = [X]
     assert ms.jit(lambda depth: walk(kept[-1], depth, kept))(Tensor(2)).tolist() == [1.75, 3.5]
     assert len(kept) == 2
+
+
+def test_an_item_stored_in_a_parameter_gets_no_gradient():
+    weight = Parameter(Tensor([1.0, 2.0]), name="weight")
+
+    def store(x):
+        weight[0] = x[0] * 5
+        return weight + x
+
+    assert ms.grad(store)(X).tolist() == ms.vjp(store, X)[1](Tensor([1.0, 1.0]))[0].tolist() == [1, 1]
+    assert weight.tolist() == [5, 2]

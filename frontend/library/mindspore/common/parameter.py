@@ -83,6 +83,14 @@ class Parameter(Tensor):
         other._alias = (prefix if alias_prefix is None else alias_prefix) + self._alias
         return other
 
+    def __setitem__(self, index: Any, value: Any) -> None:
+        if not _msc.staging():
+            return super().__setitem__(index, value)
+        # As with any write to a Parameter, the value stored gets no gradient.
+        written = self.value()
+        written[index] = value
+        _msc.assign(self, written)
+
     def __repr__(self) -> str:
         return (
             f"Parameter (name={self.name}, shape={self.shape}, dtype={self.dtype}, requires_grad={self.requires_grad})"
