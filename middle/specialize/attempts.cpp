@@ -38,7 +38,8 @@ std::variant<Specialization, Failure> try_liberties(const Value& call, Policy& p
       if (policy.allowed.outline) failure->escape = std::move(escape);
     }
     policy.taken.promote = specializer.inputs.has_promoted();
-    policy.budget.renew();
+    policy.budget.charge_discarded(specializer.op_count());
+    policy.budget.renew_after_failure();
     policy.taken.natural_powers = false;  // It fails only at run time.
     if (!back_off(policy.allowed, policy.taken)) return std::move(*failure);
   }

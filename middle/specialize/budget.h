@@ -14,12 +14,13 @@ class Budget {
   void note_size(std::size_t ops);
   // Escapes if the budget is spent.
   void check() const;
-  // Starts again for another way or another call. Each time that it has been spent, it is smaller.
-  void renew();
+  // The same for a program that is mostly code for combinations of Choices, few of which will ever run.
+  void check_splits(std::size_t splits, std::size_t ops);
+  // Both start again, for another way or another call. After a costly failure there is less to spend.
+  void renew() { spent_ = size_ = 0; }
+  void renew_after_failure();
 
  private:
-  bool is_spent() const;
-
   std::size_t spent_ = 0;
   std::size_t size_ = 0;
   int halvings_ = 0;

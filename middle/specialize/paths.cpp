@@ -262,6 +262,7 @@ Flow Specializer::branch(const Value& condition, FunctionRef<Flow(bool)> arm) {
 
 Exit Specializer::fork_choice(const Value& choice, FunctionRef<Exits(const Value&)> use) {
   const Ref<Choice> held = choice.as<Choice>();  // An arm may overwrite the slot that `choice` is.
+  splits_ += known_arm(held->tag) ? 0 : 1;
   return fork(held->tag, held->alternatives.size(), [&](std::size_t each) { return use(held->alternatives[each]); });
 }
 

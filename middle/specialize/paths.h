@@ -40,6 +40,7 @@ struct Checkpoint {
   std::size_t forks;
   std::size_t aliases;
   std::size_t op_count;
+  std::size_t splits;
 };
 
 // A closed region, whose exits are told against the heap at the start of its scope.

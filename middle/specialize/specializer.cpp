@@ -157,7 +157,7 @@ void Specializer::did_read(Object& object, py::Name attribute) {
 Scope Specializer::open_scope() { return {journal.mark(), trace.function.values.size()}; }
 
 Checkpoint Specializer::checkpoint() {
-  return {open_scope(), trace.builder.mark(), forks_.size(), aliases.mark(), op_count()};
+  return {open_scope(), trace.builder.mark(), forks_.size(), aliases.mark(), op_count(), splits_};
 }
 
 void Specializer::roll_back(const Checkpoint& checkpoint) {
@@ -165,6 +165,7 @@ void Specializer::roll_back(const Checkpoint& checkpoint) {
   journal.undo(checkpoint.scope.mark);
   trace.builder.rewind(checkpoint.builder);
   aliases.discard_since(checkpoint.aliases);
+  splits_ = checkpoint.splits;
   policy.budget.charge_discarded(op_count() - checkpoint.op_count);
   discarded_ops_ = trace.function.ops.size() - checkpoint.op_count;
 }
@@ -207,7 +208,7 @@ void Specializer::check_size() const {
   if (op_count() > (policy.allowed.outline ? kMostOps : kMostInlinedOps))
     py::escape("it unrolls to too many operations");
   if (policy.allowed.outline) policy.budget.note_size(op_count());
-  policy.budget.check();
+  policy.budget.check_splits(splits_, op_count());
 }
 
 void Specializer::fail_to_settle(std::string reason) {

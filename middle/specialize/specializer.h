@@ -181,6 +181,7 @@ class Specializer final : public py::Staging {
   std::unordered_set<const Object*> copied_views_;
   Effects effects_;
   std::size_t discarded_ops_ = 0;
+  std::size_t splits_ = 0;  // The Ifs on the tag of a Choice.
   std::size_t host_depth_ = py::current_places().size();
   int enclosures_ = 0;
   int hidden_handlers_ = 0;  // Those that an Enclosure hides.
