@@ -99,6 +99,28 @@ def test_files_of_version_0_1(name):
     assert weights_of(train(net, 2)) == pytest.approx(expected, abs=1e-4)
 
 
+@pytest.mark.parametrize("strict", [False, True])
+@pytest.mark.parametrize(
+    "name, method, resumed",
+    [("adam", nn.Adam, [0.625, 2.375]), ("momentum", lambda *args: nn.Momentum(*args, 0.5), [0.46875, 3.0625])],
+)
+def test_half_precision_state_of_version_0_1(name, method, resumed, strict):
+    net = nn.Dense(2, 1, dtype=ms.float16)
+    trainer = nn.TrainOneStepCell(net, method(net.trainable_params(), 0.125))
+    stored = ms.load_checkpoint(str(BY_VERSION_0_1 / f"half_{name}.ckpt"))
+    assert ms.load_param_into_net(trainer, stored, strict_load=strict) == ([], [])
+    assert values(trainer) == [stored[parameter.name].tolist() for parameter in trainer.get_parameters()]
+    trainer(Tensor([[1.0, -2.0]], ms.float16))
+    assert net.weight.tolist() == [resumed]
+
+
+def test_a_strict_load_widens_no_weight():
+    net = nn.Dense(2, 1)
+    stored = ms.load_checkpoint(str(BY_VERSION_0_1 / "half_adam.ckpt"))
+    with pytest.raises(RuntimeError, match="'weight' is Float32"):
+        ms.load_param_into_net(nn.Adam(net.trainable_params()), stored, strict_load=True)
+
+
 def test_an_old_name_that_the_program_derived():
     net = Stack()
     net.average = ms.ParameterTuple([Parameter(p.value(), "average_" + p.name) for p in net.blocks.get_parameters()])

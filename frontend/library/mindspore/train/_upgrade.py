@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
+from _array.precision import widened
 from mindspore import nn
+from mindspore.common.dtype import float32
 from mindspore.common.tensor import Tensor
 from mindspore.experimental import optim
 from mindspore.mint.optim import _FloatCount
@@ -18,6 +20,14 @@ def _fill(values: Values, parameters: Any, number: float | None = None) -> None:
     for parameter in parameters:
         if parameter not in values:
             values[parameter] = parameter if number is None else F.full_like(parameter, number)
+
+
+def _widen_state(optimizer: Any, values: Values) -> None:
+    """MindSpore and msc 0.1 keep the state of a half-precision weight in half precision."""
+    weights = {*optimizer.parameters}
+    for state in optimizer._keyed().values():
+        if state in values and state not in weights and state.dtype is float32:
+            values[state] = widened(values[state])
 
 
 def _scale_momentum(optimizer: nn.AdaFactor) -> None:
@@ -56,6 +66,8 @@ def upgrade(net: nn.Cell, values: Values, keys: dict[Tensor, str]) -> list[Calla
     """Adds to `values`, and changes them. Gives what is left to do once they are assigned."""
     later: list[Callable[[], None]] = []
     for _, cell in net.cells_and_names():
+        if isinstance(cell, (nn.Optimizer, optim.Optimizer)):
+            _widen_state(cell, values)
         if isinstance(cell, (nn.Optimizer, nn.LARS, optim._Method)):
             step = cell._count if isinstance(cell, optim._Method) else getattr(cell, "global_step", None)
             if step in values:
