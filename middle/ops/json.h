@@ -8,7 +8,7 @@
 
 namespace msc::ir {
 
-inline constexpr int kJsonVersion = 1;
+inline constexpr int kJsonVersion = 2;  // Each version adds to the one before.
 
 struct StagedModule {
   Module module;

@@ -245,8 +245,8 @@ Json parse(std::string_view text) {
 StagedModule from_json(std::string_view text) {
   const Json json = parse(text);
   const Node root(json);
-  if (const std::int64_t version = root.field("version").integer(); version != kJsonVersion)
-    root.refuse(fmt::format("it has version {}, and this msc reads version {}", version, kJsonVersion));
+  if (const std::int64_t version = root.field("version").integer(); version < 1 || version > kJsonVersion)
+    root.refuse(fmt::format("it has version {}, and this msc reads versions 1 to {}", version, kJsonVersion));
   StagedModule staged{.stage = root.field("stage").string()};
   const Node functions = root.field("functions");
   const Locations locations = read_locations(root.field("locations"));

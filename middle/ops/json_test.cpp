@@ -82,7 +82,7 @@ TEST_CASE("each kind of damage is named") {
     std::string_view before, after, message;
   };
   constexpr Damage kDamages[] = {
-      {R"("version": 1)", R"("version": 9)", "it has version 9"},
+      {R"("version": 2)", R"("version": 9)", "it has version 9"},
       {R"("stage")", R"("phase")", R"("stage" is missing)"},
       {R"("op": "sum")", R"("op": "sun")", "functions[0].body.ops[0].regions[0].ops[0]: there is no operation 'sun'"},
       {R"("type": "bool[1]")", R"("type": "bool[1")", "'bool[1' is not a type"},

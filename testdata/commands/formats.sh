@@ -24,3 +24,15 @@ for version in "$ROOT"/testdata/formats/*/; do
 [[1.0, 2.0], [3.0, 4.0]] [0.5, -0.5] 7 None
 [[5.5, 10.5]]"
 done
+
+# Of (a, b): cbrt(b), exp2(a), log2(b), log10(b + 2), hypot(2a, b), fmod(b, a), copysign(a, -b), nextafter's step in ULPs,
+# and for m = diag(a, b), the sum of its eigenvalues, det(t m)'' and the slope of the sum of the squares of svd(t m) at a.
+expect "the operations that version 2 added" "$("$MSC" run "$ROOT/testdata/formats/2/additions.json" --arg '[3, 8]')" \
+  "value: [  2.   8.   3.   1.  10.   2.  -3.   1.  11.  48. 438.]"
+cat > empty.py << 'END'
+import sys
+import mindspore as ms
+
+print(ms.load_checkpoint(sys.argv[1], crc_check=True)["empty"].shape)
+END
+expect "an empty vector" "$("$MSC" run empty.py -- "$ROOT/testdata/formats/2/dense.ckpt")" "(0,)"

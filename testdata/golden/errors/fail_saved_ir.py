@@ -6,5 +6,5 @@
 # STDERR: undefined_value.json: error: invalid IR at functions[0].body.ops[0].operands[1]: value 7 is not defined
 # EXIT: 1
 # ARGS: run future_version.json --arg 1.0
-# STDERR: future_version.json: error: invalid IR: it has version 99, and this msc reads version 1
+# STDERR: future_version.json: error: invalid IR: it has version 99, and this msc reads versions 1 to 2
 # EXIT: 1

@@ -2,7 +2,7 @@ def square(x):
     return x * x
 # ARGS: dump-ir --arg 3.0 --stage specialize
 # STDOUT: {
-# STDOUT:   "version": 1,
+# STDOUT:   "version": 2,
 # STDOUT:   "stage": "specialize",
 # STDOUT:   "functions": [
 # STDOUT:     {
