@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 import _msc
-from _array.axes import count_along
+from _array.axes import axes_of, count_along
 from _array.dtypes import FLOAT16, FLOAT32, FLOAT64, INT64
 from _array.elementwise import isfinite, isnan, truth
 from _array.norms import length, real_code, sum_of_squares
@@ -65,10 +65,22 @@ def mean(x: Any, axis: Any = None, keepdims: bool = False, where: Any = None) ->
     return total / _count_where(total, x, axis, keepdims, where)
 
 
+def _squared_deviations(x: Any, axis: Any, keepdims: bool, count: int) -> Any:
+    """Their sum, in one pass over float32. Measured from an element, it loses at most log2(count) bits of float64."""
+    wide, axes = _msc.cast(x, FLOAT64), axes_of(axis, x.ndim)
+    first = _msc.stop_gradient(x)[tuple([slice(1 if each in axes else None) for each in range(x.ndim)])]
+    offsets = wide - _msc.cast(first, FLOAT64)
+    total = _msc.sum(offsets, axis, keepdims)
+    return _msc.sum(offsets * offsets, axis, keepdims) - total * total / count
+
+
 def _scaled_variance(x: Any, axis: Any, correction: float, keepdims: bool, where: Any) -> tuple[Any, Any]:
+    count = count_along(x, axis)
+    if _msc.staging() and x._code == FLOAT32 and where is None and _msc.is_known(count) and 1 < count <= 2**26:
+        return _squared_deviations(x, axis, keepdims, count) / max(count - correction, 0), None
     total, unit = sum_of_squares(x, axis, keepdims, lambda v: masked(v - mean(v, axis, True, where), where, 0))
     if where is None:
-        return total / max(count_along(x, axis) - correction, 0), unit
+        return total / max(count - correction, 0), unit
     return total / _msc.max(_count_where(total, x, axis, keepdims, where) - correction, 0), unit
 
 

@@ -95,3 +95,47 @@ def test_a_long_sum_keeps_an_infinity():
     x = np.ones(100_000, np.float32)
     x[77] = np.inf
     assert compiled(lambda x: x.sum(), x) == np.inf
+
+
+NORMALIZATIONS = {
+    "layer": lambda x: ops.layer_norm(x, 4),
+    "group": lambda x: ops.group_norm(x[:, None], 1)[:, 0],
+    "batch": lambda x: ops.batch_norm(x.T, None, None, None, None, training=True).T,
+    "rms": lambda x: ops.rms_norm(x, ops.ones(4, x.dtype))[0],
+}
+
+
+@both_ways
+@pytest.mark.parametrize("dtype, scale", [(np.float32, 1e17), (np.float32, 1e20), (np.float32, 1e37), (np.float64, 1e300)])
+@pytest.mark.parametrize("name", NORMALIZATIONS)
+def test_normalizing_ignores_the_scale(run, name, dtype, scale):
+    row, weights = np.array([1.0, -2, 3, -2]), Tensor(np.array([1, 0, 0, 0], dtype))
+    scales = np.array([[scale], [1e3]])
+    x, normalize = (row * scales).astype(dtype), NORMALIZATIONS[name]
+    assert_allclose(run(normalize, x), [row / 4.5**0.5] * 2, 1e-5)
+    slope = (np.array([1, 0, 0, 0]) - (name != "rms") / 4 - row / 18) / 4.5**0.5
+    assert_allclose(run(ms.grad(lambda x: normalize(x) * weights), x) * scales, [slope] * 2, 1e-4)
+
+
+@both_ways
+@pytest.mark.parametrize("constant", [0, 2.0**100])
+def test_normalizing_a_constant(run, constant):
+    x, weights = np.full((1, 4), constant, np.float32), Tensor([1.0, 0, 0, 0])
+    assert run(NORMALIZATIONS["layer"], x).tolist() == [[0] * 4]
+    slope = run(ms.grad(lambda x: NORMALIZATIONS["layer"](x) * weights), x)
+    assert_allclose(slope * 1e-5**0.5, [[0.75, -0.25, -0.25, -0.25]], 1e-5)
+
+
+@both_ways
+def test_statistics_that_overflow_give_nan_and_not_zeros(run):
+    x = np.array([[3e38, -3e38, 3e38, -3e38]], np.float32)
+    assert np.isnan(run(NORMALIZATIONS["layer"], x)).all()
+    assert np.isnan(run(lambda x: ops.batch_norm(x.T, ops.zeros(1), Tensor([math.inf]), None, None), x)).all()
+
+
+@pytest.mark.parametrize("axis", [None, 0, -1, (0, 2)])
+@pytest.mark.parametrize("first", [4096, 0, 1e9])
+def test_variance_far_from_zero_and_from_the_first_element(axis, first):
+    x = (4096 + np.sin(np.arange(6000)) / 64).astype(np.float32).reshape(20, 3, 100)
+    x[0, 0, 0] = first
+    assert_allclose(compiled(lambda x: ops.var(x, axis), x), x.astype(np.float64).var(axis), 2e-7)

@@ -3,6 +3,7 @@
 from typing import Any
 
 import _msc
+from _array.dtypes import FLOAT32
 from _array.precision import in_float32, widened
 from mindspore._arguments import as_tuple, one_of
 from mindspore._typing import Axes, Ints
@@ -12,13 +13,29 @@ from mindspore.ops.function.reduction import mean, vector_norm
 from mindspore.ops.function.shaping import pad_axis
 
 
+def _rescaled(x: Tensor, centre: Tensor | None, axes: Axes, eps: float) -> tuple[Tensor, Tensor, Tensor]:
+    """`(x - centre) * scale`, the mean square of `x - centre`, and the scale, although the squares may overflow."""
+    most = 1e18 if x._code == FLOAT32 else 1e153
+    if not _msc.staging():  # As in `sum_of_squares`, the host tries the plain way.
+        terms = x if centre is None else x - centre
+        square = mean(terms * terms, axes, True)
+        if _msc.prod(square < most):
+            scale = 1 / _msc.sqrt(square + eps)
+            return terms * scale, square, scale
+    # It is exactly 1 for ordinary values. If the sum overflows, the result is NaN.
+    shrink = _msc.min(most / _msc.sum(_msc.abs(_msc.stop_gradient(x)), axes, True), 1)
+    terms = x * shrink if centre is None else x * shrink - centre * shrink
+    square = mean(terms * terms, axes, True)
+    scale = 1 / _msc.sqrt(square + eps * shrink * shrink)
+    return terms * scale, square / shrink / shrink, scale * shrink
+
+
 def standardized(x: Tensor, axes: Axes, eps: float) -> tuple[Tensor, Tensor, Tensor]:
     """The result, with the mean and the biased variance, which keep their axes."""
     x = widened(x)
     centre = mean(x, axes, True)
-    centred = x - centre
-    variance = mean(centred * centred, axes, True)
-    return centred * (1 / _msc.sqrt(variance + eps)), centre, variance
+    result, variance, _ = _rescaled(x, centre, axes, eps)
+    return result, centre, variance
 
 
 def affine(x: Tensor, weight: Tensor | None, bias: Tensor | None, like: Tensor) -> Tensor:
@@ -50,9 +67,8 @@ def layer_norm(
 
 
 def rms_norm(x: Tensor, gamma: Tensor, epsilon: float = 1e-6) -> tuple[Tensor, Tensor]:
-    wide = widened(x)
-    scale = 1 / _msc.sqrt(mean(wide * wide, tuple(range(-gamma.ndim, 0)), True) + epsilon)
-    return affine(wide * scale, gamma, None, x), scale
+    result, _, scale = _rescaled(widened(x), None, tuple(range(-gamma.ndim, 0)), epsilon)
+    return affine(result, gamma, None, x), scale
 
 
 def group_norm(
@@ -76,7 +92,9 @@ def batch_norm(
 ) -> Tensor:
     x = input_x
     if not training:
-        result = (widened(x) - per_channel(running_mean, x)) * per_channel(1 / _msc.sqrt(widened(running_var) + eps), x)
+        variance = widened(running_var)
+        scale = 1 / _msc.sqrt(variance + eps + 0 * variance)  # One that overflowed gives NaN, and not zeros.
+        result = (widened(x) - per_channel(running_mean, x)) * per_channel(scale, x)
     else:
         result, centre, variance = standardized(x, (0, *range(2, x.ndim)), eps)
         if running_mean is not None:
