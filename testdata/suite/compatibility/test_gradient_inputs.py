@@ -117,6 +117,7 @@ def test_grad_operation_drops_the_containers_that_the_host_passed(mode):
 def test_get_by_list_with_no_weights():
     u, unused, w = [Parameter(Tensor(value)) for value in (5.0, 7.0, 2.0)]
     frozen = Parameter(Tensor(1.0), requires_grad=False)
+    _declared = Tensor(shape=[None], dtype=ms.float32)  # Of a subclass too, and no Parameter.
 
     def function(x):
         unused * 2

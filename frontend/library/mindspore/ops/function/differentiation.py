@@ -93,7 +93,7 @@ def pull_back(
         return as_tensors(scored, (int, float)) if has_numbers else scored, out
 
     if weights is ...:
-        trainable = tuple([weight for weight in _msc.parameters() if weight.requires_grad])
+        trainable = tuple([weight for weight in _msc.parameters() if getattr(weight, "requires_grad", False)])
         out, by_input, by_weight = _msc.grad(forward, tuple(leaves(varied)), trainable, sens, only_used=True)
     else:
         listed = () if weights is None else as_tuple(weights)
