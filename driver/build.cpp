@@ -11,7 +11,6 @@
 #include "driver/python.h"
 #include "frontend/python/iterators.h"
 #include "middle/pipeline/pipeline.h"
-#include "middle/specialize/session.h"
 #include "middle/tracing/array.h"
 
 namespace msc::driver {
@@ -46,12 +45,8 @@ void add_functions(exported::Library& library, const ProgramOptions& program, co
     library.functions.at(py::to_int(args[0])).result_names = strings_of(args[1]);
     return py::Value::none();
   });
-  const auto written_by = py::make<py::Native>(py::intern("written_by"), [](const py::Args& args) {
-    return py::make_list(
-        specialize::tensors_written_by(args[0], {args.begin() + 2, args.size() - 2}, args[1].as_bool()));
-  });
-  const std::vector<py::Value> exports = py::collect(
-      call_library("_driver.exports", "exports", {make_request(program, script), name_results, written_by}));
+  const std::vector<py::Value> exports =
+      py::collect(call_library("_driver.exports", "exports", {make_request(program, script), name_results}));
   for (const py::Value& tensor : py::collect(exports[2]))
     library.state.push_back(tensor.as<tracing::Array>()->read()->tensor());
   library.argument_names = strings_of(exports[0]);

@@ -3,6 +3,7 @@
 
 #include "frontend/builtins/slices.h"
 #include "frontend/python/dialect.h"
+#include "frontend/python/placing.h"
 
 namespace msc::builtins {
 namespace {
@@ -382,6 +383,7 @@ void install_list() {
     return Value(&self);
   });
   methods.add("append", 1, 1, [](List& self, const Args& args) {
+    const Placing placing;
     self.writable_items().push_back(args[0]);
     return Value::none();
   });

@@ -346,6 +346,9 @@ def host_call(
     `fn` is a module's function, which is kept for good. It returns tensors of the dtypes and shapes of `like`.
     """
 
+def tensors_written_by(fn: Callable[..., Any], inputs: Sequence[Any], graph: bool) -> list[Any]:
+    """The older tensors that `fn(*inputs)` would write. It is an error if it passes anything else to its next call."""
+
 def save_graph(
     fn: Callable[..., tuple[str, Any]], inputs: Sequence[Array], signature: Sequence[Sequence[int | None] | None]
 ) -> tuple[str, str]:

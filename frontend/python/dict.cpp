@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "frontend/python/natives.h"
+#include "frontend/python/placing.h"
 
 namespace msc::py {
 namespace {
@@ -70,7 +71,10 @@ const Value* Dict::find(const Value& key) const {
 }
 
 void Dict::set(Value key, Value value) {
-  did_read();
+  {
+    const Placing placing;
+    did_read();
+  }
   const std::size_t key_hash = hash(key);
   if (mirrored_) set_own_attribute(*mirrored_, intern(text_of(key)), value);
   const std::int32_t entry = probe(key, key_hash);

@@ -133,7 +133,9 @@ class VariableTarget final : public Target {
 
  private:
   void assign(Frame& frame, Value&& value) const override {
+    const Node* const before = std::exchange(frame.at, node);  // The write barrier may ask where this is.
     (global_ ? *global_ : cell_at(frame, cell_slot_)).set(std::move(value));
+    frame.at = before;
   }
 
   int cell_slot_;

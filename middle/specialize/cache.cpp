@@ -164,8 +164,8 @@ std::shared_ptr<Entry> make_entry(const Call& call, Bucket& bucket) {
                                        .may_run_long = may_run_long});
 }
 
-[[noreturn]] void refuse(const py::Escape& escape) {
-  const Value message = py::make_str("this graph cannot be compiled, because " + escape.reason);
+[[noreturn]] void refuse(const py::Escape& escape, std::string_view action = "compiled") {
+  const Value message = py::make_str(fmt::format("this graph cannot be {}, because {}", action, escape.reason));
   const Ref<py::Exception> exception = py::call(py::exception_class("RuntimeError"), {message}).as<py::Exception>();
   exception->places = escape.places;
   py::raise(exception);
@@ -340,10 +340,21 @@ ir::Module specialize_call(const Value& function, const py::Args& arguments, boo
 std::vector<Value> tensors_written_by(const Value& function, const py::Args& arguments, bool graph) {
   const tracing::GraphMode mode(graph);
   Policy policy;
-  const Value call = pack_call(function, arguments);
-  const std::variant<Specialization, Failure> outcome = timed_specialize(call, policy, {});
+  std::optional<CarriedValues> carried;
+  std::optional<py::Escape> lost;
+  const auto watched = py::make<py::Native>("watched"_name, [&](const py::Args& args) {
+    carried.emplace();
+    py::call(args[0], args.rest());
+    lost = carried->find();
+    return Value::none();
+  });
+  std::vector<Value> values{function};
+  values.insert(values.end(), arguments.begin(), arguments.end());
+  const Value call = pack_call(watched, {values.data(), values.size()});
+  const std::variant<Specialization, Failure> outcome = timed_specialize(call, policy, {.carried = &carried});
   const auto* made = std::get_if<Specialization>(&outcome);
   if (!made) refuse(std::get<Failure>(outcome).escape);
+  if (lost) refuse(*lost, "exported");
   Binding binding;
   if (!made->guard.bind(call, binding)) bug("a guard fails for the call that it was made from");
   std::vector<Value> written;

@@ -104,9 +104,11 @@ void Inputs::read(Object& object, py::Name attribute) {
   if (attribute == py::address_attribute()) return read_address(object);
   if (is_library_definition(object) || (!object.is_mutable() && !index_.contains(&object))) return;
   const int source = register_of(object);
-  if (registers_[source].is_read) return;
-  if (attribute && py::Instance::has_kind(object.kind())) return read_attribute(source, attribute);
-  read_whole(source);
+  if (!registers_[source].is_read)
+    attribute&& py::Instance::has_kind(object.kind()) ? read_attribute(source, attribute) : read_whole(source);
+  // The library's own variables and containers are caches.
+  const bool is_cache = registers_[source].route.in_library && !py::Instance::has_kind(object.kind());
+  if (options_.carried && *options_.carried && !is_cache) (*options_.carried)->read(object, attribute);
 }
 
 void Inputs::read_fresh(Object& object, py::Name attribute) {
@@ -130,8 +132,9 @@ void Inputs::check_addresses(const Pattern& pattern) const {
 
 // What is written back is the object's whole contents, so all of them must be as they were.
 void Inputs::write(Object& object) {
-  if (!written_.insert(&object).second) return;
-  if (const int source = register_of(object); !registers_[source].is_read) read_whole(source);
+  if (written_.insert(&object).second)
+    if (const int source = register_of(object); !registers_[source].is_read) read_whole(source);
+  if (options_.carried && *options_.carried) (*options_.carried)->write(object);
 }
 
 void Inputs::read_attribute(int source, py::Name name) {

@@ -5,6 +5,7 @@
 #include <map>
 #include <unordered_set>
 
+#include "middle/specialize/carried.h"
 #include "middle/specialize/guard.h"
 #include "middle/specialize/pattern.h"
 
@@ -35,8 +36,9 @@ class Inputs {
  public:
   struct Options {
     const Signature* signature = nullptr;
-    History* history = nullptr;   // Null if nothing is to be promoted.
-    bool arguments_only = false;  // Other tensors are constants.
+    History* history = nullptr;                       // Null if nothing is to be promoted.
+    bool arguments_only = false;                      // Other tensors are constants.
+    std::optional<CarriedValues>* carried = nullptr;  // While it has a value, that is told of each access.
   };
 
   Inputs(Trace& trace, const Value& call, Options options);

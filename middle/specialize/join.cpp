@@ -4,6 +4,7 @@
 #include <typeinfo>
 
 #include "frontend/python/evaluate.h"
+#include "frontend/python/placing.h"
 #include "middle/specialize/budget.h"
 #include "middle/specialize/inputs.h"
 #include "middle/specialize/lists.h"
@@ -378,7 +379,10 @@ class Joiner {
 
   void join_root(Object& object) {
     Column<Contents> contents;
-    for (std::size_t state = 0; state < states_.size(); ++state) contents.emplace_back(contents_in(state, object));
+    for (std::size_t state = 0; state < states_.size(); ++state) {
+      const py::Placing placing;
+      contents.emplace_back(contents_in(state, object));
+    }
     const int index = add({Node::Kind::Object});
     join_contents(index, object, contents);
     pattern_.roots.push_back({&object, index});

@@ -195,6 +195,12 @@ void define_natives(py::Module& module) {
   module.function("custom", custom);
   of_one("rehearse", rehearse);
   module.function("host_call", host_call);
+  module.function("tensors_written_by", [](const py::Args& args) {
+    args.expect("tensors_written_by", 3, 3);
+    py::require_host("it exports a graph");
+    const std::vector<Value> arguments = py::collect(args[1]);
+    return py::make_list(tensors_written_by(args[0], {arguments.data(), arguments.size()}, py::is_true(args[2])));
+  });
   module.function("save_graph", save_graph);
   module.function("load_graph", load_graph);
 }

@@ -138,6 +138,18 @@ END
 cc tally.c -L. -ltally -Wl,-rpath,. -o tally
 expect "state between calls" "$(./tally | xargs) $(grep -cE '^ \* \w+\[' tally.h)" "24 fresh 28 fresh 32 fresh 3"
 
+cat > counter.py << 'END'
+calls = 0
+def counter(x):
+    global calls
+    calls += 1
+    return x * calls
+END
+expect "a Python value between calls" "$(outcome "$MSC" build counter.py --arg 1.0 -o libcounter.so | sed -n '1p;$p')" \
+  "counter.py:4:5: error: RuntimeError: this graph cannot be exported, because it reads a Python variable that it also \
+changes, and exported code keeps only tensors from call to call: keep the value in a Parameter
+status 1"
+
 mkdir only-ld && ln -s "$(command -v ld)" only-ld
 PATH=$PWD/only-ld "$MSC" build rosenbrock.py --grad 1 -o librosenbrock.so
 expect "the system's linker" "$(./shared)" "$wanted"

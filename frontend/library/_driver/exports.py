@@ -9,6 +9,7 @@ from _driver.entry import Entry, Variables, choose_entry
 from _driver.report import leaves, rows
 from _driver.request import Request, UsageError
 from mindspore import Tensor
+from mindspore.train.graph_file import state_of
 
 Namer = Callable[[int, list[str]], None]
 
@@ -44,19 +45,7 @@ def _target(request: Request, entry: Entry, order: int, name_results: Namer, sta
     return function, (*entry.arguments, *[Tensor(tensor) for tensor in state]), is_graph_mode(), axes
 
 
-def _state(entry: Entry, written_by: Callable[..., list[Tensor]]) -> list[Tensor]:
-    """The tensors whose values last from call to call, such as Parameters and the generator's. Arguments are copies."""
-
-    def effects(*arguments: Any) -> None:
-        entry(*arguments)
-
-    given = {id(leaf) for _, leaf in leaves("", entry.arguments)}
-    return [tensor for tensor in written_by(effects, is_graph_mode(), *entry.arguments) if id(tensor) not in given]
-
-
-def exports(
-    request: Request, name_results: Namer, written_by: Callable[..., list[Tensor]]
-) -> tuple[list[str], list[Target], list[Tensor]]:
+def exports(request: Request, name_results: Namer) -> tuple[list[str], list[Target], list[Tensor]]:
     """The names of the tensor arguments, a call for each order from 0, and the state, which each call takes last.
 
     Specializing a call names its results.
@@ -69,5 +58,5 @@ def exports(
         for name, leaf in leaves(parameters[position] if position < len(parameters) else "", argument)
         if isinstance(leaf, Tensor)
     ]
-    state, orders = _state(entry, written_by), range((request.order or 0) + 1)
+    state, orders = state_of(entry, entry.arguments, is_graph_mode()), range((request.order or 0) + 1)
     return names, [_target(request, entry, order, name_results, state) for order in orders], state

@@ -56,24 +56,39 @@ def _sample(x: Tensor) -> tuple[Tensor, Any]:
     return _msc.full(Tensor, shape, 0, x._code), [-1 if extent < 0 else None for extent in x.shape]
 
 
+def state_of(function: Any, arguments: Any, graph: bool) -> list[Tensor]:
+    """The tensors whose values last from call to call, such as Parameters and the generator's. Arguments are copies."""
+
+    def call(*nest: Any) -> None:
+        function(*rebuilt(nest, iter([leaf.copy() for leaf in leaves(nest)])))
+
+    return _msc.tensors_written_by(call, arguments, graph)
+
+
 def export(net: Any, *inputs: Any, file_name: str, file_format: str, **kwargs: Any) -> None:
     refuse("export", **kwargs)
     if file_format.upper() != "MINDIR":
         raise NotImplementedError(f"msc does not write the format {file_format!r}: `msc build` makes a native library")
     declared: Signature | None = getattr(net, "_signature", None)
     samples = [_sample(x) for x in leaves(inputs if declared is None else declared.declared)]
-    parameters = list(net.get_parameters()) if isinstance(net, Cell) else []
+    parameters: list[Any] = list(net.get_parameters()) if isinstance(net, Cell) else []
+    described = [[p.name, p._code, p.shape, p.nbytes, p.requires_grad] for p in parameters]
+    listed = {id(parameter) for parameter in parameters}
+    for x in state_of(net, rebuilt(inputs, iter([sample for sample, _ in samples])), True):
+        if id(x) not in listed:
+            described.append([f"state.{len(parameters)}", x._code, x.shape, x.nbytes, False])
+            parameters.append(x)
 
     def graph(*tensors: Tensor) -> tuple[str, list[Tensor]]:
         for parameter, value in zip(parameters, tensors[len(samples) :]):
             _msc.assign(parameter, value)
         outputs: list[Tensor] = []
         form = _form_of(net(*rebuilt(inputs, iter(tensors))), outputs)
-        return json.dumps(form), outputs + [parameter.value() for parameter in parameters]
+        return json.dumps(form), outputs + [parameter.copy() for parameter in parameters]
 
-    arguments = [x for x, _ in samples] + [parameter.value() for parameter in parameters]
+    arguments = [x for x, _ in samples] + [Tensor(parameter) for parameter in parameters]
     form, ir = _msc.save_graph(graph, arguments, [axes for _, axes in samples])
-    header = [json.loads(form), [[p.name, p._code, p.shape, p.nbytes, p.requires_grad] for p in parameters]]
+    header = [json.loads(form), described]
     pieces = [_FORMAT, b"\n", json.dumps(header).encode(), b"\n", *[_msc.to_bytes(p) for p in parameters], ir.encode()]
     path = os.fspath(file_name).removesuffix(".mindir") + ".mindir"
     os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
