@@ -8,7 +8,10 @@
 namespace msc::cpu {
 
 Unit::Unit(const ir::Module& module, std::string prefix)
-    : module(module), has_polls(ir::has_polls(module)), prefix_(std::move(prefix)), recursive_(module.functions.size()) {
+    : module(module),
+      has_polls(ir::has_polls(module)),
+      prefix_(std::move(prefix)),
+      recursive_(module.functions.size()) {
   for (const ir::Function& function : module.functions) positions_.emplace(&function, positions_.size());
   // Every cycle of calls has one that goes to no later function.
   for (const ir::Function& function : module.functions) {

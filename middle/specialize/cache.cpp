@@ -5,8 +5,7 @@
 #include "middle/ir/walk.h"
 #include "middle/renormalize/calls.h"
 #include "middle/specialize/attempts.h"
-#include "middle/specialize/dialect.h"
-#include "middle/specialize/loan.h"
+#include "middle/specialize/bucket.h"
 #include "middle/specialize/session.h"
 #include "support/bug.h"
 #include "support/hash.h"
@@ -18,42 +17,8 @@ constexpr std::size_t kMostEntries = 32;  // For one function.
 constexpr std::size_t kMostFunctions = 1024;
 constexpr std::int64_t kMostMisses = 48;  // Beyond those that hits have paid for.
 constexpr std::int64_t kHitsForAMiss = 16;
-constexpr std::int64_t kForgivenMispredictions = 2;
 
 Statistics counts;
-
-struct Bucket;
-
-struct Entry {
-  Guard guard;
-  std::unique_ptr<ir::Program> program;  // Null if there is no specialization.
-  Pattern result;
-  Effects effects;
-  py::Escape escape;
-  Liberties taken{};
-  bool has_stakes = false;  // See Specialization.
-  bool may_run_long = false;
-  std::uint64_t last_use = 0;
-  bool lends = false;  // Only once a run has shown that the program's allocations succeed.
-  std::int64_t runs = 0;
-  std::int64_t mispredictions = 0;
-  std::shared_ptr<Bucket> cautious;  // For the calls that it mispredicts: specializations with one liberty fewer.
-  std::shared_ptr<Bucket> exact;     // For those that raise: specializations that fail as Python would.
-};
-
-// The specializations of one function. The earlier ones are the more exact, so they are tried first.
-struct Bucket {
-  std::vector<std::shared_ptr<Entry>> entries;
-  History history;
-  Liberties allowed = Policy().allowed;
-  Budget budget;
-  bool guards_errors = false;
-  bool is_exact = false;  // It serves only calls that have failed, so it need not compile.
-  bool has_noted = false;
-  std::int64_t hits = 0;
-  std::int64_t misses = 0;
-  std::uint64_t last_use = 0;
-};
 
 // Names the user's code behind a callable, through the library's closures. Guards decide what may be reused, so this
 // need only keep unrelated functions apart.
@@ -130,11 +95,6 @@ std::variant<Specialization, Failure> timed_specialize(const Value& call, Policy
   return specialize(call, policy, options);
 }
 
-struct Call {
-  Value packed;
-  const Signature* signature;
-};
-
 std::shared_ptr<Entry> make_entry(const Call& call, Bucket& bucket) {
   Policy policy{.allowed = bucket.allowed, .guards_errors = bucket.guards_errors, .budget = bucket.budget};
   std::variant<Specialization, Failure> outcome =
@@ -164,118 +124,7 @@ std::shared_ptr<Entry> make_entry(const Call& call, Bucket& bucket) {
                                        .may_run_long = may_run_long});
 }
 
-[[noreturn]] void refuse(const py::Escape& escape, std::string_view action = "compiled") {
-  const Value message = py::make_str(fmt::format("this graph cannot be {}, because {}", action, escape.reason));
-  const Ref<py::Exception> exception = py::call(py::exception_class("RuntimeError"), {message}).as<py::Exception>();
-  exception->places = escape.places;
-  py::raise(exception);
-}
-
-void note_uncompiled(Bucket& bucket, const std::optional<py::Site>& site, std::string_view reason) {
-  if (std::exchange(bucket.has_noted, true) || !settings().note) return;
-  const std::string where = site ? fmt::format("{}:{}: ", site->file, site->line) : "";
-  settings().note(fmt::format("{}this graph runs uncompiled, and so slowly, because {}", where, reason));
-}
-
-Value run_on_host(const Call& call) { return as_returned(perform_call(call.packed)); }
-
-Value run_uncompiled(const Call& call, Bucket& bucket, const py::Escape& escape) {
-  if (tracing::in_graph() && !bucket.is_exact) {
-    if (settings().strict) refuse(escape);
-    const auto place =
-        std::ranges::find_if(escape.places, [](const py::Place& each) { return !each.source->is_library; });
-    note_uncompiled(bucket, place == escape.places.end() ? std::nullopt : std::optional(place->site()), escape.reason);
-  }
-  return run_on_host(call);
-}
-
-Value dispatch(const Call& call, Bucket& bucket);
-
-// Null if the entry took no liberty.
-Bucket* count_misprediction(const Bucket& bucket, Entry& entry) {
-  ++entry.mispredictions;
-  if (Liberties allowed = bucket.allowed; !entry.cautious && back_off(allowed, entry.taken)) {
-    entry.cautious = std::make_shared<Bucket>(Bucket{.history = bucket.history,
-                                                     .allowed = allowed,
-                                                     .budget = bucket.budget,
-                                                     .guards_errors = bucket.guards_errors,
-                                                     .is_exact = bucket.is_exact});
-  }
-  return entry.cautious.get();
-}
-
-Value after_misprediction(const Call& call, Bucket& bucket, Entry& entry, const py::Error& error) {
-  if (Bucket* cautious = count_misprediction(bucket, entry)) return dispatch(call, *cautious);
-  if (tracing::in_graph() && !bucket.is_exact) {
-    if (settings().strict) throw py::Error{error.exception};
-    const std::vector<py::Site> chain = error.exception->call_chain();
-    note_uncompiled(bucket, chain.empty() ? std::nullopt : std::optional(chain[0]), py::str(error.exception));
-  }
-  return run_on_host(call);
-}
-
-// The error may come only of a number that is unknown, and has skipped the call's writes and handlers.
-Value after_error(const Call& call, Bucket& bucket, Entry& entry) {
-  if (entry.may_run_long && !bucket.is_exact && !entry.exact) {
-    entry.exact = std::make_shared<Bucket>(Bucket{
-        .allowed = bucket.allowed, .budget = bucket.budget, .guards_errors = entry.has_stakes, .is_exact = true});
-    entry.exact->allowed.promote = false;
-  }
-  Value result = entry.exact ? dispatch(call, *entry.exact) : run_on_host(call);
-  if (entry.taken.promote) count_misprediction(bucket, entry);
-  return result;
-}
-
-// While it lives, the prints that a failed run has made do not appear again.
-class SkippedPrints {
- public:
-  SkippedPrints(std::int64_t pending, std::int64_t made) : pending_(pending) {
-    py::prints_to_skip = std::max(pending, made);
-  }
-  SkippedPrints(const SkippedPrints&) = delete;
-  SkippedPrints& operator=(const SkippedPrints&) = delete;
-  ~SkippedPrints() { py::prints_to_skip = std::min(py::prints_to_skip, pending_); }
-
- private:
-  std::int64_t pending_;  // For a failed call further out.
-};
-
-Value run_program_of(Entry& entry, Binding& binding, EffectHost& host) {
-  const tracing::GraphMode host_code(false);
-  const std::vector<ir::Tensor> results =
-      entry.lends ? run_with_loans(*entry.program, binding.arguments, host, entry.result, binding.registers)
-                  : run_program(*entry.program, binding.arguments, host);
-  entry.lends = !entry.guard.written_arrays.empty();
-  return materialize(entry.result, results, binding.registers);
-}
-
-// A program writes nothing until it ends, so a call that fails can start again in a slower way that is exact.
-Value run_entry(const Call& call, Bucket& bucket, Entry& entry, Binding& binding) {
-  entry.last_use = bucket.last_use;
-  const bool is_hopeless = entry.cautious && entry.mispredictions > kForgivenMispredictions + entry.runs / 2;
-  if (!entry.program || is_hopeless) {
-    binding = {};
-    return is_hopeless ? dispatch(call, *entry.cautious) : run_uncompiled(call, bucket, entry.escape);
-  }
-  ++entry.runs;
-  EffectHost host(entry.effects, binding.registers);
-  const std::int64_t pending_prints = py::prints_to_skip;
-  py::Error error;
-  try {
-    return run_program_of(entry, binding, host);
-  } catch (const py::Error& caught) {
-    error = caught;
-  }
-  const EffectHost::Log& log = host.log;
-  const bool has_mispredicted = log.has_mispredicted || (!log.has_raised && error.is("OverflowError"));
-  // Host code would not find the NaN that --check-nan has found, and would hide that a device is full.
-  const bool is_final = log.has_kept_writes || log.has_called || log.has_borrowed || error.is("KeyboardInterrupt") ||
-                        (settings().checks_nan && error.is("FloatingPointError")) || error.is("MemoryError");
-  if (is_final || !(has_mispredicted || entry.has_stakes || entry.taken.promote)) throw py::Error{error.exception};
-  binding = {};
-  const SkippedPrints skipped(pending_prints, log.prints);
-  return has_mispredicted ? after_misprediction(call, bucket, entry, error) : after_error(call, bucket, entry);
-}
+}  // namespace
 
 Value dispatch(const Call& call, Bucket& bucket) {
   bucket.last_use = tick();
@@ -299,8 +148,6 @@ Value dispatch(const Call& call, Bucket& bucket) {
   bucket.entries.push_back(entry);
   return run_entry(call, bucket, *entry, binding);
 }
-
-}  // namespace
 
 Value call_compiled(const Value& function, const py::Args& args, bool graph, const Signature* signature,
                     const void* variant) {

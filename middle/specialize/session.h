@@ -35,6 +35,7 @@ ir::Module specialize_call(const py::Value& function, const py::Args& arguments,
                            const py::Value& signature);
 
 // The older tensors that the same call would write, which specialize_call() does not show. It runs nothing.
+// Raises if the call carries any other value to the next one.
 std::vector<py::Value> tensors_written_by(const py::Value& function, const py::Args& arguments, bool graph);
 
 // For running IR that was loaded from a file: prints, and raises Python exceptions, from the text of the operations.

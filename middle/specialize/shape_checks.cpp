@@ -79,6 +79,11 @@ class ShapeChecks {
 
 }  // namespace
 
-void check_unused_shapes(Function& function) { ShapeChecks(function).visit(function.body); }
+void check_unused_shapes(Function& function) {
+  // A Builder would share the operations of the body, even those that come after a check.
+  Region body{.ops = std::exchange(function.body.ops, {}), .yields = function.body.yields};
+  ShapeChecks(function).visit(body);
+  function.body.ops = std::move(body.ops);
+}
 
 }  // namespace msc::specialize

@@ -51,7 +51,7 @@ class Trace {
   std::function<void(Array& copy, Array& base)> on_copied_view;
   // A copy stands for a Tensor's view, or for a view from the host, until the program could tell. Then they all share.
   bool has_exact_views = false;
-  std::function<void()> require_exact_views;  // Starts again, unless it has.
+  std::function<void()> require_exact_views;          // Starts again, unless it has.
   std::function<void(ir::ValueId)> on_recorded_read;  // The host is looking at recorded data.
 
  private:
