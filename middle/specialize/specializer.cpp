@@ -129,7 +129,18 @@ void Specializer::check_aliases() {
 void Specializer::note_identity(const Object& a, const Object& b) {
   if (!a.is_mutable() || a.kind() != b.kind()) return;
   policy.written.insert(Sort::of(a));
-  if (aliases.may_be_one(a, b)) learn_from(aliases.cure_for(a));
+  const bool may_be_one = aliases.may_be_one(a, b);
+  if (may_be_one) learn_from(aliases.cure_for(a));
+  // The library asks only to save a comparison of values.
+  if (&a == &b || py::current_frame->code->source->is_library) return;
+  // What comes out of a run-time list is not linked to what went in.
+  const auto was_stored = [&](const Object& object) {
+    std::set<const Object*> origins;
+    aliases.add_origins(object, 0, origins);
+    return std::ranges::any_of(origins, [&](const Object* origin) { return aliases.is_frozen(*origin); });
+  };
+  if (may_be_one || (was_stored(a) && was_stored(b)))
+    py::escape("whether two objects are one depends on run-time values");
 }
 
 void Specializer::learn_from(const Precision& cure) {

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 PROGRAMS_PER_PROCESS = 400  # msc keeps every module and its code.
+NESTS_PER_PROCESS = 20  # They share one `jit` function, which msc stops compiling if every call differs.
 
 
 @dataclass
@@ -29,7 +30,7 @@ class Runner:
 
     def _start(self) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="msc-fuzz-")
-        folder, self._count, self._seconds = self._folder.name, 0, 0.0
+        folder, self._count, self._nests, self._seconds = self._folder.name, 0, 0, 0.0
         with open(f"{folder}/stderr", "w") as stderr:
             self._process = subprocess.Popen(
                 [*self._command, str(Path(__file__).with_name("worker.py"))],
@@ -53,6 +54,7 @@ class Runner:
             self._start()
         process, run = self._process, Run()
         self._count += 1
+        self._nests += "show_nest" in source
         Path(self._folder.name, f"program{self._count}.py").write_text(source)
         limit = math.ceil(self._seconds + most_seconds)
         resource.prlimit(process.pid, resource.RLIMIT_CPU, (limit, resource.RLIM_INFINITY))
@@ -74,6 +76,6 @@ class Runner:
             run.fault = f"crash: status {process.returncode}: {' '.join(stderr.split())[-300:]}"
         if run.seconds >= most_seconds:
             run.fault = f"stall: over {most_seconds:g} s"
-        if not line or self._count == PROGRAMS_PER_PROCESS:
+        if not line or self._count == PROGRAMS_PER_PROCESS or self._nests == NESTS_PER_PROCESS:
             self.close()
         return run

@@ -180,3 +180,15 @@ def test_an_item_stored_in_a_parameter_gets_no_gradient():
 
     assert ms.grad(store)(X).tolist() == ms.vjp(store, X)[1](Tensor([1.0, 1.0]))[0].tolist() == [1, 1]
     assert weight.tolist() == [5, 2]
+
+
+def test_is_finds_an_item_of_a_run_time_list():
+    @ms.jit
+    def first_is(x, n):
+        items = [x]
+        while n > 0:
+            n = n - 1
+            items.append(x * 2)
+        return items[0] is x, items[-1] is x
+
+    assert first_is(X, Tensor(2)) == (True, False)
