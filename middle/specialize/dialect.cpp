@@ -2,7 +2,6 @@
 
 #include "frontend/python/dialect.h"
 #include "frontend/python/interpreter.h"
-#include "middle/specialize/scalars.h"
 #include "middle/specialize/specializer.h"
 
 namespace msc::specialize {
@@ -105,16 +104,6 @@ bool holds_dict(const Value& value, int depth) {
   return value.is(Kind::Dict);
 }
 
-// A program may ask this, so the answer must not depend on what msc has chosen to leave to run time.
-Value is_constant(const Value& value) {
-  auto* array = value.as<Array>();
-  if (array ? array->read()->is_known() : !value.is_symbolic()) return Value::boolean(true);
-  const Specializer& specializer = Specializer::current();
-  if (!array && (specializer.inputs.has_promoted() || specializer.rolled_trips))
-    py::escape("it asks whether a number is a constant");
-  return Value::boolean(false);
-}
-
 py::Class* also_value_error(py::Class* cls) {
   py::Class* both = py::Class::create(cls->name, {cls, py::exception_class("ValueError")});
   both->has_attributes = cls->has_attributes;
@@ -138,15 +127,6 @@ void define_dialect(py::Module& module) {
   py::types.dict->getter("has_key", [](const Value& self) {
     return tracing::in_graph() ? py::get_attribute(self, "__contains__"_name) : Value();
   });
-  const auto on_choices = [&](std::string_view name, Value (*body)(const Value&)) {
-    module.function(name, [=](const py::Args& args) {
-      args.expect(name, 1, 1);
-      return body(args[0]);
-    });
-    module.get(py::intern(name)).as<py::Native>()->takes_choices = true;
-  };
-  on_choices("is_constant", is_constant);
-  on_choices("unify_scalars", [](const Value& nest) { return py::staging ? unify_scalars(nest) : nest; });
   module.function("holds_dict", [](const py::Args& args) {
     args.expect("holds_dict", 1, 1);
     return Value::boolean(holds_dict(args[0], 0));

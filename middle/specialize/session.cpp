@@ -114,6 +114,16 @@ Value is_known(const Value& value) {
   return Value::boolean(array ? array->read()->is_known() : !value.is_symbolic());
 }
 
+// A program may ask this, so the answer must not depend on what msc has chosen to leave to run time.
+Value is_constant(const Value& value) {
+  Value known = is_known(value);
+  if (known.as_bool() || value.is(py::Kind::Array)) return known;
+  const Specializer& specializer = Specializer::current();
+  if (specializer.inputs.has_promoted() || specializer.rolled_trips)
+    py::escape("it asks whether a number is a constant");
+  return known;
+}
+
 Value make_dynamic(const Value& value) {
   Array& array = array_argument(value);
   if (!py::staging) return make_like(array, array.read());
@@ -175,11 +185,12 @@ void define_natives(py::Module& module) {
   of_one("is_mutable", is_mutable);
   of_one("number_with_derivative", number_with_derivative);
   of_one("is_known", is_known);
+  of_one("is_constant", is_constant);
   of_one("is_constant_argument", is_constant_argument);
   of_one("make_dynamic", make_dynamic);
   of_one("stack", stack);
   of_one("unify_scalars", [](const Value& nest) { return py::staging ? unify_scalars(nest) : nest; });
-  for (const py::Name name : {"is_known"_name, "unify_scalars"_name})
+  for (const py::Name name : {"is_known"_name, "is_constant"_name, "unify_scalars"_name})
     module.get(name).as<py::Native>()->takes_choices = true;
   module.function("staging",
                   [](const py::Args&) { return Value::boolean(tracing::is_tracing() || tracing::in_graph()); });

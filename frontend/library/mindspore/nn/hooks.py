@@ -5,12 +5,12 @@ from typing import Any
 import _msc
 from mindspore._typing import Function
 from mindspore.common.dtype import Type
-from mindspore._nests import leaves, rebuilt
+from mindspore._nests import leaves, mapped_tensors, rebuilt
 from mindspore.ops.function.custom_gradients import insert_gradient_of, with_gradient
 
 
 def cast_floats(nest: Any, dtype: Type) -> Any:
-    return rebuilt(nest, iter([x.astype(dtype, False) if x.is_floating_point() else x for x in leaves(nest)]))
+    return mapped_tensors(lambda x: x.astype(dtype, False) if x.is_floating_point() else x, nest)
 
 
 def _tuple(value: Any) -> tuple[Any, ...]:

@@ -17,7 +17,7 @@ from mindspore.common.parameter import Parameter, ParameterTuple
 from mindspore.common.symbol import Signature
 from mindspore.common.tensor import DeclaredTensor, Tensor
 from mindspore.nn.cell import Cell
-from mindspore._nests import leaves, rebuilt
+from mindspore._nests import leaves, mapped_tensors, rebuilt
 
 _FORMAT = b"msc graph 1"
 _SAMPLE_EXTENT = 2  # Stands for a symbolic one, which the graph never sees.
@@ -60,7 +60,7 @@ def state_of(function: Any, arguments: Any, graph: bool) -> list[Tensor]:
     """The tensors whose values last from call to call, such as Parameters and the generator's. Arguments are copies."""
 
     def call(*nest: Any) -> None:
-        function(*rebuilt(nest, iter([leaf.copy() for leaf in leaves(nest)])))
+        function(*mapped_tensors(lambda leaf: leaf.copy(), nest))
 
     return _msc.tensors_written_by(call, arguments, graph)
 
