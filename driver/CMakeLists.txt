@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
-msc_layer(driver USES msc_builtins msc_arrays msc_numeric msc_files msc_mpi msc_specialize msc_pipeline msc_interpret
-                      msc_cuda msc_export)
+msc_layer(driver FOLDERS session USES msc_builtins msc_library msc_pipeline msc_interpret msc_cuda msc_export)
+msc_embed_python(driver python)
 target_link_libraries(msc_driver PRIVATE CLI11::CLI11)
 msc_embed_text(driver page.html page_template.h kPageTemplate)
 set_source_files_properties(options.cpp PROPERTIES COMPILE_DEFINITIONS MSC_VERSION="${PROJECT_VERSION}")

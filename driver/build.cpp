@@ -8,10 +8,10 @@
 #include "driver/failure.h"
 #include "driver/files.h"
 #include "driver/ir_file.h"
-#include "driver/python.h"
-#include "frontend/python/iterators.h"
+#include "driver/session/python.h"
+#include "frontend/objects/iterators.h"
 #include "middle/pipeline/pipeline.h"
-#include "middle/tracing/array.h"
+#include "middle/specialize/trace/array.h"
 
 namespace msc::driver {
 namespace {
@@ -28,9 +28,9 @@ std::string library_name(const std::filesystem::path& out) {
   return name;
 }
 
-runtime::Isa isa_named(const std::string& name) {
-  using runtime::Isa;
-  if (name == "native") return runtime::host_isa();
+Isa isa_named(const std::string& name) {
+  using Isa;
+  if (name == "native") return host_isa();
   return name == "x86-64" ? Isa::Sse2 : name == "x86-64-v3" ? Isa::Avx2 : Isa::Avx512;
 }
 

@@ -6,12 +6,12 @@
 
 #include "driver/failure.h"
 #include "driver/files.h"
-#include "driver/python.h"
-#include "frontend/library/embedded.h"
-#include "frontend/python/evaluate.h"
-#include "frontend/python/hints.h"
-#include "frontend/python/imports.h"
-#include "frontend/python/interpreter.h"
+#include "driver/session/python.h"
+#include "frontend/embed/embedded.h"
+#include "frontend/objects/evaluate.h"
+#include "frontend/objects/hints.h"
+#include "frontend/objects/imports.h"
+#include "frontend/objects/interpreter.h"
 #include "frontend/syntax/limits.h"
 
 namespace msc::driver {
@@ -128,7 +128,7 @@ class FileChecker {
     if (py::is_reserved_module(top)) return {};
     for (const fs::path& folder : findings_.folders) {
       const bool is_package =
-          library::find(top) ? fs::exists(folder / top / "__init__.py") : fs::is_directory(folder / top);
+          embed::find(top) ? fs::exists(folder / top / "__init__.py") : fs::is_directory(folder / top);
       if (is_package || fs::is_regular_file(folder / (top + ".py"))) return folder;
     }
     return {};

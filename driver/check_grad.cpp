@@ -1,8 +1,8 @@
 // `msc check-grad`: the comparison with finite differences is the library's `_driver.check_grad`.
-#include "driver/engine.h"
 #include "driver/failure.h"
 #include "driver/ir_file.h"
-#include "driver/python.h"
+#include "driver/session/engine.h"
+#include "driver/session/python.h"
 
 namespace msc::driver {
 

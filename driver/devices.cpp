@@ -2,18 +2,18 @@
 #include <fmt/core.h>
 
 #include "backend/cuda/cuda.h"
-#include "backend/runtime/isa.h"
-#include "backend/runtime/threads.h"
 #include "driver/failure.h"
 #include "driver/files.h"
 #include "driver/options.h"
+#include "support/isa.h"
+#include "support/threads.h"
 
 namespace msc::driver {
 
 int execute(const DevicesCommand&) {
   constexpr const char* kIsaNames[] = {"SSE2", "AVX2", "AVX-512"};
-  write_stdout(fmt::format("cpu: {}, {} threads\ncuda: {}\n", kIsaNames[static_cast<int>(runtime::host_isa())],
-                           runtime::thread_count(), cuda::describe_device()));
+  write_stdout(fmt::format("cpu: {}, {} threads\ncuda: {}\n", kIsaNames[static_cast<int>(host_isa())], thread_count(),
+                           cuda::describe_device()));
   return kSuccess;
 }
 

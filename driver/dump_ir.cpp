@@ -3,17 +3,17 @@
 
 #include "backend/cpu/cpu.h"
 #include "backend/cuda/cuda.h"
-#include "driver/engine.h"
 #include "driver/failure.h"
 #include "driver/files.h"
 #include "driver/ir_file.h"
 #include "driver/page.h"
-#include "driver/python.h"
+#include "driver/session/engine.h"
+#include "driver/session/python.h"
 #include "frontend/syntax/limits.h"
 #include "frontend/syntax/print.h"
-#include "middle/ops/print.h"
 #include "middle/pipeline/pipeline.h"
 #include "middle/plan/plan.h"
+#include "middle/serialize/print.h"
 
 namespace msc::driver {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <cstdio>
 
-#include "driver/python.h"
+#include "driver/session/python.h"
 #include "frontend/builtins/builtins.h"
-#include "frontend/python/protocol.h"
+#include "frontend/objects/protocol.h"
 #include "middle/ir/location.h"
 
 namespace msc::driver {

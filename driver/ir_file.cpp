@@ -1,12 +1,12 @@
 #include "driver/ir_file.h"
 
-#include "driver/engine.h"
 #include "driver/failure.h"
 #include "driver/files.h"
-#include "driver/python.h"
-#include "frontend/python/interpreter.h"
+#include "driver/session/engine.h"
+#include "driver/session/python.h"
+#include "frontend/objects/interpreter.h"
 #include "middle/specialize/session.h"
-#include "middle/tracing/array.h"
+#include "middle/specialize/trace/array.h"
 
 namespace msc::driver {
 namespace {

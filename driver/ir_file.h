@@ -4,8 +4,8 @@
 #include <string>
 
 #include "driver/options.h"
-#include "frontend/python/value.h"
-#include "middle/ops/json.h"
+#include "frontend/objects/value.h"
+#include "middle/serialize/json.h"
 
 namespace msc::driver {
 

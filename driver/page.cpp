@@ -9,7 +9,7 @@
 #include "frontend/syntax/source.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
-#include "middle/ops/print.h"
+#include "middle/serialize/print.h"
 
 namespace msc::driver {
 namespace {

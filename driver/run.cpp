@@ -1,11 +1,11 @@
 // `msc run`: runs a script, and then, if the flags ask for it, prints the value and derivatives of its entry.
 #include <fmt/core.h>
 
-#include "driver/engine.h"
 #include "driver/failure.h"
 #include "driver/files.h"
 #include "driver/ir_file.h"
-#include "driver/python.h"
+#include "driver/session/engine.h"
+#include "driver/session/python.h"
 
 namespace msc::driver {
 namespace {

@@ -1,6 +1,6 @@
 // `msc test`: the collector and the runner are the library's `pytest`.
-#include "driver/engine.h"
-#include "driver/python.h"
+#include "driver/session/engine.h"
+#include "driver/session/python.h"
 
 namespace msc::driver {
 

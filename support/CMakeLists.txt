@@ -1,4 +1,5 @@
-msc_layer(support)
+find_package(Threads REQUIRED)
+msc_layer(support USES Threads::Threads)
 
 add_library(msc_test_main STATIC test_main.cpp)
 target_link_libraries(msc_test_main PUBLIC doctest::doctest)

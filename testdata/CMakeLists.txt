@@ -1,3 +1,5 @@
+add_subdirectory(cuda_sim)
+
 # The tests that run the msc executable. docs/testing.md describes them.
 function(msc_end_to_end name)
   add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${CMAKE_SOURCE_DIR})

@@ -7,7 +7,7 @@
 namespace msc::cpu {
 namespace {
 
-using fuse::Requirement;
+using fuse::ShapeCheck;
 using ir::Opcode;
 
 // As ir::window_fits, for a window of `extent` elements.
@@ -20,31 +20,31 @@ Value window_fits(FunctionCode& code, const Value& start, const Value& extent, s
   return code.binary("or", code.binary("and", starts_inside, ends_inside), code.compare("eq", extent, index(0)));
 }
 
-Value holds(FunctionCode& code, const Requirement& requirement) {
-  const Value left = code.size_value(requirement.left), right = code.size_value(requirement.right);
-  if (requirement.kind == Requirement::Kind::Window)
-    return window_fits(code, left, right, requirement.step, code.size_value(requirement.limit));
-  Value relation = code.compare(requirement.kind == Requirement::Kind::AtMost ? "sle" : "eq", left, right);
-  if (requirement.kind != Requirement::Kind::Stretches) return relation;
+Value holds(FunctionCode& code, const ShapeCheck& shape_check) {
+  const Value left = code.size_value(shape_check.left), right = code.size_value(shape_check.right);
+  if (shape_check.kind == ShapeCheck::Kind::Window)
+    return window_fits(code, left, right, shape_check.step, code.size_value(shape_check.limit));
+  Value relation = code.compare(shape_check.kind == ShapeCheck::Kind::AtMost ? "sle" : "eq", left, right);
+  if (shape_check.kind != ShapeCheck::Kind::Stretches) return relation;
   return code.binary("or", relation, code.compare("eq", left, index(1)));
 }
 
-void refuse(FunctionCode& code, const ir::Op& op) {
+void trap(FunctionCode& code, const ir::Op& op) {
   Values words;
   runtime::Site site = runtime::describe_refusal(
       code.function, op, code.plan.sizes, [&](fuse::SizeId size) { words.push_back(code.size_value(size)); },
       [&](ir::ValueId scalar) { words.push_back(code.is_defined(scalar) ? code.borrow(scalar)[0] : index(0)); });
-  code.call({}, "msc_refuse", {code.context(), index(code.unit.add_site(std::move(site))), code.spill(words)});
+  code.call({}, "msc_trap", {code.context(), index(code.unit.add_site(std::move(site))), code.spill(words)});
 }
 
 }  // namespace
 
-void check_requirements(FunctionCode& code, const std::vector<Requirement>& requirements) {
-  for (auto next = requirements.begin(); next != requirements.end();) {
+void emit_shape_checks(FunctionCode& code, const std::vector<ShapeCheck>& shape_checks) {
+  for (auto next = shape_checks.begin(); next != shape_checks.end();) {
     const ir::OpId op = next->op;
     Value all = holds(code, *next);
-    while (++next != requirements.end() && next->op == op) all = code.binary("and", all, holds(code, *next));
-    code.require(all, [&] { refuse(code, code.function[op]); });
+    while (++next != shape_checks.end() && next->op == op) all = code.binary("and", all, holds(code, *next));
+    code.require(all, [&] { trap(code, code.function[op]); });
   }
 }
 
@@ -54,7 +54,7 @@ std::optional<Value> check_operands(Code& code, Opcode operation, const Values& 
     return code.compare("ne", b, integer(b.type, 0));
   if (operation < Opcode::AddExact || operation > Opcode::MulExact) return std::nullopt;
   const char* name = operation == Opcode::AddExact ? "sadd" : operation == Opcode::SubExact ? "ssub" : "smul";
-  const Value checked = code.call(Scalar::Checked, spell("llvm.", name, ".with.overflow.i64"), operands);
+  const Value checked = code.call(Scalar::Checked, concat("llvm.", name, ".with.overflow.i64"), operands);
   return code.binary("xor", code.emit(Scalar::I1, "extractvalue ", checked, ", 1"), integer(Scalar::I1, 1));
 }
 

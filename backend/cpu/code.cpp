@@ -24,7 +24,7 @@ const Spelling& spelling(Scalar scalar) {
 }
 
 std::string in_every_lane(Type type, const std::string& element) {
-  return type.lanes == 1 ? element : spell("splat (", Type(type.scalar), " ", element, ")");
+  return type.lanes == 1 ? element : concat("splat (", Type(type.scalar), " ", element, ")");
 }
 
 template <class Item>
@@ -43,14 +43,14 @@ std::vector<Type> types_of(const Values& values) {
   return types;
 }
 
-std::string label(BlockId id) { return spell("b", static_cast<std::int64_t>(id)); }
+std::string label(BlockId id) { return concat("b", static_cast<std::int64_t>(id)); }
 
 }  // namespace
 
 int Type::scalar_bytes() const { return spelling(scalar).bytes; }
 
 std::string Type::suffix() const {
-  return lanes == 1 ? spell(spelling(scalar).suffix) : spell("v", lanes, spelling(scalar).suffix);
+  return lanes == 1 ? concat(spelling(scalar).suffix) : concat("v", lanes, spelling(scalar).suffix);
 }
 
 Value integer(Type type, std::int64_t value) { return {type, in_every_lane(type, std::to_string(value)), value}; }
@@ -68,7 +68,7 @@ Value steps(Type type, std::int64_t step) {
   return {type, "<" + listed(lanes) + ">"};
 }
 
-Value symbol(std::string_view name) { return {Scalar::Pointer, spell("@", name)}; }
+Value symbol(std::string_view name) { return {Scalar::Pointer, concat("@", name)}; }
 
 void append(std::string& text, std::string_view piece) { text += piece; }
 
@@ -92,20 +92,20 @@ Code::Code(Type result, const std::vector<Type>& parameters) : result_(result) {
 }
 
 Definition Code::finish() && {
-  std::string text = spell("(", listed(parameters_), ") nounwind {\n");
+  std::string text = concat("(", listed(parameters_), ") nounwind {\n");
   for (const BlockId id : layout_) {
     const Block& block = at(id);
     text += label(id) + ":\n";
     for (const auto& [name, bytes] : std::exchange(reserved_, {}))
-      text += spell("  %", name, " = alloca [", bytes, " x i8], align 64\n");
+      text += concat("  %", name, " = alloca [", bytes, " x i8], align 64\n");
     for (std::size_t i = 0; i < block.parameters.size(); ++i)
-      text += spell("  ", block.parameters[i].name, " = phi ", block.parameters[i].type, block.incoming[i], "\n");
+      text += concat("  ", block.parameters[i].name, " = phi ", block.parameters[i].type, block.incoming[i], "\n");
     text += block.text;
   }
-  return {"", spell(result_), std::move(text) + "}\n", std::move(callees_), instructions_};
+  return {"", concat(result_), std::move(text) + "}\n", std::move(callees_), instructions_};
 }
 
-Value Code::fresh(Type type) { return {type, spell("%v", names_++)}; }
+Value Code::fresh(Type type) { return {type, concat("%v", names_++)}; }
 
 Value Code::add_instruction(Type type, std::string_view text) {
   std::string& into = at(layout_.back()).text;
@@ -145,7 +145,7 @@ Value Code::convert(std::string_view operation, const Value& value, Scalar to) {
 }
 
 void Code::declare(Type result, std::string_view name, const std::vector<Type>& parameters) {
-  callees_.emplace(name, spell("declare ", result, " @", name, "(", listed(parameters), ") nounwind\n"));
+  callees_.emplace(name, concat("declare ", result, " @", name, "(", listed(parameters), ") nounwind\n"));
 }
 
 Value Code::call(Type result, std::string_view name, const Values& arguments) {
@@ -154,7 +154,7 @@ Value Code::call(Type result, std::string_view name, const Values& arguments) {
 }
 
 Value Code::intrinsic(std::string_view name, const Values& arguments) {
-  return call(arguments[0].type, spell("llvm.", name, ".", arguments[0].type.suffix()), arguments);
+  return call(arguments[0].type, concat("llvm.", name, ".", arguments[0].type.suffix()), arguments);
 }
 
 Value Code::add(const Value& a, const Value& b) {
@@ -233,7 +233,7 @@ void Code::at_entry(FunctionRef<void()> write) {
 std::string Code::edge(BlockId target, const Values& arguments) {
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     std::string& incoming = at(target).incoming[i];
-    incoming += spell(incoming.empty() ? " [" : ", [", arguments[i].name, ", %", label(layout_.back()), "]");
+    incoming += concat(incoming.empty() ? " [" : ", [", arguments[i].name, ", %", label(layout_.back()), "]");
   }
   return "label %" + label(target);
 }
@@ -247,7 +247,7 @@ void Code::branch(const Value& condition, BlockId then, BlockId otherwise, Odds 
 void Code::dispatch(const Value& tag, const std::vector<BlockId>& targets) {
   std::string cases;
   for (std::size_t i = 0; i + 1 < targets.size(); ++i)
-    cases += spell(" ", integer(tag.type, i), ", ", edge(targets[i]));
+    cases += concat(" ", integer(tag.type, i), ", ", edge(targets[i]));
   emit({}, "switch ", tag, ", ", edge(targets.back()), " [", cases, " ]");
 }
 
@@ -293,7 +293,7 @@ std::string module_text(const std::vector<const Definition*>& functions) {
   std::string text;
   for (const Definition* function : functions) {
     declared.insert(function->name);
-    text += spell("define dso_local ", function->result, " @", function->name, function->text, "\n");
+    text += concat("define dso_local ", function->result, " @", function->name, function->text, "\n");
   }
   for (const Definition* function : functions)
     for (const auto& [name, declaration] : function->callees)

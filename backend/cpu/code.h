@@ -49,7 +49,7 @@ void append(std::string& text, Type type);
 void append(std::string& text, const Value& value);
 
 template <class... Pieces>
-std::string spell(const Pieces&... pieces) {
+std::string concat(const Pieces&... pieces) {
   std::string text;
   (append(text, pieces), ...);
   return text;
@@ -76,7 +76,7 @@ class Code {
 
   template <class... Pieces>
   Value emit(Type type, const Pieces&... pieces) {
-    return add_instruction(type, spell(pieces...));
+    return add_instruction(type, concat(pieces...));
   }
 
   // A scalar operand is repeated to match a vector.

@@ -16,11 +16,11 @@
 #include <algorithm>
 #include <mutex>
 
-#include "backend/cpu/cache.h"
 #include "backend/cpu/objects.h"
-#include "backend/runtime/isa.h"
-#include "backend/runtime/threads.h"
+#include "backend/runtime/cache.h"
 #include "support/bug.h"
+#include "support/isa.h"
+#include "support/threads.h"
 
 namespace msc::cpu {
 namespace {
@@ -37,7 +37,7 @@ struct Job {
   bool is_new = false;
 };
 
-const char* processor() { return kProcessors[static_cast<int>(runtime::host_isa())]; }
+const char* processor() { return kProcessors[static_cast<int>(host_isa())]; }
 
 llvm::TargetMachine& target_machine(bool optimize) {
   static std::once_flag initialized;
@@ -47,7 +47,7 @@ llvm::TargetMachine& target_machine(bool optimize) {
   });
   // Never freed: workers outlive the static objects that one refers to.
   thread_local llvm::TargetMachine* machines[std::size(kProcessors)][2] = {};
-  llvm::TargetMachine*& machine = machines[static_cast<int>(runtime::host_isa())][optimize ? 1 : 0];
+  llvm::TargetMachine*& machine = machines[static_cast<int>(host_isa())][optimize ? 1 : 0];
   if (!machine) {
     std::string error;
     machine = llvm::TargetRegistry::lookupTarget(kTriple, error)
@@ -81,14 +81,15 @@ void compile(const std::string& text, bool optimize, Job& job, std::string_view 
 void run(Job& job) {
   const bool optimize = job.functions[0]->optimize;
   const std::string text = module_text(job.functions);
-  const std::string key = digest(spell(LLVM_VERSION_STRING, processor(), optimize ? " O2 " : " O0 ", digest(text)));
-  if (std::optional<std::string> cached = read_cached(key)) {
+  const std::string key =
+      runtime::digest(concat(LLVM_VERSION_STRING, processor(), optimize ? " O2 " : " O0 ", runtime::digest(text)));
+  if (std::optional<std::string> cached = runtime::read_cached(key)) {
     job.object = std::move(*cached);
     return;
   }
   compile(text, optimize, job);
   job.is_new = job.error.empty();
-  if (job.is_new) write_cached(key, job.object);
+  if (job.is_new) runtime::write_cached(key, job.object);
 }
 
 }  // namespace
@@ -102,8 +103,8 @@ std::vector<std::string> generate_objects(const std::vector<const Definition*>& 
     jobs.back().functions.push_back(function);
     jobs.back().instructions += function->instructions;
   }
-  runtime::parallel_for(std::ssize(jobs), [&](std::int64_t job) { run(jobs[job]); });
-  if (std::ranges::any_of(jobs, &Job::is_new)) prune_cache();
+  parallel_for(std::ssize(jobs), [&](std::int64_t job) { run(jobs[job]); });
+  if (std::ranges::any_of(jobs, &Job::is_new)) runtime::prune_cache();
 
   std::vector<std::string> objects;
   for (Job& job : jobs) {
@@ -115,7 +116,7 @@ std::vector<std::string> generate_objects(const std::vector<const Definition*>& 
 
 std::string compile_with_data(const std::string& text, std::string_view data) {
   Job job;
-  compile(spell("@data = private constant [", std::ssize(data), " x i8] zeroinitializer, align 64\n", text), true, job,
+  compile(concat("@data = private constant [", std::ssize(data), " x i8] zeroinitializer, align 64\n", text), true, job,
           data);
   if (!job.error.empty()) bug("invalid LLVM IR: " + job.error);
   return std::move(job.object);
@@ -127,7 +128,7 @@ std::string make_archive(const std::vector<std::string>& objects) {
   std::vector<llvm::NewArchiveMember> members;
   members.reserve(objects.size());
   for (const std::string& object : objects)
-    members.emplace_back(llvm::MemoryBufferRef(object, names.emplace_back(spell(std::ssize(members), ".o"))));
+    members.emplace_back(llvm::MemoryBufferRef(object, names.emplace_back(concat(std::ssize(members), ".o"))));
   auto archive =
       llvm::writeArchiveToBuffer(members, llvm::SymtabWritingMode::NormalSymtab, llvm::object::Archive::K_GNU,
                                  /*Deterministic=*/true, /*Thin=*/false);

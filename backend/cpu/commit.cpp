@@ -18,7 +18,7 @@ bool may_fail(const ir::Function& function, const plan::FunctionPlan& plan, ir::
     return function.type_of(value)->is_tensor() && function.type_of(value)->is_static();
   };
   if (!std::ranges::all_of(op.results, is_static)) return true;
-  if (op.code == Opcode::Kernel) return !plan.kernels.at(id).requirements.empty();
+  if (op.code == Opcode::Kernel) return !plan.kernels.at(id).shape_checks.empty();
   if (op.code == Opcode::If) {
     return std::ranges::any_of(op.regions, [&](const ir::Region& arm) {
       return std::ranges::any_of(arm.ops, [&](ir::OpId inner) { return may_fail(function, plan, inner); });

@@ -1,5 +1,5 @@
-// Finds the point in a program after which it can no longer fail, so that its host may lend it Parameters to update in
-// place. See middle/ir/lender.h.
+// Finds the point in a program after which it can no longer fail, so that its host may donate it Parameters to update
+// in place. See middle/ir/donation.h.
 #pragma once
 
 #include <optional>

@@ -7,7 +7,7 @@
 #include "backend/cpu/linker.h"
 #include "backend/cpu/objects.h"
 #include "backend/cpu/symbols.h"
-#include "backend/runtime/isa.h"
+#include "support/isa.h"
 
 namespace msc::cpu {
 namespace {
@@ -31,18 +31,18 @@ std::vector<const Definition*> definitions_of(const Unit& unit) {
 class LoadedKernels {
  public:
   SharedCode find(const std::string& name) const {
-    const auto found = owners_.find({runtime::host_isa(), name});
+    const auto found = owners_.find({host_isa(), name});
     return found == owners_.end() ? nullptr : found->second;
   }
 
   void add(const std::string& name, const SharedCode& code) {
     constexpr std::size_t kMostKernels = 4096;
     if (owners_.size() == kMostKernels) owners_.clear();
-    owners_[{runtime::host_isa(), name}] = code;
+    owners_[{host_isa(), name}] = code;
   }
 
  private:
-  std::map<std::pair<runtime::Isa, std::string>, SharedCode> owners_;
+  std::map<std::pair<Isa, std::string>, SharedCode> owners_;
 };
 
 }  // namespace

@@ -9,13 +9,13 @@
 
 #include "backend/cpu/cpu.h"
 #include "backend/interpret/interpret.h"
-#include "backend/runtime/isa.h"
 #include "middle/fuse/fuse.h"
 #include "middle/ops/builder.h"
 #include "middle/ops/primitive.h"
-#include "middle/ops/print.h"
 #include "middle/ops/verify.h"
+#include "middle/serialize/print.h"
 #include "support/function_ref.h"
+#include "support/isa.h"
 
 namespace msc::cpu {
 
@@ -112,10 +112,10 @@ inline void check_agreement(const ir::Module& module, const std::vector<Tensors>
 }
 
 inline void for_each_isa(FunctionRef<void()> test) {
-  static const runtime::Isa best = runtime::host_isa();
+  static const Isa best = host_isa();
   for (int isa = 0; isa <= static_cast<int>(best); ++isa) {
     CAPTURE(isa);
-    runtime::set_isa(static_cast<runtime::Isa>(isa));
+    set_isa(static_cast<Isa>(isa));
     test();
   }
 }

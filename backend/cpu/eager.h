@@ -2,7 +2,7 @@
 #pragma once
 
 #include "middle/ir/opcode.h"
-#include "middle/ir/tensor.h"
+#include "middle/tensor/tensor.h"
 
 namespace msc::cpu {
 

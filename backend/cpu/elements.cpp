@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "backend/cpu/math.h"
-#include "middle/ir/element.h"
+#include "middle/tensor/element.h"
 #include "support/bug.h"
 
 namespace msc::cpu {

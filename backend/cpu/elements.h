@@ -1,11 +1,11 @@
-// The code of elementwise primitives, on scalars or on vectors. It computes what middle/ops/scalar.h does.
+// The code of elementwise primitives, on scalars or on vectors. It computes what middle/tensor/scalar.h does.
 //
 // In a register a bool is an i1, and a 16-bit float is its bits. In memory a bool is a byte.
 #pragma once
 
 #include "backend/cpu/code.h"
 #include "middle/ir/opcode.h"
-#include "middle/ir/tensor.h"
+#include "middle/tensor/tensor.h"
 
 namespace msc::cpu {
 

@@ -11,8 +11,8 @@
 #include "backend/cpu/math.h"
 #include "backend/cpu/tapes.h"
 #include "backend/runtime/profile.h"
-#include "middle/fuse/requirements.h"
 #include "middle/fuse/roles.h"
+#include "middle/fuse/shape_checks.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
 #include "support/bug.h"
@@ -207,9 +207,9 @@ class FunctionWriter {
 
   void write_reshape(ir::OpId id, const ir::Op& op) {
     const ValueId source = op.operands[0], result = op.results[0];
-    std::vector<fuse::Requirement> requirements;
-    fuse::append_requirements(function_, id, code_.plan.sizes, requirements);
-    check_requirements(code_, requirements);
+    std::vector<fuse::ShapeCheck> shape_checks;
+    fuse::append_shape_checks(function_, id, code_.plan.sizes, shape_checks);
+    emit_shape_checks(code_, shape_checks);
     if (code_.plan.home(result) == plan::Home::Frame) return;
     const ir::Type *from = function_.type_of(source), *to = function_.type_of(result);
     if (plan::in_registers(from) && plan::in_registers(to)) return code_.define(result, code_.borrow(source));
@@ -259,7 +259,7 @@ class FunctionWriter {
     code_.define(region.arguments, code_.enter(head));
     const Values next = write_region(region, carried);
     code_.begin_operation(op.location);
-    if (!code_.unit.has_polls) check_in(integer(Scalar::I1, 0));
+    if (!code_.unit.has_polls) poll_interrupt(integer(Scalar::I1, 0));
     code_.jump(head, next);
 
     code_.ownership = std::move(after);
@@ -296,7 +296,7 @@ class FunctionWriter {
     if (!function_.body.ops.empty()) code_.begin_operation(function_[function_.body.ops.front()].location);
     const Value limit = code_.load(Scalar::Pointer, code_.field(code_.context(), offsetof(Context, stack_limit)));
     const Value is_low = code_.compare("ult", code_.words(0), limit);
-    check_in(code_.binary("or", is_low, code_.compare("sgt", code_.depth(), index(runtime::kMaxCallDepth))));
+    poll_interrupt(code_.binary("or", is_low, code_.compare("sgt", code_.depth(), index(runtime::kMaxCallDepth))));
   }
 
   Value sees_no_interrupt() {
@@ -311,15 +311,15 @@ class FunctionWriter {
   }
 
   // Abandons the run if it is too deep, or interrupted.
-  void check_in(const Value& too_deep) {
-    Value is_calm = code_.unit.has_polls ? integer(Scalar::I1, 1) : sees_no_interrupt();
-    if (!too_deep.known) is_calm = code_.select(too_deep, integer(Scalar::I1, 0), is_calm);
+  void poll_interrupt(const Value& too_deep) {
+    Value no_interrupt = code_.unit.has_polls ? integer(Scalar::I1, 1) : sees_no_interrupt();
+    if (!too_deep.known) no_interrupt = code_.select(too_deep, integer(Scalar::I1, 0), no_interrupt);
     const auto report = [&] {
-      code_.call_for_status("msc_check_in",
+      code_.call_for_status("msc_poll_interrupt",
                             {code_.context(), code_.site(), code_.convert("zext", too_deep, Scalar::I64)});
       return Values();
     };
-    code_.choose(is_calm, [] { return Values(); }, report, Code::Odds::Likely);
+    code_.choose(no_interrupt, [] { return Values(); }, report, Code::Odds::Likely);
   }
 
   const ir::Function& function_;

@@ -60,7 +60,7 @@ Definition FunctionCode::finish(const Values& results) && {
 
 void FunctionCode::define(ValueId value, Values parts) {
   parts_[value] = std::move(parts);
-  if (plan.home(value) == Home::Counted) ownership.owned.insert(value);
+  if (plan.home(value) == Home::RefCounted) ownership.owned.insert(value);
 }
 
 void FunctionCode::define(const ir::Values& values, Values parts) {
@@ -99,7 +99,7 @@ Values FunctionCode::take(ValueId value, const ir::Type* as) {
   Values parts = borrow(value);
   if (ownership.dying.erase(value) != 0) {
     ownership.owned.erase(value);
-  } else if (plan.home(value) == Home::Counted && parts_.contains(value)) {
+  } else if (plan.home(value) == Home::RefCounted && parts_.contains(value)) {
     retain(parts[0]);
   }
   if (function[value].kind == ir::ValueInfo::Kind::Undef && !as->is_tensor()) return parts;

@@ -1,11 +1,11 @@
 #include <filesystem>
 #include <fstream>
 
-#include "backend/cpu/cache.h"
 #include "backend/cpu/differential_test.h"
-#include "backend/runtime/pool.h"
-#include "backend/runtime/threads.h"
+#include "backend/runtime/cache.h"
+#include "middle/tensor/pool.h"
 #include "support/interrupt.h"
+#include "support/threads.h"
 
 namespace msc::cpu {
 namespace {
@@ -163,12 +163,12 @@ TEST_CASE("products of many shapes and layouts agree with the reference") {
 TEST_CASE("the result does not depend on the number of threads") {
   check_agreement(softmax_and_totals(), {{floats({700, 300})}, {floats({0, 300})}}, 1e-4);
   const auto program = compile_fused(softmax_and_totals());
-  const int threads = runtime::thread_count();
-  runtime::set_thread_count(1);
+  const int threads = thread_count();
+  set_thread_count(1);
   const Tensors alone = run(*program, {floats({700, 300})}).results;
-  runtime::set_thread_count(5);
+  set_thread_count(5);
   const Tensors shared = run(*program, {floats({700, 300})}).results;
-  runtime::set_thread_count(threads);
+  set_thread_count(threads);
   for (std::size_t i = 0; i < 3; ++i) CHECK(alone.at(i).same_bits(shared.at(i)));
 }
 
@@ -185,15 +185,15 @@ TEST_CASE("the cache gives back what it was given, or nothing") {
   std::string home = std::filesystem::temp_directory_path() / "msc-cache-XXXXXX";
   REQUIRE(mkdtemp(home.data()) != nullptr);
   setenv("XDG_CACHE_HOME", home.c_str(), 1);
-  CHECK_FALSE(read_cached("key"));
-  write_cached("key", "two\nlines");
-  CHECK(read_cached("key").value_or("") == "two\nlines");
+  CHECK_FALSE(runtime::read_cached("key"));
+  runtime::write_cached("key", "two\nlines");
+  CHECK(runtime::read_cached("key").value_or("") == "two\nlines");
   for (int round = 0; round < 2; ++round) {
     check_agreement(recursive_sum({7}), {{floats({7}), whole(3)}});
     for (const auto& entry : std::filesystem::directory_iterator(home + "/msc"))
       std::fstream(entry.path(), std::ios::in | std::ios::out).seekp(36) << "damage";
   }
-  CHECK_FALSE(read_cached("key"));
+  CHECK_FALSE(runtime::read_cached("key"));
   setenv("XDG_CACHE_HOME", "/dev/null", 1);
   std::filesystem::remove_all(home);
 }

@@ -17,7 +17,7 @@ using ir::ValueId;
 using plan::Home;
 
 // Whether a product does so little for each element that it reads that plain loops serve it best.
-bool is_slight(const fuse::Kernel& product, const fuse::Sizes& sizes) {
+bool is_memory_bound(const fuse::Kernel& product, const fuse::Sizes& sizes) {
   constexpr std::int64_t kLeastTiledWork = 128;
   const auto extent = [&](std::size_t from_end) {
     return std::min(sizes.known(product.axes[product.axes.size() - from_end]).value_or(kLeastTiledWork),
@@ -31,12 +31,12 @@ class KernelCall {
  public:
   KernelCall(FunctionCode& code, ir::OpId id, bool repeats)
       : code_(code), sizes_(code.plan.sizes), op_(code.function[id]), kernel_(code.plan.kernels.at(id)) {
-    if (kernel_.product && is_slight(kernel_, sizes_)) kernel_ = expand_product(std::move(kernel_));
+    if (kernel_.product && is_memory_bound(kernel_, sizes_)) kernel_ = expand_product(std::move(kernel_));
     if (kernel_.product && repeats) small_product_ = emit_small_product(kernel_, sizes_);
   }
 
   void run() {
-    check_requirements(code_, kernel_.requirements);
+    emit_shape_checks(code_, kernel_.shape_checks);
     for (const ValueId input : kernel_.inputs()) code_.ownership.dying.erase(input);
     for (std::size_t i = 0; i < op_.results.size(); ++i) place_result(i);
     if (small_product_) {
@@ -89,7 +89,7 @@ class KernelCall {
     const Place& place = places_[position];
     if (code_.plan.home(value) == Home::Registers)
       code_.define(value, place.data ? code_.load_elements(type_of(position), *place.data) : place.elements);
-    if (code_.plan.home(value) == Home::Counted)
+    if (code_.plan.home(value) == Home::RefCounted)
       code_.define(value, code_.counted(buffers_[position], type_of(position), kernel_.results[position].shape));
   }
 

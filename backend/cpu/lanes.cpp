@@ -1,6 +1,6 @@
 #include "backend/cpu/lanes.h"
 
-#include "backend/runtime/isa.h"
+#include "support/isa.h"
 
 namespace msc::cpu {
 namespace {
@@ -13,14 +13,14 @@ Value lanes_in_use(const Mask& mask, int lanes) { return mask.value_or(integer({
 
 Value load_dense(Code& code, Type type, const Value& address, const Mask& mask) {
   if (!mask) return code.load(type, address);
-  return code.call(type, spell("llvm.masked.load.", type.suffix(), ".p0"),
+  return code.call(type, concat("llvm.masked.load.", type.suffix(), ".p0"),
                    {address, alignment(type), *mask, ones(type)});
 }
 
 void store_dense(Code& code, const Value& vector, const Value& address, const Mask& mask) {
   if (!mask) return code.store(vector, address);
   const Type type = vector.type;
-  code.call({}, spell("llvm.masked.store.", type.suffix(), ".p0"), {vector, address, alignment(type), *mask});
+  code.call({}, concat("llvm.masked.store.", type.suffix(), ".p0"), {vector, address, alignment(type), *mask});
 }
 
 Value reversed(Code& code, const Value& vector) {
@@ -44,15 +44,15 @@ Value addresses(Code& code, Type type, const Strided& place) {
 
 Value gather(Code& code, Type type, const Strided& from, const Mask& mask) {
   const Value pointers = addresses(code, type, from);
-  return code.call(type, spell("llvm.masked.gather.", type.suffix(), ".", pointers.type.suffix()),
+  return code.call(type, concat("llvm.masked.gather.", type.suffix(), ".", pointers.type.suffix()),
                    {pointers, alignment(type), lanes_in_use(mask, type.lanes), ones(type)});
 }
 
 }  // namespace
 
 bool moves_vectors(std::int64_t stride, int element_bytes) {
-  const runtime::Isa isa = runtime::host_isa();
-  const bool has_masks = isa == runtime::Isa::Avx512 || (isa == runtime::Isa::Avx2 && element_bytes >= 4);
+  const Isa isa = host_isa();
+  const bool has_masks = isa == Isa::Avx512 || (isa == Isa::Avx2 && element_bytes >= 4);
   return stride == 1 || stride == -1 || (has_masks && stride > 1 && stride <= kWidestShuffledStride);
 }
 
@@ -84,7 +84,7 @@ void store_lanes(Code& code, const Value& vector, const Strided& to, const Mask&
     return store_dense(code, span, to.first, spread_mask(code, mask, type.lanes, stride));
   }
   const Value pointers = addresses(code, type, to);
-  code.call({}, spell("llvm.masked.scatter.", type.suffix(), ".", pointers.type.suffix()),
+  code.call({}, concat("llvm.masked.scatter.", type.suffix(), ".", pointers.type.suffix()),
             {vector, pointers, alignment(type), lanes_in_use(mask, type.lanes)});
 }
 

@@ -8,7 +8,7 @@
 #include "backend/cpu/elements.h"
 #include "backend/cpu/lanes.h"
 #include "backend/cpu/stages.h"
-#include "backend/runtime/isa.h"
+#include "support/isa.h"
 
 namespace msc::cpu {
 namespace {
@@ -100,7 +100,7 @@ class LoopWriter {
 
   Value kept_address(NodeId id) {
     const Type element = memory_type(kernel_.nodes[id].dtype);
-    const Value buffer = code_.reserve(spell("kept", id), stages_.kept_elements * element.scalar_bytes());
+    const Value buffer = code_.reserve(concat("kept", id), stages_.kept_elements * element.scalar_bytes());
     return code_.advance(buffer, element.scalar, scope_.kept_offset);
   }
 
@@ -338,8 +338,7 @@ class LoopWriter {
     const std::int64_t step = schedule_.step_of(axis);
     if (step == 1 || extent.known.value_or(1) % step == 0) return write_trips(depth, begin, end, false);
     // Where masks are free, masking every trip halves the code.
-    if (runtime::host_isa() == runtime::Isa::Avx512 && schedule_.cost > kMostRepeatedCost)
-      return write_trips(depth, begin, end, true);
+    if (host_isa() == Isa::Avx512 && schedule_.cost > kMostRepeatedCost) return write_trips(depth, begin, end, true);
     const Value whole = end.known ? index(*end.known & -step) : code_.binary("and", end, index(-step));
     write_trips(depth, begin, whole, false);
     write_trips(depth, whole, end, true);

@@ -5,8 +5,8 @@
 #include <span>
 
 #include "backend/cpu/symbols.h"
-#include "backend/runtime/isa.h"
 #include "middle/ops/primitive.h"
+#include "support/isa.h"
 
 namespace msc::cpu {
 namespace {
@@ -87,7 +87,7 @@ Value exp_of_floats(Code& code, const Value& x) {
   const Value is_nonzero = code.compare("ugt", x, real(x.type, -104));
   const Exponential e = split_exponential(code, code.select(is_nonzero, at_most(code, x, 89), zero));
   Value result = code.binary("fadd", e.excess, real(x.type, 1));
-  if (runtime::host_isa() == runtime::Isa::Avx512 && x.type.lanes >= 16) {
+  if (host_isa() == Isa::Avx512 && x.type.lanes >= 16) {
     result = scaled(code, result, e.n);
   } else {
     // In two steps, since 2^n may not be a float.
@@ -145,11 +145,11 @@ Value call_for_each_lane(Code& code, const std::string& name, const Values& oper
 // The function's name in the vector function ABI, for one register's worth of elements.
 std::string vector_name(const std::string& name, Type type, std::size_t arity) {
   const int bytes = type.lanes * type.scalar_bytes();
-  return spell("_ZGV",
-               bytes == 64   ? "e"
-               : bytes == 32 ? "d"
-                             : "b",
-               "N", type.lanes, std::string(arity, 'v'), "_", name);
+  return concat("_ZGV",
+                bytes == 64   ? "e"
+                : bytes == 32 ? "d"
+                              : "b",
+                "N", type.lanes, std::string(arity, 'v'), "_", name);
 }
 
 Value call_library(Code& code, const std::string& name, const Values& operands) {
@@ -170,7 +170,7 @@ Value call_library(Code& code, const std::string& name, const Values& operands) 
 
 }  // namespace
 
-int native_lanes(int element_bytes) { return (16 << static_cast<int>(runtime::host_isa())) / element_bytes; }
+int native_lanes(int element_bytes) { return (16 << static_cast<int>(host_isa())) / element_bytes; }
 
 Values sine_and_cosine_of_small(Code& code, const Value& x) {
   // Estrin's scheme on the Taylor series from the power `first` on, which is as short a chain as there can be.
@@ -206,7 +206,7 @@ Value math_function(Code& code, ir::Opcode operation, const Values& operands) {
   if (operation == Pow && operands[1].number)
     if (std::optional<Value> power = power_by_arithmetic(code, x, *operands[1].number)) return *power;
   // The primitives have the C library's names.
-  return call_library(code, spell(ir::name_of(operation), is_single ? "f" : ""), operands);
+  return call_library(code, concat(ir::name_of(operation), is_single ? "f" : ""), operands);
 }
 
 }  // namespace msc::cpu

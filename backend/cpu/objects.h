@@ -1,4 +1,4 @@
-// Object files for a library, as opposed to code for this process. All are for runtime::host_isa().
+// Object files for a library, as opposed to code for this process. All are for host_isa().
 #pragma once
 
 #include <string>

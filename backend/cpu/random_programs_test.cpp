@@ -239,17 +239,17 @@ class Generator {
 TEST_CASE("random programs agree with the reference") {
   unsigned first = 0, last = 150;
   if (const char* range = std::getenv("MSC_RANDOM_PROGRAMS")) std::sscanf(range, "%u,%u", &first, &last);
-  const runtime::Isa best = runtime::host_isa();
+  const Isa best = host_isa();
   for (unsigned seed = first; seed <= last; ++seed) {
     CAPTURE(seed);
-    runtime::set_isa(std::min(best, static_cast<runtime::Isa>(seed % 4)));
+    set_isa(std::min(best, static_cast<Isa>(seed % 4)));
     Generator generator(seed);
     const ir::Module module = generator.generate();
     // Of several operations that fail, fusion may report any.
     if (run(*interpret::load(module), generator.arguments).error.empty())
       check_agreement(module, {generator.arguments});
   }
-  runtime::set_isa(best);
+  set_isa(best);
 }
 
 }  // namespace msc::cpu

@@ -6,7 +6,7 @@
 #include "backend/cpu/elements.h"
 #include "backend/cpu/lanes.h"
 #include "backend/cpu/math.h"
-#include "backend/runtime/isa.h"
+#include "support/isa.h"
 
 namespace msc::cpu {
 namespace {
@@ -69,7 +69,7 @@ class TileWriter {
         code_(sizes) {}
 
   KernelFunction run() && {
-    const bool is_roomy = runtime::host_isa() == runtime::Isa::Avx512;
+    const bool is_roomy = host_isa() == Isa::Avx512;
     const Index vectors = (p_.n + type_.lanes - 1) / type_.lanes;
     const Index height = even_share(p_.m, is_roomy || vectors == 1 ? kMostHeight : kMostHeight / 2);
     const Index width = even_share(vectors, std::min<Index>((is_roomy ? 24 : 12) / height, is_roomy ? 4 : 3));

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "backend/cpu/cache.h"
+#include "backend/runtime/cache.h"
 #include "middle/ir/walk.h"
 
 namespace msc::cpu {
@@ -51,13 +51,13 @@ std::int64_t Unit::site_at(const ir::Location* location) {
 }
 
 std::string Unit::add_kernel(Definition kernel) {
-  std::string name = kernel.name = prefix_ + "kernel_" + digest(kernel.text);
+  std::string name = kernel.name = prefix_ + "kernel_" + runtime::digest(kernel.text);
   if (kernel_names_.insert(name).second) kernels.push_back(std::move(kernel));
   return name;
 }
 
 std::string Unit::symbol_of(const ir::Function& function) const {
-  return spell(prefix_, "function_", static_cast<std::int64_t>(positions_.at(&function)));
+  return concat(prefix_, "function_", static_cast<std::int64_t>(positions_.at(&function)));
 }
 
 bool Unit::is_recursive(const ir::Function& function) const { return recursive_[positions_.at(&function)]; }

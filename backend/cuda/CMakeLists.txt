@@ -1,4 +1,4 @@
-msc_layer(cuda USES msc_cpu msc_renormalize ${CMAKE_DL_LIBS})
+msc_layer(cuda USES msc_runtime msc_renormalize ${CMAKE_DL_LIBS})
 
 # Every emitted program begins with the text of device/, in this order.
 set(prelude banner.cuh machine.h gemm.h scalar.cuh team.cuh control.cuh routines.cuh factors.cuh)
@@ -10,5 +10,3 @@ find_path(CUDA_HEADERS nvrtc.h HINTS $ENV{CUDA_HOME}/include /usr/local/cuda/inc
 if(CUDA_HEADERS)
   target_include_directories(cuda_test SYSTEM PRIVATE ${CUDA_HEADERS})
 endif()
-
-add_subdirectory(sim)

@@ -6,7 +6,7 @@
 
 #include "backend/cuda/api.h"
 #include "backend/cuda/device/abi.h"
-#include "middle/ir/type.h"
+#include "middle/tensor/type.h"
 
 namespace msc::cuda {
 

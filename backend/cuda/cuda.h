@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "middle/ir/collectives.h"
 #include "middle/ir/executor.h"
+#include "middle/tensor/collectives.h"
 
 namespace msc::cuda {
 

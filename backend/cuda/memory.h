@@ -12,7 +12,7 @@
 
 #include "backend/cuda/device/abi.h"
 #include "backend/cuda/gpu.h"
-#include "middle/ir/tensor.h"
+#include "middle/tensor/tensor.h"
 
 namespace msc::cuda {
 

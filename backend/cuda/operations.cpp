@@ -14,22 +14,22 @@ using enum ir::Opcode;
 
 constexpr std::int64_t kLargestOrder = 16;  // One thread factors a larger matrix no sooner than the host would.
 
-std::string condition_of(const fuse::Requirement& requirement, const Values& values) {
-  using Kind = fuse::Requirement::Kind;
-  const std::string left = values.size(requirement.left), right = values.size(requirement.right);
-  switch (requirement.kind) {
+std::string condition_of(const fuse::ShapeCheck& shape_check, const Values& values) {
+  using Kind = fuse::ShapeCheck::Kind;
+  const std::string left = values.size(shape_check.left), right = values.size(shape_check.right);
+  switch (shape_check.kind) {
     case Kind::Equal: return format("{} == {}", left, right);
     case Kind::AtMost: return format("{} <= {}", left, right);
     case Kind::Stretches: return format("{0} == {1} || {0} == 1", left, right);
     case Kind::Window: break;
   }
-  return format("window_fits({}, {}, {}, {})", left, right, requirement.step, values.size(requirement.limit));
+  return format("window_fits({}, {}, {}, {})", left, right, shape_check.step, values.size(shape_check.limit));
 }
 
 // The operands of an operation inside a kernel may never exist, so the host gets only their sizes.
-void check(Control& control, const ir::Op& kernel, const fuse::Requirement& requirement) {
+void check(Control& control, const ir::Op& kernel, const fuse::ShapeCheck& shape_check) {
   Values& values = control.values;
-  control.line(format("if (!({})) {{", condition_of(requirement, values)));
+  control.line(format("if (!({})) {{", condition_of(shape_check, values)));
   std::size_t position = 0;
   const auto put = [&](const std::string& word) { control.line(format("word<i64>(m, {}) = {};", position++, word)); };
   const auto is_inside = [&](ValueId value) {
@@ -38,7 +38,7 @@ void check(Control& control, const ir::Op& kernel, const fuse::Requirement& requ
   };
   Emitted& emitted = control.unit.emitted;
   emitted.image.sites.push_back(runtime::describe_refusal(
-      values.function, values.function[requirement.op], values.plan.sizes,
+      values.function, values.function[shape_check.op], values.plan.sizes,
       [&](fuse::SizeId size) { put(values.size(size)); },
       [&](ValueId scalar) { put(is_inside(scalar) ? "0" : values.name(scalar)); }));
   emitted.words = std::max(emitted.words, position);
@@ -288,7 +288,7 @@ void emit_kernel(Control& control, ir::OpId id, ValueSet& dying) {
   Values& values = control.values;
   const ir::Op& op = values.function[id];
   const fuse::Kernel& kernel = values.plan.kernels.at(id);
-  for (const fuse::Requirement& requirement : kernel.requirements) check(control, op, requirement);
+  for (const fuse::ShapeCheck& shape_check : kernel.shape_checks) check(control, op, shape_check);
 
   const ir::Values inputs = kernel.inputs();
   for (std::size_t i = 0; i < op.results.size(); ++i) {

@@ -1,7 +1,7 @@
 // Factors large matrices with cuSOLVER. They pass through the host, which widens them and makes them column-major.
 #pragma once
 
-#include "middle/ops/factor.h"
+#include "middle/tensor/factor.h"
 
 namespace msc::cuda {
 

@@ -28,7 +28,7 @@ class Values {
 
   const ir::Type* type(ir::ValueId value) const { return function.type_of(value); }
   bool is_literal(ir::ValueId value) const;  // A constant or an undef.
-  bool is_counted(ir::ValueId value) const { return plan.home(value) == plan::Home::Counted; }
+  bool is_counted(ir::ValueId value) const { return plan.home(value) == plan::Home::RefCounted; }
   bool in_registers(ir::ValueId value) const { return plan.home(value) == plan::Home::Registers; }
 
   bool is_fixed(ir::ValueId value) const { return runs_once && plan.home(value) == plan::Home::Frame; }

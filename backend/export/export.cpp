@@ -30,8 +30,8 @@ void check_exportable(const ir::Module& module) {
 
 // The functions, their C interface with the model's data, and the runtime.
 std::vector<std::string> make_objects(const Library& library) {
-  const runtime::Isa own = runtime::host_isa();
-  runtime::set_isa(library.isa);
+  const Isa own = host_isa();
+  set_isa(library.isa);
   std::vector<std::string> objects;
   Model model{library.isa, {}, library.state};
   std::string interface = fmt::format(R"(
@@ -55,9 +55,9 @@ define i32 @{1}_{2}(ptr %arguments, ptr %results) {{
     model.images.push_back(std::move(code.image));
     std::ranges::move(code.objects, std::back_inserter(objects));
   }
-  runtime::set_isa(runtime::Isa::Sse2);  // The interface runs before the processor has been checked.
+  set_isa(Isa::Sse2);  // The interface runs before the processor has been checked.
   objects.push_back(cpu::compile_with_data(interface, encode(std::move(model))));
-  runtime::set_isa(own);
+  set_isa(own);
   objects.emplace_back(msc_export_runtime, msc_export_runtime_end);
   return objects;
 }

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "backend/runtime/isa.h"
 #include "middle/ir/ir.h"
+#include "support/isa.h"
 
 namespace msc::exported {
 
@@ -18,7 +18,7 @@ struct Function {
 
 struct Library {
   std::string name;  // A C identifier.
-  runtime::Isa isa;
+  Isa isa;
   std::vector<std::string> argument_names;
   std::vector<Function> functions;
   // The first values of the tensors that calls write. Each function takes them last, and gives their next values last.

@@ -9,7 +9,7 @@
 #include "backend/export/tensors.h"
 #include "backend/runtime/routines.h"
 #include "backend/runtime/site.h"
-#include "middle/ops/naming.h"
+#include "middle/serialize/naming.h"
 
 namespace msc::exported {
 namespace {
@@ -56,7 +56,7 @@ void call(const std::byte* data, std::size_t index, runtime::CompiledFunction co
   Function& function = functions[code];
   if (!function.program) {
     Model model = decode(data);
-    if (model.isa > runtime::host_isa()) {
+    if (model.isa > host_isa()) {
       status = kWrongProcessor;
       throw ir::OpError{"RuntimeError",
                         "this processor lacks the instructions that the library was built for; see --target-cpu"};

@@ -5,13 +5,13 @@
 #include <string>
 #include <vector>
 
-#include "backend/runtime/isa.h"
 #include "backend/runtime/program.h"
+#include "support/isa.h"
 
 namespace msc::exported {
 
 struct Model {
-  runtime::Isa isa;
+  Isa isa;
   std::vector<runtime::Image> images;
   std::vector<ir::Tensor> state;  // As in Library.
 };

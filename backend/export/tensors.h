@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backend/export/dlpack.h"
-#include "middle/ir/tensor.h"
+#include "middle/tensor/tensor.h"
 
 namespace msc::exported {
 

@@ -11,7 +11,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "middle/ir/tensor.h"
+#include "middle/tensor/tensor.h"
 
 namespace msc::runtime {
 
@@ -72,11 +72,11 @@ Buffer* widen_stack(Context* context, std::int64_t site, Buffer* tape, std::int6
 // Runs the site's primitive on the typed loops, or has the host perform its effect. Results replace the operands.
 Status perform(Context* context, std::int64_t site, Word* words) noexcept;
 // Raises what the site's primitive raises for these operands: the value of each int64 scalar, the extents of others.
-void refuse(Context* context, std::int64_t site, const Word* words) noexcept;
-// Tells a host that is an ir::Lender that the program can no longer fail.
+void trap(Context* context, std::int64_t site, const Word* words) noexcept;
+// Tells a host that is an ir::Donor that the program can no longer fail.
 void commit(Context* context) noexcept;
 // Raises KeyboardInterrupt if one is pending, else RecursionError if `too_deep`.
-Status check_in(Context* context, std::int64_t site, std::int64_t too_deep) noexcept;
+Status poll_interrupt(Context* context, std::int64_t site, std::int64_t too_deep) noexcept;
 
 // Null unless the name is "msc_" and that of a routine here, in launch.h or in product.h.
 const void* find_routine(std::string_view name);

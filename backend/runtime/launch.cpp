@@ -4,10 +4,10 @@
 #include <bit>
 #include <cstring>
 
-#include "backend/runtime/threads.h"
-#include "middle/ir/element.h"
 #include "middle/ir/opcode.h"
-#include "middle/ops/scalar.h"
+#include "middle/tensor/element.h"
+#include "middle/tensor/scalar.h"
+#include "support/threads.h"
 
 namespace msc::runtime {
 namespace {

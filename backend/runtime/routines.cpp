@@ -4,11 +4,11 @@
 #include <bit>
 #include <cstring>
 
-#include "backend/runtime/pool.h"
 #include "backend/runtime/run.h"
 #include "backend/runtime/site.h"
-#include "middle/ir/lender.h"
+#include "middle/ir/donation.h"
 #include "middle/plan/plan.h"
+#include "middle/tensor/pool.h"
 #include "support/interrupt.h"
 
 namespace msc::runtime {
@@ -124,16 +124,16 @@ Status perform(Context* context, std::int64_t site_index, Word* words) noexcept 
   return done ? 0 : 1;
 }
 
-void refuse(Context* context, std::int64_t site_index, const Word* words) noexcept {
+void trap(Context* context, std::int64_t site_index, const Word* words) noexcept {
   Run& run = run_of(context);
   run.guard(site_index, [&]() -> bool { refuse_site(run.image.sites[site_index], words); });
 }
 
 void commit(Context* context) noexcept {
-  if (auto* lender = dynamic_cast<ir::Lender*>(run_of(context).host)) lender->lend();
+  if (auto* donor = dynamic_cast<ir::Donor*>(run_of(context).host)) donor->donate();
 }
 
-Status check_in(Context* context, std::int64_t site, std::int64_t too_deep) noexcept {
+Status poll_interrupt(Context* context, std::int64_t site, std::int64_t too_deep) noexcept {
   const bool go_on = run_of(context).guard(site, [&] {
     if (take_interrupt()) throw ir::OpError{"KeyboardInterrupt", ""};
     if (too_deep != 0) throw ir::OpError{"RecursionError", "maximum recursion depth exceeded"};

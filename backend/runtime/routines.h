@@ -3,10 +3,10 @@
 
 #include "backend/runtime/abi.h"
 #include "backend/runtime/launch.h"
-#include "backend/runtime/product.h"
+#include "middle/tensor/product.h"
 
 // clang-format off
 #define MSC_ROUTINES(X)                                                                                   \
   X(allocate) X(release) X(unshare) X(reuse) X(make_room) X(pop_record) X(widen_stack) X(perform) X(commit) \
-  X(refuse) X(check_in) X(chunk_count) X(launch) X(fill) X(combine) X(product_f32) X(product_f64)
+  X(trap) X(poll_interrupt) X(chunk_count) X(launch) X(fill) X(combine) X(product_f32) X(product_f64)
 // clang-format on

@@ -1,2 +1,4 @@
 find_library(PCRE2_A libpcre2-8.a REQUIRED)
-msc_layer(builtins USES msc_python msc_text msc_syntax ${PCRE2_A})
+msc_layer(builtins USES msc_evaluator ${PCRE2_A})
+msc_embed_python(builtins ../stdlib)
+msc_embed_python(builtins ../site)

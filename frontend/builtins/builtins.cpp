@@ -2,7 +2,10 @@
 
 #include "frontend/builtins/natives.h"
 #include "frontend/builtins/unicode_module.h"
-#include "frontend/python/cycles.h"
+#include "frontend/embed/embedded.h"
+#include "frontend/objects/cycles.h"
+
+extern "C" const char msc_python_stdlib[], msc_python_site[];
 
 namespace msc::builtins {
 namespace {
@@ -14,6 +17,8 @@ void define_in_python(std::string_view name, std::string_view module) {
 }  // namespace
 
 void install() {
+  embed::mount(msc_python_stdlib);
+  embed::mount(msc_python_site);
   install_reflection();
   install_integers();
   install_floats();

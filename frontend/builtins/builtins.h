@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "frontend/python/errors.h"
+#include "frontend/objects/errors.h"
 #include "frontend/syntax/diagnostic.h"
 
 namespace msc::builtins {

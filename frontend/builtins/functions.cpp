@@ -3,7 +3,7 @@
 
 #include "frontend/builtins/numbers.h"
 #include "frontend/builtins/strings.h"
-#include "frontend/python/identity.h"
+#include "frontend/objects/identity.h"
 #include "frontend/text/quote.h"
 #include "frontend/text/utf8.h"
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "frontend/builtins/strings.h"
-#include "frontend/python/evaluate.h"
+#include "frontend/objects/evaluate.h"
 #include "frontend/text/utf8.h"
 
 namespace msc::builtins {

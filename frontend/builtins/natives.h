@@ -1,9 +1,9 @@
 // What the files of this layer share: how natives are defined, and each file's installer.
 #pragma once
 
-#include "frontend/python/interpreter.h"
-#include "frontend/python/iterators.h"
-#include "frontend/python/staging.h"
+#include "frontend/objects/interpreter.h"
+#include "frontend/objects/iterators.h"
+#include "frontend/objects/staging.h"
 #include "support/interrupt.h"
 
 namespace msc::builtins {

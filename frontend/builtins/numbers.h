@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontend/builtins/natives.h"
-#include "frontend/python/tracked_float.h"
+#include "frontend/objects/tracked_float.h"
 #include "frontend/text/big_int.h"
 
 namespace msc::builtins {

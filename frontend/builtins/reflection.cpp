@@ -1,6 +1,6 @@
 // The built-in functions that inspect objects and classes.
 #include "frontend/builtins/strings.h"
-#include "frontend/python/identity.h"
+#include "frontend/objects/identity.h"
 
 namespace msc::builtins {
 namespace {

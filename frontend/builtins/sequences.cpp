@@ -2,8 +2,8 @@
 #include <numeric>
 
 #include "frontend/builtins/slices.h"
-#include "frontend/python/dialect.h"
-#include "frontend/python/placing.h"
+#include "frontend/objects/dialect.h"
+#include "frontend/objects/placing.h"
 
 namespace msc::builtins {
 namespace {

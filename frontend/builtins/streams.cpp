@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "frontend/builtins/strings.h"
-#include "frontend/python/dialect.h"
+#include "frontend/objects/dialect.h"
 
 namespace msc::builtins {
 namespace {

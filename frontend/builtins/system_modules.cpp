@@ -7,8 +7,8 @@
 #include "frontend/builtins/builtins.h"
 #include "frontend/builtins/numbers.h"
 #include "frontend/builtins/strings.h"
-#include "frontend/python/cycles.h"
-#include "frontend/python/evaluate.h"
+#include "frontend/objects/cycles.h"
+#include "frontend/objects/evaluate.h"
 
 namespace msc::builtins {
 namespace {

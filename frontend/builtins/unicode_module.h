@@ -1,7 +1,7 @@
 // The native module `unicodedata`.
 #pragma once
 
-#include "frontend/python/classes.h"
+#include "frontend/objects/classes.h"
 
 namespace msc::builtins {
 

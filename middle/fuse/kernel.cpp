@@ -7,8 +7,8 @@
 #include <unordered_set>
 #include <utility>
 
-#include "middle/fuse/requirements.h"
 #include "middle/fuse/roles.h"
+#include "middle/fuse/shape_checks.h"
 #include "middle/ir/walk.h"
 #include "support/bug.h"
 
@@ -52,7 +52,7 @@ class Deriver {
   }
 
   Kernel run() && {
-    for (const ir::OpId id : region_.ops) append_requirements(function_, id, sizes_, kernel_.requirements);
+    for (const ir::OpId id : region_.ops) append_shape_checks(function_, id, sizes_, kernel_.shape_checks);
     for (const ValueId value : region_.yields)
       kernel_.results.push_back({function_.type_of(value)->dtype, sizes_.shape(value)});
     const auto matmul = std::ranges::find(region_.ops, Opcode::MatMul, [&](ir::OpId id) { return function_[id].code; });

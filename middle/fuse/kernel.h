@@ -7,7 +7,7 @@
 //         evaluate the stage's nodes; fold its Reduce nodes; write its outputs
 //
 // Every tensor outside a kernel is dense and row-major. Views exist only as the index maps of a kernel's accesses.
-// A kernel whose requirements hold cannot fail.
+// A kernel whose shape_checks hold cannot fail.
 #pragma once
 
 #include <cstdint>
@@ -83,7 +83,7 @@ struct Product {
 };
 
 // What an operation of the region demands of its run-time extents. If it fails, so does that operation.
-struct Requirement {
+struct ShapeCheck {
   enum class Kind : std::uint8_t {
     Equal,      // left == right
     AtMost,     // left <= right
@@ -106,7 +106,7 @@ struct Kernel {
   std::vector<Output> outputs;
   std::optional<Product> product;  // If set, there is one result, and there are no nodes or outputs.
   std::vector<Result> results;
-  std::vector<Requirement> requirements;  // To be checked in order, before anything is allocated.
+  std::vector<ShapeCheck> shape_checks;  // To be checked in order, before anything is allocated.
 
   AxisSet all_axes() const { return (AxisSet{1} << axes.size()) - 1; }
   AxisSet parallel_axes() const { return (AxisSet{1} << parallel) - 1; }

@@ -71,15 +71,16 @@ void refuse_host_call(const Op& op) {
   throw OpError{"NotImplementedError", "the result of a call that runs on the host has no derivative", op.location};
 }
 
-Interest Interest::of(const Gradient& request, const Function& callee) {
-  Interest interest{std::vector<Directions>(callee.body.arguments.size()), std::vector<bool>(request.outputs, true)};
+ActivitySeeds ActivitySeeds::of(const Gradient& request, const Function& callee) {
+  ActivitySeeds interest{std::vector<Directions>(callee.body.arguments.size()),
+                         std::vector<bool>(request.outputs, true)};
   interest.outputs.resize(callee.body.yields.size());
   for (const std::size_t input : request.inputs) interest.parameters[input] = 1;
   return interest;
 }
 
-Interest Interest::of(const Derivatives& request, const Function& callee) {
-  Interest interest{std::vector<Directions>(request.inputs.size()), std::vector<bool>(callee.body.yields.size())};
+ActivitySeeds ActivitySeeds::of(const Derivatives& request, const Function& callee) {
+  ActivitySeeds interest{std::vector<Directions>(request.inputs.size()), std::vector<bool>(callee.body.yields.size())};
   for (std::size_t d = 0; d < request.directions.size(); ++d)
     for (std::size_t i = 0; i < request.inputs.size(); ++i)
       if (request.directions[d][i]) interest.parameters[i] |= Directions{1} << d;
@@ -88,13 +89,13 @@ Interest Interest::of(const Derivatives& request, const Function& callee) {
   return interest;
 }
 
-Interest Interest::of(const Op& transformation, const Function& callee) {
+ActivitySeeds ActivitySeeds::of(const Op& transformation, const Function& callee) {
   if (transformation.code == Opcode::Grad) return of(Gradient::of(transformation), callee);
   if (transformation.code == Opcode::Jvp) return of(Derivatives::of(transformation), callee);
   return of(Gradient{}, callee);
 }
 
-Activity::Activity(const Module& module, const Function& root, const Interest& interest) : functions_{&root} {
+Activity::Activity(const Module& module, const Function& root, const ActivitySeeds& interest) : functions_{&root} {
   for (std::size_t i = 0; i < functions_.size(); ++i) {
     walk(*functions_[i], functions_[i]->body, [&](OpId, const Op& op) {
       const Function* callee = op.code == Opcode::Call ? module.find(op.attributes.name) : nullptr;

@@ -10,18 +10,18 @@ namespace msc::grad {
 using Directions = std::uint64_t;  // A bit for each.
 
 // What is differentiated in a function.
-struct Interest {
+struct ActivitySeeds {
   std::vector<Directions> parameters;
   std::vector<bool> outputs;
 
-  static Interest of(const Gradient& request, const ir::Function& callee);
-  static Interest of(const Derivatives& request, const ir::Function& callee);
-  static Interest of(const ir::Op& transformation, const ir::Function& callee);
+  static ActivitySeeds of(const Gradient& request, const ir::Function& callee);
+  static ActivitySeeds of(const Derivatives& request, const ir::Function& callee);
+  static ActivitySeeds of(const ir::Op& transformation, const ir::Function& callee);
 };
 
 class Activity {
  public:
-  Activity(const ir::Module& module, const ir::Function& root, const Interest& interest);
+  Activity(const ir::Module& module, const ir::Function& root, const ActivitySeeds& interest);
 
   Directions varies_along(const ir::Function& function, ir::ValueId value) const;
   bool is_active(const ir::Function& function, ir::ValueId value) const;

@@ -178,7 +178,7 @@ bool shift(Module& module, Function& f, Op& custom) {
 
 }  // namespace
 
-std::vector<Function*> complete_customs(Module& module, const Function& root, const Interest& interest,
+std::vector<Function*> complete_customs(Module& module, const Function& root, const ActivitySeeds& interest,
                                         bool is_differentiated_again) {
   if (!renormalize::may_run(module, root, [](const Op& op) { return op.code == Opcode::Custom; })) return {};
   const Activity activity(module, root, interest);

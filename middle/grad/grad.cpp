@@ -74,7 +74,7 @@ class Expander {
     Function& callee = callee_in(module_, op);
     for (std::vector<Function*> changed{&callee}; !changed.empty();) {
       for (Function* function : changed) expand_all(*function, /*nested=*/true);
-      changed = complete_customs(module_, callee, Interest::of(op, callee), reverses_nested);
+      changed = complete_customs(module_, callee, ActivitySeeds::of(op, callee), reverses_nested);
       for (const Function* function : changed) expanded_.erase(function);
     }
   }
@@ -86,7 +86,7 @@ class Expander {
       Function& callee = callee_in(module_, op);
       if (renormalize::may_run(module_, callee, is_transformation)) {
         tidy(callee);
-        contract(module_, callee, Interest::of(op, callee).outputs);
+        contract(module_, callee, ActivitySeeds::of(op, callee).outputs);
       }
     }
     expand_differentiated(op, nested);
@@ -96,7 +96,7 @@ class Expander {
   void expand_forward(Function& function, Op& op) {
     Function& callee = callee_in(module_, op);
     const Derivatives request = Derivatives::of(op);
-    const Interest interest = Interest::of(request, callee);
+    const ActivitySeeds interest = ActivitySeeds::of(request, callee);
     if (!options_.force_reverse && is_smooth(module_, callee, interest)) {
       expand_unless_mergeable(callee, request, interest);
       expand_callees(callee, /*nested=*/true);
@@ -110,7 +110,7 @@ class Expander {
       outline_transformations(module_, module_.functions[i]);
   }
 
-  void expand_unless_mergeable(Function& callee, const Derivatives& outer, const Interest& interest) {
+  void expand_unless_mergeable(Function& callee, const Derivatives& outer, const ActivitySeeds& interest) {
     while (true) {
       std::vector<OpId> pending = tidy(callee);
       if (pending.empty()) return;

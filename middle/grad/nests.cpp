@@ -21,7 +21,7 @@ constexpr std::size_t kMaxContractedInputs = 2;
 
 // Whether the gradient is that of a weighted sum of the outputs, which any mode can take.
 bool has_any_mode(const Module& module, const Function& callee, const Gradient& request) {
-  const Interest interest = Interest::of(request, callee);
+  const ActivitySeeds interest = ActivitySeeds::of(request, callee);
   const Activity activity(module, callee, interest);
   for (std::size_t j = 0; j < request.outputs; ++j)
     if (activity.varies_along(callee, callee.body.yields[request.outputs + j]) != 0) return false;
@@ -38,7 +38,7 @@ struct Projection {
 };
 
 Projection project(Module& module, const Function& callee, const Gradient& request, const RowAxes* rows) {
-  const Activity activity(module, callee, Interest::of(request, callee));
+  const Activity activity(module, callee, ActivitySeeds::of(request, callee));
   Function& projected = add_function(module, callee.name);
   Builder b(projected);
   const Values yields =
@@ -243,7 +243,7 @@ class Contractor {
 
 }  // namespace
 
-bool is_smooth(const Module& module, const Function& function, const Interest& interest) {
+bool is_smooth(const Module& module, const Function& function, const ActivitySeeds& interest) {
   const Activity activity(module, function, interest);
   bool smooth = true;
   for (const Function* f : activity.functions()) {
@@ -255,7 +255,7 @@ bool is_smooth(const Module& module, const Function& function, const Interest& i
       smooth = op.code != Opcode::Custom && std::ranges::none_of(op.results, is_rough);
       if (!smooth || !is_transformation(op)) return;
       const Function& callee = *module.find(op.attributes.name);
-      Interest inner = Interest::of(op, callee);
+      ActivitySeeds inner = ActivitySeeds::of(op, callee);
       inner.outputs.assign(inner.outputs.size(), true);
       for (std::size_t i = 0; i < inner.parameters.size(); ++i)
         inner.parameters[i] |= activity.varies_along(*f, op.operands[op.code == Opcode::Map ? i + 1 : i]);

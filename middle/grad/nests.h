@@ -6,7 +6,7 @@
 namespace msc::grad {
 
 // Whether the mode cannot change the answer: nothing active is a Custom, or an integer, which truncates.
-bool is_smooth(const ir::Module& module, const ir::Function& function, const Interest& interest);
+bool is_smooth(const ir::Module& module, const ir::Function& function, const ActivitySeeds& interest);
 
 // Turns an outlined Grad by a few scalars, or by a few in each of rows that never mix, into a call of forward
 // derivatives. Straight-line code that is not `nested` in another transformation is best left to reverse mode.

@@ -12,9 +12,9 @@
 #include "middle/grad/edit.h"
 #include "middle/grad/grad.h"
 #include "middle/ir/walk.h"
-#include "middle/ops/print.h"
 #include "middle/ops/verify.h"
 #include "middle/renormalize/renormalize.h"
+#include "middle/serialize/print.h"
 
 namespace msc::grad {
 namespace {

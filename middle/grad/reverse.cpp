@@ -20,7 +20,7 @@ namespace {
 
 using KnownExtents = std::unordered_map<const Function*, renormalize::KnownExtents>;
 
-KnownExtents prepare(Module& module, const Function& root, const Interest& interest) {
+KnownExtents prepare(Module& module, const Function& root, const ActivitySeeds& interest) {
   const Activity activity(module, root, interest);
   KnownExtents known;
   for (Function& function : module.functions) {
@@ -46,8 +46,8 @@ class Reverser {
         root_(root),
         request_(std::move(request)),
         budget_(budget),
-        known_extents_(prepare(module, root, Interest::of(request_, root))),
-        activity_(module, root, Interest::of(request_, root)),
+        known_extents_(prepare(module, root, ActivitySeeds::of(request_, root))),
+        activity_(module, root, ActivitySeeds::of(request_, root)),
         callees_(module, activity_),
         tapes_(module, budget.has_value()) {}
 

@@ -77,8 +77,8 @@ class RowTracer {
   }
 
  private:
-  static Interest interest_in(const RowAxes& parameters, const std::vector<bool>& wanted) {
-    Interest interest{{}, wanted};
+  static ActivitySeeds interest_in(const RowAxes& parameters, const std::vector<bool>& wanted) {
+    ActivitySeeds interest{{}, wanted};
     for (const Axis axis : parameters) interest.parameters.push_back(axis ? 1 : 0);
     return interest;
   }
@@ -165,7 +165,7 @@ std::optional<RowAxes> row_axes(const Module& module, const Function& callee, co
     if (rows_of(input) != rows) return std::nullopt;
     parameters[input] = 0;
   }
-  return RowTracer(module, callee, parameters, Interest::of(request, callee).outputs, rows).run();
+  return RowTracer(module, callee, parameters, ActivitySeeds::of(request, callee).outputs, rows).run();
 }
 
 }  // namespace msc::grad

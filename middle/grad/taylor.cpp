@@ -298,7 +298,7 @@ std::size_t highest_order(const Derivatives& request) {
 Function& expand_derivatives(Module& module, const Function& caller, const Op& op) {
   const Function& callee = callee_in(module, op);
   const Derivatives outer = Derivatives::of(op);
-  const Interest interest = Interest::of(outer, callee);
+  const ActivitySeeds interest = ActivitySeeds::of(outer, callee);
   Expansion expansion{module, Activity(module, callee, interest), orders_needed(outer), outer.directions.size()};
 
   Function& result = add_function(module, callee.name);

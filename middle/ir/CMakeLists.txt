@@ -1,2 +1,1 @@
-msc_layer(ir USES msc_support)
-target_compile_options(msc_ir PRIVATE -ftree-vectorize)
+msc_layer(ir USES msc_tensor)

@@ -10,8 +10,8 @@
 
 #include "middle/ir/location.h"
 #include "middle/ir/opcode.h"
-#include "middle/ir/tensor.h"
-#include "middle/ir/type.h"
+#include "middle/tensor/tensor.h"
+#include "middle/tensor/type.h"
 
 namespace msc::ir {
 

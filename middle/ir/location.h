@@ -1,7 +1,9 @@
-// Where in the user's program an operation came from, and the error that an operation can raise.
+// Where in the user's program an operation came from.
 #pragma once
 
 #include <string>
+
+#include "middle/tensor/error.h"
 
 namespace msc::ir {
 
@@ -15,13 +17,6 @@ struct Location {
   const Location* caller;
 
   static const Location* intern(const Location& location);
-};
-
-// A fault of the user's program found by an operation, while it is typed or while it runs.
-struct OpError {
-  std::string type;  // The Python exception: "ValueError", "IndexError", "KeyboardInterrupt".
-  std::string message;
-  const Location* location = nullptr;
 };
 
 }  // namespace msc::ir

@@ -23,7 +23,7 @@ enum class Opcode : std::uint8_t {
   Select,                        // (condition, then, else)
   StopGradient,
   Retie,  // (value, parameter): the first's value with the second's tangent.
-  // Beyond these three, complex tensors are only cast, moved, added and subtracted. See middle/ops/split_complex.h.
+  // Beyond these three, complex tensors are only cast, moved, added and subtracted. See middle/passes/split_complex.h.
   Complex,  // (real, imaginary)
   Real, Imag,
 

@@ -9,8 +9,8 @@
 #include "backend/interpret/interpret.h"
 #include "middle/grad/grad.h"
 #include "middle/ops/rows.h"
-#include "middle/ops/split_complex.h"
 #include "middle/ops/verify.h"
+#include "middle/passes/split_complex.h"
 
 namespace msc::ir {
 namespace {

@@ -30,8 +30,8 @@ class Tracer {
   }
 
   Origin of_axis(ValueId value, std::size_t axis) const {
-    constexpr int kPatience = 64;
-    for (int steps = 0; steps < kPatience; ++steps) {
+    constexpr int kMaxSteps = 64;
+    for (int steps = 0; steps < kMaxSteps; ++steps) {
       const Type* type = function_.type_of(value);
       if (type->shape[axis] != kSymbolic) return {type->shape[axis]};
       const Op* op = producer(function_, value);

@@ -1,1 +1,1 @@
-msc_layer(pipeline USES msc_fuse msc_grad msc_renormalize)
+msc_layer(pipeline USES msc_fuse msc_grad msc_passes)

@@ -37,7 +37,7 @@ class Planner {
         frame_deaths_(function.ops.size()) {
     plan.deaths.resize(function.ops.size());
     for (const ir::ValueInfo& value : function.values)
-      plan.homes.push_back(in_registers(value.type) ? Home::Registers : Home::Counted);
+      plan.homes.push_back(in_registers(value.type) ? Home::Registers : Home::RefCounted);
   }
 
   void run() {
@@ -120,7 +120,7 @@ class Planner {
 
     for (const ir::Values* owned : {&inherited, &region.arguments})
       for (const ValueId value : *owned)
-        if (awaiting.contains(value) && plan_.home(value) == Home::Counted) plan_.unused[&region].push_back(value);
+        if (awaiting.contains(value) && plan_.home(value) == Home::RefCounted) plan_.unused[&region].push_back(value);
   }
 
   // The smallest gap that fits, else the end of the frame.

@@ -26,8 +26,8 @@ bool in_registers(const ir::Type* type);
 
 enum class Home : std::uint8_t {
   Registers,
-  Frame,    // At a fixed offset in one block that each call of the function holds. It never outlives its region.
-  Counted,  // In a reference-counted buffer: what is symbolic, escapes or is updated, and every stack.
+  Frame,       // At a fixed offset in one block that each call of the function holds. It never outlives its region.
+  RefCounted,  // In a reference-counted buffer: what is symbolic, escapes or is updated, and every stack.
 };
 
 // A counted value owns one reference, which its last use releases or passes on; constants and undefs own none.

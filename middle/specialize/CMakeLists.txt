@@ -1,1 +1,2 @@
-msc_layer(specialize USES msc_tracing msc_python msc_ops msc_grad)
+add_subdirectory(trace)
+msc_layer(specialize FOLDERS cache control heap transform values USES msc_trace msc_grad msc_serialize)

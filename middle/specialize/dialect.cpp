@@ -1,7 +1,7 @@
 #include "middle/specialize/dialect.h"
 
-#include "frontend/python/dialect.h"
-#include "frontend/python/interpreter.h"
+#include "frontend/objects/dialect.h"
+#include "frontend/objects/interpreter.h"
 #include "middle/specialize/specializer.h"
 
 namespace msc::specialize {
@@ -12,7 +12,7 @@ using py::Kind;
 constexpr int kDeepest = 8;  // A container may hold itself.
 
 // The iterator and those that it draws from, outermost first.
-void find_iterators(const Value& value, int depth, Overlay& found) {
+void find_iterators(const Value& value, int depth, HeapDelta& found) {
   const bool has_position = value.as<py::Iterator>() || value.is(Kind::Frame);
   if (depth > kDeepest || (!has_position && !value.is(Kind::Tuple))) return;
   const Contents contents = value.object()->contents();
@@ -20,14 +20,14 @@ void find_iterators(const Value& value, int depth, Overlay& found) {
   for (const Value& field : contents.fields) find_iterators(field, depth + 1, found);
 }
 
-bool draws_from_tuple(const Overlay& iterators) {
+bool draws_from_tuple(const HeapDelta& iterators) {
   const auto is_tuple = [](const Value& field) { return field.is(Kind::Tuple); };
   return iterators.size() > 1 && std::ranges::any_of(iterators[1].contents.fields, is_tuple);
 }
 
 // The iterator keeps its place, since a sequence can be read again.
 Value items_left(const Value& iterator, std::string_view name) {
-  Overlay before;
+  HeapDelta before;
   find_iterators(iterator, 0, before);
   for (const Written& each : before) {  // What walks a NumPy array is the host's, in MindSpore too.
     const auto is_ndarray = [](const Value& field) { return field.is(Kind::Array) && !as_tensor(field); };

@@ -2,7 +2,7 @@
 // docs/compatibility.md lists them.
 #pragma once
 
-#include "middle/specialize/values.h"
+#include "middle/specialize/values/values.h"
 
 namespace msc::specialize {
 

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "middle/ir/walk.h"
-#include "middle/specialize/derive.h"
-#include "middle/specialize/nests.h"
+#include "middle/specialize/transform/derive.h"
+#include "middle/specialize/transform/nests.h"
 
 namespace msc::specialize {
 namespace {

@@ -1,7 +1,7 @@
 // `_msc.host_call`: an ordered call of a library function from compiled or recorded code.
 #pragma once
 
-#include "middle/specialize/values.h"
+#include "middle/specialize/values/values.h"
 
 namespace msc::specialize {
 

@@ -1,10 +1,10 @@
 #include "middle/specialize/saved.h"
 
 #include "middle/ops/clone.h"
-#include "middle/ops/json.h"
-#include "middle/specialize/level.h"
-#include "middle/specialize/nests.h"
+#include "middle/serialize/json.h"
 #include "middle/specialize/session.h"
+#include "middle/specialize/transform/nests.h"
+#include "middle/specialize/transform/scope.h"
 
 namespace msc::specialize {
 namespace {

@@ -1,7 +1,7 @@
 // Graphs as text, for `mindspore.export` and `mindspore.load`. _msc.pyi describes the natives.
 #pragma once
 
-#include "middle/specialize/values.h"
+#include "middle/specialize/values/values.h"
 
 namespace msc::specialize {
 

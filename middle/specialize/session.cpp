@@ -1,15 +1,15 @@
 // The compiling half of the `_msc` module.
 #include "middle/specialize/session.h"
 
-#include "middle/specialize/cache.h"
-#include "middle/specialize/derive.h"
+#include "middle/specialize/cache/cache.h"
 #include "middle/specialize/dialect.h"
+#include "middle/specialize/heap/scalars.h"
 #include "middle/specialize/host_call.h"
-#include "middle/specialize/lists.h"
-#include "middle/specialize/mutable_number.h"
-#include "middle/specialize/nests.h"
 #include "middle/specialize/saved.h"
-#include "middle/specialize/scalars.h"
+#include "middle/specialize/transform/derive.h"
+#include "middle/specialize/transform/nests.h"
+#include "middle/specialize/values/lists.h"
+#include "middle/specialize/values/mutable_number.h"
 
 namespace msc::specialize {
 namespace {
@@ -49,7 +49,7 @@ class Compiled : public py::WithFields<Compiled, Object, 3> {
 
   Value call(const py::Args& args) const {
     const bool graph = field(kGraph).as_bool() || tracing::in_graph();
-    const Setting entry(graph_arguments, tracing::in_graph() ? graph_arguments : &args);
+    const ScopedValue entry(graph_arguments, tracing::in_graph() ? graph_arguments : &args);
     if (tracing::is_tracing() || tracing::in_graph()) {
       const tracing::GraphMode mode(graph);
       return py::call(field(kFunction), args);
@@ -138,7 +138,7 @@ Value assign(const py::Args& args) {
   Array& target = array_argument(args[0]);
   DataRef data = array_argument(args[1]).read();
   const bool is_parameter = tracing::plain_class(target.cls()) != target.cls();
-  if (is_parameter && !Level::open().empty()) data = tracing::apply(Opcode::Retie, {data, target.read()});
+  if (is_parameter && !TransformScope::open().empty()) data = tracing::apply(Opcode::Retie, {data, target.read()});
   target.write(std::move(data));
   return Value::none();
 }

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "frontend/python/classes.h"
+#include "frontend/objects/classes.h"
 #include "middle/ir/executor.h"
 
 namespace msc::specialize {

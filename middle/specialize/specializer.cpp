@@ -1,8 +1,8 @@
 #include "middle/specialize/specializer.h"
 
+#include "middle/specialize/control/shape_checks.h"
 #include "middle/specialize/dialect.h"
-#include "middle/specialize/scalars.h"
-#include "middle/specialize/shape_checks.h"
+#include "middle/specialize/heap/scalars.h"
 
 namespace msc::specialize {
 namespace {
@@ -62,10 +62,10 @@ Specialization Specializer::run() {
   return specialization;
 }
 
-Overlay Specializer::host_writes() {
-  const Overlay before = journal.as_at(journal.start());
-  Overlay now = journal.written_since(journal.start());
-  Overlay changed;
+HeapDelta Specializer::host_writes() {
+  const HeapDelta before = journal.as_at(journal.start());
+  HeapDelta now = journal.written_since(journal.start());
+  HeapDelta changed;
   for (std::size_t i = 0; i < now.size(); ++i)
     if (!same_contents(now[i].contents, before[i].contents)) changed.push_back(std::move(now[i]));
   return changed;
@@ -91,10 +91,10 @@ void Specializer::check_handed_views(std::span<const Object* const> handed_over)
 void Specializer::check_identities(const Joined& joined) {
   if (!copied_views_.empty()) check_handed_views(joined.handed_over);
   std::vector<const Object*> objects = joined.handed_over;
-  if (const Object* shared = aliases.find_shared(objects)) learn_from(aliases.cure_for(*shared));
+  if (const Object* shared = aliases.find_shared(objects)) learn_from(aliases.refinement_for(*shared));
   std::erase_if(objects, [](const Object* object) { return !has_identity(*object); });
   const Object* shared = aliases.find_shared(objects);
-  if (shared) learn_from(aliases.cure_for(*shared));
+  if (shared) learn_from(aliases.refinement_for(*shared));
   const auto is_item = [&](const Object* object) { return aliases.is_frozen(*object); };
   if (shared || (joined.copies_items && (stores_shared_items || std::ranges::any_of(objects, is_item))))
     py::escape("it hands back an object that may be shared, depending on run-time values");
@@ -103,7 +103,7 @@ void Specializer::check_identities(const Joined& joined) {
 Pattern Specializer::join_result(Exit exit) {
   journal.apply(exit.heap);
   State state{{}, exit.value};
-  Joining how = for_host();
+  JoinOptions how = for_host();
   if (options_.arguments_only) {
     how.all_tensors = true;
   } else {
@@ -117,10 +117,12 @@ Pattern Specializer::join_result(Exit exit) {
 }
 
 void Specializer::check_aliases() {
-  if (std::ranges::any_of(untraced, [&](const Sort& sort) { return policy.written.contains(sort); })) throw Restart{};
+  if (std::ranges::any_of(untraced,
+                          [&](const AliasClass& alias_class) { return policy.written.contains(alias_class); }))
+    throw Restart{};
   const std::optional<Aliases::Conflict> conflict = aliases.find_conflict();
   if (!conflict) return;
-  learn_from(conflict->cure);
+  learn_from(conflict->refinement);
   if (!copied_views_.empty()) trace.require_exact_views();
   throw py::Escape{"it writes to an object that may be shared, depending on run-time values", conflict->places};
 }
@@ -128,9 +130,9 @@ void Specializer::check_aliases() {
 // A copy is not the object that it stands for, so the program must not be able to ask.
 void Specializer::note_identity(const Object& a, const Object& b) {
   if (!a.is_mutable() || a.kind() != b.kind()) return;
-  policy.written.insert(Sort::of(a));
+  policy.written.insert(AliasClass::of(a));
   const bool may_be_one = aliases.may_be_one(a, b);
-  if (may_be_one) learn_from(aliases.cure_for(a));
+  if (may_be_one) learn_from(aliases.refinement_for(a));
   // The library asks only to save a comparison of values.
   if (&a == &b || py::current_frame->code->source->is_library) return;
   // What comes out of a run-time list is not linked to what went in.
@@ -143,15 +145,16 @@ void Specializer::note_identity(const Object& a, const Object& b) {
     py::escape("whether two objects are one depends on run-time values");
 }
 
-void Specializer::learn_from(const Precision& cure) {
+void Specializer::learn_from(const NoMergeSets& refinement) {
   bool has_learnt = false;
-  for (const auto& [site, sorts] : cure)
-    for (const Sort& sort : sorts) has_learnt = policy.precision[site].insert(sort).second || has_learnt;
+  for (const auto& [site, classes] : refinement)
+    for (const AliasClass& alias_class : classes)
+      has_learnt = policy.no_merge[site].insert(alias_class).second || has_learnt;
   if (has_learnt) throw Restart{};
 }
 
 void Specializer::will_write(Object& object) {
-  policy.written.insert(Sort::of(object));
+  policy.written.insert(AliasClass::of(object));
   if (journal.is_host(object)) {
     inputs.write(object);
     has_written_ = true;
@@ -182,18 +185,18 @@ void Specializer::roll_back(const Checkpoint& checkpoint) {
 }
 
 // A loop's head cannot keep objects apart if a join in its body has copied them.
-std::set<Sort> Specializer::kept_apart_at(const void* site) const {
-  std::set<Sort> sorts = kept_apart_in_loop_;
-  if (const auto found = policy.precision.find(site); found != policy.precision.end())
-    sorts.insert(found->second.begin(), found->second.end());
-  return sorts;
+std::set<AliasClass> Specializer::kept_apart_at(const void* site) const {
+  std::set<AliasClass> classes = kept_apart_in_loop_;
+  if (const auto found = policy.no_merge.find(site); found != policy.no_merge.end())
+    classes.insert(found->second.begin(), found->second.end());
+  return classes;
 }
 
-Joining Specializer::joining(const Scope& scope, const void* site) {
-  Joining how{trace, journal, aliases, inputs, policy.budget, scope.mark.epoch, scope.first_value, loop_epoch};
+JoinOptions Specializer::options(const Scope& scope, const void* site) {
+  JoinOptions how{trace, journal, aliases, inputs, policy.budget, scope.mark.epoch, scope.first_value, loop_epoch};
   how.kept_apart = kept_apart_at(site);
   if (!how.kept_apart.empty()) {  // Only a loop that does the same can stop the alternatives from piling up.
-    Precision around;
+    NoMergeSets around;
     for (const void* loop : rolled_loops) around[loop] = how.kept_apart;
     learn_from(around);
   }
@@ -202,7 +205,7 @@ Joining Specializer::joining(const Scope& scope, const void* site) {
   return how;
 }
 
-Joining Specializer::for_host() {
+JoinOptions Specializer::for_host() {
   return {.trace = trace,
           .journal = journal,
           .aliases = aliases,
@@ -223,7 +226,7 @@ void Specializer::check_size() const {
 }
 
 void Specializer::fail_to_settle(std::string reason) {
-  if (const std::optional<Aliases::Conflict> conflict = aliases.find_conflict()) learn_from(conflict->cure);
+  if (const std::optional<Aliases::Conflict> conflict = aliases.find_conflict()) learn_from(conflict->refinement);
   if (!std::exchange(policy.stacks_tuples, true)) throw Restart{};
   py::escape(std::move(reason));
 }

@@ -4,18 +4,18 @@
 #include <deque>
 #include <unordered_set>
 
-#include "middle/specialize/budget.h"
-#include "middle/specialize/effects.h"
-#include "middle/specialize/inputs.h"
-#include "middle/specialize/join.h"
-#include "middle/specialize/lift.h"
-#include "middle/specialize/paths.h"
+#include "middle/specialize/cache/effects.h"
+#include "middle/specialize/cache/inputs.h"
+#include "middle/specialize/control/budget.h"
+#include "middle/specialize/control/lift.h"
+#include "middle/specialize/control/paths.h"
+#include "middle/specialize/heap/join.h"
 
 namespace msc::specialize {
 
-// The liberties that a specialization may take. Each makes smaller code, but leaves more to run time, and the
+// The speculations that a specialization may take. Each makes smaller code, but leaves more to run time, and the
 // program may turn out to need it sooner.
-struct Liberties {
+struct Speculations {
   bool natural_powers;  // An int is not raised to a negative power, which would give a float.
   bool promote;         // Numbers and extents that have varied become unknown.
   bool roll;            // Long loops of known length become run-time loops.
@@ -25,15 +25,15 @@ struct Liberties {
 
 // What earlier attempts at a specialization have taught.
 struct Policy {
-  Liberties allowed{true, true, true, true, true};
-  Liberties taken{};
+  Speculations allowed{true, true, true, true, true};
+  Speculations taken{};
   bool stacks_tuples = false;  // Once a loop or a recursion has found no fixed point without.
   bool polls = false;          // Once a loop has something to lose to Ctrl-C.
   bool exact_views = false;    // See Trace::has_exact_views.
   bool guards_errors = false;  // Every error is an exit that carries what was written, as if a `finally` waited.
   std::unordered_set<const py::Code*> outlined;
-  Precision precision;
-  std::set<Sort> written;  // In place, or asked for their identity.
+  NoMergeSets no_merge;
+  std::set<AliasClass> written;  // In place, or asked for their identity.
   Budget budget;
 };
 
@@ -94,7 +94,7 @@ class Specializer final : public py::Staging {
   Checkpoint checkpoint();
   void roll_back(const Checkpoint& checkpoint);  // It stays in force.
   void commit(const Checkpoint& checkpoint) { journal.release(checkpoint.scope.mark); }
-  Joining joining(const Scope& scope, const void* site);
+  JoinOptions options(const Scope& scope, const void* site);
   Instantiation instantiation(const void* site) { return {trace, aliases, site}; }
   std::size_t op_count() const { return trace.function.ops.size() - discarded_ops_; }
   void check_size() const;
@@ -135,7 +135,8 @@ class Specializer final : public py::Staging {
   std::uint32_t trip_epoch = 0;              // Of the innermost of them, or of the recursive function.
   std::optional<std::int64_t> rolled_trips;  // Of the innermost, if they are known.
   std::unordered_set<const void*> unrollable_loops;
-  std::set<Sort> untraced;  // A loop may make more aliases of these than are linked, which only a write would show.
+  std::set<AliasClass>
+      untraced;  // A loop may make more aliases of these than are linked, which only a write would show.
   bool stores_shared_items = false;  // Some run-time list holds a copy of an object that has other holders.
 
  private:
@@ -161,15 +162,15 @@ class Specializer final : public py::Staging {
   Value append_call(Outline& outline, const Value& arguments);
 
   void append_effect(Opcode code, const State& state, Effects::Site site, ir::Attributes attributes, ir::Values shown);
-  Joining for_host();
-  Overlay host_writes();
+  JoinOptions for_host();
+  HeapDelta host_writes();
   Pattern join_result(Exit exit);
   void check_identities(const Joined& joined);
   void check_handed_views(std::span<const Object* const> handed_over);
   void check_aliases();
   void note_identity(const Object& a, const Object& b);
-  void learn_from(const Precision& cure);
-  std::set<Sort> kept_apart_at(const void* site) const;
+  void learn_from(const NoMergeSets& refinement);
+  std::set<AliasClass> kept_apart_at(const void* site) const;
 
   Value call_;
   Inputs::Options options_;
@@ -177,7 +178,7 @@ class Specializer final : public py::Staging {
   std::vector<ActiveCall> calls_;
   std::vector<Outline*> outlines_;
   std::vector<const py::Frame*> intercepting_;
-  std::set<Sort> kept_apart_in_loop_;
+  std::set<AliasClass> kept_apart_in_loop_;
   std::unordered_set<const Object*> copied_views_;
   Effects effects_;
   std::size_t discarded_ops_ = 0;

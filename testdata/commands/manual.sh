@@ -29,21 +29,21 @@ done
 if command -v groff > /dev/null; then expect "groff's warnings" "$(groff -man -ww -z "$ROOT/man/msc.1" 2>&1)" ""; fi
 
 PATH=$(dirname "$MSC"):$PATH
-# shellcheck source=completions/msc.bash
-source "$ROOT/completions/msc.bash"
+# shellcheck source=driver/completions/msc.bash
+source "$ROOT/driver/completions/msc.bash"
 complete_bash() {
   read -ra COMP_WORDS <<< "$1"
   COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
   (set +e && _msc msc "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}" && echo "${COMPREPLY[*]}")
 }
 complete_fish() {
-  fish --no-config -c "source $ROOT/completions/msc.fish; complete -C '$1'" | cut -f1 | xargs
+  fish --no-config -c "source $ROOT/driver/completions/msc.fish; complete -C '$1'" | cut -f1 | xargs
 }
 # Outside the line editor, so its two functions are replaced by ones that print what matches.
 complete_zsh() {
   zsh -fc 'words=(${=1}) CURRENT=$#words PREFIX=$words[-1]
     compadd() { print -- ${(M)${${(P)2}%%:*}:#$PREFIX*} }; _describe() { compadd $@ }
-    _msc() { source $1 }; _msc $2' zsh "$1" "$ROOT/completions/_msc"
+    _msc() { source $1 }; _msc $2' zsh "$1" "$ROOT/driver/completions/_msc"
 }
 for shell in bash zsh fish; do
   command -v $shell > /dev/null || continue

@@ -1,0 +1,1 @@
+msc_layer(evaluator USES msc_objects)

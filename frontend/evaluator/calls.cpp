@@ -1,0 +1,218 @@
+// Call expressions, and the spreading of `*` and `**` operands.
+#include "frontend/evaluator/attribute_cache.h"
+#include "frontend/evaluator/compiler.h"
+#include "frontend/objects/iterators.h"
+
+namespace msc::py {
+namespace {
+
+using ArgumentBuffer = ValueBuffer<8>;
+
+[[gnu::always_inline]] inline Value invoke(const Value& callee, const Args& args) {
+  if (callee.is(Kind::Function)) return call_function(*static_cast<Function*>(callee.object()), nullptr, args);
+  if (callee.is(Kind::Native) && !staging) return static_cast<Native*>(callee.object())->function(args);
+  return call(callee, args);
+}
+
+// Evaluates operands that have no stars after the `leading` values already in `buffer`.
+[[gnu::always_inline]] inline Args push_arguments(Frame& frame, const Operands& operands, ArgumentBuffer& buffer,
+                                                  std::size_t leading) {
+  for (const Operands::Part& part : operands.parts) buffer.push(*part.value, frame);
+  return {buffer.data(), leading + operands.parts.size() - operands.keywords.size(), operands.keywords};
+}
+
+class Call final : public Expr {
+ public:
+  Call(const Node& node, ExprPtr callee, Operands operands)
+      : Expr(node), callee_(std::move(callee)), operands_(std::move(operands)) {}
+
+ private:
+  Value compute(Frame& frame) const override {
+    const Value callee = callee_->eval(frame);
+    if (operands_.has_stars) {
+      return operands_.spread(frame, *node, callee, [&](const Args& args) { return call(callee, args); });
+    }
+    ArgumentBuffer buffer(operands_.parts.size());
+    const Args args = push_arguments(frame, operands_, buffer, 0);
+    frame.at = node;
+    return invoke(callee, args);
+  }
+
+  ExprPtr callee_;
+  Operands operands_;
+};
+
+// `object.name(...)`, which in host code makes no bound method.
+class MethodCall final : public Expr {
+ public:
+  MethodCall(const Node& node, ExprPtr object, Operands operands)
+      : Expr(node), object_(std::move(object)), operands_(std::move(operands)), cache_(intern(node[0].text())) {}
+
+ private:
+  Value compute(Frame& frame) const override {
+    ArgumentBuffer buffer(operands_.parts.size() + 1);
+    buffer.push(*object_, frame);
+    const Value& object = buffer.data()[0];
+    bool needs_self = false;
+    const Value* found = cache_.find(object, needs_self);
+    frame.at = &(*node)[0];
+    const Value callee = found ? *found : load_attribute(object, cache_.name());
+    const Args args = push_arguments(frame, operands_, buffer, 1).rest(needs_self ? 0 : 1);
+    frame.at = node;
+    return invoke(callee, args);
+  }
+
+  ExprPtr object_;
+  Operands operands_;
+  mutable AttributeCache cache_;
+};
+
+// The operand of a star, as a Tuple or a Dict, or as a Choice of them.
+class Spread final : public Expr {
+ public:
+  Spread(const Node& node, ExprPtr operand) : Expr(node), operand_(std::move(operand)) {}
+
+ private:
+  Value compute(Frame& frame) const override {
+    const Value operand = operand_->eval(frame);
+    frame.at = node;
+    return convert(operand);
+  }
+
+  Value convert(const Value& operand) const {
+    if (operand.is(Kind::Choice)) return staging->split(operand, [&](const Value& each) { return convert(each); });
+    return node->kind == Syntax::Starred ? to_tuple(operand) : to_dict(operand);
+  }
+
+  static Value to_tuple(const Value& operand) {
+    const Class* cls = class_of(operand);
+    if (cls == types.tuple) return operand;
+    if (!operand.is_object()) raise("TypeError", "Value after * must be an iterable, not {}", type_name(operand));
+    return staging ? call(types.tuple, {operand}) : make_tuple(collect(operand));
+  }
+
+  static Value to_dict(const Value& operand) {
+    if (class_of(operand) == types.dict) return operand;
+    const Value keys = find_attribute(operand, "keys"_name);
+    if (!keys.is_bound()) raise("TypeError", "'{}' object is not a mapping", type_name(operand));
+    const Ref<Dict> dict = make<Dict>();
+    for (const Value& key : collect(call(keys))) dict->set(key, get_item(operand, key));
+    return dict;
+  }
+
+  ExprPtr operand_;
+};
+
+class KeywordArguments {
+ public:
+  explicit KeywordArguments(const Value& callee) : callee_(callee) {}
+
+  void add(Name name, const Value& value) {
+    if (std::ranges::find(names, name) != names.end()) {
+      const Value function = find_attribute(callee_, "__qualname__"_name);
+      raise("TypeError", "{}() got multiple values for keyword argument '{}'",
+            function.is_bound() ? str(function) : type_name(callee_), name->text());
+    }
+    names.push_back(name);
+    values.push_back(value);
+  }
+
+  void add_all(const Dict& dict) {
+    for (const Dict::Entry& entry : dict.entries()) {
+      if (!entry.key.is_bound()) continue;
+      if (!entry.key.is(Kind::Str)) raise("TypeError", "keywords must be strings");
+      add(intern(text_of(entry.key)), entry.value);
+    }
+  }
+
+  std::vector<Name> names;
+  std::vector<Value> values;
+
+ private:
+  const Value& callee_;
+};
+
+bool is_keyword(Syntax kind) { return kind == Syntax::Keyword || kind == Syntax::DoubleStarred; }
+bool is_star(Syntax kind) { return kind == Syntax::Starred || kind == Syntax::DoubleStarred; }
+
+}  // namespace
+
+Value Operands::spread(Frame& frame, const Node& site, const Value& callee, FunctionRef<Value(const Args&)> use) const {
+  std::vector<Value> values;
+  values.reserve(parts.size());
+  for (const Part& part : parts) values.push_back(part.value->eval(frame));
+  frame.at = &site;
+  return spread_values(std::move(values), callee, use);
+}
+
+Value Operands::spread_values(std::vector<Value> values, const Value& callee,
+                              FunctionRef<Value(const Args&)> use) const {
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (parts[i].kind == Syntax::Starred && values[i].is(Kind::List)) {  // A tuple of run-time length.
+      if (parts.size() > 1 || !callee.identical(builtins_module().get("zip"_name)))
+        escape("the number of arguments in a call is known only at run time");
+      return call(get_attribute(import_module("_lists"), "transposed"_name), {values[i]});
+    }
+    if (!is_star(parts[i].kind) || !values[i].is(Kind::Choice)) continue;
+    return staging->split(values[i], [&](const Value& alternative) {
+      std::vector<Value> chosen = values;
+      chosen[i] = alternative;
+      return spread_values(std::move(chosen), callee, use);
+    });
+  }
+  std::vector<Value> flat;
+  KeywordArguments named(callee);
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (parts[i].kind == Syntax::Starred) {
+      const std::vector<Value>& items = values[i].as<Tuple>()->items();
+      flat.insert(flat.end(), items.begin(), items.end());
+    } else if (parts[i].kind == Syntax::DoubleStarred) {
+      named.add_all(*values[i].as<Dict>());
+    } else if (parts[i].keyword) {
+      named.add(parts[i].keyword, values[i]);
+    } else {
+      flat.push_back(std::move(values[i]));
+    }
+  }
+  const std::size_t count = flat.size();
+  std::ranges::move(named.values, std::back_inserter(flat));
+  return use({flat.data(), count, named.names});
+}
+
+ExprPtr Compiler::spread_operand(const Node& node) { return std::make_unique<Spread>(node, expression(node[0])); }
+
+Operands Compiler::operands(const Node& node) {
+  Operands result;
+  for (const bool keywords : {false, true}) {  // `f(k=1, *rest)` evaluates `rest` first.
+    for (const Node& operand : node.children()) {
+      if (is_keyword(operand.kind) != keywords) continue;
+      const Name keyword = operand.kind == Syntax::Keyword ? intern(operand.text()) : nullptr;
+      result.parts.push_back({expression(keyword ? operand[0] : operand), operand.kind, keyword});
+      if (keyword) result.keywords.push_back(keyword);
+      result.has_stars = result.has_stars || is_star(operand.kind);
+    }
+  }
+  return result;
+}
+
+// In a method, `super()` is `super(__class__, self)`.
+void Compiler::add_super_operands(const Node& call, Operands& operands) {
+  if (call[0].kind != Syntax::Name || call[0].text() != "super" || !operands.parts.empty()) return;
+  if (body_.positional_count == 0 || code_.node->kind == Syntax::Generator) return;
+  if (resolve("__class__"_name).storage != Variable::Storage::Cell) return;
+  for (const Name name : {"__class__"_name, body_.parameters[0].name}) {
+    operands.parts.push_back({load(call, name), Syntax::Name});
+  }
+}
+
+ExprPtr Compiler::call_expression(const Node& node) {
+  const bool is_method = node[0].kind == Syntax::Attribute &&
+                         std::ranges::none_of(node[1].children(), [](const Node& each) { return is_star(each.kind); });
+  ExprPtr callee = expression(is_method ? node[0][0] : node[0]);
+  Operands arguments = operands(node[1]);
+  if (is_method) return std::make_unique<MethodCall>(node, std::move(callee), std::move(arguments));
+  add_super_operands(node, arguments);
+  return std::make_unique<Call>(node, std::move(callee), std::move(arguments));
+}
+
+}  // namespace msc::py

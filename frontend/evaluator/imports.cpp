@@ -1,0 +1,144 @@
+// Import statements, and running a module.
+//
+// A library module postpones each top-level def, class and import until its name is first read, so that a program pays
+// only for what it uses. `Name = call(...)` counts as a class. A def named `_` is there for its decorator's effect, and
+// runs at once.
+#include <deque>
+
+#include "frontend/evaluator/compiler.h"
+
+namespace msc::py {
+namespace {
+
+std::string_view first_part(std::string_view dotted) { return dotted.substr(0, dotted.find('.')); }
+
+Name bound_by(const Node& alias) { return intern(alias[0].present() ? alias[0].text() : first_part(alias.text())); }
+
+bool is_star(const Node& alias) { return alias.text() == "*"; }
+
+// What one alias of an import statement binds.
+Value import_alias(Module& importer, const Node& statement, const Node& alias) {
+  const Unstaged host;
+  if (statement.kind == Syntax::Import) {
+    const Ref<Module> last = import_module(alias.text());
+    return alias[0].present() ? last : import_module(first_part(alias.text()));
+  }
+  if (!is_star(alias)) return import_name(*import_relative(importer, statement.text()), intern(alias.text()));
+  import_star(importer, statement.text());
+  return Value::none();
+}
+
+class Imported final : public Expr {
+ public:
+  Imported(const Node& statement, const Node& alias) : Expr(statement), alias_(alias) {}
+
+ private:
+  Value compute(Frame& frame) const override {
+    frame.at = node;
+    return import_alias(*frame.code->module, *node, alias_);
+  }
+
+  const Node& alias_;
+};
+
+Code& new_module_code(Module& module, const syntax::Source& source, const Node& node) {
+  static auto& codes = *new std::deque<Code>();
+  return codes.emplace_back(Code{"<module>"_name, "<module>"_name, &source, &node, &module});
+}
+
+void run_code(Code& code) {
+  const Ref<Frame> frame = make<Frame>(code);
+  const Activation activation(*frame);
+  frame->run();
+}
+
+// A def, class or assignment, or one alias of an import.
+struct Postponed {
+  Code* module_code;
+  const Node* statement;
+  const Node* alias;
+  Name name;
+
+  void operator()() const {
+    const Unstaged host;
+    Module& module = *module_code->module;
+    try {
+      if (alias) return module.variable(name).set(import_alias(module, *statement, *alias));
+      run_code(new_module_code(module, *module_code->source, *statement));
+    } catch (const Error&) {
+      module.postponed[name] = *this;  // The cause, such as an interrupt or a full stack, may pass.
+      throw;
+    }
+  }
+};
+
+std::span<const Node> targets_of(const Node& assignment) { return assignment.children().subspan(1); }
+
+bool is_capitalized(const Node& target) {
+  return target.kind == Syntax::Name && target.text()[0] >= 'A' && target.text()[0] <= 'Z';
+}
+
+class Postpone final : public Stmt {
+ public:
+  using Stmt::Stmt;
+
+  Flow run(Frame& frame) const override {
+    frame.at = node;
+    if (node->kind == Syntax::Function || node->kind == Syntax::Class) {
+      postpone({frame.code, node, nullptr, intern(node->text())});
+    } else if (node->kind == Syntax::Assign) {
+      for (const Node& target : targets_of(*node)) postpone({frame.code, node, nullptr, intern(target.text())});
+    } else {
+      for (const Node& alias : node->children()) postpone({frame.code, node, &alias, bound_by(alias)});
+    }
+    return Flow::Next;
+  }
+
+ private:
+  static void postpone(const Postponed& definition) {
+    Module& module = *definition.module_code->module;
+    const Cell* existing = module.find(definition.name);
+    if (existing && existing->peek().is_bound()) return definition();
+    module.postponed[definition.name] = definition;
+  }
+};
+
+bool can_postpone(const Node& node) {
+  switch (node.kind) {
+    case Syntax::Function: return node.text() != "_";
+    case Syntax::Class:
+    case Syntax::Import: return true;
+    case Syntax::ImportFrom: return !is_star(node[0]);
+    case Syntax::Assign: return node[0].kind == Syntax::Call && std::ranges::all_of(targets_of(node), is_capitalized);
+    default: return false;
+  }
+}
+
+}  // namespace
+
+void run_module(Module& module, const syntax::Tree& tree) {
+  const Unstaged host;
+  Code& code = new_module_code(module, tree.source, *tree.root);
+  module.set("__doc__", docstring_of(code));
+  run_code(code);
+}
+
+StmtPtr Compiler::import_statement(const Node& node) {
+  std::vector<StmtPtr> statements;
+  for (const Node& alias : node.children()) {
+    ExprPtr value = std::make_unique<Imported>(node, alias);
+    statements.push_back(is_star(alias) ? discard(node, std::move(value))
+                                        : assign(node, variable_target(alias, bound_by(alias)), std::move(value)));
+  }
+  return sequence(node, std::move(statements));
+}
+
+StmtPtr Compiler::library_module(const Node& node) {
+  std::vector<StmtPtr> statements;
+  for (const Node& child : node.children()) {
+    statements.push_back(can_postpone(child) ? std::make_unique<Postpone>(child) : statement(child));
+  }
+  return sequence(node, std::move(statements));
+}
+
+}  // namespace msc::py

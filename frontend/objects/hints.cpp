@@ -1,0 +1,74 @@
+#include "frontend/objects/hints.h"
+
+#include "frontend/embed/embedded.h"
+#include "frontend/objects/natives.h"
+#include "frontend/text/suggest.h"
+
+namespace msc::py {
+namespace {
+
+std::string suggestion(std::string_view name, const std::vector<Name>& candidates) {
+  std::vector<std::string> texts;
+  for (Name candidate : candidates) {
+    if (name.starts_with('_') || !candidate->text().starts_with('_')) texts.push_back(candidate->text());
+  }
+  std::ranges::sort(texts);
+  const auto near = text::closest(name, texts);
+  return near && *near != name ? fmt::format("Did you mean: '{}'?", *near) : "";
+}
+
+std::string lacking(std::string_view owner) {
+  std::string_view project = "Python";
+  if (owner.starts_with("mindspore") || owner == "Tensor" || owner == "Cell") project = "MindSpore";
+  if (owner.starts_with("numpy") || owner == "ndarray") project = "NumPy";
+  if (owner == "pytest") project = owner;
+  return fmt::format("{} has it, but msc does not", project);
+}
+
+// The library's names for the module, or for the object's classes.
+std::vector<Name> owners_of(const Value& object) {
+  if (const auto* module = object.as<Module>())
+    return module->in_library ? std::vector{module->name} : std::vector<Name>{};
+  std::vector<Name> owners;
+  for (const Class* cls : (object.is(Kind::Class) ? object.as<Class>() : class_of(object))->mro) {
+    if (cls->in_library) owners.push_back(cls->name);
+  }
+  return owners;
+}
+
+}  // namespace
+
+bool exists_upstream(std::string_view owner, std::string_view name) {
+  const Unstaged host;
+  const Value table = import_module("_upstream_names")->get("NAMES"_name);
+  const Value* names = table.as<Dict>()->find(intern(owner));
+  if (!names) return false;
+  std::string words = text_of(*names);
+  std::ranges::replace(words, '\n', ' ');
+  return words.find(fmt::format(" {} ", name)) != std::string::npos;
+}
+
+std::string variable_hint(std::string_view name, const std::vector<Name>& visible) {
+  return exists_upstream("builtins", name) ? lacking("builtins") : suggestion(name, visible);
+}
+
+std::string attribute_hint(const Value& object, std::string_view name) {
+  for (Name owner : owners_of(object)) {
+    if (exists_upstream(owner->text(), name)) return lacking(owner->text());
+  }
+  return suggestion(name, attribute_names(object));
+}
+
+std::string module_hint(std::string_view dotted_name) {
+  const std::size_t start = dotted_name.rfind('.') + 1;
+  const std::string_view parent = dotted_name.substr(0, std::max<std::size_t>(start, 1) - 1);
+  if (exists_upstream(parent, dotted_name.substr(start))) return lacking(parent);
+  std::vector<Name> siblings;
+  for (const std::string_view name : embed::module_names()) {
+    if (name.starts_with(dotted_name.substr(0, start)) && name.rfind('.') + 1 == start)
+      siblings.push_back(intern(name.substr(start)));
+  }
+  return suggestion(dotted_name.substr(start), siblings);
+}
+
+}  // namespace msc::py

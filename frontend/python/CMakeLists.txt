@@ -1,1 +1,0 @@
-msc_layer(python USES msc_syntax msc_library msc_text)

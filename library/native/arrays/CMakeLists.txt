@@ -1,0 +1,1 @@
+msc_layer(arrays USES msc_trace)

@@ -1,0 +1,1 @@
+msc_layer(random USES msc_arrays)

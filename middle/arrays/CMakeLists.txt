@@ -1,1 +1,0 @@
-msc_layer(arrays USES msc_tracing msc_python msc_ops)

@@ -1,1 +1,0 @@
-msc_layer(numeric USES msc_arrays)

@@ -1,0 +1,127 @@
+// The primitives that work along one axis and keep its extent: running sums and products, and sorting.
+#include <algorithm>
+#include <numeric>
+
+#include "middle/ops/rows.h"
+#include "middle/tensor/scalar.h"
+
+namespace msc::ir {
+namespace {
+
+using enum Opcode;
+
+Form scan_type(Opcode code, Operands x, const Attributes& attributes) {
+  checked_axis(code, attributes.ints[0], x[0].shape.size());
+  if (code == ArgSort) return {DType::I64, x[0].shape};
+  require_domain(code, x[0].dtype, kNumbers);
+  require_same_dtype(code, x[0], x.back());
+  Form result{x[0].dtype, x[0].shape};
+  if (!unify(result.shape, x.back().shape))
+    fail("ValueError", "'{}' needs operands of one shape, but got {} and {}", name_of(code), shape_text(x[0].shape),
+         shape_text(x.back().shape));
+  return result;
+}
+
+// Replaces each element after the first of its line by step(previous, element, flat index).
+template <class T, class Step>
+void scan_lines(T* x, const Split& split, Step step) {
+  const std::int64_t block = split.length * split.inner;
+  for (std::int64_t start = 0; start < split.outer * block; start += block)
+    for (std::int64_t i = start + split.inner; i < start + block; ++i) x[i] = step(x[i - split.inner], x[i], i);
+}
+
+Tensor eval_scan(Opcode code, Tensors x, const Attributes& attributes, const Form& result) {
+  // A running total in float32 drifts, and stops growing after 2^24 like terms.
+  const DType wide = code == CumSum && is_float(result.dtype) ? DType::F64 : compute_dtype(result.dtype);
+  const Tensor factors = code == Recurrence ? x[0].cast(wide) : Tensor();
+  Tensor output = std::exchange(x.back(), {}).cast(wide);
+  const Split split(result.shape, attributes.ints[0]);
+  visit_compute<kNumbers>(wide, [&]<class T>(T) {
+    scan_lines(output.mutable_data<T>(), split, [&](T previous, T element, std::int64_t i) {
+      if (code == CumProd) return scalar::mul(previous, element);
+      return scalar::add(code == CumSum ? previous : scalar::mul(factors.data<T>()[i], previous), element);
+    });
+  });
+  return output.cast(result.dtype);
+}
+
+// An integer that orders as the element does, with NaN last and the two zeros equal. One sort then serves all dtypes.
+std::uint64_t sort_key(const Tensor& x, std::int64_t i) {
+  constexpr std::uint64_t kSign = std::uint64_t{1} << 63;
+  if (!is_float(x.dtype())) return static_cast<std::uint64_t>(x.int_at(i)) ^ (x.dtype() == DType::U64 ? 0 : kSign);
+  const double value = x.float_at(i);
+  if (std::isnan(value)) return ~std::uint64_t{0};
+  const auto bits = std::bit_cast<std::uint64_t>(value);
+  return value < 0 ? ~bits : bits | kSign;
+}
+
+Tensor eval_argsort(Opcode /*code*/, Tensors x, const Attributes& attributes, const Form& result) {
+  Tensor output = Tensor::uninitialized(DType::I64, result.shape);
+  if (output.count() == 0) return output;
+  const Split split(result.shape, attributes.ints[0]);
+  auto* out = output.mutable_data<std::int64_t>();
+  std::vector<std::pair<std::uint64_t, std::int64_t>> line(split.length);
+  for (std::int64_t number = 0; number < split.outer * split.inner; ++number) {
+    const std::int64_t first = number / split.inner * split.length * split.inner + number % split.inner;
+    for (std::int64_t i = 0; i < split.length; ++i) line[i] = {sort_key(x[0], first + i * split.inner), i};
+    std::sort(line.begin(), line.end());
+    for (std::int64_t i = 0; i < split.length; ++i) out[first + i * split.inner] = line[i].second;
+  }
+  return output;
+}
+
+constexpr Primitive scan(Primitive row, std::uint8_t tensors = 1) {
+  row.signature = {tensors, Rest::None, Attribute::Int};
+  row.type = scan_type;
+  if (!row.eval) row.eval = eval_scan;
+  row.extent = extent_of_first;
+  row.batch = batch_along_axes;
+  return row;
+}
+
+Term recurrence(Term a, Term b, const Attributes& attributes) { return emit(Recurrence, {a, b}, {}, attributes); }
+
+constexpr Primitive kRows[] = {
+    scan({
+        .code = CumSum,
+        .name = "cumsum",
+        .traits = kLinear,
+        .transpose =
+            [](TransposeContext& c) {
+              const std::size_t axis = c.attributes.ints[0];
+              c.add(0, flip(emit(CumSum, {flip(c.dy, axis)}, {}, c.attributes), axis));
+            },
+    }),
+    scan({
+        .code = CumProd,
+        .name = "cumprod",
+        .jvp =
+            [](const JvpContext& c) {
+              return recurrence(c.x(), c.dx() * delay(c.y, c.attributes.ints[0], 1), c.attributes);
+            },
+    }),
+    scan({
+             .code = Recurrence,
+             .name = "recurrence",
+             .traits = kMayTrap,
+             .jvp =
+                 [](const JvpContext& c) {
+                   const Term through_factor = c.dx(0) ? c.dx(0) * delay(c.y, c.attributes.ints[0], 0) : Term();
+                   return recurrence(c.x(0), through_factor + c.dx(1), c.attributes);
+                 },
+             .transpose =
+                 [](TransposeContext& c) {
+                   const std::size_t axis = c.attributes.ints[0];
+                   c.add(1, flip(recurrence(delay(flip(c.x(0), axis), axis, 0), flip(c.dy, axis), c.attributes), axis));
+                 },
+         },
+         2),
+    scan({.code = ArgSort, .name = "argsort", .traits = kNoTangent, .eval = eval_argsort}),
+};
+static_assert(are_complete(kRows));
+
+}  // namespace
+
+Rows scan_rows() { return kRows; }
+
+}  // namespace msc::ir

@@ -1,0 +1,1 @@
+msc_layer(passes USES msc_grad msc_renormalize)

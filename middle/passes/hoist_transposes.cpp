@@ -1,0 +1,79 @@
+#include "middle/passes/hoist_transposes.h"
+
+#include <algorithm>
+
+#include "middle/ir/walk.h"
+
+namespace msc::renormalize {
+namespace {
+
+using namespace ir;
+
+constexpr std::int64_t kMostElements = 128 << 10;  // A larger one costs too much if the recursion turns out shallow.
+
+ValueId add_value(Function& function, ValueInfo info) {
+  function.values.push_back(std::move(info));
+  return static_cast<ValueId>(function.values.size() - 1);
+}
+
+// Has each call of `callee` pass what `supply` gives. That may put operations before the call.
+void extend_calls(Function& caller, Region& region, const Function& callee,
+                  FunctionRef<ValueId(const Op& call, std::vector<OpId>& before)> supply) {
+  std::vector<OpId> ops;
+  for (const OpId id : region.ops) {
+    Op& op = caller[id];
+    for (Region& inner : op.regions) extend_calls(caller, inner, callee, supply);
+    if (op.code == Opcode::Call && op.attributes.name == callee.name) op.operands.push_back(supply(op, ops));
+    ops.push_back(id);
+  }
+  region.ops = std::move(ops);
+}
+
+bool hoist_parameter(Module& module, Function& function, std::size_t position) {
+  const ValueId matrix = function.body.arguments[position];
+  const Type* type = function.type_of(matrix);
+  if (!type->is_tensor() || type->rank() != 2 || type->count() <= 0 || type->count() > kMostElements) return false;
+  bool recurses = false, is_invariant = true;
+  std::vector<OpId> transposes;
+  walk(function, function.body, [&](OpId id, const Op& op) {
+    if (op.code == Opcode::Transpose && op.operands[0] == matrix && op.attributes.ints[0] == 1)
+      transposes.push_back(id);
+    if (op.code != Opcode::Call || op.attributes.name != function.name) return;
+    recurses = true;
+    is_invariant &= op.operands[position] == matrix;
+  });
+  if (!recurses || !is_invariant || transposes.empty()) return false;
+
+  const Op model = function[transposes[0]];
+  const Type* flipped = function.type_of(model.results[0]);
+  const ValueId parameter = add_value(function, {ValueInfo::Kind::Argument, flipped});
+  function.body.arguments.push_back(parameter);
+  for (const OpId id : transposes) {  // Each becomes one that changes nothing.
+    function[id].operands = {parameter};
+    function[id].attributes.ints = {0, 1};
+  }
+  for (Function& caller : module.functions) {
+    extend_calls(caller, caller.body, function, [&](const Op& call, std::vector<OpId>& before) {
+      if (&caller == &function) return parameter;
+      const OpId id = before.emplace_back(static_cast<OpId>(caller.ops.size()));
+      Op& transpose = caller.ops.emplace_back(model);
+      transpose.operands = {call.operands[position]};
+      return transpose.results[0] = add_value(caller, {ValueInfo::Kind::Result, flipped, id});
+    });
+  }
+  return true;
+}
+
+}  // namespace
+
+bool hoist_transposes(Module& module) {
+  bool changed = false;
+  for (Function& function : module.functions) {
+    if (&function == &module.entry()) continue;
+    for (std::size_t i = 0, count = function.body.arguments.size(); i < count; ++i)
+      changed |= hoist_parameter(module, function, i);
+  }
+  return changed;
+}
+
+}  // namespace msc::renormalize

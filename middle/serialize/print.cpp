@@ -1,0 +1,201 @@
+#include "middle/serialize/print.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "middle/ops/primitive.h"
+#include "middle/serialize/naming.h"
+
+namespace msc::ir {
+namespace {
+
+std::string literal_text(const ValueInfo& value) {
+  constexpr std::int64_t kMostShown = 8;
+  if (!value.constant) return "undef";
+  if (value.constant.rank() == 0) return element_text(value.constant, 0);
+  std::string text = value.type->text() + "{";
+  for (std::int64_t i = 0; i < std::min(value.constant.count(), kMostShown); ++i)
+    text += (i > 0 ? ", " : "") + element_text(value.constant, i);
+  return text + (value.constant.count() > kMostShown ? ", ...}" : "}");
+}
+
+// The name and the attributes. A cast's dtype shows in its result.
+std::string op_text(const Op& op) {
+  std::string text(name_of(op.code));
+  const Attributes& attributes = op.attributes;
+  if (!attributes.ints.empty())
+    text += "<" + joined(attributes.ints, [](std::int64_t n) { return std::to_string(n); }, ",") + ">";
+  if (!attributes.name.empty()) text += " @" + attributes.name;
+  if (!attributes.text.empty()) text += " " + quoted_text(attributes.text);
+  return text;
+}
+
+class TextPrinter {
+ public:
+  TextPrinter(const Function& function, std::vector<const Op*>& lines) : function_(function), lines_(lines) {}
+
+  std::string print() {
+    out_ = fmt::format("function {}({})", function_.name, definitions(function_.body.arguments));
+    out_ += " -> (" + joined(function_.result_types, [](const Type* type) { return type->text(); }) + ")";
+    end_line(function_.no_inline ? " no_inline {" : " {");
+    print_contents(function_.body, 1);
+    end_line("}");
+    return std::move(out_);
+  }
+
+ private:
+  void end_line(const std::string& text, const Op* op = nullptr) {
+    out_ += text + "\n";
+    lines_.push_back(op);
+  }
+
+  std::string uses(const Values& values) {
+    return joined(values, [&](ValueId value) {
+      return is_literal(function_[value]) ? literal_text(function_[value]) : fmt::format("%{}", number_(value));
+    });
+  }
+
+  std::string definitions(const Values& values) {
+    return joined(values, [&](ValueId value) {
+      return fmt::format("%{}: {}", number_(value), function_.type_of(value)->text());
+    });
+  }
+
+  void print_contents(const Region& region, std::size_t depth) {
+    const std::string indent(2 * depth, ' ');
+    for (const OpId id : region.ops) {
+      const Op& op = function_[id];
+      out_ += indent + (op.results.empty() ? "" : definitions(op.results) + " = ") + op_text(op);
+      if (!op.operands.empty()) out_ += " " + uses(op.operands);
+      for (const Region& inner : op.regions) {
+        end_line(inner.arguments.empty() ? " {" : " (" + definitions(inner.arguments) + ") {", &op);
+        print_contents(inner, depth + 1);
+        out_ += indent + "}";
+      }
+      end_line("", op.regions.empty() ? &op : nullptr);
+    }
+    if (!region.yields.empty()) end_line(indent + "yield " + uses(region.yields));
+  }
+
+  const Function& function_;
+  std::vector<const Op*>& lines_;
+  Numbering number_;
+  std::string out_;
+};
+
+// A node for each operation, argument and yield, and a cluster for each region.
+class DotPrinter {
+ public:
+  std::string print(const Module& module) {
+    for (const Function& function : module.functions) {
+      source_.clear();
+      print_region(function, function.body, function.name);
+    }
+    return "digraph msc {\nnode [shape=box, fontname=monospace];\n" + nodes_ + edges_ + "}\n";
+  }
+
+ private:
+  std::size_t add_node(const std::string& label, std::string_view shape) {
+    nodes_ += fmt::format("n{} [label={}, shape={}];\n", count_, quoted_text(label), shape);
+    return count_++;
+  }
+
+  std::size_t add_reader(const Function& function, std::string label, const Values& operands, std::string_view shape) {
+    for (const ValueId operand : operands) {
+      if (is_literal(function[operand])) {
+        label += " " + literal_text(function[operand]);
+      } else {
+        label += " _";
+        edges_ += fmt::format("n{} -> n{} [label={}];\n", source_[operand], count_,
+                              quoted_text(function.type_of(operand)->text()));
+      }
+    }
+    return add_node(label, shape);
+  }
+
+  std::size_t print_region(const Function& function, const Region& region, const std::string& title) {
+    nodes_ += fmt::format("subgraph cluster_{} {{\nlabel={};\n", count_++, quoted_text(title));
+    for (std::size_t i = 0; i < region.arguments.size(); ++i)
+      source_[region.arguments[i]] = add_node(fmt::format("argument {}", i), "ellipse");
+    for (const OpId id : region.ops) {
+      const Op& op = function[id];
+      const std::size_t node = add_reader(function, op_text(op), op.operands, op.regions.empty() ? "box" : "diamond");
+      for (std::size_t i = 0; i < op.regions.size(); ++i) {
+        const std::size_t yield = print_region(function, op.regions[i], fmt::format("{} {}", name_of(op.code), i));
+        edges_ += fmt::format("n{} -> n{} [style=dashed];\n", yield, node);
+      }
+      for (const ValueId result : op.results) source_[result] = node;
+    }
+    const std::size_t yield = add_reader(function, "yield", region.yields, "ellipse");
+    nodes_ += "}\n";
+    return yield;
+  }
+
+  std::unordered_map<ValueId, std::size_t> source_;
+  std::size_t count_ = 0;
+  std::string nodes_;
+  std::string edges_;
+};
+
+}  // namespace
+
+std::string element_text(const Tensor& tensor, std::int64_t index) {
+  const DType dtype = tensor.dtype();
+  if (is_complex(dtype))
+    return fmt::format("({}, {})", element_text(tensor.parts(), 2 * index),
+                       element_text(tensor.parts(), 2 * index + 1));
+  if (dtype == DType::Bool) return tensor.int_at(index) != 0 ? "true" : "false";
+  if (dtype == DType::U64) return std::to_string(tensor.data<std::uint64_t>()[index]);
+  if (is_integer(dtype)) return std::to_string(tensor.int_at(index));
+  const double value = tensor.float_at(index);
+  if (std::isnan(value)) return "nan";
+  std::string text = fmt::format("{}", value);
+  if (dtype != DType::F64) {
+    // A reader goes through a double, and for a few floats that rounds the short form to a neighbour.
+    const std::string shorter = fmt::format("{}", static_cast<float>(value));
+    if (static_cast<float>(std::strtod(shorter.c_str(), nullptr)) == value) text = shorter;
+  }
+  return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
+}
+
+std::string quoted_text(std::string_view text) {
+  std::string out = "\"";
+  for (const char c : text) {
+    if (c == '\n') {
+      out += "\\n";
+    } else if (static_cast<unsigned char>(c) < ' ') {
+      out += fmt::format("\\u{:04x}", static_cast<int>(c));
+    } else {
+      if (c == '"' || c == '\\') out += '\\';
+      out += c;
+    }
+  }
+  return out + '"';
+}
+
+std::string to_text(const Function& function) {
+  std::vector<const Op*> lines;
+  return TextPrinter(function, lines).print();
+}
+
+std::string to_text(const Module& module, std::vector<const Op*>& lines) {
+  std::string text;
+  for (const Function& function : module.functions) {
+    if (!text.empty()) {
+      text += '\n';
+      lines.push_back(nullptr);
+    }
+    text += TextPrinter(function, lines).print();
+  }
+  return text;
+}
+
+std::string to_text(const Module& module) {
+  std::vector<const Op*> lines;
+  return to_text(module, lines);
+}
+
+std::string to_dot(const Module& module) { return DotPrinter().print(module); }
+
+}  // namespace msc::ir

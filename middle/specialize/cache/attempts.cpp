@@ -1,0 +1,70 @@
+#include "middle/specialize/cache/attempts.h"
+
+#include "middle/renormalize/calls.h"
+
+namespace msc::specialize {
+namespace {
+
+// A call that has taken part in a collective operation cannot be run again to find what it wrote before an error.
+bool may_fail_after_host_call(const ir::Module& module) {
+  const ir::Function& entry = module.entry();
+  const auto calls_host = [](const ir::Op& op) { return op.code == Opcode::HostCall; };
+  const auto raises = [](const ir::Op& op) { return op.code == Opcode::Check || op.code == Opcode::Raise; };
+  bool has_called = false;
+  for (const ir::OpId id : entry.body.ops) {
+    has_called = has_called || renormalize::may_run(module, entry, entry[id], calls_host);
+    if (has_called && renormalize::may_run(module, entry, entry[id], raises)) return true;
+  }
+  return false;
+}
+
+std::variant<Specialization, Failure> try_speculations(const Value& call, Policy& policy, Inputs::Options options) {
+  std::optional<Failure> failure;
+  while (true) {
+    policy.taken = {};
+    if (!policy.allowed.promote) options.history = nullptr;
+    Specializer specializer(call, policy, options);
+    try {
+      Specialization made = specializer.run();
+      policy.taken.promote = specializer.inputs.has_promoted();
+      // The library may refuse an unknown where it would take the number.
+      if (!made.only_raises || !policy.taken.promote) return made;
+    } catch (const Restart&) {
+      policy.budget.charge_discarded(specializer.op_count());
+      continue;
+    } catch (py::Escape& escape) {
+      if (!failure) failure = {specializer.inputs.guard()};
+      // Without its recursion outlined, a function fails for a reason that says less.
+      if (policy.allowed.outline) failure->escape = std::move(escape);
+    }
+    policy.taken.promote = specializer.inputs.has_promoted();
+    policy.budget.charge_discarded(specializer.op_count());
+    policy.budget.renew_after_failure();
+    policy.taken.natural_powers = false;  // It fails only at run time.
+    if (!back_off(policy.allowed, policy.taken)) return std::move(*failure);
+  }
+}
+
+}  // namespace
+
+std::variant<Specialization, Failure> specialize(const Value& call, Policy& policy, Inputs::Options options) {
+  std::variant<Specialization, Failure> outcome = try_speculations(call, policy, options);
+  const auto* made = std::get_if<Specialization>(&outcome);
+  if (!made || !made->has_stakes || policy.guards_errors || !may_fail_after_host_call(made->module)) return outcome;
+  Policy guarding = policy;
+  guarding.guards_errors = true;
+  std::variant<Specialization, Failure> guarded = try_speculations(call, guarding, options);
+  return std::holds_alternative<Specialization>(guarded) ? std::move(guarded) : std::move(outcome);
+}
+
+bool back_off(Speculations& allowed, const Speculations& taken) {
+  for (bool Speculations::* speculation : {&Speculations::natural_powers, &Speculations::promote, &Speculations::roll,
+                                           &Speculations::outline, &Speculations::stack_lists}) {
+    if (!(taken.*speculation && allowed.*speculation)) continue;
+    allowed.*speculation = false;
+    return true;
+  }
+  return false;
+}
+
+}  // namespace msc::specialize

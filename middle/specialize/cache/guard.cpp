@@ -1,0 +1,187 @@
+#include "middle/specialize/cache/guard.h"
+
+#include <bit>
+
+namespace msc::specialize {
+namespace {
+
+using Expected = Guard::Expected;
+using Read = Guard::Read;
+
+// The objects met so far. It is one table for all checks, which a new generation empties.
+class ObjectSet {
+ public:
+  void reset(std::size_t count) {
+    if (slots_.size() < 2 * count + 2) slots_.resize(std::bit_ceil(2 * count + 2));
+    ++generation_;
+  }
+
+  bool insert(const Object* object) {
+    constexpr std::uint64_t kSpread = 0x9E3779B97F4A7C15;
+    for (std::size_t at = (reinterpret_cast<std::uintptr_t>(object) * kSpread) >> 32;; ++at) {
+      Slot& slot = slots_[at & (slots_.size() - 1)];
+      if (slot.generation != generation_) {
+        slot = {object, generation_};
+        return true;
+      }
+      if (slot.object == object) return false;
+    }
+  }
+
+ private:
+  struct Slot {
+    const Object* object;
+    std::uint64_t generation;
+  };
+
+  std::vector<Slot> slots_;
+  std::uint64_t generation_ = 0;
+};
+
+class Checker {
+ public:
+  Checker(const Guard& guard, Binding& binding) : guard_(guard), binding_(binding) {
+    binding.registers.resize(guard.register_count);
+    binding.arguments.resize(guard.parameter_count);
+    met_.reset(guard.register_count);
+  }
+
+  bool check(const Read& read) {
+    if (read.kind == Read::Kind::Pin) return hold(*read.object, read.source);
+    Object& source = *binding_.registers[read.source];
+    switch (read.kind) {
+      case Read::Kind::Identity: return &source == read.object.get();
+      case Read::Kind::Attribute: return check_attribute(read, static_cast<py::Instance&>(source));
+      case Read::Kind::Whole: return check_whole(read, source);
+      case Read::Kind::Tensor: return check_tensor(read, static_cast<Array&>(source));
+      default: return check_constant(read, static_cast<Array&>(source));
+    }
+  }
+
+  // A view that passes for a base has its own elements inside, so no write may be meant for another array too.
+  bool writes_are_apart() const {
+    if (!has_views_) return true;
+    for (const int written : guard_.written_arrays) {
+      const Array& root = array_at(written).root();
+      for (const Read& read : guard_.reads) {
+        const bool is_array = read.kind == Read::Kind::Tensor || read.kind == Read::Kind::Constant;
+        if (is_array && read.source != written && &array_at(read.source).root() == &root) return false;
+      }
+    }
+    return true;
+  }
+
+ private:
+  Array& array_at(int index) const { return static_cast<Array&>(*binding_.registers[index]); }
+
+  bool hold(Object& object, int target) {
+    binding_.registers[target] = &object;
+    return object.kind() == py::Kind::Tuple || met_.insert(&object);
+  }
+
+  bool matches(const Expected& expected, const Value& value) {
+    switch (expected.kind) {
+      case Expected::Kind::Any: return true;
+      case Expected::Kind::Same: return expected.value.identical(value) || same_atom(expected.value, value);
+      case Expected::Kind::Alias: return value.is_object() && value.object() == binding_.registers[expected.target];
+      case Expected::Kind::Number: return matches_number(expected, value);
+      case Expected::Kind::Object: break;
+    }
+    if (!value.is_object()) return false;
+    Object& object = *value.object();
+    if (object.cls() != expected.cls || &typeid(object) != expected.type) return false;
+    if (!py::Instance::has_kind(object.kind())) {
+      py::Instance* side = object.attributes();
+      if ((side == nullptr) != (expected.side == Guard::kNone)) return false;
+      if (side) binding_.registers[expected.side] = side;
+    }
+    return hold(object, expected.target);
+  }
+
+  bool matches_number(const Expected& expected, const Value& value) {
+    if (py::class_of(value) != expected.cls || (value.is_object() && !is_mutable_number(value))) return false;
+    const Value number = value.is_object() ? plain_number(value) : value;
+    binding_.arguments[expected.target] = number.is_float()
+                                              ? ir::Tensor::of_float(DType::F64, number.as_float())
+                                              : ir::Tensor::of_int(tracing::number_dtype(number), number.as_int());
+    return true;
+  }
+
+  bool matches_all(const Read& read, std::span<const Value> values) {
+    if (values.size() != read.fields.size()) return false;
+    for (std::size_t i = 0; i < values.size(); ++i)
+      if (!matches(read.fields[i], values[i])) return false;
+    return true;
+  }
+
+  bool check_attribute(const Read& read, const py::Instance& instance) {
+    const int slot = instance.layout == read.layout ? read.slot : instance.layout->find(read.name);
+    return slot < 0 ? matches(read.fields[0], {}) : matches(read.fields[0], instance.slots[slot]);
+  }
+
+  bool check_whole(const Read& read, Object& source) {
+    switch (source.kind()) {
+      case py::Kind::Cell: return matches(read.fields[0], static_cast<py::Cell&>(source).peek());
+      case py::Kind::Tuple: return matches_all(read, static_cast<py::Tuple&>(source).peek());
+      case py::Kind::List: return matches_all(read, static_cast<py::List&>(source).peek());
+      case py::Kind::Function: {
+        const auto& function = static_cast<py::Function&>(source);
+        return function.code == read.layout && matches_all(read, function.captures);
+      }
+      default: {
+        const Contents contents = source.contents();
+        return contents.layout == read.layout && matches_all(read, contents.fields);
+      }
+    }
+  }
+
+  bool check_memory(const Read& read, Array& array) {
+    has_views_ = has_views_ || array.base();
+    return array.is_read_only() == read.is_read_only && Guard::passes_for_base(array, read.views);
+  }
+
+  bool check_tensor(const Read& read, Array& array) {
+    if (!check_memory(read, array)) return false;
+    const DataRef data = array.read();
+    const ir::Shape shape = data->shape();
+    if (data->dtype() != read.type->dtype || shape.size() != read.type->rank()) return false;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis)
+      if (shape[axis] != read.type->shape[axis] && read.type->shape[axis] != ir::kSymbolic) return false;
+    for (const auto& [axis, number, least] : read.symbols) {
+      if (number == extents_.size()) extents_.push_back(shape[axis]);
+      if (shape[axis] != extents_[number] || shape[axis] < least) return false;
+    }
+    binding_.arguments[read.parameter] = data->tensor();
+    return true;
+  }
+
+  bool check_constant(const Read& read, Array& array) {
+    if (!check_memory(read, array)) return false;
+    const DataRef data = array.read();
+    const auto& expected = static_cast<const Data&>(*read.object);
+    return data.get() == &expected || (data->type() == expected.type() && data->tensor().same_bits(expected.tensor()));
+  }
+
+  static inline ObjectSet met_;
+
+  const Guard& guard_;
+  Binding& binding_;
+  std::vector<std::int64_t> extents_;
+  bool has_views_ = false;
+};
+
+}  // namespace
+
+bool Guard::passes_for_base(const Array& array, Views views) {
+  return !array.base() || views == Views::Any || (views == Views::Dense && array.is_dense());
+}
+
+bool Guard::bind(const Value& call, Binding& binding) const {
+  if (class_edits != py::Class::user_edits) return false;
+  Checker checker(*this, binding);
+  binding.registers[0] = call.object();
+  return std::ranges::all_of(reads, [&](const Read& read) { return checker.check(read); }) &&
+         checker.writes_are_apart();
+}
+
+}  // namespace msc::specialize

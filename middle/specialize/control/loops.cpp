@@ -1,0 +1,400 @@
+// Loops: run trip by trip while that stays small, and else rolled into an IR Loop by finding a fixed point.
+// Here the end of a trip is always Continue, and the end of the loop always Break.
+#include <variant>
+
+#include "middle/ir/walk.h"
+#include "middle/specialize/heap/slots.h"
+#include "middle/specialize/specializer.h"
+
+namespace msc::specialize {
+namespace {
+
+constexpr std::int64_t kFewTrips = 8;
+constexpr std::int64_t kFewOps = 256;
+constexpr std::int64_t kManyOps = 4000;      // Even a few trips are rolled past this.
+constexpr std::int64_t kManyTrips = 20'000;  // Even trips that leave no IR are rolled past this.
+constexpr std::int64_t kEndless = std::int64_t{1} << 40;
+constexpr std::int64_t kShortLoop = 64;  // Cheap enough to unroll whenever rolling has a price.
+constexpr std::size_t kMostUnrolledOps = 100'000;
+constexpr int kMostUnknownTests = 32;
+constexpr int kMostGuardedTrips = 1024;
+constexpr int kMostAttempts = 12;
+
+// One trip, from the head of a rolled loop.
+struct Trip {
+  Exits exits;
+  ValueId goes_on;
+  std::vector<ir::OpId> after_test;
+};
+
+struct Counter {
+  std::int64_t first;
+  std::int64_t step;
+};
+
+class LoopStager {
+ public:
+  LoopStager(Specializer& specializer, const py::Loop& loop) : specializer_(specializer), loop_(loop) {}
+
+  Exits stage(bool may_peel) {
+    const Value remaining = loop_.counted ? loop_.counted->remaining() : Value();
+    const bool has_count = remaining.is_int() && remaining.as_int() < kEndless;
+    count_ = has_count ? std::optional(remaining.as_int()) : std::nullopt;
+    const bool is_short = count_ && *count_ <= kShortLoop;
+    if (!loop_.can_roll || (count_ && *count_ <= 2) || (is_short && specializer_.unrollable_loops.contains(loop_.site)))
+      return unroll();
+
+    const Checkpoint start = specializer_.checkpoint();
+    Exits exits = Exits::only(Flow::Continue);
+    std::int64_t trips = 0;
+    for (has_unknown_test_ = false; exits.find(Flow::Continue) && !should_roll(exits, trips, start); ++trips)
+      exits = next_trip(std::move(exits), /*stops_at_unknown_test=*/true);
+    if (exits.find(Flow::Continue)) return roll_or_unroll(start, std::move(exits), may_peel);
+    specializer_.commit(start);
+    return exits;
+  }
+
+ private:
+  Flow body() {
+    if (is_rolling_) specializer_.poll_interrupt();
+    const Flow flow = loop_.body();
+    return flow == Flow::Next ? Flow::Continue : flow;
+  }
+
+  Flow body_if(const Value& condition) {
+    return specializer_.branch(condition, [&](bool holds) { return holds ? body() : Flow::Break; });
+  }
+
+  // The paths that have left the loop wait beside each trip, and not around it, so nothing nests.
+  Exits next_trip(Exits exits, bool stops_at_unknown_test) {
+    specializer_.check_size();
+    return specializer_.converge([&] {
+      specializer_.resume(std::move(exits), Flow::Continue);
+      const Value condition = loop_.test();
+      has_unknown_test_ = !condition.is_bool();
+      return Exits::only(has_unknown_test_ && stops_at_unknown_test ? Flow::Continue : body_if(condition));
+    });
+  }
+
+  Exits unroll() {
+    Exits exits = Exits::only(Flow::Continue);
+    int unknown_tests = 0;
+    int guarded_trips = 0;
+    const std::size_t ops_before = specializer_.op_count();
+    while (exits.find(Flow::Continue)) {
+      if (specializer_.op_count() > ops_before + kMostUnrolledOps) refuse_unrolling();
+      exits = next_trip(std::move(exits), /*stops_at_unknown_test=*/false);
+      unknown_tests += has_unknown_test_ ? 1 : 0;
+      guarded_trips += exits.ways.size() > 1 && !count_ ? 1 : 0;
+      if (unknown_tests > kMostUnknownTests || guarded_trips > kMostGuardedTrips)
+        py::escape(
+            "a loop that ends at run time takes its items from a generator or another iterator of unknown length");
+    }
+    return exits;
+  }
+
+  // A graph's loop that has shown no way out would fill the memory if it ran uncompiled.
+  [[noreturn]] void refuse_unrolling() const {
+    if (!seems_endless_ || !tracing::in_graph()) py::escape("a loop that cannot stay a loop unrolls too far");
+    py::raise("RuntimeError", "this loop has no end in sight, and unrolling it passes the limit of {} operations",
+              kMostUnrolledOps);
+  }
+
+  bool must_roll(const Exits& exits) const {
+    return has_unknown_test_ || (exits.ways.size() > 1 && (!count_ || *count_ > kShortLoop));
+  }
+
+  bool should_roll(const Exits& exits, std::int64_t trips, const Checkpoint& start) const {
+    if (must_roll(exits)) return true;
+    if (trips == 0 || !specializer_.policy.allowed.roll || (count_ && trips >= *count_)) return false;
+    const auto ops = static_cast<std::int64_t>(specializer_.op_count() - start.op_count);
+    const std::int64_t length = count_.value_or(trips);
+    if (length > kManyTrips && (ops > 0 || trips > kShortLoop)) return true;
+    return ops * length / trips > (length > kFewTrips ? kFewOps : count_ ? kManyOps : INT64_MAX);
+  }
+
+  Exits roll_or_unroll(const Checkpoint& start, Exits so_far, bool may_peel) {
+    is_optional_ = !must_roll(so_far);
+    std::optional<py::Escape> failure;
+    std::optional<Exits> rolled;
+    slots_.emplace(start.scope);
+    try {
+      const Pushed inside(specializer_.rolled_loops, loop_.site);
+      const ScopedValue epoch(specializer_.loop_epoch, std::min(specializer_.loop_epoch, start.scope.mark.epoch));
+      const ScopedValue trip_epoch(specializer_.trip_epoch, start.scope.mark.epoch);
+      const ScopedValue trips(specializer_.rolled_trips, count_);
+      const ScopedValue rolling(is_rolling_, true);
+      rolled = roll(start, first_guess(start, std::move(*so_far.find(Flow::Continue))), may_peel);
+    } catch (py::Escape& escape) {
+      failure = std::move(escape);
+    }
+    if (!rolled) specializer_.roll_back(start);
+    specializer_.commit(start);
+    if (rolled) {
+      specializer_.policy.taken.roll = specializer_.policy.taken.roll || is_optional_;
+      return std::move(*rolled);
+    }
+    if (!failure) return peel();
+    specializer_.unrollable_loops.insert(loop_.site);
+    try {
+      return unroll();
+    } catch (const py::Escape&) {
+      if (is_optional_) throw;
+      throw std::move(*failure);
+    }
+  }
+
+  // A first trip on its own often settles the types that would else be carried as a Choice.
+  Exits peel() {
+    Exits exits = next_trip(Exits::only(Flow::Continue), /*stops_at_unknown_test=*/false);
+    if (!exits.find(Flow::Continue)) return exits;
+    return specializer_.converge([&] {
+      specializer_.resume(std::move(exits), Flow::Continue);
+      return stage(/*may_peel=*/false);
+    });
+  }
+
+  // What the trips so far have changed.
+  Pattern first_guess(const Checkpoint& start, Exit reached) {
+    State states[] = {{}, {combine(journal_.written_since(start.scope.mark), std::move(reached.heap))}};
+    journal_.undo(start.scope.mark);
+    slots_->gather(states[1], specializer_.options(start.scope, loop_.site));
+    return join_at_head(states, start).pattern;
+  }
+
+  Joined join_at_head(std::span<const State> states, const Checkpoint& start) {
+    JoinOptions how = specializer_.options(start.scope, loop_.site);
+    how.keeps_shapes |= is_optional_;
+    Joined joined = join(states, how);
+    if (joined.made_list && is_optional_ && count_ && *count_ <= 2 * kFewTrips) py::escape("it builds a short list");
+    return joined;
+  }
+
+  // Nothing, if it would rather have a trip peeled.
+  std::optional<Exits> roll(const Checkpoint& start, Pattern carried, bool may_peel) {
+    for (structure_changes_ = 0; structure_changes_ < kMostAttempts;) {
+      if (may_peel && carried.has_choices()) return std::nullopt;
+      specializer_.roll_back(start);
+      if (std::optional<Exits> exits = try_rolling(start, carried)) return exits;
+    }
+    const char* reason = "what a loop carries keeps changing in type or structure from one trip to the next";
+    if (is_optional_ && count_ && *count_ <= kShortLoop) py::escape(reason);
+    specializer_.fail_to_settle(reason);
+  }
+
+  // Appends the loop if a trip leaves the pattern as it is, and else widens the pattern.
+  std::optional<Exits> try_rolling(const Checkpoint& start, Pattern& carried) {
+    builder_.open();
+    ir::Values arguments;
+    for (const ir::Type* type : carried.types()) arguments.push_back(builder_.add_argument(type));
+    State head = instantiate(carried, arguments, {specializer_.trace, specializer_.aliases, loop_.site, true});
+    journal_.apply(head.heap);
+
+    const Journal::Mark at_head = journal_.mark();
+    const Aliases::Time trip_start = specializer_.aliases.now();
+    Trip trip = run_trip();
+    seems_endless_ = trip.exits.is_only(Flow::Continue);
+    const HeapDelta written = combine(head.heap, journal_.written_since(at_head));
+    for (Exit& way : trip.exits.ways) way.heap = combine(written, std::move(way.heap));
+    journal_.undo(at_head);
+    journal_.undo(start.scope.mark);
+
+    std::vector<const ir::Type*> types;
+    const std::vector<std::pair<Flow, Pattern>> endings = append_test(trip, start, types);
+    ir::Region region = builder_.close();
+    region.ops.insert(region.ops.end(), trip.after_test.begin(), trip.after_test.end());
+
+    head.region = &region;
+    std::vector<State> states{std::move(head), {}};
+    if (Exit* again = trip.exits.find(Flow::Continue)) {
+      states.push_back({std::move(again->heap), {}, &region, /*goes_on=*/true});
+      slots_->gather(states.back(), specializer_.options(start.scope, loop_.site));
+    }
+    Joined joined = join_at_head(states, start);
+    const bool is_same = joined.pattern.same_as(carried);
+    if (!is_same || makes_new_aliases(carried, joined.pattern, start.scope)) {
+      structure_changes_ += is_same ? 0 : 1;
+      carried = std::move(joined.pattern);
+      return std::nullopt;
+    }
+    specializer_.aliases.repeat_since(trip_start, start.scope.mark.epoch);
+    if (states.size() > 2) within(&region, builder_, [&] { arguments = joined.leaves(2, builder_); });
+    region.yields = std::move(arguments);
+    specializer_.trace.locate();
+    const ir::Op& op =
+        function_[builder_.append(Opcode::Loop, joined.leaves(1, builder_), types, {}, {std::move(region)})];
+    return exits_after(op, endings, trip.exits.ways.size() == 2 && !trip.after_test.empty());
+  }
+
+  // A node, and another node or an older object that may be the same object at run time. Null stands for
+  // the items of run-time lists.
+  using Sharing = std::set<std::pair<std::size_t, std::variant<std::size_t, const Object*>>>;
+
+  Sharing sharing_in(const Pattern& pattern, const Scope& scope) const {
+    Sharing sharing;
+    std::unordered_map<const Object*, std::vector<std::size_t>> heirs;
+    for (std::size_t node = 0; node < pattern.nodes.size(); ++node) {
+      std::set<const Object*> origins;
+      for (const Ref<Object>& source : pattern.nodes[node].sources)
+        specializer_.aliases.add_origins(*source, scope.mark.epoch, origins);
+      for (const Object* origin : origins) {
+        if (journal_.birth(*origin) < scope.mark.epoch) sharing.emplace(node, origin);
+        if (specializer_.aliases.is_frozen(*origin)) sharing.emplace(node, static_cast<const Object*>(nullptr));
+        for (const std::size_t other : heirs[origin]) sharing.emplace(node, other);
+        heirs[origin].push_back(node);
+      }
+    }
+    return sharing;
+  }
+
+  // The head's copies are linked only to what earlier attempts found, and a later trip may alias more than those did.
+  bool makes_new_aliases(const Pattern& before, const Pattern& after, const Scope& scope) {
+    const Sharing known = sharing_in(before, scope);
+    for (const auto& pair : sharing_in(after, scope)) {
+      if (known.contains(pair)) continue;
+      const std::size_t* other = std::get_if<std::size_t>(&pair.second);
+      for (const std::size_t node : {pair.first, other ? *other : pair.first}) {
+        if (before.nodes[node].sources.empty()) return true;  // Writes to an unlinked copy go unseen.
+        for (const Ref<Object>& source : after.nodes[node].sources) {
+          if (specializer_.policy.written.contains(AliasClass::of(*source))) return true;
+          specializer_.untraced.insert(AliasClass::of(*source));
+        }
+      }
+    }
+    return false;
+  }
+
+  // Where only the test can end the loop, the body follows the Test. Otherwise the whole trip comes before it.
+  Trip run_trip() {
+    Exits tested = specializer_.converge([&] { return Exits::only(Flow::Next, loop_.test()); });
+    Exits exits;
+    if (const auto* unknown = tested.is_only(Flow::Next) ? tested.ways[0].value.as<Unknown>() : nullptr) {
+      const ValueId condition = Trace::id_of(*unknown->data);
+      journal_.apply(tested.ways[0].heap);
+      Fork fork = specializer_.explore(condition, 2,
+                                       [&](std::size_t holds) { return Exits::only(holds ? body() : Flow::Break); });
+      if (Arm& arm = fork.arms[1]; arm.exits.ways.empty() || arm.exits.is_only(Flow::Continue)) {
+        journal_.release(fork.scope.mark);
+        arm.exits.ways.push_back({Flow::Break});
+        return {std::move(arm.exits), condition, std::move(arm.region.ops)};
+      }
+      exits = specializer_.join_arms(fork);
+    } else {
+      exits = specializer_.converge(
+          [&] { return Exits::only(body_if(specializer_.resume(std::move(tested), Flow::Next).value)); });
+    }
+    if (exits.is_only(Flow::Raise) && specializer_.trace.handlers == 0) {
+      journal_.apply(exits.ways[0].heap);
+      specializer_.raise_at_run_time(std::exchange(exits, {}).ways[0].value);
+    }
+    const ValueId goes_on = exits.ways.size() > 1
+                                ? builder_.apply(Opcode::Eq, {exits.code, code_of(Flow::Continue, builder_)})
+                                : builder_.boolean(exits.is_only(Flow::Continue));
+    return {std::move(exits), goes_on};
+  }
+
+  std::vector<std::pair<Flow, Pattern>> append_test(Trip& trip, const Checkpoint& start,
+                                                    std::vector<const ir::Type*>& types) {
+    std::vector<std::pair<Flow, Pattern>> endings;
+    ir::Values passed;
+    for (Exit& way : trip.exits.ways) {
+      if (way.flow == Flow::Continue) continue;
+      const State state{std::move(way.heap), way.value};
+      Joined joined = join({&state, 1}, specializer_.options(start.scope, loop_.site));
+      std::ranges::copy(joined.leaves(0, builder_), std::back_inserter(passed));
+      endings.emplace_back(way.flow, std::move(joined.pattern));
+    }
+    if (endings.size() > 1) passed.insert(passed.begin(), trip.exits.code);
+    types = ir::types_of(function_, passed);
+    passed.insert(passed.begin(), trip.goes_on);
+    specializer_.trace.locate();
+    builder_.append(Opcode::Test, std::move(passed), {});
+    return endings;
+  }
+
+  Exits exits_after(const ir::Op& loop, std::span<const std::pair<Flow, Pattern>> endings, bool runs_every_trip) {
+    ir::Values values = loop.results;
+    for (std::size_t i = 0; i < values.size() && runs_every_trip && count_; ++i)
+      if (const std::optional<std::int64_t> known = final_count(loop, i)) values[i] = builder_.index(*known);
+    std::span<const ValueId> results = values;
+    if (endings.empty())  // Reached only if the loop has no effect, and so was dropped.
+      builder_.append(Opcode::Raise, {}, {}, {.name = "RuntimeError", .text = "this loop never ends"});
+    Exits exits;
+    if (endings.size() > 1) exits.code = take(results, 1)[0];
+    for (const auto& [flow, pattern] : endings) {
+      State state = instantiate(pattern, take(results, pattern.leaves.size()), specializer_.instantiation(loop_.site));
+      exits.ways.push_back({flow, std::move(state.value), std::move(state.heap)});
+    }
+    return exits;
+  }
+
+  // A result that counts the trips, such as the length of a list, is as well known as they are.
+  std::optional<std::int64_t> final_count(const ir::Op& loop, std::size_t result) const {
+    const ir::Op& test = function_[loop.regions[0].ops[ir::test_position(function_, loop)]];
+    const std::optional<Counter> counter = counter_of(loop, test.operands[result + 1]);
+    std::int64_t last = 0;
+    if (!counter || !counts_one_by_one(loop, test.operands[0]) ||
+        __builtin_mul_overflow(counter->step, *count_, &last) || __builtin_add_overflow(last, counter->first, &last))
+      return std::nullopt;
+    return last;
+  }
+
+  std::optional<Counter> counter_of(const ir::Op& loop, ValueId argument) const {
+    const ir::Region& region = loop.regions[0];
+    const std::size_t carry = std::ranges::find(region.arguments, argument) - region.arguments.begin();
+    if (carry == region.arguments.size()) return std::nullopt;
+    const ir::Op* sum = ir::producer(function_, region.yields[carry], Opcode::AddExact);
+    if (!sum || std::ranges::count(sum->operands, argument) != 1) return std::nullopt;
+    const std::optional<std::int64_t> first = builder_.known_int(loop.operands[carry]);
+    const std::optional<std::int64_t> step = builder_.known_int(sum->operands[sum->operands[0] == argument ? 1 : 0]);
+    return first && step ? std::optional(Counter{*first, *step}) : std::nullopt;
+  }
+
+  // The body may take items itself, or change the list that it walks. Then the test depends on something else.
+  bool counts_one_by_one(const ir::Op& loop, ValueId condition) const {
+    std::optional<ValueId> position;
+    for (ir::Values pending{condition}; !pending.empty();) {
+      const ValueId value = pending.back();
+      pending.pop_back();
+      if (const ir::Op* op = ir::producer(function_, value); op && op->regions.empty()) {
+        pending.insert(pending.end(), op->operands.begin(), op->operands.end());
+      } else if (!function_[value].constant && std::exchange(position, value).value_or(value) != value) {
+        return false;
+      }
+    }
+    const std::optional<Counter> counter = position ? counter_of(loop, *position) : std::nullopt;
+    return counter && counter->step == 1;
+  }
+
+  Specializer& specializer_;
+  const py::Loop& loop_;
+  Journal& journal_ = specializer_.journal;
+  ir::Builder& builder_ = specializer_.trace.builder;
+  const ir::Function& function_ = specializer_.trace.function;
+  std::optional<std::int64_t> count_;  // Of the trips, if no exit cuts them short.
+  std::optional<Slots> slots_;
+  int structure_changes_ = 0;
+  bool has_unknown_test_ = false;
+  bool is_optional_ = false;
+  bool is_rolling_ = false;
+  bool seems_endless_ = false;
+};
+
+}  // namespace
+
+Flow Specializer::loop(const py::Loop& loop) {
+  Exits exits = [&] {
+    const ScopedValue no_merge(kept_apart_in_loop_, kept_apart_at(loop.site));
+    return LoopStager(*this, loop).stage(/*may_peel=*/true);
+  }();
+  if (Exit* finished = exits.find(Flow::Break)) {
+    finished->flow = Flow::Next;
+    if (ir::Builder& builder = trace.builder; exits.ways.size() > 1) {
+      const ValueId is_finished = builder.apply(Opcode::Eq, {exits.code, code_of(Flow::Break, builder)});
+      exits.code = builder.apply(Opcode::Select, {is_finished, code_of(Flow::Next, builder), exits.code});
+    }
+  }
+  return resume(std::move(exits), Flow::Next).flow;
+}
+
+}  // namespace msc::specialize

@@ -1,0 +1,176 @@
+#include "middle/specialize/heap/pattern.h"
+
+#include "frontend/objects/evaluate.h"
+#include "middle/specialize/values/lists.h"
+
+namespace msc::specialize {
+namespace {
+
+using Node = Pattern::Node;
+
+class Assembler {
+ public:
+  explicit Assembler(const Pattern& pattern) : pattern_(pattern), built_(pattern.nodes.size()) {}
+  virtual ~Assembler() = default;
+
+  Value build(int index) {
+    if (index == Pattern::kNone) return {};
+    if (built_[index].is_bound()) return built_[index];
+    const Node& node = pattern_.nodes[index];
+    switch (node.kind) {
+      case Node::Kind::Exact: return exact(node);
+      case Node::Kind::Number: return number(node.leaf);
+      case Node::Kind::Data: return data(node.leaf);
+      case Node::Kind::Choice: return choice(node);
+      case Node::Kind::Object: break;
+    }
+    py::check_native_stack();
+    const Ref<Object> object = node.value.object()->blank();
+    built_[index] = object;  // It may contain itself.
+    object->restore(contents_of(node));
+    return built_[index] = finish(node, *object);
+  }
+
+  virtual Contents contents_of(const Node& node) {
+    Contents contents{node.cls, node.layout};
+    contents.fields.reserve(node.children.size());
+    for (const int child : node.children) contents.fields.push_back(build(child));
+    contents.attributes = build(node.attributes);
+    return contents;
+  }
+
+ private:
+  virtual Value exact(const Node& node) = 0;
+  virtual Value number(int leaf) = 0;
+  virtual Value data(int leaf) = 0;
+  virtual Value choice(const Node& node) = 0;
+  virtual Value finish(const Node& node, Object& object) = 0;
+
+  const Pattern& pattern_;
+  std::vector<Value> built_;
+};
+
+class StagedAssembler final : public Assembler {
+ public:
+  StagedAssembler(const Pattern& pattern, std::span<const ValueId> leaves, const Instantiation& context)
+      : Assembler(pattern), leaves_(leaves), context_(context) {
+    ir::Builder& builder = context.trace.builder;
+    for (std::size_t leaf = 0; leaf < leaves.size(); ++leaf) {
+      const std::vector<Pattern::Extent>& extents = pattern.leaves[leaf].extents;
+      for (std::size_t axis = 0; axis < extents.size(); ++axis) {
+        const auto& [outer, like, like_axis] = extents[axis];
+        if (outer) builder.assume_dim(leaves[leaf], axis, *outer);
+        if (like != Pattern::kNone) builder.assume_dim(leaves[leaf], axis, builder.dim(leaves[like], like_axis));
+      }
+    }
+  }
+
+ private:
+  Value exact(const Node& node) override { return node.value; }
+  Value number(int leaf) override { return tracing::to_number(context_.trace.data_of(leaves_[leaf], true)); }
+  Value data(int leaf) override { return context_.trace.data_of(leaves_[leaf]); }
+
+  Value choice(const Node& node) override {
+    std::vector<Value> alternatives;
+    for (const int child : node.children) alternatives.push_back(build(child));
+    return py::make<Choice>(leaves_[node.leaf], std::move(alternatives));
+  }
+
+  Value finish(const Node& node, Object& object) override {
+    for (const Ref<Object>& source : node.sources)
+      context_.aliases.link(object, *source, context_.site, context_.in_cycle);
+    if (context_.mutables && object.is_mutable()) context_.mutables->emplace_back(&object);
+    return &object;
+  }
+
+  std::span<const ValueId> leaves_;
+  const Instantiation& context_;
+};
+
+class HostAssembler final : public Assembler {
+ public:
+  HostAssembler(const Pattern& pattern, std::span<const ir::Tensor> leaves, std::span<Object* const> registers)
+      : Assembler(pattern), leaves_(leaves), registers_(registers) {}
+
+  Contents contents_of(const Node& node) override {
+    Contents contents = Assembler::contents_of(node);
+    if (is_run_time_list(contents)) unstack_list(contents);
+    return contents;
+  }
+
+ private:
+  Value exact(const Node& node) override { return node.host == Pattern::kNone ? node.value : registers_[node.host]; }
+  Value number(int leaf) override { return tracing::to_number(tracing::data_of(leaves_[leaf])); }
+  Value data(int leaf) override { return tracing::data_of(leaves_[leaf]); }
+  Value choice(const Node& node) override { return build(node.children.at(leaves_[node.leaf].int_at(0))); }
+
+  Value finish(const Node& /*node*/, Object& object) override {
+    if (object.kind() == py::Kind::List && object.cls() == py::types.tuple)
+      return py::make_tuple(object.contents().fields);
+    return object.kind() == py::Kind::Deferred ? perform_call(static_cast<Deferred&>(object).field(0)) : &object;
+  }
+
+  std::span<const ir::Tensor> leaves_;
+  std::span<Object* const> registers_;
+};
+
+bool same_node(const Node& a, const Node& b) {
+  return a.kind == b.kind && a.leaf == b.leaf && a.cls == b.cls && a.layout == b.layout && a.children == b.children &&
+         a.attributes == b.attributes && (a.kind != Node::Kind::Exact || same_atom(a.value, b.value));
+}
+
+}  // namespace
+
+std::vector<const ir::Type*> Pattern::types() const {
+  std::vector<const ir::Type*> types;
+  for (const Leaf& leaf : leaves) types.push_back(leaf.type);
+  return types;
+}
+
+bool Pattern::same_as(const Pattern& other) const {
+  return leaves == other.leaves && std::ranges::equal(nodes, other.nodes, same_node) &&
+         std::ranges::equal(roots, other.roots, {}, &Root::object, &Root::object);
+}
+
+bool Pattern::has_choices() const {
+  const auto is_bound = [&](int child) {
+    return nodes[child].kind != Node::Kind::Exact || nodes[child].value.is_bound();
+  };
+  const auto is_older_tensor = [&](int child) {
+    return nodes[child].kind == Node::Kind::Exact && as_tensor(nodes[child].value);
+  };
+  return std::ranges::any_of(nodes, [&](const Node& node) {
+    return node.kind == Node::Kind::Choice && std::ranges::count_if(node.children, is_bound) > 1 &&
+           std::ranges::count_if(node.children, is_bound) > std::ranges::count_if(node.children, is_older_tensor);
+  });
+}
+
+State instantiate(const Pattern& pattern, std::span<const ValueId> leaves, const Instantiation& context) {
+  StagedAssembler assembler(pattern, leaves, context);
+  State state;
+  for (const Pattern::Root& root : pattern.roots)
+    state.heap.push_back({root.object, assembler.contents_of(pattern.nodes[root.node])});
+  state.value = assembler.build(pattern.value);
+  return state;
+}
+
+Value materialize(const Pattern& pattern, std::span<const ir::Tensor> leaves, std::span<Object* const> registers) {
+  HostAssembler assembler(pattern, leaves, registers);
+  // A write may drop the last reference to an object in a register, so everything is built first.
+  HeapDelta writes;
+  writes.reserve(pattern.roots.size());
+  for (const Pattern::Root& root : pattern.roots)
+    writes.push_back({registers[root.host], assembler.contents_of(pattern.nodes[root.node])});
+  Value value = assembler.build(pattern.value);
+  for (auto& [object, contents] : writes) {
+    if (py::Instance* own = object->attributes(); own && own != object.get()) contents.attributes = own;
+    if (object->kind() == py::Kind::Array && (!contents.attributes.is_bound() || object->attributes())) {
+      static_cast<Array&>(*object).write(contents.fields[0].as<Data>());  // It may be a view.
+    } else {
+      object->restore(std::move(contents));
+    }
+  }
+  return value;
+}
+
+}  // namespace msc::specialize

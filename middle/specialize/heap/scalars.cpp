@@ -1,0 +1,53 @@
+#include "middle/specialize/heap/scalars.h"
+
+#include "frontend/objects/evaluate.h"
+
+namespace msc::specialize {
+namespace {
+
+using tracing::is_scalar;
+
+Value unify_choice(const Value& choice) {
+  const std::vector<Value>& alternatives = choice.as<Choice>()->alternatives;
+  Array* model = nullptr;
+  DType dtype = DType::Bool;
+  for (const Value& each : alternatives) {
+    if (is_scalar(each)) {
+      dtype = std::max(dtype, tracing::number_dtype(each));
+      continue;
+    }
+    Array* tensor = as_tensor(each);
+    if (!tensor || ir::count_of(tensor->read()->shape()) != 1) return choice;
+    if (model && model->read()->type() != tensor->read()->type()) return choice;
+    model = tensor;
+  }
+  if (dtype == DType::F64 && model && !ir::is_float(model->read()->dtype())) return choice;
+  if (std::ranges::none_of(alternatives, is_scalar)) return choice;
+  return py::staging->split(choice, [&](const Value& each) -> Value {
+    if (!model) return tracing::to_number(tracing::from_number(each, dtype));
+    if (!is_scalar(each)) return make_like(*model, each.as<Array>()->read());
+    return make_like(*model, filled(tracing::from_number(each, model->read()->dtype()), extents_of(model->read())));
+  });
+}
+
+}  // namespace
+
+Value unify_scalars(const Value& nest) {
+  if (nest.is(py::Kind::Choice)) return unify_choice(nest);
+  const py::Class* cls = nest.is_object() ? nest.object()->cls() : nullptr;
+  if (!nest.is(py::Kind::Tuple) && cls != py::types.list && cls != py::types.dict) return nest;
+  py::check_native_stack();
+  nest.object()->did_read();
+  Contents contents = nest.object()->contents();
+  bool is_changed = false;
+  for (Value& field : contents.fields) {
+    const Value before = std::exchange(field, unify_scalars(field));
+    is_changed = is_changed || !before.identical(field);
+  }
+  if (!is_changed) return nest;
+  const Ref<Object> copy = nest.object()->blank();
+  copy->restore(std::move(contents));
+  return copy;
+}
+
+}  // namespace msc::specialize

@@ -1,0 +1,1 @@
+msc_layer(trace USES msc_evaluator msc_ops)

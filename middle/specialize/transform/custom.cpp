@@ -1,0 +1,252 @@
+// Functions whose gradient the program gives itself.
+#include "frontend/objects/heap.h"
+#include "middle/grad/grad.h"
+#include "middle/ir/walk.h"
+#include "middle/specialize/transform/derive.h"
+#include "middle/specialize/transform/nests.h"
+
+namespace msc::specialize {
+namespace {
+
+// A call of the program's backward function. The nests give only the form of its arguments.
+struct Backward {
+  Value function;
+  Value inputs;
+  Value outputs;
+
+  // On the inputs, the outputs and their gradients, flat. Gives a tuple with a gradient for each input.
+  Value operator()(std::span<const DataRef> data) const {
+    std::size_t next = 0;
+    const auto fill = [&](const Value& nest) {
+      return map_tensors(nest, [&](Array& model) { return make_like(model, data[next++]); });
+    };
+    const Value given = fill(inputs);
+    const std::size_t count = next;
+    const Value out = fill(outputs);
+    const std::vector<Ref<Array>> gradients = tensors_in(py::call(function, {given, out, fill(outputs)}));
+    if (gradients.size() != count)
+      py::raise("TypeError", "'bprop' gave {} gradients for {} tensors", gradients.size(), count);
+    std::vector<Value> fitted;
+    for (std::size_t i = 0; i < count; ++i)
+      fitted.push_back(
+          seed_outputs(make_like(*gradients[i], cast(data[i], gradient_type(*data[i]))), gradients[i]).seeds[0]);
+    for (std::size_t i = 0; i < count; ++i)
+      fitted[i] = make_like(*gradients[i], cast(fitted[i].as<Array>()->read(), data[i]->dtype()));
+    return py::make_tuple(std::move(fitted));
+  }
+
+  static DType gradient_type(const Data& input) { return input.dtype() == DType::Bool ? DType::I8 : input.dtype(); }
+};
+
+int open_backwards = 0;
+
+// A backward function has one derivative fewer to come than its forward function. Counting them ends the nesting where
+// a backward function calls its own forward function. A pullback may yet be differentiated, by a caller that is unseen.
+bool may_be_differentiated() {
+  int orders = 0;
+  for (const TransformScope::Kind kind : TransformScope::open())
+    orders += TransformScope::is_deferred(kind)                                                 ? 2
+              : kind == TransformScope::Kind::Gradient || kind == TransformScope::Kind::Tangent ? 1
+                                                                                                : 0;
+  return open_backwards == 0 ? !TransformScope::open().empty() : orders > open_backwards;
+}
+
+ir::Region staged_backward(const Backward& backward, TransformScope& forward,
+                           std::span<const ir::Type* const> results) {
+  Trace& trace = *Trace::current();
+  Specializer& specializer = Specializer::current();
+  const std::size_t saved = forward.aux_pattern().leaves.size();
+  TransformScope level(TransformScope::Kind::Custom);
+  const Value gradients = level.run([&] {
+    ir::Values arguments;
+    for (const ValueId operand : forward.operands)
+      arguments.push_back(trace.builder.add_argument(trace.builder.type_of(operand)));
+    assume_same_shapes(arguments, forward.operands);
+    ir::Values outputs;
+    ir::Values seeds;
+    for (const ir::Type* type : results) outputs.push_back(trace.builder.add_argument(type));
+    for (const ir::Type* type : results) seeds.push_back(trace.builder.add_argument(type));
+    assume_same_shapes(seeds, outputs);
+    arguments.insert(arguments.end(), outputs.begin(), outputs.end() - static_cast<std::ptrdiff_t>(saved));
+    arguments.insert(arguments.end(), seeds.begin(), seeds.end() - static_cast<std::ptrdiff_t>(saved));
+    std::vector<DataRef> data;
+    for (const ValueId argument : arguments) data.push_back(trace.data_of(argument));
+
+    forward.replay(std::span(outputs).last(saved));  // It sees what the forward function stored.
+    const Checkpoint start = specializer.checkpoint();
+    Exits exits = specializer.converge([&] { return Exits::only(Flow::Next, backward(data)); });
+    const bool writes = !specializer.journal.written_since(start.scope.mark).empty() ||
+                        std::ranges::any_of(exits.ways, [](const Exit& way) { return !way.heap.empty(); });
+    if (writes) py::escape("a `bprop` or a hook writes to something outside it");
+    specializer.commit(start);
+    // It is an error only if the gradient is asked for.
+    if (exits.is_only(Flow::Raise)) specializer.raise_at_run_time(exits.ways[0].value, /*is_sure=*/false);
+    return exits.is_only(Flow::Next) ? exits.ways[0].value : backward.inputs;
+  });
+  return level.discard(values_of(tensors_in(gradients)));
+}
+
+// In host code, the function is called back when a gradient is computed, and may do anything.
+ir::Region host_backward(const Backward& backward, std::span<const ir::Type* const> inputs,
+                         std::span<const ir::Type* const> outputs) {
+  const auto function = std::make_shared<HostFunction>([backward](std::span<const ir::Tensor> tensors) {
+    std::vector<DataRef> data;
+    for (const ir::Tensor& tensor : tensors) data.push_back(tracing::data_of(tensor));
+    std::vector<ir::Tensor> gradients;
+    for (const Ref<Array>& gradient : tensors_in(backward(data))) gradients.push_back(gradient->read()->peek());
+    return gradients;
+  });
+  Recording::host_functions().push_back(function);
+  ir::Builder& builder = Trace::current()->builder;
+  builder.open();
+  ir::Values arguments;
+  for (const auto& types : {inputs, outputs, outputs})
+    for (const ir::Type* type : types) arguments.push_back(builder.add_argument(type));
+  const ir::Attributes site{.ints = {function->id}, .text = std::string(grad::kHostBackward)};
+  return builder.close(builder.function()[builder.append(Opcode::HostCall, arguments, inputs, site)].results);
+}
+
+// Whether a recorded value was computed from one of the seeds.
+bool depends_on(const ir::Function& function, ValueId value, const ir::Values& seeds) {
+  std::unordered_set<ValueId> seen;
+  for (ir::Values pending{value}; !pending.empty();) {
+    const ValueId next = pending.back();
+    pending.pop_back();
+    if (std::ranges::find(seeds, next) != seeds.end()) return true;
+    const ir::Op* op = ir::producer(function, next);
+    if (!op || seeds.empty() || next < seeds.front() || !seen.insert(next).second) continue;
+    std::ranges::copy(op->operands, std::back_inserter(pending));
+    std::ranges::copy(ir::captured_values(function, *op), std::back_inserter(pending));
+  }
+  return false;
+}
+
+bool is_reverse(TransformScope::Kind kind) {
+  return kind == TransformScope::Kind::Gradient || kind == TransformScope::Kind::Pullback;
+}
+
+// A hook that stored its gradient would hold a stand-in.
+void refuse_kept_gradients(const ir::Values& seeds) {
+  Trace& trace = *Trace::current();
+  bool is_kept = false;
+  py::for_each_object([&](Object& object) {
+    if (object.kind() != py::Kind::Data || !trace.has_recorded(static_cast<Data&>(object))) return;
+    is_kept = is_kept || depends_on(trace.function, Trace::id_of(static_cast<Data&>(object)), seeds);
+  });
+  if (is_kept)
+    py::raise("NotImplementedError", "a `bprop` or a hook that stores its gradient has no second derivative");
+}
+
+// For more than one gradient, it is recorded now, on gradients that stand in for the real ones. There is no region if
+// it looks at them.
+std::optional<ir::Region> recorded_backward(const Backward& backward, const ir::Values& inputs,
+                                            const ir::Values& outputs) {
+  struct ReadsGradient {};
+  Trace& trace = *Trace::current();
+  ir::Values seeds;
+  const auto record = [&] {
+    TransformScope level(TransformScope::Kind::Custom);
+    const Value gradients = level.run([&] {
+      std::vector<DataRef> data;
+      for (const ir::Values& values : {inputs, outputs})
+        for (const ValueId value : values) data.push_back(level.argument(trace.data_of(value)));
+      for (const ValueId output : outputs) {
+        data.push_back(level.argument(filled_like(tracing::data_of(trace.tensor_of(output)), 1)));
+        seeds.push_back(Trace::id_of(*data.back()));
+      }
+      const ScopedValue watching(trace.on_recorded_read, [&](ValueId value) {
+        if (depends_on(trace.function, value, seeds)) throw ReadsGradient{};
+      });
+      return backward(data);
+    });
+    return level.close(values_of(tensors_in(gradients)), {});
+  };
+  try {
+    ir::Region region = record();
+    if (std::ranges::any_of(TransformScope::open(), is_reverse)) refuse_kept_gradients(seeds);
+    return region;
+  } catch (const ReadsGradient&) {
+    return std::nullopt;
+  }
+}
+
+ir::Region backward_region(const Backward& backward, TransformScope& forward, const ir::Values& outputs,
+                           std::span<const ir::Type* const> results) {
+  const ScopedValue nested(open_backwards, open_backwards + 1);
+  if (py::staging) return staged_backward(backward, forward, results);
+  const bool is_one_gradient = TransformScope::open().size() == 1 && is_reverse(TransformScope::open()[0]);
+  std::optional<ir::Region> recorded;
+  if (!is_one_gradient) recorded = recorded_backward(backward, forward.operands, outputs);
+  if (recorded) return std::move(*recorded);
+  return host_backward(backward, ir::types_of(Trace::current()->function, forward.operands), results);
+}
+
+// An output that the function also stored is one tensor, whose gradient goes to the backward function.
+void tie_stored_outputs(const Value& output, std::size_t first_value, const ir::Values& results) {
+  Trace& trace = *Trace::current();
+  const std::vector<Ref<Array>> tensors = tensors_in(output);
+  for (std::size_t i = 0; i < tensors.size(); ++i) {
+    Array& tensor = *tensors[i];
+    if (tensor.base() || tracing::plain_class(tensor.cls()) != tensor.cls()) continue;
+    const DataRef data = tensor.read();
+    if (trace.has_recorded(*data) && static_cast<std::size_t>(Trace::id_of(*data)) >= first_value)
+      tensor.write(trace.data_of(results[i]));
+  }
+}
+
+}  // namespace
+
+Value rehearse(const Value& function) {
+  if (!py::staging) return Value::none();
+  Specializer& specializer = Specializer::current();
+  std::vector<const ir::Type*> types;
+  const Checkpoint start = specializer.checkpoint();
+  specializer.converge([&] {
+    types = ir::types_of(specializer.trace.function, values_of(tensors_in(py::call(function))));
+    return Exits::only(Flow::Next, Value::none());
+  });
+  specializer.roll_back(start);
+  specializer.commit(start);
+  std::vector<Value> zeros;
+  for (const ir::Type* type : types) {
+    if (!type->is_static()) py::escape("a Cell with a backward hook gives a shape that is known only at run time");
+    std::vector<DataRef> extents;
+    for (const std::int64_t extent : type->shape) extents.push_back(tracing::from_index(Value::integer(extent)));
+    const DataRef zero = tracing::from_number(Value::integer(0), type->dtype);
+    zeros.emplace_back(py::make<Array>(tensor_class(), filled(zero, std::move(extents))));
+  }
+  return py::make_tuple(std::move(zeros));
+}
+
+Value custom(const py::Args& args) {
+  args.expect("custom", 4, 4);
+  if (!may_be_differentiated()) return call_with(args[0], args[2].as<py::Tuple>()->items());
+  Trace& trace = *Trace::current();
+  const std::size_t first_value = trace.function.values.size();
+  TransformScope level(TransformScope::Kind::Custom);
+  const Value output = level.run([&] { return Wrt(args[2], args[3]).call(level, args[0]); });
+  const ir::Values outputs = values_of(tensors_in(output));
+  const DataRef placeholder = tracing::from_index(Value::integer(0));
+  const Value form = map_tensors(output, [&](Array& model) { return make_like(model, placeholder); });
+  std::vector<ir::Region> regions;
+  regions.push_back(level.close(outputs, form));
+  const ir::Values yields = regions[0].yields;
+
+  std::vector<const ir::Type*> types = ir::types_of(trace.function, outputs);
+  std::ranges::copy(level.aux_pattern().types(), std::back_inserter(types));
+  regions.push_back(backward_region({args[1], py::make_tuple({args[2], args[3]}), form}, level, outputs, types));
+  ir::Attributes covered;
+  if (types.size() > outputs.size()) covered.ints = {std::ssize(level.operands), std::ssize(outputs)};
+  trace.locate();
+  ir::Values results =
+      trace.function[trace.builder.append(Opcode::Custom, level.operands, types, covered, std::move(regions))].results;
+  if (trace.is_recorded()) {
+    for (std::size_t i = 0; i < outputs.size(); ++i) trace.remember(results[i], trace.tensor_of(outputs[i]));
+    tie_stored_outputs(output, first_value, results);
+  }
+  for (std::size_t i = outputs.size(); i < results.size(); ++i)  // The same, for compiled code.
+    results[i] = results[std::ranges::find(yields, yields[i]) - yields.begin()];
+  return with_values(level.replay(std::span(results).subspan(outputs.size())), results);
+}
+
+}  // namespace msc::specialize

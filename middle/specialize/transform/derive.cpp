@@ -1,0 +1,221 @@
+#include "middle/specialize/transform/derive.h"
+
+#include <ranges>
+
+#include "frontend/objects/heap.h"
+#include "middle/grad/grad.h"
+#include "middle/ir/walk.h"
+#include "middle/specialize/transform/nests.h"
+
+namespace msc::specialize {
+namespace {
+
+const Value& item(const Value& tuple, std::size_t index) { return tuple.as<py::Tuple>()->items().at(index); }
+
+// Under Map only tensors can come out, a row for each lane.
+void require_same_in_every_lane(const Value& nest) {
+  if (as_tensor(nest)) return;
+  if (const std::optional<std::vector<Value>> items = items_in(nest)) {
+    std::ranges::for_each(*items, require_same_in_every_lane);
+  } else if (nest.is_object() && !is_atom(*nest.object())) {
+    py::escape(fmt::format("a function under vmap returns a {}", py::type_name(nest)));
+  }
+}
+
+// In host code, each lane runs on its own.
+Value map_lane_by_lane(const Value& fn, std::span<const Ref<Array>> inputs) {
+  const std::int64_t lanes = inputs[0]->read()->shape()[0];
+  if (lanes == 0) py::raise("ValueError", "vmap cannot map an empty axis of a function that is not compiled");
+  Value first;
+  std::vector<std::vector<DataRef>> columns;
+  for (std::int64_t lane = 0; lane < lanes; ++lane) {
+    std::vector<Value> arguments;
+    std::vector<DataRef> rows;
+    for (const Ref<Array>& input : inputs)
+      arguments.emplace_back(make_like(*input, rows.emplace_back(row_of(input->read(), Value::integer(lane)))));
+    const Value output = call_with(fn, arguments);
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      if (const DataRef now = arguments[i].as<Array>()->read(); now != rows[i])
+        inputs[i]->write(
+            tracing::apply(Opcode::Scatter, {inputs[i]->read(), tracing::from_index(Value::integer(lane)), now}));
+    }
+    const std::vector<Ref<Array>> tensors = tensors_in(output);
+    if (lane == 0) {
+      first = output;
+      columns.resize(tensors.size());
+    }
+    if (tensors.size() != columns.size())
+      py::raise("ValueError", "the lanes of vmap return different numbers of tensors");
+    for (std::size_t i = 0; i < tensors.size(); ++i) columns[i].push_back(tensors[i]->read());
+  }
+  std::size_t next = 0;
+  return map_tensors(first, [&](Array& model) {
+    std::vector<DataRef>& rows = columns[next++];
+    // A lane may have returned the Python number that a sum began with.
+    const DType dtype = std::ranges::max(rows, {}, &Data::dtype)->dtype();
+    for (DataRef& row : rows) row = cast(row, dtype);
+    return make_like(model, stack_rows(rows));
+  });
+}
+
+// The positions of those of a recorded region's last arguments that reach its first yields, in order of first use.
+std::vector<std::size_t> reaching_arguments(const ir::Region& region, std::size_t arguments, std::size_t yields) {
+  const ir::Function& function = Trace::current()->function;
+  std::vector<ValueId> uses(region.yields.rend() - static_cast<std::ptrdiff_t>(yields), region.yields.rend());
+  std::unordered_set<ValueId> needed(uses.begin(), uses.end());
+  for (const ir::OpId id : region.ops | std::views::reverse) {
+    const ir::Op& op = function[id];
+    if (std::ranges::none_of(op.results, [&](ValueId result) { return needed.contains(result); })) continue;
+    for (const ir::Values& inputs : {op.operands, ir::captured_values(function, op)}) {
+      needed.insert(inputs.begin(), inputs.end());
+      uses.insert(uses.end(), inputs.begin(), inputs.end());
+    }
+  }
+  const std::span candidates = std::span(region.arguments).last(arguments);
+  std::vector<std::size_t> positions;
+  for (const ValueId use : uses | std::views::reverse) {
+    const std::size_t position = std::ranges::find(candidates, use) - candidates.begin();
+    if (position < arguments && needed.erase(use) > 0) positions.push_back(position);
+  }
+  return positions;
+}
+
+}  // namespace
+
+std::vector<Value> stand_ins(TransformScope& level, const Value& inputs) {
+  std::vector<Value> arguments;
+  for (const Ref<Array>& input : tensors_in(inputs)) arguments.push_back(level.stand_in(*input));
+  return arguments;
+}
+
+void assume_same_shapes(std::span<const ValueId> values, std::span<const ValueId> models) {
+  ir::Builder& builder = Trace::current()->builder;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const std::vector<std::int64_t>& shape = builder.type_of(values[i])->shape;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis)
+      if (shape[axis] == ir::kSymbolic) builder.assume_dim(values[i], axis, builder.dim(models[i], axis));
+  }
+}
+
+Wrt::Wrt(const Value& inputs, const Value& weights) : inputs_(inputs), weights_(weights) {
+  for (const Ref<Array>& weight : tensors_in(weights))
+    if (std::ranges::find(distinct_weights_, weight) == distinct_weights_.end()) distinct_weights_.push_back(weight);
+}
+
+Value Wrt::call(TransformScope& level, const Value& fn) const {
+  const std::vector<Value> arguments = stand_ins(level, inputs_);
+  for (const Ref<Array>& weight : distinct_weights_) level.vary(*weight);
+  return call_with(fn, arguments);
+}
+
+std::pair<Value, Value> Wrt::split(std::span<const ValueId> gradients) const {
+  const std::span by_weight = gradients.last(distinct_weights_.size());
+  return {with_values(inputs_, gradients), map_tensors(weights_, [&](Array& weight) {
+            const std::size_t position = std::ranges::find(distinct_weights_, Ref(&weight)) - distinct_weights_.begin();
+            return make_like(weight, Trace::current()->data_of(by_weight[position]));
+          })};
+}
+
+ir::Values append_grad(ir::Values operands, ir::Region region, std::size_t outputs, std::vector<const ir::Type*> aux) {
+  const ir::Function& function = Trace::current()->function;
+  for (std::size_t i = 0; i < operands.size(); ++i)
+    aux.push_back(ir::Type::tensor(grad::gradient_dtype(function, region, i), function.type_of(operands[i])->shape));
+  ir::Values results =
+      Recording::append(Opcode::Grad, operands, aux, {.ints = {static_cast<std::int64_t>(outputs)}}, std::move(region));
+  assume_same_shapes(std::span(results).last(operands.size()), operands);
+  return results;
+}
+
+ir::Values append_jvp(ir::Values operands, const ir::Values& tangents, ir::Region region, const ir::Values& outputs,
+                      std::vector<const ir::Type*> aux) {
+  std::ranges::copy(tangents, std::back_inserter(operands));
+  std::ranges::copy(ir::types_of(Trace::current()->function, outputs), std::back_inserter(aux));
+  return Recording::append(Opcode::Jvp, std::move(operands), aux, {.ints = {std::ssize(outputs)}}, std::move(region));
+}
+
+Value gradient(const py::Args& args) {
+  const std::vector<Value> given = args.bind("grad", {"fn", "inputs", "weights", "sens", "only_used"}, 3);
+  const Recording recording;
+  const Wrt wrt(given[1], given[2]);
+  TransformScope level(TransformScope::Kind::Gradient);
+  const Value ran = level.run([&] {
+    const Value returned = wrt.call(level, given[0]);
+    Seeded seeded =
+        seed_outputs(py::get_item(returned, Value::integer(0)), given[3].is_bound() ? given[3] : Value::none());
+    std::ranges::move(seeded.seeds, std::back_inserter(seeded.outputs));
+    return py::make_tuple({py::make_tuple(std::move(seeded.outputs)), py::get_item(returned, Value::integer(1))});
+  });
+  ir::Values yields = values_of(tensors_in(item(ran, 0)));
+  const std::size_t outputs = yields.size() / 2;
+  ir::Region region = level.close(std::move(yields), item(ran, 1));
+  std::optional<std::vector<std::size_t>> used;
+  if (given[4].is_bound() && py::is_true(given[4]))
+    used = reaching_arguments(region, tensors_in(given[2]).size(), outputs);
+  const ir::Values results = append_grad(level.operands, std::move(region), outputs, level.aux_pattern().types());
+  std::span<const ValueId> rest = results;
+  const Value aux = level.replay(take(rest, level.aux_pattern().leaves.size()));
+  const auto [by_input, by_weight] = wrt.split(rest);
+  if (!used) return py::make_tuple({aux, by_input, by_weight});
+  std::vector<Value> by_used_weight;
+  for (const std::size_t position : *used) by_used_weight.push_back(item(by_weight, position));
+  return py::make_tuple({aux, by_input, py::make_tuple(std::move(by_used_weight))});
+}
+
+Value parameters(const py::Args& args) {
+  args.expect("parameters", 0, 0);
+  py::require_host("it is differentiated by whatever Parameters it reads");
+  std::vector<Value> found;
+  py::for_each_object([&](Object& object) {
+    if (object.kind() == py::Kind::Array && tracing::plain_class(object.cls()) != object.cls())
+      found.emplace_back(&object);
+  });
+  return py::make_list(std::move(found));
+}
+
+Value jvp(const py::Args& args) {
+  args.expect("jvp", 3, 3);
+  const Recording recording;
+  const ir::Values tangents = values_of(tensors_in(args[2]));
+  TransformScope level(TransformScope::Kind::Tangent);
+  const Value output = level.run([&] { return call_with(args[0], stand_ins(level, args[1])); });
+  const ir::Values outputs = values_of(tensors_in(output));
+  ir::Region region = level.close(outputs, output);
+  const ir::Values results =
+      append_jvp(level.operands, tangents, std::move(region), outputs, level.aux_pattern().types());
+  std::span<const ValueId> rest = results;
+  const Value primal = level.replay(take(rest, level.aux_pattern().leaves.size()));
+  assume_same_shapes(rest, values_of(tensors_in(primal)));
+  return py::make_tuple({primal, with_values(primal, rest)});
+}
+
+Value vmap(const py::Args& args) {
+  args.expect("vmap", 2, 2);
+  const std::vector<Ref<Array>> inputs = tensors_in(args[1]);
+  if (inputs.empty() || std::ranges::any_of(inputs, [](const Ref<Array>& x) { return x->read()->rank() == 0; }))
+    py::raise("ValueError", "vmap needs tensors of rank 1 or more");
+  if (!py::staging) return map_lane_by_lane(args[0], inputs);
+
+  Trace& trace = *Trace::current();
+  const std::int64_t known_lanes = inputs[0]->read()->shape()[0];
+  const ValueId lanes = trace.value_of(*extents_of(inputs[0]->read())[0]);
+  TransformScope level(TransformScope::Kind::Map);
+  const Value output = level.run([&] { return call_with(args[0], stand_ins(level, args[1])); });
+  if (level.has_written()) py::escape("a function under vmap writes to something outside it");
+  require_same_in_every_lane(output);
+  const ir::Values outputs = values_of(tensors_in(output));
+  std::vector<const ir::Type*> types;
+  for (const ir::Type* lane : ir::types_of(trace.function, outputs)) {
+    ir::Extents shape{known_lanes};
+    for (const std::int64_t extent : lane->shape) shape.push_back(extent);
+    types.push_back(ir::Type::tensor(lane->dtype, shape));
+  }
+  ir::Region region = level.close(outputs, Value::none());
+  ir::Values operands = level.operands;
+  operands.insert(operands.begin(), lanes);
+  const ir::Values results = Recording::append(Opcode::Map, std::move(operands), types, {}, std::move(region));
+  for (const ValueId result : results)
+    if (known_lanes == ir::kSymbolic) trace.builder.assume_dim(result, 0, lanes);
+  return with_values(output, results);
+}
+
+}  // namespace msc::specialize

@@ -1,0 +1,49 @@
+// The transformations of `_msc`, which _msc.pyi describes. Each leaves an operation for the grad stage to expand.
+#pragma once
+
+#include "middle/specialize/transform/scope.h"
+
+namespace msc::specialize {
+
+Value gradient(const py::Args& args);
+Value parameters(const py::Args& args);
+Value jvp(const py::Args& args);
+Value vjp(const py::Args& args);
+Value linearize(const py::Args& args);
+Value vmap(const py::Args& args);
+Value custom(const py::Args& args);
+Value rehearse(const Value& function);
+
+// The inputs and weights of a gradient. A weight that is named twice is one argument of the region.
+class Wrt {
+ public:
+  Wrt(const Value& inputs, const Value& weights);
+
+  // Calls fn(*inputs) with the level's arguments in their place.
+  Value call(TransformScope& level, const Value& fn) const;
+  // Given one gradient for each argument of the region, the inputs' and the weights'.
+  std::pair<Value, Value> split(std::span<const ValueId> gradients) const;
+
+ private:
+  Value inputs_;
+  Value weights_;
+  std::vector<Ref<Array>> distinct_weights_;
+};
+
+// Appends the Grad of a region whose yields start with the outputs and their seeds. Its results start with `aux`.
+ir::Values append_grad(ir::Values operands, ir::Region region, std::size_t outputs, std::vector<const ir::Type*> aux);
+
+// Appends the Jvp of a region whose yields start with `outputs`. Its results are `aux`, then the outputs' tangents.
+ir::Values append_jvp(ir::Values operands, const ir::Values& tangents, ir::Region region, const ir::Values& outputs,
+                      std::vector<const ir::Type*> aux);
+
+// Tells the builder that each value has the shape of its model.
+void assume_same_shapes(std::span<const ValueId> values, std::span<const ValueId> models);
+
+inline Value call_with(const Value& function, std::span<const Value> arguments) {
+  return py::call(function, py::Args{arguments.data(), arguments.size()});
+}
+
+std::vector<Value> stand_ins(TransformScope& level, const Value& inputs);
+
+}  // namespace msc::specialize

@@ -1,0 +1,160 @@
+// vjp and linearize. The linear map that each returns keeps the function's IR and the values that it read, so it can be
+// called at any time and in any trace, whatever has been written since, and repeats none of the function's effects.
+#include "middle/ir/walk.h"
+#include "middle/ops/clone.h"
+#include "middle/ops/silence.h"
+#include "middle/specialize/cache/cache.h"
+#include "middle/specialize/transform/derive.h"
+#include "middle/specialize/transform/nests.h"
+
+namespace msc::specialize {
+namespace {
+
+class Extracted : public Object {
+ public:
+  Extracted() : Object(py::Kind::Other, py::types.object) {}
+  bool is_mutable() const override { return false; }
+
+  ir::Function function;  // Of the differentiated values, and then of the captured ones.
+  std::deque<ir::Function> callees;
+  std::vector<std::shared_ptr<HostFunction>> host_functions;
+  bool is_recorded = !py::staging;
+};
+
+// The fields of a linear map's state, which is a tuple.
+enum Field : std::uint8_t { kExtracted, kOperands, kCaptures, kOutputs, kInputs, kWeights };
+
+constexpr std::string_view kQuiet = ".quiet";  // Ends the name of a function's copy that does not print.
+
+void call_quiet_copies(ir::Function& function, ir::Region& region) {
+  for (const ir::OpId id : region.ops) {
+    ir::Op& op = function[id];
+    if (op.code == Opcode::Call) op.attributes.name += kQuiet;
+    for (ir::Region& inner : std::span(op.regions).first(op.code == Opcode::Custom ? 1 : op.regions.size()))
+      call_quiet_copies(function, inner);
+  }
+}
+
+// The function has run once, and has printed then.
+void make_quiet(ir::Function& function) {
+  ir::silence(function, function.body);
+  call_quiet_copies(function, function.body);
+}
+
+Value arrays_of(std::span<const ValueId> values) {
+  std::vector<Value> arrays;
+  for (const ValueId value : values)
+    arrays.emplace_back(py::make<Array>(tracing::array_class(), Trace::current()->data_of(value)));
+  return py::make_tuple(std::move(arrays));
+}
+
+std::vector<Ref<Array>> differentiable_in(const Value& outputs) {
+  std::vector<Ref<Array>> tensors = tensors_in(outputs);
+  std::erase_if(tensors, [](const Ref<Array>& tensor) { return tensor->read()->dtype() == DType::Bool; });
+  return tensors;
+}
+
+const Extracted& extracted_in(const Value& state) {
+  return static_cast<const Extracted&>(*state.as<py::Tuple>()->items()[kExtracted].object());
+}
+
+// A region of the current trace that computes the function again from `operands`.
+ir::Region replayed(const Value& state, const ir::Values& operands) {
+  const Extracted& extracted = extracted_in(state);
+  if (py::staging && !extracted.host_functions.empty()) py::escape("it pulls a gradient back through host code");
+  std::ranges::for_each(extracted.callees, Recording::add_function);
+  std::ranges::copy(extracted.host_functions, std::back_inserter(Recording::host_functions()));
+
+  const ir::Values captures = values_of(tensors_in(state.as<py::Tuple>()->items()[kCaptures]));
+  ir::Builder& builder = Trace::current()->builder;
+  builder.open();
+  ir::Values arguments;
+  for (const ValueId operand : operands) arguments.push_back(builder.add_argument(builder.type_of(operand)));
+  assume_same_shapes(arguments, operands);
+  std::ranges::copy(captures, std::back_inserter(arguments));
+  return builder.close(ir::Cloner(extracted.function, builder).splice(extracted.function.body, arguments));
+}
+
+Value pull_back(const py::Args& args) {
+  const std::vector<Value>& state = args[0].as<py::Tuple>()->items();
+  const Recording recording;
+  const ir::Values seeds = values_of(tensors_in(py::make_tuple(seed_outputs(state[kOutputs], args[1]).seeds)));
+  const ir::Values operands = values_of(tensors_in(state[kOperands]));
+  ir::Region region = replayed(args[0], operands);
+  std::ranges::copy(seeds, std::back_inserter(region.yields));
+  const ir::Values gradients = append_grad(operands, std::move(region), seeds.size(), {});
+  const auto [by_input, by_weight] = Wrt(state[kInputs], state[kWeights]).split(gradients);
+  return py::make_tuple({by_input, by_weight});
+}
+
+Value push_forward(const py::Args& args) {
+  const std::vector<Value>& state = args[0].as<py::Tuple>()->items();
+  const Recording recording;
+  Trace& trace = *Trace::current();
+  const ir::Values outputs = values_of(differentiable_in(state[kOutputs]));
+  const ir::Values operands = values_of(tensors_in(state[kOperands]));
+  ir::Region region = replayed(args[0], operands);
+  const ir::Values yields = region.yields;
+  const ir::Values tangents = append_jvp(operands, values_of(tensors_in(args[1])), std::move(region), yields, {});
+  assume_same_shapes(tangents, outputs);
+  auto next = tangents.begin();
+  return map_tensors(state[kOutputs], [&](Array& output) {
+    const DataRef y = output.read();
+    return make_like(output, y->dtype() == DType::Bool ? tracing::apply(Opcode::Ne, {y, y}) : trace.data_of(*next++));
+  });
+}
+
+using LinearMap = Value (*)(const py::Args& args);
+
+template <LinearMap kMap>
+Value call_map(const py::Args& args) {
+  args.expect("a linear map", 2, 2);
+  const Extracted& extracted = extracted_in(args[0]);
+  if (tracing::is_tracing() || extracted.is_recorded) return kMap(args);
+  static const auto& body = *new Value(py::make<py::Native>("linear_map"_name, kMap));
+  return call_compiled(body, args, false, nullptr, args[0].as<py::Tuple>()->items()[kExtracted].object());
+}
+
+template <LinearMap kMap>
+Value run_once(TransformScope::Kind kind, const Value& fn, const Value& inputs, const Value& weights) {
+  const Recording recording;
+  Trace& trace = *Trace::current();
+  const Wrt wrt(inputs, weights);
+  TransformScope level(kind);
+  const Value returned = level.run([&] { return wrt.call(level, fn); });
+  const Value outputs = py::get_item(returned, Value::integer(0));
+  const ir::Region region = level.close(values_of(differentiable_in(outputs)), {});
+
+  const auto extracted = py::make<Extracted>();
+  std::vector<OutlinedFunction> none;
+  extracted->callees = lift_functions(trace.function, region, none, Recording::functions());
+  const ir::Values captures = ir::free_values(trace.function, region);
+  extracted->function = function_of(trace.function, region, captures);
+  if (extracted->is_recorded) extracted->host_functions = Recording::host_functions();
+  make_quiet(extracted->function);
+  for (const ir::Function& callee : std::deque(extracted->callees)) {
+    ir::Function& quiet = extracted->callees.emplace_back(callee);  // A `bprop` still calls the original.
+    quiet.name += kQuiet;
+    make_quiet(quiet);
+  }
+
+  const Value state =
+      py::make_tuple({extracted, arrays_of(level.operands), arrays_of(captures),
+                      map_tensors(outputs, [](Array& y) { return make_like(y, y.read()); }), inputs, weights});
+  static const auto& callable = *new Value(py::make<py::Native>("linear_map"_name, call_map<kMap>));
+  return py::make_tuple({outputs, py::get_item(returned, Value::integer(1)), py::make<py::Method>(callable, state)});
+}
+
+}  // namespace
+
+Value vjp(const py::Args& args) {
+  args.expect("vjp", 3, 3);
+  return run_once<pull_back>(TransformScope::Kind::Pullback, args[0], args[1], args[2]);
+}
+
+Value linearize(const py::Args& args) {
+  args.expect("linearize", 2, 2);
+  return run_once<push_forward>(TransformScope::Kind::Pushforward, args[0], args[1], py::make_tuple({}));
+}
+
+}  // namespace msc::specialize

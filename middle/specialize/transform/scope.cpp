@@ -1,0 +1,242 @@
+#include "middle/specialize/transform/scope.h"
+
+#include "middle/ir/walk.h"
+#include "middle/ops/clone.h"
+#include "middle/specialize/heap/scalars.h"
+#include "middle/specialize/session.h"
+
+namespace msc::specialize {
+namespace {
+
+void append_again(const std::vector<ir::OpId>& ops, ir::Builder& builder) {
+  if (builder.depth() == 0) {
+    std::ranges::copy(ops, std::back_inserter(builder.function().body.ops));
+    return;
+  }
+  ir::Region open = builder.close();
+  std::ranges::copy(ops, std::back_inserter(open.ops));
+  builder.reopen(std::move(open));
+}
+
+void compute_recorded(Trace& trace, ir::OpId id) {
+  const ir::Region alone{{}, {id}, trace.function[id].results};
+  const ir::Values captures = ir::free_values(trace.function, alone);
+  std::vector<OutlinedFunction> none;
+  ir::Module module{lift_functions(trace.function, alone, none, Recording::functions())};
+  module.functions.push_front(function_of(trace.function, alone, captures));
+  std::vector<ir::Tensor> arguments;
+  for (const ValueId capture : captures) arguments.push_back(trace.tensor_of(capture));
+  std::vector<ir::Tensor> results =
+      run_program(*compile_module(*settings().reference, std::move(module)), arguments, standalone_host());
+  for (std::size_t i = 0; i < results.size(); ++i) trace.remember(alone.yields[i], std::move(results[i]));
+}
+
+}  // namespace
+
+Recording::Recording() {
+  if (!Trace::current()) own_.emplace(Trace::Mode::Recorded);
+}
+
+Recording::~Recording() {
+  if (!own_) return;
+  functions().clear();
+  host_functions().clear();
+}
+
+std::deque<ir::Function>& Recording::functions() {
+  static std::deque<ir::Function> recorded;
+  return py::staging ? Specializer::current().imported_functions : recorded;
+}
+
+void Recording::add_function(const ir::Function& function) {
+  std::deque<ir::Function>& known = functions();
+  if (std::ranges::find(known, function.name, &ir::Function::name) == known.end()) known.push_back(function);
+}
+
+std::vector<std::shared_ptr<HostFunction>>& Recording::host_functions() {
+  static std::vector<std::shared_ptr<HostFunction>> recorded;
+  return recorded;
+}
+
+ir::Values Recording::append(Opcode code, ir::Values operands, std::span<const ir::Type* const> types,
+                             ir::Attributes attributes, ir::Region region) {
+  Trace& trace = *Trace::current();
+  trace.locate();
+  std::vector<ir::Region> regions;
+  regions.push_back(std::move(region));
+  const ir::OpId id = trace.builder.append(code, std::move(operands), types, std::move(attributes), std::move(regions));
+  if (trace.is_recorded()) compute_recorded(trace, id);
+  return trace.function[id].results;
+}
+
+TransformScope::TransformScope(Kind kind) : kind_(kind) {
+  open_.push_back(kind);
+  if (specializer_) enclosure_.emplace(*specializer_, passes_exceptions_);
+  if (!is_in_place_) scope_ = specializer_->open_scope();
+  trace_.builder.open();
+}
+
+// In host code an exception may be caught, and the recording go on. A specializer rolls back instead.
+TransformScope::~TransformScope() {
+  if (!is_open_) return;
+  if (specializer_) {
+    leave();
+    return;
+  }
+  untie();
+  leave_in_place();
+}
+
+DataRef TransformScope::argument(const DataRef& operand) {
+  ir::Builder& builder = trace_.builder;
+  const ValueId outer = trace_.value_of(*operand);
+  const std::size_t skipped = kind_ == Kind::Map ? 1 : 0;
+  const ir::Type* const type = ir::Type::tensor(operand->dtype(), operand->shape().subspan(skipped));
+  ValueId inner{};
+  if (is_in_place_) {
+    // A copy that no rewrite looks through. The region's argument takes its place later.
+    inner = trace_.function[builder.append(Opcode::Retie, {outer, outer}, {&type, 1})].results[0];
+    if (trace_.is_recorded()) trace_.remember(inner, trace_.tensor_of(outer));
+  } else {
+    inner = builder.add_argument(type);
+  }
+  operands.push_back(is_in_place_ ? inner : outer);
+  for (std::size_t axis = 0; axis < type->rank(); ++axis)
+    if (type->shape[axis] == ir::kSymbolic) builder.assume_dim(inner, axis, Trace::extent_of(*operand, axis + skipped));
+  return trace_.data_of(inner);
+}
+
+Value TransformScope::stand_in(Array& input) {
+  const DataRef outside = input.read();
+  const DataRef inside = argument(outside);
+  const Ref<Array> inner = make_like(input, inside);
+  if (kind_ != Kind::Map) inner->restore({input.cls(), nullptr, {inside}, input.attributes()});
+  ties_.push_back({&input, inner, outside, inside});
+  return inner;
+}
+
+void TransformScope::vary(Array& weight) {
+  const DataRef outside = weight.read();
+  const DataRef inside = argument(outside);
+  weight.write(inside);
+  ties_.push_back({&weight, &weight, outside, inside});
+}
+
+// A write to a stand-in reaches its original, and a weight that was not written is as it was.
+void TransformScope::untie() const {
+  for (const Tie& tie : ties_) {
+    const DataRef now = tie.inner->read();
+    if (tie.inner == tie.original) {
+      if (now == tie.inside) tie.original->write(tie.outside);
+    } else if (now != tie.inside) {
+      if (kind_ == Kind::Map) py::escape("a function under vmap writes to its argument");
+      tie.original->write(now);
+    }
+  }
+}
+
+void TransformScope::untie_all() {
+  for (const TransformScope* level = innermost_; level; level = level->outer_) level->untie();
+}
+
+Value TransformScope::run(FunctionRef<Value()> body) {
+  const auto run_and_untie = [&] {
+    const auto unified = [&] { return specializer_ && kind_ != Kind::Gradient ? unify_scalars(body()) : body(); };
+    Value result = passes_exceptions_ ? specializer_->outcome_of(unified) : unified();
+    if (passes_exceptions_) {
+      exception_ = result.as<py::Tuple>()->items()[1];
+      result = returned_in(result);
+      if (!result.is_bound()) py::escape("a `try` or `with` surrounds the derivative of a function that always raises");
+    }
+    untie();
+    ties_.clear();
+    return result;
+  };
+  if (!specializer_) return run_and_untie();
+  Exits exits = specializer_->converge([&] { return Exits::only(Flow::Next, run_and_untie()); });
+  if (!exits.is_only(Flow::Next)) abandon(std::move(exits));
+  return specializer_->resume(std::move(exits), Flow::Next).value;
+}
+
+// The function is sure to raise, so it only runs, and nothing is transformed.
+void TransformScope::abandon(Exits exits) {
+  if (exits.is_only(Flow::Raise)) {
+    specializer_->journal.apply(exits.ways[0].heap);
+    specializer_->raise_at_run_time(exits.ways[0].value);
+  }
+  if (is_in_place_) {
+    leave_in_place();
+    throw Unreachable{};
+  }
+  ir::Builder& builder = trace_.builder;
+  ir::Region region = specializer_->close_arm(scope_, {}).region;
+  specializer_->journal.release(scope_.mark);
+  ir::Values arguments;
+  for (const ValueId operand : operands)
+    arguments.push_back(kind_ == Kind::Map ? builder.apply(Opcode::Gather, {operand, builder.index(0)}) : operand);
+  for (const ValueId extra : std::span(region.arguments).subspan(arguments.size()))
+    arguments.push_back(builder.undef(builder.type_of(extra)));
+  // It is called and not copied, since the recursive functions inside it have captured its values.
+  const std::string name = unique_name("raises");
+  specializer_->functions.push_back({name, std::move(region)});
+  builder.append(Opcode::Call, std::move(arguments), {}, {.name = name});
+  throw Unreachable{};
+}
+
+bool TransformScope::has_written() const { return !specializer_->journal.written_since(scope_.mark).empty(); }
+
+void TransformScope::leave() {
+  is_open_ = false;
+  open_.pop_back();
+  innermost_ = outer_;
+  enclosure_.reset();
+}
+
+ir::Region TransformScope::leave_in_place() {
+  leave();
+  ir::Region region = trace_.builder.close();
+  append_again(region.ops, trace_.builder);
+  return region;
+}
+
+ir::Region TransformScope::close(ir::Values yields, const Value& aux) {
+  ir::Builder& builder = trace_.builder;
+  if (is_in_place_) {
+    aux_ = aux;
+    ir::Region ran = leave_in_place();
+    std::erase_if(ran.ops, [&](ir::OpId id) {
+      const ir::Op& op = trace_.function[id];
+      return op.code == Opcode::Retie && std::ranges::find(operands, op.results[0]) != operands.end();
+    });
+    ran.arguments = operands;
+    ran.yields = std::move(yields);
+    // Once the calls pass what their functions captured, the copy passes its own values.
+    if (specializer_)
+      std::ranges::for_each(lift_functions(trace_.function, ran, specializer_->functions, Recording::functions()),
+                            Recording::add_function);
+    return ir::Cloner(trace_.function, builder).clone(ran);
+  }
+  Journal& journal = specializer_->journal;
+  const State state{journal.written_since(scope_.mark), passes_exceptions_ ? py::make_tuple({aux, exception_}) : aux};
+  journal.undo(scope_.mark);
+  Joined joined = join({&state, 1}, specializer_->options(scope_, nullptr));
+  journal.release(scope_.mark);
+  std::ranges::copy(joined.leaves(0, builder), std::back_inserter(yields));
+  aux_pattern_ = std::move(joined.pattern);
+  leave();
+  return builder.close(std::move(yields));
+}
+
+ir::Region TransformScope::discard(ir::Values yields) {
+  specializer_->journal.undo(scope_.mark);
+  return close(std::move(yields), Value::none());
+}
+
+Value TransformScope::replay(std::span<const ValueId> leaves) {
+  if (is_in_place_) return aux_;
+  const State state = instantiate(aux_pattern_, leaves, specializer_->instantiation(nullptr));
+  specializer_->journal.apply(state.heap);
+  return passes_exceptions_ ? specializer_->unpack(state.value) : state.value;
+}
+
+}  // namespace msc::specialize

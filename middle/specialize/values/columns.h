@@ -1,0 +1,78 @@
+// Many items of one form, held as a tree shaped like one of them. At each leaf is a Column, whose tensor's axis 0 runs
+// over the items.
+#pragma once
+
+#include <functional>
+
+#include "middle/specialize/values/values.h"
+
+namespace msc::specialize {
+
+// The form that all the items have.
+struct Element {
+  enum class Kind : std::uint8_t {
+    Number,
+    Array,
+    Option,  // One of a few things that have an identity or no parts: a string, None, a layer.
+    Record,  // A tuple, a list, a dict or an instance.
+    Either,  // Ints, floats, bools and scalar tensors, mixed. Its tree has a column of tags, and one for each type.
+  };
+
+  Kind kind;
+  py::Class* cls;
+  DType dtype = DType::I64;
+  std::vector<std::int64_t> shape;
+  std::vector<Value> options;  // Or a dict's keys.
+  std::vector<Element> parts;
+  Ref<Object> blank;
+  const void* layout = nullptr;
+};
+
+// Its class is that of the items. Options are held as their positions.
+class Column : public py::WithFields<Column, Object, 2> {
+ public:
+  explicit Column(py::Class* cls = nullptr, const DataRef& data = {}, Value options = {});
+  bool is_mutable() const override { return false; }
+
+  DataRef data() const { return fields_[0].as<Data>(); }
+  const py::Tuple* options() const { return fields_[1].as<py::Tuple>(); }
+  bool holds_tensors() const { return cls()->is_subclass_of(tracing::array_class()); }
+  Value with(const DataRef& data) const { return py::make<Column>(cls(), data, fields_[1]); }
+};
+
+Column* as_column(const Value& tree);
+
+// Gives an object's contents in some state of the heap.
+using Reader = std::function<Contents(Object&)>;
+
+// A tuple of run-time length is a run-time list of this class.
+inline py::Class* run_time_tuple = nullptr;
+
+inline bool has_run_time_length(const py::Class* cls) {
+  return cls && (cls == py::run_time_list || cls == run_time_tuple);
+}
+inline bool is_run_time_list(const Contents& contents) { return has_run_time_length(contents.cls); }
+
+// Of an item, or of a tree.
+std::optional<Element> describe(const Value& value, const Reader& read);
+// Makes the first cover the second, if it can.
+bool widen(Element& a, const Element& b);
+
+// The tree for some items, any of which may be a tree of a narrower element.
+Value tree_of(const Element& element, std::span<const Value> items, const Reader& read);
+// A tree of the same form, with each leaf replaced. `other` is unbound, or another tree of that form.
+Value map_tree(const Value& tree, const Value& other, FunctionRef<Value(const Column&, const Column*)> change);
+// For an index that is in range.
+Value item_at(const Value& tree, const Value& index);
+
+// The first `length` rows of a tree of numbers or tensors, as one tensor would hold them. Null for another tree.
+Ref<Column> as_one_column(const Value& tree, const Value& length);
+DataRef rows_at(const DataRef& rows, const Value& start, const Value& count, std::int64_t step = 1);
+bool has_mutable_items(const Value& tree);
+
+// An item shares nothing with the tree that it went into or came out of, so a write to it would be lost.
+void freeze(const Value& item);
+// The same for an item on its way into a tree, which is noted if the program may hold it elsewhere too.
+void freeze_stored(const Value& item, std::uint32_t epoch);
+
+}  // namespace msc::specialize

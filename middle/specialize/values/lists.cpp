@@ -1,0 +1,305 @@
+#include "middle/specialize/values/lists.h"
+
+#include "frontend/objects/interpreter.h"
+#include "middle/specialize/specializer.h"
+
+namespace msc::specialize {
+namespace {
+
+using py::BinaryOp;
+using py::CompareOp;
+using py::Kind;
+using tracing::from_index;
+
+Contents read_live(Object& object) {
+  object.did_read();
+  return object.contents();
+}
+
+Value add(const Value& a, const Value& b) { return py::binary(BinaryOp::Add, a, b); }
+Value subtract(const Value& a, const Value& b) { return py::binary(BinaryOp::Sub, a, b); }
+Value extreme(std::string_view which, const Value& a, const Value& b) {
+  return py::call(py::builtins_module().get(py::intern(which)), {a, b});
+}
+
+Value list_helper(std::string_view name) { return py::get_attribute(py::import_module("_lists"), py::intern(name)); }
+
+Contents run_time_contents(Value length, Value tree) {
+  return {py::run_time_list, nullptr, {std::move(length), std::move(tree)}};
+}
+
+Value make_list(Contents contents) {
+  const auto list = py::make<py::List>();
+  list->restore(std::move(contents));
+  return list;
+}
+
+void store(const Value& list, Contents contents) {
+  list.object()->will_write();
+  list.object()->restore(std::move(contents));
+}
+
+// Brings both to run-time form, with one element.
+void stack_together(Contents& a, Contents& b) {
+  std::optional<Element> element;
+  if (!admit_items(element, a, read_live) || !admit_items(element, b, read_live))
+    py::escape("a list whose length is known only at run time holds items of different types or shapes");
+  // What is older than the loop around this may be stored on every trip.
+  const std::uint32_t epoch = Specializer::current().trip_epoch;
+  for (const Value& item : is_run_time_list(b) ? std::span<Value>() : b.fields) freeze_stored(item, epoch);
+  for (Contents* list : {&a, &b}) stack_list(*list, *element, read_live);
+}
+
+DataRef used_rows(const Column& column, const Value& length) {
+  return rows_at(column.data(), Value::integer(0), length);
+}
+
+// The column, with room after `length` for the rows of `more`. Its capacity doubles, so an append costs O(1), as does
+// each of its derivatives. An empty list may not yet have met the symbolic extents of its items.
+DataRef with_room(const Column& column, const Value& length, const DataRef& more) {
+  constexpr std::int64_t kLeastSpare = 8;
+  const DataRef rows = column.data();
+  const Value added = tracing::extent(more, 0);
+  Value agrees = Value::boolean(true);
+  for (std::size_t axis = 1; axis < rows->rank(); ++axis)
+    agrees = py::binary(BinaryOp::And, agrees,
+                        py::compare(CompareOp::Eq, tracing::extent(rows, axis), tracing::extent(more, axis)));
+  const Value fits =
+      py::binary(BinaryOp::And, agrees, py::compare(CompareOp::Le, add(length, added), tracing::extent(rows, 0)));
+  const Value roomy = py::choose(fits, [&](bool is_enough) {
+    if (is_enough) return column.with(rows);
+    tracing::assume(py::binary(BinaryOp::Or, agrees, py::compare(CompareOp::Eq, length, Value::integer(0))),
+                    "NotImplementedError",
+                    "a list whose length is known only at run time holds tensors of several shapes");
+    std::vector<DataRef> extents = extents_of(more);
+    extents[0] = from_index(add(add(length, added), Value::integer(kLeastSpare)));
+    const DataRef spare = filled(tracing::from_number(Value::integer(0), rows->dtype()), extents);
+    extents[0] = from_index(length);
+    extents.insert(extents.begin(), used_rows(column, length));
+    return column.with(
+        tracing::apply(Opcode::Concat, {tracing::apply(Opcode::Reshape, extents), spare}, {.ints = {0}}));
+  });
+  return as_column(roomy)->data();
+}
+
+Contents concatenate(Contents a, Contents b) {
+  if (b.fields.empty()) return a;
+  if (a.fields.empty()) return b;
+  stack_together(a, b);
+  const Value& length = a.fields[0];
+  const auto append = [&](const Column& column, const Column* other) {
+    const DataRef more = used_rows(*other, b.fields[0]);
+    std::vector<DataRef> operands(2 + more->rank(), from_index(Value::integer(0)));
+    operands[0] = with_room(column, length, more);
+    operands[1] = more;
+    operands[2] = from_index(length);
+    return column.with(tracing::apply(Opcode::Update, operands, {.ints = std::vector<std::int64_t>(more->rank(), 1)}));
+  };
+  return run_time_contents(add(length, b.fields[0]), map_tree(a.fields[1], b.fields[1], append));
+}
+
+Contents window(const Contents& list, const Value& start, const Value& count, std::int64_t step) {
+  if (step == 1 && start.identical(Value::integer(0))) return run_time_contents(count, list.fields[1]);
+  const auto cut = [&](const Column& column, const Column*) {
+    return column.with(rows_at(column.data(), start, count, step));
+  };
+  return run_time_contents(count, map_tree(list.fields[1], {}, cut));
+}
+
+Contents slice_of(const Contents& list, const Value& slice) {
+  const Value positions = py::call(list_helper("positions"), {list.fields[0], slice});
+  const py::Range& range = *positions.as<py::Range>();
+  return window(list, extreme("max", range.start(), Value::integer(0)), range.length(), py::to_int(range.step()));
+}
+
+Contents items_of(const Value& iterable) {
+  Contents list = read_live(*(iterable.is(Kind::List) ? iterable : py::list_of(iterable)).object());
+  if (list.cls == run_time_tuple) list.cls = py::run_time_list;
+  return list;
+}
+
+bool is_tuple(const Value& value) { return py::is_instance(value, py::types.tuple); }
+
+Value make_like(const Value& model, Contents contents) {
+  const Value list = make_list(std::move(contents));
+  return is_tuple(model) ? as_tuple(list) : list;
+}
+
+Value joined(const Value& a, const Value& b) {
+  const bool are_alike = is_tuple(a) ? is_tuple(b) : a.is(Kind::List) && b.is(Kind::List) && !is_tuple(b);
+  return are_alike ? make_like(a, concatenate(items_of(a), items_of(b))) : py::not_implemented();
+}
+
+Value get_item(const py::Args& args) {
+  const Contents list = items_of(args[0]);
+  if (args[1].is(Kind::Slice)) return make_like(args[0], slice_of(list, args[1]));
+  return item_at(list.fields[1], checked_position(args[1], list.fields[0], "list index out of range"));
+}
+
+Value set_item(const py::Args& args) {
+  if (args[1].is(Kind::Slice)) return py::call(list_helper("assign_slice"), args);
+  Contents list = items_of(args[0]);
+  Contents item{py::types.list, nullptr, {args[2]}};
+  const DataRef index = from_index(checked_position(args[1], list.fields[0], "list assignment index out of range"));
+  stack_together(list, item);
+  store(args[0],
+        run_time_contents(
+            list.fields[0], map_tree(list.fields[1], item.fields[1], [&](const Column& rows, const Column* row) {
+              return rows.with(tracing::apply(Opcode::Scatter, {rows.data(), as_row(index), row->data()}));
+            })));
+  return Value::none();
+}
+
+Value pop(const py::Args& args) {
+  const Contents list = items_of(args[0]);
+  const Value& length = list.fields[0];
+  const Value one = Value::integer(1);
+  tracing::require(py::compare(CompareOp::Ge, length, one), "IndexError", "pop from empty list");
+  const bool is_last = args.size() == 1 || args[1].identical(Value::integer(-1));
+  const Value index = is_last ? subtract(length, one) : checked_position(args[1], length, "pop index out of range");
+  Value item = item_at(list.fields[1], index);
+  Contents rest = window(list, Value::integer(0), index, 1);
+  if (!is_last) rest = concatenate(rest, window(list, add(index, one), subtract(subtract(length, one), index), 1));
+  store(args[0], std::move(rest));
+  return item;
+}
+
+Value extend(const py::Args& args) {
+  Contents more = items_of(args[1]);
+  store(args[0], concatenate(items_of(args[0]), std::move(more)));
+  return Value::none();
+}
+
+void define(py::Class& cls, std::string_view name, std::size_t least, std::size_t most,
+            Value (*body)(const py::Args&)) {
+  cls.method(name, [=](const py::Args& args) {
+    args.expect(name, least, most);
+    return body(args);
+  });
+}
+
+void define_in_library(py::Class& cls, std::initializer_list<const char*> names) {
+  for (const char* name : names)
+    cls.method(name, [=](const py::Args& args) { return py::call(list_helper(name), args); });
+}
+
+}  // namespace
+
+bool admit_items(std::optional<Element>& element, const Contents& list, const Reader& read) {
+  if (list.cls != py::types.list && list.cls != py::types.tuple && !is_run_time_list(list)) return false;
+  for (const Value& item : std::span(list.fields).subspan(is_run_time_list(list) ? 1 : 0)) {
+    const std::optional<Element> own = describe(item, read);
+    if (!own || (element && !widen(*element, *own))) return false;
+    if (!element) element = own;
+  }
+  return true;
+}
+
+bool common_element(const Contents& a, const Reader& read_a, const Contents& b, const Reader& read_b) {
+  std::optional<Element> element;
+  return admit_items(element, a, read_a) && admit_items(element, b, read_b);
+}
+
+void stack_list(Contents& list, const Element& element, const Reader& read) {
+  if (is_run_time_list(list)) {
+    list.fields[1] = tree_of(element, std::span(list.fields).last(1), read);
+    return;
+  }
+  for (const Value& item : list.fields) freeze_stored(item, 0);
+  list = {list.cls == py::types.tuple ? run_time_tuple : py::run_time_list,
+          nullptr,
+          {Value::integer(std::ssize(list.fields)), tree_of(element, list.fields, read)}};
+}
+
+void unstack_list(Contents& list) {
+  std::vector<Value> items;
+  for (std::int64_t index = 0; index < list.fields[0].as_int(); ++index)
+    items.push_back(item_at(list.fields[1], Value::integer(index)));
+  list.cls = list.cls == run_time_tuple ? py::types.tuple : py::types.list;
+  list.fields = std::move(items);
+}
+
+Value as_tuple(const Value& list) {
+  Contents contents = items_of(list);
+  if (!is_run_time_list(contents) || contents.fields[0].is_int()) return py::make_tuple(py::collect(list));
+  contents.cls = run_time_tuple;
+  return make_list(std::move(contents));
+}
+
+Value stacked(const Value& list) {
+  if (!list.is(Kind::List)) return {};
+  Contents contents = read_live(*list.object());
+  if (!is_run_time_list(contents)) {
+    // To split on each of n Choices would make 2 ** n arms.
+    std::optional<Element> element;
+    const bool has_choices =
+        std::ranges::any_of(contents.fields, [](const Value& item) { return item.is(Kind::Choice); });
+    if (!has_choices || !admit_items(element, contents, read_live)) return {};
+    contents =
+        run_time_contents(Value::integer(std::ssize(contents.fields)), tree_of(*element, contents.fields, read_live));
+  }
+  const Ref<Column> rows = as_one_column(contents.fields[1], contents.fields[0]);
+  if (!rows) return {};
+  py::Class* cls = rows->holds_tensors()
+                       ? rows->cls()
+                       : py::get_attribute(py::import_module("numpy"), "ndarray"_name).as<py::Class>();
+  return py::make<Array>(cls, rows->data());
+}
+
+std::vector<Value> columns_of(const Value& list) {
+  std::vector<Value> columns;
+  const Contents contents = read_live(*list.object());
+  map_tree(contents.fields[1], {}, [&](const Column& rows, const Column*) {
+    if (rows.holds_tensors() || rows.cls() == py::types.real)
+      columns.emplace_back(py::make<Array>(tracing::array_class(), used_rows(rows, contents.fields[0])));
+    return Value::none();
+  });
+  return columns;
+}
+
+void define_run_time_list() {
+  py::Class* list = py::run_time_list = py::Class::create("list"_name, {py::types.list});
+  run_time_tuple = py::Class::create("tuple"_name, {py::types.tuple});
+  for (py::Class* cls : {list, run_time_tuple}) {
+    define_in_library(*cls, {"__contains__", "__eq__", "__mul__", "__ne__", "__rmul__", "count", "index"});
+    define(*cls, "__getitem__", 2, 2, get_item);
+    define(*cls, "__len__", 1, 1, [](const py::Args& args) { return items_of(args[0]).fields[0]; });
+    define(*cls, "__add__", 2, 2, [](const py::Args& args) { return joined(args[0], args[1]); });
+    define(*cls, "__radd__", 2, 2, [](const py::Args& args) { return joined(args[1], args[0]); });
+    define(*cls, "_as_list", 1, 1, [](const py::Args& args) { return make_list(items_of(args[0])); });
+    define(*cls, "_as_tuple", 1, 1, [](const py::Args& args) { return as_tuple(args[0]); });
+    define(*cls, "_stacked", 1, 1, [](const py::Args& args) {
+      const Value whole = stacked(args[0]);
+      return whole.is_bound() ? whole : Value::none();
+    });
+  }
+  define(*run_time_tuple, "__iter__", 1, 1,
+         [](const py::Args& args) -> Value { return py::iterate(make_list(items_of(args[0]))); });
+  for (const char* name : {"__repr__", "__hash__", "__lt__", "__le__", "__gt__", "__ge__"}) {
+    run_time_tuple->method(name, [](const py::Args&) -> Value {
+      py::escape("this needs the length of a tuple, which is known only at run time");
+    });
+  }
+
+  define_in_library(*list, {"__delitem__", "insert", "remove", "reverse", "alias_class"});
+  list->set("copy"_name, list->lookup("_as_list"_name));
+  define(*list, "__setitem__", 3, 3, set_item);
+  define(*list, "pop", 1, 2, pop);
+  define(*list, "extend", 2, 2, extend);
+  define(*list, "append", 2, 2, [](const py::Args& args) {
+    store(args[0], concatenate(items_of(args[0]), {py::types.list, nullptr, {args[1]}}));
+    return Value::none();
+  });
+  define(*list, "clear", 1, 1, [](const py::Args& args) {
+    store(args[0], {py::types.list});
+    return Value::none();
+  });
+  define(*list, "__iadd__", 2, 2, [](const py::Args& args) {
+    extend(args);
+    return args[0];
+  });
+  for (const py::Name name : {"append"_name, "_stacked"_name})
+    list->lookup(name).as<py::Native>()->takes_choices = true;
+}
+
+}  // namespace msc::specialize

@@ -1,0 +1,69 @@
+// Multiplies one block as dot products. That needs no packing where both factors are contiguous along k, which pays
+// when `a` has too few rows to make up for transposing `b`. Only product_ISA.cpp include this.
+#pragma once
+
+#include "middle/tensor/product_block.h"
+#include "middle/tensor/product_vectors.h"
+
+namespace msc::runtime {
+
+template <class T, int kVectorBytes>
+class Dots {
+ public:
+  static void multiply(const Block<T>& block) {
+    for (Index j = 0; j < block.n; j += kLanes) multiply_rows<kMostRows>(block, 0, j);
+  }
+
+ private:
+  using V = Vectors<T, kVectorBytes>;
+  using Vector = typename V::Vector;
+  using Index = std::int64_t;
+
+  static constexpr int kLanes = V::kLanes;
+  static constexpr int kMostRows = kLanes >= 16 ? 4 : 2;
+
+  // The rows from i on, of kLanes columns from j on.
+  template <int kHeight>
+  static void multiply_rows(const Block<T>& block, Index i, Index j) {
+    const Index end = V::least(j + kLanes, block.n);
+    for (; i + kHeight <= block.m; i += kHeight)
+      for (Index column = j; column < end; column += kLanes / kHeight) tile<kHeight>(block, i, column);
+    if constexpr (kHeight > 1) multiply_rows<kHeight / 2>(block, i, j);
+  }
+
+  // As many elements of c as a vector has lanes, so that their sums are folded together.
+  template <int kHeight>
+  static void tile(const Block<T>& block, Index row, Index column) {
+    constexpr int kWidth = kLanes / kHeight;
+    const Index columns = V::least(kWidth, block.n - column);
+    const T* b[kWidth];
+#pragma GCC unroll 16
+    for (int j = 0; j < kWidth; ++j) b[j] = block.b.at(0, column + V::least(j, columns - 1));
+    const Matrix<const T> a = block.a.from(row, 0);
+    Vector sums[kLanes] = {};
+    const auto step = [&](Index k, auto load) __attribute__((always_inline)) {
+#pragma GCC unroll 16
+      for (int j = 0; j < kWidth; ++j) {
+        const Vector right = load(b[j] + k);
+#pragma GCC unroll 4
+        for (int i = 0; i < kHeight; ++i) sums[i * kWidth + j] += load(a.data + i * a.row_stride + k) * right;
+      }
+    };
+    const Index whole = block.k / kLanes * kLanes, rest = block.k - whole;
+    for (Index k = 0; k < whole; k += kLanes) step(k, [](const T* from) { return V::load(from); });
+    if (rest > 0) step(whole, [&](const T* from) { return V::load_first(from, rest); });
+
+    const Vector totals = V::sum_each(sums);
+    const Matrix<const T> addend = block.addend.from(row, column);
+    if (kHeight == 1 && columns == kLanes && (!addend.data || addend.column_stride == 1))
+      return V::store(block.c.at(row, column), addend.data ? totals + V::load(addend.data) : totals);
+    for (int i = 0; i < kHeight; ++i) {
+      for (Index j = 0; j < columns; ++j) {
+        const T total = totals[i * kWidth + j];
+        *block.c.at(row + i, column + j) = addend.data ? total + *addend.at(i, j) : total;
+      }
+    }
+  }
+};
+
+}  // namespace msc::runtime

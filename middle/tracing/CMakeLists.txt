@@ -1,1 +1,0 @@
-msc_layer(tracing USES msc_python msc_ops)
