@@ -29,7 +29,6 @@ std::string library_name(const std::filesystem::path& out) {
 }
 
 Isa isa_named(const std::string& name) {
-  using Isa;
   if (name == "native") return host_isa();
   return name == "x86-64" ? Isa::Sse2 : name == "x86-64-v3" ? Isa::Avx2 : Isa::Avx512;
 }

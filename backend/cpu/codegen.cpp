@@ -16,8 +16,8 @@
 #include <algorithm>
 #include <mutex>
 
+#include "backend/code_cache/code_cache.h"
 #include "backend/cpu/objects.h"
-#include "backend/runtime/cache.h"
 #include "support/bug.h"
 #include "support/isa.h"
 #include "support/threads.h"
@@ -81,15 +81,15 @@ void compile(const std::string& text, bool optimize, Job& job, std::string_view 
 void run(Job& job) {
   const bool optimize = job.functions[0]->optimize;
   const std::string text = module_text(job.functions);
-  const std::string key =
-      runtime::digest(concat(LLVM_VERSION_STRING, processor(), optimize ? " O2 " : " O0 ", runtime::digest(text)));
-  if (std::optional<std::string> cached = runtime::read_cached(key)) {
+  const std::string key = code_cache::digest(
+      concat(LLVM_VERSION_STRING, processor(), optimize ? " O2 " : " O0 ", code_cache::digest(text)));
+  if (std::optional<std::string> cached = code_cache::read(key)) {
     job.object = std::move(*cached);
     return;
   }
   compile(text, optimize, job);
   job.is_new = job.error.empty();
-  if (job.is_new) runtime::write_cached(key, job.object);
+  if (job.is_new) code_cache::write(key, job.object);
 }
 
 }  // namespace
@@ -104,7 +104,7 @@ std::vector<std::string> generate_objects(const std::vector<const Definition*>& 
     jobs.back().instructions += function->instructions;
   }
   parallel_for(std::ssize(jobs), [&](std::int64_t job) { run(jobs[job]); });
-  if (std::ranges::any_of(jobs, &Job::is_new)) runtime::prune_cache();
+  if (std::ranges::any_of(jobs, &Job::is_new)) code_cache::prune();
 
   std::vector<std::string> objects;
   for (Job& job : jobs) {

@@ -1,8 +1,8 @@
 #include <filesystem>
 #include <fstream>
 
+#include "backend/code_cache/code_cache.h"
 #include "backend/cpu/differential_test.h"
-#include "backend/runtime/cache.h"
 #include "middle/tensor/pool.h"
 #include "support/interrupt.h"
 #include "support/threads.h"
@@ -185,15 +185,15 @@ TEST_CASE("the cache gives back what it was given, or nothing") {
   std::string home = std::filesystem::temp_directory_path() / "msc-cache-XXXXXX";
   REQUIRE(mkdtemp(home.data()) != nullptr);
   setenv("XDG_CACHE_HOME", home.c_str(), 1);
-  CHECK_FALSE(runtime::read_cached("key"));
-  runtime::write_cached("key", "two\nlines");
-  CHECK(runtime::read_cached("key").value_or("") == "two\nlines");
+  CHECK_FALSE(code_cache::read("key"));
+  code_cache::write("key", "two\nlines");
+  CHECK(code_cache::read("key").value_or("") == "two\nlines");
   for (int round = 0; round < 2; ++round) {
     check_agreement(recursive_sum({7}), {{floats({7}), whole(3)}});
     for (const auto& entry : std::filesystem::directory_iterator(home + "/msc"))
       std::fstream(entry.path(), std::ios::in | std::ios::out).seekp(36) << "damage";
   }
-  CHECK_FALSE(runtime::read_cached("key"));
+  CHECK_FALSE(code_cache::read("key"));
   setenv("XDG_CACHE_HOME", "/dev/null", 1);
   std::filesystem::remove_all(home);
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "backend/runtime/cache.h"
+#include "backend/code_cache/code_cache.h"
 #include "middle/ir/walk.h"
 
 namespace msc::cpu {
@@ -51,7 +51,7 @@ std::int64_t Unit::site_at(const ir::Location* location) {
 }
 
 std::string Unit::add_kernel(Definition kernel) {
-  std::string name = kernel.name = prefix_ + "kernel_" + runtime::digest(kernel.text);
+  std::string name = kernel.name = prefix_ + "kernel_" + code_cache::digest(kernel.text);
   if (kernel_names_.insert(name).second) kernels.push_back(std::move(kernel));
   return name;
 }

@@ -8,8 +8,8 @@
 #include <cstring>
 #include <thread>
 
+#include "backend/code_cache/code_cache.h"
 #include "backend/cuda/device/abi.h"
-#include "backend/runtime/cache.h"
 #include "support/interrupt.h"
 
 namespace msc::cuda {
@@ -138,12 +138,12 @@ void Gpu::copy(Address target, Address source, std::size_t bytes) const {
 
 Kernel Gpu::load(const std::string& source, std::int64_t most_points) const {
   const std::string key =
-      runtime::digest(fmt::format("{} {} sm_{} {}", compiler_->path(), compiler_->version(), capability_, source));
-  std::optional<std::string> code = runtime::read_cached(key);
+      code_cache::digest(fmt::format("{} {} sm_{} {}", compiler_->path(), compiler_->version(), capability_, source));
+  std::optional<std::string> code = code_cache::read(key);
   if (!code) {
     code = compiler_->compile(source, capability_);
-    runtime::write_cached(key, *code);
-    runtime::prune_cache();
+    code_cache::write(key, *code);
+    code_cache::prune();
   }
   api::Module module = nullptr;
   check(driver_.cuModuleLoadData(&module, code->c_str()), "loading a GPU kernel");

@@ -5,14 +5,14 @@
 #include <string>
 #include <string_view>
 
-namespace msc::runtime {
+namespace msc::code_cache {
 
 std::string digest(std::string_view text);  // 128 bits, in hexadecimal.
 
-std::optional<std::string> read_cached(const std::string& key);
-void write_cached(const std::string& key, std::string_view contents);
+std::optional<std::string> read(const std::string& key);
+void write(const std::string& key, std::string_view contents);
 
 // Now and then, removes the entries that were used longest ago, down to a bounded size.
-void prune_cache();
+void prune();
 
-}  // namespace msc::runtime
+}  // namespace msc::code_cache

@@ -1,4 +1,4 @@
-#include "backend/runtime/cache.h"
+#include "backend/code_cache/code_cache.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/SmallString.h>
@@ -10,7 +10,7 @@
 #include <llvm/Support/raw_ostream.h>
 #include <llvm/Support/xxhash.h>
 
-namespace msc::runtime {
+namespace msc::code_cache {
 namespace {
 
 constexpr std::uint64_t kMostBytes = std::uint64_t{256} << 20;
@@ -35,7 +35,7 @@ std::string digest(std::string_view text) {
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
-std::optional<std::string> read_cached(const std::string& key) {
+std::optional<std::string> read(const std::string& key) {
   if (folder().empty() || !llvm::sys::fs::is_regular_file(path_of(key))) return std::nullopt;
   const auto file = llvm::MemoryBuffer::getFile(path_of(key), /*IsText=*/false, /*RequiresNullTerminator=*/true,
                                                 /*IsVolatile=*/true);
@@ -44,7 +44,7 @@ std::optional<std::string> read_cached(const std::string& key) {
   return sum == checksum(key, contents) ? std::optional(contents.str()) : std::nullopt;
 }
 
-void write_cached(const std::string& key, std::string_view contents) {
+void write(const std::string& key, std::string_view contents) {
   namespace fs = llvm::sys::fs;
   int descriptor = 0;
   llvm::SmallString<128> temporary;
@@ -59,7 +59,7 @@ void write_cached(const std::string& key, std::string_view contents) {
   if (!is_written || fs::rename(temporary, path_of(key))) std::ignore = fs::remove(temporary);
 }
 
-void prune_cache() {
+void prune() {
   llvm::CachePruningPolicy policy;
   policy.MaxSizeBytes = kMostBytes;
   policy.MaxSizeFiles = kMostFiles;
@@ -67,4 +67,4 @@ void prune_cache() {
   llvm::pruneCache(folder(), policy);
 }
 
-}  // namespace msc::runtime
+}  // namespace msc::code_cache
