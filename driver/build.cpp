@@ -8,9 +8,9 @@
 #include "driver/failure.h"
 #include "driver/files.h"
 #include "driver/ir_file.h"
+#include "driver/session/engine.h"
 #include "driver/session/python.h"
 #include "frontend/objects/iterators.h"
-#include "middle/pipeline/pipeline.h"
 #include "middle/specialize/trace/array.h"
 
 namespace msc::driver {
@@ -48,13 +48,15 @@ void add_functions(exported::Library& library, const ProgramOptions& program, co
       py::collect(call_library("_driver.exports", "exports", {make_request(program, script), name_results}));
   for (const py::Value& tensor : py::collect(exports[2]))
     library.state.push_back(tensor.as<tracing::Array>()->read()->tensor());
+  pipeline::Options options = pipeline_options();
+  options.target = pipeline::Target::Cpu;
   library.argument_names = strings_of(exports[0]);
   for (const py::Value& target : py::collect(exports[1])) {
     const std::size_t order = library.functions.size();
     exported::Function& function = library.functions.emplace_back();
     function.name = order == 0 ? "value" : fmt::format("grad{}", order);
     function.module = specialize_target(target);
-    pipeline::run(function.module, pipeline::Stage::Fuse);
+    pipeline::run(function.module, options);
   }
 }
 

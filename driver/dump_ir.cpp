@@ -11,19 +11,18 @@
 #include "driver/session/python.h"
 #include "frontend/syntax/limits.h"
 #include "frontend/syntax/print.h"
-#include "middle/pipeline/pipeline.h"
 #include "middle/plan/plan.h"
 #include "middle/serialize/print.h"
 
 namespace msc::driver {
 namespace {
 
-using pipeline::Stage;
+using pipeline::Stage, pipeline::Target;
 
 void check_options(const DumpIrCommand& command) {
   const std::string& format = command.format;
   if (command.stage.empty() && format != "html") throw usage_error("--stage is required");
-  if (format == "html" && (command.stage == "parse" || command.stage == "plan"))
+  if (format == "html" && (command.stage == "parse" || command.stage == "plan" || command.stage == "emit"))
     throw usage_error("--format html shows the stages from specialize to fuse");
   if (format == "html" && is_ir_file(command.program.file))
     throw usage_error("--format html needs the Python source", command.program.file);
@@ -45,34 +44,37 @@ ir::StagedModule specialize_entry(const ProgramOptions& program, const py::Value
           "specialize"};
 }
 
-std::string show_page(const std::string& file, ir::Module& module, Stage until) {
+std::string show_page(const std::string& file, ir::Module& module, pipeline::Options options, std::string_view until) {
   Page page(file);
-  pipeline::options().observer = [&](Stage stage, const ir::Module& seen, double) {
-    page.add_stage(name_of(stage), seen);
-  };
-  pipeline::run(module, until);
-  pipeline::options().observer = nullptr;
+  options.after_stage = [&](Stage stage, const ir::Module& seen) { page.add_stage(name_of(stage), seen); };
+  pipeline::run(module, options, until);
+  if (until != name_of(pipeline::stage_of(until))) page.add_stage(until, module);
   return page.html();
 }
 
 std::string show_ir(const DumpIrCommand& command, ir::StagedModule staged) {
-  const Stage from = pipeline::stage_named(staged.stage).value_or(Stage::Specialize);
-  const Stage until = pipeline::stage_named(command.stage).value_or(Stage::Fuse);
-  if (until < from)
+  ir::Module& module = staged.module;
+  pipeline::Options options = pipeline_options();
+  if (command.stage == "emit") {
+    options.target = targets_cuda() ? Target::Cuda : Target::Cpu;  // The reference executor emits nothing.
+    pipeline::run(module, options);
+    return targets_cuda() ? cuda::emit_text(module) : cpu::emit_text(module);
+  }
+  if (command.format == "html") {
+    const bool is_whole = command.stage.empty();
+    return show_page(command.program.file, module, options, is_whole ? name_of(Stage::Fuse) : command.stage);
+  }
+
+  if (pipeline::stage_of(command.stage) < pipeline::stage_of(staged.stage))
     throw usage_error(fmt::format("it is already at the stage {}, which follows {}", staged.stage, command.stage),
                       command.program.file);
-  ir::Module& module = staged.module;
-  if (command.format == "html") return show_page(command.program.file, module, until);
-  if (command.stage == "emit" && targets_cuda()) {
-    pipeline::run(module, Stage::Renormalize, from);
-    return cuda::emit_text(std::move(module));
+  if (!command.stage.empty() && command.stage != staged.stage) {
+    pipeline::run(module, options, command.stage);
+    staged.stage = command.stage;
   }
-  pipeline::run(module, until, from);
-
-  if (command.stage == "emit") return cpu::emit_text(module);
-  if (until == Stage::Plan) return command.format == "text" ? plan::to_text(module) : plan::to_json(module);
+  if (command.stage == "plan") return command.format == "text" ? plan::to_text(module) : plan::to_json(module);
   if (command.format == "text") return to_text(module);
-  return command.format == "dot" ? to_dot(module) : to_json(module, command.stage);
+  return command.format == "dot" ? to_dot(module) : to_json(module, staged.stage);
 }
 
 }  // namespace

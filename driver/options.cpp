@@ -80,9 +80,11 @@ CLI::App* add_command(CLI::App& app, RunCommand& run) {
 CLI::App* add_command(CLI::App& app, DumpIrCommand& dump) {
   CLI::App* command = app.add_subcommand("dump-ir", "Show the entry at one stage of compilation");
   std::vector<std::string> stages{"parse"};
-  for (const std::string_view stage : pipeline::stage_names()) stages.emplace_back(stage);
+  stages.insert(stages.end(), pipeline::kStageNames.begin(), pipeline::kStageNames.end());
   stages.emplace_back("emit");
-  command->add_option("--stage", dump.stage, "The last stage to run; only html may leave it out")
+  for (const std::string_view pass : pipeline::pass_names())
+    if (std::ranges::count(stages, pass) == 0) stages.emplace_back(pass);
+  command->add_option("--stage", dump.stage, "The last stage or pass to run; only html may leave it out")
       ->type_name("")
       ->check(CLI::IsMember(stages));
   command->add_option("--format", dump.format, "Default: json, but emit is always text")

@@ -1,4 +1,4 @@
-msc_layer(cuda USES msc_code_cache msc_runtime msc_renormalize ${CMAKE_DL_LIBS})
+msc_layer(cuda USES msc_code_cache msc_runtime ${CMAKE_DL_LIBS})
 
 # Every emitted program begins with the text of device/, in this order.
 set(prelude banner.cuh machine.h gemm.h scalar.cuh team.cuh control.cuh routines.cuh factors.cuh)

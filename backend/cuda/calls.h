@@ -14,7 +14,6 @@ namespace msc::cuda {
 struct Offer {
   std::int64_t large;  // The fewest multiply-adds that are worth a library call.
   bool (*has_blas)();
-  bool (*has_dnn)();
 };
 
 // y = x * w, unpadded, for dense tensors of (batch, channel, extent...). Any one of the three is made from the others.

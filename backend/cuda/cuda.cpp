@@ -1,5 +1,6 @@
 #include "backend/cuda/cuda.h"
 
+#include "backend/cuda/environment.h"
 #include "backend/cuda/vendor.h"
 
 namespace msc::cuda {
@@ -21,6 +22,10 @@ std::optional<std::string> why_unavailable() {
     }
   }();
   return reason;
+}
+
+bool accepts_convolution(std::int64_t multiply_adds) {
+  return multiply_adds >= large_product() && (why_unavailable() || dnn());
 }
 
 std::string describe_device() {

@@ -19,9 +19,12 @@ struct Settings {
 
 Settings& settings();
 
-// Both take a renormalized module, and fuse it. Emitting needs no GPU and no CUDA library.
-std::unique_ptr<ir::Program> compile(ir::Module module);
-std::string emit_text(ir::Module module);
+// Both take what the pipeline has made for this target. Emitting needs no GPU and no CUDA library.
+std::unique_ptr<ir::Program> compile(const ir::Module& module);
+std::string emit_text(const ir::Module& module);
+
+// Whether cuDNN should compute a convolution of this size. Where there is no GPU, it is taken to be installed.
+bool accepts_convolution(std::int64_t multiply_adds);
 
 ir::DeviceCollectives collectives();
 

@@ -1,12 +1,10 @@
 #include "backend/cuda/emit.h"
 
-#include "backend/cuda/convolutions.h"
 #include "backend/cuda/cuda.h"
 #include "backend/cuda/environment.h"
 #include "backend/cuda/gpu.h"
 #include "backend/cuda/prelude.h"
 #include "backend/cuda/text.h"
-#include "middle/fuse/fuse.h"
 #include "middle/ir/walk.h"
 
 namespace msc::cuda {
@@ -44,9 +42,7 @@ std::string dispatcher(const Unit& unit) {
 
 }  // namespace
 
-Emitted emit(ir::Module module, const Offer& offer) {
-  outline_convolutions(module, offer);
-  fuse::fuse(module);
+Emitted emit(const ir::Module& module, const Offer& offer) {
   Unit unit{module, offer};
   const ir::Function& entry = module.entry();
   unit.emitted.image.parameters = types_of(entry, entry.body.arguments);
@@ -58,8 +54,8 @@ Emitted emit(ir::Module module, const Offer& offer) {
   return std::move(unit.emitted);
 }
 
-std::string emit_text(ir::Module module) {
-  return emit(std::move(module), {large_product(), [] { return true; }, [] { return true; }}).source;
+std::string emit_text(const ir::Module& module) {
+  return emit(module, {large_product(), [] { return true; }}).source;
 }
 
 }  // namespace msc::cuda

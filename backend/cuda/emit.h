@@ -25,7 +25,7 @@ struct Emitted {
   bool is_straight = false;  // There is one chain, which each call starts with and passes once.
 };
 
-Emitted emit(ir::Module module, const Offer& offer);
+Emitted emit(const ir::Module& module, const Offer& offer);
 
 // What the functions of a module add to as they are emitted.
 struct Unit {

@@ -215,9 +215,9 @@ class GpuProgram final : public ir::Program {
 
 }  // namespace
 
-std::unique_ptr<ir::Program> compile(ir::Module module) {
-  const Offer offer{large_product(), [] { return blas() != nullptr; }, [] { return dnn() != nullptr; }};
-  return std::make_unique<GpuProgram>(emit(std::move(module), offer));
+std::unique_ptr<ir::Program> compile(const ir::Module& module) {
+  const Offer offer{large_product(), [] { return blas() != nullptr; }};
+  return std::make_unique<GpuProgram>(emit(module, offer));
 }
 
 }  // namespace msc::cuda

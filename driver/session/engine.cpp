@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <map>
 #include <utility>
 
 #include "backend/cpu/cpu.h"
@@ -14,7 +15,6 @@
 #include "driver/failure.h"
 #include "driver/files.h"
 #include "library/native/mpi/mpi.h"
-#include "middle/pipeline/pipeline.h"
 #include "middle/plan/plan.h"
 #include "middle/serialize/json.h"
 #include "middle/specialize/session.h"
@@ -24,7 +24,7 @@
 namespace msc::driver {
 namespace {
 
-using pipeline::Stage;
+using pipeline::Stage, pipeline::Target;
 using Clock = std::chrono::steady_clock;
 
 double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
@@ -39,7 +39,7 @@ struct Engine {
   int graphs_saved = 0;
 
   Clock::time_point start;
-  std::vector<double> pass_seconds;  // By stage.
+  std::map<std::string_view, double> pass_seconds;
   double emit_seconds = 0;
 };
 
@@ -59,13 +59,11 @@ void save_graph(Stage stage, const ir::Module& module) {
                stage == Stage::Plan ? plan::to_json(module) : ir::to_json(module, name_of(stage)));
 }
 
-void observe(Stage stage, const ir::Module& module, double seconds) {
-  engine().pass_seconds[static_cast<int>(stage)] += seconds;
-  if (engine().saves_graphs) save_graph(stage, module);
-}
-
-void run_passes(ir::Module& module, Stage until) {
-  pipeline::run(module, engine().saves_graphs ? Stage::Plan : until);
+void run_passes(ir::Module& module, Target target) {
+  pipeline::Options options = pipeline_options();
+  options.target = target;
+  if (engine().saves_graphs) options.after_stage = save_graph;
+  pipeline::run(module, options);
   engine().graphs_saved += engine().saves_graphs;
 }
 
@@ -74,9 +72,9 @@ bool runs_on_gpu() { return targets_cuda() && !cuda::why_unavailable(); }
 class NativeExecutor final : public ir::Executor {
  public:
   std::unique_ptr<ir::Program> compile(ir::Module module) override {
-    run_passes(module, runs_on_gpu() ? Stage::Renormalize : Stage::Fuse);
+    run_passes(module, runs_on_gpu() ? Target::Cuda : Target::Cpu);
     const Clock::time_point start = Clock::now();
-    auto program = runs_on_gpu() ? cuda::compile(std::move(module)) : cpu::compile(module);
+    auto program = runs_on_gpu() ? cuda::compile(module) : cpu::compile(module);
     engine().emit_seconds += seconds_since(start);
     return program;
   }
@@ -85,7 +83,7 @@ class NativeExecutor final : public ir::Executor {
 class ReferenceExecutor final : public ir::Executor {
  public:
   std::unique_ptr<ir::Program> compile(ir::Module module) override {
-    run_passes(module, Stage::Renormalize);
+    run_passes(module, Target::Reference);
     return interpret::load(std::move(module));
   }
 };
@@ -95,8 +93,7 @@ class ReferenceExecutor final : public ir::Executor {
 void start_engine(const EngineOptions& options) {
   static NativeExecutor native;
   static ReferenceExecutor reference;
-  engine() = {
-      .options = options, .start = Clock::now(), .pass_seconds = std::vector(pipeline::stage_names().size(), 0.0)};
+  engine() = {.options = options, .start = Clock::now()};
   specialize::Settings& settings = specialize::settings();
   settings.executor = options.interpret ? static_cast<ir::Executor*>(&reference) : &native;
   settings.reference = &reference;
@@ -106,15 +103,25 @@ void start_engine(const EngineOptions& options) {
   tracing::unary_shortcut = options.interpret ? nullptr : cpu::try_vector_math;
   cuda::settings() = {.host_driven = options.host_driven, .tf32 = options.tf32, .note = note};
   mpi::use_device(cuda::collectives());
-  pipeline::options().observer = observe;
-  pipeline::options().check_nan = options.check_nan;
-  if (options.grad_mode == "reverse") pipeline::options().grad_mode = pipeline::GradMode::Reverse;
-  if (options.tape_budget) pipeline::options().tape_budget = *options.tape_budget;
   if (options.profile) runtime::start_profiler();
   if (options.threads > 0) set_thread_count(options.threads);
 }
 
 ir::Executor& executor() { return *specialize::settings().executor; }
+
+pipeline::Options pipeline_options() {
+  const EngineOptions& flags = engine().options;
+  pipeline::Options options{
+      .target = flags.interpret  ? Target::Reference
+                : targets_cuda() ? Target::Cuda
+                                 : Target::Cpu,
+      .check_nan = flags.check_nan,
+      .force_reverse = flags.grad_mode == "reverse",
+      .accepts_convolution = cuda::accepts_convolution,
+      .after_pass = [](std::string_view pass, double seconds) { engine().pass_seconds[pass] += seconds; }};
+  if (flags.tape_budget) options.tape_budget = *flags.tape_budget;
+  return options;
+}
 
 void request_device(const std::string& device_target) {
   engine().program_wants_gpu = device_target == "GPU";
@@ -141,19 +148,20 @@ void require_device(const EngineOptions& options) {
 
 void report_times() {
   const auto row = [](std::string_view name, double seconds) {
-    fmt::print(stderr, "{:<13}{:9.2f} ms\n", name, seconds * 1e3);
+    fmt::print(stderr, "{:<19}{:9.2f} ms\n", name, seconds * 1e3);
   };
   const double total = seconds_since(engine().start);
-  std::vector<double> seconds = engine().pass_seconds;
-  seconds[static_cast<int>(Stage::Specialize)] += specialize::statistics().specialize_seconds;
-
-  fmt::print(stderr, "compilations: {}\n", specialize::statistics().compilations);
-  double rest = total - engine().emit_seconds;
-  for (std::size_t stage = 0; stage < static_cast<std::size_t>(Stage::Plan); ++stage) {
-    row(pipeline::stage_names()[stage], seconds[stage]);
-    rest -= seconds[stage];
+  const specialize::Statistics& statistics = specialize::statistics();
+  fmt::print(stderr, "compilations: {}\n", statistics.compilations);
+  row("specialize", statistics.specialize_seconds);
+  double rest = total - statistics.specialize_seconds - engine().emit_seconds;
+  for (const std::string_view pass : pipeline::pass_names()) {
+    const auto found = engine().pass_seconds.find(pass);
+    if (found == engine().pass_seconds.end()) continue;
+    row(pass, found->second);
+    rest -= found->second;
   }
-  row("plan and emit", engine().emit_seconds);
+  row("emit", engine().emit_seconds);
   row("run", rest);
   row("total", total);
 }

@@ -5,6 +5,7 @@
 
 #include "driver/options.h"
 #include "middle/ir/executor.h"
+#include "middle/pipeline/pipeline.h"
 
 namespace msc::driver {
 
@@ -12,6 +13,9 @@ namespace msc::driver {
 void start_engine(const EngineOptions& options);
 
 ir::Executor& executor();
+
+// For the target that the flags or the program ask for, whether or not this machine has it.
+pipeline::Options pipeline_options();
 
 // What the program asks for through mindspore's context.
 void request_device(const std::string& device_target);

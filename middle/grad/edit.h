@@ -1,33 +1,18 @@
-// Changes to IR that is already built, which a Builder cannot make, and small helpers that the passes here share.
+// Small helpers that the transformations share, for adding functions and emitting into them.
 #pragma once
 
 #include <string_view>
 #include <unordered_map>
 
+#include "middle/ir/edit.h"
 #include "middle/ops/term.h"
-#include "support/function_ref.h"
 
 namespace msc::grad {
 
 using Types = std::vector<const ir::Type*>;
 using Substitution = std::unordered_map<ir::ValueId, ir::ValueId>;
 
-// These belong to no region until the caller puts them in one.
-ir::ValueId new_argument(ir::Function& function, const ir::Type* type);
-ir::ValueId new_undef(ir::Function& function, const ir::Type* type);
-ir::ValueId new_constant(ir::Function& function, const ir::Tensor& constant);
-ir::ValueId new_index(ir::Function& function, std::int64_t value);
-ir::OpId new_op(ir::Function& function, ir::Opcode code, ir::Values operands, const Types& results,
-                ir::Attributes attributes = {}, const ir::Location* location = nullptr);
-
-ir::ValueId add_result(ir::Function& function, ir::OpId op, const ir::Type* type);
 ir::Op& test_in(ir::Function& function, const ir::Op& loop);
-bool is_literal(const ir::Function& function, ir::ValueId value);  // A constant or an undef.
-
-// Visits every operand and yield, in the regions inside too.
-void for_each_use(ir::Function& function, ir::Op& op, FunctionRef<void(ir::ValueId&)> visit);
-void for_each_use(ir::Function& function, ir::Region& region, FunctionRef<void(ir::ValueId&)> visit);
-std::vector<ir::OpId> find_ops(const ir::Function& function, FunctionRef<bool(const ir::Op&)> matches);
 
 // Adds a function, with a name of its own that starts as `like` does.
 ir::Function& add_function(ir::Module& module, std::string_view like, ir::Function function = {});

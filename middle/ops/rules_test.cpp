@@ -204,7 +204,7 @@ class Compiled {
     }
     b.finish({formula(x).value()});
     verify(module);
-    split_complex(module);
+    passes::split_complex(module);
     grad::expand_transformations(module, {.force_reverse = true});
     verify(module);
     program_ = interpret::load(std::move(module));

@@ -152,7 +152,7 @@ class Verifier {
                      "it takes nothing, and gives a bool scalar");
     }
     require(op.code == HostCall || results.empty(), "it has no results");
-    require(op.code != HostCall || op.attributes.ints.size() == 1, "it needs a site");
+    require(op.code != HostCall || op.attributes.ints.size() == 1 || !op.attributes.name.empty(), "it needs a site");
     if (op.code == Check)
       require(!operands.empty() && operands[0] == Type::scalar(DType::Bool), "its condition must be a bool scalar");
   }

@@ -8,7 +8,7 @@
 #include "middle/ir/walk.h"
 #include "middle/renormalize/dataflow.h"
 
-namespace msc::renormalize {
+namespace msc::passes {
 namespace {
 
 using namespace ir;
@@ -105,7 +105,8 @@ class Flow {
 
   void connect(const Module& module, const Function& function, const Op& op) {
     if (op.code == If || op.code == Loop)
-      return for_each_copy(function, op, [&](ValueId from, ValueId to) { link({&function, from}, {&function, to}); });
+      return renormalize::for_each_copy(function, op,
+                                        [&](ValueId from, ValueId to) { link({&function, from}, {&function, to}); });
     if (op.code == Test) return;
     if (op.code == Call) {
       const Function* callee = module.find(op.attributes.name);
@@ -368,4 +369,4 @@ bool defer_products(Module& module) {
   return true;
 }
 
-}  // namespace msc::renormalize
+}  // namespace msc::passes

@@ -13,9 +13,9 @@
 
 #include "middle/ir/ir.h"
 
-namespace msc::renormalize {
+namespace msc::passes {
 
 // Takes derivative-free IR. Returns whether it changed, and so needs renormalizing.
 bool defer_products(ir::Module& module);
 
-}  // namespace msc::renormalize
+}  // namespace msc::passes

@@ -4,7 +4,7 @@
 
 #include "middle/ir/walk.h"
 
-namespace msc::renormalize {
+namespace msc::passes {
 namespace {
 
 using namespace ir;
@@ -76,4 +76,4 @@ bool hoist_transposes(Module& module) {
   return changed;
 }
 
-}  // namespace msc::renormalize
+}  // namespace msc::passes

@@ -4,9 +4,9 @@
 
 #include "middle/ir/ir.h"
 
-namespace msc::renormalize {
+namespace msc::passes {
 
 // Returns whether the module changed, and so needs renormalizing.
 bool hoist_transposes(ir::Module& module);
 
-}  // namespace msc::renormalize
+}  // namespace msc::passes

@@ -10,7 +10,7 @@
 #include "middle/ops/term.h"
 #include "middle/renormalize/conform.h"
 
-namespace msc::pipeline {
+namespace msc::passes {
 
 using namespace ir;
 using enum Opcode;
@@ -126,4 +126,4 @@ void add_nan_checks(Module& module) {
   }
 }
 
-}  // namespace msc::pipeline
+}  // namespace msc::passes

@@ -3,9 +3,9 @@
 
 #include "middle/ir/ir.h"
 
-namespace msc::pipeline {
+namespace msc::passes {
 
 // The message names the operation, the order of derivative that it computes, and the trip of its innermost loop.
 void add_nan_checks(ir::Module& module);
 
-}  // namespace msc::pipeline
+}  // namespace msc::passes

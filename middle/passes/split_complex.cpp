@@ -5,9 +5,10 @@
 
 #include "middle/ops/rows.h"
 
-namespace msc::ir {
+namespace msc::passes {
 namespace {
 
+using namespace ir;
 using enum Opcode;
 using Types = std::vector<const Type*>;
 
@@ -172,4 +173,4 @@ void split_complex(Module& module) {
   module = std::move(result);
 }
 
-}  // namespace msc::ir
+}  // namespace msc::passes

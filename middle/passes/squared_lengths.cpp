@@ -2,14 +2,13 @@
 
 #include <algorithm>
 
-#include "middle/grad/edit.h"
+#include "middle/ir/edit.h"
 #include "middle/ir/walk.h"
 
-namespace msc::pipeline {
+namespace msc::passes {
 namespace {
 
 using namespace ir;
-using grad::find_ops, grad::new_constant, grad::new_op;
 using enum Opcode;
 
 constexpr int kMostSteps = 8;     // From a length to the value that is squared.
@@ -24,7 +23,7 @@ bool moves_elements(Opcode code) {
 }
 
 // How many leading operands an operation merely scales.
-std::size_t scaled_operands(Opcode code) { return code == Mul ? 2 : code == Div || code == Neg ? 1 : 0; }
+int scaled_operands(Opcode code) { return code == Mul ? 2 : code == Div || code == Neg ? 1 : 0; }
 
 // The excess of a value is the term that its square lacks.
 class Smoother {
@@ -47,7 +46,7 @@ class Smoother {
   // An operation that scales one of its operands.
   struct Scaling {
     const Op* op;
-    std::size_t operand;
+    int operand;
   };
 
   void smooth(Op& product) {
@@ -71,7 +70,7 @@ class Smoother {
   bool find_scaled(ValueId value, std::vector<Scaling>& path, int depth, FunctionRef<bool(ValueId)> accepts) const {
     if (accepts(value)) return true;
     const Op* op = depth > 0 ? producer(f_, value) : nullptr;
-    for (std::size_t i = 0; op && i < scaled_operands(op->code); ++i) {
+    for (int i = 0; op && i < scaled_operands(op->code); ++i) {
       path.push_back({op, i});
       if (find_scaled(op->operands[i], path, depth - 1, accepts)) return true;
       path.pop_back();
@@ -84,7 +83,7 @@ class Smoother {
     if (op.code == Concat) return op.operands;
     if (op.code == Select) return {op.operands[1], op.operands[2]};
     if (op.code != If && op.code != Map)
-      return grad::part(op.operands, 0, moves_elements(op.code) ? 1 : scaled_operands(op.code));
+      return {op.operands.begin(), op.operands.begin() + (moves_elements(op.code) ? 1 : scaled_operands(op.code))};
     Values yields;
     for (const Region& region : op.regions)
       yields.push_back(region.yields[std::ranges::find(op.results, result) - op.results.begin()]);
@@ -107,9 +106,7 @@ class Smoother {
     if (!op.regions.empty()) return yield_excess(id, value, depth - 1);
     if (op.code == Neg) return excess(op.operands[0], depth - 1);
     if (op.code == Mul || op.code == Div) {
-      const auto through = [&](std::size_t i) {
-        return scaled(scaled(excess(op.operands[i], depth - 1), {&op, i}), {&op, i});
-      };
+      const auto through = [&](int i) { return scaled(scaled(excess(op.operands[i], depth - 1), {&op, i}), {&op, i}); };
       const ValueId first = through(0);
       return op.code == Div ? first : emit(Add, {first, through(1)}, value);
     }
@@ -129,7 +126,7 @@ class Smoother {
       region.yields.push_back(excess(yields[i], depth));
     }
     ops_ = outer;
-    return grad::add_result(f_, id, f_.type_of(value));
+    return add_result(f_, id, f_.type_of(value));
   }
 
   ValueId square_at_zero(const Op& length) {
@@ -179,4 +176,4 @@ void smooth_squared_lengths(Module& module) {
   for (Function& function : module.functions) Smoother(function).run(function.body, &function != &module.entry());
 }
 
-}  // namespace msc::pipeline
+}  // namespace msc::passes

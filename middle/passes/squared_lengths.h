@@ -13,8 +13,8 @@
 
 #include "middle/ir/ir.h"
 
-namespace msc::pipeline {
+namespace msc::passes {
 
 void smooth_squared_lengths(ir::Module& module);
 
-}  // namespace msc::pipeline
+}  // namespace msc::passes

@@ -10,9 +10,10 @@
 #include "middle/ops/primitives/spectral.h"
 #include "middle/ops/silence.h"
 
-namespace msc::ir {
+namespace msc::passes {
 namespace {
 
+using namespace ir;
 using enum Opcode;
 
 constexpr std::size_t kMostRepeated = 400;  // Operations, since the new term compiles them again.
@@ -174,4 +175,4 @@ void resolve_ties(Module& module) {
   function.body.ops = std::move(ops);
 }
 
-}  // namespace msc::ir
+}  // namespace msc::passes

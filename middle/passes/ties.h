@@ -13,10 +13,10 @@
 
 #include "middle/ir/ir.h"
 
-namespace msc::ir {
+namespace msc::passes {
 
 // Runs before the grad stage. A tie stays singular in a derivative of a higher order, in a system that control flow or
 // a map encloses, and where values and vectors go on into a call, another decomposition or a long computation.
-void resolve_ties(Module& module);
+void resolve_ties(ir::Module& module);
 
-}  // namespace msc::ir
+}  // namespace msc::passes

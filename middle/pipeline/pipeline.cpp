@@ -1,14 +1,16 @@
 #include "middle/pipeline/pipeline.h"
 
-#include <array>
+#include <algorithm>
 #include <chrono>
-#include <cstdlib>
 
 #include "middle/fuse/fuse.h"
 #include "middle/grad/grad.h"
+#include "middle/ir/edit.h"
+#include "middle/ops/primitive.h"
 #include "middle/ops/verify.h"
 #include "middle/passes/defer_products.h"
 #include "middle/passes/hoist_transposes.h"
+#include "middle/passes/match_convolutions.h"
 #include "middle/passes/nan_checks.h"
 #include "middle/passes/split_complex.h"
 #include "middle/passes/squared_lengths.h"
@@ -19,81 +21,130 @@
 namespace msc::pipeline {
 namespace {
 
+// What the passes of one run share.
+struct Run {
+  ir::Module& module;
+  const Options& options;
+  bool is_untidy = false;  // A pass has left dead or foldable operations for `clean-up`.
+};
+
 struct Pass {
   std::string_view name;
-  void (*run)(ir::Module&);  // Null where the stage leaves the IR as it is.
+  Stage stage;
+  bool (*serves)(const Run&);
+  void (*rewrite)(Run&);
 };
 
-void expand_transformations(ir::Module& module) {
-  ir::split_complex(module);
-  ir::resolve_ties(module);
-  smooth_squared_lengths(module);
-  grad::Options chosen{.force_reverse = options().grad_mode == GradMode::Reverse};
-  if (!options().check_nan) chosen.tape_budget = options().tape_budget;
-  grad::expand_transformations(module, chosen);
+bool every_target(const Run& /*run*/) { return true; }
+bool cpu_and_cuda(const Run& run) { return run.options.target != Target::Reference; }
+bool cuda_only(const Run& run) { return run.options.target == Target::Cuda; }
+bool if_checking_nans(const Run& run) { return run.options.check_nan; }
+bool if_untidy(const Run& run) { return run.is_untidy; }
+
+template <void (*kRewrite)(ir::Module&)>
+void tidy(Run& run) {
+  kRewrite(run.module);
 }
 
-void renormalize_and_check(ir::Module& module) {
-  renormalize::renormalize(module);
-  if (options().check_nan) add_nan_checks(module);
+// For a pass that returns whether it changed the module.
+template <bool (*kRewrite)(ir::Module&)>
+void untidy(Run& run) {
+  run.is_untidy |= kRewrite(run.module);
 }
 
-void arrange_and_fuse(ir::Module& module) {
-  const bool has_deferred = renormalize::defer_products(module);
-  if (renormalize::hoist_transposes(module) || has_deferred) renormalize::renormalize(module);
-  fuse::fuse(module);
+void expand_transformations(Run& run) {
+  grad::Options options{.force_reverse = run.options.force_reverse};
+  if (!run.options.check_nan) options.tape_budget = run.options.tape_budget;
+  grad::expand_transformations(run.module, options);
 }
 
-// In the order of Stage.
-constexpr std::array kPasses{
-    Pass{"specialize", nullptr},
-    Pass{"grad", expand_transformations},
-    Pass{"renormalize", renormalize_and_check},
-    Pass{"fuse", arrange_and_fuse},
-    Pass{"plan", nullptr},
+void match_convolutions(Run& run) {
+  run.is_untidy |= passes::match_convolutions(run.module, run.options.accepts_convolution);
+}
+
+// clang-format off
+constexpr Pass kPasses[] = {
+    {"split-complex",      Stage::Grad,        every_target,     tidy<passes::split_complex>},
+    {"resolve-ties",       Stage::Grad,        every_target,     tidy<passes::resolve_ties>},
+    {"smooth-lengths",     Stage::Grad,        every_target,     tidy<passes::smooth_squared_lengths>},
+    {"grad",               Stage::Grad,        every_target,     expand_transformations},
+    {"renormalize",        Stage::Renormalize, every_target,     tidy<renormalize::renormalize>},
+    {"check-nan",          Stage::Renormalize, if_checking_nans, tidy<passes::add_nan_checks>},
+    {"match-convolutions", Stage::Fuse,        cuda_only,        match_convolutions},  // While their products are whole.
+    {"defer-products",     Stage::Fuse,        cpu_and_cuda,     untidy<passes::defer_products>},
+    {"hoist-transposes",   Stage::Fuse,        cpu_and_cuda,     untidy<passes::hoist_transposes>},
+    {"clean-up",           Stage::Fuse,        if_untidy,        tidy<renormalize::renormalize>},
+    {"fuse",               Stage::Fuse,        cpu_and_cuda,     tidy<fuse::fuse>},
 };
+// clang-format on
+static_assert(std::ranges::is_sorted(kPasses, {}, &Pass::stage));
 
-constexpr auto kNames = [] {
-  std::array<std::string_view, kPasses.size()> names;
-  for (std::size_t i = 0; i < names.size(); ++i) names[i] = kPasses[i].name;
-  return names;
-}();
-
-void finish(Stage stage, const ir::Module& module, double seconds) {
-  if (options().observer) options().observer(stage, module, seconds);
-  if (!options().verify) return;
+void verify_after(std::string_view name, const ir::Module& module) {
   try {
     ir::verify(module);
   } catch (const ir::OpError& error) {
-    bug("invalid IR after " + std::string(name_of(stage)) + ": " + error.message);
+    bug("after " + std::string(name) + ": " + error.message);
   }
+}
+
+void run_timed(const Pass& pass, Run& run) {
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point start = Clock::now();
+  pass.rewrite(run);
+  if (run.options.after_pass)
+    run.options.after_pass(pass.name, std::chrono::duration<double>(Clock::now() - start).count());
 }
 
 }  // namespace
 
-std::span<const std::string_view> stage_names() { return kNames; }
-
-std::string_view name_of(Stage stage) { return kNames[static_cast<std::size_t>(stage)]; }
-
-std::optional<Stage> stage_named(std::string_view name) {
-  for (std::size_t i = 0; i < kNames.size(); ++i)
-    if (kNames[i] == name) return static_cast<Stage>(i);
-  return std::nullopt;
+Stage stage_of(std::string_view name) {
+  if (const auto* stage = std::ranges::find(kStageNames, name); stage != kStageNames.end())
+    return static_cast<Stage>(stage - kStageNames.begin());
+  const Pass* pass = std::ranges::find(kPasses, name, &Pass::name);
+  return pass == std::end(kPasses) ? Stage::Specialize : pass->stage;
 }
 
-Options& options() {
-  static Options settings{.verify = std::getenv("MSC_VERIFY") != nullptr};
-  return settings;
+std::vector<std::string_view> pass_names() {
+  std::vector<std::string_view> names;
+  for (const Pass& pass : kPasses) names.push_back(pass.name);
+  return names;
 }
 
-void run(ir::Module& module, Stage until, Stage from) {
-  using Clock = std::chrono::steady_clock;
-  finish(from, module, 0);
-  for (auto i = static_cast<std::size_t>(from) + 1; i <= static_cast<std::size_t>(until); ++i) {
-    const Clock::time_point start = Clock::now();
-    if (kPasses[i].run) kPasses[i].run(module);
-    finish(static_cast<Stage>(i), module, std::chrono::duration<double>(Clock::now() - start).count());
+void run(ir::Module& module, const Options& options, std::string_view until) {
+  Run run{module, options};
+  if (options.verify) verify_after(name_of(Stage::Specialize), module);
+  const Pass* pass = kPasses;
+  for (int number = 0; number <= static_cast<int>(stage_of(until)); ++number) {
+    const auto stage = static_cast<Stage>(number);
+    for (; pass != std::end(kPasses) && pass->stage == stage; ++pass) {
+      if (pass->serves(run)) {
+        run_timed(*pass, run);
+        if (options.verify) verify_after(pass->name, module);
+      }
+      if (pass->name == until && until != name_of(stage)) return;
+    }
+    if (options.after_stage) options.after_stage(stage, module);
   }
+}
+
+void run_alone(ir::Module& module, const Options& options, std::string_view name) {
+  const Pass& pass = *std::ranges::find(kPasses, name, &Pass::name);
+  const auto is_for_grad = [](const ir::Op& op) {
+    using enum ir::Opcode;
+    return op.code == Grad || op.code == Jvp || op.code == Map || op.code == Custom || op.code == StopGradient ||
+           op.code == Retie;
+  };
+  if (pass.stage > Stage::Grad && pass.rewrite != tidy<renormalize::renormalize>) {
+    for (const ir::Function& function : module.functions)
+      for (const ir::OpId id : find_ops(function, is_for_grad))
+        throw ir::OpError{"ValueError",
+                          "the pass " + std::string(name) + " cannot take '" + std::string(name_of(function[id].code)) +
+                              "', which the pass grad removes",
+                          function[id].location};
+  }
+  Run run{module, options};
+  run_timed(pass, run);
+  verify_after(name, module);
 }
 
 }  // namespace msc::pipeline

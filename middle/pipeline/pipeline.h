@@ -1,42 +1,55 @@
-// The one list of passes between the specializer and a back end. Dumps, timings and help text all come from it.
+// The one list of passes between the specializer and a back end, and the loop that runs it. Dumps, timings, help text
+// and the verifier's blame all come from the list.
+//
+// A *pass* rewrites a module. A *stage* is a documented form of the IR, which a run of consecutive passes leads to.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <cstdlib>
 #include <functional>
-#include <optional>
-#include <span>
 #include <string_view>
+#include <vector>
 
 #include "middle/ir/ir.h"
 
 namespace msc::pipeline {
 
-// A module is at a stage once the pass of that name has run.
 enum class Stage : std::uint8_t { Specialize, Grad, Renormalize, Fuse, Plan };
+inline constexpr std::array<std::string_view, 5> kStageNames{"specialize", "grad", "renormalize", "fuse", "plan"};
 
-std::span<const std::string_view> stage_names();  // In the order of Stage.
-std::string_view name_of(Stage stage);
-std::optional<Stage> stage_named(std::string_view name);
+inline std::string_view name_of(Stage stage) { return kStageNames[static_cast<std::size_t>(stage)]; }
 
-// Which sweep computes a gradient. Forcing one serves to check it against the other.
-enum class GradMode : std::uint8_t { Automatic, Reverse };
+// The stage of that name, or the one that the pass of that name leads to. Any other name gives the first.
+Stage stage_of(std::string_view name);
+
+// In the order in which they run.
+std::vector<std::string_view> pass_names();
+
+enum class Target : std::uint8_t { Reference, Cpu, Cuda };
 
 struct Options {
-  bool verify = false;     // After every pass. The default is whether MSC_VERIFY is set.
-  bool check_nan = false;  // Also turns checkpointing off, so that trips keep their numbers.
-  GradMode grad_mode = GradMode::Automatic;
+  Target target = Target::Cpu;
+  bool verify = std::getenv("MSC_VERIFY") != nullptr;  // After every pass.
+  bool check_nan = false;      // Also turns checkpointing off, so that a loop's trips keep their numbers.
+  bool force_reverse = false;  // Take no gradient in forward mode, which serves to check one mode against the other.
   std::int64_t tape_budget = std::int64_t{256} << 20;  // In bytes, for one loop.
 
-  // Called with the module as it arrives, and then after each pass with the time that the pass took.
-  std::function<void(Stage, const ir::Module&, double seconds)> observer;
+  // Whether the target has a faster way than a matrix product for a convolution of so many multiply-adds.
+  bool (*accepts_convolution)(std::int64_t multiply_adds) = nullptr;
+
+  // Optional observers. A stage is reported even if none of its passes serves the target.
+  std::function<void(std::string_view pass, double seconds)> after_pass;
+  std::function<void(Stage, const ir::Module&)> after_stage;
 };
 
-// The settings of the process, which every executor uses. The driver sets them from its flags.
-Options& options();
+// Runs the passes that serve the target, through the stage or else the pass that `until` names. It always starts at
+// the top of the list: every pass accepts the output of any later one, so saved IR need not be trusted to say how far
+// it has come. Throws ir::OpError for what cannot be compiled.
+void run(ir::Module& module, const Options& options, std::string_view until = kStageNames.back());
 
-// Runs the passes after `from`, up to and including `until`. Up to Renormalize, a pass leaves the output of any
-// later stage meaning the same, so a module of unknown stage may start from Specialize. Throws ir::OpError for
-// what cannot be compiled.
-void run(ir::Module& module, Stage until, Stage from = Stage::Specialize);
+// Runs one of pass_names() alone, whatever the target, and verifies its result. Throws ir::OpError as `run` does, and
+// if the module is not yet in the form that the pass takes.
+void run_alone(ir::Module& module, const Options& options, std::string_view name);
 
 }  // namespace msc::pipeline

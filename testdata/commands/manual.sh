@@ -49,5 +49,5 @@ for shell in bash zsh fish; do
   command -v $shell > /dev/null || continue
   expect "$shell: a command" "$(complete_$shell 'msc du')" dump-ir
   expect "$shell: a flag" "$(complete_$shell 'msc run model.py --hes')" --hessian
-  expect "$shell: a choice" "$(complete_$shell 'msc dump-ir model.py --stage re')" renormalize
+  expect "$shell: a choice" "$(complete_$shell 'msc dump-ir model.py --stage ren')" renormalize
 done

@@ -1,0 +1,252 @@
+#include "middle/passes/match_convolutions.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "middle/ir/edit.h"
+#include "middle/ir/walk.h"
+
+namespace msc::passes {
+namespace {
+
+using ir::Opcode;
+using ir::ValueId;
+using Numbers = std::vector<std::int64_t>;
+
+constexpr std::size_t kMostSpatialAxes = 3;
+
+// y = x * w, unpadded, for tensors of (batch, channel, extent...). Any one of the three is made from the others.
+struct Convolution {
+  enum Part : std::uint8_t { X, W, Y };
+
+  Part made;
+  std::int64_t groups;
+  Numbers strides, dilations;
+  Numbers shapes[3];  // By part.
+};
+
+// The windows over an input of (batch, channel, extent...).
+struct Windows {
+  Numbers input;
+  Numbers sizes, strides, dilations, places;
+
+  std::int64_t depth() const { return input[1] * ir::count_of(sizes); }
+  std::int64_t columns() const { return input[0] * ir::count_of(places); }
+
+  void add(std::int64_t size, std::int64_t place_count, const Numbers& ints) {
+    sizes.push_back(size);
+    places.push_back(place_count);
+    strides.push_back(ints[ints.size() - 2]);
+    dilations.push_back(ints.back());
+  }
+
+  // From (batch, channel, offset, place, offset, place...) to (channel, offset..., batch, place...).
+  Numbers patch_order() const {
+    Numbers order;
+    for (const std::int64_t side : {0, 1}) {
+      order.push_back(1 - side);
+      for (std::int64_t axis = 0; axis < std::ssize(sizes); ++axis) order.push_back(2 + 2 * axis + side);
+    }
+    return order;
+  }
+};
+
+Numbers joined(Numbers first, const Numbers& rest) {
+  first.insert(first.end(), rest.begin(), rest.end());
+  return first;
+}
+
+Numbers swapping(std::size_t rank, std::size_t axis) {
+  Numbers order(rank);
+  std::iota(order.begin(), order.end(), 0);
+  std::swap(order[axis], order[axis + 1]);
+  return order;
+}
+
+class Matcher {
+ public:
+  Matcher(ir::Function& function, bool (*accepts)(std::int64_t)) : function_(function), accepts_(accepts) {}
+
+  // Whether it found any.
+  bool run(ir::Region& region) {
+    bool found = false;
+    std::vector<ir::OpId> ops;
+    for (const ir::OpId id : region.ops) {
+      ir::Op& op = function_[id];
+      if (op.code != Opcode::Kernel)
+        for (ir::Region& inner : op.regions) found |= run(inner);
+      ops_ = &ops;
+      location_ = op.location;
+      const std::optional<ValueId> made = op.code == Opcode::MatMul ? from_product(op)
+                                          : op.code == Opcode::Fold ? from_folds(op)
+                                                                    : std::nullopt;
+      if (made) {
+        op.code = Opcode::Reshape;
+        op.attributes = {};
+        op.operands = with_extents(*made, shape(op.results[0]));
+        found = true;
+      }
+      ops.push_back(id);
+    }
+    region.ops = std::move(ops);
+    return found;
+  }
+
+ private:
+  const Numbers& shape(ValueId value) const { return function_.type_of(value)->shape; }
+  ir::DType dtype(ValueId value) const { return function_.type_of(value)->dtype; }
+
+  ValueId unreshaped(ValueId value) const {
+    while (const ir::Op* op = producer(function_, value, Opcode::Reshape)) value = op->operands[0];
+    return value;
+  }
+
+  bool is_static(ValueId value) const { return function_.type_of(value)->is_static(); }
+
+  // Matching.
+
+  // Whether the value is the patches of `input`, in any shape.
+  std::optional<Windows> match_patches(ValueId value, ValueId& input) const {
+    const ir::Op* transpose = producer(function_, unreshaped(value), Opcode::Transpose);
+    if (!transpose || !is_static(transpose->operands[0])) return std::nullopt;
+    const Numbers& split = shape(input = transpose->operands[0]);
+    Windows windows;
+    for (std::size_t axis = 2; axis + 1 < split.size(); axis += 2) {
+      const ir::Op* unfold = producer(function_, input, Opcode::Unfold);
+      if (!unfold || unfold->attributes.ints[0] != 2 + std::ssize(windows.sizes)) break;
+      windows.add(split[axis], split[axis + 1], unfold->attributes.ints);
+      input = unfold->operands[0];
+    }
+    windows.input = shape(input);
+    return transpose->attributes.ints == windows.patch_order() ? std::optional(windows) : std::nullopt;
+  }
+
+  // For the product of (group, filters, depth) by (group, depth, columns), whose first axis may be missing.
+  std::optional<Convolution> describe(Convolution::Part made, const Windows& windows, ValueId patches,
+                                      std::int64_t depth, std::int64_t columns, std::int64_t filters) const {
+    const std::int64_t groups = shape(patches).size() == 3 ? shape(patches)[0] : 1;
+    if (shape(patches).size() > 3 || !is_float(dtype(patches)) || groups == 0 || windows.input[1] % groups != 0 ||
+        windows.sizes.empty() || windows.sizes.size() > kMostSpatialAxes || groups * depth != windows.depth() ||
+        columns != windows.columns())
+      return std::nullopt;
+    Convolution result{made, groups, windows.strides, windows.dilations};
+    result.shapes[Convolution::X] = windows.input;
+    result.shapes[Convolution::W] = joined({groups * filters, windows.input[1] / groups}, windows.sizes);
+    result.shapes[Convolution::Y] = joined({windows.input[0], groups * filters}, windows.places);
+    const auto fits = [](const Numbers& extents) {
+      return ir::count_of(extents) > 0 && ir::count_of(extents) <= INT32_MAX;
+    };
+    if (!std::ranges::all_of(result.shapes, fits) || !accepts_(ir::count_of({{groups, filters, depth, columns}})))
+      return std::nullopt;
+    return result;
+  }
+
+  std::optional<ValueId> from_product(const ir::Op& op) {
+    const ValueId left = op.operands[0];
+    ValueId patches = op.operands[1], input{};
+    if (!is_static(left) || !is_static(patches)) return std::nullopt;
+    const std::size_t row = shape(left).size() - 2;
+    const ir::Op* transpose = producer(function_, patches, Opcode::Transpose);
+    const bool makes_weights = transpose && transpose->attributes.ints == swapping(row + 2, row);
+    if (makes_weights) patches = transpose->operands[0];
+    const std::optional<Windows> windows = match_patches(patches, input);
+    if (!windows) return std::nullopt;
+    const std::optional<Convolution> found =
+        describe(makes_weights ? Convolution::W : Convolution::Y, *windows, patches, shape(patches)[row],
+                 shape(patches)[row + 1], shape(left)[row]);
+    if (!found) return std::nullopt;
+    if (makes_weights) return convolve(*found, input, batch_first(left, found->shapes[Convolution::Y]));
+    const ValueId output = convolve(*found, input, reshape(left, found->shapes[Convolution::W]));
+    return transposed(output, 0);
+  }
+
+  std::optional<ValueId> from_folds(const ir::Op& last) {
+    ValueId value = last.results[0];
+    Windows windows{shape(value)};
+    if (windows.input.size() < 3 || !is_static(value)) return std::nullopt;
+    std::vector<const ir::Op*> folds;
+    for (auto axis = std::ssize(windows.input) - 1; axis >= 2; --axis) {
+      const ir::Op* fold = producer(function_, value, Opcode::Fold);
+      if (!fold || fold->attributes.ints[0] != axis || !is_static(value = fold->operands[0])) return std::nullopt;
+      folds.insert(folds.begin(), fold);
+    }
+    for (const ir::Op* fold : folds) {
+      const std::size_t axis = 2 + 2 * windows.sizes.size();
+      windows.add(shape(value)[axis], shape(value)[axis + 1], fold->attributes.ints);
+    }
+    const ir::Op* transpose = producer(function_, value, Opcode::Transpose);
+    const Numbers order = windows.patch_order();
+    for (std::size_t axis = 0; transpose && axis < order.size(); ++axis)
+      if (transpose->attributes.ints[order[axis]] != static_cast<std::int64_t>(axis)) return std::nullopt;
+    const ir::Op* product =
+        transpose ? producer(function_, unreshaped(transpose->operands[0]), Opcode::MatMul) : nullptr;
+    if (!product || !std::ranges::all_of(product->operands, [&](ValueId x) { return is_static(x); }))
+      return std::nullopt;
+
+    const ValueId patches = product->results[0], left = product->operands[0];
+    const std::size_t row = shape(patches).size() - 2;
+    const std::optional<Convolution> found =
+        describe(Convolution::X, windows, patches, shape(patches)[row], shape(patches)[row + 1], shape(left).back());
+    if (!found) return std::nullopt;
+    const ValueId weights = reshape(transposed(left, row), found->shapes[Convolution::W]);
+    return convolve(*found, weights, batch_first(product->operands[1], found->shapes[Convolution::Y]));
+  }
+
+  // Rewriting.
+
+  ValueId append(Opcode code, ir::Values operands, ir::DType type, const Numbers& extents,
+                 ir::Attributes attributes = {}) {
+    ops_->push_back(new_op(function_, code, std::move(operands), {ir::Type::tensor(type, extents)},
+                           std::move(attributes), location_));
+    return function_[ops_->back()].results[0];
+  }
+
+  ir::Values with_extents(ValueId value, const Numbers& extents) {
+    ir::Values operands{value};
+    for (const std::int64_t extent : extents) operands.push_back(new_index(function_, extent));
+    return operands;
+  }
+
+  ValueId reshape(ValueId value, const Numbers& extents) {
+    return append(Opcode::Reshape, with_extents(value, extents), dtype(value), extents);
+  }
+
+  ValueId transposed(ValueId value, std::size_t axis) {
+    Numbers extents = shape(value);
+    std::swap(extents[axis], extents[axis + 1]);
+    return append(Opcode::Transpose, {value}, dtype(value), extents, {.ints = swapping(extents.size(), axis)});
+  }
+
+  ValueId batch_first(ValueId flat, Numbers extents) {
+    std::swap(extents[0], extents[1]);
+    return transposed(reshape(flat, extents), 0);
+  }
+
+  ValueId cast(ValueId value, ir::DType to) {
+    return dtype(value) == to ? value : append(Opcode::Cast, {value}, to, shape(value), {.dtype = to});
+  }
+
+  // The operands are the two parts that it does not make, in order. The attributes keep the dtype as it was written.
+  ValueId convolve(const Convolution& found, ValueId first, ValueId second) {
+    const ir::DType written = dtype(first), wide = size_of(written) == 2 ? ir::DType::F32 : written;
+    const Numbers ints = joined(joined({found.made, found.groups}, found.strides), found.dilations);
+    return cast(append(Opcode::HostCall, {cast(first, wide), cast(second, wide)}, wide, found.shapes[found.made],
+                       {.ints = ints, .dtype = written, .name = "convolution"}),
+                written);
+  }
+
+  ir::Function& function_;
+  bool (*accepts_)(std::int64_t);
+  std::vector<ir::OpId>* ops_ = nullptr;
+  const ir::Location* location_ = nullptr;
+};
+
+}  // namespace
+
+bool match_convolutions(ir::Module& module, bool (*accepts)(std::int64_t multiply_adds)) {
+  bool found = false;
+  for (ir::Function& function : module.functions) found |= Matcher(function, accepts).run(function.body);
+  return found;
+}
+
+}  // namespace msc::passes
