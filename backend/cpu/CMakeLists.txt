@@ -6,4 +6,4 @@ set_property(TARGET LLVMSupport PROPERTY INTERFACE_LINK_LIBRARIES ${ZLIB_ARCHIVE
 
 msc_layer(cpu USES msc_code_cache msc_runtime TEST_USES msc_serialize msc_interpret)
 target_include_directories(msc_cpu SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(msc_cpu PRIVATE ${LLVM_LIBRARIES} ${CMAKE_DL_LIBS})
+target_link_libraries(msc_cpu PRIVATE ${LLVM_LIBRARIES})

@@ -1,8 +1,7 @@
 #include "backend/cpu/symbols.h"
 
-#include <dlfcn.h>
-
 #include "backend/runtime/abi.h"
+#include "support/shared_library.h"
 
 // The compiler's support library converts float16 where the processor cannot. Only the addresses are used.
 extern "C" void truncate_to_half() asm("__truncsfhf2");
@@ -14,9 +13,10 @@ const void* find_symbol(const std::string& name) {
   if (const void* routine = runtime::find_routine(name)) return routine;
   if (name == "__truncsfhf2") return reinterpret_cast<const void*>(truncate_to_half);
   if (name == "__extendhfsf2") return reinterpret_cast<const void*>(extend_from_half);
-  if (!name.starts_with("_ZGV")) return dlsym(RTLD_DEFAULT, name.c_str());
-  static void* const vector_math = dlopen("libmvec.so.1", RTLD_LAZY | RTLD_LOCAL);
-  return vector_math ? dlsym(vector_math, name.c_str()) : nullptr;
+  static const SharedLibrary c_library = SharedLibrary::executable();
+  if (!name.starts_with("_ZGV")) return c_library.find(name.c_str());
+  static const SharedLibrary vector_math({"libmvec.so.1"});
+  return vector_math.find(name.c_str());
 }
 
 }  // namespace msc::cpu

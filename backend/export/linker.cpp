@@ -1,8 +1,6 @@
 #include "backend/export/linker.h"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
-#include <link.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,6 +11,7 @@
 #include <sstream>
 
 #include "middle/ir/location.h"
+#include "support/shared_library.h"
 
 namespace msc::exported {
 namespace {
@@ -45,11 +44,9 @@ class TemporaryFolder {
 
 // The loader knows where it is, which the linker does only through a development package.
 std::string system_library(const char* name) {
-  void* handle = dlopen(name, RTLD_LAZY);
-  if (!handle) fail(fmt::format("building a library needs {}, which was not found", name));
-  const link_map* map = nullptr;
-  dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&map));
-  return map->l_name;
+  const SharedLibrary library({name});
+  if (!library) fail(fmt::format("building a library needs {}, which was not found", name));
+  return library.path();
 }
 
 void run_linker(const std::vector<std::string>& arguments) {

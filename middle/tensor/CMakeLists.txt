@@ -1,4 +1,4 @@
-msc_layer(tensor USES msc_support ${CMAKE_DL_LIBS})
+msc_layer(tensor USES msc_support)
 target_compile_options(msc_tensor PRIVATE -ftree-vectorize -fno-math-errno -fno-trapping-math)
 set_property(TARGET msc_tensor PROPERTY DISABLE_PRECOMPILE_HEADERS ON)  # They were built without those options.
 set_source_files_properties(gemm.cpp PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-Wno-psabi")

@@ -1,13 +1,12 @@
 #include "middle/tensor/factor.h"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
 
 #include "middle/tensor/error.h"
+#include "support/shared_library.h"
 
 namespace msc::ir {
 namespace {
@@ -18,11 +17,8 @@ constinit thread_local Factorizer* device = nullptr;
 
 bool is_for_device(const Matrix& a) { return device && device->accepts(a); }
 
-void* lapack_library() {
-  static void* const library = [] {
-    void* openblas = dlopen("libopenblas.so.0", RTLD_LAZY);
-    return openblas ? openblas : dlopen("liblapack.so.3", RTLD_LAZY);
-  }();
+const SharedLibrary& lapack_library() {
+  static const SharedLibrary library({"libopenblas.so.0", "liblapack.so.3"});
   return library;
 }
 
@@ -32,14 +28,13 @@ bool is_for_lapack(const Matrix& a) { return a.rows > 48 && lapack_library(); }
 // Fortran takes everything by address, then a status, then the length of each string. Gives the status.
 template <class... Arguments>
 int lapack(const char* name, Arguments... arguments) {
-  void* routine = lapack_library() ? dlsym(lapack_library(), name) : nullptr;
+  auto* routine = lapack_library().find<void(Arguments..., int*, std::size_t, std::size_t, std::size_t)>(name);
   if (!routine)
     throw OpError{"RuntimeError",
                   "this decomposition needs LAPACK, which is not installed (Debian: libopenblas0-pthread)"};
   int status = 0;
   constexpr std::size_t kOne = 1;
-  reinterpret_cast<void (*)(Arguments..., int*, std::size_t, std::size_t, std::size_t)>(routine)(arguments..., &status,
-                                                                                                 kOne, kOne, kOne);
+  routine(arguments..., &status, kOne, kOne, kOne);
   return status;
 }
 

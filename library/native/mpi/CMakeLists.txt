@@ -1,1 +1,1 @@
-msc_layer(mpi USES msc_arrays msc_builtins ${CMAKE_DL_LIBS})
+msc_layer(mpi USES msc_arrays msc_builtins)

@@ -1,7 +1,7 @@
 // Open MPI's interface, opened at run time so that msc neither builds nor starts with it.
 #pragma once
 
-#include <cstdint>
+#include "support/shared_library.h"
 
 namespace msc::mpi {
 
@@ -23,7 +23,7 @@ class OpenMpi {
  private:
   void* symbol(const char* name) const;
 
-  void* library_;
+  SharedLibrary library_;
 };
 
 }  // namespace msc::mpi
