@@ -5,7 +5,7 @@
 #include "library/native/arrays/arrays.h"
 #include "library/native/files/files.h"
 #include "library/native/mpi/mpi.h"
-#include "library/native/random/numeric.h"
+#include "library/native/random/random.h"
 #include "middle/specialize/session.h"
 
 extern "C" const char msc_python_library[];
@@ -16,7 +16,7 @@ void install() {
   embed::mount(msc_python_library);
   py::register_module("_msc", arrays::define_natives);
   py::register_module("_msc", specialize::define_natives);
-  py::register_module("_numeric", numeric::define_natives);
+  py::register_module("_random", random::define_natives);
   py::register_module("_files", files::define_natives);
   py::register_module("_mpi", mpi::define_natives);
 }

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import mindspore
 import numpy
-from _upstream import NAMES
+from _upstream_names import NAMES
 
 CLASSES = {"Tensor": mindspore.Tensor([[0.0]]), "Cell": mindspore.nn.Cell(), "ndarray": numpy.zeros((1, 1))}
 WIDTH = 120

@@ -1,4 +1,6 @@
 find_library(PCRE2_A libpcre2-8.a REQUIRED)
-msc_layer(builtins USES msc_evaluator ${PCRE2_A})
+find_library(MINIZIP_ARCHIVE libminizip.a REQUIRED)
+find_library(ZLIB_ARCHIVE libz.a REQUIRED)
+msc_layer(builtins USES msc_evaluator ${PCRE2_A} ${MINIZIP_ARCHIVE} ${ZLIB_ARCHIVE})
 msc_embed_python(builtins ../stdlib)
 msc_embed_python(builtins ../site)

@@ -1,7 +1,6 @@
 #include "frontend/builtins/builtins.h"
 
 #include "frontend/builtins/natives.h"
-#include "frontend/builtins/unicode_module.h"
 #include "frontend/embed/embedded.h"
 #include "frontend/objects/cycles.h"
 
@@ -54,6 +53,8 @@ void install() {
   register_module("_twister", fill_twister);
   register_module("_host", fill_host);
   register_module("_regex", fill_regex);
+  register_module("_zip", fill_zip);
+  register_module("_zlib", fill_zlib);
   register_module("unicodedata", fill_unicodedata);
 }
 

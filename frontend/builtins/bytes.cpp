@@ -1,7 +1,7 @@
 // bytes. The methods that it shares with str are str's own, run on a text that stands for the bytes.
+#include "frontend/builtins/buffer.h"
 #include "frontend/builtins/numbers.h"
 #include "frontend/builtins/slices.h"
-#include "frontend/builtins/strings.h"
 #include "frontend/text/quote.h"
 #include "frontend/text/utf8.h"
 
@@ -152,6 +152,19 @@ Value from_hex(const Args& args) {
 const std::string& data_of(const Value& bytes) {
   if (!bytes.is(Kind::Bytes)) raise("TypeError", "a bytes-like object is required, not '{}'", type_name(known(bytes)));
   return bytes.as<Bytes>()->data();
+}
+
+Ref<Buffer> buffer_of(const Value& value) {
+  const Value offered = call_special(value, "__buffer__"_name, {Value::integer(0)});
+  if (auto* buffer = offered.is_object() ? dynamic_cast<Buffer*>(offered.object()) : nullptr) return buffer;
+  const Value bytes = bytes_like(value);
+  return make<Buffer>(data_of(bytes), bytes);
+}
+
+std::vector<Ref<Buffer>> buffers_of(const Value& iterable) {
+  std::vector<Ref<Buffer>> buffers;
+  for (const Value& item : collect(iterable)) buffers.push_back(buffer_of(item));
+  return buffers;
 }
 
 void install_bytes() {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <ctime>
 
+#include "frontend/builtins/buffer.h"
 #include "frontend/builtins/builtins.h"
 #include "frontend/builtins/numbers.h"
-#include "frontend/builtins/strings.h"
 #include "frontend/objects/cycles.h"
 #include "frontend/objects/evaluate.h"
 
@@ -172,7 +172,11 @@ void fill_host(Module& module) {
   });
   define(module, "replace_file", 2, 2, [](const Args& args) {
     require_host("a file is written");
-    if (const int code = replace_file(path_of(args[0]), data_of(args[1]))) raise_os_error(code, args[0]);
+    const std::vector<Ref<Buffer>> buffers = buffers_of(args[1]);
+    std::vector<std::string_view> pieces;
+    pieces.reserve(buffers.size());
+    for (const Ref<Buffer>& buffer : buffers) pieces.push_back(buffer->view);
+    if (const int code = replace_file(path_of(args[0]), pieces)) raise_os_error(code, args[0]);
     return Value::none();
   });
   define(module, "import_module", 1, 1, [](const Args& args) -> Value { return import_module(text_of(args[0])); });

@@ -1,6 +1,4 @@
 // `unicodedata`: the properties of characters that tokenizers use, from utf8proc.
-#include "frontend/builtins/unicode_module.h"
-
 #include <utf8proc.h>
 
 #include <memory>

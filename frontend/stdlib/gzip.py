@@ -4,7 +4,7 @@ import io
 import os
 from typing import Any
 
-import _files
+import _zlib
 
 _GZIP_WBITS = 31
 
@@ -14,7 +14,7 @@ class BadGzipFile(OSError):
 
 
 def compress(data: Any, compresslevel: int = 9, *, mtime: Any = None) -> bytes:
-    member = _files.deflate(data, compresslevel, _GZIP_WBITS)
+    member = _zlib.deflate(data, compresslevel, _GZIP_WBITS)
     return member[:4] + int(mtime).to_bytes(4, "little") + member[8:] if mtime else member
 
 
@@ -26,7 +26,7 @@ def _members(data: bytes, subject: str) -> bytes:
     members, position = [], 0
     while position < len(data):
         try:
-            member, position = _files.inflate(data, position, _GZIP_WBITS)
+            member, position = _zlib.inflate(data, position, _GZIP_WBITS)
         except EOFError:
             raise EOFError(f"{subject} ends before its gzip stream does") from None
         except ValueError as cause:

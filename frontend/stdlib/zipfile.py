@@ -4,7 +4,8 @@ import io
 import os
 from typing import Any
 
-import _files
+import _host
+import _zip
 from _unused import hints
 
 ZIP_STORED, ZIP_DEFLATED = 0, 8
@@ -44,7 +45,7 @@ class ZipFile:
         self.compression, self._file = compression, file
         is_new = mode == "w" or (mode == "a" and _is_path(file) and not os.path.exists(file))
         self._archive = b"" if is_new else _contents(file)
-        self._stored = {} if is_new else dict(self._checked(_files.zip_members))
+        self._stored = {} if is_new else dict(self._checked(_zip.members))
         self._added: dict[str, tuple[str, list[bytes], bool]] = {}
         self.mode = mode
 
@@ -62,7 +63,7 @@ class ZipFile:
             return self._added[name][1][0]
         if name not in self._stored:
             raise KeyError(f"There is no item named {name!r} in the archive")
-        return self._checked(_files.zip_read, self._stored[name])
+        return self._checked(_zip.read, self._stored[name])
 
     def open(self, name: str) -> io.BytesIO:
         return io.BytesIO(self.read(name))
@@ -87,7 +88,7 @@ class ZipFile:
         target = os.path.join(path, *[part for part in member.split("/") if part not in ("", ".", "..")])
         os.makedirs(target if member.endswith("/") else os.path.dirname(target), exist_ok=True)
         if not member.endswith("/"):
-            _files.replace(target, [self.read(member)])
+            _host.replace_file(target, [self.read(member)])
         return target
 
     def extractall(self, path: Any = ".", members: list[str] | None = None) -> None:
@@ -98,9 +99,9 @@ class ZipFile:
         if self.mode == "r":
             return
         members = [self._added.get(name) or (name, [self.read(name)], True) for name in self.namelist()]
-        archive, self.mode = _files.zip_archive(members), "r"
+        archive, self.mode = _zip.archive(members), "r"
         if _is_path(self._file):
-            _files.replace(self._file, [archive])
+            _host.replace_file(self._file, [archive])
         else:
             self._file.seek(-len(self._archive), io.SEEK_CUR)
             self._file.write(archive)

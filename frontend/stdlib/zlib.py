@@ -2,9 +2,9 @@
 
 from typing import Any
 
-import _files
-from _files import adler32 as adler32
-from _files import crc32 as crc32
+import _zlib
+from _zlib import adler32 as adler32
+from _zlib import crc32 as crc32
 from _unused import hints
 
 MAX_WBITS = 15
@@ -17,7 +17,7 @@ class error(Exception):
 
 def compress(data: Any, /, level: int = Z_DEFAULT_COMPRESSION, wbits: int = MAX_WBITS) -> bytes:
     try:
-        return _files.deflate(data, level, wbits)
+        return _zlib.deflate(data, level, wbits)
     except ValueError as cause:
         raise error(str(cause)) from None
 
@@ -25,6 +25,6 @@ def compress(data: Any, /, level: int = Z_DEFAULT_COMPRESSION, wbits: int = MAX_
 def decompress(data: Any, /, wbits: int = MAX_WBITS, bufsize: int = 0) -> bytes:
     hints(bufsize)
     try:
-        return _files.inflate(data, 0, wbits)[0]
+        return _zlib.inflate(data, 0, wbits)[0]
     except (ValueError, EOFError) as cause:
         raise error(f"cannot decompress: {cause}") from None

@@ -7,7 +7,6 @@ triangular factors of such matrices have the same form.
 from typing import Any
 
 import _msc
-import _numeric
 from _array import linalg
 from _array.complex import conj
 from _array.creation import diag_embed, identity, iota, tril, triu
@@ -55,7 +54,7 @@ def _det(a: Any) -> Any:
     pivots = _signed_pivots(a)
     result, sizes = _msc.prod(pivots, -1, True)[..., None], abs(pivots)
     # Elimination divides by each pivot but the last, so its derivatives fail where one of those vanishes.
-    if _numeric.is_tracing() and not _msc.prod(sizes[..., :-1] > 1e-6 * _msc.reduce_max(sizes, -1, True)):
+    if _msc.is_tracing() and not _msc.prod(sizes[..., :-1] > 1e-6 * _msc.reduce_max(sizes, -1, True)):
         polynomial = _polynomial_det(a)
         return _msc.stop_gradient(result) + (polynomial - _msc.stop_gradient(polynomial))
     return result
@@ -119,5 +118,5 @@ def _qr(a: Any) -> Any:
 
 FORMULAS: dict[str, Any] = {
     "solve": _solve, "det": _det, "log_det": _log_det, "eigh": _eigh, "svd": _svd, "qr": _qr,
-    "cholesky": lambda a: _from_columns(_numeric.apply("cholesky", [_as_blocks(hermitian(a))])[..., 0::2]),
+    "cholesky": lambda a: _from_columns(_msc.apply("cholesky", [_as_blocks(hermitian(a))])[..., 0::2]),
 }  # fmt: skip

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import _msc
-import _numeric
 from _array.axes import as_tuple
 from _array.complex import conj
 from _array.creation import iota
@@ -31,7 +30,7 @@ def _divisor(length: int, sign: int, norm: str | None) -> float:
 
 def _transform(x: Any, sign: int, norm: str | None) -> Any:
     pairs = _msc.concat([_msc.real(x)[..., None], _msc.imag(x)[..., None]], -1)
-    pairs = _numeric.apply("fft", [pairs], sign) / _divisor(x.shape[-1], sign, norm)
+    pairs = _msc.apply("fft", [pairs], sign) / _divisor(x.shape[-1], sign, norm)
     return _msc.complex(pairs[..., 0], pairs[..., 1])
 
 

@@ -7,7 +7,6 @@ import math
 from typing import Any
 
 import _msc
-import _numeric
 from _array.axes import axes_of
 from _array.complex import conj
 from _array.creation import full, identity, iota, tril, triu
@@ -39,7 +38,7 @@ def solve(a: Any, b: Any, structure: int = GENERAL) -> Any:
     """`b` holds matrices, and the leading axes broadcast."""
     code = _msc.result_type(a, b)
     batch = _msc.broadcast_shapes(a.shape[:-2], b.shape[:-2])
-    return _numeric.apply(
+    return _msc.apply(
         "solve", [_msc.broadcast(_msc.cast(x, code), batch + x.shape[-2:]) for x in (a, b)], structure
     )
 
@@ -49,16 +48,16 @@ def inv(a: Any) -> Any:
 
 
 def det(a: Any) -> Any:
-    return _numeric.apply("det", [a])[..., 0, 0]
+    return _msc.apply("det", [a])[..., 0, 0]
 
 
 def slogdet(a: Any) -> tuple[Any, Any]:
-    both = _numeric.apply("log_det", [a])
+    both = _msc.apply("log_det", [a])
     return both[..., 0, 0], _msc.real(both[..., 1, 0:1])[..., 0]
 
 
 def cholesky(a: Any) -> Any:
-    return _numeric.apply("cholesky", [a])
+    return _msc.apply("cholesky", [a])
 
 
 @in_float32
@@ -93,16 +92,16 @@ def _completed(basis: Any) -> Any:
 def _complement(a: Any) -> Any:
     rows, columns = a.shape[-2:]
     padding = full(a, (*a.shape[:-1], rows - columns), 0)
-    fixed = _numeric.apply("qr", [_msc.concat([_msc.stop_gradient(a), padding], -1)])[..., columns:]
+    fixed = _msc.apply("qr", [_msc.concat([_msc.stop_gradient(a), padding], -1)])[..., columns:]
     # The same columns, up to their signs, but now with the derivatives that keep them orthogonal to `a`.
-    moving = _numeric.apply("qr", [_msc.concat([a, fixed], -1)])[..., columns:]
+    moving = _msc.apply("qr", [_msc.concat([a, fixed], -1)])[..., columns:]
     return moving * _msc.sign(_msc.sum(conj(moving) * fixed, -2, True))
 
 
 @in_float32
 def qr(a: Any, complete: bool = False) -> tuple[Any, Any]:
     rows, columns = a.shape[-2:]
-    q = _numeric.apply("qr", [a[..., : min(rows, columns)]])
+    q = _msc.apply("qr", [a[..., : min(rows, columns)]])
     if complete:
         q = _completed(q)
     return q, triu(adjoint(q) @ a)
@@ -110,7 +109,7 @@ def qr(a: Any, complete: bool = False) -> tuple[Any, Any]:
 
 @in_float32
 def eigh(a: Any) -> tuple[Any, Any]:
-    system = _numeric.apply("eigh", [a])
+    system = _msc.apply("eigh", [a])
     return _msc.real(system[..., 0, :]), system[..., 1:, :]
 
 
@@ -118,7 +117,7 @@ def eig(a: Any) -> tuple[Any, Any]:
     """The eigenvalues and the vectors, which are complex."""
     if a._code >= COMPLEX64:
         raise NotImplementedError("msc has 'eig' for real matrices, and 'eigh' for Hermitian ones")
-    parts, half = _numeric.apply("eig", [widened(a)]), a.shape[-1] + 1
+    parts, half = _msc.apply("eig", [widened(a)]), a.shape[-1] + 1
     system = _msc.complex(parts[..., :half, :], parts[..., half:, :])
     return system[..., 0, :], system[..., 1:, :]
 
@@ -126,7 +125,7 @@ def eig(a: Any) -> tuple[Any, Any]:
 @in_float32
 def svd(a: Any, complete: bool = False) -> tuple[Any, Any, Any]:
     """U, the singular values, and V."""
-    system, columns = _numeric.apply("svd", [a]), a.shape[-1]
+    system, columns = _msc.apply("svd", [a]), a.shape[-1]
     u, v = system[..., 1 + columns :, :], system[..., 1 : 1 + columns, :]
     return _completed(u) if complete else u, _msc.real(system[..., 0, :]), _completed(v) if complete else v
 
@@ -152,7 +151,7 @@ def lstsq(a: Any, b: Any, relative: Any, absolute: Any = 0.0) -> tuple[Any, Any,
     def applied(matrix: Any) -> Any:
         return matrix if b is None else matrix @ b
 
-    if _numeric.is_tracing():
+    if _msc.is_tracing():
         dropped = identity(a, values.shape[-1]) * ~kept[..., None]
         core_inverse = inv(adjoint(u) @ a @ v + dropped)
         left, right = a @ v @ core_inverse, core_inverse @ adjoint(u) @ a

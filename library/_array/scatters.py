@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 import _msc
-import _numeric
 from _array.creation import full
 from _array.dtypes import INT64
 from _array.manipulation import broadcast_arrays, copy, ravel
@@ -32,7 +31,7 @@ def _folded(combine: Combine, x: Any, key: tuple[Any, ...], updates: Any) -> Any
 def _extremes(combine: Combine, x: Any, key: tuple[Any, ...], updates: Any) -> Any:
     """The candidates that tie for a place share its derivative equally, whatever their order."""
     best = _folded(combine, _msc.stop_gradient(x), key, _msc.stop_gradient(updates))
-    if not _numeric.is_tracing():
+    if not _msc.is_tracing():
         return best
 
     def winning(candidates: Any, extremes: Any) -> tuple[Any, Any]:

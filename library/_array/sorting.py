@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import _msc
-import _numeric
 from _array.axes import with_axis
 from _array.creation import iota
 from _array.dtypes import COMPLEX64, INT64
@@ -42,7 +41,7 @@ def _precedes(a: Any, b: Any) -> Any:
 def searchsorted(table: Any, keys: Any, right: bool = False) -> Any:
     """Along the table's last axis. If it has others, the keys have them too. Both have one dtype."""
     if table.ndim == 1 and table._code < COMPLEX64 and not _msc.staging():
-        return _msc.array(_msc.result_class(table), _numeric.search_sorted(table, keys, right))
+        return _msc.search_sorted(table, keys, right)
     rows = [positions(keys, axis) for axis in range(table.ndim - 1)]
     found, span = _msc.full(_msc.result_class(table), keys.shape, 0, INT64), table.shape[-1]
     # The answer is in found..found+span, and every lane halves the same span.

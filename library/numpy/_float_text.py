@@ -4,13 +4,12 @@ import math
 from typing import Any
 
 import _msc
-import _numeric
 from numpy._dtype import COMPLEX64, FLOAT32, FLOAT64
 
 
 def scientific_parts(value: float, code: int, precision: int | None) -> tuple[str, str, int]:
     """A finite value's sign and first digit, its other digits, which are at most `precision`, and its exponent."""
-    text = _numeric.shortest(value, code)
+    text = _msc.shortest(value, code)
     if precision is not None and len(text.partition("e")[0].partition(".")[2]) > precision:
         text = f"{value:.{precision}e}"
     digits, _, exponent = text.partition("e")

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import _msc
-import _numeric
 import numpy as np
 from _array import indexing
 from _array.axes import as_tuple, axis_of
@@ -255,7 +254,7 @@ class nditer:
 def _elements(a: Any) -> list[Any]:
     """As Python numbers, unless they may have derivatives to keep."""
     flat = np.ravel(a)
-    return list(flat) if _numeric.is_tracing() and flat.dtype.kind in "fc" else flat.tolist()
+    return list(flat) if _msc.is_tracing() and flat.dtype.kind in "fc" else flat.tolist()
 
 
 class vectorize:

@@ -8,7 +8,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import _files
+import _host
 import _msc
+import _zip
 import numpy as np
 from _unused import hints
 from numpy._dtype import code_of, dtype_of
@@ -27,7 +29,7 @@ def write_pieces(file: Any, suffix: str, pieces: list[Any]) -> None:
     """A path gets the suffix, and is replaced in one step."""
     if is_path(file):
         path = os.fsdecode(file)
-        _files.replace(path if path.endswith(suffix) else path + suffix, pieces)
+        _host.replace_file(path if path.endswith(suffix) else path + suffix, pieces)
         return
     for piece in pieces:
         file.write(piece if isinstance(piece, bytes) else _msc.to_bytes(piece))
@@ -103,7 +105,7 @@ def _checked(name: str, read: Any, *args: Any) -> Any:
 class NpzFile(Mapping[str, Any]):
     def __init__(self, name: str, archive: bytes) -> None:
         self._name, self._archive = name, archive
-        members = _checked(name, _files.zip_members, archive)
+        members = _checked(name, _zip.members, archive)
         self._positions = {member.removesuffix(".npy"): position for member, position in members}
         self.files = list(self._positions)
 
@@ -112,7 +114,7 @@ class NpzFile(Mapping[str, Any]):
         if position is None:
             raise KeyError(f"{key} is not a file in the archive")
         name = f"{key!r} from {self._name}"
-        data = _checked(name, _files.zip_read, self._archive, position)
+        data = _checked(name, _zip.read, self._archive, position)
         return _checked(name, _read_array, _Stream(io.BytesIO(data))) if data.startswith(_MAGIC) else data
 
     def __contains__(self, key: object) -> bool:
@@ -182,7 +184,7 @@ def _save_archive(file: Any, unnamed: tuple[Any, ...], named: dict[str, Any], co
             raise ValueError(f"Cannot use un-named variables and keyword arr_{position}")
         named[f"arr_{position}"] = value
     members = [(name + ".npy", _pieces(value), compressed) for name, value in named.items()]
-    write_pieces(file, ".npz", [_files.zip_archive(members)])
+    write_pieces(file, ".npz", [_zip.archive(members)])
 
 
 def savez(file: Any, /, *args: Any, **kwds: Any) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-import _numeric
+import _msc
 import numpy as np
 from numpy._creation import arange, as_inexact, asarray
 
@@ -101,7 +101,7 @@ class poly1d:
         self.coeffs = self.c = self.coef = self.coefficients = (
             np.trim_zeros(given, "f") if np.any(given) else np.zeros(1, given.dtype)
         )
-        self._terms = given if _numeric.is_tracing() and given.size else self.coeffs  # A leading 0 has a derivative.
+        self._terms = given if _msc.is_tracing() and given.size else self.coeffs  # A leading 0 has a derivative.
         self.order = self.o = len(self.coeffs) - 1
 
     @property

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from _files import replace
+from _host import replace_file
 from mindspore.common.tensor import Tensor
 from mindspore.train._safetensors import with_metadata
 from safetensors import safe_open
@@ -16,4 +16,4 @@ def load_file(filename: Any) -> dict[str, Any]:
 def save_file(tensor_dict: dict[str, Any], filename: Any, metadata: dict[str, str] | None = None) -> None:
     if not all([isinstance(text, str) for item in (metadata or {}).items() for text in item]):
         raise TypeError("the keys and values of 'metadata' must be strings")
-    replace(filename, with_metadata({name: Tensor(x) for name, x in sorted(tensor_dict.items())}, metadata))
+    replace_file(filename, with_metadata({name: Tensor(x) for name, x in sorted(tensor_dict.items())}, metadata))

@@ -33,4 +33,4 @@ def write_junit(path: str, results: list[Result]) -> None:
         f'<testsuites><testsuite name="pytest" errors="0" {counts} time="{seconds:.3f}">\n'
         f"{''.join(map(_case, results))}</testsuite></testsuites>\n"
     )
-    replace_file(path, text.encode())
+    replace_file(path, [text.encode()])

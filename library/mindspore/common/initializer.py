@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 import _msc
-from _numeric import random_weights
+from _random import random_weights
 from _unused import hints
 from mindspore._arguments import as_tuple, one_of, product
 from mindspore._typing import Ints

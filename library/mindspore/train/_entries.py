@@ -1,8 +1,9 @@
 """What the checkpoint formats share: a file is a list of named entries, which are read only when they are wanted."""
 
 from typing import Any
+from zlib import crc32
 
-from _files import File, crc32
+from _files import File
 from mindspore._arguments import product
 from mindspore.common.dtype import Type
 from mindspore.common.tensor import Tensor

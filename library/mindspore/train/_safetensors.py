@@ -4,8 +4,9 @@ import json
 import math
 import warnings
 from typing import Any
+from zlib import crc32
 
-from _files import File, crc32
+from _files import File
 from mindspore.common.dtype import all_types, float16, int32, uint8
 from mindspore.common.tensor import Tensor
 from mindspore.train._entries import Entry, Stretch, Unreadable, checksum

@@ -89,10 +89,10 @@ def export(net: Any, *inputs: Any, file_name: str, file_format: str, **kwargs: A
     arguments = [x for x, _ in samples] + [Tensor(parameter) for parameter in parameters]
     form, ir = _msc.save_graph(graph, arguments, [axes for _, axes in samples])
     header = [json.loads(form), described]
-    pieces = [_FORMAT, b"\n", json.dumps(header).encode(), b"\n", *[_msc.to_bytes(p) for p in parameters], ir.encode()]
+    pieces = [_FORMAT, b"\n", json.dumps(header).encode(), b"\n", *parameters, ir.encode()]
     path = os.fspath(file_name).removesuffix(".mindir") + ".mindir"
     os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
-    _host.replace_file(path, b"".join(pieces))
+    _host.replace_file(path, pieces)
     warnings.warn(f"{path} holds msc's IR: msc loads it, but MindSpore and MindSpore Lite do not", stacklevel=2)
 
 

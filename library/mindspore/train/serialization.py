@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 import _files
+import _host
 import _msc
 from _unused import hints, refuse
 from mindspore import log
@@ -60,7 +61,7 @@ def save_checkpoint(
         if name in values:
             raise ValueError(f"two values are named '{name}', and a checkpoint would keep only one")
         values[name] = value if isinstance(value, (Tensor, str)) else Tensor(value)
-    _files.replace(path if path.endswith("." + format) else f"{path}.{format}", codec.encoded(values, crc_check))
+    _host.replace_file(path if path.endswith("." + format) else f"{path}.{format}", codec.encoded(values, crc_check))
 
 
 def load_checkpoint(
@@ -166,7 +167,7 @@ class _Load:
             if value is not target:
                 _msc.assign(target, value.astype(target.dtype, copy=False).reshape(target.shape))
                 if not _msc.staging():
-                    _files.settle(target)  # Only now, when its old data has been freed.
+                    target.__buffer__()  # Reads a large tensor from its file, now that its old data has been freed.
         for finish in self._later:
             finish()
 

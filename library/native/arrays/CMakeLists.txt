@@ -1,1 +1,1 @@
-msc_layer(arrays USES msc_trace)
+msc_layer(arrays USES msc_trace msc_builtins)

@@ -1,4 +1,4 @@
-// The tensor half of the native module `_msc`, which library/native/_msc.pyi documents. It gives primitives the
+// The tensor half of the native module `_msc`, which library/native/arrays/_msc.pyi documents. It gives primitives the
 // manners of MindSpore and NumPy: promotion, broadcasting, indexing and views.
 #pragma once
 

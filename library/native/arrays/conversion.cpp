@@ -1,6 +1,5 @@
 // Reading an array as Python values: its shape, its elements, its truth and its bytes.
-#include "frontend/objects/interpreter.h"
-#include "frontend/objects/iterators.h"
+#include "frontend/builtins/buffer.h"
 #include "library/native/arrays/natives.h"
 
 namespace msc::arrays {
@@ -109,6 +108,16 @@ Value to_bytes(Array& array) {
   return py::make<py::Bytes>(std::string(tensor.data<char>(), tensor.bytes()));
 }
 
+// A tensor that has been postponed is computed now.
+Value to_buffer(Array& array) {
+  const ir::Tensor tensor = array.read()->peek();
+  try {
+    return py::make<builtins::Buffer>(std::string_view(tensor.data<char>(), tensor.bytes()), tensor);
+  } catch (const ir::OpError& error) {
+    tracing::raise(error);
+  }
+}
+
 py::NativeFunction of_array(std::string_view name, Value (*function)(Array&)) {
   return [name, function](const py::Args& args) {
     args.expect(name, 1, 1);
@@ -136,6 +145,7 @@ void define_conversion(py::Module& module, py::Class& array) {
   method("__index__", index);
   method("__len__", length);
   method("__iter__", iterate);
+  array.method("__buffer__", [](const py::Args& args) { return to_buffer(array_of(args.size() > 0 ? args[0] : Value::none())); });
 
   module.function("item", of_array("item", [](Array& x) { return item(x); }));
   module.function("to_float", of_array("to_float", to_float));

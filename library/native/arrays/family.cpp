@@ -69,6 +69,7 @@ void define_families(py::Module& module) {
     classes.tensor->set("_plain"_name, args[0]);
     return args[0];
   });
+  module.function("scalar_class", [](const py::Args& args) -> Value { return scalar_class(dtype_from(args[0])); });
   module.function("register_numpy", [](const py::Args& args) {
     args.expect("register_numpy", 2, 2);
     if (!py::is_callable(args[1])) py::raise("TypeError", "'scalar_class' must be callable");

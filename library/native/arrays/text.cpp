@@ -1,4 +1,5 @@
-// A Tensor's `repr`, and the form without commas that `print` shows in a graph.
+// A Tensor's `repr`, the form without commas that `print` shows in a graph, and the shortest text of a float.
+#include <charconv>
 #include <cmath>
 
 #include "library/native/arrays/natives.h"
@@ -88,9 +89,33 @@ std::string tensor_text(const ir::Tensor& tensor, bool in_graph) {
                      kDTypeNames[static_cast<std::size_t>(tensor.dtype())], lead, value);
 }
 
+template <class T>
+std::string scientific(T value) {
+  std::array<char, 32> text{};
+  return {text.data(), std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific).ptr};
+}
+
+std::string shortest_text(double value, DType dtype) {
+  if (dtype == DType::F64 || !std::isfinite(value)) return scientific(value);
+  if (dtype == DType::F32) return scientific(static_cast<float>(value));
+  for (int digits = 0;; ++digits) {
+    std::string text = fmt::format("{:.{}e}", value, digits);
+    if (ir::Tensor::of_float(dtype, std::stod(text)).float_at(0) == value || digits > 16) return text;
+  }
+}
+
+Value shortest(const py::Args& args) {
+  args.expect("shortest", 2, 2);
+  const std::int64_t code =
+      std::clamp<std::int64_t>(py::to_int(args[1]), static_cast<int>(DType::F16), static_cast<int>(DType::F64));
+  const py::TrackedFloat* tracked = py::TrackedFloat::in(args[0]);
+  return py::make_str(shortest_text(tracked ? tracked->peek() : py::to_float(args[0]), static_cast<DType>(code)));
+}
+
 }  // namespace
 
 void define_text(py::Module& module) {
+  module.function("shortest", shortest);
   module.function("tensor_text", [](const py::Args& args) {
     const auto [x, in_graph] = unpack(args, "tensor_text", 2, "x", "in_graph");
     const DataRef data = array_argument(x, "tensor_text").read();

@@ -1,5 +1,4 @@
-// The native module `_files`: tensors in files, checkpoints, zip archives and zlib.
-// library/native/_files.pyi documents it.
+// The native module `_files`: tensors in files, and the .ckpt format. _files.pyi documents it.
 #pragma once
 
 namespace msc::py {

@@ -10,6 +10,7 @@
 
 #include "library/native/arrays/family.h"
 #include "library/native/arrays/promotion.h"
+#include "library/native/files/files.h"
 #include "middle/tensor/postponed.h"
 
 namespace msc::files {
@@ -138,7 +139,13 @@ const std::shared_ptr<InputFile>& file_argument(const Value& value) {
   return file->input;
 }
 
-void define_tensor_file(py::Module& module) {
+std::size_t size_argument(const Value& value) {
+  const std::int64_t size = py::to_int(value);
+  if (size < 0) py::raise("ValueError", "a size or an offset is negative");
+  return static_cast<std::size_t>(size);
+}
+
+void define_natives(py::Module& module) {
   py::Class* cls = py::Class::create(py::intern("File"));
   cls->static_method("__new__", [cls](const Args& args) -> Value {
     args.rest().expect("File", 1, 1);
@@ -150,6 +157,7 @@ void define_tensor_file(py::Module& module) {
   methods.add("read", 2, 2, read_bytes);
   methods.add("array", 4, 4, read_array);
   module.set("File", cls);
+  define_ckpt(module);
 }
 
 }  // namespace msc::files

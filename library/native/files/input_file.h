@@ -5,9 +5,12 @@
 
 #include <memory>
 
-#include "library/native/files/natives.h"
+#include "frontend/builtins/buffer.h"
 
 namespace msc::files {
+
+using py::Args;
+using py::Value;
 
 class InputFile {
  public:
@@ -32,5 +35,10 @@ class InputFile {
 
 // What a `_files.File` holds.
 const std::shared_ptr<InputFile>& file_argument(const Value& value);
+
+// Raises ValueError if it is negative.
+std::size_t size_argument(const Value& value);
+
+void define_ckpt(py::Module& module);
 
 }  // namespace msc::files

@@ -1,4 +1,4 @@
-// The native module `_mpi`: collective operations between processes. library/native/_mpi.pyi documents it.
+// The native module `_mpi`: collective operations between processes. _mpi.pyi documents it.
 #pragma once
 
 #include "middle/tensor/collectives.h"

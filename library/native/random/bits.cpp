@@ -1,71 +1,12 @@
 #include "library/native/random/bits.h"
 
-#include <algorithm>
 #include <bit>
 
-namespace msc::numeric {
+namespace msc::random {
 
-MersenneTwister::MersenneTwister(std::uint32_t seed) {
-  for (std::uint32_t i = 0; i < kWords; ++i) {
-    words_[i] = seed;
-    seed = 1812433253U * (seed ^ (seed >> 30)) + i + 1;
-  }
-}
-
-MersenneTwister::MersenneTwister(std::span<const std::uint32_t> key) : MersenneTwister(19650218U) {
-  std::uint32_t i = 1;
-  const auto stir = [&](std::uint32_t factor, std::uint32_t addend) {
-    words_[i] = (words_[i] ^ ((words_[i - 1] ^ (words_[i - 1] >> 30)) * factor)) + addend;
-    if (++i < kWords) return;
-    words_[0] = words_[kWords - 1];
-    i = 1;
-  };
-  for (std::size_t k = 0; k < std::max<std::size_t>(kWords, key.size()); ++k)
-    stir(1664525U, key[k % key.size()] + static_cast<std::uint32_t>(k % key.size()));
-  for (std::uint32_t k = 1; k < kWords; ++k) stir(1566083941U, -i);
-  words_[0] = 0x80000000U;
-}
-
-void MersenneTwister::refill() {
-  constexpr std::uint32_t kShift = 397;
-  const auto twist = [](std::uint32_t word, std::uint32_t next) {
-    return ((word & 0x80000000U) | (next & 0x7fffffffU)) >> 1 ^ (-(next & 1) & 0x9908b0dfU);
-  };
-  std::uint32_t i = 0;
-  for (; i < kWords - kShift; ++i) words_[i] = words_[i + kShift] ^ twist(words_[i], words_[i + 1]);
-  for (; i < kWords - 1; ++i) words_[i] = words_[i + kShift - kWords] ^ twist(words_[i], words_[i + 1]);
-  words_[i] = words_[kShift - 1] ^ twist(words_[i], words_[0]);
-  position_ = 0;
-}
-
-std::uint32_t MersenneTwister::next32() {
-  if (position_ >= kWords) refill();
-  std::uint32_t word = words_[position_++];
-  word ^= word >> 11;
-  word ^= (word << 7) & 0x9d2c5680U;
-  word ^= (word << 15) & 0xefc60000U;
-  return word ^ (word >> 18);
-}
-
-std::uint64_t MersenneTwister::next64() {
+std::uint64_t Mt19937::next64() {
   const std::uint64_t high = next32();
   return high << 32 | next32();
-}
-
-double MersenneTwister::uniform() {
-  const std::int64_t high = next32() >> 5;
-  return static_cast<double>(high << 26 | next32() >> 6) * 0x1p-53;
-}
-
-std::vector<std::uint32_t> MersenneTwister::state() const {
-  std::vector<std::uint32_t> words(words_.begin(), words_.end());
-  words.push_back(position_);
-  return words;
-}
-
-void MersenneTwister::set_state(std::span<const std::uint32_t> words) {
-  std::ranges::copy(words.first(kWords), words_.begin());
-  position_ = words[kWords];
 }
 
 Pcg64::Pcg64(std::span<const std::uint32_t, 8> seed) {
@@ -109,4 +50,4 @@ void Pcg64::set_state(std::span<const std::uint32_t> words) {
   half_ = words[9];
 }
 
-}  // namespace msc::numeric
+}  // namespace msc::random

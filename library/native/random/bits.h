@@ -1,13 +1,14 @@
 // The generators of random bits behind NumPy's streams: MT19937 and PCG64.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
 
-namespace msc::numeric {
+#include "frontend/builtins/twister.h"
+
+namespace msc::random {
 
 class Bits {
  public:
@@ -24,24 +25,18 @@ class Bits {
   std::optional<double> spare_normal;  // The legacy method makes two at a time.
 };
 
-class MersenneTwister final : public Bits {
+class Mt19937 final : public Bits {
  public:
-  explicit MersenneTwister(std::uint32_t seed);
-  explicit MersenneTwister(std::span<const std::uint32_t> key);  // Not empty.
+  explicit Mt19937(const builtins::MersenneTwister& twister) : twister_(twister) {}
 
-  std::uint32_t next32() override;
+  std::uint32_t next32() override { return twister_.next(); }
   std::uint64_t next64() override;
-  double uniform() override;
-  std::vector<std::uint32_t> state() const override;  // The words, then the position.
-  void set_state(std::span<const std::uint32_t> words) override;
+  double uniform() override { return twister_.uniform(); }
+  std::vector<std::uint32_t> state() const override { return twister_.state(); }
+  void set_state(std::span<const std::uint32_t> words) override { twister_.set_state(words); }
 
  private:
-  static constexpr std::uint32_t kWords = 624;
-
-  void refill();
-
-  std::array<std::uint32_t, kWords> words_{};
-  std::uint32_t position_ = kWords;
+  builtins::MersenneTwister twister_;
 };
 
 class Pcg64 final : public Bits {
@@ -64,4 +59,4 @@ class Pcg64 final : public Bits {
   std::uint32_t half_ = 0;
 };
 
-}  // namespace msc::numeric
+}  // namespace msc::random

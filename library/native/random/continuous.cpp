@@ -6,7 +6,7 @@
 #include "library/native/random/sampler.h"
 #include "library/native/random/ziggurat_widths.h"
 
-namespace msc::numeric {
+namespace msc::random {
 namespace {
 
 // Marsaglia and Tsang's method. A point is under the density at once if it is within the width of the layer above.
@@ -123,4 +123,4 @@ double Sampler::student(double freedom) {
   return std::sqrt(freedom / 2) * numerator / std::sqrt(gamma(freedom / 2));
 }
 
-}  // namespace msc::numeric
+}  // namespace msc::random

@@ -5,7 +5,7 @@
 
 #include "library/native/random/sampler.h"
 
-namespace msc::numeric {
+namespace msc::random {
 namespace {
 
 std::uint64_t ones(int count) { return count == 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1; }
@@ -170,4 +170,4 @@ double Sampler::geometric(double chance) {
   return count;
 }
 
-}  // namespace msc::numeric
+}  // namespace msc::random

@@ -3,16 +3,15 @@
 
 #include "library/native/arrays/family.h"
 
-namespace msc::numeric {
+namespace msc::random {
 
 using ir::DType;
 using ir::Tensor;
 using py::Value;
 
-void define_random(py::Module& module);
 Value random_weights(const py::Args& args);
 
-inline Tensor tensor_argument(const Value& value) { return arrays::array_argument(value, "_numeric").read()->tensor(); }
+inline Tensor tensor_argument(const Value& value) { return arrays::array_argument(value, "_random").read()->tensor(); }
 
 inline Value ndarray_of(Tensor tensor) {
   return arrays::make_array(arrays::Family::NumPy, tracing::data_of(std::move(tensor)));
@@ -20,4 +19,4 @@ inline Value ndarray_of(Tensor tensor) {
 
 inline Tensor vector_of(DType dtype, std::int64_t count) { return Tensor::uninitialized(dtype, {&count, 1}); }
 
-}  // namespace msc::numeric
+}  // namespace msc::random

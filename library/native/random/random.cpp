@@ -1,4 +1,5 @@
-// The natives behind numpy.random.
+#include "library/native/random/random.h"
+
 #include <algorithm>
 #include <memory>
 #include <numeric>
@@ -8,7 +9,7 @@
 #include "library/native/random/natives.h"
 #include "library/native/random/sampler.h"
 
-namespace msc::numeric {
+namespace msc::random {
 namespace {
 
 class Stream : public py::Object {
@@ -104,8 +105,8 @@ Value make_twister(const py::Args& args) {
   const std::vector<std::uint32_t> key = words_argument(args[0]);
   if (key.empty()) py::raise("ValueError", "Seed must be non-empty");
   const bool is_scalar = tensor_argument(args[0]).rank() == 0;
-  return py::make<Stream>(is_scalar ? std::make_unique<MersenneTwister>(key[0])
-                                    : std::make_unique<MersenneTwister>(key));
+  using builtins::MersenneTwister;
+  return py::make<Stream>(std::make_unique<Mt19937>(is_scalar ? MersenneTwister(key[0]) : MersenneTwister(key)));
 }
 
 Value make_pcg(const py::Args& args) {
@@ -146,7 +147,8 @@ Value entropy(const py::Args& args) {
 
 }  // namespace
 
-void define_random(py::Module& module) {
+void define_natives(py::Module& module) {
+  module.function("random_weights", random_weights);
   module.function("mt19937", make_twister);
   module.function("pcg64", make_pcg);
   module.function("get_state", get_state);
@@ -157,4 +159,4 @@ void define_random(py::Module& module) {
   module.function("permutation", permutation);
 }
 
-}  // namespace msc::numeric
+}  // namespace msc::random

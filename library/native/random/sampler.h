@@ -4,7 +4,7 @@
 
 #include "library/native/random/bits.h"
 
-namespace msc::numeric {
+namespace msc::random {
 
 class Sampler {
  public:
@@ -39,4 +39,4 @@ class Sampler {
   int buffered_ = 0;
 };
 
-}  // namespace msc::numeric
+}  // namespace msc::random

@@ -10,7 +10,7 @@
 #include "middle/tensor/postponed.h"
 #include "middle/tensor/scalar.h"
 
-namespace msc::numeric {
+namespace msc::random {
 namespace {
 
 struct Distribution {
@@ -71,4 +71,4 @@ Value random_weights(const py::Args& args) {
   }
 }
 
-}  // namespace msc::numeric
+}  // namespace msc::random

@@ -5,7 +5,7 @@
 
 #include <array>
 
-namespace msc::numeric {
+namespace msc::random {
 
 inline constexpr std::array<double, 256> kNormalWidths = {
     3.910757959524912,   0.21524189598488003, 0.2861745917920715, 0.33573751921442435, 0.3751213328783798,
@@ -115,4 +115,4 @@ inline constexpr std::array<double, 256> kExponentialWidths = {
     5.666410167454034,   5.8821443157954,     6.144164665772473,   6.47837849383257,    6.941033629377213,
     7.69711747013105};
 
-}  // namespace msc::numeric
+}  // namespace msc::random

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-import _numeric
+import _random
 import numpy as np
 
 _WORD = 0xFFFFFFFF
@@ -38,7 +38,7 @@ class _Hasher:
 
 class SeedSequence:
     def __init__(self, entropy: Any = None, *, spawn_key: Any = (), pool_size: int = 4) -> None:
-        self.entropy = _number_of(_numeric.entropy()) if entropy is None else entropy
+        self.entropy = _number_of(_random.entropy()) if entropy is None else entropy
         self.spawn_key = tuple(spawn_key)
         self.pool_size = pool_size
         self.n_children_spawned = 0
@@ -80,40 +80,40 @@ class BitGenerator:
 
     def __deepcopy__(self, memo: Any) -> Any:
         twin = type(self)(self.seed_seq)
-        _numeric.set_state(twin._stream, *_numeric.get_state(self._stream))
+        _random.set_state(twin._stream, *_random.get_state(self._stream))
         return twin
 
 
 class MT19937(BitGenerator):
     def __init__(self, seed: Any = None) -> None:
         super().__init__(seed)
-        self._stream = _numeric.mt19937(np.array(0))
+        self._stream = _random.mt19937(np.array(0))
         words = self.seed_seq.generate_state(625)
         words[0], words[-1] = 0x80000000, 623
-        _numeric.set_state(self._stream, words, None)
+        _random.set_state(self._stream, words, None)
 
     @property
     def state(self) -> Any:
-        words = _numeric.get_state(self._stream)[0]
+        words = _random.get_state(self._stream)[0]
         return {"bit_generator": "MT19937", "state": {"key": words[:-1], "pos": int(words[-1])}}
 
     @state.setter
     def state(self, value: Any) -> None:
-        _numeric.set_state(self._stream, np.append(value["state"]["key"], value["state"]["pos"]), None)
+        _random.set_state(self._stream, np.append(value["state"]["key"], value["state"]["pos"]), None)
 
 
 class PCG64(BitGenerator):
     def __init__(self, seed: Any = None) -> None:
         super().__init__(seed)
-        self._stream = _numeric.pcg64(self.seed_seq.generate_state(8))
+        self._stream = _random.pcg64(self.seed_seq.generate_state(8))
 
     @property
     def state(self) -> Any:
-        words = _numeric.get_state(self._stream)[0]
+        words = _random.get_state(self._stream)[0]
         core = {"state": _number_of(words[:4]), "inc": _number_of(words[4:8])}
         return {"bit_generator": "PCG64", "state": core, "has_uint32": int(words[8]), "uinteger": int(words[9])}
 
     @state.setter
     def state(self, value: Any) -> None:
         core = [(_words_of(value["state"][name]) + [0] * 3)[:4] for name in ("state", "inc")]
-        _numeric.set_state(self._stream, np.append(core, [value["has_uint32"], value["uinteger"]]), None)
+        _random.set_state(self._stream, np.append(core, [value["has_uint32"], value["uinteger"]]), None)

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 import _msc
-import _numeric
+import _random
 import numpy as np
 from _array.axes import along, as_tuple, axis_of
 
@@ -46,17 +46,17 @@ class Distributions:
         shape = _shape_for(size, first, second)
         first, second = _spread(first, shape), _spread(second, shape)
         # A location and a scale have derivatives if they are applied here. A shape has none, and is refused.
-        if _numeric.is_tracing() and name in ("uniform", "normal"):
+        if _msc.is_tracing() and name in ("uniform", "normal"):
             return self._draws(name, shape, 0.0, 1.0) * second.astype(float) + first.astype(float)
-        if _numeric.is_tracing() and name == "exponential":
+        if _msc.is_tracing() and name == "exponential":
             return self._draws(name, shape, 1.0, 1.0) * first.astype(float)
-        if _numeric.is_tracing() and name == "gamma":
+        if _msc.is_tracing() and name == "gamma":
             return self._draws(name, shape, first, 1.0) * second.astype(float)
         return self._draws(name, shape, first, second)
 
     def _draws(self, name: str, shape: tuple[int, ...], first: Any, second: Any) -> Any:
         parameters = np.asarray(first), np.asarray(second)
-        return _numeric.draw(self._stream, self._is_legacy, name, math.prod(shape), *parameters).reshape(shape)
+        return _random.draw(self._stream, self._is_legacy, name, math.prod(shape), *parameters).reshape(shape)
 
     def _draw(self, name: str, size: Any, first: Any = 0.0, second: Any = 1.0) -> Any:
         return _plain(self._sample(name, size, first, second), size)
@@ -87,25 +87,25 @@ class Distributions:
         _require(low >= lowest, f"low is out of bounds for {dtype}")
         _require(last <= lowest + (1 << width) - 1, f"high is out of bounds for {dtype}")
         _require(low <= last, "low > high" if endpoint else "low >= high")
-        offsets = _numeric.integers(
+        offsets = _random.integers(
             self._stream, self._is_legacy, math.prod(shape), _spread(most - least, shape), width
         )
         result = np.asarray(least + offsets.reshape(shape), dtype)
         return result[()] if size is None else result
 
     def _shuffled(self, x: Any, axis: int = 0) -> Any:
-        return np.take(x, _numeric.permutation(self._stream, np.shape(x)[axis]), axis)
+        return np.take(x, _random.permutation(self._stream, np.shape(x)[axis]), axis)
 
     def shuffle(self, x: Any, axis: int = 0) -> None:
         if isinstance(x, np.ndarray):
             x[...] = self._shuffled(x, axis)
         else:
-            for i, item in enumerate([x[j] for j in _numeric.permutation(self._stream, len(x)).tolist()]):
+            for i, item in enumerate([x[j] for j in _random.permutation(self._stream, len(x)).tolist()]):
                 x[i] = item
 
     def permutation(self, x: Any, axis: int = 0) -> Any:
         if isinstance(x, (int, np.integer)):
-            return _numeric.permutation(self._stream, max(int(x), 0))
+            return _random.permutation(self._stream, max(int(x), 0))
         return self._shuffled(x, axis)
 
     def _unweighted(self, population: int, shape: tuple[int, ...], shuffle: bool, /) -> Any:

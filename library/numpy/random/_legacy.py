@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-import _numeric
+import _random
 import numpy as np
 from numpy.random._bit_generators import BitGenerator
 from numpy.random._distributions import Distributions
@@ -16,24 +16,24 @@ class RandomState(Distributions):
         if isinstance(seed, BitGenerator):
             self._stream = seed._stream
         else:
-            self._stream = _numeric.mt19937(np.array(0))
+            self._stream = _random.mt19937(np.array(0))
             self.seed(seed)
 
     def seed(self, seed: Any = None) -> None:
-        key = _numeric.entropy() if seed is None else np.asarray(seed)
+        key = _random.entropy() if seed is None else np.asarray(seed)
         if key.dtype.kind == "f":
             raise TypeError(f"Cannot cast scalar from {key.dtype!r} to dtype('int64') according to the rule 'safe'")
         if np.any((key < 0) | (key > 0xFFFFFFFF)):
             raise ValueError("Seed must be between 0 and 2**32 - 1")
         key = key.reshape(()) if isinstance(seed, np.ndarray) and key.size == 1 else key
-        _numeric.set_state(self._stream, *_numeric.get_state(_numeric.mt19937(key)))
+        _random.set_state(self._stream, *_random.get_state(_random.mt19937(key)))
 
     def get_state(self) -> tuple[Any, ...]:
-        words, spare = _numeric.get_state(self._stream)
+        words, spare = _random.get_state(self._stream)
         return "MT19937", words[:-1], int(words[-1]), int(spare is not None), spare or 0.0
 
     def set_state(self, state: Any) -> None:
-        _numeric.set_state(self._stream, np.append(state[1], state[2]), state[4] if state[3:] and state[3] else None)
+        _random.set_state(self._stream, np.append(state[1], state[2]), state[4] if state[3:] and state[3] else None)
 
     def __deepcopy__(self, memo: Any) -> "RandomState":
         twin = RandomState(0)

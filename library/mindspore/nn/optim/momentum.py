@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-import _numeric
+import _random
 from mindspore._arguments import within
 from mindspore.common.dtype import float32
 from mindspore.common.parameter import Parameter, ParameterTuple
@@ -19,7 +19,7 @@ def _momentum(value: float) -> Parameter:
 def _unread_slots(weights: ParameterTuple, prefix: str, value: float) -> ParameterTuple:
     """Slots that only a checkpoint reads. They take no memory until then."""
     return ParameterTuple(
-        [p._like(_numeric.random_weights(Tensor(0), p.shape, p._code, False, 0, 1, 0, value), prefix) for p in weights]
+        [p._like(_random.random_weights(Tensor(0), p.shape, p._code, False, 0, 1, 0, value), prefix) for p in weights]
     )
 
 

@@ -1,13 +1,13 @@
-// Zip archives in memory, through minizip.
+// `_zip`, under `zipfile`: archives in memory, through minizip. _zip.pyi documents it.
 #include <minizip/unzip.h>
 #include <minizip/zip.h>
 
 #include <cstring>
 #include <memory>
 
-#include "library/native/files/natives.h"
+#include "frontend/builtins/buffer.h"
 
-namespace msc::files {
+namespace msc::builtins {
 namespace {
 
 constexpr std::size_t kBlock = std::size_t{1} << 20;
@@ -65,20 +65,20 @@ struct Memory {
 };
 
 void check(bool is_whole) {
-  if (!is_whole) py::raise("ValueError", "the zip archive is damaged");
+  if (!is_whole) raise("ValueError", "the zip archive is damaged");
 }
 
 class Reader {
  public:
   explicit Reader(const Value& archive)
-      : buffer_(archive),
-        memory_{buffer_.view()},
+      : buffer_(buffer_of(archive)),
+        memory_{buffer_->view},
         functions_(memory_.functions()),
         file_(unzOpen2_64("", &functions_), unzClose) {
     // minizip reads zeros for what is missing of the closing record, and so would find no members.
     const std::size_t closing = memory_.input.rfind("PK\5\6");
     if (!file_ || memory_.input.size() - closing < kClosingRecord)
-      py::raise("ValueError", "it is not a zip archive, or is truncated");
+      raise("ValueError", "it is not a zip archive, or is truncated");
   }
 
   // The name and the position of each member.
@@ -91,10 +91,10 @@ class Reader {
       unz_file_info64 info{};
       check((index == 0 ? unzGoToFirstFile(file_.get()) : unzGoToNextFile(file_.get())) == UNZ_OK);
       check(unzGetCurrentFileInfo64(file_.get(), &info, name.data(), name.size(), nullptr, 0, nullptr, 0) == UNZ_OK);
-      found.push_back(py::make_tuple({builtins::make_system_text({name.data(), info.size_filename}),
-                                      builtins::count_value(unzGetOffset64(file_.get()))}));
+      found.push_back(make_tuple({make_system_text({name.data(), info.size_filename}),
+                                      count_value(unzGetOffset64(file_.get()))}));
     }
-    return py::make_list(std::move(found));
+    return make_list(std::move(found));
   }
 
   // The output grows with the data, and never by what the archive claims.
@@ -102,45 +102,44 @@ class Reader {
     unz_file_info64 info{};
     check(unzSetOffset64(file_.get(), position) == UNZ_OK);
     check(unzGetCurrentFileInfo64(file_.get(), &info, nullptr, 0, nullptr, 0, nullptr, 0) == UNZ_OK);
-    if ((info.flag & kEncrypted) != 0) py::raise("ValueError", "the zip archive is encrypted");
+    if ((info.flag & kEncrypted) != 0) raise("ValueError", "the zip archive is encrypted");
     if (info.compression_method != 0 && info.compression_method != Z_DEFLATED) {
-      py::raise("ValueError", "the zip archive is compressed by a method other than deflate");
+      raise("ValueError", "the zip archive is compressed by a method other than deflate");
     }
     check(unzOpenCurrentFile(file_.get()) == UNZ_OK);
     std::string data;
     while (data.size() < info.uncompressed_size) {
-      builtins::poll_interrupt();
+      poll_interrupt();
       const std::size_t had = data.size();
       const std::size_t wanted = std::min<std::size_t>(kBlock, info.uncompressed_size - had);
       data.resize(had + wanted);
       check(unzReadCurrentFile(file_.get(), &data[had], static_cast<unsigned>(wanted)) == static_cast<int>(wanted));
     }
     if (unzCloseCurrentFile(file_.get()) != UNZ_OK)
-      py::raise("ValueError", "the zip archive is damaged: a CRC is wrong");
-    return builtins::make_bytes(std::move(data));
+      raise("ValueError", "the zip archive is damaged: a CRC is wrong");
+    return make_bytes(std::move(data));
   }
 
  private:
-  Buffer buffer_;
+  Ref<Buffer> buffer_;
   Memory memory_;
   zlib_filefunc64_def functions_;
   std::unique_ptr<void, int (*)(unzFile)> file_;
 };
 
-void add_member(zipFile archive, const std::string& name, const std::vector<Value>& pieces, int level) {
+void add_member(zipFile archive, const std::string& name, const std::vector<Ref<Buffer>>& buffers, int level) {
   if (name.size() >= kLongestName || name.find('\0') != std::string::npos)
-    py::raise("ValueError", "a zip archive cannot hold this name");
-  const std::vector<Buffer> buffers(pieces.begin(), pieces.end());
+    raise("ValueError", "a zip archive cannot hold this name");
   std::size_t size = 0;
-  for (const Buffer& buffer : buffers) size += buffer.view().size();
+  for (const Ref<Buffer>& buffer : buffers) size += buffer->view.size();
   const zip_fileinfo info{.dosDate = kEpoch, .external_fa = kFileMode};
   check(zipOpenNewFileInZip4_64(archive, name.c_str(), &info, nullptr, 0, nullptr, 0, nullptr,
                                 level == 0 ? 0 : Z_DEFLATED, level, 0, -MAX_WBITS, DEF_MEM_LEVEL, Z_DEFAULT_STRATEGY,
                                 nullptr, 0, kMadeOnUnix, kUtf8Names, size > INT32_MAX ? 1 : 0) == ZIP_OK);
-  for (const Buffer& buffer : buffers) {
-    for (std::size_t start = 0; start < buffer.view().size(); start += kBlock) {
-      builtins::poll_interrupt();
-      const std::string_view block = buffer.view().substr(start, kBlock);
+  for (const Ref<Buffer>& buffer : buffers) {
+    for (std::size_t start = 0; start < buffer->view.size(); start += kBlock) {
+      poll_interrupt();
+      const std::string_view block = buffer->view.substr(start, kBlock);
       check(zipWriteInFileInZip(archive, block.data(), static_cast<unsigned>(block.size())) == ZIP_OK);
     }
   }
@@ -152,22 +151,22 @@ Value make_archive(const Args& args) {
   zlib_filefunc64_def functions = memory.functions();
   const auto finish = [](zipFile file) { zipClose(file, nullptr); };
   std::unique_ptr<void, decltype(finish)> archive(zipOpen2_64("", APPEND_STATUS_CREATE, nullptr, &functions), finish);
-  for (const Value& member : py::collect(args[0])) {
-    const auto part = [&](int index) { return py::get_item(member, Value::integer(index)); };
-    add_member(archive.get(), py::text_of(part(0)), py::collect(part(1)),
-               py::is_true(part(2)) ? Z_DEFAULT_COMPRESSION : 0);
+  for (const Value& member : collect(args[0])) {
+    const auto part = [&](int index) { return get_item(member, Value::integer(index)); };
+    add_member(archive.get(), text_of(part(0)), buffers_of(part(1)),
+               is_true(part(2)) ? Z_DEFAULT_COMPRESSION : 0);
   }
   archive.reset();
-  return builtins::make_bytes(std::move(memory.output));
+  return make_bytes(std::move(memory.output));
 }
 
 }  // namespace
 
-void define_zip(py::Module& module) {
-  builtins::define(module, "zip_members", 1, 1, [](const Args& args) { return Reader(args[0]).members(); });
-  builtins::define(module, "zip_read", 2, 2,
-                   [](const Args& args) { return Reader(args[0]).read(size_argument(args[1])); });
-  builtins::define(module, "zip_archive", 1, 1, make_archive);
+void fill_zip(Module& module) {
+  define(module, "members", 1, 1, [](const Args& args) { return Reader(args[0]).members(); });
+  define(module, "read", 2, 2,
+                   [](const Args& args) { return Reader(args[0]).read(to_int(args[1])); });
+  define(module, "archive", 1, 1, make_archive);
 }
 
-}  // namespace msc::files
+}  // namespace msc::builtins

@@ -1,18 +1,8 @@
-"""What NumPy and linear algebra need beyond `_msc`. All but `apply` computes on the host, and gives ndarrays."""
+"""NumPy's streams and distributions, and initial weights. All of it computes on the host."""
 
 from typing import Any
 
 from _msc import Array
-
-def shortest(value: float, dtype: int) -> str:
-    """In scientific notation, with the fewest digits that read back as the same value of the dtype."""
-
-def search_sorted(sorted: Array, keys: Array, right: bool) -> Any: ...
-def apply(primitive: str, operands: list[Any], attribute: int = ...) -> Any:
-    """A tensor primitive by its name in the IR, with no promotion or broadcasting."""
-
-def is_tracing() -> bool:
-    """Whether what is being computed may be compiled or differentiated."""
 
 def random_weights(
     key: Array, shape: tuple[int, ...], dtype: int, is_normal: bool, low: float, high: float, scale: float, shift: float

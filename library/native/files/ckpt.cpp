@@ -136,7 +136,7 @@ Value checkpoint_prefix(const Args& args) {
 
 }  // namespace
 
-void define_checkpoint(py::Module& module) {
+void define_ckpt(py::Module& module) {
   builtins::define(module, "checkpoint_entries", 2, 2, checkpoint_entries);
   builtins::define(module, "checkpoint_prefix", 4, 4, checkpoint_prefix);
 }

@@ -1,14 +1,16 @@
 """The native module through which the standard modules and pytest reach the interpreter."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from os import PathLike
 from types import ModuleType
 from typing import Any
 
+from _typeshed import ReadableBuffer
+
 def describe_exception(error: BaseException) -> str:
     """As msc reports it: the place, the source line and the call chain."""
 
-def replace_file(path: str | PathLike[str], data: bytes) -> None:
+def replace_file(path: str | PathLike[str], pieces: Iterable[ReadableBuffer]) -> None:
     """The old file stays whole until the new one is."""
 
 def import_module(name: str) -> ModuleType: ...

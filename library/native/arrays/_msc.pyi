@@ -85,6 +85,8 @@ class Array:
     def __int__(self) -> int: ...
     def __float__(self) -> float: ...
     def __index__(self) -> int: ...
+    def __buffer__(self, flags: int = 0, /) -> Any:
+        """The elements' bytes, with no copy, for a native that only reads them."""
 
 # Families. Each is registered before its first array is made.
 
@@ -93,6 +95,8 @@ def register_tensor(cls: _C) -> _C:
 
 def register_numpy(ndarray: type, scalar_class: Callable[[int], type]) -> None:
     """NumPy's results are instances of `ndarray`, or of `scalar_class(dtype)`, which is asked once for each dtype."""
+
+def scalar_class(dtype: int) -> Any: ...
 
 # Making and reading arrays. `cls` is the class of the result; its `__init__` is not called.
 
@@ -140,6 +144,9 @@ def result_class(*operands: Any) -> Any:
 def broadcast_shapes(*shapes: Sequence[int]) -> tuple[int, ...]: ...
 def tensor_text(x: Array, in_graph: bool) -> str:
     """A Tensor's `repr`, or what `print` shows of it in a graph."""
+
+def shortest(value: float, dtype: int) -> str:
+    """In scientific notation, with the fewest digits that read back as the same value of the dtype."""
 
 # Elementwise. Operands are promoted and broadcast, Python numbers are weak, and one operand must be an array.
 # From `sqrt` to `polygamma`, and in `div` and from `atan2` to `nextafter`, integers become floats.
@@ -281,6 +288,12 @@ def cumprod(x: Array, axis: int | None) -> Any: ...
 def argsort(x: Array, axis: int | None) -> Any:
     """Stable and ascending."""
 
+def search_sorted(sorted: Array, keys: Array, right: bool) -> Any:
+    """Where each key would go in the vector. It computes on the host."""
+
+def apply(primitive: str, operands: list[Any], attribute: int = ...) -> Any:
+    """A tensor primitive by its name in the IR, with no promotion or broadcasting."""
+
 def matmul(a: _Operand, b: _Operand) -> Any:
     """As `@`: vectors are allowed, and leading axes broadcast."""
 
@@ -306,6 +319,9 @@ class Mutable:
     """A number that is a run-time value when it is passed to a `Compiled`."""
 
 def staging() -> bool: ...
+def is_tracing() -> bool:
+    """Whether what is being computed may be compiled or differentiated."""
+
 def in_graph() -> bool: ...
 def compilations() -> int: ...
 def mutable(number: _Number) -> Any: ...
