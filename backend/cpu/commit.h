@@ -1,4 +1,4 @@
-// Finds the point in a program after which it can no longer fail, so that its host may donate it Parameters to update
+// Finds the point in a program after which it can no longer fail, so that its host may donate Parameters to update
 // in place. See middle/ir/donation.h.
 #pragma once
 

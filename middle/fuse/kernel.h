@@ -7,7 +7,7 @@
 //         evaluate the stage's nodes; fold its Reduce nodes; write its outputs
 //
 // Every tensor outside a kernel is dense and row-major. Views exist only as the index maps of a kernel's accesses.
-// A kernel whose shape_checks hold cannot fail.
+// A kernel whose shape checks hold cannot fail.
 #pragma once
 
 #include <cstdint>

@@ -29,7 +29,7 @@ bool draws_from_tuple(const HeapDelta& iterators) {
 Value items_left(const Value& iterator, std::string_view name) {
   HeapDelta before;
   find_iterators(iterator, 0, before);
-  for (const Written& each : before) {  // What walks a NumPy array is the host's, in MindSpore too.
+  for (const Snapshot& each : before) {  // What walks a NumPy array is the host's, in MindSpore too.
     const auto is_ndarray = [](const Value& field) { return field.is(Kind::Array) && !as_tensor(field); };
     if (name == "map" && std::ranges::any_of(each.contents.fields, is_ndarray)) return {};
   }

@@ -3,13 +3,13 @@
 
 #include "middle/specialize/cache/cache.h"
 #include "middle/specialize/dialect.h"
-#include "middle/specialize/heap/scalars.h"
 #include "middle/specialize/host_call.h"
 #include "middle/specialize/saved.h"
 #include "middle/specialize/transform/derive.h"
 #include "middle/specialize/transform/nests.h"
 #include "middle/specialize/values/lists.h"
 #include "middle/specialize/values/mutable_number.h"
+#include "middle/specialize/values/scalars.h"
 
 namespace msc::specialize {
 namespace {
@@ -152,7 +152,7 @@ Value stack(const Value& sequence) {
   if (items.empty()) py::raise("ValueError", "cannot stack an empty list");
   std::vector<DataRef> rows;
   for (const Value& item : items) rows.push_back(array_argument(item).read());
-  return make_like(array_argument(items[0]), stack_rows(rows));
+  return make_like(array_argument(items[0]), stack_tensors(rows));
 }
 
 }  // namespace

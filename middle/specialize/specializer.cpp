@@ -2,7 +2,7 @@
 
 #include "middle/specialize/control/shape_checks.h"
 #include "middle/specialize/dialect.h"
-#include "middle/specialize/heap/scalars.h"
+#include "middle/specialize/values/scalars.h"
 
 namespace msc::specialize {
 namespace {
@@ -47,7 +47,7 @@ Specialization Specializer::run() {
     throw py::Error{exception};
   if (!exits.ways.empty()) specialization.result = join_result(std::move(exits.ways[0]));
   check_aliases();
-  specialization.has_stakes = has_handlers_ || has_written_;
+  specialization.has_side_effects = has_handlers_ || has_written_;
 
   inputs.detach(specialization.result);
   for (Effects::Site& site : effects_.sites()) inputs.detach(site.pattern);
@@ -72,9 +72,9 @@ HeapDelta Specializer::host_writes() {
 }
 
 // A view must still share with its base when the host has them both.
-void Specializer::check_handed_views(std::span<const Object* const> handed_over) {
+void Specializer::check_published_views(std::span<const Object* const> published) {
   std::unordered_map<const Object*, bool> heirs;  // For each origin, whether it reaches the host through a view.
-  for (const Object* object : handed_over) {
+  for (const Object* object : published) {
     std::set<const Object*> origins;
     aliases.add_origins(*object, 0, origins);
     const bool is_view = std::ranges::any_of(origins, [&](const Object* each) { return copied_views_.contains(each); });
@@ -89,8 +89,8 @@ void Specializer::check_handed_views(std::span<const Object* const> handed_over)
 
 // The host may write to whatever it is handed, and then look at any other name of that.
 void Specializer::check_identities(const Joined& joined) {
-  if (!copied_views_.empty()) check_handed_views(joined.handed_over);
-  std::vector<const Object*> objects = joined.handed_over;
+  if (!copied_views_.empty()) check_published_views(joined.published);
+  std::vector<const Object*> objects = joined.published;
   if (const Object* shared = aliases.find_shared(objects)) learn_from(aliases.refinement_for(*shared));
   std::erase_if(objects, [](const Object* object) { return !has_identity(*object); });
   const Object* shared = aliases.find_shared(objects);
@@ -110,7 +110,7 @@ Pattern Specializer::join_result(Exit exit) {
     state.heap = host_writes();
     journal.undo(journal.start());
   }
-  Joined joined = join({&state, 1}, how);
+  Joined joined = join({&state, 1}, context, how);
   if (!options_.arguments_only) check_identities(joined);
   trace.builder.finish(joined.leaves(0, trace.builder));
   return std::move(joined.pattern);
@@ -170,50 +170,41 @@ void Specializer::did_read(Object& object, py::Name attribute) {
 
 Scope Specializer::open_scope() { return {journal.mark(), trace.function.values.size()}; }
 
-Checkpoint Specializer::checkpoint() {
+Savepoint Specializer::savepoint() {
   return {open_scope(), trace.builder.mark(), forks_.size(), aliases.mark(), op_count(), splits_};
 }
 
-void Specializer::roll_back(const Checkpoint& checkpoint) {
-  while (forks_.size() > checkpoint.forks) forks_.pop_back();
-  journal.undo(checkpoint.scope.mark);
-  trace.builder.rewind(checkpoint.builder);
-  aliases.discard_since(checkpoint.aliases);
-  splits_ = checkpoint.splits;
-  policy.budget.charge_discarded(op_count() - checkpoint.op_count);
-  discarded_ops_ = trace.function.ops.size() - checkpoint.op_count;
+void Specializer::roll_back(const Savepoint& savepoint) {
+  while (forks_.size() > savepoint.forks) forks_.pop_back();
+  journal.undo(savepoint.scope.mark);
+  trace.builder.rewind(savepoint.builder);
+  aliases.discard_since(savepoint.aliases);
+  splits_ = savepoint.splits;
+  policy.budget.charge_discarded(op_count() - savepoint.op_count);
+  discarded_ops_ = trace.function.ops.size() - savepoint.op_count;
 }
 
 // A loop's head cannot keep objects apart if a join in its body has copied them.
-std::set<AliasClass> Specializer::kept_apart_at(const void* site) const {
-  std::set<AliasClass> classes = kept_apart_in_loop_;
+std::set<AliasClass> Specializer::no_merge_at(const void* site) const {
+  std::set<AliasClass> classes = no_merge_in_loop_;
   if (const auto found = policy.no_merge.find(site); found != policy.no_merge.end())
     classes.insert(found->second.begin(), found->second.end());
   return classes;
 }
 
-JoinOptions Specializer::options(const Scope& scope, const void* site) {
-  JoinOptions how{trace, journal, aliases, inputs, policy.budget, scope.mark.epoch, scope.first_value, loop_epoch};
-  how.kept_apart = kept_apart_at(site);
-  if (!how.kept_apart.empty()) {  // Only a loop that does the same can stop the alternatives from piling up.
+JoinOptions Specializer::join_options(const Scope& scope, const void* site) {
+  JoinOptions how{.epoch = scope.mark.epoch,
+                  .first_value = scope.first_value,
+                  .loop_epoch = loop_epoch,
+                  .no_merge = no_merge_at(site),
+                  .keeps_shapes = !tracing::in_graph(),
+                  .stacks_tuples = policy.stacks_tuples};
+  if (!how.no_merge.empty()) {  // Only a loop that does the same can stop the alternatives from piling up.
     NoMergeSets around;
-    for (const void* loop : rolled_loops) around[loop] = how.kept_apart;
+    for (const void* loop : rolled_loops) around[loop] = how.no_merge;
     learn_from(around);
   }
-  how.stacks_tuples = policy.stacks_tuples;
-  how.keeps_shapes = !tracing::in_graph();
   return how;
-}
-
-JoinOptions Specializer::for_host() {
-  return {.trace = trace,
-          .journal = journal,
-          .aliases = aliases,
-          .inputs = inputs,
-          .budget = policy.budget,
-          .epoch = journal.start().epoch,
-          .first_value = 0,
-          .for_host = true};
 }
 
 void Specializer::check_size() const {
@@ -231,18 +222,18 @@ void Specializer::fail_to_settle(std::string reason) {
   py::escape(std::move(reason));
 }
 
-Specializer::Enclosure::Enclosure(Specializer& specializer, bool passes_exceptions)
+Specializer::IsolatedRegion::IsolatedRegion(Specializer& specializer, bool passes_exceptions)
     : specializer_(specializer),
       handlers_(std::exchange(specializer.trace.handlers, 0)),
       hidden_(passes_exceptions ? 0 : handlers_) {
   specializer.hidden_handlers_ += hidden_;
-  ++specializer.enclosures_;
+  ++specializer.isolation_depth_;
 }
 
-Specializer::Enclosure::~Enclosure() {
+Specializer::IsolatedRegion::~IsolatedRegion() {
   specializer_.trace.handlers = handlers_;
   specializer_.hidden_handlers_ -= hidden_;
-  --specializer_.enclosures_;
+  --specializer_.isolation_depth_;
 }
 
 }  // namespace msc::specialize

@@ -6,9 +6,9 @@
 
 #include "middle/specialize/cache/effects.h"
 #include "middle/specialize/cache/inputs.h"
-#include "middle/specialize/control/budget.h"
 #include "middle/specialize/control/lift.h"
 #include "middle/specialize/control/paths.h"
+#include "middle/specialize/heap/budget.h"
 #include "middle/specialize/heap/join.h"
 
 namespace msc::specialize {
@@ -45,8 +45,8 @@ struct Specialization {
   ir::Module module;
   Pattern result;
   Effects effects;
-  bool only_raises = false;  // It is sure to raise, and is not worth compiling.
-  bool has_stakes = false;   // It writes or handles exceptions, and a trap in its code would skip that.
+  bool only_raises = false;       // It is sure to raise, and is not worth compiling.
+  bool has_side_effects = false;  // It writes or handles exceptions, and a trap in its code would skip that.
 };
 
 class Specializer final : public py::Staging {
@@ -91,10 +91,10 @@ class Specializer final : public py::Staging {
   Arm close_arm(const Scope& scope, Exits exits);
 
   Scope open_scope();
-  Checkpoint checkpoint();
-  void roll_back(const Checkpoint& checkpoint);  // It stays in force.
-  void commit(const Checkpoint& checkpoint) { journal.release(checkpoint.scope.mark); }
-  JoinOptions options(const Scope& scope, const void* site);
+  Savepoint savepoint();
+  void roll_back(const Savepoint& savepoint);  // It stays in force.
+  void commit(const Savepoint& savepoint) { journal.release(savepoint.scope.mark); }
+  JoinOptions join_options(const Scope& scope, const void* site);
   Instantiation instantiation(const void* site) { return {trace, aliases, site}; }
   std::size_t op_count() const { return trace.function.ops.size() - discarded_ops_; }
   void check_size() const;
@@ -109,13 +109,13 @@ class Specializer final : public py::Staging {
   Value unpack(const Value& outcome);
 
   // While it lives, the evaluator is in a region that no exit can leave: a function's or a transformation's.
-  class Enclosure {
+  class IsolatedRegion {
    public:
     // With `passes_exceptions`, the region's code runs under outcome_of().
-    Enclosure(Specializer& specializer, bool passes_exceptions);
-    Enclosure(const Enclosure&) = delete;
-    Enclosure& operator=(const Enclosure&) = delete;
-    ~Enclosure();
+    IsolatedRegion(Specializer& specializer, bool passes_exceptions);
+    IsolatedRegion(const IsolatedRegion&) = delete;
+    IsolatedRegion& operator=(const IsolatedRegion&) = delete;
+    ~IsolatedRegion();
 
    private:
     Specializer& specializer_;
@@ -128,6 +128,7 @@ class Specializer final : public py::Staging {
   Inputs inputs;
   Journal journal;
   Aliases aliases{journal};
+  const JoinContext context{trace, journal, aliases, inputs, policy.budget};
   std::vector<OutlinedFunction> functions;
   std::deque<ir::Function> imported_functions;
   std::vector<const void*> rolled_loops;     // The sites of those that the evaluator is in.
@@ -145,7 +146,7 @@ class Specializer final : public py::Staging {
     std::size_t fingerprint;
     std::size_t conditions;
     std::size_t first_op;
-    int enclosures;
+    int isolation_depth;
   };
   struct Outline;
 
@@ -158,19 +159,19 @@ class Specializer final : public py::Staging {
   Value inline_call(py::Frame& frame);
   void notice_recursion(const ActiveCall& call);
   Value call_outlined(py::Frame& frame, std::size_t fingerprint);
-  bool define_outlined(Outline& outline, const Checkpoint& start);
+  bool define_outlined(Outline& outline, const Savepoint& start);
   Value append_call(Outline& outline, const Value& arguments);
 
   void append_effect(Opcode code, const State& state, Effects::Site site, ir::Attributes attributes, ir::Values shown);
-  JoinOptions for_host();
+  JoinOptions for_host() const { return {.epoch = journal.start().epoch, .first_value = 0, .for_host = true}; }
   HeapDelta host_writes();
   Pattern join_result(Exit exit);
   void check_identities(const Joined& joined);
-  void check_handed_views(std::span<const Object* const> handed_over);
+  void check_published_views(std::span<const Object* const> published);
   void check_aliases();
   void note_identity(const Object& a, const Object& b);
   void learn_from(const NoMergeSets& refinement);
-  std::set<AliasClass> kept_apart_at(const void* site) const;
+  std::set<AliasClass> no_merge_at(const void* site) const;
 
   Value call_;
   Inputs::Options options_;
@@ -178,14 +179,14 @@ class Specializer final : public py::Staging {
   std::vector<ActiveCall> calls_;
   std::vector<Outline*> outlines_;
   std::vector<const py::Frame*> intercepting_;
-  std::set<AliasClass> kept_apart_in_loop_;
+  std::set<AliasClass> no_merge_in_loop_;
   std::unordered_set<const Object*> copied_views_;
   Effects effects_;
   std::size_t discarded_ops_ = 0;
   std::size_t splits_ = 0;  // The Ifs on the tag of a Choice.
   std::size_t host_depth_ = py::current_places().size();
-  int enclosures_ = 0;
-  int hidden_handlers_ = 0;  // Those that an Enclosure hides.
+  int isolation_depth_ = 0;
+  int hidden_handlers_ = 0;  // Those that an IsolatedRegion hides.
   int interrupt_handlers_ = 0;
   bool has_written_ = false;   // To an object of the host's.
   bool has_handlers_ = false;  // Around any operation.

@@ -50,7 +50,8 @@ std::variant<Specialization, Failure> try_speculations(const Value& call, Policy
 std::variant<Specialization, Failure> specialize(const Value& call, Policy& policy, Inputs::Options options) {
   std::variant<Specialization, Failure> outcome = try_speculations(call, policy, options);
   const auto* made = std::get_if<Specialization>(&outcome);
-  if (!made || !made->has_stakes || policy.guards_errors || !may_fail_after_host_call(made->module)) return outcome;
+  if (!made || !made->has_side_effects || policy.guards_errors || !may_fail_after_host_call(made->module))
+    return outcome;
   Policy guarding = policy;
   guarding.guards_errors = true;
   std::variant<Specialization, Failure> guarded = try_speculations(call, guarding, options);

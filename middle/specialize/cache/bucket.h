@@ -14,7 +14,7 @@ struct Entry {
   Effects effects;
   py::Escape escape;
   Speculations taken{};
-  bool has_stakes = false;  // See Specialization.
+  bool has_side_effects = false;  // See Specialization.
   bool may_run_long = false;
   std::uint64_t last_use = 0;
   bool lends = false;  // Only once a run has shown that the program's allocations succeed.

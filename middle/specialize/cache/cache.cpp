@@ -120,7 +120,7 @@ std::shared_ptr<Entry> make_entry(const Call& call, Bucket& bucket) {
                                        .result = std::move(made.result),
                                        .effects = std::move(made.effects),
                                        .taken = policy.taken,
-                                       .has_stakes = made.has_stakes,
+                                       .has_side_effects = made.has_side_effects,
                                        .may_run_long = may_run_long});
 }
 

@@ -232,7 +232,7 @@ void Inputs::read_array(int source, Guard::Views views) {
   DataRef data = [&] {
     const py::Unstaged unstaged;
     // A view's base may be standing in for a parameter by now.
-    const auto base = std::ranges::find(originals_, Ref<Object>(array.base()), &Written::object);
+    const auto base = std::ranges::find(originals_, Ref<Object>(array.base()), &Snapshot::object);
     if (base == originals_.end()) return array.read();
     Contents standing_in = base->object->contents();
     base->object->restore(base->contents);

@@ -46,7 +46,7 @@ Value after_misprediction(const Call& call, Bucket& bucket, Entry& entry, const 
 Value after_error(const Call& call, Bucket& bucket, Entry& entry) {
   if (entry.may_run_long && !bucket.is_exact && !entry.exact) {
     entry.exact = std::make_shared<Bucket>(Bucket{
-        .allowed = bucket.allowed, .budget = bucket.budget, .guards_errors = entry.has_stakes, .is_exact = true});
+        .allowed = bucket.allowed, .budget = bucket.budget, .guards_errors = entry.has_side_effects, .is_exact = true});
     entry.exact->allowed.promote = false;
   }
   Value result = entry.exact ? dispatch(call, *entry.exact) : run_on_host(call);
@@ -117,7 +117,8 @@ Value run_entry(const Call& call, Bucket& bucket, Entry& entry, Binding& binding
   // Host code would not find the NaN that --check-nan has found, and would hide that a device is full.
   const bool is_final = log.has_kept_writes || log.has_called || log.has_borrowed || error.is("KeyboardInterrupt") ||
                         (settings().checks_nan && error.is("FloatingPointError")) || error.is("MemoryError");
-  if (is_final || !(has_mispredicted || entry.has_stakes || entry.taken.promote)) throw py::Error{error.exception};
+  if (is_final || !(has_mispredicted || entry.has_side_effects || entry.taken.promote))
+    throw py::Error{error.exception};
   binding = {};
   const SkippedPrints skipped(pending_prints, log.prints);
   return has_mispredicted ? after_misprediction(call, bucket, entry, error) : after_error(call, bucket, entry);

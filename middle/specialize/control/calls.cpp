@@ -85,7 +85,7 @@ Value Specializer::call(py::Function& function, py::Frame& frame) {
   if (code.source->is_library || code.is_generator) return inline_call(frame);
   if (calls_.empty() && entry_name_ == "main") entry_name_ = code.name->text();
   check_size();
-  const ActiveCall call{&code, Fingerprint(frame.contents().fields).hash, conditions(), op_count(), enclosures_};
+  const ActiveCall call{&code, Fingerprint(frame.contents().fields).hash, conditions(), op_count(), isolation_depth_};
   const bool is_outlined = policy.allowed.outline && (policy.outlined.contains(&code) || asks_for_no_inline(function));
   if (!policy.allowed.outline || !policy.outlined.contains(&code)) notice_recursion(call);
   const Pushed active(calls_, call);
@@ -95,7 +95,7 @@ Value Specializer::call(py::Function& function, py::Frame& frame) {
 Value Specializer::inline_call(py::Frame& frame) {
   Exits exits = converge([&] { return Exits::only(frame.run()); });
   if (Exit* raising = exits.ways.size() > 1 ? exits.find(Flow::Raise) : nullptr) {
-    // The frame is dead on that path, and options its variables could only fail.
+    // The frame is dead on that path, and joining its variables could only fail.
     Contents dead = frame.contents();
     std::ranges::fill(dead.fields, Value());
     raising->heap = combine(std::move(raising->heap), {{&frame, std::move(dead)}});
@@ -111,7 +111,7 @@ void Specializer::notice_recursion(const ActiveCall& call) {
   for (const ActiveCall& outer : calls_) {
     if (outer.code != call.code) continue;
     const bool is_conditional = outer.conditions < call.conditions;
-    const bool is_large = outer.enclosures == call.enclosures &&
+    const bool is_large = outer.isolation_depth == call.isolation_depth &&
                           (call.first_op - outer.first_op > kMostInlinedOps || ++nested > kDeepestInlined);
     conditional += is_conditional ? 1 : 0;
     is_unbounded = is_unbounded || (outer.fingerprint == call.fingerprint && (is_conditional || is_large));
@@ -136,11 +136,11 @@ Value Specializer::call_outlined(py::Frame& frame, std::size_t fingerprint) {
   if (outlines_.size() > kDeepestConditional)
     fail_to_settle("the arguments of a recursive function keep changing in structure");
 
-  const Checkpoint start = checkpoint();
+  const Savepoint start = savepoint();
   Outline outline{frame, fingerprint, start.scope};
   outline.passes_exceptions = trace.handlers > 0;
   const State first{{}, arguments()};
-  outline.entry = join({&first, 1}, options(start.scope, frame.code)).pattern;
+  outline.entry = join({&first, 1}, context, join_options(start.scope, frame.code)).pattern;
   for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
     roll_back(start);
     try {
@@ -156,7 +156,7 @@ Value Specializer::call_outlined(py::Frame& frame, std::size_t fingerprint) {
 }
 
 // Whether the result pattern, which the recursive calls assumed, was right.
-bool Specializer::define_outlined(Outline& outline, const Checkpoint& start) {
+bool Specializer::define_outlined(Outline& outline, const Savepoint& start) {
   ir::Builder& builder = trace.builder;
   py::Code& code = *outline.first_call.code;
   builder.open();
@@ -173,7 +173,7 @@ bool Specializer::define_outlined(Outline& outline, const Checkpoint& start) {
   Arm body = [&] {
     const ScopedValue running(py::current_frame, frame.get());
     const Pushed defining(outlines_, &outline);
-    const Enclosure enclosure(*this, outline.passes_exceptions);
+    const IsolatedRegion isolated(*this, outline.passes_exceptions);
     const ScopedValue epoch(trip_epoch, start.scope.mark.epoch);
     const auto run = [&] {
       if (policy.outlined.contains(&code)) poll_interrupt();
@@ -194,7 +194,7 @@ bool Specializer::define_outlined(Outline& outline, const Checkpoint& start) {
       builder.close();
     }
     states.push_back({std::move(end->heap), end->value, &body.region});
-    Joined joined = join(states, options(start.scope, &code));
+    Joined joined = join(states, context, join_options(start.scope, &code));
     const bool is_settled = !outline.is_recursive || (outline.result && joined.pattern.same_as(*outline.result));
     ir::Values yields;
     if (is_settled) within(&body.region, builder, [&] { yields = joined.leaves(states.size() - 1, builder); });
@@ -215,12 +215,12 @@ Value Specializer::append_call(Outline& outline, const Value& arguments) {
     outline.result.reset();
     throw Outline::Widened{&outline};
   }
-  // A join reads what an delta lacks from the live heap, so the formal state must name all that has changed.
+  // A join reads what a delta lacks from the live heap, so the formal state must name all that has changed.
   const HeapDelta written = journal.written_since(outline.scope.mark);
   State formal = outline.formal;
   formal.heap = combine(combine(formal.heap, journal.as_at(outline.scope.mark)), formal.heap);
   const State states[] = {std::move(formal), {written, arguments}};
-  Joined joined = join(states, options(outline.scope, outline.first_call.code));
+  Joined joined = join(states, context, join_options(outline.scope, outline.first_call.code));
   if (!joined.pattern.same_as(outline.entry)) {
     outline.entry = std::move(joined.pattern);
     throw Outline::Widened{&outline};

@@ -11,7 +11,7 @@ namespace msc::specialize {
 void Specializer::poll_interrupt() {
   if (options_.arguments_only) return;
   if (!policy.polls) {
-    const Checkpoint start = checkpoint();
+    const Savepoint start = savepoint();
     TransformScope::untie_all();
     policy.polls = interrupt_handlers_ > 0 || !host_writes().empty();
     roll_back(start);

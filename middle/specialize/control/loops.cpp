@@ -3,7 +3,7 @@
 #include <variant>
 
 #include "middle/ir/walk.h"
-#include "middle/specialize/heap/slots.h"
+#include "middle/specialize/control/slots.h"
 #include "middle/specialize/specializer.h"
 
 namespace msc::specialize {
@@ -44,7 +44,7 @@ class LoopStager {
     if (!loop_.can_roll || (count_ && *count_ <= 2) || (is_short && specializer_.unrollable_loops.contains(loop_.site)))
       return unroll();
 
-    const Checkpoint start = specializer_.checkpoint();
+    const Savepoint start = specializer_.savepoint();
     Exits exits = Exits::only(Flow::Continue);
     std::int64_t trips = 0;
     for (has_unknown_test_ = false; exits.find(Flow::Continue) && !should_roll(exits, trips, start); ++trips)
@@ -104,7 +104,7 @@ class LoopStager {
     return has_unknown_test_ || (exits.ways.size() > 1 && (!count_ || *count_ > kShortLoop));
   }
 
-  bool should_roll(const Exits& exits, std::int64_t trips, const Checkpoint& start) const {
+  bool should_roll(const Exits& exits, std::int64_t trips, const Savepoint& start) const {
     if (must_roll(exits)) return true;
     if (trips == 0 || !specializer_.policy.allowed.roll || (count_ && trips >= *count_)) return false;
     const auto ops = static_cast<std::int64_t>(specializer_.op_count() - start.op_count);
@@ -113,7 +113,7 @@ class LoopStager {
     return ops * length / trips > (length > kFewTrips ? kFewOps : count_ ? kManyOps : INT64_MAX);
   }
 
-  Exits roll_or_unroll(const Checkpoint& start, Exits so_far, bool may_peel) {
+  Exits roll_or_unroll(const Savepoint& start, Exits so_far, bool may_peel) {
     is_optional_ = !must_roll(so_far);
     std::optional<py::Escape> failure;
     std::optional<Exits> rolled;
@@ -155,23 +155,23 @@ class LoopStager {
   }
 
   // What the trips so far have changed.
-  Pattern first_guess(const Checkpoint& start, Exit reached) {
+  Pattern first_guess(const Savepoint& start, Exit reached) {
     State states[] = {{}, {combine(journal_.written_since(start.scope.mark), std::move(reached.heap))}};
     journal_.undo(start.scope.mark);
-    slots_->gather(states[1], specializer_.options(start.scope, loop_.site));
+    slots_->gather(states[1], specializer_.join_options(start.scope, loop_.site));
     return join_at_head(states, start).pattern;
   }
 
-  Joined join_at_head(std::span<const State> states, const Checkpoint& start) {
-    JoinOptions how = specializer_.options(start.scope, loop_.site);
+  Joined join_at_head(std::span<const State> states, const Savepoint& start) {
+    JoinOptions how = specializer_.join_options(start.scope, loop_.site);
     how.keeps_shapes |= is_optional_;
-    Joined joined = join(states, how);
+    Joined joined = join(states, specializer_.context, how);
     if (joined.made_list && is_optional_ && count_ && *count_ <= 2 * kFewTrips) py::escape("it builds a short list");
     return joined;
   }
 
   // Nothing, if it would rather have a trip peeled.
-  std::optional<Exits> roll(const Checkpoint& start, Pattern carried, bool may_peel) {
+  std::optional<Exits> roll(const Savepoint& start, Pattern carried, bool may_peel) {
     for (structure_changes_ = 0; structure_changes_ < kMostAttempts;) {
       if (may_peel && carried.has_choices()) return std::nullopt;
       specializer_.roll_back(start);
@@ -183,7 +183,7 @@ class LoopStager {
   }
 
   // Appends the loop if a trip leaves the pattern as it is, and else widens the pattern.
-  std::optional<Exits> try_rolling(const Checkpoint& start, Pattern& carried) {
+  std::optional<Exits> try_rolling(const Savepoint& start, Pattern& carried) {
     builder_.open();
     ir::Values arguments;
     for (const ir::Type* type : carried.types()) arguments.push_back(builder_.add_argument(type));
@@ -208,7 +208,7 @@ class LoopStager {
     std::vector<State> states{std::move(head), {}};
     if (Exit* again = trip.exits.find(Flow::Continue)) {
       states.push_back({std::move(again->heap), {}, &region, /*goes_on=*/true});
-      slots_->gather(states.back(), specializer_.options(start.scope, loop_.site));
+      slots_->gather(states.back(), specializer_.join_options(start.scope, loop_.site));
     }
     Joined joined = join_at_head(states, start);
     const bool is_same = joined.pattern.same_as(carried);
@@ -293,14 +293,14 @@ class LoopStager {
     return {std::move(exits), goes_on};
   }
 
-  std::vector<std::pair<Flow, Pattern>> append_test(Trip& trip, const Checkpoint& start,
+  std::vector<std::pair<Flow, Pattern>> append_test(Trip& trip, const Savepoint& start,
                                                     std::vector<const ir::Type*>& types) {
     std::vector<std::pair<Flow, Pattern>> endings;
     ir::Values passed;
     for (Exit& way : trip.exits.ways) {
       if (way.flow == Flow::Continue) continue;
       const State state{std::move(way.heap), way.value};
-      Joined joined = join({&state, 1}, specializer_.options(start.scope, loop_.site));
+      Joined joined = join({&state, 1}, specializer_.context, specializer_.join_options(start.scope, loop_.site));
       std::ranges::copy(joined.leaves(0, builder_), std::back_inserter(passed));
       endings.emplace_back(way.flow, std::move(joined.pattern));
     }
@@ -384,7 +384,7 @@ class LoopStager {
 
 Flow Specializer::loop(const py::Loop& loop) {
   Exits exits = [&] {
-    const ScopedValue no_merge(kept_apart_in_loop_, kept_apart_at(loop.site));
+    const ScopedValue no_merge(no_merge_in_loop_, no_merge_at(loop.site));
     return LoopStager(*this, loop).stage(/*may_peel=*/true);
   }();
   if (Exit* finished = exits.find(Flow::Break)) {

@@ -1,4 +1,4 @@
-// Branches, Choices and exceptions: parting paths, and options them again.
+// Branches, Choices and exceptions: parting paths, and joining them again.
 #include "frontend/objects/evaluate.h"
 #include "middle/specialize/specializer.h"
 #include "middle/specialize/values/lists.h"
@@ -128,7 +128,7 @@ Arm Specializer::close_arm(const Scope& scope, Exits exits) {
   if (exits.ways.size() == 1) {
     journal.apply(std::exchange(exits.ways[0].heap, {}));
     const Flow flow = exits.ways[0].flow;
-    // Unless a `finally` is still to run, the variables are dead, and options them would be wasted.
+    // Unless a `finally` is still to run, the variables are dead, and joining them would be wasted.
     if (flow == Flow::Return && (intercepting_.empty() || intercepting_.back() != py::current_frame))
       py::current_frame->clear_variables();
     if (flow == Flow::Raise && trace.handlers == 0) raise_at_run_time(std::exchange(exits, {}).ways[0].value);
@@ -153,11 +153,11 @@ Exits Specializer::join_arms(Fork& fork) {
       arms.push_back(arm);
     }
     if (states.empty()) continue;
-    JoinOptions how = options(fork.scope, fork.site);
-    how.keeps_shapes |= flow == Flow::Return && calls_.size() == 1 && enclosures_ == 0 && !options_.arguments_only &&
-                        py::current_frame->code == calls_[0].code;
+    JoinOptions how = join_options(fork.scope, fork.site);
+    how.keeps_shapes |= flow == Flow::Return && calls_.size() == 1 && isolation_depth_ == 0 &&
+                        !options_.arguments_only && py::current_frame->code == calls_[0].code;
     how.keeps_lists = !policy.allowed.stack_lists;
-    ways.push_back({flow, std::move(arms), join(states, how)});
+    ways.push_back({flow, std::move(arms), join(states, context, how)});
     policy.taken.stack_lists = policy.taken.stack_lists || ways.back().joined.made_list;
   }
   journal.release(fork.scope.mark);
@@ -300,9 +300,9 @@ Value Specializer::pick(const Value& index, std::span<const Value> borrowed) {
                 [&](std::size_t each) { return Exits::only(Flow::Next, items[each]); })
         .value;
   }
-  std::vector<DataRef> rows;
-  for (const Value& item : items) rows.push_back(as_tensor(item)->read());
-  const Ref<Array> picked = make_like(*as_tensor(items[0]), row_of(stack_rows(rows), position));
+  std::vector<DataRef> stacked;
+  for (const Value& item : items) stacked.push_back(as_tensor(item)->read());
+  const Ref<Array> picked = make_like(*as_tensor(items[0]), subtensor_at(stack_tensors(stacked), position));
   for (const Value& item : items) aliases.link(*picked, *item.object(), nullptr, false);
   return picked;
 }

@@ -35,7 +35,7 @@ struct Scope {
   std::size_t first_value;
 };
 
-struct Checkpoint {
+struct Savepoint {
   Scope scope;
   ir::Builder::Mark builder;
   std::size_t forks;

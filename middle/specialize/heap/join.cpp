@@ -6,7 +6,7 @@
 #include "frontend/objects/evaluate.h"
 #include "frontend/objects/placing.h"
 #include "middle/specialize/cache/inputs.h"
-#include "middle/specialize/control/budget.h"
+#include "middle/specialize/heap/budget.h"
 #include "middle/specialize/values/lists.h"
 
 namespace msc::specialize {
@@ -19,16 +19,16 @@ using tracing::is_scalar;
 
 // One position, in each state. It is empty in a state that never looks there.
 template <class T>
-using Column = std::vector<std::optional<T>>;
+using PerState = std::vector<std::optional<T>>;
 
 template <class T>
-const T& first_of(const Column<T>& column) {
-  return **std::ranges::find_if(column, [](const std::optional<T>& item) { return item.has_value(); });
+const T& first_of(const PerState<T>& items) {
+  return **std::ranges::find_if(items, [](const std::optional<T>& item) { return item.has_value(); });
 }
 
 template <class T, class Test>
-bool all_present(const Column<T>& column, Test test) {
-  return std::ranges::all_of(column, [&](const std::optional<T>& item) { return !item || test(*item); });
+bool all_present(const PerState<T>& items, Test test) {
+  return std::ranges::all_of(items, [&](const std::optional<T>& item) { return !item || test(*item); });
 }
 
 bool has_one_element(ir::Shape shape) { return shape.empty() || (shape.size() == 1 && shape[0] == 1); }
@@ -49,15 +49,15 @@ bool raised_alike(const py::Exception& a, const py::Exception& b) {
 }
 
 // Gives instances that got different attributes one layout, in which an absent attribute is unbound.
-void align_attributes(Column<Contents>& column) {
+void align_attributes(PerState<Contents>& items) {
   const auto layout_of = [](const Contents& contents) { return static_cast<const py::Layout*>(contents.layout); };
-  const py::Layout* all = layout_of(first_of(column));
-  if (all_present(column, [&](const Contents& contents) { return contents.layout == all; })) return;
-  for (const std::optional<Contents>& contents : column) {
+  const py::Layout* all = layout_of(first_of(items));
+  if (all_present(items, [&](const Contents& contents) { return contents.layout == all; })) return;
+  for (const std::optional<Contents>& contents : items) {
     for (std::size_t slot = 0; contents && slot < contents->fields.size(); ++slot)
       if (const py::Name name = layout_of(*contents)->name_at(slot); all->find(name) < 0) all = all->with(name);
   }
-  for (std::optional<Contents>& contents : column) {
+  for (std::optional<Contents>& contents : items) {
     if (!contents) continue;
     std::vector<Value> fields(all->size());
     for (std::size_t slot = 0; slot < contents->fields.size(); ++slot)
@@ -70,11 +70,17 @@ void align_attributes(Column<Contents>& column) {
 class Joiner {
  public:
   // It adds to `shared` the fresh objects that it has copied twice, though they are to be kept apart.
-  Joiner(std::span<const State> states, const JoinOptions& options, std::set<const Object*>& shared)
-      : states_(states), options_(options), shared_(shared), builder_(options.trace.builder), views_(states.size()) {
+  Joiner(std::span<const State> states, const JoinContext& context, const JoinOptions& options,
+         std::set<const Object*>& shared)
+      : states_(states),
+        context_(context),
+        options_(options),
+        shared_(shared),
+        builder_(context.trace.builder),
+        indices_(states.size()) {
     for (std::size_t state = 0; state < states.size(); ++state)
-      for (const Written& written : states[state].heap)
-        views_[state].contents[written.object.get()] = &written.contents;
+      for (const Snapshot& written : states[state].heap)
+        indices_[state].contents[written.object.get()] = &written.contents;
   }
 
   Joined run() && {
@@ -83,45 +89,45 @@ class Joiner {
       for (const auto& [object, contents] : state.heap)
         if (!is_fresh(*object) && seen.emplace(object.get(), true).second) join_root(*object);
     }
-    Column<Value> values;
+    PerState<Value> values;
     for (const State& state : states_) values.emplace_back(state.value);
     pattern_.value = join(values);
     // A list that was stacked after one of its items had been copied has frozen that item.
-    for (const View& view : views_) {
-      for (const auto& [object, node] : view.copied_by)
-        if (options_.aliases.is_frozen(*object)) stand_for(node, *object);
+    for (const StateIndex& index : indices_) {
+      for (const auto& [object, node] : index.copied_by)
+        if (context_.aliases.is_frozen(*object)) stand_for(node, *object);
     }
     return std::move(joined_);
   }
 
  private:
-  struct View {
+  struct StateIndex {
     std::unordered_map<const Object*, const Contents*> contents;
     std::unordered_map<Object*, int> copied_by;  // The first node that stands for a fresh mutable object.
   };
 
   bool is_fresh(const Object& object) const {
-    return options_.journal.birth(object) >= options_.epoch ||
-           (options_.copies_written && options_.inputs.is_written(object));
+    return context_.journal.birth(object) >= options_.epoch ||
+           (options_.copies_written && context_.inputs.is_written(object));
   }
 
   // What a loop makes cannot be told apart by identity, since each trip would add an alternative.
   bool is_transient(const Object& object) const {
-    return is_fresh(object) || options_.journal.birth(object) >= options_.loop_epoch;
+    return is_fresh(object) || context_.journal.birth(object) >= options_.loop_epoch;
   }
 
   bool is_outer(ValueId value) const {
-    if (options_.trace.function[value].constant) return true;
+    if (context_.trace.function[value].constant) return true;
     return !options_.for_host &&
-           (static_cast<std::size_t>(value) < options_.first_value || options_.inputs.is_parameter(value));
+           (static_cast<std::size_t>(value) < options_.first_value || context_.inputs.is_parameter(value));
   }
 
   Contents contents_in(std::size_t state, Object& object) {
-    if (const auto found = views_[state].contents.find(&object); found != views_[state].contents.end())
+    if (const auto found = indices_[state].contents.find(&object); found != indices_[state].contents.end())
       return *found->second;
-    options_.budget.charge_comparison();
-    if (options_.journal.is_host(object)) options_.inputs.read(object, nullptr);
-    if (options_.for_host) options_.aliases.note_use(object);
+    context_.budget.charge_comparison();
+    if (context_.journal.is_host(object)) context_.inputs.read(object, nullptr);
+    if (options_.for_host) context_.aliases.note_use(object);
     return object.contents();
   }
 
@@ -138,18 +144,18 @@ class Joiner {
     return !is_fresh(*value.object()) || is_atom(*value.object());
   }
 
-  int join(const Column<Value>& values) {
+  int join(const PerState<Value>& values) {
     const Value& first = first_of(values);
     if (outlives(first) && all_present(values, [&](const Value& value) { return same_atom(first, value); })) {
-      if (options_.for_host && first.is_object()) options_.aliases.note_use(*first.object());
+      if (options_.for_host && first.is_object()) context_.aliases.note_use(*first.object());
       return add({Node::Kind::Exact, first});
     }
     py::check_native_stack();
     if (first.is(Kind::Data)) return join_data(values);
-    if (const std::optional<Column<Value>> simpler = simplified(values)) return join(*simpler);
+    if (const std::optional<PerState<Value>> simpler = simplified(values)) return join(*simpler);
 
     // Values that can merge gather in one alternative.
-    std::vector<Column<Value>> alternatives;
+    std::vector<PerState<Value>> alternatives;
     std::vector<Source> tags(values.size());
     for (std::size_t state = 0; state < values.size(); ++state) {
       if (!values[state]) continue;
@@ -163,7 +169,7 @@ class Joiner {
     if (alternatives.size() == 1) return merge(alternatives[0]);
 
     Node node{Node::Kind::Choice, {}, leaf_of({ir::Type::scalar(DType::I64)}, std::move(tags))};
-    for (const Column<Value>& alternative : alternatives) {
+    for (const PerState<Value>& alternative : alternatives) {
       if (const Value& each = first_of(alternative); each.is(Kind::Cell) || each.is(Kind::Frame))
         py::escape("which variable a closure shares depends on a run-time condition");
       node.children.push_back(join(alternative));
@@ -171,25 +177,25 @@ class Joiner {
     return add(std::move(node));
   }
 
-  std::optional<Column<Value>> simplified(const Column<Value>& values) {
+  std::optional<PerState<Value>> simplified(const PerState<Value>& values) {
     const auto is_cell = [](const std::optional<Value>& value) { return value && value->is(Kind::Cell); };
     const auto is_unbound = [](const std::optional<Value>& value) { return value && !value->is_bound(); };
     if (std::ranges::none_of(values, is_cell) || std::ranges::none_of(values, is_unbound))
       return stacked_tuples(values);
     // A frame lacks the Cell of a variable only on paths that will not look for it.
-    Column<Value> cells = values;
+    PerState<Value> cells = values;
     std::ranges::replace_if(cells, is_unbound, std::nullopt);
     return cells;
   }
 
-  std::optional<Column<Value>> stacked_tuples(const Column<Value>& values) {
+  std::optional<PerState<Value>> stacked_tuples(const PerState<Value>& values) {
     const auto is_plain = [](const Value& value) { return py::class_of(value) == py::types.tuple; };
     const auto is_tuple = [&](const Value& value) {
       return value.is_object() && (is_plain(value) || py::class_of(value) == run_time_tuple);
     };
     if (!all_present(values, is_tuple) || all_present(values, std::not_fn(is_plain))) return std::nullopt;
     if (!options_.stacks_tuples && all_present(values, is_plain)) return std::nullopt;
-    Column<Contents> tuples(values.size());
+    PerState<Contents> tuples(values.size());
     std::optional<Element> element;
     for (std::size_t state = 0; state < values.size(); ++state)
       if (values[state]) tuples[state] = contents_in(state, *values[state]->object());
@@ -198,7 +204,7 @@ class Joiner {
     for (std::size_t state = 0; state < values.size(); ++state)
       if (tuples[state] && !admit_items(element, *tuples[state], reader(state))) return std::nullopt;
     stack_lists(tuples);
-    Column<Value> stacked(values.size());
+    PerState<Value> stacked(values.size());
     for (std::size_t state = 0; state < values.size(); ++state) {
       if (!tuples[state]) continue;
       stacked[state] = kept_.emplace_back(py::make<py::List>());
@@ -207,13 +213,13 @@ class Joiner {
     return stacked;
   }
 
-  std::int64_t place(std::vector<Column<Value>>& alternatives, std::size_t state, const Value& value) {
-    options_.budget.check();
-    const auto has_same = [&](const Column<Value>& members) {
-      options_.budget.charge_comparison();
+  std::int64_t place(std::vector<PerState<Value>>& alternatives, std::size_t state, const Value& value) {
+    context_.budget.check();
+    const auto has_same = [&](const PerState<Value>& members) {
+      context_.budget.charge_comparison();
       return std::ranges::any_of(members, [&](const auto& member) { return member && same_atom(*member, value); });
     };
-    const auto accepts = [&](const Column<Value>& members) {
+    const auto accepts = [&](const PerState<Value>& members) {
       for (std::size_t other = 0; other < members.size(); ++other)
         if (members[other] && !can_merge(other, *members[other], state, value)) return false;
       return true;
@@ -222,25 +228,25 @@ class Joiner {
         std::ranges::find_if(alternatives, [&](const auto& m) { return !m[state] && has_same(m) && accepts(m); });
     if (found == alternatives.end())
       found = std::ranges::find_if(alternatives, [&](const auto& m) { return !m[state] && accepts(m); });
-    if (found == alternatives.end()) found = alternatives.insert(found, Column<Value>(states_.size()));
+    if (found == alternatives.end()) found = alternatives.insert(found, PerState<Value>(states_.size()));
     (*found)[state] = value;
     return found - alternatives.begin();
   }
 
   bool can_merge(std::size_t state_a, const Value& a, std::size_t state_b, const Value& b) {
-    options_.budget.charge_comparison();
+    context_.budget.charge_comparison();
     if (same_atom(a, b)) return true;
     if (is_scalar(a) || is_scalar(b))
       return is_scalar(a) && is_scalar(b) && tracing::number_dtype(a) == tracing::number_dtype(b);
     return a.is_object() && b.is_object() && can_merge(state_a, *a.object(), state_b, *b.object());
   }
 
-  bool is_kept_apart(const Object& object) const {
-    return !options_.kept_apart.empty() && object.is_mutable() && options_.kept_apart.contains(AliasClass::of(object));
+  bool is_no_merge(const Object& object) const {
+    return !options_.no_merge.empty() && object.is_mutable() && options_.no_merge.contains(AliasClass::of(object));
   }
 
   bool must_stay(const Object& object) const {
-    return is_kept_apart(object) && (!is_fresh(object) || shared_.contains(&object));
+    return is_no_merge(object) && (!is_fresh(object) || shared_.contains(&object));
   }
 
   bool can_merge(std::size_t state_a, Object& a, std::size_t state_b, Object& b) {
@@ -287,7 +293,7 @@ class Joiner {
     return [this, state](Object& object) { return contents_in(state, object); };
   }
 
-  int merge(const Column<Value>& values) {
+  int merge(const PerState<Value>& values) {
     const Value& first = first_of(values);
     if (outlives(first) && all_present(values, [&](const Value& value) { return same_atom(first, value); }))
       return add({Node::Kind::Exact, first});
@@ -296,7 +302,7 @@ class Joiner {
 
   ValueId id_of(const Data& data) { return data.is_known() ? builder_.constant(data.tensor()) : Trace::id_of(data); }
 
-  int merge_numbers(const Column<Value>& values) {
+  int merge_numbers(const PerState<Value>& values) {
     const DType dtype = tracing::number_dtype(first_of(values));
     std::vector<Source> sources(values.size());
     for (std::size_t state = 0; state < values.size(); ++state)
@@ -314,7 +320,7 @@ class Joiner {
     return is_outer(*one);
   }
 
-  int join_data(const Column<Value>& values) {
+  int join_data(const PerState<Value>& values) {
     const Data& first = *first_of(values).as<Data>();
     const auto is_first = [&](const Value& value) { return value.object() == &first; };
     if (first.is_known() && !options_.all_tensors && all_present(values, is_first))
@@ -339,7 +345,7 @@ class Joiner {
     return add({Node::Kind::Data, {}, leaf_of({type}, std::move(sources), extents)});
   }
 
-  std::vector<std::vector<Source>> extents_by_axis(const Column<Value>& values, const ir::Type& type) {
+  std::vector<std::vector<Source>> extents_by_axis(const PerState<Value>& values, const ir::Type& type) {
     std::vector<std::vector<Source>> extents(type.is_static() ? 0 : type.rank());
     for (std::size_t axis = 0; axis < extents.size(); ++axis) {
       for (std::size_t state = 0; type.shape[axis] == ir::kSymbolic && state < values.size(); ++state) {
@@ -378,7 +384,7 @@ class Joiner {
   }
 
   void join_root(Object& object) {
-    Column<Contents> contents;
+    PerState<Contents> contents;
     for (std::size_t state = 0; state < states_.size(); ++state) {
       const py::Placing placing;
       contents.emplace_back(contents_in(state, object));
@@ -388,7 +394,7 @@ class Joiner {
     pattern_.roots.push_back({&object, index});
   }
 
-  int merge_objects(const Column<Value>& values) {
+  int merge_objects(const PerState<Value>& values) {
     std::vector<Object*> objects;
     for (const std::optional<Value>& value : values) objects.push_back(value ? value->object() : nullptr);
     const int index = static_cast<int>(pattern_.nodes.size());
@@ -396,7 +402,7 @@ class Joiner {
     Object& model = **std::ranges::find_if(objects, [](const Object* object) { return object != nullptr; });
     add({Node::Kind::Object, model.blank()});
 
-    Column<Contents> contents(values.size());
+    PerState<Contents> contents(values.size());
     bool keeps_class = true;
     for (std::size_t state = 0; state < values.size(); ++state) {
       if (!objects[state]) continue;
@@ -408,7 +414,7 @@ class Joiner {
       join_contents(index, model, contents);
       return index;
     }
-    Column<Value> data(values.size());
+    PerState<Value> data(values.size());
     for (std::size_t state = 0; state < values.size(); ++state)
       if (contents[state]) data[state] = contents[state]->fields[0];
     const int child = join_data(data);
@@ -425,19 +431,19 @@ class Joiner {
   void note_copy(std::size_t state, Object& object, int node) {
     if (!object.is_mutable()) return;
     if (options_.for_host) {
-      if (options_.aliases.is_tracked(object)) joined_.handed_over.push_back(&object);
+      if (context_.aliases.is_tracked(object)) joined_.published.push_back(&object);
       return;
     }
-    if (states_[state].goes_on) options_.aliases.note_use(object);
-    if (!is_fresh(object) || options_.aliases.is_tracked(object)) return stand_for(node, object);
-    if (const auto [other, is_first] = views_[state].copied_by.try_emplace(&object, node); !is_first) {
-      if (is_kept_apart(object)) shared_.insert(&object);
+    if (states_[state].goes_on) context_.aliases.note_use(object);
+    if (!is_fresh(object) || context_.aliases.is_tracked(object)) return stand_for(node, object);
+    if (const auto [other, is_first] = indices_[state].copied_by.try_emplace(&object, node); !is_first) {
+      if (is_no_merge(object)) shared_.insert(&object);
       stand_for(other->second, object);
       stand_for(node, object);
     }
   }
 
-  void join_contents(int index, const Object& model, Column<Contents>& contents) {
+  void join_contents(int index, const Object& model, PerState<Contents>& contents) {
     const Kind kind = model.kind();
     if (kind == Kind::Instance || kind == Kind::Exception) align_attributes(contents);
     if (kind == Kind::List) stack_lists(contents);
@@ -449,7 +455,7 @@ class Joiner {
                              first.cls ? first.cls->name->text() : "container"));
 
     std::vector<int> children;
-    Column<Value> values(contents.size());
+    PerState<Value> values(contents.size());
     for (std::size_t field = 0; field < first.fields.size(); ++field) {
       for (std::size_t state = 0; state < contents.size(); ++state)
         if (contents[state]) values[state] = contents[state]->fields[field];
@@ -463,8 +469,8 @@ class Joiner {
     node.attributes = attributes;
   }
 
-  int join_attributes(const Column<Contents>& contents) {
-    Column<Value> values(contents.size());
+  int join_attributes(const PerState<Contents>& contents) {
+    PerState<Value> values(contents.size());
     py::Instance* model = nullptr;
     for (std::size_t state = 0; state < contents.size(); ++state) {
       if (contents[state]) values[state] = contents[state]->attributes;
@@ -476,7 +482,7 @@ class Joiner {
     return merge(values);
   }
 
-  void stack_lists(Column<Contents>& lists) {
+  void stack_lists(PerState<Contents>& lists) {
     const Contents& first = first_of(lists);
     if (all_present(lists, [&](const Contents& list) { return have_one_length(first, list); })) return;
     std::optional<Element> element;
@@ -487,7 +493,7 @@ class Joiner {
     for (std::size_t state = 0; state < lists.size(); ++state) {
       if (!lists[state]) continue;
       const Reader use = [&](Object& item) {
-        options_.aliases.note_use(item);
+        context_.aliases.note_use(item);
         return contents_in(state, item);
       };
       within(states_[state].region, builder_, [&] { stack_list(*lists[state], *element, use); });
@@ -497,10 +503,11 @@ class Joiner {
   }
 
   std::span<const State> states_;
+  const JoinContext& context_;
   const JoinOptions& options_;
   std::set<const Object*>& shared_;
   ir::Builder& builder_;
-  std::vector<View> views_;
+  std::vector<StateIndex> indices_;
   Joined joined_;
   Pattern& pattern_ = joined_.pattern;
   std::vector<Value> kept_;  // What a join made, whose addresses must stay distinct.
@@ -541,10 +548,10 @@ bool Joined::needs_operations(std::size_t state, const ir::Builder& builder) con
   return false;
 }
 
-Joined join(std::span<const State> states, const JoinOptions& options) {
+Joined join(std::span<const State> states, const JoinContext& context, const JoinOptions& options) {
   for (std::set<const Object*> shared;;) {
     const std::size_t known = shared.size();
-    Joined joined = Joiner(states, options, shared).run();
+    Joined joined = Joiner(states, context, options, shared).run();
     if (shared.size() == known) return joined;
   }
 }

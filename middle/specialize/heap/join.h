@@ -8,19 +8,23 @@ namespace msc::specialize {
 class Budget;
 class Inputs;
 
-// What the states are, and where they part.
-struct JoinOptions {
+// The parts of one specialization that every join works with.
+struct JoinContext {
   Trace& trace;
   Journal& journal;
   Aliases& aliases;
   Inputs& inputs;
   Budget& budget;
+};
+
+// Where the states parted, and what this join may do to reconcile them.
+struct JoinOptions {
   std::uint32_t epoch;      // Objects born before it are the same in every state, unless an delta has them.
   std::size_t first_value;  // IR values numbered before it are in scope after the join.
   std::uint32_t loop_epoch = UINT32_MAX;  // Of the outermost rolled loop around them.
 
   // Never stand a copy in for an object of these classes that is older, or has several holders.
-  std::set<AliasClass> kept_apart;
+  std::set<AliasClass> no_merge;
   bool keeps_shapes = false;    // Never make shape () shape (1,), as MindSpore's graphs do.
   bool keeps_lists = false;     // Never make a run-time list, if a Choice will do.
   bool stacks_tuples = false;   // Tuples of different lengths make a run-time one, and not a Choice.
@@ -48,12 +52,12 @@ class Joined {
   bool made_list = false;                    // Whether lists of known lengths became a run-time one.
 
   // For the host, which may go on to write to them: the new mutable objects, and whether run-time lists hold more.
-  std::vector<const Object*> handed_over;
+  std::vector<const Object*> published;
   bool copies_items = false;
 };
 
 // Escapes where an object that is in every state has contents that cannot be joined.
-Joined join(std::span<const State> states, const JoinOptions& options);
+Joined join(std::span<const State> states, const JoinContext& context, const JoinOptions& options);
 
 // Runs `emit` with a closed region open again. Null stands for the region that is open.
 void within(ir::Region* region, ir::Builder& builder, FunctionRef<void()> emit);

@@ -6,7 +6,7 @@ HeapDelta combine(HeapDelta below, HeapDelta above) {
   if (above.empty()) return below;
   std::unordered_map<const Object*, std::size_t> positions;
   for (std::size_t i = 0; i < below.size(); ++i) positions[below[i].object.get()] = i;
-  for (Written& written : above) {
+  for (Snapshot& written : above) {
     const auto found = positions.find(written.object.get());
     (found == positions.end() ? below.emplace_back() : below[found->second]) = std::move(written);
   }

@@ -7,13 +7,13 @@
 
 namespace msc::specialize {
 
-struct Written {
+struct Snapshot {
   Ref<Object> object;
   Contents contents;
 };
 
 // A state of the heap, told by how it differs from the live one.
-using HeapDelta = std::vector<Written>;
+using HeapDelta = std::vector<Snapshot>;
 
 HeapDelta combine(HeapDelta below, HeapDelta above);
 
@@ -48,7 +48,7 @@ class Journal {
 
  private:
   struct Entry {
-    Written before;
+    Snapshot before;
     std::uint32_t saved;
   };
   struct Watched {

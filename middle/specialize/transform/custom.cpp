@@ -73,7 +73,7 @@ ir::Region staged_backward(const Backward& backward, TransformScope& forward,
     for (const ValueId argument : arguments) data.push_back(trace.data_of(argument));
 
     forward.replay(std::span(outputs).last(saved));  // It sees what the forward function stored.
-    const Checkpoint start = specializer.checkpoint();
+    const Savepoint start = specializer.savepoint();
     Exits exits = specializer.converge([&] { return Exits::only(Flow::Next, backward(data)); });
     const bool writes = !specializer.journal.written_since(start.scope.mark).empty() ||
                         std::ranges::any_of(exits.ways, [](const Exit& way) { return !way.heap.empty(); });
@@ -200,7 +200,7 @@ Value rehearse(const Value& function) {
   if (!py::staging) return Value::none();
   Specializer& specializer = Specializer::current();
   std::vector<const ir::Type*> types;
-  const Checkpoint start = specializer.checkpoint();
+  const Savepoint start = specializer.savepoint();
   specializer.converge([&] {
     types = ir::types_of(specializer.trace.function, values_of(tensors_in(py::call(function))));
     return Exits::only(Flow::Next, Value::none());

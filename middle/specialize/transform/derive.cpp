@@ -32,7 +32,7 @@ Value map_lane_by_lane(const Value& fn, std::span<const Ref<Array>> inputs) {
     std::vector<Value> arguments;
     std::vector<DataRef> rows;
     for (const Ref<Array>& input : inputs)
-      arguments.emplace_back(make_like(*input, rows.emplace_back(row_of(input->read(), Value::integer(lane)))));
+      arguments.emplace_back(make_like(*input, rows.emplace_back(subtensor_at(input->read(), Value::integer(lane)))));
     const Value output = call_with(fn, arguments);
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       if (const DataRef now = arguments[i].as<Array>()->read(); now != rows[i])
@@ -54,7 +54,7 @@ Value map_lane_by_lane(const Value& fn, std::span<const Ref<Array>> inputs) {
     // A lane may have returned the Python number that a sum began with.
     const DType dtype = std::ranges::max(rows, {}, &Data::dtype)->dtype();
     for (DataRef& row : rows) row = cast(row, dtype);
-    return make_like(model, stack_rows(rows));
+    return make_like(model, stack_tensors(rows));
   });
 }
 

@@ -40,7 +40,7 @@ DataRef seed_for(const DataRef& output, const Value& sens) {
     py::raise("ValueError", "the gradient given has shape {}, but the output has shape {}",
               ir::shape_text(seed->shape()), ir::shape_text(output->shape()));
   }
-  while (seed->rank() < output->rank()) seed = as_row(seed);
+  while (seed->rank() < output->rank()) seed = unsqueeze(seed);
   return filled(seed, extents_of(output));
 }
 

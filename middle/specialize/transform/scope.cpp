@@ -2,8 +2,8 @@
 
 #include "middle/ir/walk.h"
 #include "middle/ops/clone.h"
-#include "middle/specialize/heap/scalars.h"
 #include "middle/specialize/session.h"
+#include "middle/specialize/values/scalars.h"
 
 namespace msc::specialize {
 namespace {
@@ -71,7 +71,7 @@ ir::Values Recording::append(Opcode code, ir::Values operands, std::span<const i
 
 TransformScope::TransformScope(Kind kind) : kind_(kind) {
   open_.push_back(kind);
-  if (specializer_) enclosure_.emplace(*specializer_, passes_exceptions_);
+  if (specializer_) isolated_.emplace(*specializer_, passes_exceptions_);
   if (!is_in_place_) scope_ = specializer_->open_scope();
   trace_.builder.open();
 }
@@ -189,7 +189,7 @@ void TransformScope::leave() {
   is_open_ = false;
   open_.pop_back();
   innermost_ = outer_;
-  enclosure_.reset();
+  isolated_.reset();
 }
 
 ir::Region TransformScope::leave_in_place() {
@@ -219,7 +219,7 @@ ir::Region TransformScope::close(ir::Values yields, const Value& aux) {
   Journal& journal = specializer_->journal;
   const State state{journal.written_since(scope_.mark), passes_exceptions_ ? py::make_tuple({aux, exception_}) : aux};
   journal.undo(scope_.mark);
-  Joined joined = join({&state, 1}, specializer_->options(scope_, nullptr));
+  Joined joined = join({&state, 1}, specializer_->context, specializer_->join_options(scope_, nullptr));
   journal.release(scope_.mark);
   std::ranges::copy(joined.leaves(0, builder), std::back_inserter(yields));
   aux_pattern_ = std::move(joined.pattern);

@@ -93,7 +93,7 @@ class TransformScope {
   bool passes_exceptions_ = trace_.handlers > 0 && !is_in_place_ && (kind_ == Kind::Gradient || kind_ == Kind::Tangent);
   bool is_open_ = true;
   Scope scope_{};
-  std::optional<Specializer::Enclosure> enclosure_;
+  std::optional<Specializer::IsolatedRegion> isolated_;
   std::vector<Tie> ties_;
   Pattern aux_pattern_;
   Value aux_;

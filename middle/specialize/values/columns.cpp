@@ -51,17 +51,11 @@ std::size_t case_in(std::span<const Element> cases, const Element& wanted) {
   return std::ranges::find_if(cases, is_wanted) - cases.begin();
 }
 
-Value record_like(const Object& model, Contents contents) {
-  const Ref<Object> record = model.blank();
-  record->restore(std::move(contents));
-  return record;
-}
-
 // The array as the reader has it, and its base too if it is a view.
 Ref<Array> array_in(Object& array, const Reader& read) {
   Contents contents = read(array);
   if (auto* base = contents.fields[0].as<Array>()) contents.fields[0] = array_in(*base, read);
-  return record_like(array, std::move(contents)).as<Array>();
+  return copy_with(array, std::move(contents)).as<Array>();
 }
 
 // It reads no element of a view, which could append to a region that does not see the base.
@@ -134,7 +128,7 @@ Value record_tree(const Element& element, std::span<const Value> items, const Re
     for (const Contents& each : contents) fields.push_back(each.fields[parts.size()]);
     parts.push_back(tree_of(part, fields, read));
   }
-  return record_like(*element.blank, {element.cls, element.layout, std::move(parts)});
+  return copy_with(*element.blank, {element.cls, element.layout, std::move(parts)});
 }
 
 // Positions among `given`, as positions among `options`.
@@ -148,16 +142,16 @@ DataRef renumbered(const DataRef& positions, std::span<const Value> given, std::
   return is_same ? positions : tracing::apply(Opcode::Gather, {tracing::data_of(table), positions});
 }
 
-DataRef rows_of(const Element& element, const Value& item, const Reader& read) {
+DataRef data_of_item(const Element& element, const Value& item, const Reader& read) {
   if (const Column* column = as_column(item))
     return column->options() ? renumbered(column->data(), column->options()->peek(), element.options) : column->data();
   if (element.kind == Element::Kind::Option)
-    return as_row(from_index(Value::integer(position_in(element.options, item))));
-  if (tracing::is_scalar(item)) return as_row(tracing::from_number(item, element.dtype));
-  return as_row(array_in(*item.object(), read)->read());
+    return unsqueeze(from_index(Value::integer(position_in(element.options, item))));
+  if (tracing::is_scalar(item)) return unsqueeze(tracing::from_number(item, element.dtype));
+  return unsqueeze(array_in(*item.object(), read)->read());
 }
 
-DataRef rows_for(const Element& element, std::span<const Value> items, const Reader& read) {
+DataRef concat_items(const Element& element, std::span<const Value> items, const Reader& read) {
   if (items.empty()) {
     std::vector<DataRef> extents{from_index(Value::integer(0))};
     for (const std::int64_t extent : element.shape)
@@ -165,28 +159,29 @@ DataRef rows_for(const Element& element, std::span<const Value> items, const Rea
     return filled(tracing::from_number(Value::integer(0), element.dtype), extents);
   }
   std::vector<DataRef> parts;
-  for (const Value& item : items) parts.push_back(rows_of(element, item, read));
+  for (const Value& item : items) parts.push_back(data_of_item(element, item, read));
   return parts.size() == 1 ? parts[0] : tracing::apply(Opcode::Concat, parts, {.ints = {0}});
 }
 
 // The tags of an item or a tree, and then its rows for each case of the element: zeros, where they are of another.
-std::vector<DataRef> rows_by_case(const Element& element, const Value& item, const Reader& read) {
+std::vector<DataRef> data_by_case(const Element& element, const Value& item, const Reader& read) {
   const std::vector<Element> own = cases_of(*describe(item, read, 0));
   const std::vector<Value> fields = is_either(item) ? item.as<py::Tuple>()->peek() : std::vector{Value(), item};
-  std::vector<DataRef> rows(1 + element.parts.size());
+  std::vector<DataRef> stacked(1 + element.parts.size());
   std::vector<Value> tags, all_tags;
   for (std::size_t i = 0; i < own.size(); ++i) {
     const std::size_t position = case_in(element.parts, own[i]);
-    rows[1 + position] = rows_of(own[i], fields[1 + i], read);
+    stacked[1 + position] = data_of_item(own[i], fields[1 + i], read);
     tags.push_back(Value::integer(static_cast<std::int64_t>(position)));
   }
   for (std::int64_t tag = 0; tag < std::ssize(element.parts); ++tag) all_tags.push_back(Value::integer(tag));
-  const std::vector<DataRef> count = extents_of(rows[1 + tags[0].as_int()]);
-  rows[0] =
+  const std::vector<DataRef> count = extents_of(stacked[1 + tags[0].as_int()]);
+  stacked[0] =
       is_either(item) ? renumbered(as_column(fields[0])->data(), tags, all_tags) : filled(from_index(tags[0]), count);
   for (std::size_t i = 0; i < element.parts.size(); ++i)
-    if (!rows[1 + i]) rows[1 + i] = filled(tracing::from_number(Value::integer(0), element.parts[i].dtype), count);
-  return rows;
+    if (!stacked[1 + i])
+      stacked[1 + i] = filled(tracing::from_number(Value::integer(0), element.parts[i].dtype), count);
+  return stacked;
 }
 
 Value either_tree(const Element& element, std::span<const Value> items, const Reader& read) {
@@ -194,12 +189,12 @@ Value either_tree(const Element& element, std::span<const Value> items, const Re
   parts.insert(parts.end(), element.parts.begin(), element.parts.end());
   std::vector<std::vector<Value>> columns(parts.size());
   for (const Value& item : items) {
-    const std::vector<DataRef> rows = rows_by_case(element, item, read);
-    for (std::size_t i = 0; i < parts.size(); ++i) columns[i].emplace_back(py::make<Column>(parts[i].cls, rows[i]));
+    const std::vector<DataRef> stacked = data_by_case(element, item, read);
+    for (std::size_t i = 0; i < parts.size(); ++i) columns[i].emplace_back(py::make<Column>(parts[i].cls, stacked[i]));
   }
   std::vector<Value> fields;
   for (std::size_t i = 0; i < parts.size(); ++i) fields.push_back(tree_of(parts[i], columns[i], read));
-  return record_like(*py::make<py::Tuple>(), {either_class(), nullptr, std::move(fields)});
+  return copy_with(*py::make<py::Tuple>(), {either_class(), nullptr, std::move(fields)});
 }
 
 // Each Choice becomes a tree of the one item that its tag picks.
@@ -208,7 +203,7 @@ std::vector<Value> without_choices(const Element& element, std::span<const Value
   for (Value& item : plain) {
     const Ref<Choice> choice = item.as<Choice>();
     if (!choice) continue;
-    const DataRef tag = as_row(Trace::current()->data_of(choice->tag, /*is_inactive=*/true));
+    const DataRef tag = unsqueeze(Trace::current()->data_of(choice->tag, /*is_inactive=*/true));
     item = map_tree(tree_of(element, choice->alternatives, read), {}, [&](const Column& column, const Column*) {
       return column.with(tracing::apply(Opcode::Gather, {column.data(), tag}));
     });
@@ -222,17 +217,17 @@ Value option_at(std::span<const Value> options, const DataRef& position) {
   return py::make<Choice>(Trace::id_of(*position), std::vector(options.begin(), options.end()));
 }
 
-Value row_as_item(const Value& tree, const Value& index) {
+Value read_item(const Value& tree, const Value& index) {
   if (const Column* column = as_column(tree)) {
-    const DataRef row = row_of(column->data(), index);
-    if (column->options()) return option_at(column->options()->peek(), row);
-    return column->holds_tensors() ? py::make<Array>(column->cls(), row) : tracing::to_number(row);
+    const DataRef item = subtensor_at(column->data(), index);
+    if (column->options()) return option_at(column->options()->peek(), item);
+    return column->holds_tensors() ? py::make<Array>(column->cls(), item) : tracing::to_number(item);
   }
   Contents contents = tree.object()->contents();
   for (std::size_t field = 0; field < contents.fields.size(); ++field)
-    if (!is_key(*tree.object(), field)) contents.fields[field] = row_as_item(contents.fields[field], index);
+    if (!is_key(*tree.object(), field)) contents.fields[field] = read_item(contents.fields[field], index);
   if (is_either(tree)) return option_at(std::span(contents.fields).subspan(1), from_index(contents.fields[0]));
-  return record_like(*tree.object(), std::move(contents));
+  return copy_with(*tree.object(), std::move(contents));
 }
 
 // Calls `visit` on each mutable object that is part of the item.
@@ -285,7 +280,7 @@ Value tree_of(const Element& element, std::span<const Value> items, const Reader
     return tree_of(element, without_choices(element, items, read), read);
   if (element.kind == Element::Kind::Record) return record_tree(element, items, read);
   if (element.kind == Element::Kind::Either) return either_tree(element, items, read);
-  return py::make<Column>(element.cls, rows_for(element, items, read),
+  return py::make<Column>(element.cls, concat_items(element, items, read),
                           element.kind == Element::Kind::Option ? py::make_tuple(element.options) : Value());
 }
 
@@ -297,20 +292,20 @@ Value map_tree(const Value& tree, const Value& other, FunctionRef<Value(const Co
   for (std::size_t field = 0; field < others.size(); ++field)
     if (!is_key(*tree.object(), field))
       contents.fields[field] = map_tree(contents.fields[field], others[field], change);
-  return record_like(*tree.object(), std::move(contents));
+  return copy_with(*tree.object(), std::move(contents));
 }
 
 Value item_at(const Value& tree, const Value& index) {
-  Value item = row_as_item(tree, index);
+  Value item = read_item(tree, index);
   freeze(item);
   return item;
 }
 
-DataRef rows_at(const DataRef& rows, const Value& start, const Value& count, std::int64_t step) {
-  std::vector<DataRef> operands(1 + rows->rank(), from_index(Value::integer(0)));
-  std::vector<DataRef> extents = extents_of(rows);
-  std::vector<std::int64_t> steps(rows->rank(), 1);
-  operands[0] = rows;
+DataRef slice_items(const DataRef& stacked, const Value& start, const Value& count, std::int64_t step) {
+  std::vector<DataRef> operands(1 + stacked->rank(), from_index(Value::integer(0)));
+  std::vector<DataRef> extents = extents_of(stacked);
+  std::vector<std::int64_t> steps(stacked->rank(), 1);
+  operands[0] = stacked;
   operands[1] = from_index(start);
   extents[0] = from_index(count);
   steps[0] = step;
@@ -319,7 +314,9 @@ DataRef rows_at(const DataRef& rows, const Value& start, const Value& count, std
 }
 
 Ref<Column> as_one_column(const Value& tree, const Value& length) {
-  const auto used = [&](const Value& column) { return rows_at(as_column(column)->data(), Value::integer(0), length); };
+  const auto used = [&](const Value& column) {
+    return slice_items(as_column(column)->data(), Value::integer(0), length);
+  };
   if (const Column* column = as_column(tree))
     return column->options() ? nullptr : py::make<Column>(column->cls(), used(tree));
   if (!is_either(tree)) return {};
@@ -338,11 +335,11 @@ Ref<Column> as_one_column(const Value& tree, const Value& length) {
   const DataRef count = tracing::apply(Opcode::Sum, {cast(is_case(*widest), DType::I64)}, {.ints = {0}});
   tracing::assume(py::truth(tracing::to_number(count)), "TypeError",
                   "the dtype of a list depends on what was put in it");
-  DataRef rows = used(*widest);
+  DataRef stacked = used(*widest);
   for (const Value& each : cases)
     if (&each != &*widest)
-      rows = tracing::apply(Opcode::Select, {is_case(each), cast(used(each), rows->dtype()), rows});
-  return py::make<Column>(as_column(*widest)->cls(), rows);
+      stacked = tracing::apply(Opcode::Select, {is_case(each), cast(used(each), stacked->dtype()), stacked});
+  return py::make<Column>(as_column(*widest)->cls(), stacked);
 }
 
 bool has_mutable_items(const Value& tree) {

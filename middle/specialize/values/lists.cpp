@@ -50,32 +50,32 @@ void stack_together(Contents& a, Contents& b) {
   for (Contents* list : {&a, &b}) stack_list(*list, *element, read_live);
 }
 
-DataRef used_rows(const Column& column, const Value& length) {
-  return rows_at(column.data(), Value::integer(0), length);
+DataRef used_part(const Column& column, const Value& length) {
+  return slice_items(column.data(), Value::integer(0), length);
 }
 
 // The column, with room after `length` for the rows of `more`. Its capacity doubles, so an append costs O(1), as does
 // each of its derivatives. An empty list may not yet have met the symbolic extents of its items.
 DataRef with_room(const Column& column, const Value& length, const DataRef& more) {
   constexpr std::int64_t kLeastSpare = 8;
-  const DataRef rows = column.data();
+  const DataRef held = column.data();
   const Value added = tracing::extent(more, 0);
   Value agrees = Value::boolean(true);
-  for (std::size_t axis = 1; axis < rows->rank(); ++axis)
+  for (std::size_t axis = 1; axis < held->rank(); ++axis)
     agrees = py::binary(BinaryOp::And, agrees,
-                        py::compare(CompareOp::Eq, tracing::extent(rows, axis), tracing::extent(more, axis)));
+                        py::compare(CompareOp::Eq, tracing::extent(held, axis), tracing::extent(more, axis)));
   const Value fits =
-      py::binary(BinaryOp::And, agrees, py::compare(CompareOp::Le, add(length, added), tracing::extent(rows, 0)));
+      py::binary(BinaryOp::And, agrees, py::compare(CompareOp::Le, add(length, added), tracing::extent(held, 0)));
   const Value roomy = py::choose(fits, [&](bool is_enough) {
-    if (is_enough) return column.with(rows);
+    if (is_enough) return column.with(held);
     tracing::assume(py::binary(BinaryOp::Or, agrees, py::compare(CompareOp::Eq, length, Value::integer(0))),
                     "NotImplementedError",
                     "a list whose length is known only at run time holds tensors of several shapes");
     std::vector<DataRef> extents = extents_of(more);
     extents[0] = from_index(add(add(length, added), Value::integer(kLeastSpare)));
-    const DataRef spare = filled(tracing::from_number(Value::integer(0), rows->dtype()), extents);
+    const DataRef spare = filled(tracing::from_number(Value::integer(0), held->dtype()), extents);
     extents[0] = from_index(length);
-    extents.insert(extents.begin(), used_rows(column, length));
+    extents.insert(extents.begin(), used_part(column, length));
     return column.with(
         tracing::apply(Opcode::Concat, {tracing::apply(Opcode::Reshape, extents), spare}, {.ints = {0}}));
   });
@@ -88,7 +88,7 @@ Contents concatenate(Contents a, Contents b) {
   stack_together(a, b);
   const Value& length = a.fields[0];
   const auto append = [&](const Column& column, const Column* other) {
-    const DataRef more = used_rows(*other, b.fields[0]);
+    const DataRef more = used_part(*other, b.fields[0]);
     std::vector<DataRef> operands(2 + more->rank(), from_index(Value::integer(0)));
     operands[0] = with_room(column, length, more);
     operands[1] = more;
@@ -101,7 +101,7 @@ Contents concatenate(Contents a, Contents b) {
 Contents window(const Contents& list, const Value& start, const Value& count, std::int64_t step) {
   if (step == 1 && start.identical(Value::integer(0))) return run_time_contents(count, list.fields[1]);
   const auto cut = [&](const Column& column, const Column*) {
-    return column.with(rows_at(column.data(), start, count, step));
+    return column.with(slice_items(column.data(), start, count, step));
   };
   return run_time_contents(count, map_tree(list.fields[1], {}, cut));
 }
@@ -144,8 +144,8 @@ Value set_item(const py::Args& args) {
   stack_together(list, item);
   store(args[0],
         run_time_contents(
-            list.fields[0], map_tree(list.fields[1], item.fields[1], [&](const Column& rows, const Column* row) {
-              return rows.with(tracing::apply(Opcode::Scatter, {rows.data(), as_row(index), row->data()}));
+            list.fields[0], map_tree(list.fields[1], item.fields[1], [&](const Column& held, const Column* given) {
+              return held.with(tracing::apply(Opcode::Scatter, {held.data(), unsqueeze(index), given->data()}));
             })));
   return Value::none();
 }
@@ -238,20 +238,20 @@ Value stacked(const Value& list) {
     contents =
         run_time_contents(Value::integer(std::ssize(contents.fields)), tree_of(*element, contents.fields, read_live));
   }
-  const Ref<Column> rows = as_one_column(contents.fields[1], contents.fields[0]);
-  if (!rows) return {};
-  py::Class* cls = rows->holds_tensors()
-                       ? rows->cls()
+  const Ref<Column> held = as_one_column(contents.fields[1], contents.fields[0]);
+  if (!held) return {};
+  py::Class* cls = held->holds_tensors()
+                       ? held->cls()
                        : py::get_attribute(py::import_module("numpy"), "ndarray"_name).as<py::Class>();
-  return py::make<Array>(cls, rows->data());
+  return py::make<Array>(cls, held->data());
 }
 
 std::vector<Value> columns_of(const Value& list) {
   std::vector<Value> columns;
   const Contents contents = read_live(*list.object());
-  map_tree(contents.fields[1], {}, [&](const Column& rows, const Column*) {
-    if (rows.holds_tensors() || rows.cls() == py::types.real)
-      columns.emplace_back(py::make<Array>(tracing::array_class(), used_rows(rows, contents.fields[0])));
+  map_tree(contents.fields[1], {}, [&](const Column& held, const Column*) {
+    if (held.holds_tensors() || held.cls() == py::types.real)
+      columns.emplace_back(py::make<Array>(tracing::array_class(), used_part(held, contents.fields[0])));
     return Value::none();
   });
   return columns;
@@ -281,7 +281,7 @@ void define_run_time_list() {
     });
   }
 
-  define_in_library(*list, {"__delitem__", "insert", "remove", "reverse", "alias_class"});
+  define_in_library(*list, {"__delitem__", "insert", "remove", "reverse", "sort"});
   list->set("copy"_name, list->lookup("_as_list"_name));
   define(*list, "__setitem__", 3, 3, set_item);
   define(*list, "pop", 1, 2, pop);

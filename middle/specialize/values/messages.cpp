@@ -56,22 +56,17 @@ class PlainText {
 };
 
 // A deferred string shows its arguments as they are now, whatever is written to them later.
-Value snapshot(const Value& value, int depth = 0) {
+Value deep_copy(const Value& value, int depth = 0) {
   constexpr int kDeepest = 8;
-  if (auto* array = value.as<Array>()) {
-    const Ref<Object> copy = array->blank();
-    copy->restore({array->cls(), nullptr, {array->read()}, array->attributes()});
-    return copy;
-  }
+  if (auto* array = value.as<Array>())
+    return copy_with(*array, {array->cls(), nullptr, {array->read()}, array->attributes()});
   const bool is_container =
       value.is(Kind::Tuple) || value.is(Kind::List) || value.is(Kind::Dict) || value.is(Kind::Method);
   if (!is_container || depth == kDeepest) return value;
   value.object()->did_read();
   Contents contents = value.object()->contents();
-  for (Value& field : contents.fields) field = snapshot(field, depth + 1);
-  const Ref<Object> copy = value.object()->blank();
-  copy->restore(std::move(contents));
-  return copy;
+  for (Value& field : contents.fields) field = deep_copy(field, depth + 1);
+  return copy_with(*value.object(), std::move(contents));
 }
 
 const ir::Location* location_of(const py::Exception& exception, std::size_t host_depth) {
@@ -92,7 +87,7 @@ Value Specializer::text_call(const Value& function, const py::Args& args) {
   const auto is_plain = [](const Value& value) { return !value.is_object() || value.is(Kind::Str); };
   if (function.is(Kind::Native) && std::ranges::all_of(all, is_plain)) return py::call(function, args);
   if (std::ranges::none_of(all, &Value::is_symbolic)) {
-    const Checkpoint start = checkpoint();
+    const Savepoint start = savepoint();
     std::optional<Exits> exits;
     try {
       exits = converge([&] { return Exits::only(Flow::Next, py::call(function, args)); });
@@ -102,7 +97,7 @@ Value Specializer::text_call(const Value& function, const py::Args& args) {
     commit(start);
     if (exits) return resume(std::move(*exits), Flow::Next).value;
   }
-  return py::make<Deferred>(snapshot(pack_call(function, args)));
+  return py::make<Deferred>(deep_copy(pack_call(function, args)));
 }
 
 void Specializer::print(const Value& print, const py::Args& args) {
@@ -132,7 +127,7 @@ void Specializer::raise_at_run_time(const Value& exception, bool is_sure) {
   trace.builder.set_location(location_of(known, host_depth_));
   // What was written before the raise stays written. To carry that into every derivative and recursion would slow
   // them, so an error there has the call run again. An interrupt cannot be repeated.
-  const bool keeps_writes = enclosures_ == 0 || is_interrupt;
+  const bool keeps_writes = isolation_depth_ == 0 || is_interrupt;
   if (is_interrupt) TransformScope::untie_all();
   State state{keeps_writes ? host_writes() : HeapDelta(), exception};
   append_effect(Opcode::Raise, state, {.keeps_writes = keeps_writes, .host_depth = host_depth_},
@@ -144,7 +139,7 @@ void Specializer::append_effect(Opcode code, const State& state, Effects::Site s
   if (!options_.arguments_only) {
     JoinOptions how = for_host();
     how.copies_written = code == Opcode::Print;
-    Joined joined = join({&state, 1}, how);
+    Joined joined = join({&state, 1}, context, how);
     if (code == Opcode::Raise) check_identities(joined);
     const auto count = static_cast<std::int64_t>(shown.size());
     std::ranges::copy(joined.leaves(0, trace.builder), std::back_inserter(shown));

@@ -1,5 +1,7 @@
 #include "middle/specialize/values/values.h"
 
+#include "frontend/objects/evaluate.h"
+
 namespace msc::specialize {
 
 using py::BinaryOp;
@@ -22,6 +24,24 @@ Value perform_call(const Value& packed) {
   std::vector<py::Name> keywords;
   for (const Value& name : items[1].as<py::Tuple>()->items()) keywords.push_back(name.as<py::Str>());
   return py::call(items[0], {items.data() + 2, items.size() - 2 - keywords.size(), keywords});
+}
+
+Value copy_with(const Object& model, Contents contents) {
+  const Ref<Object> copy = model.blank();
+  copy->restore(std::move(contents));
+  return copy;
+}
+
+Value map_fields(const Value& container, FunctionRef<Value(const Value&)> change) {
+  py::check_native_stack();
+  container.object()->did_read();
+  Contents contents = container.object()->contents();
+  bool is_changed = false;
+  for (Value& field : contents.fields) {
+    const Value before = std::exchange(field, change(field));
+    is_changed = is_changed || !before.identical(field);
+  }
+  return is_changed ? copy_with(*container.object(), std::move(contents)) : container;
 }
 
 bool is_atom(const Object& object) {
@@ -120,19 +140,19 @@ DataRef cast(const DataRef& data, DType dtype) {
   return data->dtype() == dtype ? data : tracing::apply(Opcode::Cast, {data}, {.dtype = dtype});
 }
 
-DataRef as_row(const DataRef& data) {
+DataRef unsqueeze(const DataRef& data) {
   std::vector<DataRef> operands = extents_of(data);
   operands.insert(operands.begin(), {data, from_index(Value::integer(1))});
   return tracing::apply(Opcode::Reshape, operands);
 }
 
-DataRef row_of(const DataRef& data, const Value& index) {
+DataRef subtensor_at(const DataRef& data, const Value& index) {
   return tracing::apply(Opcode::Gather, {data, from_index(index)});
 }
 
-DataRef stack_rows(std::span<const DataRef> rows) {
+DataRef stack_tensors(std::span<const DataRef> stacked) {
   std::vector<DataRef> operands;
-  for (const DataRef& row : rows) operands.push_back(as_row(row));
+  for (const DataRef& item : stacked) operands.push_back(unsqueeze(item));
   return operands.size() == 1 ? operands[0] : tracing::apply(Opcode::Concat, operands, {.ints = {0}});
 }
 

@@ -49,6 +49,11 @@ class Deferred : public py::WithFields<Deferred, Object, 1> {
 Value pack_call(const Value& function, const py::Args& args);
 Value perform_call(const Value& packed);
 
+// A new object of the model's type, with these contents.
+Value copy_with(const Object& model, Contents contents);
+// A copy of the container with `change` applied to each field, or the container itself if no field changed.
+Value map_fields(const Value& container, FunctionRef<Value(const Value&)> change);
+
 // Whether it is an object with nothing inside that could change or be known only at run time.
 bool is_atom(const Object& object);
 // Whether no program that does not use `is` can tell them apart.
@@ -85,9 +90,9 @@ DataRef filled(DataRef scalar, std::vector<DataRef> extents);
 DataRef filled_like(const DataRef& model, std::int64_t value);
 DataRef cast(const DataRef& data, DType dtype);
 // With a new axis 0, of extent 1.
-DataRef as_row(const DataRef& data);
+DataRef unsqueeze(const DataRef& data);
 // data[index], for an index that is in range.
-DataRef row_of(const DataRef& data, const Value& index);
-DataRef stack_rows(std::span<const DataRef> rows);
+DataRef subtensor_at(const DataRef& data, const Value& index);
+DataRef stack_tensors(std::span<const DataRef> stacked);
 
 }  // namespace msc::specialize

@@ -4,7 +4,7 @@ import mindspore as ms
 import mindspore.numpy as mnp
 import numpy as np
 import pytest
-from _upstream import NAMES
+from _upstream_names import NAMES
 from mindspore import Tensor, ops
 
 X = Tensor([[1.0, 2.0, 4.0], [3.0, 6.0, 8.0]])

@@ -4,7 +4,7 @@ import fnmatch
 import importlib
 
 import numpy as np
-from _upstream import NAMES
+from _upstream_names import NAMES
 from mindspore import Tensor, nn
 
 PACKAGES = "mindspore.mint", "mindspore.nn", "mindspore.numpy", "mindspore.ops", "mindspore.scipy", "numpy", "math"

@@ -1,6 +1,4 @@
-#include "middle/specialize/heap/scalars.h"
-
-#include "frontend/objects/evaluate.h"
+#include "middle/specialize/values/scalars.h"
 
 namespace msc::specialize {
 namespace {
@@ -36,18 +34,7 @@ Value unify_scalars(const Value& nest) {
   if (nest.is(py::Kind::Choice)) return unify_choice(nest);
   const py::Class* cls = nest.is_object() ? nest.object()->cls() : nullptr;
   if (!nest.is(py::Kind::Tuple) && cls != py::types.list && cls != py::types.dict) return nest;
-  py::check_native_stack();
-  nest.object()->did_read();
-  Contents contents = nest.object()->contents();
-  bool is_changed = false;
-  for (Value& field : contents.fields) {
-    const Value before = std::exchange(field, unify_scalars(field));
-    is_changed = is_changed || !before.identical(field);
-  }
-  if (!is_changed) return nest;
-  const Ref<Object> copy = nest.object()->blank();
-  copy->restore(std::move(contents));
-  return copy;
+  return map_fields(nest, &unify_scalars);
 }
 
 }  // namespace msc::specialize

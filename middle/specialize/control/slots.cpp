@@ -1,4 +1,4 @@
-#include "middle/specialize/heap/slots.h"
+#include "middle/specialize/control/slots.h"
 
 #include <unordered_set>
 
@@ -17,8 +17,8 @@ class Slots::Gathering {
       : slots_(slots), state_(state), options_(options), alias_class_(alias_class) {}
 
   void run() && {
-    for (const Written& written : state_.heap) contents_.emplace(written.object.get(), written.contents);
-    for (const Written& written : state_.heap)
+    for (const Snapshot& written : state_.heap) contents_.emplace(written.object.get(), written.contents);
+    for (const Snapshot& written : state_.heap)
       if (!is_fresh(*written.object)) find_holders(*written.object);
     if (!std::ranges::all_of(slots_.all_, [&](const Object* slot) { return can_refill(*slot); })) return;
 
@@ -41,7 +41,7 @@ class Slots::Gathering {
     ValueId identity{};           // Equal in two holders exactly when they hold one tensor that moves.
   };
 
-  bool is_fresh(const Object& object) const { return options_.journal.birth(object) >= options_.epoch; }
+  bool is_fresh(const Object& object) const { return context_.journal.birth(object) >= options_.epoch; }
 
   Contents& contents_of(const Object& object) {
     const auto found = contents_.find(&object);
@@ -82,7 +82,7 @@ class Slots::Gathering {
   // contents to another slot, which only a write would show.
   bool can_refill(const Object& slot) {
     if (pinned_.contains(&slot)) return false;
-    if (!options_.aliases.is_tracked(slot) || AliasClass::of(slot) != alias_class_) return true;
+    if (!context_.aliases.is_tracked(slot) || AliasClass::of(slot) != alias_class_) return true;
     Specializer& specializer = Specializer::current();
     if (specializer.policy.written.contains(alias_class_)) return false;
     specializer.untraced.insert(alias_class_);
@@ -92,7 +92,7 @@ class Slots::Gathering {
   bool moves(const Value& value) {
     const Array* tensor = as_tensor(value);
     if (!tensor || tensor->base() || pinned_.contains(tensor)) return false;
-    if (!slots_.all_.contains(tensor) && (!is_fresh(*tensor) || options_.aliases.is_tracked(*tensor))) return false;
+    if (!slots_.all_.contains(tensor) && (!is_fresh(*tensor) || context_.aliases.is_tracked(*tensor))) return false;
     return tensor->cls() == tracing::plain_class(tensor->cls()) && !contents_of(*tensor).attributes.is_bound() &&
            AliasClass::of(*tensor) == alias_class_;
   }
@@ -101,7 +101,7 @@ class Slots::Gathering {
 
   // Stands in a slot that nothing holds.
   DataRef no_data(const ir::Type* type) {
-    if (type->is_static()) return options_.trace.data_of(builder_.undef(type));
+    if (type->is_static()) return context_.trace.data_of(builder_.undef(type));
     ir::Extents shape;
     for (const std::int64_t extent : type->shape) shape.push_back(std::max<std::int64_t>(extent, 0));
     return tracing::data_of(ir::Tensor::uninitialized(type->dtype, shape));
@@ -130,9 +130,9 @@ class Slots::Gathering {
     options.push_back(no_data(type));
     if (const std::optional<std::int64_t> known = builder_.known_int(position)) return options[*known];
     std::vector<ir::Region> arms;
-    for (const DataRef& option : options) arms.push_back({.yields = {options_.trace.value_of(*option)}});
+    for (const DataRef& option : options) arms.push_back({.yields = {context_.trace.value_of(*option)}});
     const ir::OpId either = builder_.append(Opcode::If, {position}, {&type, 1}, {}, std::move(arms));
-    return options_.trace.data_of(options_.trace.function[either].results[0]);
+    return context_.trace.data_of(context_.trace.function[either].results[0]);
   }
 
   static bool may_share(const Holder& a, const Holder& b) {
@@ -190,8 +190,9 @@ class Slots::Gathering {
   Slots& slots_;
   State& state_;
   const JoinOptions& options_;
+  const JoinContext& context_ = Specializer::current().context;
   const AliasClass& alias_class_;
-  ir::Builder& builder_ = options_.trace.builder;
+  ir::Builder& builder_ = context_.trace.builder;
   std::unordered_map<const Object*, Contents> contents_;
   std::unordered_set<const Object*> seen_;
   std::unordered_set<const Object*> pinned_;  // Held where no Choice may stand.
@@ -202,7 +203,7 @@ class Slots::Gathering {
 };
 
 void Slots::gather(State& state, const JoinOptions& options) {
-  for (const AliasClass& alias_class : options.kept_apart)
+  for (const AliasClass& alias_class : options.no_merge)
     if (alias_class.kind == Kind::Array) Gathering(*this, state, options, alias_class).run();
 }
 

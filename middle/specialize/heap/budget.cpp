@@ -1,4 +1,4 @@
-#include "middle/specialize/control/budget.h"
+#include "middle/specialize/heap/budget.h"
 
 #include "frontend/objects/staging.h"
 
