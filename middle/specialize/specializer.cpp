@@ -71,35 +71,6 @@ HeapDelta Specializer::host_writes() {
   return changed;
 }
 
-// A view must still share with its base when the host has them both.
-void Specializer::check_published_views(std::span<const Object* const> published) {
-  std::unordered_map<const Object*, bool> heirs;  // For each origin, whether it reaches the host through a view.
-  for (const Object* object : published) {
-    std::set<const Object*> origins;
-    aliases.add_origins(*object, 0, origins);
-    const bool is_view = std::ranges::any_of(origins, [&](const Object* each) { return copied_views_.contains(each); });
-    for (const Object* origin : origins) {
-      const auto [heir, is_first] = heirs.try_emplace(origin, is_view);
-      if (is_first ? !is_view || !journal.is_host(*origin) : !is_view && !heir->second) continue;
-      trace.require_exact_views();
-      py::escape("it hands back an array that is a view only for some run-time shapes");
-    }
-  }
-}
-
-// The host may write to whatever it is handed, and then look at any other name of that.
-void Specializer::check_identities(const Joined& joined) {
-  if (!copied_views_.empty()) check_published_views(joined.published);
-  std::vector<const Object*> objects = joined.published;
-  if (const Object* shared = aliases.find_shared(objects)) learn_from(aliases.refinement_for(*shared));
-  std::erase_if(objects, [](const Object* object) { return !has_identity(*object); });
-  const Object* shared = aliases.find_shared(objects);
-  if (shared) learn_from(aliases.refinement_for(*shared));
-  const auto is_item = [&](const Object* object) { return aliases.is_frozen(*object); };
-  if (shared || (joined.copies_items && (stores_shared_items || std::ranges::any_of(objects, is_item))))
-    py::escape("it hands back an object that may be shared, depending on run-time values");
-}
-
 Pattern Specializer::join_result(Exit exit) {
   journal.apply(exit.heap);
   State state{{}, exit.value};
@@ -114,43 +85,6 @@ Pattern Specializer::join_result(Exit exit) {
   if (!options_.arguments_only) check_identities(joined);
   trace.builder.finish(joined.leaves(0, trace.builder));
   return std::move(joined.pattern);
-}
-
-void Specializer::check_aliases() {
-  if (std::ranges::any_of(untraced,
-                          [&](const AliasClass& alias_class) { return policy.written.contains(alias_class); }))
-    throw Restart{};
-  const std::optional<Aliases::Conflict> conflict = aliases.find_conflict();
-  if (!conflict) return;
-  learn_from(conflict->refinement);
-  if (!copied_views_.empty()) trace.require_exact_views();
-  throw py::Escape{"it writes to an object that may be shared, depending on run-time values", conflict->places};
-}
-
-// A copy is not the object that it stands for, so the program must not be able to ask.
-void Specializer::note_identity(const Object& a, const Object& b) {
-  if (!a.is_mutable() || a.kind() != b.kind()) return;
-  policy.written.insert(AliasClass::of(a));
-  const bool may_be_one = aliases.may_be_one(a, b);
-  if (may_be_one) learn_from(aliases.refinement_for(a));
-  // The library asks only to save a comparison of values.
-  if (&a == &b || py::current_frame->code->source->is_library) return;
-  // What comes out of a run-time list is not linked to what went in.
-  const auto was_stored = [&](const Object& object) {
-    std::set<const Object*> origins;
-    aliases.add_origins(object, 0, origins);
-    return std::ranges::any_of(origins, [&](const Object* origin) { return aliases.is_frozen(*origin); });
-  };
-  if (may_be_one || (was_stored(a) && was_stored(b)))
-    py::escape("whether two objects are one depends on run-time values");
-}
-
-void Specializer::learn_from(const NoMergeSets& refinement) {
-  bool has_learnt = false;
-  for (const auto& [site, classes] : refinement)
-    for (const AliasClass& alias_class : classes)
-      has_learnt = policy.no_merge[site].insert(alias_class).second || has_learnt;
-  if (has_learnt) throw Restart{};
 }
 
 void Specializer::will_write(Object& object) {
@@ -184,14 +118,6 @@ void Specializer::roll_back(const Savepoint& savepoint) {
   discarded_ops_ = trace.function.ops.size() - savepoint.op_count;
 }
 
-// A loop's head cannot keep objects apart if a join in its body has copied them.
-std::set<AliasClass> Specializer::no_merge_at(const void* site) const {
-  std::set<AliasClass> classes = no_merge_in_loop_;
-  if (const auto found = policy.no_merge.find(site); found != policy.no_merge.end())
-    classes.insert(found->second.begin(), found->second.end());
-  return classes;
-}
-
 JoinOptions Specializer::join_options(const Scope& scope, const void* site) {
   JoinOptions how{.epoch = scope.mark.epoch,
                   .first_value = scope.first_value,
@@ -199,7 +125,7 @@ JoinOptions Specializer::join_options(const Scope& scope, const void* site) {
                   .no_merge = no_merge_at(site),
                   .keeps_shapes = !tracing::in_graph(),
                   .stacks_tuples = policy.stacks_tuples};
-  if (!how.no_merge.empty()) {  // Only a loop that does the same can stop the alternatives from piling up.
+  if (!how.no_merge.empty()) {  // The loops around it must use Slots, or its Choices would grow on each trip.
     NoMergeSets around;
     for (const void* loop : rolled_loops) around[loop] = how.no_merge;
     learn_from(around);

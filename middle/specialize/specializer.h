@@ -1,4 +1,18 @@
-// Runs the evaluator on unknowns, over a journaled heap, and so builds one IR function.
+// The partial evaluator: it runs one Python call on unknown inputs, and so builds one IR function.
+//
+// The evaluator does the running. Known values compute as they do in host code, operations on unknowns append IR, and
+// where control depends on an unknown the evaluator calls this class, through py::Staging. docs/walkthrough.md follows
+// one function through it.
+//
+//   trace/      operations on tensors, which compute or append IR
+//   values/     numbers, strings and lists that are known only at run time
+//   heap/       the journal, and the join of several states of the heap
+//   control/    branches, loops, calls and exceptions
+//   transform/  the regions of grad, jvp and vmap
+//   cache/      guards, and the reuse and running of specializations
+//
+// An attempt ends in one of three ways: with a Specialization; with a Restart, after the Policy has learnt something;
+// or with a py::Escape, which says what cannot be compiled.
 #pragma once
 
 #include <deque>
@@ -13,8 +27,8 @@
 
 namespace msc::specialize {
 
-// The speculations that a specialization may take. Each makes smaller code, but leaves more to run time, and the
-// program may turn out to need it sooner.
+// The optimistic choices that a specialization may make. Each gives smaller or more reusable code, but leaves a value
+// to run time that the program may turn out to need sooner. After an escape they are given up, one at a time.
 struct Speculations {
   bool natural_powers;  // An int is not raised to a negative power, which would give a float.
   bool promote;         // Numbers and extents that have varied become unknown.
@@ -23,17 +37,17 @@ struct Speculations {
   bool stack_lists;     // Lists of different known lengths join as a run-time list.
 };
 
-// What earlier attempts at a specialization have taught.
+// What earlier attempts at one call have learnt. Nothing is unlearnt, so restarts come to an end.
 struct Policy {
   Speculations allowed{true, true, true, true, true};
   Speculations taken{};
-  bool stacks_tuples = false;  // Once a loop or a recursion has found no fixed point without.
-  bool polls = false;          // Once a loop has something to lose to Ctrl-C.
+  bool stacks_tuples = false;  // Tuples may have a run-time length. Set when a fixed point needs that.
+  bool polls = false;          // Loops test for Ctrl-C themselves. See control/interrupts.cpp.
   bool exact_views = false;    // See Trace::has_exact_views.
   bool guards_errors = false;  // Every error is an exit that carries what was written, as if a `finally` waited.
-  std::unordered_set<const py::Code*> outlined;
+  std::unordered_set<const py::Code*> outlined;  // Functions whose recursion inlining cannot end.
   NoMergeSets no_merge;
-  std::set<AliasClass> written;  // In place, or asked for their identity.
+  std::set<AliasClass> written;  // The classes that the program writes in place, or tests with `is`.
   Budget budget;
 };
 
@@ -43,10 +57,10 @@ struct Restart {};
 struct Specialization {
   Guard guard;
   ir::Module module;
-  Pattern result;
+  Pattern result;  // The returned value, and the writes to the caller's objects.
   Effects effects;
   bool only_raises = false;       // It is sure to raise, and is not worth compiling.
-  bool has_side_effects = false;  // It writes or handles exceptions, and a trap in its code would skip that.
+  bool has_side_effects = false;  // It writes or handles exceptions, which a trap would skip.
 };
 
 class Specializer final : public py::Staging {
@@ -79,11 +93,12 @@ class Specializer final : public py::Staging {
   Value text_call(const Value& function, const py::Args& args) override;
   void print(const Value& print, const py::Args& args) override;
 
-  // Runs `body`, and then rejoins the paths that it left waiting. An exception is one of the exits.
+  // Runs `body`, and then joins the forks that it left open. An exception is one of the exits.
   Exits converge(FunctionRef<Exits()> body);
-  // Goes on along the exit of this flow, or else along another, while the rest wait. Throws for Raise.
+  // The reverse: goes on along the preferred exit, or else along another, and opens a fork in which the rest wait.
+  // Throws if that exit is Raise.
   Exit resume(Exits exits, Flow preferred);
-  // Runs each arm, and comes back to the state before them.
+  // Runs each arm from the present state of the heap, and comes back to that state.
   Fork explore(ValueId tag, std::size_t count, FunctionRef<Exits(std::size_t)> arm);
   // Appends the If, and ends the fork's scope.
   Exits join_arms(Fork& fork);
@@ -97,7 +112,8 @@ class Specializer final : public py::Staging {
   JoinOptions join_options(const Scope& scope, const void* site);
   Instantiation instantiation(const void* site) { return {trace, aliases, site}; }
   std::size_t op_count() const { return trace.function.ops.size() - discarded_ops_; }
-  void check_size() const;
+  void check_size() const;  // Escapes if the IR has grown too large.
+  // For a fixed point that is not reached: restarts if the policy can still be widened, and otherwise escapes.
   [[noreturn]] void fail_to_settle(std::string reason);
   // Appends a Raise of the exception. `is_sure` is false in a region that may not run, though no condition guards it.
   void raise_at_run_time(const Value& exception, bool is_sure = true);
@@ -133,18 +149,18 @@ class Specializer final : public py::Staging {
   std::deque<ir::Function> imported_functions;
   std::vector<const void*> rolled_loops;     // The sites of those that the evaluator is in.
   std::uint32_t loop_epoch = UINT32_MAX;     // Of the outermost of them.
-  std::uint32_t trip_epoch = 0;              // Of the innermost of them, or of the recursive function.
+  std::uint32_t trip_epoch = 0;              // Of the innermost of them, or of the outlined function.
   std::optional<std::int64_t> rolled_trips;  // Of the innermost, if they are known.
   std::unordered_set<const void*> unrollable_loops;
-  std::set<AliasClass>
-      untraced;  // A loop may make more aliases of these than are linked, which only a write would show.
+  // Classes of which a loop may alias more than Aliases has linked. A write to one restarts, to link them all.
+  std::set<AliasClass> untraced;
   bool stores_shared_items = false;  // Some run-time list holds a copy of an object that has other holders.
 
  private:
   struct ActiveCall {
     const py::Code* code;
     std::size_t fingerprint;
-    std::size_t conditions;
+    std::size_t conditions;  // How many run-time conditions surround it.
     std::size_t first_op;
     int isolation_depth;
   };
@@ -186,11 +202,11 @@ class Specializer final : public py::Staging {
   std::size_t splits_ = 0;  // The Ifs on the tag of a Choice.
   std::size_t host_depth_ = py::current_places().size();
   int isolation_depth_ = 0;
-  int hidden_handlers_ = 0;  // Those that an IsolatedRegion hides.
+  int hidden_handlers_ = 0;  // Those outside an IsolatedRegion, which no exception in it can reach.
   int interrupt_handlers_ = 0;
   bool has_written_ = false;   // To an object of the host's.
   bool has_handlers_ = false;  // Around any operation.
-  Value sure_exception_;
+  Value sure_exception_;       // One that is raised under no condition.
   std::string entry_name_ = "main";
 };
 

@@ -1,4 +1,12 @@
-// Calls. They are inlined, but for recursion under a run-time condition, which becomes a recursive IR function.
+// Calls. Every call is inlined, until a function re-enters itself beneath a run-time condition. The specializer then
+// starts again and outlines it, as a recursive IR function.
+//
+//   def power(x, n):                       func @power.1(%x, %n) {
+//       if n == 0: return 1.0                if (eq %n, 0) { yield (mul %x, call @power.1 %x, (sub %n, 1)) }
+//       return x * power(x, n - 1)                         { yield 1.0 } }
+//
+// Its parameters and its results are the leaves of two Patterns, which are found by a fixed point, as a loop's is. The
+// heap that it writes is part of both.
 #include "middle/specialize/specializer.h"
 #include "middle/specialize/values/columns.h"
 #include "support/hash.h"
@@ -104,6 +112,7 @@ Value Specializer::inline_call(py::Frame& frame) {
   return frame.result();
 }
 
+// Restarts with the function outlined if inlining it shows no sign of ending.
 void Specializer::notice_recursion(const ActiveCall& call) {
   std::size_t nested = 0;
   std::size_t conditional = 0;
@@ -155,7 +164,8 @@ Value Specializer::call_outlined(py::Frame& frame, std::size_t fingerprint) {
   fail_to_settle("the arguments or results of a recursive function keep changing in type or structure");
 }
 
-// Whether the result pattern, which the recursive calls assumed, was right.
+// Specializes the body from the entry pattern. False if the result pattern, which the recursive calls assumed, had to
+// be widened.
 bool Specializer::define_outlined(Outline& outline, const Savepoint& start) {
   ir::Builder& builder = trace.builder;
   py::Code& code = *outline.first_call.code;

@@ -1,5 +1,5 @@
-// An outlined function is built as a region of its caller, so that it can use any value in scope. This makes it an
-// IR function, whose calls pass what it captured.
+// Lambda lifting. An outlined function is built as a region of its caller, so that it can use any value in scope. This
+// makes it an IR function, whose calls pass what it captured.
 #pragma once
 
 #include <deque>

@@ -1,14 +1,25 @@
-// Loops: run trip by trip while that stays small, and else rolled into an IR Loop by finding a fixed point.
-// Here the end of a trip is always Continue, and the end of the loop always Break.
+// Loops. One whose test is known runs trip by trip, which unrolls it, while the IR stays small. Any other is rolled
+// into an IR Loop, by finding a fixed point: the Pattern of what it carries.
+//
+//   n = 0                           The first guess is that nothing changes: n is 0, and x is %x0.
+//   while x < 9:                    One trip ends with n = 1 and another x. Joined with the head, both are leaves.
+//       x, n = x * 2, n + 1         A trip from that pattern ends in the same pattern, so its IR is kept.
+//
+//   loop (%x = %x0, %n = 0) { test (lt %x, 9), %x, %n; yield (mul %x, 2), (add_exact %n, 1) }
+//
+// Each failed guess is rolled back. A join only widens, so what no trip changes stays known. In this file the end of a
+// trip is always Flow::Continue, and the end of the loop always Flow::Break.
 #include <variant>
 
 #include "middle/ir/walk.h"
 #include "middle/specialize/control/slots.h"
+#include "middle/specialize/control/trip_count.h"
 #include "middle/specialize/specializer.h"
 
 namespace msc::specialize {
 namespace {
 
+// A loop of known length is unrolled if it has few trips, or if all of them make few operations.
 constexpr std::int64_t kFewTrips = 8;
 constexpr std::int64_t kFewOps = 256;
 constexpr std::int64_t kManyOps = 4000;      // Even a few trips are rolled past this.
@@ -23,13 +34,8 @@ constexpr int kMostAttempts = 12;
 // One trip, from the head of a rolled loop.
 struct Trip {
   Exits exits;
-  ValueId goes_on;
-  std::vector<ir::OpId> after_test;
-};
-
-struct Counter {
-  std::int64_t first;
-  std::int64_t step;
+  ValueId goes_on;                   // The Test's condition.
+  std::vector<ir::OpId> after_test;  // The body, if it can follow the Test.
 };
 
 class LoopStager {
@@ -65,7 +71,8 @@ class LoopStager {
     return specializer_.branch(condition, [&](bool holds) { return holds ? body() : Flow::Break; });
   }
 
-  // The paths that have left the loop wait beside each trip, and not around it, so nothing nests.
+  // Each trip converges before the next begins, so that unrolled trips with a `break` follow one another in the IR
+  // and do not nest.
   Exits next_trip(Exits exits, bool stops_at_unknown_test) {
     specializer_.check_size();
     return specializer_.converge([&] {
@@ -113,6 +120,7 @@ class LoopStager {
     return ops * length / trips > (length > kFewTrips ? kFewOps : count_ ? kManyOps : INT64_MAX);
   }
 
+  // Rolling escapes if the body needs a value that it has made unknown, such as the index of a tuple of layers.
   Exits roll_or_unroll(const Savepoint& start, Exits so_far, bool may_peel) {
     is_optional_ = !must_roll(so_far);
     std::optional<py::Escape> failure;
@@ -170,7 +178,7 @@ class LoopStager {
     return joined;
   }
 
-  // Nothing, if it would rather have a trip peeled.
+  // Iterates to the fixed point. Gives nothing if a first trip should be peeled off before that.
   std::optional<Exits> roll(const Savepoint& start, Pattern carried, bool may_peel) {
     for (structure_changes_ = 0; structure_changes_ < kMostAttempts;) {
       if (may_peel && carried.has_choices()) return std::nullopt;
@@ -205,6 +213,7 @@ class LoopStager {
     region.ops.insert(region.ops.end(), trip.after_test.begin(), trip.after_test.end());
 
     head.region = &region;
+    // The head itself, the entry to the loop, and the back edge.
     std::vector<State> states{std::move(head), {}};
     if (Exit* again = trip.exits.find(Flow::Continue)) {
       states.push_back({std::move(again->heap), {}, &region, /*goes_on=*/true});
@@ -226,8 +235,8 @@ class LoopStager {
     return exits_after(op, endings, trip.exits.ways.size() == 2 && !trip.after_test.empty());
   }
 
-  // A node, and another node or an older object that may be the same object at run time. Null stands for
-  // the items of run-time lists.
+  // The may-alias pairs of a pattern: a node, and another node or an older object. Null stands for the items of
+  // run-time lists.
   using Sharing = std::set<std::pair<std::size_t, std::variant<std::size_t, const Object*>>>;
 
   Sharing sharing_in(const Pattern& pattern, const Scope& scope) const {
@@ -247,7 +256,7 @@ class LoopStager {
     return sharing;
   }
 
-  // The head's copies are linked only to what earlier attempts found, and a later trip may alias more than those did.
+  // Aliasing needs a fixed point too: the head's copies are linked only to what earlier trips were seen to share.
   bool makes_new_aliases(const Pattern& before, const Pattern& after, const Scope& scope) {
     const Sharing known = sharing_in(before, scope);
     for (const auto& pair : sharing_in(after, scope)) {
@@ -293,6 +302,7 @@ class LoopStager {
     return {std::move(exits), goes_on};
   }
 
+  // The Test passes out the exit code and the leaves of each way to leave the loop. Gives the patterns of those ways.
   std::vector<std::pair<Flow, Pattern>> append_test(Trip& trip, const Savepoint& start,
                                                     std::vector<const ir::Type*>& types) {
     std::vector<std::pair<Flow, Pattern>> endings;
@@ -315,7 +325,8 @@ class LoopStager {
   Exits exits_after(const ir::Op& loop, std::span<const std::pair<Flow, Pattern>> endings, bool runs_every_trip) {
     ir::Values values = loop.results;
     for (std::size_t i = 0; i < values.size() && runs_every_trip && count_; ++i)
-      if (const std::optional<std::int64_t> known = final_count(loop, i)) values[i] = builder_.index(*known);
+      if (const std::optional<std::int64_t> known = final_count(builder_, function_, loop, i, *count_))
+        values[i] = builder_.index(*known);
     std::span<const ValueId> results = values;
     if (endings.empty())  // Reached only if the loop has no effect, and so was dropped.
       builder_.append(Opcode::Raise, {}, {}, {.name = "RuntimeError", .text = "this loop never ends"});
@@ -328,44 +339,6 @@ class LoopStager {
     return exits;
   }
 
-  // A result that counts the trips, such as the length of a list, is as well known as they are.
-  std::optional<std::int64_t> final_count(const ir::Op& loop, std::size_t result) const {
-    const ir::Op& test = function_[loop.regions[0].ops[ir::test_position(function_, loop)]];
-    const std::optional<Counter> counter = counter_of(loop, test.operands[result + 1]);
-    std::int64_t last = 0;
-    if (!counter || !counts_one_by_one(loop, test.operands[0]) ||
-        __builtin_mul_overflow(counter->step, *count_, &last) || __builtin_add_overflow(last, counter->first, &last))
-      return std::nullopt;
-    return last;
-  }
-
-  std::optional<Counter> counter_of(const ir::Op& loop, ValueId argument) const {
-    const ir::Region& region = loop.regions[0];
-    const std::size_t carry = std::ranges::find(region.arguments, argument) - region.arguments.begin();
-    if (carry == region.arguments.size()) return std::nullopt;
-    const ir::Op* sum = ir::producer(function_, region.yields[carry], Opcode::AddExact);
-    if (!sum || std::ranges::count(sum->operands, argument) != 1) return std::nullopt;
-    const std::optional<std::int64_t> first = builder_.known_int(loop.operands[carry]);
-    const std::optional<std::int64_t> step = builder_.known_int(sum->operands[sum->operands[0] == argument ? 1 : 0]);
-    return first && step ? std::optional(Counter{*first, *step}) : std::nullopt;
-  }
-
-  // The body may take items itself, or change the list that it walks. Then the test depends on something else.
-  bool counts_one_by_one(const ir::Op& loop, ValueId condition) const {
-    std::optional<ValueId> position;
-    for (ir::Values pending{condition}; !pending.empty();) {
-      const ValueId value = pending.back();
-      pending.pop_back();
-      if (const ir::Op* op = ir::producer(function_, value); op && op->regions.empty()) {
-        pending.insert(pending.end(), op->operands.begin(), op->operands.end());
-      } else if (!function_[value].constant && std::exchange(position, value).value_or(value) != value) {
-        return false;
-      }
-    }
-    const std::optional<Counter> counter = position ? counter_of(loop, *position) : std::nullopt;
-    return counter && counter->step == 1;
-  }
-
   Specializer& specializer_;
   const py::Loop& loop_;
   Journal& journal_ = specializer_.journal;
@@ -375,7 +348,7 @@ class LoopStager {
   std::optional<Slots> slots_;
   int structure_changes_ = 0;
   bool has_unknown_test_ = false;
-  bool is_optional_ = false;
+  bool is_optional_ = false;  // It could be unrolled, so rolling it is a speculation.
   bool is_rolling_ = false;
   bool seems_endless_ = false;
 };

@@ -1,19 +1,13 @@
-// Branches, Choices and exceptions: parting paths, and joining them again.
+// Branches: parting paths, and joining them again.
 #include "frontend/objects/evaluate.h"
 #include "middle/specialize/specializer.h"
-#include "middle/specialize/values/lists.h"
 
 namespace msc::specialize {
 namespace {
 
 constexpr Flow kFlows[] = {Flow::Next, Flow::Continue, Flow::Break, Flow::Return, Flow::Raise};
 
-[[noreturn]] void rethrow(const Value& exception) {
-  if (auto* known = exception.as<py::Exception>()) throw py::Error{known};
-  throw Raising{exception};
-}
-
-// Natives catch these two as they happen, so they cannot wait.
+// An exit waits until its paths converge. These cannot, since C++ code above the evaluator acts on them at once.
 void check_can_wait(const Exit& exit) {
   auto* exception = exit.flow == Flow::Raise ? exit.value.as<py::Exception>() : nullptr;
   if (exit.flow == Flow::Yield) py::escape("a generator yields under a run-time condition");
@@ -30,6 +24,8 @@ struct JoinedWay {
   Joined joined;
 };
 
+// An arm yields the exit code, if there are several ways, and then the leaves of every way: undef for those that it
+// does not take.
 void set_yields(Arm& arm, std::size_t position, std::span<const JoinedWay> ways, ir::Builder& builder) {
   const auto state_in = [&](const JoinedWay& way) -> std::size_t {
     return std::ranges::find(way.arms, position) - way.arms.begin();
@@ -54,51 +50,7 @@ void set_yields(Arm& arm, std::size_t position, std::span<const JoinedWay> ways,
   arm.region.yields = std::move(yields);
 }
 
-// The position of the way that happens.
-ValueId position_of_way(const Exits& exits, ir::Builder& builder) {
-  const auto happens = [&](std::size_t way) {
-    return builder.apply(Opcode::Eq, {exits.code, code_of(exits.ways[way].flow, builder)});
-  };
-  if (exits.ways.size() == 2) return happens(1);
-  ValueId position = builder.index(0);
-  for (std::size_t way = 1; way < exits.ways.size(); ++way)
-    position = builder.apply(Opcode::Select, {happens(way), builder.index(static_cast<std::int64_t>(way)), position});
-  return position;
-}
-
-bool is_number(const Value& value) {
-  const auto* choice = value.as<Choice>();
-  return choice ? std::ranges::all_of(choice->alternatives, tracing::is_scalar) : tracing::is_scalar(value);
-}
-
-bool are_alike_tensors(std::span<const Value> items) {
-  return std::ranges::all_of(items, [&](const Value& item) {
-    Array* tensor = as_tensor(item);
-    return tensor && tensor->cls() == tracing::plain_class(tensor->cls()) && tensor->read()->type()->is_static() &&
-           tensor->read()->type() == as_tensor(items[0])->read()->type();
-  });
-}
-
-Value pick_number(const Value& position, std::span<const Value> items) {
-  const Reader no_objects;
-  std::optional<Element> element;
-  admit_items(element, {py::types.tuple, nullptr, {items.begin(), items.end()}}, no_objects);
-  const tracing::FoldEverything table_is_constant;
-  return item_at(tree_of(*element, items, no_objects), position);
-}
-
 }  // namespace
-
-Value returned_in(const Value& outcome) {
-  const Value& returned = outcome.as<py::Tuple>()->items()[0];
-  const auto* choice = returned.as<Choice>();
-  if (!choice) return returned;
-  std::vector<Value> alternatives = choice->alternatives;
-  const Value first = *std::ranges::find_if(alternatives, &Value::is_bound);
-  if (std::ranges::count_if(alternatives, &Value::is_bound) == 1) return first;
-  std::ranges::replace_if(alternatives, std::not_fn(&Value::is_bound), first);
-  return py::make<Choice>(choice->tag, std::move(alternatives));
-}
 
 Exits Specializer::converge(FunctionRef<Exits()> body) {
   const std::size_t base = forks_.size();
@@ -154,6 +106,7 @@ Exits Specializer::join_arms(Fork& fork) {
     }
     if (states.empty()) continue;
     JoinOptions how = join_options(fork.scope, fork.site);
+    // What the entry returns goes straight to the caller, who can be given either shape.
     how.keeps_shapes |= flow == Flow::Return && calls_.size() == 1 && isolation_depth_ == 0 &&
                         !options_.arguments_only && py::current_frame->code == calls_[0].code;
     how.keeps_lists = !policy.allowed.stack_lists;
@@ -219,7 +172,7 @@ Fork Specializer::explore(ValueId tag, std::size_t count, FunctionRef<Exits(std:
   Fork& fork = forks_.emplace_back(open_fork(tag, count));
   const bool is_bool = trace.builder.type_of(tag)->dtype == DType::Bool;
   for (std::size_t turn = 0; turn < count; ++turn) {
-    fork.open = is_bool ? 1 - turn : turn;
+    fork.open = is_bool ? 1 - turn : turn;  // In the order of the source: `then` is arm 1.
     trace.builder.open();
     fork.arms[fork.open] = close_arm(fork.scope, converge([&] { return arm(fork.open); }));
   }
@@ -228,6 +181,7 @@ Fork Specializer::explore(ValueId tag, std::size_t count, FunctionRef<Exits(std:
   return explored;
 }
 
+// Inside an arm its tag is known, so a second branch on it is decided.
 std::optional<std::size_t> Specializer::known_arm(ValueId tag) const {
   if (const std::optional<std::int64_t> known = trace.builder.known_int(tag)) return *known;
   const auto found = std::ranges::find(forks_, tag, &Fork::tag);
@@ -258,101 +212,6 @@ Flow Specializer::branch(const Value& condition, FunctionRef<Flow(bool)> arm) {
   if (condition.is_bool()) return arm(condition.as_bool());
   const ValueId tag = trace.value_of(*tracing::from_number(py::truth(condition), DType::Bool));
   return fork(tag, 2, [&](std::size_t taken) { return Exits::only(arm(taken == 1)); }).flow;
-}
-
-Exit Specializer::fork_choice(const Value& choice, FunctionRef<Exits(const Value&)> use) {
-  const Ref<Choice> held = choice.as<Choice>();  // An arm may overwrite the slot that `choice` is.
-  splits_ += known_arm(held->tag) ? 0 : 1;
-  return fork(held->tag, held->alternatives.size(), [&](std::size_t each) { return use(held->alternatives[each]); });
-}
-
-Value Specializer::split(const Value& choice, FunctionRef<Value(const Value&)> use) {
-  return fork_choice(choice, [&](const Value& each) { return Exits::only(Flow::Next, use(each)); }).value;
-}
-
-Flow Specializer::split_flow(const Value& choice, FunctionRef<Flow(const Value&)> use) {
-  return fork_choice(choice, [&](const Value& each) { return Exits::only(use(each)); }).flow;
-}
-
-Value Specializer::bound(const Value& choice, FunctionRef<void()> raise_unbound) {
-  const Choice& options = *choice.as<Choice>();
-  if (std::ranges::all_of(options.alternatives, &Value::is_bound) && !known_arm(options.tag)) return choice;
-  return split(choice, [&](const Value& each) {
-    if (!each.is_bound()) raise_unbound();
-    return each;
-  });
-}
-
-Value Specializer::pick(const Value& index, std::span<const Value> borrowed) {
-  constexpr std::size_t kMostArms = 16;
-  constexpr std::int64_t kMostTripsForPicks = 512;
-  const std::vector<Value> items(borrowed.begin(), borrowed.end());
-  const bool are_numbers = std::ranges::all_of(items, is_number);
-  // The loop had better be unrolled than have an arm for each object, unless that makes far more code.
-  if (!are_numbers && rolled_trips &&
-      (*rolled_trips <= kMostTripsForPicks || (*rolled_trips <= std::ssize(items) && !are_alike_tensors(items))))
-    py::escape("it indexes a sequence of objects");
-  const Value position = checked_position(index, Value::integer(std::ssize(items)), "index out of range");
-  if (items.empty()) throw Unreachable{};
-  if (are_numbers) return pick_number(position, items);
-  if (items.size() <= kMostArms || !are_alike_tensors(items)) {
-    return fork(trace.value_of(*tracing::from_index(position)), items.size(),
-                [&](std::size_t each) { return Exits::only(Flow::Next, items[each]); })
-        .value;
-  }
-  std::vector<DataRef> stacked;
-  for (const Value& item : items) stacked.push_back(as_tensor(item)->read());
-  const Ref<Array> picked = make_like(*as_tensor(items[0]), subtensor_at(stack_tensors(stacked), position));
-  for (const Value& item : items) aliases.link(*picked, *item.object(), nullptr, false);
-  return picked;
-}
-
-// An outcome is a pair: what was returned or unbound, and the exception or None.
-Value Specializer::outcome_of(FunctionRef<Value()> body) {
-  const auto returned = py::make<py::Cell>();
-  const auto raised = py::make<py::Cell>(Value::none());
-  intercept(
-      [&] {
-        returned->set(body());
-        return Flow::Next;
-      },
-      [&](Flow flow, const Value& exception) {
-        if (flow == Flow::Raise) raised->set(exception);
-        return Flow::Next;
-      },
-      /*handles_interrupt=*/false);
-  return py::make_tuple({returned->get(), raised->get()});
-}
-
-Value Specializer::unpack(const Value& outcome) {
-  const std::vector<Value> parts = outcome.as<py::Tuple>()->items();
-  const auto raise_unless_none = [](const Value& each) {
-    if (!each.is_none()) rethrow(each);
-    return each;
-  };
-  parts[1].is(py::Kind::Choice) ? split(parts[1], raise_unless_none) : raise_unless_none(parts[1]);
-  return returned_in(outcome);
-}
-
-Flow Specializer::intercept(FunctionRef<Flow()> body, FunctionRef<Flow(Flow, const Value&)> after,
-                            bool handles_interrupt) {
-  const std::size_t first_op = op_count();
-  const Exits exits = [&] {
-    const ScopedValue handling(trace.handlers, trace.handlers + 1);
-    const ScopedValue interruptible(interrupt_handlers_, interrupt_handlers_ + (handles_interrupt ? 1 : 0));
-    const Pushed intercepting(intercepting_, py::current_frame);
-    return converge([&] { return Exits::only(body()); });
-  }();
-  has_handlers_ = has_handlers_ || op_count() > first_op;
-  const auto follow = [&](const Exit& exit) {
-    journal.apply(exit.heap);
-    if (!exit.value.is(py::Kind::Choice)) return after(exit.flow, exit.value);
-    return split_flow(exit.value, [&](const Value& each) { return after(exit.flow, each); });
-  };
-  if (exits.ways.empty()) throw Unreachable{};
-  if (exits.ways.size() == 1) return follow(exits.ways[0]);
-  const ValueId position = position_of_way(exits, trace.builder);
-  return fork(position, exits.ways.size(), [&](std::size_t way) { return Exits::only(follow(exits.ways[way])); }).flow;
 }
 
 }  // namespace msc::specialize

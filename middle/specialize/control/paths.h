@@ -1,4 +1,13 @@
-// The paths through run-time control flow. The evaluator follows one at a time; these hold the others.
+// The paths through run-time control flow. The evaluator can follow only one at a time, so these hold the others.
+//
+// A Fork is an If under construction. Where its arms end alike, they are joined at once. Where one arm alone falls
+// through, the fork stays open, and the rest of the block runs inside that arm. The others wait until the construct
+// that they leave has ended, and converge() joins them there. No code is copied.
+//
+//   if c: return a             %r = if %c { %1 = mul %x, 2; yield %1 } { yield %a }
+//   return x * 2
+//
+// Where several flows remain after a join, the If also yields an exit code, and what follows is guarded by it.
 #pragma once
 
 #include "middle/specialize/heap/journal.h"
@@ -6,7 +15,7 @@
 
 namespace msc::specialize {
 
-// One way in which some code ends.
+// One way in which some code ends, such as by `break`, with the state of the heap there.
 struct Exit {
   Flow flow;
   Value value;  // An expression's, or the exception.
@@ -35,6 +44,7 @@ struct Scope {
   std::size_t first_value;
 };
 
+// A Scope that can also be rolled back to, which discards the IR and the writes since then.
 struct Savepoint {
   Scope scope;
   ir::Builder::Mark builder;
@@ -44,7 +54,7 @@ struct Savepoint {
   std::size_t splits;
 };
 
-// A closed region, whose exits are told against the heap at the start of its scope.
+// A closed region. The deltas of its exits are relative to the heap at the start of its scope.
 struct Arm {
   ir::Region region;
   Exits exits;
@@ -55,8 +65,8 @@ struct Fork {
   Scope scope;
   ValueId tag;
   std::vector<Arm> arms;
-  std::size_t open = 0;
-  const void* site;
+  std::size_t open = 0;  // The arm that the evaluator is in.
+  const void* site;      // The syntax, which names this join from one attempt to the next.
   const ir::Location* location;
 };
 
@@ -71,6 +81,8 @@ struct Unreachable {};
 struct Raising {
   Value exception;
 };
+
+[[noreturn]] void rethrow(const Value& exception);
 
 // Keeps an item on top of a stack while it lives.
 template <class T>

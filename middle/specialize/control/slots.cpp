@@ -10,7 +10,7 @@ namespace msc::specialize {
 
 using py::Kind;
 
-// The work for one alias_class of tensor.
+// The renaming of one class of tensor, at one back edge.
 class Slots::Gathering {
  public:
   Gathering(Slots& slots, State& state, const JoinOptions& options, const AliasClass& alias_class)
@@ -78,8 +78,8 @@ class Slots::Gathering {
     }
   }
 
-  // Every slot may get new contents, so none may have to stay as it is. The links of a tracked one do not follow its
-  // contents to another slot, which only a write would show.
+  // Whether the slot may be given another tensor's data. Its alias links would not move with the data, which is
+  // harmless as long as the program writes to no tensor of this class.
   bool can_refill(const Object& slot) {
     if (pinned_.contains(&slot)) return false;
     if (!context_.aliases.is_tracked(slot) || AliasClass::of(slot) != alias_class_) return true;
@@ -99,7 +99,7 @@ class Slots::Gathering {
 
   const Data& data_in(const Object& tensor) { return *contents_of(tensor).fields[0].as<Data>(); }
 
-  // Stands in a slot that nothing holds.
+  // The contents of a slot that no variable holds.
   DataRef no_data(const ir::Type* type) {
     if (type->is_static()) return context_.trace.data_of(builder_.undef(type));
     ir::Extents shape;
@@ -139,6 +139,7 @@ class Slots::Gathering {
     return std::ranges::any_of(a.moving, [&](Object* each) { return each && std::ranges::count(b.moving, each) > 0; });
   }
 
+  // Gives the holder its slot, and appends the selects that pick its data and its new tag at run time.
   void move(Holder& holder, HeapDelta& changes) {
     const Value held = contents_of(*holder.container).fields[holder.field];
     const auto* choice = held.as<Choice>();

@@ -1,6 +1,10 @@
-// Where joins keep tensors apart by identity, a loop that makes tensors would carry more alternatives after every trip.
-// So each trip ends by moving its tensors into slots, which count as older than the loop: the k-th variable takes the
-// k-th slot, or that of an earlier variable which holds the same tensor. There are only so many ways to do that.
+// Makes a loop's fixed point finite when the identity of its tensors matters, so that joins may not merge them.
+//
+//   while c: a, b = a + 1, a        Each trip makes a new tensor, so the Choice for `b` would grow for ever.
+//
+// At the back edge, each new tensor is renamed to one of a fixed set of slots, which count as older than the loop. The
+// k-th variable takes the k-th slot, or the slot of an earlier variable that holds the same tensor. There are only so
+// many such assignments, so the Choices stop growing, and two variables share a slot exactly when they shared a tensor.
 #pragma once
 
 #include <map>
@@ -14,7 +18,7 @@ class Slots {
  public:
   explicit Slots(const Scope& loop) : birth_(loop.mark.outer_epoch) {}
 
-  // Rewrites the state at the end of a trip, for each alias_class that the options keeps apart.
+  // Rewrites the state at the end of a trip, for each class of tensor that may not be merged.
   void gather(State& state, const JoinOptions& options);
 
  private:

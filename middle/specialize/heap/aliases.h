@@ -1,5 +1,13 @@
-// A join copies mutable objects that may be one and the same at run time. That is sound until one of them is written
-// and another is then used. This class notes the copies and their uses, and finds such a pair at the end.
+// Finds out whether the copies that joins made have changed the program's meaning.
+//
+// A join merges two mutable objects into one new one, so the copy no longer shares with its original:
+//
+//   xs = a if c else b      xs is a new list, whose items are leaves
+//   xs[0] = 1               a write to the copy,
+//   print(a)                and then a use of what it may have been: a conflict
+//
+// Most programs never do that, so joins copy optimistically, and this class logs the copies, writes and uses. A
+// conflict gives a refinement: the joins that must make a Choice instead. The specializer starts again with it.
 #pragma once
 
 #include <optional>
@@ -9,7 +17,7 @@
 
 namespace msc::specialize {
 
-// Objects of different classes are seldom joined, so a write to one need not make joins careful with the other.
+// The grain of a refinement. Objects are made anew in each attempt, so they are named by kind, dtype and rank.
 struct AliasClass {
   static AliasClass of(const Object& object);
 
@@ -20,7 +28,7 @@ struct AliasClass {
   auto operator<=>(const AliasClass&) const = default;
 };
 
-// The classes that each join must keep apart by identity.
+// For the site of each join, the classes of object that it may not merge.
 using NoMergeSets = std::unordered_map<const void*, std::set<AliasClass>>;
 
 class Aliases {
@@ -34,9 +42,10 @@ class Aliases {
 
   explicit Aliases(Journal& journal) : journal_(journal) {}
 
-  // `copy`, just made at `site`, may stand for `source`. In a cycle, a use that comes before a write also follows it.
+  // `copy`, just made by the join at `site`, may be `source` at run time. `in_cycle` marks the head of a loop, where a
+  // use that comes before a write in the text also follows it, on the next trip.
   void link(Object& copy, Object& source, const void* site, bool in_cycle);
-  // The object has an alias that no write can reach, from now on.
+  // From now on any write to the object is a conflict: it has a copy that is not linked, as in a run-time list.
   void freeze(Object& object);
   bool is_tracked(const Object& object) const { return object.born == 0 && index_.contains(&object); }
 
@@ -54,13 +63,14 @@ class Aliases {
   // Adds the object and what it may stand for. What is older than `epoch` stands only for itself.
   void add_origins(const Object& object, std::uint32_t epoch, std::set<const Object*>& origins) const;
 
-  // Whether a join's copy makes them differ here and not at run time. Of one object: whether it is such a copy.
+  // Whether they may be one object at run time, though a join has copied one of them.
   bool may_be_one(const Object& a, const Object& b) const;
   // One of these new objects that may be another of them at run time, or one of the host's. Null if there is none.
   const Object* find_shared(std::span<const Object* const> objects) const;
   bool is_frozen(const Object& object) const {
     return is_tracked(object) && nodes_[index_.at(&object)].frozen != kNever;
   }
+  // What would stop the joins from copying this object, or any that is linked to it.
   NoMergeSets refinement_for(const Object& tracked) const;
 
   std::optional<Conflict> find_conflict() const;

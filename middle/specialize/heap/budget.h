@@ -14,9 +14,9 @@ class Budget {
   void note_size(std::size_t ops);
   // Escapes if the budget is spent.
   void check() const;
-  // The same for a program that is mostly code for combinations of Choices, few of which will ever run.
+  // Also escapes if the IR is mostly arms for combinations of Choices, few of which will ever run.
   void check_splits(std::size_t splits, std::size_t ops);
-  // Both start again, for another way or another call. After a costly failure there is less to spend.
+  // Refills the budget, for another attempt or another call. After a costly failure there is less to spend.
   void renew() { spent_ = size_ = 0; }
   void renew_after_failure();
 

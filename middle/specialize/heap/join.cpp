@@ -17,7 +17,7 @@ using Node = Pattern::Node;
 using Source = Joined::Source;
 using tracing::is_scalar;
 
-// One position, in each state. It is empty in a state that never looks there.
+// What each state has at one position, such as a field. It is empty for a state in which the position does not exist.
 template <class T>
 using PerState = std::vector<std::optional<T>>;
 
@@ -69,7 +69,8 @@ void align_attributes(PerState<Contents>& items) {
 
 class Joiner {
  public:
-  // It adds to `shared` the fresh objects that it has copied twice, though they are to be kept apart.
+  // `shared` holds fresh objects that must keep their identity. If one turns out to have two holders only after it
+  // has been copied, it is added there, and the join must be repeated.
   Joiner(std::span<const State> states, const JoinContext& context, const JoinOptions& options,
          std::set<const Object*>& shared)
       : states_(states),
@@ -144,6 +145,7 @@ class Joiner {
     return !is_fresh(*value.object()) || is_atom(*value.object());
   }
 
+  // Gives the node for one position.
   int join(const PerState<Value>& values) {
     const Value& first = first_of(values);
     if (outlives(first) && all_present(values, [&](const Value& value) { return same_atom(first, value); })) {
@@ -154,7 +156,7 @@ class Joiner {
     if (first.is(Kind::Data)) return join_data(values);
     if (const std::optional<PerState<Value>> simpler = simplified(values)) return join(*simpler);
 
-    // Values that can merge gather in one alternative.
+    // Values that can merge gather in one alternative. Choices are flattened, so none holds another.
     std::vector<PerState<Value>> alternatives;
     std::vector<Source> tags(values.size());
     for (std::size_t state = 0; state < values.size(); ++state) {
@@ -188,6 +190,7 @@ class Joiner {
     return cells;
   }
 
+  // Tuples of different lengths, as tuples of run-time length. Nothing if they are to stay as they are.
   std::optional<PerState<Value>> stacked_tuples(const PerState<Value>& values) {
     const auto is_plain = [](const Value& value) { return py::class_of(value) == py::types.tuple; };
     const auto is_tuple = [&](const Value& value) {
@@ -213,6 +216,8 @@ class Joiner {
     return stacked;
   }
 
+  // Puts the value in the first alternative that it can merge with, or else in a new one, and gives its position.
+  // One that has the very same value is preferred, since that stays Exact.
   std::int64_t place(std::vector<PerState<Value>>& alternatives, std::size_t state, const Value& value) {
     context_.budget.check();
     const auto has_same = [&](const PerState<Value>& members) {
@@ -293,6 +298,7 @@ class Joiner {
     return [this, state](Object& object) { return contents_in(state, object); };
   }
 
+  // Gives the node for values that can_merge has accepted.
   int merge(const PerState<Value>& values) {
     const Value& first = first_of(values);
     if (outlives(first) && all_present(values, [&](const Value& value) { return same_atom(first, value); }))
@@ -311,6 +317,7 @@ class Joiner {
     return add({Node::Kind::Number, {}, leaf_of({ir::Type::scalar(dtype)}, std::move(sources))});
   }
 
+  // Whether every state has the same IR value, from before they parted. It then needs no leaf.
   bool is_one_outer_value(const std::vector<Source>& sources) const {
     std::optional<ValueId> one;
     for (const Source& source : sources) {
@@ -428,6 +435,8 @@ class Joiner {
     if (std::ranges::find(sources, Ref(&object)) == sources.end()) sources.emplace_back(&object);
   }
 
+  // Records what the copy at `node` stands for. A fresh object with one holder needs no record: nothing else can
+  // reach the original.
   void note_copy(std::size_t state, Object& object, int node) {
     if (!object.is_mutable()) return;
     if (options_.for_host) {
@@ -482,6 +491,7 @@ class Joiner {
     return merge(values);
   }
 
+  // Gives lists of different lengths the one form of a run-time list.
   void stack_lists(PerState<Contents>& lists) {
     const Contents& first = first_of(lists);
     if (all_present(lists, [&](const Contents& list) { return have_one_length(first, list); })) return;
@@ -510,7 +520,7 @@ class Joiner {
   std::vector<StateIndex> indices_;
   Joined joined_;
   Pattern& pattern_ = joined_.pattern;
-  std::vector<Value> kept_;  // What a join made, whose addresses must stay distinct.
+  std::vector<Value> kept_;  // Temporaries, held so that no later object reuses an address in `merged_`.
   std::map<std::vector<Object*>, int> merged_;
   std::map<std::pair<const ir::Type*, std::vector<Source>>, int> leaves_;
   std::map<std::vector<Source>, Pattern::Extent> extents_;

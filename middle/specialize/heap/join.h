@@ -1,4 +1,11 @@
-// Finds the pattern of several states. docs/architecture.md has the table of what joins with what.
+// The join of abstract interpretation, over Python's heap. It takes the states in which several paths ended, and gives
+// the most exact Pattern that covers them all, with each state's IR value for each leaf.
+//
+//   if c: p.x, act = p.x * 2, relu          %x, %tag = if %c { yield %x0, 0 } { %1 = mul %x0, 2; yield %1, 1 }
+//   else: act = tanh                        afterwards p.x holds %x, and act is Choice(%tag, [tanh, relu])
+//
+// Branches, loop heads, recursive calls and the return to the host all use it. docs/architecture.md has the table of
+// what joins with what.
 #pragma once
 
 #include "middle/specialize/heap/pattern.h"
@@ -19,11 +26,11 @@ struct JoinContext {
 
 // Where the states parted, and what this join may do to reconcile them.
 struct JoinOptions {
-  std::uint32_t epoch;      // Objects born before it are the same in every state, unless an delta has them.
+  std::uint32_t epoch;      // Objects born before it are the same in every state, unless its delta has them.
   std::size_t first_value;  // IR values numbered before it are in scope after the join.
   std::uint32_t loop_epoch = UINT32_MAX;  // Of the outermost rolled loop around them.
 
-  // Never stand a copy in for an object of these classes that is older, or has several holders.
+  // An object of these classes keeps its identity, in a Choice, if it is older or has several holders.
   std::set<AliasClass> no_merge;
   bool keeps_shapes = false;    // Never make shape () shape (1,), as MindSpore's graphs do.
   bool keeps_lists = false;     // Never make a run-time list, if a Choice will do.
@@ -35,7 +42,8 @@ struct JoinOptions {
 
 class Joined {
  public:
-  // A leaf in one state. If it has `tags`, it is a Choice's tag, to be renumbered.
+  // What one state puts in one leaf. No value means that the state never reads the leaf. With `tags`, the value is
+  // the tag of the state's own Choice, and tags[value] is its number among the joined alternatives.
   struct Source {
     std::optional<ValueId> value;
     std::vector<std::int64_t> tags;
@@ -43,15 +51,17 @@ class Joined {
     auto operator<=>(const Source&) const = default;
   };
 
-  // Appends what is needed to the open region, which must see the state's values.
+  // The state's value for each leaf. Conversions go in the open region, which must see the state's values.
   ir::Values leaves(std::size_t state, ir::Builder& builder) const;
+  // Whether leaves() would append anything.
   bool needs_operations(std::size_t state, const ir::Builder& builder) const;
 
   Pattern pattern;
   std::vector<std::vector<Source>> sources;  // By leaf, then by state.
   bool made_list = false;                    // Whether lists of known lengths became a run-time one.
 
-  // For the host, which may go on to write to them: the new mutable objects, and whether run-time lists hold more.
+  // With `for_host`: the tracked mutable objects that the caller gets, and whether it gets more as the items of a
+  // run-time list. The caller may write to them, so their sharing must be exact.
   std::vector<const Object*> published;
   bool copies_items = false;
 };

@@ -33,7 +33,7 @@ Journal::Mark Journal::mark() {
 HeapDelta Journal::written_since(const Mark& mark) const {
   HeapDelta delta;
   for (const Entry& entry : std::span(entries_).subspan(mark.size)) {
-    // Only an older object's first entry since the mark is this old.
+    // This picks each older object once, by its first entry since the mark.
     if (entry.saved < mark.epoch) delta.push_back({entry.before.object, entry.before.object->contents()});
   }
   return delta;
@@ -57,6 +57,7 @@ void Journal::undo(const Mark& mark) {
 }
 
 void Journal::release(const Mark& mark) {
+  // An object that was already saved or born under the outer mark needs no second entry to get back there.
   const auto is_redundant = [&](const Entry& entry) { return entry.saved >= mark.outer_epoch; };
   const auto first = entries_.begin() + static_cast<std::ptrdiff_t>(mark.size);
   entries_.erase(std::remove_if(first, entries_.end(), is_redundant), entries_.end());

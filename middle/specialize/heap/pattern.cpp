@@ -8,6 +8,7 @@ namespace {
 
 using Node = Pattern::Node;
 
+// Walks a pattern and builds each node once, so that sharing and cycles survive. Subclasses say what a leaf becomes.
 class Assembler {
  public:
   explicit Assembler(const Pattern& pattern) : pattern_(pattern), built_(pattern.nodes.size()) {}

@@ -163,7 +163,7 @@ DataRef concat_items(const Element& element, std::span<const Value> items, const
   return parts.size() == 1 ? parts[0] : tracing::apply(Opcode::Concat, parts, {.ints = {0}});
 }
 
-// The tags of an item or a tree, and then its rows for each case of the element: zeros, where they are of another.
+// The tags of an item or a tree, and then its data for each case of the element: zeros, where they are of another.
 std::vector<DataRef> data_by_case(const Element& element, const Value& item, const Reader& read) {
   const std::vector<Element> own = cases_of(*describe(item, read, 0));
   const std::vector<Value> fields = is_either(item) ? item.as<py::Tuple>()->peek() : std::vector{Value(), item};

@@ -1,5 +1,7 @@
-// Many items of one form, held as a tree shaped like one of them. At each leaf is a Column, whose tensor's axis 0 runs
-// over the items.
+// Many items of one form, held as a structure of arrays: a tree shaped like one item, with a Column at each leaf, whose
+// tensor's axis 0 runs over the items. This is what lets a list of run-time length be a few IR values.
+//
+//   [(1, x), (2, y), (3, z)]        (Column int64[3], Column float32[3, ...])
 #pragma once
 
 #include <functional>
@@ -53,9 +55,9 @@ inline bool has_run_time_length(const py::Class* cls) {
 }
 inline bool is_run_time_list(const Contents& contents) { return has_run_time_length(contents.cls); }
 
-// Of an item, or of a tree.
+// The Element of an item or of a tree. Nothing if it cannot be held in columns.
 std::optional<Element> describe(const Value& value, const Reader& read);
-// Makes the first cover the second, if it can.
+// Widens the first to cover the second, if it can.
 bool widen(Element& a, const Element& b);
 
 // The tree for some items, any of which may be a tree of a narrower element.
@@ -65,7 +67,7 @@ Value map_tree(const Value& tree, const Value& other, FunctionRef<Value(const Co
 // For an index that is in range.
 Value item_at(const Value& tree, const Value& index);
 
-// The first `length` rows of a tree of numbers or tensors, as one tensor would hold them. Null for another tree.
+// The first `length` items of a tree of numbers or tensors, as one tensor would hold them. Null for another tree.
 Ref<Column> as_one_column(const Value& tree, const Value& length);
 DataRef slice_items(const DataRef& stacked, const Value& start, const Value& count, std::int64_t step = 1);
 bool has_mutable_items(const Value& tree);

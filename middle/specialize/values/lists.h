@@ -1,5 +1,5 @@
 // Lists whose length is known only at run time. Such a list has the class py::run_time_list and two fields: its
-// length, and a tree of Columns, which may have spare rows.
+// length, and a tree of Columns, which may have spare capacity.
 #pragma once
 
 #include <optional>

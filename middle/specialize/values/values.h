@@ -1,4 +1,5 @@
-// The run-time values of staging.h that are more than a number, and the names that this layer shares.
+// Choice and Deferred, the run-time values of staging.h that are more than a number, and what this layer asks of
+// values.
 #pragma once
 
 #include "frontend/objects/iterators.h"

@@ -1,0 +1,80 @@
+// Using a Choice, which is a branch on its tag, and making one by a run-time index. This is all of defunctionalization:
+//
+//   layers[i](x)        %y = if %i { first layer's IR } { second layer's IR }
+#include "middle/specialize/specializer.h"
+#include "middle/specialize/values/lists.h"
+
+namespace msc::specialize {
+namespace {
+
+bool is_number(const Value& value) {
+  const auto* choice = value.as<Choice>();
+  return choice ? std::ranges::all_of(choice->alternatives, tracing::is_scalar) : tracing::is_scalar(value);
+}
+
+bool are_alike_tensors(std::span<const Value> items) {
+  return std::ranges::all_of(items, [&](const Value& item) {
+    Array* tensor = as_tensor(item);
+    return tensor && tensor->cls() == tracing::plain_class(tensor->cls()) && tensor->read()->type()->is_static() &&
+           tensor->read()->type() == as_tensor(items[0])->read()->type();
+  });
+}
+
+Value pick_number(const Value& position, std::span<const Value> items) {
+  const Reader no_objects;
+  std::optional<Element> element;
+  admit_items(element, {py::types.tuple, nullptr, {items.begin(), items.end()}}, no_objects);
+  const tracing::FoldEverything table_is_constant;
+  return item_at(tree_of(*element, items, no_objects), position);
+}
+
+}  // namespace
+
+Exit Specializer::fork_choice(const Value& choice, FunctionRef<Exits(const Value&)> use) {
+  const Ref<Choice> held = choice.as<Choice>();  // An arm may overwrite the slot that `choice` is.
+  splits_ += known_arm(held->tag) ? 0 : 1;
+  return fork(held->tag, held->alternatives.size(), [&](std::size_t each) { return use(held->alternatives[each]); });
+}
+
+Value Specializer::split(const Value& choice, FunctionRef<Value(const Value&)> use) {
+  return fork_choice(choice, [&](const Value& each) { return Exits::only(Flow::Next, use(each)); }).value;
+}
+
+Flow Specializer::split_flow(const Value& choice, FunctionRef<Flow(const Value&)> use) {
+  return fork_choice(choice, [&](const Value& each) { return Exits::only(use(each)); }).flow;
+}
+
+Value Specializer::bound(const Value& choice, FunctionRef<void()> raise_unbound) {
+  const Choice& options = *choice.as<Choice>();
+  if (std::ranges::all_of(options.alternatives, &Value::is_bound) && !known_arm(options.tag)) return choice;
+  return split(choice, [&](const Value& each) {
+    if (!each.is_bound()) raise_unbound();
+    return each;
+  });
+}
+
+Value Specializer::pick(const Value& index, std::span<const Value> borrowed) {
+  constexpr std::size_t kMostArms = 16;
+  constexpr std::int64_t kMostTripsForPicks = 512;
+  const std::vector<Value> items(borrowed.begin(), borrowed.end());
+  const bool are_numbers = std::ranges::all_of(items, is_number);
+  // Escaping makes the loop around this unroll. That beats an arm for each object, unless it makes far more code.
+  if (!are_numbers && rolled_trips &&
+      (*rolled_trips <= kMostTripsForPicks || (*rolled_trips <= std::ssize(items) && !are_alike_tensors(items))))
+    py::escape("it indexes a sequence of objects");
+  const Value position = checked_position(index, Value::integer(std::ssize(items)), "index out of range");
+  if (items.empty()) throw Unreachable{};
+  if (are_numbers) return pick_number(position, items);
+  if (items.size() <= kMostArms || !are_alike_tensors(items)) {
+    return fork(trace.value_of(*tracing::from_index(position)), items.size(),
+                [&](std::size_t each) { return Exits::only(Flow::Next, items[each]); })
+        .value;
+  }
+  std::vector<DataRef> stacked;
+  for (const Value& item : items) stacked.push_back(as_tensor(item)->read());
+  const Ref<Array> picked = make_like(*as_tensor(items[0]), subtensor_at(stack_tensors(stacked), position));
+  for (const Value& item : items) aliases.link(*picked, *item.object(), nullptr, false);
+  return picked;
+}
+
+}  // namespace msc::specialize
