@@ -20,17 +20,18 @@ namespace {
 using pipeline::Stage, pipeline::Target;
 
 void check_options(const DumpIrCommand& command) {
-  const std::string& format = command.format;
-  if (command.stage.empty() && format != "html") throw usage_error("--stage is required");
-  if (format == "html" && (command.stage == "parse" || command.stage == "plan" || command.stage == "emit"))
+  const std::string &stage = command.stage, &format = command.format, &file = command.program.file;
+  const bool is_ir = stage != "parse" && stage != "emit";
+  if (stage.empty() && command.passes.empty() && format != "html") throw usage_error("--stage is required");
+  if (!command.passes.empty() && (!is_ir || format == "html"))
+    throw usage_error("--pass cannot go with the stages parse and emit, or with --format html");
+  if ((stage == "emit" && format != "text") || (stage == "plan" && format == "dot"))
+    throw usage_error(fmt::format("the stage {} has no --format {}", stage, format));
+  if (format == "html" && (!is_ir || stage == "plan"))
     throw usage_error("--format html shows the stages from specialize to fuse");
-  if (format == "html" && is_ir_file(command.program.file))
-    throw usage_error("--format html needs the Python source", command.program.file);
-  if ((command.stage == "emit" && !format.empty() && format != "text") || (command.stage == "plan" && format == "dot"))
-    throw usage_error(fmt::format("the stage {} has no --format {}", command.stage, format));
+  if (format == "html" && is_ir_file(file)) throw usage_error("--format html needs the Python source", file);
+  if (stage == "parse" && is_ir_file(file)) throw usage_error("the stage parse needs the Python source", file);
   if (!command.program.wrt.empty() && !command.program.grad) throw usage_error("--wrt needs --grad");
-  if (command.stage == "parse" && is_ir_file(command.program.file))
-    throw usage_error("the stage parse needs the Python source", command.program.file);
 }
 
 std::string show_syntax(const DumpIrCommand& command) {
@@ -65,13 +66,14 @@ std::string show_ir(const DumpIrCommand& command, ir::StagedModule staged) {
     return show_page(command.program.file, module, options, is_whole ? name_of(Stage::Fuse) : command.stage);
   }
 
-  if (pipeline::stage_of(command.stage) < pipeline::stage_of(staged.stage))
-    throw usage_error(fmt::format("it is already at the stage {}, which follows {}", staged.stage, command.stage),
-                      command.program.file);
   if (!command.stage.empty() && command.stage != staged.stage) {
+    if (pipeline::stage_of(command.stage) < pipeline::stage_of(staged.stage))
+      throw usage_error(fmt::format("it is already at the stage {}, which follows {}", staged.stage, command.stage),
+                        command.program.file);
     pipeline::run(module, options, command.stage);
     staged.stage = command.stage;
   }
+  for (const std::string& pass : command.passes) pipeline::run_alone(module, options, pass);
   if (command.stage == "plan") return command.format == "text" ? plan::to_text(module) : plan::to_json(module);
   if (command.format == "text") return to_text(module);
   return command.format == "dot" ? to_dot(module) : to_json(module, staged.stage);
@@ -79,7 +81,9 @@ std::string show_ir(const DumpIrCommand& command, ir::StagedModule staged) {
 
 }  // namespace
 
-int execute(const DumpIrCommand& command) {
+int execute(DumpIrCommand command) {
+  const bool wants_text = command.stage == "emit" || !command.passes.empty() || command.out.ends_with(".ir");
+  if (command.format.empty()) command.format = wants_text ? "text" : "json";
   check_options(command);
   if (command.stage == "parse") {
     write_output(command.out, show_syntax(command));

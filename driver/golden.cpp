@@ -107,11 +107,11 @@ std::string check(const fs::path& program, const std::vector<GoldenCase>& cases,
   return complaints;
 }
 
-std::vector<fs::path> python_files_under(const std::string& folder) {
+std::vector<fs::path> programs_under(const std::string& folder) {
   std::vector<fs::path> files;
   std::error_code error;
   for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error))
-    if (entry->path().extension() == ".py") files.push_back(entry->path());
+    if (entry->path().extension() == ".py" || entry->path().extension() == ".ir") files.push_back(entry->path());
   if (error) throw usage_error("cannot read: " + error.message(), folder);
   std::sort(files.begin(), files.end());
   return files;
@@ -126,7 +126,7 @@ int execute(const GoldenCommand& command) {
     const int before = passed + failed;
     std::error_code ignored;
     for (const fs::path& program :
-         fs::is_directory(path, ignored) ? python_files_under(path) : std::vector{fs::path(path)}) {
+         fs::is_directory(path, ignored) ? programs_under(path) : std::vector{fs::path(path)}) {
       const std::vector<GoldenCase> cases = read_golden(read_file(program));
       if (cases.empty()) continue;  // A module for the others to import.
       const std::string complaints = check(program, cases, command.update);

@@ -5,6 +5,7 @@
 #include "driver/session/engine.h"
 #include "driver/session/python.h"
 #include "frontend/objects/interpreter.h"
+#include "middle/serialize/parse.h"
 #include "middle/specialize/session.h"
 #include "middle/specialize/trace/array.h"
 
@@ -41,14 +42,13 @@ py::Value run_saved(const ir::Module& module, const py::Args& args) {
 ir::StagedModule load_ir(const ProgramOptions& program) {
   if (program.grad.value_or(0) > 0 || program.entry || !program.wrt.empty())
     throw usage_error("--grad, --wrt and --entry need the Python source: give them to dump-ir", program.file);
+  if (program.file.ends_with(".ir")) {
+    const auto& text = *new std::string(read_file(program.file));  // Diagnostics quote it until exit.
+    syntax::remember_source(*new syntax::Source{program.file, text});
+    return {ir::from_text(text, program.file), "specialize"};
+  }
   try {
-    ir::StagedModule loaded = ir::from_json(read_file(program.file));
-    const ir::Function& entry = loaded.module.entry();
-    std::vector<const ir::Type*> types = entry.result_types;
-    for (const ir::ValueId argument : entry.body.arguments) types.push_back(entry.type_of(argument));
-    if (!std::all_of(types.begin(), types.end(), [](const ir::Type* type) { return type->is_tensor(); }))
-      throw Failure{kFailed, {{program.file}, "the entry must take and give only tensors"}};
-    return loaded;
+    return ir::from_json(read_file(program.file));
   } catch (const ir::OpError& error) {
     throw Failure{kFailed, {{program.file}, error.message}};
   }

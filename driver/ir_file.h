@@ -1,4 +1,4 @@
-// IR that `dump-ir` saved, as a program.
+// A file of IR, as JSON or as text, as a program.
 #pragma once
 
 #include <string>
@@ -9,9 +9,9 @@
 
 namespace msc::driver {
 
-inline bool is_ir_file(const std::string& path) { return path.ends_with(".json"); }
+inline bool is_ir_file(const std::string& path) { return path.ends_with(".json") || path.ends_with(".ir"); }
 
-// Throws Failure for a damaged file, and for options that need the source.
+// Throws for a damaged file, and for options that need the source.
 ir::StagedModule load_ir(const ProgramOptions& program);
 
 // A `_driver.saved_ir.SavedProgram`: a Python callable from tensors to tensors.

@@ -14,9 +14,9 @@ namespace msc::driver {
 namespace {
 
 // One value each time that it is given, taken whole: CLI11 would otherwise split `[1,2]` in two.
-void add_repeated(CLI::App& app, const char* name, std::vector<std::string>& values, const char* type,
-                  const char* help) {
-  app.add_option(name, values, help)->type_name(type)->expected(1)->allow_extra_args(false)->take_all();
+CLI::Option* add_repeated(CLI::App& app, const char* name, std::vector<std::string>& values, const char* type,
+                          const char* help) {
+  return app.add_option(name, values, help)->type_name(type)->expected(1)->allow_extra_args(false)->take_all();
 }
 
 CLI::Validator whole_number(int least, int most) {
@@ -32,7 +32,7 @@ CLI::Validator whole_number(int least, int most) {
 }
 
 void add_program_options(CLI::App& app, ProgramOptions& program) {
-  app.add_option("FILE", program.file, "A Python script, or IR saved as .json")->required()->type_name("");
+  app.add_option("FILE", program.file, "A Python script, or IR as .json or .ir")->required()->type_name("");
   app.add_option("--entry", program.entry, "The function, Cell or Cell class to call")->type_name("NAME");
   add_repeated(app, "--arg", program.arguments, "VALUE", "The entry's next argument: 1.5, [1,2], float64:1.5 or x.npy");
   app.add_option("--grad", program.grad, "The order of derivative")
@@ -51,7 +51,7 @@ void add_engine_options(CLI::App& app, EngineOptions& engine) {
   app.add_flag("--host-driven", engine.host_driven, "On a GPU, launch each step from the host: slow, and a reference");
   app.add_flag("--interpret", engine.interpret, "Use the reference executor instead of native code");
   app.add_flag("--strict", engine.strict, "Fail if a graph cannot be compiled whole");
-  app.add_flag("--time", engine.time, "Report the number of compilations and the time of each stage");
+  app.add_flag("--time", engine.time, "Report the number of compilations and the time of each pass");
   app.add_option("--threads", engine.threads, "Threads for large kernels; default: the available cores")
       ->type_name("N")
       ->check(whole_number(1, kMaxThreads));
@@ -79,15 +79,18 @@ CLI::App* add_command(CLI::App& app, RunCommand& run) {
 
 CLI::App* add_command(CLI::App& app, DumpIrCommand& dump) {
   CLI::App* command = app.add_subcommand("dump-ir", "Show the entry at one stage of compilation");
-  std::vector<std::string> stages{"parse"};
+  std::vector<std::string_view> stages{"parse"};
+  const std::vector<std::string_view> passes = pipeline::pass_names();
   stages.insert(stages.end(), pipeline::kStageNames.begin(), pipeline::kStageNames.end());
   stages.emplace_back("emit");
-  for (const std::string_view pass : pipeline::pass_names())
-    if (std::ranges::count(stages, pass) == 0) stages.emplace_back(pass);
-  command->add_option("--stage", dump.stage, "The last stage or pass to run; only html may leave it out")
-      ->type_name("")
-      ->check(CLI::IsMember(stages));
-  command->add_option("--format", dump.format, "Default: json, but emit is always text")
+  for (const std::string_view pass : passes)
+    if (std::ranges::count(stages, pass) == 0) stages.push_back(pass);
+  const auto one_of = [](const auto& names) {
+    return CLI::IsMember(std::vector<std::string>(names.begin(), names.end()));
+  };
+  command->add_option("--stage", dump.stage, "The last stage or pass to run")->type_name("")->check(one_of(stages));
+  add_repeated(*command, "--pass", dump.passes, "", "Then run this pass alone")->check(one_of(passes));
+  command->add_option("--format", dump.format, "Default: json, but text for emit, --pass and -o NAME.ir")
       ->type_name("")
       ->check(CLI::IsMember({"json", "text", "dot", "html"}));
   command->add_option("-o,--out", dump.out, "Write to a file instead of stdout")->type_name("FILE");

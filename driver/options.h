@@ -49,7 +49,8 @@ struct DumpIrCommand {
   ProgramOptions program;
   EngineOptions engine;
   std::string stage;
-  std::string format;  // Empty is JSON, but text for the stage `emit`.
+  std::vector<std::string> passes;  // To run alone, after the stage.
+  std::string format;               // Empty leaves it to the other options.
   std::string out;
 };
 
@@ -98,7 +99,7 @@ Command read_command_line(std::vector<std::string> words);
 
 // Each command has a file of its own, and returns the exit status.
 int execute(const RunCommand& command);
-int execute(const DumpIrCommand& command);
+int execute(DumpIrCommand command);
 int execute(const BuildCommand& command);
 int execute(const CheckGradCommand& command);
 int execute(const CheckCommand& command);

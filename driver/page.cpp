@@ -90,7 +90,7 @@ void Page::add_stage(std::string_view name, const ir::Module& module) {
                        census.count(ir::Opcode::Push), census.has_symbolic_tape ? "&ge; " : "", census.tape_bytes);
 
   std::vector<const ir::Op*> ops;
-  const std::string text = to_text(module, ops);
+  const std::string text = to_text(module, &ops);
   listings_ += fmt::format("<section data-stage=\"{0}\"><h2>{0}</h2><p>{1}</p>\n", name, census.text());
   std::string_view rest = text;
   for (const ir::Op* op : ops)

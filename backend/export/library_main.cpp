@@ -9,7 +9,7 @@
 #include "backend/export/tensors.h"
 #include "backend/runtime/routines.h"
 #include "backend/runtime/site.h"
-#include "middle/serialize/naming.h"
+#include "middle/serialize/spelling.h"
 
 namespace msc::exported {
 namespace {

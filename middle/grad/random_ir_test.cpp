@@ -14,6 +14,7 @@
 #include "middle/ir/walk.h"
 #include "middle/ops/verify.h"
 #include "middle/renormalize/renormalize.h"
+#include "middle/serialize/parse.h"
 #include "middle/serialize/print.h"
 
 namespace msc::grad {
@@ -269,6 +270,10 @@ class Sample {
       renormalize::renormalize(module);
       verify(module);
     }
+    // What runs is what the text form reads back.
+    const std::string text = to_text(module);
+    module = from_text(text, "");
+    REQUIRE(to_text(module) == text);
     std::vector<Tensor> arguments{Tensor::zeros(DType::F64, Extents{length_}),
                                   Tensor::of_float(DType::F64, 0.83 + (input == 1 ? shift : 0))};
     for (std::int64_t i = 0; i < length_; ++i)

@@ -44,15 +44,19 @@ class Verifier {
   Verifier(const Function& function, const Callees& callees)
       : function_(function), callees_(callees), scope_(function.values.size()) {}
 
-  void run() {
+  void run(bool is_entry, const Location* header) {
     try {
+      require(callees_.at(function_.name) == &function_, "another function has that name");
       check_region(function_.body, nullptr);
       require_flow(types(function_.body.yields), function_.result_types, "the function's results");
+      if (!is_entry) return;
+      require_tensors(types(function_.body.arguments), "the entry's arguments");
+      require_tensors(function_.result_types, "the entry's results");
     } catch (const OpError& error) {
       const std::string place = current_ ? fmt::format(", operation '{}'", name_of(current_->code)) : "";
       throw OpError{"ValueError",
                     fmt::format("invalid IR in function '{}'{}: {}", function_.name, place, error.message),
-                    current_ ? current_->location : nullptr};
+                    current_ ? current_->location : header};
     }
   }
 
@@ -242,15 +246,12 @@ class Verifier {
 
 }  // namespace
 
-void verify(const Module& module) {
+void verify(const Module& module, std::span<const Location* const> headers) {
   require(!module.functions.empty(), "invalid IR: there is no function");
   Callees callees;
-  for (const Function& function : module.functions)
-    require(callees.emplace(function.name, &function).second, "invalid IR: two functions are named '{}'",
-            function.name);
-  for (const Function& function : module.functions) Verifier(function, callees).run();
-  require_tensors(types_of(module.entry(), module.entry().body.arguments), "invalid IR: the entry's arguments");
-  require_tensors(module.entry().result_types, "invalid IR: the entry's results");
+  for (const Function& function : module.functions) callees.emplace(function.name, &function);
+  for (std::size_t i = 0; i < module.functions.size(); ++i)
+    Verifier(module.functions[i], callees).run(/*is_entry=*/i == 0, headers.empty() ? nullptr : headers[i]);
 }
 
 }  // namespace msc::ir

@@ -1,20 +1,16 @@
 // Reads the IR from JSON, trusting none of it. An error names its place by a path, as in "functions[0].body.ops[2]".
-#include <charconv>
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 
 #include "middle/ops/rows.h"
 #include "middle/ops/verify.h"
 #include "middle/serialize/json.h"
+#include "middle/serialize/scanner.h"
 
 namespace msc::ir {
 namespace {
 
 using Json = nlohmann::json;
-
-// Passes recurse over regions and over stack types.
-constexpr int kDeepestRegion = 10'000;
-constexpr int kDeepestStack = 256;
 
 // A JSON value that knows the way to itself.
 class Node {
@@ -74,68 +70,27 @@ class Node {
   std::size_t index_;
 };
 
-std::optional<Extents> parse_extents(std::string_view text) {
-  Extents shape;
-  while (shape.size() < kMaxRank) {
-    const std::string_view word = text.substr(0, text.find(','));
-    std::int64_t extent = kSymbolic;
-    if (word != "?" && (std::from_chars(word.begin(), word.end(), extent).ptr != word.end() || extent < 0)) break;
-    shape.push_back(extent);
-    if (word.size() == text.size()) return shape;
-    text.remove_prefix(word.size() + 1);
-  }
-  return std::nullopt;
-}
-
-const Type* parse_type(std::string_view text, int depth = 0) {
-  constexpr std::string_view kStack = "stack<";
-  if (text.starts_with(kStack) && text.ends_with('>') && depth < kDeepestStack) {
-    const Type* element = parse_type(text.substr(kStack.size(), text.size() - kStack.size() - 1), depth + 1);
-    return element ? Type::stack(element) : nullptr;
-  }
-  const std::size_t bracket = text.find('[');
-  const std::optional<DType> dtype = dtype_named(text.substr(0, bracket));
-  if (!dtype) return nullptr;
-  if (bracket == std::string_view::npos) return Type::scalar(*dtype);
-  if (!text.ends_with(']')) return nullptr;
-  const std::optional<Extents> shape = parse_extents(text.substr(bracket + 1, text.size() - bracket - 2));
-  return shape ? Type::tensor(*dtype, *shape) : nullptr;
-}
-
 const Type* read_type(const Node& node) {
-  const Type* type = parse_type(node.string());
-  if (!type) node.refuse(fmt::format("'{:.80}' is not a type", node.string()));
-  return type;
+  Scanner in(node.string());
+  try {
+    if (const Type* type = in.type(); in.at_end()) return type;
+    in.expected("its end");
+  } catch (const OpError& error) {
+    node.refuse(fmt::format("'{:.80}' is not a type: {}", node.string(), error.message));
+  }
 }
 
-double read_float(const Node& node) {
-  if (node.json().is_number()) return node.json().get<double>();
-  const std::string word = node.json().is_string() ? node.string() : "";
-  if (word != "nan" && word != "inf" && word != "-inf") node.refuse(R"(expected a number, "nan", "inf" or "-inf")");
-  return std::strtod(word.c_str(), nullptr);
-}
-
-Tensor read_element(const Node& node, DType dtype) {
-  if (dtype == DType::Bool) return Tensor::of_int(dtype, node.boolean() ? 1 : 0);
-  if (is_float(dtype)) return Tensor::of_float(dtype, read_float(node));
-  if (dtype == DType::U64 && node.json().is_number_unsigned())
-    return Tensor::of_int(dtype, node.json().get<std::int64_t>());
-  Tensor element = Tensor::of_int(dtype, node.integer());
-  if (element.int_at(0) != node.integer() || dtype == DType::U64)
-    node.refuse(fmt::format("{} does not fit {}", node.integer(), name_of(dtype)));
-  return element;
-}
-
-Tensor read_tensor(const Node& data, const Type* type) {
-  const DType part = part_dtype(type->dtype);
-  const std::size_t parts = part == type->dtype ? 1 : 2;
-  if (!type->is_tensor() || !data.json().is_array() || data.json().size() % parts != 0 ||
-      std::cmp_not_equal(data.json().size() / parts, type->count()))
-    data.refuse(fmt::format("this is not the data of a {}", type->text()));
-  Tensor tensor = Tensor::uninitialized(type->dtype, type->shape);
-  std::byte* next = tensor.mutable_data();
-  data.each([&](const Node& node) { next = std::copy_n(read_element(node, part).data(), size_of(part), next); });
-  return tensor;
+Tensor read_data(const Node& data, const Type* type) {
+  if (!data.json().is_array()) data.refuse("expected an array");
+  try {
+    return read_tensor(type, data.json().size(), [&](std::size_t i) {
+      const Json& item = data.json()[i];
+      if (item.is_number_float()) return fmt::format("{:#}", item.get<double>());
+      return item.is_string() ? item.get<std::string>() : item.is_structured() ? item.type_name() : item.dump();
+    });
+  } catch (const OpError& error) {
+    data.refuse(error.message);
+  }
 }
 
 using Locations = std::vector<const Location*>;
@@ -177,7 +132,7 @@ class FunctionReader {
       const Node data = constant.field("data");
       ValueInfo& value =
           function_[define(constant, data.json().is_null() ? ValueInfo::Kind::Undef : ValueInfo::Kind::Constant)];
-      if (!data.json().is_null()) value.constant = read_tensor(data, value.type);
+      if (!data.json().is_null()) value.constant = read_data(data, value.type);
     });
     function_.body = read_region(node.field("body"), 0);
   }

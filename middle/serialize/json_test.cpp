@@ -87,7 +87,7 @@ TEST_CASE("each kind of damage is named") {
       {R"("op": "sum")", R"("op": "sun")", "functions[0].body.ops[0].regions[0].ops[0]: there is no operation 'sun'"},
       {R"("type": "bool[1]")", R"("type": "bool[1")", "'bool[1' is not a type"},
       {R"("data": [0.5])", R"("data": [0.5, 1])", "not the data of a float32"},
-      {R"("data": [1])", R"("data": [1.5])", "expected a 64-bit integer"},
+      {R"("data": [1])", R"("data": [1.5])", "'1.5' is not a value of int64"},
       {R"("id": 13)", R"("id": 12)", "value 12 is defined twice"},
       {R"("operands": [4, 12])", R"("operands": [4, 14])", "value 14 is not defined"},
       {R"("location": 2)", R"("location": 3)", "no such location"},

@@ -1,24 +1,13 @@
 // Writes the IR as JSON, an operation to a line, so that two dumps compare well.
 #include <fmt/core.h>
 
-#include <cmath>
-
+#include "middle/ir/edit.h"
 #include "middle/ops/primitive.h"
 #include "middle/serialize/json.h"
-#include "middle/serialize/naming.h"
+#include "middle/serialize/spelling.h"
 
 namespace msc::ir {
 namespace {
-
-std::string data_json(const Tensor& tensor) {
-  if (is_complex(tensor.dtype())) return data_json(tensor.parts());
-  std::string text;
-  for (std::int64_t i = 0; i < tensor.count(); ++i) {
-    if (i > 0) text += ", ";
-    text += std::isfinite(tensor.float_at(i)) ? element_text(tensor, i) : quoted_text(element_text(tensor, i));
-  }
-  return text;
-}
 
 // An array with an item on each line.
 std::string lines_json(const std::vector<std::string>& items, std::size_t depth) {
@@ -62,8 +51,8 @@ class Writer {
   std::string uses(const Values& values) {
     return joined(values, [&](ValueId value) {
       const ValueInfo& info = (*function_)[value];
-      if (is_literal(info) && !number_.has(value)) {
-        const std::string data = info.constant ? "[" + data_json(info.constant) + "]" : "null";
+      if (is_literal(*function_, value) && !number_.has(value)) {
+        const std::string data = info.constant ? "[" + elements_text(info.constant, "\"") + "]" : "null";
         literals_.push_back("{" + definition(value) + ", \"data\": " + data + "}");
       }
       return std::to_string(number_(value));

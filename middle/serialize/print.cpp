@@ -2,22 +2,33 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
+#include <algorithm>
 
+#include "middle/ir/edit.h"
 #include "middle/ops/primitive.h"
-#include "middle/serialize/naming.h"
+#include "middle/serialize/spelling.h"
 
 namespace msc::ir {
 namespace {
 
+constexpr std::int64_t kMostInline = 8;  // The elements of a constant that is spelled at each use.
+
+bool is_large(const ValueInfo& value) { return value.constant && value.constant.count() > kMostInline; }
+
+// A scalar of the dtypes that Python's literals have in a graph needs no type.
 std::string literal_text(const ValueInfo& value) {
-  constexpr std::int64_t kMostShown = 8;
-  if (!value.constant) return "undef";
-  if (value.constant.rank() == 0) return element_text(value.constant, 0);
-  std::string text = value.type->text() + "{";
-  for (std::int64_t i = 0; i < std::min(value.constant.count(), kMostShown); ++i)
-    text += (i > 0 ? ", " : "") + element_text(value.constant, i);
-  return text + (value.constant.count() > kMostShown ? ", ...}" : "}");
+  if (!value.constant) return "undef<" + value.type->text() + ">";
+  const DType dtype = value.type->dtype;
+  const bool is_bare = value.type->rank() == 0 && (dtype == DType::Bool || dtype == DType::I64 || dtype == DType::F32);
+  return is_bare ? elements_text(value.constant) : value.type->text() + "{" + elements_text(value.constant) + "}";
+}
+
+std::string brief_literal_text(const ValueInfo& value) {
+  return is_large(value) ? value.type->text() + "{...}" : literal_text(value);
+}
+
+std::string name_text(const std::string& name) {
+  return !name.empty() && std::ranges::all_of(name, is_in_words) ? name : quoted_text(name);
 }
 
 // The name and the attributes. A cast's dtype shows in its result.
@@ -26,33 +37,39 @@ std::string op_text(const Op& op) {
   const Attributes& attributes = op.attributes;
   if (!attributes.ints.empty())
     text += "<" + joined(attributes.ints, [](std::int64_t n) { return std::to_string(n); }, ",") + ">";
-  if (!attributes.name.empty()) text += " @" + attributes.name;
+  if (!attributes.name.empty()) text += " @" + name_text(attributes.name);
   if (!attributes.text.empty()) text += " " + quoted_text(attributes.text);
   return text;
 }
 
 class TextPrinter {
  public:
-  TextPrinter(const Function& function, std::vector<const Op*>& lines) : function_(function), lines_(lines) {}
+  // `lines` is for a listing; see print.h.
+  TextPrinter(const Function& function, std::vector<const Op*>* lines) : function_(function), lines_(lines) {}
 
   std::string print() {
-    out_ = fmt::format("function {}({})", function_.name, definitions(function_.body.arguments));
+    out_ = fmt::format("function {}({})", name_text(function_.name), definitions(function_.body.arguments));
     out_ += " -> (" + joined(function_.result_types, [](const Type* type) { return type->text(); }) + ")";
     end_line(function_.no_inline ? " no_inline {" : " {");
     print_contents(function_.body, 1);
     end_line("}");
+    for (const ValueId value : large_)
+      end_line(fmt::format("${} = {}", constant_number_(value), literal_text(function_[value])));
     return std::move(out_);
   }
 
  private:
   void end_line(const std::string& text, const Op* op = nullptr) {
     out_ += text + "\n";
-    lines_.push_back(op);
+    if (lines_) lines_->push_back(op);
   }
 
   std::string uses(const Values& values) {
     return joined(values, [&](ValueId value) {
-      return is_literal(function_[value]) ? literal_text(function_[value]) : fmt::format("%{}", number_(value));
+      if (!is_literal(function_, value)) return fmt::format("%{}", number_(value));
+      if (lines_ || !is_large(function_[value])) return brief_literal_text(function_[value]);
+      if (!constant_number_.has(value)) large_.push_back(value);
+      return fmt::format("${}", constant_number_(value));
     });
   }
 
@@ -79,8 +96,10 @@ class TextPrinter {
   }
 
   const Function& function_;
-  std::vector<const Op*>& lines_;
+  std::vector<const Op*>* lines_;
   Numbering number_;
+  Numbering constant_number_;
+  Values large_;  // The constants that have such a number.
   std::string out_;
 };
 
@@ -103,8 +122,8 @@ class DotPrinter {
 
   std::size_t add_reader(const Function& function, std::string label, const Values& operands, std::string_view shape) {
     for (const ValueId operand : operands) {
-      if (is_literal(function[operand])) {
-        label += " " + literal_text(function[operand]);
+      if (is_literal(function, operand)) {
+        label += " " + brief_literal_text(function[operand]);
       } else {
         label += " _";
         edges_ += fmt::format("n{} -> n{} [label={}];\n", source_[operand], count_,
@@ -140,60 +159,16 @@ class DotPrinter {
 
 }  // namespace
 
-std::string element_text(const Tensor& tensor, std::int64_t index) {
-  const DType dtype = tensor.dtype();
-  if (is_complex(dtype))
-    return fmt::format("({}, {})", element_text(tensor.parts(), 2 * index),
-                       element_text(tensor.parts(), 2 * index + 1));
-  if (dtype == DType::Bool) return tensor.int_at(index) != 0 ? "true" : "false";
-  if (dtype == DType::U64) return std::to_string(tensor.data<std::uint64_t>()[index]);
-  if (is_integer(dtype)) return std::to_string(tensor.int_at(index));
-  const double value = tensor.float_at(index);
-  if (std::isnan(value)) return "nan";
-  std::string text = fmt::format("{}", value);
-  if (dtype != DType::F64) {
-    // A reader goes through a double, and for a few floats that rounds the short form to a neighbour.
-    const std::string shorter = fmt::format("{}", static_cast<float>(value));
-    if (static_cast<float>(std::strtod(shorter.c_str(), nullptr)) == value) text = shorter;
-  }
-  return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
-}
-
-std::string quoted_text(std::string_view text) {
-  std::string out = "\"";
-  for (const char c : text) {
-    if (c == '\n') {
-      out += "\\n";
-    } else if (static_cast<unsigned char>(c) < ' ') {
-      out += fmt::format("\\u{:04x}", static_cast<int>(c));
-    } else {
-      if (c == '"' || c == '\\') out += '\\';
-      out += c;
-    }
-  }
-  return out + '"';
-}
-
-std::string to_text(const Function& function) {
-  std::vector<const Op*> lines;
-  return TextPrinter(function, lines).print();
-}
-
-std::string to_text(const Module& module, std::vector<const Op*>& lines) {
+std::string to_text(const Module& module, std::vector<const Op*>* lines) {
   std::string text;
   for (const Function& function : module.functions) {
     if (!text.empty()) {
       text += '\n';
-      lines.push_back(nullptr);
+      if (lines) lines->push_back(nullptr);
     }
     text += TextPrinter(function, lines).print();
   }
   return text;
-}
-
-std::string to_text(const Module& module) {
-  std::vector<const Op*> lines;
-  return to_text(module, lines);
 }
 
 std::string to_dot(const Module& module) { return DotPrinter().print(module); }

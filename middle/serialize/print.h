@@ -7,10 +7,10 @@
 
 namespace msc::ir {
 
-std::string to_text(const Function& function);
-std::string to_text(const Module& module);
-// Also gives the operation that each line shows, or null.
-std::string to_text(const Module& module, std::vector<const Op*>& lines);
+// The text form, which parse.h reads back. It holds everything but locations. With `lines` it is only a listing, which
+// leaves out the elements of large constants; that gets the operation that each line shows, or null.
+std::string to_text(const Module& module, std::vector<const Op*>* lines = nullptr);
+
 std::string to_dot(const Module& module);  // For Graphviz.
 
 }  // namespace msc::ir

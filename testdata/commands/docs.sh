@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# The examples in the docs are true. On each page, a Python block that begins with `# NAME.py` is saved under that name,
-# and each `$ command` of a console block prints the lines that follow it. Links to files lead somewhere.
+# The examples in the docs are true. On each page, a block that begins with `# NAME.py` or `# NAME.ir` is saved under
+# that name, and each `$ command` of a console block prints the lines that follow it. Links to files lead somewhere.
 # shellcheck source=testdata/commands/harness.bash
 source "$(dirname "$0")/harness.bash"
 PATH=$(dirname "$MSC"):$PATH
@@ -21,7 +21,7 @@ for page in "$ROOT"/*.md "$ROOT"/docs/*.md; do
     if [[ $line == '```'* ]]; then
       check_command
       block=${line:3} file=''
-    elif [[ $block == python && -z $file && $line =~ ^#\ ([a-z_]+\.py)$ ]]; then
+    elif [[ $block =~ ^(python|text)$ && -z $file && $line =~ ^#\ ([a-z_]+\.(py|ir))$ ]]; then
       file=${BASH_REMATCH[1]}
       echo "$line" > "$file"
     elif [[ -n $file ]]; then

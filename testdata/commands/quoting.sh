@@ -36,7 +36,10 @@ for stage in parse specialize grad renormalize fuse plan; do
     expect "dot's warnings at $stage" "$(< warnings)" ""
   fi
 done
-expect "the saved IR" "$("$MSC" run fuse.json --arg '[1.0, 2.0]' --arg 1)" "value: [2. 4.]"
+"$MSC" dump-ir fuse.json --stage fuse -o fuse.ir
+for saved in fuse.json fuse.ir; do
+  expect $saved "$("$MSC" run $saved --arg '[1.0, 2.0]' --arg 1)" "value: [2. 4.]"
+done
 
 "$MSC" dump-ir "${call[@]}" --stage emit --device cuda -o model.cu
 expect "directives in CUDA" "$(grep -ac '^#error' model.cu)" 0

@@ -15,6 +15,9 @@ for stage in specialize grad renormalize fuse; do
   "$MSC" dump-ir "$model" --grad 4 --stage $stage -o $stage.json
   expect "$stage again" "$("$MSC" dump-ir "$model" --grad 4 --stage $stage)" "$(< $stage.json)"
   expect "$stage reloaded" "$("$MSC" dump-ir $stage.json --stage $stage)" "$(< $stage.json)"
+  "$MSC" dump-ir $stage.json --stage $stage -o $stage.ir
+  expect "$stage as text" "$("$MSC" dump-ir $stage.ir --stage specialize --format text)" "$(< $stage.ir)"
+  expect "$stage from text" "$("$MSC" run $stage.ir --arg 2.0)" "value: 6720.0"
   for engine in --strict --interpret; do
     expect "$stage at 2 $engine" "$("$MSC" run $stage.json --arg 2.0 $engine)" "value: 6720.0"
     expect "$stage at 3 $engine" "$("$MSC" run $stage.json --arg 3 $engine)" "value: 360.0"

@@ -1,21 +1,26 @@
-// Any bytes are either refused, or load as IR that saves and loads again unchanged.
+// Any bytes are either refused, or load as IR that saves and loads again unchanged, as text and as JSON.
 #include <cstdint>
 #include <cstdlib>
 
 #include "middle/serialize/json.h"
+#include "middle/serialize/parse.h"
 #include "middle/serialize/print.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace msc::ir;
-  StagedModule loaded;
+  const std::string input(data, data + size);
+  const bool is_json = input.starts_with('{');
+  Module module;
   try {
-    loaded = from_json(std::string(data, data + size));
+    module = is_json ? from_json(input).module : from_text(input, "");
   } catch (const OpError&) {
     return 0;
   }
-  const std::string saved = to_json(loaded.module, loaded.stage);
-  if (to_json(from_json(saved).module, loaded.stage) != saved) std::abort();
-  to_text(loaded.module);
+  const std::string text = to_text(module);
+  if (to_text(from_text(text, "")) != text) std::abort();
+  if (!is_json) return 0;  // Text may hold strings that are not UTF-8, and JSON may not.
+  const std::string saved = to_json(module, "grad");
+  if (to_json(from_json(saved).module, "grad") != saved) std::abort();
   return 0;
 }

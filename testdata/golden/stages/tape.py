@@ -5,7 +5,7 @@ def square_until(x):
     return x
 # ARGS: dump-ir --arg 1.5 --grad 1 --grad-mode reverse --stage grad --format text
 # STDOUT: function square_until(%0: float32) -> (float32) {
-# STDOUT:   %1: int64, %2: stack<float32>, %3: bool, %4: float32 = loop %0, 0, 0, undef (%5: float32, %6: int64, %7: int64, %8: stack<float32>) {
+# STDOUT:   %1: int64, %2: stack<float32>, %3: bool, %4: float32 = loop %0, 0, 0, undef<stack<float32>> (%5: float32, %6: int64, %7: int64, %8: stack<float32>) {
 # STDOUT:     %9: bool = lt %5, 100.0
 # STDOUT:     %10: bool = lt %7, 268435456
 # STDOUT:     %11: bool = and %9, %10
@@ -16,7 +16,7 @@ def square_until(x):
 # STDOUT:     %15: int64 = add %7, 4
 # STDOUT:     yield %12, %13, %15, %14
 # STDOUT:   }
-# STDOUT:   %16: int64, %17: stack<float32>, %18: stack<int64> = loop %3, 0, 0, %4, undef, undef (%19: bool, %20: int64, %21: int64, %22: float32, %23: stack<float32>, %24: stack<int64>) {
+# STDOUT:   %16: int64, %17: stack<float32>, %18: stack<int64> = loop %3, 0, 0, %4, undef<stack<float32>>, undef<stack<int64>> (%19: bool, %20: int64, %21: int64, %22: float32, %23: stack<float32>, %24: stack<int64>) {
 # STDOUT:     test %19, %20, %23, %24
 # STDOUT:     %25: int64 = floor_div %21, 8
 # STDOUT:     %26: int64 = add %25, 16
@@ -40,11 +40,11 @@ def square_until(x):
 # STDOUT:   %44: float32 = loop %16, 1.0, %2, %17, %18 (%45: int64, %46: float32, %47: stack<float32>, %48: stack<float32>, %49: stack<int64>) {
 # STDOUT:     %50: bool = lt 0, %45
 # STDOUT:     %51: int64, %52: stack<float32>, %53: stack<float32>, %54: stack<float32>, %55: stack<int64> = if %50 {
-# STDOUT:       yield %1, %47, undef, %48, %49
+# STDOUT:       yield %1, %47, undef<stack<float32>>, %48, %49
 # STDOUT:     } {
 # STDOUT:       %56: stack<float32>, %57: float32 = pop %48
 # STDOUT:       %58: stack<int64>, %59: int64 = pop %49
-# STDOUT:       %60: stack<float32> = loop %57, 0, undef (%61: float32, %62: int64, %63: stack<float32>) {
+# STDOUT:       %60: stack<float32> = loop %57, 0, undef<stack<float32>> (%61: float32, %62: int64, %63: stack<float32>) {
 # STDOUT:         %64: bool = lt %62, %59
 # STDOUT:         test %64, %63
 # STDOUT:         %65: float32 = mul %61, %61
