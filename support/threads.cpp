@@ -22,6 +22,7 @@ namespace {
 constexpr int kMaxThreads = 256;
 constexpr auto kSpinTime = std::chrono::microseconds(300);
 constexpr int kSpinsPerCheck = 128;
+constexpr unsigned kFloatErrors = _MM_EXCEPT_INVALID | _MM_EXCEPT_DIV_ZERO | _MM_EXCEPT_OVERFLOW | _MM_EXCEPT_UNDERFLOW;
 
 // The CPUs that the least of the cgroups' quotas amounts to, rounded up.
 int quota_cpus() {
@@ -74,6 +75,7 @@ class Pool {
     while (run_one(/*from_front=*/true)) continue;
     for (int spins = 1; finished_.load(std::memory_order_acquire) != count; ++spins)
       spins % kSpinsPerCheck == 0 ? std::this_thread::yield() : _mm_pause();
+    if (float_errors_.load(std::memory_order_relaxed) != 0) _mm_setcsr(_mm_getcsr() | float_errors_.exchange(0));
     busy_.store(false, std::memory_order_release);
     return true;
   }
@@ -91,6 +93,10 @@ class Pool {
     } while (!range_.compare_exchange_weak(
         range, from_front ? Range{range.begin + 1, range.end} : Range{range.begin, range.end - 1}));
     (*task_)(from_front ? range.begin : range.end - 1);
+    if (const unsigned flags = from_front ? 0 : _mm_getcsr(); (flags & kFloatErrors) != 0) {
+      float_errors_.fetch_or(flags & kFloatErrors, std::memory_order_relaxed);
+      _mm_setcsr(flags & ~kFloatErrors);
+    }
     finished_.fetch_add(1, std::memory_order_release);
     return true;
   }
@@ -126,6 +132,7 @@ class Pool {
     try {
       for (; workers_ < count; ++workers_) {
         std::thread([this, worker = workers_] {
+          _mm_setcsr(_mm_getcsr() & ~kFloatErrors);  // A thread inherits them.
           while (true)
             if (!has_work_for(worker) || !run_one(/*from_front=*/false)) wait_for_work(worker);
         }).detach();
@@ -140,6 +147,7 @@ class Pool {
   const FunctionRef<void(std::int64_t)>* task_ = nullptr;
   std::atomic<int> size_ = 0;
   alignas(64) std::atomic<std::uint32_t> finished_ = 0;
+  std::atomic<unsigned> float_errors_ = 0;  // The flags that workers have raised in this run.
   alignas(64) std::atomic<std::uint32_t> wakeups_ = 0;
   std::atomic<int> sleepers_ = 0;
   std::atomic<bool> busy_ = false;

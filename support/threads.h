@@ -8,12 +8,13 @@
 
 namespace msc {
 
-// The caller's included. By default, the CPUs that the affinity mask and the cgroup's quota allow.
+// The number of threads that run tasks, the caller included. By default it is the number of CPUs that the affinity
+// mask and the cgroup's quota allow.
 int thread_count();
 void set_thread_count(int count);
 
-// Runs each of `count` tasks once, and returns when all are done. Tasks must not throw. Called from within a
-// task, it runs them serially.
+// Runs each of `count` tasks once, and returns when all are done. Called from within a task, it runs them serially.
+// Tasks must not throw. The floating-point error flags that they raise are raised in the caller, as if it had run them.
 void parallel_for(std::int64_t count, FunctionRef<void(std::int64_t)> task);
 
 }  // namespace msc

@@ -3,6 +3,8 @@
 
 #include <doctest/doctest.h>
 
+#include <atomic>
+#include <cfenv>
 #include <chrono>
 #include <thread>
 #include <vector>
@@ -37,6 +39,21 @@ TEST_CASE("workers that have gone to sleep take part again") {
     });
   }
   CHECK(runners[0] != runners[1]);
+}
+
+TEST_CASE("the caller sees a floating-point error that a worker met, once") {
+  set_thread_count(2);
+  const auto overflows_after_dividing_by = [caller = std::this_thread::get_id()](double divisor) {
+    std::feclearexcept(FE_ALL_EXCEPT);
+    std::atomic<double> quotient = 0;
+    parallel_for(2, [&](std::int64_t /*task*/) {
+      if (std::this_thread::get_id() != caller) quotient = 1e300 / divisor;
+      while (quotient == 0) std::this_thread::yield();
+    });
+    return std::fetestexcept(FE_OVERFLOW) != 0;
+  };
+  CHECK(overflows_after_dividing_by(1e-300));
+  CHECK_FALSE(overflows_after_dividing_by(3));
 }
 
 TEST_CASE("a task may start parallel work of its own") {

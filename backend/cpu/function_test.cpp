@@ -3,7 +3,7 @@
 
 #include "backend/code_cache/code_cache.h"
 #include "backend/cpu/differential_test.h"
-#include "middle/tensor/pool.h"
+#include "middle/tensor/storage.h"
 #include "support/interrupt.h"
 #include "support/threads.h"
 
@@ -176,9 +176,9 @@ TEST_CASE("a steady call allocates nothing") {
   const auto program = compile_fused(softmax_and_totals());
   const Tensor x = floats({700, 300});
   run(*program, {x});
-  const std::int64_t misses = runtime::pool_misses();
+  const std::int64_t misses = ir::pool_statistics().misses;
   run(*program, {x});
-  CHECK(runtime::pool_misses() == misses);
+  CHECK(ir::pool_statistics().misses == misses);
 }
 
 TEST_CASE("the cache gives back what it was given, or nothing") {

@@ -3,7 +3,14 @@
 
 #include "backend/runtime/abi.h"
 #include "backend/runtime/launch.h"
-#include "middle/tensor/product.h"
+#include "middle/tensor/product/product.h"
+
+namespace msc::runtime {
+
+using ir::product_f32;
+using ir::product_f64;
+
+}  // namespace msc::runtime
 
 // clang-format off
 #define MSC_ROUTINES(X)                                                                                   \

@@ -2,13 +2,18 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <cstring>
 
 #include "middle/tensor/element.h"
 #include "middle/tensor/scalar.h"
+#include "support/threads.h"
 
 namespace msc::ir {
 namespace {
+
+constexpr std::int64_t kBytesPerTask = 512 << 10;
+constexpr std::int64_t kMostTasks = 64;
 
 template <class T>
 void copy_row(void* target, std::int64_t target_stride, const void* source, std::int64_t source_stride,
@@ -52,41 +57,65 @@ struct Axis {
   std::int64_t source_stride = 0;
 };
 
-void transfer(RowLoop loop, Shape shape, Tensor& target, const View& to, const Tensor& source, const View& from) {
-  if (count_of(shape) == 0) return;
-
-  // Innermost first. Neighbours that are contiguous on both sides become one.
+// The loop nest of a transfer. Its innermost axis comes first, and is the one that `row` runs along.
+struct Nest {
+  RowLoop row;
+  std::int64_t element_bytes;
   std::array<Axis, kMaxRank> axes;
   std::size_t rank = 0;
+
+  // Positions begin..end-1 of one axis, and all of those within it.
+  void run(std::size_t axis, std::int64_t begin, std::int64_t end, std::byte* target, const std::byte* source) const {
+    const std::int64_t target_step = axes[axis].target_stride * element_bytes;
+    const std::int64_t source_step = axes[axis].source_stride * element_bytes;
+    if (axis == 0)
+      return row(target + begin * target_step, axes[0].target_stride, source + begin * source_step,
+                 axes[0].source_stride, end - begin);
+    for (std::int64_t i = begin; i < end; ++i) {
+      if (axis == 1) {
+        row(target + i * target_step, axes[0].target_stride, source + i * source_step, axes[0].source_stride,
+            axes[0].extent);
+      } else {
+        run(axis - 1, 0, axes[axis - 1].extent, target + i * target_step, source + i * source_step);
+      }
+    }
+  }
+
+  // Whether different positions of the outermost axis are sure to write different elements.
+  bool has_disjoint_targets() const {
+    std::int64_t span = 0;
+    for (std::size_t axis = 0; axis + 1 < rank; ++axis)
+      span += (axes[axis].extent - 1) * std::abs(axes[axis].target_stride);
+    return std::abs(axes[rank - 1].target_stride) > span;
+  }
+};
+
+void transfer(RowLoop loop, Shape shape, Tensor& target, const View& to, const Tensor& source, const View& from) {
+  const std::int64_t count = count_of(shape);
+  if (count == 0) return;
+
+  // Neighbouring axes that are contiguous on both sides become one.
+  Nest nest{loop, static_cast<std::int64_t>(size_of(source.dtype()))};
   for (std::size_t i = shape.size(); i-- > 0;) {
     if (shape[i] == 1) continue;
-    Axis* last = rank > 0 ? &axes[rank - 1] : nullptr;
+    Axis* last = nest.rank > 0 ? &nest.axes[nest.rank - 1] : nullptr;
     if (last && to.strides[i] == last->extent * last->target_stride &&
         from.strides[i] == last->extent * last->source_stride) {
       last->extent *= shape[i];
     } else {
-      axes[rank++] = {shape[i], to.strides[i], from.strides[i]};
+      nest.axes[nest.rank++] = {shape[i], to.strides[i], from.strides[i]};
     }
   }
 
-  const auto size = static_cast<std::int64_t>(size_of(source.dtype()));
-  std::byte* const target_data = target.mutable_data();
-  std::int64_t target_at = to.offset;
-  std::int64_t source_at = from.offset;
-  std::array<std::int64_t, kMaxRank> position{};
-  while (true) {
-    loop(target_data + target_at * size, axes[0].target_stride, source.data() + source_at * size, axes[0].source_stride,
-         axes[0].extent);
-    std::size_t i = 1;
-    for (; i < rank && ++position[i] == axes[i].extent; ++i) {
-      position[i] = 0;
-      target_at -= (axes[i].extent - 1) * axes[i].target_stride;
-      source_at -= (axes[i].extent - 1) * axes[i].source_stride;
-    }
-    if (i >= rank) return;
-    target_at += axes[i].target_stride;
-    source_at += axes[i].source_stride;
-  }
+  std::byte* const first_target = target.mutable_data() + to.offset * nest.element_bytes;
+  const std::byte* const first_source = source.data() + from.offset * nest.element_bytes;
+  const std::size_t outer = std::max<std::size_t>(nest.rank, 1) - 1;
+  const std::int64_t extent = nest.axes[outer].extent;
+  const std::int64_t tasks = std::min({count * nest.element_bytes / kBytesPerTask, extent, kMostTasks});
+  if (tasks < 2 || !nest.has_disjoint_targets()) return nest.run(outer, 0, extent, first_target, first_source);
+  parallel_for(tasks, [&](std::int64_t task) {
+    nest.run(outer, extent * task / tasks, extent * (task + 1) / tasks, first_target, first_source);
+  });
 }
 
 }  // namespace

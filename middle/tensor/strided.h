@@ -1,4 +1,4 @@
-// Copies and adds between strided views of tensors: the loops behind data movement.
+// Copies and adds between strided views of tensors: the loops behind data movement. Large ones use the thread pool.
 #pragma once
 
 #include "middle/tensor/tensor.h"
@@ -20,7 +20,7 @@ Tensor read_view(const Tensor& source, const View& view, Shape shape);
 void write_view(Tensor& target, const View& view, const Tensor& source);
 void add_to_view(Tensor& target, const View& view, const Tensor& source);
 
-// Moves or adds `count` elements.
+// Copies or adds `count` elements. The strides count elements.
 using RowLoop = void (*)(void* target, std::int64_t target_stride, const void* source, std::int64_t source_stride,
                          std::int64_t count);
 RowLoop copy_loop(DType dtype);

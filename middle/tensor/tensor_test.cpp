@@ -1,10 +1,13 @@
 #include <doctest/doctest.h>
 
 #include <cmath>
+#include <numeric>
 
 #include "middle/tensor/element.h"
 #include "middle/tensor/error.h"
+#include "middle/tensor/strided.h"
 #include "middle/tensor/tensor.h"
+#include "support/threads.h"
 
 namespace msc::ir {
 
@@ -32,6 +35,23 @@ TEST_CASE("a size that the machine cannot hold is an error") {
   CHECK_THROWS_AS(Tensor::zeros(DType::F32, Extents{1 << 22, 1 << 22}), OpError);
   CHECK_THROWS_AS(Tensor::zeros(DType::F32, Extents{1 << 30, 1 << 30, 1 << 30}), OpError);
   CHECK_THROWS_AS(Tensor::zeros(DType::F32, Extents{-2}), OpError);
+}
+
+TEST_CASE("threads share a large transfer, unless they could write one element") {
+  set_thread_count(4);
+  constexpr std::int64_t kRows = 701, kColumns = 1003;
+  Tensor numbers = Tensor::uninitialized(DType::I64, Extents{kRows, kColumns});
+  std::iota(numbers.mutable_data<std::int64_t>(), numbers.mutable_data<std::int64_t>() + numbers.count(), 0);
+  const Tensor turned = read_view(numbers, {kColumns - 1, {-1, kColumns}}, Extents{kColumns, kRows});
+  Tensor totals = Tensor::zeros(DType::I64, Extents{kColumns});
+  add_to_view(totals, {0, {0, 1}}, numbers);
+  int wrong = 0;
+  for (std::int64_t j = 0; j < kColumns; ++j) {
+    for (std::int64_t i = 0; i < kRows; ++i)
+      if (turned.int_at((kColumns - 1 - j) * kRows + i) != i * kColumns + j) ++wrong;
+    if (totals.int_at(j) != kRows * j + kColumns * kRows * (kRows - 1) / 2) ++wrong;
+  }
+  CHECK(wrong == 0);
 }
 
 TEST_CASE("every 16-bit float survives widening") {

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "middle/ops/rows.h"
-#include "middle/tensor/gemm.h"
+#include "middle/tensor/product/product.h"
 #include "middle/tensor/scalar.h"
 
 namespace msc::ir {
@@ -30,32 +30,43 @@ Form matmul_type(Opcode code, Operands x, const Attributes& /*attributes*/) {
   return result;
 }
 
+// Floats go to the blocked product, unless they are too few to fill its vectors or to repay setting it up.
 template <class T>
-void multiply(T* __restrict out, const T* a, const T* b, std::int64_t rows, std::int64_t depth, std::int64_t columns) {
+void multiply(T* __restrict out, const T* a, const T* b, std::int64_t batches, std::int64_t m, std::int64_t n,
+              std::int64_t k) {
   if constexpr (std::is_floating_point_v<T>) {
-    constexpr std::int64_t kTiny = 128;
-    if (rows * depth * columns > kTiny) return add_product(out, a, b, rows, depth, columns);
+    if (m * n * k > 128 && (n > 1 || k >= 8)) {
+      const ProductAxis axes[] = {{batches, m * k, k * n, 0, m * n}, {m, k, 0, 0, n}, {n, 0, 1, 0, 1}, {k, 1, n, 0, 0}};
+      if constexpr (std::is_same_v<T, float>) {
+        return product_f32(axes, std::ssize(axes), a, b, nullptr, out);
+      } else {
+        return product_f64(axes, std::ssize(axes), a, b, nullptr, out);
+      }
+    }
   }
-  for (std::int64_t i = 0; i < rows; ++i, out += columns)
-    for (std::int64_t k = 0; k < depth; ++k)
-      for (std::int64_t j = 0; j < columns; ++j)
-        out[j] = scalar::add(out[j], scalar::mul(a[i * depth + k], b[k * columns + j]));
+  std::fill_n(out, batches * m * n, T{});
+  for (; batches > 0; --batches, b += k * n) {
+    for (std::int64_t i = 0; i < m; ++i, a += k, out += n) {
+      for (std::int64_t l = 0; l < k && n == 1; ++l) *out = scalar::add(*out, scalar::mul(a[l], b[l]));
+      for (std::int64_t l = 0; l < k && n > 1; ++l)
+        for (std::int64_t j = 0; j < n; ++j) out[j] = scalar::add(out[j], scalar::mul(a[l], b[l * n + j]));
+    }
+  }
 }
 
-Tensor eval_matmul(Opcode /*code*/, Tensors x, const Attributes& /*attributes*/, const Form& result) {
-  const DType wide = compute_dtype(result.dtype);
-  const Tensor a = x[0].cast(wide);
-  const Tensor b = x[1].cast(wide);
-  Tensor output = Tensor::zeros(wide, result.shape);
-  const std::int64_t rows = a.shape()[a.rank() - 2];
-  const std::int64_t depth = a.shape().back();
-  const std::int64_t columns = b.shape().back();
-  visit_compute<kNumbers>(wide, [&]<class T>(T) {
-    for (std::int64_t i = 0; i * rows * columns < output.count(); ++i)
-      multiply(output.mutable_data<T>() + i * rows * columns, a.data<T>() + i * rows * depth,
-               b.data<T>() + i * depth * columns, rows, depth, columns);
+Tensor eval_matmul(Opcode code, Tensors x, const Attributes& attributes, const Form& result) {
+  if (const DType wide = compute_dtype(result.dtype); wide != result.dtype) {
+    Tensor widened[] = {x[0].cast(wide), x[1].cast(wide)};
+    return eval_matmul(code, widened, attributes, {wide, result.shape}).cast(result.dtype);
+  }
+  Tensor output = Tensor::uninitialized(result.dtype, result.shape);
+  if (output.count() == 0) return output;
+  const Shape a = x[0].shape();
+  visit_compute<kNumbers>(result.dtype, [&]<class T>(T) {
+    multiply(output.mutable_data<T>(), x[0].data<T>(), x[1].data<T>(), count_of(a.first(a.size() - 2)), a[a.size() - 2],
+             x[1].shape().back(), a.back());
   });
-  return output.cast(result.dtype);
+  return output;
 }
 
 Term transposed(Term x) { return swap_axes(x, x.rank() - 2, x.rank() - 1); }

@@ -1,4 +1,4 @@
-// The vector operations that matrix products need, for any width. Only product_ISA.cpp include this.
+// The vector operations that matrix products need, for any width.
 #pragma once
 
 #include <immintrin.h>
@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <utility>
 
-namespace msc::runtime {
+namespace msc::ir::product {
 
 template <class T, int kBytes>
 struct Vectors {
@@ -18,7 +18,6 @@ struct Vectors {
 
   static constexpr int kLanes = kBytes / sizeof(T);
 
-  // The standard ones could be linked from a unit with other instructions.
   static Index least(Index a, Index b) { return a < b ? a : b; }
   static Index divide_up(Index a, Index b) { return (a + b - 1) / b; }
 
@@ -62,6 +61,13 @@ struct Vectors {
     }
   }
 
+  static T sum(Vector row) {
+#pragma GCC unroll 4
+    for (int half = kLanes / 2; half > 0; half /= 2)
+      row = interleave<0>(row, row, Lanes()) + interleave<kLanes / 2>(row, row, Lanes());
+    return row[0];
+  }
+
   // Lane i of the result is the sum of the lanes of rows[i].
   [[gnu::always_inline]] static Vector sum_each(Vector (&rows)[kLanes]) {
 #pragma GCC unroll 4
@@ -93,4 +99,4 @@ struct Vectors {
   }
 };
 
-}  // namespace msc::runtime
+}  // namespace msc::ir::product

@@ -1,15 +1,16 @@
-// Orients a product and cuts it into blocks for the thread pool. Cuts along k depend on the shapes alone.
-#include "middle/tensor/product.h"
+// Cuts a product into blocks for the thread pool. A cut along k changes the order of the sums, so it depends on the
+// shapes alone; cuts along the other axes may also depend on the number of threads.
+#include "middle/tensor/product/product.h"
 
 #include <algorithm>
 #include <bit>
 #include <memory>
 
-#include "middle/tensor/product_block.h"
+#include "middle/tensor/product/block.h"
 #include "support/isa.h"
 #include "support/threads.h"
 
-namespace msc::runtime {
+namespace msc::ir::product {
 namespace {
 
 using Index = std::int64_t;
@@ -45,27 +46,25 @@ void multiply(const Block<T>& block) {
   }
 }
 
+// The first matrix product of the batch, as (a * b)^T = b^T * a^T if `flips`, with the routine that suits it.
 template <class T>
-Matrix<T> transposed(Matrix<T> matrix) {
-  return {matrix.data, matrix.column_stride, matrix.row_stride};
-}
-
-// The rows of c become contiguous, and a single column becomes a single row.
-template <class T>
-void orient(Block<T>& whole) {
-  const bool is_column = whole.n == 1 && whole.c.row_stride == 1;
-  if (is_column || (whole.c.column_stride != 1 && whole.n > 1))
-    whole = {whole.n,
-             whole.m,
-             whole.k,
-             transposed(whole.b),
-             transposed(whole.a),
-             transposed(whole.addend),
-             transposed(whole.c)};
-  const bool has_few_rows = whole.m <= 3 ? whole.k >= 8 : whole.m <= 32 && whole.k >= 24 * whole.m;
-  whole.by_dots = has_few_rows && whole.a.column_stride == 1 && whole.b.row_stride == 1;
-  whole.streams = whole.m <= kRowGrain && whole.b.column_stride == 1 && whole.n >= 2 * kColumnGrain &&
-                  whole.k * whole.n * sizeof(T) > kStreamedBytes;
+Block<T> first_block(const ProductAxis* matrix_axes, bool flips, const T* a, const T* b, const T* addend, T* c) {
+  const ProductAxis &m = matrix_axes[0], &n = matrix_axes[1], &k = matrix_axes[2];
+  const Index rows = flips ? n.extent : m.extent, columns = flips ? m.extent : n.extent, depth = k.extent;
+  using Factor = Matrix<const T>;
+  const Factor left = flips ? Factor{b, n.b, k.b} : Factor{a, m.a, k.a};
+  const Factor right = flips ? Factor{a, k.a, m.a} : Factor{b, k.b, n.b};
+  const bool has_few_rows = rows <= 3 ? depth >= 8 : rows <= 32 && depth >= 24 * rows;
+  return {.m = rows,
+          .n = columns,
+          .k = depth,
+          .a = left,
+          .b = right,
+          .addend = flips ? Factor{addend, n.addend, m.addend} : Factor{addend, m.addend, n.addend},
+          .c = flips ? Matrix<T>{c, n.c, m.c} : Matrix<T>{c, m.c, n.c},
+          .by_dots = has_few_rows && left.column_stride == 1 && right.row_stride == 1,
+          .streams = rows <= kRowGrain && right.column_stride == 1 && columns >= 2 * kColumnGrain &&
+                     depth * columns * sizeof(T) > kStreamedBytes};
 }
 
 // Into how many parts to cut k, where c is too small to share among threads.
@@ -103,27 +102,22 @@ void multiply_in_parts(const Block<T>& whole, Index parts) {
 }
 
 template <class T>
-void product(const ProductAxis* axes, Index rank, const T* a, const T* b, const T* addend, T* c) {
-  const ProductAxis &m = axes[rank - 3], &n = axes[rank - 2], &k = axes[rank - 1];
+void multiply_all(const ProductAxis* axes, Index rank, const T* a, const T* b, const T* addend, T* c) {
+  const ProductAxis &m = axes[rank - 3], &n = axes[rank - 2];
   Index batches = 1;
   for (Index axis = 0; axis < rank - 3; ++axis) batches *= axes[axis].extent;
   if (batches == 0 || m.extent == 0 || n.extent == 0) return;
-  const auto matrices_of = [&](Index batch) {
-    Block<T> whole{m.extent,     n.extent, k.extent, {a, m.a, k.a}, {b, k.b, n.b}, {addend, m.addend, n.addend},
-                   {c, m.c, n.c}};
-    for (Index axis = rank - 3; axis-- > 0; batch /= axes[axis].extent) {
-      const Index position = batch % axes[axis].extent;
-      whole.a.data += position * axes[axis].a;
-      whole.b.data += position * axes[axis].b;
-      whole.c.data += position * axes[axis].c;
-      if (addend) whole.addend.data += position * axes[axis].addend;
-    }
-    orient(whole);
-    return whole;
+  // The routines need contiguous rows of c, and do better with a single row than with a single column.
+  const bool flips = n.extent == 1 ? m.c == 1 : n.c != 1;
+  const Block<T> first = first_block(&m, flips, a, b, addend, c);
+  const auto advance = [&](Block<T>& block, const ProductAxis& axis, Index steps) {
+    block.a.data += steps * (flips ? axis.b : axis.a);
+    block.b.data += steps * (flips ? axis.a : axis.b);
+    block.c.data += steps * axis.c;
+    if (addend) block.addend.data += steps * axis.addend;
   };
 
   // A product with few rows or columns is bound by memory, and takes as long as one with eight.
-  const Block<T> first = matrices_of(0);
   const double work = static_cast<double>(batches * std::max<Index>(first.m, 8) * std::max<Index>(first.n, 8)) *
                       static_cast<double>(first.k + 4);
   if (work < 2 * kWorkPerTask && batches == 1) return multiply(first);
@@ -146,15 +140,30 @@ void product(const ProductAxis* axes, Index rank, const T* a, const T* b, const 
   row_cuts = divide_up(first.m, height);
   column_cuts = divide_up(first.n, width);
 
+  const auto block_at = [&](Index index) {
+    const Index column = index % column_cuts * width, row = index / column_cuts % row_cuts * height;
+    Block<T> block{std::min(height, first.m - row),
+                   std::min(width, first.n - column),
+                   first.k,
+                   first.a.from(row, 0),
+                   first.b.from(0, column),
+                   first.addend.from(row, column),
+                   first.c.from(row, column),
+                   first.by_dots,
+                   first.streams};
+    for (Index axis = rank - 3, batch = index / column_cuts / row_cuts; axis-- > 0; batch /= axes[axis].extent)
+      advance(block, axes[axis], batch % axes[axis].extent);
+    return block;
+  };
   const Index blocks = batches * row_cuts * column_cuts;
   const Index tasks = threads > 1 ? std::min(blocks, worthwhile) : 1;
+  // Finding a block costs as much as a small product, so uncut ones are reached by steps along the last batch axis.
+  const Index run = blocks == batches && rank > 3 ? axes[rank - 4].extent : 1;
   parallel_for(tasks, [&](Index task) {
-    for (Index index = blocks * task / tasks; index < blocks * (task + 1) / tasks; ++index) {
-      const Index column = index % column_cuts * width, row = index / column_cuts % row_cuts * height;
-      const Block<T> whole = matrices_of(index / column_cuts / row_cuts);
-      multiply(Block<T>{std::min(height, whole.m - row), std::min(width, whole.n - column), whole.k,
-                        whole.a.from(row, 0), whole.b.from(0, column), whole.addend.from(row, column),
-                        whole.c.from(row, column), whole.by_dots, whole.streams});
+    for (Index index = blocks * task / tasks, end = blocks * (task + 1) / tasks; index < end;) {
+      const Index stop = std::min(end, (index / run + 1) * run);
+      Block<T> block = block_at(index);
+      for (multiply(block); ++index < stop; multiply(block)) advance(block, axes[rank - 4], 1);
     }
   });
 }
@@ -163,14 +172,18 @@ void product(const ProductAxis* axes, Index rank, const T* a, const T* b, const 
 
 void* packing_memory() { return memory_of_thread<kPackingBytes>(); }
 
-void product_f32(const ProductAxis* axes, Index rank, const float* a, const float* b, const float* addend,
+}  // namespace msc::ir::product
+
+namespace msc::ir {
+
+void product_f32(const ProductAxis* axes, std::int64_t rank, const float* a, const float* b, const float* addend,
                  float* c) noexcept {
-  product(axes, rank, a, b, addend, c);
+  product::multiply_all(axes, rank, a, b, addend, c);
 }
 
-void product_f64(const ProductAxis* axes, Index rank, const double* a, const double* b, const double* addend,
+void product_f64(const ProductAxis* axes, std::int64_t rank, const double* a, const double* b, const double* addend,
                  double* c) noexcept {
-  product(axes, rank, a, b, addend, c);
+  product::multiply_all(axes, rank, a, b, addend, c);
 }
 
-}  // namespace msc::runtime
+}  // namespace msc::ir

@@ -1,11 +1,13 @@
 // The part of a matrix product that one thread computes, and the routines for it by instruction set.
-// Private to this layer.
+//
+// tiles.h, dots.h and vectors.h are compiled once for each instruction set. An inline function that they shared with
+// other code could be linked from the wrong copy, so they call none from the standard library.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
-namespace msc::runtime {
+namespace msc::ir::product {
 
 template <class T>
 struct Matrix {
@@ -13,7 +15,7 @@ struct Matrix {
   std::int64_t row_stride;
   std::int64_t column_stride;
 
-  // Always inlined, because a copy from a unit with other instructions must not be linked in its place.
+  // Always inlined, so that no copy compiled for another instruction set is linked in their place.
   [[gnu::always_inline]] T* at(std::int64_t row, std::int64_t column) const {
     return data + row * row_stride + column * column_stride;
   }
@@ -42,4 +44,4 @@ void multiply_avx2(const Block<double>& block);
 void multiply_avx512(const Block<float>& block);
 void multiply_avx512(const Block<double>& block);
 
-}  // namespace msc::runtime
+}  // namespace msc::ir::product

@@ -1,16 +1,17 @@
 // Multiplies one block as dot products. That needs no packing where both factors are contiguous along k, which pays
-// when `a` has too few rows to make up for transposing `b`. Only product_ISA.cpp include this.
+// when `a` has too few rows to make up for transposing `b`.
 #pragma once
 
-#include "middle/tensor/product_block.h"
-#include "middle/tensor/product_vectors.h"
+#include "middle/tensor/product/block.h"
+#include "middle/tensor/product/vectors.h"
 
-namespace msc::runtime {
+namespace msc::ir::product {
 
 template <class T, int kVectorBytes>
 class Dots {
  public:
   static void multiply(const Block<T>& block) {
+    if (block.m == 1 && block.n == 1) return inner_product(block);
     for (Index j = 0; j < block.n; j += kLanes) multiply_rows<kMostRows>(block, 0, j);
   }
 
@@ -21,6 +22,21 @@ class Dots {
 
   static constexpr int kLanes = V::kLanes;
   static constexpr int kMostRows = kLanes >= 16 ? 4 : 2;
+
+  // A lone element has no neighbours to overlap its additions with, so it is summed in several chains.
+  static void inner_product(const Block<T>& block) {
+    const T *a = block.a.data, *b = block.b.data;
+    Vector sums[4] = {};
+    Index k = 0;
+    while (k + 4 * kLanes <= block.k) {
+#pragma GCC unroll 4
+      for (int i = 0; i < 4; ++i, k += kLanes) sums[i] += V::load(a + k) * V::load(b + k);
+    }
+    for (; k + kLanes <= block.k; k += kLanes) sums[0] += V::load(a + k) * V::load(b + k);
+    sums[1] += V::load_first(a + k, block.k - k) * V::load_first(b + k, block.k - k);
+    const T total = V::sum((sums[0] + sums[1]) + (sums[2] + sums[3]));
+    *block.c.data = block.addend.data ? total + *block.addend.data : total;
+  }
 
   // The rows from i on, of kLanes columns from j on.
   template <int kHeight>
@@ -40,7 +56,9 @@ class Dots {
 #pragma GCC unroll 16
     for (int j = 0; j < kWidth; ++j) b[j] = block.b.at(0, column + V::least(j, columns - 1));
     const Matrix<const T> a = block.a.from(row, 0);
-    Vector sums[kLanes] = {};
+    Vector sums[kLanes];  // GCC would clear them in memory, with `= {}`.
+#pragma GCC unroll 16
+    for (int i = 0; i < kLanes; ++i) sums[i] = Vector{};
     const auto step = [&](Index k, auto load) __attribute__((always_inline)) {
 #pragma GCC unroll 16
       for (int j = 0; j < kWidth; ++j) {
@@ -66,4 +84,4 @@ class Dots {
   }
 };
 
-}  // namespace msc::runtime
+}  // namespace msc::ir::product

@@ -1,4 +1,4 @@
-// Register-tiled multiplication of one block, for any vector width. Only product_ISA.cpp include this.
+// Register-tiled multiplication of one block, for any vector width.
 //
 // For each slab of k, a few hundred columns of `b` stay in the L2 cache as panels a few vectors wide, and each tile of
 // rows runs across them. Elements of `a` are broadcast from where they lie. A factor is copied only if its layout is
@@ -7,9 +7,9 @@
 
 #include <utility>
 
-#include "middle/tensor/product_dots.h"
+#include "middle/tensor/product/dots.h"
 
-namespace msc::runtime {
+namespace msc::ir::product {
 
 template <class T, int kVectorBytes>
 class Tiles {
@@ -22,6 +22,10 @@ class Tiles {
       for (Index i = 0; i < block.m; ++i)
         for (Index j = 0; j < block.n; ++j) *block.c.at(i, j) = *addend.at(i, j);
       addend = so_far;
+    }
+    if (is_one_tile(block)) {
+      const Grid grid{block.m, 1, block.k, block.a, 0, block.b.data, block.b.row_stride, 0, addend, block.c, kLanes};
+      return run_sized(grid, block.m, block.n / kLanes, kSizes);
     }
     const Index depth = block.streams ? kStreamedDepth : even_share(block.k, kDepth, kLanes);
     const Index panel = panel_width(block) * kLanes;
@@ -46,6 +50,7 @@ class Tiles {
   static constexpr int kLanes = V::kLanes;
   static constexpr int kMostWidth = kVectorBytes == 64 ? 4 : 2;  // In vectors.
   static constexpr int kMostHeight = 8;
+  static constexpr std::make_integer_sequence<int, kMostHeight * kMostWidth> kSizes{};  // Of tiles.
   static constexpr Index kDepth = kVectorBytes == 64 ? 1536 / sizeof(T) : 256;
   static constexpr Index kStreamedDepth = 8;  // The rows of b that the hardware can prefetch side by side.
   static constexpr Index kCachedElements = (kVectorBytes == 64 ? 384 << 10 : 160 << 10) / sizeof(T);  // Of b.
@@ -56,6 +61,12 @@ class Tiles {
 
   // What the registers hold. Without fused multiply-adds, products need some too.
   static constexpr int most_height(int width) { return width < kMostWidth ? kMostHeight : kVectorBytes == 16 ? 4 : 6; }
+
+  // Such a block needs no cutting and no packing, and takes less time than working that out in general.
+  static bool is_one_tile(const Block<T>& block) {
+    return block.m <= most_height(kMostWidth) && block.n <= kMostWidth * kLanes && block.n % kLanes == 0 &&
+           block.k <= kDepth && block.b.column_stride == 1 && !block.streams;
+  }
 
   // A multiple of `grain` that cuts `total` into the fewest parts of at most `most`.
   static Index even_share(Index total, Index most, Index grain) {
@@ -158,7 +169,6 @@ class Tiles {
 
   // Whole tiles, then one that is shorter.
   static void run_rows(Grid grid, Index height, Index width) {
-    constexpr std::make_integer_sequence<int, kMostHeight * kMostWidth> kSizes;
     const Index tiles = static_cast<std::uint32_t>(grid.rows) / static_cast<std::uint32_t>(height);
     const Index rest = grid.rows - tiles * height;
     grid.rows -= rest;
@@ -274,4 +284,4 @@ class Tiles {
   }
 };
 
-}  // namespace msc::runtime
+}  // namespace msc::ir::product

@@ -1,12 +1,13 @@
-// Matrix products over operands of any strides: c = addend + a * b. Each element is summed in an order that depends
-// on the shapes and strides alone.
+// The matrix product c = addend + a * b, over operands of any strides, on the thread pool. Compiled code, host code and
+// the reference executor all call it. The order in which an element is summed depends on the shapes, the strides and
+// the instruction set, and never on the number of threads.
 #pragma once
 
 #include <cstdint>
 
-namespace msc::runtime {
+namespace msc::ir {
 
-// An axis of the loop, with each tensor's stride along it in elements.
+// An axis of the loop nest, with each tensor's stride along it in elements: 0 if the tensor does not vary along it.
 struct ProductAxis {
   std::int64_t extent;
   std::int64_t a;
@@ -21,4 +22,4 @@ void product_f32(const ProductAxis* axes, std::int64_t rank, const float* a, con
 void product_f64(const ProductAxis* axes, std::int64_t rank, const double* a, const double* b, const double* addend,
                  double* c) noexcept;
 
-}  // namespace msc::runtime
+}  // namespace msc::ir
