@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "middle/ir/edit.h"
 #include "middle/ir/walk.h"
 #include "middle/renormalize/dataflow.h"
 
@@ -18,21 +19,22 @@ constexpr std::int64_t kLeastElements = 4096;  // A smaller sum stays in the L1 
 constexpr std::int64_t kBufferRows = 128;
 constexpr std::int64_t kLeastProductsInBuffer = 4;
 
-using Place = std::pair<const Function*, ValueId>;
-using Places = std::set<Place>;
+using Node = std::pair<const Function*, ValueId>;  // A value of any function of the module.
+using Nodes = std::set<Node>;
 
 struct Summand {
   const Op* product;
   bool transposed;
 };
 
-// An Add of products to operand `side`.
+// An Add whose operand `side` is the running sum, and whose other operand is a sum of products that nothing else reads.
 struct Accumulation {
   std::size_t side;
   std::vector<Summand> summands;
 };
 
-// How the values of a module flow into each other by copies and accumulations, and which are read in any other way.
+// The graph along which a running sum travels: an edge for each accumulation, and for each copy that a branch, a loop
+// or a call makes. Any other use *reads* the sum, and needs its total.
 class Flow {
  public:
   explicit Flow(const Module& module) {
@@ -46,9 +48,9 @@ class Flow {
     for (const ValueId result : module.entry().body.yields) read.insert({&module.entry(), result});
   }
 
-  Places reach(Place start, bool forward) const {
-    Places reached{start};
-    for (std::vector<Place> pending{start}; !pending.empty();) {
+  Nodes reach(Node start, bool forward) const {
+    Nodes reached{start};
+    for (std::vector<Node> pending{start}; !pending.empty();) {
       const auto [first, last] = (forward ? next_ : previous_).equal_range(pending.back());
       pending.pop_back();
       for (auto edge = first; edge != last; ++edge)
@@ -57,8 +59,8 @@ class Flow {
     return reached;
   }
 
-  std::map<Place, Accumulation> accumulations;  // By result.
-  Places read;
+  std::map<Node, Accumulation> accumulations;  // By result.
+  Nodes read;
 
  private:
   void count_uses(const Function& function, const Region& region) {
@@ -69,6 +71,7 @@ class Flow {
     }
   }
 
+  // Whether the value is a sum of products, perhaps transposed, that is made in this region and has no other use.
   bool collect(const Function& function, const Region& region, ValueId value, bool transposed,
                std::vector<Summand>& summands) {
     const Op* op = producer(function, value);
@@ -93,12 +96,12 @@ class Flow {
       for (const std::size_t side : {0, 1}) {
         Accumulation found{side};
         if (collect(function, region, op.operands[1 - side], false, found.summands))
-          accumulations.emplace(Place{&function, op.results[0]}, std::move(found));
+          accumulations.emplace(Node{&function, op.results[0]}, std::move(found));
       }
     }
   }
 
-  void link(Place from, Place to) {
+  void link(Node from, Node to) {
     next_.emplace(from, to);
     previous_.emplace(to, from);
   }
@@ -123,30 +126,31 @@ class Flow {
       for (const ValueId value : region.yields) read.insert({&function, value});
   }
 
-  std::map<Place, int> uses_;
-  std::multimap<Place, Place> next_, previous_;
+  std::map<Node, int> uses_;
+  std::multimap<Node, Node> next_, previous_;
 };
 
 // For each sum that is deferred, the rows of its buffers.
-using Deferrals = std::map<Place, std::int64_t>;
+using Deferrals = std::map<Node, std::int64_t>;
 
-// Adds all that the accumulation's result flows into, if it comes round again with nothing reading it on the way.
-void choose(const Module& module, const Flow& flow, Place seed, Deferrals& deferrals) {
-  const Function& home = *seed.first;
-  const Accumulation& accumulation = flow.accumulations.at(seed);
-  const Places later = flow.reach(seed, /*forward=*/true);
-  if (!later.contains({&home, producer(home, seed.second)->operands[accumulation.side]})) return;
-  const Places earlier = flow.reach(seed, /*forward=*/false);
-  const std::int64_t depth = home.type_of(accumulation.summands[0].product->operands[0])->shape[1];
+// Defers an accumulation and every value that its result flows into. That pays only if the result flows back into the
+// accumulation, with nothing reading it on the way, and if the products are thin and all of one depth.
+void choose(const Module& module, const Flow& flow, Node sum, Deferrals& deferrals) {
+  const Function& owner = *sum.first;
+  const Accumulation& accumulation = flow.accumulations.at(sum);
+  const Nodes later = flow.reach(sum, /*forward=*/true);
+  if (!later.contains({&owner, producer(owner, sum.second)->operands[accumulation.side]})) return;
+  const Nodes earlier = flow.reach(sum, /*forward=*/false);
+  const std::int64_t depth = owner.type_of(accumulation.summands[0].product->operands[0])->shape[1];
   if (depth < 1 || depth * kLeastProductsInBuffer > kBufferRows) return;
 
-  for (const Place& place : later) {
-    const Function& function = *place.first;
-    const bool is_argument = !producer(function, place.second);
-    if (function.type_of(place.second) != home.type_of(seed.second)) return;
-    if (flow.read.contains(place) && (is_argument || earlier.contains(place))) return;
-    if (&function == &module.entry() && std::ranges::count(function.body.arguments, place.second) > 0) return;
-    const auto found = flow.accumulations.find(place);
+  for (const Node& node : later) {
+    const Function& function = *node.first;
+    const bool is_argument = !producer(function, node.second);
+    if (function.type_of(node.second) != owner.type_of(sum.second)) return;
+    if (flow.read.contains(node) && (is_argument || earlier.contains(node))) return;
+    if (&function == &module.entry() && std::ranges::count(function.body.arguments, node.second) > 0) return;
+    const auto found = flow.accumulations.find(node);
     if (found == flow.accumulations.end()) continue;
     for (const Summand& summand : found->second.summands)
       for (const std::size_t i : {0, 1})
@@ -155,58 +159,44 @@ void choose(const Module& module, const Flow& flow, Place seed, Deferrals& defer
           return;
   }
   const std::int64_t rows = kBufferRows / depth * depth;
-  const auto agrees = [&](const Place& place) { return !deferrals.contains(place) || deferrals.at(place) == rows; };
+  const auto agrees = [&](const Node& node) { return !deferrals.contains(node) || deferrals.at(node) == rows; };
   if (std::ranges::all_of(later, agrees))
-    for (const Place& place : later) deferrals[place] = rows;
+    for (const Node& node : later) deferrals[node] = rows;
 }
 
-// Gives each deferred sum of a function three companions, which travel with it.
+// Gives each deferred sum of a function its pending rows, as three more values wherever the sum is passed or returned.
 class Rewriter {
  public:
   Rewriter(const Module& module, Function& function, const Flow& flow, const Deferrals& deferrals,
-           const std::map<const Function*, Region>& signatures)
-      : module_(module), f_(function), flow_(flow), deferrals_(deferrals), signatures_(signatures) {}
+           const std::map<const Function*, Values>& parameters)
+      : module_(module), f_(function), flow_(flow), deferrals_(deferrals), parameters_(parameters) {}
 
   void run() {
     rewrite(f_.body);
-    if (&f_ == &module_.entry()) return settle(f_.body.yields);
-    pass_on(f_.body.yields, f_, Values(f_.body.yields));
+    if (&f_ == &module_.entry()) return use_totals(f_.body.yields);
+    pass_pending(f_.body.yields, f_, Values(f_.body.yields));
     for (std::size_t i = f_.result_types.size(); i < f_.body.yields.size(); ++i)
       f_.result_types.push_back(f_.type_of(f_.body.yields[i]));
   }
 
  private:
-  using Companions = std::array<ValueId, 3>;  // The left and right buffers, and the rows in use.
+  using Pending = std::array<ValueId, 3>;  // The left and right buffers, and the rows in use.
   using Types = std::vector<const Type*>;
 
   bool is_deferred(ValueId value) const { return deferrals_.contains({&f_, value}); }
 
-  Types companion_types(const Function& function, ValueId sum) const {
+  Types pending_types(const Function& function, ValueId sum) const {
     const Type* type = function.type_of(sum);
     const std::int64_t rows = deferrals_.at({&function, sum});
     return {Type::tensor(type->dtype, Extents{rows, type->shape[0]}),
             Type::tensor(type->dtype, Extents{rows, type->shape[1]}), Type::scalar(DType::I64)};
   }
 
-  ValueId add_value(ValueInfo info) {
-    f_.values.push_back(std::move(info));
-    return static_cast<ValueId>(f_.values.size() - 1);
-  }
-
-  ValueId index(std::int64_t number) {
-    return add_value({ValueInfo::Kind::Constant, Type::scalar(DType::I64), {}, Tensor::of_int(DType::I64, number)});
-  }
-
-  Values append(Op op, const Types& types) {
-    const auto id = static_cast<OpId>(f_.ops.size());
-    for (const Type* type : types) op.results.push_back(add_value({ValueInfo::Kind::Result, type, id}));
-    op.location = location_;
-    ops_.push_back(id);
-    return f_.ops.emplace_back(std::move(op)).results;
-  }
+  ValueId index(std::int64_t number) { return new_index(f_, number); }
 
   ValueId apply(Opcode code, Values operands, const Type* type, std::vector<std::int64_t> ints = {}) {
-    return append({code, std::move(operands), {}, {.ints = std::move(ints)}}, {type})[0];
+    ops_.push_back(new_op(f_, code, std::move(operands), {type}, {.ints = std::move(ints)}, location_));
+    return f_[ops_.back()].results[0];
   }
 
   ValueId transpose(ValueId matrix) {
@@ -219,42 +209,44 @@ class Rewriter {
     return apply(Add, {sum, apply(MatMul, {transpose(left), right}, type)}, type);
   }
 
-  // Of a value that flows into `target`. One that is not deferred has empty buffers.
-  Companions companions_of(ValueId value, const Function& function, ValueId target) {
-    if (is_deferred(value)) return companions_.at(value);
-    const Types types = companion_types(function, target);
-    return {add_value({ValueInfo::Kind::Undef, types[0]}), add_value({ValueInfo::Kind::Undef, types[1]}), index(0)};
+  // The pending rows of a value that flows into `target`. A value that is not deferred has none.
+  Pending pending_of(ValueId value, const Function& function, ValueId target) {
+    if (is_deferred(value)) return pending_.at(value);
+    const Types types = pending_types(function, target);
+    return {new_undef(f_, types[0]), new_undef(f_, types[1]), index(0)};
   }
 
-  void pass_on(Values& sources, const Function& function, const Values& targets) {
+  // Appends to a list of operands or yields the pending rows of each that flows into a deferred sum.
+  void pass_pending(Values& sources, const Function& function, const Values& targets) {
     for (std::size_t i = 0; i < targets.size(); ++i)
       if (deferrals_.contains({&function, targets[i]}))
-        for (const ValueId companion : companions_of(sources[i], function, targets[i])) sources.push_back(companion);
+        for (const ValueId value : pending_of(sources[i], function, targets[i])) sources.push_back(value);
   }
 
-  void widen(Values& defined, ValueInfo::Kind kind, OpId op = {}) {
-    for (const ValueId value : Values(defined)) {
-      if (!is_deferred(value)) continue;
-      const Types types = companion_types(f_, value);
-      for (std::size_t i = 0; i < types.size(); ++i)
-        companions_[value][i] = defined.emplace_back(add_value({kind, types[i], op}));
+  // Gives each deferred sum among a region's arguments, or an operation's results, a Pending that `define` makes.
+  void define_pending(const Values& sums, FunctionRef<ValueId(const Type*)> define) {
+    for (const ValueId sum : Values(sums)) {
+      if (!is_deferred(sum)) continue;
+      const Types types = pending_types(f_, sum);
+      pending_[sum] = {define(types[0]), define(types[1]), define(types[2])};
     }
   }
 
-  void settle(Values& values) const {
+  // Replaces each deferred sum that is about to be read by its total.
+  void use_totals(Values& values) const {
     for (ValueId& value : values)
       if (const auto found = totals_.find(value); found != totals_.end()) value = found->second;
   }
 
-  // The Add becomes the last summand's If, and so keeps its result.
+  // Replaces an accumulation by a store and a flush for each product. The last flush takes over the Add's result.
   void accumulate(OpId id, const Accumulation& accumulation) {
     const ValueId result = f_[id].results[0];
     const Types types{f_.type_of(result), Type::scalar(DType::I64)};
     ValueId sum = f_[id].operands[accumulation.side];
-    auto [left, right, rows] = companions_of(sum, f_, result);
+    auto [left, right, rows] = pending_of(sum, f_, result);
     for (const Summand& summand : accumulation.summands) {
       Values factors = summand.product->operands;
-      settle(factors);
+      use_totals(factors);
       factors[0] = transpose(factors[0]);
       if (summand.transposed) std::swap(factors[0], factors[1]);
       left = apply(Update, {left, factors[0], rows, index(0)}, f_.type_of(left), {1, 1});
@@ -265,17 +257,19 @@ class Rewriter {
       std::vector<OpId> outer = std::exchange(ops_, {});
       Region flush{.yields = {add_product(sum, left, right), index(0)}};
       flush.ops = std::exchange(ops_, std::move(outer));
-      const Values next = append({If, {is_full}, {}, {}, {{.yields = {sum, rows}}, std::move(flush)}}, types);
-      sum = next[0];
-      rows = next[1];
+      Op& branch = f_[ops_.emplace_back(new_op(f_, If, {is_full}, types, {}, location_))];
+      branch.regions = {{.yields = {sum, rows}}, std::move(flush)};
+      sum = branch.results[0];
+      rows = branch.results[1];
     }
     f_[ops_.back()].results[0] = result;
     f_[result].op = ops_.back();
-    companions_[result] = {left, right, rows};
+    pending_[result] = {left, right, rows};
   }
 
-  void add_remainder(ValueId sum) {
-    const Companions& parts = companions_.at(sum);
+  // Computes the total of a deferred sum: itself, plus the product of the rows that are still pending.
+  void add_total(ValueId sum) {
+    const Pending& parts = pending_.at(sum);
     const auto used_rows = [&](ValueId buffer) {
       const Type* type = f_.type_of(buffer);
       return apply(Slice, {buffer, index(0), index(0), parts[2], index(type->shape[1])},
@@ -289,25 +283,26 @@ class Rewriter {
     Op& op = f_[id];
     if (op.code == Call) {
       const Function& callee = *module_.find(op.attributes.name);
-      pass_on(op.operands, callee, signatures_.at(&callee).arguments);
+      pass_pending(op.operands, callee, parameters_.at(&callee));
     }
     for (Region& region : op.regions) {
       const Values arguments = region.arguments;
       rewrite(region);
-      pass_on(region.yields, f_, op.code == Loop ? arguments : op.results);
+      pass_pending(region.yields, f_, op.code == Loop ? arguments : op.results);
       if (op.code != Loop) continue;
-      pass_on(op.operands, f_, arguments);
+      pass_pending(op.operands, f_, arguments);
       Values tested = op.results;
       Values& passed = f_[region.ops[test_position(f_, op)]].operands;
       tested.insert(tested.begin(), passed[0]);
-      pass_on(passed, f_, tested);
+      pass_pending(passed, f_, tested);
     }
-    widen(op.results, ValueInfo::Kind::Result, id);
+    define_pending(op.results, [&](const Type* type) { return add_result(f_, id, type); });
     ops_.push_back(id);
   }
 
   void rewrite(Region& region) {
-    widen(region.arguments, ValueInfo::Kind::Argument);
+    define_pending(region.arguments,
+                   [&](const Type* type) { return region.arguments.emplace_back(new_argument(f_, type)); });
     std::vector<OpId> outer = std::exchange(ops_, {});
     for (const OpId id : region.ops) {
       const Values results = f_[id].results;
@@ -318,11 +313,11 @@ class Rewriter {
       } else if (code == Add && is_deferred(results[0])) {
         accumulate(id, flow_.accumulations.at({&f_, results[0]}));
       } else {
-        if (code != Test) settle(f_[id].operands);
+        if (code != Test) use_totals(f_[id].operands);
         ops_.push_back(id);
       }
       for (const ValueId result : results)
-        if (is_deferred(result) && flow_.read.contains({&f_, result})) add_remainder(result);
+        if (is_deferred(result) && flow_.read.contains({&f_, result})) add_total(result);
     }
     region.ops = std::exchange(ops_, std::move(outer));
   }
@@ -331,14 +326,15 @@ class Rewriter {
   Function& f_;
   const Flow& flow_;
   const Deferrals& deferrals_;
-  const std::map<const Function*, Region>& signatures_;
-  std::map<ValueId, Companions> companions_;
-  std::map<ValueId, ValueId> totals_;  // With the remainder added.
+  const std::map<const Function*, Values>& parameters_;
+  std::map<ValueId, Pending> pending_;
+  std::map<ValueId, ValueId> totals_;  // Of the deferred sums that are read.
   std::vector<OpId> ops_;
   const Location* location_ = nullptr;
 };
 
-bool repeats_plainly(const Module& module) {
+// Whether the module has a loop or a call, and neither kernels nor a recursive entry, whose signature must stay.
+bool may_defer(const Module& module) {
   bool repeats = module.functions.size() > 1, is_plain = true;
   for (const Function& function : module.functions) {
     walk(function, function.body, [&](OpId, const Op& op) {
@@ -352,20 +348,20 @@ bool repeats_plainly(const Module& module) {
 }  // namespace
 
 bool defer_products(Module& module) {
-  if (!repeats_plainly(module)) return false;
+  if (!may_defer(module)) return false;
   const Flow flow(module);
   Deferrals deferrals;
   for (const Function& function : module.functions) {
     walk(function, function.body, [&](OpId, const Op& op) {
       if (op.code != Add) return;
-      const Place sum{&function, op.results[0]};
+      const Node sum{&function, op.results[0]};
       if (flow.accumulations.contains(sum) && !deferrals.contains(sum)) choose(module, flow, sum, deferrals);
     });
   }
   if (deferrals.empty()) return false;
-  std::map<const Function*, Region> signatures;
-  for (const Function& function : module.functions) signatures[&function].arguments = function.body.arguments;
-  for (Function& function : module.functions) Rewriter(module, function, flow, deferrals, signatures).run();
+  std::map<const Function*, Values> parameters;  // As they are before any function is rewritten.
+  for (const Function& function : module.functions) parameters[&function] = function.body.arguments;
+  for (Function& function : module.functions) Rewriter(module, function, flow, deferrals, parameters).run();
   return true;
 }
 

@@ -1,14 +1,14 @@
-// Turns many thin products that a loop or a recursion adds to one matrix, as a weight's gradient is summed, into a few
-// deep ones. Their factors are collected as rows of two buffers of fixed size, so memory does not grow with the trips:
+// Turns the many thin products that a loop or a recursion adds to one matrix, as a weight's gradient is summed, into a
+// few deep ones, which run far faster. Their factors wait as rows of two buffers of fixed size, so memory does not grow
+// with the trips:
 //
-//   sum = sum + matmul(transpose(x), dy)
+//   loop (sum) {                                  loop (sum, left, right, rows) {
+//                                                   left[rows:] = x;  right[rows:] = dy;  rows += len(x)
+//     sum = sum + matmul(transpose(x), dy)   =>     if rows == len(left):
+//                                                     sum, rows = sum + matmul(transpose(left), right), 0
+//   }                                             }
 //
-// becomes
-//
-//   left[rows:] = x;  right[rows:] = dy;  rows += len(x)
-//   if rows == len(left):  sum, rows = sum + matmul(transpose(left), right), 0
-//
-// and what remains in the buffers is added where the sum is read. Only the order of a product's additions changes.
+// Where the sum is read, the product of the rows that still wait is added. Only the order of the additions changes.
 #pragma once
 
 #include "middle/ir/ir.h"

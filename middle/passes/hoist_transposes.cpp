@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "middle/ir/edit.h"
 #include "middle/ir/walk.h"
 
 namespace msc::passes {
@@ -11,12 +12,7 @@ using namespace ir;
 
 constexpr std::int64_t kMostElements = 128 << 10;  // A larger one costs too much if the recursion turns out shallow.
 
-ValueId add_value(Function& function, ValueInfo info) {
-  function.values.push_back(std::move(info));
-  return static_cast<ValueId>(function.values.size() - 1);
-}
-
-// Has each call of `callee` pass what `supply` gives. That may put operations before the call.
+// Gives each call of `callee` one more operand, which `supply` may compute by operations that it puts before the call.
 void extend_calls(Function& caller, Region& region, const Function& callee,
                   FunctionRef<ValueId(const Op& call, std::vector<OpId>& before)> supply) {
   std::vector<OpId> ops;
@@ -44,21 +40,20 @@ bool hoist_parameter(Module& module, Function& function, std::size_t position) {
   });
   if (!recurses || !is_invariant || transposes.empty()) return false;
 
-  const Op model = function[transposes[0]];
-  const Type* flipped = function.type_of(model.results[0]);
-  const ValueId parameter = add_value(function, {ValueInfo::Kind::Argument, flipped});
+  const Location* location = function[transposes[0]].location;
+  const Type* flipped = function.type_of(function[transposes[0]].results[0]);
+  const ValueId parameter = new_argument(function, flipped);
   function.body.arguments.push_back(parameter);
-  for (const OpId id : transposes) {  // Each becomes one that changes nothing.
+  for (const OpId id : transposes) {  // Each becomes the identity, which renormalization removes.
     function[id].operands = {parameter};
     function[id].attributes.ints = {0, 1};
   }
   for (Function& caller : module.functions) {
     extend_calls(caller, caller.body, function, [&](const Op& call, std::vector<OpId>& before) {
       if (&caller == &function) return parameter;
-      const OpId id = before.emplace_back(static_cast<OpId>(caller.ops.size()));
-      Op& transpose = caller.ops.emplace_back(model);
-      transpose.operands = {call.operands[position]};
-      return transpose.results[0] = add_value(caller, {ValueInfo::Kind::Result, flipped, id});
+      before.push_back(
+          new_op(caller, Opcode::Transpose, {call.operands[position]}, {flipped}, {.ints = {1, 0}}, location));
+      return caller[before.back()].results[0];
     });
   }
   return true;

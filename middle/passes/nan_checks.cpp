@@ -25,6 +25,7 @@ bool may_make_nan(const Function& function, const Op& op) {
          std::ranges::count(kExact, op.code) == 0;
 }
 
+// Whether any element is true, as a scalar.
 Term anywhere(Term mask) {
   if (mask.rank() == 0) return mask;
   std::vector<std::int64_t> axes(mask.rank());
@@ -66,7 +67,8 @@ class Checker {
     copies_.bind(op.results, b_.function()[id].results);
   }
 
-  // A loop that reverse mode made starts from the count of trips that it reverses.
+  // Copies a loop's region, with a count of the trips as one more carry. A loop that reverse mode made counts down
+  // instead, from its first operand, which is the number of trips of the loop that it reverses.
   Values copy_trip(const Op& loop) {
     Values arguments;
     for (const Type* type : types_of(source_, loop.regions[0].arguments)) arguments.push_back(b_.add_argument(type));

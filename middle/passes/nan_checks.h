@@ -1,4 +1,9 @@
 // For --check-nan: follows each float operation by a check that it made no NaN from operands without one.
+//
+//   y = log x     =>     y = log x
+//                        check @FloatingPointError "'log' made a NaN" not(y != y and not x != x)
+//
+// Each loop gains a count of its trips.
 #pragma once
 
 #include "middle/ir/ir.h"

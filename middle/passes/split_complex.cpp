@@ -45,7 +45,7 @@ class Splitter {
     return parts;
   }
 
-  // One value for a real one, and two for a complex one.
+  // What a value of the source has become: one value if it is real, and two if it is complex.
   const Values& parts(ValueId value) {
     if (!parts_.contains(value)) {
       const ValueInfo& info = source_[value];
@@ -66,6 +66,7 @@ class Splitter {
     return all;
   }
 
+  // The values with their parts joined again, for the host.
   Values wholes(const Values& values) {
     Values joined;
     for (const ValueId value : values)
@@ -128,7 +129,7 @@ class Splitter {
     }
   }
 
-  // Control flow and transformations take and give both parts in the place of the whole.
+  // Control flow and transformations take and give both parts wherever they had the complex value.
   void widen(const Op& op) {
     std::vector<Region> regions;
     for (const Region& region : op.regions) {

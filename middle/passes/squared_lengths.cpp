@@ -12,7 +12,7 @@ using namespace ir;
 using enum Opcode;
 
 constexpr int kMostSteps = 8;     // From a length to the value that is squared.
-constexpr int kMostScalings = 3;  // That one factor has and the other has not.
+constexpr int kMostScalings = 3;  // Between that value and either factor of the product.
 
 constexpr auto is_derivative = [](const Op& op) { return op.code == Grad || op.code == Jvp; };
 
@@ -25,7 +25,8 @@ bool moves_elements(Opcode code) {
 // How many leading operands an operation merely scales.
 int scaled_operands(Opcode code) { return code == Mul ? 2 : code == Div || code == Neg ? 1 : 0; }
 
-// The excess of a value is the term that its square lacks.
+// The *correction* of a value is the term that its square lacks: the header's x0 * x0 + y0 * y0, taken through the same
+// moves and scalings that led from the length to the value.
 class Smoother {
  public:
   explicit Smoother(Function& function) : f_(function) {}
@@ -60,7 +61,7 @@ class Smoother {
     });
     if (!is_square) return;
     location_ = product.location;
-    ValueId term = excess(shared, kMostSteps);
+    ValueId term = correction(shared, kMostSteps);
     for (const Scaling& scaling : scalings) term = scaled(term, scaling);
     product.operands = {emit(Mul, product.operands, product.results[0]), term};
     product.code = Add;
@@ -97,33 +98,35 @@ class Smoother {
            std::ranges::any_of(sources(*op, value), [&](ValueId source) { return holds_length(source, depth - 1); });
   }
 
-  ValueId excess(ValueId value, int depth) {
+  ValueId correction(ValueId value, int depth) {
     if (f_[value].kind == ValueInfo::Kind::Undef) return value;  // Nothing may follow the Raise that yields it.
-    if (!holds_length(value, depth)) return emit(Mul0, {number(0, value), value}, value);
+    if (!holds_length(value, depth)) return emit(Mul0, {filled(0, value), value}, value);
     const OpId id = f_[value].op;
     Op& op = f_[id];
     if (is_length(op.code)) return square_at_zero(op);
-    if (!op.regions.empty()) return yield_excess(id, value, depth - 1);
-    if (op.code == Neg) return excess(op.operands[0], depth - 1);
+    if (!op.regions.empty()) return yield_correction(id, value, depth - 1);
+    if (op.code == Neg) return correction(op.operands[0], depth - 1);
     if (op.code == Mul || op.code == Div) {
-      const auto through = [&](int i) { return scaled(scaled(excess(op.operands[i], depth - 1), {&op, i}), {&op, i}); };
+      const auto through = [&](int i) {
+        return scaled(scaled(correction(op.operands[i], depth - 1), {&op, i}), {&op, i});
+      };
       const ValueId first = through(0);
       return op.code == Div ? first : emit(Add, {first, through(1)}, value);
     }
     Values operands = op.operands;
     for (ValueId& operand : std::span(operands).subspan(op.code == Select ? 1 : 0, sources(op, value).size()))
-      operand = excess(operand, depth - 1);
+      operand = correction(operand, depth - 1);
     return append(op.code, std::move(operands), f_.type_of(value), op.attributes);
   }
 
-  // As one more result of an operation with regions.
-  ValueId yield_excess(OpId id, ValueId value, int depth) {
+  // Computes the correction inside each region of an If or a Map, and returns it as one more result.
+  ValueId yield_correction(OpId id, ValueId value, int depth) {
     std::vector<OpId>* const outer = ops_;
     const Values yields = sources(f_[id], value);
     for (std::size_t i = 0; i < yields.size(); ++i) {
       Region& region = f_[id].regions[i];
       ops_ = &region.ops;
-      region.yields.push_back(excess(yields[i], depth));
+      region.yields.push_back(correction(yields[i], depth));
     }
     ops_ = outer;
     return add_result(f_, id, f_.type_of(value));
@@ -131,7 +134,7 @@ class Smoother {
 
   ValueId square_at_zero(const Op& length) {
     const ValueId r = length.results[0];
-    const ValueId zero = number(0, r);
+    const ValueId zero = filled(0, r);
     const ValueId at_zero = append(Eq, {r, zero}, Type::tensor(DType::Bool, f_.type_of(r)->shape));
     const auto local = [&](ValueId x) { return emit(Select, {at_zero, x, zero}, r); };
     const auto square = [&](ValueId x) {
@@ -143,16 +146,25 @@ class Smoother {
     return length.code == Hypot ? emit(Add, {first, square(length.operands[1])}, r) : first;
   }
 
-  // By mul0, so that the term stays zero whatever the factor.
+  // The term, scaled as `step` scales its operand. It uses mul0, so that the term stays zero even for an infinite
+  // factor.
   ValueId scaled(ValueId term, const Scaling& step) {
     if (step.op->code == Neg) return emit(Neg, {term}, term);
     const ValueId other = step.op->operands[1 - step.operand];
-    const ValueId factor = step.op->code == Div ? emit(Div, {number(1, other), other}, other) : other;
+    const ValueId factor = step.op->code == Div ? emit(Div, {filled(1, other), other}, other) : other;
     return emit(Mul0, {term, factor}, step.op->results[0]);
   }
 
-  ValueId number(double value, ValueId like) {
-    return new_constant(f_, Tensor::of_float(f_.type_of(like)->dtype, value));
+  // With the dtype and the extents of `like`.
+  ValueId filled(double number, ValueId like) {
+    const Type* type = f_.type_of(like);
+    Values operands{new_constant(f_, Tensor::of_float(type->dtype, number))};
+    for (std::int64_t axis = 0; axis < std::ssize(type->shape); ++axis) {
+      operands.push_back(type->shape[axis] == kSymbolic
+                             ? append(Dim, {like}, Type::scalar(DType::I64), {.ints = {axis}})
+                             : new_index(f_, type->shape[axis]));
+    }
+    return type->rank() == 0 ? operands[0] : append(Broadcast, std::move(operands), type);
   }
 
   ValueId emit(Opcode code, Values operands, ValueId like) {

@@ -16,21 +16,22 @@ namespace {
 using namespace ir;
 using enum Opcode;
 
-constexpr std::size_t kMostRepeated = 400;  // Operations, since the new term compiles them again.
+constexpr std::size_t kMostRepeated = 400;  // The most operations that the new term may compile again.
 
 bool is_derivative(const Op& op) { return op.code == Grad || op.code == Jvp; }
+// A *system* is the result of a decomposition: its values, with its vectors stacked below them.
 bool is_system(const Op& op) { return op.code == Eigh || op.code == Svd; }
 
 enum class Part : std::uint8_t { Values, Vectors, Both };
 
-// The values are row 0 of a system.
+// Which part of a system an operation reads. The values are row 0.
 Part part_read(const Function& function, const Op& op) {
   if (op.code != Slice) return Part::Both;
   const Tensor& first_row = function[op.operands[function.type_of(op.operands[0])->rank() - 1]].constant;
   return first_row && first_row.int_at(0) == 0 ? Part::Values : Part::Vectors;
 }
 
-// With those that its regions capture.
+// An operation's operands, and the values that its regions capture.
 Values inputs_of(const Function& function, const Op& op) {
   Values inputs = captured_values(function, op);
   inputs.insert(inputs.begin(), op.operands.begin(), op.operands.end());
@@ -81,7 +82,7 @@ bool can_repeat(const Function& function, const std::vector<OpId>& ops) {
   return !is_refused && count <= kMostRepeated;
 }
 
-// A system whose values and vectors both reach the outputs of a derivative.
+// A system whose values and vectors both reach the outputs of a derivative, which therefore need the limit at a tie.
 struct Limit {
   OpId derivative;
   OpId system;
@@ -89,7 +90,8 @@ struct Limit {
   Values outputs;  // As they were before any term was added.
 };
 
-// `derivative` is the innermost one around the region, and `order` counts them all.
+// Tells each decomposition how to treat ties, and collects those that need the new term. `derivative` is the innermost
+// Grad or Jvp around the region, and `order` is how many there are.
 void mark(Function& function, const Region& region, OpId derivative, int order, std::vector<Limit>& limits) {
   for (const OpId id : region.ops) {
     Op& op = function[id];
@@ -111,7 +113,8 @@ void mark(Function& function, const Region& region, OpId derivative, int order, 
   }
 }
 
-// The derivatives of the outputs along the tags. Only the turning of the vectors has a tangent in them.
+// Appends the header's `jvp`: the derivatives of the outputs as the values move at the speeds 1, 2, ... Every other
+// input is held constant, so that the outer derivative sees in them only the turning of the vectors.
 Values append_response(Builder& b, const Limit& limit, Term system, const Ties& ties) {
   const Function& function = b.function();
   const ValueId one = b.index(1);
@@ -168,7 +171,7 @@ void resolve_ties(Module& module) {
   std::vector<Limit> limits;
   mark(function, function.body, {}, 0, limits);
   if (limits.empty()) return;
-  // A Builder shares the operations of the body, which need not come before a derivative.
+  // The Builder must not share the body's operations, since some come after the derivative: so they are hidden from it.
   std::vector<OpId> ops = std::exchange(function.body.ops, {});
   Builder builder(function);
   for (const Limit& limit : limits) add_term(builder, limit);

@@ -8,15 +8,17 @@
 //
 //   y = F(w, v)   =>   y + (if tied: jvp(w => F(w, v + turning at a rate of 1 / (j - i)), tangent = 1, 2, ...))
 //
-// The new term lends y its tangent, and not its value. If F does not depend on w, as u @ v.T does not, there is none.
+// y takes only the new term's tangent, and not its value. If F does not depend on w, as u @ v.T does not, there is
+// none.
 #pragma once
 
 #include "middle/ir/ir.h"
 
 namespace msc::passes {
 
-// Runs before the grad stage. A tie stays singular in a derivative of a higher order, in a system that control flow or
-// a map encloses, and where values and vectors go on into a call, another decomposition or a long computation.
+// Takes IR whose derivatives are not yet expanded, and sets each Eigh's and Svd's AtTies. A tie stays singular in a
+// derivative of a higher order, in a decomposition that control flow or a map encloses, and where its values and
+// vectors go on into a call, another decomposition or a long computation.
 void resolve_ties(ir::Module& module);
 
 }  // namespace msc::passes

@@ -1,4 +1,4 @@
-// Questions about the call graph.
+// The call graph: which functions are reachable or recursive, and what running one may do.
 #pragma once
 
 #include <vector>
@@ -18,7 +18,7 @@ void remove_unreachable_functions(ir::Module& module);
 
 bool is_recursive(const ir::Module& module, const ir::Function& function);
 
-// Whether any operation that running this may run passes the test. An operation includes itself.
+// Whether running a function, or an operation of it, may run any operation that passes the test.
 using OpTest = FunctionRef<bool(const ir::Op&)>;
 bool may_run(const ir::Module& module, const ir::Function& function, OpTest test);
 bool may_run(const ir::Module& module, const ir::Function& function, const ir::Op& op, OpTest test);

@@ -1,4 +1,5 @@
-// Fits a value to a declared type. Inference may leave symbolic an extent that a carry or a result knows.
+// Fits a value to a declared type. When a pass infers a type again, it may leave an extent symbolic that the loop's
+// argument or the function's result, into which the value flows, declares to be static.
 #pragma once
 
 #include <span>

@@ -20,7 +20,7 @@ const ir::Op& test_of(const ir::Function& function, const ir::Op& loop);
 class Dataflow {
  public:
   using Node = std::uint32_t;
-  using Marks = std::vector<std::uint64_t>;  // A set of bits for each node.
+  using Marks = std::vector<std::uint64_t>;  // For each node, one bit for each of up to 64 independent problems.
 
   void include(const ir::Function& function);
   bool includes(const ir::Function& function) const { return first_node_.contains(&function); }
@@ -33,7 +33,7 @@ class Dataflow {
   }
 
   void connect(Node from, Node to) { edges_.emplace_back(from, to); }
-  // Operands to parameters, and what the callee yields to results.
+  // Connects the operands to the callee's parameters, and what the callee yields to the results.
   void connect_call(const ir::Function& caller, const ir::Op& call, const ir::Function& callee);
 
   Marks unmarked() const { return Marks(node_count_); }

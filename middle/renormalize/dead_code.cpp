@@ -10,6 +10,7 @@ using namespace ir;
 
 namespace {
 
+// Erases the items, from `first` on, whose flag is false.
 template <class T>
 void keep_only(std::vector<T>& items, const std::vector<bool>& keep, std::size_t first = 0) {
   std::size_t kept = first;
@@ -18,7 +19,7 @@ void keep_only(std::vector<T>& items, const std::vector<bool>& keep, std::size_t
   items.resize(kept);
 }
 
-// An edge from a to b says that b needs a.
+// In its graph, an edge from a to b says that b needs a. Liveness spreads against the edges.
 class DeadCode {
  public:
   DeadCode(const Module& module, std::span<Function* const> group) : module_(module), group_(group) {
@@ -27,9 +28,9 @@ class DeadCode {
   }
 
   bool run() {
-    pin(*group_[0]);
+    keep_signature(*group_[0]);
     for (const Function* function : group_)
-      for (const OpId id : function->body.ops) describe(*function, id);
+      for (const OpId id : function->body.ops) add_edges(*function, id);
     graph_.spread_backward(live_);
 
     for (const Function* function : group_)
@@ -46,7 +47,7 @@ class DeadCode {
     std::vector<bool> results;
   };
 
-  void pin(const Function& function) {
+  void keep_signature(const Function& function) {
     for (const ValueId value : function.body.arguments) live_[graph_.node(function, value)] = 1;
     for (const ValueId value : function.body.yields) live_[graph_.node(function, value)] = 1;
   }
@@ -57,7 +58,7 @@ class DeadCode {
     return entry->second;
   }
 
-  void describe(const Function& f, OpId id) {
+  void add_edges(const Function& f, OpId id) {
     const Op& op = f[id];
     const Dataflow::Node self = graph_.node(f, id);
     const auto needs = [&](ValueId value) { graph_.connect(graph_.node(f, value), self); };
@@ -72,7 +73,7 @@ class DeadCode {
           graph_.connect(graph_.node(f, inner), self);
           needs(f[inner].operands[0]);
         } else {
-          describe(f, inner);
+          add_edges(f, inner);
         }
       }
     }

@@ -1,5 +1,8 @@
-// Removes the operations, carries, results and parameters that no effect or result of the program needs.
-// It marks from the roots, so dead cycles go too: a carry that feeds only itself, a tape that nothing reads.
+// Removes the operations, carries, results and parameters that no effect or result of the program needs. It marks what
+// is live from those roots, so dead cycles go too, such as a carry that feeds only itself, or a tape that nothing
+// reads:
+//
+//   n, tape = loop 0, undef (i, tape) {...; yield i + 1, push(tape, i)}   =>   n = loop 0 (i) {...; yield i + 1}
 #pragma once
 
 #include <span>

@@ -12,7 +12,7 @@ using namespace ir;
 
 namespace {
 
-bool is_free_in_place(const Function& function, const Op& op) {
+bool is_free_when_fused(const Function& function, const Op& op) {
   if (function.type_of(op.results[0])->rank() == 0) return false;
   return op.code == Opcode::Broadcast || op.code == Opcode::Reshape || op.code == Opcode::Slice ||
          op.code == Opcode::Iota;
@@ -36,7 +36,7 @@ void hoist_from(const Function& function, Region& trip, std::vector<OpId>& befor
   std::unordered_set<OpId> hoisted;
   for (const OpId id : invariant | std::views::reverse) {
     const Op& op = function[id];
-    if (is_free_in_place(function, op) && !read_by_hoisted.contains(op.results[0])) continue;
+    if (is_free_when_fused(function, op) && !read_by_hoisted.contains(op.results[0])) continue;
     hoisted.insert(id);
     read_by_hoisted.insert(op.operands.begin(), op.operands.end());
   }

@@ -49,7 +49,7 @@ class Copies {
       invariant.insert(trip.arguments[i]);
       copies_[trip.arguments[i]] = op.operands[i];
     }
-    // A result may be called a copy of a value inside the loop: nothing outside can equal that by mistake.
+    // A result is a copy of what the Test passes out. If that was computed in the loop, it equals no value outside.
     const Op& test = test_of(function_, op);
     for (std::size_t i = 0; i < op.results.size(); ++i) copies_[op.results[i]] = test.operands[i + 1];
   }

@@ -1,4 +1,4 @@
-// Finds the loop carries that never change, even where they pass through inner loops and branches.
+// Finds the arguments of loops that every trip yields unchanged, even by way of inner loops and branches.
 #pragma once
 
 #include <unordered_set>

@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "middle/ir/edit.h"
 #include "middle/ops/primitive.h"
 
 namespace msc::renormalize {
@@ -13,18 +14,7 @@ using namespace ir;
 
 namespace {
 
-void substitute(Function& function, Region& region, const std::unordered_map<ValueId, ValueId>& replacements) {
-  const auto replace = [&](Values& values) {
-    for (ValueId& value : values)
-      if (const auto found = replacements.find(value); found != replacements.end()) value = found->second;
-  };
-  for (const OpId id : region.ops) {
-    replace(function[id].operands);
-    for (Region& inner : function[id].regions) substitute(function, inner, replacements);
-  }
-  replace(region.yields);
-}
-
+// Appends each arm of the second If to that arm of the first, which takes over its results.
 void absorb(Function& function, OpId first_id, Op& second) {
   Op& first = function[first_id];
   for (std::size_t k = 0; k < first.regions.size(); ++k) {
@@ -32,7 +22,9 @@ void absorb(Function& function, OpId first_id, Op& second) {
     Region& sequel = second.regions[k];
     std::unordered_map<ValueId, ValueId> yielded;
     for (std::size_t i = 0; i < first.results.size(); ++i) yielded[first.results[i]] = arm.yields[i];
-    substitute(function, sequel, yielded);
+    for_each_use(function, sequel, [&](ValueId& value) {
+      if (const auto found = yielded.find(value); found != yielded.end()) value = found->second;
+    });
     arm.ops.insert(arm.ops.end(), sequel.ops.begin(), sequel.ops.end());
     arm.yields.insert(arm.yields.end(), sequel.yields.begin(), sequel.yields.end());
   }
@@ -42,7 +34,7 @@ void absorb(Function& function, OpId first_id, Op& second) {
   }
 }
 
-// The last If is held back while the operations after it can go before it.
+// An If sinks past the pure operations that do not read its results, in the hope of meeting another on its tag.
 bool merge_within(Function& function, Region& region) {
   bool merged = false;
   std::vector<OpId> ops;

@@ -4,6 +4,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "middle/ir/edit.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/clone.h"
 #include "middle/ops/primitive.h"
@@ -19,21 +20,21 @@ using namespace ir;
 
 namespace {
 
-// What the copies of a function and of the callees inlined into it share.
-struct Target {
+// The function being built, and what is known while a function and the callees inlined into it are copied there.
+struct Output {
   const Module& module;
   Builder& builder;
   const RebuildOptions& options;
-  std::unordered_map<ValueId, ValueId> known_tags;  // In the open arms.
+  std::unordered_map<ValueId, ValueId> known_tags;  // The constant that each open If's condition is in its arm.
   std::unordered_map<const Function*, bool> inlinable;
   bool changed = false;
 };
 
 class Rebuilder {
  public:
-  Rebuilder(Target& target, const Function& source)
-      : target_(target),
-        b_(target.builder),
+  Rebuilder(Output& output, const Function& source)
+      : output_(output),
+        b_(output.builder),
         out_(b_.function()),
         source_(source),
         copies_(source, b_),
@@ -48,8 +49,8 @@ class Rebuilder {
  private:
   ValueId mapped(ValueId value) {
     const ValueId copy = copies_(value);
-    const auto known = target_.known_tags.find(copy);
-    return known == target_.known_tags.end() ? copy : known->second;
+    const auto known = output_.known_tags.find(copy);
+    return known == output_.known_tags.end() ? copy : known->second;
   }
 
   Values mapped(const Values& values) {
@@ -59,16 +60,14 @@ class Rebuilder {
     return copies;
   }
 
-  // Whether a value that is in scope in a region was also in scope at its start, when there were `count` values.
-  bool predates(ValueId value, std::size_t count) const {
-    const ValueInfo::Kind kind = out_[value].kind;
-    return static_cast<std::size_t>(value) < count || kind == ValueInfo::Kind::Constant ||
-           kind == ValueInfo::Kind::Undef;
+  // Whether a value comes from outside a region, at whose start the function had `count` values.
+  bool is_outer(ValueId value, std::size_t count) const {
+    return static_cast<std::size_t>(value) < count || is_literal(out_, value);
   }
 
   void copy(const Op& op) {
     b_.set_location(op.location);
-    if (target_.options.erase_markers) {
+    if (output_.options.erase_markers) {
       if (op.code == Opcode::Custom) return copies_.bind(op.results, splice(op.regions[0], mapped(op.operands)));
       if (op.code == Opcode::StopGradient || op.code == Opcode::Retie)
         return copies_.bind(op.results[0], mapped(op.operands[0]));
@@ -107,11 +106,11 @@ class Rebuilder {
   }
 
   void copy_call(const Op& op) {
-    const Function& callee = *callee_of(target_.module, op);
-    const auto [entry, added] = target_.inlinable.try_emplace(&callee);
-    if (added) entry->second = !callee.no_inline && !is_recursive(target_.module, callee);
+    const Function& callee = *callee_of(output_.module, op);
+    const auto [entry, added] = output_.inlinable.try_emplace(&callee);
+    if (added) entry->second = !callee.no_inline && !is_recursive(output_.module, callee);
     if (!entry->second) return copy_verbatim(op);
-    copies_.bind(op.results, Rebuilder(target_, callee).splice(callee.body, mapped(op.operands)));
+    copies_.bind(op.results, Rebuilder(output_, callee).splice(callee.body, mapped(op.operands)));
   }
 
   // The extents of a value, or none if it has no symbolic one to learn.
@@ -122,7 +121,7 @@ class Rebuilder {
   void copy_if(const Op& op) {
     const Branch branch = simplest_branch(b_, mapped(op.operands[0]), op.regions.size());
     if (branch.arms.size() == 1) {
-      target_.changed = true;
+      output_.changed = true;
       return copies_.bind(op.results, splice(op.regions[branch.arms[0]], {}));
     }
 
@@ -132,13 +131,13 @@ class Rebuilder {
     for (const std::size_t arm : branch.arms) {
       b_.open();
       // An integer tag may also be differentiated, so it is not replaced by a constant.
-      if (b_.type_of(branch.tag)->dtype == DType::Bool) target_.known_tags[branch.tag] = b_.boolean(!arms.empty());
+      if (b_.type_of(branch.tag)->dtype == DType::Bool) output_.known_tags[branch.tag] = b_.boolean(!arms.empty());
       Values yields = conform(b_, splice(op.regions[arm], {}), types_of(source_, op.results));
       for (std::size_t i = 0; i < yields.size(); ++i)
         extents[i].push_back(extents_if_symbolic(yields[i], source_.type_of(op.results[i])));
       arms.push_back(b_.close(std::move(yields)));
     }
-    target_.known_tags.erase(branch.tag);
+    output_.known_tags.erase(branch.tag);
     b_.set_location(op.location);
 
     std::vector<std::size_t> joined;
@@ -164,7 +163,7 @@ class Rebuilder {
       const std::vector<Values>& per_arm = extents[joined[k]];
       for (std::size_t axis = 0; axis < per_arm[0].size(); ++axis) {
         const ValueId extent = per_arm[0][axis];
-        if (predates(extent, outer_count) &&
+        if (is_outer(extent, outer_count) &&
             std::ranges::all_of(per_arm, [&](const Values& other) { return other[axis] == extent; }))
           assume_dim(results[k], axis, extent);
       }
@@ -178,8 +177,8 @@ class Rebuilder {
     for (const Region& arm : arms) {
       const ValueId yield = arm.yields[i];
       const Type* type = b_.type_of(yield);
-      if (!predates(yield, outer_count)) return std::nullopt;
-      // An undef with symbolic extents, or a stack, stands for an empty one, so it does matter.
+      if (!is_outer(yield, outer_count)) return std::nullopt;
+      // Any value may stand for an undef of static shape. Other undefs read as empty, which the program may rely on.
       const bool arbitrary = out_[yield].kind == ValueInfo::Kind::Undef && type->is_tensor() && type->is_static() &&
                              type == b_.type_of(arms[0].yields[i]) && type == b_.type_of(arms.back().yields[i]);
       if (!arbitrary && std::ranges::count(defined, yield) == 0) defined.push_back(yield);
@@ -195,7 +194,7 @@ class Rebuilder {
   void assume_dim(ValueId value, std::size_t axis, ValueId extent) {
     if (b_.type_of(value)->shape[axis] != kSymbolic) return;
     b_.assume_dim(value, axis, extent);
-    if (target_.options.known_extents) (*target_.options.known_extents)[{value, axis}] = extent;
+    if (output_.options.known_extents) (*output_.options.known_extents)[{value, axis}] = extent;
   }
 
   // Assumes that each carry keeps its initial extents, and tries again without those that turn out to change.
@@ -209,7 +208,7 @@ class Rebuilder {
   struct Carry {
     std::size_t position;  // In the source loop.
     ValueId argument;
-    Values extents;  // Initially, if it was declared symbolic.
+    Values extents;  // Of its initial value, if it was declared with a symbolic one.
   };
 
   bool try_copy_loop(const Op& op, const Values& initial) {
@@ -266,10 +265,11 @@ class Rebuilder {
     copies_.bind(declared, carry.argument);
   }
 
+  // What a loop's Test passes out.
   struct Exit {
     Values results;               // One for each of the source loop's.
     Values passed;                // The distinct ones among them that the loop computes.
-    std::vector<Values> extents;  // Of those.
+    std::vector<Values> extents;  // Of each of `passed`.
   };
 
   Exit copy_test(const Op& test, const Op& loop, std::size_t outer_count) {
@@ -277,7 +277,7 @@ class Rebuilder {
     for (std::size_t i = 0; i < loop.results.size(); ++i) {
       const ValueId value = conform(b_, mapped(test.operands[i + 1]), source_.type_of(loop.results[i]));
       exit.results.push_back(value);
-      if (predates(value, outer_count) || std::ranges::count(exit.passed, value) > 0) continue;
+      if (is_outer(value, outer_count) || std::ranges::count(exit.passed, value) > 0) continue;
       exit.passed.push_back(value);
       exit.extents.push_back(extents_if_symbolic(value, b_.type_of(value)));
     }
@@ -293,7 +293,7 @@ class Rebuilder {
     for (std::size_t k = 0; k < results.size(); ++k) {
       result_of[exit.passed[k]] = results[k];
       for (std::size_t axis = 0; axis < exit.extents[k].size(); ++axis)
-        if (predates(exit.extents[k][axis], outer_count)) assume_dim(results[k], axis, exit.extents[k][axis]);
+        if (is_outer(exit.extents[k][axis], outer_count)) assume_dim(results[k], axis, exit.extents[k][axis]);
     }
     for (std::size_t i = 0; i < loop.results.size(); ++i) {
       const auto passed = result_of.find(exit.results[i]);
@@ -301,7 +301,7 @@ class Rebuilder {
     }
   }
 
-  Target& target_;
+  Output& output_;
   Builder& b_;
   const Function& out_;
   const Function& source_;
@@ -317,13 +317,13 @@ bool rebuild(const Module& module, Function& function, const RebuildOptions& opt
   bool changed = false;
   {
     Builder builder(copy);
-    Target target{module, builder, options};
+    Output output{module, builder, options};
     Values parameters;
     for (const ValueId value : function.body.arguments)
       parameters.push_back(builder.add_parameter(function.type_of(value)));
     copy.body.yields =
-        conform(builder, Rebuilder(target, function).splice(function.body, parameters), copy.result_types);
-    changed = target.changed;
+        conform(builder, Rebuilder(output, function).splice(function.body, parameters), copy.result_types);
+    changed = output.changed;
   }
   function = std::move(copy);
   return changed;

@@ -1,5 +1,9 @@
-// Copies a function through a Builder, which infers types again, folds and shares. On the way it inlines calls,
-// takes branches whose tag is known, and bypasses the results, carries and extents that control flow leaves unchanged.
+// Copies a function through a Builder, which infers types again, folds constants and shares equal operations. On the
+// way it inlines calls that do not recurse, takes branches whose tag is known, and bypasses what control flow leaves
+// unchanged: a result that every arm yields alike, a carry that no trip changes, and the extents of either.
+//
+//   a, b = if c { yield x, 1.0 } { yield x, 2.0 }                   b = select c, 2.0, 1.0             # a is x.
+//   y, j = loop v, k (v: float32[?], k) {...; yield sin(v), k}  =>  y = loop v (v: float32[3]) {...}   # j is k.
 #pragma once
 
 #include <map>

@@ -1,4 +1,3 @@
-// The order of the steps that make up renormalization.
 #include "middle/renormalize/renormalize.h"
 
 #include "middle/renormalize/calls.h"
@@ -13,7 +12,7 @@ using namespace ir;
 
 namespace {
 
-// Each round is linear, and later ones find little. A fixed limit keeps the whole linear.
+// Each round takes linear time, and later ones find little, so a fixed limit serves better than a fixed point.
 constexpr int kMaxRounds = 4;
 
 }  // namespace

@@ -1,4 +1,12 @@
-// Brings IR to a small normal form. It runs after each derivative is expanded, which keeps high orders small.
+// Brings IR of any stage to a small normal form, without changing a bit of its results or the order of its effects.
+// `grad` also runs it after each derivative that it expands, which keeps high orders small. Each round is:
+//
+//   rebuild.h     inlines, folds, shares, and takes known branches
+//   dead_code.h   removes what no result or effect needs
+//   merge_ifs.h   joins branches on one condition
+//   hoist.h       moves invariants out of loops
+//
+// testdata/golden/passes/renormalize*.ir show each step from text to text.
 #pragma once
 
 #include "middle/ir/ir.h"

@@ -40,8 +40,9 @@ ValueId as_condition(Builder& builder, ValueId condition, bool if_false, bool if
 
 std::optional<std::int64_t> known_tag(const Function& function, ValueId value) {
   const ValueInfo& info = function[value];
-  if (info.kind != ValueInfo::Kind::Constant || info.type->rank() > 0 || info.type->dtype > DType::I64)
-    return std::nullopt;
+  if (info.kind != ValueInfo::Kind::Constant || info.type->rank() > 0) return std::nullopt;
+  const DType dtype = info.type->dtype;
+  if (dtype != DType::Bool && (!is_integer(dtype) || is_unsigned(dtype))) return std::nullopt;
   return info.constant.int_at(0);
 }
 
