@@ -27,11 +27,9 @@ std::vector<const Function*> reachable_functions(const Module& module, const Fun
 
 void remove_unreachable_functions(Module& module) {
   const std::vector<const Function*> reachable = reachable_functions(module, module.entry());
-  std::vector<bool> keep;
-  for (const Function& function : module.functions) keep.push_back(std::ranges::count(reachable, &function) > 0);
   std::deque<Function> kept;
-  for (std::size_t i = 0; i < keep.size(); ++i)
-    if (keep[i]) kept.push_back(std::move(module.functions[i]));
+  for (Function& function : module.functions)
+    if (std::ranges::count(reachable, &function) > 0) kept.push_back(std::move(function));
   module.functions = std::move(kept);
 }
 

@@ -83,8 +83,8 @@ TEST_CASE("each kind of damage is named") {
   };
   constexpr Damage kDamages[] = {
       {R"("version": 2)", R"("version": 9)", "it has version 9"},
-      {R"("stage")", R"("phase")", R"("stage" is missing)"},
-      {R"("op": "sum")", R"("op": "sun")", "functions[0].body.ops[0].regions[0].ops[0]: there is no operation 'sun'"},
+      {R"("stage")", R"("phase")", "key 'stage' not found"},
+      {R"("op": "sum")", R"("op": "sun")", "(/functions/0/body/ops/0/regions/0/ops/0) there is no operation 'sun'"},
       {R"("type": "bool[1]")", R"("type": "bool[1")", "'bool[1' is not a type"},
       {R"("data": [0.5])", R"("data": [0.5, 1])", "not the data of a float32"},
       {R"("data": [1])", R"("data": [1.5])", "'1.5' is not a value of int64"},
