@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 
-msc_layer(driver FOLDERS session USES msc_builtins msc_library msc_pipeline msc_interpret msc_cuda msc_export)
+add_subdirectory(session)
+msc_layer(driver USES msc_session msc_export)
 msc_embed_python(driver python)
 target_link_libraries(msc_driver PRIVATE CLI11::CLI11)
 msc_embed_text(driver page.html page_template.h kPageTemplate)

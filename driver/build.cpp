@@ -8,8 +8,7 @@
 #include "driver/failure.h"
 #include "driver/files.h"
 #include "driver/ir_file.h"
-#include "driver/session/engine.h"
-#include "driver/session/python.h"
+#include "driver/script.h"
 #include "frontend/objects/iterators.h"
 #include "middle/specialize/trace/array.h"
 
@@ -39,7 +38,8 @@ std::vector<std::string> strings_of(const py::Value& list) {
   return strings;
 }
 
-void add_functions(exported::Library& library, const ProgramOptions& program, const py::Value& script) {
+void add_functions(exported::Library& library, const ProgramOptions& program, const py::Value& script,
+                   pipeline::Options options) {
   const auto name_results = py::make<py::Native>(py::intern("name_results"), [&library](const py::Args& args) {
     library.functions.at(py::to_int(args[0])).result_names = strings_of(args[1]);
     return py::Value::none();
@@ -48,7 +48,6 @@ void add_functions(exported::Library& library, const ProgramOptions& program, co
       py::collect(call_library("_driver.exports", "exports", {make_request(program, script), name_results}));
   for (const py::Value& tensor : py::collect(exports[2]))
     library.state.push_back(tensor.as<tracing::Array>()->read()->tensor());
-  pipeline::Options options = pipeline_options();
   options.target = pipeline::Target::Cpu;
   library.argument_names = strings_of(exports[0]);
   for (const py::Value& target : py::collect(exports[1])) {
@@ -67,11 +66,11 @@ int execute(const BuildCommand& command) {
   std::filesystem::path out = command.out;
   exported::Library library{library_name(out), isa_named(command.target_cpu)};
   if (!program.wrt.empty() && !program.grad) throw usage_error("--wrt needs --grad");
-  if (command.engine.device == "cuda") throw usage_error("an exported library runs on the CPU");
+  if (command.flags.device == "cuda") throw usage_error("an exported library runs on the CPU");
   if (is_ir_file(program.file)) throw usage_error("build needs the Python source", program.file);
 
-  return with_program(program, command.engine, [&](const py::Value& script) {
-    add_functions(library, program, script);
+  return with_program(program, command.flags, [&](Session& session, const py::Value& script) {
+    add_functions(library, program, script, session.pipeline_options());
     replace_file(out, out.extension() == ".a" ? static_archive(library) : shared_object(library, out.filename()));
     replace_file(out.replace_filename(library.name + ".h"), c_header(library));
     return kSuccess;

@@ -6,11 +6,10 @@
 
 #include "driver/failure.h"
 #include "driver/files.h"
-#include "driver/session/python.h"
+#include "driver/script.h"
 #include "frontend/embed/embedded.h"
-#include "frontend/objects/evaluate.h"
+#include "frontend/objects/evaluator.h"
 #include "frontend/objects/hints.h"
-#include "frontend/objects/imports.h"
 #include "frontend/objects/interpreter.h"
 #include "frontend/syntax/limits.h"
 
@@ -264,7 +263,7 @@ std::string method_warnings(const Findings& findings) {
     const std::initializer_list<py::Value> common = {py::types.list, py::types.dict, py::types.str, tensor, cell};
     if (findings.defined.contains(method) || std::ranges::any_of(common, has)) continue;
     for (const char* owner : {"Tensor", "Cell"}) {
-      if (py::exists_upstream(owner, method))
+      if (!py::upstream_project(owner, method).empty())
         text += syntax::render(
             {place, fmt::format("if this is a {}, msc lacks its method '{}'", owner, method), {}, "warning"});
     }
@@ -275,7 +274,7 @@ std::string method_warnings(const Findings& findings) {
 }  // namespace
 
 int execute(const CheckCommand& command) {
-  return with_python({}, {"msc"}, [&] {
+  return with_session({}, {"msc"}, [&](Session&) {
     Findings findings{.folders = {fs::path(command.file).parent_path()}};
     for (const py::Value& folder : py::search_path().items()) findings.folders.emplace_back(py::text_of(folder));
     py::search_path().writable_items().clear();  // So that an import can reach only the library.

@@ -7,8 +7,7 @@
 #include "driver/files.h"
 #include "driver/ir_file.h"
 #include "driver/page.h"
-#include "driver/session/engine.h"
-#include "driver/session/python.h"
+#include "driver/script.h"
 #include "frontend/syntax/limits.h"
 #include "frontend/syntax/print.h"
 #include "middle/plan/plan.h"
@@ -53,13 +52,13 @@ std::string show_page(const std::string& file, ir::Module& module, pipeline::Opt
   return page.html();
 }
 
-std::string show_ir(const DumpIrCommand& command, ir::StagedModule staged) {
+std::string show_ir(Session& session, const DumpIrCommand& command, ir::StagedModule staged) {
   ir::Module& module = staged.module;
-  pipeline::Options options = pipeline_options();
+  pipeline::Options options = session.pipeline_options();
   if (command.stage == "emit") {
-    options.target = targets_cuda() ? Target::Cuda : Target::Cpu;  // The reference executor emits nothing.
+    options.target = session.targets_cuda() ? Target::Cuda : Target::Cpu;  // The reference executor emits nothing.
     pipeline::run(module, options);
-    return targets_cuda() ? cuda::emit_text(module) : cpu::emit_text(module);
+    return session.targets_cuda() ? cuda::emit_text(module) : cpu::emit_text(module);
   }
   if (command.format == "html") {
     const bool is_whole = command.stage.empty();
@@ -91,9 +90,9 @@ int execute(DumpIrCommand command) {
   }
   reserve_stdout();
   const ProgramOptions& program = command.program;
-  return with_program(program, command.engine, [&](const py::Value& script) {
+  return with_program(program, command.flags, [&](Session& session, const py::Value& script) {
     write_output(command.out,
-                 show_ir(command, script.is_none() ? load_ir(program) : specialize_entry(program, script)));
+                 show_ir(session, command, script.is_none() ? load_ir(program) : specialize_entry(program, script)));
     return kSuccess;
   });
 }

@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "driver/session/python.h"
+#include "driver/script.h"
 #include "frontend/builtins/builtins.h"
 #include "frontend/objects/protocol.h"
 #include "middle/ir/location.h"

@@ -2,12 +2,10 @@
 
 #include "driver/failure.h"
 #include "driver/files.h"
-#include "driver/session/engine.h"
-#include "driver/session/python.h"
-#include "frontend/objects/interpreter.h"
+#include "driver/script.h"
+#include "library/native/arrays/family.h"
 #include "middle/serialize/parse.h"
-#include "middle/specialize/session.h"
-#include "middle/specialize/trace/array.h"
+#include "middle/specialize/cache/effects.h"
 
 namespace msc::driver {
 namespace {
@@ -23,17 +21,16 @@ py::Value describe(const ir::Type& type) {
   return py::make_tuple({py::make_str(std::string(name_of(type.dtype))), py::make_tuple(std::move(shape))});
 }
 
-py::Value run_saved(const ir::Module& module, const py::Args& args) {
+py::Value run_saved(ir::Executor& executor, const ir::Module& module, const py::Args& args) {
   std::vector<ir::Tensor> arguments;
   for (const py::Value& argument : args) arguments.push_back(argument.as<tracing::Array>()->read()->tensor());
   std::vector<ir::Tensor> results;
-  executor().compile(module)->run(arguments, results, specialize::standalone_host());
+  executor.compile(module)->run(arguments, results, specialize::standalone_host());
 
-  auto* tensor_class = py::get_attribute(py::import_module("mindspore"), "Tensor"_name).as<py::Class>();
   std::vector<py::Value> tensors;
   tensors.reserve(results.size());
   for (ir::Tensor& result : results)
-    tensors.emplace_back(py::make<tracing::Array>(tensor_class, tracing::data_of(std::move(result))));
+    tensors.push_back(arrays::make_array(arrays::Family::Tensor, tracing::data_of(std::move(result))));
   return py::make_tuple(std::move(tensors));
 }
 
@@ -54,13 +51,14 @@ ir::StagedModule load_ir(const ProgramOptions& program) {
   }
 }
 
-py::Value make_saved_program(ir::Module module) {
+py::Value make_saved_program(ir::Executor& executor, ir::Module module) {
   const ir::Function& entry = module.entry();
   const py::Value name = py::make_str(entry.name);
   std::vector<py::Value> signature;
   for (const ir::ValueId argument : entry.body.arguments) signature.push_back(describe(*entry.type_of(argument)));
-  const auto native = py::make<py::Native>(
-      "run"_name, [module = std::move(module)](const py::Args& args) { return run_saved(module, args); });
+  const auto native = py::make<py::Native>("run"_name, [&executor, module = std::move(module)](const py::Args& args) {
+    return run_saved(executor, module, args);
+  });
   return call_library("_driver.saved_ir", "SavedProgram", {name, py::make_list(std::move(signature)), native});
 }
 

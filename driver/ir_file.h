@@ -5,6 +5,7 @@
 
 #include "driver/options.h"
 #include "frontend/objects/value.h"
+#include "middle/ir/executor.h"
 #include "middle/serialize/json.h"
 
 namespace msc::driver {
@@ -15,6 +16,6 @@ inline bool is_ir_file(const std::string& path) { return path.ends_with(".json")
 ir::StagedModule load_ir(const ProgramOptions& program);
 
 // A `_driver.saved_ir.SavedProgram`: a Python callable from tensors to tensors.
-py::Value make_saved_program(ir::Module module);
+py::Value make_saved_program(ir::Executor& executor, ir::Module module);
 
 }  // namespace msc::driver

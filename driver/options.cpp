@@ -42,24 +42,24 @@ void add_program_options(CLI::App& app, ProgramOptions& program) {
   app.footer("Words after -- go to the script, as sys.argv[1:].");
 }
 
-void add_engine_options(CLI::App& app, EngineOptions& engine) {
+void add_session_flags(CLI::App& app, SessionFlags& flags) {
   constexpr int kMaxThreads = 1024;
-  app.add_option("--device", engine.device, "Overrides the program's device_target")
+  app.add_option("--device", flags.device, "Overrides the program's device_target")
       ->type_name("")
       ->check(CLI::IsMember({"cpu", "cuda"}));
-  app.add_flag("--tf32", engine.tf32, "On a GPU, let large float32 products round their factors to TF32");
-  app.add_flag("--host-driven", engine.host_driven, "On a GPU, launch each step from the host: slow, and a reference");
-  app.add_flag("--interpret", engine.interpret, "Use the reference executor instead of native code");
-  app.add_flag("--strict", engine.strict, "Fail if a graph cannot be compiled whole");
-  app.add_flag("--time", engine.time, "Report the number of compilations and the time of each pass");
-  app.add_option("--threads", engine.threads, "Threads for large kernels; default: the available cores")
+  app.add_flag("--tf32", flags.tf32, "On a GPU, let large float32 products round their factors to TF32");
+  app.add_flag("--host-driven", flags.host_driven, "On a GPU, launch each step from the host: slow, and a reference");
+  app.add_flag("--interpret", flags.interpret, "Use the reference executor instead of native code");
+  app.add_flag("--strict", flags.strict, "Fail if a graph cannot be compiled whole");
+  app.add_flag("--time", flags.time, "Report the number of compilations and the time of each pass");
+  app.add_option("--threads", flags.threads, "Threads for large kernels; default: the available cores")
       ->type_name("N")
       ->check(whole_number(1, kMaxThreads));
-  app.add_flag("--check-nan", engine.check_nan, "Stop at the first compiled operation that makes a NaN");
-  app.add_option("--grad-mode", engine.grad_mode, "With reverse, no gradient is taken in forward mode")
+  app.add_flag("--check-nan", flags.check_nan, "Stop at the first compiled operation that makes a NaN");
+  app.add_option("--grad-mode", flags.grad_mode, "With reverse, no gradient is taken in forward mode")
       ->type_name("")
       ->check(CLI::IsMember({"auto", "reverse"}));
-  app.add_option("--tape-budget", engine.tape_budget, "Memory that one loop may save for its gradient, as in 64MB")
+  app.add_option("--tape-budget", flags.tape_budget, "Memory that one loop may save for its gradient, as in 64MB")
       ->type_name("SIZE")
       ->transform(CLI::AsSizeValue(false).description(""))
       ->check(CLI::Validator(CLI::PositiveNumber).description(""));
@@ -72,8 +72,8 @@ CLI::App* add_command(CLI::App& app, RunCommand& run) {
   command->add_flag("--hessian", run.hessian, "Print the matrix of second derivatives");
   command->add_flag("--json", run.json, "Print the result as one JSON object");
   command->add_option("--out", run.out, "Save the result as .json, .csv or .npz instead")->type_name("FILE");
-  command->add_flag("--profile", run.engine.profile, "Report the time of each source line, forward and backward");
-  add_engine_options(*command, run.engine);
+  command->add_flag("--profile", run.flags.profile, "Report the time of each source line, forward and backward");
+  add_session_flags(*command, run.flags);
   return command;
 }
 
@@ -95,7 +95,7 @@ CLI::App* add_command(CLI::App& app, DumpIrCommand& dump) {
       ->check(CLI::IsMember({"json", "text", "dot", "html"}));
   command->add_option("-o,--out", dump.out, "Write to a file instead of stdout")->type_name("FILE");
   add_program_options(*command, dump.program);
-  add_engine_options(*command, dump.engine);
+  add_session_flags(*command, dump.flags);
   return command;
 }
 
@@ -108,14 +108,14 @@ CLI::App* add_command(CLI::App& app, BuildCommand& build) {
       ->type_name("")
       ->check(CLI::IsMember({"native", "x86-64", "x86-64-v3", "x86-64-v4"}));
   add_program_options(*command, build.program);
-  add_engine_options(*command, build.engine);
+  add_session_flags(*command, build.flags);
   return command;
 }
 
 CLI::App* add_command(CLI::App& app, CheckGradCommand& check) {
   CLI::App* command = app.add_subcommand("check-grad", "Compare the entry's derivatives with finite differences");
   add_program_options(*command, check.program);
-  add_engine_options(*command, check.engine);
+  add_session_flags(*command, check.flags);
   return command;
 }
 
@@ -132,7 +132,7 @@ CLI::App* add_command(CLI::App& app, TestCommand& test) {
   command->add_flag("-v,--verbose", test.verbose, "Print a line for each test");
   command->add_flag("-x,--exitfirst", test.exit_first, "Stop at the first failure");
   command->add_option("--junit-xml", test.junit_xml, "Also write a JUnit report")->type_name("FILE");
-  add_engine_options(*command, test.engine);
+  add_session_flags(*command, test.flags);
   return command;
 }
 

@@ -1,29 +1,21 @@
 // The command line, once it has been read.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "driver/session/options.h"
+
 namespace msc::driver {
 
 inline constexpr int kMaxGradOrder = 64;
 
-// How compiled functions are run.
-struct EngineOptions {
-  std::string device;  // "cpu" or "cuda"; empty leaves it to the program.
-  bool host_driven = false;
-  bool tf32 = false;
-  bool interpret = false;
-  bool strict = false;
+// The flags of the commands that run a program.
+struct SessionFlags : SessionOptions {
   bool time = false;
   bool profile = false;
-  bool check_nan = false;
-  std::string grad_mode;  // "auto" or "reverse"; empty is "auto".
-  int threads = 0;        // 0 leaves it to the machine.
-  std::optional<std::int64_t> tape_budget;
 };
 
 // A file, and the call to make once it has run.
@@ -38,7 +30,7 @@ struct ProgramOptions {
 
 struct RunCommand {
   ProgramOptions program;
-  EngineOptions engine;
+  SessionFlags flags;
   bool json = false;
   bool jacobian = false;
   bool hessian = false;
@@ -47,7 +39,7 @@ struct RunCommand {
 
 struct DumpIrCommand {
   ProgramOptions program;
-  EngineOptions engine;
+  SessionFlags flags;
   std::string stage;
   std::vector<std::string> passes;  // To run alone, after the stage.
   std::string format;               // Empty leaves it to the other options.
@@ -56,14 +48,14 @@ struct DumpIrCommand {
 
 struct BuildCommand {
   ProgramOptions program;
-  EngineOptions engine;
+  SessionFlags flags;
   std::string out;
   std::string target_cpu = "native";
 };
 
 struct CheckGradCommand {
   ProgramOptions program;
-  EngineOptions engine;
+  SessionFlags flags;
 };
 
 struct CheckCommand {
@@ -72,7 +64,7 @@ struct CheckCommand {
 
 struct TestCommand {
   std::vector<std::string> paths;
-  EngineOptions engine;
+  SessionFlags flags;
   std::optional<std::string> keyword;
   bool verbose = false;
   bool exit_first = false;

@@ -4,8 +4,7 @@
 #include "driver/failure.h"
 #include "driver/files.h"
 #include "driver/ir_file.h"
-#include "driver/session/engine.h"
-#include "driver/session/python.h"
+#include "driver/script.h"
 
 namespace msc::driver {
 namespace {
@@ -24,10 +23,11 @@ std::string format_of(const RunCommand& command) {
   throw usage_error(fmt::format("--out: '{}' must end in .json, .csv or .npz, unless --json is given", command.out));
 }
 
-py::Value evaluate(const RunCommand& command, const py::Value& script) {
+py::Value evaluate(Session& session, const RunCommand& command, const py::Value& script) {
   const py::Value request = make_request(command.program, script);
   if (script.is_none())
-    return call_library("_driver.saved_ir", "evaluate", {request, make_saved_program(load_ir(command.program).module)});
+    return call_library("_driver.saved_ir", "evaluate",
+                        {request, make_saved_program(session.executor(), load_ir(command.program).module)});
   return call_library("_driver.derivatives", "evaluate",
                       {request, py::Value::boolean(command.jacobian), py::Value::boolean(command.hessian)});
 }
@@ -41,12 +41,13 @@ int execute(const RunCommand& command) {
   if (wants_matrix && is_ir_file(command.program.file))
     throw usage_error("--jacobian and --hessian need the Python source", command.program.file);
   const std::string format = format_of(command);
-  require_device(command.engine);
+  require_device(command.flags);
   if (command.json && (command.out.empty() || command.out == "/dev/stdout")) reserve_stdout();
 
-  return with_program(command.program, command.engine, [&](const py::Value& script) {
+  return with_program(command.program, command.flags, [&](Session& session, const py::Value& script) {
     if (!calls_entry(command)) return kSuccess;
-    const py::Value bytes = call_library("_driver.report", "encode", {evaluate(command, script), py::make_str(format)});
+    const py::Value bytes =
+        call_library("_driver.report", "encode", {evaluate(session, command, script), py::make_str(format)});
     flush_printed();
     write_output(command.out, bytes.as<py::Bytes>()->data());
     return kSuccess;

@@ -1,12 +1,11 @@
 // `msc test`: the collector and the runner are the library's `pytest`.
-#include "driver/session/engine.h"
-#include "driver/session/python.h"
+#include "driver/script.h"
 
 namespace msc::driver {
 
 int execute(const TestCommand& command) {
-  require_device(command.engine);
-  return with_python(command.engine, {"msc"}, [&] {
+  require_device(command.flags);
+  return with_session(command.flags, {"msc"}, [&](Session&) {
     const py::Value status =
         call_library("pytest", "run",
                      {string_list(command.paths.empty() ? std::vector<std::string>{"."} : command.paths),

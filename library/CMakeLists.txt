@@ -1,4 +1,4 @@
 add_subdirectory(native)
 
-msc_layer(library USES msc_arrays msc_random msc_files msc_mpi msc_specialize)
+msc_layer(library USES msc_arrays msc_random msc_files msc_mpi msc_compiler)
 msc_embed_python(library .)

@@ -3,9 +3,10 @@
 import importlib
 from pathlib import Path
 
+import _library_names
+import _python_names
 import mindspore
 import numpy
-from _upstream_names import NAMES
 
 CLASSES = {"Tensor": mindspore.Tensor([[0.0]]), "Cell": mindspore.nn.Cell(), "ndarray": numpy.zeros((1, 1))}
 WIDTH = 120
@@ -35,16 +36,13 @@ def filled(words: list[str]) -> str:
     return "\n".join(lines)
 
 
-def section(owner: str) -> str:
-    found, wanted = find(owner), NAMES[owner].split()
+def section(owner: str, names: str) -> str:
+    found, wanted = find(owner), names.split()
     present = [name for name in wanted if hasattr(found, name)]
     return f"\n## {owner} ({len(present)} of {len(wanted)})\n\n```\n{filled(present)}\n```\n" if present else ""
 
 
-def order(owner: str) -> tuple[bool, bool, str]:
-    is_mindspore = owner.startswith("mindspore") or owner in ("Tensor", "Cell")
-    return not is_mindspore, not owner.startswith(("numpy", "ndarray")), owner.swapcase()
-
-
-page = INTRODUCTION + "".join([section(owner) for owner in sorted(NAMES, key=order) if owner])
+tables = [*_library_names.NAMES.values(), {**_python_names.NAMES["Python"], **_python_names.NAMES["pytest"]}]
+sections = [section(owner, table[owner]) for table in tables for owner in sorted(table, key=str.swapcase) if owner]
+page = INTRODUCTION + "".join(sections)
 (Path(__file__).resolve().parent.parent / "docs/api.md").write_text(page)

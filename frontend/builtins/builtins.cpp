@@ -3,6 +3,7 @@
 #include "frontend/builtins/natives.h"
 #include "frontend/embed/embedded.h"
 #include "frontend/objects/cycles.h"
+#include "frontend/objects/hints.h"
 
 extern "C" const char msc_python_stdlib[], msc_python_site[];
 
@@ -10,7 +11,7 @@ namespace msc::builtins {
 namespace {
 
 void define_in_python(std::string_view name, std::string_view module) {
-  builtins_module().postponed[intern(name)] = [=] { builtins_module().set(name, library_name(module, name)); };
+  builtins_module().postponed[intern(name)] = [=] { builtins_module().set(name, import_from(module, name)); };
 }
 
 }  // namespace
@@ -44,6 +45,8 @@ void install() {
   define_in_python("exit", "_console");
   define_in_python("quit", "_console");
 
+  reserve_module("pytest");
+  add_upstream_names("_python_names");
   register_module("sys", fill_sys);
   register_module("math", fill_math);
   register_module("time", fill_time);

@@ -304,7 +304,7 @@ void install_dicts() {
   methods.add("keys", 0, 0, [](Dict& self, const Args&) -> Value { return make<View>(&self, Part::Keys); });
   methods.add("values", 0, 0, [](Dict& self, const Args&) -> Value { return make<View>(&self, Part::Values); });
   methods.add("items", 0, 0, [](Dict& self, const Args&) -> Value { return make<View>(&self, Part::Items); });
-  pass_choices(*cls, {"__setitem__"});
+  cls->pass_choices({"__setitem__"});
 }
 
 }  // namespace msc::builtins

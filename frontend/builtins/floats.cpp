@@ -28,7 +28,7 @@ Value power(const Value& left, const Value& right) {
   const bool finite = std::isfinite(base) && std::isfinite(exponent);
   if (finite && base == 0 && exponent < 0) raise("ZeroDivisionError", "0.0 cannot be raised to a negative power");
   if (finite && base < 0 && exponent != std::floor(exponent)) {
-    return binary(BinaryOp::Pow, call(library_name("builtins", "complex"), {left}), right);
+    return binary(BinaryOp::Pow, call(import_from("builtins", "complex"), {left}), right);
   }
   const double result = std::pow(base, exponent);
   if (finite && std::isinf(result))

@@ -35,7 +35,7 @@ Value extreme(std::string_view name, CompareOp beats, const Args& args) {
     raise("TypeError", "Cannot specify a default for {}() with multiple positional arguments", name);
   }
   if (staging && args.size() == 1 && args[0].is(Kind::Generator))
-    return call_with_self(library_name("_loops", "extreme_of"), Value::boolean(beats == CompareOp::Gt), args);
+    return call_with_self(import_from("_loops", "extreme_of"), Value::boolean(beats == CompareOp::Gt), args);
   const Ref<Iterator> items = iterate(args.size() == 1 ? args[0] : make_tuple({args.begin(), args.end()}));
   const auto if_empty = [&] {
     if (!options[1].is_bound()) raise("ValueError", "{}() arg is an empty sequence", name);
@@ -71,7 +71,7 @@ Value extreme(std::string_view name, CompareOp beats, const Args& args) {
 template <bool kDecisive>
 Value quantify(const Args& args) {
   // An early exit under a run-time condition is the evaluator's business.
-  if (staging) return call(library_name("_loops", kDecisive ? "any_of" : "all_of"), args);
+  if (staging) return call(import_from("_loops", kDecisive ? "any_of" : "all_of"), args);
   const Ref<Iterator> items = iterate(args[0]);
   for (Value item; (item = items->next()).is_bound(); poll_interrupt()) {
     if (is_true(item) == kDecisive) return Value::boolean(kDecisive);
@@ -106,9 +106,6 @@ Value divmod(const Args& args) {
   for (std::size_t self : {0, 1}) {
     Value result = call_special(args[self], self == 0 ? "__divmod__"_name : "__rdivmod__"_name, {args[1 - self]});
     if (result.is_bound() && !result.identical(not_implemented())) return result;
-  }
-  if (args[0].is(Kind::Array) || args[1].is(Kind::Array)) {
-    return make_tuple({binary(BinaryOp::FloorDiv, args[0], args[1]), binary(BinaryOp::Mod, args[0], args[1])});
   }
   raise("TypeError", "unsupported operand type(s) for divmod(): '{}' and '{}'", type_name(args[0]), type_name(args[1]));
 }
@@ -189,7 +186,7 @@ void install_functions() {
   module.function("min", [](const Args& args) { return extreme("min", CompareOp::Lt, args); });
   module.function("max", [](const Args& args) { return extreme("max", CompareOp::Gt, args); });
   module.function("sorted", sorted);
-  pass_choices(module, {"len", "any", "all", "sum", "min", "max"});
+  module.pass_choices({"len", "any", "all", "sum", "min", "max"});
 
   define(module, "abs", 1, 1, absolute);
   define(module, "divmod", 2, 2, divmod);

@@ -153,7 +153,7 @@ Value as_generator(std::string_view name, const Args& args) {
   const bool wraps_generator = std::ranges::any_of(args, [](const Value& each) { return each.is(Kind::Generator); });
   const bool has_twin =
       name == "filter" || (wraps_generator && (name == "enumerate" || (name == "map" && args.size() == 2)));
-  return has_twin ? call(library_name("_loops", std::string(name) + "_of"), args) : Value();
+  return has_twin ? call(import_from("_loops", std::string(name) + "_of"), args) : Value();
 }
 
 template <class Wrapper>
@@ -166,7 +166,7 @@ void define_wrapper(std::string_view name) {
     return make_as<Wrapper>(requested, args.rest());
   });
   cls->method("__init__", [](const Args&) { return Value::none(); });
-  pass_choices(*cls, {"__new__", "__init__"});
+  cls->pass_choices({"__new__", "__init__"});
   builtins_module().set(name, cls);
 }
 
@@ -181,7 +181,7 @@ Value reversed(const Args& args) {
 }
 
 Value iter(const Args& args) {
-  if (args.size() == 2) return call(library_name("_loops", "until"), args);
+  if (args.size() == 2) return call(import_from("_loops", "until"), args);
   if (args[0].is(Kind::Instance)) {
     if (Value result = call_special(args[0], "__iter__"_name); result.is_bound()) return result;
   }
@@ -190,7 +190,7 @@ Value iter(const Args& args) {
 
 Value next(const Args& args) {
   if (staging && args[0].is(Kind::Generator) && !args[0].object()->is_shared())
-    return call(library_name("_loops", "first_of"), args);
+    return call(import_from("_loops", "first_of"), args);
   if (auto* iterator = args[0].as<Iterator>(); iterator && args.size() == 2) {
     Value item = iterator->next();
     return item.is_bound() ? item : args[1];
@@ -216,7 +216,7 @@ void install_iterators() {
   define(module, "reversed", 1, 1, reversed);
   define(module, "iter", 1, 2, iter);
   define(module, "next", 1, 2, next);
-  pass_choices(module, {"reversed", "iter"});
+  module.pass_choices({"reversed", "iter"});
 }
 
 }  // namespace msc::builtins

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "frontend/builtins/strings.h"
-#include "frontend/objects/evaluate.h"
+#include "frontend/objects/evaluator.h"
 #include "frontend/text/utf8.h"
 
 namespace msc::builtins {
@@ -68,7 +68,7 @@ class Parser {
 
   Value nested(Value (Parser::*read)()) {
     check_native_stack();
-    if (++depth_ > recursion_limit) raise("RecursionError", "the JSON document is nested too deeply");
+    if (++depth_ > interpreter.recursion_limit) raise("RecursionError", "the JSON document is nested too deeply");
     Value result = (this->*read)();
     --depth_;
     return result;

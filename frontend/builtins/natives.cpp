@@ -54,27 +54,10 @@ void make_generic(Class* cls) {
   cls->class_method("__class_getitem__", [](const Args& args) { return args[0]; });
 }
 
-void pass_choices(const Namespace& owner, std::initializer_list<std::string_view> names) {
-  for (std::string_view name : names) {
-    if (auto* native = owner.find(intern(name))->peek().as<Native>()) native->takes_choices = true;
-  }
-}
-
 NativeFunction deferrable(std::string_view name, NativeFunction function) {
   return [direct = make<Native>(intern(name), std::move(function))](const Args& args) {
     return staging ? text_call(direct, args) : direct->function(args);
   };
-}
-
-Class* requested_class(Class* base, const Args& args) {
-  Class* cls = args.size() > 0 ? args[0].as<Class>() : nullptr;
-  if (!cls || !cls->is_subclass_of(base))
-    raise("TypeError", "{0}.__new__(X): X is not a subtype of {0}", base->name->text());
-  return cls;
-}
-
-Value library_name(std::string_view module, std::string_view name) {
-  return get_attribute(import_module(module), intern(name));
 }
 
 const Value& known(const Value& value) {

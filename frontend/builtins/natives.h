@@ -4,7 +4,6 @@
 #include "frontend/objects/interpreter.h"
 #include "frontend/objects/iterators.h"
 #include "frontend/objects/staging.h"
-#include "support/interrupt.h"
 
 namespace msc::builtins {
 
@@ -67,14 +66,8 @@ void define_comparisons(Class* cls, Value (*body)(CompareOp op, const Value& lef
 // Makes `list[int]` mean `list`.
 void make_generic(Class* cls);
 
-// Marks natives that only store their arguments or hand them to the protocol, and so need no Choice split for them.
-void pass_choices(const Namespace& owner, std::initializer_list<std::string_view> names);
-
 // Wraps a function that makes a str, so that it gives a Deferred str when it needs a run-time value.
 NativeFunction deferrable(std::string_view name, NativeFunction function);
-
-// The class that `base.__new__` was asked to make.
-Class* requested_class(Class* base, const Args& args);
 
 template <class T, class... Parts>
 Ref<T> make_as(Class* cls, Parts&&... parts) {
@@ -82,9 +75,6 @@ Ref<T> make_as(Class* cls, Parts&&... parts) {
   object->set_class(cls);
   return object;
 }
-
-// A name of a module written in Python.
-Value library_name(std::string_view module, std::string_view name);
 
 // Escapes if the value comes only at run time.
 const Value& known(const Value& value);
@@ -99,11 +89,6 @@ bool satisfies(CompareOp op, int order);
 
 // `not condition`, for a bool that may be Unknown.
 Value negation(const Value& condition);
-
-// For native loops that can run long.
-inline void poll_interrupt() {
-  if (take_interrupt()) raise(make<Exception>(exception_class("KeyboardInterrupt")));
-}
 
 // The text of a str, or of a path-like object.
 std::string path_of(const Value& path);

@@ -172,9 +172,8 @@ std::size_t position_of(const Value& index, std::size_t length, std::string_view
 }
 
 std::optional<std::int64_t> repeat_count(const Value& count) {
-  // An array multiplies elementwise, unless it is one of NumPy's scalars.
-  const bool elementwise = count.is(Kind::Array) && (to_int(get_attribute(count, "ndim"_name)) > 0 ||
-                                                     !class_of(count)->lookup_cell("_is_constant"_name));
+  // An Array multiplies item by item, unless it is a number; see the module `numbers`.
+  const bool elementwise = count.is(Kind::Array) && !class_of(count)->lookup_cell("_number_kind"_name);
   if (!has_index(count) || elementwise) return std::nullopt;
   return std::max<std::int64_t>(to_int(count), 0);
 }

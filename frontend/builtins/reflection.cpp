@@ -1,5 +1,6 @@
 // The built-in functions that inspect objects and classes.
 #include "frontend/builtins/strings.h"
+#include "frontend/objects/evaluator.h"
 #include "frontend/objects/identity.h"
 
 namespace msc::builtins {
@@ -26,7 +27,7 @@ bool any_class(const Value& classes, std::string_view function, FunctionRef<bool
 }
 
 bool derives(Class* cls, Class* base) {
-  // NumPy's float64 derives from float there, which an array cannot do here.
+  // For a class that should derive from float, but has another native base.
   if (base == types.real && cls->lookup_cell("_counts_as_float"_name)) return true;
   return cls->is_subclass_of(base) || is_claimed(base, "__subclasscheck__"_name, cls);
 }
@@ -125,7 +126,7 @@ void install_reflection() {
   define(module, "dir", 0, 1, dir);
   module.function("__import__", import_by_name);
   module.set("__debug__", Value::boolean(true));
-  pass_choices(module, {"isinstance"});
+  module.pass_choices({"isinstance"});
 }
 
 }  // namespace msc::builtins

@@ -3,7 +3,6 @@
 
 #include "frontend/builtins/slices.h"
 #include "frontend/objects/dialect.h"
-#include "frontend/objects/placing.h"
 
 namespace msc::builtins {
 namespace {
@@ -17,7 +16,7 @@ constexpr bool kIsList = std::is_same_v<Sequence, List>;
 Value same(const Value& left, const Value& right) {
   if (left.identical(right)) return Value::boolean(true);
   if (left.is(Kind::Array) || right.is(Kind::Array)) {
-    if (Value equal = dialect.items_equal(left, right); equal.is_bound()) return equal;
+    if (Value equal = ask_dialect(&Dialect::items_equal, {left, right}); equal.is_bound()) return equal;
   }
   return truth(compare(CompareOp::Eq, left, right));
 }
@@ -31,7 +30,7 @@ bool comes_late(const Value& key) {
 }
 
 Value in_library(std::string_view name, const Value& self, const Args& args) {
-  return call_with_self(library_name("_lists", name), self, args);
+  return call_with_self(import_from("_lists", name), self, args);
 }
 
 // Thrown by a comparison that a native loop cannot wait for.
@@ -131,7 +130,8 @@ Value concatenate(Sequence& self, const Args& args) {
       is_instance(args[0], kIsList<Sequence> ? types.list : types.tuple) ? args[0].as<Sequence>() : nullptr;
   if (!other) {
     if (args[0].is_object() && class_of(args[0])->lookup_cell("__radd__"_name)) return not_implemented();
-    if (const Value items = dialect.as_sequence(args[0]); items.is_bound()) return binary(BinaryOp::Add, &self, items);
+    if (const Value items = ask_dialect(&Dialect::as_sequence, {args[0]}); items.is_bound())
+      return binary(BinaryOp::Add, &self, items);
     raise("TypeError", "can only concatenate {0} (not \"{1}\") to {0}", kIsList<Sequence> ? "list" : "tuple",
           type_name(args[0]));
   }
@@ -187,7 +187,7 @@ void define_sequence(Class* cls) {
     return compare_items(op, left.as<Sequence>()->items(), right.as<Sequence>()->items());
   });
   make_generic(cls);
-  pass_choices(*cls, {"__len__", "__getitem__", "__add__", "__mul__", "__rmul__", "__contains__", "count"});
+  cls->pass_choices({"__len__", "__getitem__", "__add__", "__mul__", "__rmul__", "__contains__", "count"});
 }
 
 Value construct_tuple(const Args& args) {
@@ -352,7 +352,7 @@ Value sort(List& self, const Args& args) {
     order = sorted_order(keys.empty() ? items : keys);
   } catch (const Undecided&) {
     if (descending) std::ranges::reverse(keys);
-    return call(library_name("_lists", "sort_by"),
+    return call(import_from("_lists", "sort_by"),
                 {&self, make_list(keys.empty() ? self.items() : keys), Value::boolean(descending)});
   }
   Items sorted;
@@ -383,7 +383,7 @@ void install_list() {
     return Value(&self);
   });
   methods.add("append", 1, 1, [](List& self, const Args& args) {
-    const Placing placing;
+    const ScopedValue storing(interpreter.reads_to_store, true);
     self.writable_items().push_back(args[0]);
     return Value::none();
   });
@@ -421,8 +421,8 @@ void install_list() {
   });
   methods.add("copy", 0, 0, [](List& self, const Args&) { return make_list(self.items()); });
   methods.add("sort", sort);
-  pass_choices(*cls, {"__init__", "__setitem__", "__delitem__", "__iadd__", "append", "extend", "insert", "pop",
-                      "clear", "reverse", "copy"});
+  cls->pass_choices({"__init__", "__setitem__", "__delitem__", "__iadd__", "append", "extend", "insert", "pop", "clear",
+                     "reverse", "copy"});
 }
 
 }  // namespace

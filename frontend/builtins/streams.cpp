@@ -109,8 +109,9 @@ Value print(const Args& args) {
     staging->print(builtins_module().get("print"_name), args);
     return Value::none();
   }
-  if (skips_print() || (args.keywords.empty() && dialect.print({args.begin(), args.size()}).is_bound()))
-    return Value::none();
+  if (skips_print()) return Value::none();
+  const Value line = interpreter.dialect && args.keywords.empty() ? interpreter.dialect->print_line : Value();
+  const ScopedValue in_python(interpreter.dialect, nullptr);  // What `print` calls is host code.
   const auto options = Args{args.end(), 0, args.keywords}.bind("print", {"sep", "end", "file", "flush"}, 0);
   const auto option = [&](std::size_t index, std::string_view otherwise) -> std::string_view {
     if (!is_given(options[index])) return otherwise;
@@ -119,11 +120,11 @@ Value print(const Args& args) {
     }
     return text_of(options[index]);
   };
-  const std::string_view separator = option(0, " ");
+  const std::string_view separator = option(0, line.is_bound() ? "\n" : " ");
   std::string text;
   for (std::size_t i = 0; i < args.size(); ++i) {
     if (i > 0) text += separator;
-    text += str(args[i]);
+    text += str(line.is_bound() ? call(line, {args[i]}) : args[i]);
   }
   text += option(1, "\n");
   const Value file = is_given(options[2]) ? options[2] : sys().get("stdout"_name);
@@ -182,7 +183,7 @@ void install_streams() {
   cls->set("encoding"_name, "utf-8"_name);
 
   builtins_module().function("print", print);
-  pass_choices(builtins_module(), {"print"});
+  builtins_module().pass_choices({"print"});
 }
 
 void add_standard_streams(Module& sys) {
@@ -192,8 +193,8 @@ void add_standard_streams(Module& sys) {
   for (const char* name : {"stderr", "__stderr__"}) sys.set(name, errors);
   sys.postponed["stdin"_name] = [&sys] {
     const Value bytes =
-        call(library_name("io", "BufferedFile"), {make<Stream>(stdin, "<stdin>"_name, false), "rb"_name});
-    sys.set("stdin", call(library_name("io", "TextIOWrapper"), {bytes}));
+        call(import_from("io", "BufferedFile"), {make<Stream>(stdin, "<stdin>"_name, false), "rb"_name});
+    sys.set("stdin", call(import_from("io", "TextIOWrapper"), {bytes}));
   };
 }
 

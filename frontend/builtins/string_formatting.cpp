@@ -16,7 +16,7 @@ std::string converted(const Value& value, char conversion) {
   return conversion == 'r' ? repr(value) : text::escape_non_ascii(repr(value));
 }
 
-std::string character_of(const Value& code) { return text_of(call(library_name("builtins", "chr"), {code})); }
+std::string character_of(const Value& code) { return text_of(call(import_from("builtins", "chr"), {code})); }
 
 std::string format_builtin(const Value& value, const FormatSpec& spec) {
   if (is_str(value)) return text::format_string(text_of(value), spec);

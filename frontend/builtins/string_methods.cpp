@@ -283,7 +283,7 @@ Value make_translation(const Args& args) {
   args.expect("maketrans", 1, 3);
   const auto table = make<Dict>();
   if (args.size() == 1) {
-    const Value ordinal = library_name("builtins", "ord");
+    const Value ordinal = import_from("builtins", "ord");
     for (const Value& key : collect(args[0]))
       table->set(is_str(key) ? call(ordinal, {key}) : key, get_item(args[0], key));
     return table;

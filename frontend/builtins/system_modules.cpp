@@ -8,7 +8,7 @@
 #include "frontend/builtins/builtins.h"
 #include "frontend/builtins/numbers.h"
 #include "frontend/objects/cycles.h"
-#include "frontend/objects/evaluate.h"
+#include "frontend/objects/evaluator.h"
 
 namespace msc::builtins {
 namespace {
@@ -77,7 +77,7 @@ Value exception_info(const Args& /*args*/) {
 Value set_recursion_limit(const Args& args) {
   require_host("the recursion limit is set");
   if (to_int(args[0]) < 1) raise("ValueError", "recursion limit must be greater or equal than 1");
-  recursion_limit = static_cast<int>(std::min<std::int64_t>(to_int(args[0]), INT32_MAX));
+  interpreter.recursion_limit = static_cast<int>(std::min<std::int64_t>(to_int(args[0]), INT32_MAX));
   return Value::none();
 }
 
@@ -146,7 +146,7 @@ void fill_sys(Module& module) {
   define(module, "exit", 0, 1,
          [](const Args& args) -> Value { raise(call(exception_class("SystemExit"), args).as<Exception>()); });
   define(module, "exc_info", 0, 0, exception_info);
-  define(module, "getrecursionlimit", 0, 0, [](const Args&) { return Value::integer(recursion_limit); });
+  define(module, "getrecursionlimit", 0, 0, [](const Args&) { return Value::integer(interpreter.recursion_limit); });
   define(module, "setrecursionlimit", 1, 1, set_recursion_limit);
   define(module, "intern", 1, 1, [](const Args& args) { return Value(intern(text_of(args[0]))); });
 }
@@ -194,7 +194,7 @@ void fill_host(Module& module) {
   define(module, "parameters", 1, 1, describe_parameters);
   define(module, "is_generator", 1, 1,
          [](const Args& args) { return Value::boolean(function_of(args[0]).code->is_generator); });
-  pass_choices(module, {"index"});
+  module.pass_choices({"index"});
 }
 
 }  // namespace msc::builtins

@@ -113,7 +113,7 @@ auto* item_at(Items& items, std::int64_t index) {
 }
 
 Value read_item(const Value& container, const Value& index, bool for_store) {
-  const ScopedValue purpose(subscripting_for_store, for_store);
+  const ScopedValue purpose(interpreter.subscripts_for_store, for_store);
   return get_item(container, index);
 }
 

@@ -151,7 +151,7 @@ Value Operands::spread_values(std::vector<Value> values, const Value& callee,
     if (parts[i].kind == Syntax::Starred && values[i].is(Kind::List)) {  // A tuple of run-time length.
       if (parts.size() > 1 || !callee.identical(builtins_module().get("zip"_name)))
         escape("the number of arguments in a call is known only at run time");
-      return call(get_attribute(import_module("_lists"), "transposed"_name), {values[i]});
+      return call(import_from("_lists", "transposed"), {values[i]});
     }
     if (!is_star(parts[i].kind) || !values[i].is(Kind::Choice)) continue;
     return staging->split(values[i], [&](const Value& alternative) {

@@ -7,8 +7,6 @@
 namespace msc::py {
 namespace {
 
-const Value* handled = nullptr;
-
 bool is_exception_class(const Value& value) {
   static const Class* const base = exception_class("BaseException");
   const Class* cls = value.as<Class>();
@@ -54,8 +52,8 @@ class Raise final : public Stmt {
   Flow run(Frame& frame) const override {
     if (!exception_) {
       frame.at = node;
-      if (!handled) raise("RuntimeError", "No active exception to reraise");
-      reraise(*handled);
+      if (!interpreter.handled) raise("RuntimeError", "No active exception to reraise");
+      reraise(*interpreter.handled);
     }
     const Value exception = exception_->eval(frame);
     const Value cause = cause_ ? cause_->eval(frame) : Value();
@@ -144,7 +142,7 @@ class TryExcept final : public Stmt {
           std::ranges::find_if(handlers, [&](const Handler& each) { return each.body->resuming(frame); });
       if (handler == handlers.end()) return otherwise->run(frame);
       const Value exception = frame.slots[exception_slot];
-      const ScopedValue handling(handled, &exception);
+      const ScopedValue handling(interpreter.handled, &exception);
       return handle(frame, *handler, exception);
     }
     const auto after = [&](Flow flow, const Value& exception) {
@@ -172,7 +170,7 @@ class TryExcept final : public Stmt {
   }
 
   Flow dispatch(Frame& frame, const Value& exception) const {
-    const ScopedValue handling(handled, &exception);
+    const ScopedValue handling(interpreter.handled, &exception);
     for (const Handler& handler : handlers) {
       if (handler.pattern) {
         const Value pattern = handler.pattern->eval(frame);
@@ -224,7 +222,7 @@ class TryFinally final : public Stmt {
       frame.store(pending_slot_, Value::integer(static_cast<int>(pending)));
       frame.store(pending_slot_ + 1, payload);
     }
-    const ScopedValue handling(handled, pending == Flow::Raise ? &payload : handled);
+    const ScopedValue handling(interpreter.handled, pending == Flow::Raise ? &payload : interpreter.handled);
     if (const Flow flow = cleanup_->run(frame); flow != Flow::Next) return flow;
     if (pending == Flow::Raise) reraise(payload);
     if (pending == Flow::Return) frame.store(Frame::kResult, payload);
@@ -281,7 +279,7 @@ class With final : public Stmt {
       call_special(manager, "__exit__"_name, {Value::none(), Value::none(), Value::none()});
       return flow;
     }
-    const ScopedValue handling(handled, &exception);
+    const ScopedValue handling(interpreter.handled, &exception);
     const Value traceback = find_attribute(exception, "__traceback__"_name);
     const Value swallowed = call_special(
         manager, "__exit__"_name, {class_of(exception), exception, traceback.is_bound() ? traceback : Value::none()});
@@ -298,8 +296,6 @@ class With final : public Stmt {
 };
 
 }  // namespace
-
-Value handled_exception() { return handled ? *handled : Value(); }
 
 Ref<Exception> to_exception(const Value& value) {
   if (auto* exception = value.as<Exception>()) return exception;

@@ -1,6 +1,4 @@
-// Frames, the chain of running ones, and the limits on its length.
-#include <pthread.h>
-
+// Making and running a frame, and the limit on how many may run.
 #include "frontend/evaluator/tree.h"
 
 namespace msc::py {
@@ -8,22 +6,8 @@ namespace {
 
 // The library runs several frames for one of the user's.
 constexpr std::int64_t kLibraryFramesPerUserFrame = 16;
-// Kept free for the deepest expression, and for the natives that it calls.
-constexpr std::size_t kStackReserve = std::size_t{64} << 20;
 
 std::size_t slot_count(const Frame& frame) { return frame.code->body->slot_names.size(); }
-
-const void* find_stack_limit() {
-  pthread_attr_t attributes;
-  void* lowest = nullptr;
-  std::size_t size = 0;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return nullptr;
-  pthread_attr_getstack(&attributes, &lowest, &size);
-  pthread_attr_destroy(&attributes);
-  return static_cast<const char*>(lowest) + std::min(size / 3, kStackReserve);
-}
-
-[[noreturn]] void raise_too_deep() { raise("RecursionError", "maximum recursion depth exceeded"); }
 
 }  // namespace
 
@@ -69,31 +53,17 @@ Flow Frame::run_generator() {
   }
 }
 
-void check_native_stack() {
-  if (__builtin_frame_address(0) >= stack_limit) return;
-  if (stack_limit == kUnknownStackLimit) stack_limit = find_stack_limit();
-  if (__builtin_frame_address(0) < stack_limit) raise_too_deep();
-}
-
-void Activation::check_limits(const Frame& frame) {
+void Activation::check_limits(const Frame& frame) const {
   check_native_stack();
-  const bool in_library = frame.code->source->is_library;
-  if (in_library ? library_ >= kLibraryFramesPerUserFrame * recursion_limit : user_ >= recursion_limit)
-    raise_too_deep();
+  const std::int64_t limit =
+      interpreter.recursion_limit * (frame.code->source->is_library ? kLibraryFramesPerUserFrame : 1);
+  if (depth_ >= limit) raise("RecursionError", "maximum recursion depth exceeded");
 }
-
-std::vector<Place> current_places() {
-  std::vector<Place> places;
-  for (const Frame* frame = current_frame; frame; frame = frame->caller) places.push_back(frame->place());
-  return places;
-}
-
-Module& current_module() { return current_frame ? *current_frame->code->module : builtins_module(); }
 
 std::vector<std::pair<Name, Value>> current_locals() {
   std::vector<std::pair<Name, Value>> locals;
-  if (!current_frame) return locals;
-  const Frame& frame = *current_frame;
+  if (!interpreter.frame) return locals;
+  const Frame& frame = *interpreter.frame;
   for (std::size_t slot = 0; slot < slot_count(frame); ++slot) {
     const Value& held = frame.slots[slot];
     const Value& value = held.is(Kind::Cell) ? held.as<Cell>()->get() : held;

@@ -40,7 +40,8 @@ Generator::Generator(Value function, Value frame) : WithFields(types.generator, 
 // Dropping a generator runs the `finally` and `with` blocks that it waits in.
 Generator::~Generator() {
   const Frame* frame = fields_[kFrame].as<Frame>();
-  if (!frame || born != 0 || heap_clock.epoch != 0 || !current_frame || !frame->code->body->guards_a_yield) return;
+  if (!frame || born != 0 || interpreter.clock.epoch != 0 || !interpreter.frame || !frame->code->body->guards_a_yield)
+    return;
   try {
     close();
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): there is no caller to raise it in
@@ -48,14 +49,15 @@ Generator::~Generator() {
 }
 
 Frame* Generator::waiting_frame() const {
-  if (born < heap_clock.start) escape("a generator made outside the graph is advanced");
+  if (born < interpreter.clock.start) escape("a generator made outside the compiled function is advanced");
   if (is_running_) {
     require_host("a generator is advanced inside a loop over it");
     raise("ValueError", "generator already executing");
   }
   const Value& value = field(kFrame);
   auto* frame = value.as<Frame>();
-  if (value.is_bool() && !staging) raise("NotImplementedError", "a generator that a graph has left cannot go on");
+  if (value.is_bool() && !staging)
+    raise("NotImplementedError", "a generator that a compiled function has left cannot go on");
   if (value.is_bool() || value.is_symbolic() || (frame && frame->slots[frame->code->body->resume_slot].is_symbolic())) {
     escape("how far a generator has run depends on a run-time condition");
   }
@@ -123,9 +125,9 @@ bool Generator::can_push() const {
 
 void Generator::push(FunctionRef<void(Value)> sink) {
   const Ref<Frame> frame = waiting_frame();
-  Frame* const consumer = current_frame;
+  Frame* const consumer = interpreter.frame;
   const auto consume = [&](Value item) {
-    const ScopedValue back_in_consumer(current_frame, consumer);
+    const ScopedValue back_in_consumer(interpreter.frame, consumer);
     sink(std::move(item));
   };
   const FunctionRef<void(Value)> callback = consume;

@@ -264,7 +264,7 @@ void staged_for_each(const Value& iterable, FunctionRef<void(Value)> visit) {
     visit(counted ? iterator->take() : item->get());
     return Flow::Next;
   };
-  const void* site = current_frame ? current_frame->at : nullptr;
+  const void* site = interpreter.frame ? interpreter.frame->at : nullptr;
   staging->loop({site, test, trip, counted ? iterator.get() : nullptr, counted});
 }
 

@@ -1,5 +1,6 @@
 // Arithmetic, comparisons and logic. Each operator has its own node, with ints and floats computed in line.
 #include "frontend/evaluator/compiler.h"
+#include "frontend/objects/dialect.h"
 
 namespace msc::py {
 namespace {
@@ -258,20 +259,16 @@ class Not final : public Expr {
 
  private:
   Value compute(Frame& frame) const override {
-    if (!staging) return test(frame);
+    if (!interpreter.dialect) return test(frame);
     const Value operand = operand_->eval(frame);
     frame.at = node;
-    return staged(operand);
+    return in_dialect(operand);
   }
 
-  // In a graph, `not tensor` is a tensor.
-  static Value staged(const Value& operand) {
-    if (operand.is(Kind::Choice)) return staging->split(operand, [](const Value& each) { return staged(each); });
-    if (operand.is_object() && !operand.is_symbolic()) {
-      Value result = call_special(operand, "__graph_not__"_name);
-      if (result.is_bound() && !result.identical(not_implemented())) return result;
-    }
-    return negate(quick_truth(operand));
+  static Value in_dialect(const Value& operand) {
+    if (operand.is(Kind::Choice)) return staging->split(operand, [](const Value& each) { return in_dialect(each); });
+    Value answer = operand.is(Kind::Array) ? ask_dialect(&Dialect::logical_not, {operand}) : Value();
+    return answer.is_bound() ? answer : negate(quick_truth(operand));
   }
 
   static Value negate(const Value& condition) {

@@ -7,10 +7,8 @@
 #include <memory>
 #include <unordered_map>
 
-#include "frontend/objects/evaluate.h"
+#include "frontend/objects/evaluator.h"
 #include "frontend/objects/interpreter.h"
-#include "support/interrupt.h"
-#include "support/scoped_value.h"
 #include "support/stack_limit.h"
 
 namespace msc::py {
@@ -143,11 +141,6 @@ inline Flow branch(const Value& condition, FunctionRef<Flow(bool)> arm) {
   return condition.is_bool() ? arm(condition.as_bool()) : staging->branch(condition, arm);
 }
 
-inline void poll_interrupt() {
-  if (take_interrupt()) [[unlikely]]
-    raise_message("KeyboardInterrupt", "");
-}
-
 // Room for a count of values that is known beforehand, on the native stack unless it is large.
 template <std::size_t kInline>
 class ValueBuffer {
@@ -185,25 +178,24 @@ class ValueBuffer {
 // Makes a frame the current one while it lives. Raises RecursionError and KeyboardInterrupt.
 class Activation {
  public:
-  explicit Activation(Frame& frame) : frame_(frame), depth_(frame.code->source->is_library ? library_ : user_) {
-    if (depth_ >= recursion_limit || __builtin_frame_address(0) < stack_limit) [[unlikely]]
+  explicit Activation(Frame& frame)
+      : frame_(frame), depth_(frame.code->source->is_library ? interpreter.library_depth : interpreter.user_depth) {
+    if (depth_ >= interpreter.recursion_limit || __builtin_frame_address(0) < stack_limit) [[unlikely]]
       check_limits(frame);
     poll_interrupt();
     ++depth_;
-    frame.caller = std::exchange(current_frame, &frame);
+    frame.caller = std::exchange(interpreter.frame, &frame);
   }
   Activation(const Activation&) = delete;
   Activation& operator=(const Activation&) = delete;
   ~Activation() {
     --depth_;
-    current_frame = frame_.caller;
+    interpreter.frame = frame_.caller;
   }
 
  private:
-  static void check_limits(const Frame& frame);
+  void check_limits(const Frame& frame) const;
 
-  static inline int user_ = 0;
-  static inline int library_ = 0;
   Frame& frame_;
   int& depth_;
 };

@@ -84,14 +84,14 @@ void set_class_attribute(Class& cls, Name name, Value value) {
   }
   if (name == "__name__"_name || name == "__qualname__"_name) {
     if (!value.is(Kind::Str)) raise("TypeError", "can only assign string to {}.{}", cls.name->text(), name->text());
-    if (cls.born < heap_clock.start) escape("a class is renamed");
+    if (cls.born < interpreter.clock.start) escape("a class is renamed");
     (name == "__name__"_name ? cls.name : cls.qualified_name) = intern(text_of(value));
     return;
   }
   Cell* cell = cls.find(name);
   if (by_user && cell) note_patch(*cell);
   const bool was_set = cell && cell->peek().is_bound();
-  if (by_user && was_set != value.is_bound() && (!staging || cls.born < heap_clock.start)) ++Class::user_edits;
+  if (by_user && was_set != value.is_bound() && (!staging || cls.born < interpreter.clock.start)) ++Class::user_edits;
   cls.set(name, std::move(value));
 }
 

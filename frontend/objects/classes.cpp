@@ -137,6 +137,11 @@ Cell* Namespace::find(Name name) const {
   return found == index_.end() ? nullptr : found->second;
 }
 
+void Namespace::pass_choices(std::initializer_list<std::string_view> names) const {
+  for (const std::string_view name : names)
+    if (auto* native = find(intern(name))->peek().as<Native>()) native->takes_choices = true;
+}
+
 Cell& Namespace::declare(Name name, Cell::Owner owner, bool in_library) {
   Cell*& cell = index_[name];
   if (!cell) {

@@ -1,4 +1,4 @@
-// Classes, their instances, descriptors and modules.
+// Classes, their instances, and modules.
 #pragma once
 
 #include <functional>
@@ -54,6 +54,9 @@ class Namespace {
   Cell* find(Name name) const;
   const std::vector<std::pair<Name, Ref<Cell>>>& all() const { return ordered_; }
 
+  // Marks natives that only store their arguments or hand them to the protocol, and so need no Choice split for them.
+  void pass_choices(std::initializer_list<std::string_view> names) const;
+
  protected:
   Cell& declare(Name name, Cell::Owner owner, bool in_library);
 
@@ -102,6 +105,17 @@ class Class : public Object, public Namespace {
   Class(Name name, bool in_library);
 };
 
+// A `class` statement whose body has run.
+struct ClassDefinition {
+  Name name;
+  Name qualified_name;
+  Module* module;
+  Args bases;                                   // With the keywords, `metaclass` among them.
+  std::vector<std::pair<Name, Value>> members;  // In order. Has __doc__ and __annotations__ if the body does.
+  Cell* class_cell;                             // Unless null, gets the class before any hook runs.
+};
+Value define_class(const ClassDefinition& definition);
+
 struct Types {
   Class* object;
   Class* type;
@@ -146,6 +160,9 @@ inline Class* class_of(const Value& value) {
 
 inline bool is_instance(const Value& value, const Class* cls) { return class_of(value)->is_subclass_of(cls); }
 inline const std::string& type_name(const Value& value) { return class_of(value)->name->text(); }
+
+// The class that `base.__new__` was asked to make.
+Class* requested_class(const Class* base, const Args& args);
 
 Value not_implemented();
 Value ellipsis();

@@ -87,7 +87,7 @@ class List : public Object {
   explicit List(std::vector<Value> items = {});
 
   const std::vector<Value>& items() const {
-    if (heap_clock.start != 0) [[unlikely]]
+    if (interpreter.clock.start != 0) [[unlikely]]
       staged_read();
     return items_;
   }

@@ -39,7 +39,7 @@ template <class Descriptor>
 void define_constructor(Class* cls) {
   cls->static_method("__new__", [cls](const Args& args) -> Value {
     auto descriptor = make<Descriptor>();
-    descriptor->set_class(class_to_make(args, cls));
+    descriptor->set_class(requested_class(cls, args));
     return descriptor;
   });
 }

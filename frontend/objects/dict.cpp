@@ -2,7 +2,7 @@
 #include <bit>
 
 #include "frontend/objects/natives.h"
-#include "frontend/objects/placing.h"
+#include "support/scoped_value.h"
 
 namespace msc::py {
 namespace {
@@ -72,7 +72,7 @@ const Value* Dict::find(const Value& key) const {
 
 void Dict::set(Value key, Value value) {
   {
-    const Placing placing;
+    const ScopedValue storing(interpreter.reads_to_store, true);
     did_read();
   }
   const std::size_t key_hash = hash(key);

@@ -5,10 +5,11 @@
 
 #include "frontend/objects/classes.h"
 #include "frontend/syntax/source.h"
+#include "support/interrupt.h"
 
 namespace msc::py {
 
-// One level of a call chain.
+// One step of a call chain.
 struct Site {
   std::string file;
   std::string function;
@@ -17,7 +18,7 @@ struct Site {
   int length = 0;  // Of the expression on its first line, in characters.
 };
 
-// One level of a call chain, as cheaply as it can be noted when an exception is raised.
+// The same, as cheaply as it can be noted when an exception is raised.
 struct Place {
   const syntax::Source* source;
   syntax::Span span;
@@ -65,6 +66,15 @@ template <class... Parts>
 [[noreturn]] void raise(std::string_view class_name, fmt::format_string<Parts...> format, Parts&&... parts) {
   raise_message(class_name, fmt::format(format, std::forward<Parts>(parts)...));
 }
+
+// Raises KeyboardInterrupt if Ctrl-C has been pressed. Every call, trip and long native loop does this.
+inline void poll_interrupt() {
+  if (take_interrupt()) [[unlikely]]
+    raise_message("KeyboardInterrupt", "");
+}
+
+// The exception that an `except` block is handling, for sys.exc_info(); unbound if none.
+inline Value handled_exception() { return interpreter.handled ? *interpreter.handled : Value(); }
 
 // The running frames, innermost first.
 std::vector<Place> current_places();

@@ -83,7 +83,7 @@ Value message(const Args& args) {
 
 void define_base(Class* cls) {
   cls->static_method("__new__", [cls](const Args& args) {
-    Class* requested = class_to_make(args, cls);
+    Class* requested = requested_class(cls, args);
     return construct(requested, args.rest());
   });
   cls->method("__init__", [](const Args& args) {
@@ -110,7 +110,7 @@ void define_base(Class* cls) {
   cls->set("args"_name, make_tuple({}));
   for (Name name : {"__cause__"_name, "__context__"_name, "__traceback__"_name}) cls->set(name, Value::none());
   cls->set("__suppress_context__"_name, Value::boolean(false));
-  take_choices(cls, {"__new__", "__init__"});
+  cls->pass_choices({"__new__", "__init__"});
 }
 
 // Attributes that default to None and can be given by keyword.
@@ -149,7 +149,7 @@ std::string_view os_error_class(std::int64_t code) {
 void define_os_error(Class* cls) {
   for (Name name : {"errno"_name, "strerror"_name, "filename"_name, "filename2"_name}) cls->set(name, Value::none());
   cls->static_method("__new__", [cls](const Args& args) {
-    Class* requested = class_to_make(args, cls);
+    Class* requested = requested_class(cls, args);
     if (requested == cls && args.size() > 2 && args[1].is_int())
       requested = exception_class(os_error_class(args[1].as_int()));
     return construct(requested, args.rest());

@@ -1,4 +1,5 @@
-// A function's compiled form, and one activation of it.
+// A function's code, and one activation of it. To this layer a frame is an object with slots; frontend/evaluator says
+// what they hold, and so defines the methods of Frame.
 #pragma once
 
 #include <memory>
@@ -70,7 +71,10 @@ class Frame : public Object {
   std::unique_ptr<Value[]> storage_;
 };
 
-// The innermost running frame. The evaluator sets it before Staging::call, and restores it after.
-inline Frame* current_frame = nullptr;
+// The module of the innermost running frame, for globals().
+Module& current_module();
+
+// Raises RecursionError if the native stack is nearly used up. For any C++ recursion that data can make deep.
+void check_native_stack();
 
 }  // namespace msc::py

@@ -2,7 +2,7 @@
 #include <bit>
 #include <cmath>
 
-#include "frontend/objects/evaluate.h"
+#include "frontend/objects/evaluator.h"
 
 namespace msc::py {
 namespace {

@@ -68,7 +68,7 @@ void Object::operator delete(void* block, std::size_t size) {
 
 // A long chain is destroyed a stretch at a time, so that its length does not reach the native stack.
 void Object::destroy() noexcept {
-  if (kind_ == Kind::Instance && cls_->has_finalizer && born == 0 && heap_clock.epoch == 0 && current_frame)
+  if (kind_ == Kind::Instance && cls_->has_finalizer && born == 0 && interpreter.clock.epoch == 0 && interpreter.frame)
       [[unlikely]] {
     references_ = 1;
     finalize(*this);

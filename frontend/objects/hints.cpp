@@ -17,12 +17,11 @@ std::string suggestion(std::string_view name, const std::vector<Name>& candidate
   return near && *near != name ? fmt::format("Did you mean: '{}'?", *near) : "";
 }
 
-std::string lacking(std::string_view owner) {
-  std::string_view project = "Python";
-  if (owner.starts_with("mindspore") || owner == "Tensor" || owner == "Cell") project = "MindSpore";
-  if (owner.starts_with("numpy") || owner == "ndarray") project = "NumPy";
-  if (owner == "pytest") project = owner;
-  return fmt::format("{} has it, but msc does not", project);
+std::vector<Name> upstream_modules;
+
+std::string lacking(std::string_view owner, std::string_view name) {
+  const std::string project = upstream_project(owner, name);
+  return project.empty() ? "" : project + " has it, but msc does not";
 }
 
 // The library's names for the module, or for the object's classes.
@@ -38,23 +37,30 @@ std::vector<Name> owners_of(const Value& object) {
 
 }  // namespace
 
-bool exists_upstream(std::string_view owner, std::string_view name) {
+void add_upstream_names(std::string_view module) { upstream_modules.push_back(intern(module)); }
+
+std::string upstream_project(std::string_view owner, std::string_view name) {
   const Unstaged host;
-  const Value table = import_module("_upstream_names")->get("NAMES"_name);
-  const Value* names = table.as<Dict>()->find(intern(owner));
-  if (!names) return false;
-  std::string words = text_of(*names);
-  std::ranges::replace(words, '\n', ' ');
-  return words.find(fmt::format(" {} ", name)) != std::string::npos;
+  for (const Name module : upstream_modules) {
+    for (const Dict::Entry& project : import_from(module->text(), "NAMES").as<Dict>()->entries()) {
+      const Value* names = project.value.as<Dict>()->find(intern(owner));
+      if (!names) continue;
+      std::string words = text_of(*names);
+      std::ranges::replace(words, '\n', ' ');
+      return words.find(fmt::format(" {} ", name)) == std::string::npos ? "" : text_of(project.key);
+    }
+  }
+  return "";
 }
 
 std::string variable_hint(std::string_view name, const std::vector<Name>& visible) {
-  return exists_upstream("builtins", name) ? lacking("builtins") : suggestion(name, visible);
+  const std::string hint = lacking("builtins", name);
+  return hint.empty() ? suggestion(name, visible) : hint;
 }
 
 std::string attribute_hint(const Value& object, std::string_view name) {
   for (Name owner : owners_of(object)) {
-    if (exists_upstream(owner->text(), name)) return lacking(owner->text());
+    if (std::string hint = lacking(owner->text(), name); !hint.empty()) return hint;
   }
   return suggestion(name, attribute_names(object));
 }
@@ -62,7 +68,7 @@ std::string attribute_hint(const Value& object, std::string_view name) {
 std::string module_hint(std::string_view dotted_name) {
   const std::size_t start = dotted_name.rfind('.') + 1;
   const std::string_view parent = dotted_name.substr(0, std::max<std::size_t>(start, 1) - 1);
-  if (exists_upstream(parent, dotted_name.substr(start))) return lacking(parent);
+  if (std::string hint = lacking(parent, dotted_name.substr(start)); !hint.empty()) return hint;
   std::vector<Name> siblings;
   for (const std::string_view name : embed::module_names()) {
     if (name.starts_with(dotted_name.substr(0, start)) && name.rfind('.') + 1 == start)

@@ -5,8 +5,12 @@
 
 namespace msc::py {
 
-// Whether the real module or class that `owner` names has `name`. The owner of Python's own modules is "".
-bool exists_upstream(std::string_view owner, std::string_view name);
+// Adds a library module whose `NAMES[project][owner]` lists the names that a module or a class has in the project that
+// msc follows. The owner of Python's own modules is "". It is imported when a hint is first needed.
+void add_upstream_names(std::string_view module);
+
+// The project whose `owner` has `name`; empty if there is none.
+std::string upstream_project(std::string_view owner, std::string_view name);
 
 // Each gives nothing when it has no advice.
 std::string variable_hint(std::string_view name, const std::vector<Name>& visible);

@@ -8,7 +8,6 @@
 
 #include "frontend/embed/embedded.h"
 #include "frontend/objects/hints.h"
-#include "frontend/objects/imports.h"
 #include "frontend/objects/iterators.h"
 #include "frontend/objects/natives.h"
 #include "frontend/syntax/limits.h"
@@ -177,9 +176,10 @@ Ref<Module> load_top_level(std::string_view name) {
 
 }  // namespace
 
-bool is_reserved_module(std::string_view name) {
-  return name == "mindspore" || name == "numpy" || name == "pytest" || name.starts_with('_') ||
-         native_modules().contains(name);
+bool is_reserved_module(std::string_view name) { return name.starts_with('_') || native_modules().contains(name); }
+
+void reserve_module(std::string_view name) {
+  register_module(name, [](Module&) {});
 }
 
 void register_module(std::string_view name, std::function<void(Module&)> fill) {
@@ -207,6 +207,10 @@ Ref<Module> import_module(std::string_view name) {
   std::string message = fmt::format("No module named '{}'", name);
   if (parent && !parent->is_package) message += fmt::format("; '{}' is not a package", parent_of(name));
   raise_import_error("ModuleNotFoundError", name, std::move(message));
+}
+
+Value import_from(std::string_view module, std::string_view name) {
+  return get_attribute(import_module(module), intern(name));
 }
 
 Ref<Module> import_relative(Module& importer, std::string_view name) {

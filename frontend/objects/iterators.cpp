@@ -196,8 +196,8 @@ void define_iteration() {
       "__iter__", [](const Args& args) -> Value { return make<SequenceIterator>(&self_of<List>(args, types.list)); });
   types.range->method("__iter__",
                       [](const Args& args) -> Value { return iterate_range(self_of<Range>(args, types.range)); });
-  take_choices(types.tuple, {"__iter__"});
-  take_choices(types.list, {"__iter__"});
+  types.tuple->pass_choices({"__iter__"});
+  types.list->pass_choices({"__iter__"});
 }
 
 }  // namespace msc::py

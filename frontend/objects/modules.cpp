@@ -107,7 +107,7 @@ void import_star(Module& importer, std::string_view name) {
 void define_module_class() {
   Class* cls = types.module;
   cls->static_method("__new__", [](const Args& args) -> Value {
-    Class* requested = class_to_make(args, types.module);
+    Class* requested = requested_class(types.module, args);
     const auto module = make<Module>("?"_name, false);
     module->set_class(requested);
     return module;

@@ -1,7 +1,7 @@
 // What the object model's own files share to define the core classes.
 #pragma once
 
-#include "frontend/objects/evaluate.h"
+#include "frontend/objects/evaluator.h"
 #include "frontend/objects/interpreter.h"
 
 namespace msc::py {
@@ -13,12 +13,6 @@ Self& self_of(const Args& args, const Class* cls) {
   if (!self) raise("TypeError", "this method needs a '{}' object", cls->name->text());
   return *self;
 }
-
-// The class that `base.__new__` was asked to make.
-Class* class_to_make(const Args& args, const Class* base);
-
-// Marks natives that only store their arguments or pass them on.
-void take_choices(const Class* cls, std::initializer_list<std::string_view> names);
 
 // The name with its module, as repr() shows it.
 std::string full_name(const Class& cls);

@@ -15,7 +15,7 @@ Name attribute_name(const Args& args, std::string_view method, std::size_t count
 }
 
 Value construct(const Args& args) {
-  Class* cls = class_to_make(args, types.object);
+  Class* cls = requested_class(types.object, args);
   if (has_arguments(args) && !inherits_from_object(cls, "__new__"_name)) {
     raise("TypeError", "object.__new__() takes exactly one argument (the type to instantiate)");
   }
@@ -96,7 +96,7 @@ void define_text(Class* cls) {
 
 void define_singleton(Class* cls, Name text, const Value& value) {
   cls->static_method("__new__", [cls, value](const Args& args) {
-    class_to_make(args, cls);
+    requested_class(cls, args);
     args.rest().expect(cls->name->text(), 0, 0);
     return value;
   });
@@ -121,15 +121,11 @@ Value ellipsis() {
   return object;
 }
 
-Class* class_to_make(const Args& args, const Class* base) {
+Class* requested_class(const Class* base, const Args& args) {
   Class* cls = args.size() > 0 ? args[0].as<Class>() : nullptr;
   if (!cls || !cls->is_subclass_of(base))
     raise("TypeError", "{0}.__new__(X): X is not a subtype of {0}", base->name->text());
   return cls;
-}
-
-void take_choices(const Class* cls, std::initializer_list<std::string_view> names) {
-  for (const std::string_view name : names) cls->find(intern(name))->peek().as<Native>()->takes_choices = true;
 }
 
 void define_object_class() {
@@ -138,14 +134,14 @@ void define_object_class() {
   cls->static_method("__new__", construct);
   cls->method("__init__", initialize_object);
   cls->class_method("__init_subclass__", [](const Args& args) {
-    const std::string& name = class_to_make(args, types.object)->qualified_name->text();
+    const std::string& name = requested_class(types.object, args)->qualified_name->text();
     if (has_arguments(args)) raise("TypeError", "{}.__init_subclass__() takes no keyword arguments", name);
     return Value::none();
   });
   define_attribute_access(cls);
   define_identity(cls);
   define_text(cls);
-  take_choices(cls, {"__new__", "__init__", "__setattr__"});
+  cls->pass_choices({"__new__", "__init__", "__setattr__"});
 
   define_singleton(types.none, "None"_name, Value::none());
   define_singleton(types.not_implemented, "NotImplemented"_name, not_implemented());

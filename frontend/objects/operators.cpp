@@ -165,8 +165,10 @@ Value dispatch(BinaryOp op, const Value& left, const Value& right, bool in_place
                ? attempt(left, methods.forward, right)
                : attempt_both(methods, left, right, overrides(methods, class_of(left), class_of(right)));
   if (result.is_bound()) return result;
-  if (const Value items = dialect.as_sequence(left); items.is_bound()) return dispatch(op, items, right, in_place);
-  if (const Value items = dialect.as_sequence(right); items.is_bound()) return dispatch(op, left, items, in_place);
+  if (const Value items = ask_dialect(&Dialect::as_sequence, {left}); items.is_bound())
+    return dispatch(op, items, right, in_place);
+  if (const Value items = ask_dialect(&Dialect::as_sequence, {right}); items.is_bound())
+    return dispatch(op, left, items, in_place);
   const std::string_view symbol = in_place && op == BinaryOp::Pow ? "**" : methods.symbol;
   raise("TypeError", "unsupported operand type(s) for {}{}: '{}' and '{}'", symbol, in_place ? "=" : "",
         type_name(left), type_name(right));

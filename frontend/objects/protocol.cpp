@@ -91,7 +91,8 @@ Value get_item(const Value& container, const Value& index) {
       raise("TypeError", "type '{}' is not subscriptable", cls->name->text());
     return call(get_attribute(container, "__class_getitem__"_name), {index});
   }
-  if (const Value items = dialect.as_sequence(container); items.is_bound()) return get_item(items, index);
+  if (const Value items = ask_dialect(&Dialect::as_sequence, {container}); items.is_bound())
+    return get_item(items, index);
   raise("TypeError", "'{}' object is not subscriptable", type_name(container));
 }
 
@@ -127,7 +128,7 @@ Value length(const Value& container) {
   if (container.is(Kind::Choice)) return staging->split(container, [](const Value& each) { return length(each); });
   const Value result = call_special(container, "__len__"_name);
   if (!result.is_bound()) {
-    if (const Value items = dialect.as_sequence(container); items.is_bound()) return length(items);
+    if (const Value items = ask_dialect(&Dialect::as_sequence, {container}); items.is_bound()) return length(items);
     raise("TypeError", "object of type '{}' has no len()", type_name(container));
   }
   Value count = index_of(result);

@@ -1,4 +1,5 @@
-// All that the evaluator knows about specialization. middle/specialize implements it.
+// The evaluator's interface to the specializer, which middle/specialize implements. To *stage* an operation is to leave
+// it to run time. While `staging` is null the evaluator runs *host code*, and nothing here is called.
 //
 // Three kinds of value exist only while specializing:
 //   Unknown   a bool, int or float, by its class, whose value comes at run time;
@@ -7,10 +8,10 @@
 #pragma once
 
 #include "frontend/objects/protocol.h"
+#include "support/scoped_value.h"
 
 namespace msc::py {
 
-class Frame;
 class Iterator;
 
 // How a statement ended. A return value is in its frame.
@@ -20,8 +21,7 @@ enum class Flow : std::uint8_t {
   Continue,
   Return,
   Yield,
-  Raise,     // Seen only by Staging::intercept; elsewhere an exception is a C++ exception.
-  Finished,  // A loop's test failed.
+  Raise,  // Seen only by Staging::intercept; elsewhere an exception is a C++ exception.
 };
 
 // Thrown when specializing cannot go on, because the program needs a run-time value now or touches the outside world.
@@ -37,8 +37,7 @@ struct Loop {
   FunctionRef<Value()> test;
   FunctionRef<Flow()> body;
   Iterator* counted;  // Of a `for` whose iterator knows what remains; else null.
-  bool can_roll;
-  bool has_else;
+  bool can_roll;      // Whether it may become a loop of the IR. If not, it is unrolled.
 };
 
 // When paths through a run-time branch end differently, the evaluator goes on along one of them, and the others
@@ -47,6 +46,7 @@ class Staging {
  public:
   virtual ~Staging() = default;
 
+  // The barriers of value.h, for an object that the clock says is old enough to matter.
   virtual void will_write(Object& object) = 0;
   virtual void did_read(Object& object, Name attribute) = 0;
 
@@ -60,9 +60,9 @@ class Staging {
   virtual Value bound(const Value& choice, FunctionRef<void()> raise_unbound) = 0;
   // items[index] for an Unknown index.
   virtual Value pick(const Value& index, std::span<const Value> items) = 0;
-  // Ends in Finished, Break or Return; in Next for either of the first two when there is no `else`.
+  // Runs all of the trips. Ends in Return or Yield if the body does, and else in Next, also after a `break`.
   virtual Flow loop(const Loop& loop) = 0;
-  // Runs a frame whose arguments are bound.
+  // Runs a frame whose arguments are bound, and which is the innermost one by now.
   virtual Value call(Function& function, Frame& frame) = 0;
   // Runs `body`, and then `after` on each way that it ends, with the exception if that is Raise. Ctrl-C is one of the
   // ways only if `after` would do more with it than pass it on.
@@ -80,37 +80,25 @@ class Staging {
   // the math module. Escapes for one that it lacks.
   virtual Value numeric(std::string_view function, std::span<const Value> operands) = 0;
 
+  // See protocol.h.
   virtual Value text_call(const Value& function, const Args& args) = 0;
   // Makes this call of `print` happen at run time, in order, with the run-time values of its arguments.
   virtual void print(const Value& print, const Args& args) = 0;
 };
 
-// Null in host code.
-inline Staging* staging = nullptr;
-
-// When a compiled call fails and is run again, this many of its prints have already appeared.
-inline std::int64_t prints_to_skip = 0;
-inline bool skips_print() { return prints_to_skip > 0 && prints_to_skip-- > 0; }
+// Whether this print is one of those that a failed run has already made.
+inline bool skips_print() { return interpreter.prints_to_skip > 0 && interpreter.prints_to_skip-- > 0; }
 
 // A native that touches the outside world (a file, the clock, a random generator) calls this first.
 inline void require_host(std::string_view what) {
   if (staging) escape(std::string(what));
 }
 
-// Runs as host code while it lives, outside the journal: for imports and postponed definitions.
+// While it lives, code runs on the host, outside the journal and in no dialect: for imports and postponed definitions.
 class Unstaged {
- public:
-  Unstaged() : staging_(std::exchange(staging, nullptr)), clock_(std::exchange(heap_clock, {})) {}
-  Unstaged(const Unstaged&) = delete;
-  Unstaged& operator=(const Unstaged&) = delete;
-  ~Unstaged() {
-    staging = staging_;
-    heap_clock = clock_;
-  }
-
- private:
-  Staging* staging_;
-  HeapClock clock_;
+  ScopedValue<Staging*> staging_{staging, nullptr};
+  ScopedValue<HeapClock> clock_{interpreter.clock, {}};
+  ScopedValue<const Dialect*> dialect_{interpreter.dialect, nullptr};
 };
 
 }  // namespace msc::py

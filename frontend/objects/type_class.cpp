@@ -109,7 +109,7 @@ Class* create_class(Class* metaclass, Name name, std::span<const Value> base_val
 }
 
 Value construct_class(const Args& args) {
-  Class* requested = class_to_make(args, types.type);
+  Class* requested = requested_class(types.type, args);
   if (args.size() != 4) raise("TypeError", "type() takes 1 or 3 arguments");
   const auto* bases = args[2].as<Tuple>();
   const auto* dict = args[3].as<Dict>();
@@ -283,7 +283,7 @@ void define_type_class() {
     auto& self = self_of<Class>(args, types.type);
     return instantiate(self, args.rest());
   });
-  take_choices(cls, {"__call__"});
+  cls->pass_choices({"__call__"});
   define_reflection(cls);
   define_unions(cls);
 }

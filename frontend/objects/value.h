@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "frontend/objects/state.h"
+
 namespace msc::py {
 
 class Class;
@@ -46,20 +48,14 @@ enum class Kind : std::uint8_t {
   Exception,
   Iterator,
   Generator,
-  Array,  // These two belong to the middle end.
+  // These two are for the layers above to define: a sequence whose operators work item by item, and its contents.
+  Array,
   Data,
   // What is known only at run time; see staging.h.
   Unknown,
   Choice,
   Deferred,
 };
-
-// The clock of the journal. Both are 0 in host code, where neither barrier ever fires.
-struct HeapClock {
-  std::uint32_t epoch = 0;  // An object last saved before this is saved again when written.
-  std::uint32_t start = 0;  // An object born before this is an input of the specialization.
-};
-inline HeapClock heap_clock;
 
 template <class T>
 class Ref {
@@ -121,12 +117,12 @@ class Object {
   Instance& writable_attributes();
 
   void will_write() {
-    if (saved < heap_clock.epoch) [[unlikely]]
+    if (saved < interpreter.clock.epoch) [[unlikely]]
       journal();
   }
   // `attribute` narrows the read to one attribute of an Instance.
   void did_read(Name attribute = nullptr) const {
-    if (born < heap_clock.start) [[unlikely]]
+    if (born < interpreter.clock.start) [[unlikely]]
       guard(attribute);
   }
 
@@ -137,8 +133,8 @@ class Object {
   virtual Ref<Object> blank() const { return {}; }
   virtual bool is_mutable() const { return true; }
 
-  std::uint32_t born = heap_clock.epoch;
-  std::uint32_t saved = heap_clock.epoch;
+  std::uint32_t born = interpreter.clock.epoch;
+  std::uint32_t saved = interpreter.clock.epoch;
   std::uint32_t mark = 0;  // Scratch for one walk over the heap.
 
  protected:

@@ -1,23 +1,17 @@
-"""The tower of abstract numbers. NumPy's scalars belong to it through the names of their classes."""
+"""The tower of abstract numbers. A class joins it without importing this module, by naming its `_number_kind`."""
 
 from abc import ABCMeta
 
-_MEMBERS = {
-    "Number": ("complex", "float", "int", "number"),
-    "Complex": ("complex", "float", "int", "number"),
-    "Real": ("float", "int", "floating", "integer"),
-    "Rational": ("int", "integer"),
-    "Integral": ("int", "integer"),
-}
+_TOWER = ("Number", "Complex", "Real", "Rational", "Integral")
+_BUILT_IN = ((int, "Integral"), (float, "Real"), (complex, "Complex"))
 
 
 class Number(metaclass=ABCMeta):  # noqa: B024
     @classmethod
     def __subclasshook__(cls, other: type) -> bool:
-        names = _MEMBERS.get(cls.__name__, ()) if cls.__module__ == __name__ else ()
-        for base in other.__mro__:
-            if base.__name__ in names and base.__module__.partition(".")[0] in ("builtins", "numpy"):
-                return True
+        kinds = [kind for base, kind in _BUILT_IN if issubclass(other, base)] + [getattr(other, "_number_kind", None)]
+        if cls.__module__ == __name__ and kinds[0] in _TOWER[_TOWER.index(cls.__name__) :]:
+            return True
         return NotImplemented
 
 

@@ -46,8 +46,7 @@ def set_context(**kwargs: Any) -> None:
         _settings[name] = value
 
 
-def _reset() -> None:
-    """Between tests."""
+def _reset_between_tests() -> None:
     _settings.clear()
     _settings.update(_DEFAULTS)
     reset_auto_parallel_context()

@@ -38,11 +38,15 @@ class bool_(generic):
 
 
 class number(generic):
+    _number_kind = "Complex"
+
     def __round__(self, ndigits: int | None = None) -> Any:
         return round(_msc.item(self)) if ndigits is None else self.round(ndigits)
 
 
 class integer(number):
+    _number_kind = "Integral"
+
     def is_integer(self) -> bool:
         return True
 
@@ -60,6 +64,8 @@ class inexact(number):
 
 
 class floating(inexact):
+    _number_kind = "Real"
+
     def __str__(self) -> str:
         return float_text(_msc.item(self), self._code)
 

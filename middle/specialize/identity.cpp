@@ -51,7 +51,7 @@ void Specializer::note_identity(const Object& a, const Object& b) {
   const bool may_be_one = aliases.may_be_one(a, b);
   if (may_be_one) learn_from(aliases.refinement_for(a));
   // The library asks only to save a comparison of values.
-  if (&a == &b || py::current_frame->code->source->is_library) return;
+  if (&a == &b || py::interpreter.frame->code->source->is_library) return;
   // What comes out of a run-time list is not linked to what went in.
   const auto was_stored = [&](const Object& object) {
     std::set<const Object*> origins;

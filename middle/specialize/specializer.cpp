@@ -1,7 +1,6 @@
 #include "middle/specialize/specializer.h"
 
 #include "middle/specialize/control/shape_checks.h"
-#include "middle/specialize/dialect.h"
 #include "middle/specialize/values/scalars.h"
 
 namespace msc::specialize {
@@ -33,7 +32,7 @@ Specialization Specializer::run() {
   Specialization specialization;
   const auto perform = [&] {
     if (policy.polls) poll_interrupt();  // The back end leaves Ctrl-C to a program that has any poll.
-    const Value result = as_returned(perform_call(call_));
+    const Value result = tracing::as_returned(perform_call(call_));
     return options_.arguments_only ? unify_scalars(result) : result;
   };
   Exits exits =
@@ -54,7 +53,7 @@ Specialization Specializer::run() {
   inputs.finish_function();
   specialization.guard = inputs.guard();
   specialization.effects = std::move(effects_);
-  std::deque<ir::Function> callees = lift_functions(trace.function, trace.function.body, functions, imported_functions);
+  std::deque<ir::Function> callees = lift_functions(trace.function, trace.function.body, functions, trace.callees);
   specialization.module.functions = std::move(callees);
   specialization.module.functions.push_front(std::move(trace.function));
   specialization.module.entry().name = entry_name_;
@@ -123,7 +122,7 @@ JoinOptions Specializer::join_options(const Scope& scope, const void* site) {
                   .first_value = scope.first_value,
                   .loop_epoch = loop_epoch,
                   .no_merge = no_merge_at(site),
-                  .keeps_shapes = !tracing::in_graph(),
+                  .keeps_shapes = !tracing::dialect_has(&tracing::Dialect::joins_unit_shapes),
                   .stacks_tuples = policy.stacks_tuples};
   if (!how.no_merge.empty()) {  // The loops around it must use Slots, or its Choices would grow on each trip.
     NoMergeSets around;

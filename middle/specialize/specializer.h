@@ -146,7 +146,6 @@ class Specializer final : public py::Staging {
   Aliases aliases{journal};
   const JoinContext context{trace, journal, aliases, inputs, policy.budget};
   std::vector<OutlinedFunction> functions;
-  std::deque<ir::Function> imported_functions;
   std::vector<const void*> rolled_loops;     // The sites of those that the evaluator is in.
   std::uint32_t loop_epoch = UINT32_MAX;     // Of the outermost of them.
   std::uint32_t trip_epoch = 0;              // Of the innermost of them, or of the outlined function.

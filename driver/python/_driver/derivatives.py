@@ -7,14 +7,15 @@ import _msc
 import mindspore as ms
 from _driver.entry import Entry, Variables, choose_entry
 from _driver.request import Request, UsageError
+from mindspore._dialect import GRAPH
 
 
-def is_graph_mode() -> bool:
-    return bool(ms.get_context("mode") == ms.GRAPH_MODE)
+def dialect() -> _msc.Dialect | None:
+    return GRAPH if ms.get_context("mode") == ms.GRAPH_MODE else None
 
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
-    return _msc.Compiled(function, is_graph_mode())
+    return _msc.Compiled(function, dialect())
 
 
 def tower(entry: Callable[..., Any], variables: Variables, order: int) -> Callable[..., Any]:
@@ -80,8 +81,8 @@ def evaluate(request: Request, jacobian: bool, hessian: bool) -> dict[str, Any]:
     return {"entry": entry.name, "value": value, "grads": grads, **matrices}
 
 
-# A call to specialize: the function, its arguments, whether in graph mode, and the arguments' symbolic axes.
-Target = tuple[Callable[..., Any], tuple[Any, ...], bool, Any]
+# A call to specialize: the function, its arguments, its dialect, and the arguments' symbolic axes.
+Target = tuple[Callable[..., Any], tuple[Any, ...], _msc.Dialect | None, Any]
 
 
 def target(request: Request) -> Target:
@@ -93,4 +94,4 @@ def target(request: Request) -> Target:
         for _ in range(request.order):
             function = variables.grad(function)
     declared = getattr(entry.callee, "_signature", None)
-    return function, entry.arguments, is_graph_mode(), declared and declared.check(entry.arguments)
+    return function, entry.arguments, dialect(), declared and declared.check(entry.arguments)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import _msc
-from _driver.derivatives import Target, is_graph_mode, tower
+from _driver.derivatives import Target, dialect, tower
 from _driver.entry import Entry, Variables, choose_entry
 from _driver.report import leaves, rows
 from _driver.request import Request, UsageError
@@ -42,7 +42,7 @@ def _target(request: Request, entry: Entry, order: int, name_results: Namer, sta
 
     # No host stands before a library to check its arguments, so it may assume nothing of a symbolic extent.
     axes = declared and [each and [axis and -1 for axis in each] for each in declared.check(entry.arguments)]
-    return function, (*entry.arguments, *[Tensor(tensor) for tensor in state]), is_graph_mode(), axes
+    return function, (*entry.arguments, *[Tensor(tensor) for tensor in state]), dialect(), axes
 
 
 def exports(request: Request, name_results: Namer) -> tuple[list[str], list[Target], list[Tensor]]:
@@ -58,5 +58,5 @@ def exports(request: Request, name_results: Namer) -> tuple[list[str], list[Targ
         for name, leaf in leaves(parameters[position] if position < len(parameters) else "", argument)
         if isinstance(leaf, Tensor)
     ]
-    state, orders = state_of(entry, entry.arguments, is_graph_mode()), range((request.order or 0) + 1)
+    state, orders = state_of(entry, entry.arguments, dialect()), range((request.order or 0) + 1)
     return names, [_target(request, entry, order, name_results, state) for order in orders], state

@@ -5,7 +5,7 @@ from typing import Any
 
 
 class Approx:
-    # NumPy's arrays leave comparison to an operand that says this.
+    # An array leaves comparison to an operand that says this.
     __array_ufunc__ = None
     __array_priority__ = 100
 

@@ -23,11 +23,6 @@ class _Stop(Exception):
     """The first failure, under -x."""
 
 
-def _reset_mindspore() -> None:
-    if "mindspore.context" in sys.modules:
-        sys.modules["mindspore.context"]._reset()
-
-
 @contextmanager
 def _isolated() -> Iterator[None]:
     """Undoes what a file did to the process. The user's modules that it imported are forgotten too."""
@@ -43,7 +38,9 @@ def _isolated() -> Iterator[None]:
         if dict(os.environ) != environment:
             os.environ.clear()
             os.environ.update(environment)
-        _reset_mindspore()
+        for module in list(sys.modules.values()):  # A library module that has settings may define this.
+            if reset := getattr(module, "_reset_between_tests", None):
+                reset()
 
 
 def _is_named(test: Test, selector: str) -> bool:

@@ -50,14 +50,14 @@ def jit(
 
 
 def _compile(fn: Function, is_strict: bool) -> Function:
-    compiled, dynamic = _msc.Compiled(fn, True), getattr(fn, "_dynamic", None)
+    compiled, dynamic = _msc.Compiled(fn, _dialect.GRAPH), getattr(fn, "_dynamic", None)
 
     def staged(*args: Any, **kwargs: Any) -> Any:
         if dynamic is None or _msc.staging():
             result = compiled(*args, **kwargs)
         else:
             axes = Signature(dynamic[: len(args)], fn).check(args[: len(dynamic)])
-            result = _msc.Compiled(fn, True, axes)(*args, **kwargs)
+            result = _msc.Compiled(fn, _dialect.GRAPH, axes)(*args, **kwargs)
         if not _msc.staging():
             _calls.last = (staged, args, kwargs)
             if _msc.holds_dict(result):
@@ -73,8 +73,8 @@ def _compile_declared(fn: Function, declared: tuple[Any, ...]) -> Function:
 
     def staged(*args: Any, **kwargs: Any) -> Any:
         if _msc.staging():
-            return _msc.Compiled(fn, True)(*args, **kwargs)
-        result = _msc.Compiled(fn, True, signature.check(args))(*args, **kwargs)
+            return _msc.Compiled(fn, _dialect.GRAPH)(*args, **kwargs)
+        result = _msc.Compiled(fn, _dialect.GRAPH, signature.check(args))(*args, **kwargs)
         _calls.last = (staged, args, kwargs)
         return result
 

@@ -79,8 +79,11 @@ class Tensor(_msc.Array):
 
     _differentiable_float = _msc.Array.__float__  # What `math` takes in its place.
 
-    def __graph_not__(self) -> Tensor:
-        return _msc.array(Tensor, False if self else True) if self.size != 1 else _msc.reshape(self == 0, ())
+    def __divmod__(self, other: Any) -> tuple[Tensor, Tensor]:
+        return self // other, self % other
+
+    def __rdivmod__(self, other: Any) -> tuple[Tensor, Tensor]:
+        return other // self, other % self
 
     @property
     def dtype(self) -> Type:

@@ -64,9 +64,10 @@ class Cell:
             self._settle_names()
         if context.graph_mode or hasattr(self.construct, "_is_jit"):
             signature = self._signature
-            compiled = _msc.Compiled(self._forward, True, None if signature is None else signature.check(args))
+            axes = None if signature is None else signature.check(args)
+            compiled = _msc.Compiled(self._forward, _dialect.GRAPH, axes)
         else:
-            compiled = _msc.Compiled(self._forward, False)
+            compiled = _msc.Compiled(self._forward, None)
         result = compiled(*args, **kwargs)
         _calls.last = (self, args, kwargs)
         if _msc.holds_dict(result) and (context.graph_mode or hasattr(self.construct, "_is_jit")):
@@ -366,7 +367,7 @@ class Cell:
         """Raises what the call is sure to raise, and runs nothing."""
         axes = () if self._signature is None else self._signature.check(args)
         try:
-            _msc.save_graph(lambda *inputs: ("", self._forward(*inputs)), args, axes)
+            _msc.save_graph(lambda *inputs: ("", self._forward(*inputs)), args, _dialect.GRAPH, axes)
         except RuntimeError as error:
             if "cannot be compiled" not in str(error):
                 raise

@@ -17,6 +17,7 @@ from mindspore.common.parameter import Parameter, ParameterTuple
 from mindspore.common.symbol import Signature
 from mindspore.common.tensor import DeclaredTensor, Tensor
 from mindspore.nn.cell import Cell
+from mindspore._dialect import GRAPH
 from mindspore._nests import leaves, mapped_tensors, rebuilt
 
 _FORMAT = b"msc graph 1"
@@ -56,13 +57,13 @@ def _sample(x: Tensor) -> tuple[Tensor, Any]:
     return _msc.full(Tensor, shape, 0, x._code), [-1 if extent < 0 else None for extent in x.shape]
 
 
-def state_of(function: Any, arguments: Any, graph: bool) -> list[Tensor]:
+def state_of(function: Any, arguments: Any, dialect: _msc.Dialect | None) -> list[Tensor]:
     """The tensors whose values last from call to call, such as Parameters and the generator's. Arguments are copies."""
 
     def call(*nest: Any) -> None:
         function(*mapped_tensors(lambda leaf: leaf.copy(), nest))
 
-    return _msc.tensors_written_by(call, arguments, graph)
+    return _msc.tensors_written_by(call, arguments, dialect)
 
 
 def export(net: Any, *inputs: Any, file_name: str, file_format: str, **kwargs: Any) -> None:
@@ -74,7 +75,7 @@ def export(net: Any, *inputs: Any, file_name: str, file_format: str, **kwargs: A
     parameters: list[Any] = list(net.get_parameters()) if isinstance(net, Cell) else []
     described = [[p.name, p._code, p.shape, p.nbytes, p.requires_grad] for p in parameters]
     listed = {id(parameter) for parameter in parameters}
-    for x in state_of(net, rebuilt(inputs, iter([sample for sample, _ in samples])), True):
+    for x in state_of(net, rebuilt(inputs, iter([sample for sample, _ in samples])), GRAPH):
         if id(x) not in listed:
             described.append([f"state.{len(parameters)}", x._code, x.shape, x.nbytes, False])
             parameters.append(x)
@@ -87,7 +88,7 @@ def export(net: Any, *inputs: Any, file_name: str, file_format: str, **kwargs: A
         return json.dumps(form), outputs + [parameter.copy() for parameter in parameters]
 
     arguments = [x for x, _ in samples] + [Tensor(parameter) for parameter in parameters]
-    form, ir = _msc.save_graph(graph, arguments, [axes for _, axes in samples])
+    form, ir = _msc.save_graph(graph, arguments, GRAPH, [axes for _, axes in samples])
     header = [json.loads(form), described]
     pieces = [_FORMAT, b"\n", json.dumps(header).encode(), b"\n", *parameters, ir.encode()]
     path = os.fspath(file_name).removesuffix(".mindir") + ".mindir"

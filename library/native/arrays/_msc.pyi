@@ -302,27 +302,58 @@ def random_bits(key: Array, shape: _Shape) -> Any:
 
 # Compilation.
 
-class Compiled:
-    """Specializes, caches and runs `fn`; called during specialization, it inlines. The cache is keyed by code.
+_Axes = Sequence[Sequence[int | None] | None]
 
-    `graph` selects graph-mode behaviour: without it, a host escape falls back to recording. `signature` has for each
-    positional argument None, or an entry for each axis: None (static), -1 (symbolic), or a positive id (symbolic, and
-    equal wherever the id recurs).
+class Dialect:
+    """A variant of Python in which to compile a function. With no arguments it is Python itself.
+
+    frontend/objects/dialect.h and middle/specialize/trace/dialect.h describe the hooks and the flags.
     """
 
     def __init__(
-        self, fn: Callable[..., Any], graph: bool, signature: Sequence[Sequence[int | None] | None] | None = None
+        self,
+        *,
+        as_sequence: Callable[[Any], Any] = ...,
+        items_equal: Callable[[Any, Any], Any] = ...,
+        logical_not: Callable[[Any], Any] = ...,
+        print_line: Callable[[Any], str] = ...,
+        on_return: Callable[[Any], Any] = ...,
+        error_class: Callable[[type], type] = ...,
+        copies_views: bool = False,
+        joins_unit_shapes: bool = False,
+        rejects_endless_loops: bool = False,
+        is_graph: bool = False,
     ) -> None: ...
+
+def in_graph() -> bool:
+    """Whether the dialect in force has `is_graph`."""
+
+def as_sequence(x: Any) -> Any:
+    """A range, a dict's view or an iterator, which keeps its place, as a tuple or a list. Else NotImplemented."""
+
+def with_sequences(tree: Any) -> Any:
+    """The tree with `as_sequence` applied to its leaves."""
+
+class Compiled:
+    """Specializes, caches and runs `fn`; called during specialization, it inlines. The cache is keyed by code.
+
+    With a dialect, the user is told if `fn` cannot be compiled. With None, it keeps its caller's dialect, and silently
+    runs as host code if it must. `signature` has for each positional argument None, or an entry for each axis: None
+    (static), -1 (symbolic), or a positive id (symbolic, and equal wherever the id recurs).
+    """
+
+    def __init__(self, fn: Callable[..., Any], dialect: Dialect | None, signature: _Axes | None = None, /) -> None: ...
     def __call__(self, *args: Any, **kwargs: Any) -> Any: ...
 
 class Mutable:
     """A number that is a run-time value when it is passed to a `Compiled`."""
 
-def staging() -> bool: ...
+def staging() -> bool:
+    """Whether the running code is being specialized or recorded, or is in a dialect."""
+
 def is_tracing() -> bool:
     """Whether what is being computed may be compiled or differentiated."""
 
-def in_graph() -> bool: ...
 def compilations() -> int: ...
 def mutable(number: _Number) -> Any: ...
 def is_mutable(x: Any) -> bool:
@@ -331,12 +362,12 @@ def is_mutable(x: Any) -> bool:
 def number_with_derivative(x: Array) -> Any:
     """An int64 or float64 scalar as a run-time number that keeps its derivative. None where nothing is compiled."""
 
-def holds_dict(nest: Any) -> bool: ...
+def holds_dict(tree: Any) -> bool: ...
 def is_known(x: Any) -> bool: ...
 def is_constant(x: Any) -> bool:
     """As `is_known`, but a number that msc has chosen to leave to run time is made known again."""
 
-def unify_scalars(nest: Any) -> Any:
+def unify_scalars(tree: Any) -> Any:
     """Gives one type to each leaf that is an int, a float or a scalar Tensor depending on the path taken."""
 
 def is_constant_argument(x: Any) -> bool:
@@ -346,7 +377,7 @@ def make_dynamic(x: _A) -> _A:
     """`x`, with every extent symbolic."""
 
 def configure(name: str, value: Any) -> None:
-    """Passes a setting of the context to the driver: "device_target", "save_graphs" or "save_graphs_path"."""
+    """Passes a setting of the context to the session: "device_target", "save_graphs" or "save_graphs_path"."""
 
 def assign(x: Array, value: Array) -> None:
     """A Parameter's write, which keeps its gradient identity. `value` has the dtype and shape of `x`."""
@@ -362,24 +393,20 @@ def host_call(
     `fn` is a module's function, which is kept for good. It returns tensors of the dtypes and shapes of `like`.
     """
 
-def tensors_written_by(fn: Callable[..., Any], inputs: Sequence[Any], graph: bool) -> list[Any]:
+def tensors_written_by(fn: Callable[..., Any], inputs: Sequence[Any], dialect: Dialect | None) -> list[Any]:
     """The older tensors that `fn(*inputs)` would write. It is an error if it passes anything else to its next call."""
 
 def save_graph(
-    fn: Callable[..., tuple[str, Any]], inputs: Sequence[Array], signature: Sequence[Sequence[int | None] | None]
+    fn: Callable[..., tuple[str, Any]], inputs: Sequence[Array], dialect: Dialect, signature: _Axes
 ) -> tuple[str, str]:
     """`(label, IR)`, where `fn(*inputs)` gives `(label, tensors)`. Nothing runs. `signature` is as for `Compiled`."""
 
 def load_graph(ir: str) -> Callable[..., tuple[Any, ...]]: ...
 
-# Transformations, only while staging. Outputs are any nest of tensors, whose other leaves are ignored.
+# Transformations, only while staging. Outputs are any tree of tensors, whose other leaves are ignored.
 
 def grad(
-    fn: Callable[..., tuple[Any, Any]],
-    inputs: tuple[Array, ...],
-    weights: tuple[Array, ...],
-    sens: Any = None,
-    only_used: bool = False,
+    fn: Callable[..., tuple[Any, Any]], inputs: tuple[Array, ...], weights: tuple[Array, ...], sens: Any, only_used: bool
 ) -> tuple[Any, tuple[Any, ...], tuple[Any, ...]]:
     """`(aux, input gradients, weight gradients)`, where `fn(*inputs)` gives `(outputs, aux)`.
 

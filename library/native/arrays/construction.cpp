@@ -15,9 +15,7 @@ bool drops_imaginary_parts(DType from, std::optional<DType> to, Family family) {
   return ir::is_complex(from) && family == Family::NumPy && to && *to != DType::Bool && !ir::is_complex(*to);
 }
 
-void warn_of_imaginary_parts() {
-  py::call(py::get_attribute(py::import_module("numpy._memory"), "warn_of_imaginary_parts"_name));
-}
+void warn_of_imaginary_parts() { py::call(py::import_from("numpy._memory", "warn_of_imaginary_parts")); }
 
 bool is_choice(const Value& value) { return value.is(py::Kind::Choice); }
 

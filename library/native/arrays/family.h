@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "middle/specialize/trace/array.h"
+#include "middle/specialize/trace/trace.h"
 
 namespace msc::arrays {
 

@@ -49,7 +49,7 @@ bool may_have_failed(std::string_view ufunc, bool is_operator, const tracing::Da
 
 // The library's formulas pass through infinities on purpose. Its special methods stand for the program's operators.
 bool program_applies() {
-  const py::Frame* frame = py::current_frame;
+  const py::Frame* frame = py::interpreter.frame;
   if (frame && frame->code->source->is_library && frame->code->name->text().starts_with("__")) frame = frame->caller;
   return frame && !frame->code->source->is_library;
 }
@@ -65,8 +65,7 @@ void check_floats(std::string_view ufunc, const Value& result, const Value& wher
   arguments.insert(arguments.end(), operands.begin(), operands.end());
   if (swapped) std::swap(arguments[3], arguments[4]);
   std::feclearexcept(kErrors);
-  py::call(py::get_attribute(py::import_module("numpy._errors"), "check"_name),
-           py::Args{arguments.data(), arguments.size()});
+  py::call(py::import_from("numpy._errors", "check"), py::Args{arguments.data(), arguments.size()});
   std::feclearexcept(kErrors);
 }
 

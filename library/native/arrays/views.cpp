@@ -133,7 +133,7 @@ Value broadcast_view(Array& array, const py::Args& args) {
 // Whether a copy may be standing in for it, so that map() is not the truth.
 bool may_stand_in(const Array& array) {
   return py::staging && !Trace::current()->has_exact_views && family_of(array) == Family::Tensor &&
-         !tracing::in_graph();
+         !tracing::dialect_has(&tracing::Dialect::copies_views);
 }
 
 ViewMap true_map(Array& array) {

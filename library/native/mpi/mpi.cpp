@@ -7,6 +7,8 @@
 #include "frontend/builtins/natives.h"
 #include "library/native/arrays/family.h"
 #include "library/native/mpi/open_mpi.h"
+#include "middle/specialize/trace/environment.h"
+#include "middle/tensor/collectives.h"
 
 namespace msc::mpi {
 namespace {
@@ -32,7 +34,6 @@ struct Group {
 };
 
 std::optional<OpenMpi> library;
-std::optional<ir::DeviceCollectives> device;
 std::vector<Group> groups;  // The first is the world.
 
 Value add_group(Handle communicator) {
@@ -64,10 +65,10 @@ bool is_true_everywhere(const Group& group, bool condition) {
 }
 
 ir::DeviceGroup* form_device_group(const Group& group) {
-  std::optional<ir::DeviceCollectives::Id> id = device->make_id(group.rank == 0);
+  std::optional<ir::DeviceCollectives::Id> id = tracing::environment->collectives->make_id(group.rank == 0);
   if (!is_true_everywhere(group, id.has_value())) return nullptr;
   library->call("MPI_Bcast", id->data(), static_cast<int>(id->size()), library->handle("byte"), 0, group.communicator);
-  ir::DeviceGroup* joined = device->join(*id, group.rank, group.size);
+  ir::DeviceGroup* joined = tracing::environment->collectives->join(*id, group.rank, group.size);
   return is_true_everywhere(group, joined != nullptr) ? joined : nullptr;
 }
 
@@ -77,7 +78,8 @@ ir::DeviceGroup* agree(const Group& group, Step step, std::int64_t detail = 0, c
   std::uint64_t form = static_cast<std::uint64_t>(detail) * 31 + static_cast<std::uint64_t>(tensor.dtype());
   for (const std::int64_t extent : tensor.shape()) form = form * 1'000'003 + static_cast<std::uint64_t>(extent) + 1;
   const auto code = static_cast<std::uint64_t>(step);
-  const std::array<std::uint64_t, 5> own = {code, ~code, form, ~form, tensor && device && device->holds(tensor)};
+  const std::array<std::uint64_t, 5> own = {code, ~code, form, ~form,
+                                            tensor && tracing::environment->collectives->holds(tensor)};
   std::array<std::uint64_t, 5> common{};
   library->call("MPI_Allreduce", own.data(), common.data(), 5, library->handle("uint64_t"), library->handle("op_band"),
                 group.communicator);
@@ -237,8 +239,6 @@ void define_natives(py::Module& module) {
   define(module, "broadcast", 3, 3, on_tensor<broadcast>);
   define(module, "sum_to_root", 3, 3, on_tensor<sum_to_root>);
 }
-
-void use_device(ir::DeviceCollectives collectives) { device = collectives; }
 
 void finish() {
   if (!library) return;

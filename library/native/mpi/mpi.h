@@ -1,8 +1,6 @@
 // The native module `_mpi`: collective operations between processes. _mpi.pyi documents it.
 #pragma once
 
-#include "middle/tensor/collectives.h"
-
 namespace msc::py {
 class Module;
 }
@@ -10,9 +8,6 @@ class Module;
 namespace msc::mpi {
 
 void define_natives(py::Module& module);
-
-// Tensors that every rank has on this device then stay there.
-void use_device(ir::DeviceCollectives collectives);
 
 // Call it when the program has succeeded. A process that exits without it makes the launcher end the others.
 void finish();

@@ -1,9 +1,26 @@
 #include "middle/specialize/cache/attempts.h"
 
+#include <chrono>
+
 #include "middle/renormalize/calls.h"
+#include "middle/specialize/trace/environment.h"
 
 namespace msc::specialize {
 namespace {
+
+class Stopwatch {
+ public:
+  Stopwatch() = default;
+  Stopwatch(const Stopwatch&) = delete;
+  Stopwatch& operator=(const Stopwatch&) = delete;
+  ~Stopwatch() {
+    tracing::environment->specialize_seconds += std::chrono::duration<double>(Clock::now() - start_).count();
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
 
 // A call that has taken part in a collective operation cannot be run again to find what it wrote before an error.
 bool may_fail_after_host_call(const ir::Module& module) {
@@ -48,6 +65,7 @@ std::variant<Specialization, Failure> try_speculations(const Value& call, Policy
 }  // namespace
 
 std::variant<Specialization, Failure> specialize(const Value& call, Policy& policy, Inputs::Options options) {
+  const Stopwatch stopwatch;
   std::variant<Specialization, Failure> outcome = try_speculations(call, policy, options);
   const auto* made = std::get_if<Specialization>(&outcome);
   if (!made || !made->has_side_effects || policy.guards_errors || !may_fail_after_host_call(made->module))

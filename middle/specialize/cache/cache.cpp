@@ -1,13 +1,10 @@
 #include "middle/specialize/cache/cache.h"
 
-#include <chrono>
-
 #include "middle/ir/walk.h"
 #include "middle/renormalize/calls.h"
 #include "middle/specialize/cache/attempts.h"
 #include "middle/specialize/cache/bucket.h"
-#include "middle/specialize/session.h"
-#include "support/bug.h"
+#include "middle/specialize/trace/environment.h"
 #include "support/hash.h"
 
 namespace msc::specialize {
@@ -17,8 +14,6 @@ constexpr std::size_t kMostEntries = 32;  // For one function.
 constexpr std::size_t kMostFunctions = 1024;
 constexpr std::int64_t kMostMisses = 48;  // Beyond those that hits have paid for.
 constexpr std::int64_t kHitsForAMiss = 16;
-
-Statistics counts;
 
 // Names the user's code behind a callable, through the library's closures. Guards decide what may be reused, so this
 // need only keep unrelated functions apart.
@@ -62,14 +57,16 @@ std::uint64_t tick() {
   return ++now;
 }
 
-std::shared_ptr<Bucket> bucket_of(const Value& function, bool graph, const Signature* signature, const void* variant) {
+std::shared_ptr<Bucket> bucket_of(const Value& function, const CallOptions& options) {
   static auto& buckets = *new std::unordered_map<std::size_t, std::shared_ptr<Bucket>>;
   Key key;
   key.add(function);
-  std::size_t hash = hash_combine(hash_combine(key.hash, graph ? 1 : 0), reinterpret_cast<std::uintptr_t>(variant));
-  for (std::size_t i = 0; signature && i < signature->size(); ++i) {
-    hash = hash_combine(hash, (*signature)[i].size());
-    for (const std::int64_t axis : (*signature)[i]) hash = hash_combine(hash, axis);
+  std::size_t hash = key.hash;
+  for (const void* part : {static_cast<const void*>(options.dialect), options.variant})
+    hash = hash_combine(hash, reinterpret_cast<std::uintptr_t>(part));
+  for (const std::vector<std::int64_t>& axes : options.signature) {
+    hash = hash_combine(hash, axes.size());
+    for (const std::int64_t axis : axes) hash = hash_combine(hash, axis);
   }
   if (buckets.size() >= kMostFunctions && !buckets.contains(hash))
     buckets.extract(std::ranges::min_element(buckets, {}, [](const auto& each) { return each.second->last_use; }));
@@ -78,27 +75,9 @@ std::shared_ptr<Bucket> bucket_of(const Value& function, bool graph, const Signa
   return bucket;
 }
 
-class Stopwatch {
- public:
-  Stopwatch() = default;
-  Stopwatch(const Stopwatch&) = delete;
-  Stopwatch& operator=(const Stopwatch&) = delete;
-  ~Stopwatch() { counts.specialize_seconds += std::chrono::duration<double>(Clock::now() - start_).count(); }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
-};
-
-std::variant<Specialization, Failure> timed_specialize(const Value& call, Policy& policy, Inputs::Options options) {
-  const Stopwatch stopwatch;
-  return specialize(call, policy, options);
-}
-
 std::shared_ptr<Entry> make_entry(const Call& call, Bucket& bucket) {
   Policy policy{.allowed = bucket.allowed, .guards_errors = bucket.guards_errors, .budget = bucket.budget};
-  std::variant<Specialization, Failure> outcome =
-      timed_specialize(call.packed, policy, {call.signature, &bucket.history});
+  std::variant<Specialization, Failure> outcome = specialize(call.packed, policy, {call.signature, &bucket.history});
   bucket.budget = policy.budget;
   bucket.budget.renew();
   if (auto* failure = std::get_if<Failure>(&outcome))
@@ -108,13 +87,13 @@ std::shared_ptr<Entry> make_entry(const Call& call, Bucket& bucket) {
   const bool is_trivial = made.only_raises || ir::count_ops(made.module) == 0;
   if (!made.only_raises) {
     bucket.allowed.promote = policy.allowed.promote;
-    ++counts.compilations;
+    ++tracing::environment->compilations;
   }
   const bool may_run_long = renormalize::may_run(made.module, made.module.entry(), [](const ir::Op& op) {
     return op.code == Opcode::Loop || op.code == Opcode::Call;
   });
-  std::unique_ptr<ir::Program> program =
-      compile_module(is_trivial ? *settings().reference : *settings().executor, std::move(made.module));
+  std::unique_ptr<ir::Program> program = compile_module(
+      is_trivial ? *tracing::environment->reference : *tracing::environment->executor, std::move(made.module));
   return std::make_shared<Entry>(Entry{.guard = std::move(made.guard),
                                        .program = std::move(program),
                                        .result = std::move(made.result),
@@ -149,67 +128,19 @@ Value dispatch(const Call& call, Bucket& bucket) {
   return run_entry(call, bucket, *entry, binding);
 }
 
-Value call_compiled(const Value& function, const py::Args& args, bool graph, const Signature* signature,
-                    const void* variant) {
-  const tracing::GraphMode mode(graph);
-  const std::shared_ptr<Bucket> bucket = bucket_of(function, graph, signature, variant);
-  return dispatch({pack_call(function, args), signature}, *bucket);
-}
-
-Signature read_signature(const Value& signature) {
-  Signature declared;
-  for (const Value& argument : py::collect(signature)) {
-    std::vector<std::int64_t>& axes = declared.emplace_back();
-    if (argument.is_none()) continue;
-    for (const Value& axis : py::collect(argument)) axes.push_back(axis.is_none() ? 0 : py::to_int(axis));
+Value call_compiled(const Value& function, const py::Args& args, const CallOptions& options) {
+  const ScopedValue in_dialect(py::interpreter.dialect, options.dialect);
+  const std::shared_ptr<Bucket> bucket = bucket_of(function, options);
+  try {
+    return dispatch({pack_call(function, args), &options.signature}, *bucket);
+  } catch (const py::Error& error) {
+    py::Class* const cls = error.exception->cls();
+    if (options.dialect && options.dialect->error_class.is_bound()) {
+      auto* wider = py::call(options.dialect->error_class, {cls}).as<py::Class>();
+      if (wider && wider->is_subclass_of(cls)) error.exception->set_class(wider);
+    }
+    throw;
   }
-  return declared;
 }
-
-ir::Module specialize_call(const Value& function, const py::Args& arguments, bool graph, const Value& signature) {
-  const Signature declared = signature.is_none() ? Signature() : read_signature(signature);
-  const tracing::GraphMode mode(graph);
-  // A tensor that is passed twice is two parameters.
-  std::vector<Value> values(arguments.values, arguments.values + arguments.size() + arguments.keywords.size());
-  for (auto value = values.begin(); value != values.end(); ++value) {
-    const auto is_same = [&](const Value& earlier) { return earlier.identical(*value); };
-    if (Array* tensor = as_tensor(*value); tensor && std::any_of(values.begin(), value, is_same))
-      *value = make_like(*tensor, tensor->read());
-  }
-  Policy policy;
-  const Value call = pack_call(function, {values.data(), arguments.size(), arguments.keywords});
-  std::variant<Specialization, Failure> outcome =
-      timed_specialize(call, policy, {.signature = &declared, .arguments_only = true});
-  if (const auto* failure = std::get_if<Failure>(&outcome)) refuse(failure->escape);
-  return std::move(std::get<Specialization>(outcome).module);
-}
-
-std::vector<Value> tensors_written_by(const Value& function, const py::Args& arguments, bool graph) {
-  const tracing::GraphMode mode(graph);
-  Policy policy;
-  std::optional<CarriedValues> carried;
-  std::optional<py::Escape> lost;
-  const auto watched = py::make<py::Native>("watched"_name, [&](const py::Args& args) {
-    carried.emplace();
-    py::call(args[0], args.rest());
-    lost = carried->find();
-    return Value::none();
-  });
-  std::vector<Value> values{function};
-  values.insert(values.end(), arguments.begin(), arguments.end());
-  const Value call = pack_call(watched, {values.data(), values.size()});
-  const std::variant<Specialization, Failure> outcome = timed_specialize(call, policy, {.carried = &carried});
-  const auto* made = std::get_if<Specialization>(&outcome);
-  if (!made) refuse(std::get<Failure>(outcome).escape);
-  if (lost) refuse(*lost, "exported");
-  Binding binding;
-  if (!made->guard.bind(call, binding)) bug("a guard fails for the call that it was made from");
-  std::vector<Value> written;
-  for (const Pattern::Root& root : made->result.roots)
-    if (const Value object = binding.registers[root.host]; as_tensor(object)) written.push_back(object);
-  return written;
-}
-
-const Statistics& statistics() { return counts; }
 
 }  // namespace msc::specialize

@@ -1,15 +1,22 @@
-// Calls of compiled functions: finds a specialization whose guard holds, or makes one, or else runs the host's way.
+// Calls of compiled functions. Each function has a cache of specializations, and a call goes:
+//
+//   find an entry whose guard holds          guard.h
+//   or else specialize, and compile          attempts.h, inputs.h
+//   run its program, and write the results   effects.h, donation.h
+//   or, if that fails, try a slower way      recovery.cpp
 #pragma once
 
 #include "middle/specialize/cache/inputs.h"
 
 namespace msc::specialize {
 
-// Only in host code. `variant` keeps apart the specializations of a native that serves many functions.
-Value call_compiled(const Value& function, const py::Args& args, bool graph, const Signature* signature,
-                    const void* variant = nullptr);
+struct CallOptions {
+  const tracing::Dialect* dialect = nullptr;
+  Signature signature;
+  const void* variant = nullptr;  // Keeps apart the caches of a native that serves many functions.
+};
 
-// From the form that `_msc.Compiled` takes.
-Signature read_signature(const Value& signature);
+// Only in host code. The options are part of the cache's key.
+Value call_compiled(const Value& function, const py::Args& args, const CallOptions& options);
 
 }  // namespace msc::specialize

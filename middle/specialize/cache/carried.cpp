@@ -1,7 +1,6 @@
 #include "middle/specialize/cache/carried.h"
 
 #include "frontend/objects/classes.h"
-#include "frontend/objects/placing.h"
 #include "middle/specialize/transform/scope.h"
 
 namespace msc::specialize {
@@ -42,7 +41,7 @@ std::string description(const Object& object, py::Name attribute) {
 std::size_t CarriedValues::control_depth() { return py::staging->depth() - TransformScope::open().size(); }
 
 void CarriedValues::read(Object& object, py::Name attribute) {
-  if (!object.is_mutable() || as_tensor(&object) || py::Placing::is_active()) return;
+  if (!object.is_mutable() || as_tensor(&object) || py::interpreter.reads_to_store) return;
   const Value value = is_slot(object, attribute) ? slot_in(object.contents(), object, attribute) : Value();
   const auto [last, is_first] = last_read_.try_emplace({&object, attribute}, value);
   if (is_first || !std::exchange(last->second, value).identical(value))

@@ -1,8 +1,7 @@
 #include "middle/specialize/cache/effects.h"
 
 #include "frontend/objects/interpreter.h"
-#include "middle/specialize/session.h"
-#include "support/interrupt.h"
+#include "middle/specialize/trace/environment.h"
 
 namespace msc::specialize {
 namespace {
@@ -23,7 +22,8 @@ std::string formatted(const std::string& format, std::span<const ir::Tensor> ope
   std::vector<Value> values;
   for (const ir::Tensor& operand : operands) {
     const DataRef data = tracing::data_of(operand);
-    values.push_back(operand.rank() == 0 ? tracing::to_number(data) : Value(py::make<Array>(tensor_class(), data)));
+    values.push_back(operand.rank() == 0 ? tracing::to_number(data)
+                                         : Value(py::make<Array>(tracing::environment->library.operand_class(), data)));
   }
   const Value method = py::get_attribute(py::make_str(format), "format"_name);
   return py::text_of(py::call(method, py::Args{values.data(), values.size()}));
@@ -72,7 +72,7 @@ std::vector<ir::Tensor> EffectHost::perform(Opcode code, const ir::Attributes& a
     log.has_kept_writes = site->keeps_writes;
     if (code != Opcode::Print) raise_again(value.as<py::Exception>(), site->host_depth);
     try {
-      const tracing::GraphMode mode(site->in_graph);
+      const ScopedValue in_dialect(py::interpreter.dialect, site->dialect);
       perform_call(value);
     } catch (const py::Error& error) {
       if (!error.is("KeyboardInterrupt")) throw;
@@ -107,8 +107,6 @@ std::unique_ptr<ir::Program> compile_module(ir::Executor& executor, ir::Module m
     tracing::raise(error);
   }
 }
-
-py::Class* tensor_class() { return py::get_attribute(py::import_module("mindspore"), "Tensor"_name).as<py::Class>(); }
 
 ir::Host& standalone_host() {
   static EffectHost host;

@@ -11,10 +11,10 @@ namespace msc::specialize {
 class Effects {
  public:
   struct Site {
-    Pattern pattern;  // Of a packed call of print, or of an exception.
-    bool in_graph = false;
-    bool keeps_writes = false;   // The pattern of an exception has all that was written before it.
-    std::size_t host_depth = 0;  // How many of an exception's places are outside the specialization.
+    Pattern pattern;                            // Of a packed call of print, or of an exception.
+    const tracing::Dialect* dialect = nullptr;  // Of a print.
+    bool keeps_writes = false;                  // The pattern of an exception has all that was written before it.
+    std::size_t host_depth = 0;                 // How many of an exception's places are outside the specialization.
     std::int64_t id = 0;
   };
 
@@ -67,6 +67,7 @@ class HostFunction {
 std::vector<ir::Tensor> run_program(ir::Program& program, std::span<ir::Tensor> arguments, ir::Host& host);
 std::unique_ptr<ir::Program> compile_module(ir::Executor& executor, ir::Module module);
 
-py::Class* tensor_class();
+// For IR that has no Effects, such as that from a file: prints and raises from the text of the operations.
+ir::Host& standalone_host();
 
 }  // namespace msc::specialize

@@ -76,10 +76,10 @@ void Inputs::declare_arguments(const py::Tuple& call) {
     if (arguments[i].is(Kind::Array)) declared_[arguments[i].object()] = (*options_.signature)[i];
 }
 
-void Inputs::read_tensors_in(const Value& nest) {
-  if (!nest.is(Kind::Tuple) && !nest.is(Kind::List) && !nest.is(Kind::Dict) && !as_tensor(nest)) return;
-  read(*nest.object(), nullptr);
-  for (const Value& item : nest.object()->contents().fields) read_tensors_in(item);
+void Inputs::read_tensors_in(const Value& tree) {
+  if (!tree.is(Kind::Tuple) && !tree.is(Kind::List) && !tree.is(Kind::Dict) && !as_tensor(tree)) return;
+  read(*tree.object(), nullptr);
+  for (const Value& item : tree.object()->contents().fields) read_tensors_in(item);
 }
 
 int Inputs::add_register(Object& object, Route route) {
@@ -259,7 +259,7 @@ std::vector<std::int64_t> Inputs::symbolic_axes(const Register& array, const Dat
   if (declared != declared_.end() && declared->second.size() == data.rank())
     return {declared->second.begin(), declared->second.end()};
   std::vector<std::int64_t> axes(data.rank());
-  const bool is_weight = tracing::plain_class(array.object->cls()) != array.object->cls();
+  const bool is_weight = tracing::is_weight_class(array.object->cls());
   for (std::size_t axis = 0; axis < axes.size() && !is_weight; ++axis) {
     const std::int64_t extent = data.shape()[axis];
     if (extent > 1 && varies(array.route, hash_combine(axes.size(), axis), extent)) axes[axis] = -extent;

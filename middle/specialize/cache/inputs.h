@@ -85,7 +85,7 @@ class Inputs {
   void read_array(int source, Guard::Views views);
   void note_written_array(int source);
   void declare_arguments(const py::Tuple& call);
-  void read_tensors_in(const Value& nest);
+  void read_tensors_in(const Value& tree);
   std::vector<std::int64_t> symbolic_axes(const Register& array, const Data& data);
   DataRef tensor_parameter(Guard::Read& read, const Data& data, std::span<const std::int64_t> axes);
   ValueId extent_in_prologue(ValueId tensor, std::size_t axis);

@@ -3,8 +3,7 @@
 #include "middle/specialize/cache/attempts.h"
 #include "middle/specialize/cache/bucket.h"
 #include "middle/specialize/cache/donation.h"
-#include "middle/specialize/dialect.h"
-#include "middle/specialize/session.h"
+#include "middle/specialize/trace/environment.h"
 
 namespace msc::specialize {
 namespace {
@@ -12,12 +11,12 @@ namespace {
 constexpr std::int64_t kForgivenMispredictions = 2;
 
 void note_uncompiled(Bucket& bucket, const std::optional<py::Site>& site, std::string_view reason) {
-  if (std::exchange(bucket.has_noted, true) || !settings().note) return;
+  if (std::exchange(bucket.has_noted, true) || !tracing::environment->note) return;
   const std::string where = site ? fmt::format("{}:{}: ", site->file, site->line) : "";
-  settings().note(fmt::format("{}this graph runs uncompiled, and so slowly, because {}", where, reason));
+  tracing::environment->note(fmt::format("{}this graph runs uncompiled, and so slowly, because {}", where, reason));
 }
 
-Value run_on_host(const Call& call) { return as_returned(perform_call(call.packed)); }
+Value run_on_host(const Call& call) { return tracing::as_returned(perform_call(call.packed)); }
 
 // Null if the entry took no speculation.
 Bucket* count_misprediction(const Bucket& bucket, Entry& entry) {
@@ -34,8 +33,8 @@ Bucket* count_misprediction(const Bucket& bucket, Entry& entry) {
 
 Value after_misprediction(const Call& call, Bucket& bucket, Entry& entry, const py::Error& error) {
   if (Bucket* cautious = count_misprediction(bucket, entry)) return dispatch(call, *cautious);
-  if (tracing::in_graph() && !bucket.is_exact) {
-    if (settings().strict) throw py::Error{error.exception};
+  if (tracing::dialect() && !bucket.is_exact) {
+    if (tracing::environment->strict) throw py::Error{error.exception};
     const std::vector<py::Site> chain = error.exception->call_chain();
     note_uncompiled(bucket, chain.empty() ? std::nullopt : std::optional(chain[0]), py::str(error.exception));
   }
@@ -58,18 +57,18 @@ Value after_error(const Call& call, Bucket& bucket, Entry& entry) {
 class SkippedPrints {
  public:
   SkippedPrints(std::int64_t pending, std::int64_t made) : pending_(pending) {
-    py::prints_to_skip = std::max(pending, made);
+    py::interpreter.prints_to_skip = std::max(pending, made);
   }
   SkippedPrints(const SkippedPrints&) = delete;
   SkippedPrints& operator=(const SkippedPrints&) = delete;
-  ~SkippedPrints() { py::prints_to_skip = std::min(py::prints_to_skip, pending_); }
+  ~SkippedPrints() { py::interpreter.prints_to_skip = std::min(py::interpreter.prints_to_skip, pending_); }
 
  private:
   std::int64_t pending_;  // For a failed call further out.
 };
 
 Value run_program_of(Entry& entry, Binding& binding, EffectHost& host) {
-  const tracing::GraphMode host_code(false);
+  const ScopedValue host_code(py::interpreter.dialect, nullptr);
   const std::vector<ir::Tensor> results =
       entry.lends ? run_with_donations(*entry.program, binding.arguments, host, entry.result, binding.registers)
                   : run_program(*entry.program, binding.arguments, host);
@@ -87,8 +86,8 @@ void refuse(const py::Escape& escape, std::string_view action) {
 }
 
 Value run_uncompiled(const Call& call, Bucket& bucket, const py::Escape& escape) {
-  if (tracing::in_graph() && !bucket.is_exact) {
-    if (settings().strict) refuse(escape);
+  if (tracing::dialect() && !bucket.is_exact) {
+    if (tracing::environment->strict) refuse(escape);
     const auto place =
         std::ranges::find_if(escape.places, [](const py::Place& each) { return !each.source->is_library; });
     note_uncompiled(bucket, place == escape.places.end() ? std::nullopt : std::optional(place->site()), escape.reason);
@@ -105,7 +104,7 @@ Value run_entry(const Call& call, Bucket& bucket, Entry& entry, Binding& binding
   }
   ++entry.runs;
   EffectHost host(entry.effects, binding.registers);
-  const std::int64_t pending_prints = py::prints_to_skip;
+  const std::int64_t pending_prints = py::interpreter.prints_to_skip;
   py::Error error;
   try {
     return run_program_of(entry, binding, host);
@@ -116,7 +115,7 @@ Value run_entry(const Call& call, Bucket& bucket, Entry& entry, Binding& binding
   const bool has_mispredicted = log.has_mispredicted || (!log.has_raised && error.is("OverflowError"));
   // Host code would not find the NaN that --check-nan has found, and would hide that a device is full.
   const bool is_final = log.has_kept_writes || log.has_called || log.has_borrowed || error.is("KeyboardInterrupt") ||
-                        (settings().checks_nan && error.is("FloatingPointError")) || error.is("MemoryError");
+                        (tracing::environment->checks_nan && error.is("FloatingPointError")) || error.is("MemoryError");
   if (is_final || !(has_mispredicted || entry.has_side_effects || entry.taken.promote))
     throw py::Error{error.exception};
   binding = {};

@@ -181,7 +181,7 @@ bool Specializer::define_outlined(Outline& outline, const Savepoint& start) {
   frame->caller = outline.first_call.caller;
   const Aliases::Time body_start = aliases.now();
   Arm body = [&] {
-    const ScopedValue running(py::current_frame, frame.get());
+    const ScopedValue running(py::interpreter.frame, frame.get());
     const Pushed defining(outlines_, &outline);
     const IsolatedRegion isolated(*this, outline.passes_exceptions);
     const ScopedValue epoch(trip_epoch, start.scope.mark.epoch);

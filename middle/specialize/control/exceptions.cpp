@@ -67,7 +67,7 @@ Flow Specializer::intercept(FunctionRef<Flow()> body, FunctionRef<Flow(Flow, con
   const Exits exits = [&] {
     const ScopedValue handling(trace.handlers, trace.handlers + 1);
     const ScopedValue interruptible(interrupt_handlers_, interrupt_handlers_ + (handles_interrupt ? 1 : 0));
-    const Pushed intercepting(intercepting_, py::current_frame);
+    const Pushed intercepting(intercepting_, py::interpreter.frame);
     return converge([&] { return Exits::only(body()); });
   }();
   has_handlers_ = has_handlers_ || op_count() > first_op;

@@ -100,9 +100,10 @@ class LoopStager {
     return exits;
   }
 
-  // A graph's loop that has shown no way out would fill the memory if it ran uncompiled.
+  // A loop that has shown no way out may fill the memory if it runs uncompiled.
   [[noreturn]] void refuse_unrolling() const {
-    if (!seems_endless_ || !tracing::in_graph()) py::escape("a loop that cannot stay a loop unrolls too far");
+    if (!seems_endless_ || !tracing::dialect_has(&tracing::Dialect::rejects_endless_loops))
+      py::escape("a loop that cannot stay a loop unrolls too far");
     py::raise("RuntimeError", "this loop has no end in sight, and unrolling it passes the limit of {} operations",
               kMostUnrolledOps);
   }

@@ -1,5 +1,4 @@
 // Branches: parting paths, and joining them again.
-#include "frontend/objects/evaluate.h"
 #include "middle/specialize/specializer.h"
 
 namespace msc::specialize {
@@ -81,8 +80,8 @@ Arm Specializer::close_arm(const Scope& scope, Exits exits) {
     journal.apply(std::exchange(exits.ways[0].heap, {}));
     const Flow flow = exits.ways[0].flow;
     // Unless a `finally` is still to run, the variables are dead, and joining them would be wasted.
-    if (flow == Flow::Return && (intercepting_.empty() || intercepting_.back() != py::current_frame))
-      py::current_frame->clear_variables();
+    if (flow == Flow::Return && (intercepting_.empty() || intercepting_.back() != py::interpreter.frame))
+      py::interpreter.frame->clear_variables();
     if (flow == Flow::Raise && trace.handlers == 0) raise_at_run_time(std::exchange(exits, {}).ways[0].value);
   }
   const HeapDelta written = exits.ways.empty() ? HeapDelta() : journal.written_since(scope.mark);
@@ -108,7 +107,7 @@ Exits Specializer::join_arms(Fork& fork) {
     JoinOptions how = join_options(fork.scope, fork.site);
     // What the entry returns goes straight to the caller, who can be given either shape.
     how.keeps_shapes |= flow == Flow::Return && calls_.size() == 1 && isolation_depth_ == 0 &&
-                        !options_.arguments_only && py::current_frame->code == calls_[0].code;
+                        !options_.arguments_only && py::interpreter.frame->code == calls_[0].code;
     how.keeps_lists = !policy.allowed.stack_lists;
     ways.push_back({flow, std::move(arms), join(states, context, how)});
     policy.taken.stack_lists = policy.taken.stack_lists || ways.back().joined.made_list;
@@ -162,7 +161,7 @@ Fork Specializer::open_fork(ValueId tag, std::size_t count) {
           tag,
           std::vector<Arm>(count),
           0,
-          py::current_frame ? py::current_frame->at : nullptr,
+          py::interpreter.frame ? py::interpreter.frame->at : nullptr,
           trace.builder.location()};
 }
 

@@ -2,7 +2,6 @@
 
 #include <unordered_set>
 
-#include "frontend/objects/evaluate.h"
 #include "middle/specialize/specializer.h"
 #include "middle/specialize/values/columns.h"
 

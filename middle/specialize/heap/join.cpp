@@ -3,8 +3,6 @@
 #include <map>
 #include <typeinfo>
 
-#include "frontend/objects/evaluate.h"
-#include "frontend/objects/placing.h"
 #include "middle/specialize/cache/inputs.h"
 #include "middle/specialize/heap/budget.h"
 #include "middle/specialize/values/lists.h"
@@ -393,7 +391,7 @@ class Joiner {
   void join_root(Object& object) {
     PerState<Contents> contents;
     for (std::size_t state = 0; state < states_.size(); ++state) {
-      const py::Placing placing;
+      const ScopedValue storing(py::interpreter.reads_to_store, true);
       contents.emplace_back(contents_in(state, object));
     }
     const int index = add({Node::Kind::Object});

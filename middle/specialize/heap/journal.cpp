@@ -13,7 +13,7 @@ HeapDelta combine(HeapDelta below, HeapDelta above) {
   return below;
 }
 
-Journal::Journal() : start_(mark()) { py::heap_clock.start = start_.epoch; }
+Journal::Journal() : start_(mark()) { py::interpreter.clock.start = start_.epoch; }
 
 Journal::~Journal() {
   undo(start_);
@@ -21,12 +21,12 @@ Journal::~Journal() {
     watched.object->born = watched.born;
     watched.object->saved = watched.saved;
   }
-  py::heap_clock = {};
+  py::interpreter.clock = {};
 }
 
 Journal::Mark Journal::mark() {
   static std::uint32_t epochs = 0;
-  const std::uint32_t outer = std::exchange(py::heap_clock.epoch, ++epochs);
+  const std::uint32_t outer = std::exchange(py::interpreter.clock.epoch, ++epochs);
   return {epochs, outer, entries_.size()};
 }
 
@@ -53,7 +53,7 @@ void Journal::undo(const Mark& mark) {
     entry.before.object->restore(std::move(entry.before.contents));
     saved(*entry.before.object) = entry.saved;
   }
-  py::heap_clock.epoch = mark.epoch;
+  py::interpreter.clock.epoch = mark.epoch;
 }
 
 void Journal::release(const Mark& mark) {
@@ -61,7 +61,7 @@ void Journal::release(const Mark& mark) {
   const auto is_redundant = [&](const Entry& entry) { return entry.saved >= mark.outer_epoch; };
   const auto first = entries_.begin() + static_cast<std::ptrdiff_t>(mark.size);
   entries_.erase(std::remove_if(first, entries_.end(), is_redundant), entries_.end());
-  py::heap_clock.epoch = mark.outer_epoch;
+  py::interpreter.clock.epoch = mark.outer_epoch;
 }
 
 void Journal::apply(const HeapDelta& delta) {
@@ -73,8 +73,8 @@ void Journal::apply(const HeapDelta& delta) {
 
 void Journal::save(Object& object) {
   std::uint32_t& epoch = saved(object);
-  if (epoch >= py::heap_clock.epoch) return;
-  entries_.push_back({{&object, object.contents()}, std::exchange(epoch, py::heap_clock.epoch)});
+  if (epoch >= py::interpreter.clock.epoch) return;
+  entries_.push_back({{&object, object.contents()}, std::exchange(epoch, py::interpreter.clock.epoch)});
 }
 
 std::uint32_t Journal::birth(const Object& object) const {

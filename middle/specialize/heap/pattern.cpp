@@ -1,6 +1,5 @@
 #include "middle/specialize/heap/pattern.h"
 
-#include "frontend/objects/evaluate.h"
 #include "middle/specialize/values/lists.h"
 
 namespace msc::specialize {

@@ -1,7 +1,5 @@
 #include "middle/specialize/trace/array.h"
 
-#include "frontend/objects/interpreter.h"
-#include "frontend/objects/staging.h"
 #include "middle/specialize/trace/trace.h"
 #include "middle/specialize/trace/view_access.h"
 
@@ -15,8 +13,8 @@ constexpr char kViewLayout = 0;
 constexpr char kReadOnlyLayout = 0;
 
 bool views_share(py::Class* cls) {
-  if ((!py::staging && !in_graph()) || py::subscripting_for_store || is_constant_class(cls)) return true;
-  return !in_graph() && Trace::current()->has_exact_views;
+  const bool prefers_copy = dialect_has(&Dialect::copies_views) || (py::staging && !Trace::current()->has_exact_views);
+  return !prefers_copy || py::interpreter.subscripts_for_store || is_constant_class(cls);
 }
 
 }  // namespace
@@ -62,7 +60,8 @@ py::Ref<Array> Array::make_view(py::Class* cls, std::shared_ptr<const ViewMap> m
 
 py::Ref<Array> Array::stand_in_for_view(py::Class* cls, DataRef data) {
   auto copy = py::make<Array>(cls, std::move(data));
-  if (py::staging && (!in_graph() || is_constant_class(cls))) Trace::current()->on_copied_view(*copy, root());
+  if (py::staging && (!dialect_has(&Dialect::copies_views) || is_constant_class(cls)))
+    Trace::current()->on_copied_view(*copy, root());
   return copy;
 }
 
@@ -93,7 +92,7 @@ bool Array::is_read_only() {
 
 bool Array::is_dense() const { return !map_ || (map_->dtype == map_->source && map_->is_dense()); }
 
-// NumPy's arrays compute even in a graph, since the program may go on to need their values.
+// NumPy's arrays compute even while specializing, since the program may go on to need their values.
 bool Array::is_at_hand(const Data& data) const {
   return data.is_known() && (py::staging ? is_constant_class(cls()) : !is_recorded(data));
 }
@@ -229,7 +228,8 @@ void Array::modify(const Data& value, FunctionRef<DataRef(DataRef&)> change) {
 }
 
 void Array::set_map(ViewMap map) {
-  if (base_ || born < py::heap_clock.start) py::require_host("it sets the shape of a view, or of an older array");
+  if (base_ || born < py::interpreter.clock.start)
+    py::require_host("it sets the shape of a view, or of an older array");
   if (has_aliases_)
     py::raise("NotImplementedError", "msc cannot set the shape of an array that a Tensor shares: use reshape()");
   if (!base_) return change_data([&](DataRef& data) { return reshape(data, map.dims()); });

@@ -1,4 +1,5 @@
-// The native base of Tensor, Parameter, numpy.ndarray and NumPy's scalars: a mutable holder of Data, or a view of one.
+// The native base of every class of arrays that the library defines. An array is a *base*, which holds Data and
+// replaces it when written, or a *view* of a base. It is on the Python heap, so the journal tracks writes to it.
 #pragma once
 
 #include <memory>
@@ -12,11 +13,14 @@ class Int;
 struct Picks;
 struct ViewMap;
 
-// `_msc.Array`. middle/arrays gives it its methods.
+// The library gives it its methods.
 py::Class* array_class();
 
 // The class of what is computed from an array: Tensor for a Parameter. It is the class attribute `_plain`.
 py::Class* plain_class(py::Class* cls);
+
+// Whether its instances are a model's weights, which are told apart by identity and not by value.
+inline bool is_weight_class(py::Class* cls) { return plain_class(cls) != cls; }
 
 // Whether arrays of this class are constants of a specialization, as NumPy's are, and not its operands.
 // It is the class attribute `_is_constant`.
@@ -33,8 +37,8 @@ class Array : public py::Object {
   static bool has_kind(py::Kind kind) { return kind == py::Kind::Array; }
   Array(py::Class* cls, DataRef data) : Object(py::Kind::Array, cls), data_(std::move(data)) {}
 
-  // An array that shares its elements with this one. `map` comes from map(). In a graph a Tensor is a copy instead,
-  // unless it is about to be assigned through. So it is in other compiled code, until Trace::has_exact_views.
+  // An array that shares its elements with this one. `map` comes from map(). It may be a copy instead: see
+  // Dialect::copies_views and Trace::has_exact_views.
   py::Ref<Array> view(py::Class* cls, ViewMap map, Restrictions added = {});
   // The same for all of the elements, in whatever shape and dtype this array comes to have.
   py::Ref<Array> alias(py::Class* cls, Restrictions added = {});

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "frontend/objects/interpreter.h"
 #include "middle/ops/primitive.h"
+#include "middle/specialize/trace/environment.h"
 #include "middle/specialize/trace/shortcut.h"
 #include "middle/specialize/trace/trace.h"
 
@@ -14,14 +14,12 @@ using ir::DType;
 using ir::Opcode;
 using py::Value;
 
-int folding_everything = 0;
-
 // Whether a specialization computes this operation now. A large result is cheaper to compute in a kernel than to
 // keep, and a broadcast stays an operation so that its readers see a scalar.
 bool folds(Opcode code, std::span<const DataRef> operands) {
   constexpr std::int64_t kLargestFolded = 256;
   if (!std::ranges::all_of(operands, &Data::is_known)) return false;
-  if (folding_everything > 0) return true;
+  if (Trace::current()->folds_everything) return true;
   if (code == Opcode::Broadcast || code == Opcode::Iota || code == Opcode::RandomBits) return false;
   return std::ranges::all_of(operands, [](const DataRef& x) { return ir::count_of(x->shape()) <= kLargestFolded; });
 }
@@ -40,13 +38,10 @@ DataRef evaluate(Opcode code, std::span<DataRef> operands, const ir::Attributes&
 
 // The IR only moves and adds complex numbers. The library has the other primitives as formulas over their parts.
 DataRef apply_formula(Opcode code, std::span<const DataRef> operands, const ir::Attributes& attributes) {
-  using py::operator""_name;
   std::vector<Value> arguments{py::make_str(std::string(ir::name_of(code)))};
   for (const DataRef& operand : operands) arguments.emplace_back(py::make<Array>(array_class(), operand));
   for (const std::int64_t number : attributes.ints) arguments.push_back(Value::integer(number));
-  const Value result = py::call(py::get_attribute(py::import_module("_array.complex"), "apply"_name),
-                                py::Args{arguments.data(), arguments.size()});
-  return result.as<Array>()->read();
+  return environment->library.complex_formula({arguments.data(), arguments.size()}).as<Array>()->read();
 }
 
 bool is_inexact(const Data& data) { return ir::is_float(ir::part_dtype(data.dtype())); }
@@ -59,13 +54,11 @@ class RecordedFloat final : public py::TrackedFloat {
   double read() const override { return data->tensor().float_at(0); }
 
   Value derive(std::string_view function, std::span<const Value> operands, double result) const override {
-    using py::operator""_name;
     const auto is_live = [](const Value& operand) { return in(operand) && is_recorded(*of(operand).data); };
     if (std::ranges::none_of(operands, is_live)) return Value::real(result);
     std::vector<Value> arguments{py::make_str(std::string(function)), Value::real(result)};
     arguments.insert(arguments.end(), operands.begin(), operands.end());
-    const Value formula = py::call(py::get_attribute(py::import_module("_float_formulas"), "apply"_name),
-                                   py::Args{arguments.data(), arguments.size()});
+    const Value formula = environment->library.float_formula({arguments.data(), arguments.size()});
     return to_number(apply(Opcode::Retie, {from_number(Value::real(result), DType::F64), formula.as<Array>()->read()}));
   }
 
@@ -77,7 +70,7 @@ class RecordedFloat final : public py::TrackedFloat {
 // Names the function of the library that the user called, if there is one.
 std::string call_in_progress() {
   const py::Frame* outermost = nullptr;
-  for (const py::Frame* frame = py::current_frame; frame && frame->code->source->is_library; frame = frame->caller)
+  for (const py::Frame* frame = py::interpreter.frame; frame && frame->code->source->is_library; frame = frame->caller)
     outermost = frame;
   return outermost ? fmt::format("{}()", outermost->code->qualified_name->text()) : "this call";
 }
@@ -178,9 +171,6 @@ DataRef apply(Opcode code, std::initializer_list<DataRef> operands, const ir::At
   std::vector<DataRef> many(operands);
   return apply(code, many, attributes);
 }
-
-FoldEverything::FoldEverything() { ++folding_everything; }
-FoldEverything::~FoldEverything() { --folding_everything; }
 
 DataRef from_number(const Value& number, DType dtype) {
   if (number.is_object()) {

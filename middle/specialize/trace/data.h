@@ -10,7 +10,8 @@
 
 namespace msc::tracing {
 
-// Immutable: a concrete tensor, or an IR value.
+// The elements of an array, which never change. They are *known*, as a concrete tensor, or else they are a value of the
+// trace's IR. Data in a recording is both.
 class Data : public py::Object {
  public:
   static bool has_kind(py::Kind kind) { return kind == py::Kind::Data; }
@@ -66,16 +67,6 @@ inline DataRef data_of(ir::Tensor tensor) { return py::make<Data>(std::move(tens
 DataRef apply(ir::Opcode code, std::span<DataRef> operands, const ir::Attributes& attributes = {});
 DataRef apply(ir::Opcode code, std::initializer_list<DataRef> operands, const ir::Attributes& attributes = {});
 
-// While specializing, apply() leaves a large result to run time even if its operands are known. NumPy's
-// operations run under this instead, since the program may go on to need their values.
-class FoldEverything {
- public:
-  FoldEverything();
-  FoldEverything(const FoldEverything&) = delete;
-  FoldEverything& operator=(const FoldEverything&) = delete;
-  ~FoldEverything();
-};
-
 // Whether this is a Python bool, int or float: unboxed, Unknown or tracked, but not big.
 inline bool is_scalar(const py::Value& value) {
   return value.is_number() || value.is(py::Kind::Unknown) || py::TrackedFloat::in(value);
@@ -104,13 +95,7 @@ py::Value extent(const DataRef& data, std::size_t axis);
 void require(const py::Value& condition, std::string_view exception, std::string_view message,
              std::initializer_list<py::Value> details = {});
 
+// As the Python exception that it names.
 [[noreturn]] void raise(const ir::OpError& error);
-
-// Whether graph-mode behaviour applies to the running code.
-bool in_graph();
-
-// Whether operations may be differentiated or compiled, so that a native must go through apply() and
-// not compute on tensor() directly.
-bool is_tracing();
 
 }  // namespace msc::tracing

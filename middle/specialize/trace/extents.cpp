@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "middle/specialize/trace/trace.h"
+
 namespace msc::tracing {
 namespace {
 

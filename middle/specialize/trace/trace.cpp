@@ -83,7 +83,11 @@ const ir::Tensor* Trace::evaluated(ir::ValueId value, int depth) {
   }
 }
 
-void Trace::locate() { builder.set_location(location_of(py::current_frame)); }
+void Trace::locate() { builder.set_location(location_of(py::interpreter.frame)); }
+
+void Trace::add_callee(const ir::Function& callee) {
+  if (std::ranges::find(callees, callee.name, &ir::Function::name) == callees.end()) callees.push_back(callee);
+}
 
 const ir::Location* Trace::location_of(const py::Frame* frame) {
   constexpr std::size_t kLongestChain = 32;
@@ -116,9 +120,5 @@ void assume(const py::Value& condition, std::string_view exception, std::string_
   trace.builder.append(ir::Opcode::Check, {trace.value_of(*from_number(condition, ir::DType::Bool))}, {},
                        {.ints = {1}, .name = std::string(exception), .text = std::string(reason)});
 }
-
-bool in_graph() { return GraphMode::is_on; }
-
-bool is_tracing() { return Trace::current() != nullptr; }
 
 }  // namespace msc::tracing

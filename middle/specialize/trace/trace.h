@@ -1,18 +1,28 @@
-// The IR function that operations on Data append to.
+// A trace is the IR function that operations on Data are being appended to. There are two kinds:
+//
+//   staged     The specializer's. Run-time data is only an IR value, and nothing is computed for it.
+//   recorded   For the derivative of a function that runs as host code. Every operation executes, and those that depend
+//              on a differentiated input are appended too, as on the tape of an eager framework.
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <map>
 
 #include "frontend/objects/frame.h"
 #include "middle/ops/builder.h"
 #include "middle/specialize/trace/array.h"
+#include "middle/specialize/trace/dialect.h"
+
+namespace msc::specialize {
+class HostFunction;
+class TransformScope;
+}  // namespace msc::specialize
 
 namespace msc::tracing {
 
 class Trace {
  public:
-  // Staged: run-time data is symbolic. Recorded: every operation also executes, so all data is concrete.
   enum class Mode : std::uint8_t { Staged, Recorded };
 
   explicit Trace(Mode mode);  // Becomes the current trace while it lives.
@@ -24,6 +34,7 @@ class Trace {
   static Trace* current() { return py::staging || (innermost && innermost->is_recorded()) ? innermost : nullptr; }
   bool is_recorded() const { return recording_ != 0; }
 
+  // Between the evaluator's data and the function's values. Known data becomes a constant.
   ir::ValueId value_of(const Data& data);
   DataRef data_of(ir::ValueId value, bool is_inactive = false);
   // In a recording, every value has a concrete tensor.
@@ -44,14 +55,26 @@ class Trace {
 
   // Gives the operations appended next the user's current line and its callers.
   void locate();
+  void add_callee(const ir::Function& callee);  // Unless its name is there.
 
   ir::Function function;
   ir::Builder builder{function};
-  int handlers = 0;  // The `try` and `with` blocks that could catch an exception raised now.
-  std::function<void(Array& copy, Array& base)> on_copied_view;
-  // A copy stands for a Tensor's view, or for a view from the host, until the program could tell. Then they all share.
+  // What its Calls and HostCalls name, if they came from another trace or from a file.
+  std::deque<ir::Function> callees;
+  std::vector<std::shared_ptr<specialize::HostFunction>> host_functions;
+
+  // Where in the program the evaluator is.
+  int handlers = 0;                                 // The `try` and `with` blocks that could catch an exception now.
+  specialize::TransformScope* transform = nullptr;  // The innermost transformation whose function is running.
+  int backward_depth = 0;                           // The custom gradients that are running.
+  bool folds_everything = false;                    // See FoldEverything.
+
+  // Copies are cheaper to join than views, so a copy stands in for a view until the program could tell them apart.
+  // Then the specializer starts again with exact views.
   bool has_exact_views = false;
-  std::function<void()> require_exact_views;          // Starts again, unless it has.
+  std::function<void(Array& copy, Array& base)> on_copied_view;
+  std::function<void()> require_exact_views;  // Returns only if they are exact already.
+
   std::function<void(ir::ValueId)> on_recorded_read;  // The host is looking at recorded data.
 
  private:
@@ -62,7 +85,7 @@ class Trace {
   static inline Trace* innermost = nullptr;
 
   Trace* outer_;
-  const py::Frame* host_frame_ = py::current_frame;
+  const py::Frame* host_frame_ = py::interpreter.frame;
   std::uint32_t recording_ = 0;
   std::map<std::pair<const syntax::Node*, const ir::Location*>, const ir::Location*> locations_;
   std::unordered_map<ir::ValueId, ir::Tensor> evaluated_;
@@ -72,18 +95,20 @@ class Trace {
 // fewer speculations, and at last as host code. No handler sees that; IR that runs on its own raises `exception`.
 void assume(const py::Value& condition, std::string_view exception, std::string_view reason);
 
-// Sets what in_graph() answers while it lives.
-class GraphMode {
- public:
-  explicit GraphMode(bool graph) : outer_(std::exchange(is_on, graph)) {}
-  GraphMode(const GraphMode&) = delete;
-  GraphMode& operator=(const GraphMode&) = delete;
-  ~GraphMode() { is_on = outer_; }
+// Whether operations may be differentiated or compiled, so that a native must go through apply() and
+// not compute on tensor() directly.
+inline bool is_tracing() { return Trace::current() != nullptr; }
 
-  static inline bool is_on = false;
+// While specializing, apply() leaves a large result to run time even if its operands are known. Operations on constant
+// arrays run under this instead, since the program may go on to need their values.
+class FoldEverything {
+ public:
+  FoldEverything() {
+    if (py::staging) folding_.emplace(Trace::current()->folds_everything, true);
+  }
 
  private:
-  bool outer_;
+  std::optional<ScopedValue<bool>> folding_;
 };
 
 }  // namespace msc::tracing

@@ -2,13 +2,14 @@
 #include "frontend/objects/heap.h"
 #include "middle/grad/grad.h"
 #include "middle/ir/walk.h"
+#include "middle/specialize/trace/environment.h"
 #include "middle/specialize/transform/derive.h"
-#include "middle/specialize/transform/nests.h"
+#include "middle/specialize/transform/trees.h"
 
 namespace msc::specialize {
 namespace {
 
-// A call of the program's backward function. The nests give only the form of its arguments.
+// A call of the program's backward function. The trees give only the form of its arguments.
 struct Backward {
   Value function;
   Value inputs;
@@ -17,8 +18,8 @@ struct Backward {
   // On the inputs, the outputs and their gradients, flat. Gives a tuple with a gradient for each input.
   Value operator()(std::span<const DataRef> data) const {
     std::size_t next = 0;
-    const auto fill = [&](const Value& nest) {
-      return map_tensors(nest, [&](Array& model) { return make_like(model, data[next++]); });
+    const auto fill = [&](const Value& tree) {
+      return map_tensors(tree, [&](Array& model) { return make_like(model, data[next++]); });
     };
     const Value given = fill(inputs);
     const std::size_t count = next;
@@ -38,17 +39,17 @@ struct Backward {
   static DType gradient_type(const Data& input) { return input.dtype() == DType::Bool ? DType::I8 : input.dtype(); }
 };
 
-int open_backwards = 0;
-
 // A backward function has one derivative fewer to come than its forward function. Counting them ends the nesting where
 // a backward function calls its own forward function. A pullback may yet be differentiated, by a caller that is unseen.
 bool may_be_differentiated() {
+  const Trace* trace = Trace::current();
+  if (!trace || trace->backward_depth == 0) return trace && trace->transform;
   int orders = 0;
   for (const TransformScope::Kind kind : TransformScope::open())
     orders += TransformScope::is_deferred(kind)                                                 ? 2
               : kind == TransformScope::Kind::Gradient || kind == TransformScope::Kind::Tangent ? 1
                                                                                                 : 0;
-  return open_backwards == 0 ? !TransformScope::open().empty() : orders > open_backwards;
+  return orders > trace->backward_depth;
 }
 
 ir::Region staged_backward(const Backward& backward, TransformScope& forward,
@@ -56,8 +57,8 @@ ir::Region staged_backward(const Backward& backward, TransformScope& forward,
   Trace& trace = *Trace::current();
   Specializer& specializer = Specializer::current();
   const std::size_t saved = forward.aux_pattern().leaves.size();
-  TransformScope level(TransformScope::Kind::Custom);
-  const Value gradients = level.run([&] {
+  TransformScope scope(TransformScope::Kind::Custom);
+  const Value gradients = scope.run([&] {
     ir::Values arguments;
     for (const ValueId operand : forward.operands)
       arguments.push_back(trace.builder.add_argument(trace.builder.type_of(operand)));
@@ -83,7 +84,7 @@ ir::Region staged_backward(const Backward& backward, TransformScope& forward,
     if (exits.is_only(Flow::Raise)) specializer.raise_at_run_time(exits.ways[0].value, /*is_sure=*/false);
     return exits.is_only(Flow::Next) ? exits.ways[0].value : backward.inputs;
   });
-  return level.discard(values_of(tensors_in(gradients)));
+  return scope.discard(values_of(tensors_in(gradients)));
 }
 
 // In host code, the function is called back when a gradient is computed, and may do anything.
@@ -96,7 +97,7 @@ ir::Region host_backward(const Backward& backward, std::span<const ir::Type* con
     for (const Ref<Array>& gradient : tensors_in(backward(data))) gradients.push_back(gradient->read()->peek());
     return gradients;
   });
-  Recording::host_functions().push_back(function);
+  Trace::current()->host_functions.push_back(function);
   ir::Builder& builder = Trace::current()->builder;
   builder.open();
   ir::Values arguments;
@@ -145,13 +146,13 @@ std::optional<ir::Region> recorded_backward(const Backward& backward, const ir::
   Trace& trace = *Trace::current();
   ir::Values seeds;
   const auto record = [&] {
-    TransformScope level(TransformScope::Kind::Custom);
-    const Value gradients = level.run([&] {
+    TransformScope scope(TransformScope::Kind::Custom);
+    const Value gradients = scope.run([&] {
       std::vector<DataRef> data;
       for (const ir::Values& values : {inputs, outputs})
-        for (const ValueId value : values) data.push_back(level.argument(trace.data_of(value)));
+        for (const ValueId value : values) data.push_back(scope.argument(trace.data_of(value)));
       for (const ValueId output : outputs) {
-        data.push_back(level.argument(filled_like(tracing::data_of(trace.tensor_of(output)), 1)));
+        data.push_back(scope.argument(filled_like(tracing::data_of(trace.tensor_of(output)), 1)));
         seeds.push_back(Trace::id_of(*data.back()));
       }
       const ScopedValue watching(trace.on_recorded_read, [&](ValueId value) {
@@ -159,7 +160,7 @@ std::optional<ir::Region> recorded_backward(const Backward& backward, const ir::
       });
       return backward(data);
     });
-    return level.close(values_of(tensors_in(gradients)), {});
+    return scope.close(values_of(tensors_in(gradients)), {});
   };
   try {
     ir::Region region = record();
@@ -172,13 +173,14 @@ std::optional<ir::Region> recorded_backward(const Backward& backward, const ir::
 
 ir::Region backward_region(const Backward& backward, TransformScope& forward, const ir::Values& outputs,
                            std::span<const ir::Type* const> results) {
-  const ScopedValue nested(open_backwards, open_backwards + 1);
+  Trace& trace = *Trace::current();
+  const ScopedValue nested(trace.backward_depth, trace.backward_depth + 1);
   if (py::staging) return staged_backward(backward, forward, results);
   const bool is_one_gradient = TransformScope::open().size() == 1 && is_reverse(TransformScope::open()[0]);
   std::optional<ir::Region> recorded;
   if (!is_one_gradient) recorded = recorded_backward(backward, forward.operands, outputs);
   if (recorded) return std::move(*recorded);
-  return host_backward(backward, ir::types_of(Trace::current()->function, forward.operands), results);
+  return host_backward(backward, ir::types_of(trace.function, forward.operands), results);
 }
 
 // An output that the function also stored is one tensor, whose gradient goes to the backward function.
@@ -187,7 +189,7 @@ void tie_stored_outputs(const Value& output, std::size_t first_value, const ir::
   const std::vector<Ref<Array>> tensors = tensors_in(output);
   for (std::size_t i = 0; i < tensors.size(); ++i) {
     Array& tensor = *tensors[i];
-    if (tensor.base() || tracing::plain_class(tensor.cls()) != tensor.cls()) continue;
+    if (tensor.base() || tracing::is_weight_class(tensor.cls())) continue;
     const DataRef data = tensor.read();
     if (trace.has_recorded(*data) && static_cast<std::size_t>(Trace::id_of(*data)) >= first_value)
       tensor.write(trace.data_of(results[i]));
@@ -213,40 +215,40 @@ Value rehearse(const Value& function) {
     std::vector<DataRef> extents;
     for (const std::int64_t extent : type->shape) extents.push_back(tracing::from_index(Value::integer(extent)));
     const DataRef zero = tracing::from_number(Value::integer(0), type->dtype);
-    zeros.emplace_back(py::make<Array>(tensor_class(), filled(zero, std::move(extents))));
+    zeros.emplace_back(
+        py::make<Array>(tracing::environment->library.operand_class(), filled(zero, std::move(extents))));
   }
   return py::make_tuple(std::move(zeros));
 }
 
-Value custom(const py::Args& args) {
-  args.expect("custom", 4, 4);
-  if (!may_be_differentiated()) return call_with(args[0], args[2].as<py::Tuple>()->items());
+Value custom(const Value& forward, const Value& backward, const Value& inputs, const Value& weights) {
+  if (!may_be_differentiated()) return call_with(forward, inputs.as<py::Tuple>()->items());
   Trace& trace = *Trace::current();
   const std::size_t first_value = trace.function.values.size();
-  TransformScope level(TransformScope::Kind::Custom);
-  const Value output = level.run([&] { return Wrt(args[2], args[3]).call(level, args[0]); });
+  TransformScope scope(TransformScope::Kind::Custom);
+  const Value output = scope.run([&] { return Wrt(inputs, weights).call(scope, forward); });
   const ir::Values outputs = values_of(tensors_in(output));
   const DataRef placeholder = tracing::from_index(Value::integer(0));
   const Value form = map_tensors(output, [&](Array& model) { return make_like(model, placeholder); });
   std::vector<ir::Region> regions;
-  regions.push_back(level.close(outputs, form));
+  regions.push_back(scope.close(outputs, form));
   const ir::Values yields = regions[0].yields;
 
   std::vector<const ir::Type*> types = ir::types_of(trace.function, outputs);
-  std::ranges::copy(level.aux_pattern().types(), std::back_inserter(types));
-  regions.push_back(backward_region({args[1], py::make_tuple({args[2], args[3]}), form}, level, outputs, types));
+  std::ranges::copy(scope.aux_pattern().types(), std::back_inserter(types));
+  regions.push_back(backward_region({backward, py::make_tuple({inputs, weights}), form}, scope, outputs, types));
   ir::Attributes covered;
-  if (types.size() > outputs.size()) covered.ints = {std::ssize(level.operands), std::ssize(outputs)};
+  if (types.size() > outputs.size()) covered.ints = {std::ssize(scope.operands), std::ssize(outputs)};
   trace.locate();
   ir::Values results =
-      trace.function[trace.builder.append(Opcode::Custom, level.operands, types, covered, std::move(regions))].results;
+      trace.function[trace.builder.append(Opcode::Custom, scope.operands, types, covered, std::move(regions))].results;
   if (trace.is_recorded()) {
     for (std::size_t i = 0; i < outputs.size(); ++i) trace.remember(results[i], trace.tensor_of(outputs[i]));
     tie_stored_outputs(output, first_value, results);
   }
   for (std::size_t i = outputs.size(); i < results.size(); ++i)  // The same, for compiled code.
     results[i] = results[std::ranges::find(yields, yields[i]) - yields.begin()];
-  return with_values(level.replay(std::span(results).subspan(outputs.size())), results);
+  return with_values(scope.replay(std::span(results).subspan(outputs.size())), results);
 }
 
 }  // namespace msc::specialize

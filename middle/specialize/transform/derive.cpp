@@ -2,10 +2,9 @@
 
 #include <ranges>
 
-#include "frontend/objects/heap.h"
 #include "middle/grad/grad.h"
 #include "middle/ir/walk.h"
-#include "middle/specialize/transform/nests.h"
+#include "middle/specialize/transform/trees.h"
 
 namespace msc::specialize {
 namespace {
@@ -13,12 +12,12 @@ namespace {
 const Value& item(const Value& tuple, std::size_t index) { return tuple.as<py::Tuple>()->items().at(index); }
 
 // Under Map only tensors can come out, a row for each lane.
-void require_same_in_every_lane(const Value& nest) {
-  if (as_tensor(nest)) return;
-  if (const std::optional<std::vector<Value>> items = items_in(nest)) {
+void require_same_in_every_lane(const Value& tree) {
+  if (as_tensor(tree)) return;
+  if (const std::optional<std::vector<Value>> items = items_in(tree)) {
     std::ranges::for_each(*items, require_same_in_every_lane);
-  } else if (nest.is_object() && !is_atom(*nest.object())) {
-    py::escape(fmt::format("a function under vmap returns a {}", py::type_name(nest)));
+  } else if (tree.is_object() && !is_atom(*tree.object())) {
+    py::escape(fmt::format("a function under vmap returns a {}", py::type_name(tree)));
   }
 }
 
@@ -82,9 +81,9 @@ std::vector<std::size_t> reaching_arguments(const ir::Region& region, std::size_
 
 }  // namespace
 
-std::vector<Value> stand_ins(TransformScope& level, const Value& inputs) {
+std::vector<Value> stand_ins(TransformScope& scope, const Value& inputs) {
   std::vector<Value> arguments;
-  for (const Ref<Array>& input : tensors_in(inputs)) arguments.push_back(level.stand_in(*input));
+  for (const Ref<Array>& input : tensors_in(inputs)) arguments.push_back(scope.stand_in(*input));
   return arguments;
 }
 
@@ -102,9 +101,9 @@ Wrt::Wrt(const Value& inputs, const Value& weights) : inputs_(inputs), weights_(
     if (std::ranges::find(distinct_weights_, weight) == distinct_weights_.end()) distinct_weights_.push_back(weight);
 }
 
-Value Wrt::call(TransformScope& level, const Value& fn) const {
-  const std::vector<Value> arguments = stand_ins(level, inputs_);
-  for (const Ref<Array>& weight : distinct_weights_) level.vary(*weight);
+Value Wrt::call(TransformScope& scope, const Value& fn) const {
+  const std::vector<Value> arguments = stand_ins(scope, inputs_);
+  for (const Ref<Array>& weight : distinct_weights_) scope.vary(*weight);
   return call_with(fn, arguments);
 }
 
@@ -121,7 +120,7 @@ ir::Values append_grad(ir::Values operands, ir::Region region, std::size_t outpu
   for (std::size_t i = 0; i < operands.size(); ++i)
     aux.push_back(ir::Type::tensor(grad::gradient_dtype(function, region, i), function.type_of(operands[i])->shape));
   ir::Values results =
-      Recording::append(Opcode::Grad, operands, aux, {.ints = {static_cast<std::int64_t>(outputs)}}, std::move(region));
+      append_transform(Opcode::Grad, operands, aux, {.ints = {static_cast<std::int64_t>(outputs)}}, std::move(region));
   assume_same_shapes(std::span(results).last(operands.size()), operands);
   return results;
 }
@@ -130,30 +129,27 @@ ir::Values append_jvp(ir::Values operands, const ir::Values& tangents, ir::Regio
                       std::vector<const ir::Type*> aux) {
   std::ranges::copy(tangents, std::back_inserter(operands));
   std::ranges::copy(ir::types_of(Trace::current()->function, outputs), std::back_inserter(aux));
-  return Recording::append(Opcode::Jvp, std::move(operands), aux, {.ints = {std::ssize(outputs)}}, std::move(region));
+  return append_transform(Opcode::Jvp, std::move(operands), aux, {.ints = {std::ssize(outputs)}}, std::move(region));
 }
 
-Value gradient(const py::Args& args) {
-  const std::vector<Value> given = args.bind("grad", {"fn", "inputs", "weights", "sens", "only_used"}, 3);
-  const Recording recording;
-  const Wrt wrt(given[1], given[2]);
-  TransformScope level(TransformScope::Kind::Gradient);
-  const Value ran = level.run([&] {
-    const Value returned = wrt.call(level, given[0]);
-    Seeded seeded =
-        seed_outputs(py::get_item(returned, Value::integer(0)), given[3].is_bound() ? given[3] : Value::none());
+Value gradient(const Value& fn, const Value& inputs, const Value& weights, const Value& sens, const Value& only_used) {
+  const EnsureTrace tracing_on;
+  const Wrt wrt(inputs, weights);
+  TransformScope scope(TransformScope::Kind::Gradient);
+  const Value ran = scope.run([&] {
+    const Value returned = wrt.call(scope, fn);
+    Seeded seeded = seed_outputs(py::get_item(returned, Value::integer(0)), sens);
     std::ranges::move(seeded.seeds, std::back_inserter(seeded.outputs));
     return py::make_tuple({py::make_tuple(std::move(seeded.outputs)), py::get_item(returned, Value::integer(1))});
   });
   ir::Values yields = values_of(tensors_in(item(ran, 0)));
   const std::size_t outputs = yields.size() / 2;
-  ir::Region region = level.close(std::move(yields), item(ran, 1));
+  ir::Region region = scope.close(std::move(yields), item(ran, 1));
   std::optional<std::vector<std::size_t>> used;
-  if (given[4].is_bound() && py::is_true(given[4]))
-    used = reaching_arguments(region, tensors_in(given[2]).size(), outputs);
-  const ir::Values results = append_grad(level.operands, std::move(region), outputs, level.aux_pattern().types());
+  if (py::is_true(only_used)) used = reaching_arguments(region, tensors_in(weights).size(), outputs);
+  const ir::Values results = append_grad(scope.operands, std::move(region), outputs, scope.aux_pattern().types());
   std::span<const ValueId> rest = results;
-  const Value aux = level.replay(take(rest, level.aux_pattern().leaves.size()));
+  const Value aux = scope.replay(take(rest, scope.aux_pattern().leaves.size()));
   const auto [by_input, by_weight] = wrt.split(rest);
   if (!used) return py::make_tuple({aux, by_input, by_weight});
   std::vector<Value> by_used_weight;
@@ -161,46 +157,33 @@ Value gradient(const py::Args& args) {
   return py::make_tuple({aux, by_input, py::make_tuple(std::move(by_used_weight))});
 }
 
-Value parameters(const py::Args& args) {
-  args.expect("parameters", 0, 0);
-  py::require_host("it is differentiated by whatever Parameters it reads");
-  std::vector<Value> found;
-  py::for_each_object([&](Object& object) {
-    if (object.kind() == py::Kind::Array && tracing::plain_class(object.cls()) != object.cls())
-      found.emplace_back(&object);
-  });
-  return py::make_list(std::move(found));
-}
-
-Value jvp(const py::Args& args) {
-  args.expect("jvp", 3, 3);
-  const Recording recording;
-  const ir::Values tangents = values_of(tensors_in(args[2]));
-  TransformScope level(TransformScope::Kind::Tangent);
-  const Value output = level.run([&] { return call_with(args[0], stand_ins(level, args[1])); });
+Value jvp(const Value& fn, const Value& arguments, const Value& directions) {
+  const EnsureTrace tracing_on;
+  const ir::Values tangents = values_of(tensors_in(directions));
+  TransformScope scope(TransformScope::Kind::Tangent);
+  const Value output = scope.run([&] { return call_with(fn, stand_ins(scope, arguments)); });
   const ir::Values outputs = values_of(tensors_in(output));
-  ir::Region region = level.close(outputs, output);
+  ir::Region region = scope.close(outputs, output);
   const ir::Values results =
-      append_jvp(level.operands, tangents, std::move(region), outputs, level.aux_pattern().types());
+      append_jvp(scope.operands, tangents, std::move(region), outputs, scope.aux_pattern().types());
   std::span<const ValueId> rest = results;
-  const Value primal = level.replay(take(rest, level.aux_pattern().leaves.size()));
+  const Value primal = scope.replay(take(rest, scope.aux_pattern().leaves.size()));
   assume_same_shapes(rest, values_of(tensors_in(primal)));
   return py::make_tuple({primal, with_values(primal, rest)});
 }
 
-Value vmap(const py::Args& args) {
-  args.expect("vmap", 2, 2);
-  const std::vector<Ref<Array>> inputs = tensors_in(args[1]);
+Value vmap(const Value& fn, const Value& arguments) {
+  const std::vector<Ref<Array>> inputs = tensors_in(arguments);
   if (inputs.empty() || std::ranges::any_of(inputs, [](const Ref<Array>& x) { return x->read()->rank() == 0; }))
     py::raise("ValueError", "vmap needs tensors of rank 1 or more");
-  if (!py::staging) return map_lane_by_lane(args[0], inputs);
+  if (!py::staging) return map_lane_by_lane(fn, inputs);
 
   Trace& trace = *Trace::current();
   const std::int64_t known_lanes = inputs[0]->read()->shape()[0];
   const ValueId lanes = trace.value_of(*extents_of(inputs[0]->read())[0]);
-  TransformScope level(TransformScope::Kind::Map);
-  const Value output = level.run([&] { return call_with(args[0], stand_ins(level, args[1])); });
-  if (level.has_written()) py::escape("a function under vmap writes to something outside it");
+  TransformScope scope(TransformScope::Kind::Map);
+  const Value output = scope.run([&] { return call_with(fn, stand_ins(scope, arguments)); });
+  if (scope.has_written()) py::escape("a function under vmap writes to something outside it");
   require_same_in_every_lane(output);
   const ir::Values outputs = values_of(tensors_in(output));
   std::vector<const ir::Type*> types;
@@ -209,10 +192,10 @@ Value vmap(const py::Args& args) {
     for (const std::int64_t extent : lane->shape) shape.push_back(extent);
     types.push_back(ir::Type::tensor(lane->dtype, shape));
   }
-  ir::Region region = level.close(outputs, Value::none());
-  ir::Values operands = level.operands;
+  ir::Region region = scope.close(outputs, Value::none());
+  ir::Values operands = scope.operands;
   operands.insert(operands.begin(), lanes);
-  const ir::Values results = Recording::append(Opcode::Map, std::move(operands), types, {}, std::move(region));
+  const ir::Values results = append_transform(Opcode::Map, std::move(operands), types, {}, std::move(region));
   for (const ValueId result : results)
     if (known_lanes == ir::kSymbolic) trace.builder.assume_dim(result, 0, lanes);
   return with_values(output, results);

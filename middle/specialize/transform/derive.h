@@ -5,13 +5,12 @@
 
 namespace msc::specialize {
 
-Value gradient(const py::Args& args);
-Value parameters(const py::Args& args);
-Value jvp(const py::Args& args);
-Value vjp(const py::Args& args);
-Value linearize(const py::Args& args);
-Value vmap(const py::Args& args);
-Value custom(const py::Args& args);
+Value gradient(const Value& fn, const Value& inputs, const Value& weights, const Value& sens, const Value& only_used);
+Value jvp(const Value& fn, const Value& arguments, const Value& directions);
+Value vjp(const Value& fn, const Value& inputs, const Value& weights);
+Value linearize(const Value& fn, const Value& inputs);
+Value vmap(const Value& fn, const Value& arguments);
+Value custom(const Value& forward, const Value& backward, const Value& inputs, const Value& weights);
 Value rehearse(const Value& function);
 
 // The inputs and weights of a gradient. A weight that is named twice is one argument of the region.
@@ -19,8 +18,8 @@ class Wrt {
  public:
   Wrt(const Value& inputs, const Value& weights);
 
-  // Calls fn(*inputs) with the level's arguments in their place.
-  Value call(TransformScope& level, const Value& fn) const;
+  // Calls fn(*inputs) with the scope's arguments in their place.
+  Value call(TransformScope& scope, const Value& fn) const;
   // Given one gradient for each argument of the region, the inputs' and the weights'.
   std::pair<Value, Value> split(std::span<const ValueId> gradients) const;
 
@@ -44,6 +43,6 @@ inline Value call_with(const Value& function, std::span<const Value> arguments) 
   return py::call(function, py::Args{arguments.data(), arguments.size()});
 }
 
-std::vector<Value> stand_ins(TransformScope& level, const Value& inputs);
+std::vector<Value> stand_ins(TransformScope& scope, const Value& inputs);
 
 }  // namespace msc::specialize

@@ -5,7 +5,7 @@
 #include "middle/ops/silence.h"
 #include "middle/specialize/cache/cache.h"
 #include "middle/specialize/transform/derive.h"
-#include "middle/specialize/transform/nests.h"
+#include "middle/specialize/transform/trees.h"
 
 namespace msc::specialize {
 namespace {
@@ -62,11 +62,12 @@ const Extracted& extracted_in(const Value& state) {
 ir::Region replayed(const Value& state, const ir::Values& operands) {
   const Extracted& extracted = extracted_in(state);
   if (py::staging && !extracted.host_functions.empty()) py::escape("it pulls a gradient back through host code");
-  std::ranges::for_each(extracted.callees, Recording::add_function);
-  std::ranges::copy(extracted.host_functions, std::back_inserter(Recording::host_functions()));
+  Trace& trace = *Trace::current();
+  for (const ir::Function& callee : extracted.callees) trace.add_callee(callee);
+  std::ranges::copy(extracted.host_functions, std::back_inserter(trace.host_functions));
 
   const ir::Values captures = values_of(tensors_in(state.as<py::Tuple>()->items()[kCaptures]));
-  ir::Builder& builder = Trace::current()->builder;
+  ir::Builder& builder = trace.builder;
   builder.open();
   ir::Values arguments;
   for (const ValueId operand : operands) arguments.push_back(builder.add_argument(builder.type_of(operand)));
@@ -77,7 +78,7 @@ ir::Region replayed(const Value& state, const ir::Values& operands) {
 
 Value pull_back(const py::Args& args) {
   const std::vector<Value>& state = args[0].as<py::Tuple>()->items();
-  const Recording recording;
+  const EnsureTrace tracing_on;
   const ir::Values seeds = values_of(tensors_in(py::make_tuple(seed_outputs(state[kOutputs], args[1]).seeds)));
   const ir::Values operands = values_of(tensors_in(state[kOperands]));
   ir::Region region = replayed(args[0], operands);
@@ -89,7 +90,7 @@ Value pull_back(const py::Args& args) {
 
 Value push_forward(const py::Args& args) {
   const std::vector<Value>& state = args[0].as<py::Tuple>()->items();
-  const Recording recording;
+  const EnsureTrace tracing_on;
   Trace& trace = *Trace::current();
   const ir::Values outputs = values_of(differentiable_in(state[kOutputs]));
   const ir::Values operands = values_of(tensors_in(state[kOperands]));
@@ -112,25 +113,25 @@ Value call_map(const py::Args& args) {
   const Extracted& extracted = extracted_in(args[0]);
   if (tracing::is_tracing() || extracted.is_recorded) return kMap(args);
   static const auto& body = *new Value(py::make<py::Native>("linear_map"_name, kMap));
-  return call_compiled(body, args, false, nullptr, args[0].as<py::Tuple>()->items()[kExtracted].object());
+  return call_compiled(body, args, {.variant = &extracted});
 }
 
 template <LinearMap kMap>
 Value run_once(TransformScope::Kind kind, const Value& fn, const Value& inputs, const Value& weights) {
-  const Recording recording;
+  const EnsureTrace tracing_on;
   Trace& trace = *Trace::current();
   const Wrt wrt(inputs, weights);
-  TransformScope level(kind);
-  const Value returned = level.run([&] { return wrt.call(level, fn); });
+  TransformScope scope(kind);
+  const Value returned = scope.run([&] { return wrt.call(scope, fn); });
   const Value outputs = py::get_item(returned, Value::integer(0));
-  const ir::Region region = level.close(values_of(differentiable_in(outputs)), {});
+  const ir::Region region = scope.close(values_of(differentiable_in(outputs)), {});
 
   const auto extracted = py::make<Extracted>();
   std::vector<OutlinedFunction> none;
-  extracted->callees = lift_functions(trace.function, region, none, Recording::functions());
+  extracted->callees = lift_functions(trace.function, region, none, trace.callees);
   const ir::Values captures = ir::free_values(trace.function, region);
   extracted->function = function_of(trace.function, region, captures);
-  if (extracted->is_recorded) extracted->host_functions = Recording::host_functions();
+  extracted->host_functions = trace.host_functions;
   make_quiet(extracted->function);
   for (const ir::Function& callee : std::deque(extracted->callees)) {
     ir::Function& quiet = extracted->callees.emplace_back(callee);  // A `bprop` still calls the original.
@@ -139,7 +140,7 @@ Value run_once(TransformScope::Kind kind, const Value& fn, const Value& inputs, 
   }
 
   const Value state =
-      py::make_tuple({extracted, arrays_of(level.operands), arrays_of(captures),
+      py::make_tuple({extracted, arrays_of(scope.operands), arrays_of(captures),
                       map_tensors(outputs, [](Array& y) { return make_like(y, y.read()); }), inputs, weights});
   static const auto& callable = *new Value(py::make<py::Native>("linear_map"_name, call_map<kMap>));
   return py::make_tuple({outputs, py::get_item(returned, Value::integer(1)), py::make<py::Method>(callable, state)});
@@ -147,14 +148,12 @@ Value run_once(TransformScope::Kind kind, const Value& fn, const Value& inputs, 
 
 }  // namespace
 
-Value vjp(const py::Args& args) {
-  args.expect("vjp", 3, 3);
-  return run_once<pull_back>(TransformScope::Kind::Pullback, args[0], args[1], args[2]);
+Value vjp(const Value& fn, const Value& inputs, const Value& weights) {
+  return run_once<pull_back>(TransformScope::Kind::Pullback, fn, inputs, weights);
 }
 
-Value linearize(const py::Args& args) {
-  args.expect("linearize", 2, 2);
-  return run_once<push_forward>(TransformScope::Kind::Pushforward, args[0], args[1], py::make_tuple({}));
+Value linearize(const Value& fn, const Value& inputs) {
+  return run_once<push_forward>(TransformScope::Kind::Pushforward, fn, inputs, py::make_tuple({}));
 }
 
 }  // namespace msc::specialize

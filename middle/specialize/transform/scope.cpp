@@ -2,7 +2,7 @@
 
 #include "middle/ir/walk.h"
 #include "middle/ops/clone.h"
-#include "middle/specialize/session.h"
+#include "middle/specialize/trace/environment.h"
 #include "middle/specialize/values/scalars.h"
 
 namespace msc::specialize {
@@ -22,44 +22,19 @@ void compute_recorded(Trace& trace, ir::OpId id) {
   const ir::Region alone{{}, {id}, trace.function[id].results};
   const ir::Values captures = ir::free_values(trace.function, alone);
   std::vector<OutlinedFunction> none;
-  ir::Module module{lift_functions(trace.function, alone, none, Recording::functions())};
+  ir::Module module{lift_functions(trace.function, alone, none, trace.callees)};
   module.functions.push_front(function_of(trace.function, alone, captures));
   std::vector<ir::Tensor> arguments;
   for (const ValueId capture : captures) arguments.push_back(trace.tensor_of(capture));
   std::vector<ir::Tensor> results =
-      run_program(*compile_module(*settings().reference, std::move(module)), arguments, standalone_host());
+      run_program(*compile_module(*tracing::environment->reference, std::move(module)), arguments, standalone_host());
   for (std::size_t i = 0; i < results.size(); ++i) trace.remember(alone.yields[i], std::move(results[i]));
 }
 
 }  // namespace
 
-Recording::Recording() {
-  if (!Trace::current()) own_.emplace(Trace::Mode::Recorded);
-}
-
-Recording::~Recording() {
-  if (!own_) return;
-  functions().clear();
-  host_functions().clear();
-}
-
-std::deque<ir::Function>& Recording::functions() {
-  static std::deque<ir::Function> recorded;
-  return py::staging ? Specializer::current().imported_functions : recorded;
-}
-
-void Recording::add_function(const ir::Function& function) {
-  std::deque<ir::Function>& known = functions();
-  if (std::ranges::find(known, function.name, &ir::Function::name) == known.end()) known.push_back(function);
-}
-
-std::vector<std::shared_ptr<HostFunction>>& Recording::host_functions() {
-  static std::vector<std::shared_ptr<HostFunction>> recorded;
-  return recorded;
-}
-
-ir::Values Recording::append(Opcode code, ir::Values operands, std::span<const ir::Type* const> types,
-                             ir::Attributes attributes, ir::Region region) {
+ir::Values append_transform(Opcode code, ir::Values operands, std::span<const ir::Type* const> types,
+                            ir::Attributes attributes, ir::Region region) {
   Trace& trace = *Trace::current();
   trace.locate();
   std::vector<ir::Region> regions;
@@ -70,7 +45,6 @@ ir::Values Recording::append(Opcode code, ir::Values operands, std::span<const i
 }
 
 TransformScope::TransformScope(Kind kind) : kind_(kind) {
-  open_.push_back(kind);
   if (specializer_) isolated_.emplace(*specializer_, passes_exceptions_);
   if (!is_in_place_) scope_ = specializer_->open_scope();
   trace_.builder.open();
@@ -85,6 +59,14 @@ TransformScope::~TransformScope() {
   }
   untie();
   leave_in_place();
+}
+
+std::vector<TransformScope::Kind> TransformScope::open() {
+  std::vector<Kind> kinds;
+  const Trace* trace = Trace::current();
+  for (const TransformScope* scope = trace ? trace->transform : nullptr; scope; scope = scope->outer_)
+    kinds.push_back(scope->kind_);
+  return kinds;
 }
 
 DataRef TransformScope::argument(const DataRef& operand) {
@@ -136,7 +118,7 @@ void TransformScope::untie() const {
 }
 
 void TransformScope::untie_all() {
-  for (const TransformScope* level = innermost_; level; level = level->outer_) level->untie();
+  for (const TransformScope* scope = Trace::current()->transform; scope; scope = scope->outer_) scope->untie();
 }
 
 Value TransformScope::run(FunctionRef<Value()> body) {
@@ -187,8 +169,7 @@ bool TransformScope::has_written() const { return !specializer_->journal.written
 
 void TransformScope::leave() {
   is_open_ = false;
-  open_.pop_back();
-  innermost_ = outer_;
+  trace_.transform = outer_;
   isolated_.reset();
 }
 
@@ -212,8 +193,8 @@ ir::Region TransformScope::close(ir::Values yields, const Value& aux) {
     ran.yields = std::move(yields);
     // Once the calls pass what their functions captured, the copy passes its own values.
     if (specializer_)
-      std::ranges::for_each(lift_functions(trace_.function, ran, specializer_->functions, Recording::functions()),
-                            Recording::add_function);
+      for (const ir::Function& callee : lift_functions(trace_.function, ran, specializer_->functions, trace_.callees))
+        trace_.add_callee(callee);
     return ir::Cloner(trace_.function, builder).clone(ran);
   }
   Journal& journal = specializer_->journal;

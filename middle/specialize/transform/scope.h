@@ -8,26 +8,20 @@
 
 namespace msc::specialize {
 
-// Makes sure that there is a trace: the specializer's, or else a recording.
-class Recording {
+// Makes sure that there is a trace while it lives: the one that is open, or else a new recording.
+class EnsureTrace {
  public:
-  Recording();
-  Recording(const Recording&) = delete;
-  Recording& operator=(const Recording&) = delete;
-  ~Recording();
-
-  // What the trace's Calls and HostCalls name.
-  static std::deque<ir::Function>& functions();
-  static std::vector<std::shared_ptr<HostFunction>>& host_functions();
-  static void add_function(const ir::Function& function);  // Unless its name is known.
-
-  // Appends a transformation, and in a recording computes it.
-  static ir::Values append(Opcode code, ir::Values operands, std::span<const ir::Type* const> types,
-                           ir::Attributes attributes, ir::Region region);
+  EnsureTrace() {
+    if (!Trace::current()) recording_.emplace(Trace::Mode::Recorded);
+  }
 
  private:
-  std::optional<Trace> own_;
+  std::optional<Trace> recording_;
 };
+
+// Appends a transformation to the trace. A recording also computes its results, with the reference executor.
+ir::Values append_transform(Opcode code, ir::Values operands, std::span<const ir::Type* const> types,
+                            ir::Attributes attributes, ir::Region region);
 
 class TransformScope {
  public:
@@ -46,9 +40,9 @@ class TransformScope {
   ~TransformScope();
 
   static bool is_deferred(Kind kind) { return kind == Kind::Pullback || kind == Kind::Pushforward; }
-  static std::span<const Kind> open() { return open_; }  // Outermost first.
+  static std::vector<Kind> open();  // Of the current trace, innermost first.
 
-  // Makes the heap what it would be if every open level ended now.
+  // Makes the heap what it would be if every open scope ended now.
   static void untie_all();
 
   // Each of these adds an argument to the region. They are called first in run().
@@ -82,12 +76,9 @@ class TransformScope {
   ir::Region leave_in_place();
   [[noreturn]] void abandon(Exits exits);
 
-  static inline std::vector<Kind> open_;
-  static inline TransformScope* innermost_ = nullptr;
-
-  TransformScope* outer_ = std::exchange(innermost_, this);
   Kind kind_;
   Trace& trace_ = *Trace::current();
+  TransformScope* outer_ = std::exchange(trace_.transform, this);
   Specializer* specializer_ = py::staging ? &Specializer::current() : nullptr;
   bool is_in_place_ = !specializer_ || is_deferred(kind_);
   bool passes_exceptions_ = trace_.handlers > 0 && !is_in_place_ && (kind_ == Kind::Gradient || kind_ == Kind::Tangent);

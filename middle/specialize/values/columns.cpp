@@ -1,6 +1,5 @@
 #include "middle/specialize/values/columns.h"
 
-#include "frontend/objects/evaluate.h"
 #include "middle/specialize/specializer.h"
 
 namespace msc::specialize {

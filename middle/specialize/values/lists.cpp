@@ -2,6 +2,7 @@
 
 #include "frontend/objects/interpreter.h"
 #include "middle/specialize/specializer.h"
+#include "middle/specialize/trace/environment.h"
 
 namespace msc::specialize {
 namespace {
@@ -22,7 +23,7 @@ Value extreme(std::string_view which, const Value& a, const Value& b) {
   return py::call(py::builtins_module().get(py::intern(which)), {a, b});
 }
 
-Value list_helper(std::string_view name) { return py::get_attribute(py::import_module("_lists"), py::intern(name)); }
+Value list_helper(std::string_view name) { return py::import_from("_lists", name); }
 
 Contents run_time_contents(Value length, Value tree) {
   return {py::run_time_list, nullptr, {std::move(length), std::move(tree)}};
@@ -240,9 +241,7 @@ Value stacked(const Value& list) {
   }
   const Ref<Column> held = as_one_column(contents.fields[1], contents.fields[0]);
   if (!held) return {};
-  py::Class* cls = held->holds_tensors()
-                       ? held->cls()
-                       : py::get_attribute(py::import_module("numpy"), "ndarray"_name).as<py::Class>();
+  py::Class* cls = held->holds_tensors() ? held->cls() : tracing::environment->library.constant_class();
   return py::make<Array>(cls, held->data());
 }
 

@@ -1,5 +1,4 @@
 // Text that depends on run-time values: strings, prints and raises.
-#include "frontend/objects/evaluate.h"
 #include "middle/specialize/transform/scope.h"
 
 namespace msc::specialize {
@@ -102,10 +101,11 @@ Value Specializer::text_call(const Value& function, const py::Args& args) {
 
 void Specializer::print(const Value& print, const py::Args& args) {
   PlainText text(trace);
-  text.add_all({args.begin(), args.size()}, tracing::in_graph() ? "\n" : " ");
+  const tracing::Dialect* dialect = tracing::dialect();
+  text.add_all({args.begin(), args.size()}, dialect && dialect->print_line.is_bound() ? "\n" : " ");
   trace.locate();
-  append_effect(Opcode::Print, {{}, pack_call(print, args)}, {.in_graph = tracing::in_graph()},
-                {.text = std::move(text.format)}, std::move(text.operands));
+  append_effect(Opcode::Print, {{}, pack_call(print, args)}, {.dialect = dialect}, {.text = std::move(text.format)},
+                std::move(text.operands));
 }
 
 void Specializer::raise_at_run_time(const Value& exception, bool is_sure) {

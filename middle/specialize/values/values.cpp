@@ -1,7 +1,5 @@
 #include "middle/specialize/values/values.h"
 
-#include "frontend/objects/evaluate.h"
-
 namespace msc::specialize {
 
 using py::BinaryOp;

@@ -7,9 +7,9 @@
 #include <filesystem>
 
 #include "driver/failure.h"
-#include "driver/session/engine.h"
-#include "driver/session/python.h"
+#include "driver/session/session.h"
 #include "frontend/objects/interpreter.h"
+#include "frontend/objects/protocol.h"
 
 namespace {
 
@@ -40,8 +40,7 @@ def outcome(path, format):
 __attribute__((used, section("__libfuzzer_extra_counters"))) std::uint8_t outcomes[4096];
 
 py::Value start() {
-  driver::start_engine({.interpret = true});
-  driver::start_python({});
+  static const auto& session = *new driver::Session({.interpret = true}, [](const std::string&) {});
   return py::get_attribute(py::run_source("loader.py", kLoader, "__main__"), py::intern("outcome"));
 }
 

@@ -38,8 +38,6 @@ def test_an_iterator_is_indexed_without_being_used_up():
 def test_the_host_keeps_to_python():
     with pytest.raises(TypeError):
         zip([1])[0]
-    assert not hasattr({}, "has_key")
-    assert jit(lambda: {"a": 1}.has_key("a"))()
 
 
 def test_tensors_are_items_of_sequences():
@@ -55,6 +53,7 @@ def test_tensors_are_items_of_sequences():
 def test_a_list_times_a_tensor_is_elementwise():
     assert ([1, 2] * Tensor(3)).tolist() == [3, 6]
     assert [1] * np.int64(2) == [1, 1]
+    assert ([1, 2] * np.array(3)).tolist() == [3, 6]
 
 
 @pytest.mark.parametrize("body, python_error", [(lambda: {}["k"], KeyError), (lambda: 1 // 0, ZeroDivisionError)])

@@ -94,10 +94,10 @@ def pull_back(
 
     if weights is ...:
         trainable = tuple([weight for weight in _msc.parameters() if getattr(weight, "requires_grad", False)])
-        out, by_input, by_weight = _msc.grad(forward, tuple(leaves(varied)), trainable, sens, only_used=True)
+        out, by_input, by_weight = _msc.grad(forward, tuple(leaves(varied)), trainable, sens, True)
     else:
         listed = () if weights is None else as_tuple(weights)
-        out, by_input, by_listed = _msc.grad(forward, tuple(leaves(varied)), listed, sens)
+        out, by_input, by_listed = _msc.grad(forward, tuple(leaves(varied)), listed, sens, False)
         by_weight = _weight_gradients(weights, by_listed)
     return out, mapped(_as_gradient, chosen, rebuilt(varied, iter(by_input))), by_weight
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import _msc
 from _unused import hints
-from mindspore._printing import graph_text
+from mindspore._dialect import graph_text
 from mindspore._typing import Function, Operand
 from mindspore.common import dtype
 from mindspore.common.tensor import Tensor

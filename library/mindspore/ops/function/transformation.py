@@ -13,7 +13,7 @@ from mindspore.common.tensor import Tensor
 
 
 def run(body: Function, *args: Any) -> Any:
-    return _msc.Compiled(body, context.graph_mode)(*args)
+    return _msc.Compiled(body, _dialect.GRAPH if context.graph_mode else None)(*args)
 
 
 def without_sens(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[tuple[Any, ...], dict[str, Any]]:
@@ -30,7 +30,7 @@ def transformed(body: Function, fn: Any, takes_sens: bool = False) -> Function:
         if _msc.staging():
             return body(*args, **kwargs)
         axes = None if signature is None or len(args) != len(signature.declared) else signature.check(args)
-        result = _msc.Compiled(body, context.graph_mode, axes)(*args, **kwargs)
+        result = _msc.Compiled(body, _dialect.GRAPH if context.graph_mode else None, axes)(*args, **kwargs)
         if takes_sens:
             args, kwargs = without_sens(args, kwargs)
         if hasattr(fn, "_is_jit"):

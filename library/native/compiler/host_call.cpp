@@ -1,12 +1,10 @@
-#include "middle/specialize/host_call.h"
-
+// `_msc.host_call`: an ordered call of a library function from compiled or recorded code.
 #include <map>
 
+#include "library/native/compiler/natives.h"
 #include "middle/ir/walk.h"
-#include "middle/specialize/transform/derive.h"
-#include "middle/specialize/transform/nests.h"
 
-namespace msc::specialize {
+namespace msc::compiler {
 namespace {
 
 // function(*settings, *tensors)
@@ -16,8 +14,7 @@ struct Target {
 
   std::vector<ir::Tensor> operator()(std::span<const ir::Tensor> tensors) const {
     std::vector<Value> arguments = settings;
-    for (const ir::Tensor& tensor : tensors)
-      arguments.emplace_back(py::make<Array>(tensor_class(), tracing::data_of(tensor)));
+    for (const ir::Tensor& tensor : tensors) arguments.push_back(make_tensor(tracing::data_of(tensor)));
     std::vector<ir::Tensor> results;
     for (const Ref<Array>& result : tensors_in(call_with(function, arguments)))
       results.push_back(result->read()->peek());
@@ -33,22 +30,19 @@ std::int64_t id_of(const Target& target) {
   return known.try_emplace({target.function.object(), std::move(settings)}, target).first->second.id;
 }
 
-}  // namespace
-
-Value host_call(const py::Args& args) {
-  args.expect("host_call", 4, 4);
-  const Target target{args[0], py::collect(args[1])};
+Value host_call(const Value& function, const Value& settings, const Value& inputs, const Value& like) {
+  const Target target{function, py::collect(settings)};
   if (!target.function.is_object() || std::ranges::any_of(target.settings, &Value::is_symbolic))
     py::escape("the settings of a collective operation are known only at run time");
   Trace* const trace = Trace::current();
   if (!trace) {
     std::vector<Value> arguments = target.settings;
-    std::ranges::copy(py::collect(args[2]), std::back_inserter(arguments));
+    std::ranges::copy(py::collect(inputs), std::back_inserter(arguments));
     return call_with(target.function, arguments);
   }
 
-  const ir::Values operands = values_of(tensors_in(args[2]));
-  const ir::Values models = values_of(tensors_in(args[3]));
+  const ir::Values operands = values_of(tensors_in(inputs));
+  const ir::Values models = values_of(tensors_in(like));
   std::vector<ir::Tensor> computed;
   if (trace->is_recorded()) {
     for (const ValueId operand : operands) computed.push_back(trace->tensor_of(operand));
@@ -60,7 +54,11 @@ Value host_call(const py::Args& args) {
   const ir::Values results = trace->function[op].results;
   assume_same_shapes(results, models);
   for (std::size_t i = 0; i < computed.size(); ++i) trace->remember(results[i], std::move(computed[i]));
-  return with_values(args[3], results);
+  return with_values(like, results);
 }
 
-}  // namespace msc::specialize
+}  // namespace
+
+void define_host_call(py::Module& module) { define(module, "host_call", host_call); }
+
+}  // namespace msc::compiler

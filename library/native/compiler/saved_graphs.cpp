@@ -1,12 +1,11 @@
-#include "middle/specialize/saved.h"
-
+// Graphs as text, for `mindspore.export` and `mindspore.load`.
+#include "library/native/compiler/compiler.h"
+#include "library/native/compiler/natives.h"
 #include "middle/ops/clone.h"
 #include "middle/serialize/json.h"
-#include "middle/specialize/session.h"
-#include "middle/specialize/transform/nests.h"
-#include "middle/specialize/transform/scope.h"
+#include "middle/specialize/trace/environment.h"
 
-namespace msc::specialize {
+namespace msc::compiler {
 namespace {
 
 constexpr std::string_view kStage = "specialize";
@@ -30,8 +29,7 @@ class LoadedGraph {
     const std::vector<Ref<Array>> inputs = tensors_in(py::make_tuple({args.begin(), args.end()}));
     check(inputs);
     std::vector<Value> results;
-    for (DataRef& data : py::staging ? splice(inputs) : run(inputs))
-      results.emplace_back(py::make<Array>(tensor_class(), std::move(data)));
+    for (DataRef& data : py::staging ? splice(inputs) : run(inputs)) results.push_back(make_tensor(std::move(data)));
     return py::make_tuple(std::move(results));
   }
 
@@ -53,8 +51,8 @@ class LoadedGraph {
   }
 
   std::vector<DataRef> splice(std::span<const Ref<Array>> inputs) const {
-    std::for_each(module_.functions.begin() + 1, module_.functions.end(), Recording::add_function);
     Trace& trace = *Trace::current();
+    for (std::size_t i = 1; i < module_.functions.size(); ++i) trace.add_callee(module_.functions[i]);
     std::vector<DataRef> results;
     for (const ValueId result :
          ir::Cloner(module_.entry(), trace.builder).splice(module_.entry().body, values_of(inputs)))
@@ -65,7 +63,7 @@ class LoadedGraph {
   std::vector<DataRef> run(std::span<const Ref<Array>> inputs) {
     if (tracing::is_tracing())
       py::raise("NotImplementedError", "a loaded graph has no derivative inside a function that runs uncompiled");
-    if (!program_) program_ = compile_module(*settings().executor, module_);
+    if (!program_) program_ = compile_module(*tracing::environment->executor, module_);
     std::vector<ir::Tensor> arguments;
     for (const Ref<Array>& input : inputs) arguments.push_back(input->read()->tensor());
     std::vector<DataRef> results;
@@ -78,26 +76,21 @@ class LoadedGraph {
   std::unique_ptr<ir::Program> program_;
 };
 
-}  // namespace
-
-Value save_graph(const py::Args& args) {
-  args.expect("save_graph", 3, 3);
+Value save_graph(const Value& function, const Value& arguments, const Value& dialect, const Value& signature) {
   py::require_host("it exports a graph");
   std::string label;
   const auto labelled = py::make<py::Native>("graph"_name, [&](const py::Args& inputs) {
-    const Value pair = py::call(args[0], inputs);
+    const Value pair = py::call(function, inputs);
     label = py::text_of(py::get_item(pair, Value::integer(0)));
     return py::get_item(pair, Value::integer(1));
   });
-  const std::vector<Value> inputs = py::collect(args[1]);
-  const ir::Module module = specialize_call(labelled, {inputs.data(), inputs.size()}, true, args[2]);
+  const ir::Module module = ir_of_call(labelled, arguments, dialect, signature);
   return py::make_tuple({py::make_str(label), py::make_str(ir::to_json(module, kStage))});
 }
 
-Value load_graph(const py::Args& args) {
-  args.expect("load_graph", 1, 1);
+Value load_graph(const Value& text) {
   try {
-    ir::StagedModule loaded = ir::from_json(py::text_of(args[0]));
+    ir::StagedModule loaded = ir::from_json(py::text_of(text));
     if (loaded.stage != kStage) py::raise("ValueError", "the IR is of the stage '{}'", loaded.stage);
     const auto graph = std::make_shared<LoadedGraph>(std::move(loaded.module));
     return py::make<py::Native>("graph"_name, [graph](const py::Args& inputs) { return graph->call(inputs); });
@@ -106,4 +99,11 @@ Value load_graph(const py::Args& args) {
   }
 }
 
-}  // namespace msc::specialize
+}  // namespace
+
+void define_saved_graphs(py::Module& module) {
+  define(module, "save_graph", save_graph);
+  define(module, "load_graph", load_graph);
+}
+
+}  // namespace msc::compiler

@@ -1,20 +1,17 @@
-#include "driver/session/python.h"
+#include "driver/script.h"
 
 #include <cstdlib>
 
+#include "backend/cuda/cuda.h"
+#include "backend/runtime/profile.h"
 #include "driver/failure.h"
 #include "driver/files.h"
 #include "driver/ir_file.h"
 #include "driver/profile.h"
-#include "driver/session/engine.h"
-#include "frontend/builtins/builtins.h"
 #include "frontend/embed/embedded.h"
 #include "frontend/objects/interpreter.h"
 #include "frontend/syntax/limits.h"
-#include "library/library.h"
-#include "library/native/mpi/mpi.h"
-#include "middle/specialize/session.h"
-#include "support/interrupt.h"
+#include "library/native/compiler/compiler.h"
 
 extern "C" const char msc_python_python[];
 
@@ -22,15 +19,6 @@ namespace msc::driver {
 namespace {
 
 using py::operator""_name;
-
-py::Value configure(const py::Args& args) {
-  args.expect("configure", 2, 2);
-  const std::string& name = py::text_of(args[0]);
-  if (name == "device_target") request_device(py::text_of(args[1]));
-  if (name == "save_graphs") set_saves_graphs(py::is_true(args[1]));
-  if (name == "save_graphs_path") set_graphs_folder(py::text_of(args[1]));
-  return py::Value::none();
-}
 
 void add_python_path() {
   const char* variable = std::getenv("PYTHONPATH");
@@ -58,54 +46,60 @@ py::Value run_script(const std::string& path, std::string text) {
   return py::run_source(path, std::move(text), "__main__");
 }
 
-}  // namespace
-
-void start_python(const std::vector<std::string>& argv) {
-  py::initialize();
-  builtins::install();
-  library::install();
-  embed::mount(msc_python_python);
-  py::register_module("_msc", [](py::Module& module) { module.function("configure", configure); });
-  py::register_module("sys", [argv](py::Module& module) { module.set("argv", string_list(argv)); });
-  add_python_path();
+void report_times(const Session& session) {
+  fmt::print(stderr, "compilations: {}\n", session.compilations());
+  for (const auto& [name, seconds] : session.times()) fmt::print(stderr, "{:<19}{:9.2f} ms\n", name, seconds * 1e3);
 }
 
-int with_python(const EngineOptions& engine, const std::vector<std::string>& argv, FunctionRef<int()> body) {
-  start_engine(engine);
-  start_python(argv);
+}  // namespace
+
+void require_device(const SessionFlags& flags) {
+  if (flags.device != "cuda") return;
+  if (flags.interpret) throw usage_error("--interpret runs on the CPU, and cannot go with --device cuda");
+  if (const std::optional<std::string> reason = cuda::why_unavailable())
+    throw Failure{kFailed, {{}, "cannot run on --device cuda: " + *reason}};
+}
+
+int with_session(const SessionFlags& flags, const std::vector<std::string>& argv, FunctionRef<int(Session&)> body) {
+  static Session& session = *new Session(flags, note);
+  embed::mount(msc_python_python);
+  py::register_module("sys", [argv](py::Module& module) { module.set("argv", string_list(argv)); });
+  add_python_path();
+  if (flags.profile) runtime::start_profiler();
+
   int status = kSuccess;
   try {
-    status = body();
-    if (take_interrupt()) py::raise_message("KeyboardInterrupt", "");  // It came during the last operation.
+    status = body(session);
+    py::poll_interrupt();  // One may have come during the last operation.
   } catch (...) {
     flush_quietly();
     status = report_current_exception();
   }
   take_interrupt();  // The program has ended anyway, and its handlers must run.
   try {
-    builtins::finalize();
-    if (status == kSuccess) mpi::finish();
+    Session::finish(status == kSuccess);
   } catch (...) {
     if (status == kSuccess) status = report_current_exception();
   }
-  if (engine.time || engine.profile) report_times();
-  if (engine.profile) report_profile();
+  if (flags.time || flags.profile) report_times(session);
+  if (flags.profile) report_profile();
   return status;
 }
 
-int with_program(const ProgramOptions& program, const EngineOptions& engine, FunctionRef<int(const py::Value&)> body) {
+int with_program(const ProgramOptions& program, const SessionFlags& flags,
+                 FunctionRef<int(Session&, const py::Value&)> body) {
   std::vector<std::string> argv = program.script_arguments;
   argv.insert(argv.begin(), program.file);
-  return with_python(engine, argv, [&] {
-    if (is_ir_file(program.file)) return body(py::Value::none());
-    return body(run_script(program.file, read_file(program.file, syntax::kMaxSourceBytes)));
+  return with_session(flags, argv, [&](Session& session) {
+    if (is_ir_file(program.file)) return body(session, py::Value::none());
+    return body(session, run_script(program.file, read_file(program.file, syntax::kMaxSourceBytes)));
   });
 }
 
-void flush_printed() { py::call_method(py::get_attribute(py::import_module("sys"), "stdout"_name), "flush"_name); }
+void flush_printed() { py::call_method(py::import_from("sys", "stdout"), "flush"_name); }
 
 py::Value call_library(std::string_view module, std::string_view function, std::initializer_list<py::Value> arguments) {
-  return py::call(py::get_attribute(py::import_module(module), py::intern(function)), arguments);
+  return py::call(py::import_from(module, function), arguments);
 }
 
 py::Value make_request(const ProgramOptions& program, const py::Value& script) {
@@ -117,8 +111,7 @@ py::Value make_request(const ProgramOptions& program, const py::Value& script) {
 
 ir::Module specialize_target(const py::Value& target) {
   const std::vector<py::Value>& parts = target.as<py::Tuple>()->items();
-  const std::vector<py::Value>& arguments = parts[1].as<py::Tuple>()->items();
-  return specialize::specialize_call(parts[0], {arguments.data(), arguments.size()}, parts[2].as_bool(), parts[3]);
+  return compiler::ir_of_call(parts[0], parts[1], parts[2], parts[3]);
 }
 
 py::Value string_list(const std::vector<std::string>& strings) {

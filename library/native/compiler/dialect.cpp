@@ -1,10 +1,7 @@
-#include "middle/specialize/dialect.h"
+// `_msc.Dialect`, and the helpers of MindSpore's dialect that must look inside iterators or past the read barrier.
+#include "library/native/compiler/natives.h"
 
-#include "frontend/objects/dialect.h"
-#include "frontend/objects/interpreter.h"
-#include "middle/specialize/specializer.h"
-
-namespace msc::specialize {
+namespace msc::compiler {
 namespace {
 
 using py::Kind;
@@ -43,7 +40,7 @@ Value items_left(const Value& iterator, std::string_view name) {
 }
 
 Value as_sequence(const Value& value) {
-  if (!tracing::in_graph() || !value.is_object() || value.is_symbolic() || !py::class_of(value)->in_library) return {};
+  if (!value.is_object() || value.is_symbolic() || !py::class_of(value)->in_library) return {};
   if (const auto* range = value.as<py::Range>())
     return range->length().is_int() ? py::make_tuple(py::collect(value)) : Value();
   const std::string_view name = py::class_of(value)->name->text();
@@ -54,24 +51,6 @@ Value as_sequence(const Value& value) {
   if (is_comprehension || name == "map" || name == "filter" || name == "zip" || name == "enumerate")
     return items_left(value, name);
   return {};
-}
-
-bool has_many_elements(const Value& value) {
-  Array* tensor = as_tensor(value);
-  return tensor && ir::count_of(tensor->read()->shape()) != 1;
-}
-
-Value items_equal(const Value& left, const Value& right) {
-  if (!tracing::in_graph() || (!has_many_elements(left) && !has_many_elements(right))) return {};
-  return py::call(py::get_attribute(py::import_module("mindspore._dialect"), "tensors_equal"_name), {left, right});
-}
-
-Value print_in_graph(std::span<const Value> values) {
-  if (!tracing::in_graph() || values.empty()) return {};
-  const tracing::GraphMode host_code(false);
-  const Value graph_text = py::get_attribute(py::import_module("mindspore._printing"), "graph_text"_name);
-  for (const Value& value : values) py::call(py::builtins_module().get("print"_name), {py::call(graph_text, {value})});
-  return Value::none();
 }
 
 Value with_sequences(const Value& value, int depth) {
@@ -104,33 +83,66 @@ bool holds_dict(const Value& value, int depth) {
   return value.is(Kind::Dict);
 }
 
-py::Class* also_value_error(py::Class* cls) {
-  py::Class* both = py::Class::create(cls->name, {cls, py::exception_class("ValueError")});
-  both->has_attributes = cls->has_attributes;
-  both->native_base = cls->native_base;
-  return both;
+bool contains(const Value& tree, const Value& part, std::unordered_set<const Object*>& seen) {
+  if (py::class_of(tree)->lookup_cell("__ms_mutable__"_name)) return false;
+  if (tree.identical(part)) return true;
+  const std::optional<std::vector<Value>> items = items_in(tree);
+  return items && seen.insert(tree.object()).second &&
+         std::ranges::any_of(*items, [&](const Value& item) { return contains(item, part, seen); });
+}
+
+const DialectObject* current_dialect() { return static_cast<const DialectObject*>(tracing::dialect()); }
+
+Value is_constant_argument(const Value& value) {
+  const py::Args* entry = current_dialect() ? current_dialect()->entry_arguments : nullptr;
+  if (!entry) return Value::boolean(false);
+  const std::span arguments(entry->values, entry->size() + entry->keywords.size());
+  std::unordered_set<const Object*> seen;
+  return Value::boolean(std::ranges::any_of(arguments, [&](const Value& each) { return contains(each, value, seen); }));
+}
+
+py::Class* dialect_class() {
+  static py::Class* const cls = py::Class::create("Dialect"_name);
+  return cls;
+}
+
+Value make_dialect(const py::Args& args) {
+  const std::vector<Value> given =
+      args.rest().bind("Dialect",
+                       {"as_sequence", "items_equal", "logical_not", "print_line", "on_return", "error_class",
+                        "copies_views", "joins_unit_shapes", "rejects_endless_loops", "is_graph"},
+                       0);
+  const auto flag = [&](std::size_t index) { return given[index].is_bound() && py::is_true(given[index]); };
+  const auto dialect = py::make<DialectObject>();
+  static_cast<tracing::Dialect&>(*dialect) = {
+      {given[0], given[1], given[2], given[3]}, given[4], given[5], flag(6), flag(7), flag(8)};
+  dialect->is_graph = flag(9);
+  return dialect;
 }
 
 }  // namespace
 
-Value as_returned(const Value& result) { return tracing::in_graph() ? with_sequences(result, 0) : result; }
+DialectObject::DialectObject() : Object(Kind::Other, dialect_class()) { retain(); }
 
-void widen_graph_error(py::Exception& exception) {
-  static py::Class* const kWidened[] = {also_value_error(py::exception_class("KeyError")),
-                                        also_value_error(py::exception_class("ZeroDivisionError"))};
-  for (py::Class* both : kWidened)
-    if (exception.cls() == both->bases[0]) exception.set_class(both);
+DialectObject* DialectObject::from(const Value& value) {
+  if (value.is_none()) return nullptr;
+  if (py::class_of(value) != dialect_class()) py::raise("TypeError", "expected a Dialect or None");
+  return static_cast<DialectObject*>(value.object());
 }
 
-void define_dialect(py::Module& module) {
-  py::dialect = {as_sequence, items_equal, print_in_graph};
-  py::types.dict->getter("has_key", [](const Value& self) {
-    return tracing::in_graph() ? py::get_attribute(self, "__contains__"_name) : Value();
-  });
-  module.function("holds_dict", [](const py::Args& args) {
-    args.expect("holds_dict", 1, 1);
-    return Value::boolean(holds_dict(args[0], 0));
-  });
+void define_dialects(py::Module& module) {
+  dialect_class()->static_method("__new__", make_dialect);
+  module.set("Dialect", dialect_class());
+  define(module, "in_graph", +[] { return Value::boolean(current_dialect() && current_dialect()->is_graph); });
+  define(
+      module, "as_sequence", +[](const Value& value) {
+        const Value sequence = as_sequence(value);
+        return sequence.is_bound() ? sequence : py::not_implemented();
+      });
+  define(module, "with_sequences", +[](const Value& tree) { return with_sequences(tree, 0); });
+  module.pass_choices({"as_sequence", "with_sequences"});
+  define(module, "holds_dict", +[](const Value& tree) { return Value::boolean(holds_dict(tree, 0)); });
+  define(module, "is_constant_argument", is_constant_argument);
 }
 
-}  // namespace msc::specialize
+}  // namespace msc::compiler

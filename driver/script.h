@@ -1,23 +1,25 @@
-// The evaluator as the commands use it. What is easier in Python is in the library's package `_driver`.
+// How the commands run a user's script in a session. What is easier in Python is in the package `_driver`.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "driver/options.h"
+#include "driver/session/session.h"
 #include "frontend/objects/protocol.h"
-#include "middle/ir/ir.h"
 
 namespace msc::driver {
 
-// Starts the evaluator, with every native module.
-void start_python(const std::vector<std::string>& argv);
+// Refuses --device cuda where nothing can run on it.
+void require_device(const SessionFlags& flags);
 
-// Starts the engine and the evaluator, runs `body`, and flushes what was printed, however `body` ends.
-int with_python(const EngineOptions& engine, const std::vector<std::string>& argv, FunctionRef<int()> body);
+// Starts a session and runs `body`. However that ends, it finishes the session, reports any error, and gives the exit
+// status.
+int with_session(const SessionFlags& flags, const std::vector<std::string>& argv, FunctionRef<int(Session&)> body);
 
 // The same for a program's file, which runs first, as `python FILE` would. `body` gets its module, or None for IR.
-int with_program(const ProgramOptions& program, const EngineOptions& engine, FunctionRef<int(const py::Value&)> body);
+int with_program(const ProgramOptions& program, const SessionFlags& flags,
+                 FunctionRef<int(Session&, const py::Value&)> body);
 
 // Writes out what `print` has buffered.
 void flush_printed();

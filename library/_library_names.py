@@ -1,43 +1,11 @@
-"""The public names of MindSpore 2.7.1, NumPy 1.26.4, pytest and Python 3.11.
+"""The public names of MindSpore 2.7.1 and NumPy 1.26.4.
 
 They tell a missing feature from a misspelling. scripts/list-upstream-names writes this file.
 """
 
 NAMES = {
-    "": """
-abc aifc antigravity argparse array ast asynchat asyncio asyncore atexit audioop base64 bdb binascii bisect builtins bz2
-cProfile calendar cgi cgitb chunk cmath cmd code codecs codeop collections colorsys compileall concurrent configparser
-contextlib contextvars copy copyreg crypt csv ctypes curses dataclasses datetime dbm decimal difflib dis distutils
-doctest email encodings ensurepip enum errno faulthandler fcntl filecmp fileinput fnmatch fractions ftplib functools gc
-genericpath getopt getpass gettext glob graphlib grp gzip hashlib heapq hmac html http idlelib imaplib imghdr imp
-importlib inspect io ipaddress itertools json keyword lib2to3 linecache locale logging lzma mailbox mailcap marshal math
-mimetypes mmap modulefinder msilib msvcrt multiprocessing netrc nis nntplib nt ntpath nturl2path numbers opcode operator
-optparse os ossaudiodev pathlib pdb pickle pickletools pipes pkgutil platform plistlib poplib posix posixpath pprint
-profile pstats pty pwd py_compile pyclbr pydoc pydoc_data pyexpat queue quopri random re readline reprlib resource
-rlcompleter runpy sched secrets select selectors shelve shlex shutil signal site smtpd smtplib sndhdr socket
-socketserver spwd sqlite3 sre_compile sre_constants sre_parse ssl stat statistics string stringprep struct subprocess
-sunau symtable sys sysconfig syslog tabnanny tarfile telnetlib tempfile termios textwrap this threading time timeit
-tkinter token tokenize tomllib trace traceback tracemalloc tty turtle turtledemo types typing unicodedata unittest
-urllib uu uuid venv warnings wave weakref webbrowser winreg winsound wsgiref xdrlib xml xmlrpc zipapp zipfile zipimport
-zlib zoneinfo
-""",
-    "builtins": """
-ArithmeticError AssertionError AttributeError BaseException BaseExceptionGroup BlockingIOError BrokenPipeError
-BufferError BytesWarning ChildProcessError ConnectionAbortedError ConnectionError ConnectionRefusedError
-ConnectionResetError DeprecationWarning EOFError Ellipsis EncodingWarning EnvironmentError Exception ExceptionGroup
-False FileExistsError FileNotFoundError FloatingPointError FutureWarning GeneratorExit IOError ImportError ImportWarning
-IndentationError IndexError InterruptedError IsADirectoryError KeyError KeyboardInterrupt LookupError MemoryError
-ModuleNotFoundError NameError None NotADirectoryError NotImplemented NotImplementedError OSError OverflowError
-PendingDeprecationWarning PermissionError ProcessLookupError RecursionError ReferenceError ResourceWarning RuntimeError
-RuntimeWarning StopAsyncIteration StopIteration SyntaxError SyntaxWarning SystemError SystemExit TabError TimeoutError
-True TypeError UnboundLocalError UnicodeDecodeError UnicodeEncodeError UnicodeError UnicodeTranslateError UnicodeWarning
-UserWarning ValueError Warning ZeroDivisionError abs aiter all anext any ascii bin bool breakpoint bytearray bytes
-callable chr classmethod compile complex copyright credits delattr dict dir divmod enumerate eval exec exit filter float
-format frozenset getattr globals hasattr hash help hex id input int isinstance issubclass iter len license list locals
-map max memoryview min next object oct open ord pow print property quit range repr reversed round set setattr slice
-sorted staticmethod str sum super tuple type vars zip
-""",
-    "mindspore": """
+    "MindSpore": {
+        "mindspore": """
 Accuracy BackupAndRestore BleuScore COMPATIBLE COOTensor CSRTensor Callback CheckpointConfig Cifar100ToMR Cifar10ToMR
 ConfusionMatrix ConfusionMatrixMetric ConvertModelUtils ConvertNetUtils CosineSimilarity CsvToMR DatasetHelper Dice
 DynamicLossScaleManager EarlyStopping EnvProfiler Event ExitByRequest F1 FAILED Fbeta FileReader FileWriter
@@ -73,13 +41,13 @@ shard short single stress_detect string sync_pipeline_shared_parameters synchron
 train transform_checkpoint_by_rank transform_checkpoints tuple_ type_none ubyte uint uint16 uint32 uint64 uint8 uintc
 uintp unified_safetensors use_mem_pool ushort utils value_and_grad version vjp vmap
 """,
-    "mindspore.amp": """
+        "mindspore.amp": """
 ABC AllFinite AscendEnvChecker DynamicLossScaleManager DynamicLossScaler FixedLossScaleManager LossScaleManager
 LossScaler MSContext NPUClearFloatStatusV2 NPUGetFloatStatusV2 Parameter StaticLossScaler Tensor absolute_import
 abstractmethod all_finite auto_mixed_precision build_train_network constexpr custom_mixed_precision get_black_list
 get_white_list jit jit_class mutable
 """,
-    "mindspore.common": """
+        "mindspore.common": """
 COOTensor CSRTensor Generator Int JitConfig Parameter ParameterTuple QuantDtype RowTensor RowTensorInner SparseTensor
 Symbol Tensor TensorType Type absolute_import api bfloat16 bool bool_ byte cdouble cfloat complex128 complex64
 default_generator double dtype dtype_to_nptype dtype_to_pytype dump dynamic_shape enable_dynamic file_system float
@@ -90,22 +58,22 @@ mindir_util ms_memory_recycle mutable no_inline number parameter pytype_to_dtype
 set_dump set_mindio_server_info set_recursion_limit set_rng_state set_seed short single sparse_tensor string symbol
 tensor tensor_type tuple_ type_none ubyte uint uint16 uint32 uint64 uint8 uintc uintp ushort
 """,
-    "mindspore.common.initializer": """
+        "mindspore.common.initializer": """
 Constant Dirac HeNormal HeUniform Identity Initializer Normal One Orthogonal Sparse Tensor TruncatedNormal Uniform
 VarianceScaling XavierNormal XavierUniform Zero absolute_import get_seed initializer reduce
 """,
-    "mindspore.communication": """
+        "mindspore.communication": """
 GlobalComm HCCL_WORLD_COMM_GROUP MCCL_WORLD_COMM_GROUP NCCL_WORLD_COMM_GROUP comm_func create_group destroy_group
 get_comm_name get_group_rank_from_world_rank get_group_size get_local_rank get_local_rank_size get_process_group_ranks
 get_rank get_world_rank_from_group_rank init management release
 """,
-    "mindspore.context": """
+        "mindspore.context": """
 COMPATIBLE CollectiveManager DEBUG FunctionType GRAPH_MODE K_CONTEXT LAX MSContext PYNATIVE_MODE ParallelMode RELEASE
 STRICT absolute_import args_type_check get_auto_parallel_context get_context get_jit_config get_ps_context
 is_initialized ms_ctx_param namedtuple reset_auto_parallel_context reset_ps_context set_auto_parallel_context
 set_context set_ps_context
 """,
-    "mindspore.dataset": """
+        "mindspore.dataset": """
 AGNewsDataset AmazonReviewDataset AudioBaseDataset BatchDataset BatchInfo BlockReleasePair BucketBatchByLengthDataset
 BuiltinSampler CLUEDataset CMUArcticDataset CSVDataset Caltech101Dataset Caltech256Dataset CelebADataset Cifar100Dataset
 Cifar10Dataset CityscapesDataset CoNLL2000Dataset CocoDataset ConcatDataset DBpediaDataset DE_C_INTER_SENTENCEPIECE_MODE
@@ -133,11 +101,11 @@ get_num_parallel_workers get_seed get_video_backend import_module mstype_to_dety
 select_sampler serialize set_seed set_video_backend show shuffle_to_shuffle_mode sync_wait_for_dataset text to_list
 transforms utils validator vision worker_is_alive zip
 """,
-    "mindspore.dataset.transforms": """
+        "mindspore.dataset.transforms": """
 Compose Concatenate Duplicate Fill Mask OneHot PadEnd Plugin RandomApply RandomChoice RandomOrder Relational Slice
 TypeCast Unique c_transforms not_random py_transforms py_transforms_util transforms validators
 """,
-    "mindspore.dataset.vision": """
+        "mindspore.dataset.vision": """
 AdjustBrightness AdjustContrast AdjustGamma AdjustHue AdjustSaturation AdjustSharpness Affine AutoAugment
 AutoAugmentPolicy AutoContrast Border BoundingBoxAugment CenterCrop ConvertColor ConvertMode Crop CutMixBatch CutOut
 Decode DecodeVideo Equalize Erase FiveCrop GaussianBlur Grayscale HWC2CHW HorizontalFlip HsvToRgb ImageBatchFormat
@@ -152,19 +120,19 @@ VideoDecoder c_transforms encode_jpeg encode_png get_image_num_channels get_imag
 py_transforms_util read_file read_image read_video read_video_timestamps transforms utils validators write_file
 write_jpeg write_png
 """,
-    "mindspore.experimental": """
+        "mindspore.experimental": """
 MapParameter absolute_import map_parameter optim
 """,
-    "mindspore.experimental.optim": """
+        "mindspore.experimental.optim": """
 ASGD Adadelta Adagrad Adam AdamW Adamax NAdam Optimizer RAdam RMSprop Rprop SGD absolute_import adadelta adagrad adam
 adamax adamw asgd lr_scheduler nadam optimizer radam rmsprop rprop sgd
 """,
-    "mindspore.experimental.optim.lr_scheduler": """
+        "mindspore.experimental.optim.lr_scheduler": """
 ConstantLR CosineAnnealingLR CosineAnnealingWarmRestarts Counter CyclicLR ExponentialLR LRScheduler LambdaLR LinearLR
 MultiStepLR MultiplicativeLR Optimizer Parameter PolynomialLR ReduceLROnPlateau SequentialLR StepLR Tensor bisect_right
 jit_class
 """,
-    "mindspore.mint": """
+        "mindspore.mint": """
 Tensor abs absolute_import acos acosh add addbmm addcdiv addcmul addmm addmv all allclose amax amin any arange arccos
 arccosh arcsin arcsinh arctan arctan2 arctanh argmax argmin argsort asin asinh atan atan2 atanh baddbmm batch_norm_elemt
 batch_norm_gather_stats_with_counts batch_norm_stats bernoulli bincount bitwise_and bitwise_not bitwise_or bitwise_xor
@@ -181,10 +149,10 @@ softmax_ext sort special split sqrt square squeeze squeeze_impl stack std std_me
 topk trace transpose triangular_solve tril triu trunc unbind unique unique_consecutive unsqueeze var var_mean where
 xlogy zeros zeros_like
 """,
-    "mindspore.mint.linalg": """
+        "mindspore.mint.linalg": """
 absolute_import inv matrix_norm norm qr vector_norm
 """,
-    "mindspore.mint.nn": """
+        "mindspore.mint.nn": """
 AdaptiveAvgPool1d AdaptiveAvgPool2d AdaptiveAvgPool3d AdaptiveMaxPool1d AdaptiveMaxPool2d AvgPool1d AvgPool2d AvgPool3d
 BCELoss BCEWithLogitsLoss BatchNorm1d BatchNorm2d BatchNorm3d Cell ConstantPad1d ConstantPad2d ConstantPad3d Conv1d
 Conv2d Conv3d ConvTranspose2d CrossEntropyLoss Dropout Dropout2d ELU Embedding F Flatten Fold GELU GLU GroupNorm
@@ -195,7 +163,7 @@ SyncBatchNorm Tanh Threshold Unfold Upsample UpsamplingBilinear2d UpsamplingNear
 absolute_import cross_entropy functional kl_div_ext layer mse_loss_ext nllloss upsample_bilinear2d_op
 upsample_nearest2d_op
 """,
-    "mindspore.mint.nn.functional": """
+        "mindspore.mint.nn.functional": """
 absolute_import adaptive_avg_pool1d adaptive_avg_pool2d adaptive_avg_pool3d adaptive_avg_pool3d_ext adaptive_max_pool1d
 adaptive_max_pool2d avg_pool1d avg_pool2d avg_pool3d batch_norm binary_cross_entropy binary_cross_entropy_with_logits
 broadcast_to clamp conv1d conv2d conv3d conv_transpose2d cross_entropy dropout dropout2d elu elu_ elu_ext embedding
@@ -205,13 +173,13 @@ mse_loss nll_loss norm_ext normalize one_hot pad pixel_shuffle prelu relu relu6 
 silu_func smooth_l1_loss soft_margin_loss softmax softplus softshrink tanh threshold threshold_ threshold_op unfold
 upsample
 """,
-    "mindspore.mint.optim": """
+        "mindspore.mint.optim": """
 Adam AdamW SGD absolute_import adam adamw sgd
 """,
-    "mindspore.mint.special": """
+        "mindspore.mint.special": """
 absolute_import erfc exp2 expm1 log1p log_softmax round round_op sinc
 """,
-    "mindspore.nn": """
+        "mindspore.nn": """
 ASGD Accuracy AdaFactor AdaMax AdaSumByDeltaWeightWrapCell AdaSumByGradWrapCell Adadelta Adagrad Adam AdamOffload
 AdamWeightDecay AdaptiveAvgPool1d AdaptiveAvgPool2d AdaptiveAvgPool3d AdaptiveMaxPool1d AdaptiveMaxPool2d
 AdaptiveMaxPool3d AvgPool1d AvgPool1dExt AvgPool2d AvgPool2dExt AvgPool3d AvgPool3dExt BCELoss BCEWithLogitsLoss
@@ -243,12 +211,12 @@ cosine_decay_lr dynamic_lr exponential_decay_lr get_activation get_metric_fn get
 learning_rate_schedule loss metrics names natural_exp_decay_lr no_init_parameters optim piecewise_constant_lr
 polynomial_decay_lr probability rearrange_inputs sparse thor utils warmup_lr wrap
 """,
-    "mindspore.nn.probability.distribution": """
+        "mindspore.nn.probability.distribution": """
 Bernoulli Beta Categorical Cauchy Distribution Exponential Gamma Geometric Gumbel HalfNormal Laplace LogNormal Logistic
 Normal Poisson StudentT TransformedDistribution Uniform bernoulli beta categorical cauchy distribution exponential gamma
 geometric gumbel half_normal laplace log_normal logistic normal poisson student_t transformed_distribution uniform
 """,
-    "mindspore.numpy": """
+        "mindspore.numpy": """
 NINF PINF abs absolute absolute_import add amax amin append apply_along_axis apply_over_axes arange arccos arccosh
 arcsin arcsinh arctan arctan2 arctanh argmax argmin argwhere around array array_creations array_creations_module
 array_equal array_equiv array_ops array_ops_module array_split array_str asarray asfarray atleast_1d atleast_2d
@@ -269,7 +237,7 @@ size sometrue split sqrt square squeeze stack std subtract sum swapaxes take tak
 trace transpose trapz tri tril tril_indices tril_indices_from triu triu_indices triu_indices_from true_divide trunc uint
 uint16 uint32 uint64 uint8 unique unravel_index unwrap utils utils_const vander var vsplit vstack where zeros zeros_like
 """,
-    "mindspore.ops": """
+        "mindspore.ops": """
 ACos Abs AccumulateNV2 Acosh Adam AdamNoUpdateParam AdamWeightDecay AdaptiveAvgPool2D AdaptiveAvgPool3D
 AdaptiveMaxPool2D AdaptiveMaxPool3D Add AddN Addcdiv Addcmul AdjustHue AdjustSaturation AffineGrid AiCPURegOp
 AkgAscendRegOp AkgGpuRegOp AllGather AllGatherV AllReduce AlltoAll AlltoAllV AlltoAllVC Angle ApplyAdaMax ApplyAdadelta
@@ -416,17 +384,17 @@ unsorted_segment_prod unsorted_segment_sum unsqueeze unstack upsample value_and_
 vector_norm view_as view_as_real vjp vm_impl_registry vmap vsplit vstack where xdivy xlogy zero_ zeros zeros_like zeta
 zip_operation
 """,
-    "mindspore.scipy": """
+        "mindspore.scipy": """
 fft linalg ops optimize utils utils_const
 """,
-    "mindspore.scipy.linalg": """
+        "mindspore.scipy.linalg": """
 Cholesky Eigh LU SolveTriangular absolute_import block_diag cho_factor cho_solve cholesky det eigh inv lstsq lu
 lu_factor lu_pivots_to_permutation lu_solve solve_triangular
 """,
-    "mindspore.scipy.optimize": """
+        "mindspore.scipy.optimize": """
 gradient_optimization_algorithm line_search linear_sum_assignment minimize
 """,
-    "mindspore.train": """
+        "mindspore.train": """
 Accuracy BackupAndRestore BleuScore Callback CheckpointConfig ConfusionMatrix ConfusionMatrixMetric ConvertModelUtils
 ConvertNetUtils CosineSimilarity DatasetHelper Dice DynamicLossScaleManager EarlyStopping F1 Fbeta FixedLossScaleManager
 FlopsUtilizationCollector HausdorffDistance History LambdaCallback LearningRateScheduler Loss LossMonitor
@@ -440,20 +408,57 @@ load_distributed_checkpoint load_param_into_net loss_scale_manager merge_sliced_
 names node_strategy_pb2 rearrange_inputs restore_group_info_list safetensors_to_ckpt save_checkpoint serialization
 summary summary_pb2 train_thor
 """,
-    "pytest": """
-Approx Cache CallInfo CaptureFixture Class CollectReport Collector Config Dir Directory DoctestItem ExceptionInfo
-ExitCode File FixtureDef FixtureLookupError FixtureRequest Function HIDDEN_PARAM HookRecorder Item LineMatcher
-LogCaptureFixture Mark MarkDecorator MarkGenerator Metafunc Module MonkeyPatch OptionGroup Package ParameterSet Parser
-PytestApproxDecimalToleranceWarning PytestAssertRewriteWarning PytestCacheWarning PytestCollectionWarning
-PytestConfigWarning PytestDeprecationWarning PytestExperimentalApiWarning PytestFDWarning PytestPluginManager
-PytestRemovedIn10Warning PytestReturnNotNoneWarning PytestUnhandledThreadExceptionWarning PytestUnknownMarkWarning
-PytestUnraisableExceptionWarning PytestWarning Pytester RaisesExc RaisesGroup RecordedHookCall RunResult ScopeName
-Session Stash StashKey SubtestReport Subtests TempPathFactory TempdirFactory TerminalReporter TestReport
-TestShortLogReport Testdir UsageError WarningsRecorder annotations approx cmdline console_main deprecated_call exit fail
-fixture freeze_includes hookimpl hookspec importorskip main mark param raises register_assert_rewrite register_fixture
-set_trace skip version_tuple warns xfail yield_fixture
+        "Tensor": """
+H T abs absolute acos acosh add add_ addbmm addcdiv addcmul addmm addmm_ addmv addr adjoint all allclose amax amin
+aminmax angle any approximate_equal arccos arccosh arcsin arcsinh arctan arctan2 arctanh argmax argmax_with_value argmin
+argmin_with_value argsort argwhere asin asinh asnumpy assign_value assign_value_cpp astype atan atan2 atanh baddbmm
+bernoulli bernoulli_ bfloat16 bincount bitwise_and bitwise_left_shift bitwise_not bitwise_or bitwise_right_shift
+bitwise_xor bmm bool broadcast_to byte cauchy ceil cholesky cholesky_inverse cholesky_solve choose chunk clamp clamp_
+clip clone col2im conj const_arg contiguous convert_bytes_to_tensor copy copy_ copysign cos cosh count_nonzero cov cross
+cummax cummin cumprod cumsum data data_ptr data_sync deg2rad delta_seed det device diag diagflat diagonal
+diagonal_scatter diff digamma dim div div_ divide dot double dsplit dtype eigvals eq equal erf erfc erfinv erfinv_ exp
+exp_ expand expand_as expand_dims expm1 exponential_ fill fill_ fill_diagonal fill_diagonal_ fills flatten flip fliplr
+flipud float float_power floor floor_ floor_divide floor_divide_ flush_from_cache fmax fmin fmod fold frac from_dlpack
+from_numpy gather gather_elements gather_nd gcd ge geqrf ger get_bytes getitem_index_info greater greater_equal gt half
+hardshrink has_init heaviside histc hooks hsplit hypot i0 igamma igammac imag index index_add index_add_ index_copy_
+index_fill index_fill_ index_of_parent_ index_put index_put_ index_select init init_data init_finished init_flag inner
+inplace_update int inv inverse invert is_complex is_contiguous is_floating_point is_init is_pinned is_signed isclose
+isfinite isinf isnan isneginf isposinf isreal item itemset itemsize kthvalue lcm ldexp le lerp less less_equal lgamma
+log log10 log1p log2 log_ log_matrix_determinant log_normal logaddexp logaddexp2 logcumsumexp logdet logical_and
+logical_not logical_or logical_xor logit logsumexp long lstsq lt lu_solve mH mT masked_fill masked_fill_ masked_scatter
+masked_scatter_ masked_select matmul matrix_determinant matrix_power max maximum mean median min minimum mm move_to
+moveaxis movedim msort mul mul_ multinomial multiply mvlgamma nan_to_num nanmean nanmedian nanquantile nansum narrow
+nbytes ndim ndimension ne neg negative nelement new_empty new_full new_ones new_zeros nextafter nonzero norm normal_
+not_equal numel numpy offload offload_file_path orgqr ormqr outer param_info parent_tensor_ permute pin_memory positive
+pow prod ptp put_ qr quantile rad2deg random_ random_categorical ravel real reciprocal register_hook remainder
+remainder_ remove_hook renorm repeat repeat_interleave requires_grad_ reshape reshape_as resize reverse reverse_sequence
+roll rot90 round rsqrt scatter scatter_ scatter_add scatter_add_ scatter_div scatter_max scatter_min scatter_mul
+scatter_sub searchsorted select select_scatter set_cast_dtype set_const_arg set_device_address set_dtype set_init_flag
+set_param_info setitem_index_info sgn shape short sigmoid sigmoid_ sign sign_ signbit sin sinc sinh size slice_scatter
+slogdet soft_shrink softmax sort split sqrt square squeeze std storage storage_offset stride strides sub sub_ subtract
+sum sum_to_size svd swapaxes swapdims symbolic_shape t take tan tanh tanh_ tensor_split tile to to_coo to_csr to_dlpack
+tolist top_k topk trace transpose triangular_solve tril triu true_divide trunc type type_as unbind unfold uniform
+uniform_ unique unique_consecutive unique_with_pad unsorted_segment_max unsorted_segment_min unsorted_segment_prod
+unsqueeze untyped_storage value var view view_as virtual_flag vsplit wait_pipeline where xdivy xlogy zero_
 """,
-    "numpy": """
+        "Cell": """
+IGNORE_LIST T_destination add_flags add_flags_recursive apply bprop_debug buffers cast_inputs cell_init_args cells
+cells_and_names check_names check_names_and_refresh_name cls_name compile compile_and_run compile_cache compile_phase
+compiled construct create_time enable_backward_hook exist_names exist_objs extend_repr generate_scope get_buffer
+get_extra_state get_flags get_func_graph_proto get_inputs get_mixed_precision_type get_parameters get_scope get_sub_cell
+global_cells init_parameters_data insert_child_to_cell insert_param_to_cell jit_config_dict load_state_dict name_cells
+named_buffers offload parallel_parameter_merge_net_dict parallel_parameter_name_list param_prefix parameter_layout_dict
+parameters_and_names parameters_broadcast_dict parameters_dict phase phase_cache pipeline_segment pipeline_stage
+recompute register_backward_hook register_backward_pre_hook register_buffer register_forward_hook
+register_forward_pre_hook register_load_state_dict_post_hook register_load_state_dict_pre_hook
+register_state_dict_post_hook register_state_dict_pre_hook remove_redundant_parameters run_construct set_boost
+set_broadcast_flag set_comm_fusion set_data_parallel set_extra_state set_grad set_inputs set_jit_config
+set_mixed_precision_type set_train shard state_dict to_float total_instance_count trainable_params untrainable_params
+update_cell_prefix update_cell_type update_parameters_name
+""",
+    },
+    "NumPy": {
+        "numpy": """
 ALLOW_THREADS BUFSIZE CLIP DataSource ERR_CALL ERR_DEFAULT ERR_IGNORE ERR_LOG ERR_PRINT ERR_RAISE ERR_WARN
 FLOATING_POINT_SUPPORT FPE_DIVIDEBYZERO FPE_INVALID FPE_OVERFLOW FPE_UNDERFLOW False_ Inf Infinity MAXDIMS
 MAY_SHARE_BOUNDS MAY_SHARE_EXACT NAN NINF NZERO NaN PINF PZERO RAISE RankWarning SHIFT_DIVIDEBYZERO SHIFT_INVALID
@@ -499,15 +504,15 @@ typing ubyte ufunc uint uint16 uint32 uint64 uint8 uintc uintp ulonglong unicode
 unravel_index unsignedinteger unwrap ushort vander var vdot vectorize version void vsplit vstack where who zeros
 zeros_like
 """,
-    "numpy.fft": """
+        "numpy.fft": """
 fft fft2 fftfreq fftn fftshift helper hfft ifft ifft2 ifftn ifftshift ihfft irfft irfft2 irfftn rfft rfft2 rfftfreq
 rfftn test
 """,
-    "numpy.linalg": """
+        "numpy.linalg": """
 LinAlgError cholesky cond det eig eigh eigvals eigvalsh inv linalg lstsq matrix_power matrix_rank multi_dot norm pinv qr
 slogdet solve svd tensorinv tensorsolve test
 """,
-    "numpy.random": """
+        "numpy.random": """
 BitGenerator Generator MT19937 PCG64 PCG64DXSM Philox RandomState SFC64 SeedSequence beta binomial bit_generator bytes
 chisquare choice default_rng dirichlet exponential f gamma geometric get_bit_generator get_state gumbel hypergeometric
 laplace logistic lognormal logseries mtrand multinomial multivariate_normal negative_binomial noncentral_chisquare
@@ -515,7 +520,7 @@ noncentral_f normal pareto permutation poisson power rand randint randn random r
 rayleigh sample seed set_bit_generator set_state shuffle standard_cauchy standard_exponential standard_gamma
 standard_normal standard_t test triangular uniform vonmises wald weibull zipf
 """,
-    "numpy.testing": """
+        "numpy.testing": """
 HAS_LAPACK64 HAS_REFCOUNT IS_MUSL IS_PYPY IS_PYSTON IS_WASM IgnoreException KnownFailureException SkipTest TestCase
 assert_ assert_allclose assert_almost_equal assert_approx_equal assert_array_almost_equal assert_array_almost_equal_nulp
 assert_array_compare assert_array_equal assert_array_less assert_array_max_ulp assert_equal assert_no_gc_cycles
@@ -523,335 +528,11 @@ assert_no_warnings assert_raises assert_raises_regex assert_string_equal assert_
 clear_and_catch_warnings decorate_methods extbuild jiffies measure memusage overrides print_assert_equal rundocs
 runstring suppress_warnings tempdir temppath test verbose
 """,
-    "abc": """
-ABC ABCMeta abstractclassmethod abstractmethod abstractproperty abstractstaticmethod get_cache_token
-update_abstractmethods
-""",
-    "argparse": """
-Action ArgumentDefaultsHelpFormatter ArgumentError ArgumentParser ArgumentTypeError BooleanOptionalAction FileType
-HelpFormatter MetavarTypeHelpFormatter Namespace ONE_OR_MORE OPTIONAL PARSER REMAINDER RawDescriptionHelpFormatter
-RawTextHelpFormatter SUPPRESS ZERO_OR_MORE ngettext
-""",
-    "atexit": """
-register unregister
-""",
-    "bisect": """
-bisect bisect_left bisect_right insort insort_left insort_right
-""",
-    "cmath": """
-acos acosh asin asinh atan atanh cos cosh e exp inf infj isclose isfinite isinf isnan log log10 nan nanj phase pi polar
-rect sin sinh sqrt tan tanh tau
-""",
-    "collections": """
-ChainMap Counter OrderedDict UserDict UserList UserString abc defaultdict deque namedtuple
-""",
-    "collections.abc": """
-AsyncGenerator AsyncIterable AsyncIterator Awaitable ByteString Callable Collection Container Coroutine Generator
-Hashable ItemsView Iterable Iterator KeysView Mapping MappingView MutableMapping MutableSequence MutableSet Reversible
-Sequence Set Sized ValuesView
-""",
-    "contextlib": """
-AbstractAsyncContextManager AbstractContextManager AsyncContextDecorator AsyncExitStack ContextDecorator ExitStack
-GenericAlias MethodType aclosing asynccontextmanager chdir closing contextmanager deque nullcontext redirect_stderr
-redirect_stdout suppress wraps
-""",
-    "copy": """
-Error copy deepcopy dispatch_table error
-""",
-    "csv": """
-Dialect DictReader DictWriter Error QUOTE_ALL QUOTE_MINIMAL QUOTE_NONE QUOTE_NONNUMERIC Sniffer StringIO excel excel_tab
-field_size_limit get_dialect list_dialects reader register_dialect unix_dialect unregister_dialect writer
-""",
-    "dataclasses": """
-Field FrozenInstanceError FunctionType GenericAlias InitVar KW_ONLY MISSING asdict astuple dataclass field fields
-is_dataclass make_dataclass replace
-""",
-    "datetime": """
-MAXYEAR MINYEAR UTC date datetime datetime_CAPI time timedelta timezone tzinfo
-""",
-    "enum": """
-CONFORM CONTINUOUS DynamicClassAttribute EJECT Enum EnumCheck EnumMeta EnumType Flag FlagBoundary IntEnum IntFlag KEEP
-MappingProxyType NAMED_FLAGS ReprEnum STRICT StrEnum UNIQUE auto bin global_enum global_enum_repr global_flag_repr
-global_str member nonmember pickle_by_enum_name pickle_by_global_name property reduce show_flag_values unique verify
-""",
-    "errno": """
-E2BIG EACCES EADDRINUSE EADDRNOTAVAIL EADV EAFNOSUPPORT EAGAIN EALREADY EBADE EBADF EBADFD EBADMSG EBADR EBADRQC EBADSLT
-EBFONT EBUSY ECANCELED ECHILD ECHRNG ECOMM ECONNABORTED ECONNREFUSED ECONNRESET EDEADLK EDEADLOCK EDESTADDRREQ EDOM
-EDOTDOT EDQUOT EEXIST EFAULT EFBIG EHOSTDOWN EHOSTUNREACH EIDRM EILSEQ EINPROGRESS EINTR EINVAL EIO EISCONN EISDIR
-EISNAM EKEYEXPIRED EKEYREJECTED EKEYREVOKED EL2HLT EL2NSYNC EL3HLT EL3RST ELIBACC ELIBBAD ELIBEXEC ELIBMAX ELIBSCN
-ELNRNG ELOOP EMEDIUMTYPE EMFILE EMLINK EMSGSIZE EMULTIHOP ENAMETOOLONG ENAVAIL ENETDOWN ENETRESET ENETUNREACH ENFILE
-ENOANO ENOBUFS ENOCSI ENODATA ENODEV ENOENT ENOEXEC ENOKEY ENOLCK ENOLINK ENOMEDIUM ENOMEM ENOMSG ENONET ENOPKG
-ENOPROTOOPT ENOSPC ENOSR ENOSTR ENOSYS ENOTBLK ENOTCONN ENOTDIR ENOTEMPTY ENOTNAM ENOTRECOVERABLE ENOTSOCK ENOTSUP
-ENOTTY ENOTUNIQ ENXIO EOPNOTSUPP EOVERFLOW EOWNERDEAD EPERM EPFNOSUPPORT EPIPE EPROTO EPROTONOSUPPORT EPROTOTYPE ERANGE
-EREMCHG EREMOTE EREMOTEIO ERESTART ERFKILL EROFS ESHUTDOWN ESOCKTNOSUPPORT ESPIPE ESRCH ESRMNT ESTALE ESTRPIPE ETIME
-ETIMEDOUT ETOOMANYREFS ETXTBSY EUCLEAN EUNATCH EUSERS EWOULDBLOCK EXDEV EXFULL errorcode
-""",
-    "fnmatch": """
-filter fnmatch fnmatchcase translate
-""",
-    "functools": """
-GenericAlias RLock WRAPPER_ASSIGNMENTS WRAPPER_UPDATES cache cached_property cmp_to_key get_cache_token lru_cache
-namedtuple partial partialmethod recursive_repr reduce singledispatch singledispatchmethod total_ordering update_wrapper
-wraps
-""",
-    "gc": """
-DEBUG_COLLECTABLE DEBUG_LEAK DEBUG_SAVEALL DEBUG_STATS DEBUG_UNCOLLECTABLE callbacks collect disable enable freeze
-garbage get_count get_debug get_freeze_count get_objects get_referents get_referrers get_stats get_threshold
-is_finalized is_tracked isenabled set_debug set_threshold unfreeze
-""",
-    "glob": """
-escape glob glob0 glob1 has_magic iglob magic_check magic_check_bytes
-""",
-    "heapq": """
-heapify heappop heappush heappushpop heapreplace merge nlargest nsmallest
-""",
-    "importlib": """
-abc find_loader import_module invalidate_caches machinery metadata reload resources util
-""",
-    "inspect": """
-ArgInfo Arguments Attribute BlockFinder BoundArguments CORO_CLOSED CORO_CREATED CORO_RUNNING CORO_SUSPENDED
-CO_ASYNC_GENERATOR CO_COROUTINE CO_GENERATOR CO_ITERABLE_COROUTINE CO_NESTED CO_NEWLOCALS CO_NOFREE CO_OPTIMIZED
-CO_VARARGS CO_VARKEYWORDS ClassFoundException ClosureVars EndOfBlock FrameInfo FullArgSpec GEN_CLOSED GEN_CREATED
-GEN_RUNNING GEN_SUSPENDED OrderedDict Parameter Signature TPFLAGS_IS_ABSTRACT Traceback attrgetter classify_class_attrs
-cleandoc currentframe findsource formatannotation formatannotationrelativeto formatargvalues get_annotations getabsfile
-getargs getargvalues getattr_static getblock getcallargs getclasstree getclosurevars getcomments getcoroutinelocals
-getcoroutinestate getdoc getfile getframeinfo getfullargspec getgeneratorlocals getgeneratorstate getinnerframes
-getlineno getmembers getmembers_static getmodule getmodulename getmro getouterframes getsource getsourcefile
-getsourcelines indentsize isabstract isasyncgen isasyncgenfunction isawaitable isbuiltin isclass iscode iscoroutine
-iscoroutinefunction isdatadescriptor isframe isfunction isgenerator isgeneratorfunction isgetsetdescriptor iskeyword
-ismemberdescriptor ismethod ismethoddescriptor ismethodwrapper ismodule isroutine istraceback modulesbyfile namedtuple
-signature stack trace unwrap walktree
-""",
-    "io": """
-BlockingIOError BufferedIOBase BufferedRWPair BufferedRandom BufferedReader BufferedWriter BytesIO DEFAULT_BUFFER_SIZE
-FileIO IOBase IncrementalNewlineDecoder RawIOBase SEEK_CUR SEEK_END SEEK_SET StringIO TextIOBase TextIOWrapper
-UnsupportedOperation open open_code text_encoding
-""",
-    "itertools": """
-accumulate chain combinations combinations_with_replacement compress count cycle dropwhile filterfalse groupby islice
-pairwise permutations product repeat starmap takewhile tee zip_longest
-""",
-    "json": """
-JSONDecodeError JSONDecoder JSONEncoder decoder detect_encoding dump dumps encoder load loads scanner
-""",
-    "logging": """
-BASIC_FORMAT BufferingFormatter CRITICAL DEBUG ERROR FATAL FileHandler Filter Filterer Formatter GenericAlias Handler
-INFO LogRecord Logger LoggerAdapter Manager NOTSET NullHandler PercentStyle PlaceHolder RootLogger StrFormatStyle
-StreamHandler StringTemplateStyle Template WARN WARNING addLevelName basicConfig captureWarnings critical currentframe
-debug disable error exception fatal getLevelName getLevelNamesMapping getLogRecordFactory getLogger getLoggerClass
-handlers info lastResort log logMultiprocessing logProcesses logThreads makeLogRecord raiseExceptions root
-setLogRecordFactory setLoggerClass shutdown warn warning
-""",
-    "math": """
-acos acosh asin asinh atan atan2 atanh cbrt ceil comb copysign cos cosh degrees dist e erf erfc exp exp2 expm1 fabs
-factorial floor fmod frexp fsum gamma gcd hypot inf isclose isfinite isinf isnan isqrt lcm ldexp lgamma log log10 log1p
-log2 modf nan nextafter perm pi pow prod radians remainder sin sinh sqrt tan tanh tau trunc ulp
-""",
-    "numbers": """
-ABCMeta Complex Integral Number Rational Real abstractmethod
-""",
-    "operator": """
-abs add and_ attrgetter call concat contains countOf delitem eq floordiv ge getitem gt iadd iand iconcat ifloordiv
-ilshift imatmul imod imul index indexOf inv invert ior ipow irshift is_ is_not isub itemgetter itruediv ixor le
-length_hint lshift lt matmul methodcaller mod mul ne neg not_ or_ pos pow rshift setitem sub truediv truth xor
-""",
-    "os": """
-CLD_CONTINUED CLD_DUMPED CLD_EXITED CLD_KILLED CLD_STOPPED CLD_TRAPPED DirEntry EFD_CLOEXEC EFD_NONBLOCK EFD_SEMAPHORE
-EX_CANTCREAT EX_CONFIG EX_DATAERR EX_IOERR EX_NOHOST EX_NOINPUT EX_NOPERM EX_NOUSER EX_OK EX_OSERR EX_OSFILE EX_PROTOCOL
-EX_SOFTWARE EX_TEMPFAIL EX_UNAVAILABLE EX_USAGE F_LOCK F_OK F_TEST F_TLOCK F_ULOCK GRND_NONBLOCK GRND_RANDOM
-GenericAlias MFD_ALLOW_SEALING MFD_CLOEXEC MFD_HUGETLB MFD_HUGE_16GB MFD_HUGE_16MB MFD_HUGE_1GB MFD_HUGE_1MB
-MFD_HUGE_256MB MFD_HUGE_2GB MFD_HUGE_2MB MFD_HUGE_32MB MFD_HUGE_512KB MFD_HUGE_512MB MFD_HUGE_64KB MFD_HUGE_8MB
-MFD_HUGE_MASK MFD_HUGE_SHIFT Mapping MutableMapping NGROUPS_MAX O_ACCMODE O_APPEND O_ASYNC O_CLOEXEC O_CREAT O_DIRECT
-O_DIRECTORY O_DSYNC O_EXCL O_FSYNC O_LARGEFILE O_NDELAY O_NOATIME O_NOCTTY O_NOFOLLOW O_NONBLOCK O_PATH O_RDONLY O_RDWR
-O_RSYNC O_SYNC O_TMPFILE O_TRUNC O_WRONLY POSIX_FADV_DONTNEED POSIX_FADV_NOREUSE POSIX_FADV_NORMAL POSIX_FADV_RANDOM
-POSIX_FADV_SEQUENTIAL POSIX_FADV_WILLNEED POSIX_SPAWN_CLOSE POSIX_SPAWN_DUP2 POSIX_SPAWN_OPEN PRIO_PGRP PRIO_PROCESS
-PRIO_USER P_ALL P_NOWAIT P_NOWAITO P_PGID P_PID P_PIDFD P_WAIT PathLike RTLD_DEEPBIND RTLD_GLOBAL RTLD_LAZY RTLD_LOCAL
-RTLD_NODELETE RTLD_NOLOAD RTLD_NOW RWF_APPEND RWF_DSYNC RWF_HIPRI RWF_NOWAIT RWF_SYNC R_OK SCHED_BATCH SCHED_FIFO
-SCHED_IDLE SCHED_OTHER SCHED_RESET_ON_FORK SCHED_RR SEEK_CUR SEEK_DATA SEEK_END SEEK_HOLE SEEK_SET SPLICE_F_MORE
-SPLICE_F_MOVE SPLICE_F_NONBLOCK ST_APPEND ST_MANDLOCK ST_NOATIME ST_NODEV ST_NODIRATIME ST_NOEXEC ST_NOSUID ST_RDONLY
-ST_RELATIME ST_SYNCHRONOUS ST_WRITE TMP_MAX WCONTINUED WCOREDUMP WEXITED WEXITSTATUS WIFCONTINUED WIFEXITED WIFSIGNALED
-WIFSTOPPED WNOHANG WNOWAIT WSTOPPED WSTOPSIG WTERMSIG WUNTRACED W_OK XATTR_CREATE XATTR_REPLACE XATTR_SIZE_MAX X_OK
-abort access altsep chdir chmod chown chroot close closerange confstr confstr_names copy_file_range cpu_count ctermid
-curdir defpath device_encoding devnull dup dup2 environ environb error eventfd eventfd_read eventfd_write execl execle
-execlp execlpe execv execve execvp execvpe extsep fchdir fchmod fchown fdatasync fdopen fork forkpty fpathconf fsdecode
-fsencode fspath fstat fstatvfs fsync ftruncate fwalk get_blocking get_exec_path get_inheritable get_terminal_size getcwd
-getcwdb getegid getenv getenvb geteuid getgid getgrouplist getgroups getloadavg getlogin getpgid getpgrp getpid getppid
-getpriority getrandom getresgid getresuid getsid getuid getxattr initgroups isatty kill killpg lchown linesep link
-listdir listxattr lockf login_tty lseek lstat major makedev makedirs memfd_create minor mkdir mkfifo mknod name nice
-open openpty pardir pathconf pathconf_names pathsep pidfd_open pipe pipe2 popen posix_fadvise posix_fallocate
-posix_spawn posix_spawnp pread preadv putenv pwrite pwritev read readlink readv register_at_fork remove removedirs
-removexattr rename renames replace rmdir scandir sched_get_priority_max sched_get_priority_min sched_getaffinity
-sched_getparam sched_getscheduler sched_param sched_rr_get_interval sched_setaffinity sched_setparam sched_setscheduler
-sched_yield sendfile sep set_blocking set_inheritable setegid seteuid setgid setgroups setpgid setpgrp setpriority
-setregid setresgid setresuid setreuid setsid setuid setxattr spawnl spawnle spawnlp spawnlpe spawnv spawnve spawnvp
-spawnvpe splice stat stat_result statvfs statvfs_result strerror supports_bytes_environ supports_dir_fd
-supports_effective_ids supports_fd supports_follow_symlinks symlink sync sysconf sysconf_names system tcgetpgrp
-tcsetpgrp terminal_size times times_result truncate ttyname umask uname uname_result unlink unsetenv urandom utime wait
-wait3 wait4 waitid waitid_result waitpid waitstatus_to_exitcode walk write writev
-""",
-    "os.path": """
-abspath altsep basename commonpath commonprefix curdir defpath devnull dirname exists expanduser expandvars extsep
-getatime getctime getmtime getsize isabs isdir isfile islink ismount join lexists normcase normpath pardir pathsep
-realpath relpath samefile sameopenfile samestat sep split splitdrive splitext supports_unicode_filenames
-""",
-    "pathlib": """
-EBADF ELOOP ENOENT ENOTDIR Path PosixPath PurePath PurePosixPath PureWindowsPath S_ISBLK S_ISCHR S_ISDIR S_ISFIFO
-S_ISLNK S_ISREG S_ISSOCK Sequence WindowsPath attrgetter urlquote_from_bytes
-""",
-    "platform": """
-architecture freedesktop_os_release java_ver libc_ver mac_ver machine node platform processor python_branch python_build
-python_compiler python_implementation python_revision python_version python_version_tuple release system system_alias
-uname uname_result version win32_edition win32_is_iot win32_ver
-""",
-    "random": """
-BPF LOG4 NV_MAGICCONST RECIP_BPF Random SG_MAGICCONST SystemRandom TWOPI betavariate choice choices expovariate
-gammavariate gauss getrandbits getstate lognormvariate normalvariate paretovariate randbytes randint random randrange
-sample seed setstate shuffle triangular uniform vonmisesvariate weibullvariate
-""",
-    "re": """
-A ASCII DEBUG DOTALL I IGNORECASE L LOCALE M MULTILINE Match NOFLAG Pattern RegexFlag S Scanner T TEMPLATE U UNICODE
-VERBOSE X compile error escape findall finditer fullmatch match purge search split sub subn template
-""",
-    "shutil": """
-COPY_BUFSIZE Error ExecError ReadError RegistryError SameFileError SpecialFileError chown copy copy2 copyfile
-copyfileobj copymode copystat copytree disk_usage get_archive_formats get_terminal_size get_unpack_formats
-ignore_patterns make_archive move nt register_archive_format register_unpack_format rmtree unpack_archive
-unregister_archive_format unregister_unpack_format which
-""",
-    "stat": """
-FILE_ATTRIBUTE_ARCHIVE FILE_ATTRIBUTE_COMPRESSED FILE_ATTRIBUTE_DEVICE FILE_ATTRIBUTE_DIRECTORY FILE_ATTRIBUTE_ENCRYPTED
-FILE_ATTRIBUTE_HIDDEN FILE_ATTRIBUTE_INTEGRITY_STREAM FILE_ATTRIBUTE_NORMAL FILE_ATTRIBUTE_NOT_CONTENT_INDEXED
-FILE_ATTRIBUTE_NO_SCRUB_DATA FILE_ATTRIBUTE_OFFLINE FILE_ATTRIBUTE_READONLY FILE_ATTRIBUTE_REPARSE_POINT
-FILE_ATTRIBUTE_SPARSE_FILE FILE_ATTRIBUTE_SYSTEM FILE_ATTRIBUTE_TEMPORARY FILE_ATTRIBUTE_VIRTUAL SF_APPEND SF_ARCHIVED
-SF_IMMUTABLE SF_NOUNLINK SF_SNAPSHOT ST_ATIME ST_CTIME ST_DEV ST_GID ST_INO ST_MODE ST_MTIME ST_NLINK ST_SIZE ST_UID
-S_ENFMT S_IEXEC S_IFBLK S_IFCHR S_IFDIR S_IFDOOR S_IFIFO S_IFLNK S_IFMT S_IFPORT S_IFREG S_IFSOCK S_IFWHT S_IMODE
-S_IREAD S_IRGRP S_IROTH S_IRUSR S_IRWXG S_IRWXO S_IRWXU S_ISBLK S_ISCHR S_ISDIR S_ISDOOR S_ISFIFO S_ISGID S_ISLNK
-S_ISPORT S_ISREG S_ISSOCK S_ISUID S_ISVTX S_ISWHT S_IWGRP S_IWOTH S_IWRITE S_IWUSR S_IXGRP S_IXOTH S_IXUSR UF_APPEND
-UF_COMPRESSED UF_HIDDEN UF_IMMUTABLE UF_NODUMP UF_NOUNLINK UF_OPAQUE filemode
-""",
-    "statistics": """
-Counter Decimal Fraction LinearRegression NormalDist StatisticsError bisect_left bisect_right correlation covariance
-defaultdict erf exp fabs fmean fsum geometric_mean groupby harmonic_mean hypot linear_regression log mean median
-median_grouped median_high median_low mode mul multimode namedtuple pstdev pvariance quantiles reduce repeat sqrt stdev
-tau variance
-""",
-    "string": """
-Formatter Template ascii_letters ascii_lowercase ascii_uppercase capwords digits hexdigits octdigits printable
-punctuation whitespace
-""",
-    "struct": """
-Struct calcsize error iter_unpack pack pack_into unpack unpack_from
-""",
-    "subprocess": """
-CalledProcessError CompletedProcess DEVNULL PIPE Popen STDOUT SubprocessError TimeoutExpired call check_call
-check_output getoutput getstatusoutput list2cmdline run
-""",
-    "sys": """
-abiflags addaudithook api_version argv audit base_exec_prefix base_prefix breakpointhook builtin_module_names byteorder
-call_tracing copyright displayhook dont_write_bytecode exc_info excepthook exception exec_prefix executable exit flags
-float_info float_repr_style get_asyncgen_hooks get_coroutine_origin_tracking_depth get_int_max_str_digits
-getallocatedblocks getdefaultencoding getdlopenflags getfilesystemencodeerrors getfilesystemencoding getprofile
-getrecursionlimit getrefcount getsizeof getswitchinterval gettrace hash_info hexversion implementation int_info intern
-is_finalizing maxsize maxunicode meta_path modules orig_argv path path_hooks path_importer_cache platform platlibdir
-prefix pycache_prefix set_asyncgen_hooks set_coroutine_origin_tracking_depth set_int_max_str_digits setdlopenflags
-setprofile setrecursionlimit setswitchinterval settrace stderr stdin stdlib_module_names stdout thread_info
-unraisablehook version version_info warnoptions
-""",
-    "tempfile": """
-NamedTemporaryFile SpooledTemporaryFile TMP_MAX TemporaryDirectory TemporaryFile gettempdir gettempdirb gettempprefix
-gettempprefixb mkdtemp mkstemp mktemp tempdir template
-""",
-    "textwrap": """
-TextWrapper dedent fill indent shorten wrap
-""",
-    "time": """
-CLOCK_BOOTTIME CLOCK_MONOTONIC CLOCK_MONOTONIC_RAW CLOCK_PROCESS_CPUTIME_ID CLOCK_REALTIME CLOCK_TAI
-CLOCK_THREAD_CPUTIME_ID altzone asctime clock_getres clock_gettime clock_gettime_ns clock_settime clock_settime_ns ctime
-daylight get_clock_info gmtime localtime mktime monotonic monotonic_ns perf_counter perf_counter_ns process_time
-process_time_ns pthread_getcpuclockid sleep strftime strptime struct_time thread_time thread_time_ns time time_ns
-timezone tzname tzset
-""",
-    "traceback": """
-FrameSummary StackSummary TracebackException clear_frames extract_stack extract_tb format_exc format_exception
-format_exception_only format_list format_stack format_tb print_exc print_exception print_last print_list print_stack
-print_tb suppress walk_stack walk_tb
-""",
-    "types": """
-AsyncGeneratorType BuiltinFunctionType BuiltinMethodType CellType ClassMethodDescriptorType CodeType CoroutineType
-DynamicClassAttribute EllipsisType FrameType FunctionType GeneratorType GenericAlias GetSetDescriptorType LambdaType
-MappingProxyType MemberDescriptorType MethodDescriptorType MethodType MethodWrapperType ModuleType NoneType
-NotImplementedType SimpleNamespace TracebackType UnionType WrapperDescriptorType coroutine new_class prepare_class
-resolve_bases
-""",
-    "typing": """
-ABCMeta AbstractSet Annotated Any AnyStr AsyncContextManager AsyncGenerator AsyncIterable AsyncIterator Awaitable
-BinaryIO ByteString CT_co Callable ChainMap ClassVar Collection Concatenate Container ContextManager Coroutine Counter
-DefaultDict Deque Dict EXCLUDED_ATTRIBUTES Final ForwardRef FrozenSet Generator Generic GenericAlias Hashable IO
-ItemsView Iterable Iterator KT KeysView List Literal LiteralString Mapping MappingView Match MethodDescriptorType
-MethodWrapperType MutableMapping MutableSequence MutableSet NamedTuple NamedTupleMeta Never NewType NoReturn NotRequired
-Optional OrderedDict ParamSpec ParamSpecArgs ParamSpecKwargs Pattern Protocol Required Reversible Self Sequence Set
-Sized SupportsAbs SupportsBytes SupportsComplex SupportsFloat SupportsIndex SupportsInt SupportsRound T TYPE_CHECKING
-T_co T_contra Text TextIO Tuple Type TypeAlias TypeGuard TypeVar TypeVarTuple TypedDict Union Unpack VT VT_co V_co
-ValuesView WrapperDescriptorType abstractmethod assert_never assert_type cast clear_overloads dataclass_transform
-defaultdict final get_args get_origin get_overloads get_type_hints io is_typeddict no_type_check no_type_check_decorator
-overload re reveal_type runtime_checkable
-""",
-    "warnings": """
-WarningMessage catch_warnings defaultaction filters filterwarnings formatwarning onceregistry resetwarnings showwarning
-simplefilter warn warn_explicit
-""",
-    "Tensor": """
-H T abs absolute acos acosh add add_ addbmm addcdiv addcmul addmm addmm_ addmv addr adjoint all allclose amax amin
-aminmax angle any approximate_equal arccos arccosh arcsin arcsinh arctan arctan2 arctanh argmax argmax_with_value argmin
-argmin_with_value argsort argwhere asin asinh asnumpy assign_value assign_value_cpp astype atan atan2 atanh baddbmm
-bernoulli bernoulli_ bfloat16 bincount bitwise_and bitwise_left_shift bitwise_not bitwise_or bitwise_right_shift
-bitwise_xor bmm bool broadcast_to byte cauchy ceil cholesky cholesky_inverse cholesky_solve choose chunk clamp clamp_
-clip clone col2im conj const_arg contiguous convert_bytes_to_tensor copy copy_ copysign cos cosh count_nonzero cov cross
-cummax cummin cumprod cumsum data data_ptr data_sync deg2rad delta_seed det device diag diagflat diagonal
-diagonal_scatter diff digamma dim div div_ divide dot double dsplit dtype eigvals eq equal erf erfc erfinv erfinv_ exp
-exp_ expand expand_as expand_dims expm1 exponential_ fill fill_ fill_diagonal fill_diagonal_ fills flatten flip fliplr
-flipud float float_power floor floor_ floor_divide floor_divide_ flush_from_cache fmax fmin fmod fold frac from_dlpack
-from_numpy gather gather_elements gather_nd gcd ge geqrf ger get_bytes getitem_index_info greater greater_equal gt half
-hardshrink has_init heaviside histc hooks hsplit hypot i0 igamma igammac imag index index_add index_add_ index_copy_
-index_fill index_fill_ index_of_parent_ index_put index_put_ index_select init init_data init_finished init_flag inner
-inplace_update int inv inverse invert is_complex is_contiguous is_floating_point is_init is_pinned is_signed isclose
-isfinite isinf isnan isneginf isposinf isreal item itemset itemsize kthvalue lcm ldexp le lerp less less_equal lgamma
-log log10 log1p log2 log_ log_matrix_determinant log_normal logaddexp logaddexp2 logcumsumexp logdet logical_and
-logical_not logical_or logical_xor logit logsumexp long lstsq lt lu_solve mH mT masked_fill masked_fill_ masked_scatter
-masked_scatter_ masked_select matmul matrix_determinant matrix_power max maximum mean median min minimum mm move_to
-moveaxis movedim msort mul mul_ multinomial multiply mvlgamma nan_to_num nanmean nanmedian nanquantile nansum narrow
-nbytes ndim ndimension ne neg negative nelement new_empty new_full new_ones new_zeros nextafter nonzero norm normal_
-not_equal numel numpy offload offload_file_path orgqr ormqr outer param_info parent_tensor_ permute pin_memory positive
-pow prod ptp put_ qr quantile rad2deg random_ random_categorical ravel real reciprocal register_hook remainder
-remainder_ remove_hook renorm repeat repeat_interleave requires_grad_ reshape reshape_as resize reverse reverse_sequence
-roll rot90 round rsqrt scatter scatter_ scatter_add scatter_add_ scatter_div scatter_max scatter_min scatter_mul
-scatter_sub searchsorted select select_scatter set_cast_dtype set_const_arg set_device_address set_dtype set_init_flag
-set_param_info setitem_index_info sgn shape short sigmoid sigmoid_ sign sign_ signbit sin sinc sinh size slice_scatter
-slogdet soft_shrink softmax sort split sqrt square squeeze std storage storage_offset stride strides sub sub_ subtract
-sum sum_to_size svd swapaxes swapdims symbolic_shape t take tan tanh tanh_ tensor_split tile to to_coo to_csr to_dlpack
-tolist top_k topk trace transpose triangular_solve tril triu true_divide trunc type type_as unbind unfold uniform
-uniform_ unique unique_consecutive unique_with_pad unsorted_segment_max unsorted_segment_min unsorted_segment_prod
-unsqueeze untyped_storage value var view view_as virtual_flag vsplit wait_pipeline where xdivy xlogy zero_
-""",
-    "Cell": """
-IGNORE_LIST T_destination add_flags add_flags_recursive apply bprop_debug buffers cast_inputs cell_init_args cells
-cells_and_names check_names check_names_and_refresh_name cls_name compile compile_and_run compile_cache compile_phase
-compiled construct create_time enable_backward_hook exist_names exist_objs extend_repr generate_scope get_buffer
-get_extra_state get_flags get_func_graph_proto get_inputs get_mixed_precision_type get_parameters get_scope get_sub_cell
-global_cells init_parameters_data insert_child_to_cell insert_param_to_cell jit_config_dict load_state_dict name_cells
-named_buffers offload parallel_parameter_merge_net_dict parallel_parameter_name_list param_prefix parameter_layout_dict
-parameters_and_names parameters_broadcast_dict parameters_dict phase phase_cache pipeline_segment pipeline_stage
-recompute register_backward_hook register_backward_pre_hook register_buffer register_forward_hook
-register_forward_pre_hook register_load_state_dict_post_hook register_load_state_dict_pre_hook
-register_state_dict_post_hook register_state_dict_pre_hook remove_redundant_parameters run_construct set_boost
-set_broadcast_flag set_comm_fusion set_data_parallel set_extra_state set_grad set_inputs set_jit_config
-set_mixed_precision_type set_train shard state_dict to_float total_instance_count trainable_params untrainable_params
-update_cell_prefix update_cell_type update_parameters_name
-""",
-    "ndarray": """
+        "ndarray": """
 T all any argmax argmin argpartition argsort astype base byteswap choose clip compress conj conjugate copy ctypes
 cumprod cumsum data diagonal dot dtype dump dumps fill flags flat flatten getfield imag item itemset itemsize max mean
 min nbytes ndim newbyteorder nonzero partition prod ptp put ravel real repeat reshape resize round searchsorted setfield
 setflags shape size sort squeeze std strides sum swapaxes take tobytes tofile tolist tostring trace transpose var view
 """,
+    },
 }

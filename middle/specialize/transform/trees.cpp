@@ -1,6 +1,5 @@
-#include "middle/specialize/transform/nests.h"
+#include "middle/specialize/transform/trees.h"
 
-#include "frontend/objects/evaluate.h"
 #include "middle/specialize/values/lists.h"
 
 namespace msc::specialize {
@@ -8,9 +7,9 @@ namespace {
 
 using py::Kind;
 
-bool holds_tensors(const Value& nest) {
-  if (as_tensor(nest) || nest.is(Kind::Choice) || has_run_time_length(py::class_of(nest))) return true;
-  const std::optional<std::vector<Value>> items = items_in(nest);
+bool holds_tensors(const Value& tree) {
+  if (as_tensor(tree) || tree.is(Kind::Choice) || has_run_time_length(py::class_of(tree))) return true;
+  const std::optional<std::vector<Value>> items = items_in(tree);
   return items && std::ranges::any_of(*items, holds_tensors);
 }
 
@@ -89,11 +88,11 @@ void add_seeded(const Value& output, const Value& sens, Seeded& seeded) {
 
 }  // namespace
 
-std::optional<std::vector<Value>> items_in(const Value& nest) {
+std::optional<std::vector<Value>> items_in(const Value& tree) {
   py::check_native_stack();
-  if (const auto* tuple = nest.as<py::Tuple>()) return tuple->items();
-  if (const auto* list = nest.as<py::List>()) return list->items();
-  const auto* dict = nest.as<py::Dict>();
+  if (const auto* tuple = tree.as<py::Tuple>()) return tuple->items();
+  if (const auto* list = tree.as<py::List>()) return list->items();
+  const auto* dict = tree.as<py::Dict>();
   if (!dict) return std::nullopt;
   std::vector<Value> values;
   for (const py::Dict::Entry& entry : dict->entries())
@@ -101,27 +100,27 @@ std::optional<std::vector<Value>> items_in(const Value& nest) {
   return values;
 }
 
-std::vector<Ref<Array>> tensors_in(const Value& nest) {
+std::vector<Ref<Array>> tensors_in(const Value& tree) {
   std::vector<Ref<Array>> tensors;
-  map_tensors(nest, [&](Array& tensor) { return tensors.emplace_back(&tensor); });
+  map_tensors(tree, [&](Array& tensor) { return tensors.emplace_back(&tensor); });
   return tensors;
 }
 
-Value map_tensors(const Value& nest, FunctionRef<Value(Array&)> change) {
-  if (Array* tensor = as_tensor(nest)) return change(*tensor);
-  if (nest.is(Kind::Choice)) py::escape("the type of a transformed function's output depends on a run-time condition");
-  if (!items_in(nest)) return nest;
-  Contents contents = nest.object()->contents();
-  const std::size_t stride = nest.is(Kind::Dict) ? 2 : 1;
+Value map_tensors(const Value& tree, FunctionRef<Value(Array&)> change) {
+  if (Array* tensor = as_tensor(tree)) return change(*tensor);
+  if (tree.is(Kind::Choice)) py::escape("the type of a transformed function's output depends on a run-time condition");
+  if (!items_in(tree)) return tree;
+  Contents contents = tree.object()->contents();
+  const std::size_t stride = tree.is(Kind::Dict) ? 2 : 1;
   for (std::size_t i = stride - 1; i < contents.fields.size(); i += stride)
     contents.fields[i] = map_tensors(contents.fields[i], change);
-  const Ref<Object> copy = nest.object()->blank();
+  const Ref<Object> copy = tree.object()->blank();
   copy->restore(std::move(contents));
   return copy;
 }
 
-Value with_values(const Value& nest, std::span<const ValueId> values) {
-  return map_tensors(nest,
+Value with_values(const Value& tree, std::span<const ValueId> values) {
+  return map_tensors(tree,
                      [&](Array& model) { return make_like(model, Trace::current()->data_of(take(values, 1)[0])); });
 }
 

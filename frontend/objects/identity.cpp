@@ -2,13 +2,10 @@
 
 #include <bit>
 
-#include "frontend/evaluator/tree.h"
-#include "frontend/objects/interpreter.h"
+#include "frontend/objects/frame.h"
 
 namespace msc::py {
 namespace {
-
-bool hash_is_observed = false;
 
 // The library only compares the addresses that it takes, which asks no more than `is` does.
 bool is_users_call() { return !current_module().in_library; }
@@ -25,10 +22,10 @@ std::int64_t address(Object& object, bool is_observed) {
 
 std::int64_t address_of(Object& object) { return address(object, is_users_call()); }
 
-Value address_hash(Object& object) { return Value::integer(address(object, hash_is_observed) >> 4); }
+Value address_hash(Object& object) { return Value::integer(address(object, interpreter.hash_is_observed) >> 4); }
 
 std::size_t observed_hash(const Value& value) {
-  const ScopedValue observed(hash_is_observed, hash_is_observed || is_users_call());
+  const ScopedValue observed(interpreter.hash_is_observed, interpreter.hash_is_observed || is_users_call());
   return hash(value);
 }
 

@@ -9,13 +9,13 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "frontend/evaluator/tree.h"
+#include "frontend/objects/staging.h"
 
 namespace msc::py {
 namespace {
 
 constexpr std::size_t kLeastGrowth = 50'000;     // In objects.
-constexpr std::size_t kMemoryCheckPeriod = 128;  // In objects, each of which may hold a large tensor.
+constexpr std::size_t kMemoryCheckPeriod = 128;  // In objects, each of which may hold a large buffer.
 constexpr std::size_t kLeastMemoryGrowth = std::size_t{128} << 20;
 
 bool is_collecting = false;
@@ -174,7 +174,7 @@ void finalize_all() {
 }
 
 std::size_t collect_cycles() {
-  if (staging || heap_clock.epoch != 0 || is_collecting) return 0;
+  if (staging || interpreter.clock.epoch != 0 || is_collecting) return 0;
   const ScopedValue collecting(is_collecting, true);
   const std::size_t count = free_garbage();
   const std::size_t resident = resident_bytes();

@@ -1,0 +1,1 @@
+msc_layer(compiler USES msc_arrays msc_specialize)
