@@ -6,6 +6,7 @@
 #include "frontend/builtins/builtins.h"
 #include "frontend/objects/interpreter.h"
 #include "middle/specialize/specializer.h"
+#include "middle/specialize/trace/environment.h"
 #include "middle/specialize/values/lists.h"
 
 namespace msc::specialize {
@@ -18,6 +19,7 @@ class Script {
       py::initialize();
       builtins::install();
       define_run_time_list();
+      tracing::environment = new tracing::Environment;
       return true;
     }();
     module_ = py::run_source("test.py", std::move(source), "__main__");
