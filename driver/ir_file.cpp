@@ -51,15 +51,14 @@ ir::StagedModule load_ir(const ProgramOptions& program) {
   }
 }
 
-py::Value make_saved_program(ir::Executor& executor, ir::Module module) {
+py::Value evaluate_ir(ir::Executor& executor, const ir::Module& module, const py::Value& request) {
   const ir::Function& entry = module.entry();
-  const py::Value name = py::make_str(entry.name);
   std::vector<py::Value> signature;
   for (const ir::ValueId argument : entry.body.arguments) signature.push_back(describe(*entry.type_of(argument)));
-  const auto native = py::make<py::Native>("run"_name, [&executor, module = std::move(module)](const py::Args& args) {
-    return run_saved(executor, module, args);
-  });
-  return call_library("_driver.saved_ir", "SavedProgram", {name, py::make_list(std::move(signature)), native});
+  const auto run =
+      py::make<py::Native>("run"_name, [&](const py::Args& args) { return run_saved(executor, module, args); });
+  return call_library("_driver.saved_ir", "evaluate",
+                      {request, py::make_str(entry.name), py::make_list(std::move(signature)), run});
 }
 
 }  // namespace msc::driver

@@ -15,7 +15,7 @@ inline bool is_ir_file(const std::string& path) { return path.ends_with(".json")
 // Throws for a damaged file, and for options that need the source.
 ir::StagedModule load_ir(const ProgramOptions& program);
 
-// A `_driver.saved_ir.SavedProgram`: a Python callable from tensors to tensors.
-py::Value make_saved_program(ir::Executor& executor, ir::Module module);
+// Calls the entry on the request's arguments, and gives the result as `_driver.report` takes it.
+py::Value evaluate_ir(ir::Executor& executor, const ir::Module& module, const py::Value& request);
 
 }  // namespace msc::driver

@@ -1,4 +1,4 @@
-// The only unit that sees CLI11, which is slow to compile.
+// Reads the command line. It is the only file that includes CLI11, which is slow to compile.
 #include "driver/options.h"
 
 #include <fmt/core.h>
@@ -17,6 +17,11 @@ namespace {
 CLI::Option* add_repeated(CLI::App& app, const char* name, std::vector<std::string>& values, const char* type,
                           const char* help) {
   return app.add_option(name, values, help)->type_name(type)->expected(1)->allow_extra_args(false)->take_all();
+}
+
+void add_choice(CLI::App& app, const char* name, std::string& value, const std::vector<std::string>& choices,
+                const char* help) {
+  app.add_option(name, value, help)->type_name("")->check(CLI::IsMember(choices));
 }
 
 CLI::Validator whole_number(int least, int most) {
@@ -44,9 +49,7 @@ void add_program_options(CLI::App& app, ProgramOptions& program) {
 
 void add_session_flags(CLI::App& app, SessionFlags& flags) {
   constexpr int kMaxThreads = 1024;
-  app.add_option("--device", flags.device, "Overrides the program's device_target")
-      ->type_name("")
-      ->check(CLI::IsMember({"cpu", "cuda"}));
+  add_choice(app, "--device", flags.device, {"cpu", "cuda"}, "Overrides the program's device_target");
   app.add_flag("--tf32", flags.tf32, "On a GPU, let large float32 products round their factors to TF32");
   app.add_flag("--host-driven", flags.host_driven, "On a GPU, launch each step from the host: slow, and a reference");
   app.add_flag("--interpret", flags.interpret, "Use the reference executor instead of native code");
@@ -56,92 +59,73 @@ void add_session_flags(CLI::App& app, SessionFlags& flags) {
       ->type_name("N")
       ->check(whole_number(1, kMaxThreads));
   app.add_flag("--check-nan", flags.check_nan, "Stop at the first compiled operation that makes a NaN");
-  app.add_option("--grad-mode", flags.grad_mode, "With reverse, no gradient is taken in forward mode")
-      ->type_name("")
-      ->check(CLI::IsMember({"auto", "reverse"}));
+  add_choice(app, "--grad-mode", flags.grad_mode, {"auto", "reverse"},
+             "With reverse, no gradient is taken in forward mode");
   app.add_option("--tape-budget", flags.tape_budget, "Memory that one loop may save for its gradient, as in 64MB")
       ->type_name("SIZE")
       ->transform(CLI::AsSizeValue(false).description(""))
       ->check(CLI::Validator(CLI::PositiveNumber).description(""));
 }
 
-CLI::App* add_command(CLI::App& app, RunCommand& run) {
-  CLI::App* command = app.add_subcommand("run", "Run a script, and print the value and derivatives of its entry");
-  add_program_options(*command, run.program);
-  command->add_flag("--jacobian", run.jacobian, "Print the matrix of first derivatives");
-  command->add_flag("--hessian", run.hessian, "Print the matrix of second derivatives");
-  command->add_flag("--json", run.json, "Print the result as one JSON object");
-  command->add_option("--out", run.out, "Save the result as .json, .csv or .npz instead")->type_name("FILE");
-  command->add_flag("--profile", run.flags.profile, "Report the time of each source line, forward and backward");
-  add_session_flags(*command, run.flags);
-  return command;
+void add_options(CLI::App& app, RunCommand& run) {
+  add_program_options(app, run.program);
+  app.add_flag("--jacobian", run.jacobian, "Print the matrix of first derivatives");
+  app.add_flag("--hessian", run.hessian, "Print the matrix of second derivatives");
+  app.add_flag("--json", run.json, "Print the result as one JSON object");
+  app.add_option("--out", run.out, "Save the result as .json, .csv or .npz instead")->type_name("FILE");
+  app.add_flag("--profile", run.flags.profile, "Report the time of each source line, forward and backward");
+  add_session_flags(app, run.flags);
 }
 
-CLI::App* add_command(CLI::App& app, DumpIrCommand& dump) {
-  CLI::App* command = app.add_subcommand("dump-ir", "Show the entry at one stage of compilation");
-  std::vector<std::string_view> stages{"parse"};
-  const std::vector<std::string_view> passes = pipeline::pass_names();
+void add_options(CLI::App& app, DumpIrCommand& dump) {
+  std::vector<std::string> stages{"parse"}, passes;
   stages.insert(stages.end(), pipeline::kStageNames.begin(), pipeline::kStageNames.end());
   stages.emplace_back("emit");
-  for (const std::string_view pass : passes)
-    if (std::ranges::count(stages, pass) == 0) stages.push_back(pass);
-  const auto one_of = [](const auto& names) {
-    return CLI::IsMember(std::vector<std::string>(names.begin(), names.end()));
-  };
-  command->add_option("--stage", dump.stage, "The last stage or pass to run")->type_name("")->check(one_of(stages));
-  add_repeated(*command, "--pass", dump.passes, "", "Then run this pass alone")->check(one_of(passes));
-  command->add_option("--format", dump.format, "Default: json, but text for emit, --pass and -o NAME.ir")
-      ->type_name("")
-      ->check(CLI::IsMember({"json", "text", "dot", "html"}));
-  command->add_option("-o,--out", dump.out, "Write to a file instead of stdout")->type_name("FILE");
-  add_program_options(*command, dump.program);
-  add_session_flags(*command, dump.flags);
-  return command;
+  for (const std::string_view pass : pipeline::pass_names())
+    if (std::ranges::count(stages, passes.emplace_back(pass)) == 0) stages.emplace_back(pass);
+  add_choice(app, "--stage", dump.stage, stages, "The last stage or pass to run");
+  add_repeated(app, "--pass", dump.passes, "", "Then run this pass alone")->check(CLI::IsMember(passes));
+  add_choice(app, "--format", dump.format, {"json", "text", "dot", "html"},
+             "Default: json, but text for emit, --pass and -o NAME.ir");
+  app.add_option("-o,--out", dump.out, "Write to a file instead of stdout")->type_name("FILE");
+  add_program_options(app, dump.program);
+  add_session_flags(app, dump.flags);
 }
 
-CLI::App* add_command(CLI::App& app, BuildCommand& build) {
-  CLI::App* command = app.add_subcommand("build", "Export the entry and its derivatives as a C library");
-  command->add_option("-o,--out", build.out, "libNAME.so or NAME.a; NAME.h is written beside it")
+void add_options(CLI::App& app, BuildCommand& build) {
+  app.add_option("-o,--out", build.out, "libNAME.so or NAME.a; NAME.h is written beside it")
       ->type_name("FILE")
       ->required();
-  command->add_option("--target-cpu", build.target_cpu, "The instructions to use; default: native")
-      ->type_name("")
-      ->check(CLI::IsMember({"native", "x86-64", "x86-64-v3", "x86-64-v4"}));
-  add_program_options(*command, build.program);
-  add_session_flags(*command, build.flags);
-  return command;
+  add_choice(app, "--target-cpu", build.target_cpu, {"native", "x86-64", "x86-64-v3", "x86-64-v4"},
+             "The instructions to use; default: native");
+  add_program_options(app, build.program);
+  add_session_flags(app, build.flags);
 }
 
-CLI::App* add_command(CLI::App& app, CheckGradCommand& check) {
-  CLI::App* command = app.add_subcommand("check-grad", "Compare the entry's derivatives with finite differences");
-  add_program_options(*command, check.program);
-  add_session_flags(*command, check.flags);
-  return command;
+void add_options(CLI::App& app, CheckGradCommand& check) {
+  add_program_options(app, check.program);
+  add_session_flags(app, check.flags);
 }
 
-CLI::App* add_command(CLI::App& app, CheckCommand& check) {
-  CLI::App* command = app.add_subcommand("check", "List what a script needs and msc lacks, without running it");
-  command->add_option("FILE", check.file, "A Python script")->required()->type_name("");
-  return command;
+void add_options(CLI::App& app, CheckCommand& check) {
+  app.add_option("FILE", check.file, "A Python script")->required()->type_name("");
 }
 
-CLI::App* add_command(CLI::App& app, TestCommand& test) {
-  CLI::App* command = app.add_subcommand("test", "Collect and run tests, as pytest does");
-  command->add_option("PATH", test.paths, "Files, folders or FILE::TEST; default: this folder")->type_name("");
-  command->add_option("-k", test.keyword, "Run only the tests whose names match")->type_name("EXPR");
-  command->add_flag("-v,--verbose", test.verbose, "Print a line for each test");
-  command->add_flag("-x,--exitfirst", test.exit_first, "Stop at the first failure");
-  command->add_option("--junit-xml", test.junit_xml, "Also write a JUnit report")->type_name("FILE");
-  add_session_flags(*command, test.flags);
-  return command;
+void add_options(CLI::App& app, TestCommand& test) {
+  app.add_option("PATH", test.paths, "Files, folders or FILE::TEST; default: this folder")->type_name("");
+  app.add_option("-k", test.keyword, "Run only the tests whose names match")->type_name("EXPR");
+  app.add_flag("-v,--verbose", test.verbose, "Print a line for each test");
+  app.add_flag("-x,--exitfirst", test.exit_first, "Stop at the first failure");
+  app.add_option("--junit-xml", test.junit_xml, "Also write a JUnit report")->type_name("FILE");
+  add_session_flags(app, test.flags);
 }
 
-CLI::App* add_command(CLI::App& app, GoldenCommand& golden) {
-  CLI::App* command = app.add_subcommand("golden", "Check programs against the output that their comments expect");
-  command->add_option("PATH", golden.paths, "Files or folders")->required()->type_name("");
-  command->add_flag("--update", golden.update, "Rewrite the expectations");
-  return command;
+void add_options(CLI::App& app, GoldenCommand& golden) {
+  app.add_option("PATH", golden.paths, "Files or folders")->required()->type_name("");
+  app.add_flag("--update", golden.update, "Rewrite the expectations");
 }
+
+void add_options(CLI::App& /*app*/, DevicesCommand& /*devices*/) {}
 
 // Removes `--` and what follows it.
 std::vector<std::string> take_script_arguments(std::vector<std::string>& words) {
@@ -172,25 +156,23 @@ Command read_command_line(std::vector<std::string> words) {
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(34);
 
-  RunCommand run;
-  DumpIrCommand dump;
-  BuildCommand build;
-  CheckGradCommand check;
-  CheckCommand check_names;
-  TestCommand test;
-  GoldenCommand golden;
-  const CLI::App* runs = add_command(app, run);
-  const CLI::App* dumps = add_command(app, dump);
-  const CLI::App* builds = add_command(app, build);
-  const CLI::App* checks = add_command(app, check);
-  const CLI::App* checks_names = add_command(app, check_names);
-  const CLI::App* tests = add_command(app, test);
-  const CLI::App* goldens = add_command(app, golden);
-  const CLI::App* devices = app.add_subcommand("devices", "Show what programs can run on");
+  std::optional<Command> chosen;
+  const std::vector<std::string> script_arguments = take_script_arguments(words);
+  const auto add = [&]<class Kind>(Kind empty, const char* name, const char* help) {
+    const auto command = std::make_shared<Kind>(std::move(empty));
+    if constexpr (requires { command->program; }) command->program.script_arguments = script_arguments;
+    add_options(*app.add_subcommand(name, help)->callback([&chosen, command] { chosen = *command; }), *command);
+  };
+  add(RunCommand(), "run", "Run a script, and print the value and derivatives of its entry");
+  add(DumpIrCommand(), "dump-ir", "Show the entry at one stage of compilation");
+  add(BuildCommand(), "build", "Export the entry and its derivatives as a C library");
+  add(CheckGradCommand(), "check-grad", "Compare the entry's derivatives with finite differences");
+  add(CheckCommand(), "check", "List what a script needs and msc lacks, without running it");
+  add(TestCommand(), "test", "Collect and run tests, as pytest does");
+  add(GoldenCommand(), "golden", "Check programs against the output that their comments expect");
+  add(DevicesCommand(), "devices", "Show what programs can run on");
   app.footer("'msc COMMAND --help' lists the options of a command.");
 
-  run.program.script_arguments = dump.program.script_arguments = check.program.script_arguments =
-      build.program.script_arguments = take_script_arguments(words);
   require_command(app, words);
   try {
     app.parse(std::vector(words.rbegin(), words.rend()));
@@ -200,19 +182,13 @@ Command read_command_line(std::vector<std::string> words) {
     return ShowCommand{app.version() + '\n'};
   } catch (const CLI::ExtrasError&) {
     const std::string word = app.remaining(true).front();
-    throw usage_error(fmt::format("unknown {} '{}'; {}", word.starts_with('-') ? "option" : "argument", word,
-                                  *runs ? "see 'msc run --help', and put the script's own after '--'" : "see --help"));
+    throw usage_error(
+        fmt::format("unknown {} '{}'; {}", word.starts_with('-') ? "option" : "argument", word,
+                    words[0] == "run" ? "see 'msc run --help', and put the script's own after '--'" : "see --help"));
   } catch (const CLI::ParseError& error) {
     throw usage_error(error.what());
   }
-  if (*runs) return run;
-  if (*dumps) return dump;
-  if (*builds) return build;
-  if (*checks) return check;
-  if (*checks_names) return check_names;
-  if (*tests) return test;
-  if (*goldens) return golden;
-  if (*devices) return DevicesCommand{};
+  if (chosen) return *chosen;
   throw usage_error("no command was given; see 'msc --help'");
 }
 

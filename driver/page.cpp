@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <sstream>
 
 #include "driver/page_template.h"
 #include "frontend/syntax/source.h"
@@ -25,13 +26,7 @@ std::string escaped(std::string_view text) {
   return out;
 }
 
-// Removes the first line.
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(line.size() + 1, text.size()));
-  return line;
-}
-
+// The counts that the page's table shows for a stage.
 struct Census {
   std::map<std::string_view, int> operations;
   int total = 0;
@@ -90,12 +85,14 @@ void Page::add_stage(std::string_view name, const ir::Module& module) {
                        census.count(ir::Opcode::Push), census.has_symbolic_tape ? "&ge; " : "", census.tape_bytes);
 
   std::vector<const ir::Op*> ops;
-  const std::string text = to_text(module, &ops);
+  std::istringstream text(to_text(module, &ops));
   listings_ += fmt::format("<section data-stage=\"{0}\"><h2>{0}</h2><p>{1}</p>\n", name, census.text());
-  std::string_view rest = text;
-  for (const ir::Op* op : ops)
+  std::string line;
+  for (const ir::Op* op : ops) {
+    std::getline(text, line);
     listings_ += fmt::format("<div data-from=\"{}\"{}>{}</div>\n", origins(op ? op->location : nullptr),
-                             op && op->code == ir::Opcode::Kernel ? " class=\"kernel\"" : "", escaped(take_line(rest)));
+                             op && op->code == ir::Opcode::Kernel ? " class=\"kernel\"" : "", escaped(line));
+  }
   listings_ += "</section>\n";
 }
 
@@ -106,10 +103,11 @@ std::string Page::sources() const {
     if (!source) continue;
     html += fmt::format("<section><h2>{}</h2>\n", escaped(files_[file]));
     int number = 1;
-    for (std::string_view rest = source->text; !rest.empty(); ++number) {
+    std::istringstream text{std::string(source->text)};
+    for (std::string line; std::getline(text, line); ++number) {
       const std::string key = fmt::format("{}:{}", file, number);
       html += fmt::format("<div data-line=\"{}\" data-number=\"{}\"{}>{}</div>\n", key, number,
-                          live_lines_.contains(key) ? " tabindex=\"0\"" : "", escaped(take_line(rest)));
+                          live_lines_.contains(key) ? " tabindex=\"0\"" : "", escaped(line));
     }
     html += "</section>\n";
   }

@@ -25,9 +25,7 @@ std::string format_of(const RunCommand& command) {
 
 py::Value evaluate(Session& session, const RunCommand& command, const py::Value& script) {
   const py::Value request = make_request(command.program, script);
-  if (script.is_none())
-    return call_library("_driver.saved_ir", "evaluate",
-                        {request, make_saved_program(session.executor(), load_ir(command.program).module)});
+  if (script.is_none()) return evaluate_ir(session.executor(), load_ir(command.program).module, request);
   return call_library("_driver.derivatives", "evaluate",
                       {request, py::Value::boolean(command.jacobian), py::Value::boolean(command.hessian)});
 }

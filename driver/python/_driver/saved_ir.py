@@ -9,13 +9,6 @@ from _driver.request import Request, UsageError, count
 _Type = tuple[str, tuple[int | None, ...]]  # A dtype and a shape, in which None is a symbolic extent.
 
 
-class SavedProgram:
-    def __init__(self, name: str, signature: list[_Type], run: Callable[..., tuple[Any, ...]]) -> None:
-        self.name = name
-        self.signature = signature
-        self.run = run
-
-
 def _show(dtype: str, shape: tuple[int | None, ...]) -> str:
     return f"{dtype}[{','.join('?' if extent is None else str(extent) for extent in shape)}]"
 
@@ -34,11 +27,11 @@ def _argument(file: str, text: str, dtype: str, shape: tuple[int | None, ...]) -
     return tensor
 
 
-def evaluate(request: Request, program: SavedProgram) -> dict[str, Any]:
-    if len(request.arguments) != len(program.signature):
-        wanted = count(len(program.signature), "argument")
-        types = ", ".join(_show(*each) for each in program.signature)
+def evaluate(request: Request, name: str, signature: list[_Type], run: Callable[..., Any]) -> dict[str, Any]:
+    if len(request.arguments) != len(signature):
+        wanted = count(len(signature), "argument")
+        types = ", ".join(_show(*each) for each in signature)
         raise UsageError(f"{request.file} takes {wanted} ({types}), and --arg gave {len(request.arguments)}")
-    pairs = zip(request.arguments, program.signature, strict=True)
-    results = program.run(*[_argument(request.file, text, *wanted) for text, wanted in pairs])
-    return {"entry": program.name, "value": results[0] if len(results) == 1 else results, "grads": []}
+    pairs = zip(request.arguments, signature, strict=True)
+    results = run(*[_argument(request.file, text, *wanted) for text, wanted in pairs])
+    return {"entry": name, "value": results[0] if len(results) == 1 else results, "grads": []}
