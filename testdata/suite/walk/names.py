@@ -3,10 +3,12 @@
 import fnmatch
 import importlib
 
+import _library_names
+import _python_names
 import numpy as np
-from _upstream_names import NAMES
 from mindspore import Tensor, nn
 
+NAMES = _python_names.NAMES["Python"] | _library_names.NAMES["MindSpore"] | _library_names.NAMES["NumPy"]
 PACKAGES = "mindspore.mint", "mindspore.nn", "mindspore.numpy", "mindspore.ops", "mindspore.scipy", "numpy", "math"
 UNLISTED = "mindspore.numpy.fft", "mindspore.scipy.fft"  # The API list has no section for them.
 CLASSES = {"Tensor": lambda x: x, "ndarray": np.array}
