@@ -61,7 +61,7 @@ class Hooks:
         """
         if not _msc.staging():
             return cell._construct(args, kwargs)
-        zeros = _msc.rehearse(lambda: cell._construct(args, kwargs))
+        zeros = _msc.zeros_like_result(lambda: cell._construct(args, kwargs))
         left: list[Any] = []
 
         def pass_on(_y: Any, _carrier: Any, _out: Any, dout: Any) -> tuple[Any, Any]:

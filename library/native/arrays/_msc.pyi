@@ -437,5 +437,5 @@ def custom(
 ) -> Any:
     """`forward(*inputs)`. `backward((inputs, weights), out, dout)` gives the gradients of both, which are distinct."""
 
-def rehearse(fn: Callable[[], Any]) -> tuple[Any, ...] | None:
+def zeros_like_result(fn: Callable[[], Any]) -> tuple[Any, ...] | None:
     """Zeros like the tensors that `fn()` would give, with none of its effects. None in host code."""

@@ -113,8 +113,8 @@ Value make_dynamic(const Value& value) {
   Array& array = array_argument(value, "make_dynamic");
   if (!py::staging) return make_like(array, array.read());
   std::vector<DataRef> operands{array.read()};
-  for (const DataRef& extent : extents_of(array.read()))
-    operands.push_back(extent->is_known() ? opaque(extent) : extent);
+  for (const tracing::Int& extent : dims_of(array.read()))
+    operands.push_back(extent.is_known() ? opaque(extent.data()) : extent.data());
   return make_like(array, tracing::apply(Opcode::Reshape, operands));
 }
 
@@ -184,7 +184,7 @@ void define_natives(py::Module& module) {
   define(module, "linearize", linearize);
   define(module, "vmap", vmap);
   define(module, "custom", custom);
-  define(module, "rehearse", rehearse);
+  define(module, "zeros_like_result", zeros_like_result);
 }
 
 ir::Module ir_of_call(const Value& function, const Value& arguments, const Value& dialect, const Value& signature) {

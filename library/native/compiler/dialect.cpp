@@ -39,6 +39,7 @@ Value items_left(const Value& iterator, std::string_view name) {
   return is_tuple ? py::make_tuple(std::move(items)) : py::make_list(std::move(items));
 }
 
+// Unbound for a value that is no range, view or iterator.
 Value as_sequence(const Value& value) {
   if (!value.is_object() || value.is_symbolic() || !py::class_of(value)->in_library) return {};
   if (const auto* range = value.as<py::Range>())
@@ -53,24 +54,14 @@ Value as_sequence(const Value& value) {
   return {};
 }
 
+// Of lists and dicts it searches only the graph's own, since the caller would not see a copy of an older one change.
 Value with_sequences(const Value& value, int depth) {
   if (Value sequence = as_sequence(value); sequence.is_bound()) return with_sequences(sequence, depth + 1);
   const py::Class* cls = py::class_of(value);
   const bool is_own = py::staging && value.is_object() && !Specializer::current().journal.is_host(*value.object());
   const bool is_searched = cls == py::types.tuple || (is_own && (cls == py::types.list || cls == py::types.dict));
   if (!is_searched || depth > kDeepest) return value;
-  value.object()->did_read();
-  Contents contents = value.object()->contents();
-  bool is_changed = false;
-  const std::size_t stride = cls == py::types.dict ? 2 : 1;
-  for (std::size_t i = stride - 1; i < contents.fields.size(); i += stride) {
-    const Value item = std::exchange(contents.fields[i], with_sequences(contents.fields[i], depth + 1));
-    is_changed = is_changed || !item.identical(contents.fields[i]);
-  }
-  if (!is_changed) return value;
-  const Ref<Object> copy = value.object()->blank();
-  copy->restore(std::move(contents));
-  return copy;
+  return map_children(value, [&](const Value& child) { return with_sequences(child, depth + 1); });
 }
 
 bool holds_dict(const Value& value, int depth) {
@@ -83,10 +74,11 @@ bool holds_dict(const Value& value, int depth) {
   return value.is(Kind::Dict);
 }
 
+// Whether `part` is in the tree, and not inside a container that came from `mutable`.
 bool contains(const Value& tree, const Value& part, std::unordered_set<const Object*>& seen) {
   if (py::class_of(tree)->lookup_cell("__ms_mutable__"_name)) return false;
   if (tree.identical(part)) return true;
-  const std::optional<std::vector<Value>> items = items_in(tree);
+  const std::optional<std::vector<Value>> items = children_of(tree);
   return items && seen.insert(tree.object()).second &&
          std::ranges::any_of(*items, [&](const Value& item) { return contains(item, part, seen); });
 }

@@ -41,8 +41,8 @@ Value host_call(const Value& function, const Value& settings, const Value& input
     return call_with(target.function, arguments);
   }
 
-  const ir::Values operands = values_of(tensors_in(inputs));
-  const ir::Values models = values_of(tensors_in(like));
+  const ir::Values operands = values_in(inputs);
+  const ir::Values models = values_in(like);
   std::vector<ir::Tensor> computed;
   if (trace->is_recorded()) {
     for (const ValueId operand : operands) computed.push_back(trace->tensor_of(operand));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "library/native/arrays/family.h"
-#include "middle/specialize/transform/derive.h"
+#include "middle/specialize/transform/transforms.h"
 #include "middle/specialize/transform/trees.h"
 
 namespace msc::compiler {

@@ -22,7 +22,8 @@ class Stopwatch {
   Clock::time_point start_ = Clock::now();
 };
 
-// A call that has taken part in a collective operation cannot be run again to find what it wrote before an error.
+// A call that has called the host, as a collective operation does, cannot be run again to find what it wrote before an
+// error. So if it may fail afterwards, its errors must be exits from the start.
 bool may_fail_after_host_call(const ir::Module& module) {
   const ir::Function& entry = module.entry();
   const auto calls_host = [](const ir::Op& op) { return op.code == Opcode::HostCall; };
@@ -57,7 +58,7 @@ std::variant<Specialization, Failure> try_speculations(const Value& call, Policy
     policy.taken.promote = specializer.inputs.has_promoted();
     policy.budget.charge_discarded(specializer.op_count());
     policy.budget.renew_after_failure();
-    policy.taken.natural_powers = false;  // It fails only at run time.
+    policy.taken.natural_powers = false;  // It never causes an escape, only a misprediction.
     if (!back_off(policy.allowed, policy.taken)) return std::move(*failure);
   }
 }

@@ -1,4 +1,6 @@
-// Specializes a call again and again, until an attempt succeeds or there is nothing left to try.
+// Specializes a call again and again, until an attempt succeeds or there is nothing left to try. An attempt that
+// restarts has taught the policy something. One that escapes is followed by one with a speculation fewer, since that
+// may be what left the needed value to run time.
 #pragma once
 
 #include <variant>
@@ -7,7 +9,7 @@
 
 namespace msc::specialize {
 
-// What the attempts read before they escaped, and why they did.
+// What the first attempt read before it escaped, and why the call cannot be compiled.
 struct Failure {
   Guard guard;
   py::Escape escape;

@@ -3,7 +3,7 @@
 #include "middle/ir/walk.h"
 #include "middle/renormalize/calls.h"
 #include "middle/specialize/cache/attempts.h"
-#include "middle/specialize/cache/bucket.h"
+#include "middle/specialize/cache/entries.h"
 #include "middle/specialize/trace/environment.h"
 #include "support/hash.h"
 
@@ -12,11 +12,13 @@ namespace {
 
 constexpr std::size_t kMostEntries = 32;  // For one function.
 constexpr std::size_t kMostFunctions = 1024;
-constexpr std::int64_t kMostMisses = 48;  // Beyond those that hits have paid for.
-constexpr std::int64_t kHitsForAMiss = 16;
 
-// Names the user's code behind a callable, through the library's closures. Guards decide what may be reused, so this
-// need only keep unrelated functions apart.
+// A function that misses more often than this is cheaper to run as host code than to go on compiling.
+constexpr std::int64_t kMostMisses = 48;
+constexpr std::int64_t kHitsForAMiss = 16;  // So many hits allow one more.
+
+// A hash of the user's code behind a callable, found through the library's closures, so that `grad(f)` has one cache
+// however often it is evaluated. Guards decide what may be reused, so this need only keep unrelated functions apart.
 class Key {
  public:
   void add(const Value& value) {
@@ -49,16 +51,17 @@ class Key {
     budget_ -= budget_ > 0 ? 1 : 0;
   }
 
-  int budget_ = 48;
+  int budget_ = 48;  // Of parts to mix in, since closures may form a cycle.
 };
 
+// For evicting what was least recently used.
 std::uint64_t tick() {
   static std::uint64_t now = 0;
   return ++now;
 }
 
-std::shared_ptr<Bucket> bucket_of(const Value& function, const CallOptions& options) {
-  static auto& buckets = *new std::unordered_map<std::size_t, std::shared_ptr<Bucket>>;
+std::shared_ptr<FunctionCache> cache_of(const Value& function, const CallOptions& options) {
+  static auto& caches = *new std::unordered_map<std::size_t, std::shared_ptr<FunctionCache>>;
   Key key;
   key.add(function);
   std::size_t hash = key.hash;
@@ -68,25 +71,26 @@ std::shared_ptr<Bucket> bucket_of(const Value& function, const CallOptions& opti
     hash = hash_combine(hash, axes.size());
     for (const std::int64_t axis : axes) hash = hash_combine(hash, axis);
   }
-  if (buckets.size() >= kMostFunctions && !buckets.contains(hash))
-    buckets.extract(std::ranges::min_element(buckets, {}, [](const auto& each) { return each.second->last_use; }));
-  std::shared_ptr<Bucket>& bucket = buckets[hash];
-  if (!bucket) bucket = std::make_shared<Bucket>();
-  return bucket;
+  if (caches.size() >= kMostFunctions && !caches.contains(hash))
+    caches.extract(std::ranges::min_element(caches, {}, [](const auto& each) { return each.second->last_use; }));
+  std::shared_ptr<FunctionCache>& cache = caches[hash];
+  if (!cache) cache = std::make_shared<FunctionCache>();
+  return cache;
 }
 
-std::shared_ptr<Entry> make_entry(const Call& call, Bucket& bucket) {
-  Policy policy{.allowed = bucket.allowed, .guards_errors = bucket.guards_errors, .budget = bucket.budget};
-  std::variant<Specialization, Failure> outcome = specialize(call.packed, policy, {call.signature, &bucket.history});
-  bucket.budget = policy.budget;
-  bucket.budget.renew();
+std::shared_ptr<Entry> make_entry(const Call& call, FunctionCache& cache) {
+  Policy policy{.allowed = cache.allowed, .guards_errors = cache.guards_errors, .budget = cache.budget};
+  std::variant<Specialization, Failure> outcome = specialize(call.packed, policy, {call.signature, &cache.history});
+  cache.budget = policy.budget;
+  cache.budget.renew();
   if (auto* failure = std::get_if<Failure>(&outcome))
-    return std::make_shared<Entry>(Entry{.guard = std::move(failure->guard), .escape = std::move(failure->escape)});
+    return std::make_shared<Entry>(Entry{{std::move(failure->guard)}, nullptr, std::move(failure->escape)});
 
   auto& made = std::get<Specialization>(outcome);
+  // It is not worth generating code that only raises, or does nothing.
   const bool is_trivial = made.only_raises || ir::count_ops(made.module) == 0;
   if (!made.only_raises) {
-    bucket.allowed.promote = policy.allowed.promote;
+    cache.allowed.promote = policy.allowed.promote;
     ++tracing::environment->compilations;
   }
   const bool may_run_long = renormalize::may_run(made.module, made.module.entry(), [](const ir::Op& op) {
@@ -94,45 +98,39 @@ std::shared_ptr<Entry> make_entry(const Call& call, Bucket& bucket) {
   });
   std::unique_ptr<ir::Program> program = compile_module(
       is_trivial ? *tracing::environment->reference : *tracing::environment->executor, std::move(made.module));
-  return std::make_shared<Entry>(Entry{.guard = std::move(made.guard),
-                                       .program = std::move(program),
-                                       .result = std::move(made.result),
-                                       .effects = std::move(made.effects),
-                                       .taken = policy.taken,
-                                       .has_side_effects = made.has_side_effects,
-                                       .may_run_long = may_run_long});
+  return std::make_shared<Entry>(Entry{std::move(made), std::move(program), {}, policy.taken, may_run_long});
 }
 
 }  // namespace
 
-Value dispatch(const Call& call, Bucket& bucket) {
-  bucket.last_use = tick();
+Value dispatch(const Call& call, FunctionCache& cache) {
+  cache.last_use = tick();
   Binding binding;
-  for (const std::shared_ptr<Entry>& entry : bucket.entries) {
+  for (const std::shared_ptr<Entry>& entry : cache.entries) {
     if (!entry->guard.bind(call.packed, binding)) continue;
-    ++bucket.hits;
-    return run_entry(call, bucket, *std::shared_ptr(entry), binding);  // What it runs may evict it.
+    ++cache.hits;
+    return run_entry(call, cache, *std::shared_ptr(entry), binding);  // What it runs may evict it.
   }
-  if (bucket.misses > kMostMisses + bucket.hits / kHitsForAMiss)
-    return run_uncompiled(call, bucket, {"what it reads is different in almost every call", py::current_places()});
+  if (cache.misses > kMostMisses + cache.hits / kHitsForAMiss)
+    return run_uncompiled(call, cache, {"what it reads is different in almost every call", py::current_places()});
 
-  ++bucket.misses;
-  const std::shared_ptr<Entry> entry = make_entry(call, bucket);
-  if (!entry->guard.bind(call.packed, binding)) {
+  ++cache.misses;
+  const std::shared_ptr<Entry> entry = make_entry(call, cache);
+  if (!entry->guard.bind(call.packed, binding)) {  // Only Guard::written_arrays can fail for the call that made it.
     const py::Escape shared{"it writes to a tensor that shares its elements with another", py::current_places()};
-    return run_uncompiled(call, bucket, entry->program ? shared : entry->escape);
+    return run_uncompiled(call, cache, entry->program ? shared : entry->escape);
   }
-  if (bucket.entries.size() == kMostEntries)
-    bucket.entries.erase(std::ranges::min_element(bucket.entries, {}, &Entry::last_use));
-  bucket.entries.push_back(entry);
-  return run_entry(call, bucket, *entry, binding);
+  if (cache.entries.size() == kMostEntries)
+    cache.entries.erase(std::ranges::min_element(cache.entries, {}, &Entry::last_use));
+  cache.entries.push_back(entry);
+  return run_entry(call, cache, *entry, binding);
 }
 
 Value call_compiled(const Value& function, const py::Args& args, const CallOptions& options) {
   const ScopedValue in_dialect(py::interpreter.dialect, options.dialect);
-  const std::shared_ptr<Bucket> bucket = bucket_of(function, options);
+  const std::shared_ptr<FunctionCache> cache = cache_of(function, options);
   try {
-    return dispatch({pack_call(function, args), &options.signature}, *bucket);
+    return dispatch({pack_call(function, args), &options.signature}, *cache);
   } catch (const py::Error& error) {
     py::Class* const cls = error.exception->cls();
     if (options.dialect && options.dialect->error_class.is_bound()) {

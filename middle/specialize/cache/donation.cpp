@@ -16,15 +16,16 @@ class DonatingHost final : public ir::Host, public ir::Donor {
   void donate() noexcept override {
     static const DataRef& nothing = *new DataRef(tracing::data_of(ir::Tensor::zeros(DType::F32, ir::Extents{0})));
     for_each_written([](Array& array, int /*leaf*/) { array.write(nothing); });
-    host_.log.has_borrowed = true;
+    host_.log.has_donated = true;
   }
 
-  void repay(std::span<const ir::Tensor> results) const {
-    if (host_.log.has_borrowed)
+  void refill(std::span<const ir::Tensor> results) const {
+    if (host_.log.has_donated)
       for_each_written([&](Array& array, int leaf) { array.write(tracing::data_of(results[leaf])); });
   }
 
  private:
+  // Each base that the result overwrites, with the position of its new data among the program's results.
   void for_each_written(FunctionRef<void(Array&, int leaf)> visit) const {
     for (const Pattern::Root& root : result_.roots) {
       if (registers_[root.host]->kind() != py::Kind::Array) continue;
@@ -43,9 +44,9 @@ class DonatingHost final : public ir::Host, public ir::Donor {
 
 std::vector<ir::Tensor> run_with_donations(ir::Program& program, std::span<ir::Tensor> arguments, EffectHost& host,
                                            const Pattern& result, std::span<Object* const> registers) {
-  DonatingHost lender(host, result, registers);
-  std::vector<ir::Tensor> results = run_program(program, arguments, lender);
-  lender.repay(results);
+  DonatingHost donor(host, result, registers);
+  std::vector<ir::Tensor> results = run_program(program, arguments, donor);
+  donor.refill(results);
   return results;
 }
 

@@ -1,4 +1,5 @@
-// Lends a program the storage of the arrays that it writes, so that an optimizer's step runs in place.
+// Buffer donation. An array that a call overwrites, such as a weight in an optimizer's step, gives up its storage to
+// the program. The program then holds the only reference, and can update it in place.
 #pragma once
 
 #include "middle/ir/donation.h"
@@ -6,7 +7,7 @@
 
 namespace msc::specialize {
 
-// Runs the program as `run_program` does. The arrays that it borrowed then hold their results from the pattern.
+// Runs the program as `run_program` does. If it takes the donation, the donated arrays then hold their results.
 std::vector<ir::Tensor> run_with_donations(ir::Program& program, std::span<ir::Tensor> arguments, EffectHost& host,
                                            const Pattern& result, std::span<Object* const> registers);
 

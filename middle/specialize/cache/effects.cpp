@@ -16,8 +16,6 @@ std::unordered_map<std::int64_t, HostFunction::Body>& host_functions() {
   return functions;
 }
 
-Value builtin_print() { return py::builtins_module().get("print"_name); }
-
 std::string formatted(const std::string& format, std::span<const ir::Tensor> operands) {
   std::vector<Value> values;
   for (const ir::Tensor& operand : operands) {
@@ -29,6 +27,7 @@ std::string formatted(const std::string& format, std::span<const ir::Tensor> ope
   return py::text_of(py::call(method, py::Args{values.data(), values.size()}));
 }
 
+// The exception's outer places are those of the call that was specialized. This call's replace them.
 [[noreturn]] void raise_again(const Ref<py::Exception>& exception, std::size_t host_depth) {
   std::vector<py::Place>& places = exception->places;
   places.resize(places.size() - std::min(places.size(), host_depth));
@@ -82,7 +81,7 @@ std::vector<ir::Tensor> EffectHost::perform(Opcode code, const ir::Attributes& a
   }
   std::string text = formatted(attributes.text, operands.first(shown));
   if (code != Opcode::Print) throw ir::OpError{attributes.name, std::move(text), location};
-  py::call(builtin_print(), {py::make_str(std::move(text))});
+  py::call(py::builtins_module().get("print"_name), {py::make_str(std::move(text))});
   return {};
 }
 

@@ -6,8 +6,12 @@
 
 namespace msc::specialize {
 
-// The Prints and Raises of one specialization. Such an operation has `ints={site, n}`. Its first n operands serve its
-// text, which stands in where the site is not at hand, as in IR from a file. The rest are the leaves of the site.
+// The Prints and Raises of one specialization. Each has a *site* here, with the pattern of a Python value: the call of
+// `print`, or the exception. The program passes the pattern's leaves, and the host rebuilds the value from them, so any
+// object prints and raises as in host code.
+//
+// The operation names its site, and how many of its first operands serve its text. That text is used where the site is
+// not at hand, as in IR from a file. The other operands are the leaves.
 class Effects {
  public:
   struct Site {
@@ -26,6 +30,7 @@ class Effects {
   std::vector<Site> sites_;
 };
 
+// The host of one run.
 class EffectHost final : public ir::Host {
  public:
   EffectHost() = default;
@@ -34,14 +39,14 @@ class EffectHost final : public ir::Host {
   std::vector<ir::Tensor> perform(Opcode code, const ir::Attributes& attributes, const ir::Location* location,
                                   std::span<const ir::Tensor> operands) override;
 
-  // What the run has done so far.
+  // What the run has done so far, which decides whether it can be repeated if it fails.
   struct Log {
     std::int64_t prints = 0;
-    bool has_called = false;       // A host function, which must not be called twice.
-    bool has_borrowed = false;     // The storage of its inputs; see loan.h.
-    bool has_kept_writes = false;  // It raised as Python would have, with every write made.
-    bool has_raised = false;       // By a Raise or a Check, and not by a trap.
-    bool has_mispredicted = false;
+    bool has_called = false;        // It called a host function, which must not be called twice.
+    bool has_donated = false;       // It took the storage of its inputs; see donation.h.
+    bool has_kept_writes = false;   // It raised as Python would have, with every write made.
+    bool has_raised = false;        // By a Raise or a Check, and not by a trap.
+    bool has_mispredicted = false;  // By the Check of tracing::assume().
   };
   Log log;
 
@@ -63,7 +68,7 @@ class HostFunction {
   const std::int64_t id;
 };
 
-// Runs a program, and raises its traps as Python exceptions.
+// Both raise an ir::OpError as a Python exception.
 std::vector<ir::Tensor> run_program(ir::Program& program, std::span<ir::Tensor> arguments, ir::Host& host);
 std::unique_ptr<ir::Program> compile_module(ir::Executor& executor, ir::Module module);
 

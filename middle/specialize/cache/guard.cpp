@@ -8,7 +8,8 @@ namespace {
 using Expected = Guard::Expected;
 using Read = Guard::Read;
 
-// The objects met so far. It is one table for all checks, which a new generation empties.
+// The objects that are in registers. One table serves every check, and a new generation empties it, so that a check
+// neither allocates nor clears.
 class ObjectSet {
  public:
   void reset(std::size_t count) {
@@ -58,7 +59,7 @@ class Checker {
     }
   }
 
-  // A view that passes for a base has its own elements inside, so no write may be meant for another array too.
+  // The program treats each array as having elements of its own, so it would miss a write that two of them share.
   bool writes_are_apart() const {
     if (!has_views_) return true;
     for (const int written : guard_.written_arrays) {
@@ -74,6 +75,7 @@ class Checker {
  private:
   Array& array_at(int index) const { return static_cast<Array&>(*binding_.registers[index]); }
 
+  // False if the object is in another register, as it was not when specializing. No one can tell with a tuple.
   bool hold(Object& object, int target) {
     binding_.registers[target] = &object;
     return object.kind() == py::Kind::Tuple || met_.insert(&object);

@@ -1,6 +1,15 @@
-// What a specialization read of the heap, as a list of checks. Objects are matched by what was read of them and by
-// which of them alias, so a new closure or a second model of the same form passes. Only one whose address was read is
-// matched by identity.
+// A guard is what a specialization read of the heap, as a small program that repeats the reads for a new call. Each
+// read takes an object from a *register*, checks its fields, and puts the objects among them in further registers.
+// For `net(x)`, where the code computes `x * self.scale + self.bias`:
+//
+//   whole     r0         the packed call: (a Net -> r1, no keywords, a Tensor -> r2)
+//   attribute r1.scale   the same value, 0.5
+//   tensor    r2         float32[8], which is argument 0 of the program
+//   attribute r1.bias    a Parameter -> r3, which is none of r0 to r2
+//   tensor    r3         float32[8], argument 1
+//
+// Objects are matched by what was read of them and by which of them alias, so a new closure or a second model of the
+// same form passes. Only one whose address was read is matched by identity. inputs.h builds a guard.
 #pragma once
 
 #include <typeinfo>
@@ -9,7 +18,7 @@
 
 namespace msc::specialize {
 
-// What one call gives a specialization.
+// What a guard has found for one call: the objects to which the results are written, and the program's arguments.
 struct Binding {
   std::vector<Object*> registers;  // The first is the packed call.
   std::vector<ir::Tensor> arguments;
@@ -18,8 +27,15 @@ struct Binding {
 struct Guard {
   static constexpr int kNone = -1;
 
+  // What one field of an object must hold.
   struct Expected {
-    enum class Kind : std::uint8_t { Any, Same, Number, Alias, Object };
+    enum class Kind : std::uint8_t {
+      Any,
+      Same,    // This very value, or an equal str, bytes or int.
+      Number,  // Any number of this class, which becomes an argument.
+      Alias,   // The object that is in a register already.
+      Object,  // An object of this class and C++ type that is in no register yet, and goes to one.
+    };
 
     Kind kind;
     Value value;                           // Of Same.
@@ -36,15 +52,23 @@ struct Guard {
     std::int64_t least;
   };
 
-  // The views that pass for an array of their own. Others are read whole: a base, and the numbers of a map.
+  // Which views the program can take as if they were bases, by their elements. Of any other, the guard reads the base
+  // and the numbers of the map.
   enum class Views : std::uint8_t { None, Dense, Any };
   static bool passes_for_base(const Array& array, Views views);
 
   struct Read {
-    enum class Kind : std::uint8_t { Pin, Identity, Attribute, Whole, Tensor, Constant };
+    enum class Kind : std::uint8_t {
+      Pin,        // Puts a fixed object, such as a global's Cell, in a register.
+      Identity,   // It must be this very object.
+      Attribute,  // One attribute of an instance.
+      Whole,      // Every field.
+      Tensor,     // An array of this type, which becomes an argument.
+      Constant,   // An array of these very elements.
+    };
 
     Kind kind;
-    int source;
+    int source;  // A register.
     std::vector<Expected> fields;
     const void* layout = nullptr;
     py::Name name = nullptr;  // Of an Attribute, which `layout` has at `slot`.
@@ -57,10 +81,11 @@ struct Guard {
     bool is_read_only = false;
   };
 
+  // Whether the call passes. If so, `binding` is complete.
   bool bind(const Value& call, Binding& binding) const;
 
   std::vector<Read> reads;
-  std::vector<int> written_arrays;
+  std::vector<int> written_arrays;  // Registers. None may share its elements with another array that is read.
   std::size_t register_count = 0;
   std::size_t parameter_count = 0;
   std::uint32_t class_edits = py::Class::user_edits;

@@ -55,7 +55,7 @@ bool History::varies(std::size_t path, std::uint64_t value, const Object* owner)
 }
 
 Inputs::Inputs(Trace& trace, const Value& call, Options options) : trace_(trace), options_(options) {
-  // From a path of 0, the hash of an argument's position would cancel that of an axis, and two extents pass for one.
+  // The path does not start at 0, from which the hashes of an argument's position and of an axis can cancel.
   add_register(*call.object(), {.path = hash_combine(0, 1)});
   const py::Tuple& packed = *call.as<py::Tuple>();
   if (options.signature) declare_arguments(packed);
@@ -104,11 +104,11 @@ void Inputs::read(Object& object, py::Name attribute) {
   if (attribute == py::address_attribute()) return read_address(object);
   if (is_library_definition(object) || (!object.is_mutable() && !index_.contains(&object))) return;
   const int source = register_of(object);
-  if (!registers_[source].is_read)
-    attribute&& py::Instance::has_kind(object.kind()) ? read_attribute(source, attribute) : read_whole(source);
+  const bool is_narrow = attribute != nullptr && py::Instance::has_kind(object.kind());
+  if (!registers_[source].is_read) is_narrow ? read_attribute(source, attribute) : read_whole(source);
   // The library's own variables and containers are caches.
   const bool is_cache = registers_[source].route.in_library && !py::Instance::has_kind(object.kind());
-  if (options_.carried && *options_.carried && !is_cache) (*options_.carried)->read(object, attribute);
+  if (options_.hidden_state && *options_.hidden_state && !is_cache) (*options_.hidden_state)->read(object, attribute);
 }
 
 void Inputs::read_fresh(Object& object, py::Name attribute) {
@@ -134,7 +134,7 @@ void Inputs::check_addresses(const Pattern& pattern) const {
 void Inputs::write(Object& object) {
   if (written_.insert(&object).second)
     if (const int source = register_of(object); !registers_[source].is_read) read_whole(source);
-  if (options_.carried && *options_.carried) (*options_.carried)->write(object);
+  if (options_.hidden_state && *options_.hidden_state) (*options_.hidden_state)->write(object);
 }
 
 void Inputs::read_attribute(int source, py::Name name) {
@@ -253,14 +253,15 @@ void Inputs::read_array(int source, Guard::Views views) {
   add_read(std::move(read));
 }
 
+// The array's entry of a Signature: as declared, or else with the extents that have varied promoted.
 // Promoted axes that are equal now are taken to stay equal. Extents 0 and 1 stay static, as they broadcast otherwise.
 std::vector<std::int64_t> Inputs::symbolic_axes(const Register& array, const Data& data) {
   const auto declared = declared_.find(array.object.get());
   if (declared != declared_.end() && declared->second.size() == data.rank())
     return {declared->second.begin(), declared->second.end()};
   std::vector<std::int64_t> axes(data.rank());
-  const bool is_weight = tracing::is_weight_class(array.object->cls());
-  for (std::size_t axis = 0; axis < axes.size() && !is_weight; ++axis) {
+  if (tracing::is_weight_class(array.object->cls())) return axes;
+  for (std::size_t axis = 0; axis < axes.size(); ++axis) {
     const std::int64_t extent = data.shape()[axis];
     if (extent > 1 && varies(array.route, hash_combine(axes.size(), axis), extent)) axes[axis] = -extent;
   }
@@ -326,7 +327,7 @@ void Inputs::note_written_array(int source) {
   const Array* root = registers_[source].root;
   if (!root) return;
   if (arrays_by_root_[root] > 1) trace_.require_exact_views();
-  // Only a base is updated in place. A NumPy view that passed for one would be copied in and out whole.
+  // Only a base is updated in place. A constant array's view that passed for one would be copied in and out whole.
   const Object& array = *registers_[source].object;
   if (!tracing::is_constant_class(array.cls())) return;
   if (root != &array) trace_.require_exact_views();

@@ -1,12 +1,14 @@
-// Notes what a specialization reads of the objects that were there before it, as a Guard. While it lives, their
-// tensors and varying numbers are replaced by parameters of the IR function.
+// Finds the inputs of a specialization while it runs. The read barrier reports each read of an object that was there
+// before the call, and each becomes a check of the Guard. A tensor that is found so, or a number that has varied
+// between calls, also becomes a parameter of the IR function: the object holds that parameter instead until the attempt
+// ends.
 #pragma once
 
 #include <map>
 #include <unordered_set>
 
-#include "middle/specialize/cache/carried.h"
 #include "middle/specialize/cache/guard.h"
+#include "middle/specialize/cache/hidden_state.h"
 #include "middle/specialize/heap/pattern.h"
 
 namespace msc::specialize {
@@ -15,7 +17,8 @@ namespace msc::specialize {
 // positive number for one that is equal wherever the number recurs.
 using Signature = std::vector<std::vector<std::int64_t>>;
 
-// The numbers, extents and NumPy constants that earlier specializations of a function saw, by how they reached them.
+// The numbers, extents and constant arrays that earlier specializations of a function saw, each under a hash of the
+// path by which it was reached. One that varies is *promoted*: the next specialization leaves it to run time.
 class History {
  public:
   // Whether the value has changed enough to be left to run time. One in another model of the same class is more
@@ -36,9 +39,9 @@ class Inputs {
  public:
   struct Options {
     const Signature* signature = nullptr;
-    History* history = nullptr;                       // Null if nothing is to be promoted.
-    bool arguments_only = false;                      // Other tensors are constants.
-    std::optional<CarriedValues>* carried = nullptr;  // While it has a value, that is told of each access.
+    History* history = nullptr;   // Null if nothing is to be promoted.
+    bool arguments_only = false;  // Only the arguments' tensors are parameters; see standalone.h.
+    std::optional<HiddenState>* hidden_state = nullptr;  // While it has a value, that is told of each access.
   };
 
   Inputs(Trace& trace, const Value& call, Options options);
@@ -54,7 +57,7 @@ class Inputs {
   bool is_parameter(ValueId value) const { return parameters_.contains(value); }
   bool has_promoted() const { return has_promoted_; }
 
-  // Makes the pattern name its older objects by register.
+  // Makes the pattern name the caller's objects by register, so that it serves any call that passes the guard.
   void detach(Pattern& pattern);
   // Puts the reading of the parameters' extents at the start of the function.
   void finish_function();

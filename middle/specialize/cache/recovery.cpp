@@ -1,8 +1,13 @@
-// Runs a specialization. A program writes nothing until it ends, so a call that fails can start again in a slower way
-// that is exact. docs/architecture.md has the table of failures.
+// Runs an entry of the cache, and recovers if that fails. A program writes nothing to the heap until it ends, so a
+// failed call can start again in a slower way:
+//
+//   a misprediction, such as an int that overflows      with one speculation fewer, and at last as host code
+//   an error that skipped writes or handlers, or that   as host code; if that may take long, by a specialization in
+//   may come only of a number being unknown             which every error is an exit that carries the writes
+//   any other error, or one after what cannot be undone it is raised as it is
 #include "middle/specialize/cache/attempts.h"
-#include "middle/specialize/cache/bucket.h"
 #include "middle/specialize/cache/donation.h"
+#include "middle/specialize/cache/entries.h"
 #include "middle/specialize/trace/environment.h"
 
 namespace msc::specialize {
@@ -10,46 +15,48 @@ namespace {
 
 constexpr std::int64_t kForgivenMispredictions = 2;
 
-void note_uncompiled(Bucket& bucket, const std::optional<py::Site>& site, std::string_view reason) {
-  if (std::exchange(bucket.has_noted, true) || !tracing::environment->note) return;
+// Whether the user expects this call to be compiled.
+bool is_promised(const FunctionCache& cache) { return tracing::dialect() && !cache.is_retry; }
+
+void note_uncompiled(FunctionCache& cache, const std::optional<py::Site>& site, std::string_view reason) {
+  if (std::exchange(cache.has_noted, true)) return;
   const std::string where = site ? fmt::format("{}:{}: ", site->file, site->line) : "";
   tracing::environment->note(fmt::format("{}this graph runs uncompiled, and so slowly, because {}", where, reason));
 }
 
 Value run_on_host(const Call& call) { return tracing::as_returned(perform_call(call.packed)); }
 
-// Null if the entry took no speculation.
-Bucket* count_misprediction(const Bucket& bucket, Entry& entry) {
+// Gives the cache for the calls that the entry mispredicts. Null if it took no speculation.
+FunctionCache* count_misprediction(const FunctionCache& cache, Entry& entry) {
   ++entry.mispredictions;
-  if (Speculations allowed = bucket.allowed; !entry.cautious && back_off(allowed, entry.taken)) {
-    entry.cautious = std::make_shared<Bucket>(Bucket{.history = bucket.history,
-                                                     .allowed = allowed,
-                                                     .budget = bucket.budget,
-                                                     .guards_errors = bucket.guards_errors,
-                                                     .is_exact = bucket.is_exact});
+  if (Speculations allowed = cache.allowed; !entry.less_speculative && back_off(allowed, entry.taken)) {
+    entry.less_speculative = std::make_shared<FunctionCache>(FunctionCache{.history = cache.history,
+                                                                           .allowed = allowed,
+                                                                           .budget = cache.budget,
+                                                                           .guards_errors = cache.guards_errors,
+                                                                           .is_retry = cache.is_retry});
   }
-  return entry.cautious.get();
+  return entry.less_speculative.get();
 }
 
-Value after_misprediction(const Call& call, Bucket& bucket, Entry& entry, const py::Error& error) {
-  if (Bucket* cautious = count_misprediction(bucket, entry)) return dispatch(call, *cautious);
-  if (tracing::dialect() && !bucket.is_exact) {
+Value after_misprediction(const Call& call, FunctionCache& cache, Entry& entry, const py::Error& error) {
+  if (FunctionCache* less_speculative = count_misprediction(cache, entry)) return dispatch(call, *less_speculative);
+  if (is_promised(cache)) {
     if (tracing::environment->strict) throw py::Error{error.exception};
     const std::vector<py::Site> chain = error.exception->call_chain();
-    note_uncompiled(bucket, chain.empty() ? std::nullopt : std::optional(chain[0]), py::str(error.exception));
+    note_uncompiled(cache, chain.empty() ? std::nullopt : std::optional(chain[0]), py::str(error.exception));
   }
   return run_on_host(call);
 }
 
-// The error may come only of a number that is unknown, and has skipped the call's writes and handlers.
-Value after_error(const Call& call, Bucket& bucket, Entry& entry) {
-  if (entry.may_run_long && !bucket.is_exact && !entry.exact) {
-    entry.exact = std::make_shared<Bucket>(Bucket{
-        .allowed = bucket.allowed, .budget = bucket.budget, .guards_errors = entry.has_side_effects, .is_exact = true});
-    entry.exact->allowed.promote = false;
+Value after_error(const Call& call, FunctionCache& cache, Entry& entry) {
+  if (entry.may_run_long && !cache.is_retry && !entry.retry) {
+    entry.retry = std::make_shared<FunctionCache>(FunctionCache{
+        .allowed = cache.allowed, .budget = cache.budget, .guards_errors = entry.has_side_effects, .is_retry = true});
+    entry.retry->allowed.promote = false;
   }
-  Value result = entry.exact ? dispatch(call, *entry.exact) : run_on_host(call);
-  if (entry.taken.promote) count_misprediction(bucket, entry);
+  Value result = entry.retry ? dispatch(call, *entry.retry) : run_on_host(call);
+  if (entry.taken.promote) count_misprediction(cache, entry);  // With every number known, there was no error.
   return result;
 }
 
@@ -64,43 +71,44 @@ class SkippedPrints {
   ~SkippedPrints() { py::interpreter.prints_to_skip = std::min(py::interpreter.prints_to_skip, pending_); }
 
  private:
-  std::int64_t pending_;  // For a failed call further out.
+  std::int64_t pending_;  // The prints that a failed call further out has yet to skip.
 };
 
 Value run_program_of(Entry& entry, Binding& binding, EffectHost& host) {
   const ScopedValue host_code(py::interpreter.dialect, nullptr);
   const std::vector<ir::Tensor> results =
-      entry.lends ? run_with_donations(*entry.program, binding.arguments, host, entry.result, binding.registers)
-                  : run_program(*entry.program, binding.arguments, host);
-  entry.lends = !entry.guard.written_arrays.empty();
+      entry.donates ? run_with_donations(*entry.program, binding.arguments, host, entry.result, binding.registers)
+                    : run_program(*entry.program, binding.arguments, host);
+  entry.donates = !entry.guard.written_arrays.empty();
   return materialize(entry.result, results, binding.registers);
 }
 
 }  // namespace
 
-void refuse(const py::Escape& escape, std::string_view action) {
+void raise_escape(const py::Escape& escape, std::string_view action) {
   const Value message = py::make_str(fmt::format("this graph cannot be {}, because {}", action, escape.reason));
   const Ref<py::Exception> exception = py::call(py::exception_class("RuntimeError"), {message}).as<py::Exception>();
   exception->places = escape.places;
   py::raise(exception);
 }
 
-Value run_uncompiled(const Call& call, Bucket& bucket, const py::Escape& escape) {
-  if (tracing::dialect() && !bucket.is_exact) {
-    if (tracing::environment->strict) refuse(escape);
+Value run_uncompiled(const Call& call, FunctionCache& cache, const py::Escape& escape) {
+  if (is_promised(cache)) {
+    if (tracing::environment->strict) raise_escape(escape);
     const auto place =
         std::ranges::find_if(escape.places, [](const py::Place& each) { return !each.source->is_library; });
-    note_uncompiled(bucket, place == escape.places.end() ? std::nullopt : std::optional(place->site()), escape.reason);
+    note_uncompiled(cache, place == escape.places.end() ? std::nullopt : std::optional(place->site()), escape.reason);
   }
   return run_on_host(call);
 }
 
-Value run_entry(const Call& call, Bucket& bucket, Entry& entry, Binding& binding) {
-  entry.last_use = bucket.last_use;
-  const bool is_hopeless = entry.cautious && entry.mispredictions > kForgivenMispredictions + entry.runs / 2;
-  if (!entry.program || is_hopeless) {
+Value run_entry(const Call& call, FunctionCache& cache, Entry& entry, Binding& binding) {
+  entry.last_use = cache.last_use;
+  const bool mispredicts_often =
+      entry.less_speculative && entry.mispredictions > kForgivenMispredictions + entry.runs / 2;
+  if (!entry.program || mispredicts_often) {
     binding = {};
-    return is_hopeless ? dispatch(call, *entry.cautious) : run_uncompiled(call, bucket, entry.escape);
+    return mispredicts_often ? dispatch(call, *entry.less_speculative) : run_uncompiled(call, cache, entry.escape);
   }
   ++entry.runs;
   EffectHost host(entry.effects, binding.registers);
@@ -113,14 +121,14 @@ Value run_entry(const Call& call, Bucket& bucket, Entry& entry, Binding& binding
   }
   const EffectHost::Log& log = host.log;
   const bool has_mispredicted = log.has_mispredicted || (!log.has_raised && error.is("OverflowError"));
-  // Host code would not find the NaN that --check-nan has found, and would hide that a device is full.
-  const bool is_final = log.has_kept_writes || log.has_called || log.has_borrowed || error.is("KeyboardInterrupt") ||
+  // Host code would not find the NaN that `checks_nan` has found, and would hide that a device is full.
+  const bool is_final = log.has_kept_writes || log.has_called || log.has_donated || error.is("KeyboardInterrupt") ||
                         (tracing::environment->checks_nan && error.is("FloatingPointError")) || error.is("MemoryError");
   if (is_final || !(has_mispredicted || entry.has_side_effects || entry.taken.promote))
     throw py::Error{error.exception};
   binding = {};
   const SkippedPrints skipped(pending_prints, log.prints);
-  return has_mispredicted ? after_misprediction(call, bucket, entry, error) : after_error(call, bucket, entry);
+  return has_mispredicted ? after_misprediction(call, cache, entry, error) : after_error(call, cache, entry);
 }
 
 }  // namespace msc::specialize

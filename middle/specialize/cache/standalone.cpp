@@ -1,7 +1,7 @@
 #include "middle/specialize/cache/standalone.h"
 
 #include "middle/specialize/cache/attempts.h"
-#include "middle/specialize/cache/bucket.h"
+#include "middle/specialize/cache/entries.h"
 #include "support/bug.h"
 
 namespace msc::specialize {
@@ -18,27 +18,27 @@ ir::Module specialize_call(const Value& function, std::vector<Value> arguments, 
   const Value call = pack_call(function, {arguments.data(), arguments.size()});
   std::variant<Specialization, Failure> outcome =
       specialize(call, policy, {.signature = &options.signature, .arguments_only = true});
-  if (const auto* failure = std::get_if<Failure>(&outcome)) refuse(failure->escape);
+  if (const auto* failure = std::get_if<Failure>(&outcome)) raise_escape(failure->escape);
   return std::move(std::get<Specialization>(outcome).module);
 }
 
 std::vector<Value> tensors_written_by(const Value& function, std::vector<Value> arguments, const CallOptions& options) {
   const ScopedValue in_dialect(py::interpreter.dialect, options.dialect);
   Policy policy;
-  std::optional<CarriedValues> carried;
+  std::optional<HiddenState> state;
   std::optional<py::Escape> lost;
   const auto watched = py::make<py::Native>("watched"_name, [&](const py::Args& args) {
-    carried.emplace();
+    state.emplace();
     py::call(args[0], args.rest());
-    lost = carried->find();
+    lost = state->find();
     return Value::none();
   });
   arguments.insert(arguments.begin(), function);
   const Value call = pack_call(watched, {arguments.data(), arguments.size()});
-  const std::variant<Specialization, Failure> outcome = specialize(call, policy, {.carried = &carried});
+  const std::variant<Specialization, Failure> outcome = specialize(call, policy, {.hidden_state = &state});
   const auto* made = std::get_if<Specialization>(&outcome);
-  if (!made) refuse(std::get<Failure>(outcome).escape);
-  if (lost) refuse(*lost, "exported");
+  if (!made) raise_escape(std::get<Failure>(outcome).escape);
+  if (lost) raise_escape(*lost, "exported");
   Binding binding;
   if (!made->guard.bind(call, binding)) bug("a guard fails for the call that it was made from");
   std::vector<Value> written;

@@ -12,7 +12,7 @@ void Specializer::poll_interrupt() {
   if (options_.arguments_only) return;
   if (!policy.polls) {
     const Savepoint start = savepoint();
-    TransformScope::untie_all();
+    TransformScope::write_back_all();
     policy.polls = interrupt_handlers_ > 0 || !host_writes().empty();
     roll_back(start);
     commit(start);

@@ -32,7 +32,7 @@ struct JoinOptions {
 
   // An object of these classes keeps its identity, in a Choice, if it is older or has several holders.
   std::set<AliasClass> no_merge;
-  bool keeps_shapes = false;    // Never make shape () shape (1,), as MindSpore's graphs do.
+  bool keeps_shapes = false;    // Never make shape () shape (1,), as Dialect::joins_unit_shapes does.
   bool keeps_lists = false;     // Never make a run-time list, if a Choice will do.
   bool stacks_tuples = false;   // Tuples of different lengths make a run-time one, and not a Choice.
   bool for_host = false;        // The leaves go to the host, so no IR value is in scope after.

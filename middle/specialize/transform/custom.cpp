@@ -1,9 +1,13 @@
-// Functions whose gradient the program gives itself.
+// Functions whose gradient the program gives itself. Each call becomes a Custom operation with two regions: the forward
+// function, and the backward one, from inputs, outputs and the outputs' gradients to the inputs' gradients. The latter
+// is specialized if the caller is, and else it is a call back to the host, or a recording where a higher order needs
+// one.
 #include "frontend/objects/heap.h"
 #include "middle/grad/grad.h"
 #include "middle/ir/walk.h"
 #include "middle/specialize/trace/environment.h"
-#include "middle/specialize/transform/derive.h"
+#include "middle/specialize/transform/seeds.h"
+#include "middle/specialize/transform/transforms.h"
 #include "middle/specialize/transform/trees.h"
 
 namespace msc::specialize {
@@ -39,8 +43,9 @@ struct Backward {
   static DType gradient_type(const Data& input) { return input.dtype() == DType::Bool ? DType::I8 : input.dtype(); }
 };
 
-// A backward function has one derivative fewer to come than its forward function. Counting them ends the nesting where
-// a backward function calls its own forward function. A pullback may yet be differentiated, by a caller that is unseen.
+// Whether a derivative will be taken of the running code, so that a custom gradient needs its backward region. Each
+// backward function that is running has used up one order, which ends the nesting where it calls its own forward
+// function. A linear map counts as two orders, since a caller that is not yet seen may differentiate it.
 bool may_be_differentiated() {
   const Trace* trace = Trace::current();
   if (!trace || trace->backward_depth == 0) return trace && trace->transform;
@@ -84,7 +89,7 @@ ir::Region staged_backward(const Backward& backward, TransformScope& forward,
     if (exits.is_only(Flow::Raise)) specializer.raise_at_run_time(exits.ways[0].value, /*is_sure=*/false);
     return exits.is_only(Flow::Next) ? exits.ways[0].value : backward.inputs;
   });
-  return scope.discard(values_of(tensors_in(gradients)));
+  return scope.discard(values_in(gradients));
 }
 
 // In host code, the function is called back when a gradient is computed, and may do anything.
@@ -126,7 +131,7 @@ bool is_reverse(TransformScope::Kind kind) {
   return kind == TransformScope::Kind::Gradient || kind == TransformScope::Kind::Pullback;
 }
 
-// A hook that stored its gradient would hold a stand-in.
+// A hook that stored its gradient would hold the ones that it was recorded on, and not the real gradient.
 void refuse_kept_gradients(const ir::Values& seeds) {
   Trace& trace = *Trace::current();
   bool is_kept = false;
@@ -138,8 +143,8 @@ void refuse_kept_gradients(const ir::Values& seeds) {
     py::raise("NotImplementedError", "a `bprop` or a hook that stores its gradient has no second derivative");
 }
 
-// For more than one gradient, it is recorded now, on gradients that stand in for the real ones. There is no region if
-// it looks at them.
+// A call back to the host has no derivative, so for a higher order the function is recorded now, with ones for the
+// gradients. There is no region if it looks at their values.
 std::optional<ir::Region> recorded_backward(const Backward& backward, const ir::Values& inputs,
                                             const ir::Values& outputs) {
   struct ReadsGradient {};
@@ -150,9 +155,9 @@ std::optional<ir::Region> recorded_backward(const Backward& backward, const ir::
     const Value gradients = scope.run([&] {
       std::vector<DataRef> data;
       for (const ir::Values& values : {inputs, outputs})
-        for (const ValueId value : values) data.push_back(scope.argument(trace.data_of(value)));
+        for (const ValueId value : values) data.push_back(scope.add_argument(trace.data_of(value)));
       for (const ValueId output : outputs) {
-        data.push_back(scope.argument(filled_like(tracing::data_of(trace.tensor_of(output)), 1)));
+        data.push_back(scope.add_argument(filled_like(tracing::data_of(trace.tensor_of(output)), 1)));
         seeds.push_back(Trace::id_of(*data.back()));
       }
       const ScopedValue watching(trace.on_recorded_read, [&](ValueId value) {
@@ -160,7 +165,7 @@ std::optional<ir::Region> recorded_backward(const Backward& backward, const ir::
       });
       return backward(data);
     });
-    return scope.close(values_of(tensors_in(gradients)), {});
+    return scope.close(values_in(gradients), {});
   };
   try {
     ir::Region region = record();
@@ -183,8 +188,9 @@ ir::Region backward_region(const Backward& backward, TransformScope& forward, co
   return host_backward(backward, ir::types_of(trace.function, forward.operands), results);
 }
 
-// An output that the function also stored is one tensor, whose gradient goes to the backward function.
-void tie_stored_outputs(const Value& output, std::size_t first_value, const ir::Values& results) {
+// If the function stored an output as well as returning it, the stored tensor must be the Custom's result too, so that
+// its gradient goes to the backward function.
+void link_stored_outputs(const Value& output, std::size_t first_value, const ir::Values& results) {
   Trace& trace = *Trace::current();
   const std::vector<Ref<Array>> tensors = tensors_in(output);
   for (std::size_t i = 0; i < tensors.size(); ++i) {
@@ -198,13 +204,13 @@ void tie_stored_outputs(const Value& output, std::size_t first_value, const ir::
 
 }  // namespace
 
-Value rehearse(const Value& function) {
+Value zeros_like_result(const Value& function) {
   if (!py::staging) return Value::none();
   Specializer& specializer = Specializer::current();
   std::vector<const ir::Type*> types;
   const Savepoint start = specializer.savepoint();
   specializer.converge([&] {
-    types = ir::types_of(specializer.trace.function, values_of(tensors_in(py::call(function))));
+    types = ir::types_of(specializer.trace.function, values_in(py::call(function)));
     return Exits::only(Flow::Next, Value::none());
   });
   specializer.roll_back(start);
@@ -212,11 +218,9 @@ Value rehearse(const Value& function) {
   std::vector<Value> zeros;
   for (const ir::Type* type : types) {
     if (!type->is_static()) py::escape("a Cell with a backward hook gives a shape that is known only at run time");
-    std::vector<DataRef> extents;
-    for (const std::int64_t extent : type->shape) extents.push_back(tracing::from_index(Value::integer(extent)));
     const DataRef zero = tracing::from_number(Value::integer(0), type->dtype);
-    zeros.emplace_back(
-        py::make<Array>(tracing::environment->library.operand_class(), filled(zero, std::move(extents))));
+    zeros.emplace_back(py::make<Array>(tracing::environment->library.operand_class(),
+                                       broadcast(zero, {type->shape.begin(), type->shape.end()})));
   }
   return py::make_tuple(std::move(zeros));
 }
@@ -227,7 +231,7 @@ Value custom(const Value& forward, const Value& backward, const Value& inputs, c
   const std::size_t first_value = trace.function.values.size();
   TransformScope scope(TransformScope::Kind::Custom);
   const Value output = scope.run([&] { return Wrt(inputs, weights).call(scope, forward); });
-  const ir::Values outputs = values_of(tensors_in(output));
+  const ir::Values outputs = values_in(output);
   const DataRef placeholder = tracing::from_index(Value::integer(0));
   const Value form = map_tensors(output, [&](Array& model) { return make_like(model, placeholder); });
   std::vector<ir::Region> regions;
@@ -244,9 +248,9 @@ Value custom(const Value& forward, const Value& backward, const Value& inputs, c
       trace.function[trace.builder.append(Opcode::Custom, scope.operands, types, covered, std::move(regions))].results;
   if (trace.is_recorded()) {
     for (std::size_t i = 0; i < outputs.size(); ++i) trace.remember(results[i], trace.tensor_of(outputs[i]));
-    tie_stored_outputs(output, first_value, results);
+    link_stored_outputs(output, first_value, results);
   }
-  for (std::size_t i = outputs.size(); i < results.size(); ++i)  // The same, for compiled code.
+  for (std::size_t i = outputs.size(); i < results.size(); ++i)  // The same, for a specialization.
     results[i] = results[std::ranges::find(yields, yields[i]) - yields.begin()];
   return with_values(scope.replay(std::span(results).subspan(outputs.size())), results);
 }

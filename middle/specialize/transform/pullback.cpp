@@ -4,15 +4,16 @@
 #include "middle/ops/clone.h"
 #include "middle/ops/silence.h"
 #include "middle/specialize/cache/cache.h"
-#include "middle/specialize/transform/derive.h"
+#include "middle/specialize/transform/seeds.h"
+#include "middle/specialize/transform/transforms.h"
 #include "middle/specialize/transform/trees.h"
 
 namespace msc::specialize {
 namespace {
 
-class Extracted : public Object {
+class SavedFunction : public Object {
  public:
-  Extracted() : Object(py::Kind::Other, py::types.object) {}
+  SavedFunction() : Object(py::Kind::Other, py::types.object) {}
   bool is_mutable() const override { return false; }
 
   ir::Function function;  // Of the differentiated values, and then of the captured ones.
@@ -21,25 +22,10 @@ class Extracted : public Object {
   bool is_recorded = !py::staging;
 };
 
-// The fields of a linear map's state, which is a tuple.
-enum Field : std::uint8_t { kExtracted, kOperands, kCaptures, kOutputs, kInputs, kWeights };
+// The fields of a linear map's state. It is a tuple, so a guard sees the tensors in it, and a compiled map serves any.
+enum Field : std::uint8_t { kSaved, kOperands, kCaptures, kOutputs, kInputs, kWeights };
 
 constexpr std::string_view kQuiet = ".quiet";  // Ends the name of a function's copy that does not print.
-
-void call_quiet_copies(ir::Function& function, ir::Region& region) {
-  for (const ir::OpId id : region.ops) {
-    ir::Op& op = function[id];
-    if (op.code == Opcode::Call) op.attributes.name += kQuiet;
-    for (ir::Region& inner : std::span(op.regions).first(op.code == Opcode::Custom ? 1 : op.regions.size()))
-      call_quiet_copies(function, inner);
-  }
-}
-
-// The function has run once, and has printed then.
-void make_quiet(ir::Function& function) {
-  ir::silence(function, function.body);
-  call_quiet_copies(function, function.body);
-}
 
 Value arrays_of(std::span<const ValueId> values) {
   std::vector<Value> arrays;
@@ -54,33 +40,33 @@ std::vector<Ref<Array>> differentiable_in(const Value& outputs) {
   return tensors;
 }
 
-const Extracted& extracted_in(const Value& state) {
-  return static_cast<const Extracted&>(*state.as<py::Tuple>()->items()[kExtracted].object());
+const SavedFunction& saved_in(const Value& state) {
+  return static_cast<const SavedFunction&>(*state.as<py::Tuple>()->items()[kSaved].object());
 }
 
 // A region of the current trace that computes the function again from `operands`.
 ir::Region replayed(const Value& state, const ir::Values& operands) {
-  const Extracted& extracted = extracted_in(state);
-  if (py::staging && !extracted.host_functions.empty()) py::escape("it pulls a gradient back through host code");
+  const SavedFunction& saved = saved_in(state);
+  if (py::staging && !saved.host_functions.empty()) py::escape("it pulls a gradient back through host code");
   Trace& trace = *Trace::current();
-  for (const ir::Function& callee : extracted.callees) trace.add_callee(callee);
-  std::ranges::copy(extracted.host_functions, std::back_inserter(trace.host_functions));
+  for (const ir::Function& callee : saved.callees) trace.add_callee(callee);
+  std::ranges::copy(saved.host_functions, std::back_inserter(trace.host_functions));
 
-  const ir::Values captures = values_of(tensors_in(state.as<py::Tuple>()->items()[kCaptures]));
+  const ir::Values captures = values_in(state.as<py::Tuple>()->items()[kCaptures]);
   ir::Builder& builder = trace.builder;
   builder.open();
   ir::Values arguments;
   for (const ValueId operand : operands) arguments.push_back(builder.add_argument(builder.type_of(operand)));
   assume_same_shapes(arguments, operands);
   std::ranges::copy(captures, std::back_inserter(arguments));
-  return builder.close(ir::Cloner(extracted.function, builder).splice(extracted.function.body, arguments));
+  return builder.close(ir::Cloner(saved.function, builder).splice(saved.function.body, arguments));
 }
 
 Value pull_back(const py::Args& args) {
   const std::vector<Value>& state = args[0].as<py::Tuple>()->items();
-  const EnsureTrace tracing_on;
-  const ir::Values seeds = values_of(tensors_in(py::make_tuple(seed_outputs(state[kOutputs], args[1]).seeds)));
-  const ir::Values operands = values_of(tensors_in(state[kOperands]));
+  const EnsureTrace ensured;
+  const ir::Values seeds = values_in(py::make_tuple(seed_outputs(state[kOutputs], args[1]).seeds));
+  const ir::Values operands = values_in(state[kOperands]);
   ir::Region region = replayed(args[0], operands);
   std::ranges::copy(seeds, std::back_inserter(region.yields));
   const ir::Values gradients = append_grad(operands, std::move(region), seeds.size(), {});
@@ -90,13 +76,13 @@ Value pull_back(const py::Args& args) {
 
 Value push_forward(const py::Args& args) {
   const std::vector<Value>& state = args[0].as<py::Tuple>()->items();
-  const EnsureTrace tracing_on;
+  const EnsureTrace ensured;
   Trace& trace = *Trace::current();
   const ir::Values outputs = values_of(differentiable_in(state[kOutputs]));
-  const ir::Values operands = values_of(tensors_in(state[kOperands]));
+  const ir::Values operands = values_in(state[kOperands]);
   ir::Region region = replayed(args[0], operands);
   const ir::Values yields = region.yields;
-  const ir::Values tangents = append_jvp(operands, values_of(tensors_in(args[1])), std::move(region), yields, {});
+  const ir::Values tangents = append_jvp(operands, values_in(args[1]), std::move(region), yields, {});
   assume_same_shapes(tangents, outputs);
   auto next = tangents.begin();
   return map_tensors(state[kOutputs], [&](Array& output) {
@@ -107,18 +93,20 @@ Value push_forward(const py::Args& args) {
 
 using LinearMap = Value (*)(const py::Args& args);
 
+// Called from the host, the map of a specialized function is compiled too.
 template <LinearMap kMap>
 Value call_map(const py::Args& args) {
   args.expect("a linear map", 2, 2);
-  const Extracted& extracted = extracted_in(args[0]);
-  if (tracing::is_tracing() || extracted.is_recorded) return kMap(args);
+  const SavedFunction& saved = saved_in(args[0]);
+  if (tracing::is_tracing() || saved.is_recorded) return kMap(args);
   static const auto& body = *new Value(py::make<py::Native>("linear_map"_name, kMap));
-  return call_compiled(body, args, {.variant = &extracted});
+  return call_compiled(body, args, {.variant = &saved});
 }
 
+// Gives (outputs, aux, the linear map).
 template <LinearMap kMap>
 Value run_once(TransformScope::Kind kind, const Value& fn, const Value& inputs, const Value& weights) {
-  const EnsureTrace tracing_on;
+  const EnsureTrace ensured;
   Trace& trace = *Trace::current();
   const Wrt wrt(inputs, weights);
   TransformScope scope(kind);
@@ -126,21 +114,22 @@ Value run_once(TransformScope::Kind kind, const Value& fn, const Value& inputs, 
   const Value outputs = py::get_item(returned, Value::integer(0));
   const ir::Region region = scope.close(values_of(differentiable_in(outputs)), {});
 
-  const auto extracted = py::make<Extracted>();
+  const auto saved = py::make<SavedFunction>();
   std::vector<OutlinedFunction> none;
-  extracted->callees = lift_functions(trace.function, region, none, trace.callees);
+  saved->callees = lift_functions(trace.function, region, none, trace.callees);
   const ir::Values captures = ir::free_values(trace.function, region);
-  extracted->function = function_of(trace.function, region, captures);
-  extracted->host_functions = trace.host_functions;
-  make_quiet(extracted->function);
-  for (const ir::Function& callee : std::deque(extracted->callees)) {
-    ir::Function& quiet = extracted->callees.emplace_back(callee);  // A `bprop` still calls the original.
+  saved->function = function_of(trace.function, region, captures);
+  saved->host_functions = trace.host_functions;
+  // The function has run once, and has printed then.
+  ir::silence(saved->function, saved->function.body, kQuiet);
+  for (const ir::Function& callee : std::deque(saved->callees)) {
+    ir::Function& quiet = saved->callees.emplace_back(callee);  // A `bprop` still calls the original.
     quiet.name += kQuiet;
-    make_quiet(quiet);
+    ir::silence(quiet, quiet.body, kQuiet);
   }
 
   const Value state =
-      py::make_tuple({extracted, arrays_of(scope.operands), arrays_of(captures),
+      py::make_tuple({saved, arrays_of(scope.operands), arrays_of(captures),
                       map_tensors(outputs, [](Array& y) { return make_like(y, y.read()); }), inputs, weights});
   static const auto& callable = *new Value(py::make<py::Native>("linear_map"_name, call_map<kMap>));
   return py::make_tuple({outputs, py::get_item(returned, Value::integer(1)), py::make<py::Method>(callable, state)});

@@ -8,6 +8,7 @@
 namespace msc::specialize {
 namespace {
 
+// Puts operations of a region that was just closed in the one that is open.
 void append_again(const std::vector<ir::OpId>& ops, ir::Builder& builder) {
   if (builder.depth() == 0) {
     std::ranges::copy(ops, std::back_inserter(builder.function().body.ops));
@@ -18,6 +19,7 @@ void append_again(const std::vector<ir::OpId>& ops, ir::Builder& builder) {
   builder.reopen(std::move(open));
 }
 
+// Runs one operation of a recording as a module of its own, and remembers its results.
 void compute_recorded(Trace& trace, ir::OpId id) {
   const ir::Region alone{{}, {id}, trace.function[id].results};
   const ir::Values captures = ir::free_values(trace.function, alone);
@@ -57,7 +59,7 @@ TransformScope::~TransformScope() {
     leave();
     return;
   }
-  untie();
+  write_back();
   leave_in_place();
 }
 
@@ -69,7 +71,7 @@ std::vector<TransformScope::Kind> TransformScope::open() {
   return kinds;
 }
 
-DataRef TransformScope::argument(const DataRef& operand) {
+DataRef TransformScope::add_argument(const DataRef& operand) {
   ir::Builder& builder = trace_.builder;
   const ValueId outer = trace_.value_of(*operand);
   const std::size_t skipped = kind_ == Kind::Map ? 1 : 0;
@@ -88,41 +90,41 @@ DataRef TransformScope::argument(const DataRef& operand) {
   return trace_.data_of(inner);
 }
 
-Value TransformScope::stand_in(Array& input) {
+Value TransformScope::add_input(Array& input) {
   const DataRef outside = input.read();
-  const DataRef inside = argument(outside);
+  const DataRef inside = add_argument(outside);
   const Ref<Array> inner = make_like(input, inside);
   if (kind_ != Kind::Map) inner->restore({input.cls(), nullptr, {inside}, input.attributes()});
-  ties_.push_back({&input, inner, outside, inside});
+  substitutions_.push_back({&input, inner, outside, inside});
   return inner;
 }
 
-void TransformScope::vary(Array& weight) {
+void TransformScope::add_weight(Array& weight) {
   const DataRef outside = weight.read();
-  const DataRef inside = argument(outside);
+  const DataRef inside = add_argument(outside);
   weight.write(inside);
-  ties_.push_back({&weight, &weight, outside, inside});
+  substitutions_.push_back({&weight, &weight, outside, inside});
 }
 
-// A write to a stand-in reaches its original, and a weight that was not written is as it was.
-void TransformScope::untie() const {
-  for (const Tie& tie : ties_) {
-    const DataRef now = tie.inner->read();
-    if (tie.inner == tie.original) {
-      if (now == tie.inside) tie.original->write(tie.outside);
-    } else if (now != tie.inside) {
+// A write to an input's substitute reaches the original, and a weight that was not written is as it was.
+void TransformScope::write_back() const {
+  for (const Substitution& each : substitutions_) {
+    const DataRef now = each.inner->read();
+    if (each.inner == each.original) {
+      if (now == each.inside) each.original->write(each.outside);
+    } else if (now != each.inside) {
       if (kind_ == Kind::Map) py::escape("a function under vmap writes to its argument");
-      tie.original->write(now);
+      each.original->write(now);
     }
   }
 }
 
-void TransformScope::untie_all() {
-  for (const TransformScope* scope = Trace::current()->transform; scope; scope = scope->outer_) scope->untie();
+void TransformScope::write_back_all() {
+  for (const TransformScope* scope = Trace::current()->transform; scope; scope = scope->outer_) scope->write_back();
 }
 
 Value TransformScope::run(FunctionRef<Value()> body) {
-  const auto run_and_untie = [&] {
+  const auto run_and_write_back = [&] {
     const auto unified = [&] { return specializer_ && kind_ != Kind::Gradient ? unify_scalars(body()) : body(); };
     Value result = passes_exceptions_ ? specializer_->outcome_of(unified) : unified();
     if (passes_exceptions_) {
@@ -130,18 +132,18 @@ Value TransformScope::run(FunctionRef<Value()> body) {
       result = returned_in(result);
       if (!result.is_bound()) py::escape("a `try` or `with` surrounds the derivative of a function that always raises");
     }
-    untie();
-    ties_.clear();
+    write_back();
+    substitutions_.clear();
     return result;
   };
-  if (!specializer_) return run_and_untie();
-  Exits exits = specializer_->converge([&] { return Exits::only(Flow::Next, run_and_untie()); });
-  if (!exits.is_only(Flow::Next)) abandon(std::move(exits));
+  if (!specializer_) return run_and_write_back();
+  Exits exits = specializer_->converge([&] { return Exits::only(Flow::Next, run_and_write_back()); });
+  if (!exits.is_only(Flow::Next)) give_up(std::move(exits));
   return specializer_->resume(std::move(exits), Flow::Next).value;
 }
 
 // The function is sure to raise, so it only runs, and nothing is transformed.
-void TransformScope::abandon(Exits exits) {
+void TransformScope::give_up(Exits exits) {
   if (exits.is_only(Flow::Raise)) {
     specializer_->journal.apply(exits.ways[0].heap);
     specializer_->raise_at_run_time(exits.ways[0].value);
@@ -191,7 +193,7 @@ ir::Region TransformScope::close(ir::Values yields, const Value& aux) {
     });
     ran.arguments = operands;
     ran.yields = std::move(yields);
-    // Once the calls pass what their functions captured, the copy passes its own values.
+    // Lifting makes the calls pass what their functions captured, so that the copy can pass its own values instead.
     if (specializer_)
       for (const ir::Function& callee : lift_functions(trace_.function, ran, specializer_->functions, trace_.callees))
         trace_.add_callee(callee);

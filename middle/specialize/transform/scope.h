@@ -1,7 +1,16 @@
-// The region of one transformation, while the function that it transforms runs.
+// A TransformScope builds the region of one transformation, while the function that it transforms runs.
 //
-// When specializing, the function runs inside the region, and what it leaves behind comes out as auxiliary results.
-// In host code it runs in place, on concrete tensors, and the region is a copy of the operations that it recorded.
+// When specializing, the function runs inside the region. What it returns beside its outputs, and what it writes to
+// older objects, leave as *auxiliary* results, from which replay() makes the same writes outside:
+//
+//   def f(x):                 %count1, %dx = grad<1> %x0 (%x) {
+//       self.count += x         %c = add %count0, %x
+//       return x * x            %y = mul %x, %x
+//   grad(f)(x0)                 yield %y, 1.0, %c      # the output, its seed, and one auxiliary result
+//                             }                        # self.count now holds %count1
+//
+// In host code, and for a derivative that is asked for later, it runs *in place*: its operations go to the region
+// around, and the transformation gets a copy of them.
 #pragma once
 
 #include "middle/specialize/specializer.h"
@@ -26,12 +35,12 @@ ir::Values append_transform(Opcode code, ir::Values operands, std::span<const ir
 class TransformScope {
  public:
   enum class Kind : std::uint8_t {
-    Gradient,
-    Pullback,  // These two are always in place, since their derivatives are asked for later.
-    Pushforward,
-    Tangent,
-    Map,
-    Custom,
+    Gradient,     // grad
+    Pullback,     // vjp
+    Pushforward,  // linearize
+    Tangent,      // jvp
+    Map,          // vmap
+    Custom,       // Either function of a custom gradient.
   };
 
   explicit TransformScope(Kind kind);
@@ -39,16 +48,17 @@ class TransformScope {
   TransformScope& operator=(const TransformScope&) = delete;
   ~TransformScope();
 
+  // Whether the derivative is asked for later, by calling a linear map.
   static bool is_deferred(Kind kind) { return kind == Kind::Pullback || kind == Kind::Pushforward; }
   static std::vector<Kind> open();  // Of the current trace, innermost first.
 
-  // Makes the heap what it would be if every open scope ended now.
-  static void untie_all();
+  // Makes the heap what it would be if every open scope ended now, for an interrupt.
+  static void write_back_all();
 
   // Each of these adds an argument to the region. They are called first in run().
-  DataRef argument(const DataRef& operand);
-  Value stand_in(Array& input);  // For a lane of it, under Map.
-  void vary(Array& weight);
+  DataRef add_argument(const DataRef& operand);
+  Value add_input(Array& input);   // Gives the array that the function gets in its place: a lane of it, under Map.
+  void add_weight(Array& weight);  // The array itself holds the argument until the scope ends.
 
   // Everything that may raise is done in `body`.
   Value run(FunctionRef<Value()> body);
@@ -61,20 +71,21 @@ class TransformScope {
   // Given those leaves in the open region, writes again and gives `aux`.
   Value replay(std::span<const ValueId> leaves);
 
-  ir::Values operands;
+  ir::Values operands;  // For the transformation: one for each argument.
 
  private:
-  struct Tie {
+  // An array whose data, `outside`, the function sees as the region's argument, `inside`.
+  struct Substitution {
     Ref<Array> original;
     Ref<Array> inner;  // The same array, for a weight.
     DataRef outside;
     DataRef inside;
   };
 
-  void untie() const;
+  void write_back() const;
   void leave();
   ir::Region leave_in_place();
-  [[noreturn]] void abandon(Exits exits);
+  [[noreturn]] void give_up(Exits exits);
 
   Kind kind_;
   Trace& trace_ = *Trace::current();
@@ -85,7 +96,7 @@ class TransformScope {
   bool is_open_ = true;
   Scope scope_{};
   std::optional<Specializer::IsolatedRegion> isolated_;
-  std::vector<Tie> ties_;
+  std::vector<Substitution> substitutions_;
   Pattern aux_pattern_;
   Value aux_;
   Value exception_;  // Where it passes them: the one that the function raised, or None.

@@ -1,94 +1,10 @@
 #include "middle/specialize/transform/trees.h"
 
-#include "middle/specialize/values/lists.h"
-
 namespace msc::specialize {
-namespace {
 
 using py::Kind;
 
-bool holds_tensors(const Value& tree) {
-  if (as_tensor(tree) || tree.is(Kind::Choice) || has_run_time_length(py::class_of(tree))) return true;
-  const std::optional<std::vector<Value>> items = items_in(tree);
-  return items && std::ranges::any_of(*items, holds_tensors);
-}
-
-// A Tensor, or else a float or a NumPy array of them, which may have been computed from one. Null for other outputs.
-Ref<Array> differentiable(const Value& output) {
-  if (Array* tensor = as_tensor(output)) return tensor->read()->dtype() == DType::Bool ? nullptr : tensor;
-  auto* array = output.as<Array>();
-  const bool may_vary = output.is_object() && tracing::is_scalar(output);
-  if (!array && !may_vary) return {};
-  const DataRef data = array ? array->read() : tracing::from_number(output, tracing::number_dtype(output));
-  return ir::is_float(ir::part_dtype(data->dtype())) ? py::make<Array>(tracing::array_class(), data) : nullptr;
-}
-
-DataRef seed_for(const DataRef& output, const Value& sens) {
-  if (sens.is_none()) return filled_like(output, 1);
-  if (const std::optional<std::vector<Value>> items = items_in(sens); items && items->size() == 1)
-    return seed_for(output, items->front());
-  if (tracing::is_scalar(sens)) return filled(tracing::from_number(sens, output->dtype()), extents_of(output));
-  auto* array = sens.as<Array>();
-  if (!array)
-    py::raise("TypeError", "the gradient given for a tensor output must be a Tensor, not {}", py::type_name(sens));
-
-  DataRef seed = cast(array->read(), output->dtype());
-  if (seed->type() == output->type() && seed->type()->is_static()) return seed;
-  if (ir::count_of(seed->shape()) == 1) return filled(tracing::apply(Opcode::Reshape, {seed}), extents_of(output));
-  if (seed->rank() > output->rank()) {
-    py::raise("ValueError", "the gradient given has shape {}, but the output has shape {}",
-              ir::shape_text(seed->shape()), ir::shape_text(output->shape()));
-  }
-  while (seed->rank() < output->rank()) seed = unsqueeze(seed);
-  return filled(seed, extents_of(output));
-}
-
-// A scalar with the same gradient as the seeded outputs, whatever their number and types.
-Value weighted_total(const Seeded& seeded, py::Class* cls) {
-  DataRef total = tracing::from_number(Value::integer(0), DType::F64);
-  for (std::size_t i = 0; i < seeded.outputs.size(); ++i) {
-    DataRef term =
-        cast(tracing::apply(Opcode::Mul, {seeded.outputs[i].as<Array>()->read(), seeded.seeds[i].as<Array>()->read()}),
-             DType::F64);
-    ir::Attributes all_axes;
-    for (std::size_t axis = 0; axis < term->rank(); ++axis) all_axes.ints.push_back(static_cast<std::int64_t>(axis));
-    if (term->rank() > 0) term = tracing::apply(Opcode::Reshape, {tracing::apply(Opcode::Sum, {term}, all_axes)});
-    total = tracing::apply(Opcode::Add, {total, term});
-  }
-  return py::make<Array>(cls, total);
-}
-
-void add_seeded(const Value& output, const Value& sens, Seeded& seeded) {
-  if (output.is(Kind::Choice)) {
-    const auto total_of = [&](const Value& each) {
-      return weighted_total(seed_outputs(each, sens), tracing::array_class());
-    };
-    return add_seeded(py::staging->split(output, total_of), Value::none(), seeded);
-  }
-  if (const Ref<Array> tensor = differentiable(output)) {
-    const DataRef data = tensor->read();
-    seeded.outputs.emplace_back(make_like(*tensor, data));
-    seeded.seeds.emplace_back(make_like(*tensor, seed_for(data, sens)));
-    return;
-  }
-  if (has_run_time_length(py::class_of(output)) && sens.is_none()) {
-    for (const Value& column : columns_of(output)) add_seeded(column, sens, seeded);
-    return;
-  }
-  std::vector<Value> items = items_in(output).value_or(std::vector<Value>());
-  std::vector<Value> seeds =
-      sens.is_none() ? std::vector(items.size(), sens) : items_in(sens).value_or(std::vector{sens});
-  if (seeds.size() != items.size() && std::ranges::any_of(items, holds_tensors))
-    std::erase_if(items, std::not_fn(holds_tensors));
-  if (items.size() == 1 && seeds.size() != 1) seeds = {sens};
-  if (!items.empty() && seeds.size() != items.size())
-    py::raise("TypeError", "{} gradients were given for {} outputs", seeds.size(), items.size());
-  for (std::size_t i = 0; i < items.size(); ++i) add_seeded(items[i], seeds[i], seeded);
-}
-
-}  // namespace
-
-std::optional<std::vector<Value>> items_in(const Value& tree) {
+std::optional<std::vector<Value>> children_of(const Value& tree) {
   py::check_native_stack();
   if (const auto* tuple = tree.as<py::Tuple>()) return tuple->items();
   if (const auto* list = tree.as<py::List>()) return list->items();
@@ -106,17 +22,20 @@ std::vector<Ref<Array>> tensors_in(const Value& tree) {
   return tensors;
 }
 
+Value map_children(const Value& node, FunctionRef<Value(const Value&)> change) {
+  bool is_key = false;  // A dict's fields are key, value, key, value.
+  return map_fields(node, [&](const Value& field) {
+    is_key = node.is(Kind::Dict) && !is_key;
+    return is_key ? field : change(field);
+  });
+}
+
 Value map_tensors(const Value& tree, FunctionRef<Value(Array&)> change) {
   if (Array* tensor = as_tensor(tree)) return change(*tensor);
   if (tree.is(Kind::Choice)) py::escape("the type of a transformed function's output depends on a run-time condition");
-  if (!items_in(tree)) return tree;
-  Contents contents = tree.object()->contents();
-  const std::size_t stride = tree.is(Kind::Dict) ? 2 : 1;
-  for (std::size_t i = stride - 1; i < contents.fields.size(); i += stride)
-    contents.fields[i] = map_tensors(contents.fields[i], change);
-  const Ref<Object> copy = tree.object()->blank();
-  copy->restore(std::move(contents));
-  return copy;
+  if (!children_of(tree)) return tree;
+  const Value mapped = map_children(tree, [&](const Value& child) { return map_tensors(child, change); });
+  return mapped.identical(tree) ? copy_with(*tree.object(), tree.object()->contents()) : mapped;
 }
 
 Value with_values(const Value& tree, std::span<const ValueId> values) {
@@ -128,12 +47,6 @@ ir::Values values_of(std::span<const Ref<Array>> tensors) {
   ir::Values values;
   for (const Ref<Array>& tensor : tensors) values.push_back(Trace::current()->value_of(*tensor->read()));
   return values;
-}
-
-Seeded seed_outputs(const Value& outputs, const Value& sens) {
-  Seeded seeded;
-  add_seeded(outputs, sens, seeded);
-  return seeded;
 }
 
 }  // namespace msc::specialize

@@ -152,10 +152,9 @@ DataRef data_of_item(const Element& element, const Value& item, const Reader& re
 
 DataRef concat_items(const Element& element, std::span<const Value> items, const Reader& read) {
   if (items.empty()) {
-    std::vector<DataRef> extents{from_index(Value::integer(0))};
-    for (const std::int64_t extent : element.shape)
-      extents.push_back(from_index(Value::integer(std::max<std::int64_t>(extent, 0))));
-    return filled(tracing::from_number(Value::integer(0), element.dtype), extents);
+    Dims extents{0};
+    for (const std::int64_t extent : element.shape) extents.emplace_back(std::max<std::int64_t>(extent, 0));
+    return broadcast(tracing::from_number(Value::integer(0), element.dtype), extents);
   }
   std::vector<DataRef> parts;
   for (const Value& item : items) parts.push_back(data_of_item(element, item, read));
@@ -174,12 +173,12 @@ std::vector<DataRef> data_by_case(const Element& element, const Value& item, con
     tags.push_back(Value::integer(static_cast<std::int64_t>(position)));
   }
   for (std::int64_t tag = 0; tag < std::ssize(element.parts); ++tag) all_tags.push_back(Value::integer(tag));
-  const std::vector<DataRef> count = extents_of(stacked[1 + tags[0].as_int()]);
-  stacked[0] =
-      is_either(item) ? renumbered(as_column(fields[0])->data(), tags, all_tags) : filled(from_index(tags[0]), count);
+  const Dims count = dims_of(stacked[1 + tags[0].as_int()]);
+  stacked[0] = is_either(item) ? renumbered(as_column(fields[0])->data(), tags, all_tags)
+                               : broadcast(from_index(tags[0]), count);
   for (std::size_t i = 0; i < element.parts.size(); ++i)
     if (!stacked[1 + i])
-      stacked[1 + i] = filled(tracing::from_number(Value::integer(0), element.parts[i].dtype), count);
+      stacked[1 + i] = broadcast(tracing::from_number(Value::integer(0), element.parts[i].dtype), count);
   return stacked;
 }
 
@@ -302,13 +301,13 @@ Value item_at(const Value& tree, const Value& index) {
 
 DataRef slice_items(const DataRef& stacked, const Value& start, const Value& count, std::int64_t step) {
   std::vector<DataRef> operands(1 + stacked->rank(), from_index(Value::integer(0)));
-  std::vector<DataRef> extents = extents_of(stacked);
+  Dims extents = dims_of(stacked);
   std::vector<std::int64_t> steps(stacked->rank(), 1);
   operands[0] = stacked;
   operands[1] = from_index(start);
-  extents[0] = from_index(count);
+  extents[0] = tracing::Int(count);
   steps[0] = step;
-  operands.insert(operands.end(), extents.begin(), extents.end());
+  operands = with_dims(std::move(operands), extents);
   return tracing::apply(Opcode::Slice, operands, {.ints = steps});
 }
 

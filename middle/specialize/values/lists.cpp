@@ -72,13 +72,12 @@ DataRef with_room(const Column& column, const Value& length, const DataRef& more
     tracing::assume(py::binary(BinaryOp::Or, agrees, py::compare(CompareOp::Eq, length, Value::integer(0))),
                     "NotImplementedError",
                     "a list whose length is known only at run time holds tensors of several shapes");
-    std::vector<DataRef> extents = extents_of(more);
-    extents[0] = from_index(add(add(length, added), Value::integer(kLeastSpare)));
-    const DataRef spare = filled(tracing::from_number(Value::integer(0), held->dtype()), extents);
-    extents[0] = from_index(length);
-    extents.insert(extents.begin(), used_part(column, length));
+    Dims extents = dims_of(more);
+    extents[0] = tracing::Int(add(add(length, added), Value::integer(kLeastSpare)));
+    const DataRef spare = broadcast(tracing::from_number(Value::integer(0), held->dtype()), extents);
+    extents[0] = tracing::Int(length);
     return column.with(
-        tracing::apply(Opcode::Concat, {tracing::apply(Opcode::Reshape, extents), spare}, {.ints = {0}}));
+        tracing::apply(Opcode::Concat, {reshape(used_part(column, length), extents), spare}, {.ints = {0}}));
   });
   return as_column(roomy)->data();
 }

@@ -128,7 +128,7 @@ void Specializer::raise_at_run_time(const Value& exception, bool is_sure) {
   // What was written before the raise stays written. To carry that into every derivative and recursion would slow
   // them, so an error there has the call run again. An interrupt cannot be repeated.
   const bool keeps_writes = isolation_depth_ == 0 || is_interrupt;
-  if (is_interrupt) TransformScope::untie_all();
+  if (is_interrupt) TransformScope::write_back_all();
   State state{keeps_writes ? host_writes() : HeapDelta(), exception};
   append_effect(Opcode::Raise, state, {.keeps_writes = keeps_writes, .host_depth = host_depth_},
                 {.name = known.cls()->name->text(), .text = std::move(text.format)}, std::move(text.operands));

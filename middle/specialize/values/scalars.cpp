@@ -24,7 +24,7 @@ Value unify_choice(const Value& choice) {
   return py::staging->split(choice, [&](const Value& each) -> Value {
     if (!model) return tracing::to_number(tracing::from_number(each, dtype));
     if (!is_scalar(each)) return make_like(*model, each.as<Array>()->read());
-    return make_like(*model, filled(tracing::from_number(each, model->read()->dtype()), extents_of(model->read())));
+    return make_like(*model, broadcast(tracing::from_number(each, model->read()->dtype()), dims_of(model->read())));
   });
 }
 

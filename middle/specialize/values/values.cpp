@@ -118,30 +118,14 @@ bool has_identity(const Object& object) {
   return tracing::is_constant_class(object.cls()) && data && data->rank() > 0;
 }
 
-std::vector<DataRef> extents_of(const DataRef& data) {
-  std::vector<DataRef> extents;
-  for (std::size_t axis = 0; axis < data->rank(); ++axis) extents.push_back(from_index(tracing::extent(data, axis)));
-  return extents;
-}
-
-DataRef filled(DataRef scalar, std::vector<DataRef> extents) {
-  if (extents.empty()) return scalar;
-  extents.insert(extents.begin(), std::move(scalar));
-  return tracing::apply(Opcode::Broadcast, extents);
-}
-
 DataRef filled_like(const DataRef& model, std::int64_t value) {
-  return filled(tracing::from_number(Value::integer(value), model->dtype()), extents_of(model));
-}
-
-DataRef cast(const DataRef& data, DType dtype) {
-  return data->dtype() == dtype ? data : tracing::apply(Opcode::Cast, {data}, {.dtype = dtype});
+  return broadcast(tracing::from_number(Value::integer(value), model->dtype()), dims_of(model));
 }
 
 DataRef unsqueeze(const DataRef& data) {
-  std::vector<DataRef> operands = extents_of(data);
-  operands.insert(operands.begin(), {data, from_index(Value::integer(1))});
-  return tracing::apply(Opcode::Reshape, operands);
+  Dims dims = dims_of(data);
+  dims.insert(dims.begin(), 1);
+  return reshape(data, dims);
 }
 
 DataRef subtensor_at(const DataRef& data, const Value& index) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "frontend/objects/iterators.h"
+#include "middle/specialize/trace/extents.h"
 #include "middle/specialize/trace/trace.h"
 
 namespace msc::specialize {
@@ -17,8 +18,13 @@ using py::Ref;
 using py::Value;
 using py::operator""_name;
 using tracing::Array;
+using tracing::broadcast;
+using tracing::cast;
 using tracing::Data;
 using tracing::DataRef;
+using tracing::Dims;
+using tracing::dims_of;
+using tracing::reshape;
 using tracing::Trace;
 using tracing::Unknown;
 
@@ -78,7 +84,7 @@ inline std::span<const ValueId> take(std::span<const ValueId>& values, std::size
 Value checked_position(const Value& key, const Value& length, std::string_view complaint);
 Value from_front(const Value& index, const Value& length);
 
-// The object, if it is one of MindSpore's tensors, and not one of NumPy's arrays.
+// The object, if it is a *tensor*: an array that is an operand of compiled code. See is_constant_class().
 Array* as_tensor(const Value& value);
 // Whether the host could tell the object from a copy. Tensors and NumPy's scalars pass through joins by value.
 bool has_identity(const Object& object);
@@ -86,10 +92,7 @@ inline Ref<Array> make_like(const Array& model, DataRef data) {
   return py::make<Array>(tracing::plain_class(model.cls()), std::move(data));
 }
 
-std::vector<DataRef> extents_of(const DataRef& data);
-DataRef filled(DataRef scalar, std::vector<DataRef> extents);
 DataRef filled_like(const DataRef& model, std::int64_t value);
-DataRef cast(const DataRef& data, DType dtype);
 // With a new axis 0, of extent 1.
 DataRef unsqueeze(const DataRef& data);
 // data[index], for an index that is in range.

@@ -1,4 +1,4 @@
-#include "middle/specialize/cache/carried.h"
+#include "middle/specialize/cache/hidden_state.h"
 
 #include "frontend/objects/classes.h"
 #include "middle/specialize/transform/scope.h"
@@ -38,9 +38,9 @@ std::string description(const Object& object, py::Name attribute) {
 }  // namespace
 
 // A transformation's region always runs.
-std::size_t CarriedValues::control_depth() { return py::staging->depth() - TransformScope::open().size(); }
+std::size_t HiddenState::control_depth() { return py::staging->depth() - TransformScope::open().size(); }
 
-void CarriedValues::read(Object& object, py::Name attribute) {
+void HiddenState::read(Object& object, py::Name attribute) {
   if (!object.is_mutable() || as_tensor(&object) || py::interpreter.reads_to_store) return;
   const Value value = is_slot(object, attribute) ? slot_in(object.contents(), object, attribute) : Value();
   const auto [last, is_first] = last_read_.try_emplace({&object, attribute}, value);
@@ -48,14 +48,14 @@ void CarriedValues::read(Object& object, py::Name attribute) {
     reads_.push_back({&object, attribute, value, py::current_places()});
 }
 
-void CarriedValues::write(Object& object) {
+void HiddenState::write(Object& object) {
   if (is_memoizing()) return;
   const auto [write, is_first] = writes_.try_emplace(&object);
   if (is_first) write->second = {object.contents(), py::current_places()};
   if (control_depth() > outer_depth_) write->second.is_conditional = true;
 }
 
-bool CarriedValues::is_carried(const Read& read) const {
+bool HiddenState::is_passed_on(const Read& read) const {
   const auto write = writes_.find(read.object.get());
   if (write == writes_.end()) return false;
   const Contents& before = write->second.before;
@@ -67,8 +67,8 @@ bool CarriedValues::is_carried(const Read& read) const {
          !is_same(old, slot_in(now, *read.object, read.attribute));
 }
 
-std::optional<py::Escape> CarriedValues::find() const {
-  const auto read = std::ranges::find_if(reads_, [&](const Read& each) { return is_carried(each); });
+std::optional<py::Escape> HiddenState::find() const {
+  const auto read = std::ranges::find_if(reads_, [&](const Read& each) { return is_passed_on(each); });
   if (read == reads_.end()) return std::nullopt;
   const bool is_variable = read->object->kind() == py::Kind::Cell;  // The evaluator does not note where it loads one.
   return py::Escape{fmt::format("it reads {} that it also changes, and exported code keeps only tensors from call to "

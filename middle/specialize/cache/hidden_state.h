@@ -1,5 +1,6 @@
-// Finds what one call would pass to the next through Python objects and NumPy arrays. Code that runs without the
-// evaluator has no such objects, so each of its calls would start from the same values.
+// Finds hidden state: what one call would pass to the next through Python objects and constant arrays, as
+// `self.step += 1` does. Code that runs without the evaluator has no such objects, so each of its calls would start
+// from the same values.
 #pragma once
 
 #include <map>
@@ -11,7 +12,7 @@
 namespace msc::specialize {
 
 // It is told of each read of an older object, and of each write before that happens.
-class CarriedValues {
+class HiddenState {
  public:
   void read(Object& object, py::Name attribute);
   void write(Object& object);
@@ -34,7 +35,7 @@ class CarriedValues {
   };
 
   static std::size_t control_depth();
-  bool is_carried(const Read& read) const;
+  bool is_passed_on(const Read& read) const;
 
   std::vector<Read> reads_;
   std::map<std::pair<const Object*, py::Name>, Value> last_read_;

@@ -1,4 +1,6 @@
-// The transformations of `_msc`, which _msc.pyi describes. Each leaves an operation for the grad stage to expand.
+// grad, jvp, vjp, vmap and custom gradients of Python functions. Each runs the function once, in a TransformScope, and
+// appends an operation with that region. Nothing is differentiated here: the grad stage expands the operations, so it
+// sees a whole nest of them at once. The library's _msc.pyi describes the arguments and results.
 #pragma once
 
 #include "middle/specialize/transform/scope.h"
@@ -11,7 +13,9 @@ Value vjp(const Value& fn, const Value& inputs, const Value& weights);
 Value linearize(const Value& fn, const Value& inputs);
 Value vmap(const Value& fn, const Value& arguments);
 Value custom(const Value& forward, const Value& backward, const Value& inputs, const Value& weights);
-Value rehearse(const Value& function);
+Value zeros_like_result(const Value& function);
+
+// What their files share.
 
 // The inputs and weights of a gradient. A weight that is named twice is one argument of the region.
 class Wrt {
@@ -43,6 +47,7 @@ inline Value call_with(const Value& function, std::span<const Value> arguments) 
   return py::call(function, py::Args{arguments.data(), arguments.size()});
 }
 
-std::vector<Value> stand_ins(TransformScope& scope, const Value& inputs);
+// TransformScope::add_input for each tensor of a tree.
+std::vector<Value> add_inputs(TransformScope& scope, const Value& inputs);
 
 }  // namespace msc::specialize

@@ -1,9 +1,10 @@
-#include "middle/specialize/transform/derive.h"
+#include "middle/specialize/transform/transforms.h"
 
 #include <ranges>
 
 #include "middle/grad/grad.h"
 #include "middle/ir/walk.h"
+#include "middle/specialize/transform/seeds.h"
 #include "middle/specialize/transform/trees.h"
 
 namespace msc::specialize {
@@ -14,7 +15,7 @@ const Value& item(const Value& tuple, std::size_t index) { return tuple.as<py::T
 // Under Map only tensors can come out, a row for each lane.
 void require_same_in_every_lane(const Value& tree) {
   if (as_tensor(tree)) return;
-  if (const std::optional<std::vector<Value>> items = items_in(tree)) {
+  if (const std::optional<std::vector<Value>> items = children_of(tree)) {
     std::ranges::for_each(*items, require_same_in_every_lane);
   } else if (tree.is_object() && !is_atom(*tree.object())) {
     py::escape(fmt::format("a function under vmap returns a {}", py::type_name(tree)));
@@ -81,9 +82,9 @@ std::vector<std::size_t> reaching_arguments(const ir::Region& region, std::size_
 
 }  // namespace
 
-std::vector<Value> stand_ins(TransformScope& scope, const Value& inputs) {
+std::vector<Value> add_inputs(TransformScope& scope, const Value& inputs) {
   std::vector<Value> arguments;
-  for (const Ref<Array>& input : tensors_in(inputs)) arguments.push_back(scope.stand_in(*input));
+  for (const Ref<Array>& input : tensors_in(inputs)) arguments.push_back(scope.add_input(*input));
   return arguments;
 }
 
@@ -102,8 +103,8 @@ Wrt::Wrt(const Value& inputs, const Value& weights) : inputs_(inputs), weights_(
 }
 
 Value Wrt::call(TransformScope& scope, const Value& fn) const {
-  const std::vector<Value> arguments = stand_ins(scope, inputs_);
-  for (const Ref<Array>& weight : distinct_weights_) scope.vary(*weight);
+  const std::vector<Value> arguments = add_inputs(scope, inputs_);
+  for (const Ref<Array>& weight : distinct_weights_) scope.add_weight(*weight);
   return call_with(fn, arguments);
 }
 
@@ -133,7 +134,7 @@ ir::Values append_jvp(ir::Values operands, const ir::Values& tangents, ir::Regio
 }
 
 Value gradient(const Value& fn, const Value& inputs, const Value& weights, const Value& sens, const Value& only_used) {
-  const EnsureTrace tracing_on;
+  const EnsureTrace ensured;
   const Wrt wrt(inputs, weights);
   TransformScope scope(TransformScope::Kind::Gradient);
   const Value ran = scope.run([&] {
@@ -142,7 +143,7 @@ Value gradient(const Value& fn, const Value& inputs, const Value& weights, const
     std::ranges::move(seeded.seeds, std::back_inserter(seeded.outputs));
     return py::make_tuple({py::make_tuple(std::move(seeded.outputs)), py::get_item(returned, Value::integer(1))});
   });
-  ir::Values yields = values_of(tensors_in(item(ran, 0)));
+  ir::Values yields = values_in(item(ran, 0));
   const std::size_t outputs = yields.size() / 2;
   ir::Region region = scope.close(std::move(yields), item(ran, 1));
   std::optional<std::vector<std::size_t>> used;
@@ -158,17 +159,17 @@ Value gradient(const Value& fn, const Value& inputs, const Value& weights, const
 }
 
 Value jvp(const Value& fn, const Value& arguments, const Value& directions) {
-  const EnsureTrace tracing_on;
-  const ir::Values tangents = values_of(tensors_in(directions));
+  const EnsureTrace ensured;
+  const ir::Values tangents = values_in(directions);
   TransformScope scope(TransformScope::Kind::Tangent);
-  const Value output = scope.run([&] { return call_with(fn, stand_ins(scope, arguments)); });
-  const ir::Values outputs = values_of(tensors_in(output));
+  const Value output = scope.run([&] { return call_with(fn, add_inputs(scope, arguments)); });
+  const ir::Values outputs = values_in(output);
   ir::Region region = scope.close(outputs, output);
   const ir::Values results =
       append_jvp(scope.operands, tangents, std::move(region), outputs, scope.aux_pattern().types());
   std::span<const ValueId> rest = results;
   const Value primal = scope.replay(take(rest, scope.aux_pattern().leaves.size()));
-  assume_same_shapes(rest, values_of(tensors_in(primal)));
+  assume_same_shapes(rest, values_in(primal));
   return py::make_tuple({primal, with_values(primal, rest)});
 }
 
@@ -180,12 +181,12 @@ Value vmap(const Value& fn, const Value& arguments) {
 
   Trace& trace = *Trace::current();
   const std::int64_t known_lanes = inputs[0]->read()->shape()[0];
-  const ValueId lanes = trace.value_of(*extents_of(inputs[0]->read())[0]);
+  const ValueId lanes = trace.value_of(*dim(inputs[0]->read(), 0).data());
   TransformScope scope(TransformScope::Kind::Map);
-  const Value output = scope.run([&] { return call_with(fn, stand_ins(scope, arguments)); });
+  const Value output = scope.run([&] { return call_with(fn, add_inputs(scope, arguments)); });
   if (scope.has_written()) py::escape("a function under vmap writes to something outside it");
   require_same_in_every_lane(output);
-  const ir::Values outputs = values_of(tensors_in(output));
+  const ir::Values outputs = values_in(output);
   std::vector<const ir::Type*> types;
   for (const ir::Type* lane : ir::types_of(trace.function, outputs)) {
     ir::Extents shape{known_lanes};
