@@ -8,7 +8,6 @@ namespace msc::cpu {
 namespace {
 
 using fuse::ShapeCheck;
-using ir::Opcode;
 
 // As ir::window_fits, for a window of `extent` elements.
 Value window_fits(FunctionCode& code, const Value& start, const Value& extent, std::int64_t step, const Value& limit) {
@@ -46,16 +45,6 @@ void emit_shape_checks(FunctionCode& code, const std::vector<ShapeCheck>& shape_
     while (++next != shape_checks.end() && next->op == op) all = code.binary("and", all, holds(code, *next));
     code.require(all, [&] { trap(code, code.function[op]); });
   }
-}
-
-std::optional<Value> check_operands(Code& code, Opcode operation, const Values& operands, ir::DType dtype) {
-  const Value& b = operands.back();
-  if ((operation == Opcode::FloorDiv || operation == Opcode::Mod) && !ir::is_float(dtype) && b.known.value_or(0) == 0)
-    return code.compare("ne", b, integer(b.type, 0));
-  if (operation < Opcode::AddExact || operation > Opcode::MulExact) return std::nullopt;
-  const char* name = operation == Opcode::AddExact ? "sadd" : operation == Opcode::SubExact ? "ssub" : "smul";
-  const Value checked = code.call(Scalar::Checked, concat("llvm.", name, ".with.overflow.i64"), operands);
-  return code.binary("xor", code.emit(Scalar::I1, "extractvalue ", checked, ", 1"), integer(Scalar::I1, 1));
 }
 
 }  // namespace msc::cpu

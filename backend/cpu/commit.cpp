@@ -5,6 +5,7 @@
 
 #include "middle/fuse/roles.h"
 #include "middle/ops/primitive.h"
+#include "middle/ops/traps.h"
 
 namespace msc::cpu {
 namespace {

@@ -1,11 +1,10 @@
-// The code of elementwise primitives, on scalars or on vectors. It computes what middle/tensor/scalar.h does.
+// The code of elementwise primitives, on scalars or on vectors. It knows only the basic operations of ir::Scalar.
 //
 // In a register a bool is an i1, and a 16-bit float is its bits. In memory a bool is a byte.
 #pragma once
 
 #include "backend/cpu/code.h"
-#include "middle/ir/opcode.h"
-#include "middle/tensor/tensor.h"
+#include "middle/ops/scalar_code.h"
 
 namespace msc::cpu {
 
@@ -19,12 +18,10 @@ void store_element(Code& code, const Value& value, const Value& data, const Valu
 
 Value element_of(const ir::Tensor& tensor, std::int64_t position);
 Value zero_of(ir::DType dtype);
-ir::Tensor identity_of(ir::Opcode fold, ir::DType dtype);
 
-// `from` is the dtype of the last operand. Integer divisors are not zero, and exact arithmetic wraps.
-Value apply(Code& code, ir::Opcode operation, Values operands, ir::DType from, ir::DType to);
+Value apply(Code& code, const ir::Scalar& scalar, Values operands);
 inline Value fold(Code& code, ir::Opcode operation, const Value& a, const Value& b, ir::DType dtype) {
-  return apply(code, operation, {a, b}, dtype, dtype);
+  return apply(code, ir::expand(operation, dtype, dtype), {a, b});
 }
 Value fold_lanes(Code& code, ir::Opcode operation, Value vector, ir::DType dtype);
 

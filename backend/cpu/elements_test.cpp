@@ -1,6 +1,7 @@
 #include <limits>
 
 #include "backend/cpu/differential_test.h"
+#include "middle/ops/scalar_code.h"
 
 namespace msc::cpu {
 namespace {
@@ -34,9 +35,11 @@ ir::Values apply_every_primitive(ir::Builder& b, DType dtype, Extents shape) {
     }
   };
   for (const ir::Primitive* row : ir::primitives()) {
-    if (row->code < Polygamma) add(row->code, {x});
-    if ((row->code < Add || row->code > Le) && row->code != Mul0) continue;
+    if (!ir::can_expand(row->code, dtype) || row->code == Cast) continue;
+    if (row->signature.tensors == 1) add(row->code, {x});
+    if (row->signature.tensors != 2) continue;
     const bool divides = (row->code == FloorDiv || row->code == Mod) && !ir::is_float(dtype);
+    if (!divides && ir::precondition(row->code, dtype)) continue;  // It would overflow, and end the whole run.
     add(row->code, {x, divides ? divisor : y});
     add(row->code, {x, number(-3)});
   }

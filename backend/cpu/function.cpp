@@ -115,7 +115,8 @@ class FunctionWriter {
     std::vector<runtime::Share> shares{{op.location, 1}};
     if (op.code == Opcode::Kernel) {
       walk(function_, op.regions[0], [&](ir::OpId, const ir::Op& inner) {
-        shares.push_back({inner.location, inner.code == Opcode::MatMul ? kProductCost : fuse::cost_of(inner.code)});
+        shares.push_back(
+            {inner.location, inner.code == Opcode::MatMul ? kProductCost : ir::primitive(inner.code).cost});
       });
     }
     const Value position =
@@ -140,7 +141,7 @@ class FunctionWriter {
       case Opcode::Push: return write_push(code_, op);
       case Opcode::Pop: return write_pop(code_, op);
       case Opcode::Reshape: return write_reshape(id, op);
-      case Opcode::Dim: return code_.define(op.results[0], {code_.extent(op.operands[0], op.attributes.ints[0])});
+      case Opcode::Dim: return code_.define(op.results[0], {code_.extent(op.operands[0], op.attributes.axis())});
       case Opcode::Check: return code_.require(code_.borrow(op.operands[0])[0], [&] { perform(op); });
       case Opcode::Poll: return write_poll(op);
       default: break;
@@ -167,14 +168,18 @@ class FunctionWriter {
   void write_arithmetic(const ir::Op& op) {
     const ir::Type* from = function_.type_of(op.operands.back());
     const ir::Type* to = function_.type_of(op.results[0]);
+    const std::optional<ir::Scalar> precondition = ir::precondition(op.code, from->dtype);
+    const ir::Scalar element = ir::expand(op.code, from->dtype, to->dtype);
     Values results;
     for (std::int64_t i = 0; i < from->count(); ++i) {
       Values operands;
       for (const ValueId operand : op.operands) operands.push_back(code_.borrow(operand)[i]);
-      if (const std::optional<Value> is_valid = check_operands(code_, op.code, operands, from->dtype))
-        code_.require(*is_valid, [&] { perform(op); });
+      if (precondition) {
+        if (const Value holds = apply(code_, *precondition, operands); holds.known != 1)
+          code_.require(holds, [&] { perform(op); });
+      }
       results.push_back(has_circular_twin(op) ? sine_or_cosine(op, i, operands[0])
-                                              : apply(code_, op.code, std::move(operands), from->dtype, to->dtype));
+                                              : apply(code_, element, std::move(operands)));
     }
     code_.define(op.results[0], code_.adapt(std::move(results), ir::Type::tensor(to->dtype, from->shape), to));
   }

@@ -120,7 +120,8 @@ class LoopWriter {
     }
     Values operands;
     for (const NodeId operand : node.operands) operands.push_back(*scope_.nodes[operand]);
-    return apply(code_, node.code, std::move(operands), kernel_.nodes[node.operands.back()].dtype, node.dtype);
+    const ir::DType from = kernel_.nodes[node.operands.back()].dtype;
+    return apply(code_, ir::expand(node.code, from, node.dtype), std::move(operands));
   }
 
   // Those that have become computable, up to a stage.

@@ -1,17 +1,15 @@
 #include "backend/cpu/math.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <span>
 
 #include "backend/cpu/symbols.h"
-#include "middle/ops/primitive.h"
 #include "support/isa.h"
 
 namespace msc::cpu {
 namespace {
-
-using enum ir::Opcode;
 
 constexpr int kLargestMultipliedPower = 4;
 
@@ -107,13 +105,6 @@ Value tanh_of_floats(Code& code, const Value& x) {
   return code.intrinsic("copysign", {code.binary("fdiv", m, code.binary("fadd", m, real(x.type, 2))), x});
 }
 
-Value sigmoid(Code& code, const Value& x) {
-  const Value one = real(x.type, 1);
-  const Value small = math_function(code, Exp, {code.emit(x.type, "fneg ", code.intrinsic("fabs", {x}))});
-  const Value numerator = code.select(code.compare("olt", x, real(x.type, 0)), small, one);
-  return code.binary("fdiv", numerator, code.binary("fadd", one, small));
-}
-
 std::optional<Value> power_by_arithmetic(Code& code, const Value& x, double exponent) {
   const Value one = real(x.type, 1);
   if (exponent == -1) return code.binary("fdiv", one, x);
@@ -197,16 +188,16 @@ Values sine_and_cosine_of_small(Code& code, const Value& x) {
   return {sine, code.binary("fadd", head, multiply_add(code, fourth, series(4), lost))};
 }
 
-Value math_function(Code& code, ir::Opcode operation, const Values& operands) {
+Value math_function(Code& code, std::string_view libm, const Values& operands) {
+  constexpr std::string_view kInstructions[] = {"fabs", "copysign", "sqrt", "floor", "ceil", "rint", "trunc"};
+  if (std::ranges::count(kInstructions, libm) > 0) return code.intrinsic(libm, operands);
   const Value& x = operands[0];
   const bool is_single = x.type.scalar == Scalar::Float;
-  if (operation == Sigmoid) return sigmoid(code, x);
-  if (operation == Exp && is_single && x.type.lanes > 1) return exp_of_floats(code, x);
-  if (operation == Tanh && is_single && x.type.lanes > 1) return tanh_of_floats(code, x);
-  if (operation == Pow && operands[1].number)
+  if (libm == "exp" && is_single && x.type.lanes > 1) return exp_of_floats(code, x);
+  if (libm == "tanh" && is_single && x.type.lanes > 1) return tanh_of_floats(code, x);
+  if (libm == "pow" && operands[1].number)
     if (std::optional<Value> power = power_by_arithmetic(code, x, *operands[1].number)) return *power;
-  // The primitives have the C library's names.
-  return call_library(code, concat(ir::name_of(operation), is_single ? "f" : ""), operands);
+  return call_library(code, concat(libm, is_single ? "f" : ""), operands);
 }
 
 }  // namespace msc::cpu

@@ -1,14 +1,13 @@
-// Transcendental functions. A scalar calls the C library, and so agrees with eager mode to the bit. A vector runs
-// inline code for the functions that networks spend their time in, and otherwise calls glibc's libmvec.
+// The functions of the C library. A scalar calls it, and so agrees with eager mode to the bit. A vector runs inline
+// code for the functions that networks spend their time in, and otherwise calls glibc's libmvec.
 #pragma once
 
 #include "backend/cpu/code.h"
-#include "middle/ir/opcode.h"
 
 namespace msc::cpu {
 
-// The operands are floats or doubles of one type.
-Value math_function(Code& code, ir::Opcode operation, const Values& operands);
+// `libm` is the name for doubles. The operands are floats or doubles of one type.
+Value math_function(Code& code, std::string_view libm, const Values& operands);
 
 // Of a double that is not zero and at most pi / 4 in magnitude, each to within 1 ULP.
 Values sine_and_cosine_of_small(Code& code, const Value& x);

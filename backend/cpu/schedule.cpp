@@ -9,7 +9,7 @@
 #include "backend/cpu/lanes.h"
 #include "backend/cpu/math.h"
 #include "backend/runtime/launch.h"
-#include "middle/fuse/roles.h"
+#include "middle/ops/primitive.h"
 
 namespace msc::cpu {
 namespace {
@@ -31,7 +31,7 @@ class Scheduler {
 
   Schedule run() && {
     for (const Node& node : kernel_.nodes)
-      schedule_.cost += node.kind == Node::Kind::Load ? 2 : fuse::cost_of(node.code);
+      schedule_.cost += node.kind == Node::Kind::Load ? 2 : ir::primitive(node.code).cost;
     schedule_.cost += 2 * std::ssize(kernel_.outputs);
     choose_vector_axis();
     interleave_vectors();
@@ -135,7 +135,7 @@ class Scheduler {
       if (!is_dense(node.access.map)) return;
       int chain = 0;
       for (const fuse::NodeId operand : node.operands) chain = std::max(chain, chains[operand]);
-      if (node.kind == Node::Kind::Apply && (node.varies & axis_bit(axis)) != 0) chain += fuse::cost_of(node.code);
+      if (node.kind == Node::Kind::Apply && (node.varies & axis_bit(axis)) != 0) chain += ir::primitive(node.code).cost;
       chains.push_back(chain);
       has_chain |= node.kind == Node::Kind::Reduce || chain >= kLongChain;
     }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "middle/fuse/roles.h"
+#include "middle/ops/primitive.h"
 
 namespace msc::cpu {
 namespace {
@@ -38,7 +38,7 @@ Stages plan_stages(const fuse::Kernel& kernel, const Schedule& schedule, const f
   std::vector<int> costs(nodes.size());
   for (std::size_t id = 0; id < nodes.size(); ++id) {
     if (nodes[id].kind != Node::Kind::Apply || (nodes[id].varies & reduced) == 0) continue;
-    costs[id] = fuse::cost_of(nodes[id].code);
+    costs[id] = ir::primitive(nodes[id].code).cost;
     for (const fuse::NodeId operand : nodes[id].operands) costs[id] += std::min(costs[operand], kLeastKeptCost);
   }
 

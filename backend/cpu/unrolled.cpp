@@ -1,7 +1,7 @@
 #include "backend/cpu/unrolled.h"
 
 #include "backend/cpu/elements.h"
-#include "middle/fuse/roles.h"
+#include "middle/ops/primitive.h"
 
 namespace msc::cpu {
 namespace {
@@ -84,7 +84,8 @@ class Unroller {
     }
     Values operands;
     for (const NodeId operand : node.operands) operands.push_back(evaluate(operand, point));
-    return apply(code_, node.code, std::move(operands), kernel_.nodes[node.operands.back()].dtype, node.dtype);
+    const ir::DType from = kernel_.nodes[node.operands.back()].dtype;
+    return apply(code_, ir::expand(node.code, from, node.dtype), std::move(operands));
   }
 
   Value evaluate(NodeId id, Point point) {
@@ -110,7 +111,7 @@ bool is_worth_unrolling(const fuse::Kernel& kernel, const fuse::Sizes& sizes) {
     const std::int64_t extent = sizes.known(axis).value_or(kMostPoints + 1);
     if (extent > kMostPoints || (points *= extent) > kMostPoints) return false;
   }
-  for (const Node& node : kernel.nodes) cost += node.kind == Node::Kind::Load ? 1 : fuse::cost_of(node.code);
+  for (const Node& node : kernel.nodes) cost += node.kind == Node::Kind::Load ? 1 : ir::primitive(node.code).cost;
   return points <= plan::kRegisterElements || points * cost <= kMostCost;
 }
 

@@ -70,8 +70,7 @@ std::string Job::position(const fuse::IndexMap& map, std::size_t end) {
 
 void Job::count_at_least(const std::string& least_points) {
   const auto known = as_number(points), least = as_number(least_points);
-  points =
-      known && least ? format("{}", std::max(*known, *least)) : format("op::max<i64>({}, {})", points, least_points);
+  points = known && least ? format("{}", std::max(*known, *least)) : format("op::max({}, {})", points, least_points);
 }
 
 void Job::allow_failure() {

@@ -52,6 +52,7 @@ class KernelWriter {
   std::size_t number(const Output& out) const { return &out - kernel_.outputs.data(); }
   Sink sink(const Output& out) const { return arrangement_.sinks[number(out)]; }
   std::string_view type(const Output& out) const { return element_type(kernel_.results[out.result].dtype); }
+  std::string combiner(const Output& out) const { return fold_object(*out.combine, kernel_.results[out.result].dtype); }
   std::string identity(const Output& out) const {
     return fold_identity(*out.combine, kernel_.results[out.result].dtype);
   }
@@ -78,7 +79,7 @@ class KernelWriter {
     }
     Strings operands;
     for (const NodeId operand : node.operands) operands.push_back(name(operand));
-    return expression(node.code, kernel_.nodes[node.operands.back()].dtype, node.dtype, operands);
+    return expression(ir::expand(node.code, kernel_.nodes[node.operands.back()].dtype, node.dtype), operands);
   }
 
   void define(NodeId id, const std::string& value) {
@@ -92,9 +93,9 @@ class KernelWriter {
     if (sink(out) == Sink::Store)
       body_.line(format("{}{} = {};", guard, place, name(out.node)));
     else if (sink(out) == Sink::Atomic)
-      body_.line(format("{}team.combine(&{}, {}, {});", guard, place, name(out.node), fold_object(*out.combine)));
+      body_.line(format("{}team.combine(&{}, {}, {});", guard, place, name(out.node), combiner(out)));
     else
-      body_.line(format("{0}{1} = folded({1}, {2}, {3});", guard, place, name(out.node), fold_object(*out.combine)));
+      body_.line(format("{0}{1} = folded({1}, {2}, {3});", guard, place, name(out.node), combiner(out)));
   }
 
   // Results that are folded.
@@ -124,8 +125,7 @@ class KernelWriter {
     for (const Output& out : kernel_.outputs) {
       if (sink(out) == Sink::Column) columns.push_back(&out);
       if (sink(out) != Sink::Total) continue;
-      body_.line(format("total{0} = team.all().fold(total{0}, {1}, {2});", number(out), fold_object(*out.combine),
-                        identity(out)));
+      body_.line(format("total{0} = team.all().fold(total{0}, {1}, {2});", number(out), combiner(out), identity(out)));
       body_.line(format("if (team.member == 0) *{} = total{};", target(out), number(out)));
     }
     if (!columns.empty()) end_columns(columns);
@@ -134,13 +134,13 @@ class KernelWriter {
   // Each group that had a row leaves its own fold in scratch memory.
   void end_columns(const std::vector<const Output*>& columns) {
     const std::string most_groups =
-        format("op::min<i64>({}, gridDim.x * {})", product(std::span(axes_).first(kernel_.parallel)),
+        format("op::min({}, gridDim.x * {})", product(std::span(axes_).first(kernel_.parallel)),
                device::kBlockThreads / arrangement_.lanes);
     const std::string scratch = job_.scratch(format("{} * {} * {}", most_groups, length(), columns.size()));
     const auto partials = [&](const Output* const& out) {
       return format("reinterpret_cast<{}*>({} + {} * used * {})", type(*out), scratch, &out - columns.data(), length());
     };
-    body_.line(format("const i64 used = op::min<i64>(group.count, {});", rows()));
+    body_.line(format("const i64 used = op::min(group.count, {});", rows()));
     body_.line("if (group.index < used) {");
     begin_steps();
     for (const Output* const& out : columns)
@@ -150,7 +150,7 @@ class KernelWriter {
     body_.line("team.sync();");
     for (const Output* const& out : columns)
       body_.line(format("fold_partials(team, {}, {}, {}, used, {}, {});", target(*out), partials(out), length(),
-                        fold_object(*out->combine), identity(*out)));
+                        combiner(*out), identity(*out)));
   }
 
   // Kernels with no rows.
@@ -291,13 +291,14 @@ class KernelWriter {
     }
     for (const NodeId id : folds) {
       const Node& node = kernel_.nodes[id];
-      body_.line(format("{0} = {1}({0}, {2});", name(id), fold_object(node.code), name(node.operands[0])));
+      const Strings operands{name(id), name(node.operands[0])};
+      body_.line(format("{} = {};", name(id), expression(ir::expand(node.code, node.dtype, node.dtype), operands)));
     }
     for (const Output* out : per_point) write_output(*out);
     body_.line("}");
     for (const NodeId id : folds) {
       const Node& node = kernel_.nodes[id];
-      body_.line(format("{0} = group.fold({0}, {1}, {2});", name(id), fold_object(node.code),
+      body_.line(format("{0} = group.fold({0}, {1}, {2});", name(id), fold_object(node.code, node.dtype),
                         fold_identity(node.code, node.dtype)));
     }
   }

@@ -56,7 +56,8 @@ class PrimitiveWriter {
     if (op_.code == Reshape) return write_reshape();
     const auto is_complex = [&](ValueId value) { return ir::is_complex(values_.type(value)->dtype); };
     if (is_complex(result_) || std::ranges::any_of(op_.operands, is_complex)) return control_.perform_on_host(op_);
-    if (has_expression(op_.code)) return write_elementwise();
+    // The device's `pow` takes integers too.
+    if (op_.code == Pow || ir::can_expand(op_.code, values_.type(result_)->dtype)) return write_elementwise();
     switch (op_.code) {
       case Slice: return write_prefix();
       case Concat: return write_concat();
@@ -80,7 +81,7 @@ class PrimitiveWriter {
 
  private:
   Strings shape(std::size_t operand) const { return values_.extents(op_.operands[operand]); }
-  std::size_t axis() const { return op_.attributes.ints[0]; }
+  std::size_t axis() const { return op_.attributes.axis(); }
   ir::DType dtype(std::size_t operand) const { return values_.type(op_.operands[operand])->dtype; }
   std::string input(std::size_t operand) { return job_.input(op_.operands[operand]); }
 
@@ -136,11 +137,13 @@ class PrimitiveWriter {
 
   void write_elementwise() {
     const ir::DType from = dtype(op_.operands.size() - 1), to = values_.type(result_)->dtype;
+    const ir::Scalar element = ir::expand(op_.code, from, to);
+    const std::optional<ir::Scalar> precondition = ir::precondition(op_.code, from);
     Strings x;
     if (std::ranges::all_of(op_.operands, [&](ValueId value) { return values_.type(value)->count() == 1; })) {
       for (const ValueId operand : op_.operands) x.push_back(values_.name(operand));
-      control_.require(precondition(op_.code, from, x), op_);
-      return control_.line(format("{} = {};", values_.name(result_), expression(op_.code, from, to, x)));
+      if (precondition) control_.require(expression(*precondition, x), op_);
+      return control_.line(format("{} = {};", values_.name(result_), expression(element, x)));
     }
     for (std::size_t i = 0; i < op_.operands.size(); ++i) {
       require_equal(shape(0), shape(i));
@@ -148,13 +151,11 @@ class PrimitiveWriter {
     }
     allocate(shape(0));
     job_.body.line(format("for (i64 i = team.member; i < {}; i += team.members) {{", job_.size(job_.points)));
-    const std::string condition = precondition(op_.code, from, x);
-    if (!condition.empty()) {
+    if (precondition) {
       job_.allow_failure();
-      job_.body.line(format("if (!({})) atomicExch(&failed, 1);", condition));
+      job_.body.line(format("if (!({})) atomicExch(&failed, 1);", expression(*precondition, x)));
     }
-    job_.body.line(format("{}{}[i] = {};", condition.empty() ? "" : "else ", job_.output(result_),
-                          expression(op_.code, from, to, x)));
+    job_.body.line(format("{}{}[i] = {};", precondition ? "else " : "", job_.output(result_), expression(element, x)));
     run("}");
   }
 
@@ -226,7 +227,7 @@ class PrimitiveWriter {
     extents[axis()] = std::to_string(1);
     allocate(extents);
     run(format("find_extremes<{}>(team, {}, {}, {}, {});", element_type(widened(dtype(0))), job_.output(result_),
-               input(0), lines(), fold_object(op_.code == ArgMax ? Max : Min)));
+               input(0), lines(), fold_object(op_.code == ArgMax ? Max : Min, dtype(0))));
   }
 
   void write_scan() {
@@ -266,7 +267,8 @@ class PrimitiveWriter {
     const std::string batch = job_.size(count(matrices, 0, row));
     if (op_.code == Cholesky) return run(format("cholesky{}, {});", start, batch));
     if (op_.code != Solve) return run(format("determinants{}, {}, {});", start, batch, op_.code == LogDet));
-    run(format("solve{}, {}, {}, {}, {});", start, input(1), batch, job_.size(extents.back()), op_.attributes.ints[0]));
+    run(format("solve{}, {}, {}, {}, {});", start, input(1), batch, job_.size(extents.back()),
+               op_.attributes.as<int>()));
   }
 
   void write_random_bits() {

@@ -3,45 +3,86 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <unordered_map>
 #include <vector>
 
 #include "backend/cuda/text.h"
-#include "middle/ops/primitive.h"
+#include "support/bug.h"
 
 namespace msc::cuda {
 namespace {
 
+using ir::Basic;
 using ir::DType;
-using enum ir::Opcode;
 
-const char* infix(ir::Opcode code, DType dtype) {
-  switch (code) {
-    case Add: return is_float(dtype) ? "+" : nullptr;
-    case Sub: return is_float(dtype) ? "-" : nullptr;
-    case Mul: return is_float(dtype) ? "*" : nullptr;
-    case Div: return "/";
-    case And: return "&";
-    case Or: return "|";
-    case Xor: return "^";
-    case Eq: return "==";
-    case Ne: return "!=";
-    case Lt: return "<";
-    case Le: return "<=";
-    default: return nullptr;
+// An operator's result is in parentheses, so it can be an operand as it is.
+std::string basic_text(const ir::Scalar::Node& node, std::span<const std::string> x) {
+  const bool is_exact = !is_float(node.dtype);
+  const auto call = [&](std::string_view callee) { return format("{}({})", callee, join(x)); };
+  const auto infix = [&](std::string_view symbol) {  // C++ promotes narrow integers, so they are converted back.
+    return format("{}({} {} {})", is_integer(node.dtype) ? element_type(node.dtype) : "", x[0], symbol, x[1]);
+  };
+  switch (node.basic) {
+    case Basic::Neg: return call("op::neg");
+    case Basic::Add: return is_exact ? call("op::add") : infix("+");
+    case Basic::Sub: return is_exact ? call("op::sub") : infix("-");
+    case Basic::Mul: return is_exact ? call("op::mul") : infix("*");
+    case Basic::Div: return infix("/");
+    case Basic::Rem: return is_exact ? infix("%") : call("fmod");
+    case Basic::And: return infix("&");
+    case Basic::Or: return infix("|");
+    case Basic::Xor: return infix("^");
+    case Basic::Shl: return infix("<<");
+    case Basic::Shr: return infix(">>");
+    case Basic::Eq: return infix("==");
+    case Basic::Ne: return infix("!=");
+    case Basic::Lt: return infix("<");
+    case Basic::Le: return infix("<=");
+    case Basic::AddFits: return call("op::add_fits");
+    case Basic::SubFits: return call("op::sub_fits");
+    case Basic::MulFits: return call("op::mul_fits");
+    case Basic::Select: return format("({} ? {} : {})", x[0], x[1], x[2]);
+    case Basic::Convert: return call(format("convert<{}>", element_type(node.dtype)));
+    case Basic::Call: return call(node.callee == "pow" ? "op::pow" : node.callee);
+    default: bug("a leaf of scalar code has operands");
   }
 }
 
-// In a dtype that C++ has.
-std::string native_expression(ir::Opcode code, DType dtype, std::span<const std::string> x) {
-  if (const char* symbol = infix(code, dtype)) return format("{} {} {}", x[0], symbol, x[1]);
-  if (code == Not) return (dtype == DType::Bool ? "!" : "~") + x[0];
-  if (code >= Floor && code <= Trunc && !is_float(dtype)) return x[0];
-  if (code == Round) return format("rint({})", x[0]);
-  const bool is_in_math_library =
-      (code >= Floor && code <= Lgamma && code != Sigmoid) || (code >= Atan2 && code <= Nextafter);
-  const ir::Opcode plain = code == AddExact ? Add : code == SubExact ? Sub : code == MulExact ? Mul : code;
-  return format("{}{}({})", is_in_math_library ? "" : "op::", name_of(plain), join(x));
-}
+// Writes a node where it is used, unless several use it. Those become the constants of a lambda that is called at once.
+class ScalarWriter {
+ public:
+  explicit ScalarWriter(std::span<const std::string> operands) : operands_(operands) {}
+
+  std::string write(const ir::Scalar& scalar) && {
+    count_uses(scalar);
+    std::string result = text_of(scalar);
+    if (result.starts_with('(') && !scalar->operands.empty()) result = result.substr(1, result.size() - 2);
+    return names_.empty() ? result : format("[&] {{ {}return {}; }}()", constants_, result);
+  }
+
+ private:
+  void count_uses(const ir::Scalar& scalar) {
+    if (++uses_[&*scalar] > 1) return;
+    for (const ir::Scalar& operand : scalar->operands) count_uses(operand);
+  }
+
+  std::string text_of(const ir::Scalar& scalar) {
+    if (scalar->basic == Basic::Operand) return operands_[scalar->position];
+    if (scalar->basic == Basic::Constant) return literal(scalar->constant, 0);
+    if (const auto named = names_.find(&*scalar); named != names_.end()) return named->second;
+    std::vector<std::string> x;
+    for (const ir::Scalar& operand : scalar->operands) x.push_back(text_of(operand));
+    if (uses_[&*scalar] == 1) return basic_text(*scalar, x);
+    const std::string name = format("part{}", names_.size());
+    constants_ += format("const {} {} = {}; ", element_type(scalar->dtype), name, basic_text(*scalar, x));
+    return names_[&*scalar] = name;
+  }
+
+  std::span<const std::string> operands_;
+  std::unordered_map<const ir::Scalar::Node*, int> uses_;
+  std::unordered_map<const ir::Scalar::Node*, std::string> names_;
+  std::string constants_;
+};
 
 }  // namespace
 
@@ -51,14 +92,14 @@ std::string_view element_type(DType dtype) {
   return kNames[static_cast<std::size_t>(dtype)];
 }
 
-DType widened(DType dtype) { return dtype == DType::F16 || dtype == DType::BF16 ? DType::F32 : dtype; }
+DType widened(DType dtype) { return is_half(dtype) ? DType::F32 : dtype; }
 
 std::string literal(const ir::Tensor& tensor, std::int64_t index) {
   const DType dtype = tensor.dtype();
   std::uint64_t bits = 0;
   std::memcpy(&bits, tensor.data() + index * size_of(dtype), size_of(dtype));
   if (dtype == DType::Bool) return bits != 0 ? "true" : "false";
-  if (widened(dtype) != dtype) return format("{}{{{:#x}}}", element_type(dtype), bits);
+  if (is_half(dtype)) return format("{}{{{:#x}}}", element_type(dtype), bits);
   if (is_integer(dtype)) {
     const std::int64_t number = tensor.int_at(index);
     const bool is_plain = number != std::numeric_limits<std::int64_t>::min();
@@ -71,38 +112,16 @@ std::string literal(const ir::Tensor& tensor, std::int64_t index) {
   return dtype == DType::F32 ? digits + 'f' : digits;
 }
 
-bool has_expression(ir::Opcode code) {
-  return ir::primitive(code).is(ir::kElementwise) && code != Polygamma && code != Erfinv;
+std::string expression(const ir::Scalar& scalar, std::span<const std::string> operands) {
+  return ScalarWriter(operands).write(scalar);
 }
 
-std::string expression(ir::Opcode code, DType from, DType to, std::span<const std::string> operands) {
-  if (code == StopGradient || code == Retie) return operands[0];
-  if (code == Select) return format("{} ? {} : {}", operands[0], operands[1], operands[2]);
-  if (code == Cast) return format("convert<{}>({})", element_type(to), operands[0]);
-  if (widened(from) == from) return native_expression(code, from, operands);
-
-  std::vector<std::string> wide;
-  for (const std::string& operand : operands) wide.push_back(format("widen({})", operand));
-  return format("convert<{}>({})", element_type(to), native_expression(code, DType::F32, wide));
-}
-
-std::string precondition(ir::Opcode code, DType dtype, std::span<const std::string> operands) {
-  if (code == AddExact || code == SubExact || code == MulExact)
-    return format("op::{}_fits({})", name_of(code), join(operands));
-  return (code == FloorDiv || code == Mod) && !is_float(dtype) ? operands[1] + " != 0" : "";
-}
-
-std::string_view fold_object(ir::Opcode code) {
-  return code == Add ? "Add{}" : code == Mul ? "Mul{}" : code == Max ? "Max{}" : "Min{}";
-}
-
-std::string fold_identity(ir::Opcode code, DType dtype) {
-  if (code == Add || code == Mul) return literal(ir::Tensor::of_int(dtype, code == Mul ? 1 : 0), 0);
-  constexpr double kInfinity = std::numeric_limits<double>::infinity();
-  if (is_float(dtype)) return literal(ir::Tensor::of_float(dtype, code == Max ? -kInfinity : kInfinity), 0);
-  const bool is_signed = is_integer(dtype) && !is_unsigned(dtype);
-  const std::uint64_t lowest = is_signed ? std::uint64_t{1} << (8 * size_of(dtype) - 1) : 0;
-  return literal(ir::Tensor::of_int(dtype, static_cast<std::int64_t>(code == Max ? lowest : ~lowest)), 0);
+std::string fold_object(ir::Opcode combiner, DType dtype) {
+  if (combiner == ir::Opcode::Add) return "Add{}";
+  const DType wide = widened(dtype);
+  const std::string operands[] = {"a", "b"};
+  return format("[]({0} a, {0} b) -> {0} {{ return {1}; }}", element_type(wide),
+                expression(ir::expand(combiner, wide, wide), operands));
 }
 
 }  // namespace msc::cuda

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "middle/ir/ir.h"
+#include "middle/ops/scalar_code.h"
 
 namespace msc::cuda {
 
@@ -15,17 +15,13 @@ ir::DType widened(ir::DType dtype);
 
 std::string literal(const ir::Tensor& tensor, std::int64_t index);
 
-// Whether `expression` takes this elementwise primitive.
-bool has_expression(ir::Opcode code);
+// Operands are names, literals or calls.
+std::string expression(const ir::Scalar& scalar, std::span<const std::string> operands);
 
-// `from` is the dtype of the last operand. Operands are names, literals or calls.
-std::string expression(ir::Opcode code, ir::DType from, ir::DType to, std::span<const std::string> operands);
-
-// What must hold of the operands for it not to trap; empty if nothing need.
-std::string precondition(ir::Opcode code, ir::DType dtype, std::span<const std::string> operands);
-
-// For Add, Mul, Max and Min: the function object, and the value that it leaves others unchanged by.
-std::string_view fold_object(ir::Opcode code);
-std::string fold_identity(ir::Opcode code, ir::DType dtype);
+// A reduction's combiner as a function object on the widened dtype, and the value that it leaves others unchanged by.
+std::string fold_object(ir::Opcode combiner, ir::DType dtype);
+inline std::string fold_identity(ir::Opcode combiner, ir::DType dtype) {
+  return literal(ir::identity_of(combiner, dtype), 0);
+}
 
 }  // namespace msc::cuda

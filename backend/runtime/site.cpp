@@ -22,11 +22,10 @@ bool has_type(const ir::Tensor& tensor, const ir::Type* type) {
 
 // A window that stands for indexing by one element fails as that would.
 ir::Op as_written(ir::Op op) {
+  if (op.attributes.purpose != ir::Purpose::Indexing) return op;
   const Opcode written = op.code == Opcode::Slice    ? Opcode::Gather
                          : op.code == Opcode::Update ? Opcode::Scatter
                                                      : Opcode::ScatterAdd;
-  const bool is_window = op.code >= Opcode::Slice && op.code <= Opcode::AddAt && op.operands.size() >= 3;
-  if (!is_window || op.attributes.name != ir::name_of(written)) return op;
   const ir::Values& x = op.operands;
   return {written,    written == Opcode::Gather ? ir::Values{x[0], x[1]} : ir::Values{x[0], x[2], x[1]}, {}, {}, {},
           op.location};

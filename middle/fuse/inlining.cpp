@@ -117,7 +117,7 @@ class Chooser {
       at(placements_, id).role = Role::Product;
     };
     if (op.code == Opcode::Transpose && is_open_product(op.operands[0], id)) {
-      const std::vector<std::int64_t>& order = op.attributes.ints;
+      const std::vector<std::int64_t>& order = op.attributes.permutation();
       const bool keeps_a_matrix_axis_last = order.back() + 2 >= std::ssize(order);
       if (keeps_a_matrix_axis_last && ir::producer(function_, op.operands[0], Opcode::MatMul)) absorb(op.operands[0]);
     }
@@ -176,7 +176,8 @@ class Chooser {
     const ir::Op& op = function_[id];
     Placement& placement = at(placements_, id);
     if (placement.role != Role::Map && placement.role != Role::View && placement.role != Role::Reshape) return;
-    Expression expression{.ops = 1, .cost = placement.role == Role::Map ? cost_of(op.code) : 0, .streams = 0};
+    Expression expression{
+        .ops = 1, .cost = placement.role == Role::Map ? ir::primitive(op.code).cost : 0, .streams = 0};
     for (const ValueId operand : data_operands(op)) {
       const Expression& part = at(expressions_, operand);
       expression.ops += part.ops;

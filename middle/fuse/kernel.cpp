@@ -21,16 +21,7 @@ using ir::ValueId;
 // The index along each axis of a tensor, in terms of the kernel's axes.
 using Position = std::vector<IndexMap>;
 
-std::optional<Opcode> combiner_of(Opcode reduction) {
-  switch (reduction) {
-    case Opcode::Sum:
-    case Opcode::Fold: return Opcode::Add;
-    case Opcode::Prod: return Opcode::Mul;
-    case Opcode::ReduceMax: return Opcode::Max;
-    case Opcode::ReduceMin: return Opcode::Min;
-    default: return std::nullopt;
-  }
-}
+std::optional<Opcode> combiner_of(Opcode reduction) { return ir::primitive(reduction).combiner; }
 
 AxisSet axes_of(const IndexMap& map) {
   AxisSet axes = 0;
@@ -119,14 +110,14 @@ class Deriver {
     Position result;
     for (std::size_t axis = 0; axis < position.size(); ++axis)
       result.push_back(scaled_sum(constant_index(sizes_.scalar(op.operands[first_start + axis])), position[axis],
-                                  sizes_.constant(op.attributes.ints[axis])));
+                                  sizes_.constant(op.attributes.steps()[axis])));
     return result;
   }
 
   // From the position among the windows of an Unfold or a Fold, the position along the axis that they cover.
-  Position under_windows(Position position, const std::vector<std::int64_t>& ints) {
-    const auto axis = position.begin() + ints[0];
-    const SizeId step = sizes_.constant(ints[ints.size() - 2]), dilation = sizes_.constant(ints.back());
+  Position under_windows(Position position, const ir::Attributes& windows) {
+    const auto axis = position.begin() + windows.axis();
+    const SizeId step = sizes_.constant(windows.window_step()), dilation = sizes_.constant(windows.dilation());
     *axis = scaled_sum(scaled_sum(constant_index(), axis[0], dilation), axis[1], step);
     position.erase(axis + 1);
     return position;
@@ -146,10 +137,11 @@ class Deriver {
                 scaled_sum(constant_index(), position[axis], from[axis] == to[axis] ? kOne : sizes_.moves(from[axis]));
           break;
         case Opcode::Transpose:
-          for (std::size_t axis = 0; axis < from.size(); ++axis) next[op->attributes.ints[axis]] = position[axis];
+          for (std::size_t axis = 0; axis < from.size(); ++axis)
+            next[op->attributes.permutation()[axis]] = position[axis];
           break;
         case Opcode::Slice: next = window(position, *op, 1); break;
-        case Opcode::Unfold: next = under_windows(position, op->attributes.ints); break;
+        case Opcode::Unfold: next = under_windows(position, op->attributes); break;
         case Opcode::Reshape:
           if (!inside_.contains(unreshaped(value))) return;
           if (!sizes_.only_splits(from, to)) {
@@ -283,18 +275,18 @@ class Deriver {
       output(op.operands[1], window(position, op, 2),
              op.code == Opcode::AddAt ? std::optional(Opcode::Add) : std::nullopt);
     } else if (op.code == Opcode::Concat) {
-      const std::int64_t axis = op.attributes.ints[0];
+      const std::int64_t axis = op.attributes.axis();
       for (const ValueId piece : op.operands) {
         output(piece, position);
         position[axis].offset = sizes_.add(position[axis].offset, looped[axis]);
       }
     } else if (op.code == Opcode::Fold) {
-      output(op.operands[0], under_windows(position, op.attributes.ints), Opcode::Add);
-      const std::int64_t axis = op.attributes.ints[0];
+      output(op.operands[0], under_windows(position, op.attributes), Opcode::Add);
+      const std::int64_t axis = op.attributes.axis();
       kernel_.outputs.back().shared = axes_of(position[axis]) | axes_of(position[axis + 1]);
     } else if (combiner_of(op.code) && split_for(op) != kernel_.parallel) {
       AxisSet shared = 0;
-      for (const std::int64_t axis : op.attributes.ints)
+      for (const std::int64_t axis : op.attributes.axes())
         shared |= axes_of(std::exchange(position[axis], constant_index()));
       output(op.operands[0], position, combiner_of(op.code));
       kernel_.outputs.back().shared = shared;
@@ -357,7 +349,7 @@ class Deriver {
         product.addend = access(op.operands[op.operands[0] == value ? 1 : 0], c);
       } else {
         const Position before = c;
-        for (std::size_t axis = 0; axis < c.size(); ++axis) c[axis] = before[op.attributes.ints[axis]];
+        for (std::size_t axis = 0; axis < c.size(); ++axis) c[axis] = before[op.attributes.permutation()[axis]];
       }
       value = op.results[0];
     }

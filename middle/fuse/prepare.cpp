@@ -20,9 +20,7 @@ using ir::ValueId;
 
 using Shape = std::vector<std::int64_t>;
 
-bool is_half(DType dtype) { return dtype == DType::F16 || dtype == DType::BF16; }
-
-bool is_reduction(Opcode code) { return code >= Opcode::Sum && code <= Opcode::ReduceMin; }
+bool is_reduction(Opcode code) { return ir::primitive(code).combiner && ir::primitive(code).works_along_axes(); }
 
 // Each rewrite edits the operation where it stands and puts new ones before it, so its result keeps its id.
 class Preparer {
@@ -58,11 +56,11 @@ class Preparer {
       for (std::size_t i = 0; i < op.results.size(); ++i) replacements_[op.results[i]] = region.yields[i];
       return;
     }
-    if (op.code == Opcode::StopGradient || op.code == Opcode::Retie) {
+    if (ir::primitive(op.code).is(ir::kGradientMarker)) {
       replacements_[op.results[0]] = op.operands[0];
       return;
     }
-    if (op.code == Opcode::Gather || op.code == Opcode::Scatter || op.code == Opcode::ScatterAdd) use_window(op);
+    if (ir::primitive(op.code).is(ir::kIndexed)) use_window(op);
     if (ir::primitive(op.code).is(ir::kElementwise)) repeat_broadcasts(op);
     if (op.code == Opcode::SumTo) expand_sum_to(op);
     if (op.code == Opcode::AddAt) concatenate_pieces(op);
@@ -70,7 +68,7 @@ class Preparer {
     if (op.code == Opcode::Add) add_bias_to_product(op);
     if (op.code == Opcode::MatMul) multiply_halves_in_place(op);
     if (only_renames_axes(op)) become_reshape(op, op.operands[0]);
-    if (is_reduction(op.code) || op.code == Opcode::MatMul || op.code == Opcode::Fold) widen_halves(op);
+    if (ir::primitive(op.code).combiner || op.code == Opcode::MatMul) widen_halves(op);
     if (op.code == Opcode::ScatterAdd && !is_sparse_in_loop(op)) widen_halves(op);
     ops_->push_back(id);
   }
@@ -129,8 +127,7 @@ class Preparer {
     if (!reads) operands.push_back(append(op, Opcode::Reshape, with_constants({op.operands[2]}, shape), row, {}));
     operands.push_back(append(op, Opcode::Reshape, {op.operands[1]}, Type::scalar(DType::I64), {}));
     operands = with_constants(std::move(operands), std::vector<std::int64_t>(shape.size() - 1, 0));
-    const ir::Attributes steps{.ints = std::vector<std::int64_t>(shape.size(), 1),
-                               .name = std::string(ir::name_of(op.code))};
+    const ir::Attributes steps{.ints = std::vector<std::int64_t>(shape.size(), 1), .purpose = ir::Purpose::Indexing};
     if (reads) return become_reshape(op, append(op, Opcode::Slice, with_constants(operands, shape), row, steps));
     op.code = op.code == Opcode::Scatter ? Opcode::Update : Opcode::AddAt;
     op.operands = std::move(operands);
@@ -142,7 +139,7 @@ class Preparer {
     const Type* from = function_.type_of(op.operands[0]);
     if (from->count() <= 0 || from->count() != function_.type_of(op.results[0])->count()) return false;
     if (op.code != Opcode::Transpose) return true;
-    std::vector<std::int64_t> order = op.attributes.ints;
+    std::vector<std::int64_t> order = op.attributes.permutation();
     std::erase_if(order, [&](std::int64_t axis) { return from->shape[axis] == 1; });
     return std::ranges::is_sorted(order);
   }
@@ -196,7 +193,7 @@ class Preparer {
       for (std::int64_t other = 0; other < std::ssize(whole->shape); ++other) {
         const std::optional<std::int64_t> start = sizes_.known(sizes_.scalar(write->operands[2 + other]));
         if (!start || *start < 0 || *start >= whole->shape[other] || *start % piece->shape[other] != 0) return;
-        if (write->attributes.ints[other] != 1 && piece->shape[other] != 1) return;
+        if (write->attributes.steps()[other] != 1 && piece->shape[other] != 1) return;
         if (other == axis && !pieces.emplace(*start, write->operands[1]).second) return;
       }
       base = write->operands[0];
@@ -216,11 +213,11 @@ class Preparer {
   // Windows that tile an axis, as in the gradient of pooling, fold by putting their offsets side by side.
   void interleave_pieces(ir::Op& op) {
     const ir::Op* concat = ir::producer(function_, op.operands[0], Opcode::Concat);
-    const std::int64_t axis = op.attributes.ints[0], step = op.attributes.ints[1];
+    const std::int64_t axis = op.attributes.axis(), step = op.attributes.window_step();
     const Type* result = function_.type_of(op.results[0]);
-    if (!concat || concat->attributes.ints[0] != axis || std::ssize(concat->operands) != step) return;
+    if (!concat || concat->attributes.axis() != axis || std::ssize(concat->operands) != step) return;
     Shape shape = function_.type_of(op.operands[0])->shape;
-    if (op.attributes.ints[2] != 1 || shape[axis] != step || result->count() <= 0 ||
+    if (op.attributes.dilation() != 1 || shape[axis] != step || result->count() <= 0 ||
         ir::count_of(shape) != result->count())
       return;
     const auto is_sum_of_one_offset = [&](ValueId piece) {
@@ -261,7 +258,7 @@ class Preparer {
     if (!is_half(a->dtype) || a->rank() != 2 || a->shape[0] != 1 || b->count() <= 0 || a->shape[1] != b->shape[0])
       return;
     const ir::Op* transpose = ir::producer(function_, op.operands[1], Opcode::Transpose);
-    const bool by_rows = transpose && transpose->attributes.ints[0] == 1;
+    const bool by_rows = transpose && transpose->attributes.permutation()[0] == 1;
     const ValueId matrix = widen(op, by_rows ? transpose->operands[0] : op.operands[1]);
     const Shape shape = function_.type_of(matrix)->shape;
     const std::int64_t depth = b->shape[0], width = b->shape[1];

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "middle/fuse/prepare.h"
-#include "middle/ops/primitive.h"
+#include "middle/ops/scalar_code.h"
 
 namespace msc::fuse {
 namespace {
@@ -40,7 +40,7 @@ bool can_fail_on_an_element(const ir::Function& function, const ir::Op& op) {
 
 bool has_equal_pieces(const ir::Function& function, const ir::Op& concat, Sizes& sizes) {
   const auto like_first = [&](ir::ValueId piece) { return sizes.shape(piece) == sizes.shape(concat.operands[0]); };
-  return function.type_of(concat.results[0])->shape[concat.attributes.ints[0]] != ir::kSymbolic &&
+  return function.type_of(concat.results[0])->shape[concat.attributes.axis()] != ir::kSymbolic &&
          std::ssize(concat.operands) <= kMaxPieces && std::ranges::all_of(concat.operands, like_first);
 }
 
@@ -50,7 +50,7 @@ bool takes_prefix(const ir::Function& function, const ir::Op& slice, Sizes& size
   const SizeIds& to = sizes.shape(slice.results[0]);
   if (from.empty() || function.type_of(slice.results[0])->shape[0] != ir::kSymbolic) return false;
   for (std::size_t axis = 0; axis < from.size(); ++axis) {
-    if (sizes.scalar(slice.operands[1 + axis]) != kZero || slice.attributes.ints[axis] != 1) return false;
+    if (sizes.scalar(slice.operands[1 + axis]) != kZero || slice.attributes.steps()[axis] != 1) return false;
     if (axis > 0 && from[axis] != to[axis]) return false;
   }
   return true;
@@ -59,43 +59,27 @@ bool takes_prefix(const ir::Function& function, const ir::Op& slice, Sizes& size
 }  // namespace
 
 bool has_scalar_code(const ir::Function& function, const ir::Op& op) {
-  if (!ir::primitive(op.code).is(ir::kElementwise) || touches_complex(function, op)) return false;
-  if (op.code == Opcode::Pow) return ir::is_float(function.type_of(op.results[0])->dtype);
-  return op.code != Opcode::Polygamma && op.code != Opcode::Erfinv;
+  return ir::primitive(op.code).is(ir::kElementwise) && !touches_complex(function, op) &&
+         ir::can_expand(op.code, function.type_of(op.results[0])->dtype);
 }
 
 Role role_of(const ir::Function& function, const ir::Op& op, Sizes& sizes) {
-  if (!ir::primitive(op.code).is_tensor_primitive() || touches_complex(function, op)) return Role::Opaque;
-  const ir::Type* type = function.type_of(op.results[0]);
-  if (has_scalar_code(function, op)) {
+  const Role role = ir::primitive(op.code).role;
+  if (role == Role::Opaque || touches_complex(function, op)) return Role::Opaque;
+  const auto unless = [&](bool is_unfit) { return is_unfit ? Role::Opaque : role; };
+  if (role == Role::Map) {
     const auto single = [&](ir::ValueId operand) { return function.type_of(operand)->count() == 1; };
-    return std::ranges::all_of(op.operands, single) || can_fail_on_an_element(function, op) ? Role::Opaque : Role::Map;
+    return unless(!has_scalar_code(function, op) || std::ranges::all_of(op.operands, single) ||
+                  can_fail_on_an_element(function, op));
   }
-  switch (op.code) {
-    case Opcode::Slice: return takes_prefix(function, op, sizes) ? Role::Opaque : Role::View;
-    case Opcode::Iota:
-    case Opcode::Broadcast:
-    case Opcode::Transpose:
-    case Opcode::Unfold: return Role::View;
-    case Opcode::Reshape: return Role::Reshape;
-    case Opcode::Sum:
-    case Opcode::Prod:
-    case Opcode::ReduceMax:
-    case Opcode::ReduceMin:
-    case Opcode::Fold: return Role::Reduce;
-    case Opcode::Update:
-    case Opcode::AddAt: return Role::Write;
-    case Opcode::Concat: return has_equal_pieces(function, op, sizes) ? Role::Write : Role::Opaque;
-    case Opcode::MatMul: return ir::is_float(type->dtype) ? Role::Product : Role::Opaque;
-    default: return Role::Opaque;
-  }
+  if (op.code == Opcode::Slice) return unless(takes_prefix(function, op, sizes));
+  if (op.code == Opcode::Concat) return unless(!has_equal_pieces(function, op, sizes));
+  return unless(role == Role::Product && !ir::is_float(function.type_of(op.results[0])->dtype));
 }
 
 bool updates_first_operand(const ir::Op& op, Role role) {
-  if (op.code == Opcode::Concat) return role == Role::Opaque && op.attributes.ints[0] == 0;
-  if (op.code == Opcode::Slice) return role == Role::Opaque;
-  return op.code == Opcode::Update || op.code == Opcode::AddAt || op.code == Opcode::Scatter ||
-         op.code == Opcode::ScatterAdd;
+  if (op.code == Opcode::Concat) return role == Role::Opaque && op.attributes.axis() == 0;
+  return ir::primitive(op.code).is(ir::kInPlace) && op.code != Opcode::Reshape && role != Role::View;
 }
 
 std::span<const ir::ValueId> data_operands(const ir::Op& op) {
@@ -107,17 +91,8 @@ std::span<const ir::ValueId> data_operands(const ir::Op& op) {
 }
 
 ir::ValueId iterated_value(const ir::Op& op) {
-  switch (op.code) {
-    case Opcode::Sum:
-    case Opcode::Prod:
-    case Opcode::ReduceMax:
-    case Opcode::ReduceMin:
-    case Opcode::Fold:
-    case Opcode::Update:
-    case Opcode::AddAt:
-    case Opcode::Concat: return data_operands(op)[0];
-    default: return op.results[0];
-  }
+  const Role role = ir::primitive(op.code).role;
+  return role == Role::Reduce || role == Role::Write ? data_operands(op)[0] : op.results[0];
 }
 
 std::optional<SizeId> row_length(const ir::Op& op, Sizes& sizes) {
@@ -125,19 +100,12 @@ std::optional<SizeId> row_length(const ir::Op& op, Sizes& sizes) {
   SizeIds reduced;
   std::int64_t axis = 0;
   for (const SizeId extent : sizes.shape(op.operands[0])) {
-    const bool is_reduced = std::ranges::count(op.attributes.ints, axis++) != 0;
+    const bool is_reduced = std::ranges::count(op.attributes.axes(), axis++) != 0;
     if (extent == kOne) continue;
     if (is_reduced) reduced.push_back(extent);
     if (!is_reduced && !reduced.empty()) return std::nullopt;
   }
   return reduced.empty() ? std::nullopt : std::optional(sizes.product(reduced));
-}
-
-int cost_of(Opcode code) {
-  if (code == Opcode::Sqrt || code == Opcode::Div) return 5;
-  if (code > Opcode::Sqrt && code <= Opcode::Polygamma) return 20;
-  if ((code >= Opcode::FloorDiv && code <= Opcode::Pow) || (code >= Opcode::Atan2 && code <= Opcode::Fmod)) return 30;
-  return 1;
 }
 
 }  // namespace msc::fuse

@@ -1,24 +1,17 @@
-// The part that each primitive can play in a kernel.
+// The part that an operation plays in a kernel.
 #pragma once
 
 #include <optional>
 #include <span>
 
 #include "middle/fuse/sizes.h"
-#include "middle/ir/ir.h"
+#include "middle/ops/primitive.h"
 
 namespace msc::fuse {
 
-enum class Role : std::uint8_t {
-  Opaque,   // Stays outside.
-  Map,      // Elementwise.
-  View,     // Only an index map: Broadcast, Slice, Transpose, Unfold, Iota.
-  Reshape,  // An index map inside a kernel, and another name for the same storage outside.
-  Reduce,   // Sum, Prod, ReduceMax, ReduceMin, Fold.
-  Write,    // Places operands in a larger result: Update, AddAt, and Concat of a few equal pieces.
-  Product,  // MatMul.
-};
+using ir::Role;
 
+// The role in the operation's row, or Opaque if this operation is unfit for it.
 Role role_of(const ir::Function& function, const ir::Op& op, Sizes& sizes);
 
 // Whether it is an elementwise operation that back ends have scalar code for.
@@ -35,8 +28,5 @@ ir::ValueId iterated_value(const ir::Op& op);
 
 // Of a reduction over trailing axes, the number of elements that fold into one.
 std::optional<SizeId> row_length(const ir::Op& op, Sizes& sizes);
-
-// Roughly, in vector instructions.
-int cost_of(ir::Opcode code);
 
 }  // namespace msc::fuse

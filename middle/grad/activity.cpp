@@ -16,8 +16,7 @@ using renormalize::Dataflow;
 namespace {
 
 bool is_division_cast(const Function& function, const Op& op) {
-  return op.code == Opcode::Cast && op.attributes.name == kDivisionCast &&
-         is_integer(function.type_of(op.operands[0])->dtype);
+  return op.attributes.purpose == Purpose::Division && is_integer(function.type_of(op.operands[0])->dtype);
 }
 
 // Visits the pairs of values between which the operation passes a tangent, a callee's aside.

@@ -269,7 +269,7 @@ std::vector<Terms> BackwardMap::tangents(const Module& module, Builder& builder,
   }
   // A collective's row of the Jacobian spans the ranks, so no one rank can multiply by it.
   const auto is_collective = [](const Op& op) {
-    return op.code == Opcode::HostCall && op.attributes.text != kHostBackward;
+    return op.code == Opcode::HostCall && op.attributes.purpose != Purpose::Bprop;
   };
   if (renormalize::may_run(module, *function_, is_collective)) refuse_host_call(op_);
   for (const std::size_t j : outputs_)

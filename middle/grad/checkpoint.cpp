@@ -43,7 +43,7 @@ bool is_cheap_to_replay(const Function& function, const Op& loop) {
     if (op.code == Opcode::Push) {
       tapes += function.type_of(op.operands[1])->is_tensor() && function.type_of(op.operands[1])->rank() > 0 ? 1 : 0;
     } else if (primitive(op.code).is(kElementwise)) {
-      if ((op.code > Opcode::Sqrt && op.code <= Opcode::Polygamma) || op.code == Opcode::Pow) return false;
+      if (primitive(op.code).is(kTranscendental)) return false;
       arithmetic += function.type_of(op.results[0])->rank() > 0 ? 1 : 0;
     } else if (op.code != Opcode::Test && op.code != Opcode::Broadcast && op.code != Opcode::Reshape) {
       return false;

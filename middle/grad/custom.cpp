@@ -149,9 +149,9 @@ Positions floats_among(const Function& f, const Values& values) {
 
 // Makes the backward region pass its gradients through BackwardMap::shifted.
 bool shift(Module& module, Function& f, Op& custom) {
-  constexpr std::string_view kShifted = "shifted";
   const auto is_control = [](const Op& op) { return op.code == Opcode::If || op.code == Opcode::Loop; };
-  if (custom.attributes.name == kShifted || !renormalize::may_run(module, f, custom, is_control)) return false;
+  if (custom.attributes.purpose == Purpose::Shifted || !renormalize::may_run(module, f, custom, is_control))
+    return false;
   const Positions inputs = floats_among(f, custom.operands);
   const Positions outputs = floats_among(f, custom.results);
   BackwardMap map(module, f, custom, inputs, outputs);
@@ -172,7 +172,7 @@ bool shift(Module& module, Function& f, Op& custom) {
   backward.ops.push_back(
       new_op(f, Opcode::Call, operands, shifted.result_types, {.name = shifted.name}, custom.location));
   for (std::size_t k = 0; k < inputs.size(); ++k) backward.yields[inputs[k]] = f[backward.ops.back()].results[k];
-  custom.attributes.name = kShifted;
+  custom.attributes.purpose = Purpose::Shifted;
   return true;
 }
 

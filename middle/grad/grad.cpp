@@ -11,6 +11,7 @@
 #include "middle/grad/taylor.h"
 #include "middle/grad/vmap.h"
 #include "middle/ir/walk.h"
+#include "middle/ops/primitive.h"
 #include "middle/renormalize/calls.h"
 #include "middle/renormalize/rebuild.h"
 #include "middle/renormalize/renormalize.h"
@@ -141,7 +142,7 @@ void refuse_recursion_through_transformations(const Module& module) {
 }
 
 constexpr auto is_marker = [](const Op& op) {
-  return op.code == Opcode::StopGradient || op.code == Opcode::Retie || op.code == Opcode::Custom;
+  return primitive(op.code).is(kGradientMarker) || op.code == Opcode::Custom;
 };
 
 }  // namespace

@@ -17,13 +17,6 @@ struct Options {
 // Also removes StopGradient and Retie, which then mean nothing. Throws ir::OpError for what has no derivative.
 void expand_transformations(ir::Module& module, const Options& options = {});
 
-// Names a Cast that true division applies to an integer. It lets a float32 gradient through, where another
-// Cast would cast it back.
-inline constexpr std::string_view kDivisionCast = "division";
-
-// The text of a HostCall that runs a `bprop` in host code.
-inline constexpr std::string_view kHostBackward = "bprop";
-
 // The dtype that a Grad over `region` should declare for an argument's gradient: the argument's own, but float32
 // for an integer that reaches a division cast.
 ir::DType gradient_dtype(const ir::Function& function, const ir::Region& region, std::size_t argument);

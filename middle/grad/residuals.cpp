@@ -23,11 +23,9 @@ bool is_small(const Type* type) { return type->is_static() && type->count() <= k
 
 // Whether an operation costs less to run again, fused with its readers, than its result costs to keep.
 bool is_cheap(const Function& f, const Op& op) {
-  using enum Opcode;
-  const bool is_transcendental = (op.code > Sqrt && op.code <= Polygamma) || op.code == Pow || op.code == Atan2;
-  if (is_transcendental) return !is_small(f.type_of(op.results[0]));
-  constexpr Opcode kViews[] = {Dim, Iota, Broadcast, Reshape, Transpose, Slice, Concat, Unfold, Gather, RandomBits};
-  return primitive(op.code).is(kElementwise) || std::ranges::count(kViews, op.code) > 0;
+  const Primitive& row = primitive(op.code);
+  if (row.is(kTranscendental)) return !is_small(f.type_of(op.results[0]));
+  return row.is(kElementwise) || row.is(kRecomputable);
 }
 
 std::int64_t cost_of_keeping(const Type* type, int depth) {

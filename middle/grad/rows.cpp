@@ -6,6 +6,7 @@
 #include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
 #include "middle/ops/rules.h"
+#include "middle/ops/traps.h"
 
 namespace msc::grad {
 
@@ -32,25 +33,22 @@ Axis reshaped_axis(Shape from, Shape to, std::size_t axis) {
 Axis result_axis(const Function& f, const Op& op, std::size_t operand, std::size_t axis) {
   const Type* from = f.type_of(op.operands[operand]);
   const Type* to = f.type_of(op.results[0]);
-  const std::vector<std::int64_t>& ints = op.attributes.ints;
+  const Attributes& attributes = op.attributes;
   const auto keep_if = [&](bool holds) { return holds ? Axis(axis) : std::nullopt; };
   const auto keeps_extent = [&] {
     return from->shape[axis] == to->shape[axis] && (to->shape[axis] != kSymbolic || !may_trap(f, op));
   };
   if (primitive(op.code).is(kElementwise)) return axis;
+  if (primitive(op.code).works_along_axes())
+    return keep_if(std::ranges::count(attributes.axes(), static_cast<std::int64_t>(axis)) == 0);
   switch (op.code) {
     case Opcode::Reshape: return reshaped_axis(from->shape, to->shape, axis);
-    case Opcode::Transpose: return std::ranges::find(ints, static_cast<std::int64_t>(axis)) - ints.begin();
+    case Opcode::Transpose:
+      return std::ranges::find(attributes.permutation(), static_cast<std::int64_t>(axis)) -
+             attributes.permutation().begin();
     case Opcode::Broadcast: return keep_if(keeps_extent());
-    case Opcode::Slice: return keep_if(keeps_extent() && ints[axis] == 1);
+    case Opcode::Slice: return keep_if(keeps_extent() && attributes.steps()[axis] == 1);
     case Opcode::MatMul: return keep_if(axis + 1 + operand != from->rank());
-    case Opcode::Concat:
-    case Opcode::Sum:
-    case Opcode::Prod:
-    case Opcode::ReduceMax:
-    case Opcode::ReduceMin:
-    case Opcode::CumSum:
-    case Opcode::CumProd: return keep_if(std::ranges::count(ints, static_cast<std::int64_t>(axis)) == 0);
     default: return std::nullopt;
   }
 }

@@ -17,18 +17,14 @@ using renormalize::known_tag;
 
 namespace {
 
-// An operation with this name reads the variable `ints[0]` as operand 0, and writes it as result 0.
-constexpr std::string_view kVariable = "variable";
 constexpr std::int64_t kMeter = 0;
 constexpr std::int64_t kBufferBytes = 128;  // What a tensor that is not held in the tape itself costs beyond its data.
 constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 
-Attributes naming(std::int64_t variable) { return {.ints = {variable}, .name = std::string(kVariable)}; }
+// Such an operation reads the variable as operand 0, and writes it as result 0.
+Attributes naming(std::int64_t variable) { return {.ints = {variable}, .purpose = Purpose::TapeVariable}; }
 
-bool names_variable(const Op& op) {
-  const bool may = op.code == Opcode::Push || op.code == Opcode::Pop || op.code == Opcode::Add;
-  return may && op.attributes.name == kVariable;
-}
+bool names_variable(const Op& op) { return op.attributes.purpose == Purpose::TapeVariable; }
 
 // A bound on a loop's trips, from a condition `i < n` on a counter that rises from a known start.
 double most_trips(const Function& f, const Op& loop, ValueId condition) {
@@ -97,7 +93,7 @@ double Tapes::most_bytes(const Function& function, const Op& op) const {
 std::vector<Tapes::Variable> Tapes::variables_of(const Function& function, const Op& op) const {
   std::set<Variable> variables;
   renormalize::may_run(module_, function, op, [&](const Op& inner) {
-    if (names_variable(inner)) variables.insert(inner.attributes.ints[0]);
+    if (names_variable(inner)) variables.insert(inner.attributes.variable());
     return false;
   });
   return {variables.begin(), variables.end()};
@@ -122,7 +118,7 @@ std::size_t Tapes::thread(Function& function, OpId forward, OpId backward) {
 void Tapes::thread(Function& function, OpId id, Current& current) {
   Op& op = function[id];
   if (names_variable(op)) {
-    op.operands[0] = std::exchange(current.at(op.attributes.ints[0]), op.results[0]);
+    op.operands[0] = std::exchange(current.at(op.attributes.variable()), op.results[0]);
     return;
   }
   if (op.regions.empty() && op.code != Opcode::Call) return;

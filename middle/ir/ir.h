@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,11 +21,47 @@ enum class ValueId : std::uint32_t {};
 enum class OpId : std::uint32_t {};
 using Values = std::vector<ValueId>;
 
+// Why an operation is there, where a pass or the host treats it differently for that reason. It computes the same.
+enum class Purpose : std::uint8_t {
+  None,
+  Division,      // A Cast of an integer operand of `/`. The gradient stays a float, where another Cast's is cast back.
+  Assumption,    // A Check of something that the specializer guessed. Its failure is a misprediction, not an error.
+  Bprop,         // A HostCall that runs the user's `bprop` or hook.
+  Indexing,      // A Slice, Update or AddAt that replaced a Gather, Scatter or ScatterAdd, and fails in their words.
+  Shifted,       // A Custom whose backward region `grad` has already passed through BackwardMap::shifted.
+  TapeVariable,  // A Push, Pop or Add that reads and writes a variable which `grad` has yet to put in SSA form.
+};
+
+std::string_view name_of(Purpose purpose);  // As the IR prints it: "tape_variable".
+std::optional<Purpose> purpose_named(std::string_view name);
+
+// The constants of an operation. opcode.h says which ones each operation has.
 struct Attributes {
-  std::vector<std::int64_t> ints;
+  std::vector<std::int64_t> ints;  // Read them through the names below.
   DType dtype = DType::Bool;
-  std::string name;
-  std::string text;
+  std::string name;  // Of a function or an exception type.
+  std::string text;  // A message for the user.
+  Purpose purpose = Purpose::None;
+
+  std::int64_t axis() const { return ints[0]; }
+  const std::vector<std::int64_t>& axes() const { return ints; }
+  const std::vector<std::int64_t>& permutation() const { return ints; }
+  const std::vector<std::int64_t>& steps() const { return ints; }
+  std::int64_t window_size() const { return ints[1]; }                // Of an Unfold.
+  std::int64_t window_step() const { return ints[ints.size() - 2]; }  // Of an Unfold or a Fold.
+  std::int64_t dilation() const { return ints.back(); }               // Of an Unfold or a Fold.
+  std::int64_t order() const { return ints[0]; }                      // Of a Polygamma.
+  std::int64_t exponent_sign() const { return ints[0]; }              // Of an Fft.
+  std::int64_t output_count() const { return ints[0]; }               // Of a Grad or a Jvp.
+  std::int64_t variable() const { return ints[0]; }                   // Of a TapeVariable.
+  std::int64_t offset() const { return ints[0]; }                     // Of a FrameSlot.
+  bool has_site() const { return ints.size() == 2; }                  // Of a Print or a Raise.
+  std::int64_t site() const { return ints[0]; }                       // Numbers what the host keeps for an effect.
+  std::int64_t shown() const { return ints[1]; }                      // How many of its operands serve its text.
+  template <class Enum>
+  Enum as() const {  // Of an operation whose one integer is an enumerator. No integer means the first.
+    return static_cast<Enum>(ints.empty() ? 0 : ints[0]);
+  }
 
   bool operator==(const Attributes&) const = default;
 };

@@ -1,4 +1,6 @@
-// The operations of the IR. docs/ir.md gives the rules that hold for all of them.
+// The operations of the IR, each with its operands in parentheses, its attributes, and its regions in braces.
+// docs/ir.md gives the rules that hold for all of them. The order means nothing: whatever else the compiler knows
+// about an operation is in its row (middle/ops/primitive.h).
 #pragma once
 
 #include <cstdint>
@@ -21,9 +23,9 @@ enum class Opcode : std::uint8_t {
   AddExact, SubExact, MulExact,  // Python's int64 arithmetic: overflow traps.
   Mul0,                          // (t, c): t * c, but 0 wherever t is 0.
   Select,                        // (condition, then, else)
-  StopGradient,
-  Retie,  // (value, parameter): the first's value with the second's tangent.
-  // Beyond these three, complex tensors are only cast, moved, added and subtracted. See middle/passes/split_complex.h.
+  StopGradient,                  // (x): x's value with no tangent.
+  Retie,                         // (x, parameter): x's value with the parameter's tangent.
+  // Beyond these three, complex tensors are only cast, moved, added and subtracted.
   Complex,  // (real, imaginary)
   Real, Imag,
 
@@ -50,18 +52,19 @@ enum class Opcode : std::uint8_t {
   ArgMax, ArgMin, CumSum, CumProd, ArgSort,  // One axis. ArgSort is stable and ascending.
   Recurrence,  // (a, b) ints={axis}: h[i] = a[i] * h[i - 1] + b[i], with h[0] = b[0]. CumProd's derivative.
 
-  MatMul,      // (a, b): rank 2 or more, with equal leading axes.
-  RandomBits,  // (key: uint64 scalar, extent...): uint64 values that depend only on the key and the position.
+  MatMul,       // (a, b): rank 2 or more, with equal leading axes.
+  Convolution,  // Makes one of a convolution's input, weights and output from the other two. Its row has the layout.
+  RandomBits,   // (key: uint64 scalar, extent...): uint64 values that depend only on the key and the position.
 
   // Linear algebra on the last two axes, for floats. A matrix that has no answer gives infinities or NaNs.
-  Solve,     // (a, b) ints={0: general, 1: lower, 2: upper}: x with a x = b. Reads only that triangle of a.
+  Solve,     // (a, b) ints={Structure}: x with a x = b. Reads all of a (0), its lower triangle (1) or its upper (2).
   Det,       // (a) -> [..., 1, 1]
   LogDet,    // (a) -> [..., 2, 1]: the determinant's sign, then the logarithm of its magnitude.
   Cofactor,  // (a, d...): Det's gradient, differentiated along each d. It exists at a singular matrix too.
   Cholesky,  // (a): the lower factor. This and Eigh read the lower triangle, and vary a as a symmetric matrix.
   Qr,        // (a): Q, for a matrix that is not wide.
-  Eigh,      // (a) -> [..., 1 + n, n]: a row of ascending eigenvalues, then the vectors as columns.
-  Svd,       // (a) -> [..., 1 + n + m, n]: a row of singular values, then V, then U, for an m x n that is not wide.
+  Eigh,      // (a) -> [..., 1 + n, n]: the eigenvalues in ascending order, then the vectors as columns.
+  Svd,       // (a) -> [..., 1 + n + m, min(m, n)]: the singular values of an m x n matrix, then V, then U.
   Eig,       // (a) -> [..., 2 + 2n, n]: eigenvalues and vectors, stacked as for Eigh; then their imaginary parts.
   Fft,       // (x) ints={sign of the exponent}: the unscaled transform of [..., n, 2], real and imaginary parts.
 
@@ -70,8 +73,8 @@ enum class Opcode : std::uint8_t {
   Pop,    // (stack) -> (rest, top). An empty stack gives itself and an undef.
 
   // Effects, ordered by their position. `text` is a Python format string over the operands; see Host.
-  Print,     // (x...) text
-  Raise,     // (x...) name=exception type, text, ints={site} or none. Its region ends there, yielding undef.
+  Print,     // (x...) text, ints={site, shown} or none
+  Raise,     // (x...) name=exception type, text, ints as for Print. Its region ends there, yielding undef.
   Check,     // (condition, x...) name, text: raises unless the condition holds.
   HostCall,  // (x...) -> y... ints={site}: calls back into the evaluator. Has no derivative.
   Poll,      // () -> bool: whether Ctrl-C is pending, which it then no longer is.
@@ -90,6 +93,16 @@ enum class Opcode : std::uint8_t {
   Custom,  // (x...) {x...: yield y...} {x..., y..., dy...: yield dx...} -> y...
 
   Kernel,  // {yield y...} -> y...: tensor primitives that `fuse` has grouped. The region runs once.
+
+  // Buffers, which only the bufferize pass makes.
+  FrameSlot,   // () ints={offset}: storage at that offset, in bytes, of the call's frame.
+  Alloc,       // (): a new buffer, of static shape.
+  Reuse,       // (x): x's own buffer if nothing else refers to it, and otherwise a new one.
+  MakeUnique,  // (x): x, in a buffer that nothing else refers to.
+  Retain,      // (x): another reference to x.
+  Release,     // (x...): gives up those references.
+
+  Count,  // Not an operation: how many there are.
 };
 // clang-format on
 

@@ -40,6 +40,17 @@ bool is_uniform(const Tensor& x) {
   return x.count() > 0 && std::memcmp(x.data(), x.data() + size, x.bytes() - size) == 0;
 }
 
+ValueId emit_extent(Builder& b, const ExtentFormula& formula) {
+  std::optional<ValueId> extent;
+  for (const auto& [value, axis] : formula.sources) {
+    const ValueId source = axis ? b.dim(value, *axis) : value;
+    extent = extent ? b.apply(formula.combiner, {*extent, source}) : source;
+  }
+  if (formula.before != 0) extent = b.apply(Opcode::Add, {*extent, b.index(formula.before)});
+  if (formula.divisor != 1) extent = b.apply(Opcode::FloorDiv, {*extent, b.index(formula.divisor)});
+  return formula.after != 0 ? b.apply(Opcode::Add, {*extent, b.index(formula.after)}) : *extent;
+}
+
 }  // namespace
 
 // Each shared operation and traced extent is stamped with the mark just after it, and forgotten on going back past it.
@@ -312,7 +323,7 @@ ValueId Builder::dim(ValueId value, std::size_t axis) {
     } else {
       chain.push_back(value);
       const Attributes attributes{.ints = {static_cast<std::int64_t>(axis)}};
-      extent = rule ? rule(*this, *op, axis)
+      extent = rule ? emit_extent(*this, rule(function_, *op, axis))
                     : append_shared({Opcode::Dim, std::span(&value, 1), attributes, Type::scalar(DType::I64)});
     }
   }

@@ -11,10 +11,11 @@ namespace msc::ir {
 namespace {
 
 using enum Opcode;
-using Table = std::array<const Primitive*, static_cast<std::size_t>(Kernel) + 1>;
+using Table = std::array<const Primitive*, static_cast<std::size_t>(Count)>;
 
 // These have no rules of their own: the passes know them.
 constexpr Primitive kStructureRows[] = {
+    {Convolution, "convolution"},
     {Push, "push"},
     {Pop, "pop"},
     {Print, "print", kEffect},
@@ -31,6 +32,12 @@ constexpr Primitive kStructureRows[] = {
     {Map, "map", kRegions},
     {Custom, "custom", kRegions},
     {Kernel, "kernel", kRegions},
+    {FrameSlot, "frame_slot"},
+    {Alloc, "alloc"},
+    {Reuse, "reuse"},
+    {.code = MakeUnique, .name = "make_unique", .extent = extent_of_first},
+    {.code = Retain, .name = "retain", .extent = extent_of_first},
+    {Release, "release"},
 };
 
 Table make_table() {
@@ -67,18 +74,15 @@ void check_signature(const Primitive& row, Operands operands, const Attributes& 
   if (!has_operand_count(signature, operands))
     fail("TypeError", "'{}' cannot take {} operands", row.name, operands.size());
   for (std::size_t i = 0; i < operands.size(); ++i) {
-    if (is_complex(operands[i].dtype) && !takes_complex(row.code))
+    if (is_complex(operands[i].dtype) && row.on_complex == OnComplex::Refuses)
       fail("TypeError", "'{}' is not defined for {} tensors", row.name, name_of(operands[i].dtype));
     const bool is_position = i >= signature.tensors && signature.rest != Rest::Tensors;
     if (is_position && (operands[i].dtype != DType::I64 || !operands[i].shape.empty()))
       fail("TypeError", "operand {} of '{}' must be an int64 scalar", i, row.name);
   }
-  if (signature.attribute == Attribute::Int && attributes.ints.size() != 1)
+  const bool has_one = signature.attribute == Attribute::Axis || signature.attribute == Attribute::Int;
+  if (has_one && attributes.ints.size() != 1)
     fail("TypeError", "'{}' takes one integer attribute, but got {}", row.name, attributes.ints.size());
-}
-
-bool adds_elements(Opcode code) {
-  return std::ranges::count(std::array{Neg, Add, Sub, SumTo, AddAt, Fold, ScatterAdd, Sum, CumSum}, code) > 0;
 }
 
 Operand describe(const Tensor& tensor) {
@@ -109,11 +113,6 @@ const Primitive* primitive_named(std::string_view name) {
   return found == table().end() ? nullptr : *found;
 }
 
-bool takes_complex(Opcode code) {
-  if (code == Fft || code == Complex) return false;
-  return primitive(code).is(kLinear) || code == Dim || code == StopGradient || code == Retie;
-}
-
 Form infer(Opcode code, Operands operands, const Attributes& attributes) {
   const Primitive& row = primitive(code);
   check_signature(row, operands, attributes);
@@ -134,8 +133,10 @@ const Type* infer(const Function& function, Opcode code, std::span<const ValueId
 Tensor evaluate(Opcode code, std::span<Tensor> operands, const Attributes& attributes) {
   const Form result =
       infer_from(code, operands.size(), attributes, [&](std::size_t i) { return describe(operands[i]); });
-  if (is_complex(result.dtype) && adds_elements(code)) return evaluate_by_parts(code, operands, attributes);
-  return primitive(code).eval(code, operands, attributes, result);
+  const Primitive& row = primitive(code);
+  if (row.on_complex == OnComplex::ByParts && is_complex(result.dtype))
+    return evaluate_by_parts(code, operands, attributes);
+  return row.eval(code, operands, attributes, result);
 }
 
 Tensor evaluate(Opcode code, std::initializer_list<Tensor> operands, const Attributes& attributes) {

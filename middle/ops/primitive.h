@@ -1,4 +1,5 @@
-// The primitive table: one row for each opcode, holding everything that the compiler knows about it.
+// The table of primitives. Each opcode has one row, a Primitive, which holds everything that the compiler knows about
+// it. A pass or a back end asks the row instead of listing opcodes. The rows are in middle/ops/primitives.
 #pragma once
 
 #include <optional>
@@ -14,16 +15,48 @@ class Term;
 class JvpContext;
 class TransposeContext;
 class BatchContext;
+struct ExtentFormula;
+class Scalar;
+class ScalarContext;
 
-enum Trait : std::uint16_t {
-  kElementwise = 1 << 0,  // Each element of the result depends on the same element of each operand.
-  kCommutative = 1 << 1,
-  kLinear = 1 << 2,    // Jointly, in the operands that hold data: its jvp is itself applied to the tangents.
-  kMayTrap = 1 << 3,   // For some operands. `may_trap` answers for one operation.
-  kEffect = 1 << 4,    // Kept even if its results are unused, and kept in order.
-  kRegions = 1 << 5,   // Owns regions.
-  kInPlace = 1 << 6,   // The result may take over the storage of operand 0.
-  kNoTangent = 1 << 7  // The result's derivative is zero everywhere.
+enum Trait : std::uint32_t {
+  kElementwise = 1 << 0,      // Each element of the result depends on the same element of each operand.
+  kCommutative = 1 << 1,      // Its two operands may change places.
+  kLinear = 1 << 2,           // Jointly, in the operands that hold data: its jvp is itself applied to the tangents.
+  kMayTrap = 1 << 3,          // For some operands. `may_trap` answers for one operation.
+  kEffect = 1 << 4,           // Kept even if its results are unused, and kept in order.
+  kRegions = 1 << 5,          // Owns regions.
+  kInPlace = 1 << 6,          // The result may take over the storage of operand 0.
+  kNoTangent = 1 << 7,        // The result's derivative is zero everywhere.
+  kIndexed = 1 << 8,          // Operand 1 holds positions on axis 0 of operand 0, and not data.
+  kRecomputable = 1 << 9,     // It only moves or generates elements, so `grad` repeats it instead of taping the result.
+  kTranscendental = 1 << 10,  // It is too slow to repeat, except in a loop that vectorizes it.
+  kFloat32Slope = 1 << 11,    // Its jvp has steps that a 16-bit float would round or overflow, so it runs in float32.
+  kGradientMarker = 1 << 12,  // Its value is operand 0. Only `grad` gives it a meaning, and then removes it.
+  kComparison = 1 << 13,      // It compares its operands, and gives bools.
+  kRounding = 1 << 14,        // It rounds to a whole number, and so leaves an integer as it is.
+  kExactCases = 1 << 15,      // Programs count on answers such as log10(1000) == 3, which vector math may miss.
+};
+
+// Sets of real dtypes.
+enum Domain : std::uint8_t { kBools = 1, kIntegers = 2, kFloats = 4, kBits = 3, kNumbers = 6, kAnyDType = 7 };
+
+// What a primitive does with complex operands. The library has formulas over the parts for those that refuse them.
+enum class OnComplex : std::uint8_t {
+  Refuses,
+  Whole,    // Its `eval` takes them.
+  ByParts,  // It only adds, so its `eval` runs on the real parts and then on the imaginary ones.
+};
+
+// The part that a primitive can play in a kernel. fuse::role_of decides whether one operation does.
+enum class Role : std::uint8_t {
+  Opaque,   // Stays outside.
+  Map,      // Elementwise.
+  View,     // Only an index map, as a Slice or a Transpose is.
+  Reshape,  // An index map inside a kernel, and another name for the same storage outside.
+  Reduce,   // Folds many elements into each one of the result, by the row's `combiner`.
+  Write,    // Places operands in a larger result, as an Update does.
+  Product,  // A matrix product.
 };
 
 // The operands and attributes of a tensor primitive: `tensors` leading operands, then the `rest`.
@@ -36,7 +69,8 @@ struct Signature {
     Starts,   // One for each axis of operand 0.
     Window,   // The starts, then the extents.
   };
-  enum class Attribute : std::uint8_t { None, Int, Ints, DType };
+  // With Axis or Axes it works along those axes, and treats each position on the other axes alone and alike.
+  enum class Attribute : std::uint8_t { None, Axis, Axes, Int, Ints, DType };
 
   std::uint8_t tensors = 0;
   Rest rest = Rest::None;
@@ -67,8 +101,14 @@ struct Application {
 struct Primitive {
   Opcode code;
   std::string_view name;  // As the IR prints it: "floor_div".
-  std::uint16_t traits = 0;
+  std::uint32_t traits = 0;
   Signature signature;
+  Domain domain = kAnyDType;  // The dtypes that an elementwise primitive takes.
+  OnComplex on_complex = OnComplex::Refuses;
+  Role role = Role::Opaque;
+  std::optional<Opcode> combiner;  // Of a Reduce: Add, Mul, Max or Min.
+  int cost = 1;                    // Of one element, roughly in vector instructions.
+  std::string_view libm;           // The function of the C library that computes it for a double, if there is one.
 
   // Checks the operands, throwing OpError, and gives the result's type. The same rule serves compile time and
   // run time. Null for tapes, effects, control flow and transformations, which Builder::append takes.
@@ -77,13 +117,19 @@ struct Primitive {
   // Computes the result of operands that passed `type`. It may consume them.
   Tensor (*eval)(Opcode, std::span<Tensor>, const Attributes&, const Form& result) = nullptr;
 
-  // A symbolic extent of the result in terms of the operands. Null where only the result can tell.
-  ValueId (*extent)(Builder&, const Op&, std::size_t axis) = nullptr;
+  // A symbolic extent of the result in terms of the operands; see extent.h. Null where only the result can tell.
+  ExtentFormula (*extent)(const Function&, const Op&, std::size_t axis) = nullptr;
 
   // A cheaper value with exactly the same bits, if there is one.
   std::optional<ValueId> (*rewrite)(Builder&, const Application&) = nullptr;
 
-  // See rules.h.
+  // One element of the result in the basic operations that every back end has; see scalar_code.h. Without this rule
+  // it is a call of `libm`. Without either, compiled code calls `eval`.
+  Scalar (*expand)(const ScalarContext&) = nullptr;
+  // What each element of integer operands must satisfy, or the operation traps.
+  Scalar (*precondition)(const ScalarContext&) = nullptr;
+
+  // The forward derivative, its transpose, and the operation on a batch; see rules.h.
   Term (*jvp)(const JvpContext&) = nullptr;
   void (*transpose)(TransposeContext&) = nullptr;
   Term (*batch)(const BatchContext&) = nullptr;
@@ -91,15 +137,16 @@ struct Primitive {
   constexpr bool is(Trait trait) const { return (traits & trait) != 0; }
   // Whether `evaluate` and Builder::apply take it.
   constexpr bool is_tensor_primitive() const { return type != nullptr; }
+  constexpr bool works_along_axes() const {
+    return signature.attribute == Signature::Attribute::Axis || signature.attribute == Signature::Attribute::Axes;
+  }
 };
 
-std::span<const Primitive* const> primitives();  // In the order of Opcode.
+std::span<const Primitive* const> primitives();
 const Primitive& primitive(Opcode code);
 const Primitive* primitive_named(std::string_view name);
 inline std::string_view name_of(Opcode code) { return primitive(code).name; }
-
-// Whether a tensor primitive is defined for complex operands.
-bool takes_complex(Opcode code);
+inline bool takes_complex(Opcode code) { return primitive(code).on_complex != OnComplex::Refuses; }
 
 // Checks a tensor primitive's signature, then applies its type rule.
 Form infer(Opcode code, std::span<const Operand> operands, const Attributes& attributes);
@@ -111,8 +158,5 @@ const Type* infer(const Function& function, Opcode code, std::span<const ValueId
 // Builder::apply, an elementwise primitive broadcasts its operands of rank 0.
 Tensor evaluate(Opcode code, std::span<Tensor> operands, const Attributes& attributes = {});
 Tensor evaluate(Opcode code, std::initializer_list<Tensor> operands, const Attributes& attributes = {});
-
-// Whether the operation itself, its regions and callee aside, can fail at run time for a reason other than memory.
-bool may_trap(const Function& function, const Op& op);
 
 }  // namespace msc::ir

@@ -53,10 +53,13 @@ bool window_fits(std::int64_t start, std::int64_t extent, std::int64_t step, std
   return std::min(start, last) >= 0 && std::max(start, last) < length;
 }
 
-ValueId extent_of_first(Builder& builder, const Op& op, std::size_t axis) { return builder.dim(op.operands[0], axis); }
+ExtentFormula extent_of_first(const Function& /*f*/, const Op& op, std::size_t axis) {
+  return extent_of(op.operands[0], axis);
+}
 
-ValueId extent_from_operands(Builder& builder, const Op& op, std::size_t axis) {
-  return op.operands[op.operands.size() - builder.type_of(op.results[0])->rank() + axis];
+ExtentFormula extent_from_operands(const Function& f, const Op& op, std::size_t axis) {
+  const std::size_t rank = f.type_of(op.results[0])->rank();
+  return {{{op.operands[op.operands.size() - rank + axis]}}};
 }
 
 ValueId apply_to(Builder& builder, Opcode code, ValueId x, std::span<const ValueId> rest,
@@ -107,13 +110,5 @@ Term delay(Term x, std::size_t axis, double first) {
 }
 
 Term sum(Term x, std::vector<std::int64_t> axes) { return emit_linear(Opcode::Sum, x, {}, {.ints = std::move(axes)}); }
-
-Term batch_along_axes(const BatchContext& c) {
-  Attributes attributes = c.attributes;
-  for (std::int64_t& axis : attributes.ints) ++axis;
-  Values operands;
-  for (std::size_t i = 0; i < c.operands.size(); ++i) operands.push_back(c.per_lane(i).value());
-  return {c.builder, c.builder.apply(c.code, operands, attributes)};
-}
 
 }  // namespace msc::ir

@@ -1,4 +1,5 @@
-// What the files that define primitives share. Private to this layer.
+// The toolkit for writing a row of the table of primitives: each file's share of the table, and the helpers that type
+// rules, extent rules, evaluations and rules that emit IR have in common. Private to this layer.
 #pragma once
 
 #include <fmt/core.h>
@@ -6,6 +7,7 @@
 #include <span>
 
 #include "middle/ir/walk.h"
+#include "middle/ops/extent.h"
 #include "middle/ops/primitive.h"
 #include "middle/ops/rules.h"
 
@@ -49,8 +51,6 @@ template <class... Args>
   throw_op_error(type, format, fmt::make_format_args(arguments...));
 }
 
-enum Domain : std::uint8_t { kBools = 1, kIntegers = 2, kFloats = 4, kNumbers = 6, kAnyDType = 7 };
-
 void require_domain(Opcode code, DType dtype, int domain);
 void require_same_dtype(Opcode code, const Operand& a, const Operand& b);
 std::size_t checked_axis(Opcode code, std::int64_t axis, std::size_t rank);
@@ -67,11 +67,6 @@ Extents shape_from(Operands extents);
 
 // Whether `extent` elements from `start` lie on an axis of that length.
 bool window_fits(std::int64_t start, std::int64_t extent, std::int64_t step, std::int64_t length);
-
-// Extent rules.
-
-ValueId extent_of_first(Builder& builder, const Op& op, std::size_t axis);
-ValueId extent_from_operands(Builder& builder, const Op& op, std::size_t axis);  // The last ones are the extents.
 
 // Evaluation. Narrow types compute in a wider one, so that each loop exists for few types.
 
@@ -134,8 +129,5 @@ Term slice_axis(Term x, std::size_t axis, ValueId start, ValueId extent, std::in
 Term flip(Term x, std::size_t axis);
 Term delay(Term x, std::size_t axis, double first);  // Moves each element one place on, and puts `first` in front.
 Term sum(Term x, std::vector<std::int64_t> axes);
-
-// The batch rule of a primitive whose ints are all axes.
-Term batch_along_axes(const BatchContext& c);
 
 }  // namespace msc::ir

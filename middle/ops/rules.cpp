@@ -9,15 +9,8 @@ namespace {
 
 // Whether an operand holds data, rather than positions or extents.
 bool holds_data(const Primitive& row, std::size_t operand) {
-  const bool indexed = row.code == Opcode::Gather || row.code == Opcode::Scatter || row.code == Opcode::ScatterAdd;
-  if (indexed && operand == 1) return false;
+  if (row.is(kIndexed) && operand == 1) return false;
   return operand < row.signature.tensors || row.signature.rest == Signature::Rest::Tensors;
-}
-
-// Whether the slope is a formula, whose steps half precision would round or overflow.
-bool has_composite_slope(Opcode code) {
-  using enum Opcode;
-  return (code >= Sqrt && code <= Polygamma) || code == Div || code == Pow || (code >= Atan2 && code <= Fmod);
 }
 
 Term jvp_in_float32(const JvpContext& c) {
@@ -35,7 +28,7 @@ Term jvp_in_float32(const JvpContext& c) {
 
 bool passes_tangent(const Function& function, const Op& op, std::size_t operand) {
   const Primitive& row = primitive(op.code);
-  if (row.is(kNoTangent) || op.code == Opcode::StopGradient || !holds_data(row, operand)) return false;
+  if (row.is(kNoTangent) || !holds_data(row, operand)) return false;
   if (op.code == Opcode::Retie && operand == 0) return false;
   return function.type_of(op.operands[operand])->dtype != DType::Bool &&
          function.type_of(op.results[0])->dtype != DType::Bool;
@@ -43,8 +36,7 @@ bool passes_tangent(const Function& function, const Op& op, std::size_t operand)
 
 Term apply_jvp(const JvpContext& c) {
   const Primitive& row = primitive(c.code);
-  if (has_composite_slope(c.code) && (c.y.dtype() == DType::F16 || c.y.dtype() == DType::BF16))
-    return jvp_in_float32(c);
+  if (row.is(kFloat32Slope) && is_half(c.y.dtype())) return jvp_in_float32(c);
   if (row.jvp) return row.jvp(c);
   if (!row.is(kLinear)) bug(std::string(row.name) + " has no jvp rule");
   Values operands(c.operands.begin(), c.operands.end());
@@ -66,10 +58,13 @@ Term BatchContext::per_lane(std::size_t i) const { return batched[i] ? x(i) : re
 Term apply_batch(const BatchContext& c) {
   const Primitive& row = primitive(c.code);
   if (row.batch) return row.batch(c);
-  if (!row.is(kElementwise)) return {};
+  if (!row.is(kElementwise) && !row.works_along_axes()) return {};
+  Attributes attributes = c.attributes;
+  if (row.works_along_axes())
+    for (std::int64_t& axis : attributes.ints) ++axis;
   Values operands;
   for (std::size_t i = 0; i < c.operands.size(); ++i) operands.push_back(c.per_lane(i).value());
-  return {c.builder, c.builder.apply(c.code, operands, c.attributes)};
+  return {c.builder, c.builder.apply(c.code, operands, attributes)};
 }
 
 }  // namespace msc::ir

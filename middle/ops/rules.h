@@ -66,8 +66,8 @@ class TransposeContext {
 };
 
 // A batch rule applies the operation to every lane at once, and returns the result with the lanes on a new axis 0.
-// It runs only if some operand is batched and no extent is. An elementwise primitive needs no rule. Where there is
-// none, or it returns zero, vmap loops over the lanes.
+// It runs only if some operand is batched and no extent is. A primitive that is elementwise, or works along axes,
+// needs no rule. Where there is none, or it returns zero, vmap loops over the lanes.
 class BatchContext {
  public:
   Builder& builder;

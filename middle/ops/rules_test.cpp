@@ -60,20 +60,9 @@ Term regular(Term x) {
 
 void add_elementwise(std::vector<Sample>& samples) {
   const Extents shape{2, 3};
-  for (const Opcode code :
-       {Neg,  Abs,  Sign, Floor, Ceil, Round, Trunc, Sqrt,    Exp, Expm1, Log,    Log1p,  Sin,  Cos,  Tan,  Asin,
-        Acos, Atan, Sinh, Cosh,  Tanh, Asinh, Atanh, Sigmoid, Erf, Erfc,  Erfinv, Lgamma, Cbrt, Exp2, Log2, Log10})
-    samples.push_back(plain(code, {shape}));
-  for (const Opcode code : {Add, Sub, Mul, Div, FloorDiv, Mod, Pow, Min, Max, Atan2, Hypot, Fmod, Copysign, Nextafter,
-                            Mul0, Eq, Ne, Lt, Le})
-    samples.push_back(plain(code, {shape, shape}));
-  for (const Opcode code : {And, Or, Xor, Shl, Shr, AddExact, SubExact, MulExact})
-    samples.push_back(
-        {code, {shape, shape}, [=](const Terms& x) { return use(code, {whole(x[0], 9), whole(x[1], 4)}); }});
   samples.insert(
       samples.end(),
       {
-          {Not, {shape}, [](const Terms& x) { return use(Not, {whole(x[0], 9)}); }},
           {Abs, {shape}, [](const Terms& x) { return use(Abs, {x[0] - 0.5}); }},
           {Acosh, {shape}, [](const Terms& x) { return use(Acosh, {1 + x[0]}); }},
           {Polygamma, {shape}, [](const Terms& x) { return use(Polygamma, {1 + x[0]}, {}, {1}); }},
@@ -87,6 +76,17 @@ void add_elementwise(std::vector<Sample>& samples) {
           {Imag, {shape, shape}, [](const Terms& x) { return use(Imag, {use(Complex, x) - cast(x[0], DType::C128)}); }},
           {Retie, {shape}, [](const Terms& x) { return use(Retie, {use(StopGradient, x), x[0]}); }},
       });
+  // The rest take their sample from their row.
+  for (const Primitive* row : primitives()) {
+    const Opcode code = row->code;
+    if (!row->is(kElementwise) || std::ranges::count(samples, code, &Sample::code) > 0) continue;
+    samples.push_back(plain(code, std::vector<Extents>(row->signature.tensors, shape)));
+    if ((row->domain & kFloats) != 0) continue;
+    samples.back().formula = [=](Terms x) {
+      for (std::size_t i = 0; i < x.size(); ++i) x[i] = whole(x[i], i == 0 ? 9 : 4);
+      return use(code, x);
+    };
+  }
 }
 
 void add_movement(std::vector<Sample>& samples) {

@@ -1,4 +1,5 @@
-// Decides whether an operation can fail at run time, from its types and from where its extents come from.
+#include "middle/ops/traps.h"
+
 #include <algorithm>
 
 #include "middle/ops/rows.h"

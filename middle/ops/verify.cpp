@@ -39,6 +39,20 @@ void require_tensors(Types types, std::string_view what) {
   require(std::ranges::all_of(types, &Type::is_tensor), "{} must be tensors", what);
 }
 
+bool can_have_its_purpose(const Op& op) {
+  switch (op.attributes.purpose) {
+    case Purpose::None: return true;
+    case Purpose::Division: return op.code == Cast;
+    case Purpose::Assumption: return op.code == Check;
+    case Purpose::Bprop: return op.code == HostCall;
+    case Purpose::Indexing:
+      return (op.code == Slice || op.code == Update || op.code == AddAt) && op.operands.size() > 2;
+    case Purpose::Shifted: return op.code == Custom;
+    case Purpose::TapeVariable: return op.code == Push || op.code == Pop || op.code == Add;
+  }
+  return false;
+}
+
 class Verifier {
  public:
   Verifier(const Function& function, const Callees& callees)
@@ -110,6 +124,7 @@ class Verifier {
       const std::size_t regions = op.code == Custom ? 2 : static_cast<std::size_t>(row.is(kRegions));
       require(op.regions.size() == regions, "it needs {} regions, but has {}", regions, op.regions.size());
     }
+    require(can_have_its_purpose(op), "it cannot have the purpose '{}'", name_of(op.attributes.purpose));
     const std::vector<const Type*> operands = types(op.operands);
     const std::vector<const Type*> results = types(op.results);
     if (row.is_tensor_primitive()) return check_primitive(op, operands, results);
@@ -193,7 +208,7 @@ class Verifier {
     const std::vector<const Type*> inputs = types(op.regions[0].arguments);
     const std::vector<const Type*> yields = types(op.regions[0].yields);
     require(!op.attributes.ints.empty(), "it needs the count of its outputs");
-    const std::size_t outputs = op.attributes.ints[0];
+    const std::size_t outputs = op.attributes.output_count();
     const std::size_t before_aux = op.code == Grad ? 2 * outputs : outputs;
     require(outputs <= yields.size() && before_aux <= yields.size(), "its region yields too few values");
     const Types aux = Types(yields).subspan(before_aux);

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "middle/ops/primitive.h"
+#include "middle/ops/traps.h"
 
 namespace msc::renormalize {
 

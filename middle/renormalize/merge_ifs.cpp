@@ -7,6 +7,7 @@
 
 #include "middle/ir/edit.h"
 #include "middle/ops/primitive.h"
+#include "middle/ops/traps.h"
 
 namespace msc::renormalize {
 

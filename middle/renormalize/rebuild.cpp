@@ -69,8 +69,7 @@ class Rebuilder {
     b_.set_location(op.location);
     if (output_.options.erase_markers) {
       if (op.code == Opcode::Custom) return copies_.bind(op.results, splice(op.regions[0], mapped(op.operands)));
-      if (op.code == Opcode::StopGradient || op.code == Opcode::Retie)
-        return copies_.bind(op.results[0], mapped(op.operands[0]));
+      if (primitive(op.code).is(kGradientMarker)) return copies_.bind(op.results[0], mapped(op.operands[0]));
     }
     if (primitive(op.code).is_tensor_primitive()) return copy_primitive(op);
     switch (op.code) {

@@ -72,7 +72,25 @@ Attributes read_attributes(const Json& node, const Primitive& row) {
   if (node.contains("ints"))
     for (const Json& item : items(node["ints"])) attributes.ints.push_back(integer(item));
   if (row.signature.attribute == Signature::Attribute::DType) attributes.dtype = read_type(node.at("dtype"))->dtype;
+  const std::string word = node.value("purpose", "none");
+  const std::optional<Purpose> purpose = purpose_named(word);
+  if (!purpose) refuse(node, fmt::format("there is no purpose '{:.80}'", word));
+  attributes.purpose = *purpose;
   return attributes;
+}
+
+// Version 1 spelled a purpose as the name of an operation that has no other use for one.
+void upgrade_from_version_1(Module& module) {
+  using enum Opcode;
+  for (Function& function : module.functions) {
+    for (Op& op : function.ops) {
+      if (op.attributes.name.empty()) continue;
+      if (op.code == Cast) op.attributes.purpose = Purpose::Division;
+      if (op.code == Slice || op.code == Update || op.code == AddAt) op.attributes.purpose = Purpose::Indexing;
+      if (op.code == Push || op.code == Pop || op.code == Add) op.attributes.purpose = Purpose::TapeVariable;
+      if (op.attributes.purpose != Purpose::None) op.attributes.name.clear();
+    }
+  }
 }
 
 class FunctionReader {
@@ -149,6 +167,7 @@ StagedModule read_module(const Json& root) {
   }
   for (const Json& node : items(root.at("functions")))
     FunctionReader(staged.module.functions.emplace_back(), locations).read(node);
+  if (root["version"] == 1) upgrade_from_version_1(staged.module);
   verify(staged.module);
   return staged;
 }

@@ -10,6 +10,7 @@
 #include "backend/interpret/interpret.h"
 #include "middle/ops/builder.h"
 #include "middle/ops/primitive.h"
+#include "middle/serialize/parse.h"
 #include "middle/serialize/print.h"
 
 namespace msc::ir {
@@ -101,6 +102,8 @@ TEST_CASE("each kind of damage is named") {
       {R"("op": "loop")", R"("op": "grad")", "directly in a loop"},
       {R"("op": "add_exact")", R"("op": "call")", "there is no function"},
       {R"("ints": [0])", R"("ints": [1])", "axis 1"},
+      {R"("ints": [0])", R"("ints": [0], "purpose": "fun")", "there is no purpose 'fun'"},
+      {R"("ints": [0])", R"("ints": [0], "purpose": "division")", "cannot have the purpose 'division'"},
   };
   for (const Damage& damage : kDamages) {
     std::string text = sample();
@@ -109,6 +112,28 @@ TEST_CASE("each kind of damage is named") {
     CAPTURE(message);
     CHECK(message.find(damage.message) != std::string::npos);
   }
+}
+
+TEST_CASE("a purpose is kept, and version 1's names become purposes") {
+  const Module module = from_text(R"(
+    function f(%x: int32[2], %i: int64) -> (float32[1]) {
+      %y: float32[2] = cast [division] %x
+      %z: float32[1] = slice<1> [indexing] %y, %i, 1
+      %s: stack<float32[1]> = push [tape_variable] undef<stack<float32[1]>>, %z
+      %t: stack<float32[1]>, %top: float32[1] = pop %s
+      yield %top
+    })",
+                                  "f.ir");
+  std::string json = to_json(module, "fuse");
+  CHECK(to_text(from_json(json).module) == to_text(module));
+  const auto replace = [&](std::string_view before, std::string_view after) {
+    json.replace(json.find(before), before.size(), after);
+  };
+  replace(R"("version": 2)", R"("version": 1)");
+  replace(R"("purpose": "division")", R"("name": "division")");
+  replace(R"("purpose": "indexing")", R"("name": "gather")");
+  replace(R"("purpose": "tape_variable")", R"("name": "variable")");
+  CHECK(to_text(from_json(json).module) == to_text(module));
 }
 
 TEST_CASE("a file that is cut short is refused") {

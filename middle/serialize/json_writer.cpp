@@ -79,6 +79,8 @@ class Writer {
       out += ", \"dtype\": " + quoted_text(name_of(attributes.dtype));
     if (!attributes.name.empty()) out += ", \"name\": " + quoted_text(attributes.name);
     if (!attributes.text.empty()) out += ", \"text\": " + quoted_text(attributes.text);
+    if (attributes.purpose != Purpose::None)
+      out += ", \"purpose\": " + quoted_text(std::string(name_of(attributes.purpose)));
     if (op.location) out += fmt::format(", \"location\": {}", location_number(op.location));
     for (const Region& region : op.regions) {
       out += &region == op.regions.data() ? ", \"regions\": [" : ", ";

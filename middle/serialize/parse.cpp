@@ -83,6 +83,13 @@ class FunctionParser {
     if (in_.accept("<")) in_.list([&] { op.attributes.ints.push_back(in_.integer()); }, ">");
     if (in_.accept("@")) op.attributes.name = in_.name();
     if (in_.at("\"")) op.attributes.text = in_.quoted();
+    if (in_.accept("[")) {
+      const std::string_view word = in_.word("a purpose");
+      const std::optional<Purpose> purpose = purpose_named(word);
+      if (!purpose) fail("ValueError", "there is no purpose '{:.80}'", word);
+      op.attributes.purpose = *purpose;
+      in_.expect("]");
+    }
     if (row->signature.attribute == Signature::Attribute::DType && !op.results.empty())
       op.attributes.dtype = f_.type_of(op.results[0])->dtype;
 

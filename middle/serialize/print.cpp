@@ -39,6 +39,7 @@ std::string op_text(const Op& op) {
     text += "<" + joined(attributes.ints, [](std::int64_t n) { return std::to_string(n); }, ",") + ">";
   if (!attributes.name.empty()) text += " @" + name_text(attributes.name);
   if (!attributes.text.empty()) text += " " + quoted_text(attributes.text);
+  if (attributes.purpose != Purpose::None) text += " [" + std::string(name_of(attributes.purpose)) + "]";
   return text;
 }
 

@@ -21,6 +21,8 @@ constexpr std::size_t size_of(DType dtype) {
 }
 constexpr bool is_integer(DType dtype) { return dtype >= DType::I8 && dtype <= DType::U64; }
 constexpr bool is_unsigned(DType dtype) { return dtype >= DType::U8 && dtype <= DType::U64; }
+constexpr bool is_signed(DType dtype) { return is_integer(dtype) && !is_unsigned(dtype); }
+constexpr bool is_half(DType dtype) { return dtype == DType::F16 || dtype == DType::BF16; }
 constexpr bool is_float(DType dtype) { return dtype >= DType::F16 && dtype <= DType::F64; }
 constexpr bool is_complex(DType dtype) { return dtype >= DType::C64; }
 // The dtype of a complex number's real part, and the complex dtype whose parts hold a float.

@@ -46,7 +46,7 @@ template <class T>
 MSC_INLINE T& word(Machine& m, int position) { return *reinterpret_cast<T*>(reinterpret_cast<u64*>(&m + 1) + position); }
 
 // The product of two sizes. It saturates, so that no allocation succeeds by overflow.
-MSC_INLINE i64 times(i64 a, i64 b) { return op::mul_exact_fits(a, b) ? a * b : kImmortal; }
+MSC_INLINE i64 times(i64 a, i64 b) { return op::mul_fits(a, b) ? a * b : kImmortal; }
 
 // Whether `count` elements from `start`, `step` apart, lie within 0..limit-1.
 MSC_INLINE bool window_fits(i64 start, i64 count, i64 step, i64 limit) {

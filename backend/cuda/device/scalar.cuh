@@ -1,4 +1,4 @@
-// The elementwise primitives, with the results that they have on the CPU.
+// The element types, and those basic operations of scalar code that C++ lacks or leaves undefined.
 namespace msc::cuda::device {
 
 using i8 = signed char;
@@ -22,7 +22,6 @@ template <class A> constexpr bool kSame<A, A> = true;
 template <class T> constexpr int kFractionOf = 0;
 template <int kFraction> constexpr int kFractionOf<Narrow<kFraction>> = kFraction;
 template <class T> constexpr bool kFloat = kSame<T, f32> || kSame<T, f64>;
-template <class T> constexpr bool kSigned = T(-1) < T(0);
 
 template <class To, class From>
 MSC_INLINE To with_bits(From from) {
@@ -55,7 +54,6 @@ MSC_INLINE f32 widen(f16 x) {
   return with_bits<f32>(wide | u32(x.bits >> 15) << 31);
 }
 
-// A float truncates as on x86: through int32 or int64, where what is out of range becomes the lowest value.
 template <class To, class From>
 MSC_INLINE To convert(From x) {
   if constexpr (kSame<To, From>) {
@@ -64,13 +62,8 @@ MSC_INLINE To convert(From x) {
     return convert<To>(widen(x));
   } else if constexpr (kFractionOf<To> != 0) {
     return narrow<kFractionOf<To>>(f64(x));
-  } else if constexpr (!kFloat<From> || kFloat<To> || kSame<To, bool>) {
-    return To(x);
-  } else if constexpr (sizeof(To) < 4 || kSame<To, i32>) {
-    return To(x >= From(-0x1p31) && x < From(0x1p31) ? i32(x) : i32(1U << 31));
   } else {
-    if (kSame<To, u64> && x >= From(0x1p63) && x < From(0x1p64)) return To(x);
-    return To(x >= From(-0x1p63) && x < From(0x1p63) ? i64(x) : i64(u64{1} << 63));
+    return To(x);
   }
 }
 
@@ -87,50 +80,13 @@ namespace op {
 template <class T> MSC_INLINE T add(T a, T b) { return T(wrapping(a) + wrapping(b)); }
 template <class T> MSC_INLINE T sub(T a, T b) { return T(wrapping(a) - wrapping(b)); }
 template <class T> MSC_INLINE T mul(T a, T b) { return T(wrapping(a) * wrapping(b)); }
-template <class T> MSC_INLINE T mul0(T t, T c) { return t == 0 ? T(0) : mul(t, c); }
 template <class T> MSC_INLINE T neg(T x) { return T(-wrapping(x)); }
-template <class T> MSC_INLINE T min(T a, T b) { return a < b || a != a ? a : b; }
-template <class T> MSC_INLINE T max(T a, T b) { return a > b || a != a ? a : b; }
-template <class T> MSC_INLINE T sign(T x) { return x != x ? x : T(int(x > 0) - int(x < 0)); }
-template <class T> MSC_INLINE T shl(T x, T count) { return wrapping(count) < 8 * sizeof x ? T(wrapping(x) << count) : 0; }
-template <class T> MSC_INLINE T shr(T x, T count) { return wrapping(count) < 8 * sizeof x ? x >> count : T(-(x < 0)); }
 
-template <class T>
-MSC_INLINE T abs(T x) {
-  if constexpr (kFloat<T>) return fabs(x);
-  else return x < 0 ? neg(x) : x;
-}
+// Of sizes and positions.
+MSC_INLINE i64 min(i64 a, i64 b) { return a < b ? a : b; }
+MSC_INLINE i64 max(i64 a, i64 b) { return a > b ? a : b; }
 
-template <class T>
-MSC_INLINE T sigmoid(T x) {
-  const T small = exp(-fabs(x));
-  return (x < 0 ? small : T(1)) / (1 + small);
-}
-
-template <class T>
-MSC_INLINE T mod(T a, T b) {
-  T rest;
-  if constexpr (kFloat<T>) {
-    rest = fmod(a, b);
-    if (rest == 0) return copysign(T(0), b);
-  } else {
-    rest = kSigned<T> && b == T(-1) ? 0 : a % b;
-  }
-  return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
-}
-
-template <class T>
-MSC_INLINE T floor_div(T a, T b) {
-  if constexpr (kFloat<T>) {
-    if (b == 0) return a / b;
-    const T rest = fmod(a, b);
-    const T quotient = rint((a - rest) / b) - T(rest != 0 && (rest < 0) != (b < 0));
-    return quotient == 0 ? copysign(T(0), a / b) : quotient;
-  } else {
-    return kSigned<T> && b == T(-1) ? neg(a) : T(a / b - (a % b != 0 && (a < 0) != (b < 0)));
-  }
-}
-
+// The device's own is for floats alone, and is not exact even for a square.
 template <class T>
 MSC_INLINE T pow(T base, T exponent) {
   if constexpr (kFloat<T>) {
@@ -144,17 +100,16 @@ MSC_INLINE T pow(T base, T exponent) {
   }
 }
 
-MSC_INLINE bool add_exact_fits(i64 a, i64 b) { return ((add(a, b) ^ a) & (add(a, b) ^ b)) >= 0; }
-MSC_INLINE bool sub_exact_fits(i64 a, i64 b) { return ((a ^ b) & (sub(a, b) ^ a)) >= 0; }
-MSC_INLINE bool mul_exact_fits(i64 a, i64 b) { return __mul64hi(a, b) == mul(a, b) >> 63; }
+MSC_INLINE bool add_fits(i64 a, i64 b) { return ((add(a, b) ^ a) & (add(a, b) ^ b)) >= 0; }
+MSC_INLINE bool sub_fits(i64 a, i64 b) { return ((a ^ b) & (sub(a, b) ^ a)) >= 0; }
+MSC_INLINE bool mul_fits(i64 a, i64 b) { return __mul64hi(a, b) == mul(a, b) >> 63; }
 
 }  // namespace op
 
-// The ways to fold many values into one.
+// The ways to fold that the routines name: a sum, which can be atomic, and the first or last of some positions.
 struct Add { template <class T> MSC_INLINE T operator()(T a, T b) const { return op::add(a, b); } };
-struct Mul { template <class T> MSC_INLINE T operator()(T a, T b) const { return op::mul(a, b); } };
-struct Min { template <class T> MSC_INLINE T operator()(T a, T b) const { return op::min(a, b); } };
-struct Max { template <class T> MSC_INLINE T operator()(T a, T b) const { return op::max(a, b); } };
+struct Min { MSC_INLINE i64 operator()(i64 a, i64 b) const { return op::min(a, b); } };
+struct Max { MSC_INLINE i64 operator()(i64 a, i64 b) const { return op::max(a, b); } };
 
 template <class T, class Fold>
 MSC_INLINE T folded(T a, T b, Fold fold) {

@@ -13,21 +13,21 @@ using enum Opcode;
 
 bool is_inexact(DType dtype) { return ir::is_float(ir::part_dtype(dtype)); }
 
-bool takes_two_floats(Opcode code) { return code == Div || (code >= Atan2 && code <= Nextafter); }
+bool needs_floats(Opcode code) { return ir::primitive(code).domain == ir::kFloats; }
 
 // The dtype in which a function of real numbers is computed.
 DType floating(DType dtype, Family family, Opcode code) {
   if (is_inexact(dtype)) return dtype;
   if (family == Family::NumPy) return code == Div ? DType::F64 : promote(dtype, DType::F16, family);
-  if (code != Sqrt && !takes_two_floats(code))
+  if (code != Sqrt && ir::primitive(code).signature.tensors == 1)
     py::raise("TypeError", "{}() needs a floating-point Tensor, but got {}", ir::name_of(code), ir::name_of(dtype));
   return DType::F32;
 }
 
 DataRef unary_data(Opcode code, const DataRef& x, Family family, const ir::Attributes& attributes) {
   const DType dtype = x->dtype();
-  if (code >= Sqrt && code <= Polygamma) return apply(code, {cast(x, floating(dtype, family, code))}, attributes);
-  if (code >= Floor && code <= Trunc && !is_inexact(dtype))
+  if (needs_floats(code)) return apply(code, {cast(x, floating(dtype, family, code))}, attributes);
+  if (ir::primitive(code).is(ir::kRounding) && !is_inexact(dtype))
     return family == Family::NumPy && code != Round ? cast(x, floating(dtype, family, code)) : x;
   if (code == Real && !ir::is_complex(dtype)) return x;
   if (code == Imag && !ir::is_complex(dtype)) return broadcast(number_data(Value::integer(0), dtype), dims_of(x));
@@ -100,21 +100,21 @@ DataRef compare_exactly(Opcode code, std::span<const Operand, 2> operands) {
 
 DataRef binary_data(Opcode code, std::span<const Operand, 2> operands, Family family) {
   DType dtype = common_dtype(operands, family);
-  if (code >= Eq && code <= Le && dtype == DType::F64 && std::ranges::all_of(operands, is_whole))
+  if (dtype == DType::F64 && ir::primitive(code).is(ir::kComparison) && std::ranges::all_of(operands, is_whole))
     return compare_exactly(code, operands);
   if (dtype == DType::Bool) {
     if (code == Sub && family == Family::Tensor) code = Xor;
     if (code == FloorDiv || code == Mod || code == Pow || code == Shl || code == Shr) dtype = DType::I8;
   }
-  if (takes_two_floats(code)) dtype = floating(dtype, family, code);
+  if (needs_floats(code)) dtype = floating(dtype, family, code);
   if (code == Complex) dtype = std::max(dtype, DType::F32);
   if (code == Pow && family == Family::NumPy && !is_inexact(dtype) && !ir::is_unsigned(dtype))
     refuse_negative_power(operands[1]);
 
   const auto converted = [&](const Operand& operand) {
-    // The name tells `grad` that an integer input's gradient stays a float, as it does in MindSpore.
+    // An integer input's gradient stays a float, as it does in MindSpore.
     if (code == Div && operand.data && !is_inexact(operand.data->dtype()))
-      return apply(Cast, {operand.data}, {.dtype = dtype, .name = "division"});
+      return apply(Cast, {operand.data}, {.dtype = dtype, .purpose = ir::Purpose::Division});
     return operand.as(dtype);
   };
   DataRef data[] = {converted(operands[0]), converted(operands[1])};
@@ -262,14 +262,16 @@ void define_operator(py::Class& array, const std::string& name, Opcode code, boo
   });
 }
 
+// Each elementwise primitive of one or two operands and no attribute is a function, under the name in its row.
 void define_functions(py::Module& module) {
   for (const ir::Primitive* row : ir::primitives()) {
     const Opcode code = row->code;
-    if (code < Polygamma || code == StopGradient || code == Real || code == Imag) {
+    if (!row->is(ir::kElementwise) || row->signature.attribute != ir::Signature::Attribute::None) continue;
+    if (row->signature.tensors == 1) {
       module.function(native_name(code), [code](const py::Args& args) {
         return unary(code, unpack(args, ir::name_of(code), 1, "input")[0]);
       });
-    } else if ((code >= Add && code <= Le) || code == Mul0 || code == Complex) {
+    } else if (row->signature.tensors == 2) {
       define_binary(module, native_name(code), code);
     }
   }

@@ -142,42 +142,95 @@ T nonzero(T divisor) {
   return divisor;
 }
 
-Form exact_type(Opcode code, Operands x, const Attributes& attributes) {
-  if (x[0].dtype != DType::I64) fail("TypeError", "'{}' needs int64, but got {}", name_of(code), name_of(x[0].dtype));
-  return elementwise_type<kIntegers>(code, x, attributes);
+Scalar expand_add(const ScalarContext& c) { return c.to == DType::Bool ? c.a | c.b : c.a + c.b; }
+Scalar expand_mul(const ScalarContext& c) { return c.to == DType::Bool ? c.a & c.b : c.a * c.b; }
+
+Scalar expand_mul0(const ScalarContext& c) {
+  return is_float(c.to) ? select(differs(c.a, 0), c.a * c.b, c.a.like(0)) : c.a * c.b;
 }
 
-template <Opcode kCode>
+Scalar expand_abs(const ScalarContext& c) {
+  if (is_float(c.to)) return libm_call("fabs", {c.a});
+  return is_signed(c.to) ? select(is_negative(c.a), -c.a, c.a) : c.a;
+}
+
+Scalar lesser(const Scalar& a, const Scalar& b) { return select(a < b, a, b); }
+Scalar greater(const Scalar& a, const Scalar& b) { return select(b < a, a, b); }
+Scalar with_sign_of(const Scalar& x, double size) { return libm_call("copysign", {x.like(size), x}); }
+
+Scalar expand_sign(const ScalarContext& c) {
+  const Scalar& x = c.a;
+  if (is_float(c.to)) return select(equals(x, 0), x.like(0), select(is_nan(x), x, with_sign_of(x, 1)));
+  return is_signed(c.to) ? greater(lesser(x, x.like(1)), x.like(-1)) : lesser(x, x.like(1));
+}
+
+// A NaN wins: the first operand's by the test, and the second's because it loses every comparison.
+Scalar expand_extremum(const ScalarContext& c) {
+  if (c.to == DType::Bool) return c.code == Min ? c.a & c.b : c.a | c.b;
+  const Scalar ordered = c.code == Min ? lesser(c.a, c.b) : greater(c.a, c.b);
+  return is_float(c.to) ? select(is_nan(c.a), c.a, ordered) : ordered;
+}
+
+// C's division truncates and Python's floors. Where the signs of the remainder and the divisor differ, Python's
+// quotient is therefore one less, and its remainder one divisor more. A zero has the sign of the exact result.
+Scalar divide_floats(Opcode code, const Scalar& a, const Scalar& b) {
+  const Scalar rest = a % b, zero = a.like(0);
+  const Scalar is_exact = equals(rest, 0), signs_differ = is_negative(rest) ^ is_negative(b);
+  if (code == Mod) return select(is_exact, with_sign_of(b, 0), select(signs_differ, rest + b, rest));
+  const Scalar ratio = a / b, borrow = select(is_exact, zero, select(signs_differ, a.like(1), zero));
+  const Scalar quotient = libm_call("rint", {(a - rest) / b}) - borrow;
+  return select(equals(b, 0), ratio, select(equals(quotient, 0), with_sign_of(ratio, 0), quotient));
+}
+
+// The same for signed integers. The lowest one over -1 would trap in C, so a divisor of -1 is kept from the division.
+Scalar divide_signed(Opcode code, const Scalar& a, const Scalar& b) {
+  const Scalar negates = equals(b, -1), divisor = select(negates, b.like(1), b);
+  const Scalar rest = a % divisor, borrows = is_negative(rest ^ b) & differs(rest, 0);
+  if (code == Mod) return select(borrows, rest + b, rest);
+  return select(negates, -a, a / divisor - convert(borrows, a->dtype));
+}
+
+Scalar expand_floor_division(const ScalarContext& c) {
+  if (is_unsigned(c.to)) return c.code == Mod ? c.a % c.b : c.a / c.b;
+  return is_float(c.to) ? divide_floats(c.code, c.a, c.b) : divide_signed(c.code, c.a, c.b);
+}
+
+Scalar has_nonzero_divisor(const ScalarContext& c) { return differs(c.b, 0); }
+
+template <char kSymbol>
 std::int64_t checked(std::int64_t a, std::int64_t b) {
   std::int64_t result = 0;
-  if constexpr (kCode == AddExact) {
-    if (!__builtin_add_overflow(a, b, &result)) return result;
-  } else if constexpr (kCode == SubExact) {
-    if (!__builtin_sub_overflow(a, b, &result)) return result;
-  } else {
-    if (!__builtin_mul_overflow(a, b, &result)) return result;
-  }
-  fail("OverflowError", "a compiled int has 64 bits, too few for {} {} {}", a,
-       "+-*"[static_cast<int>(kCode) - static_cast<int>(AddExact)], b);
+  const bool overflows = kSymbol == '+'   ? __builtin_add_overflow(a, b, &result)
+                         : kSymbol == '-' ? __builtin_sub_overflow(a, b, &result)
+                                          : __builtin_mul_overflow(a, b, &result);
+  if (overflows) fail("OverflowError", "a compiled int has 64 bits, too few for {} {} {}", a, kSymbol, b);
+  return result;
 }
 
-template <Opcode kCode>
-constexpr Primitive exact(std::string_view name, Rewritten (*rewrite)(Builder&, const Application&)) {
-  return {
-      .code = kCode,
+// The twin of a wrapping primitive for Python's ints: it has the same rules, but traps unless the result fits.
+template <char kSymbol, Basic kFits>
+constexpr Primitive exact(Opcode code, std::string_view name, const Primitive& wrapping) {
+  return elementwise({
+      .code = code,
       .name = name,
-      .traits = kElementwise | kMayTrap | (kCode == SubExact ? 0 : kCommutative),
+      .traits = kMayTrap | (wrapping.traits & kCommutative),
       .signature = {2},
-      .type = exact_type,
-      .eval = [](Opcode, Tensors x, const Attributes&,
-                 const Form& result) { return run_elementwise(element_loop<checked<kCode>, std::int64_t>, x, result); },
-      .extent = extent_of_first,
-      .rewrite = rewrite,
-      .jvp =
-          [](Context c) {
-            if (kCode == MulExact) return c.dx(0) * c.x(1) + c.x(0) * c.dx(1);
-            return kCode == AddExact ? c.dx(0) + c.dx(1) : c.dx(0) - c.dx(1);
-          }};
+      .domain = kIntegers,
+      .type =
+          [](Opcode code, Operands x, const Attributes& attributes) {
+            if (x[0].dtype != DType::I64)
+              fail("TypeError", "'{}' needs int64, but got {}", name_of(code), name_of(x[0].dtype));
+            return elementwise_type(code, x, attributes);
+          },
+      .eval =
+          [](Opcode, Tensors x, const Attributes&, const Form& result) {
+            return run_elementwise(element_loop<checked<kSymbol>, std::int64_t>, x, result);
+          },
+      .rewrite = wrapping.rewrite,
+      .expand = wrapping.expand,
+      .precondition = as_basic<kFits>,
+      .jvp = wrapping.jvp,
+  });
 }
 
 constexpr auto kAbs = []<class T>(T x) -> T {
@@ -190,59 +243,86 @@ constexpr auto kSign = []<class T>(T x) -> T {
   return static_cast<T>(static_cast<int>(x > T{}) - static_cast<int>(scalar::is_negative(x)));
 };
 
+constexpr Primitive kAdd = elementwise<kAnyDType, [](auto a, auto b) { return scalar::add(a, b); }>({
+    .code = Add,
+    .name = "add",
+    .traits = kCommutative | kLinear,
+    .on_complex = OnComplex::ByParts,
+    .rewrite = rewrite_add,
+    .expand = expand_add,
+    .jvp = [](Context c) { return c.dx(0) + c.dx(1); },
+    .transpose =
+        [](TransposeContext& c) {
+          c.add(0, c.dy);
+          c.add(1, c.dy);
+        },
+});
+
+constexpr Primitive kSub = elementwise<kNumbers, [](auto a, auto b) { return scalar::sub(a, b); }>({
+    .code = Sub,
+    .name = "sub",
+    .traits = kLinear,
+    .on_complex = OnComplex::ByParts,
+    .rewrite = rewrite_sub,
+    .expand = as_basic<Basic::Sub>,
+    .jvp = [](Context c) { return c.dx(0) - c.dx(1); },
+    .transpose =
+        [](TransposeContext& c) {
+          c.add(0, c.dy);
+          if (c.is_linear(1)) c.add(1, -c.dy);
+        },
+});
+
+constexpr Primitive kMul = elementwise<kAnyDType, [](auto a, auto b) { return scalar::mul(a, b); }>({
+    .code = Mul,
+    .name = "mul",
+    .traits = kCommutative,
+    .rewrite = rewrite_mul,
+    .expand = expand_mul,
+    .jvp = [](Context c) { return c.dx(0) * c.x(1) + c.x(0) * c.dx(1); },
+    .transpose = [](TransposeContext& c) { c.is_linear(0) ? c.add(0, c.dy * c.x(1)) : c.add(1, c.x(0) * c.dy); },
+});
+
+constexpr Primitive floor_division(Primitive row) {
+  row.traits |= kMayTrap;
+  row.cost = 30;
+  row.rewrite = rewrite_division;
+  row.expand = expand_floor_division;
+  row.precondition = has_nonzero_divisor;
+  return row;
+}
+
 constexpr Primitive kRows[] = {
+    kAdd,
+    kSub,
+    kMul,
+    exact<'+', Basic::AddFits>(AddExact, "add_exact", kAdd),
+    exact<'-', Basic::SubFits>(SubExact, "sub_exact", kSub),
+    exact<'*', Basic::MulFits>(MulExact, "mul_exact", kMul),
     elementwise<kNumbers, [](auto x) { return scalar::neg(x); }>({
         .code = Neg,
         .name = "neg",
         .traits = kLinear,
+        .on_complex = OnComplex::ByParts,
         .rewrite = [](Builder& b, const Application& a) -> Rewritten {
           if (const Op* inner = producer(b.function(), a.operands[0], Neg)) return inner->operands[0];
           return {};
         },
+        .expand = [](const ScalarContext& c) { return -c.a; },
         .transpose = [](TransposeContext& c) { c.add(0, -c.dy); },
     }),
     elementwise<kNumbers, kAbs>({
         .code = Abs,
         .name = "abs",
+        .expand = expand_abs,
         .jvp = [](Context c) { return c.dx() * emit(Sign, {c.x()}); },
     }),
-    elementwise<kNumbers, kSign>({.code = Sign, .name = "sign", .traits = kNoTangent}),
-    elementwise<kAnyDType, [](auto a, auto b) { return scalar::add(a, b); }>({
-        .code = Add,
-        .name = "add",
-        .traits = kCommutative | kLinear,
-        .rewrite = rewrite_add,
-        .jvp = [](Context c) { return c.dx(0) + c.dx(1); },
-        .transpose =
-            [](TransposeContext& c) {
-              c.add(0, c.dy);
-              c.add(1, c.dy);
-            },
-    }),
-    elementwise<kNumbers, [](auto a, auto b) { return scalar::sub(a, b); }>({
-        .code = Sub,
-        .name = "sub",
-        .traits = kLinear,
-        .rewrite = rewrite_sub,
-        .jvp = [](Context c) { return c.dx(0) - c.dx(1); },
-        .transpose =
-            [](TransposeContext& c) {
-              c.add(0, c.dy);
-              if (c.is_linear(1)) c.add(1, -c.dy);
-            },
-    }),
-    elementwise<kAnyDType, [](auto a, auto b) { return scalar::mul(a, b); }>({
-        .code = Mul,
-        .name = "mul",
-        .traits = kCommutative,
-        .rewrite = rewrite_mul,
-        .jvp = [](Context c) { return c.dx(0) * c.x(1) + c.x(0) * c.dx(1); },
-        .transpose = [](TransposeContext& c) { c.is_linear(0) ? c.add(0, c.dy * c.x(1)) : c.add(1, c.x(0) * c.dy); },
-    }),
+    elementwise<kNumbers, kSign>({.code = Sign, .name = "sign", .traits = kNoTangent, .expand = expand_sign}),
     elementwise<kNumbers, []<class T>(T t, T c) { return t == 0 ? T{} : scalar::mul(t, c); }>({
         .code = Mul0,
         .name = "mul0",
         .rewrite = rewrite_mul0,
+        .expand = expand_mul0,
         .jvp = [](Context c) { return mul0(c.dx(0), c.x(1)) + mul0(c.x(0), c.dx(1)); },
         .transpose =
             [](TransposeContext& c) { c.is_linear(0) ? c.add(0, mul0(c.dy, c.x(1))) : c.add(1, mul0(c.x(0), c.dy)); },
@@ -250,28 +330,33 @@ constexpr Primitive kRows[] = {
     elementwise<kFloats, [](auto a, auto b) { return a / b; }>({
         .code = Div,
         .name = "div",
+        .traits = kFloat32Slope,
+        .cost = 5,
         .rewrite = rewrite_division,
+        .expand = as_basic<Basic::Div>,
         .jvp = jvp_div,
         .transpose = [](TransposeContext& c) { c.add(0, c.dy / c.x(1)); },
     }),
     elementwise<kNumbers, [](auto a, auto b) { return scalar::floor_div(a, nonzero(b)); }>(
-        {.code = FloorDiv, .name = "floor_div", .traits = kMayTrap | kNoTangent, .rewrite = rewrite_division}),
-    elementwise<kNumbers, [](auto a, auto b) { return scalar::mod(a, nonzero(b)); }>({
+        floor_division({.code = FloorDiv, .name = "floor_div", .traits = kNoTangent})),
+    elementwise<kNumbers, [](auto a, auto b) { return scalar::mod(a, nonzero(b)); }>(floor_division({
         .code = Mod,
         .name = "mod",
-        .traits = kMayTrap,
-        .rewrite = rewrite_division,
         .jvp = [](Context c) { return c.dx(1) ? c.dx(0) - c.dx(1) * emit(FloorDiv, {c.x(0), c.x(1)}) : c.dx(0); },
+    })),
+    elementwise<kNumbers, [](auto a, auto b) { return scalar::pow(a, b); }>({
+        .code = Pow,
+        .name = "pow",
+        .traits = kTranscendental | kFloat32Slope | kExactCases,
+        .cost = 30,
+        .libm = "pow",
+        .rewrite = rewrite_pow,
+        .jvp = jvp_pow,
     }),
-    elementwise<kNumbers, [](auto a, auto b) { return scalar::pow(a, b); }>(
-        {.code = Pow, .name = "pow", .rewrite = rewrite_pow, .jvp = jvp_pow}),
     elementwise<kAnyDType, [](auto a, auto b) { return scalar::min(a, b); }>(
-        {.code = Min, .name = "min", .rewrite = rewrite_extremum, .jvp = jvp_extremum}),
+        {.code = Min, .name = "min", .rewrite = rewrite_extremum, .expand = expand_extremum, .jvp = jvp_extremum}),
     elementwise<kAnyDType, [](auto a, auto b) { return scalar::max(a, b); }>(
-        {.code = Max, .name = "max", .rewrite = rewrite_extremum, .jvp = jvp_extremum}),
-    exact<AddExact>("add_exact", rewrite_add),
-    exact<SubExact>("sub_exact", rewrite_sub),
-    exact<MulExact>("mul_exact", rewrite_mul),
+        {.code = Max, .name = "max", .rewrite = rewrite_extremum, .expand = expand_extremum, .jvp = jvp_extremum}),
 };
 static_assert(are_complete(kRows));
 

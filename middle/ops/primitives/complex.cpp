@@ -21,10 +21,10 @@ void part_loop(void* result, const void* const* operands, std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) out[i] = static_cast<const T*>(operands[0])[2 * i + kPart];
 }
 
-constexpr Primitive kComplex{
+constexpr Primitive kComplex = elementwise({
     .code = Complex,
     .name = "complex",
-    .traits = kElementwise | kLinear,
+    .traits = kLinear,
     .signature = {2},
     .type =
         [](Opcode code, Operands x, const Attributes&) {
@@ -37,21 +37,21 @@ constexpr Primitive kComplex{
         [](Opcode, Tensors x, const Attributes&, const Form& result) {
           return run_elementwise(result.dtype == DType::C64 ? join_loop<float> : join_loop<double>, x, result);
         },
-    .extent = extent_of_first,
     .transpose =
         [](TransposeContext& c) {
           c.add(0, emit(Real, {c.dy}));
           c.add(1, emit(Imag, {c.dy}));
         },
-};
+});
 
 template <int kPart>
 constexpr Primitive part(Opcode code, std::string_view name) {
-  return {
+  return elementwise({
       .code = code,
       .name = name,
-      .traits = kElementwise | kLinear,
+      .traits = kLinear,
       .signature = {1},
+      .on_complex = OnComplex::Whole,
       .type =
           [](Opcode code, Operands x, const Attributes&) {
             if (!is_complex(x[0].dtype))
@@ -63,7 +63,6 @@ constexpr Primitive part(Opcode code, std::string_view name) {
             return run_elementwise(result.dtype == DType::F32 ? part_loop<float, kPart> : part_loop<double, kPart>, x,
                                    result);
           },
-      .extent = extent_of_first,
       .rewrite = [](Builder& b, const Application& a) -> Rewritten {
         if (const Op* joined = producer(b.function(), a.operands[0], Complex)) return joined->operands[kPart];
         return {};
@@ -72,7 +71,7 @@ constexpr Primitive part(Opcode code, std::string_view name) {
           [](TransposeContext& c) {
             c.add(0, kPart == 0 ? emit(Complex, {c.dy, c.dy.like(0)}) : emit(Complex, {c.dy.like(0), c.dy}));
           },
-  };
+  });
 }
 
 constexpr Primitive kRows[] = {kComplex, part<0>(Real, "real"), part<1>(Imag, "imag")};

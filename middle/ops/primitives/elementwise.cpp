@@ -67,6 +67,12 @@ Extents common_shape(Opcode code, Operands operands) {
   return shape;
 }
 
+Form elementwise_type(Opcode code, Operands operands, const Attributes& /*attributes*/) {
+  require_same_dtype(code, operands.front(), operands.back());
+  require_domain(code, operands[0].dtype, primitive(code).domain);
+  return {operands[0].dtype, common_shape(code, operands)};
+}
+
 Tensor run_elementwise(ElementLoop loop, Tensors operands, const Form& result, bool widen) {
   Tensor output = Tensor::uninitialized(result.dtype, result.shape);
   std::array<const void*, kMostOperands> inputs{};

@@ -2,18 +2,15 @@
 #pragma once
 
 #include "middle/ops/rows.h"
+#include "middle/ops/scalar_code.h"
 
 namespace msc::ir {
 
 // The shape that the operands agree on. Those of rank 0 agree with any.
 Extents common_shape(Opcode code, Operands operands);
 
-template <int kDomain>
-Form elementwise_type(Opcode code, Operands operands, const Attributes& /*attributes*/) {
-  require_same_dtype(code, operands.front(), operands.back());
-  require_domain(code, operands[0].dtype, kDomain);
-  return {operands[0].dtype, common_shape(code, operands)};
-}
+// The operands have one dtype, from the row's domain, and so has the result.
+Form elementwise_type(Opcode code, Operands operands, const Attributes& attributes);
 
 using ElementLoop = void (*)(void* result, const void* const* operands, std::size_t count);
 
@@ -40,15 +37,22 @@ Tensor map_elements(Opcode /*code*/, Tensors operands, const Attributes& /*attri
   return run_elementwise(loop, operands, result);
 }
 
-// Completes a row from the function that it applies to each element, or to each pair.
-template <int kDomain, auto kFunction>
+// Completes a row with what is true of every elementwise primitive.
 constexpr Primitive elementwise(Primitive row) {
   row.traits |= kElementwise;
-  row.signature.tensors = std::is_invocable_v<decltype(kFunction), double> ? 1 : 2;
-  if (!row.type) row.type = elementwise_type<kDomain>;
-  row.eval = map_elements<kDomain, kFunction>;
+  row.role = Role::Map;
+  if (!row.type) row.type = elementwise_type;
   row.extent = extent_of_first;
   return row;
+}
+
+// The same for one that applies a function to each element, or to each pair, which gives its signature and `eval`.
+template <Domain kDomain, auto kFunction>
+constexpr Primitive elementwise(Primitive row) {
+  row.signature.tensors = std::is_invocable_v<decltype(kFunction), double> ? 1 : 2;
+  row.domain = kDomain;
+  row.eval = map_elements<kDomain, kFunction>;
+  return elementwise(row);
 }
 
 }  // namespace msc::ir

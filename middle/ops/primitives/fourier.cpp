@@ -101,8 +101,9 @@ class Transform {
 
 Form fft_type(Opcode code, Operands x, const Attributes& attributes) {
   require_domain(code, x[0].dtype, kFloats);
-  if (x[0].shape.size() < 2 || x[0].shape.back() != 2 || (attributes.ints[0] != 1 && attributes.ints[0] != -1))
-    fail("ValueError", "'fft' needs a sign and a tensor of pairs, but got {} and shape {}", attributes.ints[0],
+  if (x[0].shape.size() < 2 || x[0].shape.back() != 2 ||
+      (attributes.exponent_sign() != 1 && attributes.exponent_sign() != -1))
+    fail("ValueError", "'fft' needs a sign and a tensor of pairs, but got {} and shape {}", attributes.exponent_sign(),
          shape_text(x[0].shape));
   return {x[0].dtype, x[0].shape};
 }
@@ -112,7 +113,7 @@ Tensor eval_fft(Opcode /*code*/, Tensors operands, const Attributes& attributes,
   const Tensor x = operands[0].cast(DType::F64);
   Tensor output = Tensor::uninitialized(DType::F64, result.shape);
   const std::int64_t length = x.shape()[x.rank() - 2];
-  const Transform transform(length, attributes.ints[0] > 0);
+  const Transform transform(length, attributes.exponent_sign() > 0);
   for (std::int64_t first = 0; 2 * first < x.count(); first += length)
     transform.run(output.mutable_data<Number>() + first, x.data<Number>() + first);
   return output.cast(result.dtype);
@@ -127,7 +128,7 @@ constexpr Primitive kRows[] = {{
     .eval = eval_fft,
     .extent = extent_of_first,
     .transpose =
-        [](TransposeContext& c) { c.add(0, emit(Opcode::Fft, {c.dy}, {}, {.ints = {-c.attributes.ints[0]}})); },
+        [](TransposeContext& c) { c.add(0, emit(Opcode::Fft, {c.dy}, {}, {.ints = {-c.attributes.exponent_sign()}})); },
     .batch = [](const BatchContext& c) { return emit(Opcode::Fft, {c.x()}, {}, c.attributes); },
 }};
 static_assert(are_complete(kRows));

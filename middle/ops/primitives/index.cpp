@@ -84,7 +84,7 @@ Tensor eval_scatter(Opcode code, Tensors x, const Attributes& /*attributes*/, co
   const std::span<const std::int64_t> positions = checked_positions(x[0], x[1], "ValueError");
   if (code == Scatter) {
     write_rows(copy_loop(result.dtype), x[0], positions, x[2]);
-  } else if ((result.dtype == DType::F16 || result.dtype == DType::BF16) && positions.size() > 1) {
+  } else if (is_half(result.dtype) && positions.size() > 1) {
     add_rows_as(DType::F32, x[0], positions, x[2]);
   } else if (result.dtype == DType::F32 && has_long_sum(positions, x[0].shape()[0])) {
     add_rows_as(DType::F64, x[0], positions, x[2]);
@@ -119,14 +119,15 @@ Term batch_indexed(const BatchContext& c) {
 constexpr Primitive kGather{
     .code = Gather,
     .name = "gather",
-    .traits = kLinear | kMayTrap,
+    .traits = kLinear | kMayTrap | kIndexed | kRecomputable,
     .signature = {2},
+    .on_complex = OnComplex::Whole,
     .type = [](Opcode, Operands x, const Attributes&) { return Form{x[0].dtype, picked_shape(x[0], x[1])}; },
     .eval = eval_gather,
     .extent =
-        [](Builder& b, const Op& op, std::size_t axis) {
-          const std::size_t leading = b.type_of(op.operands[1])->rank();
-          return axis < leading ? b.dim(op.operands[1], axis) : b.dim(op.operands[0], axis - leading + 1);
+        [](const Function& f, const Op& op, std::size_t axis) {
+          const std::size_t leading = f.type_of(op.operands[1])->rank();
+          return axis < leading ? extent_of(op.operands[1], axis) : extent_of(op.operands[0], axis - leading + 1);
         },
     .transpose = [](TransposeContext& c) { c.set_accumulator(0, emit(ScatterAdd, {c.accumulator(0), c.x(1), c.dy})); },
     .batch = batch_indexed,
@@ -171,8 +172,9 @@ Term gather_for_last_writes(Term dy, Term index) {
 constexpr Primitive kScatter{
     .code = Scatter,
     .name = "scatter",
-    .traits = kLinear | kMayTrap | kInPlace,
+    .traits = kLinear | kMayTrap | kInPlace | kIndexed,
     .signature = {3},
+    .on_complex = OnComplex::Whole,
     .type = scatter_type,
     .eval = eval_scatter,
     .extent = extent_of_first,
@@ -187,8 +189,9 @@ constexpr Primitive kScatter{
 constexpr Primitive kScatterAdd{
     .code = ScatterAdd,
     .name = "scatter_add",
-    .traits = kLinear | kMayTrap | kInPlace,
+    .traits = kLinear | kMayTrap | kInPlace | kIndexed,
     .signature = {3},
+    .on_complex = OnComplex::ByParts,
     .type = scatter_type,
     .eval = eval_scatter,
     .extent = extent_of_first,

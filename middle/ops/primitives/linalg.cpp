@@ -27,8 +27,8 @@ Form linalg_type(Opcode code, Operands x, const Attributes& attributes) {
   Form result{x[0].dtype, a.first(a.size() - 2)};
   if (code == Solve) {
     const Shape b = x[1].shape;
-    if (attributes.ints[0] < 0 || attributes.ints[0] > 2)
-      fail("ValueError", "'solve' has no structure {}", attributes.ints[0]);
+    if (const auto structure = attributes.as<std::int64_t>(); structure < 0 || structure > 2)
+      fail("ValueError", "'solve' has no structure {}", structure);
     if (b.size() != a.size() || !unify(result.shape, b.first(b.size() - 2)) || !unify(m, b[b.size() - 2]))
       fail("ValueError", "a matrix of shape {} does not fit a right-hand side of shape {}", shape_text(a),
            shape_text(b));
@@ -51,21 +51,20 @@ Form linalg_type(Opcode code, Operands x, const Attributes& attributes) {
   return result;
 }
 
-ValueId linalg_extent(Builder& b, const Op& op, std::size_t axis) {
-  const ValueId extent = b.dim(op.operands.back(), axis);
-  if (op.code == Svd && axis + 1 == b.type_of(op.results[0])->rank())
-    return b.apply(Min, {extent, b.dim(op.operands[0], axis - 1)});
-  const bool is_stacked = op.code == Eigh || op.code == Svd || op.code == Eig;
-  if (!is_stacked || axis + 2 != b.type_of(op.results[0])->rank()) return extent;
-  const ValueId with_values = b.apply(Add, {extent, b.index(1)});
-  if (op.code == Eigh) return with_values;
-  return b.apply(Add, {with_values, op.code == Eig ? with_values : b.dim(op.operands[0], axis + 1)});
+ExtentFormula linalg_extent(const Function& f, const Op& op, std::size_t axis) {
+  const std::size_t rank = f.type_of(op.results[0])->rank();
+  const ExtentSource own{op.operands.back(), axis}, m{op.operands[0], rank - 2}, n{op.operands[0], rank - 1};
+  if (op.code == Svd && axis == rank - 1) return {{n, m}, Min};
+  if (op.code == Svd && axis == rank - 2) return {.sources = {m, n}, .after = 1};
+  if (op.code == Eigh && axis == rank - 2) return {.sources = {m}, .after = 1};
+  if (op.code == Eig && axis == rank - 2) return {.sources = {m, m}, .after = 2};
+  return {{own}};
 }
 
 Matrix factor(Opcode code, std::span<Matrix> operands, const Attributes& attributes) {
   Matrix& a = operands[0];
   switch (code) {
-    case Solve: return solve(std::move(a), std::move(operands[1]), static_cast<Structure>(attributes.ints[0]));
+    case Solve: return solve(std::move(a), std::move(operands[1]), attributes.as<Structure>());
     case LogDet: return sign_and_log_determinant(std::move(a));
     case Cofactor: return cofactors(a, operands.subspan(1));
     case Cholesky: return cholesky(std::move(a));
@@ -94,7 +93,7 @@ Tensor eval_linalg(Opcode code, Tensors x, const Attributes& attributes, const F
 }
 
 Term jvp_solve(const JvpContext& c) {
-  const auto structure = static_cast<Structure>(c.attributes.ints[0]);
+  const auto structure = c.attributes.as<Structure>();
   Term da = c.dx(0);
   if (da && structure != Structure::General)
     da = structure == Structure::Lower ? select(region(Le, c.x()), da, {}) : select(region(Lt, c.x()), {}, da);
@@ -103,7 +102,7 @@ Term jvp_solve(const JvpContext& c) {
 
 void transpose_solve(TransposeContext& c) {
   constexpr Structure kTransposed[] = {Structure::General, Structure::Upper, Structure::Lower};
-  c.add(1, solved(transposed(c.x(0)), c.dy, kTransposed[c.attributes.ints[0]]));
+  c.add(1, solved(transposed(c.x(0)), c.dy, kTransposed[c.attributes.as<std::size_t>()]));
 }
 
 Term jvp_log_det(const JvpContext& c) {

@@ -8,10 +8,8 @@ namespace {
 
 using enum Opcode;
 
-constexpr int kBits = kBools | kIntegers;
-
 Form comparison_type(Opcode code, Operands x, const Attributes& attributes) {
-  return {DType::Bool, elementwise_type<kAnyDType>(code, x, attributes).shape};
+  return {DType::Bool, elementwise_type(code, x, attributes).shape};
 }
 
 ValueId filled_bool(Builder& b, ValueId like, bool truth) {
@@ -36,13 +34,14 @@ Rewritten rewrite_comparison(Builder& b, const Application& a) {
   return (known == 1) == (a.code == Eq) ? flag : b.apply(Not, {flag});
 }
 
-template <auto kFunction>
+template <Basic kBasic, auto kFunction>
 constexpr Primitive comparison(Opcode code, std::string_view name, Trait trait = {}) {
   return elementwise<kAnyDType, kFunction>({.code = code,
                                             .name = name,
-                                            .traits = static_cast<std::uint16_t>(trait | kNoTangent),
+                                            .traits = trait | kComparison | kNoTangent,
                                             .type = comparison_type,
-                                            .rewrite = rewrite_comparison});
+                                            .rewrite = rewrite_comparison,
+                                            .expand = as_basic<kBasic>});
 }
 
 Rewritten rewrite_connective(Builder& b, const Application& a) {
@@ -55,10 +54,13 @@ Rewritten rewrite_connective(Builder& b, const Application& a) {
   return (known == 0) == (a.code == Or) ? x : a.operands[1];
 }
 
-template <auto kFunction>
+template <Basic kBasic, auto kFunction>
 constexpr Primitive connective(Opcode code, std::string_view name) {
-  return elementwise<kBits, kFunction>(
-      {.code = code, .name = name, .traits = kCommutative | kNoTangent, .rewrite = rewrite_connective});
+  return elementwise<kBits, kFunction>({.code = code,
+                                        .name = name,
+                                        .traits = kCommutative | kNoTangent,
+                                        .rewrite = rewrite_connective,
+                                        .expand = as_basic<kBasic>});
 }
 
 constexpr auto kNot = []<class T>(T x) -> T {
@@ -68,6 +70,21 @@ constexpr auto kNot = []<class T>(T x) -> T {
     return ~x;
   }
 };
+
+DType unsigned_dtype(DType dtype) {
+  const std::size_t size = size_of(dtype);
+  return size == 1 ? DType::U8 : size == 2 ? DType::U16 : size == 4 ? DType::U32 : DType::U64;
+}
+
+// A count outside the width shifts every bit out. Read as unsigned, a negative count is outside it too.
+Scalar expand_shift(const ScalarContext& c) {
+  const Scalar bits = convert(c.a, unsigned_dtype(c.to)), count = convert(c.b, bits->dtype);
+  const Scalar most = count.like(8 * static_cast<double>(size_of(c.to)) - 1);
+  if (c.code == Shr && is_signed(c.to))
+    return basic(Basic::Shr, {c.a, convert(select(count < most, count, most), c.to)});
+  const Scalar shifted = basic(c.code == Shl ? Basic::Shl : Basic::Shr, {bits, count});
+  return select(basic(Basic::Le, {count, most}), shifted, bits.like(0));
+}
 
 template <class T>
 void select_loop(void* result, const void* const* operands, std::size_t count) {
@@ -110,11 +127,12 @@ Rewritten rewrite_select(Builder& b, const Application& a) {
   return {};
 }
 
-constexpr Primitive kSelect{
+constexpr Primitive kSelect = elementwise({
     .code = Select,
     .name = "select",
-    .traits = kElementwise | kLinear,
+    .traits = kLinear,
     .signature = {3},
+    .on_complex = OnComplex::Whole,
     .type =
         [](Opcode code, Operands x, const Attributes&) {
           if (x[0].dtype != DType::Bool) fail("TypeError", "a condition must be bool, not {}", name_of(x[0].dtype));
@@ -125,14 +143,14 @@ constexpr Primitive kSelect{
         [](Opcode, Tensors x, const Attributes&, const Form& result) {
           return run_elementwise(select_loop_for(result.dtype), x, result, /*widen=*/false);
         },
-    .extent = extent_of_first,
     .rewrite = rewrite_select,
+    .expand = [](const ScalarContext& c) { return basic(Basic::Select, c.operands); },
     .transpose =
         [](TransposeContext& c) {
           if (c.is_linear(1)) c.add(1, select(c.x(0), c.dy, {}));
           if (c.is_linear(2)) c.add(2, select(c.x(0), {}, c.dy));
         },
-};
+});
 
 // Whether a cast keeps every value, and its transpose every gradient that fits.
 bool is_widening(DType from, DType to) {
@@ -141,33 +159,61 @@ bool is_widening(DType from, DType to) {
   return size_of(from) < size_of(to) && is_float(from) == is_float(to) && (is_unsigned(from) || !is_unsigned(to));
 }
 
-// A name marks a cast that grad treats specially, so it must stay.
+// A cast with a purpose changes the gradient's dtype, so it is not merged with another.
 Rewritten rewrite_cast(Builder& b, const Application& a) {
   const Type* from = b.type_of(a.operands[0]);
   if (from->dtype == a.result->dtype) return a.operands[0];
   const Op* inner = producer(b.function(), a.operands[0], Cast);
-  if (!inner || !inner->attributes.name.empty() || !a.attributes.name.empty()) return {};
+  if (!inner || inner->attributes.purpose != Purpose::None || a.attributes.purpose != Purpose::None) return {};
   if (!is_widening(b.type_of(inner->operands[0])->dtype, from->dtype)) return {};
   return b.apply(Cast, {inner->operands[0]}, a.attributes);
 }
 
-constexpr Primitive kCast{
+// As truncate_float: through int32 or int64, where what is out of range becomes the lowest value, as on x86.
+Scalar truncated(const Scalar& x, DType to) {
+  const DType through = size_of(to) < 4 || to == DType::I32 ? DType::I32 : DType::I64;
+  const double limit = through == DType::I32 ? 0x1p31 : 0x1p63;
+  const Scalar whole = convert(x, through);
+  const Scalar bounded = select(libm_call("fabs", {x}) < x.like(limit), whole, whole.like(-limit));
+  if (to != DType::U64) return bounded;
+  const Scalar is_large = basic(Basic::Le, {x.like(limit), x}) & (x < x.like(2 * limit));
+  return select(is_large, convert(x, to), convert(bounded, to));
+}
+
+// This is what precedes the conversion that follows every `expand`.
+Scalar expand_cast(const ScalarContext& c) {
+  if (c.operands[0]->dtype == c.to) return c.operands[0];
+  if (c.to == DType::Bool) return differs(c.a, 0);
+  if (is_float(c.a->dtype)) return is_integer(c.to) ? truncated(c.a, c.to) : c.a;
+  return is_half(c.to) ? convert(c.a, DType::F64) : c.a;
+}
+
+constexpr Primitive kCast = elementwise({
     .code = Cast,
     .name = "cast",
-    .traits = kElementwise | kLinear,
+    .traits = kLinear,
     .signature = {1, Rest::None, Attribute::DType},
+    .on_complex = OnComplex::Whole,
     .type = [](Opcode, Operands x, const Attributes& attributes) { return Form{attributes.dtype, x[0].shape}; },
     .eval = [](Opcode, Tensors x, const Attributes&, const Form& result) { return x[0].cast(result.dtype); },
-    .extent = extent_of_first,
     .rewrite = rewrite_cast,
+    .expand = expand_cast,
     .transpose = [](TransposeContext& c) { c.add(0, cast(c.dy, c.type(0)->dtype)); },
-};
+});
 
 Tensor first_operand(Opcode /*code*/, Tensors x, const Attributes& /*attributes*/, const Form& result) {
   if (x[0].rank() == result.shape.size()) return std::move(x[0]);
   std::vector<Tensor> operands = {x[0]};
   for (const std::int64_t extent : result.shape) operands.push_back(Tensor::of_int(DType::I64, extent));
   return evaluate(Broadcast, operands);
+}
+
+constexpr Primitive gradient_marker(Primitive row) {
+  row.traits |= kGradientMarker;
+  row.on_complex = OnComplex::Whole;
+  row.eval = first_operand;
+  row.expand = [](const ScalarContext& c) { return c.operands[0]; };
+  return elementwise(row);
 }
 
 // Extents, and the Python ints made from them, never have a tangent.
@@ -178,13 +224,13 @@ Rewritten rewrite_stop_gradient(Builder& b, const Application& a) {
 }
 
 constexpr Primitive kRows[] = {
-    comparison<[](auto a, auto b) { return a == b; }>(Eq, "eq", kCommutative),
-    comparison<[](auto a, auto b) { return a != b; }>(Ne, "ne", kCommutative),
-    comparison<[](auto a, auto b) { return a < b; }>(Lt, "lt"),
-    comparison<[](auto a, auto b) { return a <= b; }>(Le, "le"),
-    connective<[]<class T>(T a, T b) -> T { return a & b; }>(And, "and"),
-    connective<[]<class T>(T a, T b) -> T { return a | b; }>(Or, "or"),
-    connective<[]<class T>(T a, T b) -> T { return a ^ b; }>(Xor, "xor"),
+    comparison<Basic::Eq, [](auto a, auto b) { return a == b; }>(Eq, "eq", kCommutative),
+    comparison<Basic::Ne, [](auto a, auto b) { return a != b; }>(Ne, "ne", kCommutative),
+    comparison<Basic::Lt, [](auto a, auto b) { return a < b; }>(Lt, "lt"),
+    comparison<Basic::Le, [](auto a, auto b) { return a <= b; }>(Le, "le"),
+    connective<Basic::And, []<class T>(T a, T b) -> T { return a & b; }>(And, "and"),
+    connective<Basic::Or, []<class T>(T a, T b) -> T { return a | b; }>(Or, "or"),
+    connective<Basic::Xor, []<class T>(T a, T b) -> T { return a ^ b; }>(Xor, "xor"),
     elementwise<kBits, kNot>({
         .code = Not,
         .name = "not",
@@ -194,33 +240,21 @@ constexpr Primitive kRows[] = {
           if (inner && a.result->dtype == DType::Bool) return inner->operands[0];
           return {};
         },
+        .expand = [](const ScalarContext& c) { return c.a ^ c.a.like(-1); },
     }),
     elementwise<kIntegers, [](auto x, auto count) { return scalar::shl(x, count); }>(
-        {.code = Shl, .name = "shl", .traits = kNoTangent}),
+        {.code = Shl, .name = "shl", .traits = kNoTangent, .expand = expand_shift}),
     elementwise<kIntegers, [](auto x, auto count) { return scalar::shr(x, count); }>(
-        {.code = Shr, .name = "shr", .traits = kNoTangent}),
+        {.code = Shr, .name = "shr", .traits = kNoTangent, .expand = expand_shift}),
     kSelect,
     kCast,
-    {
-        .code = StopGradient,
-        .name = "stop_gradient",
-        .traits = kElementwise | kNoTangent,
-        .signature = {1},
-        .type = elementwise_type<kAnyDType>,
-        .eval = first_operand,
-        .extent = extent_of_first,
-        .rewrite = rewrite_stop_gradient,
-    },
-    {
-        .code = Retie,
-        .name = "retie",
-        .traits = kElementwise,
-        .signature = {2},
-        .type = elementwise_type<kAnyDType>,
-        .eval = first_operand,
-        .extent = extent_of_first,
-        .jvp = [](const JvpContext& c) { return c.dx(1); },
-    },
+    gradient_marker({.code = StopGradient,
+                     .name = "stop_gradient",
+                     .traits = kNoTangent,
+                     .signature = {1},
+                     .rewrite = rewrite_stop_gradient}),
+    gradient_marker(
+        {.code = Retie, .name = "retie", .signature = {2}, .jvp = [](const JvpContext& c) { return c.dx(1); }}),
 };
 static_assert(are_complete(kRows));
 

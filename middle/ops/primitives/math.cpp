@@ -36,67 +36,86 @@ Term jvp_atan2(Context c) {
   return mul0(c.dx(0), slope(c.x(1))) - mul0(c.dx(1), slope(c.x(0)));
 }
 
-template <auto kFunction>
-constexpr Primitive smooth(Opcode code, std::string_view name, Term (*jvp)(Context)) {
-  return elementwise<kFloats, kFunction>({.code = code, .name = name, .jvp = jvp});
+// exp(-|x|) cannot overflow.
+Scalar expand_sigmoid(const ScalarContext& c) {
+  const Scalar small = libm_call("exp", {-libm_call("fabs", {c.a})}), one = c.a.like(1);
+  return select(is_negative(c.a), small, one) / (one + small);
 }
 
-// Integers are whole already.
-template <auto kFunction>
-constexpr Primitive rounding(Opcode code, std::string_view name) {
-  Primitive row = elementwise<kFloats, kFunction>({.code = code, .name = name, .traits = kNoTangent});
-  row.type = elementwise_type<kNumbers>;
-  row.eval = [](Opcode code, Tensors x, const Attributes& attributes, const Form& result) {
-    return is_float(result.dtype) ? map_elements<kFloats, kFunction>(code, x, attributes, result) : x[0];
-  };
-  row.rewrite = [](Builder& b, const Application& a) -> Rewritten {
-    if (is_float(a.result->dtype)) return {};
-    return b.apply(StopGradient, a.operands);
-  };
+constexpr Primitive transcendental(Primitive row) {
+  row.traits |= kTranscendental | kFloat32Slope;
+  row.cost = 20;
   return row;
 }
 
-constexpr Primitive kPolygamma{
+// A transcendental function that the C library has under the same name.
+template <auto kFunction>
+constexpr Primitive smooth(Opcode code, std::string_view name, Term (*jvp)(Context), Trait trait = {}) {
+  return elementwise<kFloats, kFunction>(
+      transcendental({.code = code, .name = name, .traits = trait, .libm = name, .jvp = jvp}));
+}
+
+template <auto kFunction>
+constexpr Primitive rounding(Opcode code, std::string_view name, std::string_view libm) {
+  return elementwise({
+      .code = code,
+      .name = name,
+      .traits = kRounding | kNoTangent,
+      .signature = {1},
+      .domain = kNumbers,
+      .libm = libm,
+      .eval =
+          [](Opcode code, Tensors x, const Attributes& attributes, const Form& result) {
+            return is_float(result.dtype) ? map_elements<kFloats, kFunction>(code, x, attributes, result) : x[0];
+          },
+      .rewrite = [](Builder& b, const Application& a) -> Rewritten {
+        if (is_float(a.result->dtype)) return {};
+        return b.apply(StopGradient, a.operands);
+      },
+  });
+}
+
+constexpr Primitive kPolygamma = elementwise(transcendental({
     .code = Polygamma,
     .name = "polygamma",
-    .traits = kElementwise,
     .signature = {1, Rest::None, Attribute::Int},
+    .domain = kFloats,
     .type =
         [](Opcode code, Operands x, const Attributes& attributes) {
-          if (attributes.ints[0] < 0 || attributes.ints[0] > kHighestPolygamma)
+          if (attributes.order() < 0 || attributes.order() > kHighestPolygamma)
             fail("ValueError", "polygamma's order must be from 0 to {}, but is {}", kHighestPolygamma,
-                 attributes.ints[0]);
-          return elementwise_type<kFloats>(code, x, attributes);
+                 attributes.order());
+          return elementwise_type(code, x, attributes);
         },
     .eval =
         [](Opcode, Tensors x, const Attributes& attributes, const Form& result) {
           Tensor wide = x[0].cast(DType::F64);
           for (double& element : std::span(wide.mutable_data<double>(), wide.count()))
-            element = scalar::polygamma(element, attributes.ints[0]);
+            element = scalar::polygamma(element, attributes.order());
           return wide.cast(result.dtype);
         },
-    .extent = extent_of_first,
-    .jvp = [](Context c) { return mul0(c.dx(), polygamma(c.x(), c.attributes.ints[0] + 1)); },
-};
+    .jvp = [](Context c) { return mul0(c.dx(), polygamma(c.x(), c.attributes.order() + 1)); },
+}));
 
 // clang-format off
 constexpr Primitive kRows[] = {
-    rounding<[](auto x) { return std::floor(x); }>(Floor, "floor"),
-    rounding<[](auto x) { return std::ceil(x); }>(Ceil, "ceil"),
-    rounding<[](auto x) { return std::nearbyint(x); }>(Round, "round"),
-    rounding<[](auto x) { return std::trunc(x); }>(Trunc, "trunc"),
-    smooth<[](auto x) { return std::sqrt(x); }>(Sqrt, "sqrt", [](Context c) { return mul0(c.dx(), 0.5 / c.y); }),
+    rounding<[](auto x) { return std::floor(x); }>(Floor, "floor", "floor"),
+    rounding<[](auto x) { return std::ceil(x); }>(Ceil, "ceil", "ceil"),
+    rounding<[](auto x) { return std::nearbyint(x); }>(Round, "round", "rint"),
+    rounding<[](auto x) { return std::trunc(x); }>(Trunc, "trunc", "trunc"),
+    elementwise<kFloats, [](auto x) { return std::sqrt(x); }>({.code = Sqrt, .name = "sqrt", .traits = kFloat32Slope,
+        .cost = 5, .libm = "sqrt", .jvp = [](Context c) { return mul0(c.dx(), 0.5 / c.y); }}),
     smooth<[](auto x) { return std::cbrt(x); }>(Cbrt, "cbrt",
-        [](Context c) { return mul0(c.dx(), (1.0 / 3) / (c.y * c.y)); }),
+        [](Context c) { return mul0(c.dx(), (1.0 / 3) / (c.y * c.y)); }, kExactCases),
     smooth<[](auto x) { return std::exp(x); }>(Exp, "exp", [](Context c) { return c.dx() * c.y; }),
     smooth<[](auto x) { return std::exp2(x); }>(Exp2, "exp2",
-        [](Context c) { return c.dx() * (std::numbers::ln2 * c.y); }),
+        [](Context c) { return c.dx() * (std::numbers::ln2 * c.y); }, kExactCases),
     smooth<[](auto x) { return std::expm1(x); }>(Expm1, "expm1", [](Context c) { return c.dx() * call(Exp, c.x()); }),
     smooth<[](auto x) { return std::log(x); }>(Log, "log", [](Context c) { return mul0(c.dx(), 1 / c.x()); }),
     smooth<[](auto x) { return std::log2(x); }>(Log2, "log2",
-        [](Context c) { return mul0(c.dx(), std::numbers::log2e / c.x()); }),
+        [](Context c) { return mul0(c.dx(), std::numbers::log2e / c.x()); }, kExactCases),
     smooth<[](auto x) { return std::log10(x); }>(Log10, "log10",
-        [](Context c) { return mul0(c.dx(), std::numbers::log10e / c.x()); }),
+        [](Context c) { return mul0(c.dx(), std::numbers::log10e / c.x()); }, kExactCases),
     smooth<[](auto x) { return std::log1p(x); }>(Log1p, "log1p",
         [](Context c) { return mul0(c.dx(), 1 / (1 + c.x())); }),
     smooth<[](auto x) { return std::sin(x); }>(Sin, "sin", [](Context c) { return c.dx() * call(Cos, c.x()); }),
@@ -116,22 +135,26 @@ constexpr Primitive kRows[] = {
         [](Context c) { return mul0(c.dx(), 1 / (call(Sqrt, c.x() - 1) * call(Sqrt, c.x() + 1))); }),
     smooth<[](auto x) { return std::atanh(x); }>(Atanh, "atanh",
         [](Context c) { return mul0(c.dx(), 1 / one_minus_square(c.x())); }),
-    smooth<[](auto x) { return scalar::sigmoid(x); }>(Sigmoid, "sigmoid",
-        [](Context c) { return c.dx() * (c.y * (1 - c.y)); }),
+    elementwise<kFloats, [](auto x) { return scalar::sigmoid(x); }>(transcendental({.code = Sigmoid, .name = "sigmoid",
+        .expand = expand_sigmoid, .jvp = [](Context c) { return c.dx() * (c.y * (1 - c.y)); }})),
     smooth<[](auto x) { return std::erf(x); }>(Erf, "erf", [](Context c) { return c.dx() * erf_slope(c.x()); }),
     smooth<[](auto x) { return std::erfc(x); }>(Erfc, "erfc", [](Context c) { return -(c.dx() * erf_slope(c.x())); }),
-    smooth<[]<class T>(T x) { return static_cast<T>(scalar::erfinv(x)); }>(Erfinv, "erfinv",
-        [](Context c) { return mul0(c.dx(), (1 / kErfSlope) * call(Exp, c.y * c.y)); }),
+    elementwise<kFloats, []<class T>(T x) -> T { return scalar::erfinv(x); }>(transcendental({.code = Erfinv,
+        .name = "erfinv", .jvp = [](Context c) { return mul0(c.dx(), (1 / kErfSlope) * call(Exp, c.y * c.y)); }})),
     smooth<[](auto x) { return std::lgamma(x); }>(Lgamma, "lgamma",
         [](Context c) { return mul0(c.dx(), polygamma(c.x(), 0)); }),
     kPolygamma,
-    smooth<[](auto a, auto b) { return std::atan2(a, b); }>(Atan2, "atan2", jvp_atan2),
-    smooth<[](auto a, auto b) { return std::hypot(a, b); }>(Hypot, "hypot", jvp_hypot),
-    smooth<[](auto a, auto b) { return std::fmod(a, b); }>(Fmod, "fmod",
-        [](Context c) { return c.dx(0) - c.dx(1) * call(Round, (c.x(0) - c.y) / c.x(1)); }),
-    smooth<[](auto a, auto b) { return std::copysign(a, b); }>(Copysign, "copysign", jvp_copysign),
-    smooth<[](auto a, auto b) { return std::nextafter(a, b); }>(Nextafter, "nextafter",
-        [](Context c) { return c.dx(0); }),
+    elementwise<kFloats, [](auto a, auto b) { return std::atan2(a, b); }>({.code = Atan2, .name = "atan2",
+        .traits = kTranscendental | kFloat32Slope, .cost = 30, .libm = "atan2", .jvp = jvp_atan2}),
+    elementwise<kFloats, [](auto a, auto b) { return std::hypot(a, b); }>({.code = Hypot, .name = "hypot",
+        .traits = kFloat32Slope | kExactCases, .cost = 30, .libm = "hypot", .jvp = jvp_hypot}),
+    elementwise<kFloats, [](auto a, auto b) { return std::fmod(a, b); }>({.code = Fmod, .name = "fmod",
+        .traits = kFloat32Slope, .cost = 30, .libm = "fmod",
+        .jvp = [](Context c) { return c.dx(0) - c.dx(1) * call(Round, (c.x(0) - c.y) / c.x(1)); }}),
+    elementwise<kFloats, [](auto a, auto b) { return std::copysign(a, b); }>({.code = Copysign, .name = "copysign",
+        .libm = "copysign", .jvp = jvp_copysign}),
+    elementwise<kFloats, [](auto a, auto b) { return std::nextafter(a, b); }>({.code = Nextafter, .name = "nextafter",
+        .libm = "nextafter", .jvp = [](Context c) { return c.dx(0); }}),
 };
 // clang-format on
 static_assert(are_complete(kRows));

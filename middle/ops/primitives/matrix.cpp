@@ -91,11 +91,12 @@ constexpr Primitive kRows[] = {{
     .name = "matmul",
     .traits = kMayTrap,
     .signature = {2},
+    .role = Role::Product,
     .type = matmul_type,
     .eval = eval_matmul,
     .extent =
-        [](Builder& b, const Op& op, std::size_t axis) {
-          return b.dim(op.operands[axis + 1 == b.type_of(op.results[0])->rank() ? 1 : 0], axis);
+        [](const Function& f, const Op& op, std::size_t axis) {
+          return extent_of(op.operands[axis + 1 == f.type_of(op.results[0])->rank() ? 1 : 0], axis);
         },
     .jvp = [](const JvpContext& c) { return matmul(c.dx(0), c.x(1)) + matmul(c.x(0), c.dx(1)); },
     .transpose =

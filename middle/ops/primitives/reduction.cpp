@@ -15,9 +15,9 @@ bool has_identity(Opcode code) { return code == Sum || code == Prod; }
 Form reduction_type(Opcode code, Operands x, const Attributes& attributes) {
   require_domain(code, x[0].dtype, has_identity(code) ? kNumbers : kAnyDType);
   Form result{code == ArgMax || code == ArgMin ? DType::I64 : x[0].dtype, x[0].shape};
-  for (const std::int64_t axis : attributes.ints) {
+  for (const std::int64_t axis : attributes.axes()) {
     std::int64_t& extent = result.shape[checked_axis(code, axis, result.shape.size())];
-    if (std::ranges::count(attributes.ints, axis) > 1) fail("ValueError", "axis {} is named twice", axis);
+    if (std::ranges::count(attributes.axes(), axis) > 1) fail("ValueError", "axis {} is named twice", axis);
     if (extent == 0 && !has_identity(code))
       fail("ValueError", "a tensor of shape {} has no {} along axis {}, which is empty", shape_text(x[0].shape),
            code == ReduceMax || code == ArgMax ? "maximum" : "minimum", axis);
@@ -52,7 +52,7 @@ T combine(T a, T b) {
 
 template <Opcode kCode, class T>
 void reduce_middle(T* __restrict out, const T* __restrict x, const Split& split) {
-  // Rows add one after another, which needs more precision than a float has.
+  // These terms are added one after another, which needs more precision than a float has.
   using Total = std::conditional_t<kCode == Sum && std::is_floating_point_v<T>, double, T>;
   constexpr std::int64_t kColumns = 512;
   std::array<Total, kColumns> totals;
@@ -128,7 +128,7 @@ std::int64_t position_of_extreme(const T* x, std::int64_t length, std::int64_t s
 
 Tensor eval_position(Opcode code, Tensors operands, const Attributes& attributes, const Form& result) {
   const Tensor x = operands[0].cast(compute_dtype(operands[0].dtype()));
-  const Split split(x.shape(), attributes.ints[0]);
+  const Split split(x.shape(), attributes.axis());
   Tensor output = Tensor::uninitialized(DType::I64, result.shape);
   auto* out = output.mutable_data<std::int64_t>();
   visit_compute<kAnyDType>(x.dtype(), [&]<class T>(T) {
@@ -149,15 +149,15 @@ Rewritten rewrite_reduction(Builder& b, const Application& a) {
 Term jvp_extreme(const JvpContext& c) {
   const Term wins = emit(Eq, {c.x(), broadcast(c.y, c.x().extents())});
   const DType exact = is_float(c.y.dtype()) ? compute_dtype(c.y.dtype()) : DType::F64;
-  const Term total = cast(sum(select(wins, c.dx(), {}), c.attributes.ints), exact);
-  return cast(total / sum(cast(wins, exact), c.attributes.ints), c.y.dtype());
+  const Term total = cast(sum(select(wins, c.dx(), {}), c.attributes.axes()), exact);
+  return cast(total / sum(cast(wins, exact), c.attributes.axes()), c.y.dtype());
 }
 
 // Each factor's tangent is scaled by the product of the others, which takes no division and so allows zeros.
 Term jvp_prod(const JvpContext& c) {
   Term x = c.x();
   Term dx = c.dx();
-  for (const std::int64_t axis : c.attributes.ints) {
+  for (const std::int64_t axis : c.attributes.axes()) {
     const auto product_before = [&](Term v) { return delay(emit(CumProd, {v}, {}, {.ints = {axis}}), axis, 1); };
     dx = sum(dx * (product_before(x) * flip(product_before(flip(x, axis)), axis)), {axis});
     x = emit(Prod, {x}, {}, {.ints = {axis}});
@@ -168,12 +168,12 @@ Term jvp_prod(const JvpContext& c) {
 template <Opcode kCode>
 constexpr Primitive reduction(Primitive row) {
   row.code = kCode;
-  row.signature = {1, Rest::None, Attribute::Ints};
+  row.signature = {1, Rest::None, Attribute::Axes};
+  row.role = Role::Reduce;
   row.type = reduction_type;
   row.eval = eval_reduction<kCode>;
   row.extent = extent_of_first;
   row.rewrite = rewrite_reduction;
-  row.batch = batch_along_axes;
   return row;
 }
 
@@ -181,22 +181,23 @@ constexpr Primitive position(Opcode code, std::string_view name) {
   return {.code = code,
           .name = name,
           .traits = kMayTrap | kNoTangent,
-          .signature = {1, Rest::None, Attribute::Int},
+          .signature = {1, Rest::None, Attribute::Axis},
           .type = reduction_type,
           .eval = eval_position,
-          .extent = extent_of_first,
-          .batch = batch_along_axes};
+          .extent = extent_of_first};
 }
 
 constexpr Primitive kRows[] = {
     reduction<Sum>({
         .name = "sum",
         .traits = kLinear,
+        .on_complex = OnComplex::ByParts,
+        .combiner = Add,
         .transpose = [](TransposeContext& c) { c.add(0, broadcast(c.dy, c.extents(0))); },
     }),
-    reduction<Prod>({.name = "prod", .jvp = jvp_prod}),
-    reduction<ReduceMax>({.name = "reduce_max", .traits = kMayTrap, .jvp = jvp_extreme}),
-    reduction<ReduceMin>({.name = "reduce_min", .traits = kMayTrap, .jvp = jvp_extreme}),
+    reduction<Prod>({.name = "prod", .combiner = Mul, .jvp = jvp_prod}),
+    reduction<ReduceMax>({.name = "reduce_max", .traits = kMayTrap, .combiner = Max, .jvp = jvp_extreme}),
+    reduction<ReduceMin>({.name = "reduce_min", .traits = kMayTrap, .combiner = Min, .jvp = jvp_extreme}),
     position(ArgMax, "argmax"),
     position(ArgMin, "argmin"),
 };

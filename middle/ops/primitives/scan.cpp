@@ -11,7 +11,7 @@ namespace {
 using enum Opcode;
 
 Form scan_type(Opcode code, Operands x, const Attributes& attributes) {
-  checked_axis(code, attributes.ints[0], x[0].shape.size());
+  checked_axis(code, attributes.axis(), x[0].shape.size());
   if (code == ArgSort) return {DType::I64, x[0].shape};
   require_domain(code, x[0].dtype, kNumbers);
   require_same_dtype(code, x[0], x.back());
@@ -35,7 +35,7 @@ Tensor eval_scan(Opcode code, Tensors x, const Attributes& attributes, const For
   const DType wide = code == CumSum && is_float(result.dtype) ? DType::F64 : compute_dtype(result.dtype);
   const Tensor factors = code == Recurrence ? x[0].cast(wide) : Tensor();
   Tensor output = std::exchange(x.back(), {}).cast(wide);
-  const Split split(result.shape, attributes.ints[0]);
+  const Split split(result.shape, attributes.axis());
   visit_compute<kNumbers>(wide, [&]<class T>(T) {
     scan_lines(output.mutable_data<T>(), split, [&](T previous, T element, std::int64_t i) {
       if (code == CumProd) return scalar::mul(previous, element);
@@ -58,7 +58,7 @@ std::uint64_t sort_key(const Tensor& x, std::int64_t i) {
 Tensor eval_argsort(Opcode /*code*/, Tensors x, const Attributes& attributes, const Form& result) {
   Tensor output = Tensor::uninitialized(DType::I64, result.shape);
   if (output.count() == 0) return output;
-  const Split split(result.shape, attributes.ints[0]);
+  const Split split(result.shape, attributes.axis());
   auto* out = output.mutable_data<std::int64_t>();
   std::vector<std::pair<std::uint64_t, std::int64_t>> line(split.length);
   for (std::int64_t number = 0; number < split.outer * split.inner; ++number) {
@@ -71,11 +71,10 @@ Tensor eval_argsort(Opcode /*code*/, Tensors x, const Attributes& attributes, co
 }
 
 constexpr Primitive scan(Primitive row, std::uint8_t tensors = 1) {
-  row.signature = {tensors, Rest::None, Attribute::Int};
+  row.signature = {tensors, Rest::None, Attribute::Axis};
   row.type = scan_type;
   if (!row.eval) row.eval = eval_scan;
   row.extent = extent_of_first;
-  row.batch = batch_along_axes;
   return row;
 }
 
@@ -86,9 +85,10 @@ constexpr Primitive kRows[] = {
         .code = CumSum,
         .name = "cumsum",
         .traits = kLinear,
+        .on_complex = OnComplex::ByParts,
         .transpose =
             [](TransposeContext& c) {
-              const std::size_t axis = c.attributes.ints[0];
+              const std::size_t axis = c.attributes.axis();
               c.add(0, flip(emit(CumSum, {flip(c.dy, axis)}, {}, c.attributes), axis));
             },
     }),
@@ -97,7 +97,7 @@ constexpr Primitive kRows[] = {
         .name = "cumprod",
         .jvp =
             [](const JvpContext& c) {
-              return recurrence(c.x(), c.dx() * delay(c.y, c.attributes.ints[0], 1), c.attributes);
+              return recurrence(c.x(), c.dx() * delay(c.y, c.attributes.axis(), 1), c.attributes);
             },
     }),
     scan({
@@ -106,12 +106,12 @@ constexpr Primitive kRows[] = {
              .traits = kMayTrap,
              .jvp =
                  [](const JvpContext& c) {
-                   const Term through_factor = c.dx(0) ? c.dx(0) * delay(c.y, c.attributes.ints[0], 0) : Term();
+                   const Term through_factor = c.dx(0) ? c.dx(0) * delay(c.y, c.attributes.axis(), 0) : Term();
                    return recurrence(c.x(0), through_factor + c.dx(1), c.attributes);
                  },
              .transpose =
                  [](TransposeContext& c) {
-                   const std::size_t axis = c.attributes.ints[0];
+                   const std::size_t axis = c.attributes.axis();
                    c.add(1, flip(recurrence(delay(flip(c.x(0), axis), axis, 0), flip(c.dy, axis), c.attributes), axis));
                  },
          },

@@ -27,23 +27,28 @@ bool stretches(Shape from, Shape to) {
 constexpr Primitive kDim{
     .code = Dim,
     .name = "dim",
-    .traits = kNoTangent,
+    .traits = kNoTangent | kRecomputable,
     .signature = {1, Rest::None, Attribute::Int},
+    .on_complex = OnComplex::Whole,
     .type =
         [](Opcode code, Operands x, const Attributes& attributes) {
-          checked_axis(code, attributes.ints[0], x[0].shape.size());
+          checked_axis(code, attributes.axis(), x[0].shape.size());
           return Form{DType::I64};
         },
     .eval = [](Opcode, Tensors x, const Attributes& attributes,
-               const Form&) { return Tensor::of_int(DType::I64, x[0].shape()[attributes.ints[0]]); },
-    .batch = [](const BatchContext& c) { return repeat_over_lanes(batch_along_axes(c), c.lanes); },
+               const Form&) { return Tensor::of_int(DType::I64, x[0].shape()[attributes.axis()]); },
+    .batch =
+        [](const BatchContext& c) {
+          return repeat_over_lanes({c.builder, c.builder.dim(c.operands[0], c.attributes.axis() + 1)}, c.lanes);
+        },
 };
 
 constexpr Primitive kIota{
     .code = Iota,
     .name = "iota",
-    .traits = kMayTrap | kNoTangent,
+    .traits = kMayTrap | kNoTangent | kRecomputable,
     .signature = {0, Rest::Extent},
+    .role = Role::View,
     .type = [](Opcode, Operands x, const Attributes&) { return Form{DType::I64, shape_from(x)}; },
     .eval =
         [](Opcode, Tensors, const Attributes&, const Form& result) {
@@ -58,7 +63,7 @@ constexpr Primitive kIota{
 constexpr Primitive kRandomBits{
     .code = RandomBits,
     .name = "random_bits",
-    .traits = kMayTrap | kNoTangent,
+    .traits = kMayTrap | kNoTangent | kRecomputable,
     .signature = {1, Rest::Extents},
     .type =
         [](Opcode, Operands x, const Attributes&) {
@@ -109,8 +114,10 @@ Rewritten rewrite_broadcast(Builder& b, const Application& a) {
 constexpr Primitive kBroadcast{
     .code = Broadcast,
     .name = "broadcast",
-    .traits = kLinear | kMayTrap,
+    .traits = kLinear | kMayTrap | kRecomputable,
     .signature = {1, Rest::Extents},
+    .on_complex = OnComplex::Whole,
+    .role = Role::View,
     .type =
         [](Opcode, Operands x, const Attributes&) {
           const Extents shape = shape_from(x.subspan(1));
@@ -157,6 +164,7 @@ constexpr Primitive kSumTo{
     .name = "sum_to",
     .traits = kLinear | kMayTrap,
     .signature = {1, Rest::Extents},
+    .on_complex = OnComplex::ByParts,
     .type =
         [](Opcode code, Operands x, const Attributes&) {
           require_domain(code, x[0].dtype, kNumbers);
@@ -208,8 +216,10 @@ Rewritten rewrite_reshape(Builder& b, const Application& a) {
 constexpr Primitive kReshape{
     .code = Reshape,
     .name = "reshape",
-    .traits = kLinear | kMayTrap | kInPlace,
+    .traits = kLinear | kMayTrap | kInPlace | kRecomputable,
     .signature = {1, Rest::Extents},
+    .on_complex = OnComplex::Whole,
+    .role = Role::Reshape,
     .type =
         [](Opcode, Operands x, const Attributes&) {
           const Extents shape = shape_from(x.subspan(1));
@@ -233,58 +243,60 @@ Form transpose_type(Opcode code, Operands x, const Attributes& attributes) {
   const Shape from = x[0].shape;
   Form result{x[0].dtype};
   unsigned seen = 0;
-  for (const std::int64_t axis : attributes.ints) {
+  for (const std::int64_t axis : attributes.permutation()) {
     result.shape.push_back(from[checked_axis(code, axis, from.size())]);
     seen |= 1U << axis;
   }
   if (result.shape.size() != from.size() || seen + 1 != 1U << from.size())
-    fail("ValueError", "{} is not a permutation of {} axes", shape_text(attributes.ints), from.size());
+    fail("ValueError", "{} is not a permutation of {} axes", shape_text(attributes.permutation()), from.size());
   return result;
 }
 
 Tensor eval_transpose(Opcode /*code*/, Tensors x, const Attributes& attributes, const Form& result) {
   const View dense = View::dense(x[0].shape());
   View view;
-  for (const std::int64_t axis : attributes.ints) view.strides.push_back(dense.strides[axis]);
+  for (const std::int64_t axis : attributes.permutation()) view.strides.push_back(dense.strides[axis]);
   return read_view(x[0], view, result.shape);
 }
 
 Rewritten rewrite_transpose(Builder& b, const Application& a) {
   const ValueId x = a.operands[0];
-  std::vector<std::int64_t> permutation = a.attributes.ints;
+  std::vector<std::int64_t> permutation = a.attributes.permutation();
   if (const Op* inner = producer(b.function(), x, Transpose)) {
-    for (std::int64_t& axis : permutation) axis = inner->attributes.ints[axis];
+    for (std::int64_t& axis : permutation) axis = inner->attributes.permutation()[axis];
     return b.apply(Transpose, {inner->operands[0]}, {.ints = permutation});
   }
   // No element moves if the axes that have several keep their order.
   std::erase_if(permutation, [&](std::int64_t axis) { return b.type_of(x)->shape[axis] == 1; });
   if (!std::ranges::is_sorted(permutation) && !b.splat(x)) return {};
   Values extents;
-  for (const std::int64_t axis : a.attributes.ints) extents.push_back(b.dim(x, axis));
+  for (const std::int64_t axis : a.attributes.permutation()) extents.push_back(b.dim(x, axis));
   return apply_to(b, Reshape, x, extents);
 }
 
 constexpr Primitive kTranspose{
     .code = Transpose,
     .name = "transpose",
-    .traits = kLinear,
+    .traits = kLinear | kRecomputable,
     .signature = {1, Rest::None, Attribute::Ints},
+    .on_complex = OnComplex::Whole,
+    .role = Role::View,
     .type = transpose_type,
     .eval = eval_transpose,
-    .extent = [](Builder& b, const Op& op,
-                 std::size_t axis) { return b.dim(op.operands[0], op.attributes.ints[axis]); },
+    .extent = [](const Function&, const Op& op,
+                 std::size_t axis) { return extent_of(op.operands[0], op.attributes.permutation()[axis]); },
     .rewrite = rewrite_transpose,
     .transpose =
         [](TransposeContext& c) {
           std::vector<std::int64_t> inverse(c.dy.rank());
           std::int64_t position = 0;
-          for (const std::int64_t axis : c.attributes.ints) inverse[axis] = position++;
+          for (const std::int64_t axis : c.attributes.permutation()) inverse[axis] = position++;
           c.add(0, emit(Transpose, {c.dy}, {}, {.ints = inverse}));
         },
     .batch =
         [](const BatchContext& c) {
           std::vector<std::int64_t> permutation = {0};
-          for (const std::int64_t axis : c.attributes.ints) permutation.push_back(axis + 1);
+          for (const std::int64_t axis : c.attributes.permutation()) permutation.push_back(axis + 1);
           return emit(Transpose, {c.x()}, {}, {.ints = permutation});
         },
 };

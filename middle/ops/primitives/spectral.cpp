@@ -117,7 +117,7 @@ ComplexTerm normalized(const ComplexTerm& change, const ComplexTerm& vectors) {
 // At a tie that is not skipped the vectors turn infinitely fast. mul0 keeps that from the derivatives of the values.
 Term jvp_system(const JvpContext& c) {
   const System system(c.code, c.y, c.dx());
-  const AtTies policy = c.attributes.ints.empty() ? AtTies::Diverge : static_cast<AtTies>(c.attributes.ints[0]);
+  const auto policy = c.attributes.as<AtTies>();
   const bool skips_ties = policy == AtTies::Skip;
   const Term turning = system.turning([&](Gap gap) {
     const Term is_tied = system.are_tied(gap, policy);

@@ -29,8 +29,8 @@ View window_view(const Tensor& x, Tensors starts, Shape extents, Shape steps) {
 }
 
 void check_steps(Opcode code, const Operand& x, const Attributes& attributes) {
-  if (attributes.ints.size() != x.shape.size()) fail("ValueError", "'{}' needs a step for each axis", name_of(code));
-  if (std::ranges::count(attributes.ints, 0) > 0) fail("ValueError", "slice step cannot be zero");
+  if (attributes.steps().size() != x.shape.size()) fail("ValueError", "'{}' needs a step for each axis", name_of(code));
+  if (std::ranges::count(attributes.steps(), 0) > 0) fail("ValueError", "slice step cannot be zero");
 }
 
 bool is_whole(Builder& b, ValueId x, std::span<const ValueId> starts, std::span<const ValueId> extents, Shape steps) {
@@ -53,13 +53,13 @@ bool is_inside(Builder& b, ValueId x, std::span<const ValueId> starts, std::span
 
 // A window that lies in one part of a concatenation reads that part.
 Rewritten slice_of_concat(Builder& b, const Application& a, const Op& concat) {
-  const std::size_t axis = concat.attributes.ints[0];
+  const std::size_t axis = concat.attributes.axis();
   std::optional<std::int64_t> start = b.known_int(a.operands[1 + axis]);
   if (!start || a.result->shape[axis] == kSymbolic) return {};
   for (const ValueId part : concat.operands) {
     const std::int64_t length = b.type_of(part)->shape[axis];
     if (length == kSymbolic || *start < 0) return {};
-    if (window_fits(*start, a.result->shape[axis], a.attributes.ints[axis], length)) {
+    if (window_fits(*start, a.result->shape[axis], a.attributes.steps()[axis], length)) {
       Values operands(a.operands.begin(), a.operands.end());
       operands[0] = part;
       operands[1 + axis] = b.index(*start);
@@ -74,8 +74,8 @@ Rewritten rewrite_slice(Builder& b, const Application& a) {
   const ValueId x = a.operands[0];
   const std::span<const ValueId> starts = a.operands.subspan(1, a.result->rank());
   const std::span<const ValueId> extents = a.operands.last(a.result->rank());
-  if (is_whole(b, x, starts, extents, a.attributes.ints)) return x;
-  if (!is_inside(b, x, starts, extents, a.attributes.ints)) return {};
+  if (is_whole(b, x, starts, extents, a.attributes.steps())) return x;
+  if (!is_inside(b, x, starts, extents, a.attributes.steps())) return {};
   if (const std::optional<ValueId> scalar = b.splat(x)) return apply_to(b, Broadcast, *scalar, extents);
   if (const Op* concat = producer(b.function(), x, Concat)) return slice_of_concat(b, a, *concat);
   const Op* update = producer(b.function(), x, Update);
@@ -87,8 +87,8 @@ Rewritten rewrite_slice(Builder& b, const Application& a) {
 }
 
 Tensor eval_slice(Opcode /*code*/, Tensors x, const Attributes& attributes, const Form& result) {
-  const View view = window_view(x[0], x.subspan(1), result.shape, attributes.ints);
-  // Dropping the last rows shares the storage, so that a list pops in constant time.
+  const View view = window_view(x[0], x.subspan(1), result.shape, attributes.steps());
+  // Dropping the end of axis 0 shares the storage, so that a list pops in constant time.
   const bool is_prefix = view.offset == 0 && std::ranges::equal(view.strides, View::dense(result.shape).strides);
   const auto bytes = count_of(result.shape) * static_cast<std::int64_t>(size_of(result.dtype));
   if (is_prefix && !x[0].is_shared() && 4 * bytes >= x[0].storage()->capacity)
@@ -114,8 +114,10 @@ Term batch_window(const BatchContext& c) {
 constexpr Primitive kSlice{
     .code = Slice,
     .name = "slice",
-    .traits = kLinear | kMayTrap,
+    .traits = kLinear | kMayTrap | kInPlace | kRecomputable,
     .signature = {1, Rest::Window, Attribute::Ints},
+    .on_complex = OnComplex::Whole,
+    .role = Role::View,
     .type =
         [](Opcode code, Operands x, const Attributes& attributes) {
           check_steps(code, x[0], attributes);
@@ -141,13 +143,13 @@ Form write_type(Opcode code, Operands x, const Attributes& attributes) {
 }
 
 Tensor eval_write(Opcode code, Tensors x, const Attributes& attributes, const Form& /*result*/) {
-  const View view = window_view(x[0], x.subspan(2), x[1].shape(), attributes.ints);
+  const View view = window_view(x[0], x.subspan(2), x[1].shape(), attributes.steps());
   code == Update ? write_view(x[0], view, x[1]) : add_to_view(x[0], view, x[1]);
   return std::move(x[0]);
 }
 
 Rewritten rewrite_write(Builder& b, const Application& a) {
-  if (!is_whole(b, a.operands[0], a.operands.subspan(2), b.dims(a.operands[1]), a.attributes.ints)) return {};
+  if (!is_whole(b, a.operands[0], a.operands.subspan(2), b.dims(a.operands[1]), a.attributes.steps())) return {};
   return a.code == Update ? a.operands[1] : b.apply(Add, a.operands.first(2));
 }
 
@@ -162,6 +164,8 @@ constexpr Primitive kUpdate{
     .name = "update",
     .traits = kLinear | kMayTrap | kInPlace,
     .signature = {2, Rest::Starts, Attribute::Ints},
+    .on_complex = OnComplex::Whole,
+    .role = Role::Write,
     .type = write_type,
     .eval = eval_write,
     .extent = extent_of_first,
@@ -182,6 +186,8 @@ constexpr Primitive kAddAt{
     .name = "add_at",
     .traits = kLinear | kMayTrap | kInPlace,
     .signature = {2, Rest::Starts, Attribute::Ints},
+    .on_complex = OnComplex::ByParts,
+    .role = Role::Write,
     .type = write_type,
     .eval = eval_write,
     .extent = extent_of_first,
@@ -199,7 +205,7 @@ constexpr Primitive kAddAt{
 };
 
 Form concat_type(Opcode code, Operands x, const Attributes& attributes) {
-  const std::size_t axis = checked_axis(code, attributes.ints[0], x[0].shape.size());
+  const std::size_t axis = checked_axis(code, attributes.axis(), x[0].shape.size());
   Form result{x[0].dtype, x[0].shape};
   std::int64_t length = 0;
   for (const Operand& part : x) {
@@ -220,7 +226,7 @@ Form concat_type(Opcode code, Operands x, const Attributes& attributes) {
 
 // When the first part is a prefix of the result and nothing else holds it, it grows in place, doubling its room.
 Tensor eval_concat(Opcode /*code*/, Tensors x, const Attributes& attributes, const Form& result) {
-  const Split whole(result.shape, attributes.ints[0]);
+  const Split whole(result.shape, attributes.axis());
   const auto size = static_cast<std::int64_t>(size_of(result.dtype));
   const std::int64_t count = count_of(result.shape);
   const bool grows = whole.outer == 1 && !x[0].is_shared() && 2 * x[0].count() > count;
@@ -240,16 +246,16 @@ Tensor eval_concat(Opcode /*code*/, Tensors x, const Attributes& attributes, con
   return output;
 }
 
-ValueId concat_extent(Builder& b, const Op& op, std::size_t axis) {
-  if (std::cmp_not_equal(axis, op.attributes.ints[0])) return b.dim(op.operands[0], axis);
-  ValueId length = b.index(0);
-  for (const ValueId part : op.operands) length = b.apply(Add, {length, b.dim(part, axis)});
+ExtentFormula concat_extent(const Function& /*f*/, const Op& op, std::size_t axis) {
+  if (std::cmp_not_equal(axis, op.attributes.axis())) return extent_of(op.operands[0], axis);
+  ExtentFormula length;
+  for (const ValueId part : op.operands) length.sources.push_back({part, axis});
   return length;
 }
 
 // Later parts are located from the end, so that the tape need not hold the length of a list that grows.
 void transpose_concat(TransposeContext& c) {
-  const std::size_t axis = c.attributes.ints[0];
+  const std::size_t axis = c.attributes.axis();
   ValueId end = c.builder.dim(c.dy.value(), axis);
   for (std::size_t i = c.operand_count; i-- > 0;) {
     const std::int64_t known = c.type(i)->shape[axis];
@@ -267,15 +273,16 @@ void transpose_concat(TransposeContext& c) {
 constexpr Primitive kConcat{
     .code = Concat,
     .name = "concat",
-    .traits = kLinear | kMayTrap | kInPlace,
-    .signature = {1, Rest::Tensors, Attribute::Int},
+    .traits = kLinear | kMayTrap | kInPlace | kRecomputable,
+    .signature = {1, Rest::Tensors, Attribute::Axis},
+    .on_complex = OnComplex::Whole,
+    .role = Role::Write,
     .type = concat_type,
     .eval = eval_concat,
     .extent = concat_extent,
     .rewrite = [](Builder&,
                   const Application& a) { return a.operands.size() == 1 ? Rewritten(a.operands[0]) : std::nullopt; },
     .transpose = transpose_concat,
-    .batch = batch_along_axes,
 };
 
 // The windows of Unfold and Fold along one axis.
@@ -308,11 +315,13 @@ struct Sliding {
   }
 };
 
-Sliding unfolding(const Attributes& attributes) { return {attributes.ints[1], attributes.ints[2], attributes.ints[3]}; }
+Sliding unfolding(const Attributes& attributes) {
+  return {attributes.window_size(), attributes.window_step(), attributes.dilation()};
+}
 
 Form unfold_type(Opcode code, Operands x, const Attributes& attributes) {
   if (attributes.ints.size() != 4) fail("ValueError", "'unfold' needs an axis, a size, a step and a dilation");
-  const std::size_t axis = checked_axis(code, attributes.ints[0], x[0].shape.size());
+  const std::size_t axis = checked_axis(code, attributes.axis(), x[0].shape.size());
   const Sliding windows = unfolding(attributes);
   Form result{x[0].dtype};
   for (std::size_t i = 0; i < x[0].shape.size(); ++i) {
@@ -322,49 +331,51 @@ Form unfold_type(Opcode code, Operands x, const Attributes& attributes) {
   return result;
 }
 
-ValueId unfold_extent(Builder& b, const Op& op, std::size_t axis) {
-  const std::size_t unfolded = op.attributes.ints[0];
-  if (axis != unfolded + 1) return b.dim(op.operands[0], axis < unfolded ? axis : axis - 1);
+ExtentFormula unfold_extent(const Function& /*f*/, const Op& op, std::size_t axis) {
+  const std::size_t unfolded = op.attributes.axis();
+  if (axis != unfolded + 1) return extent_of(op.operands[0], axis < unfolded ? axis : axis - 1);
   const Sliding windows = unfolding(op.attributes);
-  const ValueId slack = b.apply(Sub, {b.dim(op.operands[0], unfolded), b.index(windows.span() - windows.step)});
-  return b.apply(FloorDiv, {slack, b.index(windows.step)});
+  return {.sources = {{op.operands[0], unfolded}}, .before = -windows.span(), .divisor = windows.step, .after = 1};
 }
 
 Term batch_sliding(const BatchContext& c) {
   Attributes attributes = c.attributes;
-  ++attributes.ints[0];
+  ++attributes.ints.front();  // The axis.
   return emit(c.code, {c.x()}, c.operands.subspan(1), attributes);
 }
 
 constexpr Primitive kUnfold{
     .code = Unfold,
     .name = "unfold",
-    .traits = kLinear | kMayTrap,
+    .traits = kLinear | kMayTrap | kRecomputable,
     .signature = {1, Rest::None, Attribute::Ints},
+    .on_complex = OnComplex::Whole,
+    .role = Role::View,
     .type = unfold_type,
     .eval =
         [](Opcode, Tensors x, const Attributes& attributes, const Form& result) {
-          return read_view(x[0], unfolding(attributes).view_of(x[0].shape(), attributes.ints[0]), result.shape);
+          return read_view(x[0], unfolding(attributes).view_of(x[0].shape(), attributes.axis()), result.shape);
         },
     .extent = unfold_extent,
     .transpose =
         [](TransposeContext& c) {
-          const std::vector<std::int64_t>& ints = c.attributes.ints;
-          c.add(0, emit(Fold, {c.dy}, Values{c.extents(0)[ints[0]]}, {.ints = {ints[0], ints[2], ints[3]}}));
+          const Attributes& a = c.attributes;
+          c.add(0, emit(Fold, {c.dy}, Values{c.extents(0)[a.axis()]},
+                        {.ints = {a.axis(), a.window_step(), a.dilation()}}));
         },
     .batch = batch_sliding,
 };
 
 Sliding folding(Shape windows, const Attributes& attributes) {
-  return {windows[attributes.ints[0]], attributes.ints[1], attributes.ints[2]};
+  return {windows[attributes.axis()], attributes.window_step(), attributes.dilation()};
 }
 
 Form fold_type(Opcode code, Operands x, const Attributes& attributes) {
   if (attributes.ints.size() != 3) fail("ValueError", "'fold' needs an axis, a step and a dilation");
   const Shape from = x[0].shape;
-  const std::size_t axis = checked_axis(code, attributes.ints[0], from.size());
+  const std::size_t axis = checked_axis(code, attributes.axis(), from.size());
   const std::int64_t length = shape_from(x.subspan(1))[0];
-  std::int64_t count = from[checked_axis(code, attributes.ints[0] + 1, from.size())];
+  std::int64_t count = from[checked_axis(code, attributes.axis() + 1, from.size())];
   if (from[axis] == kSymbolic) fail("ValueError", "'fold' needs windows of a known size");
   if (!unify(count, folding(from, attributes).count_in(length)))
     fail("ValueError", "{} windows do not fold onto a dimension of {}", count, length);
@@ -379,23 +390,26 @@ constexpr Primitive kFold{
     .name = "fold",
     .traits = kLinear | kMayTrap,
     .signature = {1, Rest::Extent, Attribute::Ints},
+    .on_complex = OnComplex::ByParts,
+    .role = Role::Reduce,
+    .combiner = Add,
     .type = fold_type,
     .eval =
         [](Opcode, Tensors x, const Attributes& attributes, const Form& result) {
           Tensor output = Tensor::zeros(result.dtype, result.shape);
-          add_to_view(output, folding(x[0].shape(), attributes).view_of(result.shape, attributes.ints[0]), x[0]);
+          add_to_view(output, folding(x[0].shape(), attributes).view_of(result.shape, attributes.axis()), x[0]);
           return output;
         },
-    .extent =
-        [](Builder& b, const Op& op, std::size_t axis) {
-          const std::size_t folded = op.attributes.ints[0];
-          return axis == folded ? op.operands[1] : b.dim(op.operands[0], axis < folded ? axis : axis + 1);
-        },
+    .extent = [](const Function&, const Op& op, std::size_t axis) -> ExtentFormula {
+      const std::size_t folded = op.attributes.axis();
+      if (axis == folded) return {{{op.operands[1]}}};
+      return extent_of(op.operands[0], axis < folded ? axis : axis + 1);
+    },
     .transpose =
         [](TransposeContext& c) {
           const Sliding windows = folding(c.type(0)->shape, c.attributes);
           c.add(0, emit(Unfold, {c.dy}, {},
-                        {.ints = {c.attributes.ints[0], windows.size, windows.step, windows.dilation}}));
+                        {.ints = {c.attributes.axis(), windows.size, windows.step, windows.dilation}}));
         },
     .batch = batch_sliding,
 };

@@ -51,7 +51,7 @@ std::vector<ir::Tensor> EffectHost::perform(Opcode code, const ir::Attributes& a
                                             std::span<const ir::Tensor> operands) {
   if (code == Opcode::Poll) return {ir::Tensor::of_int(DType::Bool, take_interrupt() ? 1 : 0)};
   if (code == Opcode::HostCall) {
-    const auto found = attributes.ints.empty() ? host_functions().end() : host_functions().find(attributes.ints[0]);
+    const auto found = host_functions().find(attributes.site());
     if (found == host_functions().end())
       throw ir::OpError{"RuntimeError", "this IR calls back into a program that is not running", location};
     log.has_called = true;
@@ -62,11 +62,11 @@ std::vector<ir::Tensor> EffectHost::perform(Opcode code, const ir::Attributes& a
     if (py::skips_print()) return {};
   } else {
     log.has_raised = true;
-    log.has_mispredicted = attributes.ints.size() == 1;
+    log.has_mispredicted = attributes.purpose == ir::Purpose::Assumption;
   }
-  const bool has_site = attributes.ints.size() == 2;
-  const std::size_t shown = has_site ? std::min<std::size_t>(attributes.ints[1], operands.size()) : operands.size();
-  if (const Effects::Site* site = has_site && effects_ ? effects_->find(attributes.ints[0]) : nullptr) {
+  const bool has_site = attributes.has_site();
+  const std::size_t shown = has_site ? std::min<std::size_t>(attributes.shown(), operands.size()) : operands.size();
+  if (const Effects::Site* site = has_site && effects_ ? effects_->find(attributes.site()) : nullptr) {
     const Value value = materialize(site->pattern, operands.subspan(shown), registers_);
     log.has_kept_writes = site->keeps_writes;
     if (code != Opcode::Print) raise_again(value.as<py::Exception>(), site->host_depth);

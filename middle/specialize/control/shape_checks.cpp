@@ -7,6 +7,7 @@
 
 #include "middle/ops/builder.h"
 #include "middle/ops/primitive.h"
+#include "middle/ops/traps.h"
 
 namespace msc::specialize {
 namespace {

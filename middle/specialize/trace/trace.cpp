@@ -117,8 +117,9 @@ void assume(const py::Value& condition, std::string_view exception, std::string_
   }
   Trace& trace = *Trace::current();
   trace.locate();
-  trace.builder.append(ir::Opcode::Check, {trace.value_of(*from_number(condition, ir::DType::Bool))}, {},
-                       {.ints = {1}, .name = std::string(exception), .text = std::string(reason)});
+  trace.builder.append(
+      ir::Opcode::Check, {trace.value_of(*from_number(condition, ir::DType::Bool))}, {},
+      {.name = std::string(exception), .text = std::string(reason), .purpose = ir::Purpose::Assumption});
 }
 
 }  // namespace msc::tracing

@@ -108,7 +108,7 @@ ir::Region host_backward(const Backward& backward, std::span<const ir::Type* con
   ir::Values arguments;
   for (const auto& types : {inputs, outputs, outputs})
     for (const ir::Type* type : types) arguments.push_back(builder.add_argument(type));
-  const ir::Attributes site{.ints = {function->id}, .text = std::string(grad::kHostBackward)};
+  const ir::Attributes site{.ints = {function->id}, .purpose = ir::Purpose::Bprop};
   return builder.close(builder.function()[builder.append(Opcode::HostCall, arguments, inputs, site)].results);
 }
 

@@ -94,6 +94,24 @@ def test_integers_wrap_and_floor():
     check(lambda a, b: (a * b, a // b, a % b, ops.amin(a), (a > b).any()), [a, b], [a * b, a // b, a % b, -100, True], 0)
 
 
+@pytest.mark.parametrize("dtype", [np.int8, np.int64, np.uint16, np.float16, np.float32])
+def test_scalar_rules_agree_with_eager_mode_at_the_edges(dtype):
+    is_float = np.issubdtype(dtype, np.floating)
+    edges = [0, 1, -1, 2, -3, 7, 15, 16, 63, 64, 127, -128, -(2**63)]
+    edges += [-0.0, 0.5, -2.5, 3e9, 1e19, np.inf, np.nan] if is_float else []
+    with np.errstate(all="ignore"):
+        a, b = (np.array(each).astype(dtype) for each in np.meshgrid(edges, edges))
+    operands = Tensor(a), Tensor(b), Tensor(b if is_float else np.where(b == 0, 1, b).astype(dtype))
+
+    def rules(a, b, divisor):
+        results = [a // divisor, a % divisor, ops.minimum(a, b), ops.maximum(a, b), ops.sign(a), abs(a), -a]
+        results += [ops.amax(b, 0), ops.amin(b, 1), a.argmax(1)] + ([] if is_float else [a << b, a >> b])
+        return results + [a.astype(to) for to in (ms.bool_, ms.int8, ms.uint32, ms.uint64, ms.bfloat16)]
+
+    for compiled, eager in zip(ms.jit(rules)(*operands), rules(*operands), strict=True):
+        assert repr(compiled.tolist()) == repr(eager.tolist())
+
+
 def test_halves_round_as_numpy_does():
     x = (data(3000) * np.exp(data(3000)[::-1] * 11)).astype(np.float32)
     h = x.astype(np.float16)
