@@ -37,3 +37,29 @@ expect "a stale golden program" "$(outcome "$MSC" golden sum.py)" "FAILED sum.py
 status 1"
 "$MSC" golden sum.py --update > /dev/null
 expect "an updated one" "$(tail -1 sum.py), $("$MSC" golden sum.py)" "# STDOUT: 2, 1 passed, 0 failed"
+
+cat > fail_words.py << 'END'
+import sys
+# ARGS:  run -- '[1, 2]' a"b c" ''
+print(sys.argv[1:], "\n\n last ")
+# ARGS: run sum.py
+# STDOUT: stale
+# ARGS: run -- 1
+sys.exit("no" if sys.argv[1] == "1" else 0)
+END
+"$MSC" golden fail_words.py --update > /dev/null
+expect "quotes, blank lines, another file and a failure" "$(tail -n +3 fail_words.py | head -n 6; tail -n 2 fail_words.py)" \
+  "print(sys.argv[1:], \"\\n\\n last \")
+# STDOUT: ['[1, 2]', 'ab c', '']
+# STDOUT:
+# STDOUT:  last
+# ARGS: run sum.py
+# STDOUT: 2
+# STDERR: no
+# EXIT: 1"
+cp sum.py fail_sum.py
+expect "a fail_* that does not" "$(outcome "$MSC" golden fail_sum.py | sed -n '1p; $p')" \
+  "FAILED fail_sum.py: the file is named fail_*, and no command failed
+status 1"
+expect "no golden program" "$(outcome "$MSC" golden library)" "msc: error: library: found no program with an '# ARGS:' line
+status 2"

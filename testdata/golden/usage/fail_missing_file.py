@@ -11,5 +11,5 @@
 # STDERR: msc test: error: modle.py: no such file or directory
 # EXIT: 2
 # ARGS: golden modle.py
-# STDERR: modle.py: error: cannot read: No such file or directory
+# STDERR: msc: error: modle.py: cannot read: No such file or directory
 # EXIT: 2
