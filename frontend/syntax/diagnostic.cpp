@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "frontend/syntax/unicode.h"
+#include "frontend/text/unicode.h"
 #include "frontend/text/utf8.h"
 
 namespace msc::syntax {
@@ -23,11 +23,11 @@ std::string excerpt(std::string_view line, int column, int length) {
   std::string marks(quoted.size(), ' ');
   int at = 1;
   for (; !line.empty() && at < first + kExcerptWidth; ++at) {
-    const auto [code, size] = first_character(line);
+    const auto [code, size] = text::first_character(line);
     if (at >= first) {
       const bool printable = size > 0 && (code >= ' ' || code == '\t');
       quoted += printable ? line.substr(0, size) : "?";
-      const int width = printable ? display_width(code) : 1;
+      const int width = printable ? text::display_width(code) : 1;
       if (at < column) marks.append(width, code == '\t' ? '\t' : ' ');
       if (at == column) marks += '^' + std::string(std::max(width - 1, 0), '~');
       if (at > column && at < column + length) marks.append(width, '~');

@@ -5,7 +5,7 @@
 #include "frontend/syntax/check.h"
 #include "frontend/syntax/limits.h"
 #include "frontend/syntax/statements.h"
-#include "frontend/syntax/unicode.h"
+#include "frontend/text/utf8.h"
 
 namespace msc::syntax {
 namespace {
@@ -25,20 +25,14 @@ void normalize(std::string& text) {
 }
 
 void check_encoding(const Source& source) {
-  const std::string_view text = source.text;
-  for (std::uint32_t at = 0; at < text.size();) {
-    if (static_cast<signed char>(text[at]) > 0) {
-      ++at;
-      continue;
-    }
-    const auto [code, size] = first_character(text.substr(at));
-    if (code == 0) throw SyntaxError{&source, {at, at + 1}, "null byte in the source: the file is not UTF-8 text"};
-    if (size == 0) {
-      const auto byte = static_cast<unsigned>(code);
-      throw SyntaxError{&source, {at, at + 1}, fmt::format("the file is not UTF-8: cannot decode byte 0x{:02x}", byte)};
-    }
-    at += size;
-  }
+  const std::size_t end = text::find_invalid_utf8(source.text).value_or(source.text.size());
+  const auto at = static_cast<std::uint32_t>(std::min(end, source.text.find('\0')));
+  if (at == source.text.size()) return;
+  const auto byte = static_cast<unsigned char>(source.text[at]);
+  throw SyntaxError{&source,
+                    {at, at + 1},
+                    byte == 0 ? "null byte in the source: the file is not UTF-8 text"
+                              : fmt::format("the file is not UTF-8: cannot decode byte 0x{:02x}", byte)};
 }
 
 }  // namespace

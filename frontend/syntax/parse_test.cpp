@@ -2,6 +2,9 @@
 
 #include <doctest/doctest.h>
 
+#include <cstring>
+#include <regex>
+
 #include <ostream>
 
 #include "frontend/syntax/print.h"
@@ -9,8 +12,16 @@
 namespace msc::syntax {
 namespace {
 
-std::string statement(const std::string& text) { return to_sexpr((*parse("t.py", text).root)[0]); }
-std::string expression(const std::string& text) { return to_sexpr((*parse("t.py", text).root)[0][0]); }
+// The text of a file of one statement, on one line, without the Block around it.
+std::string statement(const std::string& text) {
+  const std::string block = std::regex_replace(to_text(parse("t.py", text)), std::regex("\n +"), " ");
+  return block.substr(std::strlen("(Block "), block.size() - std::strlen("(Block )\n"));
+}
+
+std::string expression(const std::string& text) {
+  const std::string whole = statement(text);
+  return whole.substr(std::strlen("(Expression "), whole.size() - std::strlen("(Expression )"));
+}
 
 // "line:column message"
 std::string mistake(const std::string& text) {

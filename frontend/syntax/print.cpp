@@ -6,7 +6,7 @@
 #include <iterator>
 
 #include "frontend/syntax/symbols.h"
-#include "frontend/syntax/unicode.h"
+#include "frontend/text/unicode.h"
 
 namespace msc::syntax {
 namespace {
@@ -48,7 +48,7 @@ std::string quote(std::string_view text, bool is_bytes = false) {
   std::string quoted = "\"";
   while (!text.empty()) {
     const auto byte = static_cast<unsigned char>(text[0]);
-    const unsigned size = is_bytes && byte >= 0x80 ? 0 : first_character(text).size;
+    const unsigned size = is_bytes && byte >= 0x80 ? 0 : text::first_character(text).size;
     if (byte == '"' || byte == '\\') quoted += '\\';
     if (byte == '\n')
       quoted += "\\n";
@@ -69,14 +69,13 @@ std::string label(const Node& node) {
   return has_text(node) ? text.append(" ").append(node.text()) : text;
 }
 
-// With a depth, each statement starts a line.
 void write_sexpr(std::string& out, const Node& node, int depth) {
   if (!node.present()) {
     out += '_';
     return;
   }
   out += '(' + label(node);
-  const bool breaks_lines = node.kind == Kind::Block && depth >= 0;
+  const bool breaks_lines = node.kind == Kind::Block;
   for (const Node& child : node.children()) {
     out += breaks_lines ? '\n' + std::string(std::min(2 * depth + 2, kMaxIndent), ' ') : " ";
     write_sexpr(out, child, depth + breaks_lines);
@@ -116,12 +115,6 @@ void write_dot(std::string& out, const Node& node, const Node* root) {
 }
 
 }  // namespace
-
-std::string to_sexpr(const Node& node) {
-  std::string out;
-  write_sexpr(out, node, -1);
-  return out;
-}
 
 std::string to_text(const Tree& tree) {
   std::string out;

@@ -1,4 +1,4 @@
-// The syntax tree as text, for `msc dump-ir --stage=parse` and for tests.
+// The syntax tree as text, for `msc dump-ir --stage=parse`.
 #pragma once
 
 #include <string>
@@ -7,10 +7,7 @@
 
 namespace msc::syntax {
 
-// One line: (Binary + (Name x) (Integer 1)), with `_` for what is absent.
-std::string to_sexpr(const Node& node);
-
-// An outline with a line for each statement.
+// S-expressions with a line for each statement, as in (Binary + (Name x) (Integer 1)). `_` is what is absent.
 std::string to_text(const Tree& tree);
 std::string to_json(const Tree& tree);
 std::string to_dot(const Tree& tree);

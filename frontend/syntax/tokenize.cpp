@@ -8,7 +8,7 @@
 
 #include "frontend/syntax/limits.h"
 #include "frontend/syntax/parse.h"
-#include "frontend/syntax/unicode.h"
+#include "frontend/text/unicode.h"
 
 namespace msc::syntax {
 namespace {
@@ -151,7 +151,7 @@ class Tokenizer {
   }
 
   [[noreturn]] void fail_at_character(std::uint32_t at) const {
-    const auto [code, size] = first_character(source_.text.substr(at));
+    const auto [code, size] = text::first_character(source_.text.substr(at));
     const Span span{at, at + size};
     const auto number = static_cast<std::uint32_t>(code);
     if (code == '\\') fail(span, "unexpected character after line continuation character");
@@ -162,8 +162,8 @@ class Tokenizer {
 
   void check_name(Span name) const {
     for (std::uint32_t at = name.begin; at < name.end;) {
-      const auto [code, size] = first_character(source_.text.substr(at));
-      if (size > 1 && !may_be_in_name(code, at == name.begin)) fail_at_character(at);
+      const auto [code, size] = text::first_character(source_.text.substr(at));
+      if (size > 1 && !text::may_be_in_name(code, at == name.begin)) fail_at_character(at);
       at += size;
     }
   }

@@ -7,7 +7,7 @@
 
 #include "frontend/syntax/limits.h"
 #include "frontend/syntax/parse.h"
-#include "frontend/syntax/unicode.h"
+#include "frontend/text/unicode.h"
 #include "frontend/text/utf8.h"
 
 namespace msc::syntax {
@@ -36,7 +36,7 @@ Node TreeWriter::with_text(Node node, std::string_view text) {
 }
 
 Node TreeWriter::with_name(Node node, std::string_view name) {
-  return msc::text::is_ascii(name) ? with_text(node, name) : with_text(node, normalize_name(name));
+  return msc::text::is_ascii(name) ? with_text(node, name) : with_text(node, text::normalize_name(name));
 }
 
 std::string_view TreeWriter::finish(Node root) const {

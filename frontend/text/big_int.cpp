@@ -45,10 +45,10 @@ struct BigInt::Digits : mp_int {
   ~Digits() { mp_clear(this); }
 };
 
-template <class Compute>
-BigInt BigInt::make(Compute compute) {
+template <class Compute, class... Arguments>
+BigInt BigInt::make(Compute compute, Arguments... arguments) {
   auto result = std::make_shared<Digits>();
-  check(compute(result.get()));
+  check(compute(arguments..., result.get()));
   return BigInt(std::move(result));
 }
 
@@ -63,10 +63,7 @@ BigInt BigInt::from_unsigned(std::uint64_t value) {
 }
 
 BigInt BigInt::from_double(double value) {
-  int exponent = 0;
-  const double fraction = std::frexp(std::trunc(value), &exponent);
-  const BigInt mantissa(static_cast<std::int64_t>(std::ldexp(fraction, kMantissaBits)));
-  return exponent > kMantissaBits ? mantissa << (exponent - kMantissaBits) : mantissa >> (kMantissaBits - exponent);
+  return make([&](mp_int* out) { return mp_set_double(out, value); });
 }
 
 BigInt BigInt::from_digits(const std::string& digits, int base) {
@@ -80,7 +77,7 @@ std::optional<std::int64_t> BigInt::to_int64() const {
 }
 
 std::uint64_t BigInt::low_bits() const {
-  const std::uint64_t magnitude = mp_get_mag_u64(digits_.get());
+  const std::uint64_t magnitude = mp_get_mag_u64(get());
   return sign() < 0 ? -magnitude : magnitude;
 }
 
@@ -88,7 +85,7 @@ double BigInt::to_double() const { return sign() * round_to_double(abs(), 0, fal
 
 std::string BigInt::digits(int base) const {
   std::string text(static_cast<std::size_t>(static_cast<double>(bit_length()) / std::log2(base)) + 4, '\0');
-  check(mp_to_radix(abs().digits_.get(), text.data(), text.size(), nullptr, base));
+  check(mp_to_radix(abs().get(), text.data(), text.size(), nullptr, base));
   text.resize(text.find('\0'));
   for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   return text;
@@ -99,50 +96,37 @@ int BigInt::sign() const {
   return digits_->sign == MP_NEG ? -1 : 1;
 }
 
-std::int64_t BigInt::bit_length() const { return mp_count_bits(digits_.get()); }
+std::int64_t BigInt::bit_length() const { return mp_count_bits(get()); }
 
-BigInt BigInt::operator-() const {
-  return make([&](mp_int* out) { return mp_neg(digits_.get(), out); });
-}
+BigInt BigInt::operator-() const { return make(mp_neg, get()); }
 
-BigInt BigInt::operator+(const BigInt& other) const {
-  return make([&](mp_int* out) { return mp_add(digits_.get(), other.digits_.get(), out); });
-}
+BigInt BigInt::operator+(const BigInt& other) const { return make(mp_add, get(), other.get()); }
 
-BigInt BigInt::operator-(const BigInt& other) const {
-  return make([&](mp_int* out) { return mp_sub(digits_.get(), other.digits_.get(), out); });
-}
+BigInt BigInt::operator-(const BigInt& other) const { return make(mp_sub, get(), other.get()); }
 
 BigInt BigInt::operator*(const BigInt& other) const {
   if (bit_length() + other.bit_length() > kMostBits) throw std::bad_alloc();
-  return make([&](mp_int* out) { return mp_mul(digits_.get(), other.digits_.get(), out); });
+  return make(mp_mul, get(), other.get());
 }
 
-BigInt BigInt::operator&(const BigInt& other) const {
-  return make([&](mp_int* out) { return mp_and(digits_.get(), other.digits_.get(), out); });
-}
+BigInt BigInt::operator&(const BigInt& other) const { return make(mp_and, get(), other.get()); }
 
-BigInt BigInt::operator|(const BigInt& other) const {
-  return make([&](mp_int* out) { return mp_or(digits_.get(), other.digits_.get(), out); });
-}
+BigInt BigInt::operator|(const BigInt& other) const { return make(mp_or, get(), other.get()); }
 
-BigInt BigInt::operator^(const BigInt& other) const {
-  return make([&](mp_int* out) { return mp_xor(digits_.get(), other.digits_.get(), out); });
-}
+BigInt BigInt::operator^(const BigInt& other) const { return make(mp_xor, get(), other.get()); }
 
 BigInt BigInt::operator<<(std::int64_t bits) const {
   if (sign() == 0) return *this;
   if (bits > kMostBits - bit_length()) throw std::bad_alloc();
-  return make([&](mp_int* out) { return mp_mul_2d(digits_.get(), static_cast<int>(bits), out); });
+  return make(mp_mul_2d, get(), static_cast<int>(bits));
 }
 
 BigInt BigInt::operator>>(std::int64_t bits) const {
-  return make(
-      [&](mp_int* out) { return mp_signed_rsh(digits_.get(), static_cast<int>(std::min(bits, kMostBits)), out); });
+  return make(mp_signed_rsh, get(), static_cast<int>(std::min(bits, kMostBits)));
 }
 
 std::strong_ordering BigInt::operator<=>(const BigInt& other) const {
-  return static_cast<int>(mp_cmp(digits_.get(), other.digits_.get())) <=> 0;
+  return static_cast<int>(mp_cmp(get(), other.get())) <=> 0;
 }
 
 BigInt BigInt::pow(std::uint64_t exponent) const {
@@ -155,18 +139,13 @@ BigInt BigInt::pow(std::uint64_t exponent) const {
   return result;
 }
 
-BigInt BigInt::gcd(const BigInt& other) const {
-  return make([&](mp_int* out) { return mp_gcd(digits_.get(), other.digits_.get(), out); });
-}
+BigInt BigInt::gcd(const BigInt& other) const { return make(mp_gcd, get(), other.get()); }
 
-BigInt BigInt::isqrt() const {
-  return make([&](mp_int* out) { return mp_sqrt(digits_.get(), out); });
-}
+BigInt BigInt::isqrt() const { return make(mp_sqrt, get()); }
 
 std::pair<BigInt, BigInt> BigInt::divmod(const BigInt& divisor) const {
   auto rest = std::make_shared<Digits>();
-  const BigInt quotient =
-      make([&](mp_int* out) { return mp_div(digits_.get(), divisor.digits_.get(), out, rest.get()); });
+  const BigInt quotient = make([&](mp_int* out) { return mp_div(get(), divisor.get(), out, rest.get()); });
   const BigInt remainder(std::move(rest));
   if (remainder.sign() * divisor.sign() < 0) return {quotient - BigInt(1), remainder + divisor};
   return {quotient, remainder};

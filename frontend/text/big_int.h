@@ -49,8 +49,10 @@ class BigInt {
  private:
   struct Digits;
 
-  template <class Compute>
-  static BigInt make(Compute compute);
+  // Calls a function of the library, whose last parameter is its result.
+  template <class Compute, class... Arguments>
+  static BigInt make(Compute compute, Arguments... arguments);
+  const Digits* get() const { return digits_.get(); }
 
   explicit BigInt(std::shared_ptr<const Digits> digits) : digits_(std::move(digits)) {}
 

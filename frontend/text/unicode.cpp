@@ -2,7 +2,9 @@
 
 #include <utf8proc.h>
 
+#include <cstdlib>
 #include <iterator>
+#include <memory>
 #include <span>
 
 #include "frontend/text/utf8.h"
@@ -74,5 +76,29 @@ void append_folded(std::string& text, char32_t c) {
   Expansion buffer;
   for (auto folded : expand(c, UTF8PROC_CASEFOLD, buffer)) append_code_point(text, folded);
 }
+
+Character first_character(std::string_view text) {
+  const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+  utf8proc_int32_t c = 0;
+  const utf8proc_ssize_t size = utf8proc_iterate(bytes, std::ssize(text), &c);
+  if (size <= 0) return {bytes[0], 0};
+  return {static_cast<char32_t>(c), static_cast<unsigned>(size)};
+}
+
+bool may_be_in_name(char32_t c, bool is_first) {
+  constexpr char32_t kMiddleDot = 0xB7;
+  if (is_alpha(c) || category(c) == UTF8PROC_CATEGORY_NL) return true;
+  const bool is_mark = category(c) == UTF8PROC_CATEGORY_MN || category(c) == UTF8PROC_CATEGORY_MC;
+  return !is_first && (is_mark || is_decimal(c) || category(c) == UTF8PROC_CATEGORY_PC || c == kMiddleDot);
+}
+
+std::string normalize_name(std::string_view name) {
+  const std::string terminated(name);
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> normal(
+      utf8proc_NFKC(reinterpret_cast<const utf8proc_uint8_t*>(terminated.c_str())), std::free);
+  return normal ? reinterpret_cast<const char*>(normal.get()) : terminated;
+}
+
+int display_width(char32_t c) { return c < 0x80 ? 1 : utf8proc_charwidth(code(c)); }
 
 }  // namespace msc::text

@@ -1,8 +1,8 @@
-// Character classes and case mappings, as Python's str methods define them.
+// Character classes and case mappings, as Python's str methods and its lexical rules define them.
 #pragma once
 
-#include <cstddef>
 #include <string>
+#include <string_view>
 
 namespace msc::text {
 
@@ -20,5 +20,18 @@ void append_lower(std::string& text, char32_t c);
 void append_upper(std::string& text, char32_t c);
 void append_title(std::string& text, char32_t c);
 void append_folded(std::string& text, char32_t c);
+
+// The start of bytes that may not be UTF-8. If it is not, `code` is the first byte and `size` is 0.
+struct Character {
+  char32_t code;
+  unsigned size;  // In bytes.
+};
+Character first_character(std::string_view text);
+
+bool may_be_in_name(char32_t c, bool is_first);  // For a character outside ASCII.
+int display_width(char32_t c);                   // The columns that it takes in a terminal.
+
+// In NFKC, as Python compares names: the micro sign and the Greek mu are one letter.
+std::string normalize_name(std::string_view name);
 
 }  // namespace msc::text
