@@ -12,8 +12,9 @@ namespace msc::driver {
 
 int execute(const DevicesCommand&) {
   constexpr const char* kIsaNames[] = {"SSE2", "AVX2", "AVX-512"};
+  const std::optional<std::string> reason = cuda::why_unavailable();
   write_stdout(fmt::format("cpu: {}, {} threads\ncuda: {}\n", kIsaNames[static_cast<int>(host_isa())], thread_count(),
-                           cuda::describe_device()));
+                           reason ? "not available: " + *reason : cuda::describe_device()));
   return kSuccess;
 }
 

@@ -1,10 +1,10 @@
 // The work that compiled code hands to cuBLASLt and cuDNN.
 #pragma once
 
+#include <functional>
 #include <variant>
 #include <vector>
 
-#include "backend/cuda/api.h"
 #include "backend/cuda/device/abi.h"
 #include "middle/tensor/type.h"
 
@@ -13,7 +13,7 @@ namespace msc::cuda {
 // What the emitter may use. It asks only when it has such work, because opening a library takes time.
 struct Offer {
   std::int64_t large;  // The fewest multiply-adds that are worth a library call.
-  bool (*has_blas)();
+  std::function<bool()> has_blas;
 };
 
 // y = x * w, unpadded, for dense tensors of (batch, channel, extent...). Any one of the three is made from the others.
@@ -35,9 +35,5 @@ struct LibraryCall {
   ir::DType dtype;
   bool from_halves;  // Both factors were 16-bit floats, which TF32 holds exactly.
 };
-
-// Each puts the work on a stream. Offsets are from `fixed`. They throw OpError.
-void multiply(const device::Gemm& gemm, bool tf32, api::Address fixed, api::Stream stream);
-void convolve(const Convolution& work, ir::DType dtype, bool tf32, api::Address fixed, api::Stream stream);
 
 }  // namespace msc::cuda

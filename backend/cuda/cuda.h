@@ -11,27 +11,25 @@
 
 namespace msc::cuda {
 
-struct Settings {
+struct Options {
   bool host_driven = false;                      // No graphs, and a launch for each job: the reference for the others.
   bool tf32 = false;                             // Libraries may round float32 factors to TF32.
   std::function<void(const std::string&)> note;  // Shows one line to the user.
 };
 
-Settings& settings();
-
 // Both take what the pipeline has made for this target. Emitting needs no GPU and no CUDA library.
-std::unique_ptr<ir::Program> compile(const ir::Module& module);
+std::unique_ptr<ir::Program> compile(const ir::Module& module, const Options& options);
 std::string emit_text(const ir::Module& module);
 
 // Whether cuDNN should compute a convolution of this size. Where there is no GPU, it is taken to be installed.
-bool accepts_convolution(std::int64_t multiply_adds);
+bool accepts_convolution(const Options& options, std::int64_t multiply_adds);
 
-ir::DeviceCollectives collectives();
+ir::DeviceCollectives collectives(const Options& options);
 
 // Why `compile` cannot work on this machine; nothing if it can.
 std::optional<std::string> why_unavailable();
 
-// What was found of the driver, the device and the libraries, for `msc devices`.
+// What was found of the driver, the device and the libraries, for `msc devices`. The GPU must be available.
 std::string describe_device();
 
 }  // namespace msc::cuda

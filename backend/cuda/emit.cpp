@@ -2,7 +2,6 @@
 
 #include "backend/cuda/cuda.h"
 #include "backend/cuda/environment.h"
-#include "backend/cuda/gpu.h"
 #include "backend/cuda/prelude.h"
 #include "backend/cuda/text.h"
 #include "middle/ir/walk.h"
@@ -34,7 +33,7 @@ std::string dispatcher(const Unit& unit) {
   text.line("};");
   text.line("");
   text.line(format("extern \"C\" __global__ void __launch_bounds__(kBlockThreads, {}) {}(Machine* m) {{",
-                   unit.emitted.most_points > device::kBlockPoints ? kResidentBlocks : 1, kEntryKernel));
+                   unit.emitted.most_points > device::kBlockPoints ? kResidentBlocks : 1, device::kEntryKernel));
   text.line("serve<Program>(*m);");
   text.line("}");
   return text.str();

@@ -5,7 +5,6 @@
 
 #include "backend/cpu/cpu.h"
 #include "backend/cpu/eager.h"
-#include "backend/cuda/cuda.h"
 #include "backend/interpret/interpret.h"
 #include "frontend/builtins/builtins.h"
 #include "frontend/objects/interpreter.h"
@@ -28,11 +27,10 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
 
 }  // namespace
 
-Session::Session(SessionOptions options, const Note& note) : options_(std::move(options)) {
+Session::Session(SessionOptions options, const Note& note)
+    : options_(std::move(options)), cuda_{.host_driven = options_.host_driven, .tf32 = options_.tf32, .note = note} {
   if (options_.threads > 0) set_thread_count(options_.threads);
   tracing::unary_shortcut = options_.interpret ? nullptr : cpu::try_vector_math;
-  cuda::settings() = {.host_driven = options_.host_driven, .tf32 = options_.tf32, .note = note};
-  collectives_ = cuda::collectives();
 
   py::initialize();
   builtins::install();
@@ -62,7 +60,7 @@ std::unique_ptr<ir::Program> Session::Compiler::compile(ir::Module module) {
   if (is_reference_) return interpret::load(std::move(module));
 
   const Clock::time_point start = Clock::now();
-  auto program = options.target == Target::Cuda ? cuda::compile(module) : cpu::compile(module);
+  auto program = options.target == Target::Cuda ? cuda::compile(module, session_.cuda_) : cpu::compile(module);
   session_.emit_seconds_ += seconds_since(start);
   return program;
 }
@@ -74,7 +72,7 @@ pipeline::Options Session::pipeline_options() {
                                    : Target::Cpu,
       .check_nan = options_.check_nan,
       .force_reverse = options_.grad_mode == "reverse",
-      .accepts_convolution = cuda::accepts_convolution,
+      .accepts_convolution = std::bind_front(cuda::accepts_convolution, cuda_),
       .after_pass = [this](std::string_view pass, double seconds) { pass_seconds_[pass] += seconds; }};
   if (options_.tape_budget) options.tape_budget = *options_.tape_budget;
   return options;

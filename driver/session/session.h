@@ -6,10 +6,10 @@
 #include <map>
 #include <vector>
 
+#include "backend/cuda/cuda.h"
 #include "driver/session/options.h"
 #include "middle/pipeline/pipeline.h"
 #include "middle/specialize/trace/environment.h"
-#include "middle/tensor/collectives.h"
 
 namespace msc::driver {
 
@@ -57,9 +57,10 @@ class Session {
   void save_graph(pipeline::Stage stage, const ir::Module& module) const;
 
   const SessionOptions options_;
+  const cuda::Options cuda_;
   Compiler native_{*this, false};
   Compiler reference_{*this, true};
-  ir::DeviceCollectives collectives_;
+  const ir::DeviceCollectives collectives_ = cuda::collectives(cuda_);
   tracing::Environment environment_;
 
   // What the program has asked for, through `_msc.configure`.

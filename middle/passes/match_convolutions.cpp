@@ -65,7 +65,7 @@ Numbers swapping(std::size_t rank, std::size_t axis) {
 
 class Matcher {
  public:
-  Matcher(ir::Function& function, bool (*accepts)(std::int64_t)) : function_(function), accepts_(accepts) {}
+  Matcher(ir::Function& function, FunctionRef<bool(std::int64_t)> accepts) : function_(function), accepts_(accepts) {}
 
   // Whether it found any.
   bool run(ir::Region& region) {
@@ -236,14 +236,14 @@ class Matcher {
   }
 
   ir::Function& function_;
-  bool (*accepts_)(std::int64_t);
+  FunctionRef<bool(std::int64_t)> accepts_;
   std::vector<ir::OpId>* ops_ = nullptr;
   const ir::Location* location_ = nullptr;
 };
 
 }  // namespace
 
-bool match_convolutions(ir::Module& module, bool (*accepts)(std::int64_t multiply_adds)) {
+bool match_convolutions(ir::Module& module, FunctionRef<bool(std::int64_t multiply_adds)> accepts) {
   bool found = false;
   for (ir::Function& function : module.functions) found |= Matcher(function, accepts).run(function.body);
   return found;

@@ -11,10 +11,11 @@
 #pragma once
 
 #include "middle/ir/ir.h"
+#include "support/function_ref.h"
 
 namespace msc::passes {
 
 // Replaces those that `accepts`, and leaves their patches as dead code. Returns whether there were any.
-bool match_convolutions(ir::Module& module, bool (*accepts)(std::int64_t multiply_adds));
+bool match_convolutions(ir::Module& module, FunctionRef<bool(std::int64_t multiply_adds)> accepts);
 
 }  // namespace msc::passes

@@ -36,7 +36,7 @@ struct Options {
   std::int64_t tape_budget = std::int64_t{256} << 20;  // In bytes, for one loop.
 
   // Whether the target has a faster way than a matrix product for a convolution of so many multiply-adds.
-  bool (*accepts_convolution)(std::int64_t multiply_adds) = nullptr;
+  std::function<bool(std::int64_t multiply_adds)> accepts_convolution;
 
   // Optional observers. A stage is reported even if none of its passes serves the target.
   std::function<void(std::string_view pass, double seconds)> after_pass;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <string_view>
 
@@ -24,9 +25,10 @@ struct DeviceCollectives {
   using Id = std::array<char, 128>;
 
   bool (*holds)(const Tensor& tensor);
-  std::optional<Id> (*make_id)(bool is_root);  // Nothing if the device has no collectives. The root's id counts.
+  // Gives nothing if the device has no collectives. Only the root's id is used.
+  std::function<std::optional<Id>(bool is_root)> make_id;
   // All ranks call it together. The group lasts until exit; it is null if they cannot form one.
-  DeviceGroup* (*join)(const Id& id, int rank, int size);
+  std::function<DeviceGroup*(const Id& id, int rank, int size)> join;
 };
 
 }  // namespace msc::ir

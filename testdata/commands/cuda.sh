@@ -2,6 +2,7 @@
 # On the stand-in for a GPU: what a call costs, and what the user is told when the device fails them.
 # shellcheck source=testdata/commands/harness.bash
 source "$(dirname "$0")/harness.bash"
+require_cuda_sim
 sim=$ROOT/scripts/cuda-sim
 
 expect "--grad 2" "$("$sim" run "$ROOT/testdata/examples/model.py" --grad 2 --device cuda | xargs)" \
@@ -87,3 +88,33 @@ check() { MSC=$PWD/simulated outcome "$ROOT/scripts/gpu-check" --logs logs --lim
 expect gpu-check "$(check libraries | xargs)" "ok status 0"
 expect "gpu-check without graphs" "$(MSC_SIM_DRIVER=12020 check libraries | xargs)" "FAILED status 1"
 expect "gpu-check with no time" "$(check --budget 0 devices | xargs)" "not run status 0"
+
+cat > libraries.py << 'END'
+import mindspore as ms
+from mindspore import ops
+print(ms.jit(lambda x: (x @ x).max())(ops.ones((8, 8))))
+print(ms.jit(lambda x, w: ops.conv2d(x, w).max())(ops.ones((1, 2, 6, 6)), ops.ones((3, 2, 3, 3))))
+print(ms.jit(lambda x: ops.cholesky(x).max())(ops.eye(20) * 4))
+END
+# without CALL: the notes and the values, where that call of a library fails.
+without() { MSC_CUDA_LARGE_PRODUCT=1 MSC_SIM_BROKEN=$1 "$sim" run libraries.py --device cuda 2>&1 | sed 's/.*; //' | sort | paste -sd,; }
+expect "every library" "$(without nothing)" "18.0,2.0,8.0"
+expect "no cuDNN" "$(without cudnnCreate)" "18.0,2.0,8.0,convolutions will run as products"
+expect "no cuSOLVER" "$(without cusolverDnCreate)" "18.0,2.0,8.0,large matrices will be factored on the CPU"
+expect "no cuBLASLt, which cuDNN needs" "$(without cublasLtCreate)" \
+  "18.0,2.0,8.0,convolutions will run as products,large products will use a slower kernel"
+
+command -v mpirun > /dev/null || exit 0
+cat > sums.py << 'END'
+import mindspore as ms
+from mindspore.communication import get_rank, init
+init()
+total = ms.ops.AllReduce()(ms.jit(lambda x: x * x)(ms.ops.ones(1000) + get_rank()))
+assert total.asnumpy().tolist() == [5] * 1000
+END
+on_devices() {
+  MSC_SIM_DEVICES=$1 MSC_SIM_LOG=$PWD/ranks$1 "$ROOT/scripts/local-ranks" 2 "$sim" run sums.py --device cuda 2>&1 | sed 's/.*; //'
+  grep -c nccl "ranks$1" || true
+}
+expect "ranks with a GPU each use NCCL" "$(on_devices 2)" 2
+expect "ranks that share a GPU do not" "$(on_devices 1 | paste -sd,)" "collectives will go through the host,0"

@@ -28,3 +28,7 @@ skip() {
   echo "SKIPPED: $1"
   exit 77
 }
+
+require_cuda_sim() {
+  [[ -f $(dirname "$MSC")/cuda-sim/libcuda.so.1 ]] || skip "the stand-in needs NVIDIA's headers: scripts/build --cuda"
+}

@@ -7,6 +7,7 @@ source "$(dirname "$0")/harness.bash"
 "$MSC" dump-ir "$ROOT/testdata/examples/model.py" --grad 2 --stage=emit --device cuda -o loop.cu
 expect "jobs of the fused kernel" "$(grep -c '^struct Job' fused.cu)" 1
 expect "jobs of the scalar loop" "$(grep -c '^struct Job' loop.cu)" 0
+require_cuda_sim
 "$(dirname "$MSC")/cuda-sim/nvrtc-check" fused.cu loop.cu
 
 "$ROOT/scripts/cuda-sim" --nvrtc test --device cuda "$ROOT/testdata/suite/cuda"

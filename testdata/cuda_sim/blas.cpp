@@ -1,4 +1,6 @@
 // cuBLASLt's calls, as its documentation defines them.
+#include <cublasLt.h>
+
 #include <cstring>
 #include <map>
 #include <vector>
@@ -7,11 +9,7 @@
 
 namespace msc::cuda::sim {
 
-using namespace api;
-
 namespace {
-
-constexpr Result kNotInitialized = 1, kBadValue = 7;
 
 // Any of its descriptors.
 struct Descriptor {
@@ -25,22 +23,23 @@ struct Descriptor {
   }
 };
 
-Descriptor& from(Handle handle) { return *reinterpret_cast<Descriptor*>(handle); }
+Descriptor& from(void* handle) { return *static_cast<Descriptor*>(handle); }
 
-Result create(Handle* handle, Descriptor descriptor) {
-  *handle = reinterpret_cast<Handle>(new Descriptor(std::move(descriptor)));
-  return kSuccess;
+template <class T>
+cublasStatus_t create(T** handle, Descriptor descriptor) {
+  *handle = reinterpret_cast<T*>(new Descriptor(std::move(descriptor)));
+  return CUBLAS_STATUS_SUCCESS;
 }
 
-Result destroy(Handle handle) {
+cublasStatus_t destroy(void* handle) {
   delete &from(handle);
-  return kSuccess;
+  return CUBLAS_STATUS_SUCCESS;
 }
 
-Result set(Handle handle, int attribute, const void* value, std::size_t bytes, bool is_wide) {
-  if (bytes != (is_wide ? 8 : 4)) return kBadValue;
+cublasStatus_t set(void* handle, int attribute, const void* value, std::size_t bytes, bool is_wide) {
+  if (bytes != (is_wide ? 8 : 4)) return CUBLAS_STATUS_INVALID_VALUE;
   std::memcpy(&(from(handle).attributes[attribute] = 0), value, bytes);
-  return kSuccess;
+  return CUBLAS_STATUS_SUCCESS;
 }
 
 template <class T>
@@ -50,8 +49,8 @@ struct Matrices {
         columns(transposed ? layout.rows : layout.columns),
         down(transposed ? layout.pitch : 1),
         across(transposed ? 1 : layout.pitch),
-        count(layout.get(kBatchCount, 1)),
-        apart(layout.get(kBatchStride)),
+        count(layout.get(CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, 1)),
+        apart(layout.get(CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET)),
         first(host_view(static_cast<const T*>(data),
                         (count - 1) * apart + (rows - 1) * down + (columns - 1) * across + 1)) {}
 
@@ -64,16 +63,17 @@ struct Matrices {
 };
 
 template <class T>
-Result multiply(const Descriptor& product, T alpha, Matrices<T> a, Matrices<T> b, T beta, Matrices<T> c, Matrices<T> d,
-                Stream stream) {
-  const bool has_bias = product.get(kEpilogue) == kBiasEpilogue, rounds = product.compute == kComputeTf32;
-  const T* bias = host_view(reinterpret_cast<const T*>(product.get(kBiasPointer)), d.rows);
+cublasStatus_t multiply(const Descriptor& product, T alpha, Matrices<T> a, Matrices<T> b, T beta, Matrices<T> c,
+                        Matrices<T> d, CUstream stream) {
+  const bool has_bias = product.get(CUBLASLT_MATMUL_DESC_EPILOGUE) == CUBLASLT_EPILOGUE_BIAS,
+             rounds = product.compute == CUBLAS_COMPUTE_32F_FAST_TF32;
+  const T* bias = host_view(reinterpret_cast<const T*>(product.get(CUBLASLT_MATMUL_DESC_BIAS_POINTER)), d.rows);
   if (!a.first || !b.first || !c.first || !d.first || (has_bias && !bias) || a.rows != d.rows ||
       b.columns != d.columns || a.columns != b.rows || c.rows != d.rows || c.columns != d.columns ||
       a.count != d.count || b.count != d.count || c.count != d.count || d.first == a.first || d.first == b.first ||
       (c.first == d.first && (c.across != d.across || c.apart != d.apart)))
-    return kBadValue;
-  return enqueue(stream, [=] {
+    return CUBLAS_STATUS_INVALID_VALUE;
+  const CUresult queued = enqueue(stream, [=] {
     log(rounds ? "cublas-tf32" : "cublas", d.count * d.rows * d.columns * a.columns);
     std::vector<T> sums;
     for (std::int64_t batch = 0; batch < d.count; ++batch) {
@@ -87,78 +87,94 @@ Result multiply(const Descriptor& product, T alpha, Matrices<T> a, Matrices<T> b
       }
     }
   });
+  return queued == CUDA_SUCCESS ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_EXECUTION_FAILED;
 }
 
 }  // namespace
 
-// NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
+}  // namespace msc::cuda::sim
+
+using namespace msc::cuda::sim;
+
 extern "C" {
-MSC_BLAS_CALLS(MSC_DECLARE)
 
-const char* cublasLtGetStatusString(Result status) {
-  return status == kNotInitialized ? "the library was not initialized" : "an unsupported value or parameter was passed";
+const char* cublasLtGetStatusString(cublasStatus_t status) {
+  return status == CUBLAS_STATUS_NOT_INITIALIZED ? "the library was not initialized"
+                                                 : "an unsupported value or parameter was passed";
 }
 
-Result cublasLtCreate(Handle* library) { return is_broken(__func__) ? kNotInitialized : create(library, {}); }
-
-Result cublasLtMatmulDescCreate(Handle* product, int compute, int scale_type) {
-  return (compute == kCompute64) == (scale_type == kReal64) ? create(product, {.type = scale_type, .compute = compute})
-                                                            : kBadValue;
+cublasStatus_t cublasLtCreate(cublasLtHandle_t* library) {
+  return is_broken(__func__) ? CUBLAS_STATUS_NOT_INITIALIZED : create(library, {});
 }
 
-Result cublasLtMatrixLayoutCreate(Handle* layout, int type, std::uint64_t rows, std::uint64_t columns,
-                                  std::int64_t pitch) {
+cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t* product, cublasComputeType_t compute,
+                                        cudaDataType_t scale_type) {
+  return (compute == CUBLAS_COMPUTE_64F) == (scale_type == CUDA_R_64F)
+             ? create(product, {.type = scale_type, .compute = compute})
+             : CUBLAS_STATUS_INVALID_VALUE;
+}
+
+cublasStatus_t cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t* layout, cudaDataType_t type, std::uint64_t rows,
+                                          std::uint64_t columns, std::int64_t pitch) {
   const Descriptor made{type, static_cast<std::int64_t>(rows), static_cast<std::int64_t>(columns), pitch};
-  return made.rows > 0 && made.columns > 0 && pitch >= made.rows ? create(layout, made) : kBadValue;
+  return made.rows > 0 && made.columns > 0 && pitch >= made.rows ? create(layout, made) : CUBLAS_STATUS_INVALID_VALUE;
 }
 
-Result cublasLtMatmulPreferenceCreate(Handle* preference) { return create(preference, {}); }
-Result cublasLtMatmulDescDestroy(Handle product) { return destroy(product); }
-Result cublasLtMatrixLayoutDestroy(Handle layout) { return destroy(layout); }
-Result cublasLtMatmulPreferenceDestroy(Handle preference) { return destroy(preference); }
+cublasStatus_t cublasLtMatmulPreferenceCreate(cublasLtMatmulPreference_t* preference) { return create(preference, {}); }
+cublasStatus_t cublasLtMatmulDescDestroy(cublasLtMatmulDesc_t product) { return destroy(product); }
+cublasStatus_t cublasLtMatrixLayoutDestroy(cublasLtMatrixLayout_t layout) { return destroy(layout); }
+cublasStatus_t cublasLtMatmulPreferenceDestroy(cublasLtMatmulPreference_t preference) { return destroy(preference); }
 
-Result cublasLtMatmulDescSetAttribute(Handle product, int attribute, const void* value, std::size_t bytes) {
-  return set(product, attribute, value, bytes, attribute == kBiasPointer);
+cublasStatus_t cublasLtMatmulDescSetAttribute(cublasLtMatmulDesc_t product, cublasLtMatmulDescAttributes_t attribute,
+                                              const void* value, std::size_t bytes) {
+  return set(product, attribute, value, bytes, attribute == CUBLASLT_MATMUL_DESC_BIAS_POINTER);
 }
 
-Result cublasLtMatrixLayoutSetAttribute(Handle layout, int attribute, const void* value, std::size_t bytes) {
-  return set(layout, attribute, value, bytes, attribute == kBatchStride);
+cublasStatus_t cublasLtMatrixLayoutSetAttribute(cublasLtMatrixLayout_t layout,
+                                                cublasLtMatrixLayoutAttribute_t attribute, const void* value,
+                                                std::size_t bytes) {
+  return set(layout, attribute, value, bytes, attribute == CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET);
 }
 
-Result cublasLtMatmulPreferenceSetAttribute(Handle preference, int attribute, const void* value, std::size_t bytes) {
-  return set(preference, attribute, value, bytes, attribute == kMaxWorkspace);
+cublasStatus_t cublasLtMatmulPreferenceSetAttribute(cublasLtMatmulPreference_t preference,
+                                                    cublasLtMatmulPreferenceAttributes_t attribute, const void* value,
+                                                    std::size_t bytes) {
+  return set(preference, attribute, value, bytes, attribute == CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES);
 }
 
 // The algorithm needs all the alignment and workspace that it is promised.
-Result cublasLtMatmulAlgoGetHeuristic(Handle, Handle, Handle, Handle, Handle, Handle, Handle preference, int,
-                                      BlasChoice* choices, int* count) {
+cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t, cublasLtMatmulDesc_t, cublasLtMatrixLayout_t,
+                                              cublasLtMatrixLayout_t, cublasLtMatrixLayout_t, cublasLtMatrixLayout_t,
+                                              cublasLtMatmulPreference_t preference, int,
+                                              cublasLtMatmulHeuristicResult_t* choices, int* count) {
   *choices = {};
-  for (int i = 0; i < 4; ++i) choices->algorithm.data[i] = from(preference).get(kAlignmentOfA + i, 256);
-  choices->algorithm.data[4] = from(preference).get(kMaxWorkspace);
+  for (int i = 0; i < 4; ++i)
+    choices->algo.data[i] = from(preference).get(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES + i, 256);
+  choices->algo.data[4] = from(preference).get(CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES);
   *count = 1;
-  return kSuccess;
+  return CUBLAS_STATUS_SUCCESS;
 }
 
-Result cublasLtMatmul(Handle, Handle product, const void* alpha, const void* a, Handle a_layout, const void* b,
-                      Handle b_layout, const void* beta, const void* c, Handle c_layout, void* d, Handle d_layout,
-                      const BlasAlgorithm* algorithm, void* workspace, std::size_t bytes, Stream stream) {
+cublasStatus_t cublasLtMatmul(cublasLtHandle_t, cublasLtMatmulDesc_t product, const void* alpha, const void* a,
+                              cublasLtMatrixLayout_t a_layout, const void* b, cublasLtMatrixLayout_t b_layout,
+                              const void* beta, const void* c, cublasLtMatrixLayout_t c_layout, void* d,
+                              cublasLtMatrixLayout_t d_layout, const cublasLtMatmulAlgo_t* algorithm, void* workspace,
+                              std::size_t bytes, CUstream stream) {
   const Descriptor& how = from(product);
   const void* const data[] = {a, b, c, d};
-  const Handle layouts[] = {a_layout, b_layout, c_layout, d_layout};
+  const cublasLtMatrixLayout_t layouts[] = {a_layout, b_layout, c_layout, d_layout};
   for (int i = 0; i < 4; ++i)
-    if (reinterpret_cast<Address>(data[i]) % algorithm->data[i] != 0 || from(layouts[i]).type != how.type)
-      return kBadValue;
-  const auto spare = reinterpret_cast<Address>(workspace);
+    if (reinterpret_cast<CUdeviceptr>(data[i]) % algorithm->data[i] != 0 || from(layouts[i]).type != how.type)
+      return CUBLAS_STATUS_INVALID_VALUE;
+  const auto spare = reinterpret_cast<CUdeviceptr>(workspace);
   if (is_broken(__func__) || bytes < algorithm->data[4] || spare % 256 != 0 || !host_view(spare, bytes))
-    return kBadValue;
+    return CUBLAS_STATUS_INVALID_VALUE;
   const auto run = [&]<class T>(T) {
-    return multiply<T>(how, *static_cast<const T*>(alpha), {a, from(a_layout), how.get(kTransposeA) == kTransposed},
-                       {b, from(b_layout), how.get(kTransposeB) == kTransposed}, *static_cast<const T*>(beta),
-                       {c, from(c_layout), false}, {d, from(d_layout), false}, stream);
+    return multiply<T>(how, *static_cast<const T*>(alpha),
+                       {a, from(a_layout), how.get(CUBLASLT_MATMUL_DESC_TRANSA) == CUBLAS_OP_T},
+                       {b, from(b_layout), how.get(CUBLASLT_MATMUL_DESC_TRANSB) == CUBLAS_OP_T},
+                       *static_cast<const T*>(beta), {c, from(c_layout), false}, {d, from(d_layout), false}, stream);
   };
-  return how.type == kReal64 ? run(double{}) : run(float{});
+  return how.type == CUDA_R_64F ? run(double{}) : run(float{});
 }
 }
-// NOLINTEND(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
-
-}  // namespace msc::cuda::sim

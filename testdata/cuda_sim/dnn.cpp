@@ -1,4 +1,6 @@
 // cuDNN's calls, as its documentation defines them, for dense tensors and no padding.
+#include <cudnn.h>
+
 #include <algorithm>
 #include <numeric>
 #include <vector>
@@ -7,52 +9,45 @@
 
 namespace msc::cuda::sim {
 
-using namespace api;
-
 namespace {
 
-constexpr Result kNotInitialized = 1001, kBadParameter = 2000, kNotSupported = 3000;
-
-enum class Kind : std::uint8_t { Tensor, Filter, Convolution };
 enum Part : std::uint8_t { X, W, Y };
 
 // Any of its descriptors. All have three spatial axes here.
 struct Descriptor {
-  Kind kind;
   int type = 0;
   int axes = 0;
   std::array<std::int64_t, 5> extents{1, 1, 1, 1, 1};
   std::array<std::int64_t, 3> strides{1, 1, 1}, dilations{1, 1, 1};
   int groups = 1;
-  int math = kDefaultMath;
+  int math = CUDNN_DEFAULT_MATH;
 
   std::int64_t count(int first = 0) const {
     return std::accumulate(extents.begin() + first, extents.end(), std::int64_t{1}, std::multiplies());
   }
 };
 
-Stream current_stream = nullptr;
+CUstream current_stream = nullptr;
 
-Descriptor& from(Handle handle) { return *reinterpret_cast<Descriptor*>(handle); }
+Descriptor& from(void* handle) { return *static_cast<Descriptor*>(handle); }
 
-Result create(Handle* handle, Kind kind) {
-  *handle = reinterpret_cast<Handle>(new Descriptor{kind});
-  return kSuccess;
+template <class T>
+cudnnStatus_t create(T** handle) {
+  *handle = reinterpret_cast<T*>(new Descriptor);
+  return CUDNN_STATUS_SUCCESS;
 }
 
-Result destroy(Handle handle, Kind kind) {
-  if (from(handle).kind != kind) return kBadParameter;
+cudnnStatus_t destroy(void* handle) {
   delete &from(handle);
-  return kSuccess;
+  return CUDNN_STATUS_SUCCESS;
 }
 
-Result set_extents(Descriptor& descriptor, Kind kind, int type, int rank, const int* extents) {
-  if (descriptor.kind != kind || rank < 4 || rank > 5 || *std::min_element(extents, extents + rank) < 1)
-    return kBadParameter;
+cudnnStatus_t set_extents(Descriptor& descriptor, int type, int rank, const int* extents) {
+  if (rank < 4 || rank > 5 || *std::min_element(extents, extents + rank) < 1) return CUDNN_STATUS_BAD_PARAM;
   descriptor.type = type;
   descriptor.axes = rank - 2;
   std::copy_n(extents, rank, descriptor.extents.begin());
-  return kSuccess;
+  return CUDNN_STATUS_SUCCESS;
 }
 
 struct Problem {
@@ -60,8 +55,7 @@ struct Problem {
 
   bool is_consistent() const {
     for (const Descriptor* part : {&x, &w, &y})
-      if (part->type != how.type || part->axes != how.axes || part->kind != (part == &w ? Kind::Filter : Kind::Tensor))
-        return false;
+      if (part->type != how.type || part->axes != how.axes) return false;
     for (int axis = 0; axis < 3; ++axis) {
       const std::int64_t room = x.extents[2 + axis] - (w.extents[2 + axis] - 1) * how.dilations[axis] - 1;
       if (room < 0 || y.extents[2 + axis] != room / how.strides[axis] + 1) return false;
@@ -98,16 +92,16 @@ struct Problem {
 };
 
 template <class T>
-Result convolve(const Problem& problem, Part made, const std::array<const void*, 3>& data, T alpha, T beta) {
+cudnnStatus_t convolve(const Problem& problem, Part made, const std::array<const void*, 3>& data, T alpha, T beta) {
   const std::int64_t counts[] = {problem.x.count(), problem.w.count(), problem.y.count()};
   std::array<T*, 3> parts{};
   for (const Part part : {X, W, Y}) {
     parts[part] = host_view(static_cast<const T*>(data[part]), counts[part]);
-    if (!parts[part] || reinterpret_cast<Address>(data[part]) % 16 != 0) return kBadParameter;
+    if (!parts[part] || reinterpret_cast<CUdeviceptr>(data[part]) % 16 != 0) return CUDNN_STATUS_BAD_PARAM;
   }
-  const bool rounds = sizeof(T) == 4 && problem.how.math != kFmaMath;
+  const bool rounds = sizeof(T) == 4 && problem.how.math != CUDNN_FMA_MATH;
   const int first = (made + 1) % 3, second = (made + 2) % 3;
-  return enqueue(current_stream, [=, count = counts[made]] {
+  const CUresult queued = enqueue(current_stream, [=, count = counts[made]] {
     log(rounds ? "cudnn-tf32" : "cudnn", made);
     std::vector<double> sums(count);
     problem.for_each_term([&](const std::array<std::int64_t, 3>& at) {
@@ -116,112 +110,126 @@ Result convolve(const Problem& problem, Part made, const std::array<const void*,
     });
     for (std::int64_t i = 0; i < count; ++i) parts[made][i] = alpha * sums[i] + (beta == 0 ? 0 : beta * parts[made][i]);
   });
+  return queued == CUDA_SUCCESS ? CUDNN_STATUS_SUCCESS : CUDNN_STATUS_EXECUTION_FAILED;
 }
 
 // It proposes every algorithm, the last first, and then takes only the first two.
-Result propose(int wanted, int* count, DnnChoice* choices) {
+template <class Choice>
+cudnnStatus_t propose(int wanted, int* count, Choice* choices) {
   *count = std::min(wanted, 6);
-  for (int i = 0; i < *count; ++i) choices[i] = {.algorithm = *count - 1 - i};
-  return kSuccess;
+  for (int i = 0; i < *count; ++i) choices[i] = {.algo = static_cast<decltype(Choice::algo)>(*count - 1 - i)};
+  return CUDNN_STATUS_SUCCESS;
 }
 
-Result measure(int algorithm, std::size_t* bytes) {
+cudnnStatus_t measure(int algorithm, std::size_t* bytes) {
   *bytes = std::size_t{1} << 20;
-  return algorithm <= 1 ? kSuccess : kNotSupported;
+  return algorithm <= 1 ? CUDNN_STATUS_SUCCESS : CUDNN_STATUS_NOT_SUPPORTED;
 }
 
-Result run(const Problem& problem, Part made, const std::array<const void*, 3>& data, const void* alpha,
-           const void* beta, int algorithm, void* workspace, std::size_t bytes) {
+cudnnStatus_t run(const Problem& problem, Part made, const std::array<const void*, 3>& data, const void* alpha,
+                  const void* beta, int algorithm, void* workspace, std::size_t bytes) {
   std::size_t needed = 0;
-  if (measure(algorithm, &needed) != kSuccess) return kNotSupported;
+  if (measure(algorithm, &needed) != CUDNN_STATUS_SUCCESS) return CUDNN_STATUS_NOT_SUPPORTED;
   if (!problem.is_consistent() || bytes < needed || !host_view(static_cast<char*>(workspace), bytes))
-    return kBadParameter;
-  if (problem.how.type == kDnnDouble)
+    return CUDNN_STATUS_BAD_PARAM;
+  if (problem.how.type == CUDNN_DATA_DOUBLE)
     return convolve(problem, made, data, *static_cast<const double*>(alpha), *static_cast<const double*>(beta));
   return convolve(problem, made, data, *static_cast<const float*>(alpha), *static_cast<const float*>(beta));
 }
 
 }  // namespace
 
-// NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
+}  // namespace msc::cuda::sim
+
+using namespace msc::cuda::sim;
+
 extern "C" {
-MSC_DNN_CALLS(MSC_DECLARE)
 
-const char* cudnnGetErrorString(Result status) {
-  return status == kNotInitialized ? "CUDNN_STATUS_NOT_INITIALIZED"
-         : status == kNotSupported ? "CUDNN_STATUS_NOT_SUPPORTED"
-                                   : "CUDNN_STATUS_BAD_PARAM";
+const char* cudnnGetErrorString(cudnnStatus_t status) {
+  return status == CUDNN_STATUS_NOT_INITIALIZED ? "CUDNN_STATUS_NOT_INITIALIZED"
+         : status == CUDNN_STATUS_NOT_SUPPORTED ? "CUDNN_STATUS_NOT_SUPPORTED"
+                                                : "CUDNN_STATUS_BAD_PARAM";
 }
 
-Result cudnnCreate(Handle* library) {
-  *library = reinterpret_cast<Handle>(&current_stream);
-  return is_broken(__func__) ? kNotInitialized : kSuccess;
+cudnnStatus_t cudnnCreate(cudnnHandle_t* library) {
+  *library = reinterpret_cast<cudnnHandle_t>(&current_stream);
+  return is_broken(__func__) ? CUDNN_STATUS_NOT_INITIALIZED : CUDNN_STATUS_SUCCESS;
 }
 
-Result cudnnSetStream(Handle, Stream stream) {
+cudnnStatus_t cudnnSetStream(cudnnHandle_t, CUstream stream) {
   current_stream = stream;
-  return kSuccess;
+  return CUDNN_STATUS_SUCCESS;
 }
 
-Result cudnnCreateTensorDescriptor(Handle* tensor) { return create(tensor, Kind::Tensor); }
-Result cudnnCreateFilterDescriptor(Handle* filter) { return create(filter, Kind::Filter); }
-Result cudnnCreateConvolutionDescriptor(Handle* convolution) { return create(convolution, Kind::Convolution); }
-Result cudnnDestroyTensorDescriptor(Handle tensor) { return destroy(tensor, Kind::Tensor); }
-Result cudnnDestroyFilterDescriptor(Handle filter) { return destroy(filter, Kind::Filter); }
-Result cudnnDestroyConvolutionDescriptor(Handle convolution) { return destroy(convolution, Kind::Convolution); }
+cudnnStatus_t cudnnCreateTensorDescriptor(cudnnTensorDescriptor_t* tensor) { return create(tensor); }
+cudnnStatus_t cudnnCreateFilterDescriptor(cudnnFilterDescriptor_t* filter) { return create(filter); }
+cudnnStatus_t cudnnCreateConvolutionDescriptor(cudnnConvolutionDescriptor_t* convolution) {
+  return create(convolution);
+}
+cudnnStatus_t cudnnDestroyTensorDescriptor(cudnnTensorDescriptor_t tensor) { return destroy(tensor); }
+cudnnStatus_t cudnnDestroyFilterDescriptor(cudnnFilterDescriptor_t filter) { return destroy(filter); }
+cudnnStatus_t cudnnDestroyConvolutionDescriptor(cudnnConvolutionDescriptor_t convolution) {
+  return destroy(convolution);
+}
 
-Result cudnnSetTensorNdDescriptor(Handle tensor, int type, int rank, const int* extents, const int* strides) {
-  const Result result = set_extents(from(tensor), Kind::Tensor, type, rank, extents);
-  for (int axis = 0; result == kSuccess && axis < rank; ++axis)
-    if (strides[axis] != from(tensor).count(axis + 1)) return kNotSupported;
+cudnnStatus_t cudnnSetTensorNdDescriptor(cudnnTensorDescriptor_t tensor, cudnnDataType_t type, int rank,
+                                         const int* extents, const int* strides) {
+  const cudnnStatus_t result = set_extents(from(tensor), type, rank, extents);
+  for (int axis = 0; result == CUDNN_STATUS_SUCCESS && axis < rank; ++axis)
+    if (strides[axis] != from(tensor).count(axis + 1)) return CUDNN_STATUS_NOT_SUPPORTED;
   return result;
 }
 
-Result cudnnSetFilterNdDescriptor(Handle filter, int type, int format, int rank, const int* extents) {
-  return format == kChannelsFirst ? set_extents(from(filter), Kind::Filter, type, rank, extents) : kNotSupported;
+cudnnStatus_t cudnnSetFilterNdDescriptor(cudnnFilterDescriptor_t filter, cudnnDataType_t type,
+                                         cudnnTensorFormat_t format, int rank, const int* extents) {
+  return format == CUDNN_TENSOR_NCHW ? set_extents(from(filter), type, rank, extents) : CUDNN_STATUS_NOT_SUPPORTED;
 }
 
-Result cudnnSetConvolutionNdDescriptor(Handle convolution, int axes, const int* padding, const int* strides,
-                                       const int* dilations, int mode, int type) {
-  if (axes < 2 || axes > 3 || std::count(padding, padding + axes, 0) != axes || mode != kCrossCorrelation)
-    return kNotSupported;
+cudnnStatus_t cudnnSetConvolutionNdDescriptor(cudnnConvolutionDescriptor_t convolution, int axes, const int* padding,
+                                              const int* strides, const int* dilations, cudnnConvolutionMode_t mode,
+                                              cudnnDataType_t type) {
+  if (axes < 2 || axes > 3 || std::count(padding, padding + axes, 0) != axes || mode != CUDNN_CROSS_CORRELATION)
+    return CUDNN_STATUS_NOT_SUPPORTED;
   Descriptor& how = from(convolution);
   how.axes = axes;
   how.type = type;
   std::copy_n(strides, axes, how.strides.begin());
   std::copy_n(dilations, axes, how.dilations.begin());
-  return kSuccess;
+  return CUDNN_STATUS_SUCCESS;
 }
 
-Result cudnnSetConvolutionGroupCount(Handle convolution, int groups) {
+cudnnStatus_t cudnnSetConvolutionGroupCount(cudnnConvolutionDescriptor_t convolution, int groups) {
   from(convolution).groups = groups;
-  return groups > 0 ? kSuccess : kBadParameter;
+  return groups > 0 ? CUDNN_STATUS_SUCCESS : CUDNN_STATUS_BAD_PARAM;
 }
 
-Result cudnnSetConvolutionMathType(Handle convolution, int math) {
+cudnnStatus_t cudnnSetConvolutionMathType(cudnnConvolutionDescriptor_t convolution, cudnnMathType_t math) {
   from(convolution).math = math;
-  return kSuccess;
+  return CUDNN_STATUS_SUCCESS;
 }
 
-#define MSC_PASS(pass, made, first, second, result)                                                               \
-  Result cudnnGetConvolution##pass##Algorithm_v7(Handle, Handle, Handle, Handle, Handle, int wanted, int* count,  \
-                                                 DnnChoice* choices) {                                            \
-    return propose(wanted, count, choices);                                                                       \
-  }                                                                                                               \
-  Result cudnnGetConvolution##pass##WorkspaceSize(Handle, Handle, Handle, Handle, Handle, int algorithm,          \
-                                                  std::size_t* bytes) {                                           \
-    return measure(algorithm, bytes);                                                                             \
-  }                                                                                                               \
-  Result cudnnConvolution##pass(Handle, const void* alpha, Handle first, const void* first##_data, Handle second, \
-                                const void* second##_data, Handle how, int algorithm, void* workspace,            \
-                                std::size_t bytes, const void* beta, Handle result, void* result##_data) {        \
-    return run({from(x), from(w), from(y), from(how)}, made, {x_data, w_data, y_data}, alpha, beta, algorithm,    \
-               workspace, bytes);                                                                                 \
+// `first`, `second` and `result` are x, w and y in the order of the direction's parameters.
+#define MSC_DIRECTION(name, Algorithm, made, First, first, Second, second, Made, result)                              \
+  cudnnStatus_t cudnnGetConvolution##name##Algorithm_v7(cudnnHandle_t, First, Second, cudnnConvolutionDescriptor_t,   \
+                                                        Made, int wanted, int* count,                                 \
+                                                        cudnnConvolution##Algorithm##Perf_t* choices) {               \
+    return propose(wanted, count, choices);                                                                           \
+  }                                                                                                                   \
+  cudnnStatus_t cudnnGetConvolution##name##WorkspaceSize(cudnnHandle_t, First, Second, cudnnConvolutionDescriptor_t,  \
+                                                         Made, cudnnConvolution##Algorithm##_t algorithm,             \
+                                                         std::size_t* bytes) {                                        \
+    return measure(algorithm, bytes);                                                                                 \
+  }                                                                                                                   \
+  cudnnStatus_t cudnnConvolution##name(cudnnHandle_t, const void* alpha, First first, const void* first##_data,       \
+                                       Second second, const void* second##_data, cudnnConvolutionDescriptor_t how,    \
+                                       cudnnConvolution##Algorithm##_t algorithm, void* workspace, std::size_t bytes, \
+                                       const void* beta, Made result, void* result##_data) {                          \
+    return run({from(x), from(w), from(y), from(how)}, made, {x_data, w_data, y_data}, alpha, beta, algorithm,        \
+               workspace, bytes);                                                                                     \
   }
-MSC_PASS(Forward, Y, x, w, y)
-MSC_PASS(BackwardData, X, w, y, x)
-MSC_PASS(BackwardFilter, W, x, y, w)
+MSC_DIRECTION(Forward, FwdAlgo, Y, cudnnTensorDescriptor_t, x, cudnnFilterDescriptor_t, w, cudnnTensorDescriptor_t, y)
+MSC_DIRECTION(BackwardData, BwdDataAlgo, X, cudnnFilterDescriptor_t, w, cudnnTensorDescriptor_t, y,
+              cudnnTensorDescriptor_t, x)
+MSC_DIRECTION(BackwardFilter, BwdFilterAlgo, W, cudnnTensorDescriptor_t, x, cudnnTensorDescriptor_t, y,
+              cudnnFilterDescriptor_t, w)
 }
-// NOLINTEND(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
-
-}  // namespace msc::cuda::sim

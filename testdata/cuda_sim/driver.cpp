@@ -18,11 +18,7 @@ struct CUmod_st {
 
 namespace msc::cuda::sim {
 
-using namespace api;
-
 namespace {
-
-constexpr Result kInvalidImage = 200, kNotFound = 500;
 
 std::map<const char*, std::size_t> pinned;  // Sizes, by address.
 
@@ -32,14 +28,14 @@ bool is_pinned(const void* pointer, std::size_t bytes) {
       pinned, [&](const auto& range) { return first >= range.first && first + bytes <= range.first + range.second; });
 }
 
-Result transfer(const char* event, Stream stream, void* target, const void* source, std::size_t bytes) {
-  if (!target || !source) return kInvalidValue;
+CUresult transfer(const char* event, CUstream stream, void* target, const void* source, std::size_t bytes) {
+  if (!target || !source) return CUDA_ERROR_INVALID_VALUE;
   log(event, bytes);
   return enqueue(stream, [=] { std::memcpy(target, source, bytes); });
 }
 
-Result launch(Function function, unsigned blocks, unsigned threads, Stream stream, void** parameters) {
-  if (blocks == 0 || threads == 0 || threads > kMaxBlockThreads) return kInvalidValue;
+CUresult launch(CUfunction function, unsigned blocks, unsigned threads, CUstream stream, void** parameters) {
+  if (blocks == 0 || threads == 0 || threads > kMaxBlockThreads) return CUDA_ERROR_INVALID_VALUE;
   if (!is_capturing(stream)) log("launch", blocks);
   return enqueue(stream, [=, kernel = *function, parameter = *static_cast<void**>(parameters[0])] {
     log("kernel", blocks);
@@ -66,110 +62,113 @@ void log(const char* event, std::size_t amount) {
   std::fflush(file);
 }
 
-// NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
+}  // namespace msc::cuda::sim
+
+using namespace msc::cuda::sim;
+
 extern "C" {
-MSC_DRIVER_CALLS(MSC_DECLARE)
 
-Result cuInit(unsigned) { return setting("MSC_SIM_DEVICES", 1) == 0 ? kNoDevice : kSuccess; }
+CUresult cuInit(unsigned) { return setting("MSC_SIM_DEVICES", 1) == 0 ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS; }
 
-Result cuDriverGetVersion(int* version) {
+CUresult cuDriverGetVersion(int* version) {
   *version = setting("MSC_SIM_DRIVER", 13000);
-  return kSuccess;
+  return CUDA_SUCCESS;
 }
 
-Result cuGetErrorString(Result error, const char** text) {
-  *text = error == kNoDevice         ? "no CUDA-capable device is detected"
-          : error == kOutOfMemory    ? "out of memory"
-          : error == kIllegalAddress ? "an illegal memory access was encountered"
-                                     : "invalid argument";
-  return kSuccess;
+CUresult cuGetErrorString(CUresult error, const char** text) {
+  *text = error == CUDA_ERROR_NO_DEVICE         ? "no CUDA-capable device is detected"
+          : error == CUDA_ERROR_OUT_OF_MEMORY   ? "out of memory"
+          : error == CUDA_ERROR_ILLEGAL_ADDRESS ? "an illegal memory access was encountered"
+                                                : "invalid argument";
+  return CUDA_SUCCESS;
 }
 
-Result cuDeviceGetCount(int* count) {
+CUresult cuDeviceGetCount(int* count) {
   *count = setting("MSC_SIM_DEVICES", 1);
-  return kSuccess;
+  return CUDA_SUCCESS;
 }
 
-Result cuDeviceGet(int* device, int ordinal) {
+CUresult cuDeviceGet(int* device, int ordinal) {
   *device = ordinal;
-  return ordinal < setting("MSC_SIM_DEVICES", 1) ? kSuccess : kInvalidValue;
+  return ordinal < setting("MSC_SIM_DEVICES", 1) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
-Result cuDeviceGetName(char* name, int length, int) {
+CUresult cuDeviceGetName(char* name, int length, int) {
   std::snprintf(name, length, "Simulated GPU");
-  return kSuccess;
+  return CUDA_SUCCESS;
 }
 
-Result cuDeviceGetAttribute(int* value, int attribute, int) {
+CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice) {
   switch (attribute) {
-    case kMultiprocessorCount: *value = kMultiprocessors; break;
-    case kCapabilityMajor: *value = 9; break;
-    case kCapabilityMinor: *value = 0; break;
-    case kCooperativeLaunch: *value = 1; break;
-    default: return kInvalidValue;
+    case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: *value = kMultiprocessors; break;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: *value = 9; break;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: *value = 0; break;
+    case CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH: *value = 1; break;
+    default: return CUDA_ERROR_INVALID_VALUE;
   }
-  return kSuccess;
+  return CUDA_SUCCESS;
 }
 
-Result cuMemGetInfo_v2(std::size_t* free, std::size_t* total) {
+CUresult cuMemGetInfo(std::size_t* free, std::size_t* total) {
   *free = free_device_bytes();
   *total = kDeviceBytes;
   return drain();
 }
 
-Result cuMemAlloc_v2(Address* address, std::size_t bytes) {
-  if (const Result result = drain(); result != kSuccess) return result;
-  if (bytes == 0) return kInvalidValue;
+CUresult cuMemAlloc(CUdeviceptr* address, std::size_t bytes) {
+  if (const CUresult result = drain(); result != CUDA_SUCCESS) return result;
+  if (bytes == 0) return CUDA_ERROR_INVALID_VALUE;
   log("allocate", bytes);
   *address = allocate_device(bytes);
-  return *address != 0 ? kSuccess : kOutOfMemory;
+  return *address != 0 ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
 
-Result cuMemHostAlloc(void** pointer, std::size_t bytes, unsigned flags) {
-  *pointer = (flags & kMapToDevice) != 0 ? allocate_mapped(bytes) : std::malloc(bytes);
-  if (!*pointer) return kOutOfMemory;
+CUresult cuMemHostAlloc(void** pointer, std::size_t bytes, unsigned flags) {
+  *pointer = (flags & CU_MEMHOSTALLOC_DEVICEMAP) != 0 ? allocate_mapped(bytes) : std::malloc(bytes);
+  if (!*pointer) return CUDA_ERROR_OUT_OF_MEMORY;
   pinned[static_cast<char*>(*pointer)] = bytes;
   return drain();
 }
 
-Result cuMemFreeHost(void* pointer) {
-  const Result result = drain();
-  if (pinned.erase(static_cast<char*>(pointer)) == 0) return kInvalidValue;
+CUresult cuMemFreeHost(void* pointer) {
+  const CUresult result = drain();
+  if (pinned.erase(static_cast<char*>(pointer)) == 0) return CUDA_ERROR_INVALID_VALUE;
   std::free(pointer);
   return result;
 }
 
-Result cuMemHostGetDevicePointer_v2(Address* address, void* pointer, unsigned flags) {
-  *address = reinterpret_cast<Address>(pointer);
-  return is_mapped(pointer) && flags == 0 ? kSuccess : kInvalidValue;
+CUresult cuMemHostGetDevicePointer(CUdeviceptr* address, void* pointer, unsigned flags) {
+  *address = reinterpret_cast<CUdeviceptr>(pointer);
+  return is_mapped(pointer) && flags == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
-Result cuMemcpyHtoD_v2(Address target, const void* source, std::size_t bytes) {
-  const Result result = transfer("upload", nullptr, host_view(target, bytes), source, bytes);
-  return result != kSuccess ? result : drain();
+CUresult cuMemcpyHtoD(CUdeviceptr target, const void* source, std::size_t bytes) {
+  const CUresult result = transfer("upload", nullptr, host_view(target, bytes), source, bytes);
+  return result != CUDA_SUCCESS ? result : drain();
 }
 
-Result cuMemcpyDtoH_v2(void* target, Address source, std::size_t bytes) {
-  const Result result = transfer("download", nullptr, target, host_view(source, bytes), bytes);
-  return result != kSuccess ? result : drain();
+CUresult cuMemcpyDtoH(void* target, CUdeviceptr source, std::size_t bytes) {
+  const CUresult result = transfer("download", nullptr, target, host_view(source, bytes), bytes);
+  return result != CUDA_SUCCESS ? result : drain();
 }
 
 // With pageable memory a driver would wait, and Ctrl-C could not be passed on.
-Result cuMemcpyHtoDAsync_v2(Address target, const void* source, std::size_t bytes, Stream stream) {
-  return is_pinned(source, bytes) ? transfer("upload", stream, host_view(target, bytes), source, bytes) : kInvalidValue;
+CUresult cuMemcpyHtoDAsync(CUdeviceptr target, const void* source, std::size_t bytes, CUstream stream) {
+  return is_pinned(source, bytes) ? transfer("upload", stream, host_view(target, bytes), source, bytes)
+                                  : CUDA_ERROR_INVALID_VALUE;
 }
 
-Result cuMemcpyDtoHAsync_v2(void* target, Address source, std::size_t bytes, Stream stream) {
+CUresult cuMemcpyDtoHAsync(void* target, CUdeviceptr source, std::size_t bytes, CUstream stream) {
   return is_pinned(target, bytes) ? transfer("download", stream, target, host_view(source, bytes), bytes)
-                                  : kInvalidValue;
+                                  : CUDA_ERROR_INVALID_VALUE;
 }
 
-Result cuMemcpyDtoDAsync_v2(Address target, Address source, std::size_t bytes, Stream stream) {
+CUresult cuMemcpyDtoDAsync(CUdeviceptr target, CUdeviceptr source, std::size_t bytes, CUstream stream) {
   return transfer("copy", stream, host_view(target, bytes), host_view(source, bytes), bytes);
 }
 
 // An image is the size of a shared library, and then the library.
-Result cuModuleLoadData(Module* module, const void* image) {
+CUresult cuModuleLoadData(CUmodule* module, const void* image) {
   std::size_t size = 0;
   std::memcpy(&size, image, sizeof size);
   char path[] = "/tmp/cuda-sim-XXXXXX";
@@ -178,21 +177,21 @@ Result cuModuleLoadData(Module* module, const void* image) {
   close(file);
   void* library = written ? dlopen(path, RTLD_NOW) : nullptr;
   unlink(path);
-  if (!library) return kInvalidImage;
+  if (!library) return CUDA_ERROR_INVALID_IMAGE;
   *module = new CUmod_st{library, {}};
   return drain();
 }
 
-Result cuModuleUnload(Module module) {
-  const Result result = drain();
+CUresult cuModuleUnload(CUmodule module) {
+  const CUresult result = drain();
   dlclose(module->library);
   delete module;
   return result;
 }
 
-Result cuModuleGetFunction(Function* function, Module module, const char* name) {
+CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name) {
   void* entry = dlsym(module->library, name);
-  if (!entry) return kNotFound;
+  if (!entry) return CUDA_ERROR_NOT_FOUND;
   char* begin = nullptr;
   char* end = nullptr;
   reinterpret_cast<void (*)(char**, char**)>(dlsym(module->library, "sim_shared_memory"))(&begin, &end);
@@ -201,29 +200,27 @@ Result cuModuleGetFunction(Function* function, Module module, const char* name) 
   module->kernel = {
       {reinterpret_cast<void (*)(void*)>(entry), {begin, end}, {static_cast<char*>(library.dli_fbase), begin}}};
   *function = &module->kernel;
-  return kSuccess;
+  return CUDA_SUCCESS;
 }
 
-Result cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Function, int, std::size_t) {
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction, int, std::size_t) {
   *blocks = 1;
-  return kSuccess;
+  return CUDA_SUCCESS;
 }
 
-Result cuLaunchCooperativeKernel(Function function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
-                                 unsigned block_y, unsigned block_z, unsigned shared, Stream stream,
-                                 void** parameters) {
-  if (grid_y * grid_z * block_y * block_z != 1 || shared != 0) return kInvalidValue;
-  return grid_x > kMultiprocessors ? kCooperativeLaunchTooLarge : launch(function, grid_x, block_x, stream, parameters);
+CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                                   unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
+                                   CUstream stream, void** parameters) {
+  if (grid_y * grid_z * block_y * block_z != 1 || shared != 0) return CUDA_ERROR_INVALID_VALUE;
+  return grid_x > kMultiprocessors ? CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE
+                                   : launch(function, grid_x, block_x, stream, parameters);
 }
 
 // Its blocks need not be resident together, so more than one could deadlock at the grid's barrier.
-Result cuLaunchKernel(Function function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
-                      unsigned block_y, unsigned block_z, unsigned shared, Stream stream, void** parameters,
-                      void** extra) {
-  if (grid_x * grid_y * grid_z * block_y * block_z != 1 || shared != 0 || extra) return kInvalidValue;
+CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
+                        unsigned block_y, unsigned block_z, unsigned shared, CUstream stream, void** parameters,
+                        void** extra) {
+  if (grid_x * grid_y * grid_z * block_y * block_z != 1 || shared != 0 || extra) return CUDA_ERROR_INVALID_VALUE;
   return launch(function, 1, block_x, stream, parameters);
 }
 }
-// NOLINTEND(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
-
-}  // namespace msc::cuda::sim

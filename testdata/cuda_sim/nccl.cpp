@@ -1,4 +1,5 @@
 // NCCL's calls. Ranks pass their parts through temporary files, whose names begin with the id of their group.
+#include <nccl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -13,11 +14,7 @@
 
 namespace msc::cuda::sim {
 
-using namespace api;
-
 namespace {
-
-constexpr Result kSystemError = 2, kBadArgument = 4, kInvalidUsage = 5;
 
 struct Group {
   std::string prefix;
@@ -45,23 +42,24 @@ struct Group {
   }
 };
 
-Group& from(Handle group) { return *reinterpret_cast<Group*>(group); }
+Group& from(ncclComm_t group) { return *reinterpret_cast<Group*>(group); }
 
 // `finish` makes the output from every rank's input.
 template <class T>
-Result operate(const void* in, std::size_t in_count, void* out, std::size_t out_count, Handle group, Stream stream,
-               auto finish) {
+ncclResult_t operate(const void* in, std::size_t in_count, void* out, std::size_t out_count, ncclComm_t group,
+                     CUstream stream, auto finish) {
   const T* input = host_view(static_cast<const T*>(in), in_count);
   T* output = host_view(static_cast<const T*>(out), out_count);
-  if (!input || !output) return kBadArgument;
-  return enqueue(stream, [=] {
+  if (!input || !output) return ncclInvalidArgument;
+  const CUresult queued = enqueue(stream, [=] {
     log("nccl", in_count * sizeof(T));
     finish(from(group).exchange({reinterpret_cast<const char*>(input), in_count * sizeof(T)}), output);
   });
+  return queued == CUDA_SUCCESS ? ncclSuccess : ncclUnhandledCudaError;
 }
 
-Result reduce(const void* in, void* out, std::size_t count, int type, int fold, Handle group, Stream stream,
-              bool scatters) {
+ncclResult_t reduce(const void* in, void* out, std::size_t count, ncclDataType_t type, ncclRedOp_t fold,
+                    ncclComm_t group, CUstream stream, bool scatters) {
   const std::size_t first = scatters ? from(group).rank * count : 0;
   const auto run = [&]<class T>(T) {
     const auto finish = [=](const std::vector<std::string>& parts, T* output) {
@@ -70,9 +68,9 @@ Result reduce(const void* in, void* out, std::size_t count, int type, int fold, 
           T x{};
           std::memcpy(&x, part.data() + (first + i) * sizeof x, sizeof x);
           output[i] = &part == parts.data() ? x
-                      : fold == kNcclSum    ? output[i] + x
-                      : fold == kNcclProd   ? output[i] * x
-                      : fold == kNcclMax    ? std::max(output[i], x)
+                      : fold == ncclSum     ? output[i] + x
+                      : fold == ncclProd    ? output[i] * x
+                      : fold == ncclMax     ? std::max(output[i], x)
                                             : std::min(output[i], x);
         }
       }
@@ -80,58 +78,62 @@ Result reduce(const void* in, void* out, std::size_t count, int type, int fold, 
     return operate<T>(in, scatters ? count * from(group).size : count, out, count, group, stream, finish);
   };
   switch (type) {
-    case kNcclI32: return run(std::int32_t{});
-    case kNcclI64: return run(std::int64_t{});
-    case kNcclU64: return run(std::uint64_t{});
-    case kNcclF32: return run(float{});
-    case kNcclF64: return run(double{});
-    default: return kBadArgument;
+    case ncclInt32: return run(std::int32_t{});
+    case ncclInt64: return run(std::int64_t{});
+    case ncclUint64: return run(std::uint64_t{});
+    case ncclFloat32: return run(float{});
+    case ncclFloat64: return run(double{});
+    default: return ncclInvalidArgument;
   }
 }
 
 }  // namespace
 
-// NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
+}  // namespace msc::cuda::sim
+
+using namespace msc::cuda::sim;
+
 extern "C" {
-MSC_NCCL_CALLS(MSC_DECLARE)
 
-const char* ncclGetErrorString(Result status) { return status == kInvalidUsage ? "invalid usage" : "invalid argument"; }
+const char* ncclGetErrorString(ncclResult_t status) {
+  return status == ncclInvalidUsage ? "invalid usage" : "invalid argument";
+}
 
-Result ncclGetUniqueId(UniqueId* id) {
+ncclResult_t ncclGetUniqueId(ncclUniqueId* id) {
   *id = {"/tmp/cuda-sim-XXXXXX"};
-  return mkdtemp(id->bytes) && rmdir(id->bytes) == 0 ? kSuccess : kSystemError;
+  return mkdtemp(id->internal) && rmdir(id->internal) == 0 ? ncclSuccess : ncclSystemError;
 }
 
-Result ncclCommInitRank(Handle* group, int size, UniqueId id, int rank) {
-  Group joined{id.bytes, rank, size};
+ncclResult_t ncclCommInitRank(ncclComm_t* group, int size, ncclUniqueId id, int rank) {
+  Group joined{id.internal, rank, size};
   const std::vector<std::string> devices = joined.exchange(std::to_string(current_device()));
-  if (std::set(devices.begin(), devices.end()).size() != devices.size()) return kInvalidUsage;
-  *group = reinterpret_cast<Handle>(new Group(joined));
-  return kSuccess;
+  if (std::set(devices.begin(), devices.end()).size() != devices.size()) return ncclInvalidUsage;
+  *group = reinterpret_cast<ncclComm_t>(new Group(joined));
+  return ncclSuccess;
 }
 
-Result ncclAllReduce(const void* in, void* out, std::size_t count, int type, int fold, Handle group, Stream stream) {
+ncclResult_t ncclAllReduce(const void* in, void* out, std::size_t count, ncclDataType_t type, ncclRedOp_t fold,
+                           ncclComm_t group, CUstream stream) {
   return reduce(in, out, count, type, fold, group, stream, false);
 }
 
-Result ncclReduceScatter(const void* in, void* out, std::size_t count, int type, int fold, Handle group,
-                         Stream stream) {
+ncclResult_t ncclReduceScatter(const void* in, void* out, std::size_t count, ncclDataType_t type, ncclRedOp_t fold,
+                               ncclComm_t group, CUstream stream) {
   return reduce(in, out, count, type, fold, group, stream, true);
 }
 
-Result ncclAllGather(const void* in, void* out, std::size_t count, int type, Handle group, Stream stream) {
-  if (type != kNcclU8) return kBadArgument;
+ncclResult_t ncclAllGather(const void* in, void* out, std::size_t count, ncclDataType_t type, ncclComm_t group,
+                           CUstream stream) {
+  if (type != ncclUint8) return ncclInvalidArgument;
   return operate<char>(in, count, out, count * from(group).size, group, stream, [](const auto& parts, char* output) {
     for (const std::string& part : parts) output = std::ranges::copy(part, output).out;
   });
 }
 
-Result ncclBroadcast(const void* in, void* out, std::size_t count, int type, int root, Handle group, Stream stream) {
-  if (type != kNcclU8) return kBadArgument;
+ncclResult_t ncclBroadcast(const void* in, void* out, std::size_t count, ncclDataType_t type, int root,
+                           ncclComm_t group, CUstream stream) {
+  if (type != ncclUint8) return ncclInvalidArgument;
   return operate<char>(in, count, out, count, group, stream,
                        [=](const auto& parts, char* output) { std::ranges::copy(parts[root], output); });
 }
 }
-// NOLINTEND(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
-
-}  // namespace msc::cuda::sim

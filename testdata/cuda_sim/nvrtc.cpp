@@ -1,4 +1,6 @@
 // NVRTC's calls. They build the source for the host, with the script that compile.in becomes.
+#include <nvrtc.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
@@ -6,10 +8,6 @@
 #include <sstream>
 #include <string>
 
-#include "testdata/cuda_sim/sim.h"
-
-// NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier,
-// readability-inconsistent-declaration-parameter-name)
 struct _nvrtcProgram {
   std::string text;
   std::string log;
@@ -18,11 +16,7 @@ struct _nvrtcProgram {
 
 namespace msc::cuda::sim {
 
-using namespace api;
-
 namespace {
-
-constexpr Result kCompilationFailed = 6;
 
 std::string read(const std::string& path) {
   std::ostringstream text;
@@ -30,37 +24,44 @@ std::string read(const std::string& path) {
   return text.str();
 }
 
-Result give(auto value, auto* target) {
+nvrtcResult give(auto value, auto* target) {
   *target = value;
-  return kSuccess;
+  return NVRTC_SUCCESS;
 }
 
-Result give_text(const std::string& text, char* target) {
+nvrtcResult give_text(const std::string& text, char* target) {
   std::ranges::copy(text, target);
-  return kSuccess;
+  return NVRTC_SUCCESS;
 }
 
 }  // namespace
 
+}  // namespace msc::cuda::sim
+
+using namespace msc::cuda::sim;
+
 extern "C" {
-MSC_NVRTC_CALLS(MSC_DECLARE)
 
-Result nvrtcVersion(int* major, int* minor) { return give(13, major) | give(0, minor); }
-Result nvrtcGetNumSupportedArchs(int* count) { return give(1, count); }
-Result nvrtcGetSupportedArchs(int* capabilities) { return give(90, capabilities); }
+nvrtcResult nvrtcVersion(int* major, int* minor) {
+  *major = 13;
+  return give(0, minor);
+}
+nvrtcResult nvrtcGetNumSupportedArchs(int* count) { return give(1, count); }
+nvrtcResult nvrtcGetSupportedArchs(int* capabilities) { return give(90, capabilities); }
 
-Result nvrtcCreateProgram(Source* source, const char* text, const char*, int, const char* const*, const char* const*) {
+nvrtcResult nvrtcCreateProgram(nvrtcProgram* source, const char* text, const char*, int, const char* const*,
+                               const char* const*) {
   return give(new _nvrtcProgram{text}, source);
 }
 
-Result nvrtcDestroyProgram(Source* source) {
+nvrtcResult nvrtcDestroyProgram(nvrtcProgram* source) {
   delete *source;
   return give(nullptr, source);
 }
 
-Result nvrtcCompileProgram(Source source, int, const char* const*) {
+nvrtcResult nvrtcCompileProgram(nvrtcProgram source, int, const char* const*) {
   std::string folder = "/tmp/cuda-sim-XXXXXX";
-  if (!mkdtemp(folder.data())) return kCompilationFailed;
+  if (!mkdtemp(folder.data())) return NVRTC_ERROR_COMPILATION;
   std::ofstream(folder + "/msc.cu") << source->text;
   const int status = std::system(("cd " + folder + " && '" MSC_SIM_COMPILE "' msc.cu msc.so > log 2>&1").c_str());
   source->log = read(folder + "/log");
@@ -68,17 +69,13 @@ Result nvrtcCompileProgram(Source source, int, const char* const*) {
   const std::size_t size = library.size();
   source->image = std::string(reinterpret_cast<const char*>(&size), sizeof size) + library;
   std::filesystem::remove_all(folder);
-  return status == 0 ? kSuccess : kCompilationFailed;
+  return status == 0 ? NVRTC_SUCCESS : NVRTC_ERROR_COMPILATION;
 }
 
-Result nvrtcGetProgramLogSize(Source source, std::size_t* size) { return give(source->log.size(), size); }
-Result nvrtcGetProgramLog(Source source, char* log) { return give_text(source->log, log); }
-Result nvrtcGetCUBINSize(Source source, std::size_t* size) { return give(source->image.size(), size); }
-Result nvrtcGetCUBIN(Source source, char* cubin) { return give_text(source->image, cubin); }
-Result nvrtcGetPTXSize(Source, std::size_t*) { return kInvalidValue; }
-Result nvrtcGetPTX(Source, char*) { return kInvalidValue; }
+nvrtcResult nvrtcGetProgramLogSize(nvrtcProgram source, std::size_t* size) { return give(source->log.size(), size); }
+nvrtcResult nvrtcGetProgramLog(nvrtcProgram source, char* log) { return give_text(source->log, log); }
+nvrtcResult nvrtcGetCUBINSize(nvrtcProgram source, std::size_t* size) { return give(source->image.size(), size); }
+nvrtcResult nvrtcGetCUBIN(nvrtcProgram source, char* cubin) { return give_text(source->image, cubin); }
+nvrtcResult nvrtcGetPTXSize(nvrtcProgram, std::size_t*) { return NVRTC_ERROR_INVALID_INPUT; }
+nvrtcResult nvrtcGetPTX(nvrtcProgram, char*) { return NVRTC_ERROR_INVALID_INPUT; }
 }
-
-}  // namespace msc::cuda::sim
-// NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier,
-// readability-inconsistent-declaration-parameter-name)

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "backend/cuda/nvrtc.h"
+#include "backend/cuda/run/compiler.h"
 
 int main(int argc, char** argv) {
   constexpr int kNewestMajor = 13, kSkipped = 77;
@@ -17,8 +17,8 @@ int main(int argc, char** argv) {
         if (!compiler.compile(source.str(), capability).starts_with("\177ELF")) throw std::runtime_error("no cubin");
     }
     return 0;
-  } catch (const msc::cuda::Unavailable& unavailable) {
-    fmt::print(stderr, "{}\n", unavailable.reason);
+  } catch (const msc::ir::OpError& error) {
+    fmt::print(stderr, "{}\n", error.message);
     return kSkipped;
   } catch (const std::exception& error) {
     fmt::print(stderr, "{}\n", error.what());

@@ -1,5 +1,8 @@
-// What the parts of the stand-in share. docs/cuda.md says what it models and what it rejects.
+// What the parts of the stand-in share. docs/cuda.md says what it models and what it rejects. Its exported functions
+// are defined in the global namespace, where the compiler holds each to the prototype in NVIDIA's header.
 #pragma once
+
+#include <cuda.h>
 
 #include <array>
 #include <bit>
@@ -9,11 +12,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-
-#include "backend/cuda/library_api.h"
-
-// So that the compiler holds each definition to its prototype.
-#define MSC_DECLARE(name, parameters) Result name parameters;  // NOLINT(bugprone-macro-parentheses)
 
 namespace msc::cuda::sim {
 
@@ -37,9 +35,9 @@ bool is_broken(std::string_view call);  // Whether MSC_SIM_BROKEN names it.
 void log(const char* event, std::size_t amount);
 
 // streams.cpp. Work runs when the host waits for it, or goes into the graph that the stream is capturing.
-api::Result enqueue(api::Stream stream, std::function<void()> work);
-api::Result drain();
-bool is_capturing(api::Stream stream);
+CUresult enqueue(CUstream stream, std::function<void()> work);
+CUresult drain();
+bool is_capturing(CUstream stream);
 int current_device();
 
 // grid.cpp

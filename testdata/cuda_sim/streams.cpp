@@ -14,11 +14,11 @@ struct CUgraph_st {
   std::vector<Work> nodes;
   std::deque<CUgraph_st> bodies;
   CUgraph_st* root = this;
-  std::vector<msc::cuda::api::Condition> conditions;  // Of a root.
+  std::vector<CUgraphConditionalHandle> conditions;  // Of a root.
 };
 struct CUgraphExec_st {
   std::vector<Work> nodes;
-  std::vector<msc::cuda::api::Condition> conditions;
+  std::vector<CUgraphConditionalHandle> conditions;
 };
 struct CUstream_st {
   bool is_blocking;
@@ -30,11 +30,8 @@ struct CUctx_st {
 
 namespace msc::cuda::sim {
 
-using namespace api;
-
 namespace {
 
-constexpr Result kInvalidContext = 201, kNotSupported = 801, kIllegalInCapture = 900;
 constexpr int kOldestConditionalDriver = 12040;
 
 struct Variable {
@@ -46,17 +43,18 @@ struct Variable {
 CUctx_st primary;
 thread_local bool has_context = false;
 std::deque<Work> queue;
-std::vector<Variable> variables;      // By Condition.
-std::vector<Condition> live_handles;  // Those of the graph that is running.
+std::vector<Variable> variables;                     // By CUgraphConditionalHandle.
+std::vector<CUgraphConditionalHandle> live_handles;  // Those of the graph that is running.
 
 // Runs the queue until it is empty or a kernel reads the host's memory. As on a device, a failed kernel spoils every
 // later call.
-Result advance() {
-  if (!has_context) return kInvalidContext;
+CUresult advance() {
+  if (!has_context) return CUDA_ERROR_INVALID_CONTEXT;
   for (;;) {
     const Progress progress = advance_grid();
-    if (progress != Progress::Finished) return progress == Progress::Running ? kNotReady : kIllegalAddress;
-    if (queue.empty()) return kSuccess;
+    if (progress != Progress::Finished)
+      return progress == Progress::Running ? CUDA_ERROR_NOT_READY : CUDA_ERROR_ILLEGAL_ADDRESS;
+    if (queue.empty()) return CUDA_SUCCESS;
     const Work work = std::move(queue.front());
     queue.pop_front();
     work();
@@ -65,148 +63,156 @@ Result advance() {
 
 void run_next(const std::vector<Work>& nodes) { queue.insert(queue.begin(), nodes.begin(), nodes.end()); }
 
-void run_conditional(Condition condition, int type, const CUgraph_st* body) {
+void run_conditional(CUgraphConditionalHandle condition, CUgraphConditionalNodeType type, const CUgraph_st* body) {
   if (variables[condition].value == 0) return;
-  if (type == kWhile) queue.emplace_front([=] { run_conditional(condition, type, body); });
+  if (type == CU_GRAPH_COND_TYPE_WHILE) queue.emplace_front([=] { run_conditional(condition, type, body); });
   run_next(body->nodes);
 }
 
-Result add_node(GraphNode* node, Graph graph, const GraphNode* before, std::size_t count, Work work) {
+CUresult add_node(CUgraphNode* node, CUgraph graph, const CUgraphNode* before, std::size_t count, Work work) {
   const auto name = [&](std::size_t size) {
-    return reinterpret_cast<GraphNode>(reinterpret_cast<Address>(graph) + size);
+    return reinterpret_cast<CUgraphNode>(reinterpret_cast<CUdeviceptr>(graph) + size);
   };
-  if (graph->nodes.empty() ? count != 0 : count != 1 || *before != name(graph->nodes.size())) return kInvalidValue;
+  if (graph->nodes.empty() ? count != 0 : count != 1 || *before != name(graph->nodes.size()))
+    return CUDA_ERROR_INVALID_VALUE;
   graph->nodes.push_back(std::move(work));
   *node = name(graph->nodes.size());
-  return kSuccess;
+  return CUDA_SUCCESS;
 }
 
 }  // namespace
 
-Result enqueue(Stream stream, Work work) {
-  if (!has_context) return kInvalidContext;
+CUresult enqueue(CUstream stream, Work work) {
+  if (!has_context) return CUDA_ERROR_INVALID_CONTEXT;
   if (is_capturing(stream)) {
     stream->capture->nodes.push_back(std::move(work));
   } else {
-    if (stream && !stream->is_blocking) return kNotSupported;  // It would race with the default stream's copies.
+    if (stream && !stream->is_blocking)
+      return CUDA_ERROR_NOT_SUPPORTED;  // It would race with the default stream's copies.
     queue.push_back(std::move(work));
   }
-  return kSuccess;
+  return CUDA_SUCCESS;
 }
 
-Result drain() {
-  Result result = kNotReady;
-  while (result == kNotReady) result = advance();
+CUresult drain() {
+  CUresult result = CUDA_ERROR_NOT_READY;
+  while (result == CUDA_ERROR_NOT_READY) result = advance();
   return result;
 }
 
-bool is_capturing(Stream stream) { return stream && stream->capture; }
+bool is_capturing(CUstream stream) { return stream && stream->capture; }
 
 int current_device() { return primary.device; }
 
-// NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
-extern "C" {
-MSC_DRIVER_CALLS(MSC_DECLARE)
-MSC_CONDITIONAL_CALLS(MSC_DECLARE)
+}  // namespace msc::cuda::sim
 
-Result cuDevicePrimaryCtxRetain(Context* context, int device) {
+using namespace msc::cuda::sim;
+
+extern "C" {
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext* context, int device) {
   primary.device = device;
   *context = &primary;
-  return kSuccess;
+  return CUDA_SUCCESS;
 }
 
-Result cuCtxSetCurrent(Context context) {
+CUresult cuCtxSetCurrent(CUcontext context) {
   has_context = context == &primary;
-  return kSuccess;
+  return CUDA_SUCCESS;
 }
 
-Result cuStreamCreate(Stream* stream, unsigned flags) {
-  *stream = new CUstream_st{flags != kNonBlocking};
-  return has_context ? kSuccess : kInvalidContext;
+CUresult cuStreamCreate(CUstream* stream, unsigned flags) {
+  *stream = new CUstream_st{flags != CU_STREAM_NON_BLOCKING};
+  return has_context ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT;
 }
 
-Result cuStreamQuery(Stream stream) { return is_capturing(stream) ? kIllegalInCapture : advance(); }
+CUresult cuStreamQuery(CUstream stream) {
+  return is_capturing(stream) ? CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED : advance();
+}
 
-Result cuStreamBeginCapture_v2(Stream stream, int) {
-  if (!stream || stream->capture) return kIllegalInCapture;
+CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode) {
+  if (!stream || stream->capture) return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
   stream->capture = std::make_unique<CUgraph_st>();
-  return kSuccess;
+  return CUDA_SUCCESS;
 }
 
-Result cuStreamEndCapture(Stream stream, Graph* graph) {
-  if (!is_capturing(stream)) return kInvalidValue;
+CUresult cuStreamEndCapture(CUstream stream, CUgraph* graph) {
+  if (!is_capturing(stream)) return CUDA_ERROR_INVALID_VALUE;
   *graph = stream->capture.release();
-  return kSuccess;
+  return CUDA_SUCCESS;
 }
 
-Result cuGraphCreate(Graph* graph, unsigned flags) {
+CUresult cuGraphCreate(CUgraph* graph, unsigned flags) {
   *graph = new CUgraph_st;
-  return flags == 0 ? kSuccess : kInvalidValue;
+  return flags == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
-Result cuGraphDestroy(Graph graph) {
-  if (graph->root != graph) return kInvalidValue;
+CUresult cuGraphDestroy(CUgraph graph) {
+  if (graph->root != graph) return CUDA_ERROR_INVALID_VALUE;
   delete graph;
-  return kSuccess;
+  return CUDA_SUCCESS;
 }
 
-Result cuGraphAddChildGraphNode(GraphNode* node, Graph graph, const GraphNode* before, std::size_t count, Graph child) {
-  if (!child->bodies.empty()) return kNotSupported;
+CUresult cuGraphAddChildGraphNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* before, std::size_t count,
+                                  CUgraph child) {
+  if (!child->bodies.empty()) return CUDA_ERROR_NOT_SUPPORTED;
   return add_node(node, graph, before, count, [nodes = child->nodes] { run_next(nodes); });
 }
 
-Result cuGraphConditionalHandleCreate(Condition* condition, Graph graph, Context context, unsigned value,
-                                      unsigned flags) {
-  if (setting("MSC_SIM_DRIVER", kOldestConditionalDriver) < kOldestConditionalDriver) return kNotSupported;
-  if (context != &primary || graph->root != graph) return kInvalidValue;
+CUresult cuGraphConditionalHandleCreate(CUgraphConditionalHandle* condition, CUgraph graph, CUcontext context,
+                                        unsigned value, unsigned flags) {
+  if (setting("MSC_SIM_DRIVER", kOldestConditionalDriver) < kOldestConditionalDriver) return CUDA_ERROR_NOT_SUPPORTED;
+  if (context != &primary || graph->root != graph) return CUDA_ERROR_INVALID_VALUE;
   graph->conditions.push_back(*condition = variables.size());
-  variables.push_back({flags == kAssignDefault ? value : ~0U});
-  return kSuccess;
+  variables.push_back({flags == CU_GRAPH_COND_ASSIGN_DEFAULT ? value : ~0U});
+  return CUDA_SUCCESS;
 }
 
-Result cuGraphAddNode_v2(GraphNode* node, Graph graph, const GraphNode* before, const EdgeData* edges,
-                         std::size_t count, ConditionalNode* parameters) {
-  const Condition condition = parameters->condition;
-  const int type = parameters->type;
-  if (edges || parameters->node_type != kConditionalNode || (type != kIf && type != kWhile) ||
-      parameters->body_count != 1 || parameters->context != &primary ||
-      std::ranges::count(graph->root->conditions, condition) == 0 || std::exchange(variables[condition].has_node, true))
-    return kInvalidValue;
-  static std::deque<Graph> given;
-  Graph body = given.emplace_back(&graph->bodies.emplace_back());
+CUresult cuGraphAddNode_v2(CUgraphNode* node, CUgraph graph, const CUgraphNode* before, const CUgraphEdgeData* edges,
+                           std::size_t count, CUgraphNodeParams* parameters) {
+  const CUgraphConditionalHandle condition = parameters->conditional.handle;
+  const CUgraphConditionalNodeType type = parameters->conditional.type;
+  const auto unused = std::span(parameters->reserved1).subspan(sizeof parameters->conditional / sizeof(long long));
+  if (edges || parameters->type != CU_GRAPH_NODE_TYPE_CONDITIONAL ||
+      (type != CU_GRAPH_COND_TYPE_IF && type != CU_GRAPH_COND_TYPE_WHILE) || parameters->conditional.size != 1 ||
+      parameters->conditional.ctx != &primary || std::ranges::count(unused, 0) != std::ssize(unused) ||
+      parameters->reserved2 != 0 || std::ranges::count(graph->root->conditions, condition) == 0 ||
+      std::exchange(variables[condition].has_node, true))
+    return CUDA_ERROR_INVALID_VALUE;
+  static std::deque<CUgraph> given;
+  CUgraph body = given.emplace_back(&graph->bodies.emplace_back());
   body->root = graph->root;
-  parameters->bodies = &given.back();
+  parameters->conditional.phGraph_out = &given.back();
   return add_node(node, graph, before, count, [=] { run_conditional(condition, type, body); });
 }
 
-Result cuGraphInstantiateWithFlags(Executable* executable, Graph graph, unsigned long long flags) {
-  const auto has_node = [](Condition condition) { return variables[condition].has_node; };
-  if (is_broken(__func__) || flags != 0 || !std::ranges::all_of(graph->conditions, has_node)) return kInvalidValue;
+CUresult cuGraphInstantiateWithFlags(CUgraphExec* executable, CUgraph graph, unsigned long long flags) {
+  const auto has_node = [](CUgraphConditionalHandle condition) { return variables[condition].has_node; };
+  if (is_broken(__func__) || flags != 0 || !std::ranges::all_of(graph->conditions, has_node))
+    return CUDA_ERROR_INVALID_VALUE;
   *executable = new CUgraphExec_st{graph->nodes, graph->conditions};
-  return kSuccess;
+  return CUDA_SUCCESS;
 }
 
-Result cuGraphExecDestroy(Executable executable) {
+CUresult cuGraphExecDestroy(CUgraphExec executable) {
   delete executable;
   return drain();
 }
 
-Result cuGraphLaunch(Executable executable, Stream stream) {
+CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
   log("launch", 0);
   return enqueue(stream, [=] {
     live_handles = executable->conditions;
-    for (const Condition condition : live_handles) variables[condition].value = variables[condition].initial;
+    for (const CUgraphConditionalHandle condition : live_handles)
+      variables[condition].value = variables[condition].initial;
     queue.emplace_front([] { live_handles.clear(); });
     run_next(executable->nodes);
   });
 }
 
 // For device code.
-void cudaGraphSetConditional(Condition condition, unsigned value) {
+void cudaGraphSetConditional(CUgraphConditionalHandle condition, unsigned value) {
   if (std::ranges::count(live_handles, condition) == 0) fault("a condition that is not the running graph's");
   variables[condition].value = value;
 }
 }
-// NOLINTEND(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
-
-}  // namespace msc::cuda::sim

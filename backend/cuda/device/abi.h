@@ -4,3 +4,7 @@
 #define MSC_SHARED
 #include "backend/cuda/device/machine.h"
 #include "backend/cuda/device/gemm.h"
+
+namespace msc::cuda::device {
+inline constexpr const char* kEntryKernel = "msc_main";
+}

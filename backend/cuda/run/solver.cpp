@@ -1,15 +1,41 @@
-#include "backend/cuda/solver.h"
+// Factors large matrices with cuSOLVER. They pass through the host, which widens them and makes them column-major.
+#include <cusolverDn.h>
 
 #include <algorithm>
 
 #include "backend/cuda/environment.h"
-#include "backend/cuda/memory.h"
-#include "backend/cuda/vendor.h"
+#include "backend/cuda/run/memory.h"
+#include "backend/cuda/run/vendor.h"
 
 namespace msc::cuda {
 namespace {
 
 using ir::Matrix;
+
+struct DenseSolver final : VendorLibrary<cusolverStatus_t> {
+  DenseSolver()
+      : VendorLibrary(
+            {"cuSOLVER", {{"libcusolver.so.12", "nvidia-cusolver"}, {"libcusolver.so.11", "nvidia-cusolver-cu12"}}}) {}
+
+  MSC_FUNCTION(cusolverDnCreate);
+  MSC_FUNCTION(cusolverDnDgetrs);
+  MSC_FUNCTION(cusolverDnDgetrf_bufferSize);
+  MSC_FUNCTION(cusolverDnDgetrf);
+  MSC_FUNCTION(cusolverDnDpotrf_bufferSize);
+  MSC_FUNCTION(cusolverDnDpotrf);
+  MSC_FUNCTION(cusolverDnDgeqrf_bufferSize);
+  MSC_FUNCTION(cusolverDnDgeqrf);
+  MSC_FUNCTION(cusolverDnDorgqr_bufferSize);
+  MSC_FUNCTION(cusolverDnDorgqr);
+  MSC_FUNCTION(cusolverDnDsyevd_bufferSize);
+  MSC_FUNCTION(cusolverDnDsyevd);
+  MSC_FUNCTION(cusolverDnDgesvd_bufferSize);
+  MSC_FUNCTION(cusolverDnDgesvd);
+
+  cusolverDnHandle_t handle = start(cusolverDnCreate);
+};
+
+const DenseSolver& library() { return opened<DenseSolver>(); }
 
 template <class T>
 class Array {
@@ -34,14 +60,11 @@ class Array {
 class Call {
  public:
   // `ask` is the routine's query of its workspace.
-  template <class... Parameters, class... Arguments>
-  explicit Call(api::Result (*ask)(api::Handle, Parameters...), Arguments... arguments)
-      : size(measure(ask, arguments...)), work(size) {}
+  explicit Call(auto ask, auto... arguments) : size(measure(ask, arguments...)), work(size) {}
 
   // Gives the routine's own status.
-  template <class... Parameters, class... Arguments>
-  int run(api::Result (*routine)(api::Handle, Parameters...), Arguments... arguments) const {
-    dense_solver()->check(routine(dense_solver()->handle, arguments..., status_.get()));
+  int run(auto routine, auto... arguments) const {
+    library().check(routine(library().handle, arguments..., status_.get()));
     int status = 0;
     status_.read({&status, 1});
     return status;
@@ -53,7 +76,7 @@ class Call {
  private:
   static int measure(auto ask, auto... arguments) {
     int size = 0;
-    dense_solver()->check(ask(dense_solver()->handle, arguments..., &size));
+    library().check(ask(library().handle, arguments..., &size));
     return size;
   }
 
@@ -62,10 +85,12 @@ class Call {
 
 class Solver final : public ir::Factorizer {
  public:
+  explicit Solver(const Options& options) : options_(options) {}
+
   // Its workspace, of a few matrices, is counted in an int.
   bool accepts(const Matrix& a) override {
     const double steps = static_cast<double>(a.elements.size()) * a.columns;
-    return steps >= static_cast<double>(large_product()) && a.elements.size() < INT32_MAX / 8 && dense_solver();
+    return steps >= static_cast<double>(large_product()) && a.elements.size() < INT32_MAX / 8 && has_solver(options_);
   }
 
   void factor_lu(Matrix& a, std::vector<int>& pivots) override {
@@ -82,16 +107,16 @@ class Solver final : public ir::Factorizer {
     const Array<double> matrix(a.elements), sides(b.elements);
     const Array<int> swaps(n);
     eliminate(matrix, swaps, n)
-        .run(library().cusolverDnDgetrs, api::kAsIs, n, b.columns, matrix.get(), n, swaps.get(), sides.get(), n);
+        .run(library().cusolverDnDgetrs, CUBLAS_OP_N, n, b.columns, matrix.get(), n, swaps.get(), sides.get(), n);
     sides.read(b.elements);
   }
 
   int cholesky(Matrix& a) override {
     const int n = a.rows;
     const Array<double> matrix(a.elements);
-    const Call call(library().cusolverDnDpotrf_bufferSize, api::kLowerTriangle, n, matrix.get(), n);
+    const Call call(library().cusolverDnDpotrf_bufferSize, CUBLAS_FILL_MODE_LOWER, n, matrix.get(), n);
     const int status =
-        call.run(library().cusolverDnDpotrf, api::kLowerTriangle, n, matrix.get(), n, call.work.get(), call.size);
+        call.run(library().cusolverDnDpotrf, CUBLAS_FILL_MODE_LOWER, n, matrix.get(), n, call.work.get(), call.size);
     matrix.read(a.elements);
     for (int j = 1; j < n; ++j) std::fill_n(&a(0, j), j, 0.0);  // It may use the other triangle.
     return status;
@@ -110,10 +135,10 @@ class Solver final : public ir::Factorizer {
   int diagonalize(Matrix& a, Matrix& values) override {
     const int n = a.rows;
     const Array<double> matrix(a.elements), diagonal(n);
-    const Call call(library().cusolverDnDsyevd_bufferSize, api::kWithVectors, api::kLowerTriangle, n, matrix.get(), n,
-                    diagonal.get());
-    const int status = call.run(library().cusolverDnDsyevd, api::kWithVectors, api::kLowerTriangle, n, matrix.get(), n,
-                                diagonal.get(), call.work.get(), call.size);
+    const Call call(library().cusolverDnDsyevd_bufferSize, CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER, n,
+                    matrix.get(), n, diagonal.get());
+    const int status = call.run(library().cusolverDnDsyevd, CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER, n,
+                                matrix.get(), n, diagonal.get(), call.work.get(), call.size);
     matrix.read(a.elements);
     diagonal.read(values.elements);
     return status;
@@ -133,20 +158,19 @@ class Solver final : public ir::Factorizer {
   }
 
  private:
-  static const api::Solver& library() { return *dense_solver(); }
-
   static Call eliminate(const Array<double>& matrix, const Array<int>& swaps, int n) {
     Call call(library().cusolverDnDgetrf_bufferSize, n, n, matrix.get(), n);
     call.run(library().cusolverDnDgetrf, n, n, matrix.get(), n, call.work.get(), swaps.get());
     return call;
   }
+
+  const Options& options_;
 };
 
 }  // namespace
 
-ir::Factorizer& solver() {
-  static Solver instance;
-  return instance;
-}
+const Library& open_solver() { return library(); }
+
+std::unique_ptr<ir::Factorizer> make_solver(const Options& options) { return std::make_unique<Solver>(options); }
 
 }  // namespace msc::cuda

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "backend/cuda/device/abi.h"
-#include "backend/cuda/gpu.h"
+#include "backend/cuda/run/gpu.h"
 #include "middle/tensor/tensor.h"
 
 namespace msc::cuda {

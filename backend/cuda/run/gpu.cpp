@@ -1,4 +1,4 @@
-#include "backend/cuda/gpu.h"
+#include "backend/cuda/run/gpu.h"
 
 #include <fmt/core.h>
 
@@ -33,31 +33,33 @@ unsigned long local_rank() {
 
 Gpu& Gpu::open() {
   static Gpu& gpu = *new Gpu;  // Tensors may outlive every static object.
-  thread_local const api::Result current = gpu.driver_.cuCtxSetCurrent(gpu.context_);  // Each thread has its own.
+  thread_local const CUresult current = gpu.driver_.cuCtxSetCurrent(gpu.context_);  // Each thread has its own.
   gpu.check(current, "selecting the GPU");
   return gpu;
 }
 
-Gpu::Gpu() : driver_(open_driver()), driver_version_(start_driver()) {
+Gpu::Gpu() : driver_version_(start_driver()) {
   int count = 0;
   require(driver_.cuDeviceGetCount(&count), "no GPU was found");
   require(driver_.cuDeviceGet(&device_, static_cast<int>(local_rank() % std::max(count, 1))), "no GPU was found");
   char name[256] = {};
   require(driver_.cuDeviceGetName(name, sizeof name - 1, device_), "the GPU does not answer");
   name_ = name;
-  capability_ = 10 * attribute(api::kCapabilityMajor) + attribute(api::kCapabilityMinor);
+  capability_ = 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
   if (capability_ < kOldestCapability)
-    throw Unavailable{fmt::format("{} is sm_{}, and msc needs sm_{} or later", name_, capability_, kOldestCapability)};
+    throw unavailable(fmt::format("{} is sm_{}, and msc needs sm_{} or later", name_, capability_, kOldestCapability));
   compiler_ = std::make_unique<Compiler>(major());
   if (compiler_->target_for(capability_) < kOldestCapability)
-    throw Unavailable{fmt::format("NVRTC {} cannot compile for {} (sm_{})", compiler_->version(), name_, capability_)};
+    throw unavailable(fmt::format("NVRTC {} cannot compile for {} (sm_{})", compiler_->version(), name_, capability_));
 
   require(driver_.cuDevicePrimaryCtxRetain(&context_, device_), "the GPU cannot be used");
   require(driver_.cuCtxSetCurrent(context_), "the GPU cannot be used");
   require(driver_.cuStreamCreate(&stream_, 0), "the GPU cannot be used");
+  require(driver_.cuStreamCreate(&capture_stream_, CU_STREAM_NON_BLOCKING), "the GPU cannot be used");
   void* flag = nullptr;
-  require(driver_.cuMemHostAlloc(&flag, sizeof(int), api::kMapToDevice), "the GPU cannot map host memory");
-  require(driver_.cuMemHostGetDevicePointer_v2(&interrupt_address_, flag, 0), "the GPU cannot map host memory");
+  require(driver_.cuMemHostAlloc(&flag, sizeof(int), CU_MEMHOSTALLOC_DEVICEMAP), "the GPU cannot map host memory");
+  require(driver_.cuMemHostGetDevicePointer(&interrupt_address_, flag, 0), "the GPU cannot map host memory");
   interrupt_ = static_cast<int*>(flag);
 }
 
@@ -65,29 +67,29 @@ int Gpu::start_driver() const {
   int version = 0;
   require(driver_.cuDriverGetVersion(&version), "the NVIDIA driver does not answer");
   if (version < kOldestDriver)
-    throw Unavailable{fmt::format("the NVIDIA driver is for CUDA {}, and msc needs {} or later", version_text(version),
-                                  version_text(kOldestDriver))};
+    throw unavailable(fmt::format("the NVIDIA driver is for CUDA {}, and msc needs {} or later", version_text(version),
+                                  version_text(kOldestDriver)));
   require(driver_.cuInit(0), "the NVIDIA driver did not start");
   return version;
 }
 
-std::string Gpu::explain(api::Result result) const {
+std::string Gpu::explain(CUresult result) const {
   const char* text = nullptr;
   driver_.cuGetErrorString(result, &text);
-  return fmt::format("{} (CUDA error {})", text ? text : "unknown error", result);
+  return fmt::format("{} (CUDA error {})", text ? text : "unknown error", static_cast<int>(result));
 }
 
-void Gpu::require(api::Result result, const char* what) const {
-  if (result != api::kSuccess) throw Unavailable{fmt::format("{}: {}", what, explain(result))};
+void Gpu::require(CUresult result, const char* what) const {
+  if (result != CUDA_SUCCESS) throw unavailable(fmt::format("{}: {}", what, explain(result)));
 }
 
-void Gpu::check(api::Result result, const char* what) const {
-  if (result == api::kSuccess) return;
-  throw ir::OpError{result == api::kOutOfMemory ? "MemoryError" : "RuntimeError",
+void Gpu::check(CUresult result, const char* what) const {
+  if (result == CUDA_SUCCESS) return;
+  throw ir::OpError{result == CUDA_ERROR_OUT_OF_MEMORY ? "MemoryError" : "RuntimeError",
                     fmt::format("{} failed: {}", what, explain(result))};
 }
 
-int Gpu::attribute(int which) const {
+int Gpu::attribute(CUdevice_attribute which) const {
   int value = 0;
   check(driver_.cuDeviceGetAttribute(&value, which, device_), "querying the GPU");
   return value;
@@ -95,25 +97,24 @@ int Gpu::attribute(int which) const {
 
 std::string Gpu::description() const {
   return fmt::format("{}, sm_{}, {} multiprocessors, {} MiB free\n  driver: CUDA {}, {}\n  NVRTC: {}, {}", name_,
-                     capability_, attribute(api::kMultiprocessorCount), free_bytes() >> 20,
-                     version_text(driver_version_), driver_.path, compiler_->version(), compiler_->path());
+                     capability_, attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT), free_bytes() >> 20,
+                     version_text(driver_version_), driver_.path(), compiler_->version(), compiler_->path());
 }
 
 std::size_t Gpu::free_bytes() const {
   std::size_t free = 0, total = 0;
-  check(driver_.cuMemGetInfo_v2(&free, &total), "querying the GPU");
+  check(driver_.cuMemGetInfo(&free, &total), "querying the GPU");
   return free;
 }
 
 Address Gpu::allocate(std::size_t bytes) const {
   Address address = 0;
-  check(driver_.cuMemAlloc_v2(&address, bytes), "reserving GPU memory");
+  check(driver_.cuMemAlloc(&address, bytes), "reserving GPU memory");
   return address;
 }
 
 bool Gpu::has_conditional_nodes() const {
-  return driver_version_ >= kOldestConditionalDriver && driver_.cuGraphAddNode_v2 &&
-         driver_.cuGraphConditionalHandleCreate;
+  return driver_version_ >= kOldestConditionalDriver && driver_.add_node && driver_.create_condition;
 }
 
 const Gpu::Workspace& Gpu::workspace() {
@@ -125,15 +126,15 @@ const Gpu::Workspace& Gpu::workspace() {
 }
 
 void Gpu::upload(Address target, const void* source, std::size_t bytes) const {
-  if (bytes > 0) check(driver_.cuMemcpyHtoD_v2(target, source, bytes), "copying to the GPU");
+  if (bytes > 0) check(driver_.cuMemcpyHtoD(target, source, bytes), "copying to the GPU");
 }
 
 void Gpu::download(void* target, Address source, std::size_t bytes) const {
-  if (bytes > 0) check(driver_.cuMemcpyDtoH_v2(target, source, bytes), "copying from the GPU");
+  if (bytes > 0) check(driver_.cuMemcpyDtoH(target, source, bytes), "copying from the GPU");
 }
 
 void Gpu::copy(Address target, Address source, std::size_t bytes) const {
-  if (bytes > 0) check(driver_.cuMemcpyDtoDAsync_v2(target, source, bytes, stream_), "copying on the GPU");
+  if (bytes > 0) check(driver_.cuMemcpyDtoDAsync(target, source, bytes, stream_), "copying on the GPU");
 }
 
 Kernel Gpu::load(const std::string& source, std::int64_t most_points) const {
@@ -145,23 +146,23 @@ Kernel Gpu::load(const std::string& source, std::int64_t most_points) const {
     code_cache::write(key, *code);
     code_cache::prune();
   }
-  api::Module module = nullptr;
+  CUmodule module = nullptr;
   check(driver_.cuModuleLoadData(&module, code->c_str()), "loading a GPU kernel");
   Kernel kernel{.module = {module, driver_.cuModuleUnload}};
-  check(driver_.cuModuleGetFunction(&kernel.function, module, kEntryKernel), "loading a GPU kernel");
+  check(driver_.cuModuleGetFunction(&kernel.function, module, device::kEntryKernel), "loading a GPU kernel");
   if (most_points > 0) kernel.threads = device::kBlockThreads;
-  if (most_points > device::kBlockPoints && attribute(api::kCooperativeLaunch) != 0) {
+  if (most_points > device::kBlockPoints && attribute(CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH) != 0) {
     int resident = 0;
     check(driver_.cuOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel.function, device::kBlockThreads, 0),
           "querying the GPU");
     // Each block makes the grid's barrier slower.
     const std::int64_t useful = std::min<std::int64_t>(most_points / (2 * device::kBlockThreads), device::kMaxBlocks);
-    kernel.blocks = std::clamp<std::int64_t>(resident * attribute(api::kMultiprocessorCount), 1, useful);
+    kernel.blocks = std::clamp<std::int64_t>(resident * attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT), 1, useful);
   }
   return kernel;
 }
 
-void Gpu::launch(const Kernel& kernel, Address parameter, api::Stream stream) const {
+void Gpu::launch(const Kernel& kernel, Address parameter, CUstream stream) const {
   void* parameters[] = {&parameter};
   check(kernel.blocks == 1
             ? driver_.cuLaunchKernel(kernel.function, 1, 1, 1, kernel.threads, 1, 1, 0, stream, parameters, nullptr)
@@ -179,9 +180,9 @@ void Gpu::round_trip(Address state, std::span<std::byte> copy, FunctionRef<void(
   }
   std::memcpy(pinned_.data(), copy.data(), copy.size());
   *interrupt_ = interrupt_flag;
-  check(driver_.cuMemcpyHtoDAsync_v2(state, pinned_.data(), copy.size(), stream_), "copying to the GPU");
+  check(driver_.cuMemcpyHtoDAsync(state, pinned_.data(), copy.size(), stream_), "copying to the GPU");
   enqueue();
-  check(driver_.cuMemcpyDtoHAsync_v2(pinned_.data(), state, copy.size(), stream_), "a GPU kernel");
+  check(driver_.cuMemcpyDtoHAsync(pinned_.data(), state, copy.size(), stream_), "a GPU kernel");
   wait();
   std::memcpy(copy.data(), pinned_.data(), copy.size());
 }
@@ -190,8 +191,8 @@ void Gpu::round_trip(Address state, std::span<std::byte> copy, FunctionRef<void(
 void Gpu::wait() const {
   using namespace std::chrono_literals;
   const auto spin_until = std::chrono::steady_clock::now() + 20ms;
-  api::Result result = api::kSuccess;
-  while ((result = driver_.cuStreamQuery(stream_)) == api::kNotReady) {
+  CUresult result = CUDA_SUCCESS;
+  while ((result = driver_.cuStreamQuery(stream_)) == CUDA_ERROR_NOT_READY) {
     *interrupt_ = interrupt_flag;
     if (std::chrono::steady_clock::now() > spin_until) std::this_thread::sleep_for(100us);
   }

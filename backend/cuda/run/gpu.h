@@ -5,35 +5,34 @@
 #include <span>
 #include <string>
 
-#include "backend/cuda/nvrtc.h"
-#include "middle/ir/location.h"
+#include "backend/cuda/run/compiler.h"
+#include "backend/cuda/run/driver.h"
 #include "support/function_ref.h"
 
 namespace msc::cuda {
 
-using api::Address;
-
-inline constexpr const char* kEntryKernel = "msc_main";
+using Address = CUdeviceptr;
 
 // A program's kernel, and the shape of its launch.
 struct Kernel {
   std::shared_ptr<CUmod_st> module;
-  api::Function function = nullptr;
+  CUfunction function = nullptr;
   unsigned blocks = 1;
   unsigned threads = 1;
 };
 
-// Once it is open, a call that fails throws OpError.
+// A call that fails throws OpError.
 class Gpu {
  public:
-  static Gpu& open();  // Throws Unavailable.
+  static Gpu& open();  // The first call starts the driver, and makes the context.
 
-  const api::Driver& driver() const { return driver_; }
-  api::Context context() const { return context_; }
-  api::Stream stream() const { return stream_; }
+  const Driver& driver() const { return driver_; }
+  CUcontext context() const { return context_; }
+  CUstream stream() const { return stream_; }
+  CUstream capture_stream() const { return capture_stream_; }
   int major() const { return driver_version_ / 1000; }
   bool has_conditional_nodes() const;
-  void check(api::Result result, const char* what) const;
+  void check(CUresult result, const char* what) const;
 
   std::string description() const;
   std::size_t free_bytes() const;
@@ -52,7 +51,7 @@ class Gpu {
 
   // With threads enough for jobs of this many points.
   Kernel load(const std::string& source, std::int64_t most_points) const;
-  void launch(const Kernel& kernel, Address parameter, api::Stream stream) const;
+  void launch(const Kernel& kernel, Address parameter, CUstream stream) const;
 
   // Copies the state up, has `enqueue` put work on the stream, and waits for the state to come down again. Meanwhile it
   // passes Ctrl-C on, to the flag at `interrupt_address`.
@@ -62,18 +61,19 @@ class Gpu {
  private:
   Gpu();
   int start_driver() const;
-  void require(api::Result result, const char* what) const;
+  void require(CUresult result, const char* what) const;
   void wait() const;
-  std::string explain(api::Result result) const;
-  int attribute(int which) const;
+  std::string explain(CUresult result) const;
+  int attribute(CUdevice_attribute which) const;
 
-  Library<api::Driver> driver_;
+  Driver driver_;
   int driver_version_;  // 12040 for CUDA 12.4.
-  int device_ = 0;
+  CUdevice device_ = 0;
   int capability_ = 0;
   std::string name_;
-  api::Context context_ = nullptr;
-  api::Stream stream_ = nullptr;
+  CUcontext context_ = nullptr;
+  CUstream stream_ = nullptr;
+  CUstream capture_stream_ = nullptr;  // Capturing a blocking stream would forbid libraries all use of the default one.
   std::span<std::byte> pinned_;
   Workspace workspace_;
   std::unique_ptr<Compiler> compiler_;

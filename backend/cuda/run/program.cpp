@@ -5,10 +5,9 @@
 
 #include "backend/cuda/cuda.h"
 #include "backend/cuda/environment.h"
-#include "backend/cuda/launcher.h"
-#include "backend/cuda/memory.h"
-#include "backend/cuda/solver.h"
-#include "backend/cuda/vendor.h"
+#include "backend/cuda/run/launcher.h"
+#include "backend/cuda/run/memory.h"
+#include "backend/cuda/run/vendor.h"
 #include "backend/runtime/site.h"
 #include "middle/ops/primitive.h"
 #include "middle/plan/plan.h"
@@ -32,9 +31,10 @@ Address address_of(const void* pointer) { return std::bit_cast<Address>(pointer)
 // One call. It edits a copy of the Machine and its words, which goes up before each launch and comes down after.
 class Run {
  public:
-  Run(const Emitted& emitted, Launcher& launcher, Address constants)
+  Run(const Emitted& emitted, const Options& options, Launcher& launcher, Address constants)
       : emitted_(emitted),
         image_(emitted.image),
+        options_(options),
         launcher_(launcher),
         heap_start_(memory_.heap_top),
         bytes_(sizeof(Machine) + (emitted.words + image_.results.size()) * sizeof(Word)),
@@ -54,7 +54,7 @@ class Run {
     point(machine().constants, constants);
     point(machine().destinations, layout_.machine + sizeof(Machine) + emitted.words * sizeof(Word));
     point(machine().interrupt, gpu_.interrupt_address());
-    machine().stepwise = settings().host_driven;
+    machine().stepwise = options.host_driven;
   }
   Run(const Run&) = delete;
   Run& operator=(const Run&) = delete;
@@ -115,7 +115,8 @@ class Run {
     std::vector<ir::Tensor> operands;
     const Word* in = words();
     for (const ir::Type* type : site.operands) operands.push_back(read(type, in, site.code != ir::Opcode::HostCall));
-    const ir::UsingFactorizer factorizer(ir::primitive(site.code).is_tensor_primitive() ? &solver() : nullptr);
+    const std::unique_ptr<ir::Factorizer> solver = make_solver(options_);
+    const ir::UsingFactorizer factorizer(ir::primitive(site.code).is_tensor_primitive() ? solver.get() : nullptr);
     Word* out = words();
     perform_site(site, std::span(operands).subspan(site.code == ir::Opcode::Check ? 1 : 0), host,
                  [&](const ir::Tensor& result, const ir::Type* type) {
@@ -182,6 +183,7 @@ class Run {
   Memory& memory_ = Memory::instance();
   const Emitted& emitted_;
   const runtime::Image& image_;
+  const Options& options_;
   Launcher& launcher_;
   Address heap_start_;
   std::size_t bytes_;
@@ -192,7 +194,8 @@ class Run {
 
 class GpuProgram final : public ir::Program {
  public:
-  explicit GpuProgram(Emitted emitted) : emitted_(std::move(emitted)), launcher_(emitted_) {
+  GpuProgram(Emitted emitted, Options options)
+      : emitted_(std::move(emitted)), options_(std::move(options)), launcher_(emitted_, options_) {
     Memory& memory = Memory::instance();
     std::vector<Address> table;
     for (const ir::Tensor& constant : emitted_.image.constants)
@@ -203,11 +206,12 @@ class GpuProgram final : public ir::Program {
 
   void run(std::span<ir::Tensor> arguments, std::vector<ir::Tensor>& results, ir::Host& host) override {
     check_arguments(emitted_.image, arguments);
-    Run(emitted_, launcher_, contents_of(*table_)).call(arguments, results, host);
+    Run(emitted_, options_, launcher_, contents_of(*table_)).call(arguments, results, host);
   }
 
  private:
   Emitted emitted_;
+  Options options_;
   Launcher launcher_;
   std::vector<Block> constants_;
   Block table_;
@@ -215,9 +219,9 @@ class GpuProgram final : public ir::Program {
 
 }  // namespace
 
-std::unique_ptr<ir::Program> compile(const ir::Module& module) {
-  const Offer offer{large_product(), [] { return blas() != nullptr; }};
-  return std::make_unique<GpuProgram>(emit(module, offer));
+std::unique_ptr<ir::Program> compile(const ir::Module& module, const Options& options) {
+  const Offer offer{large_product(), [&] { return has_blas(options); }};
+  return std::make_unique<GpuProgram>(emit(module, offer), options);
 }
 
 }  // namespace msc::cuda

@@ -1,4 +1,4 @@
-#include "backend/cuda/memory.h"
+#include "backend/cuda/run/memory.h"
 
 #include <fmt/core.h>
 

@@ -1,25 +1,34 @@
-#include "backend/cuda/nvrtc.h"
+#include "backend/cuda/run/compiler.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <vector>
 
 #include "support/bug.h"
 
 namespace msc::cuda {
 
+Compiler::Compiler(int driver_major)
+    : Library({"NVRTC", {{"libnvrtc.so.13", "nvidia-cuda-nvrtc"}, {"libnvrtc.so.12", "nvidia-cuda-nvrtc-cu12"}}},
+              driver_major) {
+  // NVRTC opens this by name, which fails if its folder is not on the loader's path and it is not open already.
+  const SharedLibrary builtins(
+      {std::filesystem::path(path()).replace_filename("libnvrtc-builtins.so." + version()).string()});
+}
+
 std::string Compiler::version() const {
   int major = 0, minor = 0;
-  nvrtc_.nvrtcVersion(&major, &minor);
+  nvrtcVersion(&major, &minor);
   return fmt::format("{}.{}", major, minor);
 }
 
 int Compiler::target_for(int capability) const {
   int count = 0;
-  nvrtc_.nvrtcGetNumSupportedArchs(&count);
+  nvrtcGetNumSupportedArchs(&count);
   std::vector<int> known(count);
-  nvrtc_.nvrtcGetSupportedArchs(known.data());
+  nvrtcGetSupportedArchs(known.data());
   int best = 0;
   for (const int target : known)
     if (target <= capability) best = std::max(best, target);
@@ -32,8 +41,8 @@ std::string Compiler::compile(const std::string& source, int capability) const {
   const std::string architecture = fmt::format("--gpu-architecture={}_{}", is_exact ? "sm" : "compute", target);
   const char* const options[] = {architecture.c_str(), "--std=c++17", "--fmad=false", "--disable-warnings"};
 
-  api::Source program = nullptr;
-  if (nvrtc_.nvrtcCreateProgram(&program, source.c_str(), "msc.cu", 0, nullptr, nullptr) != api::kSuccess)
+  nvrtcProgram program = nullptr;
+  if (nvrtcCreateProgram(&program, source.c_str(), "msc.cu", 0, nullptr, nullptr) != NVRTC_SUCCESS)
     throw std::bad_alloc();
   const auto fetch = [&](auto get_size, auto get_text) {
     std::size_t size = 0;
@@ -42,11 +51,11 @@ std::string Compiler::compile(const std::string& source, int capability) const {
     get_text(program, text.data());
     return text;
   };
-  const bool compiled = nvrtc_.nvrtcCompileProgram(program, std::size(options), options) == api::kSuccess;
-  std::string text = !compiled  ? fetch(nvrtc_.nvrtcGetProgramLogSize, nvrtc_.nvrtcGetProgramLog)
-                     : is_exact ? fetch(nvrtc_.nvrtcGetCUBINSize, nvrtc_.nvrtcGetCUBIN)
-                                : fetch(nvrtc_.nvrtcGetPTXSize, nvrtc_.nvrtcGetPTX);
-  nvrtc_.nvrtcDestroyProgram(&program);
+  const bool compiled = nvrtcCompileProgram(program, std::size(options), options) == NVRTC_SUCCESS;
+  std::string text = !compiled  ? fetch(nvrtcGetProgramLogSize, nvrtcGetProgramLog)
+                     : is_exact ? fetch(nvrtcGetCUBINSize, nvrtcGetCUBIN)
+                                : fetch(nvrtcGetPTXSize, nvrtcGetPTX);
+  nvrtcDestroyProgram(&program);
   if (!compiled) bug("NVRTC rejected the emitted code:\n" + text);
   return text;
 }

@@ -10,8 +10,9 @@
 // Where there is no graph, the host makes each call.
 #pragma once
 
+#include "backend/cuda/cuda.h"
 #include "backend/cuda/emit.h"
-#include "backend/cuda/memory.h"
+#include "backend/cuda/run/memory.h"
 
 namespace msc::cuda {
 
@@ -23,23 +24,24 @@ struct Layout {
 
 class Launcher {
  public:
-  explicit Launcher(const Emitted& emitted);
+  Launcher(const Emitted& emitted, const Options& options);
 
   // The first time, makes the graph for this layout. That overwrites the fixed memory.
   void prepare(const Layout& layout);
 
   void launch(const Layout& layout, bool is_start) const;
-  void call_library(std::size_t number, const runtime::Word* words, const Layout& layout, api::Stream stream) const;
+  void call_library(std::size_t number, const runtime::Word* words, const Layout& layout, CUstream stream) const;
 
  private:
   using Graph = std::shared_ptr<CUgraph_st>;
 
-  Graph capture(FunctionRef<void(api::Stream)> enqueue) const;
-  void enqueue_chain(const std::vector<std::size_t>& chain, api::Stream stream) const;
+  Graph capture(FunctionRef<void(CUstream)> enqueue) const;
+  void enqueue_chain(const std::vector<std::size_t>& chain, CUstream stream) const;
   Graph make_conditional();
 
   Gpu& gpu_ = Gpu::open();
   const Emitted& emitted_;
+  const Options& options_;
   Kernel kernel_;
   Layout layout_;  // The graph's.
   Block steering_;

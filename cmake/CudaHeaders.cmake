@@ -1,0 +1,45 @@
+# Looks for NVIDIA's headers, and fetches those that are missing if asked to or if NVIDIA's driver is installed. Defines
+# the target cuda_headers, and MSC_HAS_TOOLKIT, MSC_HAS_CUDNN and MSC_HAS_NCCL. No library of NVIDIA's is linked.
+include(CheckCXXSourceCompiles)
+
+find_library(MSC_CUDA_DRIVER libcuda.so.1 PATHS /usr/lib/wsl/lib)
+if(MSC_CUDA_DRIVER)
+  set(has_driver ON)
+endif()
+option(MSC_FETCH_CUDA_HEADERS "Fetch missing CUDA headers with pip" ${has_driver})
+find_path(MSC_CUDA_INCLUDE cuda.h HINTS $ENV{CUDA_HOME}/include /usr/local/cuda/include)
+
+set(fetched ${CMAKE_BINARY_DIR}/cuda-headers)
+set(folders ${fetched}/nvidia/cu13/include ${fetched}/nvidia/cudnn/include ${fetched}/nvidia/nccl/include)
+if(MSC_CUDA_INCLUDE)
+  list(APPEND folders ${MSC_CUDA_INCLUDE})
+endif()
+add_library(cuda_headers INTERFACE)
+target_include_directories(cuda_headers SYSTEM INTERFACE ${folders})
+
+# A part is there if its headers compile, and are of a version whose ABI the libraries that msc opens have.
+function(msc_cuda_part part headers is_usable)
+  list(TRANSFORM headers REPLACE .+ "#include <\\0>\n")
+  string(JOIN "" source ${headers})
+  string(APPEND source "static_assert(${is_usable});")
+  set(CMAKE_REQUIRED_INCLUDES ${folders})
+  set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+  check_cxx_source_compiles("${source}" MSC_HAS_${part})
+  if(NOT MSC_HAS_${part} AND MSC_FETCH_CUDA_HEADERS)
+    execute_process(COMMAND ${CMAKE_SOURCE_DIR}/scripts/fetch-cuda-headers ${part} ${fetched})
+    unset(MSC_HAS_${part} CACHE)
+    check_cxx_source_compiles("${source}" MSC_HAS_${part})
+    if(NOT MSC_HAS_${part})
+      message(WARNING "Could not fetch the ${part} headers, so this msc cannot use it; see docs/install.md.")
+    endif()
+  endif()
+  if(NOT MSC_HAS_${part})
+    unset(MSC_HAS_${part} CACHE) # So that the next configuration looks again.
+  endif()
+endfunction()
+
+msc_cuda_part(TOOLKIT "cuda.h;nvrtc.h;cublasLt.h;cusolverDn.h" "CUDA_VERSION >= 12040 && CUDA_VERSION < 14000")
+if(MSC_HAS_TOOLKIT)
+  msc_cuda_part(CUDNN cudnn.h "CUDNN_MAJOR == 9")
+  msc_cuda_part(NCCL nccl.h "NCCL_MAJOR == 2")
+endif()
