@@ -54,7 +54,7 @@ expect "an old driver" "$(MSC_SIM_DRIVER=11060 outcome "$sim" run decay.py --dev
   "msc: error: cannot run on --device cuda: the NVIDIA driver is for CUDA 11.6, and msc needs 12.0 or later
 status 1"
 expect "no device" "$(MSC_SIM_DEVICES=0 outcome "$sim" run decay.py -- 1 1)" \
-  'msc: note: device_target="GPU" is not available (the NVIDIA driver did not start: no CUDA-capable device is detected (CUDA error 100)); running on the CPU
+  'msc: note: device_target="GPU" is not available (starting the NVIDIA driver failed: no CUDA-capable device is detected (CUDA error 100)); running on the CPU
 status 0'
 
 cat > spin.py << 'END'

@@ -12,32 +12,31 @@ struct Blas final : VendorLibrary<cublasStatus_t> {
   Blas()
       : VendorLibrary(
             {"cuBLASLt", {{"libcublasLt.so.13", "nvidia-cublas"}, {"libcublasLt.so.12", "nvidia-cublas-cu12"}}}) {}
-  const char* explain(cublasStatus_t status) const override { return cublasLtGetStatusString(status); }
+  const char* explain(cublasStatus_t status) const override {
+    return MSC_FUNCTION(*this, cublasLtGetStatusString)(status);
+  }
 
-  MSC_FUNCTION(cublasLtGetStatusString);
-  MSC_FUNCTION(cublasLtCreate);
-  MSC_FUNCTION(cublasLtMatmulDescCreate);
-  MSC_FUNCTION(cublasLtMatmulDescDestroy);
-  MSC_FUNCTION(cublasLtMatmulDescSetAttribute);
-  MSC_FUNCTION(cublasLtMatrixLayoutCreate);
-  MSC_FUNCTION(cublasLtMatrixLayoutDestroy);
-  MSC_FUNCTION(cublasLtMatrixLayoutSetAttribute);
-  MSC_FUNCTION(cublasLtMatmulPreferenceCreate);
-  MSC_FUNCTION(cublasLtMatmulPreferenceDestroy);
-  MSC_FUNCTION(cublasLtMatmulPreferenceSetAttribute);
-  MSC_FUNCTION(cublasLtMatmulAlgoGetHeuristic);
-  MSC_FUNCTION(cublasLtMatmul);
-
-  cublasLtHandle_t handle = start(cublasLtCreate);
+  cublasLtHandle_t handle = start(MSC_FUNCTION(*this, cublasLtCreate));
 };
+#define MSC_BLAS(name) MSC_FUNCTION(opened<Blas>(), name)
 
 constexpr std::size_t kWorkspaceBytes = std::size_t{32} << 20;  // What NVIDIA advises for Hopper.
 
-// The library reads exactly the bytes of the type that its header documents for the attribute.
-template <class Value>
-void set(auto setter, const auto& descriptor, auto attribute, Value value) {
-  opened<Blas>().check(setter(descriptor.get(), attribute, &value, sizeof value));
-}
+template <class T, class Attribute>
+struct Descriptor {
+  Descriptor(std::shared_ptr<T> made, cublasStatus_t (*setter)(T*, Attribute, const void*, std::size_t))
+      : owned(std::move(made)), setter(setter) {}
+  T* get() const { return owned.get(); }
+
+  // The value must have exactly the type that the header documents for the attribute.
+  template <class Value>
+  void set(Attribute attribute, Value value) const {
+    opened<Blas>().check(setter(get(), attribute, &value, sizeof value));
+  }
+
+  std::shared_ptr<T> owned;
+  cublasStatus_t (*setter)(T*, Attribute, const void*, std::size_t);
+};
 
 struct Operand {
   std::shared_ptr<cublasLtMatrixLayoutOpaque_t> layout;
@@ -52,15 +51,15 @@ Operand describe(const device::Gemm& gemm, const device::Strided& x, std::int64_
   const std::int64_t as_is = x.transposed().pitch(columns, rows);
   const std::int64_t pitch = as_is != 0 ? as_is : x.pitch(rows, columns);
   if (as_is == 0) std::swap(rows, columns);
-  auto layout = library.make_descriptor(library.cublasLtMatrixLayoutDestroy, library.cublasLtMatrixLayoutCreate,
-                                        gemm.element_bytes == 8 ? CUDA_R_64F : CUDA_R_32F, rows, columns, pitch);
+  Descriptor layout{library.make_descriptor(MSC_BLAS(cublasLtMatrixLayoutDestroy), MSC_BLAS(cublasLtMatrixLayoutCreate),
+                                            gemm.element_bytes == 8 ? CUDA_R_64F : CUDA_R_32F, rows, columns, pitch),
+                    MSC_BLAS(cublasLtMatrixLayoutSetAttribute)};
   if (gemm.batch > 1) {
-    set<std::int32_t>(library.cublasLtMatrixLayoutSetAttribute, layout, CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, gemm.batch);
-    set<std::int64_t>(library.cublasLtMatrixLayoutSetAttribute, layout, CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET,
-                      x.batch);
+    layout.set<std::int32_t>(CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, gemm.batch);
+    layout.set<std::int64_t>(CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET, x.batch);
   }
   const Address bits = (fixed + x.offset) | (gemm.batch > 1 ? x.batch * gemm.element_bytes : 0) | 256;
-  return {std::move(layout), as_pointer(fixed + x.offset), as_is != 0 ? CUBLAS_OP_N : CUBLAS_OP_T,
+  return {layout.owned, as_pointer(fixed + x.offset), as_is != 0 ? CUBLAS_OP_N : CUBLAS_OP_T,
           static_cast<std::uint32_t>(bits & -bits)};
 }
 
@@ -78,37 +77,34 @@ void multiply(const device::Gemm& gemm, bool tf32, Address fixed, CUstream strea
   const cublasComputeType_t compute = is_double ? CUBLAS_COMPUTE_64F
                                       : tf32    ? CUBLAS_COMPUTE_32F_FAST_TF32
                                                 : CUBLAS_COMPUTE_32F;
-  const auto product = library.make_descriptor(library.cublasLtMatmulDescDestroy, library.cublasLtMatmulDescCreate,
-                                               compute, is_double ? CUDA_R_64F : CUDA_R_32F);
-  set(library.cublasLtMatmulDescSetAttribute, product, CUBLASLT_MATMUL_DESC_TRANSA, a.operation);
-  set(library.cublasLtMatmulDescSetAttribute, product, CUBLASLT_MATMUL_DESC_TRANSB, b.operation);
+  const Descriptor product{
+      library.make_descriptor(MSC_BLAS(cublasLtMatmulDescDestroy), MSC_BLAS(cublasLtMatmulDescCreate), compute,
+                              is_double ? CUDA_R_64F : CUDA_R_32F),
+      MSC_BLAS(cublasLtMatmulDescSetAttribute)};
+  product.set(CUBLASLT_MATMUL_DESC_TRANSA, a.operation);
+  product.set(CUBLASLT_MATMUL_DESC_TRANSB, b.operation);
   if (g.has_bias()) {
-    set<std::uint32_t>(library.cublasLtMatmulDescSetAttribute, product, CUBLASLT_MATMUL_DESC_EPILOGUE,
-                       CUBLASLT_EPILOGUE_BIAS);
-    set(library.cublasLtMatmulDescSetAttribute, product, CUBLASLT_MATMUL_DESC_BIAS_POINTER,
-        as_pointer(fixed + g.addend.offset));
+    product.set<std::uint32_t>(CUBLASLT_MATMUL_DESC_EPILOGUE, CUBLASLT_EPILOGUE_BIAS);
+    product.set(CUBLASLT_MATMUL_DESC_BIAS_POINTER, as_pointer(fixed + g.addend.offset));
   }
 
   const Gpu::Workspace& workspace = Gpu::open().workspace();
   const std::uint64_t bytes = std::min(workspace.bytes, kWorkspaceBytes);
-  const auto preference =
-      library.make_descriptor(library.cublasLtMatmulPreferenceDestroy, library.cublasLtMatmulPreferenceCreate);
-  set(library.cublasLtMatmulPreferenceSetAttribute, preference, CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, bytes);
-  set(library.cublasLtMatmulPreferenceSetAttribute, preference, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES,
-      a.alignment);
-  set(library.cublasLtMatmulPreferenceSetAttribute, preference, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES,
-      b.alignment);
-  set(library.cublasLtMatmulPreferenceSetAttribute, preference, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES,
-      c.alignment);
-  set(library.cublasLtMatmulPreferenceSetAttribute, preference, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES,
-      d.alignment);
+  const Descriptor preference{
+      library.make_descriptor(MSC_BLAS(cublasLtMatmulPreferenceDestroy), MSC_BLAS(cublasLtMatmulPreferenceCreate)),
+      MSC_BLAS(cublasLtMatmulPreferenceSetAttribute)};
+  preference.set(CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, bytes);
+  preference.set(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES, a.alignment);
+  preference.set(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES, b.alignment);
+  preference.set(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES, c.alignment);
+  preference.set(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES, d.alignment);
   cublasLtMatmulHeuristicResult_t choice{};
   int count = 0;
-  library.check(library.cublasLtMatmulAlgoGetHeuristic(library.handle, product.get(), a.layout.get(), b.layout.get(),
-                                                       c.layout.get(), d.layout.get(), preference.get(), 1, &choice,
-                                                       &count));
+  library.check(MSC_BLAS(cublasLtMatmulAlgoGetHeuristic)(library.handle, product.get(), a.layout.get(), b.layout.get(),
+                                                         c.layout.get(), d.layout.get(), preference.get(), 1, &choice,
+                                                         &count));
 
-  library.check(library.cublasLtMatmul(
+  library.check(MSC_BLAS(cublasLtMatmul)(
       library.handle, product.get(), scale_factor(true, is_double), a.data, a.layout.get(), b.data, b.layout.get(),
       scale_factor(adds_matrix, is_double), c.data, c.layout.get(), d.data, d.layout.get(),
       count > 0 ? &choice.algo : nullptr, as_pointer(workspace.address), bytes, stream));

@@ -13,16 +13,9 @@ using Id = ir::DeviceCollectives::Id;
 
 struct Nccl final : VendorLibrary<ncclResult_t> {
   Nccl() : VendorLibrary({"NCCL", {{"libnccl.so.2", "nvidia-nccl-cu13"}, {"libnccl.so.2", "nvidia-nccl-cu12"}}}) {}
-  const char* explain(ncclResult_t status) const override { return ncclGetErrorString(status); }
-
-  MSC_FUNCTION(ncclGetErrorString);
-  MSC_FUNCTION(ncclGetUniqueId);
-  MSC_FUNCTION(ncclCommInitRank);
-  MSC_FUNCTION(ncclAllReduce);
-  MSC_FUNCTION(ncclReduceScatter);
-  MSC_FUNCTION(ncclAllGather);
-  MSC_FUNCTION(ncclBroadcast);
+  const char* explain(ncclResult_t status) const override { return MSC_FUNCTION(*this, ncclGetErrorString)(status); }
 };
+#define MSC_NCCL(name) MSC_FUNCTION(opened<Nccl>(), name)
 
 const Nccl& nccl() { return opened<Nccl>(); }
 
@@ -46,16 +39,16 @@ class NcclGroup final : public ir::DeviceGroup {
   explicit NcclGroup(ncclComm_t group) : group_(group) {}
 
   ir::Tensor reduce(const ir::Tensor& input, std::string_view fold, bool scatters, ir::Shape shape) override {
-    return exchange(input, shape, scatters ? nccl().ncclReduceScatter : nccl().ncclAllReduce, ir::count_of(shape),
+    return exchange(input, shape, scatters ? MSC_NCCL(ncclReduceScatter) : MSC_NCCL(ncclAllReduce), ir::count_of(shape),
                     type_of(input.dtype()), fold_named(fold));
   }
 
   ir::Tensor gather(const ir::Tensor& input, ir::Shape shape) override {
-    return exchange(input, shape, nccl().ncclAllGather, input.bytes(), ncclUint8);
+    return exchange(input, shape, MSC_NCCL(ncclAllGather), input.bytes(), ncclUint8);
   }
 
   ir::Tensor broadcast(const ir::Tensor& input, int root) override {
-    return exchange(input, input.shape(), nccl().ncclBroadcast, input.bytes(), ncclUint8, root);
+    return exchange(input, input.shape(), MSC_NCCL(ncclBroadcast), input.bytes(), ncclUint8, root);
   }
 
  private:
@@ -72,14 +65,14 @@ class NcclGroup final : public ir::DeviceGroup {
 
 std::optional<Id> make_id(const Options& options, bool is_root) {
   ncclUniqueId id{};
-  if (!has_nccl(options) || (is_root && nccl().ncclGetUniqueId(&id) != ncclSuccess)) return std::nullopt;
+  if (!has_nccl(options) || (is_root && MSC_NCCL(ncclGetUniqueId)(&id) != ncclSuccess)) return std::nullopt;
   return std::bit_cast<Id>(id);
 }
 
 // NCCL refuses ranks that share a GPU.
 ir::DeviceGroup* join(const Options& options, const Id& id, int rank, int size) {
   ncclComm_t group = nullptr;
-  const ncclResult_t status = nccl().ncclCommInitRank(&group, size, std::bit_cast<ncclUniqueId>(id), rank);
+  const ncclResult_t status = MSC_NCCL(ncclCommInitRank)(&group, size, std::bit_cast<ncclUniqueId>(id), rank);
   if (status == ncclSuccess) return new NcclGroup(group);
   if (rank == 0) options.note(nccl().failure(status) + "; collectives will go through the host");
   return nullptr;

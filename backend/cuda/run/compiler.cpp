@@ -1,12 +1,15 @@
 #include "backend/cuda/run/compiler.h"
 
 #include <fmt/core.h>
+#include <nvrtc.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <vector>
 
 #include "support/bug.h"
+
+#define MSC_NVRTC(name) MSC_FUNCTION(*this, name)
 
 namespace msc::cuda {
 
@@ -20,15 +23,15 @@ Compiler::Compiler(int driver_major)
 
 std::string Compiler::version() const {
   int major = 0, minor = 0;
-  nvrtcVersion(&major, &minor);
+  MSC_NVRTC(nvrtcVersion)(&major, &minor);
   return fmt::format("{}.{}", major, minor);
 }
 
 int Compiler::target_for(int capability) const {
   int count = 0;
-  nvrtcGetNumSupportedArchs(&count);
+  MSC_NVRTC(nvrtcGetNumSupportedArchs)(&count);
   std::vector<int> known(count);
-  nvrtcGetSupportedArchs(known.data());
+  MSC_NVRTC(nvrtcGetSupportedArchs)(known.data());
   int best = 0;
   for (const int target : known)
     if (target <= capability) best = std::max(best, target);
@@ -42,7 +45,7 @@ std::string Compiler::compile(const std::string& source, int capability) const {
   const char* const options[] = {architecture.c_str(), "--std=c++17", "--fmad=false", "--disable-warnings"};
 
   nvrtcProgram program = nullptr;
-  if (nvrtcCreateProgram(&program, source.c_str(), "msc.cu", 0, nullptr, nullptr) != NVRTC_SUCCESS)
+  if (MSC_NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "msc.cu", 0, nullptr, nullptr) != NVRTC_SUCCESS)
     throw std::bad_alloc();
   const auto fetch = [&](auto get_size, auto get_text) {
     std::size_t size = 0;
@@ -51,11 +54,11 @@ std::string Compiler::compile(const std::string& source, int capability) const {
     get_text(program, text.data());
     return text;
   };
-  const bool compiled = nvrtcCompileProgram(program, std::size(options), options) == NVRTC_SUCCESS;
-  std::string text = !compiled  ? fetch(nvrtcGetProgramLogSize, nvrtcGetProgramLog)
-                     : is_exact ? fetch(nvrtcGetCUBINSize, nvrtcGetCUBIN)
-                                : fetch(nvrtcGetPTXSize, nvrtcGetPTX);
-  nvrtcDestroyProgram(&program);
+  const bool compiled = MSC_NVRTC(nvrtcCompileProgram)(program, std::size(options), options) == NVRTC_SUCCESS;
+  std::string text = !compiled  ? fetch(MSC_NVRTC(nvrtcGetProgramLogSize), MSC_NVRTC(nvrtcGetProgramLog))
+                     : is_exact ? fetch(MSC_NVRTC(nvrtcGetCUBINSize), MSC_NVRTC(nvrtcGetCUBIN))
+                                : fetch(MSC_NVRTC(nvrtcGetPTXSize), MSC_NVRTC(nvrtcGetPTX));
+  MSC_NVRTC(nvrtcDestroyProgram)(&program);
   if (!compiled) bug("NVRTC rejected the emitted code:\n" + text);
   return text;
 }

@@ -1,8 +1,6 @@
 // Compiles emitted CUDA C++ with NVRTC.
 #pragma once
 
-#include <nvrtc.h>
-
 #include <string>
 
 #include "backend/cuda/run/library.h"
@@ -21,20 +19,6 @@ class Compiler : public Library {
 
   // Machine code; or PTX, for the driver to finish, if the device is newer than NVRTC.
   std::string compile(const std::string& source, int capability) const;
-
- private:
-  MSC_FUNCTION(nvrtcVersion);
-  MSC_FUNCTION(nvrtcGetNumSupportedArchs);
-  MSC_FUNCTION(nvrtcGetSupportedArchs);
-  MSC_FUNCTION(nvrtcCreateProgram);
-  MSC_FUNCTION(nvrtcDestroyProgram);
-  MSC_FUNCTION(nvrtcCompileProgram);
-  MSC_FUNCTION(nvrtcGetProgramLogSize);
-  MSC_FUNCTION(nvrtcGetProgramLog);
-  MSC_FUNCTION(nvrtcGetCUBINSize);
-  MSC_FUNCTION(nvrtcGetCUBIN);
-  MSC_FUNCTION(nvrtcGetPTXSize);
-  MSC_FUNCTION(nvrtcGetPTX);
 };
 
 }  // namespace msc::cuda

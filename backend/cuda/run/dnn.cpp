@@ -10,34 +10,11 @@ namespace {
 
 struct Dnn final : VendorLibrary<cudnnStatus_t> {
   Dnn() : VendorLibrary({"cuDNN", {{"libcudnn.so.9", "nvidia-cudnn-cu13"}, {"libcudnn.so.9", "nvidia-cudnn-cu12"}}}) {}
-  const char* explain(cudnnStatus_t status) const override { return cudnnGetErrorString(status); }
+  const char* explain(cudnnStatus_t status) const override { return MSC_FUNCTION(*this, cudnnGetErrorString)(status); }
 
-  MSC_FUNCTION(cudnnGetErrorString);
-  MSC_FUNCTION(cudnnCreate);
-  MSC_FUNCTION(cudnnSetStream);
-  MSC_FUNCTION(cudnnCreateTensorDescriptor);
-  MSC_FUNCTION(cudnnDestroyTensorDescriptor);
-  MSC_FUNCTION(cudnnSetTensorNdDescriptor);
-  MSC_FUNCTION(cudnnCreateFilterDescriptor);
-  MSC_FUNCTION(cudnnDestroyFilterDescriptor);
-  MSC_FUNCTION(cudnnSetFilterNdDescriptor);
-  MSC_FUNCTION(cudnnCreateConvolutionDescriptor);
-  MSC_FUNCTION(cudnnDestroyConvolutionDescriptor);
-  MSC_FUNCTION(cudnnSetConvolutionNdDescriptor);
-  MSC_FUNCTION(cudnnSetConvolutionGroupCount);
-  MSC_FUNCTION(cudnnSetConvolutionMathType);
-  MSC_FUNCTION(cudnnGetConvolutionForwardAlgorithm_v7);
-  MSC_FUNCTION(cudnnGetConvolutionForwardWorkspaceSize);
-  MSC_FUNCTION(cudnnConvolutionForward);
-  MSC_FUNCTION(cudnnGetConvolutionBackwardDataAlgorithm_v7);
-  MSC_FUNCTION(cudnnGetConvolutionBackwardDataWorkspaceSize);
-  MSC_FUNCTION(cudnnConvolutionBackwardData);
-  MSC_FUNCTION(cudnnGetConvolutionBackwardFilterAlgorithm_v7);
-  MSC_FUNCTION(cudnnGetConvolutionBackwardFilterWorkspaceSize);
-  MSC_FUNCTION(cudnnConvolutionBackwardFilter);
-
-  cudnnHandle_t handle = start(cudnnCreate);
+  cudnnHandle_t handle = start(MSC_FUNCTION(*this, cudnnCreate));
 };
+#define MSC_DNN(name) MSC_FUNCTION(opened<Dnn>(), name)
 
 // cuDNN wants two spatial axes at least, so a single one gets another of extent 1 before it.
 std::vector<int> as_ints(const std::vector<std::int64_t>& numbers, std::size_t first_spatial) {
@@ -52,26 +29,25 @@ class Call {
   Call(const Convolution& work, ir::DType dtype, bool tf32, Address fixed)
       : work_(work), is_double_(dtype == ir::DType::F64), tf32_(tf32), fixed_(fixed) {}
 
-  // The algorithms named are those that round as sums of products do, or nearly: not the FFT, nor Winograd's large
-  // tiles.
+  // The algorithms named round as sums of products do, or nearly: not so the FFT, nor Winograd's large tiles.
   void enqueue(CUstream stream) const {
-    library_.check(library_.cudnnSetStream(library_.handle, stream));
+    library_.check(MSC_DNN(cudnnSetStream)(library_.handle, stream));
     const auto x = tensor(Convolution::X), y = tensor(Convolution::Y);
     const auto w = filter();
     switch (work_.made) {
       case Convolution::Y:
-        return compute(x, w, y, library_.cudnnGetConvolutionForwardAlgorithm_v7,
-                       library_.cudnnGetConvolutionForwardWorkspaceSize, library_.cudnnConvolutionForward,
+        return compute(x, w, y, MSC_DNN(cudnnGetConvolutionForwardAlgorithm_v7),
+                       MSC_DNN(cudnnGetConvolutionForwardWorkspaceSize), MSC_DNN(cudnnConvolutionForward),
                        {CUDNN_CONVOLUTION_FWD_ALGO_IMPLICIT_GEMM, CUDNN_CONVOLUTION_FWD_ALGO_IMPLICIT_PRECOMP_GEMM,
                         CUDNN_CONVOLUTION_FWD_ALGO_GEMM, CUDNN_CONVOLUTION_FWD_ALGO_WINOGRAD});
       case Convolution::X:
-        return compute(w, y, x, library_.cudnnGetConvolutionBackwardDataAlgorithm_v7,
-                       library_.cudnnGetConvolutionBackwardDataWorkspaceSize, library_.cudnnConvolutionBackwardData,
+        return compute(w, y, x, MSC_DNN(cudnnGetConvolutionBackwardDataAlgorithm_v7),
+                       MSC_DNN(cudnnGetConvolutionBackwardDataWorkspaceSize), MSC_DNN(cudnnConvolutionBackwardData),
                        {CUDNN_CONVOLUTION_BWD_DATA_ALGO_0, CUDNN_CONVOLUTION_BWD_DATA_ALGO_1,
                         CUDNN_CONVOLUTION_BWD_DATA_ALGO_WINOGRAD});
       case Convolution::W:
-        return compute(x, y, w, library_.cudnnGetConvolutionBackwardFilterAlgorithm_v7,
-                       library_.cudnnGetConvolutionBackwardFilterWorkspaceSize, library_.cudnnConvolutionBackwardFilter,
+        return compute(x, y, w, MSC_DNN(cudnnGetConvolutionBackwardFilterAlgorithm_v7),
+                       MSC_DNN(cudnnGetConvolutionBackwardFilterWorkspaceSize), MSC_DNN(cudnnConvolutionBackwardFilter),
                        {CUDNN_CONVOLUTION_BWD_FILTER_ALGO_0, CUDNN_CONVOLUTION_BWD_FILTER_ALGO_1,
                         CUDNN_CONVOLUTION_BWD_FILTER_ALGO_3});
     }
@@ -92,16 +68,16 @@ class Call {
     std::vector<int> strides(rank, 1);
     for (int axis = rank - 1; axis > 0; --axis) strides[axis - 1] = strides[axis] * extents[axis];
     const auto made =
-        library_.make_descriptor(library_.cudnnDestroyTensorDescriptor, library_.cudnnCreateTensorDescriptor);
-    library_.check(library_.cudnnSetTensorNdDescriptor(made.get(), type(), rank, extents.data(), strides.data()));
+        library_.make_descriptor(MSC_DNN(cudnnDestroyTensorDescriptor), MSC_DNN(cudnnCreateTensorDescriptor));
+    library_.check(MSC_DNN(cudnnSetTensorNdDescriptor)(made.get(), type(), rank, extents.data(), strides.data()));
     return {made, as_pointer(fixed_ + work_.offsets[part])};
   }
 
   Operand<cudnnFilterStruct> filter() const {
     const std::vector<int> extents = as_ints(work_.shapes[Convolution::W], 2);
     const auto made =
-        library_.make_descriptor(library_.cudnnDestroyFilterDescriptor, library_.cudnnCreateFilterDescriptor);
-    library_.check(library_.cudnnSetFilterNdDescriptor(made.get(), type(), CUDNN_TENSOR_NCHW,
+        library_.make_descriptor(MSC_DNN(cudnnDestroyFilterDescriptor), MSC_DNN(cudnnCreateFilterDescriptor));
+    library_.check(MSC_DNN(cudnnSetFilterNdDescriptor)(made.get(), type(), CUDNN_TENSOR_NCHW,
                                                        static_cast<int>(extents.size()), extents.data()));
     return {made, as_pointer(fixed_ + work_.offsets[Convolution::W])};
   }
@@ -110,14 +86,14 @@ class Call {
     const std::vector<int> strides = as_ints(work_.strides, 0), dilations = as_ints(work_.dilations, 0);
     const std::vector<int> padding(strides.size());
     auto made =
-        library_.make_descriptor(library_.cudnnDestroyConvolutionDescriptor, library_.cudnnCreateConvolutionDescriptor);
-    library_.check(library_.cudnnSetConvolutionNdDescriptor(made.get(), static_cast<int>(strides.size()),
+        library_.make_descriptor(MSC_DNN(cudnnDestroyConvolutionDescriptor), MSC_DNN(cudnnCreateConvolutionDescriptor));
+    library_.check(MSC_DNN(cudnnSetConvolutionNdDescriptor)(made.get(), static_cast<int>(strides.size()),
                                                             padding.data(), strides.data(), dilations.data(),
                                                             CUDNN_CROSS_CORRELATION, type()));
-    library_.check(library_.cudnnSetConvolutionGroupCount(made.get(), static_cast<int>(work_.groups)));
+    library_.check(MSC_DNN(cudnnSetConvolutionGroupCount)(made.get(), static_cast<int>(work_.groups)));
     // The default rounds float32 to TF32.
     library_.check(
-        library_.cudnnSetConvolutionMathType(made.get(), is_double_ || tf32_ ? CUDNN_DEFAULT_MATH : CUDNN_FMA_MATH));
+        MSC_DNN(cudnnSetConvolutionMathType)(made.get(), is_double_ || tf32_ ? CUDNN_DEFAULT_MATH : CUDNN_FMA_MATH));
     return made;
   }
 

@@ -31,19 +31,40 @@ unsigned long local_rank() {
 
 }  // namespace
 
+const Library& driver() {
+  static const SharedLibrary file({"libcuda.so.1"});
+  if (!file) throw unavailable("the NVIDIA driver (libcuda.so.1) was not found");
+  static const Library library("driver", file);
+  return library;
+}
+
+void check(CUresult result, const char* what) {
+  if (result == CUDA_SUCCESS) return;
+  const char* text = nullptr;
+  MSC_DRIVER(cuGetErrorString)(result, &text);
+  throw ir::OpError{
+      result == CUDA_ERROR_OUT_OF_MEMORY ? "MemoryError" : "RuntimeError",
+      fmt::format("{} failed: {} (CUDA error {})", what, text ? text : "unknown error", static_cast<int>(result))};
+}
+
 Gpu& Gpu::open() {
   static Gpu& gpu = *new Gpu;  // Tensors may outlive every static object.
-  thread_local const CUresult current = gpu.driver_.cuCtxSetCurrent(gpu.context_);  // Each thread has its own.
-  gpu.check(current, "selecting the GPU");
+  thread_local const CUresult current = MSC_DRIVER(cuCtxSetCurrent)(gpu.context_);  // Each thread has its own.
+  check(current, "selecting the GPU");
   return gpu;
 }
 
-Gpu::Gpu() : driver_version_(start_driver()) {
+Gpu::Gpu() {
+  check(MSC_DRIVER(cuDriverGetVersion)(&driver_version_), "querying the NVIDIA driver");
+  if (driver_version_ < kOldestDriver)
+    throw unavailable(fmt::format("the NVIDIA driver is for CUDA {}, and msc needs {} or later",
+                                  version_text(driver_version_), version_text(kOldestDriver)));
+  check(MSC_DRIVER(cuInit)(0), "starting the NVIDIA driver");
   int count = 0;
-  require(driver_.cuDeviceGetCount(&count), "no GPU was found");
-  require(driver_.cuDeviceGet(&device_, static_cast<int>(local_rank() % std::max(count, 1))), "no GPU was found");
+  check(MSC_DRIVER(cuDeviceGetCount)(&count), "finding a GPU");
+  check(MSC_DRIVER(cuDeviceGet)(&device_, static_cast<int>(local_rank() % std::max(count, 1))), "finding a GPU");
   char name[256] = {};
-  require(driver_.cuDeviceGetName(name, sizeof name - 1, device_), "the GPU does not answer");
+  check(MSC_DRIVER(cuDeviceGetName)(name, sizeof name - 1, device_), "querying the GPU");
   name_ = name;
   capability_ = 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
                 attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
@@ -53,69 +74,41 @@ Gpu::Gpu() : driver_version_(start_driver()) {
   if (compiler_->target_for(capability_) < kOldestCapability)
     throw unavailable(fmt::format("NVRTC {} cannot compile for {} (sm_{})", compiler_->version(), name_, capability_));
 
-  require(driver_.cuDevicePrimaryCtxRetain(&context_, device_), "the GPU cannot be used");
-  require(driver_.cuCtxSetCurrent(context_), "the GPU cannot be used");
-  require(driver_.cuStreamCreate(&stream_, 0), "the GPU cannot be used");
-  require(driver_.cuStreamCreate(&capture_stream_, CU_STREAM_NON_BLOCKING), "the GPU cannot be used");
+  check(MSC_DRIVER(cuDevicePrimaryCtxRetain)(&context_, device_), "opening the GPU");
+  check(MSC_DRIVER(cuCtxSetCurrent)(context_), "opening the GPU");
+  check(MSC_DRIVER(cuStreamCreate)(&stream_, 0), "opening the GPU");
+  check(MSC_DRIVER(cuStreamCreate)(&capture_stream_, CU_STREAM_NON_BLOCKING), "opening the GPU");
   void* flag = nullptr;
-  require(driver_.cuMemHostAlloc(&flag, sizeof(int), CU_MEMHOSTALLOC_DEVICEMAP), "the GPU cannot map host memory");
-  require(driver_.cuMemHostGetDevicePointer(&interrupt_address_, flag, 0), "the GPU cannot map host memory");
+  check(MSC_DRIVER(cuMemHostAlloc)(&flag, sizeof(int), CU_MEMHOSTALLOC_DEVICEMAP), "mapping host memory");
+  check(MSC_DRIVER(cuMemHostGetDevicePointer)(&interrupt_address_, flag, 0), "mapping host memory");
   interrupt_ = static_cast<int*>(flag);
-}
-
-int Gpu::start_driver() const {
-  int version = 0;
-  require(driver_.cuDriverGetVersion(&version), "the NVIDIA driver does not answer");
-  if (version < kOldestDriver)
-    throw unavailable(fmt::format("the NVIDIA driver is for CUDA {}, and msc needs {} or later", version_text(version),
-                                  version_text(kOldestDriver)));
-  require(driver_.cuInit(0), "the NVIDIA driver did not start");
-  return version;
-}
-
-std::string Gpu::explain(CUresult result) const {
-  const char* text = nullptr;
-  driver_.cuGetErrorString(result, &text);
-  return fmt::format("{} (CUDA error {})", text ? text : "unknown error", static_cast<int>(result));
-}
-
-void Gpu::require(CUresult result, const char* what) const {
-  if (result != CUDA_SUCCESS) throw unavailable(fmt::format("{}: {}", what, explain(result)));
-}
-
-void Gpu::check(CUresult result, const char* what) const {
-  if (result == CUDA_SUCCESS) return;
-  throw ir::OpError{result == CUDA_ERROR_OUT_OF_MEMORY ? "MemoryError" : "RuntimeError",
-                    fmt::format("{} failed: {}", what, explain(result))};
 }
 
 int Gpu::attribute(CUdevice_attribute which) const {
   int value = 0;
-  check(driver_.cuDeviceGetAttribute(&value, which, device_), "querying the GPU");
+  check(MSC_DRIVER(cuDeviceGetAttribute)(&value, which, device_), "querying the GPU");
   return value;
 }
 
 std::string Gpu::description() const {
   return fmt::format("{}, sm_{}, {} multiprocessors, {} MiB free\n  driver: CUDA {}, {}\n  NVRTC: {}, {}", name_,
                      capability_, attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT), free_bytes() >> 20,
-                     version_text(driver_version_), driver_.path(), compiler_->version(), compiler_->path());
+                     version_text(driver_version_), driver().path(), compiler_->version(), compiler_->path());
 }
 
 std::size_t Gpu::free_bytes() const {
   std::size_t free = 0, total = 0;
-  check(driver_.cuMemGetInfo(&free, &total), "querying the GPU");
+  check(MSC_DRIVER(cuMemGetInfo)(&free, &total), "querying the GPU");
   return free;
 }
 
 Address Gpu::allocate(std::size_t bytes) const {
   Address address = 0;
-  check(driver_.cuMemAlloc(&address, bytes), "reserving GPU memory");
+  check(MSC_DRIVER(cuMemAlloc)(&address, bytes), "reserving GPU memory");
   return address;
 }
 
-bool Gpu::has_conditional_nodes() const {
-  return driver_version_ >= kOldestConditionalDriver && driver_.add_node && driver_.create_condition;
-}
+bool Gpu::has_conditional_nodes() const { return driver_version_ >= kOldestConditionalDriver; }
 
 const Gpu::Workspace& Gpu::workspace() {
   if (workspace_.bytes == 0) {
@@ -126,15 +119,15 @@ const Gpu::Workspace& Gpu::workspace() {
 }
 
 void Gpu::upload(Address target, const void* source, std::size_t bytes) const {
-  if (bytes > 0) check(driver_.cuMemcpyHtoD(target, source, bytes), "copying to the GPU");
+  if (bytes > 0) check(MSC_DRIVER(cuMemcpyHtoD)(target, source, bytes), "copying to the GPU");
 }
 
 void Gpu::download(void* target, Address source, std::size_t bytes) const {
-  if (bytes > 0) check(driver_.cuMemcpyDtoH(target, source, bytes), "copying from the GPU");
+  if (bytes > 0) check(MSC_DRIVER(cuMemcpyDtoH)(target, source, bytes), "copying from the GPU");
 }
 
 void Gpu::copy(Address target, Address source, std::size_t bytes) const {
-  if (bytes > 0) check(driver_.cuMemcpyDtoDAsync(target, source, bytes, stream_), "copying on the GPU");
+  if (bytes > 0) check(MSC_DRIVER(cuMemcpyDtoDAsync)(target, source, bytes, stream_), "copying on the GPU");
 }
 
 Kernel Gpu::load(const std::string& source, std::int64_t most_points) const {
@@ -147,13 +140,13 @@ Kernel Gpu::load(const std::string& source, std::int64_t most_points) const {
     code_cache::prune();
   }
   CUmodule module = nullptr;
-  check(driver_.cuModuleLoadData(&module, code->c_str()), "loading a GPU kernel");
-  Kernel kernel{.module = {module, driver_.cuModuleUnload}};
-  check(driver_.cuModuleGetFunction(&kernel.function, module, device::kEntryKernel), "loading a GPU kernel");
+  check(MSC_DRIVER(cuModuleLoadData)(&module, code->c_str()), "loading a GPU kernel");
+  Kernel kernel{.module = {module, MSC_DRIVER(cuModuleUnload)}};
+  check(MSC_DRIVER(cuModuleGetFunction)(&kernel.function, module, device::kEntryKernel), "loading a GPU kernel");
   if (most_points > 0) kernel.threads = device::kBlockThreads;
   if (most_points > device::kBlockPoints && attribute(CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH) != 0) {
     int resident = 0;
-    check(driver_.cuOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel.function, device::kBlockThreads, 0),
+    check(MSC_DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor)(&resident, kernel.function, device::kBlockThreads, 0),
           "querying the GPU");
     // Each block makes the grid's barrier slower.
     const std::int64_t useful = std::min<std::int64_t>(most_points / (2 * device::kBlockThreads), device::kMaxBlocks);
@@ -165,24 +158,24 @@ Kernel Gpu::load(const std::string& source, std::int64_t most_points) const {
 void Gpu::launch(const Kernel& kernel, Address parameter, CUstream stream) const {
   void* parameters[] = {&parameter};
   check(kernel.blocks == 1
-            ? driver_.cuLaunchKernel(kernel.function, 1, 1, 1, kernel.threads, 1, 1, 0, stream, parameters, nullptr)
-            : driver_.cuLaunchCooperativeKernel(kernel.function, kernel.blocks, 1, 1, kernel.threads, 1, 1, 0, stream,
-                                                parameters),
+            ? MSC_DRIVER(cuLaunchKernel)(kernel.function, 1, 1, 1, kernel.threads, 1, 1, 0, stream, parameters, nullptr)
+            : MSC_DRIVER(cuLaunchCooperativeKernel)(kernel.function, kernel.blocks, 1, 1, kernel.threads, 1, 1, 0,
+                                                    stream, parameters),
         "launching a GPU kernel");
 }
 
 void Gpu::round_trip(Address state, std::span<std::byte> copy, FunctionRef<void()> enqueue) {
   if (copy.size() > pinned_.size()) {
     void* larger = nullptr;
-    check(driver_.cuMemHostAlloc(&larger, 2 * copy.size(), 0), "pinning host memory");
-    if (!pinned_.empty()) driver_.cuMemFreeHost(pinned_.data());
+    check(MSC_DRIVER(cuMemHostAlloc)(&larger, 2 * copy.size(), 0), "pinning host memory");
+    if (!pinned_.empty()) MSC_DRIVER(cuMemFreeHost)(pinned_.data());
     pinned_ = {static_cast<std::byte*>(larger), 2 * copy.size()};
   }
   std::memcpy(pinned_.data(), copy.data(), copy.size());
   *interrupt_ = interrupt_flag;
-  check(driver_.cuMemcpyHtoDAsync(state, pinned_.data(), copy.size(), stream_), "copying to the GPU");
+  check(MSC_DRIVER(cuMemcpyHtoDAsync)(state, pinned_.data(), copy.size(), stream_), "copying to the GPU");
   enqueue();
-  check(driver_.cuMemcpyDtoHAsync(pinned_.data(), state, copy.size(), stream_), "a GPU kernel");
+  check(MSC_DRIVER(cuMemcpyDtoHAsync)(pinned_.data(), state, copy.size(), stream_), "a GPU kernel");
   wait();
   std::memcpy(copy.data(), pinned_.data(), copy.size());
 }
@@ -192,7 +185,7 @@ void Gpu::wait() const {
   using namespace std::chrono_literals;
   const auto spin_until = std::chrono::steady_clock::now() + 20ms;
   CUresult result = CUDA_SUCCESS;
-  while ((result = driver_.cuStreamQuery(stream_)) == CUDA_ERROR_NOT_READY) {
+  while ((result = MSC_DRIVER(cuStreamQuery)(stream_)) == CUDA_ERROR_NOT_READY) {
     *interrupt_ = interrupt_flag;
     if (std::chrono::steady_clock::now() > spin_until) std::this_thread::sleep_for(100us);
   }

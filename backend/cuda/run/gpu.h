@@ -1,17 +1,24 @@
 // The one GPU that a process uses. Work goes on one stream, which the copies to and from the host wait for.
 #pragma once
 
+#include <cuda.h>
+
 #include <memory>
 #include <span>
 #include <string>
 
 #include "backend/cuda/run/compiler.h"
-#include "backend/cuda/run/driver.h"
 #include "support/function_ref.h"
 
 namespace msc::cuda {
 
 using Address = CUdeviceptr;
+
+const Library& driver();
+#define MSC_DRIVER(name) MSC_FUNCTION(driver(), name)
+
+// Throws OpError, which says that `what` failed, unless the driver's result is success.
+void check(CUresult result, const char* what);
 
 // A program's kernel, and the shape of its launch.
 struct Kernel {
@@ -26,13 +33,11 @@ class Gpu {
  public:
   static Gpu& open();  // The first call starts the driver, and makes the context.
 
-  const Driver& driver() const { return driver_; }
   CUcontext context() const { return context_; }
   CUstream stream() const { return stream_; }
   CUstream capture_stream() const { return capture_stream_; }
   int major() const { return driver_version_ / 1000; }
   bool has_conditional_nodes() const;
-  void check(CUresult result, const char* what) const;
 
   std::string description() const;
   std::size_t free_bytes() const;
@@ -60,14 +65,10 @@ class Gpu {
 
  private:
   Gpu();
-  int start_driver() const;
-  void require(CUresult result, const char* what) const;
   void wait() const;
-  std::string explain(CUresult result) const;
   int attribute(CUdevice_attribute which) const;
 
-  Driver driver_;
-  int driver_version_;  // 12040 for CUDA 12.4.
+  int driver_version_ = 0;  // 12040 for CUDA 12.4.
   CUdevice device_ = 0;
   int capability_ = 0;
   std::string name_;

@@ -18,23 +18,21 @@ class Sequence {
 
   void add(CUgraph child) {
     CUgraphNode before = last_;
-    gpu_.check(
-        gpu_.driver().cuGraphAddChildGraphNode(&last_, graph_, before ? &before : nullptr, before ? 1 : 0, child),
-        kBuilding);
+    check(MSC_DRIVER(cuGraphAddChildGraphNode)(&last_, graph_, before ? &before : nullptr, before ? 1 : 0, child),
+          kBuilding);
   }
 
-  // Gives the body.
+  // Gives the body. A plain cuGraphAddNode has other parameters in the headers of CUDA 12.
   Sequence add_conditional(CUgraphConditionalNodeType type, CUgraphConditionalHandle condition) {
     CUgraphNodeParams node{.type = CU_GRAPH_NODE_TYPE_CONDITIONAL};  // The driver wants all the rest to be zero.
-    node.conditional = {.handle = condition, .type = type, .size = 1, .ctx = gpu_.context()};
+    node.conditional = {.handle = condition, .type = type, .size = 1, .ctx = Gpu::open().context()};
     CUgraphNode before = last_;
-    gpu_.check(gpu_.driver().add_node(&last_, graph_, before ? &before : nullptr, nullptr, before ? 1 : 0, &node),
-               kBuilding);
+    check(MSC_DRIVER(cuGraphAddNode_v2)(&last_, graph_, before ? &before : nullptr, nullptr, before ? 1 : 0, &node),
+          kBuilding);
     return Sequence(node.conditional.phGraph_out[0]);
   }
 
  private:
-  const Gpu& gpu_ = Gpu::open();
   CUgraph graph_;
   CUgraphNode last_ = nullptr;
 };
@@ -57,18 +55,17 @@ void Launcher::call_library(std::size_t number, const runtime::Word* words, cons
 }
 
 Launcher::Graph Launcher::capture(FunctionRef<void(CUstream)> enqueue) const {
-  const Driver& driver = gpu_.driver();
   CUstream stream = gpu_.capture_stream();
   CUgraph graph = nullptr;
-  gpu_.check(driver.cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_RELAXED), kBuilding);
+  check(MSC_DRIVER(cuStreamBeginCapture)(stream, CU_STREAM_CAPTURE_MODE_RELAXED), kBuilding);
   try {
     enqueue(stream);
   } catch (const ir::OpError&) {
-    if (driver.cuStreamEndCapture(stream, &graph) == CUDA_SUCCESS) driver.cuGraphDestroy(graph);
+    if (MSC_DRIVER(cuStreamEndCapture)(stream, &graph) == CUDA_SUCCESS) MSC_DRIVER(cuGraphDestroy)(graph);
     throw;
   }
-  gpu_.check(driver.cuStreamEndCapture(stream, &graph), kBuilding);
-  return {graph, driver.cuGraphDestroy};
+  check(MSC_DRIVER(cuStreamEndCapture)(stream, &graph), kBuilding);
+  return {graph, MSC_DRIVER(cuGraphDestroy)};
 }
 
 void Launcher::enqueue_chain(const std::vector<std::size_t>& chain, CUstream stream) const {
@@ -81,13 +78,13 @@ void Launcher::enqueue_chain(const std::vector<std::size_t>& chain, CUstream str
 Launcher::Graph Launcher::make_conditional() {
   static const Kernel& steer = *new Kernel(gpu_.load(kSteerSource, 0));  // Graphs may outlive every static object.
   CUgraph made = nullptr;
-  gpu_.check(gpu_.driver().cuGraphCreate(&made, 0), kBuilding);
-  Graph graph(made, gpu_.driver().cuGraphDestroy);
+  check(MSC_DRIVER(cuGraphCreate)(&made, 0), kBuilding);
+  Graph graph(made, MSC_DRIVER(cuGraphDestroy));
 
   std::vector<CUgraphConditionalHandle> conditions(emitted_.chains.size() + 1);  // The loop's is last.
   for (CUgraphConditionalHandle& condition : conditions)
-    gpu_.check(gpu_.driver().create_condition(&condition, made, gpu_.context(), 0, CU_GRAPH_COND_ASSIGN_DEFAULT),
-               kBuilding);
+    check(MSC_DRIVER(cuGraphConditionalHandleCreate)(&condition, made, gpu_.context(), 0, CU_GRAPH_COND_ASSIGN_DEFAULT),
+          kBuilding);
   const device::Steering head{reinterpret_cast<const device::Machine*>(layout_.machine), conditions.back(),
                               std::ssize(emitted_.chains)};
   const std::size_t bytes = emitted_.chains.size() * sizeof(CUgraphConditionalHandle);
@@ -105,10 +102,10 @@ Launcher::Graph Launcher::make_conditional() {
   Sequence whole(made);
   whole.add(steered([&](CUstream stream) { gpu_.launch(kernel_, layout_.machine, stream); }).get());
   Sequence loop = whole.add_conditional(CU_GRAPH_COND_TYPE_WHILE, conditions.back());
-  for (std::size_t chain = 0; chain < emitted_.chains.size(); ++chain)
-    loop.add_conditional(CU_GRAPH_COND_TYPE_IF, conditions[chain]).add(steered([&](CUstream stream) {
-                                                                         enqueue_chain(emitted_.chains[chain], stream);
-                                                                       }).get());
+  for (std::size_t chain = 0; chain < emitted_.chains.size(); ++chain) {
+    const Graph body = steered([&](CUstream stream) { enqueue_chain(emitted_.chains[chain], stream); });
+    loop.add_conditional(CU_GRAPH_COND_TYPE_IF, conditions[chain]).add(body.get());
+  }
   return graph;
 }
 
@@ -131,8 +128,8 @@ void Launcher::prepare(const Layout& layout) {
     };
     graph_ = emitted_.is_straight ? capture(straight) : make_conditional();
     CUgraphExec executable = nullptr;
-    gpu_.check(gpu_.driver().cuGraphInstantiateWithFlags(&executable, graph_.get(), 0), kBuilding);
-    executable_ = {executable, gpu_.driver().cuGraphExecDestroy};
+    check(MSC_DRIVER(cuGraphInstantiateWithFlags)(&executable, graph_.get(), 0), kBuilding);
+    executable_ = {executable, MSC_DRIVER(cuGraphExecDestroy)};
   } catch (const ir::OpError& error) {
     do_without(error.message);
   }
@@ -140,7 +137,7 @@ void Launcher::prepare(const Layout& layout) {
 
 void Launcher::launch(const Layout& layout, bool is_start) const {
   if (executable_ && layout.machine == layout_.machine && (is_start || !emitted_.is_straight))
-    gpu_.check(gpu_.driver().cuGraphLaunch(executable_.get(), gpu_.stream()), "launching a CUDA graph");
+    check(MSC_DRIVER(cuGraphLaunch)(executable_.get(), gpu_.stream()), "launching a CUDA graph");
   else
     gpu_.launch(kernel_, layout.machine, gpu_.stream());
 }

@@ -1,9 +1,9 @@
-// Opens one of NVIDIA's libraries at run time, so that one executable works with or without it. A subclass lists the
-// functions that msc calls, and NVIDIA's own header gives their types:
+// Opens NVIDIA's libraries at run time, so that one executable works with or without them. A function's type comes from
+// NVIDIA's header, and its address from the library when it is first called:
 //
-//   struct Driver : Library {
-//     MSC_FUNCTION(cuMemAlloc);  // decltype(&::cuMemAlloc_v2) cuMemAlloc_v2 = the symbol "cuMemAlloc_v2";
-//   };
+//   MSC_FUNCTION(driver, cuMemAlloc)(&address, bytes)   // The symbol "cuMemAlloc_v2", as a decltype(&cuMemAlloc_v2).
+//
+// So call only what the oldest release in docs/cuda.md exports, or test the version first.
 #pragma once
 
 #include <string>
@@ -12,8 +12,12 @@
 #include "support/shared_library.h"
 
 // The second level lets the header's macros expand first, so the type and the symbol are always of one version.
-#define MSC_FUNCTION(name) MSC_FUNCTION_EXPORTED_AS(name)
-#define MSC_FUNCTION_EXPORTED_AS(name) decltype(&::name) name = require<decltype(::name)>(#name)
+#define MSC_FUNCTION(library, name) MSC_FUNCTION_EXPORTED_AS(library, name)
+#define MSC_FUNCTION_EXPORTED_AS(library, name)                                        \
+  [&] {                                                                                \
+    static auto* const function = (library).template require<decltype(::name)>(#name); \
+    return function;                                                                   \
+  }()
 
 namespace msc::cuda {
 
@@ -29,15 +33,14 @@ struct LibraryNames {
   } releases[2];
 };
 
-// Constructing one throws OpError if the library, or a function of it, is missing.
 class Library {
  public:
+  Library(const char* title, SharedLibrary file) : title_(title), file_(std::move(file)) {}
+  // Finds the newest release that such a driver runs. Throws OpError if there is none.
+  Library(const LibraryNames& names, int driver_major);
+
   const char* title() const { return title_; }
   std::string path() const { return file_.path(); }
-
- protected:
-  Library(const char* title, SharedLibrary file) : title_(title), file_(std::move(file)) {}
-  Library(const LibraryNames& names, int driver_major);  // Finds the newest release that such a driver runs.
 
   template <class Function>
   Function* require(const char* name) const {
@@ -45,6 +48,7 @@ class Library {
     throw unavailable(path() + " is too old: it has no " + name);
   }
 
+ private:
   const char* title_;
   SharedLibrary file_;
 };

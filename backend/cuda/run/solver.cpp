@@ -17,23 +17,9 @@ struct DenseSolver final : VendorLibrary<cusolverStatus_t> {
       : VendorLibrary(
             {"cuSOLVER", {{"libcusolver.so.12", "nvidia-cusolver"}, {"libcusolver.so.11", "nvidia-cusolver-cu12"}}}) {}
 
-  MSC_FUNCTION(cusolverDnCreate);
-  MSC_FUNCTION(cusolverDnDgetrs);
-  MSC_FUNCTION(cusolverDnDgetrf_bufferSize);
-  MSC_FUNCTION(cusolverDnDgetrf);
-  MSC_FUNCTION(cusolverDnDpotrf_bufferSize);
-  MSC_FUNCTION(cusolverDnDpotrf);
-  MSC_FUNCTION(cusolverDnDgeqrf_bufferSize);
-  MSC_FUNCTION(cusolverDnDgeqrf);
-  MSC_FUNCTION(cusolverDnDorgqr_bufferSize);
-  MSC_FUNCTION(cusolverDnDorgqr);
-  MSC_FUNCTION(cusolverDnDsyevd_bufferSize);
-  MSC_FUNCTION(cusolverDnDsyevd);
-  MSC_FUNCTION(cusolverDnDgesvd_bufferSize);
-  MSC_FUNCTION(cusolverDnDgesvd);
-
-  cusolverDnHandle_t handle = start(cusolverDnCreate);
+  cusolverDnHandle_t handle = start(MSC_FUNCTION(*this, cusolverDnCreate));
 };
+#define MSC_SOLVER(name) MSC_FUNCTION(opened<DenseSolver>(), name)
 
 const DenseSolver& library() { return opened<DenseSolver>(); }
 
@@ -107,16 +93,16 @@ class Solver final : public ir::Factorizer {
     const Array<double> matrix(a.elements), sides(b.elements);
     const Array<int> swaps(n);
     eliminate(matrix, swaps, n)
-        .run(library().cusolverDnDgetrs, CUBLAS_OP_N, n, b.columns, matrix.get(), n, swaps.get(), sides.get(), n);
+        .run(MSC_SOLVER(cusolverDnDgetrs), CUBLAS_OP_N, n, b.columns, matrix.get(), n, swaps.get(), sides.get(), n);
     sides.read(b.elements);
   }
 
   int cholesky(Matrix& a) override {
     const int n = a.rows;
     const Array<double> matrix(a.elements);
-    const Call call(library().cusolverDnDpotrf_bufferSize, CUBLAS_FILL_MODE_LOWER, n, matrix.get(), n);
+    const Call call(MSC_SOLVER(cusolverDnDpotrf_bufferSize), CUBLAS_FILL_MODE_LOWER, n, matrix.get(), n);
     const int status =
-        call.run(library().cusolverDnDpotrf, CUBLAS_FILL_MODE_LOWER, n, matrix.get(), n, call.work.get(), call.size);
+        call.run(MSC_SOLVER(cusolverDnDpotrf), CUBLAS_FILL_MODE_LOWER, n, matrix.get(), n, call.work.get(), call.size);
     matrix.read(a.elements);
     for (int j = 1; j < n; ++j) std::fill_n(&a(0, j), j, 0.0);  // It may use the other triangle.
     return status;
@@ -125,19 +111,19 @@ class Solver final : public ir::Factorizer {
   void orthogonalize(Matrix& a) override {
     const int m = a.rows, n = a.columns;
     const Array<double> matrix(a.elements), scales(n);
-    const Call reflect(library().cusolverDnDgeqrf_bufferSize, m, n, matrix.get(), m);
-    reflect.run(library().cusolverDnDgeqrf, m, n, matrix.get(), m, scales.get(), reflect.work.get(), reflect.size);
-    const Call expand(library().cusolverDnDorgqr_bufferSize, m, n, n, matrix.get(), m, scales.get());
-    expand.run(library().cusolverDnDorgqr, m, n, n, matrix.get(), m, scales.get(), expand.work.get(), expand.size);
+    const Call reflect(MSC_SOLVER(cusolverDnDgeqrf_bufferSize), m, n, matrix.get(), m);
+    reflect.run(MSC_SOLVER(cusolverDnDgeqrf), m, n, matrix.get(), m, scales.get(), reflect.work.get(), reflect.size);
+    const Call expand(MSC_SOLVER(cusolverDnDorgqr_bufferSize), m, n, n, matrix.get(), m, scales.get());
+    expand.run(MSC_SOLVER(cusolverDnDorgqr), m, n, n, matrix.get(), m, scales.get(), expand.work.get(), expand.size);
     matrix.read(a.elements);
   }
 
   int diagonalize(Matrix& a, Matrix& values) override {
     const int n = a.rows;
     const Array<double> matrix(a.elements), diagonal(n);
-    const Call call(library().cusolverDnDsyevd_bufferSize, CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER, n,
+    const Call call(MSC_SOLVER(cusolverDnDsyevd_bufferSize), CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER, n,
                     matrix.get(), n, diagonal.get());
-    const int status = call.run(library().cusolverDnDsyevd, CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER, n,
+    const int status = call.run(MSC_SOLVER(cusolverDnDsyevd), CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER, n,
                                 matrix.get(), n, diagonal.get(), call.work.get(), call.size);
     matrix.read(a.elements);
     diagonal.read(values.elements);
@@ -148,9 +134,9 @@ class Solver final : public ir::Factorizer {
     const int m = a.rows, n = a.columns;
     const Array<double> matrix(a.elements), diagonal(n), left(u.elements.size()), right(v_transposed.elements.size());
     const Array<double> unconverged(n);
-    const Call call(library().cusolverDnDgesvd_bufferSize, m, n);
-    const int status = call.run(library().cusolverDnDgesvd, 'S', 'S', m, n, matrix.get(), m, diagonal.get(), left.get(),
-                                m, right.get(), n, call.work.get(), call.size, unconverged.get());
+    const Call call(MSC_SOLVER(cusolverDnDgesvd_bufferSize), m, n);
+    const int status = call.run(MSC_SOLVER(cusolverDnDgesvd), 'S', 'S', m, n, matrix.get(), m, diagonal.get(),
+                                left.get(), m, right.get(), n, call.work.get(), call.size, unconverged.get());
     diagonal.read(values.elements);
     left.read(u.elements);
     right.read(v_transposed.elements);
@@ -159,8 +145,8 @@ class Solver final : public ir::Factorizer {
 
  private:
   static Call eliminate(const Array<double>& matrix, const Array<int>& swaps, int n) {
-    Call call(library().cusolverDnDgetrf_bufferSize, n, n, matrix.get(), n);
-    call.run(library().cusolverDnDgetrf, n, n, matrix.get(), n, call.work.get(), swaps.get());
+    Call call(MSC_SOLVER(cusolverDnDgetrf_bufferSize), n, n, matrix.get(), n);
+    call.run(MSC_SOLVER(cusolverDnDgetrf), n, n, matrix.get(), n, call.work.get(), swaps.get());
     return call;
   }
 

@@ -39,7 +39,7 @@ class VendorLibrary : public Library {
     if (status != Status{}) throw ir::OpError{"RuntimeError", failure(status)};
   }
   std::string failure(Status status) const {
-    return fmt::format("{} failed: {} (status {})", title_, explain(status), static_cast<int>(status));
+    return fmt::format("{} failed: {} (status {})", title(), explain(status), static_cast<int>(status));
   }
 
   template <class T, class... Parameters, class... Arguments>
