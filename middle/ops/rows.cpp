@@ -5,10 +5,6 @@
 
 namespace msc::ir {
 
-void throw_op_error(const char* type, fmt::string_view format, fmt::format_args arguments) {
-  throw OpError{type, fmt::vformat(format, arguments)};
-}
-
 void require_domain(Opcode code, DType dtype, int domain) {
   if (is_complex(dtype)) return;  // The signature's check has admitted it.
   int kind = kBools;

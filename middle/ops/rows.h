@@ -2,17 +2,17 @@
 // rules, extent rules, evaluations and rules that emit IR have in common. Private to this layer.
 #pragma once
 
-#include <fmt/core.h>
-
 #include <span>
 
 #include "middle/ir/walk.h"
 #include "middle/ops/extent.h"
+#include "middle/ops/fail.h"
 #include "middle/ops/primitive.h"
 #include "middle/ops/rules.h"
 
 namespace msc::ir {
 
+// The rows that each file of middle/ops/primitives defines. primitive.cpp gathers them.
 using Rows = std::span<const Primitive>;
 Rows math_rows();
 Rows arithmetic_rows();
@@ -43,13 +43,6 @@ using Attribute = Signature::Attribute;
 using Rewritten = std::optional<ValueId>;
 
 // Type rules.
-
-[[noreturn]] void throw_op_error(const char* type, fmt::string_view format, fmt::format_args arguments);
-
-template <class... Args>
-[[noreturn]] void fail(const char* type, fmt::format_string<Args...> format, Args&&... arguments) {
-  throw_op_error(type, format, fmt::make_format_args(arguments...));
-}
 
 void require_domain(Opcode code, DType dtype, int domain);
 void require_same_dtype(Opcode code, const Operand& a, const Operand& b);
@@ -117,7 +110,7 @@ struct Split {
   std::int64_t inner;
 };
 
-// Rules that emit IR.
+// Rules that emit IR. `rest` is the starts and extents that follow the tensors.
 
 ValueId apply_to(Builder& builder, Opcode code, ValueId x, std::span<const ValueId> rest,
                  const Attributes& attributes = {});
@@ -129,5 +122,8 @@ Term slice_axis(Term x, std::size_t axis, ValueId start, ValueId extent, std::in
 Term flip(Term x, std::size_t axis);
 Term delay(Term x, std::size_t axis, double first);  // Moves each element one place on, and puts `first` in front.
 Term sum(Term x, std::vector<std::int64_t> axes);
+
+// The batch rule of a primitive that takes the lanes as one more leading axis of every operand.
+Term batch_every_operand(const BatchContext& c);
 
 }  // namespace msc::ir

@@ -1,7 +1,7 @@
 // The jvp and batch rules that follow from a primitive's traits.
 #include "middle/ops/rules.h"
 
-#include "middle/ops/primitive.h"
+#include "middle/ops/rows.h"
 #include "support/bug.h"
 
 namespace msc::ir {
@@ -55,16 +55,19 @@ Term repeat_over_lanes(Term x, ValueId lanes) {
 
 Term BatchContext::per_lane(std::size_t i) const { return batched[i] ? x(i) : repeat_over_lanes(x(i), lanes); }
 
-Term apply_batch(const BatchContext& c) {
-  const Primitive& row = primitive(c.code);
-  if (row.batch) return row.batch(c);
-  if (!row.is(kElementwise) && !row.works_along_axes()) return {};
+Term batch_every_operand(const BatchContext& c) {
   Attributes attributes = c.attributes;
-  if (row.works_along_axes())
+  if (primitive(c.code).works_along_axes())
     for (std::int64_t& axis : attributes.ints) ++axis;
   Values operands;
   for (std::size_t i = 0; i < c.operands.size(); ++i) operands.push_back(c.per_lane(i).value());
   return {c.builder, c.builder.apply(c.code, operands, attributes)};
+}
+
+Term apply_batch(const BatchContext& c) {
+  const Primitive& row = primitive(c.code);
+  if (row.batch) return row.batch(c);
+  return row.is(kElementwise) || row.works_along_axes() ? batch_every_operand(c) : Term();
 }
 
 }  // namespace msc::ir

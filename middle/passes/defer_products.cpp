@@ -79,7 +79,7 @@ class Flow {
       return false;
     if (summands.size() > kBufferRows || std::ranges::count(region.ops, function[value].op) == 0) return false;
     if (op->code == MatMul) summands.push_back({op, transposed});
-    if (op->code == Transpose) transposed ^= op->attributes.ints[0] == 1;
+    if (op->code == Transpose) transposed ^= op->attributes.permutation()[0] == 1;
     return op->code == MatMul || std::ranges::all_of(op->operands, [&](ValueId operand) {
              return collect(function, region, operand, transposed, summands);
            });

@@ -32,7 +32,7 @@ bool hoist_parameter(Module& module, Function& function, std::size_t position) {
   bool recurses = false, is_invariant = true;
   std::vector<OpId> transposes;
   walk(function, function.body, [&](OpId id, const Op& op) {
-    if (op.code == Opcode::Transpose && op.operands[0] == matrix && op.attributes.ints[0] == 1)
+    if (op.code == Opcode::Transpose && op.operands[0] == matrix && op.attributes.permutation()[0] == 1)
       transposes.push_back(id);
     if (op.code != Opcode::Call || op.attributes.name != function.name) return;
     recurses = true;

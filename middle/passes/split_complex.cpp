@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "middle/ops/rows.h"
+#include "middle/ir/walk.h"
+#include "middle/ops/primitive.h"
+#include "middle/ops/term.h"
 
 namespace msc::passes {
 namespace {
@@ -141,7 +143,7 @@ class Splitter {
     Attributes attributes = op.attributes;
     if (op.code == Grad || op.code == Jvp) {
       const Values& yields = op.regions[0].yields;
-      attributes.ints[0] = std::ssize(all_parts({yields.begin(), yields.begin() + attributes.ints[0]}));
+      attributes.ints = {std::ssize(all_parts({yields.begin(), yields.begin() + attributes.output_count()}))};
     }
     b_.set_location(op.location);
     const OpId copy = b_.append(op.code, all_parts(op.operands), part_types(types_of(source_, op.results)),

@@ -57,7 +57,7 @@ class Reach {
       values_.insert(op.results.begin(), op.results.end());
       ops.push_back(id);
     }
-    for (std::int64_t i = 0; i < derivative.attributes.ints[0]; ++i)
+    for (std::int64_t i = 0; i < derivative.attributes.output_count(); ++i)
       if (has(body.yields[i]) && is_float(function.type_of(body.yields[i])->dtype)) outputs.push_back(i);
   }
 

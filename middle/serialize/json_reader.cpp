@@ -4,7 +4,8 @@
 #include <unordered_map>
 
 #include "middle/ir/edit.h"
-#include "middle/ops/rows.h"
+#include "middle/ops/fail.h"
+#include "middle/ops/primitive.h"
 #include "middle/ops/verify.h"
 #include "middle/serialize/json.h"
 #include "middle/serialize/scanner.h"

@@ -3,7 +3,8 @@
 #include <map>
 
 #include "middle/ir/edit.h"
-#include "middle/ops/rows.h"
+#include "middle/ops/fail.h"
+#include "middle/ops/primitive.h"
 #include "middle/ops/verify.h"
 #include "middle/serialize/scanner.h"
 #include "middle/serialize/spelling.h"

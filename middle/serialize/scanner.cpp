@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "middle/ops/rows.h"
+#include "middle/ops/fail.h"
 #include "middle/serialize/spelling.h"
 
 namespace msc::ir {

@@ -187,7 +187,7 @@ Scalar divide_signed(Opcode code, const Scalar& a, const Scalar& b) {
   const Scalar negates = equals(b, -1), divisor = select(negates, b.like(1), b);
   const Scalar rest = a % divisor, borrows = is_negative(rest ^ b) & differs(rest, 0);
   if (code == Mod) return select(borrows, rest + b, rest);
-  return select(negates, -a, a / divisor - convert(borrows, a->dtype));
+  return select(negates, -a, -convert(borrows, a->dtype) + a / divisor);
 }
 
 Scalar expand_floor_division(const ScalarContext& c) {

@@ -129,7 +129,7 @@ constexpr Primitive kRows[] = {{
     .extent = extent_of_first,
     .transpose =
         [](TransposeContext& c) { c.add(0, emit(Opcode::Fft, {c.dy}, {}, {.ints = {-c.attributes.exponent_sign()}})); },
-    .batch = [](const BatchContext& c) { return emit(Opcode::Fft, {c.x()}, {}, c.attributes); },
+    .batch = batch_every_operand,
 }};
 static_assert(are_complete(kRows));
 

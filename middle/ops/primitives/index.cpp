@@ -1,4 +1,4 @@
-// The primitives that read or write rows at positions held in a tensor.
+// The primitives that read or write items at positions held in a tensor. An item is what x[i] is: one place on axis 0.
 #include <algorithm>
 
 #include "middle/ops/rows.h"
@@ -30,30 +30,30 @@ std::span<const std::int64_t> checked_positions(const Tensor& x, const Tensor& i
 
 Tensor eval_gather(Opcode /*code*/, Tensors x, const Attributes& /*attributes*/, const Form& result) {
   Tensor output = Tensor::uninitialized(result.dtype, result.shape);
-  const std::int64_t row = count_of(x[0].shape().subspan(1));
-  const std::size_t row_bytes = row * size_of(result.dtype);
+  const std::int64_t item_size = count_of(x[0].shape().subspan(1));
+  const std::size_t item_bytes = item_size * size_of(result.dtype);
   const RowLoop copy = copy_loop(result.dtype);
   std::byte* target = output.mutable_data();
   for (const std::int64_t position : checked_positions(x[0], x[1], "RuntimeError")) {
-    copy(target, 1, x[0].data() + position * row_bytes, 1, row);
-    target += row_bytes;
+    copy(target, 1, x[0].data() + position * item_bytes, 1, item_size);
+    target += item_bytes;
   }
   return output;
 }
 
-void write_rows(RowLoop write, Tensor& table, std::span<const std::int64_t> positions, const Tensor& rows) {
-  const std::int64_t row = count_of(table.shape().subspan(1));
-  const std::size_t row_bytes = row * size_of(table.dtype());
+void write_items(RowLoop write, Tensor& table, std::span<const std::int64_t> positions, const Tensor& items) {
+  const std::int64_t item_size = count_of(table.shape().subspan(1));
+  const std::size_t item_bytes = item_size * size_of(table.dtype());
   std::byte* target = table.mutable_data();
-  const std::byte* source = rows.data();
+  const std::byte* source = items.data();
   for (const std::int64_t position : positions) {
-    write(target + position * row_bytes, 1, source, 1, row);
-    source += row_bytes;
+    write(target + position * item_bytes, 1, source, 1, item_size);
+    source += item_bytes;
   }
 }
 
-// Adds in a wider dtype, and rounds each sum once. Only the rows that change are widened.
-void add_rows_as(DType wide, Tensor& table, std::span<const std::int64_t> positions, const Tensor& rows) {
+// Adds in a wider dtype, and rounds each sum once. Only the items that change are widened.
+void add_items_as(DType wide, Tensor& table, std::span<const std::int64_t> positions, const Tensor& items) {
   std::vector<std::int64_t> slot_of(table.shape()[0], -1);
   std::vector<std::int64_t> changed;
   std::vector<std::int64_t> slots;
@@ -68,11 +68,11 @@ void add_rows_as(DType wide, Tensor& table, std::span<const std::int64_t> positi
   Tensor index = Tensor::uninitialized(DType::I64, Extents{std::ssize(changed)});
   std::ranges::copy(changed, index.mutable_data<std::int64_t>());
   Tensor sums = evaluate(Gather, {table, index}).cast(wide);
-  write_rows(add_loop(wide), sums, slots, rows.cast(wide));
-  write_rows(copy_loop(table.dtype()), table, changed, sums.cast(table.dtype()));
+  write_items(add_loop(wide), sums, slots, items.cast(wide));
+  write_items(copy_loop(table.dtype()), table, changed, sums.cast(table.dtype()));
 }
 
-// Whether some row receives so many terms that a running float32 sum would lose digits that matter.
+// Whether some item receives so many terms that a running float32 sum would lose digits that matter.
 bool has_long_sum(std::span<const std::int64_t> positions, std::int64_t length) {
   constexpr std::int64_t kLong = 1 << 14;
   if (std::ssize(positions) < kLong) return false;
@@ -83,13 +83,13 @@ bool has_long_sum(std::span<const std::int64_t> positions, std::int64_t length) 
 Tensor eval_scatter(Opcode code, Tensors x, const Attributes& /*attributes*/, const Form& result) {
   const std::span<const std::int64_t> positions = checked_positions(x[0], x[1], "ValueError");
   if (code == Scatter) {
-    write_rows(copy_loop(result.dtype), x[0], positions, x[2]);
+    write_items(copy_loop(result.dtype), x[0], positions, x[2]);
   } else if (is_half(result.dtype) && positions.size() > 1) {
-    add_rows_as(DType::F32, x[0], positions, x[2]);
+    add_items_as(DType::F32, x[0], positions, x[2]);
   } else if (result.dtype == DType::F32 && has_long_sum(positions, x[0].shape()[0])) {
-    add_rows_as(DType::F64, x[0], positions, x[2]);
+    add_items_as(DType::F64, x[0], positions, x[2]);
   } else {
-    write_rows(add_loop(result.dtype), x[0], positions, x[2]);
+    write_items(add_loop(result.dtype), x[0], positions, x[2]);
   }
   return std::move(x[0]);
 }
@@ -103,17 +103,17 @@ Term stretch_trailing(Term x, const Values& extents) {
 
 Term iota(Builder& b, ValueId count) { return {b, b.apply(Iota, {count})}; }
 
-// Row i of lane l becomes row i * lanes + l of one tensor, so an index out of bounds in its lane stays so.
+// Item i of lane l becomes item i * lanes + l of one tensor, so an index out of bounds in its lane stays so.
 Term batch_indexed(const BatchContext& c) {
   Builder& b = c.builder;
   if (c.code == Gather && !c.batched[0]) return emit(Gather, {c.x(0), c.x(1)});
-  const Term by_row = swap_axes(c.per_lane(0), 0, 1);
-  const Values extents = by_row.extents();
-  const Term rows = reshape(by_row, prepend(b.apply(Mul, {extents[0], c.lanes}), std::span(extents).subspan(2)));
+  const Term by_item = swap_axes(c.per_lane(0), 0, 1);
+  const Values extents = by_item.extents();
+  const Term items = reshape(by_item, prepend(b.apply(Mul, {extents[0], c.lanes}), std::span(extents).subspan(2)));
   const Term index = c.per_lane(1);
-  const Term row = index * Term(b, c.lanes) + stretch_trailing(iota(b, c.lanes), index.extents());
-  if (c.code == Gather) return emit(Gather, {rows, row});
-  return swap_axes(reshape(emit(c.code, {rows, row, c.per_lane(2)}), extents), 0, 1);
+  const Term position = index * Term(b, c.lanes) + stretch_trailing(iota(b, c.lanes), index.extents());
+  if (c.code == Gather) return emit(Gather, {items, position});
+  return swap_axes(reshape(emit(c.code, {items, position, c.per_lane(2)}), extents), 0, 1);
 }
 
 constexpr Primitive kGather{

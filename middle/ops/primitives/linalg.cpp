@@ -143,12 +143,6 @@ Term jvp_qr(const JvpContext& c) {
   return moved + matmul(c.y, below - transposed(below) - within);
 }
 
-Term batch_matrices(const BatchContext& c) {
-  Values others;
-  for (std::size_t i = 1; i < c.operands.size(); ++i) others.push_back(c.per_lane(i).value());
-  return emit(c.code, {c.per_lane(0)}, others, c.attributes);
-}
-
 constexpr Primitive linalg(Opcode code, std::string_view name, Term (*jvp)(const JvpContext&),
                            Signature signature = {1}, void (*transpose)(TransposeContext&) = nullptr) {
   return {.code = code,
@@ -160,7 +154,7 @@ constexpr Primitive linalg(Opcode code, std::string_view name, Term (*jvp)(const
           .extent = linalg_extent,
           .jvp = jvp,
           .transpose = transpose,
-          .batch = batch_matrices};
+          .batch = batch_every_operand};
 }
 
 constexpr Primitive kRows[] = {

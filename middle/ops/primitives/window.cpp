@@ -237,11 +237,12 @@ Tensor eval_concat(Opcode /*code*/, Tensors x, const Attributes& attributes, con
   if (count == 0) return output;
 
   std::byte* target = output.mutable_data() + (in_place ? first_bytes : 0);
-  const std::int64_t target_row = whole.length * whole.inner * size;
+  const std::int64_t target_pitch = whole.length * whole.inner * size;
   for (const Tensor& part : x.subspan(in_place ? 1 : 0)) {
-    const std::size_t row = part.bytes() / whole.outer;
-    for (std::int64_t i = 0; i < whole.outer; ++i) std::memcpy(target + i * target_row, part.data() + i * row, row);
-    target += row;
+    const std::size_t pitch = part.bytes() / whole.outer;
+    for (std::int64_t i = 0; i < whole.outer; ++i)
+      std::memcpy(target + i * target_pitch, part.data() + i * pitch, pitch);
+    target += pitch;
   }
   return output;
 }
