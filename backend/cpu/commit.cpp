@@ -13,7 +13,7 @@ namespace {
 using ir::Opcode;
 
 // Running out of memory counts only where the size is not the same in every run.
-bool may_fail(const ir::Function& function, const plan::FunctionPlan& plan, ir::OpId id) {
+bool may_fail(const ir::Function& function, plan::FunctionPlan& plan, ir::OpId id) {
   const ir::Op& op = function[id];
   const auto is_static = [&](ir::ValueId value) {
     return function.type_of(value)->is_tensor() && function.type_of(value)->is_static();
@@ -27,12 +27,12 @@ bool may_fail(const ir::Function& function, const plan::FunctionPlan& plan, ir::
   }
   // What the runtime performs may also be interrupted.
   const bool is_inline = op.code == Opcode::Reshape || op.code == Opcode::Dim || fuse::has_scalar_code(function, op);
-  return !is_inline || ir::may_trap(function, op);
+  return !is_inline || ir::may_trap(op, plan.sizes);
 }
 
 }  // namespace
 
-std::optional<ir::OpId> commit_point(const ir::Function& function, const plan::FunctionPlan& plan) {
+std::optional<ir::OpId> commit_point(const ir::Function& function, plan::FunctionPlan& plan) {
   std::optional<ir::OpId> point;
   for (const ir::OpId id : function.body.ops | std::views::reverse) {
     if (may_fail(function, plan, id)) break;

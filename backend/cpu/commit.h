@@ -9,6 +9,6 @@
 namespace msc::cpu {
 
 // The operation of the function's body before which to borrow, if anything from there on could write in place.
-std::optional<ir::OpId> commit_point(const ir::Function& function, const plan::FunctionPlan& plan);
+std::optional<ir::OpId> commit_point(const ir::Function& function, plan::FunctionPlan& plan);
 
 }  // namespace msc::cpu

@@ -12,7 +12,6 @@
 #include "backend/cpu/tapes.h"
 #include "backend/runtime/profile.h"
 #include "middle/fuse/roles.h"
-#include "middle/fuse/shape_checks.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
 #include "support/bug.h"
@@ -140,7 +139,7 @@ class FunctionWriter {
       case Opcode::Call: return write_call(op);
       case Opcode::Push: return write_push(code_, op);
       case Opcode::Pop: return write_pop(code_, op);
-      case Opcode::Reshape: return write_reshape(id, op);
+      case Opcode::Reshape: return write_reshape(op);
       case Opcode::Dim: return code_.define(op.results[0], {code_.extent(op.operands[0], op.attributes.axis())});
       case Opcode::Check: return code_.require(code_.borrow(op.operands[0])[0], [&] { perform(op); });
       case Opcode::Poll: return write_poll(op);
@@ -210,11 +209,9 @@ class FunctionWriter {
     return entry->second[op.code == Opcode::Sin ? 0 : 1];
   }
 
-  void write_reshape(ir::OpId id, const ir::Op& op) {
+  void write_reshape(const ir::Op& op) {
     const ValueId source = op.operands[0], result = op.results[0];
-    std::vector<fuse::ShapeCheck> shape_checks;
-    fuse::append_shape_checks(function_, id, code_.plan.sizes, shape_checks);
-    emit_shape_checks(code_, shape_checks);
+    emit_shape_checks(code_, ir::shape_checks(op, code_.plan.sizes));
     if (code_.plan.home(result) == plan::Home::Frame) return;
     const ir::Type *from = function_.type_of(source), *to = function_.type_of(result);
     if (plan::in_registers(from) && plan::in_registers(to)) return code_.define(result, code_.borrow(source));

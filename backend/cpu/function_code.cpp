@@ -157,6 +157,7 @@ Value FunctionCode::size_value(fuse::SizeId id) {
   const Value left = size_value(size.left);
   if (size.kind == Kind::Moves) return convert("zext", compare("ne", left, index(1)), Scalar::I64);
   const Value right = size_value(size.right);
+  if (size.kind == Kind::Count) return intrinsic("smul.fix.sat", {left, right, integer(Scalar::I32, 0)});
   return size.kind == Kind::Add   ? add(left, right)
          : size.kind == Kind::Mul ? mul(left, right)
                                   : binary("sdiv", left, right);

@@ -110,6 +110,7 @@ std::string Values::size(fuse::SizeId id) const {
     case Kind::Scalar: return name(part.value);
     case Kind::Extent: return extents(part.value)[part.number];
     case Kind::Add: return format("op::add<i64>({}, {})", size(part.left), size(part.right));
+    case Kind::Count:
     case Kind::Mul: return format("times({}, {})", size(part.left), size(part.right));
     case Kind::Div: return format("({} / {})", size(part.left), size(part.right));
     case Kind::Moves: break;

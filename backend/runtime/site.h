@@ -4,7 +4,7 @@
 #include <span>
 
 #include "backend/runtime/program.h"
-#include "middle/fuse/sizes.h"
+#include "middle/fuse/kernel.h"
 #include "support/function_ref.h"
 
 namespace msc::runtime {

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "middle/fuse/roles.h"
-#include "middle/fuse/shape_checks.h"
 #include "middle/ir/walk.h"
 #include "support/bug.h"
 
@@ -43,7 +42,8 @@ class Deriver {
   }
 
   Kernel run() && {
-    for (const ir::OpId id : region_.ops) append_shape_checks(function_, id, sizes_, kernel_.shape_checks);
+    for (const ir::OpId id : region_.ops)
+      std::ranges::copy(ir::shape_checks(function_[id], sizes_), std::back_inserter(kernel_.shape_checks));
     for (const ValueId value : region_.yields)
       kernel_.results.push_back({function_.type_of(value)->dtype, sizes_.shape(value)});
     const auto matmul = std::ranges::find(region_.ops, Opcode::MatMul, [&](ir::OpId id) { return function_[id].code; });

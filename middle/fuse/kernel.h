@@ -14,10 +14,12 @@
 #include <optional>
 #include <vector>
 
-#include "middle/fuse/sizes.h"
-#include "middle/ir/ir.h"
+#include "middle/ops/traps.h"
 
 namespace msc::fuse {
+
+// Extents, strides and offsets are expressions, which a back end evaluates just before it launches the kernel.
+using ir::kOne, ir::kZero, ir::ShapeCheck, ir::Size, ir::SizeId, ir::SizeIds, ir::Sizes;
 
 // The element `offset + sum(strides[a] * index[a])` over the kernel's axes. A stride may be zero or negative.
 struct IndexMap {
@@ -80,23 +82,6 @@ struct Product {
   Access b;
   std::optional<Access> addend;
   IndexMap c;
-};
-
-// What an operation of the region demands of its run-time extents. If it fails, so does that operation.
-struct ShapeCheck {
-  enum class Kind : std::uint8_t {
-    Equal,      // left == right
-    AtMost,     // left <= right
-    Stretches,  // left == right or left == 1
-    Window,     // `right` elements from `left`, `step` apart, lie within 0..limit-1; `right` is not negative.
-  };
-
-  Kind kind;
-  ir::OpId op;
-  SizeId left;
-  SizeId right;
-  SizeId limit = kZero;
-  std::int64_t step = 0;
 };
 
 struct Kernel {

@@ -6,9 +6,9 @@
 #include <unordered_set>
 #include <utility>
 
-#include "middle/fuse/sizes.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
+#include "middle/ops/sizes.h"
 
 namespace msc::fuse {
 namespace {
@@ -291,7 +291,7 @@ class Preparer {
   }
 
   ir::Function& function_;
-  Sizes sizes_;
+  ir::Sizes sizes_;
   std::vector<ir::OpId>* ops_ = nullptr;
   std::unordered_map<ValueId, ValueId> replacements_;
   std::unordered_set<ValueId> carried_;

@@ -18,26 +18,6 @@ bool touches_complex(const ir::Function& function, const ir::Op& op) {
   return std::ranges::any_of(op.operands, complex) || std::ranges::any_of(op.results, complex);
 }
 
-bool is_nonzero_constant(const ir::Function& function, ir::ValueId value) {
-  while (function[value].kind == ir::ValueInfo::Kind::Result) {
-    const ir::Op& op = function[function[value].op];
-    if (op.code != Opcode::Broadcast && op.code != Opcode::Reshape) return false;
-    value = op.operands[0];
-  }
-  const ir::Tensor& constant = function[value].constant;
-  if (!constant) return false;
-  for (std::int64_t i = 0; i < constant.count(); ++i)
-    if (constant.int_at(i) == 0) return false;
-  return true;
-}
-
-bool can_fail_on_an_element(const ir::Function& function, const ir::Op& op) {
-  if (op.code == Opcode::AddExact || op.code == Opcode::SubExact || op.code == Opcode::MulExact) return true;
-  const bool divides = op.code == Opcode::Div || op.code == Opcode::FloorDiv || op.code == Opcode::Mod;
-  return divides && !ir::is_float(function.type_of(op.results[0])->dtype) &&
-         !is_nonzero_constant(function, op.operands[1]);
-}
-
 bool has_equal_pieces(const ir::Function& function, const ir::Op& concat, Sizes& sizes) {
   const auto like_first = [&](ir::ValueId piece) { return sizes.shape(piece) == sizes.shape(concat.operands[0]); };
   return function.type_of(concat.results[0])->shape[concat.attributes.axis()] != ir::kSymbolic &&
@@ -70,7 +50,7 @@ Role role_of(const ir::Function& function, const ir::Op& op, Sizes& sizes) {
   if (role == Role::Map) {
     const auto single = [&](ir::ValueId operand) { return function.type_of(operand)->count() == 1; };
     return unless(!has_scalar_code(function, op) || std::ranges::all_of(op.operands, single) ||
-                  can_fail_on_an_element(function, op));
+                  ir::may_trap_on_element(op, sizes));
   }
   if (op.code == Opcode::Slice) return unless(takes_prefix(function, op, sizes));
   if (op.code == Opcode::Concat) return unless(!has_equal_pieces(function, op, sizes));

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "middle/fuse/sizes.h"
+#include "middle/fuse/kernel.h"
 #include "middle/ops/primitive.h"
 
 namespace msc::fuse {

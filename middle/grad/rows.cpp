@@ -6,7 +6,7 @@
 #include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
 #include "middle/ops/rules.h"
-#include "middle/ops/traps.h"
+#include "middle/ops/sizes.h"
 
 namespace msc::grad {
 
@@ -30,13 +30,14 @@ Axis reshaped_axis(Shape from, Shape to, std::size_t axis) {
 }
 
 // Where a primitive's result holds the rows that an operand holds along `axis`. None if it mixes them.
-Axis result_axis(const Function& f, const Op& op, std::size_t operand, std::size_t axis) {
+Axis result_axis(Sizes& sizes, const Op& op, std::size_t operand, std::size_t axis) {
+  const Function& f = sizes.function();
   const Type* from = f.type_of(op.operands[operand]);
   const Type* to = f.type_of(op.results[0]);
   const Attributes& attributes = op.attributes;
   const auto keep_if = [&](bool holds) { return holds ? Axis(axis) : std::nullopt; };
   const auto keeps_extent = [&] {
-    return from->shape[axis] == to->shape[axis] && (to->shape[axis] != kSymbolic || !may_trap(f, op));
+    return sizes.equal(sizes.shape(op.operands[operand])[axis], sizes.shape(op.results[0])[axis]);
   };
   if (primitive(op.code).is(kElementwise)) return axis;
   if (primitive(op.code).works_along_axes())
@@ -97,7 +98,7 @@ class RowTracer {
       if (primitive(op.code).is_tensor_primitive()) {
         for (std::size_t i = 0; i < op.operands.size(); ++i)
           if (const Axis axis = axis_of(op.operands[i]); axis && passes_tangent(f_, op, i))
-            assign(op.results[0], result_axis(f_, op, i, *axis));
+            assign(op.results[0], result_axis(sizes_, op, i, *axis));
       } else if (op.code == Opcode::If || op.code == Opcode::Loop) {
         trace_control(op);
       } else if (op.code == Opcode::Grad) {
@@ -146,6 +147,7 @@ class RowTracer {
 
   const Module& module_;
   const Function& f_;
+  Sizes sizes_{f_};
   Activity activity_;
   std::int64_t rows_;
   std::unordered_map<ValueId, std::size_t> axes_;

@@ -8,89 +8,101 @@ namespace msc::ir {
 namespace {
 
 using enum Opcode;
+using Kind = ShapeCheck::Kind;
 
-// Where an extent is first known. Equal origins mean equal extents.
-struct Origin {
-  std::int64_t known = kSymbolic;
-  ValueId value{};
-  std::optional<std::size_t> axis;  // Without one, `value` is the extent itself.
+bool is_proven_window(const ShapeCheck& check, Sizes& sizes) {
+  const SizeId start = check.left, extent = check.right;
+  if (extent == kZero || (start == kZero && check.step == 1 && sizes.equal(extent, check.limit))) return true;
+  if (!sizes.at_most(kZero, start) || !sizes.at_most(kZero, extent)) return false;
+  if (check.step == 1 && sizes.at_most(extent, sizes.add(check.limit, sizes.mul(start, sizes.constant(-1)))))
+    return true;
+  const auto fits_from = [&](std::int64_t first) {
+    return window_fits(first, sizes.range(extent).most, check.step, sizes.range(check.limit).least);
+  };
+  return fits_from(sizes.range(start).least) && fits_from(sizes.range(start).most);
+}
 
-  bool operator==(const Origin&) const = default;
-  bool is_extent() const { return known >= 0 || axis; }  // So not negative.
-};
+bool is_proven(const ShapeCheck& check, Sizes& sizes) {
+  if (check.kind == Kind::Window) return is_proven_window(check, sizes);
+  if (check.kind == Kind::AtMost) return sizes.at_most(check.left, check.right);
+  return sizes.equal(check.left, check.right) || (check.kind == Kind::Stretches && check.left == kOne);
+}
 
-class Tracer {
- public:
-  explicit Tracer(const Function& function) : function_(function) {}
+// None for a primitive whose conditions only its type rule knows, such as a factorization.
+std::optional<std::vector<ShapeCheck>> unproven_conditions(const Op& op, Sizes& sizes) {
+  const Attributes& attributes = op.attributes;
+  const SizeIds& from = sizes.shape(op.operands[0]);
+  const SizeIds& to = sizes.shape(op.results[0]);
+  std::vector<ShapeCheck> checks;
+  const auto require = [&](Kind kind, SizeId left, SizeId right, SizeId limit = kZero, std::int64_t step = 0) {
+    const ShapeCheck check{kind, sizes.function()[op.results[0]].op, left, right, limit, step};
+    if (!is_proven(check, sizes)) checks.push_back(check);
+  };
 
-  Origin of_scalar(ValueId value) const {
-    if (const Tensor& constant = function_[value].constant; constant && constant.int_at(0) >= 0)
-      return {constant.int_at(0)};
-    if (const Op* dim = producer(function_, value, Dim)) return of_axis(dim->operands[0], dim->attributes.ints[0]);
-    return {.value = value};
+  if (primitive(op.code).is(kElementwise) || op.code == Concat) {
+    for (const ValueId operand : op.operands)
+      for (std::size_t axis = 0; axis < to.size(); ++axis)
+        if (op.code != Concat || std::cmp_not_equal(axis, attributes.axis()))
+          require(Kind::Equal, sizes.shape(operand)[axis], to[axis]);
+    return checks;
   }
-
-  Origin of_axis(ValueId value, std::size_t axis) const {
-    constexpr int kMaxSteps = 64;
-    for (int steps = 0; steps < kMaxSteps; ++steps) {
-      const Type* type = function_.type_of(value);
-      if (type->shape[axis] != kSymbolic) return {type->shape[axis]};
-      const Op* op = producer(function_, value);
-      if (!op) break;
-      if (primitive(op->code).extent == extent_from_operands) {
-        const ValueId extent = op->operands[op->operands.size() - type->rank() + axis];
-        const Op* dim = producer(function_, extent, Dim);
-        if (!dim) return {.value = extent};
-        value = dim->operands[0];
-        axis = dim->attributes.ints[0];
-      } else if (primitive(op->code).extent == extent_of_first) {
-        value = op->operands[0];
-      } else {
-        break;
+  switch (op.code) {
+    case Iota:
+    case Broadcast:
+      for (std::size_t axis = 0; axis < to.size(); ++axis) {
+        if (from.empty() || from[axis] != to[axis]) require(Kind::AtMost, kZero, to[axis]);
+        if (!from.empty()) require(Kind::Stretches, from[axis], to[axis]);
       }
+      break;
+    case Reshape:
+      if (sizes.count(from) == sizes.count(to) && sizes.count(to) != kZero) break;
+      for (const SizeId extent : to)
+        if (std::ranges::count(from, extent) == 0) require(Kind::AtMost, kZero, extent);
+      require(Kind::Equal, sizes.count(from), sizes.count(to));
+      break;
+    case Slice:
+    case Update:
+    case AddAt: {
+      const SizeIds& window = op.code == Slice ? to : sizes.shape(op.operands[1]);
+      const std::span starts = std::span(op.operands).subspan(primitive(op.code).signature.tensors);
+      for (std::size_t axis = 0; axis < from.size(); ++axis)
+        require(Kind::Window, sizes.scalar(starts[axis]), window[axis], from[axis], attributes.steps()[axis]);
+      break;
     }
-    return {.value = value, .axis = axis};
-  }
-
-  bool shapes_agree(const Op& op) const {
-    for (std::size_t axis = 0; axis < function_.type_of(op.operands[0])->rank(); ++axis) {
-      for (const ValueId other : std::span(op.operands).subspan(1))
-        if (of_axis(other, axis) != of_axis(op.operands[0], axis)) return false;
+    case ReduceMax:
+    case ReduceMin:
+      for (const std::int64_t axis : attributes.axes()) require(Kind::AtMost, kOne, from[axis]);
+      break;
+    case MatMul: {
+      const SizeIds& other = sizes.shape(op.operands[1]);
+      for (std::size_t axis = 0; axis + 2 < from.size(); ++axis) require(Kind::Equal, from[axis], other[axis]);
+      require(Kind::Equal, from.back(), other[other.size() - 2]);
+      break;
     }
-    return true;
-  }
-
-  bool is_safe_broadcast(const Op& op) const {
-    const bool from_scalar = function_.type_of(op.operands[0])->rank() == 0;
-    for (std::size_t axis = 0; axis + 1 < op.operands.size(); ++axis) {
-      const Origin to = of_scalar(op.operands[axis + 1]);
-      const Origin from = from_scalar ? Origin{1} : of_axis(op.operands[0], axis);
-      if (from != to && (from != Origin{1} || !to.is_extent())) return false;
+    case Unfold:
+    case Fold: {
+      const SizeIds& windows = op.code == Unfold ? to : from;
+      const SizeId length = (op.code == Unfold ? from : to)[attributes.axis()];
+      const std::int64_t span = (sizes.known(windows[attributes.axis()]).value() - 1) * attributes.dilation() + 1;
+      require(Kind::AtMost, sizes.constant(span), length);
+      const SizeId last = sizes.div(sizes.add(length, sizes.constant(-span)), attributes.window_step());
+      require(Kind::Equal, sizes.add(last, kOne), windows[attributes.axis() + 1]);
+      break;
     }
-    return true;
+    default:
+      if (primitive(op.code).is(kMayTrap)) return std::nullopt;
   }
+  return checks;
+}
 
-  bool is_safe_window(const Op& op) const {
-    const std::size_t rank = function_.type_of(op.operands[0])->rank();
-    const std::size_t starts = primitive(op.code).signature.tensors;
-    for (std::size_t axis = 0; axis < rank; ++axis) {
-      const std::int64_t step = op.attributes.ints[axis];
-      const std::int64_t start = of_scalar(op.operands[starts + axis]).known;
-      const Origin length = of_axis(op.operands[0], axis);
-      const Origin extent =
-          op.code == Slice ? of_scalar(op.operands[starts + rank + axis]) : of_axis(op.operands[1], axis);
-      if (start == 0 && step == 1 && extent == length) continue;
-      if (start < 0 || extent.known < 0 || !window_fits(start, extent.known, step, length.known)) return false;
-    }
-    return true;
+bool has_no_zero(ValueId value, Sizes& sizes) {
+  const Function& function = sizes.function();
+  for (const Op* op = nullptr; (op = producer(function, value)) && (op->code == Broadcast || op->code == Reshape);)
+    value = op->operands[0];
+  if (function.type_of(value) == Type::scalar(DType::I64)) {
+    const Range range = sizes.range(sizes.scalar(value));
+    return range.least > 0 || range.most < 0;
   }
-
- private:
-  const Function& function_;
-};
-
-bool is_nonzero_constant(const Function& function, ValueId value) {
-  if (const Op* op = producer(function, value, Broadcast)) value = op->operands[0];
   const Tensor& constant = function[value].constant;
   if (!constant) return false;
   for (std::int64_t i = 0; i < constant.count(); ++i)
@@ -100,30 +112,25 @@ bool is_nonzero_constant(const Function& function, ValueId value) {
 
 }  // namespace
 
-bool may_trap(const Function& function, const Op& op) {
+std::vector<ShapeCheck> shape_checks(const Op& op, Sizes& sizes) { return unproven_conditions(op, sizes).value(); }
+
+bool may_trap_on_element(const Op& op, Sizes& sizes) {
+  const Type* type = sizes.function().type_of(op.results[0]);
+  if (!primitive(op.code).precondition || !is_integer(type->dtype)) return false;
+  if (op.code == FloorDiv || op.code == Mod) return !has_no_zero(op.operands[1], sizes);
+  return type->rank() > 0 || sizes.may_overflow(sizes.scalar(op.results[0]));
+}
+
+bool may_trap(const Op& op, Sizes& sizes) {
   const Primitive& row = primitive(op.code);
-  const Tracer tracer(function);
-  if (row.is(kElementwise) && !tracer.shapes_agree(op)) return true;
-  if (!row.is(kMayTrap)) return false;
-  const auto is_static = [&](ValueId value) { return function.type_of(value)->is_static(); };
-  switch (op.code) {
-    case FloorDiv:
-    case Mod:
-      return is_integer(function.type_of(op.results[0])->dtype) && !is_nonzero_constant(function, op.operands[1]);
-    case Broadcast: return !tracer.is_safe_broadcast(op);
-    case Slice:
-    case Update:
-    case AddAt: return !tracer.is_safe_window(op);
-    case AddExact:
-    case SubExact:
-    case MulExact:
-    case Gather:
-    case Scatter:
-    case ScatterAdd: return true;
-    default:  // The rest depend on shapes alone, which the type rule has checked if they are static.
-      return row.is(kEffect) || !std::ranges::all_of(op.operands, is_static) ||
-             !std::ranges::all_of(op.results, is_static);
-  }
+  if (!row.is_tensor_primitive()) return row.is(kMayTrap);
+  if (row.is(kIndexed) || may_trap_on_element(op, sizes)) return true;
+  // The type rule has checked static shapes already, but not where a window starts.
+  const auto is_static = [&](ValueId value) { return sizes.function().type_of(value)->is_static(); };
+  const bool has_starts = row.signature.rest == Rest::Starts || row.signature.rest == Rest::Window;
+  if (!has_starts && is_static(op.results[0]) && std::ranges::all_of(op.operands, is_static)) return false;
+  const std::optional<std::vector<ShapeCheck>> checks = unproven_conditions(op, sizes);
+  return !checks || !checks->empty();
 }
 
 }  // namespace msc::ir

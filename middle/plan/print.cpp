@@ -88,7 +88,7 @@ class Describer {
       case Kind::Moves: return fmt::format("({} != 1)", text(size.left));
       default: break;
     }
-    const char sign = size.kind == Kind::Add ? '+' : size.kind == Kind::Mul ? '*' : '/';
+    const char sign = size.kind == Kind::Add ? '+' : size.kind == Kind::Div ? '/' : '*';
     return fmt::format("({} {} {})", text(size.left), sign, text(size.right));
   }
 

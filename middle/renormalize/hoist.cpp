@@ -20,14 +20,14 @@ bool is_free_when_fused(const Function& function, const Op& op) {
 }
 
 // Moves the invariants of a loop's region to the end of `before`.
-void hoist_from(const Function& function, Region& trip, std::vector<OpId>& before) {
+void hoist_from(const Function& function, Sizes& sizes, Region& trip, std::vector<OpId>& before) {
   std::unordered_set<ValueId> varying(trip.arguments.begin(), trip.arguments.end());
   std::vector<OpId> invariant;
   for (const OpId id : trip.ops) {
     const Op& op = function[id];
     if (primitive(op.code).is_tensor_primitive() &&
         std::ranges::none_of(op.operands, [&](ValueId operand) { return varying.contains(operand); }) &&
-        !may_trap(function, op))
+        !may_trap(op, sizes))
       invariant.push_back(id);
     else
       varying.insert(op.results.begin(), op.results.end());
@@ -46,14 +46,14 @@ void hoist_from(const Function& function, Region& trip, std::vector<OpId>& befor
   std::erase_if(trip.ops, [&](OpId id) { return hoisted.contains(id); });
 }
 
-bool hoist_within(Function& function, Region& region) {
+bool hoist_within(Function& function, Sizes& sizes, Region& region) {
   bool moved = false;
   std::vector<OpId> ops;
   ops.reserve(region.ops.size());
   for (const OpId id : region.ops) {
     Op& op = function[id];
-    for (Region& inner : op.regions) moved |= hoist_within(function, inner);
-    if (op.code == Opcode::Loop) hoist_from(function, op.regions[0], ops);
+    for (Region& inner : op.regions) moved |= hoist_within(function, sizes, inner);
+    if (op.code == Opcode::Loop) hoist_from(function, sizes, op.regions[0], ops);
     ops.push_back(id);
   }
   moved |= ops.size() != region.ops.size();
@@ -63,6 +63,9 @@ bool hoist_within(Function& function, Region& region) {
 
 }  // namespace
 
-bool hoist_invariants(Function& function) { return hoist_within(function, function.body); }
+bool hoist_invariants(Function& function) {
+  Sizes sizes(function);
+  return hoist_within(function, sizes, function.body);
+}
 
 }  // namespace msc::renormalize

@@ -35,8 +35,15 @@ void absorb(Function& function, OpId first_id, Op& second) {
   }
 }
 
+// A list changes its length in place only after its last reader, which may be an If.
+bool resizes_list(const Op& op, Sizes& sizes) {
+  if ((op.code != Opcode::Concat && op.code != Opcode::Slice) || sizes.shape(op.results[0]).empty()) return false;
+  const SizeId length = sizes.shape(op.results[0])[0];
+  return !sizes.known(length) && length != sizes.shape(op.operands[0])[0];
+}
+
 // An If sinks past the pure operations that do not read its results, in the hope of meeting another on its tag.
-bool merge_within(Function& function, Region& region) {
+bool merge_within(Function& function, Sizes& sizes, Region& region) {
   bool merged = false;
   std::vector<OpId> ops;
   ops.reserve(region.ops.size());
@@ -48,13 +55,13 @@ bool merge_within(Function& function, Region& region) {
     held_results.clear();
   };
   const auto can_go_first = [&](const Op& op) {
-    return primitive(op.code).is_tensor_primitive() && !may_trap(function, op) &&
+    return primitive(op.code).is_tensor_primitive() && !may_trap(op, sizes) && !resizes_list(op, sizes) &&
            std::ranges::none_of(op.operands, [&](ValueId operand) { return held_results.contains(operand); });
   };
 
   for (const OpId id : region.ops) {
     Op& op = function[id];
-    for (Region& inner : op.regions) merged |= merge_within(function, inner);
+    for (Region& inner : op.regions) merged |= merge_within(function, sizes, inner);
     if (op.code != Opcode::If) {
       if (held && !can_go_first(op)) release();
       ops.push_back(id);
@@ -76,6 +83,9 @@ bool merge_within(Function& function, Region& region) {
 
 }  // namespace
 
-bool merge_ifs(Function& function) { return merge_within(function, function.body); }
+bool merge_ifs(Function& function) {
+  Sizes sizes(function);
+  return merge_within(function, sizes, function.body);
+}
 
 }  // namespace msc::renormalize

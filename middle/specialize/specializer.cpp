@@ -1,6 +1,6 @@
 #include "middle/specialize/specializer.h"
 
-#include "middle/specialize/control/shape_checks.h"
+#include "middle/passes/unused_shapes.h"
 #include "middle/specialize/values/scalars.h"
 
 namespace msc::specialize {
@@ -57,7 +57,7 @@ Specialization Specializer::run() {
   specialization.module.functions = std::move(callees);
   specialization.module.functions.push_front(std::move(trace.function));
   specialization.module.entry().name = entry_name_;
-  std::ranges::for_each(specialization.module.functions, check_unused_shapes);
+  std::ranges::for_each(specialization.module.functions, passes::check_unused_shapes);
   return specialization;
 }
 

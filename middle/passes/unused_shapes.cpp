@@ -1,4 +1,4 @@
-#include "middle/specialize/control/shape_checks.h"
+#include "middle/passes/unused_shapes.h"
 
 #include <fmt/core.h>
 
@@ -9,15 +9,16 @@
 #include "middle/ops/primitive.h"
 #include "middle/ops/traps.h"
 
-namespace msc::specialize {
+namespace msc::passes {
 namespace {
 
 using namespace ir;
 using enum Opcode;
 
-class ShapeChecks {
+class UnusedShapes {
  public:
-  explicit ShapeChecks(Function& function) : f_(function), b_(function), is_used_(function.values.size()) {}
+  explicit UnusedShapes(Function& function)
+      : f_(function), b_(function), sizes_(function), is_used_(function.values.size()) {}
 
   void visit(Region& region) {
     use(region.yields);
@@ -29,7 +30,7 @@ class ShapeChecks {
         if (op.code != Dim) use(op.operands);
         for (Region& inner : op.regions) visit(inner);
       } else if (op.code == Reshape || op.code == Broadcast || op.code == Concat || op.code == Iota) {
-        if (may_trap(f_, op)) std::ranges::reverse_copy(check_of(op), std::back_inserter(reversed));
+        if (may_trap(op, sizes_)) std::ranges::reverse_copy(check_of(op), std::back_inserter(reversed));
       }
     }
     region.ops.assign(reversed.rbegin(), reversed.rend());
@@ -40,34 +41,27 @@ class ShapeChecks {
     for (const ValueId value : values) is_used_[static_cast<std::size_t>(value)] = true;
   }
 
-  ValueId product(std::span<const ValueId> extents) {
-    ValueId count = b_.index(1);
-    for (const ValueId extent : extents) count = b_.apply(Mul, {count, extent});
-    return count;
+  ValueId value_of(SizeId id) {
+    const Size& size = sizes_[id];
+    if (size.kind == Size::Kind::Constant) return b_.index(size.number);
+    if (size.kind == Size::Kind::Scalar) return size.value;
+    if (size.kind == Size::Kind::Extent) return b_.dim(size.value, size.number);
+    const Opcode code = size.kind == Size::Kind::Add ? Add : size.kind == Size::Kind::Div ? FloorDiv : Mul;
+    return b_.apply(code, {value_of(size.left), value_of(size.right)});
   }
 
-  Values conditions_of(const Op& op) {
-    const Values from = b_.dims(op.operands[0]);
-    const std::span rest = std::span(op.operands).subspan(op.code == Iota ? 0 : 1);
-    Values conditions;
-    for (std::size_t i = 0; i < rest.size(); ++i) {
-      if (op.code != Concat) conditions.push_back(b_.apply(Le, {b_.index(0), rest[i]}));
-      if (op.code == Broadcast && !from.empty())
-        conditions.push_back(b_.apply(Or, {b_.apply(Eq, {from[i], rest[i]}), b_.apply(Eq, {from[i], b_.index(1)})}));
-      for (std::size_t axis = 0; op.code == Concat && axis < from.size(); ++axis) {
-        if (static_cast<std::int64_t>(axis) != op.attributes.ints[0])
-          conditions.push_back(b_.apply(Eq, {from[axis], b_.dim(rest[i], axis)}));
-      }
-    }
-    if (op.code == Reshape) conditions.push_back(b_.apply(Eq, {product(from), product(rest)}));
-    return conditions;
+  ValueId holds(const ShapeCheck& check) {
+    const ValueId left = value_of(check.left), right = value_of(check.right);
+    const ValueId relation = b_.apply(check.kind == ShapeCheck::Kind::AtMost ? Le : Eq, {left, right});
+    if (check.kind != ShapeCheck::Kind::Stretches) return relation;
+    return b_.apply(Or, {relation, b_.apply(Eq, {left, b_.index(1)})});
   }
 
   std::vector<OpId> check_of(const Op& op) {
     b_.open();
     b_.set_location(op.location);
     ValueId fits = b_.boolean(true);
-    for (const ValueId condition : conditions_of(op)) fits = b_.apply(And, {fits, condition});
+    for (const ShapeCheck& check : shape_checks(op, sizes_)) fits = b_.apply(And, {fits, holds(check)});
     b_.append(Check, {fits}, {},
               {.name = "ValueError", .text = fmt::format("the shapes given to '{}' do not fit", name_of(op.code))});
     return b_.close().ops;
@@ -75,6 +69,7 @@ class ShapeChecks {
 
   Function& f_;
   Builder b_;
+  Sizes sizes_;
   std::vector<bool> is_used_;
 };
 
@@ -83,8 +78,8 @@ class ShapeChecks {
 void check_unused_shapes(Function& function) {
   // A Builder would share the operations of the body, even those that come after a check.
   Region body{.ops = std::exchange(function.body.ops, {}), .yields = function.body.yields};
-  ShapeChecks(function).visit(body);
+  UnusedShapes(function).visit(body);
   function.body.ops = std::move(body.ops);
 }
 
-}  // namespace msc::specialize
+}  // namespace msc::passes
