@@ -1,10 +1,10 @@
 #include "middle/fuse/fuse.h"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "middle/fuse/grouping.h"
 #include "middle/fuse/prepare.h"
+#include "middle/ir/edit.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
 
@@ -66,10 +66,11 @@ class Fuser {
     }
   }
 
+  // The region of a kernel, as it is filled with copies of the group's members and of what is inlined into them.
   struct Outline {
     const Group& members;
     ir::Region region;
-    std::unordered_map<ValueId, ValueId> copies;
+    ir::Substitution copies;
   };
 
   ValueId copy_into(Outline& outline, ValueId value) {
@@ -79,17 +80,17 @@ class Fuser {
       return value;
     }
     if (const auto found = outline.copies.find(value); found != outline.copies.end()) return found->second;
-    ir::Op copy = function_[id];
-    const std::span<const ValueId> data = data_operands(copy);
-    for (ValueId& operand : copy.operands) {
-      if (&operand >= data.data() && &operand < data.data() + data.size()) {
-        operand = copy_into(outline, operand);
+    const ir::Op& op = function_[id];
+    ir::Values operands = op.operands;
+    for (std::size_t i = 0; i < operands.size(); ++i) {
+      if (is_data_operand(op, i)) {
+        operands[i] = copy_into(outline, operands[i]);
       } else {
-        need({&operand, 1});
+        need({&operands[i], 1});
       }
     }
-    const ir::Type* type = function_.type_of(value);
-    outline.region.ops.push_back(create_op(function_, std::move(copy), {&type, 1}));
+    outline.region.ops.push_back(
+        new_op(function_, op.code, std::move(operands), {function_.type_of(value)}, op.attributes, op.location));
     return outline.copies[value] = function_[outline.region.ops.back()].results[0];
   }
 

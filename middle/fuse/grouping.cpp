@@ -15,8 +15,8 @@ using ir::ValueId;
 
 constexpr int kMaxKernelOps = 200;
 constexpr std::size_t kMaxKernelAxes = 12;
-constexpr std::size_t kMaxSearched = 256;        // Looking for a cycle. It bounds the time that fusion takes.
-constexpr std::int64_t kMaxLoneRow = 32 * 1024;  // A kernel of one row has no parallel axis.
+constexpr std::size_t kMaxSearched = 256;  // Groups, in looking for a cycle. It bounds the time that fusion takes.
+constexpr std::int64_t kMaxLoneRow = 32 * 1024;  // A kernel of one row runs on one thread, so it must be short.
 
 // Which of a producer's elements one point of its consumer's loop reads.
 struct Reach {
@@ -32,11 +32,11 @@ struct Edge {
   Reach reach;
 };
 
-// One operation. The unit that leads a group also describes the group.
+// One operation that is not inlined. Each group has a leader, whose fields from `level` on describe the whole group.
 struct Unit {
   ir::OpId op;
   Role role;
-  bool joins;  // Whether it may share a kernel.
+  bool can_share;  // Whether other roots may be in its kernel.
 
   int leader;
   int level = 0;  // Above that of every group that it depends on.
@@ -55,13 +55,13 @@ class Grouper {
 
   void add(ir::OpId id) {
     const Placement& placement = placements_[static_cast<std::size_t>(id)];
-    // Kernels see through a Reshape, but it keeps a place for any other user.
+    // A Reshape is inlined into kernels, but must also be scheduled, in case something else reads it.
     if (placement.dead || (placement.inlined && placement.role != Role::Reshape)) return;
     const ir::Op& op = function_[id];
     const bool fused = placement.role != Role::Opaque && placement.role != Role::Reshape;
     const int index = static_cast<int>(units_.size());
-    const bool joins = fused && placement.role != Role::Product && !placement.alone;
-    units_.push_back({.op = id, .role = placement.role, .joins = joins, .leader = index, .members = {index}});
+    const bool can_share = fused && placement.role != Role::Product && !placement.alone;
+    units_.push_back({.op = id, .role = placement.role, .can_share = can_share, .leader = index, .members = {index}});
     streams_.clear();
     if (fused) {
       units_[index].axes = without_units(sizes_.shape(iterated_value(op)));
@@ -70,8 +70,9 @@ class Grouper {
       for (const ValueId operand : op.operands) depend(operand, {Reach::Kind::Any});
     }
     for (const ValueId result : op.results) producers_[result] = index;
-    if (!joins) return;
+    if (!can_share) return;
 
+    // It tries the groups that it reads from, then those that read the same tensors, which would be loaded once.
     for (const Edge& edge : std::vector(units_[index].incoming)) try_merge(edge.producer, index);
     for (const ValueId stream : streams_) {
       const auto [reader, first] = last_readers_.try_emplace(stream, index);
@@ -119,11 +120,11 @@ class Grouper {
 
   void read_operands(const ir::Op& op, Reach reach) {
     ++units_.back().size;
-    const std::span<const ValueId> data = data_operands(op);
     reach = through(op, reach);
-    for (const ValueId& operand : op.operands) {
+    for (std::size_t i = 0; i < op.operands.size(); ++i) {
+      const ValueId operand = op.operands[i];
       const ir::Op* producer = ir::producer(function_, operand);
-      if (&operand < data.data() || &operand >= data.data() + data.size()) {
+      if (!is_data_operand(op, i)) {
         depend(operand, {Reach::Kind::Any});
       } else if (producer && placements_[static_cast<std::size_t>(function_[operand].op)].inlined) {
         read_operands(*producer, reach);
@@ -133,6 +134,7 @@ class Grouper {
     }
   }
 
+  // Given which elements of an operation's result a point reads, which of its operand's it reads.
   Reach through(const ir::Op& op, Reach reach) {
     constexpr Reach kAny{Reach::Kind::Any};
     if (op.code == Opcode::Slice || op.code == Opcode::Transpose || op.code == Opcode::Unfold) return kAny;
@@ -151,7 +153,7 @@ class Grouper {
   const SizeIds& loop_shape(int unit) { return sizes_.shape(iterated_value(function_[units_[unit].op])); }
 
   // The axes of a kernel in which `rows` runs once for each row of `full`.
-  std::optional<SizeIds> nest(const Unit& rows, const Unit& full, SizeId row_length) {
+  std::optional<SizeIds> axes_with_rows(const Unit& rows, const Unit& full, SizeId row_length) {
     const auto is_plain = [&](int unit) { return units_[unit].role == Role::Map || units_[unit].role == Role::View; };
     if (!std::ranges::all_of(rows.members, is_plain)) return std::nullopt;
     for (std::size_t split = 0; split < full.axes.size(); ++split) {
@@ -174,8 +176,8 @@ class Grouper {
     return from_row && !to_row && edge.reach.row_length == row_length;
   }
 
-  // Whether `to` depends on `from` by way of a third group, or may.
-  bool has_detour(const Unit& from, const Unit& to) {
+  // Whether `to` may depend on `from` by way of a third group, which could run neither before nor after their union.
+  bool would_form_cycle(const Unit& from, const Unit& to) {
     std::vector<int> seen{to.leader};
     for (std::size_t next = 0; next < seen.size(); ++next) {
       for (const Edge& edge : units_[seen[next]].incoming) {
@@ -191,7 +193,7 @@ class Grouper {
   void try_merge(int first, int second) {
     Unit& a = group_of(first);
     Unit& b = group_of(second);
-    if (&a == &b || !a.joins || a.size + b.size > kMaxKernelOps) return;
+    if (&a == &b || !a.can_share || a.size + b.size > kMaxKernelOps) return;
     std::vector<Edge> between;
     for (const Edge& edge : b.incoming)
       if (&group_of(edge.producer) == &a) between.push_back(edge);
@@ -208,12 +210,12 @@ class Grouper {
     }
 
     std::optional<SizeIds> axes = sizes_.refine(a.axes, b.axes);
-    if (!axes && row && !between.empty()) axes = nest(b, a, *row);
-    if (!axes && row && !between.empty()) axes = nest(a, b, *row);
+    if (!axes && row && !between.empty()) axes = axes_with_rows(b, a, *row);
+    if (!axes && row && !between.empty()) axes = axes_with_rows(a, b, *row);
     if (!axes || axes->size() > kMaxKernelAxes) return;
     if (row == sizes_.product(*axes) && sizes_.known(*row).value_or(kMaxLoneRow + 1) > kMaxLoneRow) return;
     if (!std::ranges::all_of(between, [&](const Edge& edge) { return stays_local(edge, *axes, row); })) return;
-    if (a.level < b.level ? has_detour(a, b) : has_detour(b, a)) return;
+    if (a.level < b.level ? would_form_cycle(a, b) : would_form_cycle(b, a)) return;
 
     a.axes = std::move(*axes);
     a.row_length = row;

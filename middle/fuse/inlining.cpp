@@ -16,32 +16,32 @@ constexpr int kMaxRepeatedCost = 4;  // Of an expression that several users comp
 
 // What is asked of a value, by its users or by the users of views of it.
 struct Demand {
-  int uses = 0;
+  int uses = 0;  // Counted up to 2.
   int deepest_loop = 0;
-  bool stored = false;     // As a dense tensor.
-  bool loaded = false;     // As an index map over memory: by a product, or from another region.
+  bool stored = false;     // It must exist as a dense tensor.
+  bool loaded = false;     // It must be in memory, if only under a view: for a product, or for another region.
   bool stretched = false;  // Each element is read many times.
 };
 
-// What it takes to compute a value in place.
+// What it takes to compute an inlined value inside a kernel.
 struct Expression {
   int ops = 0;
   int cost = 0;
   int streams = 1;  // Full-size tensors that it reads.
 };
 
-struct Site {
+struct Nesting {
   const ir::Region* region = nullptr;
   int loop_depth = 0;
 };
 
-class Chooser {
+class Inliner {
  public:
-  Chooser(const ir::Function& function, Sizes& sizes)
+  Inliner(const ir::Function& function, Sizes& sizes)
       : function_(function),
         sizes_(sizes),
         placements_(function.ops.size()),
-        sites_(function.ops.size()),
+        nestings_(function.ops.size()),
         demands_(function.values.size()),
         expressions_(function.values.size()),
         direct_uses_(function.values.size()),
@@ -79,11 +79,11 @@ class Chooser {
     for (const ir::OpId id : region.ops) {
       const ir::Op& op = function_[id];
       order_.push_back(id);
-      at(sites_, id) = {&region, loop_depth};
+      at(nestings_, id) = {&region, loop_depth};
       at(placements_, id).role = role_of(function_, op, sizes_);
       for (const ValueId operand : op.operands) ++at(direct_uses_, operand);
-      const bool hands_over = op.code == Opcode::Loop || op.code == Opcode::Call;
-      if (hands_over)
+      const bool may_update = op.code == Opcode::Loop || op.code == Opcode::Call;
+      if (may_update)
         for (const ValueId operand : op.operands) at(updated_, viewed_value(operand)) = true;
       if (updates_first_operand(op, at(placements_, id).role)) at(updated_, viewed_value(op.operands[0])) = true;
       for (const ir::Region& inner : op.regions) survey(inner, loop_depth + (op.code == Opcode::Loop ? 1 : 0));
@@ -101,11 +101,11 @@ class Chooser {
     for (const ValueId operand : op.operands) --at(direct_uses_, operand);
   }
 
-  // Whether `value` is the end of a product so far, and `user` is free to extend it.
+  // Whether `value` is a product that has no addend yet, and `user` is its only user, in the same region.
   bool is_open_product(ValueId value, ir::OpId user) {
     const ir::Op* op = ir::producer(function_, value);
     return producer_role(value) == Role::Product && op->code != Opcode::Add && at(direct_uses_, value) == 1 &&
-           at(sites_, function_[value].op).region == at(sites_, user).region;
+           at(nestings_, function_[value].op).region == at(nestings_, user).region;
   }
 
   // A product writes its result transposed, and adds a tensor to it, for free.
@@ -129,13 +129,14 @@ class Chooser {
     }
   }
 
-  // Whether a view is worth a copy of its own, or cannot do without.
+  // Whether a view must be computed into memory. A slice of a tensor that is later updated is copied at once, since a
+  // later read of the old tensor would keep the update from being in place.
   bool must_store_view(ir::OpId id, const Demand& demand) {
     const ir::Op& op = function_[id];
     if (op.code == Opcode::Slice && at(updated_, viewed_value(op.operands[0]))) return at(placements_, id).alone = true;
     if (op.code == Opcode::Iota) return demand.stored || demand.loaded;
-    // A loop then reads it in the order that suits it: this is how invariant weights are packed once.
-    return demand.stored || (op.code == Opcode::Transpose && demand.deepest_loop > at(sites_, id).loop_depth);
+    // A transpose that a deeper loop reads is stored once, outside that loop. This is how invariant weights are packed.
+    return demand.stored || (op.code == Opcode::Transpose && demand.deepest_loop > at(nestings_, id).loop_depth);
   }
 
   void pass_on_demand(ir::OpId id) {
@@ -147,7 +148,7 @@ class Chooser {
       return;
     }
 
-    Demand passed{.uses = 1, .deepest_loop = at(sites_, id).loop_depth, .loaded = placement.role == Role::Product};
+    Demand passed{.uses = 1, .deepest_loop = at(nestings_, id).loop_depth, .loaded = placement.role == Role::Product};
     if (placement.role == Role::Reshape) {
       placement.inlined = true;
       passed = own;
@@ -158,17 +159,16 @@ class Chooser {
       passed.stretched |= op.code == Opcode::Broadcast || op.code == Opcode::Unfold;
     }
 
-    const std::span<const ValueId> data =
-        placement.role == Role::Opaque ? std::span<const ValueId>() : data_operands(op);
-    for (const ValueId& operand : op.operands) {
+    for (std::size_t i = 0; i < op.operands.size(); ++i) {
+      const ValueId operand = op.operands[i];
       Demand& demand = at(demands_, operand);
-      const bool is_data = &operand >= data.data() && &operand < data.data() + data.size();
+      const bool is_data = placement.role != Role::Opaque && is_data_operand(op, i);
       demand.uses = std::min(demand.uses + passed.uses, 2);
       demand.deepest_loop = std::max(demand.deepest_loop, passed.deepest_loop);
       demand.stored |= passed.stored || !is_data;
       demand.stretched |= passed.stretched;
       demand.loaded |= passed.loaded || (producer_role(operand) != Role::Opaque &&
-                                         at(sites_, function_[operand].op).region != at(sites_, id).region);
+                                         at(nestings_, function_[operand].op).region != at(nestings_, id).region);
     }
   }
 
@@ -197,17 +197,17 @@ class Chooser {
   Sizes& sizes_;
   std::vector<ir::OpId> order_;
   std::vector<Placement> placements_;
-  std::vector<Site> sites_;
+  std::vector<Nesting> nestings_;
   std::vector<Demand> demands_;
   std::vector<Expression> expressions_;
   std::vector<int> direct_uses_;
-  std::vector<bool> updated_;
+  std::vector<bool> updated_;  // Whether some operation may write to the value's storage in place.
 };
 
 }  // namespace
 
 std::vector<Placement> choose_inlining(const ir::Function& function, Sizes& sizes) {
-  return Chooser(function, sizes).run();
+  return Inliner(function, sizes).run();
 }
 
 }  // namespace msc::fuse

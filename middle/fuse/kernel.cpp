@@ -209,7 +209,7 @@ class Deriver {
 
   // The loop.
 
-  // Where the reduced axes begin if a reduction is over trailing axes.
+  // The first of the kernel's axes that a reduction folds, if it folds exactly the trailing ones.
   std::optional<std::size_t> split_for(const ir::Op& reduction) {
     const std::optional<SizeId> length = row_length(reduction, sizes_);
     const SizeIds kept = without_units(sizes_.shape(reduction.results[0]));
@@ -219,6 +219,7 @@ class Deriver {
     return std::nullopt;
   }
 
+  // Finds axes that split the shape of everything that the kernel loops over, and how many of them are parallel.
   void choose_axes() {
     std::vector<const ir::Op*> reductions;
     const ir::Op* read_reduction = nullptr;
@@ -258,6 +259,7 @@ class Deriver {
       if (const std::size_t split = split_for(*reduction).value_or(0); split > 0) kernel_.parallel = split;
   }
 
+  // Adds the outputs that fill one result.
   void write(std::size_t result) {
     const ValueId value = region_.yields[result];
     const ir::Op& op = *inner_producer(value);
@@ -295,6 +297,7 @@ class Deriver {
     }
   }
 
+  // Joins adjacent axes that every index map walks as one, so that inner loops are long.
   void merge_axes() {
     std::vector<SizeIds*> maps;
     for (Node& node : kernel_.nodes)

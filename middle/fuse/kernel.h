@@ -6,6 +6,15 @@
 //       for each point of the reduced axes, in any order:
 //         evaluate the stage's nodes; fold its Reduce nodes; write its outputs
 //
+// So the region of a Kernel that computes `e = exp(x); e / e.sum(1, keepdims=True)` for a 2 x 3 matrix becomes:
+//
+//   for i0 < 2, reduced i1 < 3
+//     n0 = %0[3 i0 + i1]       a Load
+//     n1 = exp n0
+//     n2 = reduce add n1       folded in stage 0, and read in stage 1
+//     n3 = div n1, n2
+//     %1[3 i0 + i1] = n3       an Output
+//
 // Every tensor outside a kernel is dense and row-major. Views exist only as the index maps of a kernel's accesses.
 // A kernel whose shape checks hold cannot fail.
 #pragma once

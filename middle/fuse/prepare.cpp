@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <map>
-#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
+#include "middle/fuse/roles.h"
+#include "middle/ir/edit.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
-#include "middle/ops/sizes.h"
 
 namespace msc::fuse {
 namespace {
@@ -82,20 +82,14 @@ class Preparer {
 
   // Appends an operation that comes from the same source line as `origin`.
   ValueId append(const ir::Op& origin, Opcode code, ir::Values operands, const Type* type, ir::Attributes attributes) {
-    ir::Op op{code, std::move(operands), {}, std::move(attributes), {}, origin.location};
-    const ir::OpId id = create_op(function_, std::move(op), {&type, 1});
+    const ir::OpId id = new_op(function_, code, std::move(operands), {type}, std::move(attributes), origin.location);
     visit(id);
     return function_[id].results[0];
   }
 
   ir::Values with_constants(ir::Values operands, const std::vector<std::int64_t>& numbers) {
-    for (const std::int64_t number : numbers) operands.push_back(constant(ir::Tensor::of_int(DType::I64, number)));
+    for (const std::int64_t number : numbers) operands.push_back(new_index(function_, number));
     return operands;
-  }
-
-  ValueId constant(const ir::Tensor& tensor) {
-    function_.values.push_back({.kind = ir::ValueInfo::Kind::Constant, .type = tensor.type(), .constant = tensor});
-    return static_cast<ValueId>(function_.values.size() - 1);
   }
 
   void become_reshape(ir::Op& op, ValueId source) {
@@ -104,7 +98,7 @@ class Preparer {
     op.operands = with_constants({source}, function_.type_of(op.results[0])->shape);
   }
 
-  // A loop's first value has to be in memory, but arithmetic need not read it from there.
+  // A broadcast that starts a loop's carry has to be stored. Arithmetic gets a copy of it, which can be inlined.
   void repeat_broadcasts(ir::Op& op) {
     for (ValueId& operand : op.operands) {
       const ir::Op* fill = ir::producer(function_, operand, Opcode::Broadcast);
@@ -202,8 +196,8 @@ class Preparer {
     const ir::Tensor& zero = function_[fill ? fill->operands[0] : base].constant;
     if (!zero || !zero.same_bits(ir::Tensor::zeros(zero.dtype(), zero.shape()))) return;
 
-    const ValueId zeros = broadcast(op, constant(ir::Tensor::zeros(whole->dtype, {})), piece->shape);
-    ir::Values sums;  // They turn -0 into 0, as before.
+    const ValueId zeros = broadcast(op, new_constant(function_, ir::Tensor::zeros(whole->dtype, {})), piece->shape);
+    ir::Values sums;  // Adding zeros turns -0 into 0, as the AddAts did.
     for (const auto& [start, value] : pieces) sums.push_back(append(op, Opcode::Add, {value, zeros}, piece, {}));
     op.code = Opcode::Concat;
     op.operands = std::move(sums);
@@ -271,7 +265,7 @@ class Preparer {
     op.attributes = {.dtype = a->dtype};
   }
 
-  // Beneath a Transpose, so that the copy reads in order.
+  // Casts to float32. The cast goes before a Transpose, so that it reads memory in order.
   ValueId widen(const ir::Op& origin, ValueId value) {
     const Type* type = Type::tensor(DType::F32, function_.type_of(value)->shape);
     if (const ir::Op* transpose = ir::producer(function_, value, Opcode::Transpose))
@@ -291,25 +285,14 @@ class Preparer {
   }
 
   ir::Function& function_;
-  ir::Sizes sizes_;
+  Sizes sizes_;
   std::vector<ir::OpId>* ops_ = nullptr;
-  std::unordered_map<ValueId, ValueId> replacements_;
+  ir::Substitution replacements_;
   std::unordered_set<ValueId> carried_;
   int loops_ = 0;  // Around the operation that is being visited.
 };
 
 }  // namespace
-
-ir::OpId create_op(ir::Function& function, ir::Op op, std::span<const Type* const> result_types) {
-  const auto id = static_cast<ir::OpId>(function.ops.size());
-  op.results.clear();
-  for (const Type* type : result_types) {
-    op.results.push_back(static_cast<ValueId>(function.values.size()));
-    function.values.push_back({.kind = ir::ValueInfo::Kind::Result, .type = type, .op = id});
-  }
-  function.ops.push_back(std::move(op));
-  return id;
-}
 
 void prepare(ir::Function& function) { Preparer(function).run(function.body); }
 

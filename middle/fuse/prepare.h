@@ -1,16 +1,12 @@
-// Rewrites a function into the operations that fusion understands: kernels are dissolved, SumTo becomes Sum where
-// its axes are known, what only renames axes becomes Reshape, and 16-bit floats accumulate in float32.
+// Rewrites a function into the operations that fuse best. Earlier kernels are dissolved, SumTo becomes Sum where its
+// axes are known, what only renames axes becomes Reshape, indexing by one element becomes a slice, and 16-bit floats
+// accumulate in float32. A few patterns of gradients and dense layers are rearranged to need one kernel.
 #pragma once
 
 #include "middle/ir/ir.h"
 
 namespace msc::fuse {
 
-inline constexpr std::int64_t kMaxPieces = 8;  // Of a Concat that a kernel writes.
-
 void prepare(ir::Function& function);
-
-// Adds an operation to the function's arena, with new results of these types. The caller puts it in a region.
-ir::OpId create_op(ir::Function& function, ir::Op op, std::span<const ir::Type* const> result_types);
 
 }  // namespace msc::fuse

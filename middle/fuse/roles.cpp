@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "middle/fuse/prepare.h"
 #include "middle/ops/scalar_code.h"
 
 namespace msc::fuse {
@@ -68,6 +67,11 @@ std::span<const ir::ValueId> data_operands(const ir::Op& op) {
   if (op.code == Opcode::Update || op.code == Opcode::AddAt) return all.subspan(1, 1);
   if (op.code == Opcode::Concat || op.code == Opcode::MatMul || ir::primitive(op.code).is(ir::kElementwise)) return all;
   return all.first(1);
+}
+
+bool is_data_operand(const ir::Op& op, std::size_t position) {
+  const std::span<const ir::ValueId> data = data_operands(op);
+  return !data.empty() && &op.operands[position] >= &data.front() && &op.operands[position] <= &data.back();
 }
 
 ir::ValueId iterated_value(const ir::Op& op) {

@@ -9,6 +9,8 @@
 
 namespace msc::fuse {
 
+inline constexpr std::int64_t kMaxPieces = 8;  // Of a Concat that a kernel writes.
+
 using ir::Role;
 
 // The role in the operation's row, or Opaque if this operation is unfit for it.
@@ -22,6 +24,7 @@ bool updates_first_operand(const ir::Op& op, Role role);
 
 // The operands whose elements a kernel reads. The others are extents, starts, and the base of a write.
 std::span<const ir::ValueId> data_operands(const ir::Op& op);
+bool is_data_operand(const ir::Op& op, std::size_t position);
 
 // The value whose elements an operation's loop runs over: a reduction's operand, a written piece, else the result.
 ir::ValueId iterated_value(const ir::Op& op);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "middle/grad/edit.h"
+#include "middle/grad/emit.h"
 #include "middle/grad/grad.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
@@ -30,7 +30,7 @@ void for_each_flow(const Function& function, const Op& op, FunctionRef<void(Valu
     for (const ValueId operand : op.operands)
       for (const ValueId result : op.results) visit(operand, result);
     if (op.code != Opcode::Custom) return;
-    // What it captures arrives this way.
+    // The tangents of the values that it captures reach its results through what its forward region yields.
     for (std::size_t i = 0; i < op.results.size(); ++i) visit(op.regions[0].yields[i], op.results[i]);
   }
 }
@@ -71,21 +71,20 @@ void refuse_host_call(const Op& op) {
 }
 
 ActivitySeeds ActivitySeeds::of(const Gradient& request, const Function& callee) {
-  ActivitySeeds interest{std::vector<Directions>(callee.body.arguments.size()),
-                         std::vector<bool>(request.outputs, true)};
-  interest.outputs.resize(callee.body.yields.size());
-  for (const std::size_t input : request.inputs) interest.parameters[input] = 1;
-  return interest;
+  ActivitySeeds seeds{std::vector<Directions>(callee.body.arguments.size()), std::vector<bool>(request.outputs, true)};
+  seeds.outputs.resize(callee.body.yields.size());
+  for (const std::size_t input : request.inputs) seeds.parameters[input] = 1;
+  return seeds;
 }
 
 ActivitySeeds ActivitySeeds::of(const Derivatives& request, const Function& callee) {
-  ActivitySeeds interest{std::vector<Directions>(request.inputs.size()), std::vector<bool>(callee.body.yields.size())};
+  ActivitySeeds seeds{std::vector<Directions>(request.inputs.size()), std::vector<bool>(callee.body.yields.size())};
   for (std::size_t d = 0; d < request.directions.size(); ++d)
     for (std::size_t i = 0; i < request.inputs.size(); ++i)
-      if (request.directions[d][i]) interest.parameters[i] |= Directions{1} << d;
+      if (request.directions[d][i]) seeds.parameters[i] |= Directions{1} << d;
   for (const Derivatives::Result& result : request.results)
-    if (result.order != 0) interest.outputs[result.output] = true;
-  return interest;
+    if (result.order != 0) seeds.outputs[result.output] = true;
+  return seeds;
 }
 
 ActivitySeeds ActivitySeeds::of(const Op& transformation, const Function& callee) {
@@ -94,7 +93,7 @@ ActivitySeeds ActivitySeeds::of(const Op& transformation, const Function& callee
   return of(Gradient{}, callee);
 }
 
-Activity::Activity(const Module& module, const Function& root, const ActivitySeeds& interest) : functions_{&root} {
+Activity::Activity(const Module& module, const Function& root, const ActivitySeeds& seeds) : functions_{&root} {
   for (std::size_t i = 0; i < functions_.size(); ++i) {
     walk(*functions_[i], functions_[i]->body, [&](OpId, const Op& op) {
       const Function* callee = op.code == Opcode::Call ? module.find(op.attributes.name) : nullptr;
@@ -103,11 +102,11 @@ Activity::Activity(const Module& module, const Function& root, const ActivitySee
   }
   connect_flows(graph_, module, functions_, [](DType dtype) { return dtype != DType::Bool; });
   varied_ = useful_ = graph_.unmarked();
-  for (std::size_t i = 0; i < interest.parameters.size(); ++i)
+  for (std::size_t i = 0; i < seeds.parameters.size(); ++i)
     if (root.type_of(root.body.arguments[i])->dtype != DType::Bool)
-      varied_[graph_.node(root, root.body.arguments[i])] = interest.parameters[i];
-  for (std::size_t i = 0; i < interest.outputs.size(); ++i)
-    if (interest.outputs[i]) useful_[graph_.node(root, root.body.yields[i])] = 1;
+      varied_[graph_.node(root, root.body.arguments[i])] = seeds.parameters[i];
+  for (std::size_t i = 0; i < seeds.outputs.size(); ++i)
+    if (seeds.outputs[i]) useful_[graph_.node(root, root.body.yields[i])] = 1;
   graph_.spread_forward(varied_);
   graph_.spread_backward(useful_);
   find_divided_integers(module);

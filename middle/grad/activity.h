@@ -7,9 +7,9 @@
 
 namespace msc::grad {
 
-using Directions = std::uint64_t;  // A bit for each.
+using Directions = std::uint64_t;  // A set, with a bit for each direction.
 
-// What is differentiated in a function.
+// Where the analysis starts: the directions along which each parameter varies, and the outputs that are wanted.
 struct ActivitySeeds {
   std::vector<Directions> parameters;
   std::vector<bool> outputs;
@@ -21,7 +21,7 @@ struct ActivitySeeds {
 
 class Activity {
  public:
-  Activity(const ir::Module& module, const ir::Function& root, const ActivitySeeds& interest);
+  Activity(const ir::Module& module, const ir::Function& root, const ActivitySeeds& seeds);
 
   Directions varies_along(const ir::Function& function, ir::ValueId value) const;
   bool is_active(const ir::Function& function, ir::ValueId value) const;

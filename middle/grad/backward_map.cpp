@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "middle/grad/activity.h"
-#include "middle/grad/edit.h"
+#include "middle/grad/emit.h"
 #include "middle/grad/grad.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/clone.h"
@@ -42,23 +42,17 @@ Term total(Term x) {
   return emit(Opcode::Reshape, {emit(Opcode::Sum, {x}, {}, {.ints = axes})});
 }
 
-ValueId size_of(Term x) {
-  ValueId size = x.builder().index(1);
-  for (const ValueId extent : x.extents()) size = x.builder().apply(Opcode::Mul, {size, extent});
-  return size;
-}
-
 // Each element's position in `x`, flattened.
 Term positions_in(Term x) {
   Builder& b = x.builder();
-  return emit(Opcode::Reshape, {Term(b, b.apply(Opcode::Iota, {size_of(x)}))}, x.extents());
+  return emit(Opcode::Reshape, {Term(b, b.apply(Opcode::Iota, {element_count(x)}))}, x.extents());
 }
 
 Term magnitude(Term x) { return emit(Opcode::Abs, {x}); }
 
 Term largest_magnitude(Term x) {
   Builder& b = x.builder();
-  const ValueId size = size_of(x);
+  const ValueId size = element_count(x);
   const Term flat = emit(Opcode::Reshape, {cast(magnitude(x), DType::F64)}, {&size, 1});
   const ValueId zero = b.constant(Tensor::zeros(DType::F64, Extents{1}));  // For a tensor with no elements.
   const Term padded(b, b.apply(Opcode::Concat, {flat.value(), zero}, {.ints = {0}}));
@@ -69,24 +63,16 @@ Term largest_magnitude(Term x) {
 
 Function& outline_silently(Module& module, const Function& source, const Region& region, const Values& captured,
                            const Values& yields) {
-  Function& function = add_function(module, source.name);
-  {
-    Builder b(function);
-    Cloner cloner(source, b);
-    const Values arguments = add_parameters(b, types_of(source, region.arguments));
-    cloner.bind(captured, add_parameters(b, types_of(source, captured)));
-    cloner.splice(region, arguments);
-    finish_as(b, cloner(yields), types_of(source, yields));
-  }
+  Function& function = outline_region(module, source, region, captured, yields);
   std::unordered_map<std::string, std::string> copies;
   silence_calls(module, function, copies);
   return function;
 }
 
-// B at one value of the Custom's operands, results and captures.
-class BackwardMap::Site {
+// Emits calls of B at one value of the Custom's operands, results and captures.
+class BackwardMap::Instance {
  public:
-  Site(const BackwardMap& map, Builder& builder, Values operands, Values results, Values captured)
+  Instance(const BackwardMap& map, Builder& builder, Values operands, Values results, Values captured)
       : map_(map),
         b_(builder),
         operands_(std::move(operands)),
@@ -96,8 +82,7 @@ class BackwardMap::Site {
   // Given a cotangent for each result, a gradient for each of the map's inputs.
   Values pull(const Terms& cotangents) {
     const Function& callee = *map_.function_;
-    Values operands = operands_;
-    extend(operands, results_);
+    Values operands = joined({operands_, results_});
     for (std::size_t j = 0; j < cotangents.size(); ++j) operands.push_back(dense(b_, cotangents[j], results_[j]));
     extend(operands, captured_);
     operands = conform(b_, std::move(operands), types_of(callee, callee.body.arguments));
@@ -115,8 +100,7 @@ class BackwardMap::Site {
     b_.open();
     for (const std::size_t j : map_.outputs_)
       cotangents[j] = {b_, b_.add_argument(types.emplace_back(result(j).type()))};
-    Values yields = pull(cotangents);
-    extend(yields, seeds);
+    Values yields = joined({pull(cotangents), seeds});
     Region region = b_.close(std::move(yields));
     const Values gradients = results_of(b_, Opcode::Grad, std::move(operands), types, {.ints = {std::ssize(seeds)}},
                                         only(std::move(region)));
@@ -129,15 +113,13 @@ class BackwardMap::Site {
   void multiply_row_by_row(std::size_t j, const std::vector<Terms>& directions, std::vector<Terms>& tangents) {
     const Term y = result(j);
     const Term positions = positions_in(y);
-    const ValueId size = size_of(y);
+    const ValueId size = element_count(y);
     Values initial(1 + directions.size(), filled(b_, DType::F64, 0, {&size, 1}).value());
     initial[0] = b_.index(0);
     b_.open();
     Values carries = add_arguments(b_, types_of(b_.function(), initial));
     const Term row(b_, carries[0]);
-    Values test = carries;
-    test[0] = b_.apply(Opcode::Lt, {row.value(), size});
-    b_.append(Opcode::Test, std::move(test), {});
+    append_test(b_, b_.apply(Opcode::Lt, {row.value(), size}), part(carries, 1));
     Terms unit(results_.size());
     unit[j] = cast(emit(Opcode::Eq, {positions, row}), y.dtype());
     const Values gradients = pull(unit);
@@ -198,7 +180,7 @@ class BackwardMap::Site {
       if (!is_float(b_.type_of(sum[k])->dtype)) continue;
       const auto wide = [&](const Values& gradients) { return cast({b_, gradients[k]}, DType::F64); };
       const Term size = magnitude(wide(first)) + magnitude(wide(second));
-      const Term mean = total(size) / cast({b_, size_of(size)}, DType::F64);
+      const Term mean = total(size) / cast({b_, element_count(size)}, DType::F64);
       const Term error = magnitude(wide(sum) - wide(first) - wide(second));
       failures = failures + total(cast(emit(Opcode::Lt, {tolerance * (size + mean), error}), DType::I64));
     }
@@ -248,14 +230,14 @@ bool BackwardMap::has_complex_values() const {
 }
 
 std::vector<Terms> BackwardMap::tangents(const Module& module, Builder& builder, const std::vector<Terms>& directions) {
-  Site site(*this, builder, op_.operands, op_.results, captured_);
+  Instance instance(*this, builder, op_.operands, op_.results, captured_);
   Terms point(op_.results.size());
   if (linearity_ != Linearity::Linear) {
     if (has_complex_values()) {
       throw OpError{"NotImplementedError",
                     "forward mode needs a `bprop` of complex tensors to be linear in `dout` by its form", op_.location};
     }
-    Site::Probed probed = site.probe(filled(builder, DType::F64, 1, {}));
+    Instance::Probed probed = instance.probe(filled(builder, DType::F64, 1, {}));
     builder.append(Opcode::Check, {probed.is_linear.value()}, {},
                    {.name = "NotImplementedError",
                     .text = "this `bprop` or hook is not linear in the gradient that it is given, so it defines no "
@@ -264,7 +246,7 @@ std::vector<Terms> BackwardMap::tangents(const Module& module, Builder& builder,
   }
   std::vector<Terms> tangents(directions.size(), Terms(op_.results.size()));
   if (linearity_ <= Linearity::Piecewise) {
-    for (std::size_t d = 0; d < directions.size(); ++d) tangents[d] = site.differentiate_at(point, directions[d]);
+    for (std::size_t d = 0; d < directions.size(); ++d) tangents[d] = instance.differentiate_at(point, directions[d]);
     return tangents;
   }
   // A collective's row of the Jacobian spans the ranks, so no one rank can multiply by it.
@@ -273,7 +255,7 @@ std::vector<Terms> BackwardMap::tangents(const Module& module, Builder& builder,
   };
   if (renormalize::may_run(module, *function_, is_collective)) refuse_host_call(op_);
   for (const std::size_t j : outputs_)
-    if (point[j]) site.multiply_row_by_row(j, directions, tangents);
+    if (point[j]) instance.multiply_row_by_row(j, directions, tangents);
   return tangents;
 }
 
@@ -289,25 +271,25 @@ Function& BackwardMap::shifted(Module& module) const {
   const Values operands = add_parameters(b, types_of(owner_, op_.operands));
   const Values results = add_parameters(b, types_of(owner_, op_.results));
   const Values cotangents = add_parameters(b, types_of(owner_, op_.results));
-  Site site(*this, b, operands, results, add_parameters(b, types_of(owner_, captured_)));
+  Instance instance(*this, b, operands, results, add_parameters(b, types_of(owner_, captured_)));
   Values gradients = add_parameters(b, function_->result_types);
 
   const auto stopped = [&](std::size_t j) { return emit(Opcode::StopGradient, {Term(b, cotangents[j])}); };
   Term scale = filled(b, DType::F64, 1, {});
   for (const std::size_t j : outputs_) scale = emit(Opcode::Max, {scale, largest_magnitude(stopped(j))});
-  const Site::Probed probed = site.probe(scale);
+  const Instance::Probed probed = instance.probe(scale);
   Terms rest(results.size());
   for (const std::size_t j : outputs_) rest[j] = stopped(j) - probed.large[j];
   const Term is_linear =
-      emit(Opcode::And, {probed.is_linear, site.add_up(probed.of_large, site.pull(rest), gradients)});
+      emit(Opcode::And, {probed.is_linear, instance.add_up(probed.of_large, instance.pull(rest), gradients)});
   Terms point(results.size());
   Terms moved = point;
   for (const std::size_t j : outputs_) {  // What is not linear is differentiated where it is.
     point[j] = emit(Opcode::Select, {is_linear, probed.large[j], stopped(j)});
     moved[j] = emit(Opcode::Retie, {point[j], Term(b, cotangents[j])});
   }
-  const Values still = site.pull(point);
-  const Values moving = site.pull(moved);
+  const Values still = instance.pull(point);
+  const Values moving = instance.pull(moved);
   for (std::size_t k = 0; k < gradients.size(); ++k) {
     const Term gradient(b, gradients[k]);
     gradients[k] = emit(Opcode::Retie, {gradient, gradient + Term(b, moving[k]) - Term(b, still[k])}).value();

@@ -24,15 +24,15 @@ class BackwardMap {
   // each result. The code raises if B is not linear.
   std::vector<Terms> tangents(const ir::Module& module, ir::Builder& builder, const std::vector<Terms>& directions);
 
-  // A solver that is given a cotangent of 0 takes no step, and so has the derivative 0. If B is linear, any other point
-  // serves as well, so the derivative by dy is taken at a probe p:
+  // A `bprop` that iterates until its residual is small takes no step for a cotangent of 0, and so has the derivative 0
+  // there. If B is linear, any other point serves as well, so the derivative by dy is taken at a probe p:
   //   B(stop(dy)) + B(retie(p, dy)) - B(p)
   // The function takes the region's arguments, its captures and the first term, and keeps that term's value.
   bool needs_shift(const ir::Module& module) const;
   ir::Function& shifted(ir::Module& module) const;
 
  private:
-  class Site;
+  class Instance;
 
   bool has_complex_values() const;
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "middle/grad/edit.h"
+#include "middle/grad/emit.h"
 #include "middle/ir/walk.h"
 
 namespace msc::grad {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "middle/grad/backward_map.h"
-#include "middle/grad/edit.h"
+#include "middle/grad/emit.h"
 #include "middle/ir/walk.h"
 #include "middle/renormalize/calls.h"
 
@@ -20,7 +20,8 @@ class Completer {
   Completer(Module& module, Function& function, Op& custom)
       : module_(module), f_(function), op_(custom), captured_(free_values(function, custom.regions[0])) {}
 
-  // What is to be added. It is decided for every Custom before any changes.
+  // Decides which gradients are missing, and returns whether any is. Every Custom is planned before any is changed,
+  // while the activity still holds.
   bool plan(const Activity& activity) {
     const auto is_active = [&](ValueId value) { return activity.is_active(f_, value); };
     if (std::ranges::any_of(op_.regions[0].yields, is_active))
@@ -63,7 +64,7 @@ class Completer {
     extend(backward.yields, gradients);
     for (const ValueId value : exposed_) {
       const ValueId argument = forward.arguments.emplace_back(new_argument(f_, f_.type_of(value)));
-      for_each_use(f_, forward, [&](ValueId& use) { use = use == value ? argument : use; });
+      substitute(f_, forward, {{value, argument}});
       backward.arguments.insert(backward.arguments.begin() + std::ssize(op_.operands),
                                 new_argument(f_, f_.type_of(value)));
       op_.operands.push_back(value);
@@ -73,8 +74,7 @@ class Completer {
   // Appends a Grad of the results from `first` on to the backward region. `inputs` count arguments, then captures.
   Values append_gradients(const Positions& inputs, std::size_t first) {
     Region& backward = op_.regions[1];
-    Values operands = part(backward.arguments, 0, op_.operands.size());
-    extend(operands, captured_);
+    Values operands = joined({part(backward.arguments, 0, op_.operands.size()), captured_});
     Values outputs;
     Values seeds;
     for (std::size_t j = first; j < op_.results.size(); ++j) {
@@ -96,7 +96,7 @@ class Completer {
     return f_[backward.ops.back()].results;
   }
 
-  // That Grad would hold this Custom again, and so on without end.
+  // If the forward region calls its own function, its Grad would hold this Custom again, and so on without end.
   void refuse_recursion() const {
     walk(f_, op_.regions[0], [&](OpId, const Op& op) {
       const Function* callee = renormalize::callee_of(module_, op);
@@ -111,11 +111,11 @@ class Completer {
   Function& f_;
   Op& op_;
   Values captured_;
-  Values exposed_;
-  bool adds_stored_ = false;
+  Values exposed_;            // The active captures, which become operands.
+  bool adds_stored_ = false;  // Whether active results lie beyond those that the `bprop` covers.
 };
 
-// One inside another is reached when the region that holds it is differentiated.
+// Skips a Custom inside another, which is reached when the region that holds it is differentiated.
 void for_each_outer_custom(Function& f, const Region& region, FunctionRef<void(Op&)> visit) {
   for (const OpId id : region.ops) {
     if (f[id].code == Opcode::Custom) {
@@ -162,11 +162,10 @@ bool shift(Module& module, Function& f, Op& custom) {
   for (const std::size_t j : outputs) {
     const ValueId cotangent = backward.arguments[first_cotangent + j];
     const OpId stop = new_op(f, Opcode::StopGradient, {cotangent}, {f.type_of(cotangent)}, {}, custom.location);
-    for_each_use(f, backward, [&](ValueId& use) { use = use == cotangent ? f[stop].results[0] : use; });
+    substitute(f, backward, {{cotangent, f[stop].results[0]}});
     backward.ops.insert(backward.ops.begin(), stop);
   }
-  Values operands = backward.arguments;
-  extend(operands, map.captured());
+  Values operands = joined({backward.arguments, map.captured()});
   for (const std::size_t i : inputs) operands.push_back(backward.yields[i]);
   const Function& shifted = map.shifted(module);
   backward.ops.push_back(
@@ -178,10 +177,10 @@ bool shift(Module& module, Function& f, Op& custom) {
 
 }  // namespace
 
-std::vector<Function*> complete_customs(Module& module, const Function& root, const ActivitySeeds& interest,
+std::vector<Function*> complete_customs(Module& module, const Function& root, const ActivitySeeds& seeds,
                                         bool is_differentiated_again) {
   if (!renormalize::may_run(module, root, [](const Op& op) { return op.code == Opcode::Custom; })) return {};
-  const Activity activity(module, root, interest);
+  const Activity activity(module, root, seeds);
   std::vector<Completer> completers;
   const std::vector<Function*> changed = change_customs(module, activity, [&](Function& f, Op& custom) {
     const bool is_incomplete = completers.emplace_back(module, f, custom).plan(activity);

@@ -12,7 +12,7 @@ namespace msc::grad {
 //   custom x, w {x, w: yield x * w} {x, w, y, dy: yield bprop(dy), grad of x * w by w, seeded with dy}
 // Before a reverse sweep that is differentiated again, it also applies BackwardMap::shifted where that is needed.
 // It gives the functions that it changed. Expand those, and repeat until there are none.
-std::vector<ir::Function*> complete_customs(ir::Module& module, const ir::Function& root, const ActivitySeeds& interest,
+std::vector<ir::Function*> complete_customs(ir::Module& module, const ir::Function& root, const ActivitySeeds& seeds,
                                             bool is_differentiated_again);
 
 }  // namespace msc::grad

@@ -1,13 +1,13 @@
-// Decides in which order, and in which mode, the transformations of a nest are expanded.
+// Decides in which order, and in which mode, nested transformations are expanded.
 #include "middle/grad/grad.h"
 
 #include <algorithm>
 #include <unordered_set>
 
 #include "middle/grad/custom.h"
-#include "middle/grad/edit.h"
-#include "middle/grad/nests.h"
+#include "middle/grad/emit.h"
 #include "middle/grad/reverse.h"
+#include "middle/grad/reverse_to_forward.h"
 #include "middle/grad/taylor.h"
 #include "middle/grad/vmap.h"
 #include "middle/ir/walk.h"
@@ -33,7 +33,7 @@ class Expander {
   void expand_all(Function& function, bool nested) {
     if (!expanded_.insert(&function).second) return;
     while (true) {
-      const std::vector<OpId> pending = tidy(function);
+      const std::vector<OpId> pending = simplify(function);
       if (pending.empty()) break;
       for (const OpId id : pending) expand(function, function[id], nested);
     }
@@ -42,7 +42,7 @@ class Expander {
 
  private:
   // Returns the transformations that remain.
-  std::vector<OpId> tidy(Function& function) {
+  std::vector<OpId> simplify(Function& function) {
     outline_transformations(module_, function);
     renormalize::renormalize(module_, function);
     prune_transformations(module_, function);
@@ -70,7 +70,7 @@ class Expander {
                     op.location};
   }
 
-  // Readies the function of a Grad or a Jvp.
+  // Leaves no transformation, and no incomplete Custom, in the function that a Grad or a Jvp differentiates.
   void expand_differentiated(const Op& op, bool reverses_nested) {
     Function& callee = callee_in(module_, op);
     for (std::vector<Function*> changed{&callee}; !changed.empty();) {
@@ -86,7 +86,7 @@ class Expander {
       expose_seeds(module_, op);
       Function& callee = callee_in(module_, op);
       if (renormalize::may_run(module_, callee, is_transformation)) {
-        tidy(callee);
+        simplify(callee);
         contract(module_, callee, ActivitySeeds::of(op, callee).outputs);
       }
     }
@@ -97,26 +97,27 @@ class Expander {
   void expand_forward(Function& function, Op& op) {
     Function& callee = callee_in(module_, op);
     const Derivatives request = Derivatives::of(op);
-    const ActivitySeeds interest = ActivitySeeds::of(request, callee);
-    if (!options_.force_reverse && is_smooth(module_, callee, interest)) {
-      expand_unless_mergeable(callee, request, interest);
+    const ActivitySeeds seeds = ActivitySeeds::of(request, callee);
+    if (!options_.force_reverse && is_mode_independent(module_, callee, seeds)) {
+      expand_unless_mergeable(callee, request, seeds);
       expand_callees(callee, /*nested=*/true);
     } else {
       expand_differentiated(op, /*reverses_nested=*/false);
     }
     const std::size_t first_new = module_.functions.size();
     turn_into_call(op, expand_derivatives(module_, function, op));
-    // The tangent of a `bprop` is a new gradient, which inlining must not bring anywhere in its first form.
+    // Transposing a `bprop` emits a Grad with a region. It is outlined now, before inlining can copy it elsewhere.
     for (std::size_t i = first_new; i < module_.functions.size(); ++i)
       outline_transformations(module_, module_.functions[i]);
   }
 
-  void expand_unless_mergeable(Function& callee, const Derivatives& outer, const ActivitySeeds& interest) {
+  // Expands the transformations in `callee`, except for the Jvps into which `outer` can merge.
+  void expand_unless_mergeable(Function& callee, const Derivatives& outer, const ActivitySeeds& seeds) {
     while (true) {
-      std::vector<OpId> pending = tidy(callee);
+      std::vector<OpId> pending = simplify(callee);
       if (pending.empty()) return;
-      if (contract(module_, callee, interest.outputs)) continue;
-      const Activity activity(module_, callee, interest);
+      if (contract(module_, callee, seeds.outputs)) continue;
+      const Activity activity(module_, callee, seeds);
       std::erase_if(pending, [&](OpId id) { return can_merge(outer, activity, callee, callee[id]); });
       if (pending.empty()) return;
       for (const OpId id : pending) expand(callee, callee[id], /*nested=*/true);

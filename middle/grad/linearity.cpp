@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "middle/grad/edit.h"
+#include "middle/grad/emit.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
 #include "middle/ops/rules.h"
@@ -12,7 +12,7 @@
 namespace msc::grad {
 
 using namespace ir;
-using renormalize::Dataflow;
+using renormalize::condition_of, renormalize::Dataflow;
 
 namespace {
 
@@ -70,10 +70,6 @@ class Classifier {
     return varies(f, value) && useful_[graph_.node(f, value)] != 0;
   }
 
-  static ValueId condition_of(const Function& f, const Op& control) {
-    return (control.code == Opcode::If ? control : renormalize::test_of(f, control)).operands[0];
-  }
-
   void connect(const Function& f, const Op& op) {
     const auto edge = [&](ValueId from, ValueId to) { graph_.connect(graph_.node(f, from), graph_.node(f, to)); };
     if (op.code == Opcode::Dim) return;
@@ -86,7 +82,7 @@ class Classifier {
       for (const ValueId result : op.results) edge(input, result);
   }
 
-  // Of values that are added to, or take the place of, one that varies.
+  // `terms` are added to, or take the place of, a value that varies. One that does not vary must be zero to be linear.
   Linearity of_terms(const Function& f, const Values& terms) const {
     const auto is_linear = [&](ValueId term) { return varies(f, term) || is_zero(f, term); };
     return std::ranges::all_of(terms, is_linear) ? Linearity::Linear : Linearity::Piecewise;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "middle/grad/edit.h"
+#include "middle/grad/emit.h"
 #include "middle/grad/provenance.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/clone.h"
@@ -81,7 +81,7 @@ class Linearizer {
     return tangent;
   }
 
-  // A placeholder for the tangent of `value`, with the dtype that `slot` asks for.
+  // A placeholder for the tangent of `value`. Its dtype is that of the cotangent of `slot`, a value of `owner`.
   ValueId placeholder_for(ValueId value, const Function& owner, ValueId slot) {
     const Type* type = activity_.cotangent_type(owner, slot);
     if (type->is_tensor()) type = Type::tensor(type->dtype, source_.type_of(value)->shape);
@@ -101,7 +101,7 @@ class Linearizer {
     return found == tangents_.end() ? std::nullopt : std::optional(found->second);
   }
 
-  // The tangents of the values that flow into active slots.
+  // Each value is copied to a slot: a carry, a result or a parameter of `owner`. Only active slots take a tangent.
   Tangents tangents_for(const Values& values, const Function& owner, const Values& slots) const {
     Tangents tangents(values.size());
     for (std::size_t i = 0; i < values.size(); ++i)
@@ -140,7 +140,7 @@ class Linearizer {
     b_.set_location(differentiated(op.location));
     const std::size_t first_new = f_.ops.size();
     const Term tangent = apply_rule(op);
-    for (std::size_t i = first_new, end = f_.ops.size(); i < end; ++i) classify(static_cast<OpId>(i));
+    for (std::size_t i = first_new, end = f_.ops.size(); i < end; ++i) assign_to_part(static_cast<OpId>(i));
     if (tangent && is_tangent(tangent.value())) tangents_[op.results[0]] = tangent.value();
   }
 
@@ -159,7 +159,8 @@ class Linearizer {
     return apply_jvp({b_, op.code, op.attributes, operands, tangents, cast(y, dtype)});
   }
 
-  void classify(OpId id) {
+  // An operation that a rule has emitted is a linear step if it reads a tangent, and otherwise a coefficient.
+  void assign_to_part(OpId id) {
     const Op& op = f_[id];
     if (std::ranges::none_of(op.operands, [&](ValueId operand) { return is_tangent(operand); })) {
       sweeps_.coefficients.insert(op.results[0]);
@@ -175,7 +176,7 @@ class Linearizer {
     }
   }
 
-  // The tangents among the first `count` values that the step's regions read.
+  // Lists the tangents that the step's regions read from outside, where values have ids below `count`.
   static void find_captured(LinearStep& step, std::size_t count) {
     std::unordered_set<ValueId> seen;
     const auto note = [&](std::optional<ValueId> tangent) {
@@ -232,9 +233,7 @@ class Linearizer {
       passed = conform(b_, copies_(part(test.operands, 1)), types_of(source_, op.results));
       extend(passed, changing_extents(linear.arguments, outer_count));
       passed.push_back(counter);
-      Values operands{copies_(test.operands[0])};
-      extend(operands, passed);
-      b_.append(Opcode::Test, std::move(operands), {});
+      append_test(b_, copies_(test.operands[0]), passed);
     }
     linear.yields = tangents_for(trip.yields, source_, trip.arguments);
     Values next = conform(b_, copies_(trip.yields), carry_types);
@@ -255,6 +254,7 @@ class Linearizer {
     return step;
   }
 
+  // The extents of active carries that differ between trips. The loop passes them out, to size the last cotangents.
   Values changing_extents(const Tangents& carries, std::size_t outer_count) const {
     Values changing;
     for (const std::optional<ValueId> carry : carries) {

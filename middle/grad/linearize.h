@@ -1,6 +1,16 @@
-// Copies a function as the forward sweep, and applies the first-order rules on the way. What they emit falls in two:
-// coefficients, which join the forward sweep, and operations that are linear in the tangents, which are set aside to be
-// transposed. Tangents are never computed, so those of parameters, carries and results are bare placeholders.
+// The first step of reverse mode. It takes a function, and gives its forward sweep and a list of linear steps.
+//
+// It copies each operation, and applies the row's first-order rule to the active ones. What a rule emits falls in two:
+// coefficients, which depend on no tangent and join the forward sweep, and operations that are linear in the tangents,
+// which are set aside for transpose.h.
+//
+//   source            forward sweep                   linear steps
+//   %1 = sin %0       %1 = sin %0                     %d1 = mul %d0, %c
+//   %2 = mul %1, %0   %c = cos %0  (a coefficient)    %d2 = add (mul %d1, %0), (mul %1, %d0)
+//                     %2 = mul %1, %0
+//
+// The steps never run, so the tangents of parameters, carries and results are bare placeholders, as %d0 is. Each active
+// loop also gains a carry that counts its trips.
 #pragma once
 
 #include <optional>
@@ -38,7 +48,7 @@ struct LinearFunction {
 };
 
 // Fills in the forward sweep, through a Builder of its function. Every active loop must have a plain head;
-// see heads.h.
+// see loop_heads.h.
 LinearFunction linearize(const ir::Function& source, const renormalize::KnownExtents& known_extents,
                          const Activity& activity, Callees& callees, ir::Builder& builder, Sweeps& sweeps);
 

@@ -9,7 +9,7 @@
 #include <random>
 
 #include "backend/interpret/interpret.h"
-#include "middle/grad/edit.h"
+#include "middle/grad/emit.h"
 #include "middle/grad/grad.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/verify.h"
@@ -316,7 +316,7 @@ void for_each_sample(FunctionRef<void(const Sample&, std::size_t input)> check) 
 }
 
 constexpr Options kReverse{.force_reverse = true};
-constexpr Options kCheckpointed{.force_reverse = true, .tape_budget = 1};
+constexpr Options kReplayed{.force_reverse = true, .tape_budget = 1};
 
 TEST_CASE("renormalization keeps values and prints") {
   for_each_sample([](const Sample& sample, std::size_t) {
@@ -353,7 +353,7 @@ TEST_CASE("every mode gives the same gradients, and prints once") {
       const Outcome chosen = sample.run(body);
       REQUIRE(chosen.printed == printed);
       check_close({std::accumulate(chosen.values.begin(), chosen.values.end(), 0.0)}, sample.run(forward).values, 1e-8);
-      for (const Options options : {kReverse, kCheckpointed}) {
+      for (const Options options : {kReverse, kReplayed}) {
         CAPTURE(options.tape_budget);
         const Outcome forced = sample.run(body, options);
         check_close(forced.values, chosen.values);

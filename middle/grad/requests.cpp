@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "middle/grad/edit.h"
+#include "middle/grad/emit.h"
 #include "middle/ir/walk.h"
-#include "middle/ops/clone.h"
 #include "middle/renormalize/renormalize.h"
 
 namespace msc::grad {
@@ -68,14 +67,7 @@ void outline(Module& module, Function& function, Op& op) {
   const Region region = std::move(op.regions[0]);
   op.regions.clear();
   const Values captured = free_values(function, region);
-  Function& callee = add_function(module, function.name);
-  {
-    Builder builder(callee);
-    Cloner cloner(function, builder);
-    const Values arguments = add_parameters(builder, types_of(function, region.arguments));
-    cloner.bind(captured, add_parameters(builder, types_of(function, captured)));
-    finish_as(builder, cloner.splice(region, arguments), types_of(function, region.yields));
-  }
+  Function& callee = outline_region(module, function, region, captured, region.yields);
   outline_within(module, callee, callee.body);
 
   const std::size_t count = region.arguments.size();

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "middle/grad/edit.h"
+#include "middle/grad/emit.h"
 #include "middle/grad/min_cut.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
@@ -42,15 +42,16 @@ class Residuals {
   Residuals(Sweeps& sweeps, Tapes& tapes) : sweeps_(sweeps), f_(sweeps.function), tapes_(tapes) {}
 
   void run(int depth) {
-    find_homes(sweeps_.forward, depth);
-    for (const ValueId argument : sweeps_.backward.arguments) homes_.erase(argument);
+    find_scopes(sweeps_.forward, depth);
+    for (const ValueId argument : sweeps_.backward.arguments) scopes_.erase(argument);
     choose_recomputed();
     if (hand_back_carries(sweeps_.forward)) choose_recomputed();
     settle(sweeps_.forward, sweeps_.backward);
   }
 
  private:
-  struct Home {
+  // Where a forward value is defined.
+  struct Scope {
     const Region* region;
     int depth;  // How many loops and calls may repeat it.
   };
@@ -58,25 +59,25 @@ class Residuals {
   // The work on one region of the backward sweep.
   struct Settlement {
     const Region& forward;
-    Substitution local;
-    Values kept;
+    Substitution local;  // From a forward value to its popped or recomputed copy.
+    Values kept;         // The values to push, one for each of `pops`.
     std::vector<OpId> pops;
     std::vector<OpId> ops;
   };
 
-  void find_homes(const Region& region, int depth) {
-    for (const ValueId argument : region.arguments) homes_[argument] = {&region, depth};
+  void find_scopes(const Region& region, int depth) {
+    for (const ValueId argument : region.arguments) scopes_[argument] = {&region, depth};
     for (const OpId id : region.ops) {
       const Op& op = f_[id];
-      for (const ValueId result : op.results) homes_[result] = {&region, depth};
+      for (const ValueId result : op.results) scopes_[result] = {&region, depth};
       if (!sweeps_.mirrors.contains(id)) continue;
-      for (const Region& inner : op.regions) find_homes(inner, depth + (op.code == Opcode::Loop ? 1 : 0));
+      for (const Region& inner : op.regions) find_scopes(inner, depth + (op.code == Opcode::Loop ? 1 : 0));
     }
   }
 
   int depth_of(ValueId value) const {
-    const auto home = homes_.find(value);
-    return home == homes_.end() ? 0 : home->second.depth;
+    const auto scope = scopes_.find(value);
+    return scope == scopes_.end() ? 0 : scope->second.depth;
   }
 
   // Flow runs from the values that are needed, through cheap operations, to the values that only a tape can give.
@@ -124,19 +125,19 @@ class Residuals {
         const ValueId carry = trip.arguments[i];
         const ValueId next = trip.yields[i];
         const bool is_worthwhile = needed_.contains(carry) && needed_.contains(next) && producer(f_, next) &&
-                                   homes_.at(next).region == &trip && !handed_back_.contains(next);
+                                   scopes_.at(next).region == &trip && !handed_back_.contains(next);
         if (is_worthwhile && f_.type_of(carry) == f_.type_of(next) && f_.type_of(carry)->is_tensor() &&
             f_.type_of(carry)->is_static())
-          hand_back(id, carry, next, homes_.at(f_[id].results[0]));
+          hand_back(id, carry, next, scopes_.at(f_[id].results[0]));
       }
     }
     return !handed_back_.empty();
   }
 
-  void hand_back(OpId loop, ValueId carry, ValueId next, Home outside) {
+  void hand_back(OpId loop, ValueId carry, ValueId next, Scope outside) {
     const Type* type = f_.type_of(carry);
     const ValueId last = add_result(f_, loop, type);
-    homes_[last] = outside;
+    scopes_[last] = outside;
     Values& results = f_[loop].results;
     std::iter_swap(results.end() - 2, results.end() - 1);  // The trip count stays last.
     Values& passed = test_in(f_, f_[loop]).operands;
@@ -151,7 +152,7 @@ class Residuals {
     add_result(f_, mirror, type);
   }
 
-  // Outside loops nothing is copied to be kept, so only what the forward sweep has no use for is put off.
+  // Outside loops a value needs no tape. It is recomputed only if that spares the forward sweep from storing it.
   bool is_recomputed(ValueId value) const {
     if (depth_of(value) > 0) return recomputed_.contains(value);
     const Op* op = producer(f_, value);
@@ -181,8 +182,8 @@ class Residuals {
   }
 
   ValueId in_scope(ValueId value, Settlement& settlement) {
-    const auto home = homes_.find(value);
-    if (home == homes_.end() || home->second.region != &settlement.forward) return value;
+    const auto scope = scopes_.find(value);
+    if (scope == scopes_.end() || scope->second.region != &settlement.forward) return value;
     if (const auto handed = handed_back_.find(value); handed != handed_back_.end()) return handed->second;
     if (const auto known = settlement.local.find(value); known != settlement.local.end()) return known->second;
     if (is_recomputed(value)) {
@@ -193,7 +194,7 @@ class Residuals {
       settlement.ops.push_back(copy);
       return settlement.local[value] = f_[copy].results[0];
     }
-    if (home->second.depth == 0) return value;
+    if (scope->second.depth == 0) return value;
     settlement.kept.push_back(value);
     settlement.pops.push_back(tapes_.new_pop(f_, f_.type_of(value)));
     return settlement.local[value] = f_[settlement.pops.back()].results[1];
@@ -202,7 +203,7 @@ class Residuals {
   Sweeps& sweeps_;
   Function& f_;
   Tapes& tapes_;
-  std::unordered_map<ValueId, Home> homes_;
+  std::unordered_map<ValueId, Scope> scopes_;
   std::unordered_set<ValueId> needed_;
   std::unordered_set<ValueId> recomputed_;
   Substitution handed_back_;  // To a carry of the backward loop.
@@ -233,9 +234,9 @@ void export_within(Sweeps& sweeps, const Region& region) {
 
 }  // namespace
 
-void settle_residuals(Sweeps& sweeps, Tapes& tapes) { Residuals(sweeps, tapes).run(0); }
-
-void settle_residuals_of_callee(Sweeps& sweeps, Tapes& tapes) { Residuals(sweeps, tapes).run(1); }
+void settle_residuals(Sweeps& sweeps, Tapes& tapes, bool may_repeat) {
+  Residuals(sweeps, tapes).run(may_repeat ? 1 : 0);
+}
 
 void export_from_arms(Sweeps& sweeps) { export_within(sweeps, sweeps.forward); }
 

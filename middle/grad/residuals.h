@@ -1,8 +1,13 @@
-// Brings the forward values that the backward sweep names into its scope.
+// The third step of reverse mode. A residual is a forward value that the backward sweep reads. This takes two sweeps in
+// which such reads are out of scope, and pushes each residual on a tape or recomputes it from others that are.
 //
-// In a loop or a called function, a value is either pushed on a tape or recomputed from others that are. The choice is
-// a minimum cut, weighted by bytes and by the depth of loops, so `exp(k + v)` keeps the vector and not the matrix, and
-// a read from an array that the loop updates keeps the element and not the array.
+//   before                                    after
+//   forward:  loop (%x) {%y = mul %x, 2 ...}  loop (%x) {%y = mul %x, 2 ... push tape, %x}
+//   backward: loop (%g) {mul %g, %x           loop (%g) {%x2 = pop tape; mul %g, %x2
+//                        mul %g, %y}                     %y2 = mul %x2, 2; mul %g, %y2}
+//
+// The choice is a minimum cut, weighted by bytes and by the depth of loops, so `exp(k + v)` keeps the vector and not
+// the matrix, and a read from an array that the loop updates keeps the element and not the array.
 #pragma once
 
 #include "middle/grad/sweeps.h"
@@ -10,12 +15,9 @@
 
 namespace msc::grad {
 
-// For the function that is differentiated, whose two sweeps will share a body. Values in its arms stay out of scope
-// until `export_from_arms`.
-void settle_residuals(Sweeps& sweeps, Tapes& tapes);
-
-// For a function that it calls. The backward sweep's own arguments are in scope.
-void settle_residuals_of_callee(Sweeps& sweeps, Tapes& tapes);
+// The function that is differentiated runs once, and its two sweeps will share a body; the values of its arms stay out
+// of scope until `export_from_arms`. A function that it calls `may_repeat`, so even its outermost values need tapes.
+void settle_residuals(Sweeps& sweeps, Tapes& tapes, bool may_repeat);
 
 // An arm that is in no loop runs at most once, so it needs no tape: what its mirror names becomes a result of the If.
 void export_from_arms(Sweeps& sweeps);

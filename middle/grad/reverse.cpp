@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "middle/grad/checkpoint.h"
-#include "middle/grad/edit.h"
-#include "middle/grad/heads.h"
+#include "middle/grad/emit.h"
+#include "middle/grad/loop_heads.h"
+#include "middle/grad/replay.h"
 #include "middle/grad/residuals.h"
 #include "middle/grad/transpose.h"
 #include "middle/ir/walk.h"
@@ -20,8 +20,8 @@ namespace {
 
 using KnownExtents = std::unordered_map<const Function*, renormalize::KnownExtents>;
 
-KnownExtents prepare(Module& module, const Function& root, const ActivitySeeds& interest) {
-  const Activity activity(module, root, interest);
+KnownExtents prepare(Module& module, const Function& root, const ActivitySeeds& seeds) {
+  const Activity activity(module, root, seeds);
   KnownExtents known;
   for (Function& function : module.functions) {
     if (std::ranges::count(activity.functions(), &function) == 0) continue;
@@ -54,7 +54,7 @@ class Reverser {
   Function& run(const Types& result_types) {
     Sweeps sweeps;
     sweep_root(sweeps, result_types);
-    settle_residuals(sweeps, tapes_);
+    settle_residuals(sweeps, tapes_, /*may_repeat=*/false);
     for (std::size_t i = 0; i < callees_.all().size(); ++i) split(callees_.all()[i]);  // The list grows.
 
     for (const Callee& callee : callees_.all())
@@ -65,7 +65,7 @@ class Reverser {
     for (const Callee& callee : callees_.all())
       for (Function* half : {&callee.forward, &callee.backward}) Tapes::forget_variables(*half);
 
-    checkpoint(sweeps, long_loops, budget_.value_or(0));
+    replay_in_segments(sweeps, long_loops, budget_.value_or(0));
     export_from_arms(sweeps);
     return join_sweeps(std::move(sweeps), result_types);
   }
@@ -75,7 +75,7 @@ class Reverser {
     return linearize(source, known_extents_.at(&source), activity_, callees_, builder, sweeps);
   }
 
-  // The backward sweep yields all that the Grad gives.
+  // The backward sweep yields all the results of the Grad: its aux, then the gradients.
   void sweep_root(Sweeps& sweeps, const Types& result_types) {
     Builder b(sweeps.function);
     const LinearFunction linear = linearize_in(sweeps, b, root_);
@@ -94,6 +94,7 @@ class Reverser {
     sweeps.backward = b.close(conform(b, std::move(results), result_types));
   }
 
+  // Fills in the two functions that callees.h describes.
   void split(const Callee& callee) {
     const Function& source = callee.source;
     Sweeps sweeps;
@@ -120,7 +121,7 @@ class Reverser {
     for (std::size_t i = 0; i < callee.invariant.size(); ++i)
       if (callee.invariant[i]) sweeps.backward.arguments.push_back(sweeps.forward.arguments[i]);
 
-    settle_residuals_of_callee(sweeps, tapes_);
+    settle_residuals(sweeps, tapes_, /*may_repeat=*/true);
     materialize(callee.forward, sweeps, sweeps.forward, source.result_types);
     materialize(callee.backward, sweeps, sweeps.backward, types_of(sweeps.function, tangents));
     callee.forward.no_inline = callee.backward.no_inline = source.no_inline;
@@ -135,10 +136,10 @@ class Reverser {
         for (const Region& arm : op.regions) thread_outermost(sweeps, arm, long_loops);
         continue;
       }
-      const bool may_overflow = budget_ && op.code == Opcode::Loop && can_replay(module_, f, op) &&
-                                tapes_.most_bytes(f, op) > static_cast<double>(*budget_);
+      const bool may_exceed_budget = budget_ && op.code == Opcode::Loop && can_replay(module_, f, op) &&
+                                     tapes_.most_bytes(f, op) > static_cast<double>(*budget_);
       const std::size_t tapes = tapes_.thread(f, id, sweeps.mirrors.at(id));
-      if (may_overflow && tapes > 0) long_loops.push_back({id, tapes});
+      if (may_exceed_budget && tapes > 0) long_loops.push_back({id, tapes});
     }
   }
 

@@ -81,7 +81,7 @@ Term Series::differentiate(ValueId value, std::size_t direction) {
   }
   std::erase_if(sum, [](Scaled term) { return term.factor == 0; });
   const Term result = emit_sum(sum);
-  // A sum may simplify to an older value, as -(-x) does. Explaining that by its terms would be circular.
+  // A sum may simplify to an older value, as -(-x) does. Recording its terms would then be circular.
   const auto is_older = [&](Scaled term) { return term.value < result.value(); };
   if (result && std::ranges::all_of(sum, is_older) && !directions_.contains(result.value()))
     sums_.try_emplace(result.value(), std::move(sum));

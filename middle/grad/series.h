@@ -57,7 +57,7 @@ class Series {
   std::unordered_map<Key, ir::Term, Hash> derivatives_;
   std::unordered_map<Key, Sum, Hash> by_rule_;
   std::vector<Key> log_;
-  std::unordered_map<ir::ValueId, Key> origins_;  // Of the values made as derivatives.
+  std::unordered_map<ir::ValueId, Key> origins_;  // For a value that was made as a derivative: of what, and which.
   std::unordered_map<ir::ValueId, Sum> sums_;     // The terms of those that are sums.
   std::unordered_map<ir::ValueId, Directions> directions_;
 };

@@ -9,7 +9,7 @@
 namespace msc::grad {
 
 // The two sweeps over one function. Both lie in its arenas, and neither is its body yet. Until the residuals are
-// settled, the backward one names values of the forward one freely, whatever region they are in.
+// settled, the backward one reads values of the forward one freely, whatever region they are in.
 struct Sweeps {
   ir::Function function;
   ir::Region forward;

@@ -4,7 +4,7 @@
 #include <limits>
 #include <set>
 
-#include "middle/grad/edit.h"
+#include "middle/grad/emit.h"
 #include "middle/ir/walk.h"
 #include "middle/renormalize/calls.h"
 #include "middle/renormalize/dataflow.h"
@@ -87,7 +87,7 @@ double Tapes::most_bytes(const Function& function, const Op& op) const {
   for (const Region& region : op.regions)
     for (const OpId inner : region.ops) bytes += most_bytes(function, function[inner]);
   if (op.code != Opcode::Loop || bytes == 0) return bytes;
-  return bytes * most_trips(function, op, renormalize::test_of(function, op).operands[0]);
+  return bytes * most_trips(function, op, renormalize::condition_of(function, op));
 }
 
 std::vector<Tapes::Variable> Tapes::variables_of(const Function& function, const Op& op) const {

@@ -28,7 +28,7 @@ class Tapes {
 
   // Gives the function a parameter and a result for each variable that it uses.
   void thread(ir::Function& function);
-  // Threads empty tapes through an outermost loop or call and on to its mirror. Returns how many tapes.
+  // Threads empty tapes through an outermost loop or call, and on to the one that reverses it. Returns how many tapes.
   std::size_t thread(ir::Function& function, ir::OpId forward, ir::OpId backward);
   // Once all is threaded, drops the numbers.
   static void forget_variables(ir::Function& function);

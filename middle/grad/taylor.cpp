@@ -5,7 +5,7 @@
 #include <set>
 
 #include "middle/grad/backward_map.h"
-#include "middle/grad/edit.h"
+#include "middle/grad/emit.h"
 #include "middle/grad/provenance.h"
 #include "middle/grad/series.h"
 #include "middle/ir/walk.h"
@@ -113,6 +113,7 @@ class Propagator {
     }
   }
 
+  // A family is a value, at order 0, and its derivatives.
   void bind_family(ValueId source, const std::map<Order, ValueId>& family) {
     const ValueId value = family.at(0);
     copies_.bind(source, value);
@@ -130,9 +131,8 @@ class Propagator {
       const Op& op = source_[id];
       b_.set_location(op.location);
       if (op.code == Opcode::Test) {
-        Values operands{copies_(op.operands[0])};
-        extend(operands, spread(std::span(op.operands).subspan(1), source_, loop->results));
-        b_.append(Opcode::Test, std::move(operands), {});
+        const ValueId go_on = copies_(op.operands[0]);
+        append_test(b_, go_on, spread(std::span(op.operands).subspan(1), source_, loop->results));
       } else if (primitive(op.code).is_tensor_primitive()) {
         propagate_primitive(op);
       } else if (expansion_.activity.is_active(source_, op)) {
@@ -213,7 +213,7 @@ class Propagator {
     for (std::size_t i = 0; i < families.size(); ++i) bind_family(op.results[i], families[i]);
   }
 
-  // Only first orders come here, because a nest with a Custom is not merged.
+  // Only first orders come here, because Jvps around a Custom are not merged.
   void propagate_custom(const Op& op) {
     copies_.clone(op);
     const Op& copy = b_.function().ops.back();
@@ -239,7 +239,8 @@ class Propagator {
           series_.link(copy.results[j], std::countr_zero(expansion_.orders[d]) / 8, tangent.value());
   }
 
-  // A direction that moves the inner inputs as an inner direction does raises its order. Any other is added.
+  // Differentiates an inner Jvp by asking it for more. An outer direction whose seeds equal those of an inner direction
+  // raises the order along that one. Any other becomes a new inner direction.
   void merge(const Op& op) {
     Op mapped = op;
     mapped.operands = copies_(op.operands);
@@ -298,8 +299,8 @@ std::size_t highest_order(const Derivatives& request) {
 Function& expand_derivatives(Module& module, const Function& caller, const Op& op) {
   const Function& callee = callee_in(module, op);
   const Derivatives outer = Derivatives::of(op);
-  const ActivitySeeds interest = ActivitySeeds::of(outer, callee);
-  Expansion expansion{module, Activity(module, callee, interest), orders_needed(outer), outer.directions.size()};
+  const ActivitySeeds seeds = ActivitySeeds::of(outer, callee);
+  Expansion expansion{module, Activity(module, callee, seeds), orders_needed(outer), outer.directions.size()};
 
   Function& result = add_function(module, callee.name);
   Builder builder(result);
@@ -310,10 +311,11 @@ Function& expand_derivatives(Module& module, const Function& caller, const Op& o
   inside.operands = add_parameters(builder, types);
   Derivatives request = Derivatives::of(inside);
 
-  // What is constant at this level is one parameter wherever it is passed. An input that moves is always its own.
+  // A value that is passed several times is read through one parameter, so that equal seeds are seen to be equal.
+  // An input that is differentiated keeps a parameter of its own.
   Substitution constants;
   for (std::size_t i = 0; i < request.inputs.size(); ++i) {
-    if (interest.parameters[i] != 0) continue;
+    if (seeds.parameters[i] != 0) continue;
     const ValueId same = constants.try_emplace(outer.inputs[i], request.inputs[i]).first->second;
     if (builder.type_of(same) == types[i]) request.inputs[i] = same;
   }

@@ -1,5 +1,12 @@
-// Forward mode, to any order and along several directions at once. Each active value of a loop, a branch or a call
-// is joined by its derivatives, so there is no tape, and code size is polynomial in the order.
+// Forward mode, to any order and along several directions at once. It takes a function, and gives one in which each
+// active value of a loop, a branch or a call is joined by its derivatives. For order 2 along the seed 1:
+//
+//   loop %0 (%x) {           loop %0, 1.0, 0.0 (%x, %dx, %ddx) {
+//     test (lt %x, 10), %x     test (lt %x, 10), %x, %dx, %ddx
+//     yield (mul %x, %x)       yield x * x, 2 * (x * dx), 2 * (x * ddx + dx * dx)
+//   }                        }
+//
+// There is no tape, and code size is polynomial in the order. series.h derives the straight-line code.
 #pragma once
 
 #include "middle/grad/activity.h"

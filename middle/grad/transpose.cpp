@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "middle/grad/edit.h"
+#include "middle/grad/emit.h"
 #include "middle/grad/provenance.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/clone.h"
@@ -40,7 +40,7 @@ class Transposer::Context final : public TransposeContext {
   }
 
  private:
-  // A reshaped tensor borrows the accumulator of its source, rather than start from zeros on every trip.
+  // A reshaped tensor accumulates into the sum of its source, and so does not start from zeros on every trip.
   ValueId holder_of(ValueId tangent) const {
     while (const Op* reshape = owner_.reshape_behind(tangent)) tangent = reshape->operands[0];
     return tangent;
@@ -103,7 +103,7 @@ void Transposer::run(const LinearRegion& region) {
   region_ = outer;
 }
 
-// Control flow is reversed even where its cotangents are zero, since it must take back what it pushed.
+// Control flow is reversed even where its cotangents are zero, since it must pop the tapes that it pushed.
 void Transposer::transpose(const LinearStep& step) {
   const Op& op = f_[step.op];
   b_.set_location(op.location);
@@ -182,9 +182,7 @@ void Transposer::transpose_loop(const LinearStep& step) {
   b_.open();
   const ValueId remaining = b_.add_argument(Type::scalar(DType::I64));
   const Values arguments = add_arguments(b_, types);
-  Values test{b_.apply(Opcode::Lt, {b_.index(0), remaining})};
-  extend(test, arguments);
-  b_.append(Opcode::Test, std::move(test), {});
+  append_test(b_, b_.apply(Opcode::Lt, {b_.index(0), remaining}), arguments);
   set_accumulators(arguments);
   for (std::size_t k = 0; k < carries.size(); ++k) add(trip.yields[carries[k]], {b_, arguments[k]});
   run(trip);
@@ -215,9 +213,9 @@ void Transposer::transpose_call(const LinearStep& step) {
     active.push_back(i);
     const Type* type = types.emplace_back(activity_.cotangent_type(callee.source, parameters[i]));
     if (!callee.invariant[i]) continue;
-    const bool lends = step.operands[i] && b_.type_of(*step.operands[i])->dtype == type->dtype;
-    operands.push_back(lends ? total_as(*step.operands[i], type) : zeros(type, call.operands[i]));
-    if (lends) cotangents_.erase(*step.operands[i]);
+    const bool passes_sum = step.operands[i] && b_.type_of(*step.operands[i])->dtype == type->dtype;
+    operands.push_back(passes_sum ? total_as(*step.operands[i], type) : zeros(type, call.operands[i]));
+    if (passes_sum) cotangents_.erase(*step.operands[i]);
   }
   for (std::size_t i = 0; i < parameters.size(); ++i)
     if (callee.invariant[i]) operands.push_back(call.operands[i]);
@@ -230,8 +228,7 @@ void Transposer::transpose_call(const LinearStep& step) {
 void Transposer::transpose_custom(const LinearStep& step) {
   if (std::ranges::none_of(step.results, [&](std::optional<ValueId> y) { return bool(cotangent(y)); })) return;
   const Op& custom = f_[step.op];
-  Values arguments = custom.operands;
-  extend(arguments, custom.results);
+  Values arguments = joined({custom.operands, custom.results});
   for (std::size_t i = 0; i < custom.results.size(); ++i)
     arguments.push_back(total_as(*step.results[i], b_.type_of(custom.results[i])));
   const Values gradients = Cloner(f_, b_).splice(custom.regions[1], arguments);

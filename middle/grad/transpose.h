@@ -1,7 +1,15 @@
-// Runs the linear steps of a function backwards, as the backward sweep.
+// The second step of reverse mode. It takes the linear steps of linearize.h, and emits the backward sweep: each step's
+// transpose, from the last to the first, adds to the cotangents of the step's operands.
 //
-// An If becomes an If on the same tag, and a loop one that counts its trips down. The cotangents of what a region
-// captures go through it as accumulators, so reading one element costs one addition in place.
+//   linear steps, with %x a forward value      backward sweep
+//   %dy = loop %d0 (%dx) {                     %g0 = loop %trips, %gy (%left, %g) {
+//     %1 = mul %dx, %x                           test (lt 0, %left), %g
+//     yield (add %1, %1)                         yield (sub %left, 1), (mul %x, (add %g, %g))
+//   }                                          }
+//
+// An If becomes an If on the same tag. The cotangents of what a region captures go through it as accumulators, so
+// reading one element costs one addition in place. Forward values such as %x are not yet in scope; residuals.h brings
+// them there.
 #pragma once
 
 #include "middle/grad/linearize.h"
@@ -15,9 +23,9 @@ class Transposer {
   Transposer(const LinearFunction& linear, const Activity& activity, ir::Builder& builder, Sweeps& sweeps)
       : linear_(linear), activity_(activity), b_(builder), f_(builder.function()), sweeps_(sweeps) {}
 
-  void add(std::optional<ir::ValueId> tangent, ir::Term cotangent);
+  void add(std::optional<ir::ValueId> tangent, ir::Term cotangent);  // To the sum that is kept for that tangent.
   void run(const LinearRegion& region);
-  ir::ValueId total(ir::ValueId tangent);  // With zeros made real.
+  ir::ValueId total(ir::ValueId tangent);  // That sum, as a tensor of zeros if nothing was added.
 
  private:
   class Context;

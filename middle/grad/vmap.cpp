@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "middle/grad/edit.h"
+#include "middle/grad/emit.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/clone.h"
 #include "middle/ops/primitive.h"
@@ -13,14 +13,12 @@
 namespace msc::grad {
 
 using namespace ir;
-using renormalize::conform;
+using renormalize::condition_of, renormalize::conform;
 
 namespace {
 
 Values inputs_of(const Function& function, const Op& op) {
-  Values inputs = op.operands;
-  extend(inputs, captured_values(function, op));
-  return inputs;
+  return joined({op.operands, captured_values(function, op)});
 }
 
 // Finds the values that differ between lanes.
@@ -42,7 +40,7 @@ class Lanes {
 
   // Whether an operation other than a tensor primitive must run lane by lane.
   bool diverges(const Op& op) const {
-    if (op.code == Opcode::If || op.code == Opcode::Loop) return is_batched(tag_of(op));
+    if (op.code == Opcode::If || op.code == Opcode::Loop) return is_batched(condition_of(f_, op));
     const bool has_rule =
         op.code == Opcode::Push || op.code == Opcode::Pop || op.code == Opcode::Custom || op.code == Opcode::Test;
     return !has_rule && reads_batched(op);
@@ -69,10 +67,6 @@ class Lanes {
     return !std::ranges::all_of(inputs_of(f_, op), is_tensor) || !std::ranges::all_of(op.results, is_fixed);
   }
 
-  ValueId tag_of(const Op& op) const {
-    return op.code == Opcode::If ? op.operands[0] : renormalize::test_of(f_, op).operands[0];
-  }
-
   // All versions of a stack have one type, so they are batched together.
   void connect(ValueId from, ValueId to) {
     if (is_literal(f_, from)) return;
@@ -88,7 +82,7 @@ class Lanes {
     Values outputs = op.results;
     if (op.code == Opcode::Custom)
       for (const Region& region : op.regions) extend(outputs, region.arguments);
-    for (const ValueId input : is_control ? Values{tag_of(op)} : inputs_of(f_, op))
+    for (const ValueId input : is_control ? Values{condition_of(f_, op)} : inputs_of(f_, op))
       for (const ValueId output : outputs) connect(input, output);
   }
 
@@ -136,7 +130,7 @@ class Batcher {
     return repeat_over_lanes({b_, copies_(value)}, count_).value();
   }
 
-  // The values as their slots need them: stacked where the slot is batched.
+  // Each value is copied to a slot, a carry or a result. It is stacked if its slot is batched.
   Values fit(const Values& values, const Values& slots) {
     Values fitted;
     for (std::size_t i = 0; i < values.size(); ++i)
@@ -155,9 +149,8 @@ class Batcher {
       const Op& op = source_[id];
       b_.set_location(op.location);
       if (op.code == Opcode::Test) {
-        Values operands{copies_(op.operands[0])};
-        extend(operands, fit(part(op.operands, 1), owner->results));
-        b_.append(Opcode::Test, std::move(operands), {});
+        const ValueId go_on = copies_(op.operands[0]);
+        append_test(b_, go_on, fit(part(op.operands, 1), owner->results));
       } else if (!lanes_.reads_batched(op) && types_for(op.results) == types_of(source_, op.results)) {
         copies_.clone(op);
       } else if (primitive(op.code).is_tensor_primitive()) {
@@ -217,9 +210,7 @@ class Batcher {
     b_.open();
     const ValueId lane = b_.add_argument(Type::scalar(DType::I64));
     const Values so_far = add_arguments(b_, types);
-    Values test{b_.apply(Opcode::Lt, {lane, count_})};
-    extend(test, so_far);
-    b_.append(Opcode::Test, std::move(test), {});
+    append_test(b_, b_.apply(Opcode::Lt, {lane, count_}), so_far);
 
     Cloner cloner(source_, b_);
     for (const ValueId input : inputs)
@@ -231,7 +222,8 @@ class Batcher {
     return results_of(b_, Opcode::Loop, std::move(initial), types, {}, only(std::move(trip)));
   }
 
-  // Symbolic extents are learnt from the first lane.
+  // Writes one lane's value into the result. A result with symbolic extents is allocated once the first lane gives
+  // them.
   ValueId with_lane(ValueId so_far, ValueId lane, ValueId value) {
     const Type* type = b_.type_of(so_far);
     if (!type->is_static()) {

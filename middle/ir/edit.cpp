@@ -55,6 +55,12 @@ void for_each_use(Function& function, Region& region, FunctionRef<void(ValueId&)
   for (ValueId& yield : region.yields) visit(yield);
 }
 
+void substitute(Function& function, Region& region, const Substitution& replacements) {
+  for_each_use(function, region, [&](ValueId& value) {
+    if (const auto found = replacements.find(value); found != replacements.end()) value = found->second;
+  });
+}
+
 std::vector<OpId> find_ops(const Function& function, FunctionRef<bool(const Op&)> matches) {
   std::vector<OpId> found;
   walk(function, function.body, [&](OpId id, const Op& op) {

@@ -1,6 +1,7 @@
 // Changes to a function that is already built. Unlike a Builder, these infer no type, and fold and share nothing.
 #pragma once
 
+#include <unordered_map>
 #include <vector>
 
 #include "middle/ir/ir.h"
@@ -23,6 +24,10 @@ bool is_literal(const Function& function, ValueId value);  // A constant or an u
 // Visits every operand and yield, in the regions inside too.
 void for_each_use(Function& function, Op& op, FunctionRef<void(ValueId&)> visit);
 void for_each_use(Function& function, Region& region, FunctionRef<void(ValueId&)> visit);
+
+// Replaces each use of a key in the region by its value.
+using Substitution = std::unordered_map<ValueId, ValueId>;
+void substitute(Function& function, Region& region, const Substitution& replacements);
 
 // The matching operations of every region, as a list that stays valid while the function is edited.
 std::vector<OpId> find_ops(const Function& function, FunctionRef<bool(const Op&)> matches);

@@ -12,6 +12,10 @@ const Op& test_of(const Function& function, const Op& loop) {
   return function[loop.regions[0].ops[test_position(function, loop)]];
 }
 
+ValueId condition_of(const Function& function, const Op& control) {
+  return (control.code == Opcode::If ? control : test_of(function, control)).operands[0];
+}
+
 void for_each_copy(const Function& function, const Op& op, FunctionRef<void(ValueId, ValueId)> visit) {
   if (op.code == Opcode::If) {
     for (const Region& arm : op.regions)

@@ -16,6 +16,7 @@ namespace msc::renormalize {
 void for_each_copy(const ir::Function& function, const ir::Op& op, FunctionRef<void(ir::ValueId, ir::ValueId)> visit);
 
 const ir::Op& test_of(const ir::Function& function, const ir::Op& loop);
+ir::ValueId condition_of(const ir::Function& function, const ir::Op& control);  // Of an If or a Loop.
 
 class Dataflow {
  public:

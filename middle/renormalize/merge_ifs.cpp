@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <unordered_map>
 #include <unordered_set>
 
 #include "middle/ir/edit.h"
@@ -21,11 +20,9 @@ void absorb(Function& function, OpId first_id, Op& second) {
   for (std::size_t k = 0; k < first.regions.size(); ++k) {
     Region& arm = first.regions[k];
     Region& sequel = second.regions[k];
-    std::unordered_map<ValueId, ValueId> yielded;
+    Substitution yielded;
     for (std::size_t i = 0; i < first.results.size(); ++i) yielded[first.results[i]] = arm.yields[i];
-    for_each_use(function, sequel, [&](ValueId& value) {
-      if (const auto found = yielded.find(value); found != yielded.end()) value = found->second;
-    });
+    substitute(function, sequel, yielded);
     arm.ops.insert(arm.ops.end(), sequel.ops.begin(), sequel.ops.end());
     arm.yields.insert(arm.yields.end(), sequel.yields.begin(), sequel.yields.end());
   }

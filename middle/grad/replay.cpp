@@ -1,8 +1,8 @@
-#include "middle/grad/checkpoint.h"
+#include "middle/grad/replay.h"
 
 #include <algorithm>
 
-#include "middle/grad/edit.h"
+#include "middle/grad/emit.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/clone.h"
 #include "middle/ops/primitive.h"
@@ -17,8 +17,8 @@ using renormalize::conform;
 
 namespace {
 
-constexpr std::int64_t kCachedBytes = std::int64_t{256} << 10;
-constexpr std::int64_t kCheapLoopBytes = std::int64_t{16} << 20;
+constexpr std::int64_t kCachedBytes = std::int64_t{256} << 10;    // What the first segments tape.
+constexpr std::int64_t kCheapLoopBytes = std::int64_t{16} << 20;  // The budget of a loop that is cheap to replay.
 constexpr std::size_t kCheapOpsPerTape = 8;
 constexpr std::int64_t kSegmentsPerSnapshot = 4;  // A segment tapes at least this many times what its snapshot copies.
 constexpr std::int64_t kSnapshotsPerSegment = 8;  // And all snapshots hold at most this many times a segment's bytes.
@@ -27,12 +27,6 @@ Values take(Values& values, std::size_t count) {
   Values first = part(values, 0, count);
   values = part(values, count);
   return first;
-}
-
-Values joined(std::initializer_list<Values> lists) {
-  Values values;
-  for (const Values& list : lists) extend(values, list);
-  return values;
 }
 
 // Whether a trip is a little arithmetic on vectors, which costs less to repeat than its tape does in main memory.
@@ -52,9 +46,9 @@ bool is_cheap_to_replay(const Function& function, const Op& loop) {
   return tapes > 0 && arithmetic <= kCheapOpsPerTape * tapes;
 }
 
-class Checkpointer {
+class Replayer {
  public:
-  Checkpointer(Builder& builder, const Op& forward, const Op& backward, std::size_t tapes, std::int64_t budget)
+  Replayer(Builder& builder, const Op& forward, const Op& backward, std::size_t tapes, std::int64_t budget)
       : b_(builder),
         f_(builder.function()),
         forward_(forward),
@@ -64,7 +58,7 @@ class Checkpointer {
         result_count_(forward.results.size() - tapes - 2),
         budget_(budget) {}
 
-  // Returns what stands for the loop's results, up to its trip count.
+  // Returns the replacements for the loop's own results: those before its trip count.
   Values emit_forward() {
     b_.set_location(forward_.location);
     first_ = run_segment(part(forward_.operands, 0, state_count_), Stop::AtBytes, b_.index(budget_));
@@ -82,7 +76,7 @@ class Checkpointer {
     const ValueId held = scalars[2];
     const Values state = take(arguments, state_count_);
     const Values passed = joined({{segments}, arguments});
-    b_.append(Opcode::Test, joined({{unfinished}, passed}), {});
+    append_test(b_, unfinished, passed);
     Values snapshots = part(arguments, result_count_);
 
     const ValueId snapshot_bytes = bytes_of(state);
@@ -100,7 +94,7 @@ class Checkpointer {
     return part(results, 0, result_count_);
   }
 
-  // Returns what stands for the backward loop's results, up to its tapes.
+  // Returns the replacements for the backward loop's results, less its tapes.
   Values emit_backward() {
     b_.set_location(forward_.location);
     const std::size_t width = backward_.results.size() - tape_count_;
@@ -112,9 +106,9 @@ class Checkpointer {
     const Values snapshots = add_arguments(b_, types_of(f_, snapshots_));
     const ValueId replays = b_.apply(Opcode::Lt, {b_.index(0), left});
 
-    Values let_go;
-    for (const ValueId tape : first_tapes) let_go.push_back(b_.undef(f_.type_of(tape)));
-    std::vector<Region> arms{{.yields = joined({{first_.trips}, first_tapes, let_go, snapshots})}};
+    Values no_tapes;
+    for (const ValueId tape : first_tapes) no_tapes.push_back(b_.undef(f_.type_of(tape)));
+    std::vector<Region> arms{{.yields = joined({{first_.trips}, first_tapes, no_tapes, snapshots})}};
     arms.push_back(replay_arm(first_tapes, snapshots));
     const Types types = types_of(f_, arms[0].yields);
     Values chosen = results_of(b_, Opcode::If, {replays}, types, {}, std::move(arms));
@@ -124,7 +118,7 @@ class Checkpointer {
     const Values reversed = results_of(b_, Opcode::Loop, joined({trips, sums, tapes}), types_of(f_, backward_.results),
                                        {}, backward_.regions);
     const Values new_sums = part(reversed, 0, width);
-    b_.append(Opcode::Test, joined({{replays}, new_sums}), {});
+    append_test(b_, replays, new_sums);
     Region trip = b_.close(joined({{b_.apply(Opcode::Sub, {left, b_.index(1)})}, new_sums, chosen}));
     const Values initial = joined({{segments_}, part(backward_.operands, 1, width), first_.tapes, snapshots_});
     return results_of(b_, Opcode::Loop, initial, sum_types, {}, only(std::move(trip)));
@@ -141,7 +135,8 @@ class Checkpointer {
     Values state;
   };
 
-  // A copy of the loop that starts from `state` with empty tapes. One that stops at a count of trips is a replay.
+  // A copy of the loop that starts from `state` with empty tapes. One that stops at a count of trips is a replay, and
+  // prints nothing. Dead-code removal takes the pushes out of a copy whose tapes go unused.
   Segment run_segment(const Values& state, Stop stop, ValueId limit) {
     const Region& trip = forward_.regions[0];
     const Types types = types_of(f_, trip.arguments);
@@ -159,7 +154,7 @@ class Checkpointer {
       ValueId go_on = b_.apply(Opcode::Lt, {arguments[state_count_ + (stop == Stop::AtBytes ? 1 : 0)], limit});
       if (stop == Stop::AtBytes) go_on = b_.apply(Opcode::And, {condition, go_on});
       passed = joined({copies(part(f_[id].operands, 1)), {condition}, part(arguments, 0, state_count_)});
-      b_.append(Opcode::Test, joined({{go_on}, passed}), {});
+      append_test(b_, go_on, passed);
     }
     Region copy = b_.close(conform(b_, copies(trip.yields), types));
     if (stop == Stop::AtTrips) silence(f_, copy);
@@ -189,9 +184,8 @@ class Checkpointer {
   ValueId bytes_of(const Values& tensors) {
     ValueId total = b_.index(0);
     for (const ValueId tensor : tensors) {
-      ValueId bytes = b_.index(static_cast<std::int64_t>(size_of(f_.type_of(tensor)->dtype)));
-      for (const ValueId extent : b_.dims(tensor)) bytes = b_.apply(Opcode::Mul, {bytes, extent});
-      total = b_.apply(Opcode::Add, {total, bytes});
+      const ValueId each = b_.index(static_cast<std::int64_t>(size_of(f_.type_of(tensor)->dtype)));
+      total = b_.apply(Opcode::Add, {total, b_.apply(Opcode::Mul, {element_count({b_, tensor}), each})});
     }
     return total;
   }
@@ -244,7 +238,7 @@ bool can_replay(const Module& module, const Function& function, const Op& loop) 
   return can;
 }
 
-void checkpoint(Sweeps& sweeps, const std::vector<TapedLoop>& loops, std::int64_t budget) {
+void replay_in_segments(Sweeps& sweeps, const std::vector<TapedLoop>& loops, std::int64_t budget) {
   if (loops.empty()) return;
   Function& f = sweeps.function;
   Builder builder(f);
@@ -260,15 +254,13 @@ void checkpoint(Sweeps& sweeps, const std::vector<TapedLoop>& loops, std::int64_
   for (const auto [loop, tapes] : loops) {
     const OpId mirror = sweeps.mirrors.at(loop);
     const std::int64_t allowed = is_cheap_to_replay(f, f[loop]) ? std::min(budget, kCheapLoopBytes) : budget;
-    Checkpointer checkpointer(builder, f[loop], f[mirror], tapes, std::max<std::int64_t>(allowed, 1));
-    replace(loop, [&] { return checkpointer.emit_forward(); });
-    replace(mirror, [&] { return checkpointer.emit_backward(); });
+    Replayer replayer(builder, f[loop], f[mirror], tapes, std::max<std::int64_t>(allowed, 1));
+    replace(loop, [&] { return replayer.emit_forward(); });
+    replace(mirror, [&] { return replayer.emit_backward(); });
   }
   for (Region* sweep : {&sweeps.forward, &sweeps.backward}) {
     replace_ops(f, *sweep, replacements);
-    for_each_use(f, *sweep, [&](ValueId& value) {
-      if (const auto found = results.find(value); found != results.end()) value = found->second;
-    });
+    substitute(f, *sweep, results);
   }
 }
 

@@ -1,8 +1,8 @@
-#include "middle/grad/heads.h"
+#include "middle/grad/loop_heads.h"
 
 #include <algorithm>
 
-#include "middle/grad/edit.h"
+#include "middle/grad/emit.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
 #include "middle/renormalize/calls.h"
@@ -33,7 +33,7 @@ void move_head_into_body(Function& f, Op& loop) {
 
   Region leave;
   for (const ValueId carry : trip.arguments) {
-    // A stack that is not passed on is let go, so that it keeps a single reader.
+    // A stack that the loop does not pass out becomes an undef, since a stack that is read twice has no gradient.
     const bool kept = f.type_of(carry)->is_tensor() || std::ranges::count(test.operands, carry) > 0;
     leave.yields.push_back(kept ? carry : new_undef(f, f.type_of(carry)));
   }

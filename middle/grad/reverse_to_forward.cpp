@@ -1,10 +1,10 @@
-#include "middle/grad/nests.h"
+#include "middle/grad/reverse_to_forward.h"
 
 #include <algorithm>
 #include <numeric>
 
-#include "middle/grad/edit.h"
-#include "middle/grad/rows.h"
+#include "middle/grad/emit.h"
+#include "middle/grad/independent_lanes.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/clone.h"
 #include "middle/renormalize/calls.h"
@@ -15,29 +15,34 @@ using namespace ir;
 
 namespace {
 
-// Each costs about one more evaluation of the function, and a reverse sweep with its tape about this many.
+// A direction costs about one evaluation of the function, and a reverse sweep with its tape about this many.
 constexpr std::int64_t kMaxForwardDirections = 4;
 constexpr std::size_t kMaxContractedInputs = 2;
 
+bool holds_gradient(const Function& function) {
+  return std::ranges::any_of(function.body.ops, [&](OpId id) { return function[id].code == Opcode::Grad; });
+}
+
 // Whether the gradient is that of a weighted sum of the outputs, which any mode can take.
-bool has_any_mode(const Module& module, const Function& callee, const Gradient& request) {
-  const ActivitySeeds interest = ActivitySeeds::of(request, callee);
-  const Activity activity(module, callee, interest);
+bool can_go_forward(const Module& module, const Function& callee, const Gradient& request) {
+  const ActivitySeeds seeds = ActivitySeeds::of(request, callee);
+  const Activity activity(module, callee, seeds);
   for (std::size_t j = 0; j < request.outputs; ++j)
     if (activity.varies_along(callee, callee.body.yields[request.outputs + j]) != 0) return false;
   for (const std::size_t input : request.inputs)
     if (!is_float(callee.type_of(callee.body.arguments[input])->dtype)) return false;
-  return is_smooth(module, callee, interest);
+  return is_mode_independent(module, callee, seeds);
 }
 
-// A copy of a Grad's function that yields <seed, output> for each output that varies, then its aux. With `rows`,
-// which gives each output's row axis, the products are taken row by row.
+// A copy of a Grad's function that yields <seed, output> for each output that varies, then its aux. With `lanes`,
+// which gives each output's lane axis, the products are taken lane by lane.
 struct Projection {
   Function& function;
   std::size_t sums;
 };
 
-Projection project(Module& module, const Function& callee, const Gradient& request, const RowAxes* rows) {
+Projection project(Module& module, const Function& callee, const Gradient& request,
+                   const std::optional<LaneAxes>& lanes = {}) {
   const Activity activity(module, callee, ActivitySeeds::of(request, callee));
   Function& projected = add_function(module, callee.name);
   Builder b(projected);
@@ -50,9 +55,9 @@ Projection project(Module& module, const Function& callee, const Gradient& reque
     std::vector<std::int64_t> axes(product.rank());
     std::iota(axes.begin(), axes.end(), 0);
     Values extents;
-    if (rows) {
-      extents.push_back(b.dim(product.value(), *(*rows)[j]));
-      std::erase(axes, *(*rows)[j]);
+    if (lanes) {
+      extents.push_back(b.dim(product.value(), *(*lanes)[j]));
+      std::erase(axes, *(*lanes)[j]);
     }
     results.push_back(emit(Opcode::Reshape, {emit(Opcode::Sum, {product}, {}, {.ints = axes})}, extents).value());
   }
@@ -84,25 +89,25 @@ Slopes append_slopes(Builder& b, const Projection& projection, Derivatives reque
   return slopes;
 }
 
-// The scalars of an input, or of each of its rows.
-std::int64_t width_of(const Type* type, bool by_rows) { return count_of(Shape(type->shape).subspan(by_rows ? 1 : 0)); }
+// The scalars of an input, or of each of its lanes.
+std::int64_t width_of(const Type* type, bool by_lane) { return count_of(Shape(type->shape).subspan(by_lane ? 1 : 0)); }
 
-bool are_few(const Function& callee, const Gradient& request, bool by_rows) {
+bool are_few(const Function& callee, const Gradient& request, bool by_lane) {
   std::int64_t total = 0;
   for (const std::size_t input : request.inputs) {
     const Type* type = callee.type_of(callee.body.arguments[input]);
-    if (by_rows && type->rank() == 0) return false;
-    const std::int64_t width = width_of(type, by_rows);
+    if (by_lane && type->rank() == 0) return false;
+    const std::int64_t width = width_of(type, by_lane);
     if (width <= 0 || width > kMaxForwardDirections) return false;
     total += width;
   }
   return total <= kMaxForwardDirections;
 }
 
-ValueId unit_seed(Builder& b, ValueId input, std::int64_t element, bool by_rows) {
+ValueId unit_seed(Builder& b, ValueId input, std::int64_t element, bool by_lane) {
   const Type* type = b.type_of(input);
   Extents shape(type->shape);
-  if (by_rows) shape[0] = 1;
+  if (by_lane) shape[0] = 1;
   Tensor unit = Tensor::zeros(DType::F64, shape);
   unit.mutable_data<double>()[element] = 1;
   return emit(Opcode::Broadcast, {Term(b, b.constant(unit.cast(type->dtype)))}, b.dims(input)).value();
@@ -121,7 +126,7 @@ ValueId assemble_gradient(Builder& b, ValueId input, std::span<const Term> slope
 }
 
 // A use of a gradient g as sum(g * weight), or as sum(g).
-struct Product {
+struct Contraction {
   std::size_t input;
   OpId sum;
   std::optional<ValueId> weight;
@@ -151,8 +156,8 @@ class Contractor {
   }
 
  private:
-  std::optional<Product> product_of(OpId grad, ValueId gradient, std::size_t input) {
-    Product product{input};
+  std::optional<Contraction> contraction_of(OpId grad, ValueId gradient, std::size_t input) {
+    Contraction product{input};
     if (yielded_.contains(gradient) && yielded_[gradient]) return std::nullopt;
     if (users_[gradient].size() != 1) return std::nullopt;
     product.sum = users_[gradient][0];
@@ -175,19 +180,19 @@ class Contractor {
     const Function& callee = callee_in(module_, grad);
     const std::size_t aux = grad.results.size() - request.inputs.size();
     if (request.inputs.size() > kMaxContractedInputs) return;
-    std::vector<Product> products;
-    bool stays = false;  // For a gradient that is also handed on as it is.
+    std::vector<Contraction> products;
+    bool stays = false;  // The Grad is still needed if the function also returns the gradient as aux.
     for (std::size_t i = 0; i < request.inputs.size(); ++i) {
-      const std::optional<Product> product = product_of(id, grad.results[aux + i], request.inputs[i]);
+      const std::optional<Contraction> product = contraction_of(id, grad.results[aux + i], request.inputs[i]);
       if (!product) return;
       products.push_back(*product);
       stays |= yielded_.contains(grad.results[aux + i]);
     }
     if (stays && renormalize::may_run(module_, callee, renormalize::is_visible)) return;
-    if (!has_any_mode(module_, callee, request)) return;
+    if (!can_go_forward(module_, callee, request)) return;
 
     Values operands = grad.operands;
-    for (const Product& product : products)
+    for (const Contraction& product : products)
       if (product.weight) operands.push_back(*product.weight);
     const Function& slopes = slopes_function(callee, request, products);
     const OpId call = new_op(f_, Opcode::Call, operands, slopes.result_types, {.name = slopes.name}, grad.location);
@@ -214,13 +219,14 @@ class Contractor {
     turn_into_call(grad, identity);
   }
 
-  const Function& slopes_function(const Function& callee, const Gradient& request, std::span<const Product> products) {
-    const Projection projection = project(module_, callee, request, nullptr);
+  const Function& slopes_function(const Function& callee, const Gradient& request,
+                                  std::span<const Contraction> products) {
+    const Projection projection = project(module_, callee, request);
     Function& function = add_function(module_, callee.name);
     Builder b(function);
     Derivatives derivatives{.inputs = add_parameters(b, types_of(callee, callee.body.arguments))};
     std::vector<DType> dtypes;
-    for (const Product& product : products) {
+    for (const Contraction& product : products) {
       const Term input(b, derivatives.inputs[product.input]);
       derivatives.directions.emplace_back(derivatives.inputs.size())[product.input] =
           product.weight ? b.add_parameter(f_.type_of(*product.weight)) : input.like(1).value();
@@ -243,8 +249,8 @@ class Contractor {
 
 }  // namespace
 
-bool is_smooth(const Module& module, const Function& function, const ActivitySeeds& interest) {
-  const Activity activity(module, function, interest);
+bool is_mode_independent(const Module& module, const Function& function, const ActivitySeeds& seeds) {
+  const Activity activity(module, function, seeds);
   bool smooth = true;
   for (const Function* f : activity.functions()) {
     const auto is_rough = [&](ValueId v) {
@@ -259,7 +265,7 @@ bool is_smooth(const Module& module, const Function& function, const ActivitySee
       inner.outputs.assign(inner.outputs.size(), true);
       for (std::size_t i = 0; i < inner.parameters.size(); ++i)
         inner.parameters[i] |= activity.varies_along(*f, op.operands[op.code == Opcode::Map ? i + 1 : i]);
-      smooth = is_smooth(module, callee, inner);
+      smooth = is_mode_independent(module, callee, inner);
     });
   }
   return smooth;
@@ -272,11 +278,12 @@ bool go_forward(Module& module, Function& function, Op& grad, bool nested) {
     return op.code == Opcode::Loop || op.code == Opcode::Call || op.code == Opcode::Grad || op.code == Opcode::Jvp;
   };
   if (!nested && !renormalize::may_run(module, callee, needs_tape)) return false;
-  const std::optional<RowAxes> rows = are_few(callee, request, true) ? row_axes(module, callee, request) : std::nullopt;
-  const bool by_rows = rows.has_value();
-  if ((!by_rows && !are_few(callee, request, false)) || !has_any_mode(module, callee, request)) return false;
+  const std::optional<LaneAxes> lanes =
+      are_few(callee, request, true) ? lane_axes(module, callee, request) : std::nullopt;
+  const bool by_lane = lanes.has_value();
+  if ((!by_lane && !are_few(callee, request, false)) || !can_go_forward(module, callee, request)) return false;
 
-  const Projection projection = project(module, callee, request, by_rows ? &*rows : nullptr);
+  const Projection projection = project(module, callee, request, lanes);
   Function& forward = add_function(module, callee.name);
   Builder b(forward);
   b.set_location(grad.location);
@@ -284,8 +291,8 @@ bool go_forward(Module& module, Function& function, Op& grad, bool nested) {
   std::vector<DType> dtypes;
   for (const std::size_t i : request.inputs) {
     const ValueId input = derivatives.inputs[i];
-    for (std::int64_t element = 0; element < width_of(b.type_of(input), by_rows); ++element) {
-      derivatives.directions.emplace_back(derivatives.inputs.size())[i] = unit_seed(b, input, element, by_rows);
+    for (std::int64_t element = 0; element < width_of(b.type_of(input), by_lane); ++element) {
+      derivatives.directions.emplace_back(derivatives.inputs.size())[i] = unit_seed(b, input, element, by_lane);
       dtypes.push_back(b.type_of(input)->dtype);
     }
   }
@@ -293,7 +300,7 @@ bool go_forward(Module& module, Function& function, Op& grad, bool nested) {
   Values results = slopes.aux;
   std::span<const Term> rest = slopes.along;
   for (const std::size_t i : request.inputs) {
-    const std::size_t width = width_of(b.type_of(derivatives.inputs[i]), by_rows);
+    const std::size_t width = width_of(b.type_of(derivatives.inputs[i]), by_lane);
     results.push_back(assemble_gradient(b, derivatives.inputs[i], rest.first(width)));
     rest = rest.subspan(width);
   }
@@ -305,9 +312,8 @@ bool go_forward(Module& module, Function& function, Op& grad, bool nested) {
 void expose_seeds(Module& module, Op& grad) {
   Gradient request = Gradient::of(grad);
   const Function& callee = callee_in(module, grad);
-  const auto is_grad = [&](OpId id) { return callee[id].code == Opcode::Grad; };
-  if (std::ranges::none_of(callee.body.ops, is_grad) || !has_any_mode(module, callee, request)) return;
-  const auto [projected, sums] = project(module, callee, request, nullptr);
+  if (!holds_gradient(callee) || !can_go_forward(module, callee, request)) return;
+  const auto [projected, sums] = project(module, callee, request);
   {
     Builder b(projected);
     Values yields = part(projected.body.yields, 0, sums);
@@ -322,8 +328,7 @@ void expose_seeds(Module& module, Op& grad) {
 }
 
 bool contract(Module& module, Function& function, const std::vector<bool>& differentiated) {
-  const auto is_grad = [&](OpId id) { return function[id].code == Opcode::Grad; };
-  return std::ranges::any_of(function.body.ops, is_grad) && Contractor(module, function, differentiated).run();
+  return holds_gradient(function) && Contractor(module, function, differentiated).run();
 }
 
 }  // namespace msc::grad

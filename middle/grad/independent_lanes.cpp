@@ -1,4 +1,4 @@
-#include "middle/grad/rows.h"
+#include "middle/grad/independent_lanes.h"
 
 #include <algorithm>
 
@@ -16,7 +16,7 @@ namespace {
 
 using Axis = std::optional<std::size_t>;
 
-// The axis of a Reshape's result that holds the same rows.
+// The axis of a Reshape's result that holds the same lanes.
 Axis reshaped_axis(Shape from, Shape to, std::size_t axis) {
   if (from[axis] == kSymbolic) {
     const std::int64_t rest = count_of(from.subspan(1));
@@ -29,7 +29,7 @@ Axis reshaped_axis(Shape from, Shape to, std::size_t axis) {
   return std::nullopt;
 }
 
-// Where a primitive's result holds the rows that an operand holds along `axis`. None if it mixes them.
+// Where a primitive's result holds the lanes that an operand holds along `axis`. None if it mixes them.
 Axis result_axis(Sizes& sizes, const Op& op, std::size_t operand, std::size_t axis) {
   const Function& f = sizes.function();
   const Type* from = f.type_of(op.operands[operand]);
@@ -54,32 +54,32 @@ Axis result_axis(Sizes& sizes, const Op& op, std::size_t operand, std::size_t ax
   }
 }
 
-class RowTracer {
+class LaneTracer {
  public:
-  RowTracer(const Module& module, const Function& function, const RowAxes& parameters, const std::vector<bool>& wanted,
-            std::int64_t rows)
-      : module_(module), f_(function), activity_(module, function, interest_in(parameters, wanted)), rows_(rows) {
+  LaneTracer(const Module& module, const Function& function, const LaneAxes& parameters,
+             const std::vector<bool>& wanted, std::int64_t lanes)
+      : module_(module), f_(function), activity_(module, function, seeds_of(parameters, wanted)), lanes_(lanes) {
     for (std::size_t i = 0; i < parameters.size(); ++i)
       if (parameters[i]) axes_[f_.body.arguments[i]] = *parameters[i];
   }
 
-  std::optional<RowAxes> run() {
+  std::optional<LaneAxes> run() {
     // Only a loop's carries need a second pass.
     for (std::size_t known = 0; known != axes_.size() && !mixed_;) {
       known = axes_.size();
       trace(f_.body);
     }
     if (mixed_) return std::nullopt;
-    RowAxes outputs;
+    LaneAxes outputs;
     for (const ValueId yield : f_.body.yields) outputs.push_back(axis_of(yield));
     return outputs;
   }
 
  private:
-  static ActivitySeeds interest_in(const RowAxes& parameters, const std::vector<bool>& wanted) {
-    ActivitySeeds interest{{}, wanted};
-    for (const Axis axis : parameters) interest.parameters.push_back(axis ? 1 : 0);
-    return interest;
+  static ActivitySeeds seeds_of(const LaneAxes& parameters, const std::vector<bool>& wanted) {
+    ActivitySeeds seeds{{}, wanted};
+    for (const Axis axis : parameters) seeds.parameters.push_back(axis ? 1 : 0);
+    return seeds;
   }
 
   Axis axis_of(ValueId value) const {
@@ -118,23 +118,23 @@ class RowTracer {
     renormalize::for_each_copy(f_, op, copy);
   }
 
-  // The gradient of a function that keeps rows apart keeps them apart too.
+  // The gradient of a function that keeps lanes apart keeps them apart too.
   void trace_gradient(const Op& op) {
     const Gradient request = Gradient::of(op);
     const Function& callee = *module_.find(op.attributes.name);
-    RowAxes parameters;
+    LaneAxes parameters;
     for (const ValueId operand : op.operands) parameters.push_back(axis_of(operand));
     for (const std::size_t input : request.inputs) {
       if (parameters[input]) continue;
       const Type* type = f_.type_of(op.operands[input]);
-      mixed_ |= rows_ == kSymbolic || type->rank() == 0 || type->shape[0] != rows_;
+      mixed_ |= lanes_ == kSymbolic || type->rank() == 0 || type->shape[0] != lanes_;
       parameters[input] = 0;
     }
     const std::size_t aux = op.results.size() - request.inputs.size();
     std::vector<bool> wanted(2 * request.outputs, true);
     for (std::size_t k = 0; k < aux; ++k) wanted.push_back(activity_.is_active(f_, op.results[k]));
-    const std::optional<RowAxes> outputs =
-        mixed_ ? std::nullopt : RowTracer(module_, callee, parameters, wanted, rows_).run();
+    const std::optional<LaneAxes> outputs =
+        mixed_ ? std::nullopt : LaneTracer(module_, callee, parameters, wanted, lanes_).run();
     mixed_ = !outputs;
     if (mixed_) return;
     for (std::size_t j = 0; j < request.outputs; ++j) {
@@ -149,23 +149,23 @@ class RowTracer {
   const Function& f_;
   Sizes sizes_{f_};
   Activity activity_;
-  std::int64_t rows_;
+  std::int64_t lanes_;
   std::unordered_map<ValueId, std::size_t> axes_;
   bool mixed_ = false;
 };
 
 }  // namespace
 
-std::optional<RowAxes> row_axes(const Module& module, const Function& callee, const Gradient& request) {
-  const auto rows_of = [&](std::size_t input) { return callee.type_of(callee.body.arguments[input])->shape[0]; };
-  const std::int64_t rows = rows_of(request.inputs[0]);
-  if (rows == 0 || rows == 1 || (rows == kSymbolic && request.inputs.size() > 1)) return std::nullopt;
-  RowAxes parameters(callee.body.arguments.size());
+std::optional<LaneAxes> lane_axes(const Module& module, const Function& callee, const Gradient& request) {
+  const auto lanes_of = [&](std::size_t input) { return callee.type_of(callee.body.arguments[input])->shape[0]; };
+  const std::int64_t lanes = lanes_of(request.inputs[0]);
+  if (lanes == 0 || lanes == 1 || (lanes == kSymbolic && request.inputs.size() > 1)) return std::nullopt;
+  LaneAxes parameters(callee.body.arguments.size());
   for (const std::size_t input : request.inputs) {
-    if (rows_of(input) != rows) return std::nullopt;
+    if (lanes_of(input) != lanes) return std::nullopt;
     parameters[input] = 0;
   }
-  return RowTracer(module, callee, parameters, ActivitySeeds::of(request, callee).outputs, rows).run();
+  return LaneTracer(module, callee, parameters, ActivitySeeds::of(request, callee).outputs, lanes).run();
 }
 
 }  // namespace msc::grad

@@ -1,8 +1,9 @@
-#include "middle/grad/edit.h"
+#include "middle/grad/emit.h"
 
 #include <algorithm>
 
 #include "middle/ir/walk.h"
+#include "middle/ops/clone.h"
 #include "middle/renormalize/conform.h"
 #include "support/bug.h"
 
@@ -24,6 +25,18 @@ Function& callee_in(Module& module, const Op& op) {
   const auto found = std::ranges::find(module.functions, op.attributes.name, &Function::name);
   if (found == module.functions.end()) bug("there is no function " + op.attributes.name);
   return *found;
+}
+
+Function& outline_region(Module& module, const Function& source, const Region& region, const Values& captured,
+                         const Values& yields) {
+  Function& function = add_function(module, source.name);
+  Builder builder(function);
+  Cloner cloner(source, builder);
+  const Values arguments = add_parameters(builder, types_of(source, region.arguments));
+  cloner.bind(captured, add_parameters(builder, types_of(source, captured)));
+  cloner.splice(region, arguments);
+  finish_as(builder, cloner(yields), types_of(source, yields));
+  return function;
 }
 
 void turn_into_call(Op& op, const Function& callee) {
@@ -54,10 +67,26 @@ Values results_of(Builder& builder, Opcode code, Values operands, const Types& t
   return builder.function()[op].results;
 }
 
+void append_test(Builder& builder, ValueId go_on, const Values& results) {
+  builder.append(Opcode::Test, joined({{go_on}, results}), {});
+}
+
 std::vector<Region> only(Region region) {
   std::vector<Region> regions;
   regions.push_back(std::move(region));
   return regions;
+}
+
+Values joined(std::initializer_list<Values> lists) {
+  Values values;
+  for (const Values& list : lists) extend(values, list);
+  return values;
+}
+
+ValueId element_count(Term x) {
+  ValueId count = x.builder().index(1);
+  for (const ValueId extent : x.extents()) count = x.builder().apply(Opcode::Mul, {count, extent});
+  return count;
 }
 
 ValueId dense(Builder& builder, Term term, ValueId like) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string_view>
-#include <unordered_map>
 
 #include "middle/ir/edit.h"
 #include "middle/ops/term.h"
@@ -10,13 +9,15 @@
 namespace msc::grad {
 
 using Types = std::vector<const ir::Type*>;
-using Substitution = std::unordered_map<ir::ValueId, ir::ValueId>;
 
 ir::Op& test_in(ir::Function& function, const ir::Op& loop);
 
 // Adds a function, with a name of its own that starts as `like` does.
 ir::Function& add_function(ir::Module& module, std::string_view like, ir::Function function = {});
 ir::Function& callee_in(ir::Module& module, const ir::Op& op);
+// Adds a function that runs the region and returns `yields`. It takes the region's arguments, then `captured`.
+ir::Function& outline_region(ir::Module& module, const ir::Function& source, const ir::Region& region,
+                             const ir::Values& captured, const ir::Values& yields);
 void turn_into_call(ir::Op& op, const ir::Function& callee);
 ir::Values add_parameters(ir::Builder& builder, const Types& types);
 ir::Values add_arguments(ir::Builder& builder, const Types& types);  // To the open region.
@@ -25,7 +26,11 @@ void finish_as(ir::Builder& builder, ir::Values values, Types types);
 
 ir::Values results_of(ir::Builder& builder, ir::Opcode code, ir::Values operands, const Types& types,
                       ir::Attributes attributes = {}, std::vector<ir::Region> regions = {});
+void append_test(ir::Builder& builder, ir::ValueId go_on, const ir::Values& results);
 std::vector<ir::Region> only(ir::Region region);
+ir::Values joined(std::initializer_list<ir::Values> lists);
+
+ir::ValueId element_count(ir::Term x);
 
 // The term's value, or zeros with the type and extents of `like`. A stack's zero is empty.
 ir::ValueId dense(ir::Builder& builder, ir::Term term, ir::ValueId like);
