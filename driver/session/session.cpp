@@ -4,7 +4,6 @@
 #include <filesystem>
 
 #include "backend/cpu/cpu.h"
-#include "backend/cpu/eager.h"
 #include "backend/interpret/interpret.h"
 #include "frontend/builtins/builtins.h"
 #include "frontend/objects/interpreter.h"
@@ -13,7 +12,6 @@
 #include "library/native/mpi/mpi.h"
 #include "middle/plan/plan.h"
 #include "middle/serialize/json.h"
-#include "middle/specialize/trace/shortcut.h"
 #include "support/threads.h"
 
 namespace msc::driver {
@@ -30,13 +28,13 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
 Session::Session(SessionOptions options, const Note& note)
     : options_(std::move(options)), cuda_{.host_driven = options_.host_driven, .tf32 = options_.tf32, .note = note} {
   if (options_.threads > 0) set_thread_count(options_.threads);
-  tracing::unary_shortcut = options_.interpret ? nullptr : cpu::try_vector_math;
 
   py::initialize();
   builtins::install();
   environment_ = {.library = library::install(),
                   .executor = options_.interpret ? &reference_ : &native_,
                   .reference = &reference_,
+                  .eager = options_.interpret ? nullptr : &eager_kernels_,
                   .collectives = &collectives_,
                   .strict = options_.strict,
                   .checks_nan = options_.check_nan,
@@ -63,6 +61,11 @@ std::unique_ptr<ir::Program> Session::Compiler::compile(ir::Module module) {
   auto program = options.target == Target::Cuda ? cuda::compile(module, session_.cuda_) : cpu::compile(module);
   session_.emit_seconds_ += seconds_since(start);
   return program;
+}
+
+std::unique_ptr<ir::Program> Session::EagerCompiler::compile(ir::Module module) {
+  pipeline::run(module, {.target = Target::Cpu});
+  return cpu::compile(module);
 }
 
 pipeline::Options Session::pipeline_options() {

@@ -8,6 +8,7 @@
 
 #include "backend/cuda/cuda.h"
 #include "driver/session/options.h"
+#include "middle/ops/eager.h"
 #include "middle/pipeline/pipeline.h"
 #include "middle/specialize/trace/environment.h"
 
@@ -51,6 +52,12 @@ class Session {
     bool is_reference_;
   };
 
+  // Its kernels stand in for the loops of host code, so they run on the CPU, and no option saves, checks or times them.
+  class EagerCompiler final : public ir::Executor {
+   public:
+    std::unique_ptr<ir::Program> compile(ir::Module module) override;
+  };
+
   bool runs_on_gpu() const;
   void configure(const std::string& name, const py::Value& value);
   void request_device(const std::string& device_target);
@@ -60,6 +67,8 @@ class Session {
   const cuda::Options cuda_;
   Compiler native_{*this, false};
   Compiler reference_{*this, true};
+  EagerCompiler eager_compiler_;
+  ir::EagerKernels eager_kernels_{eager_compiler_};
   const ir::DeviceCollectives collectives_ = cuda::collectives(cuda_);
   tracing::Environment environment_;
 

@@ -59,6 +59,10 @@ class errstate:
         return wraps(function)(call)
 
 
+def reports_underflow() -> bool:
+    return bool(_settings["under"] != "ignore")
+
+
 def warn(message: str) -> None:
     warnings.warn(message, RuntimeWarning, 1)
 

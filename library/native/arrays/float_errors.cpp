@@ -7,6 +7,7 @@
 #include "frontend/objects/frame.h"
 #include "frontend/objects/interpreter.h"
 #include "library/native/arrays/family.h"
+#include "middle/ops/eager.h"
 
 namespace msc::arrays {
 namespace {
@@ -38,13 +39,17 @@ bool may_have_failed(std::string_view ufunc, bool is_operator, const tracing::Da
                      std::span<const Value> operands) {
   if (result.dtype() == DType::Bool) return false;
   if (!result.is_known()) return true;
-  if (std::fetestexcept(kErrors) != 0) return true;
+  const int flags = std::fetestexcept(kErrors);
+  if ((flags & ~FE_UNDERFLOW) != 0) return true;
+  // Underflow is common, and ignored by default. The vector code for exp gives its zeros without raising the flag.
+  if (flags != 0 || (ufunc == "exp" && result.peek().count() >= ir::EagerKernels::kFewestElements)) {
+    std::feclearexcept(FE_UNDERFLOW);
+    if (py::is_true(py::call(py::import_from("numpy._errors", "reports_underflow")))) return true;
+  }
   if (ir::is_integer(result.dtype()))
     return is_operator && result.rank() == 0 && !tracing::is_tracing() &&
            may_have_wrapped(ufunc, result.dtype(), operands);
-  const bool is_unary = operands.size() == 1;
-  // Rounding to float16 sets no flag, and nor may the vector code for a function of float32.
-  return (result.dtype() == DType::F16 || (result.dtype() == DType::F32 && is_unary)) && !is_all_finite(result.peek());
+  return result.dtype() == DType::F16 && !is_all_finite(result.peek());  // Rounding to it raises no flag.
 }
 
 // The library's formulas pass through infinities on purpose. Its special methods stand for the program's operators.

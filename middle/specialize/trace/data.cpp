@@ -4,7 +4,6 @@
 
 #include "middle/ops/primitive.h"
 #include "middle/specialize/trace/environment.h"
-#include "middle/specialize/trace/shortcut.h"
 #include "middle/specialize/trace/trace.h"
 
 namespace msc::tracing {
@@ -27,9 +26,7 @@ bool folds(Opcode code, std::span<const DataRef> operands) {
 DataRef evaluate(Opcode code, std::span<DataRef> operands, const ir::Attributes& attributes) {
   const auto run = [&](std::span<ir::Tensor> tensors) {
     for (std::size_t i = 0; i < tensors.size(); ++i) tensors[i] = Trace::consume(*operands[i]);
-    if (tensors.size() == 1 && unary_shortcut)
-      if (ir::Tensor result = unary_shortcut(code, tensors[0])) return data_of(std::move(result));
-    return data_of(ir::evaluate(code, tensors, attributes));
+    return data_of(evaluate_now(code, tensors, attributes));
   };
   if (std::array<ir::Tensor, 3> few; operands.size() <= few.size()) return run({few.data(), operands.size()});
   std::vector<ir::Tensor> many(operands.size());

@@ -1,7 +1,9 @@
 #include "middle/specialize/trace/trace.h"
 
 #include "middle/ir/walk.h"
+#include "middle/ops/eager.h"
 #include "middle/ops/primitive.h"
+#include "middle/specialize/trace/environment.h"
 
 namespace msc::tracing {
 
@@ -51,7 +53,7 @@ DataRef Trace::apply(ir::Opcode code, std::span<DataRef> operands, const ir::Att
 DataRef Trace::record(ir::Opcode code, std::span<DataRef> operands, const ir::Attributes& attributes) {
   std::vector<ir::Tensor> tensors;
   for (const DataRef& operand : operands) tensors.push_back(operand->tensor_);
-  ir::Tensor result = ir::evaluate(code, tensors, attributes);
+  ir::Tensor result = evaluate_now(code, tensors, attributes);
   if (ir::primitive(code).is(ir::kNoTangent) && !on_recorded_read) return tracing::data_of(std::move(result));
   locate();
   ir::Values values;
@@ -77,7 +79,7 @@ const ir::Tensor* Trace::evaluated(ir::ValueId value, int depth) {
     operands.push_back(*tensor);
   }
   try {
-    return &(evaluated_[value] = ir::evaluate(op->code, operands, op->attributes));
+    return &(evaluated_[value] = evaluate_now(op->code, operands, op->attributes));
   } catch (const ir::OpError& error) {
     raise(error);
   }
@@ -120,6 +122,11 @@ void assume(const py::Value& condition, std::string_view exception, std::string_
   trace.builder.append(
       ir::Opcode::Check, {trace.value_of(*from_number(condition, ir::DType::Bool))}, {},
       {.name = std::string(exception), .text = std::string(reason), .purpose = ir::Purpose::Assumption});
+}
+
+ir::Tensor evaluate_now(ir::Opcode code, std::span<ir::Tensor> operands, const ir::Attributes& attributes) {
+  ir::EagerKernels* const kernels = environment->eager;
+  return kernels ? kernels->evaluate(code, operands, attributes) : ir::evaluate(code, operands, attributes);
 }
 
 }  // namespace msc::tracing

@@ -111,4 +111,7 @@ class FoldEverything {
   std::optional<ScopedValue<bool>> folding_;
 };
 
+// Runs a primitive on concrete tensors, as a compiled kernel if that pays. It may move from `operands`.
+ir::Tensor evaluate_now(ir::Opcode code, std::span<ir::Tensor> operands, const ir::Attributes& attributes);
+
 }  // namespace msc::tracing
