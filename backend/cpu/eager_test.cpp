@@ -55,7 +55,8 @@ int errors_of(FunctionRef<Tensor()> compute) {
 }  // namespace
 
 TEST_CASE_FIXTURE(Fixture, "small operations, and a few large ones, compile nothing") {
-  const Tensor small = numbers(DType::F32, {ir::EagerKernels::kFewestElements - 1}), large = numbers(DType::F64, {kLarge});
+  const Tensor small = numbers(DType::F32, {ir::EagerKernels::kFewestElements - 1}),
+               large = numbers(DType::F64, {kLarge});
   for (int i = 0; i < 600; ++i) evaluate(Add, {small, small});
   for (int i = 0; i < 20; ++i) evaluate(Add, {large, large});
   evaluate(Exp, {small});
@@ -113,7 +114,7 @@ TEST_CASE("vector math is used from the first call, and raises the flags that th
     ir::Opcode code;
     double x;
   };
-  constexpr Case kCases[] = {{Exp, 1e3},  {Expm1, 1e3}, {Sinh, -1e3},    {Cosh, 1e3},     {Log, 0},       {Log, -1},
+  constexpr Case kCases[] = {{Exp, 1e3},  {Expm1, 1e3}, {Sinh, -1e3},    {Cosh, 1e3},     {Log, 0},        {Log, -1},
                              {Log1p, -1}, {Log1p, -2},  {Sin, HUGE_VAL}, {Cos, HUGE_VAL}, {Tan, HUGE_VAL}, {Asin, 2},
                              {Acos, 2},   {Acosh, 0},   {Atanh, 1},      {Atanh, 2}};
   for_each_isa([&] {

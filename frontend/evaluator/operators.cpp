@@ -1,12 +1,10 @@
 // Arithmetic, comparisons and logic. Each operator has its own node, with ints and floats computed in line.
 #include "frontend/evaluator/compiler.h"
 #include "frontend/objects/dialect.h"
+#include "support/exact_double.h"
 
 namespace msc::py {
 namespace {
-
-// Whether converting it to a double loses nothing.
-bool fits_double(std::int64_t value) { return value > -(std::int64_t{1} << 53) && value < (std::int64_t{1} << 53); }
 
 // Unbound where the answer is an error, a big int or uncommon.
 template <BinaryOp kOp>
@@ -18,7 +16,7 @@ template <BinaryOp kOp>
   if (kOp == Mul && !__builtin_mul_overflow(left, right, &result)) return Value::integer(result);
   if (kOp == FloorDiv && right > 0) return Value::integer(left / right - (left % right < 0 ? 1 : 0));
   if (kOp == Mod && right > 0) return Value::integer(left % right + (left % right < 0 ? right : 0));
-  if (kOp == Div && right != 0 && fits_double(left) && fits_double(right)) {
+  if (kOp == Div && right != 0 && is_exact_in_double(left) && is_exact_in_double(right)) {
     return Value::real(static_cast<double>(left) / static_cast<double>(right));
   }
   if (kOp == Shr && right >= 0 && right < 64) return Value::integer(left >> right);

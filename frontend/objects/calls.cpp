@@ -1,6 +1,7 @@
 // Calling any value.
 #include <array>
 
+#include "frontend/objects/choices.h"
 #include "frontend/objects/descriptors.h"
 #include "frontend/objects/natives.h"
 
@@ -30,8 +31,6 @@ class Prepended {
   std::vector<Value> many_;
   Args args_;
 };
-
-bool is_choice(const Value& value) { return value.is(Kind::Choice); }
 
 std::span<const Value> items_of(const Value& value) {
   if (const auto* tuple = value.as<Tuple>()) return tuple->peek();
@@ -67,22 +66,9 @@ Value split_within(const Value& value, FunctionRef<Value(const Value&)> use) {
   return {};
 }
 
-Value call_without_choices(const Native& native, const Args& args) {
-  const auto values = all_values(args);
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const auto call_with = [&](const Value& replacement) {
-      std::vector<Value> replaced(values.begin(), values.end());
-      replaced[i] = replacement;
-      return call_without_choices(native, {replaced.data(), args.count, args.keywords});
-    };
-    if (Value result = split_within(values[i], call_with); result.is_bound()) return result;
-  }
-  return native.function(args);
-}
-
 Value call_native(const Native& native, const Args& args) {
   if (!staging) return native.function(args);
-  if (!native.takes_choices) return call_without_choices(native, args);
+  if (!native.takes_choices) return call_without_choices(native.function, args, /*in_items=*/true);
   if (!native.is_method || args.count == 0 || !is_choice(args[0])) return native.function(args);
   // Bound methods that have been joined have a Choice as their `self`.
   return staging->split(args[0],
@@ -97,6 +83,20 @@ Value call_found(const Value& found, const Value& self, const Args& args) {
 }
 
 }  // namespace
+
+Value call_without_choices(const NativeFunction& function, const Args& args, bool in_items) {
+  const auto values = all_values(args);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (!in_items && !is_choice(values[i])) continue;
+    const auto call_with = [&](const Value& replacement) {
+      std::vector<Value> replaced(values.begin(), values.end());
+      replaced[i] = replacement;
+      return call_without_choices(function, {replaced.data(), args.count, args.keywords}, in_items);
+    };
+    if (Value result = split_within(values[i], call_with); result.is_bound()) return result;
+  }
+  return function(args);
+}
 
 Value call(const Value& callee, const Args& args) {
   if (callee.is_object()) {

@@ -5,11 +5,10 @@
 #include "frontend/objects/dialect.h"
 #include "frontend/objects/iterators.h"
 #include "frontend/objects/natives.h"
+#include "support/exact_double.h"
 
 namespace msc::py {
 namespace {
-
-constexpr std::int64_t kExactInDouble = std::int64_t{1} << 53;
 
 struct Operator {
   std::string_view symbol;
@@ -50,8 +49,6 @@ Value integer_power(std::int64_t base, std::int64_t exponent) {
   return Value::integer(result);
 }
 
-bool is_exact(std::int64_t value) { return value >= -kExactInDouble && value <= kExactInDouble; }
-
 Value on_integers(BinaryOp op, std::int64_t a, std::int64_t b) {
   std::int64_t result = 0;
   switch (op) {
@@ -59,8 +56,9 @@ Value on_integers(BinaryOp op, std::int64_t a, std::int64_t b) {
     case BinaryOp::Sub: return __builtin_sub_overflow(a, b, &result) ? Value() : Value::integer(result);
     case BinaryOp::Mul: return __builtin_mul_overflow(a, b, &result) ? Value() : Value::integer(result);
     case BinaryOp::Div:
-      return b != 0 && is_exact(a) && is_exact(b) ? Value::real(static_cast<double>(a) / static_cast<double>(b))
-                                                  : Value();
+      return b != 0 && is_exact_in_double(a) && is_exact_in_double(b)
+                 ? Value::real(static_cast<double>(a) / static_cast<double>(b))
+                 : Value();
     case BinaryOp::FloorDiv:
     case BinaryOp::Mod: {
       if (b == 0 || a == INT64_MIN) return {};
@@ -252,7 +250,8 @@ Value binary_in_place(BinaryOp op, const Value& left, const Value& right) {
 Value compare(CompareOp op, const Value& left, const Value& right) {
   if (op <= CompareOp::Ge && left.is_number() && right.is_number()) {
     if (!left.is_float() && !right.is_float()) return Value::boolean(holds(op, left.as_int(), right.as_int()));
-    if ((left.is_float() || is_exact(left.as_int())) && (right.is_float() || is_exact(right.as_int()))) {
+    if ((left.is_float() || is_exact_in_double(left.as_int())) &&
+        (right.is_float() || is_exact_in_double(right.as_int()))) {
       return Value::boolean(holds(op, real_of(left), real_of(right)));
     }
   }

@@ -58,7 +58,7 @@ struct Axis {
 };
 
 // The loop nest of a transfer. Its innermost axis comes first, and is the one that `row` runs along.
-struct Nest {
+struct LoopNest {
   RowLoop row;
   std::int64_t element_bytes;
   std::array<Axis, kMaxRank> axes;
@@ -95,7 +95,7 @@ void transfer(RowLoop loop, Shape shape, Tensor& target, const View& to, const T
   if (count == 0) return;
 
   // Neighbouring axes that are contiguous on both sides become one.
-  Nest nest{loop, static_cast<std::int64_t>(size_of(source.dtype()))};
+  LoopNest nest{loop, static_cast<std::int64_t>(size_of(source.dtype()))};
   for (std::size_t i = shape.size(); i-- > 0;) {
     if (shape[i] == 1) continue;
     Axis* last = nest.rank > 0 ? &nest.axes[nest.rank - 1] : nullptr;
@@ -128,6 +128,12 @@ View View::dense(Shape shape) {
     stride *= shape[axis];
   }
   return view;
+}
+
+std::vector<std::int64_t> inverse_permutation(Shape order) {
+  std::vector<std::int64_t> inverse(order.size());
+  for (std::size_t axis = 0; axis < order.size(); ++axis) inverse[order[axis]] = static_cast<std::int64_t>(axis);
+  return inverse;
 }
 
 Tensor read_view(const Tensor& source, const View& view, Shape shape) {

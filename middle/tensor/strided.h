@@ -13,6 +13,9 @@ struct View {
   static View dense(Shape shape);
 };
 
+// The order of axes that undoes a transpose.
+std::vector<std::int64_t> inverse_permutation(Shape order);
+
 // The dense tensor of that shape that `view` picks from `source`.
 Tensor read_view(const Tensor& source, const View& view, Shape shape);
 

@@ -1,6 +1,7 @@
 // Making arrays: from nested sequences, from bytes, and from a shape.
 #include <cstring>
 
+#include "frontend/objects/choices.h"
 #include "frontend/objects/interpreter.h"
 #include "frontend/objects/iterators.h"
 #include "frontend/objects/staging.h"
@@ -17,12 +18,10 @@ bool drops_imaginary_parts(DType from, std::optional<DType> to, Family family) {
 
 void warn_of_imaginary_parts() { py::call(py::import_from("numpy._memory", "warn_of_imaginary_parts")); }
 
-bool is_choice(const Value& value) { return value.is(py::Kind::Choice); }
-
-// The numbers and arrays of a nest of sequences, in row-major order.
-class Nest {
+// The numbers and arrays in sequences of sequences, in row-major order.
+class NestedSequence {
  public:
-  Nest(const Value& value, Family family) : family_(family) { add(value, 0); }
+  NestedSequence(const Value& value, Family family) : family_(family) { add(value, 0); }
 
   DataRef build(std::optional<DType> given) const {
     const DType dtype = given.value_or(inferred());
@@ -59,7 +58,7 @@ class Nest {
   void add_extent(const Int& extent, std::size_t depth) {
     if (depth == dims_.size()) {
       if (has_rank_) ragged();
-      if (depth == ir::kMaxRank) py::raise("ValueError", "an array has at most {} dimensions", ir::kMaxRank);
+      tracing::require_rank(depth + 1);
       dims_.push_back(extent);
     } else if (const Int agrees = equal(extent, dims_[depth]); agrees.is(0)) {
       ragged();
@@ -95,7 +94,7 @@ class Nest {
     if (!is_sequence || value.is(py::Kind::Str) || value.is(py::Kind::Bytes) || value.is(py::Kind::Dict))
       py::raise("TypeError", "an array holds bools, ints or floats, not {}", py::type_name(value));
     const std::vector<Value> items = py::collect(value);
-    if (std::ranges::any_of(items, is_choice)) {
+    if (std::ranges::any_of(items, py::is_choice)) {
       const Value whole = py::call(py::run_time_list->lookup("_stacked"_name), {py::make_list(items)});
       if (whole.is_none()) py::escape("what an array is made of depends on a run-time condition");
       return add(whole, depth);
@@ -136,29 +135,14 @@ class Nest {
   DType tensors_dtype_ = DType::Bool;
 };
 
-using Maker = DataRef (*)(const py::Args&, Family);
-
-// A Choice among the arguments is split here, and one among a list's items is left to Nest.
-Value call_maker(Maker make, const py::Args& args) {
-  const std::span all(args.values, args.size() + args.keywords.size());
-  if (const auto choice = std::ranges::find_if(all, is_choice); choice != all.end()) {
-    return py::staging->split(*choice, [&](const Value& each) {
-      std::vector<Value> values(all.begin(), all.end());
-      values[choice - all.begin()] = each;
-      return call_maker(make, {values.data(), args.size(), args.keywords});
-    });
-  }
-  py::Class* cls = class_argument(args[0]);
-  const FamilyScope scope(family_of(cls));
-  return py::make<Array>(cls, make(args.rest(), family_of(cls)));
-}
-
-// Defines `name(cls, ...)`, whose data `make` computes from the other arguments.
-void define_maker(py::Module& module, std::string_view name, Maker make) {
-  module.function(name, [name, make](const py::Args& args) -> Value {
+// The native `name(cls, ...)`, whose data `make` computes from the other arguments.
+py::NativeFunction maker(std::string_view name, DataRef (*make)(const py::Args&, Family)) {
+  return [name, make](const py::Args& args) -> Value {
     if (args.size() == 0) py::raise("TypeError", "{}() needs a class", name);
-    return call_maker(make, args);
-  });
+    py::Class* cls = class_argument(args[0]);
+    const FamilyScope scope(family_of(cls));
+    return py::make<Array>(cls, make(args.rest(), family_of(cls)));
+  };
 }
 
 DataRef make_copy(const py::Args& args, Family family) {
@@ -203,15 +187,18 @@ DataRef data_from(const Value& value, Family family, std::optional<DType> dtype)
     const DType own = dtype_of_number(value);
     return number_data(value, dtype.value_or(family == Family::Tensor ? std::min(own, DType::F32) : own));
   }
-  return Nest(value, family).build(dtype);
+  return NestedSequence(value, family).build(dtype);
 }
 
 void define_construction(py::Module& module) {
-  define_maker(module, "array", make_copy);
+  // Splitting each Choice among a list's items would take exponential time, so NestedSequence stacks those.
+  module.function("array", [copy = maker("array", make_copy)](const py::Args& args) {
+    return py::staging ? py::call_without_choices(copy, args, /*in_items=*/false) : copy(args);
+  });
   module.get("array"_name).as<py::Native>()->takes_choices = true;
-  define_maker(module, "full", make_full);
-  define_maker(module, "iota", make_iota);
-  define_maker(module, "from_bytes", make_from_bytes);
+  module.function("full", maker("full", make_full));
+  module.function("iota", maker("iota", make_iota));
+  module.function("from_bytes", maker("from_bytes", make_from_bytes));
   module.function("random_bits", [](const py::Args& args) {
     const auto [key, shape] = unpack(args, "random_bits", 2, "key", "shape");
     Array& array = array_argument(key, "random_bits");

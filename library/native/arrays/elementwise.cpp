@@ -184,9 +184,8 @@ Value select(const py::Args& args) {
   const FamilyScope scope(family);
   const Operand arms[] = {required_operand(values[1], family, "where"), required_operand(values[2], family, "where")};
   const DType dtype = common_dtype(arms, family);
-  DataRef data[] = {required_operand(values[0], family, "where").as(DType::Bool), arms[0].as(dtype), arms[1].as(dtype)};
-  broadcast_together(data);
-  return make_array(family, apply(Select, data));
+  const DataRef condition = required_operand(values[0], family, "where").as(DType::Bool);
+  return make_array(family, apply_broadcasting(Select, {condition, arms[0].as(dtype), arms[1].as(dtype)}));
 }
 
 Family family_among(const py::Args& args) { return common_family({args.begin(), args.size()}); }

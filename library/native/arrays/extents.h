@@ -6,28 +6,10 @@
 
 namespace msc::arrays {
 
-using tracing::broadcast;
-using tracing::broadcast_dims;
-using tracing::broadcast_together;
-using tracing::cast;
-using tracing::dim;
+using tracing::apply_broadcasting;
+// The functions on these, such as `reshape` and `product`, are found by argument-dependent lookup.
 using tracing::Dims;
-using tracing::dims_of;
-using tracing::either;
-using tracing::equal;
-using tracing::floor_div;
 using tracing::Int;
-using tracing::is_static;
-using tracing::less;
-using tracing::max;
-using tracing::min;
-using tracing::pick;
-using tracing::product;
-using tracing::reshape;
-using tracing::same;
-using tracing::transpose;
-using tracing::tuple_of;
-using tracing::with_dims;
 
 Dims dims_from(const Value& shape);  // An int, a sequence of them, or an integer array.
 

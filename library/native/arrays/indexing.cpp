@@ -2,6 +2,7 @@
 #include "library/native/arrays/natives.h"
 #include "library/native/arrays/selection.h"
 #include "middle/specialize/trace/view_access.h"
+#include "middle/tensor/strided.h"
 
 namespace msc::arrays {
 namespace {
@@ -9,12 +10,6 @@ namespace {
 using enum Opcode;
 using tracing::ViewMap;
 using Order = std::vector<std::int64_t>;
-
-Order inverse(const Order& order) {
-  Order result(order.size());
-  for (std::size_t i = 0; i < order.size(); ++i) result[order[i]] = static_cast<std::int64_t>(i);
-  return result;
-}
 
 Dims permuted(const Dims& dims, const Order& order) {
   Dims result;
@@ -129,7 +124,7 @@ class Write {
       return;
     }
     table_.emplace(selection_);
-    value_ = transpose(fit(value_, permuted(table_->picked, table_->placed)), inverse(table_->placed));
+    value_ = transpose(fit(value_, permuted(table_->picked, table_->placed)), ir::inverse_permutation(table_->placed));
   }
 
   void store(Array& target) const {
@@ -152,7 +147,7 @@ class Write {
     DataRef operands[] = {reshape(transpose(window, table_->order), table_->dims), selection_.positions, value_};
     window = {};
     const DataRef rows = apply(adds_ ? ScatterAdd : Scatter, operands);
-    return transpose(reshape(rows, permuted(selection_.dims, table_->order)), inverse(table_->order));
+    return transpose(reshape(rows, permuted(selection_.dims, table_->order)), ir::inverse_permutation(table_->order));
   }
 
   Dims shape_;
@@ -171,11 +166,7 @@ bool fill_masked(Array& target, const Value& key, const Value& value) {
   const DataRef filler = data_from(value, family_of(target), target.dtype());
   if (filler->rank() > 0) return false;
   const DataRef chosen = mask->read();
-  target.modify(*filler, [&](DataRef& data) {
-    DataRef operands[] = {chosen, filler, data};
-    broadcast_together(operands);
-    return apply(Select, operands);
-  });
+  target.modify(*filler, [&](DataRef& data) { return apply_broadcasting(Select, {chosen, filler, data}); });
   return true;
 }
 

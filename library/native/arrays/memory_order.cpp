@@ -5,6 +5,7 @@
 #include "library/native/arrays/extents.h"
 #include "library/native/arrays/promotion.h"
 #include "middle/specialize/trace/view_map.h"
+#include "middle/tensor/strided.h"
 
 namespace msc::arrays {
 namespace {
@@ -92,9 +93,7 @@ Value try_in_memory_order(std::span<const Value> operands, FunctionRef<Value(std
     auto* array = operand.as<Array>();
     if (array && array->rank() > 0) operand = make_array(Family::NumPy, transposed(*array, order).as<Array>()->read());
   }
-  Order back(order.size());
-  for (std::size_t axis = 0; axis < order.size(); ++axis) back[order[axis]] = static_cast<std::int64_t>(axis);
-  return transposed(*compute(turned).as<Array>(), back);
+  return transposed(*compute(turned).as<Array>(), ir::inverse_permutation(order));
 }
 
 }  // namespace msc::arrays

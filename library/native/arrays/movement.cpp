@@ -36,7 +36,7 @@ DataRef matrix_product(const DataRef& a, const DataRef& b, Family family) {
                    family == Family::Tensor ? "RuntimeError" : "ValueError",
                    "cannot multiply shapes {} and {}: their inner dimensions differ", {shapes[0], shapes[1]});
 
-  Dims result = broadcast_dims({left.begin(), left.end() - 2}, {right.begin(), right.end() - 2});
+  Dims result = tracing::broadcast_dims({left.begin(), left.end() - 2}, {right.begin(), right.end() - 2});
   DataRef operands[2];
   if (right.size() == 2) {
     // One tall product, and not a batch of them over copies of `b`.
@@ -92,11 +92,8 @@ void define_matmul(py::Module& module, py::Class& array) {
 
 // Defines `name(x, ...)`, whose result `change` computes from the data of `x` and the other arguments.
 void define_change(py::Module& module, std::string_view name, DataRef (*change)(const DataRef&, const py::Args&)) {
-  module.function(name, [name, change](const py::Args& args) {
-    if (args.size() == 0) py::raise("TypeError", "{}() needs an array", name);
-    Array& array = array_argument(args[0], name);
-    const FamilyScope scope(family_of(array));
-    return make_array(family_of(array), change(array.read(), args.rest()));
+  define_on_array(module, name, [change](Array& array, const py::Args& args) {
+    return make_array(family_of(array), change(array.read(), args));
   });
 }
 

@@ -32,6 +32,17 @@ std::array<Value, sizeof...(Names)> unpack(const py::Args& args, std::string_vie
   return values;
 }
 
+// Defines `name(x, ...)` as `body(x, the other arguments)`, which runs in the FamilyScope of the array x.
+template <class Body>
+void define_on_array(py::Module& module, std::string_view name, Body body) {
+  module.function(name, [name, body](const py::Args& args) -> Value {
+    if (args.size() == 0) py::raise("TypeError", "{}() needs an array", name);
+    Array& array = array_argument(args[0], name);
+    const FamilyScope scope(family_of(array));
+    return body(array, args.rest());
+  });
+}
+
 inline bool is_given(const Value& value) { return value.is_bound() && !value.is_none(); }
 
 }  // namespace msc::arrays

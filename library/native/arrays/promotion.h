@@ -7,14 +7,14 @@ namespace msc::arrays {
 
 using ir::kDTypeCount;
 
-// From its code, which is the position in DType. Raises for a complex one.
+// From its code, which is the position in DType. Raises ValueError for any other number.
 DType dtype_from(const Value& code);
 
-// A Python bool, int or float, known or Unknown, or a big int; also what subclasses or stands for one.
+// The Python bool, int, float or complex that a value is, subclasses or stands for. It may be Unknown, or a big int.
 // Unbound for anything else.
 Value as_number(const Value& value);
 
-// bool, int64 or float64; uint64 for a big int that fits.
+// bool, int64, float64 or complex128. A big int is a uint64 if it fits, and else a float64.
 DType dtype_of_number(const Value& number);
 
 DataRef number_data(const Value& number, DType dtype);
@@ -36,7 +36,7 @@ std::optional<Operand> operand_from(const Value& value, Family family);
 DType promote(DType a, DType b, Family family);
 DType common_dtype(std::span<const Operand> operands, Family family);
 
-// A copy of a number, an array or a nest of sequences, as `array` makes it. Defined in construction.cpp.
+// A copy of a number, an array or nested sequences, as `array` makes it. Defined in construction.cpp.
 DataRef data_from(const Value& value, Family family, std::optional<DType> dtype = {});
 
 }  // namespace msc::arrays

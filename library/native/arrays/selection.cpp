@@ -159,13 +159,8 @@ class Resolver {
   void pick_from(const Int& extent, DataRef positions) {
     result_.picked_axes.push_back(std::ssize(result_.dims));
     result_.dims.push_back(extent);
-    if (result_.positions) {
-      DataRef scaled[] = {std::move(result_.positions), extent.data()};
-      broadcast_together(scaled);
-      DataRef sum[] = {apply(Mul, scaled), std::move(positions)};
-      broadcast_together(sum);
-      positions = apply(Add, sum);
-    }
+    if (result_.positions)
+      positions = apply_broadcasting(Add, {apply_broadcasting(Mul, {result_.positions, extent.data()}), positions});
     result_.positions = std::move(positions);
   }
 

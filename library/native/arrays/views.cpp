@@ -118,7 +118,7 @@ Value broadcast_view(Array& array, const py::Args& args) {
     tracing::require(holds.value(), "ValueError", "could not broadcast shape {} into shape {}",
                      {tuple_of(own), tuple_of(dims)});
   };
-  require(less(std::ssize(own), std::ssize(dims) + 1));
+  require(tracing::less(std::ssize(own), std::ssize(dims) + 1));
   std::vector<ViewMap::Axis> axes;
   for (const Int& extent : dims) {
     const std::size_t from_end = dims.size() - axes.size();
@@ -167,7 +167,7 @@ Value strided_view(Array& array, const py::Args& args) {
   }
   const Int is_outside =
       overflows ? 1 : either(less(map.starts[0] + lowest, 0), less(map.frame[0] - map.starts[0] - 1, highest));
-  if (std::ranges::none_of(dims, [](const Int& extent) { return extent.is(0); })) {
+  if (!has_no_elements(dims)) {
     if (py::staging && is_outside.is(1)) Trace::current()->require_exact_views();  // It may have a larger base.
     tracing::require(equal(is_outside, 0).value(), "ValueError", "these strides reach outside the array's memory");
   }
@@ -212,12 +212,7 @@ Value memory_of(Array& array, const py::Args& /*args*/) {
 
 void define_views(py::Module& module) {
   const auto define = [&](std::string_view name, Value (*body)(Array&, const py::Args&)) {
-    module.function(name, [name, body](const py::Args& args) {
-      if (args.size() == 0) py::raise("TypeError", "{}() needs an array", name);
-      Array& array = array_argument(args[0], name);
-      const FamilyScope scope(family_of(array));
-      return body(array, args.rest());
-    });
+    define_on_array(module, name, body);
   };
   define("reshape", reshape_view);
   define("set_shape", set_shape);

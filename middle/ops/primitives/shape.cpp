@@ -288,10 +288,7 @@ constexpr Primitive kTranspose{
     .rewrite = rewrite_transpose,
     .transpose =
         [](TransposeContext& c) {
-          std::vector<std::int64_t> inverse(c.dy.rank());
-          std::int64_t position = 0;
-          for (const std::int64_t axis : c.attributes.permutation()) inverse[axis] = position++;
-          c.add(0, emit(Transpose, {c.dy}, {}, {.ints = inverse}));
+          c.add(0, emit(Transpose, {c.dy}, {}, {.ints = inverse_permutation(c.attributes.permutation())}));
         },
     .batch =
         [](const BatchContext& c) {

@@ -129,6 +129,14 @@ Int product(std::span<const Int> dims) {
 
 bool is_static(const DataRef& data) { return data->is_known() || data->type()->is_static(); }
 
+bool has_no_elements(const Dims& dims) {
+  return std::ranges::any_of(dims, [](const Int& extent) { return extent.is(0); });
+}
+
+void require_rank(std::size_t rank) {
+  if (rank > ir::kMaxRank) py::raise("ValueError", "an array has at most {} dimensions", ir::kMaxRank);
+}
+
 std::vector<DataRef> with_dims(std::vector<DataRef> leading, std::span<const Int> dims) {
   leading.reserve(leading.size() + dims.size());
   for (const Int& extent : dims) leading.push_back(extent.data());
@@ -211,6 +219,11 @@ void broadcast_together(std::span<DataRef> operands) {
   for (DataRef& data : operands) {
     if (!is_free(data)) data = broadcast(data, dims);
   }
+}
+
+DataRef apply_broadcasting(Opcode code, std::vector<DataRef> operands) {
+  broadcast_together(operands);
+  return tracing::apply(code, operands);
 }
 
 }  // namespace msc::tracing

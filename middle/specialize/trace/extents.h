@@ -46,6 +46,8 @@ py::Value tuple_of(std::span<const Int> dims);
 Int product(std::span<const Int> dims);
 bool same(const Dims& a, const Dims& b);
 bool is_static(const DataRef& data);
+bool has_no_elements(const Dims& dims);  // Whether an extent is known to be 0.
+void require_rank(std::size_t rank);     // Raises ValueError if no array can have so many axes.
 
 // The operands of a primitive: `leading`, then an int64 scalar for each of `dims`.
 std::vector<DataRef> with_dims(std::vector<DataRef> leading, std::span<const Int> dims);
@@ -60,5 +62,6 @@ Dims broadcast_dims(const Dims& a, const Dims& b);
 
 // Gives the operands of an elementwise primitive one shape.
 void broadcast_together(std::span<DataRef> operands);
+DataRef apply_broadcasting(ir::Opcode code, std::vector<DataRef> operands);
 
 }  // namespace msc::tracing

@@ -132,10 +132,8 @@ std::optional<Box> Box::of(const ViewMap& map) {
 
 // For each unit that is picked, its position in the base.
 DataRef positions_of(const ViewMap& map, const Picks& picks) {
-  const auto combine = [](ir::Opcode code, DataRef a, DataRef b) {
-    DataRef operands[] = {std::move(a), std::move(b)};
-    broadcast_together(operands);
-    return apply(code, operands);
+  const auto combine = [](ir::Opcode code, const DataRef& a, const DataRef& b) {
+    return apply_broadcasting(code, {a, b});
   };
   DataRef rows = reshape(picks.rows, {count_of(picks.rows)});
   DataRef positions = broadcast(map.offset().data(), dims_of(rows));
@@ -157,10 +155,6 @@ DataRef positions_of(const ViewMap& map, const Picks& picks) {
 }
 
 Picks everything() { return {{}, Int(0).data()}; }
-
-bool is_empty(const Dims& dims) {
-  return std::ranges::any_of(dims, [](const Int& extent) { return extent.is(0); });
-}
 
 // Applies an in-place primitive to the base in another form. Nothing else holds the data meanwhile.
 DataRef update(DataRef base, const ViewMap& map, const Dims& form, ir::Opcode code, std::vector<DataRef> operands,
@@ -198,7 +192,8 @@ DataRef read_mapped(const DataRef& base, const ViewMap& map) {
   const Dims dims = map.dims();
   if (map.is_whole()) return reinterpret(base, map.dtype, dims);
   const std::optional<Box> box = Box::of(map);
-  if (!box || (is_empty(dims) && !is_empty(box->extents))) return reshape(read_picked(base, map, everything()), dims);
+  if (!box || (has_no_elements(dims) && !has_no_elements(box->extents)))
+    return reshape(read_picked(base, map, everything()), dims);
   DataRef data = reinterpret(base, map.unit, map.frame);
   if (!same(box->extents, map.frame) || std::ranges::any_of(box->steps, [](std::int64_t step) { return step != 1; }) ||
       !same(map.starts, Dims(map.frame.size()))) {
@@ -211,18 +206,14 @@ DataRef read_mapped(const DataRef& base, const ViewMap& map) {
 
 DataRef write_mapped(DataRef base, const ViewMap& map, const DataRef& elements) {
   if (map.is_whole()) return reinterpret(elements, map.source, dims_of(base));
-  if (is_empty(map.dims())) return base;
+  if (has_no_elements(map.dims())) return base;
   const std::optional<Box> box = Box::of(map);
   if (!box || !same(box->compact, box->full)) return write_picked(std::move(base), map, everything(), elements);
   DataRef units = reinterpret(elements, map.unit);
   if (!std::ranges::is_sorted(box->order)) {
     Dims moving;
-    std::vector<std::int64_t> back(box->order.size());
-    for (std::size_t i = 0; i < back.size(); ++i) {
-      moving.push_back(box->split[box->order[i]]);
-      back[box->order[i]] = static_cast<std::int64_t>(i);
-    }
-    units = transpose(reshape(units, moving), back);
+    for (const std::int64_t axis : box->order) moving.push_back(box->split[axis]);
+    units = transpose(reshape(units, moving), ir::inverse_permutation(box->order));
   }
   return update(std::move(base), map, map.frame, Update, with_dims({reshape(units, box->extents)}, map.starts),
                 {.ints = box->steps});

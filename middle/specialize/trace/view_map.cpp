@@ -74,7 +74,7 @@ ir::Extents step_along(std::size_t axis, std::size_t rank, std::int64_t step) {
 
 ViewMap ViewMap::whole(Dims shape, DType dtype) {
   const std::size_t rank = shape.size();
-  if (rank > ir::kMaxRank) py::raise("ValueError", "an array has at most {} dimensions", ir::kMaxRank);
+  require_rank(rank);
   ViewMap map{std::move(shape), Dims(rank), {}, dtype, dtype, dtype};
   map.axes.reserve(rank);
   for (std::size_t axis = 0; axis < rank; ++axis) map.axes.push_back({map.frame[axis], step_along(axis, rank)});
@@ -125,7 +125,7 @@ Int ViewMap::offset() const { return in_memory(frame, starts); }
 Int ViewMap::stride(const Axis& axis) const { return in_memory(frame, axis.steps); }
 
 ViewMap ViewMap::then(std::span<const Int> inner_starts, std::span<const Axis> inner_axes) const {
-  if (inner_axes.size() > ir::kMaxRank) py::raise("ValueError", "an array has at most {} dimensions", ir::kMaxRank);
+  require_rank(inner_axes.size());
   ViewMap map{frame, starts, {}, source, unit, dtype};
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
     for (std::size_t i = 0; i < frame.size() && !inner_starts[axis].is(0); ++i)
@@ -153,7 +153,7 @@ ViewMap ViewMap::transposed(std::span<const std::int64_t> order) const {
 }
 
 std::optional<ViewMap> ViewMap::reshaped(const Dims& to) const {
-  if (to.size() > ir::kMaxRank) py::raise("ValueError", "an array has at most {} dimensions", ir::kMaxRank);
+  require_rank(to.size());
   if (is_whole()) {
     ViewMap map = whole(to, dtype);
     map.source = source;

@@ -5,6 +5,7 @@
 
 #include "middle/ir/walk.h"
 #include "middle/specialize/specializer.h"
+#include "support/exact_double.h"
 
 namespace msc::specialize {
 namespace {
@@ -56,16 +57,13 @@ Value to_integer(Opcode rounding, const Value& x) {
   return converted(compute(rounding, DType::F64, x), DType::I64);
 }
 
-constexpr std::int64_t kExactInDouble = std::int64_t{1} << 53;
-
 // Python compares and divides ints without rounding them first. The scaling overflows where a double would round,
 // and unlike a Check it is no effect, so it can be shared and hoisted.
 Value exact_real(const Value& x) {
   constexpr std::int64_t kScale = INT64_MAX / kExactInDouble + 1;
   if (number_dtype(x) != DType::I64) return x;
   if (!x.is_symbolic()) {
-    if (x.as_int() > kExactInDouble || x.as_int() < -kExactInDouble)
-      py::escape("an int past 53 bits meets a run-time number");
+    if (!is_exact_in_double(x.as_int())) py::escape("an int past 53 bits meets a run-time number");
     return x;
   }
   return compute(Opcode::Mul, DType::F64, compute(Opcode::MulExact, DType::I64, x, Value::integer(kScale)),
