@@ -79,6 +79,22 @@ void check_vector_math(double exp_bound, double quotient_bound) {
   CHECK(largest_error_in_ulps<T>(Log, std::log, 1e-3, 30) <= 4);
   CHECK(largest_error_in_ulps<T>(Log, std::log, 1, 1e30) <= 4);
   CHECK(largest_error_in_ulps<T>(Erf, std::erf, -6, 6) <= 4);
+  const auto check = [](ir::Opcode code, long double (*exact)(long double), double low, double high) {
+    INFO(std::string(ir::name_of(code)));
+    CHECK(largest_error_in_ulps<T>(code, exact, low, high) <= 4);
+  };
+  check(Log1p, std::log1p, -0.99, 10);
+  check(Expm1, std::expm1, -5, 20);
+  check(Erfc, std::erfc, -3, 9);
+  check(Tan, std::tan, -100, 100);
+  check(Asin, std::asin, -1, 1);
+  check(Acos, std::acos, -1, 1);
+  check(Atan, std::atan, -20, 20);
+  check(Sinh, std::sinh, -20, 20);
+  check(Cosh, std::cosh, -20, 20);
+  check(Asinh, std::asinh, -20, 20);
+  check(Acosh, std::acosh, 1, 20);
+  check(Atanh, std::atanh, -0.99, 0.99);
   for (const double range : {100.0, 1e9}) {
     CHECK(largest_error_in_ulps<T>(Sin, std::sin, -range, range) <= 4);
     CHECK(largest_error_in_ulps<T>(Cos, std::cos, -range, range) <= 4);
