@@ -10,7 +10,8 @@ namespace msc::builtins {
 // The bytes of another object. That object's method `__buffer__` makes it.
 class Buffer : public Object {
  public:
-  Buffer(std::string_view view, std::any owner) : Object(Kind::Other, types.object), view(view), owner_(std::move(owner)) {}
+  Buffer(std::string_view view, std::any owner)
+      : Object(Kind::Other, types.object), view(view), owner_(std::move(owner)) {}
 
   const std::string_view view;
 

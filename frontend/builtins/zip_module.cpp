@@ -91,8 +91,8 @@ class Reader {
       unz_file_info64 info{};
       check((index == 0 ? unzGoToFirstFile(file_.get()) : unzGoToNextFile(file_.get())) == UNZ_OK);
       check(unzGetCurrentFileInfo64(file_.get(), &info, name.data(), name.size(), nullptr, 0, nullptr, 0) == UNZ_OK);
-      found.push_back(make_tuple({make_system_text({name.data(), info.size_filename}),
-                                      count_value(unzGetOffset64(file_.get()))}));
+      found.push_back(
+          make_tuple({make_system_text({name.data(), info.size_filename}), count_value(unzGetOffset64(file_.get()))}));
     }
     return make_list(std::move(found));
   }
@@ -115,8 +115,7 @@ class Reader {
       data.resize(had + wanted);
       check(unzReadCurrentFile(file_.get(), &data[had], static_cast<unsigned>(wanted)) == static_cast<int>(wanted));
     }
-    if (unzCloseCurrentFile(file_.get()) != UNZ_OK)
-      raise("ValueError", "the zip archive is damaged: a CRC is wrong");
+    if (unzCloseCurrentFile(file_.get()) != UNZ_OK) raise("ValueError", "the zip archive is damaged: a CRC is wrong");
     return make_bytes(std::move(data));
   }
 
@@ -153,8 +152,7 @@ Value make_archive(const Args& args) {
   std::unique_ptr<void, decltype(finish)> archive(zipOpen2_64("", APPEND_STATUS_CREATE, nullptr, &functions), finish);
   for (const Value& member : collect(args[0])) {
     const auto part = [&](int index) { return get_item(member, Value::integer(index)); };
-    add_member(archive.get(), text_of(part(0)), buffers_of(part(1)),
-               is_true(part(2)) ? Z_DEFAULT_COMPRESSION : 0);
+    add_member(archive.get(), text_of(part(0)), buffers_of(part(1)), is_true(part(2)) ? Z_DEFAULT_COMPRESSION : 0);
   }
   archive.reset();
   return make_bytes(std::move(memory.output));
@@ -164,8 +162,7 @@ Value make_archive(const Args& args) {
 
 void fill_zip(Module& module) {
   define(module, "members", 1, 1, [](const Args& args) { return Reader(args[0]).members(); });
-  define(module, "read", 2, 2,
-                   [](const Args& args) { return Reader(args[0]).read(to_int(args[1])); });
+  define(module, "read", 2, 2, [](const Args& args) { return Reader(args[0]).read(to_int(args[1])); });
   define(module, "archive", 1, 1, make_archive);
 }
 

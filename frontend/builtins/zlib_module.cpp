@@ -41,8 +41,7 @@ std::string drain(z_stream& stream, int (*step)(z_streamp, int), int last_flush,
     stream.avail_out = static_cast<uInt>(room);
     status = step(&stream, offered == input.size() ? last_flush : Z_NO_FLUSH);
     if (status == Z_BUF_ERROR) raise("EOFError", "the stream is truncated");
-    if (status != Z_OK && status != Z_STREAM_END)
-      raise("ValueError", "{}", stream.msg ? stream.msg : zError(status));
+    if (status != Z_OK && status != Z_STREAM_END) raise("ValueError", "{}", stream.msg ? stream.msg : zError(status));
     input.remove_prefix(offered - stream.avail_in);
     output.resize(had + room - stream.avail_out);
   }
@@ -52,8 +51,8 @@ std::string drain(z_stream& stream, int (*step)(z_streamp, int), int last_flush,
 Value compressed(const Args& args) {
   const Ref<Buffer> data = buffer_of(args[0]);
   z_stream stream{};
-  check_start(deflateInit2(&stream, static_cast<int>(to_int(args[1])), Z_DEFLATED,
-                           static_cast<int>(to_int(args[2])), kMemoryLevel, Z_DEFAULT_STRATEGY));
+  check_start(deflateInit2(&stream, static_cast<int>(to_int(args[1])), Z_DEFLATED, static_cast<int>(to_int(args[2])),
+                           kMemoryLevel, Z_DEFAULT_STRATEGY));
   const std::unique_ptr<z_stream, int (*)(z_streamp)> ending(&stream, deflateEnd);
   std::string_view input = data->view;
   return make_bytes(drain(stream, deflate, Z_FINISH, input));

@@ -145,7 +145,8 @@ void define_conversion(py::Module& module, py::Class& array) {
   method("__index__", index);
   method("__len__", length);
   method("__iter__", iterate);
-  array.method("__buffer__", [](const py::Args& args) { return to_buffer(array_of(args.size() > 0 ? args[0] : Value::none())); });
+  array.method("__buffer__",
+               [](const py::Args& args) { return to_buffer(array_of(args.size() > 0 ? args[0] : Value::none())); });
 
   module.function("item", of_array("item", [](Array& x) { return item(x); }));
   module.function("to_float", of_array("to_float", to_float));
