@@ -28,8 +28,8 @@ tracing::ArrayLibrary install() {
       .operand_class = [] { return arrays::class_of(arrays::Family::Tensor); },
       .constant_class = [] { return arrays::class_of(arrays::Family::NumPy); },
       .complex_formula =
-          [](const py::Args& args) { return py::call(py::import_from("_array.complex", "apply"), args); },
-      .float_formula = [](const py::Args& args) { return py::call(py::import_from("_float_formulas", "apply"), args); },
+          [](const py::Args& args) { return py::call(py::import_from("_array.complex_formulas", "apply"), args); },
+      .float_formula = [](const py::Args& args) { return py::call(py::import_from("_array.float_formulas", "apply"), args); },
   };
 }
 

@@ -227,7 +227,10 @@ Ref<Module> import_relative(Module& importer, std::string_view name) {
 Ref<Module> find_submodule(Module& package, Name name) {
   if (!package.is_package) return {};
   const Unstaged host;
-  Ref<Module> module = load_child(package, fmt::format("{}.{}", package.name->text(), name->text()));
+  const std::string path = fmt::format("{}.{}", package.name->text(), name->text());
+  Ref<Module> module = load_child(package, path);
+  // A package with a `__getattr__` comes here for each of its names, and the search for an alias is slow.
+  if (!module && package.in_library && !package.get("__getattr__"_name).is_bound()) module = load_alias(path);
   if (module && package.in_library) package.variable(name).set(module);
   return module;
 }

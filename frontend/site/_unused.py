@@ -3,14 +3,12 @@
 Each of them is either a hint or refused, so that none is dropped in silence. The linter rejects any other.
 """
 
-from typing import Any
 
-
-def hints(*arguments: Any) -> None:
+def hints(*arguments: object) -> None:
     """Names arguments that cannot change a result, such as a number of workers or a choice of algorithm."""
 
 
-def refuse(function: str, /, **unsupported: Any) -> None:
+def refuse(function: str, /, **unsupported: object) -> None:
     """Raises for the first of these that is neither None nor False.
 
     Pass the argument itself if its default is one of those, and else the test for what msc cannot honour:

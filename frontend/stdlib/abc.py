@@ -1,16 +1,14 @@
 """Abstract base classes."""
 
-from typing import Any
-
 from _unused import hints
 
 
-def abstractmethod(function: Any) -> Any:
+def abstractmethod(function: object) -> object:
     function.__isabstractmethod__ = True
     return function
 
 
-def _is_abstract(member: Any) -> bool:
+def _is_abstract(member: object) -> bool:
     if isinstance(member, property):
         member = member.fget
     elif isinstance(member, (classmethod, staticmethod)):
@@ -19,7 +17,7 @@ def _is_abstract(member: Any) -> bool:
 
 
 class ABCMeta(type):
-    def __init__(cls, _name: str, bases: tuple[type, ...], members: dict[str, Any], **options: Any) -> None:
+    def __init__(cls, _name: str, bases: tuple[type, ...], members: dict[str, object], **options: object) -> None:
         hints(options)  # `__init_subclass__` takes them.
         inherited = [name for base in bases for name in getattr(base, "__abstractmethods__", ())]
         cls.__abstractmethods__ = frozenset(

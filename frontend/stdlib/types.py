@@ -1,6 +1,6 @@
 """Names for the built-in types that have none."""
 
-import sys
+import builtins
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -39,7 +39,7 @@ FunctionType = LambdaType = type(lambda: None)
 BuiltinFunctionType = BuiltinMethodType = type(len)
 MethodType = type(SimpleNamespace().__repr__)
 GeneratorType = type(item for item in ())
-ModuleType = type(sys)
+ModuleType = type(builtins)
 NoneType = type(None)
 EllipsisType = type(...)
 NotImplementedType = type(NotImplemented)

@@ -8,8 +8,8 @@ from typing import Any
 
 import _msc
 from _array import linalg
-from _array.complex import conj
 from _array.creation import diag_embed, identity, iota, tril, triu
+from _array.elementwise import conj
 from _array.indexing import diagonal
 from _array.linalg import adjoint, hermitian
 from _msc import imag, real, select

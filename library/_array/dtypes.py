@@ -2,6 +2,7 @@
 
 BOOL = 0
 INT8 = 1
+INT16 = 2
 INT32 = 3
 INT64 = 4
 UINT8 = 5
@@ -13,3 +14,8 @@ FLOAT32 = 11
 FLOAT64 = 12
 COMPLEX64 = 13
 COMPLEX128 = 14
+
+
+def part_code(code: int) -> int:
+    """That of the real and imaginary parts of a complex dtype. Any other is its own."""
+    return FLOAT32 if code == COMPLEX64 else FLOAT64 if code == COMPLEX128 else code

@@ -40,6 +40,15 @@ def truth(x: Any) -> Any:
     return x if x._code == BOOL else x != 0
 
 
+def conj(x: Any) -> Any:
+    """A real array passes through."""
+    return _msc.complex(_msc.real(x), -_msc.imag(x)) if x._code >= COMPLEX64 else x
+
+
+def angle(x: Any) -> Any:
+    return _msc.atan2(_msc.imag(x), _msc.real(x))
+
+
 def isnan(x: Any) -> Any:
     return _msc.ne(x, x)
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import _msc
 from _array.axes import as_tuple
-from _array.complex import conj
 from _array.creation import iota
 from _array.dtypes import COMPLEX64, FLOAT64
+from _array.elementwise import conj
 from _array.manipulation import roll, swapaxes
 from _array.padding import pad_with
 

@@ -8,9 +8,9 @@ from typing import Any
 
 import _msc
 from _array.axes import axes_of
-from _array.complex import conj
 from _array.creation import full, identity, iota, tril, triu
 from _array.dtypes import COMPLEX64, INT64
+from _array.elementwise import conj
 from _array.manipulation import copy, expand_dims, matrix_transpose, moveaxis
 from _array.norms import vector_norm
 from _array.precision import in_float32, widened

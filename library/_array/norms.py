@@ -6,7 +6,7 @@ from typing import Any
 
 import _msc
 from _array.axes import count_along
-from _array.dtypes import COMPLEX64, FLOAT16, FLOAT32, FLOAT64
+from _array.dtypes import COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, part_code
 from _array.elementwise import inexact, isfinite
 from _array.precision import rounded, widened
 from _msc import select
@@ -21,15 +21,10 @@ def length(square: Any) -> Any:
     return _msc.copysign(root, root)
 
 
-def real_code(x: Any) -> int:
-    """The dtype of the size of an inexact number."""
-    return x._code - (COMPLEX64 - FLOAT32) if x._code >= COMPLEX64 else x._code
-
-
 def with_room_for_squares(x: Any) -> Any:
     """In a dtype of twice the range, where there is one."""
     code = x._code
-    return _msc.cast(x, FLOAT32 if code == FLOAT16 else code + 1 if code == COMPLEX64 else max(code, FLOAT64))
+    return _msc.cast(x, FLOAT32 if code == FLOAT16 else COMPLEX128 if code == COMPLEX64 else max(code, FLOAT64))
 
 
 def _plain_sum_of_squares(x: Any, axis: Any, keepdims: bool) -> Any:
@@ -53,7 +48,7 @@ def sum_of_squares(x: Any, axis: Any, keepdims: bool, terms: Callable[[Any], Any
         if _is_in_range(total):
             return total, None
     wide = terms(with_room_for_squares(x)) if terms else with_room_for_squares(x)
-    if real_code(x) < FLOAT64:
+    if part_code(x._code) < FLOAT64:
         return _plain_sum_of_squares(wide, axis, keepdims), None
     size = _msc.sum(_msc.abs(_msc.stop_gradient(wide)), axis, True)
     unit = _msc.exp2(_msc.cast(select(size > 1e140, 600, -600 * ((size < 1e-140) & (size > 0))), FLOAT64))
@@ -86,4 +81,4 @@ def _norm(x: Any, axis: Any, keepdims: bool, ord: float) -> Any:
 
 def vector_norm(x: Any, axis: Any = None, keepdims: bool = False, ord: float = 2) -> Any:
     x = inexact(x)
-    return rounded(_norm(x, axis, keepdims, ord), real_code(x))
+    return rounded(_norm(x, axis, keepdims, ord), part_code(x._code))

@@ -5,7 +5,7 @@ from typing import Any
 
 import _msc
 from _array.axes import axes_of, product
-from _array.complex import conj
+from _array.elementwise import conj
 from _array.indexing import diagonal
 from _array.manipulation import expand_dims, moveaxis, ravel, with_rank
 from _array.precision import in_float32

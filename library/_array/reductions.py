@@ -5,9 +5,9 @@ from typing import Any
 
 import _msc
 from _array.axes import axes_of, count_along
-from _array.dtypes import FLOAT16, FLOAT32, FLOAT64, INT64
+from _array.dtypes import FLOAT16, FLOAT32, FLOAT64, INT64, part_code
 from _array.elementwise import isfinite, isnan, truth
-from _array.norms import length, real_code, sum_of_squares
+from _array.norms import length, sum_of_squares
 from _array.precision import rounded, widened
 from _msc import select
 
@@ -50,7 +50,7 @@ def nan_extreme(x: Any, axis: Any, keepdims: bool, largest: bool) -> Any:
 
 def _count_where(total: Any, x: Any, axis: Any, keepdims: bool, where: Any) -> Any:
     """Of the terms of a total, in its precision."""
-    return _msc.cast(count_nonzero(_msc.broadcast(where, x.shape), axis, keepdims), real_code(total))
+    return _msc.cast(count_nonzero(_msc.broadcast(where, x.shape), axis, keepdims), part_code(total._code))
 
 
 def mean(x: Any, axis: Any = None, keepdims: bool = False, where: Any = None) -> Any:
@@ -87,12 +87,12 @@ def _scaled_variance(x: Any, axis: Any, correction: float, keepdims: bool, where
 def var(x: Any, axis: Any = None, correction: float = 0, keepdims: bool = False, where: Any = None) -> Any:
     """Of inexact numbers, as is `std`."""
     variance, unit = _scaled_variance(x, axis, correction, keepdims, where)
-    return rounded(variance if unit is None else variance * unit * unit, real_code(x))
+    return rounded(variance if unit is None else variance * unit * unit, part_code(x._code))
 
 
 def std(x: Any, axis: Any = None, correction: float = 0, keepdims: bool = False, where: Any = None) -> Any:
     variance, unit = _scaled_variance(x, axis, correction, keepdims, where)
-    return rounded(length(variance) if unit is None else length(variance) * unit, real_code(x))
+    return rounded(length(variance) if unit is None else length(variance) * unit, part_code(x._code))
 
 
 def logsumexp(x: Any, axis: Any, keepdims: bool = False) -> Any:

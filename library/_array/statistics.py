@@ -6,12 +6,11 @@ from typing import Any
 import _msc
 from _array import reductions
 from _array.axes import axes_of, product
-from _array.complex import conj
-from _array.dtypes import FLOAT16, FLOAT64, INT64
-from _array.elementwise import isnan, lerp, require_integers
+from _array.dtypes import FLOAT16, FLOAT64, INT64, part_code
+from _array.elementwise import conj, isnan, lerp, require_integers
 from _array.indexing import take_along_axis
 from _array.manipulation import moveaxis
-from _array.norms import real_code, with_room_for_squares
+from _array.norms import with_room_for_squares
 from _array.precision import rounded
 from _array.sorting import sort
 from _msc import select
@@ -57,7 +56,7 @@ def quantile(x: Any, q: Any, axis: Any, keepdims: bool, method: str = "linear", 
 def cov(rows: Any, correction: float, fweights: Any = None, aweights: Any = None) -> Any:
     """Of the rows of an inexact matrix. `fweights` count each column's repeats, and `aweights` its importance."""
     wide = with_room_for_squares(rows)
-    weights = _msc.full(_msc.result_class(rows), rows.shape[1], 1, real_code(wide))
+    weights = _msc.full(_msc.result_class(rows), rows.shape[1], 1, part_code(wide._code))
     for given in (fweights, aweights):
         if given is not None:
             if given.shape != weights.shape:

@@ -1,6 +1,6 @@
 """The few names of MindSpore's extension module that programs import."""
 
-from mindspore.common import dtype as typing  # noqa: F401
+from mindspore.common import _types as typing  # noqa: F401
 from mindspore.common.tensor import Tensor
 
 TensorPy = Tensor

@@ -4,9 +4,9 @@
 _INSIDE = {
     "mindspore.common": "common dynamic_shape generator jit_config lazy_inline mutable no_inline recompute",
     "mindspore.amp": "train amp loss_scale_manager",
-    "mindspore.train": """nn metrics
-        train.callback _callback _checkpoint _early_stop _history _lambda_callback _loss_monitor _time_monitor
-        train.callback _lr_scheduler_callback _reduce_lr_on_plateau
+    "mindspore.train": """train.callback _callback _checkpoint _early_stop _history _lambda_callback _loss_monitor
+        train.callback _time_monitor _lr_scheduler_callback _reduce_lr_on_plateau""",
+    "mindspore.nn.metrics": """train metrics
         train.metrics accuracy confusion_matrix error fbeta loss metric perplexity precision recall topk""",
     "mindspore.experimental.optim": """experimental.optim adadelta adagrad adam adamax adamw nadam optimizer radam
         experimental.optim rmsprop rprop sgd""",
@@ -26,7 +26,7 @@ _INSIDE = {
         ops.function other_func parameter_func random_func sparse_func sparse_unary_func spectral_func vmap_func
         ops.function.grad grad_func
         ops.operations _rl_inner_ops control_ops custom_ops debug_ops inner_ops linalg_ops manually_defined sparse_ops
-        ops.operations spectral_ops
+        ops.operations array_ops comm_ops image_ops math_ops nn_ops other_ops random_ops spectral_ops
         ops.operations.manually_defined ops_def""",
     "mindspore.ops.composite": "ops.composite base math_ops",
     "mindspore.ops._multitype": """ops.composite multitype_ops

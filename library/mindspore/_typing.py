@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from mindspore.common.tensor import Tensor
+from _msc import Array
 
 Number = bool | int | float
-Operand = Tensor | Number
+Operand = Array | Number
 Ints = int | Sequence[int]
 Axes = Ints | None
 Function = Callable[..., Any]

@@ -4,6 +4,7 @@ from typing import Any
 
 from _unused import hints, refuse
 from mindspore._arguments import one_of
+from mindspore.common._trees import mapped_tensors
 from mindspore.common.dtype import Type, float16, float32
 from mindspore.common.parameter import Parameter
 from mindspore.common.tensor import Tensor
@@ -13,12 +14,8 @@ from mindspore.nn.hooks import cast_floats
 from mindspore.nn.layer.basic import Dense
 from mindspore.nn.layer.conv import _Conv
 from mindspore.nn.layer.normalization import LayerNorm, _BatchNorm
+from mindspore.nn.wrap import all_finite as all_finite
 from mindspore.ops import function as F
-from mindspore._nests import leaves, mapped_tensors
-
-
-def all_finite(inputs: Any) -> Tensor:
-    return F.stack([F.isfinite(x).all() for x in leaves(inputs)]).all()
 
 
 def _compute_in(cell: Cell, inside: Type, outside: Type) -> None:

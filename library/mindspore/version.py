@@ -1,3 +1,3 @@
 """The version of MindSpore whose behaviour this library has."""
 
-from mindspore import __version__  # noqa: F401
+__version__ = "2.7.1"

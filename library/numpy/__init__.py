@@ -1,5 +1,7 @@
 """Everyday NumPy, as version 1.26 behaves. Each name is loaded when it is first read."""
 
+import sys as _sys
+
 import numpy.linalg as linalg
 from numpy._bits import base_repr, binary_repr, packbits, unpackbits
 from numpy._calculus import (
@@ -9,7 +11,7 @@ from numpy._comparison import allclose, array_equal, array_equiv, isclose
 from numpy._creation import (
     arange, array, asarray, ascontiguousarray, asfarray, copy, frombuffer, fromiter, full, full_like, ones, ones_like,
     zeros, zeros_like, zeros as empty, zeros_like as empty_like, asarray as asanyarray,
-    asfortranarray, asarray_chkfinite,
+    asfortranarray, asarray_chkfinite, fromstring,
 )  # fmt: skip
 from numpy._dtype import dtype
 from numpy._elementwise import (
@@ -23,6 +25,7 @@ from numpy._elementwise import (
     rad2deg as degrees, remainder as mod, trunc as fix,
 )  # fmt: skip
 from numpy._errors import errstate, geterr, seterr
+from numpy._flat import flatiter
 from numpy._float_text import format_float_positional, format_float_scientific
 from numpy._formulas import (
     angle, clip, divmod, frexp, imag, iscomplex, iscomplexobj, isneginf, isposinf, isreal, isrealobj, modf, nan_to_num,
@@ -43,7 +46,8 @@ from numpy._joining import (
     trim_zeros, vsplit, vstack, vstack as row_stack,
 )  # fmt: skip
 from numpy._memory import broadcast_arrays, broadcast_to, diagonal, may_share_memory, ravel, reshape, shares_memory
-from numpy._ndarray import flatiter, ndarray
+from numpy._methods import attach as _attach_methods
+from numpy._ndarray import ndarray
 from numpy._padding import pad
 from numpy._polynomials import (
     poly, poly1d, polyadd, polyder, polydiv, polyfit, polyint, polymul, polysub, polyval, roots,
@@ -79,9 +83,11 @@ from numpy._statistics import (
 from numpy._type_info import (
     can_cast, finfo, iinfo, isscalar, issubdtype, iterable, min_scalar_type, promote_types, result_type,
 )  # fmt: skip
-from numpy._tables import fromstring, genfromtxt, loadtxt, savetxt
+from numpy._tables import genfromtxt, loadtxt, savetxt
 from numpy._ufunc import ufunc
 from numpy.exceptions import AxisError, ComplexWarning, RankWarning, VisibleDeprecationWarning
+
+_attach_methods(_sys.modules[__name__])
 
 __version__ = "1.26.4"
 

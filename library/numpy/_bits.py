@@ -3,35 +3,37 @@
 from operator import index
 from typing import Any
 
-import numpy as np
 from _array.axes import with_axis
 from _array.elementwise import require_integers
-from numpy._creation import asarray
+from numpy import _reductions
+from numpy._creation import arange, asarray
+from numpy._padding import pad
+from numpy._shaping import moveaxis
 
 
 def _places(bitorder: str) -> Any:
     if bitorder not in ("big", "little"):
         raise ValueError("'order' must be either 'little' or 'big'")
-    return np.arange(8, dtype="uint8")[:: -1 if bitorder == "big" else 1]
+    return arange(8, dtype="uint8")[:: -1 if bitorder == "big" else 1]
 
 
 def packbits(a: Any, axis: int | None = None, bitorder: str = "big") -> Any:
     a, axis = with_axis(asarray(a), axis)
     require_integers("packbits", a)
-    bits = np.moveaxis(a != 0, axis, -1).astype("uint8")
-    bits = np.pad(bits, [(0, 0)] * (a.ndim - 1) + [(0, -bits.shape[-1] % 8)])
+    bits = moveaxis(a != 0, axis, -1).astype("uint8")
+    bits = pad(bits, [(0, 0)] * (a.ndim - 1) + [(0, -bits.shape[-1] % 8)])
     groups = bits.reshape(*bits.shape[:-1], bits.shape[-1] // 8, 8)
-    return np.moveaxis(np.sum(groups << _places(bitorder), -1, "uint8"), -1, axis)
+    return moveaxis(_reductions.sum(groups << _places(bitorder), -1, "uint8"), -1, axis)
 
 
 def unpackbits(a: Any, axis: int | None = None, count: int | None = None, bitorder: str = "big") -> Any:
     a, axis = with_axis(asarray(a), axis)
     if a.dtype != "uint8":
         raise TypeError("Expected an input array of unsigned byte data type")
-    bits = (np.moveaxis(a, axis, -1)[..., None] >> _places(bitorder)) & 1
+    bits = (moveaxis(a, axis, -1)[..., None] >> _places(bitorder)) & 1
     bits = bits.reshape(*bits.shape[:-2], 8 * a.shape[axis])
-    bits = np.pad(bits, [(0, 0)] * (a.ndim - 1) + [(0, max((count or 0) - bits.shape[-1], 0))])
-    return np.moveaxis(bits[..., :count], -1, axis)
+    bits = pad(bits, [(0, 0)] * (a.ndim - 1) + [(0, max((count or 0) - bits.shape[-1], 0))])
+    return moveaxis(bits[..., :count], -1, axis)
 
 
 def base_repr(number: int, base: int = 2, padding: int = 0) -> str:

@@ -4,31 +4,38 @@ import math
 from typing import Any
 
 import _msc
-import numpy as np
 from _array import scans, special, windows
 from _array.axes import along, axes_of, axis_of
 from _array.elementwise import clip, isinf
 from _array.precision import in_float32, rounded, widened
 from _msc import select
-from numpy._creation import as_inexact, asarray
-from numpy._memory import laid_out
-from numpy._ufunc import unboxed
+from numpy._creation import as_inexact, asarray, zeros
+from numpy._elementwise import conjugate
+from numpy._formulas import iscomplexobj
+from numpy._indexing import where
+from numpy._joining import concatenate
+from numpy._ndarray import ndarray, unboxed
+from numpy._order import laid_out
+from numpy._reductions import cumsum, diff
+from numpy._shaping import atleast_1d, moveaxis
+from numpy._sorting import argsort, searchsorted
+from numpy._type_info import promote_types
 
 
 def interp(x: Any, xp: Any, fp: Any, left: Any = None, right: Any = None, period: Any = None) -> Any:
-    x, xp, fp = asarray(x, float), asarray(xp, float), asarray(fp, complex if np.iscomplexobj(fp) else float)
+    x, xp, fp = asarray(x, float), asarray(xp, float), asarray(fp, complex if iscomplexobj(fp) else float)
     if xp.ndim != 1 or xp.shape != fp.shape or xp.size == 0:
         raise ValueError("xp and fp must be vectors of the same length, and not empty")
     if period is not None:
         if period == 0:
             raise ValueError("period must be a non-zero value")
         period = abs(period)
-        order = np.argsort(xp % period)
+        order = argsort(xp % period)
         knots, values = (xp % period)[order], fp[order]
-        knots = np.concatenate((knots[-1:] - period, knots, knots[:1] + period))
-        return interp(x % period, knots, np.concatenate((values[-1:], values, values[:1])))
+        knots = concatenate((knots[-1:] - period, knots, knots[:1] + period))
+        return interp(x % period, knots, concatenate((values[-1:], values, values[:1])))
     # A point on a knot still belongs to an interval, whose slope is its derivative.
-    below = clip(np.searchsorted(xp, x, "right") - 1, 0, max(len(xp) - 2, 0))
+    below = clip(searchsorted(xp, x, "right") - 1, 0, max(len(xp) - 2, 0))
     above = _msc.min(below + 1, len(xp) - 1)
     width, low, high = xp[above] - xp[below], fp[below], fp[above]
     slope = select((low == high) & isinf(low), 0, high - low) / select(width == 0, 1, width)
@@ -57,7 +64,7 @@ def _slopes(f: Any, spacing: Any, edge_order: int) -> Any:
     if spacing.ndim == 0:
         steps, inner = _msc.broadcast(spacing, count - 1), (f[..., 2:] - f[..., :-2]) / (2.0 * spacing)
     elif spacing.shape == (count,):
-        steps = np.diff(spacing)
+        steps = diff(spacing)
         inner = _parabola_slope((f[..., :-2], f[..., 1:-1], f[..., 2:]), steps[:-1], steps[1:], 0)
     else:
         raise ValueError("distances must be scalars, or match the length of the corresponding dimension")
@@ -67,7 +74,7 @@ def _slopes(f: Any, spacing: Any, edge_order: int) -> Any:
     else:
         first = _parabola_slope(head, steps[0], steps[1], -steps[0])
         last = _parabola_slope(tail, steps[-2], steps[-1], steps[-1])
-    return np.concatenate((first, inner, last), -1)
+    return concatenate((first, inner, last), -1)
 
 
 def gradient(f: Any, *varargs: Any, axis: Any = None, edge_order: int = 1) -> Any:
@@ -78,8 +85,8 @@ def gradient(f: Any, *varargs: Any, axis: Any = None, edge_order: int = 1) -> An
         raise TypeError("invalid number of arguments")
     results = []
     for i, spacing in zip(axes, spacings):
-        slopes = _slopes(np.moveaxis(widened(f), i, -1), widened(as_inexact(spacing)), edge_order)
-        results.append(laid_out(np.moveaxis(rounded(slopes, f._code), -1, i), _msc.axis_order(f)))
+        slopes = _slopes(moveaxis(widened(f), i, -1), widened(as_inexact(spacing)), edge_order)
+        results.append(laid_out(moveaxis(rounded(slopes, f._code), -1, i), _msc.axis_order(f)))
     return results[0] if len(results) == 1 else results
 
 
@@ -87,23 +94,23 @@ def unwrap(p: Any, discont: Any = None, axis: int = -1, *, period: float = 2 * m
     p = asarray(p)
     code = _msc.result_type(p, period)
     wide = widened(as_inexact(p))
-    jumps = np.diff(wide, axis=axis, prepend=wide[along(axis_of(axis, p.ndim), slice(1))])
+    jumps = diff(wide, axis=axis, prepend=wide[along(axis_of(axis, p.ndim), slice(1))])
     wrapped = (jumps + period / 2) % period - period / 2
-    wrapped = np.where((wrapped == -period / 2) & (jumps > 0), period / 2, wrapped)
-    corrections = np.where(abs(jumps) < (period / 2 if discont is None else discont), 0, wrapped - jumps)
-    return rounded(np.cumsum(corrections, axis) + wide, code)
+    wrapped = where((wrapped == -period / 2) & (jumps > 0), period / 2, wrapped)
+    corrections = where(abs(jumps) < (period / 2 if discont is None else discont), 0, wrapped - jumps)
+    return rounded(cumsum(corrections, axis) + wide, code)
 
 
 @in_float32
 def _full_convolution(short: Any, long: Any) -> Any:
-    result = np.zeros(len(long) + len(short) - 1, np.promote_types(short.dtype, long.dtype))
+    result = zeros(len(long) + len(short) - 1, promote_types(short.dtype, long.dtype))
     for i in range(len(short)):
         result[i : i + len(long)] += short[i : i + 1] * long
     return result
 
 
 def convolve(a: Any, v: Any, mode: str = "full") -> Any:
-    short, long = np.atleast_1d(v), np.atleast_1d(a)
+    short, long = atleast_1d(v), atleast_1d(a)
     if len(short) > len(long):
         short, long = long, short
     if short.size == 0 or short.ndim + long.ndim > 2 or mode not in ("full", "same", "valid"):
@@ -115,14 +122,14 @@ def convolve(a: Any, v: Any, mode: str = "full") -> Any:
 
 
 def correlate(a: Any, v: Any, mode: str = "valid") -> Any:
-    a, v = np.atleast_1d(a), np.conjugate(np.atleast_1d(v))
+    a, v = atleast_1d(a), conjugate(atleast_1d(v))
     if len(a) < len(v):
         return convolve(v, a[::-1], mode)[::-1]
     return convolve(a, v[::-1], mode)
 
 
 def _positions(count: int) -> Any:
-    return windows.positions(np.ndarray, max(int(count), 0))
+    return windows.positions(ndarray, max(int(count), 0))
 
 
 def hanning(M: int) -> Any:

@@ -1,14 +1,16 @@
 """Making arrays."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import _msc
-import numpy as np
 from _array.creation import range_length
-from numpy import _memory
-from numpy._dtype import FLOAT64, INT64, KINDS, SIZES, code_of
+from _array.dtypes import FLOAT64, INT64
+from _array.elementwise import isfinite
+from numpy import _items, _order
+from numpy._dtype import KINDS, SIZES, code_of, kind_of
 from numpy._ndarray import ndarray
+from numpy._scalars import generic
 
 
 def array(
@@ -18,25 +20,23 @@ def array(
         code = None if dtype is None else code_of(dtype)
         if not isinstance(object, ndarray):
             result = _msc.array(ndarray, object, code) if copy else asarray(object, dtype)
-            if order != "K" and not _memory.is_in_order(result, order):
-                result = _memory.laid_out(result, _memory.axis_order(order, result.ndim))
-        elif not copy and code in (None, object._code) and _memory.is_in_order(object, order):
+            if order != "K" and not _order.is_in_order(result, order):
+                result = _order.laid_out(result, _order.axis_order(order, result.ndim))
+        elif not copy and code in (None, object._code) and _order.is_in_order(object, order):
             result = object if subok else asarray(object)
         elif order == "K" and _msc.axis_order(object) is None:
             result = _msc.array(ndarray, object, code)
         else:
-            result = _memory.laid_out(object, _memory.axis_order(order, object.ndim, object), code)
+            result = _order.laid_out(object, _order.axis_order(order, object.ndim, object), code)
     except (TypeError, NotImplementedError):
-        from numpy import _items
-
-        kind = _items.kind_of(dtype)
+        kind = kind_of(dtype)
         if kind is None and not isinstance(object, _items.ItemArray) and not _items.holds_text(object):
             raise
         items = _items.item_array(object, kind)
         return items if kind or dtype is None else items.astype(dtype)
     if ndmin > result.ndim:
         result = _msc.reshape(result, (1,) * (ndmin - result.ndim) + result.shape)
-    return _memory.like_subclass(result, object) if subok and result is not object else result
+    return _order.like_subclass(result, object) if subok and result is not object else result
 
 
 def asarray(a: Any, dtype: Any = None, order: Any = None) -> Any:
@@ -44,7 +44,7 @@ def asarray(a: Any, dtype: Any = None, order: Any = None) -> Any:
         return array(a, dtype, copy=False, order=order)
     if dtype is None and type(a) is ndarray:
         return a
-    if not isinstance(a, _msc.Array) or isinstance(a, np.generic):
+    if not isinstance(a, _msc.Array) or isinstance(a, generic):
         return array(a, dtype)
     if code_of(dtype, a._code) != a._code:
         return array(a, dtype)
@@ -52,7 +52,7 @@ def asarray(a: Any, dtype: Any = None, order: Any = None) -> Any:
 
 
 def asarray_chkfinite(a: Any, dtype: Any = None) -> Any:
-    if not np.all(np.isfinite(asarray(a, dtype))):
+    if not _msc.prod(isfinite(asarray(a, dtype))):
         raise ValueError("array must not contain infs or NaNs")
     return asarray(a, dtype)
 
@@ -83,7 +83,7 @@ def _filled(shape: Any, value: Any, code: int, order: Any, model: Any = None) ->
     result = _msc.full(ndarray, shape, value, code)
     if order == "C" or (order == "K" and model is not None and _msc.axis_order(model) is None):
         return result
-    return _memory.laid_out(result, _memory.axis_order(order, result.ndim, model))
+    return _order.laid_out(result, _order.axis_order(order, result.ndim, model))
 
 
 def full(shape: Any, fill_value: Any, dtype: Any = None, order: Any = "C") -> Any:
@@ -104,7 +104,7 @@ def full_like(
 ) -> Any:
     model = asarray(a)
     result = _filled(model.shape if shape is None else shape, fill_value, code_of(dtype, model._code), order, model)
-    return _memory.like_subclass(result, a) if subok and model is not a else result
+    return _order.like_subclass(result, a) if subok and model is not a else result
 
 
 def zeros_like(a: Any, dtype: Any = None, order: Any = "K", subok: bool = True, shape: Any = None) -> Any:
@@ -155,3 +155,25 @@ def frombuffer(buffer: Any, dtype: Any = None, count: int = -1, offset: int = 0)
     if not isinstance(buffer, ndarray):
         result = result.copy()
     return result.byteswap() if is_big_endian else result
+
+
+def _integer(text: str) -> int:
+    try:
+        return int(text)
+    except ValueError:
+        return int(float(text))
+
+
+def text_parser(dtype: Any) -> Callable[[str], Any]:
+    kind = KINDS[code_of(dtype)]
+    if kind == "c":
+        return lambda text: complex(text.replace("+-", "-"))
+    return float if kind == "f" else _integer
+
+
+def fromstring(string: Any, dtype: Any = float, count: int = -1, *, sep: str = "") -> Any:
+    if not sep:
+        return frombuffer(string, dtype, count)
+    text = string.decode() if isinstance(string, bytes) else string
+    fields = [field for field in text.split(sep.strip() or None) if field.strip()]
+    return array(list(map(text_parser(dtype), fields if count < 0 else fields[:count])), dtype)

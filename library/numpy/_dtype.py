@@ -2,19 +2,8 @@
 
 from typing import Any
 
-from numpy import _scalars
-
-BOOL = 0
-INT8 = 1
-INT64 = 4
-UINT8 = 5
-UINT32 = 7
-UINT64 = 8
-FLOAT16 = 9
-FLOAT32 = 11
-FLOAT64 = 12
-COMPLEX64 = 13
-COMPLEX128 = 14
+import _msc
+from _array.dtypes import BOOL, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, INT64, UINT8, UINT64
 
 NAMES = (
     "bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64",
@@ -44,7 +33,7 @@ class dtype:
 
     @property
     def type(self) -> Any:
-        return scalar_class(self._code)
+        return _msc.scalar_class(self._code)
 
     @property
     def char(self) -> Any:
@@ -96,8 +85,9 @@ def dtype_of(code: int) -> dtype:
     return _DTYPES[code]
 
 
-def scalar_class(code: int) -> Any:
-    return getattr(_scalars, "bool_" if code == BOOL else NAMES[code])
+def is_same_kind(source: int, target: int) -> bool:
+    """Whether the casting rule "same_kind" allows it."""
+    return "buifc".index(KINDS[source]) <= "buifc".index(KINDS[target])
 
 
 def _code_named(name: str) -> int | None:
@@ -110,9 +100,9 @@ def _code_named(name: str) -> int | None:
         if bare == KINDS[code] + str(SIZES[code]):
             return code
     others = {
-        "bool_": BOOL, "byte": INT8, "short": 2, "intc": 3, "int": INT64, "int_": INT64, "intp": INT64, "long": INT64,
-        "q": INT64, "ubyte": UINT8, "uint": UINT64, "Q": UINT64, "half": FLOAT16, "single": FLOAT32, "float": FLOAT64,
-        "float_": FLOAT64, "double": FLOAT64, "complex": COMPLEX128,
+        "bool_": BOOL, "byte": INT8, "short": INT16, "intc": INT32, "int": INT64, "int_": INT64, "intp": INT64,
+        "long": INT64, "q": INT64, "ubyte": UINT8, "uint": UINT64, "Q": UINT64, "half": FLOAT16, "single": FLOAT32,
+        "float": FLOAT64, "float_": FLOAT64, "double": FLOAT64, "complex": COMPLEX128,
     }  # fmt: skip
     return others.get(bare)
 
@@ -133,14 +123,43 @@ def _find_code(description: Any) -> int | None:
     return None
 
 
+class ItemType:
+    """The dtype of an array of strings or of other objects."""
+
+    def __init__(self, kind: str, width: int = 0) -> None:
+        self.kind = self.char = kind
+        self.name = {"O": "object", "U": f"<U{width}", "S": f"|S{width}"}[kind]
+        self.type = {"O": object, "U": str, "S": bytes}[kind]
+
+    def __eq__(self, other: object) -> bool:
+        return other is object and self.kind == "O" or self.name == str(other)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __repr__(self) -> str:
+        return f"dtype({'O' if self.kind == 'O' else self.name!r})"
+
+
+def kind_of(dtype: Any) -> str | None:
+    """None for a dtype of numbers."""
+    if isinstance(dtype, ItemType):
+        return dtype.kind
+    if isinstance(dtype, str):
+        letters = dtype.lstrip("<=|").rstrip("0123456789")
+        return {"O": "O", "object": "O", "U": "U", "str": "U", "S": "S"}.get(letters)
+    return "O" if dtype is object else "U" if dtype is str else "S" if dtype is bytes else None
+
+
 def code_of(description: Any, default: int = FLOAT64) -> int:
     if description is None:
         return default
     code = _find_code(description)
     if code is not None:
         return code
-    from numpy._items import kind_of
-
     if kind_of(description):
         raise NotImplementedError("msc's NumPy makes arrays of strings or objects only with `array`")
     if isinstance(description, str):

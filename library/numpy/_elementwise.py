@@ -5,12 +5,12 @@ from typing import Any
 
 import _msc
 from _array import elementwise
-from _array.complex import conj
 from _array.dtypes import FLOAT16
-from _array.elementwise import inexact, truth
+from _array.elementwise import conj, inexact, truth
 from _array.precision import rounded
 from numpy._creation import asarray
-from numpy._ufunc import ufunc, unboxed
+from numpy._ndarray import unboxed
+from numpy._ufunc import ufunc
 
 
 def _composed(name: str, nin: int, formula: Callable[..., Any]) -> ufunc:

@@ -7,9 +7,9 @@ from typing import Any
 
 import _msc
 from _array import reductions
-from _array.dtypes import FLOAT16, FLOAT64
+from _array.dtypes import FLOAT16, FLOAT64, part_code
 from _array.elementwise import isfinite, isinf, isnan
-from _array.norms import real_code
+from numpy.exceptions import ComplexWarning
 
 _MODES = ("ignore", "warn", "raise", "call", "print")
 _WORDS = {"divide": "divide by zero", "over": "overflow", "under": "underflow", "invalid": "invalid value"}
@@ -82,7 +82,7 @@ def _places(kind: str, name: str, result: Any, operands: list[Any]) -> Any:
         return isnan(result) & ~(isnan(a) | isnan(b))
     are_finite = isfinite(a) & isfinite(b)
     if kind == "under":
-        is_tiny = abs(result) < _SMALLEST_NORMAL[real_code(result) - FLOAT16]
+        is_tiny = abs(result) < _SMALLEST_NORMAL[part_code(result._code) - FLOAT16]
         return is_tiny & are_finite & (a != 0) & (b != 0) if name in _SHRINKING else None
     is_pole = name in _WITH_POLES or (b if name in _DIVIDING else a) == 0
     return isinf(result) & are_finite & (is_pole == (kind == "divide"))
@@ -112,3 +112,7 @@ def check(name: str, result: Any, where: Any, *operands: Any) -> None:
                 print("Warning:", message)
             else:
                 warn(message)
+
+
+def warn_of_imaginary_parts() -> None:
+    warnings.warn("Casting complex values to real discards the imaginary part", ComplexWarning, stacklevel=1)

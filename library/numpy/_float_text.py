@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 import _msc
-from numpy._dtype import COMPLEX64, FLOAT32, FLOAT64
+from _array.dtypes import FLOAT64, part_code
 
 
 def scientific_parts(value: float, code: int, precision: int | None) -> tuple[str, str, int]:
@@ -40,7 +40,7 @@ def float_text(value: float, code: int) -> str:
 
 
 def complex_text(value: complex, code: int) -> str:
-    part = FLOAT32 if code == COMPLEX64 else FLOAT64
+    part = part_code(code)
     real, imaginary = [float_text(x, part).removesuffix(".0") for x in (value.real, value.imag)]
     return f"{imaginary}j" if real == "0" else f"({real}{'' if imaginary[0] == '-' else '+'}{imaginary}j)"
 

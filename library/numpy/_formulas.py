@@ -2,16 +2,19 @@
 
 from typing import Any
 
-import numpy as np
-from _array import complex as parts
 from _array import elementwise
 from _array.dtypes import COMPLEX64
+from numpy import _reductions
 from numpy._creation import as_inexact, asarray
-from numpy._ufunc import deliver, operands, unboxed
+from numpy._elementwise import equal, floor_divide, not_equal, rad2deg, remainder
+from numpy._ndarray import store_out, unboxed
+from numpy._scalars import generic
+from numpy._type_info import finfo
+from numpy._ufunc import operands
 
 
 def divmod(x1: Any, x2: Any) -> tuple[Any, Any]:
-    return np.floor_divide(x1, x2), np.remainder(x1, x2)
+    return floor_divide(x1, x2), remainder(x1, x2)
 
 
 def modf(x: Any) -> tuple[Any, ...]:
@@ -23,14 +26,14 @@ def frexp(x: Any) -> tuple[Any, ...]:
 
 
 def round(a: Any, decimals: int = 0, out: Any = None) -> Any:
-    return deliver(unboxed(elementwise.round(asarray(a), decimals)), out)
+    return store_out(unboxed(elementwise.round(asarray(a), decimals)), out)
 
 
 def clip(a: Any, a_min: Any, a_max: Any, out: Any = None) -> Any:
     if a_min is None and a_max is None:
         raise ValueError("One of max or min must be given")
     low, high = [None if bound is None else operands(a, bound)[1] for bound in (a_min, a_max)]
-    return deliver(elementwise.clip(asarray(a), low, high), out, "clip")
+    return store_out(elementwise.clip(asarray(a), low, high), out, "clip")
 
 
 def isposinf(x: Any) -> Any:
@@ -43,7 +46,7 @@ def isneginf(x: Any) -> Any:
 
 def nan_to_num(x: Any, copy: bool = True, nan: float = 0.0, posinf: Any = None, neginf: Any = None) -> Any:
     x = asarray(x)
-    return unboxed(deliver(elementwise.nan_to_num(x, nan, posinf, neginf), None if copy else x))
+    return unboxed(store_out(elementwise.nan_to_num(x, nan, posinf, neginf), None if copy else x))
 
 
 def sinc(x: Any) -> Any:
@@ -51,16 +54,16 @@ def sinc(x: Any) -> Any:
 
 
 def real(val: Any) -> Any:
-    return (val if isinstance(val, (int, float, complex, np.generic)) else asarray(val)).real
+    return (val if isinstance(val, (int, float, complex, generic)) else asarray(val)).real
 
 
 def imag(val: Any) -> Any:
-    return (val if isinstance(val, (int, float, complex, np.generic)) else asarray(val)).imag
+    return (val if isinstance(val, (int, float, complex, generic)) else asarray(val)).imag
 
 
 def angle(z: Any, deg: bool = False) -> Any:
-    radians = parts.angle(asarray(z))
-    return np.rad2deg(radians) if deg else radians
+    radians = elementwise.angle(asarray(z))
+    return rad2deg(radians) if deg else radians
 
 
 def iscomplexobj(x: Any) -> bool:
@@ -72,15 +75,15 @@ def isrealobj(x: Any) -> bool:
 
 
 def iscomplex(x: Any) -> Any:
-    return np.not_equal(imag(x), 0)
+    return not_equal(imag(x), 0)
 
 
 def isreal(x: Any) -> Any:
-    return np.equal(imag(x), 0)
+    return equal(imag(x), 0)
 
 
 def real_if_close(a: Any, tol: float = 100) -> Any:
     a = asarray(a)
-    if iscomplexobj(a) and np.all(abs(imag(a)) < (tol * np.finfo(a.dtype).eps if tol > 1 else tol)):
+    if iscomplexobj(a) and _reductions.all(abs(imag(a)) < (tol * finfo(a.dtype).eps if tol > 1 else tol)):
         return real(a)
     return a

@@ -5,12 +5,16 @@ from collections.abc import Callable
 from typing import Any
 
 import _msc
-import numpy as np
 from _array import creation
 from _array.manipulation import broadcast_arrays, moveaxis, ravel
+from numpy import _elementwise, _memory, _reductions
 from numpy._creation import arange, array, asarray
 from numpy._dtype import KINDS, code_of
+from numpy._elementwise import equal, floor, log10, power
+from numpy._memory import diagonal
 from numpy._ndarray import ndarray
+from numpy._shaping import ndim
+from numpy._type_info import promote_types
 
 
 def linspace(
@@ -21,7 +25,7 @@ def linspace(
     if axis != 0:
         result = moveaxis(result, 0, axis)
     if dtype is not None:
-        result = (np.floor(result) if KINDS[code_of(dtype)] in "iu" else result).astype(dtype)
+        result = (floor(result) if KINDS[code_of(dtype)] in "iu" else result).astype(dtype)
     steps = num - 1 if endpoint else num
     return (result, (stop - start) / steps if steps > 0 else math.nan) if retstep else result
 
@@ -29,16 +33,16 @@ def linspace(
 def logspace(
     start: Any, stop: Any, num: int = 50, endpoint: bool = True, base: Any = 10.0, dtype: Any = None, axis: int = 0
 ) -> Any:
-    if np.ndim(base):
-        start, stop, base = np.broadcast_arrays(start, stop, base)
-    return asarray(moveaxis(np.power(base, linspace(start, stop, num, endpoint)), 0, axis), dtype)
+    if ndim(base):
+        start, stop, base = _memory.broadcast_arrays(start, stop, base)
+    return asarray(moveaxis(power(base, linspace(start, stop, num, endpoint)), 0, axis), dtype)
 
 
 def geomspace(start: Any, stop: Any, num: int = 50, endpoint: bool = True, dtype: Any = None, axis: int = 0) -> Any:
-    if np.any(np.equal(start, 0)) or np.any(np.equal(stop, 0)):
+    if _reductions.any(equal(start, 0)) or _reductions.any(equal(stop, 0)):
         raise ValueError("Geometric sequence cannot include zero")
-    sign = np.sign(start)
-    result = sign * logspace(np.log10(sign * start), np.log10(sign * stop), num, endpoint)
+    sign = _elementwise.sign(start)
+    result = sign * logspace(log10(sign * start), log10(sign * stop), num, endpoint)
     result[:1] = start
     if endpoint and num > 1:
         result[-1] = stop
@@ -75,7 +79,7 @@ def diag(v: Any, k: int = 0) -> Any:
     v = asarray(v)
     if v.ndim not in (1, 2):
         raise ValueError("Input must be 1- or 2-d.")
-    return np.diagonal(v, k) if v.ndim == 2 else creation.diag_embed(v, k)
+    return diagonal(v, k) if v.ndim == 2 else creation.diag_embed(v, k)
 
 
 def diagflat(v: Any, k: int = 0) -> Any:
@@ -86,13 +90,13 @@ def vander(x: Any, N: int | None = None, increasing: bool = False) -> Any:
     x = asarray(x)
     if x.ndim != 1:
         raise ValueError("x must be a one-dimensional array or sequence.")
-    powers = creation.vander(asarray(x, np.promote_types(x.dtype, int)), N)
+    powers = creation.vander(asarray(x, promote_types(x.dtype, int)), N)
     return powers if increasing else powers[:, ::-1].copy()
 
 
 def meshgrid(*xi: Any, copy: bool = True, sparse: bool = False, indexing: str = "xy") -> list[Any]:
     grids = creation.meshgrid([array(x, copy=copy) for x in xi], indexing)
-    return grids if sparse else broadcast_arrays(*grids) if copy else np.broadcast_arrays(*grids)
+    return grids if sparse else broadcast_arrays(*grids) if copy else _memory.broadcast_arrays(*grids)
 
 
 def indices(dimensions: Any, dtype: Any = int, sparse: bool = False) -> Any:

@@ -4,13 +4,20 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import _msc
-import numpy as np
 from _array import indexing
 from _array.axes import as_tuple, axis_of
 from _array.indexing import within
 from _unused import hints
-from numpy._creation import arange, asarray
-from numpy._ufunc import deliver
+from numpy import _creation, _reductions, _shaping
+from numpy._creation import arange, asarray, ones, zeros_like
+from numpy._grids import linspace, meshgrid, tri
+from numpy._joining import column_stack, concatenate, stack
+from numpy._memory import broadcast_arrays, broadcast_to, ravel
+from numpy._ndarray import ndarray, store_out
+from numpy._reductions import prod
+from numpy._scalars import int64
+from numpy._shaping import atleast_1d, broadcast_shapes, expand_dims, moveaxis, resize
+from numpy._type_info import can_cast
 
 
 def where(condition: Any, x: Any = None, y: Any = None) -> Any:
@@ -18,7 +25,7 @@ def where(condition: Any, x: Any = None, y: Any = None) -> Any:
         return nonzero(condition)
     if x is None or y is None:
         raise ValueError("either both or neither of x and y should be given")
-    return _msc.array(np.ndarray, _msc.select(asarray(condition, bool), asarray(x), asarray(y)))
+    return _msc.array(ndarray, _msc.select(asarray(condition, bool), asarray(x), asarray(y)))
 
 
 def flatnonzero(a: Any) -> Any:
@@ -44,13 +51,13 @@ def _is_row_major(order: str) -> bool:
 
 
 def unravel_index(indices: Any, shape: Any, order: str = "C") -> tuple[Any, ...]:
-    flat, step = np.array(indices, int)[()], 1 if _is_row_major(order) else -1
-    _require_inside(flat, np.prod(as_tuple(shape)), "an index is out of bounds for an array of this shape")
+    flat, step = _creation.array(indices, int)[()], 1 if _is_row_major(order) else -1
+    _require_inside(flat, prod(as_tuple(shape)), "an index is out of bounds for an array of this shape")
     return indexing.unravel_index(flat, as_tuple(shape)[::step])[::step]
 
 
 def ravel_multi_index(multi_index: Any, dims: Any, mode: Any = "raise", order: str = "C") -> Any:
-    extents, result = as_tuple(dims), np.int64(0)
+    extents, result = as_tuple(dims), int64(0)
     modes = (mode,) * len(extents) if isinstance(mode, str) else mode
     for index, extent, way in list(zip(multi_index, extents, modes, strict=True))[:: 1 if _is_row_major(order) else -1]:
         index = within(_indices(index), extent, way)
@@ -66,11 +73,11 @@ def _indices(given: Any) -> Any:
 
 def take(a: Any, indices: Any, axis: int | None = None, out: Any = None, mode: str = "raise") -> Any:
     taken = indexing.take(asarray(a), _indices(indices), axis, mode)
-    return deliver(taken if taken.ndim else taken[()], out)
+    return store_out(taken if taken.ndim else taken[()], out)
 
 
 def put(a: Any, ind: Any, v: Any, mode: str = "raise") -> None:
-    a.flat[np.ravel(within(_indices(ind), a.size, mode))] = v
+    a.flat[ravel(within(_indices(ind), a.size, mode))] = v
 
 
 def take_along_axis(arr: Any, indices: Any, axis: int | None) -> Any:
@@ -79,7 +86,7 @@ def take_along_axis(arr: Any, indices: Any, axis: int | None) -> Any:
 
 def put_along_axis(arr: Any, indices: Any, values: Any, axis: int | None) -> None:
     if axis is None:
-        arr.flat[indices] = np.broadcast_to(values, np.shape(indices))
+        arr.flat[indices] = broadcast_to(values, _shaping.shape(indices))
     else:
         arr[indexing.key_along(arr, asarray(indices), axis)] = values
 
@@ -93,9 +100,9 @@ def extract(condition: Any, arr: Any) -> Any:
 
 
 def choose(a: Any, choices: Any, mode: str = "raise") -> Any:
-    index, *options = np.broadcast_arrays(within(_indices(a), len(choices), mode), *choices)
+    index, *options = broadcast_arrays(within(_indices(a), len(choices), mode), *choices)
     _require_inside(index, len(options), "invalid entry in choice array")
-    return take_along_axis(np.stack(options), index[None], 0)[0]
+    return take_along_axis(stack(options), index[None], 0)[0]
 
 
 def select(condlist: Any, choicelist: Any, default: Any = 0) -> Any:
@@ -109,22 +116,22 @@ def select(condlist: Any, choicelist: Any, default: Any = 0) -> Any:
 
 def piecewise(x: Any, condlist: Any, funclist: Any) -> Any:
     x = asarray(x)
-    conditions = list(np.array(condlist, bool, ndmin=x.ndim + 1))
-    result = np.zeros_like(x)
-    for condition, piece in zip([*conditions, ~np.any(conditions, 0)], funclist):
+    conditions = list(_creation.array(condlist, bool, ndmin=x.ndim + 1))
+    result = zeros_like(x)
+    for condition, piece in zip([*conditions, ~_reductions.any(conditions, 0)], funclist):
         result[condition] = piece(x[condition]) if callable(piece) else piece
     return result
 
 
 def copyto(dst: Any, src: Any, casting: str = "same_kind", where: Any = True) -> None:
-    if not np.can_cast(src if isinstance(src, (int, float)) else asarray(src), dst.dtype, casting):
+    if not can_cast(src if isinstance(src, (int, float)) else asarray(src), dst.dtype, casting):
         raise TypeError(f"Cannot cast array data from {asarray(src).dtype!r} to {dst.dtype!r} by the rule {casting!r}")
     values = asarray(src, dst.dtype)
     _msc.write(dst, values if where is True else _msc.select(asarray(where, bool), values, dst))
 
 
 def putmask(a: Any, mask: Any, values: Any) -> None:
-    copyto(a, np.resize(values, a.shape), where=mask)
+    copyto(a, resize(values, a.shape), where=mask)
 
 
 def place(arr: Any, mask: Any, vals: Any) -> None:
@@ -133,7 +140,7 @@ def place(arr: Any, mask: Any, vals: Any) -> None:
 
 def fill_diagonal(a: Any, val: Any) -> None:
     count = min(a.shape)
-    a[diag_indices(count, a.ndim)] = np.resize(val, count)
+    a[diag_indices(count, a.ndim)] = resize(val, count)
 
 
 def diag_indices(n: int, ndim: int = 2) -> tuple[Any, ...]:
@@ -145,11 +152,11 @@ def diag_indices_from(arr: Any) -> tuple[Any, ...]:
 
 
 def tril_indices(n: int, k: int = 0, m: int | None = None) -> tuple[Any, ...]:
-    return nonzero(np.tri(n, m, k, bool))
+    return nonzero(tri(n, m, k, bool))
 
 
 def triu_indices(n: int, k: int = 0, m: int | None = None) -> tuple[Any, ...]:
-    return nonzero(~np.tri(n, m, k - 1, bool))
+    return nonzero(~tri(n, m, k - 1, bool))
 
 
 def tril_indices_from(arr: Any, k: int = 0) -> tuple[Any, ...]:
@@ -162,7 +169,7 @@ def triu_indices_from(arr: Any, k: int = 0) -> tuple[Any, ...]:
 
 def ix_(*args: Any) -> tuple[Any, ...]:
     vectors = [flatnonzero(arg) if asarray(arg).dtype.kind == "b" else arg for arg in args]
-    return tuple(np.meshgrid(*vectors, sparse=True, indexing="ij"))
+    return tuple(meshgrid(*vectors, sparse=True, indexing="ij"))
 
 
 def ndindex(*shape: Any) -> Iterator[tuple[int, ...]]:
@@ -173,33 +180,33 @@ def ndindex(*shape: Any) -> Iterator[tuple[int, ...]]:
 
 
 def ndenumerate(arr: Any) -> Iterator[tuple[tuple[int, ...], Any]]:
-    return zip(ndindex(np.shape(arr)), np.ravel(arr))
+    return zip(ndindex(_shaping.shape(arr)), ravel(arr))
 
 
 def apply_along_axis(func1d: Callable[..., Any], axis: int, arr: Any, *args: Any, **options: Any) -> Any:
-    axis = axis_of(axis, np.ndim(arr))
-    lanes = np.moveaxis(arr, axis, -1)
-    results = np.stack([func1d(lanes[key], *args, **options) for key in ndindex(lanes.shape[:-1])])
+    axis = axis_of(axis, _shaping.ndim(arr))
+    lanes = moveaxis(arr, axis, -1)
+    results = stack([func1d(lanes[key], *args, **options) for key in ndindex(lanes.shape[:-1])])
     added = results.ndim - 1
     results = results.reshape(lanes.shape[:-1] + results.shape[1:])
-    return np.moveaxis(results, range(results.ndim - added, results.ndim), range(axis, axis + added))
+    return moveaxis(results, range(results.ndim - added, results.ndim), range(axis, axis + added))
 
 
 def apply_over_axes(func: Callable[..., Any], a: Any, axes: Any) -> Any:
     a = asarray(a)
     for axis in as_tuple(axes):
         result = func(a, axis_of(axis, a.ndim))
-        a = result if result.ndim == a.ndim else np.expand_dims(result, axis)
+        a = result if result.ndim == a.ndim else expand_dims(result, axis)
     return a
 
 
 def mask_indices(n: int, mask_func: Callable[..., Any], k: int = 0) -> tuple[Any, ...]:
-    return nonzero(mask_func(np.ones((n, n), int), k))
+    return nonzero(mask_func(ones((n, n), int), k))
 
 
 class broadcast:
     def __init__(self, *args: Any) -> None:
-        arrays = np.broadcast_arrays(*args)
+        arrays = broadcast_arrays(*args)
         self.shape, self.size, self.numiter = arrays[0].shape, arrays[0].size, len(args)
         self.ndim = self.nd = arrays[0].ndim
         self.iters = tuple([array.flat for array in arrays])
@@ -216,8 +223,8 @@ class nditer:
         if order == "F" or set(flags or ()) - {"multi_index", "c_index", "refs_ok", "zerosize_ok"}:
             raise NotImplementedError("msc's nditer is row-major, and has the flags 'multi_index' and 'c_index' only")
         self.operands = tuple([asarray(x) for x in (op if isinstance(op, (list, tuple)) else [op])])
-        self.shape = np.broadcast_shapes(*[x.shape for x in self.operands])
-        self._arrays = [x if x.shape == self.shape else np.broadcast_to(x, self.shape) for x in self.operands]
+        self.shape = broadcast_shapes(*[x.shape for x in self.operands])
+        self._arrays = [x if x.shape == self.shape else broadcast_to(x, self.shape) for x in self.operands]
         self._keys = list(ndindex(self.shape))
         self.index = 0
 
@@ -253,7 +260,7 @@ class nditer:
 
 def _elements(a: Any) -> list[Any]:
     """As Python numbers, unless they may have derivatives to keep."""
-    flat = np.ravel(a)
+    flat = ravel(a)
     return list(flat) if _msc.is_tracing() and flat.dtype.kind in "fc" else flat.tolist()
 
 
@@ -263,12 +270,12 @@ class vectorize:
         self.otypes = otypes
 
     def __call__(self, *args: Any, **options: Any) -> Any:
-        arrays = np.broadcast_arrays(*args)
+        arrays = broadcast_arrays(*args)
         results = [self.pyfunc(*items, **options) for items in zip(*[_elements(a) for a in arrays])]
         is_many = bool(results) and isinstance(results[0], tuple)
         columns = list(zip(*results)) if is_many else [results]
         types = self.otypes or [asarray(column[0]).dtype for column in columns]
-        outputs = [np.array(column, dtype).reshape(arrays[0].shape) for column, dtype in zip(columns, types)]
+        outputs = [_creation.array(column, dtype).reshape(arrays[0].shape) for column, dtype in zip(columns, types)]
         return tuple(outputs) if is_many else outputs[0]
 
 
@@ -276,7 +283,7 @@ def _spanned(item: slice) -> Any:
     """The values that a slice stands for. An imaginary step is their count."""
     if item.step is None or isinstance(item.step, (int, float, _msc.Array)):
         return arange(item.start, item.stop, item.step)
-    return np.linspace(item.start or 0, item.stop, int(abs(item.step)))
+    return linspace(item.start or 0, item.stop, int(abs(item.step)))
 
 
 class _Subscript:
@@ -293,12 +300,12 @@ def _pieces(key: Any) -> list[Any]:
 
 
 def _grids(key: Any, sparse: bool) -> Any:
-    grids = np.meshgrid(*_pieces(key), sparse=sparse, indexing="ij")
-    return grids[0] if isinstance(key, slice) else grids if sparse else np.stack(grids)
+    grids = meshgrid(*_pieces(key), sparse=sparse, indexing="ij")
+    return grids[0] if isinstance(key, slice) else grids if sparse else stack(grids)
 
 
 s_ = _Subscript(lambda key: key)
-r_ = _Subscript(lambda key: np.concatenate([np.atleast_1d(piece) for piece in _pieces(key)]))
-c_ = _Subscript(lambda key: np.column_stack(_pieces(key)))
+r_ = _Subscript(lambda key: concatenate([atleast_1d(piece) for piece in _pieces(key)]))
+c_ = _Subscript(lambda key: column_stack(_pieces(key)))
 mgrid = _Subscript(lambda key: _grids(key, sparse=False))
 ogrid = _Subscript(lambda key: _grids(key, sparse=True))

@@ -4,45 +4,20 @@ import operator
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import numpy as np
-
-
-class ItemType:
-    """The dtype of such an array."""
-
-    def __init__(self, kind: str, width: int = 0) -> None:
-        self.kind = self.char = kind
-        self.name = {"O": "object", "U": f"<U{width}", "S": f"|S{width}"}[kind]
-        self.type = {"O": object, "U": str, "S": bytes}[kind]
-
-    def __eq__(self, other: object) -> bool:
-        return other is object and self.kind == "O" or self.name == str(other)
-
-    def __hash__(self) -> int:
-        return hash(self.name)
-
-    def __str__(self) -> str:
-        return self.name
-
-    def __repr__(self) -> str:
-        return f"dtype({'O' if self.kind == 'O' else self.name!r})"
-
-
-def kind_of(dtype: Any) -> str | None:
-    """None for a dtype of numbers."""
-    if isinstance(dtype, ItemType):
-        return dtype.kind
-    if isinstance(dtype, str):
-        letters = dtype.lstrip("<=|").rstrip("0123456789")
-        return {"O": "O", "object": "O", "U": "U", "str": "U", "S": "S"}.get(letters)
-    return "O" if dtype is object else "U" if dtype is str else "S" if dtype is bytes else None
+import _msc
+from _array.axes import product
+from _array.manipulation import broadcast_arrays
+from numpy import _dtype
+from numpy._dtype import ItemType, kind_of
+from numpy._ndarray import ndarray
+from numpy._printing import array2string
 
 
 def _layout(value: Any) -> tuple[tuple[int, ...], list[Any]]:
-    """The shape on which a nest agrees, and what is below it."""
+    """The shape on which a tree agrees, and what is below it."""
     shape: list[int] = []
-    level = [value.tolist() if isinstance(value, (np.ndarray, ItemArray)) else value]
-    while level and all([isinstance(item, (list, tuple, np.ndarray)) and len(item) == len(level[0]) for item in level]):
+    level = [value.tolist() if isinstance(value, (ndarray, ItemArray)) else value]
+    while level and all([isinstance(item, (list, tuple, ndarray)) and len(item) == len(level[0]) for item in level]):
         shape.append(len(level[0]))
         level = [inner.tolist() if isinstance(inner, ItemArray) else inner for item in level for inner in item]
     return tuple(shape), level
@@ -52,21 +27,27 @@ def holds_text(value: Any) -> bool:
     return any([isinstance(item, (str, bytes)) for item in _layout(value)[1]])
 
 
+def _numbered(shape: tuple[int, ...]) -> Any:
+    return _msc.reshape(_msc.iota(ndarray, product(shape)), shape)
+
+
 def item_array(value: Any, kind: str | None = None) -> "ItemArray":
     shape, items = _layout(value)
     if kind is None:
         kind = value.kind if isinstance(value, ItemArray) else "S" if items and isinstance(items[0], bytes) else "U"
     if kind == "U":
         items = [str(item) for item in items]
-    return ItemArray(items, np.arange(len(items)).reshape(shape), kind)
+    return ItemArray(items, _numbered(shape), kind)
 
 
 def mapped(function: Callable[..., Any], *operands: Any) -> Any:
     """Calls the function on each element, broadcasting. The results decide the dtype."""
     arrays = [item_array(operand, "O") for operand in operands]
-    places = np.broadcast_arrays(*[array._places for array in arrays])
+    places = broadcast_arrays(*[array._places for array in arrays])
     columns = [[array._items[i] for i in own.ravel().tolist()] for array, own in zip(arrays, places)]
-    return np.array([function(*items) for items in zip(*columns)]).reshape(places[0].shape)
+    results = [function(*items) for items in zip(*columns)]
+    made: Any = item_array(results) if holds_text(results) else _msc.array(ndarray, results)
+    return made.reshape(places[0].shape)
 
 
 class ItemArray:
@@ -102,17 +83,17 @@ class ItemArray:
         return self.ravel().copy()
 
     def copy(self) -> "ItemArray":
-        return ItemArray(self._flat(), np.arange(self.size).reshape(self.shape), self.kind)
+        return ItemArray(self._flat(), _numbered(self.shape), self.kind)
 
     def astype(self, dtype: Any) -> Any:
         kind = kind_of(dtype)
-        return item_array(self, kind) if kind else mapped(np.dtype(dtype).type, self)
+        return item_array(self, kind) if kind else mapped(_dtype.dtype(dtype).type, self)
 
     def item(self) -> Any:
         return self._items[self._places.item()]
 
     def tolist(self) -> Any:
-        return self.item() if self.ndim == 0 else [self._at(np.asarray(row)).tolist() for row in self._places]
+        return self.item() if self.ndim == 0 else [self._at(_msc.array(ndarray, row)).tolist() for row in self._places]
 
     def __len__(self) -> int:
         return len(self._places)
@@ -135,7 +116,7 @@ class ItemArray:
             return
         given = item_array(value, self.kind)
         for place, item in zip(
-            places.ravel().tolist(), given._at(np.broadcast_to(given._places, places.shape))._flat()
+            places.ravel().tolist(), given._at(_msc.broadcast(given._places, places.shape))._flat()
         ):
             self._items[place] = item
 
@@ -153,7 +134,7 @@ class ItemArray:
             item = self._items[place]
             return f"list({item!r})" if isinstance(item, list) else repr(item)
 
-        return np.array2string(self._places, separator=separator, prefix=prefix, formatter={"all": word})
+        return array2string(self._places, separator=separator, prefix=prefix, formatter={"all": word})
 
     def __str__(self) -> str:
         return str(self.item()) if self.ndim == 0 else self._text(" ", "")

@@ -3,12 +3,12 @@
 from typing import Any
 
 import _msc
-import numpy as np
 from _array import manipulation
 from _array.axes import along, axis_of, with_axis
 from _array.manipulation import ravel
-from numpy._creation import arange, array, asarray
-from numpy._ufunc import deliver
+from numpy._creation import arange, array, asarray, ones
+from numpy._ndarray import store_out
+from numpy._shaping import moveaxis, ndim, repeat, shape
 
 
 def _parts(arrays: Any) -> list[Any]:
@@ -22,11 +22,11 @@ def concatenate(arrays: Any, axis: int | None = 0, out: Any = None, *, dtype: An
     parts = _parts(arrays) if axis is not None else [ravel(a) for a in _parts(arrays)]
     if parts[0].ndim == 0:
         raise ValueError("zero-dimensional arrays cannot be concatenated")
-    return deliver(asarray(manipulation.concat(parts, axis_of(axis or 0, parts[0].ndim)), dtype), out)
+    return store_out(asarray(manipulation.concat(parts, axis_of(axis or 0, parts[0].ndim)), dtype), out)
 
 
 def stack(arrays: Any, axis: int = 0, out: Any = None, *, dtype: Any = None) -> Any:
-    return deliver(asarray(manipulation.stack(_parts(arrays), axis), dtype), out)
+    return store_out(asarray(manipulation.stack(_parts(arrays), axis), dtype), out)
 
 
 def vstack(tup: Any, *, dtype: Any = None) -> Any:
@@ -50,7 +50,7 @@ def block(arrays: Any) -> Any:
         return 1 + depth(item[0]) if isinstance(item, list) else 0
 
     def rank(item: Any) -> Any:
-        return max([rank(part) for part in item]) if isinstance(item, list) else np.ndim(item)
+        return max([rank(part) for part in item]) if isinstance(item, list) else ndim(item)
 
     def join(item: Any) -> Any:
         return concatenate([join(part) for part in item], -depth(item)) if depth(item) else array(item, ndmin=least)
@@ -68,7 +68,7 @@ def array_split(ary: Any, indices_or_sections: Any, axis: int = 0) -> list[Any]:
 
 
 def split(ary: Any, indices_or_sections: Any, axis: int = 0) -> list[Any]:
-    if np.ndim(indices_or_sections) == 0 and np.shape(ary)[axis] % indices_or_sections:
+    if ndim(indices_or_sections) == 0 and shape(ary)[axis] % indices_or_sections:
         raise ValueError("array split does not result in an equal division")
     return array_split(ary, indices_or_sections, axis)
 
@@ -78,7 +78,7 @@ def vsplit(ary: Any, indices_or_sections: Any) -> list[Any]:
 
 
 def hsplit(ary: Any, indices_or_sections: Any) -> list[Any]:
-    return split(ary, indices_or_sections, 1 if np.ndim(ary) > 1 else 0)
+    return split(ary, indices_or_sections, 1 if ndim(ary) > 1 else 0)
 
 
 def dsplit(ary: Any, indices_or_sections: Any) -> list[Any]:
@@ -87,7 +87,7 @@ def dsplit(ary: Any, indices_or_sections: Any) -> list[Any]:
 
 def delete(arr: Any, obj: Any, axis: int | None = None) -> Any:
     a, axis = with_axis(asarray(arr), axis)
-    keep = np.ones(a.shape[axis], bool)
+    keep = ones(a.shape[axis], bool)
     keep[list(obj) if isinstance(obj, tuple) else obj] = False
     return a[along(axis, keep)]
 
@@ -96,21 +96,21 @@ def insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> Any:
     a, axis = with_axis(asarray(arr), axis)
     extent = a.shape[axis]
     given = arange(*obj.indices(extent)) if isinstance(obj, slice) else asarray(obj, int)
-    if np.any((given < -extent) | (given > extent)):
+    if _msc.sum((given < -extent) | (given > extent)):
         raise IndexError(f"index {obj} is out of bounds for axis {axis} with size {extent}")
     values = array(values, a.dtype, ndmin=a.ndim)
     if given.ndim == 0:
-        values = np.moveaxis(values, 0, axis)
-    places = ravel(np.where(given < 0, given + extent, given))
+        values = moveaxis(values, 0, axis)
+    places = ravel(_msc.select(given < 0, given + extent, given))
     if places.size == 1:
-        places = np.repeat(places, values.shape[axis])
+        places = repeat(places, values.shape[axis])
     added = _msc.broadcast(values, a.shape[:axis] + places.shape + a.shape[axis + 1 :])
-    order = np.argsort(concatenate((places, arange(extent))), kind="stable")
-    return np.take(concatenate((added, a), axis), order, axis)
+    order = _msc.argsort(concatenate((places, arange(extent))), 0)
+    return concatenate((added, a), axis)[along(axis, order)].copy()
 
 
 def trim_zeros(filt: Any, trim: str = "fb") -> Any:
-    used = np.flatnonzero(filt)
+    used = _msc.nonzero(asarray(filt))
     if used.size == 0:
         return filt[:0]
     return filt[used[0] if "f" in trim.lower() else 0 : used[-1] + 1 if "b" in trim.lower() else None]

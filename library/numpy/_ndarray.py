@@ -1,67 +1,53 @@
-"""The array class. Indexing and arithmetic come from `_msc.Array`."""
+"""The array class. Its operators are native, and the methods that call NumPy's functions are in `_methods`."""
 
 import builtins
-from collections.abc import Iterator
 from typing import Any
 
 import _msc
-import numpy as np
-from _unused import hints
-from numpy._dtype import COMPLEX64, code_of, scalar_class
-from numpy._methods import Methods
-from numpy._type_info import check_cast
+from _array.dtypes import COMPLEX64
+from numpy._dtype import SIZES, code_of, dtype_of, is_same_kind
 
 
-class flatiter:
-    def __init__(self, base: Any) -> None:
-        self.base = base
+class Common(_msc.Array):
+    """What arrays and scalars share."""
 
-    def __len__(self) -> int:
-        return int(self.base.size)
+    _is_constant = True
 
-    def __iter__(self) -> Iterator[Any]:
-        if self._is_a_vector():
-            return iter(_msc.reshape(self.base, self.base.size))
-        return (element for row in self.base for element in flatiter(row))
+    @property
+    def dtype(self) -> Any:
+        return dtype_of(self._code)
 
-    def copy(self) -> Any:
-        return self.base.flatten()
+    @property
+    def itemsize(self) -> int:
+        return SIZES[self._code]
 
-    __array__ = copy
+    @property
+    def nbytes(self) -> int:
+        return self.size * SIZES[self._code]
 
-    def _is_a_vector(self) -> bool:
-        """Whether the elements are evenly spaced for sure, so that a reshape is a view."""
-        return self.base.ndim == 1 or _msc.is_contiguous(self.base)
+    @property
+    def T(self) -> Any:
+        return _msc.transpose(self)
 
-    def _locate(self, key: Any) -> tuple[Any, Any]:
-        """A view of the base, and the key that selects these elements of it."""
-        size = self.base.size
-        if self._is_a_vector():
-            return _msc.reshape(self.base, size), key
-        if isinstance(key, tuple) and len(key) == 1:
-            key = key[0]
-        if key is ... or isinstance(key, slice):
-            key = np.arange(size) if key is ... else np.arange(*key.indices(size))
-        elif not isinstance(key, int):
-            key = np.asarray(key, None if np.size(key) else int)
-            key = np.arange(size)[key] if key.dtype.kind == "b" else key
-        # The first coordinate is not wrapped, so it is out of bounds, or counts from the end, if the position does.
-        coordinates = []
-        for extent in self.base.shape[:0:-1]:
-            coordinates.append(key % extent)
-            key = key // extent
-        return self.base, (key, *coordinates[::-1])
+    @property
+    def real(self) -> Any:
+        return self if self._code < COMPLEX64 else _msc.real(self)
 
-    def __getitem__(self, key: Any) -> Any:
-        view, key = self._locate(key)
-        return view[key].copy()
+    @property
+    def imag(self) -> Any:
+        return _msc.imag(self)
 
-    def __setitem__(self, key: Any, value: Any) -> None:
-        view, key = self._locate(key)
-        if np.ndim(value) == 0:
-            view[key] = value
-        elif np.size(value):
-            view[key] = np.resize(value, view[key].shape)
+    def __divmod__(self, other: Any) -> tuple[Any, Any]:
+        return self // other, self % other
+
+    def __rdivmod__(self, other: Any) -> tuple[Any, Any]:
+        return other // self, other % self
+
+    def __complex__(self) -> complex:
+        return complex(_msc.item(self))
+
+    def tolist(self) -> Any:
+        return _msc.tolist(self)
 
 
 class flagsobj:
@@ -101,7 +87,7 @@ class flagsobj:
         setattr(self, self._LETTERS.get(name, name.lower()), value)
 
 
-class ndarray(Methods):
+class ndarray(Common):
     __module__ = "numpy"
 
     def __new__(cls, shape: Any, dtype: Any = None) -> Any:
@@ -113,12 +99,6 @@ class ndarray(Methods):
     def __hash__(self) -> int:
         raise TypeError("unhashable type: 'numpy.ndarray'")
 
-    def __str__(self) -> str:
-        return np.array_str(self)
-
-    def __repr__(self) -> str:
-        return np.array_repr(self)
-
     def __format__(self, spec: str) -> str:
         if self.ndim == 0:
             return format(_msc.item(self), spec)
@@ -127,17 +107,9 @@ class ndarray(Methods):
         return str(self)
 
     def __contains__(self, value: Any) -> bool:
-        return bool(np.any(self == value))
+        return bool(_msc.sum(_msc.array(ndarray, self == value)))
 
     shape = _msc.Array.shape.setter(_msc.set_shape)  # type: ignore[attr-defined]
-
-    @property
-    def flat(self) -> flatiter:
-        return flatiter(self)
-
-    @flat.setter
-    def flat(self, values: Any) -> None:
-        flatiter(self)[...] = values
 
     @property
     def flags(self) -> flagsobj:
@@ -179,26 +151,12 @@ class ndarray(Methods):
     def fill(self, value: Any) -> None:
         _msc.write(self, value)
 
-    def sort(self, axis: int = -1, kind: str | None = None) -> None:
-        hints(kind)  # The sort is stable.
-        _msc.write(self, np.sort(self, axis))
-
-    def partition(self, kth: Any, axis: int = -1) -> None:
-        _msc.write(self, np.partition(self, kth, axis))
-
-    def put(self, indices: Any, values: Any, mode: str = "raise") -> None:
-        np.put(self, indices, values, mode)
-
-    def byteswap(self, inplace: bool = False) -> Any:
-        swapped = self if inplace else self.copy("K")
-        parts = np.expand_dims(swapped, -1).view(self.real.dtype)
-        octets = np.expand_dims(parts, -1).view("uint8")
-        _msc.write(octets, octets[..., ::-1])
-        return swapped
-
     def _store(self, result: Any, operation: str) -> Any:
-        if result._code != self._code:
-            check_cast(result._code, self._code, operation)
+        if result._code != self._code and not is_same_kind(result._code, self._code):
+            raise TypeError(
+                f"Cannot cast ufunc {operation!r} output from {dtype_of(result._code)!r} to {self.dtype!r} "
+                "with casting rule 'same_kind'"
+            )
         if result.shape != self.shape and _msc.broadcast_shapes(result.shape, self.shape) != self.shape:
             raise ValueError(
                 f"non-broadcastable output operand with shape {self.shape} doesn't match the shape {result.shape}"
@@ -246,4 +204,16 @@ class ndarray(Methods):
         return self._store(self >> other, "right_shift")
 
 
-_msc.register_numpy(ndarray, scalar_class)
+def store_out(result: Any, out: Any, operation: str = "assign") -> Any:
+    """The result, written into `out` if there is one."""
+    if out is None:
+        return result
+    target = out[0] if isinstance(out, tuple) else out
+    if not isinstance(target, ndarray):
+        raise TypeError("return arrays must be of ArrayType")
+    return target._store(result, operation)
+
+
+def unboxed(x: Any) -> Any:
+    """An array of rank 0 as a scalar."""
+    return x if x.ndim else x[()]

@@ -11,9 +11,11 @@ import _files
 import _host
 import _msc
 import _zip
-import numpy as np
 from _unused import hints
+from numpy import _dtype
+from numpy._creation import asarray, fromstring
 from numpy._dtype import code_of, dtype_of
+from numpy._ndarray import ndarray
 
 _MAGIC = b"\x93NUMPY"
 _ALIGNMENT = 64
@@ -90,7 +92,7 @@ def _read_array(source: Any) -> Any:
     count = math.prod(shape) * dtype_of(code).itemsize
     if count > source.size - offset or max(shape, default=0) >= 2**63:
         raise ValueError(f"it is truncated: the shape {shape} needs {count} bytes, and it has {source.size - offset}")
-    x = source.array(np.ndarray, code, shape[::-1] if by_columns else shape, [(offset, count)])
+    x = source.array(ndarray, code, shape[::-1] if by_columns else shape, [(offset, count)])
     x = x.byteswap() if description.startswith(">") else x
     return x.T if by_columns else x
 
@@ -162,7 +164,7 @@ def load(
 
 
 def _pieces(value: Any) -> list[Any]:
-    x = np.asarray(value)
+    x = asarray(value)
     if x.dtype.kind in "OUS":
         raise NotImplementedError(f"msc saves only arrays of numbers, and this one has dtype {x.dtype}")
     by_columns = x.flags.f_contiguous and not x.flags.c_contiguous
@@ -198,10 +200,10 @@ def savez_compressed(file: Any, /, *args: Any, **kwds: Any) -> None:
 def fromfile(file: Any, dtype: Any = float, count: int = -1, sep: str = "", offset: int = 0) -> Any:
     source = _source(file)
     if sep:
-        return np.fromstring(source.read(0, source.size).decode("utf-8-sig"), dtype, count, sep=sep)
-    description = dtype if isinstance(dtype, str) and dtype.startswith(">") else np.dtype(dtype).str
+        return fromstring(source.read(0, source.size).decode("utf-8-sig"), dtype, count, sep=sep)
+    description = dtype if isinstance(dtype, str) and dtype.startswith(">") else _dtype.dtype(dtype).str
     element = dtype_of(_element_code(description))
     available = max(source.size - offset, 0) // element.itemsize
     count = available if count < 0 else min(count, available)
-    x = source.array(np.ndarray, element._code, (count,), [(min(offset, source.size), count * element.itemsize)])
+    x = source.array(ndarray, element._code, (count,), [(min(offset, source.size), count * element.itemsize)])
     return x.byteswap() if description.startswith(">") else x

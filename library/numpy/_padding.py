@@ -3,25 +3,29 @@
 from typing import Any
 
 import _msc
-import numpy as np
 from _array.axes import along
 from _array.creation import full
 from _array.padding import pad_from, pad_with
 from _unused import refuse
+from numpy import _creation, _formulas
 from numpy._creation import asarray
+from numpy._grids import linspace
+from numpy._reductions import max as amax, mean, min as amin
+from numpy._shaping import flip, squeeze
+from numpy._statistics import median
 
 
 def _statistic(a: Any, axis: int, mode: str) -> Any:
-    statistics: dict[str, Any] = {"maximum": np.max, "minimum": np.min, "mean": np.mean, "median": np.median}
+    statistics: dict[str, Any] = {"maximum": amax, "minimum": amin, "mean": mean, "median": median}
     if mode not in statistics:
         raise ValueError(f"mode {mode!r} is not supported")
     statistic = statistics[mode](a, axis, keepdims=True)
-    return statistic if a.dtype.kind in "fcb" else np.round(statistic)
+    return statistic if a.dtype.kind in "fcb" else _formulas.round(statistic)
 
 
 def _ramp(edge: Any, axis: int, width: int, end: Any) -> Any:
     """From the end's value toward the edge's, which it stops short of."""
-    return np.linspace(end, np.squeeze(edge, axis), width, endpoint=False, dtype=edge.dtype, axis=axis)
+    return linspace(end, squeeze(edge, axis), width, endpoint=False, dtype=edge.dtype, axis=axis)
 
 
 def _padded(a: Any, axis: int, before: int, after: int, mode: str, setting: Any) -> Any:
@@ -35,11 +39,11 @@ def _padded(a: Any, axis: int, before: int, after: int, mode: str, setting: Any)
     elif mode == "linear_ramp":
         ends = (0, 0) if setting is None else setting
         first = _ramp(a[along(axis, slice(1))], axis, before, ends[0])
-        last = np.flip(_ramp(a[along(axis, slice(-1, None))], axis, after, ends[1]), axis)
+        last = flip(_ramp(a[along(axis, slice(-1, None))], axis, after, ends[1]), axis)
     else:
         lengths = (None, None) if setting is None else setting
         first = _statistic(a[along(axis, slice(lengths[0]))], axis, mode)
-        last = _statistic(np.flip(a, axis)[along(axis, slice(lengths[1]))], axis, mode)
+        last = _statistic(flip(a, axis)[along(axis, slice(lengths[1]))], axis, mode)
     margins = [full(a, (*a.shape[:axis], n, *a.shape[axis + 1 :]), x) for n, x in ((before, first), (after, last))]
     return _msc.concat([margins[0], a, margins[1]], axis)
 
@@ -49,7 +53,7 @@ def pad(
     stat_length: Any = None, reflect_type: Any = "even",
 ) -> Any:  # fmt: skip
     refuse("pad", reflect_type=reflect_type != "even")
-    a = np.array(array)
+    a = _creation.array(array)
     setting = {"constant": constant_values, "linear_ramp": end_values}.get(mode, stat_length)
     pairs = None if setting is None else _msc.broadcast(asarray(setting), (a.ndim, 2))
     for axis, (before, after) in enumerate(_msc.broadcast(asarray(pad_width), (a.ndim, 2)).tolist()):

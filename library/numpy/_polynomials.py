@@ -4,12 +4,21 @@ from collections.abc import Iterator
 from typing import Any
 
 import _msc
-import numpy as np
-from numpy._creation import arange, as_inexact, asarray
+from numpy import _creation, _reductions, linalg
+from numpy._calculus import convolve
+from numpy._comparison import array_equal
+from numpy._creation import arange, array, as_inexact, asarray, ones, zeros_like
+from numpy._grids import eye, vander
+from numpy._joining import append, trim_zeros
+from numpy._memory import broadcast_to
+from numpy._padding import pad
+from numpy._shaping import atleast_1d, ndim
+from numpy._sorting import sort
+from numpy._type_info import finfo, isscalar
 
 
 def _coefficients(p: Any) -> Any:
-    return p._terms if isinstance(p, poly1d) else np.atleast_1d(p)
+    return p._terms if isinstance(p, poly1d) else atleast_1d(p)
 
 
 def _like(coefficients: Any, *given: Any) -> Any:
@@ -18,7 +27,7 @@ def _like(coefficients: Any, *given: Any) -> Any:
 
 def polyval(p: Any, x: Any) -> Any:
     x = x if isinstance(x, poly1d) else asarray(x)
-    result = 0 if isinstance(x, poly1d) else np.zeros_like(x)
+    result = 0 if isinstance(x, poly1d) else zeros_like(x)
     for coefficient in _coefficients(p):
         result = result * x + coefficient
     return result
@@ -33,14 +42,14 @@ def polyder(p: Any, m: int = 1) -> Any:
 
 def polyint(p: Any, m: int = 1, k: Any = 0) -> Any:
     result = _coefficients(p)
-    for constant in np.broadcast_to(k, m):
-        result = np.append(result / arange(len(result), 0, -1), constant)
+    for constant in broadcast_to(k, m):
+        result = append(result / arange(len(result), 0, -1), constant)
     return _like(result, p)
 
 
 def polyadd(a1: Any, a2: Any) -> Any:
     a, b = _coefficients(a1), _coefficients(a2)
-    return _like(np.pad(a, (max(len(b) - len(a), 0), 0)) + np.pad(b, (max(len(a) - len(b), 0), 0)), a1, a2)
+    return _like(pad(a, (max(len(b) - len(a), 0), 0)) + pad(b, (max(len(a) - len(b), 0), 0)), a1, a2)
 
 
 def polysub(a1: Any, a2: Any) -> Any:
@@ -49,14 +58,14 @@ def polysub(a1: Any, a2: Any) -> Any:
 
 def polymul(a1: Any, a2: Any) -> Any:
     if isinstance(a1, poly1d) or isinstance(a2, poly1d):
-        return poly1d(np.convolve(_coefficients(a1), _coefficients(a2)))
-    return np.convolve(poly1d(a1).coeffs, poly1d(a2).coeffs)
+        return poly1d(convolve(_coefficients(a1), _coefficients(a2)))
+    return convolve(poly1d(a1).coeffs, poly1d(a2).coeffs)
 
 
 def polydiv(u: Any, v: Any) -> tuple[Any, Any]:
-    divisor = as_inexact(v.coeffs if isinstance(v, poly1d) else np.atleast_1d(v))
+    divisor = as_inexact(v.coeffs if isinstance(v, poly1d) else atleast_1d(v))
     rest = _coefficients(u) + divisor[:1] * 0
-    quotient = np.zeros(max(len(rest) - len(divisor) + 1, 1), rest.dtype)
+    quotient = _creation.zeros(max(len(rest) - len(divisor) + 1, 1), rest.dtype)
     for k in range(len(rest) - len(divisor) + 1):
         quotient[k] = rest[k] / divisor[0]
         rest[k : k + len(divisor)] -= quotient[k] * divisor
@@ -66,31 +75,31 @@ def polydiv(u: Any, v: Any) -> tuple[Any, Any]:
 
 
 def polyfit(x: Any, y: Any, deg: int, rcond: float | None = None, *, w: Any = None) -> Any:
-    powers, targets = np.vander(as_inexact(x), deg + 1), as_inexact(y)
+    powers, targets = vander(as_inexact(x), deg + 1), as_inexact(y)
     if w is not None:
         powers, targets = (powers.T * w).T, (targets.T * w).T
-    scales = np.linalg.norm(powers, axis=0)
-    cutoff = len(powers) * np.finfo(powers.dtype).eps if rcond is None else rcond
-    return (np.linalg.lstsq(powers / scales, targets, cutoff)[0].T / scales).T
+    scales = linalg.norm(powers, axis=0)
+    cutoff = len(powers) * finfo(powers.dtype).eps if rcond is None else rcond
+    return (linalg.lstsq(powers / scales, targets, cutoff)[0].T / scales).T
 
 
 def poly(seq_of_zeros: Any) -> Any:
-    zeros = np.linalg.eigvals(seq_of_zeros) if np.ndim(seq_of_zeros) == 2 else as_inexact(seq_of_zeros)
-    result = np.ones(1, zeros.dtype)
+    zeros = linalg.eigvals(seq_of_zeros) if ndim(seq_of_zeros) == 2 else as_inexact(seq_of_zeros)
+    result = ones(1, zeros.dtype)
     for zero in zeros:
-        result = np.convolve(result, np.array([1, -zero], zeros.dtype))
-    return result.real if np.array_equal(np.sort(zeros), np.sort(zeros.conj())) else result
+        result = convolve(result, array([1, -zero], zeros.dtype))
+    return result.real if array_equal(sort(zeros), sort(zeros.conj())) else result
 
 
 def roots(p: Any) -> Any:
     """The eigenvalues of the companion matrix."""
     p = as_inexact(poly1d(p).coeffs)
-    core = np.trim_zeros(p, "b")
+    core = trim_zeros(p, "b")
     if len(core) < 2:
-        return np.zeros(len(p) - 1)
-    companion = np.eye(len(core) - 1, k=-1, dtype=core.dtype)
+        return _creation.zeros(len(p) - 1)
+    companion = eye(len(core) - 1, k=-1, dtype=core.dtype)
     companion[0] = -core[1:] / core[0]
-    return np.append(np.linalg.eigvals(companion), np.zeros(len(p) - len(core), core.dtype))
+    return append(linalg.eigvals(companion), _creation.zeros(len(p) - len(core), core.dtype))
 
 
 class poly1d:
@@ -99,7 +108,7 @@ class poly1d:
         if given.ndim != 1:
             raise ValueError("Polynomial must be 1d only.")
         self.coeffs = self.c = self.coef = self.coefficients = (
-            np.trim_zeros(given, "f") if np.any(given) else np.zeros(1, given.dtype)
+            trim_zeros(given, "f") if _reductions.any(given) else _creation.zeros(1, given.dtype)
         )
         self._terms = given if _msc.is_tracing() and given.size else self.coeffs  # A leading 0 has a derivative.
         self.order = self.o = len(self.coeffs) - 1
@@ -135,7 +144,7 @@ class poly1d:
         return f"poly1d({repr(self.coeffs)[6:-1]})"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, poly1d) and np.array_equal(self.coeffs, other.coeffs)
+        return isinstance(other, poly1d) and array_equal(self.coeffs, other.coeffs)
 
     def __neg__(self) -> "poly1d":
         return poly1d(-self._terms)
@@ -156,7 +165,7 @@ class poly1d:
     __rmul__ = __mul__
 
     def __truediv__(self, other: Any) -> Any:
-        return poly1d(self._terms / other) if np.isscalar(other) else polydiv(self, other)
+        return poly1d(self._terms / other) if isscalar(other) else polydiv(self, other)
 
     def __pow__(self, power: int) -> Any:
         if power < 0:

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 import _msc
-import numpy as np
 from _array.axes import along
-from numpy._dtype import BOOL, COMPLEX64, COMPLEX128, FLOAT32, FLOAT64, INT64, KINDS, NAMES
+from _array.dtypes import BOOL, COMPLEX128, FLOAT64, INT64, part_code
+from numpy._dtype import KINDS, NAMES
 from numpy._float_text import positional_parts, scientific_parts
+from numpy._ndarray import ndarray
 
 _options: dict[str, Any] = {
     "edgeitems": 3,
@@ -67,7 +68,7 @@ def _needs_exponents(values: list[float], code: int, suppress: bool) -> bool:
         return False
     least, most = min(sizes), max(sizes)
     return most >= 1e8 or (
-        not suppress and (least < 1e-4 or _msc.item(_msc.array(np.ndarray, most / least, code)) > 1000)
+        not suppress and (least < 1e-4 or _msc.item(_msc.array(ndarray, most / least, code)) > 1000)
     )
 
 
@@ -128,7 +129,7 @@ def _words(flat: Any, options: dict[str, Any], is_scalar: bool) -> list[str]:
     if kind == "f":
         return _float_words(values, flat._code, options)
     if kind == "c":
-        part = FLOAT32 if flat._code == COMPLEX64 else FLOAT64
+        part = part_code(flat._code)
         reals = _float_words([value.real for value in values], part, options)
         imaginaries = _float_words([value.imag for value in values], part, {**options, "sign": "+"})
         return [real + (other.rstrip() + "j").ljust(len(other) + 1) for real, other in zip(reals, imaginaries)]
@@ -202,7 +203,7 @@ def array_str(
 def array_repr(
     arr: Any, max_line_width: int | None = None, precision: int | None = None, suppress_small: Any = None
 ) -> str:
-    prefix = "array(" if type(arr) is np.ndarray else type(arr).__name__ + "("
+    prefix = "array(" if type(arr) is ndarray else type(arr).__name__ + "("
     if arr.size == 0 and arr.ndim > 1:
         text = f"{prefix}[], shape={arr.shape}"
     else:

@@ -2,25 +2,28 @@
 
 from typing import Any
 
-import numpy as np
 from _array import indexing, products
 from _array.manipulation import moveaxis, ravel
 from _array.padding import pad_with
 from _unused import hints
+from numpy import _reductions
 from numpy._creation import asarray
-from numpy._ufunc import deliver
+from numpy._elementwise import conjugate
+from numpy._ndarray import store_out
+from numpy._scalars import integer
+from numpy._type_info import result_type
 
 
 def tensordot(a: Any, b: Any, axes: Any = 2) -> Any:
-    return products.tensordot(asarray(a), asarray(b), int(axes) if isinstance(axes, np.integer) else axes)
+    return products.tensordot(asarray(a), asarray(b), int(axes) if isinstance(axes, integer) else axes)
 
 
 def dot(a: Any, b: Any, out: Any = None) -> Any:
-    return deliver(products.dot(asarray(a), asarray(b)), out)
+    return store_out(products.dot(asarray(a), asarray(b)), out)
 
 
 def vdot(a: Any, b: Any) -> Any:
-    return np.conjugate(ravel(asarray(a))) @ ravel(asarray(b))
+    return conjugate(ravel(asarray(a))) @ ravel(asarray(b))
 
 
 def inner(a: Any, b: Any) -> Any:
@@ -28,7 +31,7 @@ def inner(a: Any, b: Any) -> Any:
 
 
 def outer(a: Any, b: Any, out: Any = None) -> Any:
-    return deliver(products.outer(asarray(a), asarray(b)), out)
+    return store_out(products.outer(asarray(a), asarray(b)), out)
 
 
 def kron(a: Any, b: Any) -> Any:
@@ -45,10 +48,10 @@ def cross(a: Any, b: Any, axisa: int = -1, axisb: int = -1, axisc: int = -1, axi
 
 
 def trace(a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: Any = None) -> Any:
-    return np.sum(indexing.diagonal(asarray(a), offset, axis1, axis2), -1, dtype)
+    return _reductions.sum(indexing.diagonal(asarray(a), offset, axis1, axis2), -1, dtype)
 
 
 def einsum(subscripts: str, *operands: Any, out: Any = None, dtype: Any = None, optimize: Any = False) -> Any:
     hints(optimize)
-    common = dtype or np.result_type(*[asarray(x).dtype for x in operands])
-    return deliver(products.einsum(subscripts, *[asarray(x, common) for x in operands])[()], out)
+    common = dtype or result_type(*[asarray(x).dtype for x in operands])
+    return store_out(products.einsum(subscripts, *[asarray(x, common) for x in operands])[()], out)

@@ -3,7 +3,6 @@
 from typing import Any
 
 import _msc
-import numpy as np
 from _array import reductions, scans
 from _array.axes import axes_of, count_along
 from _array.dtypes import COMPLEX64, FLOAT16, FLOAT64, INT64, UINT8, UINT64
@@ -13,7 +12,9 @@ from _array.reductions import masked
 from numpy._creation import asarray
 from numpy._dtype import code_of
 from numpy._errors import warn
-from numpy._ufunc import deliver, unboxed
+from numpy._joining import concatenate
+from numpy._memory import ravel
+from numpy._ndarray import store_out, unboxed
 
 
 def _axes(a: Any, axis: Any) -> Any:
@@ -36,7 +37,7 @@ def sum(
 ) -> Any:  # fmt: skip
     a = _terms(a, dtype)
     result = _msc.sum(a if where is True else masked(a, _mask(a, where), 0), _axes(a, axis), keepdims)
-    return deliver(result if initial is None else result + a.dtype.type(initial), out)
+    return store_out(result if initial is None else result + a.dtype.type(initial), out)
 
 
 def prod(
@@ -45,43 +46,43 @@ def prod(
 ) -> Any:  # fmt: skip
     a = _terms(a, dtype)
     result = _msc.prod(masked(a, _mask(a, where), 1), _axes(a, axis), keepdims)
-    return deliver(result if initial is None else result * a.dtype.type(initial), out)
+    return store_out(result if initial is None else result * a.dtype.type(initial), out)
 
 
 def max(
     a: Any, axis: Any = None, out: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True
 ) -> Any:
     a = asarray(a)
-    return deliver(reductions.extreme(a, _axes(a, axis), keepdims, initial, _mask(a, where), True), out)
+    return store_out(reductions.extreme(a, _axes(a, axis), keepdims, initial, _mask(a, where), True), out)
 
 
 def min(
     a: Any, axis: Any = None, out: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True
 ) -> Any:
     a = asarray(a)
-    return deliver(reductions.extreme(a, _axes(a, axis), keepdims, initial, _mask(a, where), False), out)
+    return store_out(reductions.extreme(a, _axes(a, axis), keepdims, initial, _mask(a, where), False), out)
 
 
 def ptp(a: Any, axis: Any = None, out: Any = None, keepdims: bool = False) -> Any:
-    return deliver(max(a, axis, keepdims=keepdims) - min(a, axis, keepdims=keepdims), out)
+    return store_out(max(a, axis, keepdims=keepdims) - min(a, axis, keepdims=keepdims), out)
 
 
 def all(a: Any, axis: Any = None, out: Any = None, keepdims: bool = False, *, where: Any = True) -> Any:
     a = asarray(a)
-    return deliver(reductions.all(masked(a, _mask(a, where), True), _axes(a, axis), keepdims), out)
+    return store_out(reductions.all(masked(a, _mask(a, where), True), _axes(a, axis), keepdims), out)
 
 
 def any(a: Any, axis: Any = None, out: Any = None, keepdims: bool = False, *, where: Any = True) -> Any:
     a = asarray(a)
-    return deliver(reductions.any(masked(a, _mask(a, where), False), _axes(a, axis), keepdims), out)
+    return store_out(reductions.any(masked(a, _mask(a, where), False), _axes(a, axis), keepdims), out)
 
 
 def argmax(a: Any, axis: int | None = None, out: Any = None, *, keepdims: bool = False) -> Any:
-    return deliver(_msc.argmax(asarray(a), axis, keepdims), out)
+    return store_out(_msc.argmax(asarray(a), axis, keepdims), out)
 
 
 def argmin(a: Any, axis: int | None = None, out: Any = None, *, keepdims: bool = False) -> Any:
-    return deliver(_msc.argmin(asarray(a), axis, keepdims), out)
+    return store_out(_msc.argmin(asarray(a), axis, keepdims), out)
 
 
 def count_nonzero(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
@@ -91,11 +92,11 @@ def count_nonzero(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
 
 
 def cumsum(a: Any, axis: int | None = None, dtype: Any = None, out: Any = None) -> Any:
-    return deliver(_msc.cumsum(_terms(a, dtype), axis), out)
+    return store_out(_msc.cumsum(_terms(a, dtype), axis), out)
 
 
 def cumprod(a: Any, axis: int | None = None, dtype: Any = None, out: Any = None) -> Any:
-    return deliver(_msc.cumprod(_terms(a, dtype), axis), out)
+    return store_out(_msc.cumprod(_terms(a, dtype), axis), out)
 
 
 def _samples(a: Any, dtype: Any) -> Any:
@@ -110,7 +111,7 @@ def mean(
     a = _samples(a, dtype)
     if not _msc.staging() and a.size == 0 and count_along(a, axis) == 0:
         warn("Mean of empty slice.")
-    return deliver(unboxed(reductions.mean(a, _axes(a, axis), keepdims, _mask(a, where))), out)
+    return store_out(unboxed(reductions.mean(a, _axes(a, axis), keepdims, _mask(a, where))), out)
 
 
 def _spread(measure: Any, a: Any, axis: Any, dtype: Any, ddof: int, keepdims: bool, where: Any) -> Any:
@@ -127,14 +128,14 @@ def var(
     a: Any, axis: Any = None, dtype: Any = None, out: Any = None, ddof: int = 0, keepdims: bool = False, *,
     where: Any = True,
 ) -> Any:  # fmt: skip
-    return deliver(_spread(reductions.var, a, axis, dtype, ddof, keepdims, where), out)
+    return store_out(_spread(reductions.var, a, axis, dtype, ddof, keepdims, where), out)
 
 
 def std(
     a: Any, axis: Any = None, dtype: Any = None, out: Any = None, ddof: int = 0, keepdims: bool = False, *,
     where: Any = True,
 ) -> Any:  # fmt: skip
-    return deliver(_spread(reductions.std, a, axis, dtype, ddof, keepdims, where), out)
+    return store_out(_spread(reductions.std, a, axis, dtype, ddof, keepdims, where), out)
 
 
 def diff(a: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = None) -> Any:
@@ -143,8 +144,8 @@ def diff(a: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = 
 
 
 def ediff1d(ary: Any, to_end: Any = None, to_begin: Any = None) -> Any:
-    steps = diff(np.ravel(ary))
-    return np.concatenate([np.ravel(asarray(x, steps.dtype)) for x in (to_begin, steps, to_end) if x is not None])
+    steps = diff(ravel(ary))
+    return concatenate([ravel(asarray(x, steps.dtype)) for x in (to_begin, steps, to_end) if x is not None])
 
 
 def nansum(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False) -> Any:
@@ -156,25 +157,25 @@ def nanprod(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdi
 
 
 def nanmean(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False) -> Any:
-    is_number = ~np.isnan(a)
+    is_number = ~isnan(asarray(a))
     if not _msc.staging() and not all(any(is_number, axis)):
         warn("Mean of empty slice")
     return mean(a, axis, dtype, out, keepdims, where=is_number)
 
 
 def _nan_spread(measure: Any, a: Any, axis: Any, dtype: Any, ddof: int, keepdims: bool) -> Any:
-    is_number = ~np.isnan(a)
+    is_number = ~isnan(asarray(a))
     result = _spread(measure, a, axis, dtype, ddof, keepdims, is_number)
     is_defined = _msc.cast(sum(is_number, axis, keepdims=keepdims) > ddof, result._code)
     return result * (is_defined / is_defined)
 
 
 def nanvar(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, ddof: int = 0, keepdims: bool = False) -> Any:
-    return deliver(_nan_spread(reductions.var, a, axis, dtype, ddof, keepdims), out)
+    return store_out(_nan_spread(reductions.var, a, axis, dtype, ddof, keepdims), out)
 
 
 def nanstd(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, ddof: int = 0, keepdims: bool = False) -> Any:
-    return deliver(_nan_spread(reductions.std, a, axis, dtype, ddof, keepdims), out)
+    return store_out(_nan_spread(reductions.std, a, axis, dtype, ddof, keepdims), out)
 
 
 def _nan_as(a: Any, filler: float) -> Any:
@@ -190,11 +191,11 @@ def _nan_extreme(a: Any, axis: Any, keepdims: bool, largest: bool) -> Any:
 
 
 def nanmax(a: Any, axis: Any = None, out: Any = None, keepdims: bool = False) -> Any:
-    return deliver(_nan_extreme(asarray(a), axis, keepdims, True), out)
+    return store_out(_nan_extreme(asarray(a), axis, keepdims, True), out)
 
 
 def nanmin(a: Any, axis: Any = None, out: Any = None, keepdims: bool = False) -> Any:
-    return deliver(_nan_extreme(asarray(a), axis, keepdims, False), out)
+    return store_out(_nan_extreme(asarray(a), axis, keepdims, False), out)
 
 
 def _position_of_extreme(a: Any, axis: int | None, largest: bool) -> Any:

@@ -3,18 +3,25 @@
 from typing import Any
 
 import _msc
+from _array import elementwise
+from numpy._dtype import code_of
 from numpy._float_text import complex_text, float_text
-from numpy._methods import Methods
+from numpy._ndarray import Common, ndarray, unboxed
 
 
-class generic(Methods):
+class generic(Common):
     _dtype_code: int
+
+    def __init_subclass__(cls, concrete: bool = False) -> None:
+        """A concrete class has the dtype of its name."""
+        if concrete:
+            cls.__module__, cls._dtype_code = "numpy", code_of(cls.__name__)
 
     def __new__(cls, value: Any = 0) -> Any:
         if isinstance(value, str):
             value = bool(value) if cls is bool_ else int(value) if issubclass(cls, integer) else float(value)
         made = _msc.array(cls, value, cls._dtype_code)
-        return made if made.ndim == 0 else made.__array__()
+        return made if made.ndim == 0 else _msc.alias(ndarray, made)
 
     def __hash__(self) -> int:
         return hash(_msc.item(self))
@@ -32,16 +39,14 @@ class generic(Methods):
         raise TypeError(f"'numpy.{type(self).__name__}' object does not support item assignment")
 
 
-class bool_(generic):
-    __module__ = "numpy"
-    _dtype_code = 0
+class bool_(generic, concrete=True): ...
 
 
 class number(generic):
     _number_kind = "Complex"
 
     def __round__(self, ndigits: int | None = None) -> Any:
-        return round(_msc.item(self)) if ndigits is None else self.round(ndigits)
+        return round(_msc.item(self)) if ndigits is None else unboxed(elementwise.round(self, ndigits))
 
 
 class integer(number):
@@ -84,72 +89,44 @@ class complexfloating(inexact):
         return complex_text(_msc.item(self), self._code)
 
 
-class int8(signedinteger):
-    __module__ = "numpy"
-    _dtype_code = 1
+class int8(signedinteger, concrete=True): ...
 
 
-class int16(signedinteger):
-    __module__ = "numpy"
-    _dtype_code = 2
+class int16(signedinteger, concrete=True): ...
 
 
-class int32(signedinteger):
-    __module__ = "numpy"
-    _dtype_code = 3
+class int32(signedinteger, concrete=True): ...
 
 
-class int64(signedinteger):
-    __module__ = "numpy"
-    _dtype_code = 4
+class int64(signedinteger, concrete=True): ...
 
 
-class uint8(unsignedinteger):
-    __module__ = "numpy"
-    _dtype_code = 5
+class uint8(unsignedinteger, concrete=True): ...
 
 
-class uint16(unsignedinteger):
-    __module__ = "numpy"
-    _dtype_code = 6
+class uint16(unsignedinteger, concrete=True): ...
 
 
-class uint32(unsignedinteger):
-    __module__ = "numpy"
-    _dtype_code = 7
+class uint32(unsignedinteger, concrete=True): ...
 
 
-class uint64(unsignedinteger):
-    __module__ = "numpy"
-    _dtype_code = 8
+class uint64(unsignedinteger, concrete=True): ...
 
 
-class float16(floating):
-    __module__ = "numpy"
-    _dtype_code = 9
+class float16(floating, concrete=True): ...
 
 
-class bfloat16(floating):
-    __module__ = "numpy"
-    _dtype_code = 10
+class bfloat16(floating, concrete=True): ...
 
 
-class float32(floating):
-    __module__ = "numpy"
-    _dtype_code = 11
+class float32(floating, concrete=True): ...
 
 
-class float64(floating):
-    __module__ = "numpy"
-    _dtype_code = 12
+class float64(floating, concrete=True):
     _counts_as_float = True
 
 
-class complex64(complexfloating):
-    __module__ = "numpy"
-    _dtype_code = 13
+class complex64(complexfloating, concrete=True): ...
 
 
-class complex128(complexfloating):
-    __module__ = "numpy"
-    _dtype_code = 14
+class complex128(complexfloating, concrete=True): ...

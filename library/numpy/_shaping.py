@@ -3,10 +3,9 @@
 from typing import Any
 
 import _msc
-import numpy as np
 from _array import manipulation
-from _array.axes import as_tuple, axis_of
-from numpy._creation import arange, asarray
+from _array.axes import as_tuple, axis_of, product
+from numpy._creation import arange, asarray, zeros
 from numpy._memory import ravel
 
 
@@ -99,5 +98,5 @@ def repeat(a: Any, repeats: Any, axis: int | None = None) -> Any:
 def resize(a: Any, new_shape: Any) -> Any:
     flat = ravel(a)
     if flat.size == 0:
-        return np.zeros(new_shape, flat.dtype)
-    return flat[arange(np.prod(new_shape, dtype=int)) % flat.size].reshape(new_shape).copy()
+        return zeros(new_shape, flat.dtype)
+    return flat[arange(product(as_tuple(new_shape))) % flat.size].reshape(new_shape).copy()

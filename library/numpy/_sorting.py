@@ -3,13 +3,19 @@
 from typing import Any
 
 import _msc
-import numpy as np
 from _array import sorting
 from _array.axes import along, product, with_axis
 from _array.precision import rounded
 from _unused import hints
+from numpy import _reductions
 from numpy._creation import asarray
-from numpy._ufunc import unboxed
+from numpy._elementwise import equal, greater_equal, less
+from numpy._indexing import take_along_axis
+from numpy._joining import append
+from numpy._memory import ravel
+from numpy._ndarray import unboxed
+from numpy._shaping import moveaxis
+from numpy._type_info import promote_types
 
 
 def argsort(a: Any, axis: int | None = -1, kind: str | None = None) -> Any:
@@ -24,13 +30,13 @@ def sort(a: Any, axis: int | None = -1, kind: str | None = None) -> Any:
 
 def argpartition(a: Any, kth: Any, axis: int | None = -1, kind: str | None = None) -> Any:
     a, axis = with_axis(asarray(a), axis)
-    if np.any(np.greater_equal(kth, a.shape[axis]) | np.less(kth, -a.shape[axis])):
+    if _reductions.any(greater_equal(kth, a.shape[axis]) | less(kth, -a.shape[axis])):
         raise ValueError(f"kth(={kth}) out of bounds ({a.shape[axis]})")
     return argsort(a, axis, kind)
 
 
 def partition(a: Any, kth: Any, axis: int | None = -1, kind: str | None = None) -> Any:
-    return np.take_along_axis(a, argpartition(a, kth, axis, kind), axis)
+    return take_along_axis(a, argpartition(a, kth, axis, kind), axis)
 
 
 def lexsort(keys: Any, axis: int = -1) -> Any:
@@ -43,16 +49,17 @@ def searchsorted(a: Any, v: Any, side: str = "left", sorter: Any = None) -> Any:
     items, keys = asarray(a) if sorter is None else asarray(a)[sorter], asarray(v)
     if items.ndim != 1:
         raise ValueError("only a vector can be searched")
-    code = np.promote_types(items.dtype, keys.dtype)._code
+    code = promote_types(items.dtype, keys.dtype)._code
     return unboxed(sorting.searchsorted(rounded(items, code), rounded(keys, code), side == "right"))
 
 
 def digitize(x: Any, bins: Any, right: bool = False) -> Any:
     edges = asarray(bins)
     side = "left" if right else "right"
-    if not np.any(edges[1:] < edges[:-1]):
+    if not _reductions.any(edges[1:] < edges[:-1]):
         return searchsorted(edges, x, side)
-    _msc.require(np.all(edges[1:] <= edges[:-1]), "ValueError", "bins must be monotonically increasing or decreasing")
+    descends = _reductions.all(edges[1:] <= edges[:-1])
+    _msc.require(descends, "ValueError", "bins must be monotonically increasing or decreasing")
     return len(edges) - searchsorted(edges[::-1], x, side)
 
 
@@ -61,7 +68,7 @@ def unique(
     axis: int | None = None, *, equal_nan: bool = True,
 ) -> Any:  # fmt: skip
     a, axis = with_axis(asarray(ar), axis)
-    lanes = np.moveaxis(a, axis, 0)
+    lanes = moveaxis(a, axis, 0)
     rows = lanes.reshape(len(lanes), product(lanes.shape[1:]))
     first, inverse, counts = sorting.unique(rows, equal_nan and a.ndim == 1)
     extras = [first] * return_index + [inverse] * return_inverse + [counts] * return_counts
@@ -71,16 +78,16 @@ def unique(
 def isin(element: Any, test_elements: Any, assume_unique: bool = False, invert: bool = False) -> Any:
     hints(assume_unique)
     members = sort(test_elements, None)
-    found = (searchsorted(members, element) != searchsorted(members, element, "right")) & np.equal(element, element)
+    found = (searchsorted(members, element) != searchsorted(members, element, "right")) & equal(element, element)
     return asarray(~found if invert else found)
 
 
 def in1d(ar1: Any, ar2: Any, assume_unique: bool = False, invert: bool = False) -> Any:
-    return isin(np.ravel(ar1), ar2, assume_unique, invert)
+    return isin(ravel(ar1), ar2, assume_unique, invert)
 
 
 def union1d(ar1: Any, ar2: Any) -> Any:
-    return unique(np.append(ar1, ar2))
+    return unique(append(ar1, ar2))
 
 
 def intersect1d(ar1: Any, ar2: Any, assume_unique: bool = False) -> Any:
@@ -90,10 +97,10 @@ def intersect1d(ar1: Any, ar2: Any, assume_unique: bool = False) -> Any:
 
 
 def setxor1d(ar1: Any, ar2: Any, assume_unique: bool = False) -> Any:
-    first, second = [np.ravel(x) if assume_unique else unique(x) for x in (ar1, ar2)]
-    return sort(np.append(first[isin(first, second, invert=True)], second[isin(second, first, invert=True)]))
+    first, second = [ravel(x) if assume_unique else unique(x) for x in (ar1, ar2)]
+    return sort(append(first[isin(first, second, invert=True)], second[isin(second, first, invert=True)]))
 
 
 def setdiff1d(ar1: Any, ar2: Any, assume_unique: bool = False) -> Any:
-    first = np.ravel(ar1) if assume_unique else unique(ar1)
+    first = ravel(ar1) if assume_unique else unique(ar1)
     return first[isin(first, ar2, invert=True)]

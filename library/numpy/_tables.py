@@ -2,13 +2,17 @@
 
 import csv
 import gzip
+import math
 import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-import numpy as np
 from _unused import hints
+from numpy import _dtype
+from numpy._creation import array, asarray, text_parser
+from numpy._memory import ravel
 from numpy._npy import is_path, write_pieces
+from numpy._shaping import atleast_1d, ndim
 
 Row = tuple[int, list[str]]  # A line's number, and its fields.
 
@@ -66,25 +70,11 @@ def _chosen(rows: list[Row], usecols: Any, name: str) -> tuple[list[Row], Sequen
                     f"the number of columns changed from {width} to {len(fields)} at line {number} of {name}"
                 )
         return rows, range(width)
-    columns = [int(column) for column in np.ravel(usecols)]
+    columns = [int(column) for column in ravel(usecols)]
     for number, fields in rows:
         if max(columns) >= len(fields) or min(columns) < -len(fields):
             raise ValueError(f"usecols is {usecols}, but line {number} of {name} has {len(fields)} columns")
     return [(number, [fields[column] for column in columns]) for number, fields in rows], columns
-
-
-def _integer(text: str) -> int:
-    try:
-        return int(text)
-    except ValueError:
-        return int(float(text))
-
-
-def _parser(dtype: Any) -> Callable[[str], Any]:
-    kind = np.dtype(dtype).kind
-    if kind == "c":
-        return lambda text: complex(text.replace("+-", "-"))
-    return float if kind == "f" else _integer
 
 
 def _parsers(columns: Sequence[int], converters: Any, default: Callable[[str], Any]) -> list[Callable[[str], Any]]:
@@ -96,9 +86,8 @@ def _reject(row: Row, parsers: list[Callable[[str], Any]], dtype: Any, name: str
         try:
             parse(field)
         except (ValueError, OverflowError):
-            raise ValueError(
-                f"could not convert string {field!r} to {np.dtype(dtype)} at line {row[0]}, column {column} of {name}"
-            ) from None
+            place = f"line {row[0]}, column {column} of {name}"
+            raise ValueError(f"could not convert string {field!r} to {_dtype.dtype(dtype)} at {place}") from None
 
 
 def _table(rows: list[Row], parsers: list[Any], dtype: Any, ndmin: int, unpack: bool, name: str) -> Any:
@@ -111,9 +100,9 @@ def _table(rows: list[Row], parsers: list[Any], dtype: Any, ndmin: int, unpack: 
         except (ValueError, OverflowError):
             _reject(row, parsers, dtype, name)
             raise
-    table = np.array(values, dtype).reshape(len(rows), len(parsers) or 1)
+    table = array(values, dtype).reshape(len(rows), len(parsers) or 1)
     if ndmin < 2:
-        table = np.atleast_1d(table.squeeze()) if ndmin else table.squeeze()
+        table = atleast_1d(table.squeeze()) if ndmin else table.squeeze()
     return table.T if unpack else table
 
 
@@ -135,7 +124,7 @@ def loadtxt(
     name = _name_of(fname)
     rows = list(_rows(_lines(fname, encoding), skiprows, comments, delimiter, quotechar))[:max_rows]
     rows, columns = _chosen(rows, usecols, name)
-    return _table(rows, _parsers(columns, converters, _parser(dtype)), dtype, ndmin, unpack, name)
+    return _table(rows, _parsers(columns, converters, text_parser(dtype)), dtype, ndmin, unpack, name)
 
 
 def genfromtxt(
@@ -159,10 +148,10 @@ def genfromtxt(
 ) -> Any:
     """A field that is not a number becomes the filling value, so `missing_values` adds nothing."""
     hints(missing_values)
-    if names is not None or dtype is None or np.ndim(filling_values or 0):
+    if names is not None or dtype is None or ndim(filling_values or 0):
         raise NotImplementedError("msc's genfromtxt reads one dtype, with one filling value, and no named columns")
-    strict, kind = _parser(dtype), np.dtype(dtype).kind
-    filling = {"f": np.nan, "c": np.nan, "b": False}.get(kind, -1) if filling_values is None else filling_values
+    strict, kind = text_parser(dtype), _dtype.dtype(dtype).kind
+    filling = {"f": math.nan, "c": math.nan, "b": False}.get(kind, -1) if filling_values is None else filling_values
 
     def parse(text: str) -> Any:
         try:
@@ -174,14 +163,6 @@ def genfromtxt(
     rows = list(_rows(_lines(fname, encoding), skip_header, comments, delimiter, None))
     rows, columns = _chosen(rows[: max(len(rows) - skip_footer, 0)][:max_rows], usecols, name)
     return _table(rows, _parsers(columns, converters, parse), dtype, ndmin, unpack, name)
-
-
-def fromstring(string: Any, dtype: Any = float, count: int = -1, *, sep: str = "") -> Any:
-    if not sep:
-        return np.frombuffer(string, dtype, count)
-    text = string.decode() if isinstance(string, bytes) else string
-    fields = [field for field in text.split(sep.strip() or None) if field.strip()]
-    return np.array(list(map(_parser(dtype), fields if count < 0 else fields[:count])), dtype)
 
 
 def _row_format(fmt: Any, delimiter: str, width: int, is_complex: bool) -> str:
@@ -207,7 +188,7 @@ def savetxt(
     comments: str = "# ",
     encoding: str | None = None,
 ) -> None:
-    table = np.asarray(X)
+    table = asarray(X)
     if table.ndim not in (1, 2):
         raise ValueError(f"Expected 1D or 2D array, got {table.ndim}D array instead")
     table = table[:, None] if table.ndim == 1 else table

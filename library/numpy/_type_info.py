@@ -3,7 +3,8 @@
 from typing import Any
 
 import _msc
-from numpy._dtype import BOOL, COMPLEX64, COMPLEX128, FLOAT32, FLOAT64, KINDS, code_of, dtype_of, scalar_class
+from _array.dtypes import BOOL, part_code
+from numpy._dtype import code_of, dtype_of, is_same_kind
 from numpy._ndarray import ndarray
 from numpy._scalars import generic
 
@@ -23,8 +24,7 @@ class iinfo:
 
 class finfo:
     def __init__(self, dtype: Any) -> None:
-        code = _own_code(dtype)
-        self.dtype = dtype_of({COMPLEX64: FLOAT32, COMPLEX128: FLOAT64}.get(code, code))
+        self.dtype = dtype_of(part_code(_own_code(dtype)))
         if self.dtype.kind != "f":
             raise ValueError(f"data type {self.dtype.type!r} not inexact")
         scalar = self.dtype.type
@@ -75,22 +75,13 @@ def can_cast(from_: Any, to: Any, casting: str = "safe") -> bool:
     if casting in ("no", "equiv"):
         return False
     if casting == "same_kind":
-        return "buifc".index(KINDS[source]) <= "buifc".index(KINDS[target])
+        return is_same_kind(source, target)
     return bool(result_type(from_, to)._code == target)
-
-
-def check_cast(source: int, target: int, operation: str) -> None:
-    """Raises unless the result of `operation` may be written into an array of the dtype `target`."""
-    if "buifc".index(KINDS[source]) > "buifc".index(KINDS[target]):
-        raise TypeError(
-            f"Cannot cast ufunc {operation!r} output from {dtype_of(source)!r} to {dtype_of(target)!r} "
-            "with casting rule 'same_kind'"
-        )
 
 
 def issubdtype(arg1: Any, arg2: Any) -> bool:
     first, second = [
-        arg if isinstance(arg, type) and issubclass(arg, generic) else scalar_class(code_of(arg))
+        arg if isinstance(arg, type) and issubclass(arg, generic) else _msc.scalar_class(code_of(arg))
         for arg in (arg1, arg2)
     ]
     return issubclass(first, second)

@@ -4,34 +4,27 @@ from collections.abc import Callable
 from typing import Any
 
 import _msc
-import numpy as np
 from _array.axes import along, axes_of, with_axis
 from _array.dtypes import BOOL
 from _array.indexing import unravel_index
 from _array.scans import scan
-from numpy._creation import array, asarray
+from numpy import _dtype, _reductions
+from numpy._creation import arange, array, asarray, full, zeros_like
 from numpy._dtype import code_of
-from numpy._ndarray import ndarray
-
-
-def deliver(result: Any, out: Any, operation: str = "assign") -> Any:
-    """The result, written into `out` if there is one."""
-    if out is None:
-        return result
-    target = out[0] if isinstance(out, tuple) else out
-    if not isinstance(target, ndarray):
-        raise TypeError("return arrays must be of ArrayType")
-    return target._store(result, operation)
-
-
-def unboxed(x: Any) -> Any:
-    """An array of rank 0 as a scalar."""
-    return x if x.ndim else x[()]
+from numpy._joining import stack
+from numpy._memory import broadcast_to, reshape
+from numpy._ndarray import ndarray, store_out, unboxed
+from numpy._shaping import expand_dims, moveaxis, ndim, shape
+from numpy._type_info import can_cast
 
 
 def operands(a: Any, b: Any) -> tuple[Any, Any]:
     """Arrays, but for one Python number, which is quicker left as it is."""
     return asarray(a), b if type(b) is float or type(b) is int else asarray(b)
+
+
+def _selected(where: Any, result: Any, otherwise: Any) -> Any:
+    return asarray(_msc.select(asarray(where, bool), asarray(result), asarray(otherwise)))
 
 
 class ufunc:
@@ -70,19 +63,19 @@ class ufunc:
             result = unboxed(self._cast(result, dtype, casting))
         _msc.check_floats(self.__name__, result, where, args)
         if out is None:
-            return result if where is True else np.where(where, result, np.zeros_like(result))
+            return result if where is True else _selected(where, result, zeros_like(result))
         target = out[0] if isinstance(out, tuple) else out
         if isinstance(target, ndarray):
             result = self._cast(result, target.dtype, casting)
-        return deliver(result if where is True else np.where(where, result, target), target)
+        return store_out(result if where is True else _selected(where, result, target), target)
 
     def _cast(self, x: Any, dtype: Any, casting: str) -> Any:
         code = code_of(dtype)
         if code == x._code:
             return x
-        if not np.can_cast(x.dtype, dtype, casting) and (x.ndim or not np.can_cast(x, dtype)):
+        if not can_cast(x.dtype, dtype, casting) and (x.ndim or not can_cast(x, dtype)):
             raise TypeError(
-                f"Cannot cast ufunc {self.__name__!r} operand from {x.dtype!r} to {np.dtype(dtype)!r} "
+                f"Cannot cast ufunc {self.__name__!r} operand from {x.dtype!r} to {_dtype.dtype(dtype)!r} "
                 f"with casting rule {casting!r}"
             )
         return _msc.cast(x, code)
@@ -98,22 +91,22 @@ class ufunc:
         result = asarray(array, dtype)
         axes = axes_of(axis, result.ndim) if result.ndim else ()
         if self._fold in ("all", "any"):
-            result = self(self.identity if initial is None else initial, getattr(np, self._fold)(result, axes))
+            result = self(self.identity if initial is None else initial, getattr(_reductions, self._fold)(result, axes))
         elif self._fold is not None:
-            result = getattr(np, self._fold)(result, axes, initial=initial)
+            result = getattr(_reductions, self._fold)(result, axes, initial=initial)
         else:
             for each in sorted(axes, reverse=True):
-                result = self._reduce_rows(np.moveaxis(result, each, 0), initial)
+                result = self._reduce_rows(moveaxis(result, each, 0), initial)
                 initial = None
         if dtype is not None:
             result = _msc.cast(result, code_of(dtype))[()]
-        return deliver(np.expand_dims(result, axes) if keepdims else result, out)
+        return store_out(expand_dims(result, axes) if keepdims else result, out)
 
     def _reduce_rows(self, rows: Any, initial: Any) -> Any:
         if initial is None and len(rows) == 0:
             if self.identity is None:
                 raise ValueError(f"zero-size array to reduction operation {self.__name__} which has no identity")
-            return np.full(rows.shape[1:], self.identity, rows.dtype)[()]
+            return full(rows.shape[1:], self.identity, rows.dtype)[()]
         result = rows[0].copy() if initial is None else initial
         for row in rows[1 if initial is None else 0 :]:
             result = self(result, row)
@@ -122,31 +115,31 @@ class ufunc:
     def accumulate(self, array: Any, axis: int = 0, dtype: Any = None, out: Any = None) -> Any:
         self._require_binary("accumulate")
         if self._fold in ("sum", "prod"):
-            return getattr(np, "cum" + self._fold)(array, axis, dtype, out)
+            return getattr(_reductions, "cum" + self._fold)(array, axis, dtype, out)
         a, axis = with_axis(asarray(array, dtype), axis)
         if self._fold in ("min", "max"):
-            return deliver(scan(self._compute, a, axis), out)
+            return store_out(scan(self._compute, a, axis), out)
         rows: list[Any] = []
-        for row in np.moveaxis(a, axis, 0):
+        for row in moveaxis(a, axis, 0):
             rows.append(self(rows[-1], row) if rows else row)
-        return deliver(np.stack(rows, axis) if rows else a.copy(), out)
+        return store_out(stack(rows, axis) if rows else a.copy(), out)
 
     def reduceat(self, array: Any, indices: Any, axis: int = 0) -> Any:
         a, axis = with_axis(asarray(array), axis)
         bounds = [*asarray(indices).tolist(), a.shape[axis]]
         spans = [slice(start, max(stop, start + 1)) for start, stop in zip(bounds, bounds[1:])]
-        return np.stack([self.reduce(a[along(axis, span)], axis) for span in spans], axis)
+        return stack([self.reduce(a[along(axis, span)], axis) for span in spans], axis)
 
     def outer(self, A: Any, B: Any) -> Any:
         self._require_binary("outer product")
-        return self(np.reshape(A, np.shape(A) + (1,) * np.ndim(B)), B)
+        return self(reshape(A, shape(A) + (1,) * ndim(B)), B)
 
     def at(self, a: Any, indices: Any, b: Any = None) -> None:
         if self._fold == "sum":
             _msc.add_at(a, indices, b, True)
             return
-        places = array(np.arange(a.size).reshape(a.shape)[indices])
-        others = None if b is None else np.broadcast_to(b, places.shape).ravel()
+        places = array(arange(a.size).reshape(a.shape)[indices])
+        others = None if b is None else broadcast_to(b, places.shape).ravel()
         coordinates = unravel_index(places.ravel(), a.shape)
         for i in range(places.size):
             place = tuple([each[i] for each in coordinates])

@@ -3,11 +3,17 @@
 from collections import namedtuple
 from typing import Any
 
-import numpy as np
 from _array import linalg
 from _array.axes import axes_of
 from _array.creation import identity
-from numpy._creation import as_inexact, asarray
+from numpy import _reductions
+from numpy._creation import as_inexact, asarray, zeros
+from numpy._elementwise import conjugate
+from numpy._memory import broadcast_to
+from numpy._products import dot
+from numpy._scalars import int32
+from numpy._shaping import expand_dims, ndim, shape
+from numpy._type_info import finfo, promote_types
 
 
 class LinAlgError(ValueError):
@@ -36,14 +42,14 @@ def solve(a: Any, b: Any) -> Any:
     a, b = _matrices(a, square=True), as_inexact(b)
     are_vectors = b.ndim == a.ndim - 1
     result = linalg.solve(a, b[..., None] if are_vectors else _matrices(b))
-    if not linalg.is_finite(result) and np.any(slogdet(a)[0] == 0):
+    if not linalg.is_finite(result) and _reductions.any(slogdet(a)[0] == 0):
         raise LinAlgError("Singular matrix")
     return result[..., 0] if are_vectors else result
 
 
 def inv(a: Any) -> Any:
     a = _matrices(a, square=True)
-    return solve(a, np.broadcast_to(identity(a, a.shape[-1]), a.shape))
+    return solve(a, broadcast_to(identity(a, a.shape[-1]), a.shape))
 
 
 def det(a: Any) -> Any:
@@ -57,7 +63,7 @@ def slogdet(a: Any) -> Any:
 
 def cholesky(a: Any) -> Any:
     result = linalg.cholesky(_matrices(a, square=True))
-    if np.any(result != result):
+    if _reductions.any(result != result):
         raise LinAlgError("Matrix is not positive definite")
     return result
 
@@ -66,7 +72,7 @@ def qr(a: Any, mode: str = "reduced") -> Any:
     if mode not in ("reduced", "complete", "r"):
         raise ValueError(f"Unrecognized mode {mode!r}")
     a = _matrices(a)
-    q, r = [x.astype(a.dtype) for x in linalg.qr(asarray(a, np.promote_types(a.dtype, float)), mode == "complete")]
+    q, r = [x.astype(a.dtype) for x in linalg.qr(asarray(a, promote_types(a.dtype, float)), mode == "complete")]
     return r if mode == "r" else QRResult(Q=q, R=r)
 
 
@@ -87,7 +93,7 @@ def eig(a: Any) -> Any:
     if not linalg.is_finite(a):
         raise LinAlgError("Array must not contain infs or NaNs")
     values, vectors = linalg.eig(a)
-    if not np.any(values.imag):
+    if not _reductions.any(values.imag):
         values, vectors = values.real.copy(), vectors.real.copy()
     return EigResult(eigenvalues=values, eigenvectors=vectors)
 
@@ -102,7 +108,7 @@ def _as_given(a: Any, hermitian: bool) -> Any:
 
 
 def _converged(values: Any) -> Any:
-    if np.any(values != values):
+    if _reductions.any(values != values):
         raise LinAlgError("SVD did not converge")
     return values
 
@@ -119,28 +125,28 @@ def pinv(a: Any, rcond: Any = 1e-15, hermitian: bool = False) -> Any:
 
 
 def matrix_rank(A: Any, tol: Any = None, hermitian: bool = False) -> Any:
-    if np.ndim(A) < 2:
-        return int(np.any(A))
+    if ndim(A) < 2:
+        return int(_reductions.any(A))
     values = svd(A, compute_uv=False, hermitian=hermitian)
     limit = (
-        values[..., :1] * max(np.shape(A)[-2:]) * np.finfo(values.dtype).eps if tol is None else np.expand_dims(tol, -1)
+        values[..., :1] * max(shape(A)[-2:]) * finfo(values.dtype).eps if tol is None else expand_dims(tol, -1)
     )
-    return np.sum(values > limit, -1)
+    return _reductions.sum(values > limit, -1)
 
 
 def lstsq(a: Any, b: Any, rcond: Any = -1) -> tuple[Any, Any, Any, Any]:
     a, b = _matrices(a), as_inexact(b)
     if a.ndim != 2 or b.ndim not in (1, 2) or len(a) != len(b):
         raise LinAlgError("Incompatible dimensions")
-    dtype = np.promote_types(a.dtype, b.dtype)
-    a, columns = asarray(a, np.promote_types(dtype, float)), b if b.ndim == 2 else b[:, None]
-    cutoff = np.finfo(float).eps * max(a.shape) if rcond is None else rcond if rcond >= 0 else np.finfo(float).epsneg
+    dtype = promote_types(a.dtype, b.dtype)
+    a, columns = asarray(a, promote_types(dtype, float)), b if b.ndim == 2 else b[:, None]
+    cutoff = finfo(float).eps * max(a.shape) if rcond is None else rcond if rcond >= 0 else finfo(float).epsneg
     x, rank, values = linalg.lstsq(a, columns, cutoff)
     errors = columns - a @ x
-    residuals = np.sum((errors * np.conjugate(errors)).real, 0) if rank == a.shape[1] < len(a) else np.zeros(0)
-    real = np.finfo(dtype).dtype
+    residuals = _reductions.sum((errors * conjugate(errors)).real, 0) if rank == a.shape[1] < len(a) else zeros(0)
+    real = finfo(dtype).dtype
     solution = x if b.ndim == 2 else x[:, 0]
-    return solution.astype(dtype), residuals.astype(real), rank.astype(np.int32), _converged(values).astype(real)
+    return solution.astype(dtype), residuals.astype(real), rank.astype(int32), _converged(values).astype(real)
 
 
 def matrix_power(a: Any, n: int) -> Any:
@@ -153,7 +159,7 @@ def multi_dot(arrays: Any) -> Any:
         raise ValueError("Expecting at least two arrays.")
     result = arrays[0]
     for factor in arrays[1:]:
-        result = np.dot(result, factor)
+        result = dot(result, factor)
     return result
 
 

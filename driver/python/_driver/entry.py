@@ -6,7 +6,7 @@ from typing import Any
 import mindspore as ms
 from _driver.arguments import read_argument
 from _driver.request import Request, UsageError, count
-from mindspore import _calls
+from mindspore.common import _calls
 from mindspore.nn import Cell
 
 

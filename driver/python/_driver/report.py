@@ -15,7 +15,7 @@ def rows(result: dict[str, Any], separator: str) -> list[tuple[str, Any]]:
 
 
 def leaves(name: str, value: Any) -> Iterator[tuple[str, Any]]:
-    """The parts of a nest, named as in `grad1.0`."""
+    """The parts of a tree, named as in `grad1.0`."""
     if isinstance(value, (tuple, list, dict)) and value:
         for key, part in value.items() if isinstance(value, dict) else enumerate(value):
             yield from leaves(f"{name}.{key}", part)

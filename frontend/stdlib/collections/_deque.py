@@ -1,10 +1,9 @@
 """A double-ended queue, as two stacks that meet in the middle."""
 
 from collections.abc import Iterable, Iterator, MutableSequence
-from typing import Any
 
 
-def _refill(empty: list[Any], other: list[Any]) -> None:
+def _refill(empty: list[object], other: list[object]) -> None:
     if not other:
         raise IndexError("pop from an empty deque")
     half = (len(other) + 1) // 2
@@ -16,25 +15,25 @@ class deque(MutableSequence):
     __module__ = "collections"
     __hash__ = None
 
-    def __init__(self, iterable: Iterable[Any] = (), maxlen: int | None = None) -> None:
+    def __init__(self, iterable: Iterable[object] = (), maxlen: int | None = None) -> None:
         if maxlen is not None and maxlen < 0:
             raise ValueError("maxlen must be non-negative")
         self.maxlen = maxlen
         self.clear()
         self.extend(iterable)
 
-    def __class_getitem__(cls, parameters: Any) -> type:
+    def __class_getitem__(cls, parameters: object) -> type:
         return cls
 
     def clear(self) -> None:
-        self._left: list[Any] = []
-        self._right: list[Any] = []
+        self._left: list[object] = []
+        self._right: list[object] = []
 
-    def _flattened(self) -> list[Any]:
+    def _flattened(self) -> list[object]:
         self._left, self._right = [], self._left[::-1] + self._right
         return self._right
 
-    def _locate(self, index: int) -> tuple[list[Any], int]:
+    def _locate(self, index: int) -> tuple[list[object], int]:
         if isinstance(index, slice):
             raise TypeError("sequence index must be integer, not 'slice'")
         if not -len(self) <= index < len(self):
@@ -42,31 +41,31 @@ class deque(MutableSequence):
         index = index % len(self) - len(self._left)
         return (self._right, index) if index >= 0 else (self._left, -index - 1)
 
-    def append(self, item: Any) -> None:
+    def append(self, item: object) -> None:
         self._right.append(item)
         if self.maxlen is not None and len(self) > self.maxlen:
             self.popleft()
 
-    def appendleft(self, item: Any) -> None:
+    def appendleft(self, item: object) -> None:
         self._left.append(item)
         if self.maxlen is not None and len(self) > self.maxlen:
             self.pop()
 
-    def pop(self) -> Any:
+    def pop(self) -> object:
         if not self._right:
             _refill(self._right, self._left)
         return self._right.pop()
 
-    def popleft(self) -> Any:
+    def popleft(self) -> object:
         if not self._left:
             _refill(self._left, self._right)
         return self._left.pop()
 
-    def extend(self, items: Iterable[Any]) -> None:
+    def extend(self, items: Iterable[object]) -> None:
         for item in items:
             self.append(item)
 
-    def extendleft(self, items: Iterable[Any]) -> None:
+    def extendleft(self, items: Iterable[object]) -> None:
         for item in items:
             self.appendleft(item)
 
@@ -78,18 +77,18 @@ class deque(MutableSequence):
     def reverse(self) -> None:
         self._left, self._right = self._right, self._left
 
-    def insert(self, index: int, item: Any) -> None:
+    def insert(self, index: int, item: object) -> None:
         if len(self) == self.maxlen:
             raise IndexError("deque already at its maximum size")
         self._flattened().insert(index, item)
 
-    def remove(self, item: Any) -> None:
+    def remove(self, item: object) -> None:
         self._flattened().remove(item)
 
-    def index(self, item: Any, *bounds: int) -> int:
+    def index(self, item: object, *bounds: int) -> int:
         return list(self).index(item, *bounds)
 
-    def count(self, item: Any) -> int:
+    def count(self, item: object) -> int:
         return list(self).count(item)
 
     def copy(self) -> "deque":
@@ -100,17 +99,17 @@ class deque(MutableSequence):
     def __len__(self) -> int:
         return len(self._left) + len(self._right)
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self) -> Iterator[object]:
         return iter(self._left[::-1] + self._right)
 
-    def __contains__(self, item: Any) -> bool:
+    def __contains__(self, item: object) -> bool:
         return item in self._left or item in self._right
 
-    def __getitem__(self, index: int) -> Any:
+    def __getitem__(self, index: int) -> object:
         stack, position = self._locate(index)
         return stack[position]
 
-    def __setitem__(self, index: int, item: Any) -> None:
+    def __setitem__(self, index: int, item: object) -> None:
         stack, position = self._locate(index)
         stack[position] = item
 
@@ -118,14 +117,14 @@ class deque(MutableSequence):
         stack, position = self._locate(index)
         del stack[position]
 
-    def __iadd__(self, items: Iterable[Any]) -> "deque":
+    def __iadd__(self, items: Iterable[object]) -> "deque":
         self.extend(items)
         return self
 
     def __add__(self, other: "deque") -> "deque":
         return self.copy().__iadd__(other)
 
-    def __eq__(self, other: object) -> Any:
+    def __eq__(self, other: object) -> object:
         return list(self) == list(other) if isinstance(other, deque) else NotImplemented
 
     def __repr__(self) -> str:

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 from keyword import iskeyword
-from typing import Any
 
 
-def _new(cls: Any, /, *values: Any, **named: Any) -> Any:
+def _new(cls: object, /, *values: object, **named: object) -> object:
     fields = cls._fields
     if named or len(values) != len(fields):
         if len(values) > len(fields):
@@ -23,25 +22,25 @@ def _new(cls: Any, /, *values: Any, **named: Any) -> Any:
     return tuple.__new__(cls, values)
 
 
-def _make(cls: Any, values: Iterable[Any]) -> Any:
+def _make(cls: object, values: Iterable[object]) -> object:
     result = tuple.__new__(cls, values)
     if len(result) != len(cls._fields):
         raise TypeError(f"Expected {len(cls._fields)} arguments, got {len(result)}")
     return result
 
 
-def _asdict(self: Any) -> dict[str, Any]:
+def _asdict(self: object) -> dict[str, object]:
     return dict(zip(self._fields, self))
 
 
-def _replace(self: Any, /, **changes: Any) -> Any:
+def _replace(self: object, /, **changes: object) -> object:
     result = self._make([changes.pop(name, value) for name, value in zip(self._fields, self)])
     if changes:
         raise ValueError(f"Got unexpected field names: {list(changes)!r}")
     return result
 
 
-def _repr(self: Any) -> str:
+def _repr(self: object) -> str:
     return f"{type(self).__name__}({', '.join([f'{name}={value!r}' for name, value in zip(self._fields, self)])})"
 
 
@@ -54,7 +53,7 @@ def namedtuple(
     field_names: str | Iterable[str],
     *,
     rename: bool = False,
-    defaults: Iterable[Any] | None = None,
+    defaults: Iterable[object] | None = None,
     module: str | None = None,
 ) -> type:
     fields: tuple[str, ...] = ()

@@ -1,7 +1,6 @@
 """Abstract containers, and the methods that follow from a few."""
 
 from abc import ABCMeta, abstractmethod
-from typing import Any
 
 
 class _Interface(metaclass=ABCMeta):  # noqa: B024
@@ -10,11 +9,11 @@ class _Interface(metaclass=ABCMeta):  # noqa: B024
     _methods: tuple[str, ...] = ()
     _builtins: tuple[type, ...] = ()
 
-    def __class_getitem__(cls, parameters: Any) -> type:
+    def __class_getitem__(cls, parameters: object) -> type:
         return cls
 
     @classmethod
-    def __subclasshook__(cls, other: type) -> Any:
+    def __subclasshook__(cls, other: type) -> object:
         if cls.__module__ != __name__:
             return NotImplemented
         if cls._builtins:
@@ -34,7 +33,7 @@ class Callable(_Interface):
     _methods = ("__call__",)
 
     @classmethod
-    def __subclasshook__(cls, other: type) -> Any:
+    def __subclasshook__(cls, other: type) -> object:
         functions = (type(len), type(abstractmethod), type(cls.register), type)
         return (cls is Callable and issubclass(other, functions)) or super().__subclasshook__(other)
 
@@ -74,43 +73,43 @@ class Sequence(Reversible, Collection):
     _builtins = (list, tuple, str, bytes, bytearray, range)
 
     @abstractmethod
-    def __getitem__(self, index: Any) -> Any: ...
+    def __getitem__(self, index: object) -> object: ...
 
     @abstractmethod
     def __len__(self) -> int: ...
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self) -> Iterator[object]:
         index = 0
         while index < len(self):
             yield self[index]
             index += 1
 
-    def __contains__(self, value: Any) -> bool:
+    def __contains__(self, value: object) -> bool:
         return value in list(self)
 
-    def index(self, value: Any, *bounds: int) -> int:
+    def index(self, value: object, *bounds: int) -> int:
         return list(self).index(value, *bounds)
 
-    def count(self, value: Any) -> int:
+    def count(self, value: object) -> int:
         return list(self).count(value)
 
 
 class MutableSequence(Sequence):
     _builtins = (list, bytearray)
 
-    def append(self, value: Any) -> None:
+    def append(self, value: object) -> None:
         self.insert(len(self), value)
 
-    def extend(self, values: Iterable[Any]) -> None:
+    def extend(self, values: Iterable[object]) -> None:
         for value in list(values):
             self.append(value)
 
-    def pop(self, index: int = -1) -> Any:
+    def pop(self, index: int = -1) -> object:
         value = self[index]
         del self[index]
         return value
 
-    def remove(self, value: Any) -> None:
+    def remove(self, value: object) -> None:
         del self[self.index(value)]
 
     def clear(self) -> None:
@@ -121,7 +120,7 @@ class MutableSequence(Sequence):
         for index, value in enumerate(list(self)[::-1]):
             self[index] = value
 
-    def __iadd__(self, values: Iterable[Any]) -> "MutableSequence":
+    def __iadd__(self, values: Iterable[object]) -> "MutableSequence":
         self.extend(values)
         return self
 
@@ -150,15 +149,15 @@ class Mapping(Collection):
     _builtins = (dict,)
 
     @abstractmethod
-    def __getitem__(self, key: Any) -> Any: ...
+    def __getitem__(self, key: object) -> object: ...
 
-    def get(self, key: Any, default: Any = None) -> Any:
+    def get(self, key: object, default: object = None) -> object:
         try:
             return self[key]
         except KeyError:
             return default
 
-    def __contains__(self, key: Any) -> bool:
+    def __contains__(self, key: object) -> bool:
         try:
             self[key]
         except KeyError:
@@ -174,19 +173,19 @@ class Mapping(Collection):
     def values(self) -> ValuesView:
         return {key: self[key] for key in self}.values()
 
-    def __eq__(self, other: object) -> Any:
+    def __eq__(self, other: object) -> object:
         return dict(self) == dict(other) if isinstance(other, Mapping) else NotImplemented
 
 
 class MutableMapping(Mapping):
-    def pop(self, key: Any, *default: Any) -> Any:
+    def pop(self, key: object, *default: object) -> object:
         if default and key not in self:
             return default[0]
         value = self[key]
         del self[key]
         return value
 
-    def popitem(self) -> tuple[Any, Any]:
+    def popitem(self) -> tuple[object, object]:
         for key in self:
             return key, self.pop(key)
         raise KeyError
@@ -195,12 +194,12 @@ class MutableMapping(Mapping):
         for key in list(self):
             del self[key]
 
-    def update(self, other: Any = (), /, **more: Any) -> None:
+    def update(self, other: object = (), /, **more: object) -> None:
         pairs = [(key, other[key]) for key in other.keys()] if hasattr(other, "keys") else other
         for key, value in [*pairs, *more.items()]:
             self[key] = value
 
-    def setdefault(self, key: Any, default: Any = None) -> Any:
+    def setdefault(self, key: object, default: object = None) -> object:
         try:
             return self[key]
         except KeyError:

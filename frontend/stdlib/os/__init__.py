@@ -33,45 +33,13 @@ from _posix import rename as replace  # noqa: F401
 from _posix import unlink as remove  # noqa: F401
 
 from os import path
+from os._base import environ, fspath
 
 name, sep, pathsep, linesep, curdir, pardir, extsep, devnull = "posix", "/", ":", "\n", ".", "..", ".", "/dev/null"
 F_OK, X_OK, W_OK, R_OK = 0, 1, 2, 4
 SEEK_SET, SEEK_CUR, SEEK_END = 0, 1, 2
 O_RDONLY, O_WRONLY, O_RDWR, O_CREAT, O_EXCL, O_TRUNC, O_APPEND = 0, 1, 2, 0o100, 0o200, 0o1000, 0o2000
 error = OSError
-
-
-class _Environment(dict):
-    def __setitem__(self, key: str, value: str) -> None:
-        for text in (key, value):
-            if not isinstance(text, str):
-                raise TypeError(f"str expected, not {type(text).__name__}")
-        if self.get(key) != value:
-            _posix.putenv(key, value)
-            super().__setitem__(key, value)
-
-    def __delitem__(self, key: str) -> None:
-        super().__delitem__(key)
-        _posix.unsetenv(key)
-
-    def pop(self, key: str, *default: Any) -> Any:
-        _posix.unsetenv(key)
-        return super().pop(key, *default)
-
-    def setdefault(self, key: str, default: str) -> str:
-        self[key] = self.get(key, default)
-        return self[key]
-
-    def update(self, other: Any = (), /, **more: str) -> None:
-        for key, value in dict(other, **more).items():
-            self[key] = value
-
-    def clear(self) -> None:
-        for key in list(self):
-            del self[key]
-
-
-environ = _Environment(_posix.environment())
 
 
 def getenv(key: str, default: Any = None) -> Any:
@@ -98,14 +66,6 @@ class PathLike(ABC):  # noqa: B024
     @classmethod
     def __subclasshook__(cls, other: type) -> Any:
         return hasattr(other, "__fspath__") if cls is PathLike else NotImplemented
-
-
-def fspath(file: Any) -> Any:
-    if isinstance(file, (str, bytes)):
-        return file
-    if not hasattr(file, "__fspath__"):
-        raise TypeError(f"expected str, bytes or os.PathLike object, not {type(file).__name__}")
-    return file.__fspath__()
 
 
 class stat_result(

@@ -3,13 +3,14 @@
 import re
 import stat as _stat
 from collections.abc import Iterable
-from os import environ, fspath, getcwd, readlink, stat
+from os._base import environ, fspath
 from typing import Any
 
-from _posix import status as _status
+from _posix import getcwd, readlink, status as _status
 
 sep = "/"
 _MOST_LINKS = 40
+_SIZE, _MODIFIED, _CHANGED = 6, 8, 9  # Positions in a file's status.
 
 
 def isabs(path: Any) -> bool:
@@ -132,17 +133,16 @@ def islink(path: Any) -> bool:
 
 
 def getsize(path: Any) -> int:
-    return stat(path).st_size
+    return _status(path, True)[_SIZE]
 
 
 def getmtime(path: Any) -> float:
-    return stat(path).st_mtime
+    return _status(path, True)[_MODIFIED]
 
 
 def getctime(path: Any) -> float:
-    return stat(path).st_ctime
+    return _status(path, True)[_CHANGED]
 
 
 def samefile(first: Any, second: Any) -> bool:
-    a, b = stat(first), stat(second)
-    return (a.st_dev, a.st_ino) == (b.st_dev, b.st_ino)
+    return _status(first, True)[1:3] == _status(second, True)[1:3]  # The inode and the device.

@@ -5,11 +5,11 @@ from typing import Any
 import _host
 import _msc
 from _unused import hints
-from mindspore import _calls, _dialect
 from mindspore._arguments import as_tuple, one_of
 from mindspore._typing import Function
-from mindspore.common.symbol import Signature, parameter_names
-from mindspore._nests import leaves
+from mindspore.common import _calls, _dialect
+from mindspore.common._signature import Signature, parameter_names
+from mindspore.common._trees import leaves
 
 
 def jit(

@@ -2,85 +2,14 @@
 
 from typing import Any
 
-from builtins import bool as _bool
-from builtins import float as _float
-from builtins import int as _int
+from builtins import bool as _bool, float as _float, int as _int
 
-from mindspore.common import dtype as typing  # noqa: F401, PLW0406
-
-
-class Type:
-    def __init__(self, code: _int, text: str, name: str, size: _int) -> None:
-        self._code = code
-        self._text = text
-        self._name = name
-        self._size = size
-
-    def __str__(self) -> str:
-        return self._text
-
-    def __repr__(self) -> str:
-        return "mindspore." + self._name
-
-    def __deepcopy__(self, memo: Any) -> "Type":
-        return self
-
-
-class Number(Type):
-    pass
-
-
-class Bool(Number):
-    pass
-
-
-class Int(Number):
-    pass
-
-
-class UInt(Number):
-    pass
-
-
-class Float(Number):
-    pass
-
-
-class Complex(Number):
-    pass
-
-
-class TensorType(Type):
-    def __init__(self, element: Type | None = None) -> None:
-        text, name = ("", "") if element is None else (f"[{element}]", f"[{element._name}]")
-        super().__init__(-1, "Tensor" + text, "tensor" + name, 0)
-        self._element = element
-
-    def element_type(self) -> Type | None:
-        return self._element
-
-    def __eq__(self, other: object) -> _bool:
-        return isinstance(other, TensorType) and other._element is self._element
-
-    def __hash__(self) -> _int:
-        return hash(self._name)
-
-
-class String(Type):
-    pass
-
-
-class Tuple(Type):
-    pass
-
-
-class List(Type):
-    pass
-
-
-class NoneType(Type):
-    pass
-
+import _msc
+import numpy as _numpy
+from mindspore.common import _types as typing  # noqa: F401
+from mindspore.common._types import (
+    Bool, Complex, Float, Int, List, NoneType, Number, String, TensorType, Tuple, Type, UInt,
+)  # fmt: skip
 
 # What `ops.typeof` gives for values that are not numbers.
 tensor_type = TensorType()
@@ -131,25 +60,23 @@ def pytype_to_dtype(obj: Any) -> Type:
     if obj is _bool or obj is _int or obj is _float:
         return bool_ if obj is _bool else int64 if obj is _int else float64
     if not isinstance(obj, str) or obj in ("int", "float"):
-        import numpy
-
-        obj = numpy.dtype(obj).name
+        obj = _numpy.dtype(obj).name
     for dtype in all_types:
         if dtype._name == obj:
             return dtype
     raise TypeError(f"{obj!r} is not a data type")
 
 
-def get_py_obj_dtype(obj: Any) -> Type:
-    from mindspore.ops.function.graph import typeof
-
-    return float64 if isinstance(obj, _float) else typeof(obj)
+def get_py_obj_dtype(obj: Any) -> Any:
+    if isinstance(obj, (_int, _float)):
+        return bool_ if isinstance(obj, _bool) else int64 if isinstance(obj, _int) else float64
+    if isinstance(obj, _msc.Array) and isinstance(element := getattr(obj, "dtype", None), Type):
+        return TensorType(element)
+    return {tuple: tuple_, list: list_, str: string, type(None): type_none}.get(type(obj), type(obj))
 
 
 def dtype_to_nptype(type_: Type) -> Any:
-    import numpy
-
-    return getattr(numpy, "bool_" if type_ is bool_ else type_._name)
+    return getattr(_numpy, "bool_" if type_ is bool_ else type_._name)
 
 
 def dtype_to_pytype(type_: Type) -> type:

@@ -4,6 +4,9 @@ import math
 from typing import Any
 
 import _msc
+from _array.creation import eye
+from _array.indexing import diagonal
+from _array.linalg import qr
 from _random import random_weights
 from _unused import hints
 from mindspore._arguments import as_tuple, one_of, product
@@ -11,9 +14,6 @@ from mindspore._typing import Ints
 from mindspore.common import seed
 from mindspore.common.dtype import Type, code_of, float32, float64
 from mindspore.common.tensor import Tensor
-from mindspore.ops.function.creation import eye
-from mindspore.ops.function.decomposition import qr
-from mindspore.ops.function.shaping import diagonal
 
 
 class Initializer:
@@ -128,7 +128,7 @@ class Identity(Initializer):
     def _values(self, shape: tuple[int, ...], dtype: Type, /) -> Any:
         if len(shape) != 2:
             raise ValueError(f"the Identity initializer fills a matrix, not the shape {shape}")
-        return eye(shape[0], shape[1], dtype)
+        return eye(Tensor, shape[0], shape[1], 0, dtype._code)
 
 
 class Orthogonal(Initializer):

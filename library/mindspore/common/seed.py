@@ -1,15 +1,18 @@
 """The state of random numbers. It is a tensor, so a graph threads it through loops and gradients like a Parameter."""
 
+import random
 from time import time_ns
 from typing import Any
 
 import _msc
+import numpy.random
 from mindspore._typing import Ints
 from mindspore.common.dtype import Type, float32, float64, uint64
 from mindspore.common.tensor import Tensor
-from mindspore.dataset import config
 
 _seed = None
+_data_seed: int | None = None
+_data_stream: tuple[int | None, Any] = (None, None)
 _SEEDED_STREAMS = 251
 
 
@@ -51,11 +54,31 @@ def manual_seed(seed: int) -> None:
 def set_seed(seed: int) -> None:
     """Also restarts the streams of data sets, NumPy and `random`."""
     manual_seed(seed)
-    config.set_seed(seed)
+    set_data_seed(seed)
 
 
 def get_seed() -> int | None:
     return _seed
+
+
+def set_data_seed(seed: int) -> None:
+    """As in MindSpore, it also seeds NumPy and `random`, from which the program's own transforms draw."""
+    global _data_seed, _data_stream
+    _data_seed, _data_stream = seed, (None, None)
+    random.seed(seed)
+    numpy.random.seed(seed % 2**32)
+
+
+def data_seed() -> int | None:
+    return _seed if _data_seed is None else _data_seed
+
+
+def data_generator() -> Any:
+    """The stream of data sets' shuffles and transforms. It starts again when their seed changes."""
+    global _data_stream
+    if _data_stream[1] is None or _data_stream[0] != data_seed():
+        _data_stream = (data_seed(), numpy.random.default_rng(data_seed()))
+    return _data_stream[1]
 
 
 def _start(seed: int) -> Tensor:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any, Self
 
 import _msc
+from _array.sorting import searchsorted
 from mindspore.common.dtype import Type, int16, int32, int64
 from mindspore.common.tensor import Tensor
-from mindspore.ops.function.sorting import searchsorted
 
 
 def _check(name: str, tensor: Any, rank: int | None = None) -> Tensor:

@@ -1,24 +1,28 @@
-"""The Tensor class. Its operators and indexing are native, and its rarer methods are in `_tensor_methods`."""
+"""The Tensor class. Its operators and indexing are native, and its rarer methods are in `mindspore._tensor_methods`."""
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import _msc
 from _unused import hints
 from mindspore._arguments import spread
 from mindspore._typing import Axes
-from mindspore.common import _strings, _tensor_methods
-from mindspore.common.dtype import Type, all_types, code_of, pytype_to_dtype
+from mindspore.common import _reductions, _strings
+from mindspore.common.dtype import Type, all_types, bfloat16, code_of, float32, pytype_to_dtype
 from mindspore.common.symbol import Symbol
 from mindspore.context import get_context
-from mindspore.ops.function import reduction
+from numpy import ndarray
 
 
 @_msc.register_tensor
 class Tensor(_msc.Array):
     const_arg = False  # A constant argument has no gradient.
     has_init = False
+
+    if TYPE_CHECKING:  # The package attaches it.
+
+        def __getattr__(self, name: str) -> Any: ...
 
     def __new__(
         cls,
@@ -43,12 +47,6 @@ class Tensor(_msc.Array):
             return _strings.StringTensor(input_data)
         return _msc.array(cls, input_data, None if dtype is None else code_of(dtype))
 
-    def __getattr__(self, name: str) -> Any:
-        method = None if name[0] == "_" else _tensor_methods.find(name)
-        if method is None:
-            raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
-        return lambda *args, **kwargs: method(self, *args, **kwargs)
-
     def __repr__(self) -> str:
         return _msc.tensor_text(self, False)
 
@@ -62,7 +60,7 @@ class Tensor(_msc.Array):
         return self.round(decimals)
 
     def __contains__(self, value: Any) -> bool:
-        return bool(reduction.any(self == value))
+        return bool(_msc.sum(self == value))
 
     def __deepcopy__(self, memo: Any) -> Tensor:
         return self.copy()
@@ -133,9 +131,7 @@ class Tensor(_msc.Array):
         return _msc.alias(type(array), array, True)
 
     def _as_ndarray(self) -> Any:
-        from numpy import ndarray
-
-        return _msc.alias(ndarray, _msc.cast(self, 11) if self.dtype._name == "bfloat16" else self)
+        return _msc.alias(ndarray, _msc.cast(self, float32._code) if self.dtype is bfloat16 else self)
 
     def item(self) -> Any:
         return _msc.item(_msc.detach(self))
@@ -173,7 +169,7 @@ class Tensor(_msc.Array):
     ) -> Tensor:
         if isinstance(dtype, bool):
             dtype, keepdim = None, dtype
-        total = reduction.sum(self, axis if dim is None else dim, keepdims or keepdim, dtype=dtype)
+        total = _reductions.sum(self, axis if dim is None else dim, keepdims or keepdim, dtype=dtype)
         return total if initial is None else total + initial
 
     def mean(
@@ -186,7 +182,7 @@ class Tensor(_msc.Array):
         dtype: Type | None = None,
     ) -> Tensor:
         x = self if dtype is None else self.astype(dtype)
-        return reduction.mean(x, axis if dim is None else dim, keep_dims or keepdim)
+        return _reductions.mean(x, axis if dim is None else dim, keep_dims or keepdim)
 
 
 class DeclaredTensor(Tensor):

@@ -9,10 +9,10 @@ from typing import Any
 import _mpi
 import _msc
 from mindspore._arguments import one_of
+from mindspore.common._custom_gradients import with_gradient
 from mindspore.common.dtype import float32, float64, int32, int64, uint64
 from mindspore.common.tensor import Tensor
 from mindspore.communication.management import _Group
-from mindspore.ops.function.custom_gradients import with_gradient
 
 
 class ReduceOp:

@@ -11,7 +11,7 @@ from _unused import hints, refuse
 from mindspore._arguments import as_tuple, positive_int
 from mindspore._typing import Function
 from mindspore.dataset import _stacks, config
-from mindspore.dataset._rows import Row, as_numpy, as_tensor, batch_of, merged, padded, row_of
+from mindspore.dataset._columns import Row, as_numpy, as_tensor, batch_of, merged, padded, row_of
 
 
 def composed(operations: Any) -> Function:

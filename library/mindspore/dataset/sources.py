@@ -9,12 +9,11 @@ from types import GeneratorType
 from typing import Any
 
 import numpy as np
-
 from _unused import hints, refuse
 from mindspore._arguments import as_tuple, one_of, product
 from mindspore._typing import Function
 from mindspore.common.dtype import Number, dtype_to_nptype
-from mindspore.dataset._rows import Row, batch_of, row_of
+from mindspore.dataset._columns import Row, batch_of, row_of
 from mindspore.dataset._stacks import gathered
 from mindspore.dataset.pipeline import Dataset
 from mindspore.dataset.samplers import DistributedSampler, sampler_of

@@ -3,12 +3,11 @@
 from typing import Any
 
 import numpy as np
-
 from mindspore._arguments import as_tuple
 from mindspore._typing import Function
 from mindspore.common.dtype import dtype_to_nptype, pytype_to_dtype
 from mindspore.dataset import config
-from mindspore.dataset._rows import fitted
+from mindspore.dataset._columns import fitted
 from mindspore.dataset._stacks import Stackable
 from mindspore.dataset.pipeline import composed
 

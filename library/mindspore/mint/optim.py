@@ -5,6 +5,7 @@ from typing import Any
 from mindspore.common.parameter import Parameter, ParameterTuple
 from mindspore.common.tensor import Tensor
 from mindspore.experimental import optim
+from mindspore.nn._loading import Load
 from mindspore.nn.optim.optimizer import slots_for
 
 
@@ -24,6 +25,12 @@ class _FloatCount(optim.Adam):
 
     def _initial_count(self) -> Any:
         return [float(self._first_count)]
+
+    def _upgrade(self, load: Load, /) -> None:
+        super()._upgrade(load)
+        count = load.values.get(self._count)
+        if count is not None and not count.is_floating_point():  # msc 0.1 counted in integers, from 0.
+            load.values[self._count] = (count + self._first_count).astype(self._count.dtype)
 
     @property
     def _step(self) -> Tensor:

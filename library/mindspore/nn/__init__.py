@@ -18,9 +18,9 @@ from mindspore.nn.loss import (
     SoftmaxCrossEntropyWithLogits, TripletMarginLoss, TripletMarginWithDistanceLoss,
 )  # fmt: skip
 from mindspore.nn.optim import *
-from mindspore.communication.reducer import DistributedGradReducer
-from mindspore.train.graph_file import GraphCell
-from mindspore.train.metrics import (
+from mindspore.nn.grad_reducer import DistributedGradReducer
+from mindspore.nn.graph_file import GraphCell
+from mindspore.nn.metrics import (
     F1, MAE, MSE, Accuracy, ConfusionMatrix, Fbeta, Loss, Metric, Precision, Recall, Top1CategoricalAccuracy,
     Top5CategoricalAccuracy, TopKCategoricalAccuracy, Perplexity, get_metric_fn, rearrange_inputs,
 )  # fmt: skip

@@ -7,17 +7,19 @@ from typing import TYPE_CHECKING, Any
 
 import _msc
 from _unused import hints
-from mindspore import _calls, _dialect, context
+from mindspore import context
 from mindspore._arguments import one_of
 from mindspore._typing import Function
+from mindspore.common import _calls, _dialect
+from mindspore.common._custom_gradients import with_gradient, with_weight_gradients
+from mindspore.common._signature import Signature
 from mindspore.common.dtype import Type, bfloat16, float16, float32
 from mindspore.common.parameter import UNNAMED, Parameter, ParameterTuple, are_distinct
-from mindspore.common.symbol import Signature
 from mindspore.common.tensor import Tensor
+from mindspore.nn._loading import Load
+from mindspore.nn._matching import best_match, keys_of
 from mindspore.nn.hooks import Handle, Hooks, cast_floats
-from mindspore.ops.function.custom_gradients import with_gradient, with_weight_gradients
 from mindspore.ops.function.graph import assign
-from mindspore.train import serialization
 
 
 class Cell:
@@ -318,7 +320,19 @@ class Cell:
 
     def load_state_dict(self, state_dict: dict[str, Tensor], strict: bool = True) -> tuple[list[str], list[str]]:
         """The names that were missing, and those that were not expected."""
-        return serialization.load_state(self, state_dict, strict)
+        buffers = self._named_buffers("", True, True)
+        namings = [keys_of([*paths, *buffers]) for paths in (self._paths(), self._alias_paths())]
+        keys, _ = best_match(namings, state_dict, False)
+        tensors = {key: _msc.array(Tensor, state_dict[key]) for key in keys.values()}
+        load = Load(self.cells_and_names(), keys, {**state_dict, **tensors})
+        missing = load.left_out([*self.parameters_and_names(), *buffers])
+        if strict and (missing or load.unused):
+            raise RuntimeError(f"the state of {self.cls_name} lacks {missing}, and has the unexpected {load.unused}")
+        load.assign(lambda _value, _target: True)
+        return missing, load.unused
+
+    def _upgrade(self, _load: Load, /) -> None:
+        """See `Load`."""
 
     def apply(self, fn: Callable[[Cell], Any]) -> Cell:
         for cell in self.cells():

@@ -4,13 +4,13 @@ from typing import Any
 
 import _msc
 from mindspore._typing import Function
+from mindspore.common._custom_gradients import insert_gradient_of, with_gradient
+from mindspore.common._trees import leaves, mapped_tensors, rebuilt
 from mindspore.common.dtype import Type
-from mindspore._nests import leaves, mapped_tensors, rebuilt
-from mindspore.ops.function.custom_gradients import insert_gradient_of, with_gradient
 
 
-def cast_floats(nest: Any, dtype: Type) -> Any:
-    return mapped_tensors(lambda x: x.astype(dtype, False) if x.is_floating_point() else x, nest)
+def cast_floats(tree: Any, dtype: Type) -> Any:
+    return mapped_tensors(lambda x: x.astype(dtype, False) if x.is_floating_point() else x, tree)
 
 
 def _tuple(value: Any) -> tuple[Any, ...]:

@@ -4,19 +4,19 @@ from typing import Any
 
 from _unused import hints
 from mindspore._typing import Function
-from mindspore.amp import all_finite
+from mindspore.common._trees import leaves, mapped_tensors
 from mindspore.common.dtype import float32
 from mindspore.common.parameter import Parameter, ParameterTuple
 from mindspore.common.tensor import Tensor
-from mindspore.communication.reducer import DistributedGradReducer
 from mindspore.context import ParallelMode, get_auto_parallel_context
+from mindspore.nn._loading import Load
 from mindspore.nn.cell import Cell
+from mindspore.nn.grad_reducer import DistributedGradReducer
 from mindspore.nn.hooks import cast_floats
 from mindspore.nn.layer.basic import Identity
 from mindspore.nn.optim.optimizer import Optimizer
 from mindspore.ops import function as F
 from mindspore.ops.composite import GradOperation
-from mindspore._nests import mapped_tensors
 
 
 class WithLossCell(Cell):
@@ -130,6 +130,10 @@ class FixedLossScaleUpdateCell(Cell):
         return overflow
 
 
+def all_finite(inputs: Any) -> Tensor:
+    return F.stack([F.isfinite(x).all() for x in leaves(inputs)]).all()
+
+
 def rescale(scale: Parameter, factor: float, overflow: Tensor, grows: Tensor) -> None:
     calm = F.where(grows & F.isfinite(scale * factor), scale * factor, scale)
     F.assign(scale, F.where(overflow, F.maximum(scale / factor, 1), calm))
@@ -144,6 +148,10 @@ class DynamicLossScaleUpdateCell(FixedLossScaleUpdateCell):
         self.cur_iter = Parameter(1, "current_iterator_step")
         self.last_overflow_iter = Parameter(0, "last_overflow_iterator_step")
         self._aliases["cur_iter"] = self.cur_iter._alias = "calm_steps"
+
+    def _upgrade(self, load: Load, /) -> None:
+        if load.keys.get(self.cur_iter, "").endswith("calm_steps"):  # The one counter of msc 0.1.
+            load.fill([self.last_overflow_iter], -1)
 
     def construct(self, loss_scale: Parameter, overflow: Tensor) -> Tensor:
         grows = self.cur_iter - self.last_overflow_iter >= self.scale_window

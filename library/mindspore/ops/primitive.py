@@ -5,8 +5,8 @@ from typing import Any
 from _unused import hints
 from mindspore._arguments import bind_settings
 from mindspore._typing import Function
+from mindspore.common._signature import parameter_names
 from mindspore.common.api import constexpr, constexpr as _primexpr  # noqa: F401
-from mindspore.common.symbol import parameter_names
 
 # The default of an attribute that has none.
 REQUIRED = ...

@@ -8,7 +8,7 @@ from typing import Any
 from _unused import hints, refuse
 from mindspore._arguments import one_of
 from mindspore._typing import Function
-from mindspore._nests import leaves
+from mindspore.common._trees import leaves
 from mindspore.train.serialization import save_checkpoint
 
 

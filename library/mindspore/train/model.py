@@ -9,10 +9,10 @@ from mindspore._typing import Function
 from mindspore.amp import auto_mixed_precision, build_train_network
 from mindspore.context import get_auto_parallel_context
 from mindspore.nn.cell import Cell
+from mindspore.nn.metrics import Loss, Metric, get_metric_fn
 from mindspore.nn.wrap import WithEvalCell, WithLossCell
 from mindspore.train._progress import Progress
 from mindspore.train.callback import Callback, RunContext, RunState
-from mindspore.train.metrics import Loss, Metric, get_metric_fn
 
 
 def _metrics_of(metrics: Any) -> dict[str, Metric]:

@@ -6,16 +6,17 @@ from typing import Any
 
 import _files
 import _host
-import _msc
 from _unused import hints, refuse
 from mindspore import log
 from mindspore._arguments import as_tuple, one_of
 from mindspore._typing import Function
 from mindspore.common.parameter import Parameter, are_distinct
 from mindspore.common.tensor import Tensor
+from mindspore.nn import _matching
+from mindspore.nn._loading import Load
 from mindspore.nn.cell import Cell
-from mindspore.train import _ckpt, _matching, _safetensors, _upgrade
-from mindspore.train.graph_file import export, load  # noqa: F401
+from mindspore.nn.graph_file import export, load  # noqa: F401
+from mindspore.train import _ckpt, _safetensors
 
 
 def _codec(format: str) -> Any:
@@ -137,41 +138,6 @@ def _checked(path: str, read: Function, *args: Any) -> Any:
         raise ValueError(f"cannot load the checkpoint {path!r}: {cause}") from None
 
 
-class _Load:
-    """The values that `keys` pick for the network's Parameters and buffers."""
-
-    def __init__(self, net: Cell, keys: _matching.Keys, stored: dict[str, Any]) -> None:
-        self._keys, self._values = keys, {target: stored[key] for target, key in keys.items()}
-        for target, value in self._values.items():
-            if not isinstance(value, Tensor):
-                raise TypeError(f"the value for '{keys[target]}' must be a Parameter, not {type(value).__name__}")
-        self._later = _upgrade.upgrade(net, self._values, keys)
-        used = set(keys.values())
-        self.unused = [key for key in stored if key not in used]
-
-    def left_out(self, named: Any) -> list[str]:
-        """MindSpore stores no empty tensor."""
-        return [name for name, target in named if target not in self._values and target.size]
-
-    def assign(self, allows_cast: Function) -> None:
-        """An error changes nothing."""
-        for target, value in self._values.items():
-            if (value.dtype is not target.dtype and not allows_cast(value, target)) or (
-                value.shape != target.shape and not value.size == target.size == 1
-            ):
-                raise RuntimeError(
-                    f"'{self._keys[target]}' is {target.dtype} with shape {target.shape} in the network, "
-                    f"but {value.dtype} with shape {value.shape} in the checkpoint"
-                )
-        for target, value in self._values.items():
-            if value is not target:
-                _msc.assign(target, value.astype(target.dtype, copy=False).reshape(target.shape))
-                if not _msc.staging():
-                    target.__buffer__()  # Reads a large tensor from its file, now that its old data has been freed.
-        for finish in self._later:
-            finish()
-
-
 def load_param_into_net(
     net: Cell, parameter_dict: dict[str, Any], strict_load: bool = False, remove_redundancy: bool = False
 ) -> tuple[list[str], list[str]]:
@@ -184,9 +150,9 @@ def load_param_into_net(
         return not strict_load and value.is_floating_point() == target.is_floating_point()
 
     buffers = net._named_buffers("", True, True)
-    namings = [{**naming, **_matching.keys_of(buffers)} for naming in _matching.namings(net, parameter_dict)]
+    namings = [{**naming, **_matching.keys_of(buffers)} for naming in _matching.namings(net._paths(), parameter_dict)]
     keys, prefixes = _matching.best_match(namings, parameter_dict, not strict_load)
-    loading = _Load(net, keys, parameter_dict)
+    loading = Load(net.cells_and_names(), keys, parameter_dict)
     loading.assign(allows_cast)
     for prefix in sorted(prefixes):
         log.warning(f"load_param_into_net removed the prefix '{prefix}' from names in the checkpoint")
@@ -194,17 +160,4 @@ def load_param_into_net(
     for kind, names in (("parameters", missing), ("buffers", loading.left_out(buffers))):
         if names:
             log.warning(f"{len(names)} {kind} in the 'net' are not loaded, as the checkpoint lacks them: {names}")
-    return missing, loading.unused
-
-
-def load_state(net: Cell, state: dict[str, Any], strict: bool) -> tuple[list[str], list[str]]:
-    """`Cell.load_state_dict`, whose keys are paths and not names."""
-    buffers = net._named_buffers("", True, True)
-    namings = [_matching.keys_of([*paths, *buffers]) for paths in (net._paths(), net._alias_paths())]
-    keys, _ = _matching.best_match(namings, state, False)
-    loading = _Load(net, keys, {**state, **{key: _msc.array(Tensor, state[key], None) for key in keys.values()}})
-    missing = loading.left_out([*net.parameters_and_names(), *buffers])
-    if strict and (missing or loading.unused):
-        raise RuntimeError(f"the state of {net.cls_name} lacks {missing}, and has the unexpected {loading.unused}")
-    loading.assign(lambda _value, _target: True)
     return missing, loading.unused

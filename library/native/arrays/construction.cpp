@@ -16,7 +16,7 @@ bool drops_imaginary_parts(DType from, std::optional<DType> to, Family family) {
   return ir::is_complex(from) && family == Family::NumPy && to && *to != DType::Bool && !ir::is_complex(*to);
 }
 
-void warn_of_imaginary_parts() { py::call(py::import_from("numpy._memory", "warn_of_imaginary_parts")); }
+void warn_of_imaginary_parts() { py::call(py::import_from("numpy._errors", "warn_of_imaginary_parts")); }
 
 // The numbers and arrays in sequences of sequences, in row-major order.
 class NestedSequence {

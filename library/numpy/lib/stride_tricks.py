@@ -5,7 +5,8 @@ from typing import Any
 import _msc
 import numpy as np
 from _array.axes import as_tuple, axis_of
-from numpy._memory import broadcast_arrays, broadcast_to, like_subclass  # noqa: F401
+from numpy._memory import broadcast_arrays, broadcast_to  # noqa: F401
+from numpy._order import like_subclass
 
 
 def as_strided(x: Any, shape: Any = None, strides: Any = None, subok: bool = False, writeable: bool = True) -> Any:

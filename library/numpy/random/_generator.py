@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy._ufunc import deliver
+from numpy._ndarray import store_out
 from numpy.random._bit_generators import PCG64, BitGenerator
 from numpy.random._distributions import Distributions
 
@@ -30,7 +30,7 @@ class Generator(Distributions):
             raise TypeError(f"Unsupported dtype {np.dtype(dtype)!r}")
         is_single = dtype is not None and np.dtype(dtype) == "float32"
         result = self._draw(name + "32" if is_single else name, size if out is None else out.shape)
-        return deliver(result.astype("float32") if is_single and np.ndim(result) > 0 else result, out)
+        return store_out(result.astype("float32") if is_single and np.ndim(result) > 0 else result, out)
 
     def random(self, size: Any = None, dtype: Any = None, out: Any = None) -> Any:
         return self._floats("uniform", size, dtype, out)
@@ -43,8 +43,8 @@ class Generator(Distributions):
 
     def permuted(self, x: Any, *, axis: int | None = None, out: Any = None) -> Any:
         if axis is None:
-            return deliver(self._shuffled(np.ravel(x)).reshape(np.shape(x)), out)
-        return deliver(np.apply_along_axis(self._shuffled, axis, x), out)
+            return store_out(self._shuffled(np.ravel(x)).reshape(np.shape(x)), out)
+        return store_out(np.apply_along_axis(self._shuffled, axis, x), out)
 
     def _shuffle_tail(self, items: list[int], first: int) -> None:
         places = np.arange(len(items) - 1, first - 1, -1)

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+import _msc
 import _random
 import numpy as np
 from numpy.random._bit_generators import BitGenerator
@@ -56,7 +57,7 @@ class RandomState(Distributions):
 
     def randint(self, low: Any, high: Any = None, size: Any = None, dtype: Any = int) -> Any:
         result = self._integers(low, high, size, dtype, False)
-        return result.item() if isinstance(result, np.generic) and dtype in (int, bool) else result
+        return _msc.item(result) if isinstance(result, np.generic) and dtype in (int, bool) else result
 
     def random_integers(self, low: Any, high: Any = None, size: Any = None) -> Any:
         return self.randint(1, low + 1, size) if high is None else self.randint(low, high + 1, size)

@@ -8,9 +8,10 @@ from mindspore._arguments import as_tuple, bind_settings, within
 from mindspore.common.dtype import float32, float64
 from mindspore.common.parameter import Parameter, ParameterTuple
 from mindspore.common.tensor import Tensor
+from mindspore.nn._loading import Load
 from mindspore.nn.cell import Cell
 from mindspore.nn.optim.adam import average
-from mindspore.nn.optim.momentum import mark_started
+from mindspore.nn.optim.momentum import complete_momentum, mark_started
 from mindspore.nn.optim.optimizer import slots_for
 from mindspore.ops import function as F
 
@@ -28,6 +29,9 @@ class Optimizer(Cell):
         self.parameters = ParameterTuple(())
         for group in given if isinstance(given[0], dict) else [{"params": given}]:
             self.add_param_group(group)
+
+    def _upgrade(self, load: Load, /) -> None:
+        load.widen_state(self)
 
     def add_param_group(self, param_group: Group) -> None:
         group = {**self.defaults, **param_group, "params": list(ParameterTuple(as_tuple(param_group["params"])))}
@@ -122,6 +126,10 @@ class SGD(_Method, lr=..., momentum=0, dampening=0, weight_decay=0.0, nesterov=F
     def _new_slots(self, slot: str, group: Group) -> ParameterTuple:
         return slots_for(group["params"], slot, int(slot == "stat"))
 
+    def _upgrade(self, load: Load, /) -> None:
+        super()._upgrade(load)
+        complete_momentum(self, self._count, load)
+
     def construct(self, gradients: Sequence[Tensor]) -> bool:
         super().construct(gradients)
         if self._has_momentum:
@@ -181,6 +189,14 @@ class NAdam(_Method, lr=2e-3, betas=(0.9, 0.999), eps=1e-8, weight_decay=0.0, mo
     def _mu(group: Group, step: Any) -> Any:
         return group["betas"][0] * (1 - 0.5 * 0.96 ** (step * group["momentum_decay"]))
 
+    def _upgrade(self, load: Load, /) -> None:
+        """MindSpore does not store `mu_product`."""
+        super()._upgrade(load)
+        products = iter(self.mu_product)
+        for group in self.param_groups if self._count in load.values else ():
+            product = self._mu(group, F.arange(1, int(load.values[self._count]) + 1).float()).prod().item()
+            load.fill([next(products) for _ in group["params"]], product)
+
     def _direction(self, group: Group, gradient: Tensor, mean: Parameter, square: Parameter, kept: Parameter) -> Tensor:
         (beta1, beta2), step = group["betas"], self._step.astype(gradient.dtype)
         now, then = self._mu(group, step), self._mu(group, step + 1)
@@ -209,6 +225,14 @@ class Adagrad(
 
     def _new_slots(self, slot: str, group: Group) -> ParameterTuple:
         return slots_for(group["params"], slot, group["initial_accumulator_value"])
+
+    def _upgrade(self, load: Load, /) -> None:
+        """msc 0.1, which named the count `state_step`, left the initial value out of `accum`."""
+        super()._upgrade(load)
+        starts = [group["initial_accumulator_value"] for group in self.param_groups for _ in group["params"]]
+        for sums, start in zip(self.accum, starts):
+            if sums in load.values and load.keys.get(self._count, "").endswith("state_step"):
+                load.values[sums] = load.values[sums] + start
 
     def _direction(self, group: Group, gradient: Tensor, accum: Parameter) -> Tensor:
         total = F.assign_add(accum, gradient * gradient)

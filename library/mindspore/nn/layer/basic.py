@@ -15,7 +15,7 @@ from mindspore.nn.cell import Cell
 from mindspore.nn.layer.activation import get_activation
 from mindspore.nn.layer.stateless import Stateless, layer
 from mindspore.ops import function as F
-from mindspore.ops.operations.nn_ops import rows_or_zeros
+from mindspore.ops.operations.networks import rows_or_zeros
 
 
 def weight_of(init: Any, shape: Ints, fan_in: int, dtype: Type, name: str) -> Parameter:

@@ -157,6 +157,8 @@ class SequentialCell(_Sequence):
 
 
 class CellList(_Sequence):
+    _is_ensemble = True  # `vmap` gives each lane one of the members.
+
     def __init__(self, cells: Iterable[Cell] = (), auto_prefix: bool = True) -> None:
         super().__init__(auto_prefix)
         self.extend(cells)

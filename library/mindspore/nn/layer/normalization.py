@@ -8,6 +8,7 @@ from mindspore.common.dtype import Type, float32
 from mindspore.common.initializer import initializer
 from mindspore.common.parameter import Parameter
 from mindspore.common.tensor import Tensor
+from mindspore.nn._loading import Load
 from mindspore.nn.cell import Cell
 from mindspore.ops import function as F
 from mindspore.ops.function.normalization import affine, per_channel, standardized, track
@@ -160,6 +161,10 @@ class _InstanceNorm(GroupNorm):
         self.moving_mean = _parameter("zeros", num_features, float32, "mean", False)
         self.moving_variance = _parameter("ones", num_features, float32, "variance", False)
         super().__init__(num_features, num_features, eps, *args, **kwargs)
+
+    def _upgrade(self, load: Load, /) -> None:
+        if self.gamma in load.values:  # msc 0.1 stored no statistics.
+            load.fill((self.moving_mean, self.moving_variance))
 
     def construct(self, x: Tensor) -> Tensor:
         weight, bias = per_channel(self.gamma, x), per_channel(self.beta, x)

@@ -9,10 +9,11 @@ from mindspore._typing import Function
 from mindspore.common.dtype import float16, float32
 from mindspore.common.parameter import Parameter, ParameterTuple
 from mindspore.common.tensor import Tensor
+from mindspore.nn._loading import Load
 from mindspore.nn.cell import Cell
 from mindspore.nn.optim.optimizer import Optimizer
 from mindspore.ops import function as F
-from mindspore.ops.operations.optimizer_ops import LARSUpdate
+from mindspore.ops.operations.optimizers import LARSUpdate
 
 
 def _rms(x: Tensor) -> Tensor:
@@ -57,6 +58,20 @@ class AdaFactor(Optimizer):
 
     def _shaped(self, prefix: str, zeros_for: Function) -> ParameterTuple:
         return ParameterTuple([p._like(zeros_for(p.shape), prefix + "_", prefix + ".") for p in self.parameters])
+
+    def _upgrade(self, load: Load, /) -> None:
+        """msc 0.1 stored no `step`, and averaged the updates before it multiplied them by the step size."""
+
+        def scale_momentum() -> None:
+            for weight, rate, mean in zip(self.parameters, self._rates(), self.exp_avg):
+                F.assign(mean, mean * self._step_size(weight, rate))
+
+        super()._upgrade(load)
+        if self.global_step in load.values:
+            if self.beta1 and self.step not in load.values and all([mean in load.values for mean in self.exp_avg]):
+                load.later.append(scale_momentum)
+            load.fill([self.step], int(load.values[self.global_step]))
+            load.fill(() if self.beta1 else self.exp_avg)
 
     def _begin_step(self) -> None:
         F.assign_add(self.step, 1)
@@ -109,6 +124,10 @@ class LARS(Cell):
         self._chosen = tuple([lars_filter(parameter) for parameter in self.parameters])
         self._decays, self.loss_scale = optimizer._decays, optimizer.loss_scale
         optimizer._decays, optimizer.loss_scale = (0,) * len(self.parameters), 1.0
+
+    def _upgrade(self, load: Load, /) -> None:
+        if self.global_step in load.values:
+            load.fill(self._placeholders)
 
     def get_lr(self) -> Any:
         return self.opt.get_lr()

@@ -8,6 +8,7 @@ from mindspore._arguments import within
 from mindspore.common.dtype import float32
 from mindspore.common.parameter import Parameter, ParameterTuple
 from mindspore.common.tensor import Tensor
+from mindspore.nn._loading import Load
 from mindspore.nn.optim.optimizer import Optimizer
 from mindspore.ops import function as F
 
@@ -30,6 +31,14 @@ def mark_started(stat: ParameterTuple, is_first_step: Tensor) -> None:
             F.assign(flags, F.zeros_like(flags))
 
 
+def complete_momentum(sgd: Any, step: Parameter, load: Load) -> None:
+    """msc 0.1 stored no `stat`, and without momentum no `accum`."""
+    if step in load.values and sgd._has_momentum:
+        load.fill(sgd.stat, int(load.values[step]) == 0)
+    elif step in load.values:
+        load.fill((*sgd.accum, *sgd.stat))
+
+
 class SGD(Optimizer):
     def __init__(
         self,
@@ -49,6 +58,10 @@ class SGD(Optimizer):
         self._has_momentum = momentum != 0
         self.accum = self._slots("accum") if momentum else _unread_slots(self.parameters, "accum.", 0)
         self.stat = self._slots("stat", "ones") if momentum else _unread_slots(self.parameters, "stat.", 1)
+
+    def _upgrade(self, load: Load, /) -> None:
+        super()._upgrade(load)
+        complete_momentum(self, self.global_step, load)
 
     def _begin_step(self) -> None:
         if self._has_momentum:

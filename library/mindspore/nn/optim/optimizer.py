@@ -10,6 +10,7 @@ from mindspore.common.dtype import float32, int32
 from mindspore.common.initializer import initializer
 from mindspore.common.parameter import Parameter, ParameterTuple
 from mindspore.common.tensor import Tensor
+from mindspore.nn._loading import Load
 from mindspore.nn.cell import Cell
 from mindspore.ops import function as F
 from mindspore.ops.composite import HyperMap, Map
@@ -146,6 +147,9 @@ class Optimizer(Cell):
 
     def flatten_gradients(self, gradients: Any) -> Any:
         return gradients
+
+    def _upgrade(self, load: Load, /) -> None:
+        load.widen_state(self)
 
     def _slots(self, prefix: str, init: Any = "zeros") -> ParameterTuple:
         return slots_for(self.parameters, prefix, init)

@@ -47,7 +47,7 @@ from mindspore.ops.function.decomposition import (
     logdet, lstsq, lu_solve, lu_unpack, matrix_exp, matrix_solve, orgqr, ormqr, pinv, qr, slogdet, slogdet as
     log_matrix_determinant, svd,
 )
-from mindspore.ops.function.custom_gradients import custom_vjp, insert_gradient_of
+from mindspore.common._custom_gradients import custom_vjp, insert_gradient_of
 from mindspore.ops.function.differentiation import get_grad, grad, value_and_grad
 from mindspore.ops.function.jacobians import jacfwd, jacrev, jvp, linearize, vjp
 from mindspore.ops.function.taylor import derivative, jet

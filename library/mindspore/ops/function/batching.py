@@ -4,21 +4,20 @@ from typing import Any
 
 import _msc
 from mindspore._typing import Function
+from mindspore.common._trees import leaves, rebuilt
 from mindspore.common.tensor import Tensor
-from mindspore.nn.layer.container import CellList
-from mindspore._nests import leaves, rebuilt
-from mindspore.ops.function.transformation import transformed
 from mindspore.ops.function.graph import partial
 from mindspore.ops.function.shaping import movedim
+from mindspore.ops.function.transformation import transformed
 
 
-def _leaf_axes(nest: Any, axes: Any, name: str) -> list[int | None]:
-    """An axis, or None, for each tensor in `nest`."""
+def _leaf_axes(tree: Any, axes: Any, name: str) -> list[int | None]:
+    """An axis, or None, for each tensor in `tree`."""
     if axes is None or isinstance(axes, int):
-        return [axes] * len(leaves(nest))
+        return [axes] * len(leaves(tree))
     if not isinstance(axes, (tuple, list)):
         raise RuntimeError(f"'{name}' must be made of ints and None, not {type(axes).__name__}")
-    items = nest if isinstance(nest, (tuple, list)) else (nest,)
+    items = tree if isinstance(tree, (tuple, list)) else (tree,)
     if len(items) != len(axes):
         raise RuntimeError(f"'{name}' has {len(axes)} entries for {len(items)} values")
     return [axis for item, entry in zip(items, axes) for axis in _leaf_axes(item, entry, name)]
@@ -30,16 +29,16 @@ def _checked(axis: int, x: Tensor) -> int:
     return axis
 
 
-def _numbers_as_tensors(nest: Any, axes: Any) -> Any:
+def _numbers_as_tensors(tree: Any, axes: Any) -> Any:
     """A number or a NumPy array that is given an axis is stacked along it, as a Tensor is."""
-    if isinstance(nest, (int, float, _msc.Array)):
-        return nest if axes is None or isinstance(nest, Tensor) else Tensor(nest)
-    if isinstance(nest, dict):
-        return {key: _numbers_as_tensors(item, axes) for key, item in nest.items()}
-    if type(nest) not in (tuple, list) or axes is None:
-        return nest
-    entries = axes if isinstance(axes, (tuple, list)) and len(axes) == len(nest) else [axes] * len(nest)
-    return type(nest)([_numbers_as_tensors(item, entry) for item, entry in zip(nest, entries)])
+    if isinstance(tree, (int, float, _msc.Array)):
+        return tree if axes is None or isinstance(tree, Tensor) else Tensor(tree)
+    if isinstance(tree, dict):
+        return {key: _numbers_as_tensors(item, axes) for key, item in tree.items()}
+    if type(tree) not in (tuple, list) or axes is None:
+        return tree
+    entries = axes if isinstance(axes, (tuple, list)) and len(axes) == len(tree) else [axes] * len(tree)
+    return type(tree)([_numbers_as_tensors(item, entry) for item, entry in zip(tree, entries)])
 
 
 def _ensemble(cells: Any, lane: Function, mapped: list[Tensor]) -> Any:
@@ -53,7 +52,7 @@ def _ensemble(cells: Any, lane: Function, mapped: list[Tensor]) -> Any:
 def vmap(fn: Function, in_axes: Any = 0, out_axes: Any = 0) -> Function:
     if not callable(fn):
         raise TypeError(f"vmap takes a function or a Cell, not {type(fn).__name__}")
-    is_ensemble = hasattr(fn, "cell_list") and isinstance(fn, CellList)
+    is_ensemble = hasattr(fn, "_is_ensemble")
 
     def body(*args: Any) -> Any:
         pairs = list(zip(leaves(args), _leaf_axes(args, in_axes, "in_axes")))

@@ -1,7 +1,7 @@
 """Complex tensors from their parts, and the parts of complex tensors."""
 
 import _msc
-from _array import complex as parts
+from _array import elementwise
 from mindspore.common.tensor import Tensor
 
 
@@ -14,11 +14,11 @@ def imag(input: Tensor) -> Tensor:
 
 
 def conj(input: Tensor) -> Tensor:
-    return parts.conj(+input)
+    return elementwise.conj(+input)
 
 
 def angle(input: Tensor) -> Tensor:
-    return parts.angle(input)
+    return elementwise.angle(input)
 
 
 def polar(abs: Tensor, angle: Tensor) -> Tensor:

@@ -5,8 +5,8 @@ from typing import Any
 
 import _msc
 from _array import linalg
-from _array.complex import conj
 from _array.creation import identity
+from _array.elementwise import conj
 from _array.precision import in_float32
 from mindspore._arguments import one_of
 from mindspore.common.dtype import complex_type, float_type, int32

@@ -1,12 +1,13 @@
 """Gradients: which arguments count as inputs, and how the results are nested."""
 
 from typing import Any
+
 import _msc
 from mindspore import context
 from mindspore._arguments import as_tuple
 from mindspore._extends.parse import compile_config
-from mindspore._nests import as_tensors, leaves, mapped, rebuilt
 from mindspore._typing import Function
+from mindspore.common._trees import as_tensors, leaves, mapped, rebuilt
 from mindspore.common.dtype import float32
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function.creation import full_like

@@ -7,7 +7,8 @@ from _array import fourier, windows
 from _array.fourier import FORWARD, INVERSE, from_real, full, over_axes, to_real
 from mindspore.common.dtype import Type, complex_type, float32, float64
 from mindspore.common.tensor import Tensor
-from mindspore.ops.function.shaping import swapaxes
+from mindspore.ops.function.complex_numbers import view_as_real
+from mindspore.ops.function.shaping import pad, swapaxes
 
 
 def signal(x: Tensor) -> Tensor:
@@ -65,8 +66,6 @@ def stft(
     center: bool = True, pad_mode: str = "REFLECT", normalized: bool = False, onesided: bool | None = None,
     return_complex: bool | None = None,
 ) -> Tensor:  # fmt: skip
-    from mindspore.ops import pad, view_as_real
-
     x = signal(x)
     if center:
         x = pad(x[None], (n_fft // 2, n_fft // 2), pad_mode.lower())[0]

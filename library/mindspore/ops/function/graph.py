@@ -4,9 +4,9 @@ from typing import Any
 
 import _msc
 from _unused import hints
-from mindspore._dialect import graph_text
 from mindspore._typing import Function, Operand
 from mindspore.common import dtype
+from mindspore.common._dialect import graph_text
 from mindspore.common.tensor import Tensor
 
 
@@ -87,12 +87,7 @@ def sequence_len(sequence: Any) -> int:
 
 
 def typeof(x: Any) -> Any:
-    if isinstance(x, Tensor):
-        return dtype.TensorType(x.dtype)
-    if isinstance(x, (int, float)):
-        return dtype.bool_ if isinstance(x, bool) else dtype.int64 if isinstance(x, int) else dtype.float32
-    kinds = {tuple: dtype.tuple_, list: dtype.list_, str: dtype.string, type(None): dtype.type_none}
-    return kinds.get(type(x), type(x))
+    return dtype.float32 if isinstance(x, float) else dtype.get_py_obj_dtype(x)
 
 
 def tuple_div(x: tuple[int, ...], y: tuple[int, ...]) -> tuple[int, ...]:

@@ -3,7 +3,7 @@
 from typing import Any
 import _msc
 from mindspore._arguments import as_tuple
-from mindspore._nests import as_tensors, leaves, rebuilt
+from mindspore.common._trees import as_tensors, leaves, rebuilt
 from mindspore._typing import Function
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function.creation import eye, full_like

@@ -4,48 +4,24 @@ from typing import Any
 
 import _msc
 from _array import norms, reductions, scans
-from _array.dtypes import BOOL, FLOAT16, INT32, INT64
+from _array.dtypes import BOOL, INT32, INT64
 from _array.elementwise import inexact, isfinite
 from _array.indexing import positions
 from _array.precision import rounded, widened
 from _array.statistics import counts_at
 from _msc import select
 from mindspore._typing import Axes, Function, Operand
+from mindspore.common._reductions import all_if_empty, mean, prod as prod, sum
 from mindspore.common.dtype import Type, code_of, int32, pytype_to_dtype
 from mindspore.common.tensor import Tensor, as_tensor
 
 
-def _accumulated(x: Tensor, dtype: Any) -> Tensor:
-    if dtype is not None:
-        return _msc.cast(x, pytype_to_dtype(dtype)._code)
-    return _msc.cast(x, INT64) if x._code < FLOAT16 else x
-
-
-def _axes(axis: Axes) -> Axes:
-    """No axes mean all of them."""
-    return None if (type(axis) is tuple or type(axis) is list) and not axis else axis
-
-
-def sum(input: Tensor, dim: Axes = None, keepdim: bool = False, *, dtype: Type | None = None) -> Tensor:
-    return _msc.sum(_accumulated(input, dtype), dim, keepdim)
-
-
-def prod(input: Tensor, axis: Axes = None, keep_dims: bool = False, dtype: Type | None = None) -> Tensor:
-    return _msc.prod(_accumulated(input, dtype), axis, keep_dims)
-
-
-def mean(x: Tensor, axis: Axes = None, keep_dims: bool = False) -> Tensor:
-    if x._code == BOOL:
-        raise TypeError("the mean of a Bool tensor is not defined: cast it to a float first")
-    return reductions.mean(x, None if axis is None else _axes(axis), keep_dims)
-
-
 def var(input: Tensor, axis: Axes = None, ddof: int = 0, keepdims: bool = False) -> Tensor:
-    return reductions.var(inexact(input), _axes(axis), ddof, keepdims)
+    return reductions.var(inexact(input), all_if_empty(axis), ddof, keepdims)
 
 
 def std(input: Tensor, axis: Axes = None, ddof: int = 0, keepdims: bool = False) -> Tensor:
-    return reductions.std(inexact(input), _axes(axis), ddof, keepdims)
+    return reductions.std(inexact(input), all_if_empty(axis), ddof, keepdims)
 
 
 def var_mean(input: Tensor, axis: Axes = None, ddof: int = 0, keepdims: bool = False) -> tuple[Tensor, Tensor]:
@@ -62,7 +38,7 @@ def nansum(input: Tensor, axis: Axes = None, keepdims: bool = False, *, dtype: T
 
 def nanmean(input: Tensor, axis: Axes = None, keepdims: bool = False, *, dtype: Type | None = None) -> Tensor:
     x = inexact(input if dtype is None else input.astype(dtype))
-    return reductions.mean(x, _axes(axis), keepdims, input == input)
+    return reductions.mean(x, all_if_empty(axis), keepdims, input == input)
 
 
 def all(input: Tensor, axis: Axes = None, keep_dims: bool = False) -> Tensor:
@@ -86,11 +62,11 @@ def _masked(x: Tensor, initial: Operand | None, where: Any) -> Tensor:
 
 
 def amax(input: Tensor, axis: Axes = None, keepdims: bool = False, *, initial: Any = None, where: Any = None) -> Tensor:
-    return reductions.extreme(input, _axes(axis), keepdims, initial, None if where is True else where, True)
+    return reductions.extreme(input, all_if_empty(axis), keepdims, initial, None if where is True else where, True)
 
 
 def amin(input: Tensor, axis: Axes = None, keepdims: bool = False, *, initial: Any = None, where: Any = None) -> Tensor:
-    return reductions.extreme(input, _axes(axis), keepdims, initial, None if where is True else where, False)
+    return reductions.extreme(input, all_if_empty(axis), keepdims, initial, None if where is True else where, False)
 
 
 def aminmax(input: Tensor, *, axis: Axes = 0, keepdims: bool = False) -> tuple[Tensor, Tensor]:
@@ -136,7 +112,7 @@ def argmin(input: Tensor, axis: int | None = None, keepdims: bool = False) -> Te
 
 
 def logsumexp(input: Tensor, dim: Axes, keepdim: bool = False) -> Tensor:
-    return reductions.logsumexp(input, _axes(dim), keepdim)
+    return reductions.logsumexp(input, all_if_empty(dim), keepdim)
 
 
 def cumsum(x: Tensor, axis: int | None, dtype: Type | None = None) -> Tensor:
@@ -171,7 +147,7 @@ def trapz(y: Tensor, x: Tensor | None = None, *, dx: float = 1.0, dim: int = -1)
 def vector_norm(
     x: Tensor, ord: float = 2, axis: Axes = None, keepdims: bool = False, *, dtype: Type | None = None
 ) -> Tensor:
-    return norms.vector_norm(x if dtype is None else x.astype(dtype), _axes(axis), keepdims, ord)
+    return norms.vector_norm(x if dtype is None else x.astype(dtype), all_if_empty(axis), keepdims, ord)
 
 
 def reduce_sum(x: Tensor, axis: Axes = ()) -> Tensor:

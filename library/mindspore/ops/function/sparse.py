@@ -8,48 +8,48 @@ from mindspore._typing import Function
 from mindspore.common.dtype import int32
 from mindspore.common.sparse_tensor import COOTensor, CSRTensor, RowTensor
 from mindspore.common.tensor import Tensor
-from mindspore.ops import function as F
+from mindspore.ops.function import activation, elementwise, indexing
 
 
-def _on_values(name: str) -> Function:
-    return lambda x: x._with_values(getattr(F, name)(x.values))
+def _on_values(function: Function) -> Function:
+    return lambda x: x._with_values(function(x.values))
 
 
-coo_abs = csr_abs = _on_values("abs")
-coo_acos = csr_acos = _on_values("acos")
-coo_acosh = csr_acosh = _on_values("acosh")
-coo_asin = csr_asin = _on_values("asin")
-coo_asinh = csr_asinh = _on_values("asinh")
-coo_atan = csr_atan = _on_values("atan")
-coo_atanh = csr_atanh = _on_values("atanh")
-coo_ceil = csr_ceil = _on_values("ceil")
-coo_cos = csr_cos = _on_values("cos")
-coo_cosh = csr_cosh = _on_values("cosh")
-coo_exp = csr_exp = _on_values("exp")
-coo_expm1 = csr_expm1 = _on_values("expm1")
-coo_floor = csr_floor = _on_values("floor")
-coo_inv = csr_inv = _on_values("inv")
-coo_isfinite = csr_isfinite = _on_values("isfinite")
-coo_isinf = csr_isinf = _on_values("isinf")
-coo_isnan = csr_isnan = _on_values("isnan")
-coo_log = csr_log = _on_values("log")
-coo_log1p = csr_log1p = _on_values("log1p")
-coo_neg = csr_neg = _on_values("neg")
-coo_relu = csr_relu = _on_values("relu")
-coo_relu6 = csr_relu6 = _on_values("relu6")
-coo_round = csr_round = _on_values("round")
-coo_sigmoid = csr_sigmoid = _on_values("sigmoid")
-coo_sin = csr_sin = _on_values("sin")
-coo_sinh = csr_sinh = _on_values("sinh")
-coo_softsign = csr_softsign = _on_values("softsign")
-coo_sqrt = csr_sqrt = _on_values("sqrt")
-coo_square = csr_square = _on_values("square")
-coo_tan = csr_tan = _on_values("tan")
-coo_tanh = csr_tanh = _on_values("tanh")
+coo_abs = csr_abs = _on_values(_msc.abs)
+coo_acos = csr_acos = _on_values(_msc.acos)
+coo_acosh = csr_acosh = _on_values(_msc.acosh)
+coo_asin = csr_asin = _on_values(_msc.asin)
+coo_asinh = csr_asinh = _on_values(_msc.asinh)
+coo_atan = csr_atan = _on_values(_msc.atan)
+coo_atanh = csr_atanh = _on_values(_msc.atanh)
+coo_ceil = csr_ceil = _on_values(_msc.ceil)
+coo_cos = csr_cos = _on_values(_msc.cos)
+coo_cosh = csr_cosh = _on_values(_msc.cosh)
+coo_exp = csr_exp = _on_values(_msc.exp)
+coo_expm1 = csr_expm1 = _on_values(_msc.expm1)
+coo_floor = csr_floor = _on_values(_msc.floor)
+coo_inv = csr_inv = _on_values(elementwise.reciprocal)
+coo_isfinite = csr_isfinite = _on_values(elementwise.isfinite)
+coo_isinf = csr_isinf = _on_values(elementwise.isinf)
+coo_isnan = csr_isnan = _on_values(elementwise.isnan)
+coo_log = csr_log = _on_values(_msc.log)
+coo_log1p = csr_log1p = _on_values(_msc.log1p)
+coo_neg = csr_neg = _on_values(_msc.neg)
+coo_relu = csr_relu = _on_values(activation.relu)
+coo_relu6 = csr_relu6 = _on_values(activation.relu6)
+coo_round = csr_round = _on_values(elementwise.round)
+coo_sigmoid = csr_sigmoid = _on_values(_msc.sigmoid)
+coo_sin = csr_sin = _on_values(_msc.sin)
+coo_sinh = csr_sinh = _on_values(_msc.sinh)
+coo_softsign = csr_softsign = _on_values(activation.softsign)
+coo_sqrt = csr_sqrt = _on_values(_msc.sqrt)
+coo_square = csr_square = _on_values(elementwise.square)
+coo_tan = csr_tan = _on_values(_msc.tan)
+coo_tanh = csr_tanh = _on_values(_msc.tanh)
 
 
 def dense_to_sparse_coo(tensor: Tensor) -> COOTensor:
-    return COOTensor(F.nonzero(tensor).astype(int32), tensor[tensor != 0], tensor.shape)
+    return COOTensor(indexing.nonzero(tensor).astype(int32), tensor[tensor != 0], tensor.shape)
 
 
 def dense_to_sparse_csr(tensor: Tensor) -> CSRTensor:
@@ -82,8 +82,8 @@ def csr_reduce_sum(csr_tensor: CSRTensor, axis: int) -> Tensor:
 
 @in_float32
 def _softmax_by_rows(values: Tensor, rows: Tensor, count: int) -> Tensor:
-    powers = F.exp(values - F.unsorted_segment_max(F.stop_gradient(values), rows, count)[rows])
-    return powers / F.unsorted_segment_sum(powers, rows, count)[rows]
+    powers = _msc.exp(values - indexing.unsorted_segment_max(_msc.stop_gradient(values), rows, count)[rows])
+    return powers / indexing.unsorted_segment_sum(powers, rows, count)[rows]
 
 
 def csr_softmax(logits: CSRTensor, dtype: Any) -> CSRTensor:
@@ -95,7 +95,7 @@ def row_tensor_add(x: RowTensor, y: Tensor) -> Tensor:
 
 
 def sparse_segment_mean(x: Tensor, indices: Tensor, segment_ids: Tensor) -> Tensor:
-    return F.segment_mean(x[indices], segment_ids)
+    return indexing.segment_mean(x[indices], segment_ids)
 
 
 def indices_of(x: Any) -> Tensor:

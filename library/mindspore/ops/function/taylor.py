@@ -1,9 +1,10 @@
 """High derivatives along one curve."""
 
 from typing import Any
+
 import _msc
-from mindspore._nests import as_tensors, leaves, rebuilt
 from mindspore._typing import Function
+from mindspore.common._trees import as_tensors, leaves, rebuilt
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function.creation import full_like
 from mindspore.ops.function.transformation import checked_tensors, run

@@ -5,10 +5,12 @@ through closures but tells other objects apart by identity.
 """
 
 from typing import Any
+
 import _msc
-from mindspore import _calls, _dialect, context
+from mindspore import context
 from mindspore._arguments import as_tuple
 from mindspore._typing import Function
+from mindspore.common import _calls, _dialect
 from mindspore.common.tensor import Tensor
 
 

@@ -6,7 +6,6 @@ from mindspore.common.dtype import float32, int32, int64
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
 from mindspore.ops.function.products import transposed_matmul
-from mindspore.ops.operations import *  # MindSpore divides the primitives otherwise.
 from mindspore.ops.primitive import REQUIRED, hint, plain, primitive
 
 Cast = plain("Cast", F.cast)

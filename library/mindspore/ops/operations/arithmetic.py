@@ -10,7 +10,6 @@ from mindspore.common.dtype import int32
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
 from mindspore.ops.function.products import transposed_matmul
-from mindspore.ops.operations import *  # MindSpore divides the primitives otherwise.
 from mindspore.ops.primitive import REQUIRED, plain, primitive
 
 Abs = plain("Abs", F.abs)

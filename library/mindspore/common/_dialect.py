@@ -4,7 +4,6 @@ from typing import Any
 
 import _msc
 import _posix  # type: ignore[import-not-found]
-
 from mindspore import context
 from mindspore.common.tensor import Tensor
 

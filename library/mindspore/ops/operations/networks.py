@@ -9,7 +9,6 @@ from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
 from mindspore.ops.function import convolution, normalization, pooling
 from mindspore.ops.function.windows import Window, spatial
-from mindspore.ops.operations import *  # MindSpore divides the primitives otherwise.
 from mindspore.ops.primitive import REQUIRED, hint, plain, primitive
 
 Dense = plain("Dense", F.dense)

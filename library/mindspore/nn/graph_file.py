@@ -13,38 +13,39 @@ from typing import Any
 import _host
 import _msc
 from _unused import refuse
+from mindspore.common._dialect import GRAPH
+from mindspore.common._signature import Signature
+from mindspore.common._trees import leaves, mapped_tensors, rebuilt
+from mindspore.common.dtype import float64
 from mindspore.common.parameter import Parameter, ParameterTuple
-from mindspore.common.symbol import Signature
 from mindspore.common.tensor import DeclaredTensor, Tensor
 from mindspore.nn.cell import Cell
-from mindspore._dialect import GRAPH
-from mindspore._nests import leaves, mapped_tensors, rebuilt
 
 _FORMAT = b"msc graph 1"
 _SAMPLE_EXTENT = 2  # Stands for a symbolic one, which the graph never sees.
 
 
-def _form_of(nest: Any, tensors: list[Tensor]) -> Any:
-    """The nest as JSON can hold it. Its tensors and run-time numbers go to `tensors`."""
-    if isinstance(nest, (tuple, list)):
-        return ["tuple" if isinstance(nest, tuple) else "list", [_form_of(item, tensors) for item in nest]]
-    if isinstance(nest, dict):
-        return ["dict", [_form_of(pair, tensors) for pair in nest.items()]]
-    if isinstance(nest, Tensor) or (isinstance(nest, (int, float)) and not _msc.is_known(nest)):
-        tensors.append(_msc.array(Tensor, nest, 12 if isinstance(nest, float) else None))
-        return ["tensor" if isinstance(nest, Tensor) else "number", None]
-    if nest is not None and not isinstance(nest, (int, float, str)):
-        raise TypeError(f"an exported network cannot return a {type(nest).__name__}")
-    return ["constant", nest]
+def _form_of(tree: Any, tensors: list[Tensor]) -> Any:
+    """The tree as JSON can hold it. Its tensors and run-time numbers go to `tensors`."""
+    if isinstance(tree, (tuple, list)):
+        return ["tuple" if isinstance(tree, tuple) else "list", [_form_of(item, tensors) for item in tree]]
+    if isinstance(tree, dict):
+        return ["dict", [_form_of(pair, tensors) for pair in tree.items()]]
+    if isinstance(tree, Tensor) or (isinstance(tree, (int, float)) and not _msc.is_known(tree)):
+        tensors.append(_msc.array(Tensor, tree, float64._code if isinstance(tree, float) else None))
+        return ["tensor" if isinstance(tree, Tensor) else "number", None]
+    if tree is not None and not isinstance(tree, (int, float, str)):
+        raise TypeError(f"an exported network cannot return a {type(tree).__name__}")
+    return ["constant", tree]
 
 
-def _nest_of(form: Any, tensors: Iterator[Tensor]) -> Any:
+def _tree_of(form: Any, tensors: Iterator[Tensor]) -> Any:
     kind, parts = form
     if kind in ("tensor", "number"):
         return next(tensors) if kind == "tensor" else next(tensors).item()
     if kind == "constant":
         return parts
-    return {"tuple": tuple, "list": list, "dict": dict}[kind]([_nest_of(part, tensors) for part in parts])
+    return {"tuple": tuple, "list": list, "dict": dict}[kind]([_tree_of(part, tensors) for part in parts])
 
 
 def _sample(x: Tensor) -> tuple[Tensor, Any]:
@@ -60,8 +61,8 @@ def _sample(x: Tensor) -> tuple[Tensor, Any]:
 def state_of(function: Any, arguments: Any, dialect: _msc.Dialect | None) -> list[Tensor]:
     """The tensors whose values last from call to call, such as Parameters and the generator's. Arguments are copies."""
 
-    def call(*nest: Any) -> None:
-        function(*mapped_tensors(lambda leaf: leaf.copy(), nest))
+    def call(*tree: Any) -> None:
+        function(*mapped_tensors(lambda leaf: leaf.copy(), tree))
 
     return _msc.tensors_written_by(call, arguments, dialect)
 
@@ -134,7 +135,7 @@ class GraphCell(Cell):
 
     def construct(self, *inputs: Any) -> Any:
         results = iter(self._run(*inputs, *self._weights))
-        outputs = _nest_of(self._form, results)
+        outputs = _tree_of(self._form, results)
         for weight, value in zip(self._weights, results):
             _msc.assign(weight, value)
         return outputs

@@ -6,11 +6,10 @@ import _msc
 from _unused import hints
 from mindspore._arguments import as_tuple
 from mindspore._typing import Function
+from mindspore.common._custom_gradients import with_gradient
 from mindspore.common.dtype import int32
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
-from mindspore.ops.function.custom_gradients import with_gradient
-from mindspore.ops.operations import *  # MindSpore divides the primitives otherwise.
 from mindspore.ops.primitive import REQUIRED, hint, plain, primitive
 
 Assign = plain("Assign", F.assign)

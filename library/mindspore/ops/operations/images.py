@@ -11,7 +11,6 @@ from mindspore.ops import function as F
 from mindspore.ops.function import blocks, pooling
 from mindspore.ops.function.resizing import resample
 from mindspore.ops.function.windows import Window
-from mindspore.ops.operations import *  # MindSpore divides the primitives otherwise.
 from mindspore.ops.primitive import REQUIRED, plain, primitive
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from mindspore.common.parameter import Parameter
 from mindspore.common.tensor import Tensor
-from mindspore.nn.cell import Cell
 
 Keys = dict[Tensor, str]  # The key in a checkpoint of each Parameter or buffer.
 
@@ -33,9 +32,8 @@ def _aliases(parameters: list[Parameter], stored: dict[str, Any]) -> Keys:
     return keys_of([(alias(parameter), parameter) for parameter in parameters])
 
 
-def namings(net: Cell, stored: dict[str, Any]) -> list[Keys]:
-    """The keys that `net` may have been saved under, by MindSpore before or after its first call, or by msc 0.1."""
-    paths = net._paths()
+def namings(paths: list[tuple[str, Parameter]], stored: dict[str, Any]) -> list[Keys]:
+    """The keys that a network may be stored under: MindSpore's, before or after its first call, or msc 0.1's."""
     parameters = [parameter for _, parameter in paths]
     names, aliases = keys_of([(parameter.name, parameter) for parameter in parameters]), _aliases(parameters, stored)
     return [names, aliases] if len(names) == len(parameters) else [keys_of(paths), names, aliases]

@@ -8,8 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 import _msc
-
-_FLOAT64 = 12
+from _array.dtypes import FLOAT64
 
 # These take the operands, and then the result. Any other function is the primitive of its name.
 _FORMULAS: dict[str, Callable[..., Any]] = {
@@ -25,5 +24,5 @@ _FORMULAS: dict[str, Callable[..., Any]] = {
 
 
 def apply(name: str, result: float, *operands: float) -> Any:
-    arrays = [_msc.array(_msc.Array, operand, _FLOAT64) for operand in operands]
+    arrays = [_msc.array(_msc.Array, operand, FLOAT64) for operand in operands]
     return _FORMULAS[name](*arrays, result) if name in _FORMULAS else getattr(_msc, name)(*arrays)

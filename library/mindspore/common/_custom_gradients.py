@@ -1,13 +1,12 @@
 """Gradients that the user writes."""
 
 from typing import Any
+
 import _msc
 from mindspore._arguments import as_tuple
-from mindspore._nests import leaves, rebuilt
 from mindspore._typing import Function
+from mindspore.common._trees import leaves, rebuilt
 from mindspore.common.tensor import Tensor
-from mindspore.ops.function.creation import full_like
-from mindspore.ops.function.graph import identity
 
 
 def with_gradient(forward: Function, backward: Function, args: tuple[Any, ...]) -> Any:
@@ -35,7 +34,7 @@ def with_weight_gradients(forward: Function, backward: Function, args: tuple[Any
 
 def _gradient_leaves(arg: Any, gradient: Any) -> list[Tensor]:
     if isinstance(arg, Tensor):
-        return [full_like(arg, 0 if gradient is None else gradient)]
+        return [_msc.full(Tensor, arg.shape, 0 if gradient is None else gradient, arg._code)]
     return leaves(gradient) if leaves(arg) else []
 
 
@@ -46,7 +45,7 @@ def insert_gradient_of(hook: Function, x: Any) -> Any:
         changed = hook(dout)
         return (dout if changed is None else changed,)
 
-    return with_gradient(identity, backward, (x,))
+    return with_gradient(lambda y: y.copy() if isinstance(y, Tensor) else y, backward, (x,))
 
 
 def custom_vjp(fn: Function) -> Any:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-
 from mindspore.common.tensor import Tensor
 
 Row = Sequence[Any]

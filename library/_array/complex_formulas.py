@@ -9,7 +9,7 @@ from typing import Any
 
 import _msc
 from _array import complex_linalg
-from _array.dtypes import COMPLEX64, FLOAT16
+from _array.dtypes import COMPLEX64, FLOAT16, part_code
 from _array.scans import scan
 from _array.sorting import lexsort
 from _msc import imag, mul0, real, select
@@ -21,16 +21,8 @@ def apply(primitive: str, *operands: Any) -> Any:
         raise TypeError(f"'{primitive}' is not defined for complex numbers")
     result, code = formula(*operands), operands[0]._code
     # Scalars may have widened on the way.
-    return result if result._code < FLOAT16 else _msc.cast(result, code if result._code >= COMPLEX64 else code - 2)
-
-
-def conj(x: Any) -> Any:
-    """A real array passes through."""
-    return _msc.complex(real(x), -imag(x)) if x._code >= COMPLEX64 else x
-
-
-def angle(x: Any) -> Any:
-    return _msc.atan2(imag(x), real(x))
+    code = code if result._code >= COMPLEX64 else part_code(code)
+    return result if result._code < FLOAT16 else _msc.cast(result, code)
 
 
 def _scaled(z: Any, factor: Any) -> Any:
