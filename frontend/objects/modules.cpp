@@ -1,6 +1,7 @@
 // Modules, and the names that a library module defines only when they are first read.
 #include <unordered_set>
 
+#include "frontend/embed/embedded.h"
 #include "frontend/objects/iterators.h"
 #include "frontend/objects/natives.h"
 
@@ -64,6 +65,8 @@ Value Module::get(Name name) {
 
 Value Module::from_star_imports(Name name) {
   if (name->text().starts_with("__") || std::ranges::count(searching_, name) > 0) return {};
+  // A submodule hides what a star would bring, and so is found without loading all that the stars name.
+  if (is_package && embed::find(this->name->text() + "." + name->text())) return {};
   const Search search(searching_, name);
   for (std::size_t i = star_imports.size(); i-- > 0;) {
     const Ref<Module> source = import_relative(*this, std::string(star_imports[i]));

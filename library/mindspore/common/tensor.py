@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import _msc
 from _unused import hints
@@ -13,6 +13,8 @@ from mindspore.common.dtype import Type, all_types, bfloat16, code_of, float32, 
 from mindspore.common.symbol import Symbol
 from mindspore.context import get_context
 from numpy import ndarray
+
+TYPE_CHECKING = False  # Loading `typing` for it would slow every program's start.
 
 
 @_msc.register_tensor
