@@ -29,7 +29,8 @@ tracing::ArrayLibrary install() {
       .constant_class = [] { return arrays::class_of(arrays::Family::NumPy); },
       .complex_formula =
           [](const py::Args& args) { return py::call(py::import_from("_array.complex_formulas", "apply"), args); },
-      .float_formula = [](const py::Args& args) { return py::call(py::import_from("_array.float_formulas", "apply"), args); },
+      .float_formula =
+          [](const py::Args& args) { return py::call(py::import_from("_array.float_formulas", "apply"), args); },
   };
 }
 

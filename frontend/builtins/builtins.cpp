@@ -52,6 +52,7 @@ void install() {
   register_module("time", fill_time);
   register_module("_posix", fill_posix);
   register_module("_posix", fill_processes);
+  register_module("_operator", fill_operator);
   register_module("_json", fill_json);
   register_module("_twister", fill_twister);
   register_module("_host", fill_host);

@@ -135,6 +135,7 @@ void fill_posix(Module& module);
 void fill_host(Module& module);
 void fill_processes(Module& module);
 void fill_regex(Module& module);
+void fill_operator(Module& module);
 void fill_json(Module& module);
 void fill_twister(Module& module);
 void fill_unicodedata(Module& module);

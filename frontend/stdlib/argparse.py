@@ -66,13 +66,8 @@ class Action:
         help: str | None = None,
         metavar: Any = None,
     ) -> None:
-        self.option_strings, self.dest, self.nargs, self.const, self.default = (
-            option_strings,
-            dest,
-            nargs,
-            const,
-            default,
-        )
+        self.option_strings, self.dest = option_strings, dest
+        self.nargs, self.const, self.default = nargs, const, default
         self.type, self.choices, self.required, self.help, self.metavar = type, choices, required, help, metavar
 
     def __call__(self, parser: Any, namespace: Any, values: Any, option_string: str | None = None) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import _msc
+from _msc import Array
 
 
 class AxisError(ValueError, IndexError):
@@ -12,7 +13,7 @@ class AxisError(ValueError, IndexError):
 
 def as_tuple(items: Any) -> tuple[Any, ...]:
     """A sequence of numbers, or one alone."""
-    if isinstance(items, _msc.Array):
+    if isinstance(items, Array):
         items = _msc.tolist(items)
     return tuple(items) if isinstance(items, (tuple, list, range)) else (items,)
 
@@ -20,7 +21,7 @@ def as_tuple(items: Any) -> tuple[Any, ...]:
 def axis_of(axis: Any, rank: int) -> int:
     """The axis counted from 0. An array of rank 0 accepts the axes of a vector."""
     if not isinstance(axis, int):
-        if not isinstance(axis, _msc.Array):
+        if not isinstance(axis, Array):
             raise TypeError(f"an axis must be an int, not {type(axis).__name__}")
         axis = axis.__index__()
     bound = rank or 1
@@ -41,7 +42,7 @@ def axes_of(axes: Any, rank: int) -> tuple[int, ...]:
     return positions[:rank]
 
 
-def with_axis(x: Any, axis: Any) -> tuple[Any, int]:
+def with_axis(x: Array, axis: Any) -> tuple[Any, int]:
     """An array and an axis of it. No axis means the flattened array."""
     if axis is None or x.ndim == 0:
         return _msc.reshape(x, x.size), axis_of(axis or 0, 1)
@@ -60,6 +61,6 @@ def product(extents: Sequence[int]) -> int:
     return count
 
 
-def count_along(x: Any, axes: Any) -> int:
+def count_along(x: Array, axes: Any) -> int:
     """Of the elements that a reduction over these axes combines into one."""
     return x.size if axes is None else product([x.shape[axis] for axis in axes_of(axes, x.ndim)])

@@ -12,7 +12,7 @@ from _array import complex_linalg
 from _array.dtypes import COMPLEX64, FLOAT16, part_code
 from _array.scans import scan
 from _array.sorting import lexsort
-from _msc import imag, mul0, real, select
+from _msc import Array, imag, mul0, real, select
 
 
 def apply(primitive: str, *operands: Any) -> Any:
@@ -25,31 +25,31 @@ def apply(primitive: str, *operands: Any) -> Any:
     return result if result._code < FLOAT16 else _msc.cast(result, code)
 
 
-def _scaled(z: Any, factor: Any) -> Any:
+def _scaled(z: Array, factor: Any) -> Any:
     return _msc.complex(real(z) * factor, imag(z) * factor)
 
 
-def _turned(z: Any, sign: int = 1) -> Any:
+def _turned(z: Array, sign: int = 1) -> Any:
     """z times i, or times -i."""
     return _msc.complex(-sign * imag(z), sign * real(z))
 
 
-def _scale_of(z: Any) -> Any:
+def _scale_of(z: Array) -> Any:
     """A constant by which z can be divided, so that its square neither overflows nor underflows."""
     size = _msc.stop_gradient(_msc.max(abs(real(z)), abs(imag(z))))
     return select((size > 0) & (size < math.inf), size, 1)
 
 
-def _mul(a: Any, b: Any) -> Any:
+def _mul(a: Array, b: Array) -> Any:
     return _msc.complex(real(a) * real(b) - imag(a) * imag(b), real(a) * imag(b) + imag(a) * real(b))
 
 
-def _mul0(t: Any, c: Any) -> Any:
+def _mul0(t: Array, c: Array) -> Any:
     x, y = real(t), imag(t)
     return _msc.complex(mul0(x, real(c)) - mul0(y, imag(c)), mul0(x, imag(c)) + mul0(y, real(c)))
 
 
-def _div(a: Any, b: Any) -> Any:
+def _div(a: Array, b: Array) -> Any:
     scale = _scale_of(b)
     x, y = real(b) / scale, imag(b) / scale
     divisor = x * real(b) + y * imag(b)
@@ -57,12 +57,12 @@ def _div(a: Any, b: Any) -> Any:
     return _msc.complex((real(a) * x + imag(a) * y) / divisor, (imag(a) * x - real(a) * y) / divisor)
 
 
-def _sign(z: Any) -> Any:
+def _sign(z: Array) -> Any:
     size = select(z == 0, math.inf, abs(z))
     return _msc.complex(real(z) / size, imag(z) / size)
 
 
-def _sqrt(z: Any) -> Any:
+def _sqrt(z: Array) -> Any:
     is_left = real(z) < 0
     larger = _msc.sqrt(abs(z) / 2 + select(is_left, -real(z), real(z)) / 2)
     side = _msc.copysign(1, imag(z))  # That of -0.0 too, on the branch cut.
@@ -70,28 +70,28 @@ def _sqrt(z: Any) -> Any:
     return _msc.complex(select(is_left, smaller * side, larger), select(is_left, larger * side, smaller))
 
 
-def _exp(z: Any) -> Any:
+def _exp(z: Array) -> Any:
     size = _msc.exp(real(z))
     return _msc.complex(size * _msc.cos(imag(z)), mul0(_msc.sin(imag(z)), size))
 
 
-def _expm1(z: Any) -> Any:
+def _expm1(z: Array) -> Any:
     half = _msc.sin(imag(z) / 2)
     return _msc.complex(_msc.expm1(real(z)) * _msc.cos(imag(z)) - 2 * half * half, imag(_exp(z)))
 
 
-def _log(z: Any) -> Any:
+def _log(z: Array) -> Any:
     return _msc.complex(_msc.log(abs(z)), _msc.atan2(imag(z), real(z)))
 
 
-def _log1p(z: Any) -> Any:
+def _log1p(z: Array) -> Any:
     x, y = real(z), imag(z)
     near = select(abs(z) < 0.5, x * (2 + x) + y * y, 0)
     size = select(abs(z) < 0.5, _msc.log1p(near) / 2, _msc.log(abs(z + 1)))
     return _msc.complex(size, _msc.atan2(y, x + 1))
 
 
-def _pow(base: Any, exponent: Any) -> Any:
+def _pow(base: Any, exponent: Array) -> Any:
     if not _msc.staging() and exponent.size > 0:
         power = _msc.item(_msc.reshape(exponent, -1)[0])
         if abs(power) <= 100 and power == int(power.real) and _msc.prod(exponent == power):
@@ -101,7 +101,7 @@ def _pow(base: Any, exponent: Any) -> Any:
     return select(base == 0, at_zero, general)
 
 
-def _whole_power(base: Any, count: int) -> Any:
+def _whole_power(base: Array, count: int) -> Any:
     if count < 0:
         return 1 / _whole_power(base, -count)
     if count < 2:
@@ -110,25 +110,25 @@ def _whole_power(base: Any, count: int) -> Any:
     return half * half * base if count % 2 else half * half
 
 
-def _sinh(z: Any) -> Any:
+def _sinh(z: Array) -> Any:
     return _msc.complex(_msc.sinh(real(z)) * _msc.cos(imag(z)), _msc.cosh(real(z)) * _msc.sin(imag(z)))
 
 
-def _cosh(z: Any) -> Any:
+def _cosh(z: Array) -> Any:
     return _msc.complex(_msc.cosh(real(z)) * _msc.cos(imag(z)), _msc.sinh(real(z)) * _msc.sin(imag(z)))
 
 
-def _tanh(z: Any) -> Any:
+def _tanh(z: Array) -> Any:
     t, u = _msc.tanh(real(z)), _msc.tan(imag(z))
     return _msc.complex(t, u) / _msc.complex(1, t * u)
 
 
-def _roots_around(z: Any) -> tuple[Any, Any]:
+def _roots_around(z: Array) -> tuple[Any, Any]:
     """The roots of 1 - z and 1 + z, from which Kahan builds the inverse functions with the right branch cuts."""
     return _sqrt(_msc.complex(1 - real(z), -imag(z))), _sqrt(_msc.complex(1 + real(z), imag(z)))
 
 
-def _asin(z: Any) -> Any:
+def _asin(z: Array) -> Any:
     a, b = _roots_around(z)
     return _msc.complex(_msc.atan2(real(z), real(a * b)), _msc.asinh(real(a) * imag(b) - imag(a) * real(b)))
 
@@ -138,7 +138,7 @@ def _acos(z: Any) -> Any:
     return _msc.complex(2 * _msc.atan2(real(a), real(b)), _msc.asinh(real(b) * imag(a) - imag(b) * real(a)))
 
 
-def _acosh(z: Any) -> Any:
+def _acosh(z: Array) -> Any:
     a, b = _sqrt(_msc.complex(real(z) - 1, imag(z))), _roots_around(z)[1]
     return _msc.complex(_msc.asinh(real(a) * real(b) + imag(a) * imag(b)), 2 * _msc.atan2(imag(a), real(b)))
 
@@ -147,7 +147,7 @@ def _atanh(z: Any) -> Any:
     return _scaled(_log1p(z) - _log1p(-z), 0.5)
 
 
-def _matmul(a: Any, b: Any) -> Any:
+def _matmul(a: Array, b: Array) -> Any:
     return _msc.complex(real(a) @ real(b) - imag(a) @ imag(b), real(a) @ imag(b) + imag(a) @ real(b))
 
 
@@ -155,7 +155,7 @@ def _cumprod(z: Any, axis: int) -> Any:
     return scan(_msc.mul, z, axis)
 
 
-def _prod(z: Any, *axes: int) -> Any:
+def _prod(z: Array, *axes: int) -> Any:
     for axis in axes:
         one = _msc.full(type(z), (*z.shape[:axis], 1, *z.shape[axis + 1 :]), 1, z._code)
         z = _cumprod(_msc.concat([one, z], axis), axis)[(*(slice(None),) * axis, slice(-1, None))]

@@ -12,20 +12,20 @@ from _array.creation import diag_embed, identity, iota, tril, triu
 from _array.elementwise import conj
 from _array.indexing import diagonal
 from _array.linalg import adjoint, hermitian
-from _msc import imag, real, select
+from _msc import Array, imag, real, select
 
 
-def _as_columns(z: Any) -> Any:
+def _as_columns(z: Array) -> Any:
     """The first column of each block."""
     pairs = _msc.concat([real(z)[..., None, :], imag(z)[..., None, :]], -2)
     return _msc.reshape(pairs, (*z.shape[:-2], 2 * z.shape[-2], z.shape[-1]))
 
 
-def _from_columns(x: Any) -> Any:
+def _from_columns(x: Array) -> Any:
     return _msc.complex(x[..., 0::2, :], x[..., 1::2, :])
 
 
-def _as_blocks(z: Any) -> Any:
+def _as_blocks(z: Array) -> Any:
     pairs = _msc.concat([_as_columns(z)[..., None], _as_columns(z * 1j)[..., None]], -1)
     return _msc.reshape(pairs, (*z.shape[:-2], 2 * z.shape[-2], 2 * z.shape[-1]))
 
@@ -36,12 +36,12 @@ def _solve(a: Any, b: Any, structure: int) -> Any:
     return _from_columns(linalg.solve(_as_blocks(a), _as_columns(b)))
 
 
-def _signed_pivots(a: Any) -> Any:
+def _signed_pivots(a: Array) -> Any:
     both, swaps = linalg.lu_factor(a)
     return select(swaps == iota(swaps, a.shape[-1]), 1, -1) * diagonal(both)
 
 
-def _polynomial_det(a: Any) -> Any:
+def _polynomial_det(a: Array) -> Any:
     """Bird's algorithm, which takes a matrix product for each row and no division."""
     rows, product = iota(a, a.shape[-1]), a
     for _ in range(a.shape[-1] - 1):
@@ -69,7 +69,7 @@ def _unit(z: Any) -> Any:
     return select(z == 0, 1, _msc.sign(z))
 
 
-def _reflector(column: Any, start: int) -> Any:
+def _reflector(column: Array, start: int) -> Any:
     """The unitary matrix that leaves the first `start` elements alone, and gathers the rest into one real number."""
     rows = iota(column, column.shape[-2])[:, None]
     tail, phase = select(rows >= start, column, 0), _unit(column[..., start : start + 1, :])
@@ -80,7 +80,7 @@ def _reflector(column: Any, start: int) -> Any:
     return select(rows == start, conj(phase), 1) * mirror
 
 
-def _eigh(a: Any) -> Any:
+def _eigh(a: Array) -> Any:
     """Reflections make the matrix real and tridiagonal."""
     a, basis = hermitian(a), identity(a, a.shape[-1])
     for k in range(a.shape[-1] - 1):
@@ -90,7 +90,7 @@ def _eigh(a: Any) -> Any:
     return _msc.concat([values[..., None, :], basis @ vectors], -2)
 
 
-def _tall_svd(a: Any) -> tuple[Any, Any, Any]:
+def _tall_svd(a: Array) -> tuple[Any, Any, Any]:
     """Reflections on both sides make the matrix real and bidiagonal."""
     left, right = identity(a, a.shape[-2]), identity(a, a.shape[-1])
     for k in range(a.shape[-1]):
@@ -103,12 +103,12 @@ def _tall_svd(a: Any) -> tuple[Any, Any, Any]:
     return left @ u, values, right @ v
 
 
-def _svd(a: Any) -> Any:
+def _svd(a: Array) -> Any:
     u, values, v = _tall_svd(adjoint(a))[::-1] if a.shape[-2] < a.shape[-1] else _tall_svd(a)
     return _msc.concat([values[..., None, :], v, u], -2)
 
 
-def _qr(a: Any) -> Any:
+def _qr(a: Array) -> Any:
     basis = identity(a, a.shape[-2])
     for k in range(a.shape[-1]):
         turn = _reflector(a[..., k : k + 1], k)

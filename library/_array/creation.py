@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import _msc
+from _msc import Array
 
 
 def iota(like: Any, count: int) -> Any:
@@ -12,7 +13,7 @@ def iota(like: Any, count: int) -> Any:
     return _msc.iota(_msc.result_class(like), count)
 
 
-def full(like: Any, shape: Any, value: Any) -> Any:
+def full(like: Array, shape: Any, value: Any) -> Any:
     """In the family and the dtype of an array."""
     return _msc.full(_msc.result_class(like), shape, value, like._code)
 
@@ -22,7 +23,7 @@ def range_length(start: Any, stop: Any, step: Any) -> int:
     return max(-((start - stop) // step) if is_whole else math.ceil((stop - start) / step), 0)
 
 
-def linspace(start: Any, stop: Any, count: int, endpoint: bool = True) -> Any:
+def linspace(start: Any, stop: Array, count: int, endpoint: bool = True) -> Any:
     """The ends are inexact arrays, and the points lie along a new first axis."""
     if count < 0:
         raise ValueError(f"the number of points must not be negative, but got {count}")
@@ -41,26 +42,26 @@ def eye(cls: Any, rows: int, columns: int | None, k: int, code: int) -> Any:
     return _msc.cast(diagonal_numbers(cls, rows, columns) == k, code)
 
 
-def identity(like: Any, order: int) -> Any:
+def identity(like: Array, order: int) -> Any:
     """In the family and the dtype of an array."""
     return eye(_msc.result_class(like), order, order, 0, like._code)
 
 
-def _diagonal_numbers_of(x: Any) -> Any:
+def _diagonal_numbers_of(x: Array) -> Any:
     if x.ndim < 2:
         raise ValueError(f"an array of rank 2 or more is needed, not one of shape {x.shape}")
     return diagonal_numbers(_msc.result_class(x), x.shape[-2], x.shape[-1])
 
 
-def tril(x: Any, k: int = 0) -> Any:
-    return _msc.select(_diagonal_numbers_of(x) <= k, x, False)
+def tril(input: Any, diagonal: int = 0) -> Any:
+    return _msc.select(_diagonal_numbers_of(input) <= diagonal, input, False)
 
 
-def triu(x: Any, k: int = 0) -> Any:
-    return _msc.select(_diagonal_numbers_of(x) >= k, x, False)
+def triu(input: Any, diagonal: int = 0) -> Any:
+    return _msc.select(_diagonal_numbers_of(input) >= diagonal, input, False)
 
 
-def diag_embed(x: Any, k: int = 0) -> Any:
+def diag_embed(x: Array, k: int = 0) -> Any:
     """The last axis becomes diagonal `k` of a square matrix."""
     steps, order = iota(x, x.shape[-1]), x.shape[-1] + abs(k)
     result = full(x, (*x.shape[:-1], order, order), 0)
@@ -68,7 +69,7 @@ def diag_embed(x: Any, k: int = 0) -> Any:
     return result
 
 
-def vander(x: Any, columns: int | None = None) -> Any:
+def vander(x: Array, columns: int | None = None) -> Any:
     """The powers of each element from the zeroth up, along a new last axis."""
     exponents = iota(x, x.shape[-1] if columns is None else columns)
     return _msc.cumprod(_msc.select(exponents == 0, True, x[..., None]), -1)

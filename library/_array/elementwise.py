@@ -11,7 +11,7 @@ from typing import Any
 import _msc
 from _array.dtypes import BFLOAT16, BOOL, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT32
 from _array.precision import on_floats, rounded, widened
-from _msc import select
+from _msc import Array, imag, real, select
 
 _LARGEST = {FLOAT16: 65504.0, BFLOAT16: 3.3895313892515355e38, FLOAT32: 3.4028234663852886e38}
 
@@ -26,7 +26,7 @@ def promoted(*operands: Any) -> list[Any]:
     return [_msc.array(cls, x, code) for x in operands]
 
 
-def inexact(x: Any) -> Any:
+def inexact(x: Array) -> Any:
     """Integers become the floats that their family prescribes."""
     return x if x._code >= FLOAT16 else _msc.cast(x, _msc.float_type(x))
 
@@ -36,53 +36,53 @@ def require_integers(function: str, *operands: Any) -> None:
         raise TypeError(f"{function}() is defined only for integers")
 
 
-def truth(x: Any) -> Any:
+def truth(x: Array) -> Any:
     return x if x._code == BOOL else x != 0
 
 
-def conj(x: Any) -> Any:
+def conj(x: Array) -> Any:
     """A real array passes through."""
-    return _msc.complex(_msc.real(x), -_msc.imag(x)) if x._code >= COMPLEX64 else x
+    return _msc.complex(real(x), -imag(x)) if x._code >= COMPLEX64 else x
 
 
-def angle(x: Any) -> Any:
-    return _msc.atan2(_msc.imag(x), _msc.real(x))
+def angle(input: Array) -> Any:
+    return _msc.atan2(imag(input), real(input))
 
 
-def isnan(x: Any) -> Any:
-    return _msc.ne(x, x)
+def isnan(input: Any) -> Any:
+    return _msc.ne(input, input)
 
 
-def isinf(x: Any) -> Any:
-    return isinf(_msc.real(x)) | isinf(_msc.imag(x)) if x._code >= COMPLEX64 else _msc.abs(x) == math.inf
+def isinf(input: Array) -> Any:
+    return isinf(real(input)) | isinf(imag(input)) if input._code >= COMPLEX64 else _msc.abs(input) == math.inf
 
 
-def isfinite(x: Any) -> Any:
-    return isfinite(_msc.real(x)) & isfinite(_msc.imag(x)) if x._code >= COMPLEX64 else _msc.abs(x) < math.inf
+def isfinite(input: Array) -> Any:
+    return isfinite(real(input)) & isfinite(imag(input)) if input._code >= COMPLEX64 else _msc.abs(input) < math.inf
 
 
-def isposinf(x: Any) -> Any:
-    return x == math.inf
+def isposinf(input: Any) -> Any:
+    return input == math.inf
 
 
-def isneginf(x: Any) -> Any:
-    return x == -math.inf
+def isneginf(input: Any) -> Any:
+    return input == -math.inf
 
 
-def signbit(x: Any) -> Any:
-    return _msc.copysign(1, x) < 0
+def signbit(input: Any) -> Any:
+    return _msc.copysign(1, input) < 0
 
 
-def isclose(a: Any, b: Any, rtol: Any, atol: Any, equal_nan: bool) -> Any:
+def isclose(a: Any, b: Array, rtol: Any, atol: Any, equal_nan: bool) -> Any:
     # Integers would wrap in the difference.
     a, b = widened(a), _msc.cast(b, FLOAT64) if b._code < FLOAT16 else widened(b)
     close = (a == b) | (isfinite(b) & (_msc.abs(a - b) <= atol + rtol * _msc.abs(b)))
     return close | (isnan(a) & isnan(b)) if equal_nan else close
 
 
-def nan_to_num(x: Any, nan: Any, posinf: Any, neginf: Any) -> Any:
+def nan_to_num(x: Array, nan: Any, posinf: Any, neginf: Any) -> Any:
     if x._code >= COMPLEX64:
-        return _msc.complex(*[nan_to_num(part(x), nan, posinf, neginf) for part in (_msc.real, _msc.imag)])
+        return _msc.complex(*[nan_to_num(part(x), nan, posinf, neginf) for part in (real, imag)])
     if x._code < FLOAT16:
         return _msc.cast(x, x._code)
     limit = largest_finite(x._code)
@@ -97,62 +97,62 @@ def clip(x: Any, low: Any, high: Any) -> Any:
     return raised if high is None else _msc.min(raised, high)
 
 
-def fmax(a: Any, b: Any) -> Any:
-    return select((a >= b) | (b != b), a, b)
+def fmax(input: Any, other: Any) -> Any:
+    return select((input >= other) | (other != other), input, other)
 
 
-def fmin(a: Any, b: Any) -> Any:
-    return select((a <= b) | (b != b), a, b)
+def fmin(input: Any, other: Any) -> Any:
+    return select((input <= other) | (other != other), input, other)
 
 
-def heaviside(x: Any, at_zero: Any) -> Any:
-    return select(x == 0, at_zero, _msc.cast(x > 0, x._code))
+def heaviside(input: Array, values: Any) -> Any:
+    return select(input == 0, values, _msc.cast(input > 0, input._code))
 
 
-def round(x: Any, decimals: int) -> Any:
-    if decimals == 0 or (decimals > 0 and x._code < FLOAT16):
-        return _msc.round(x)
-    wide = _msc.cast(x, FLOAT64) if x._code < FLOAT16 else widened(x)
-    scale = _msc.array(_msc.result_class(x), 10.0 ** min(abs(decimals), 308), wide._code)
+def round(input: Array, decimals: int = 0) -> Any:
+    if decimals == 0 or (decimals > 0 and input._code < FLOAT16):
+        return _msc.round(input)
+    wide = _msc.cast(input, FLOAT64) if input._code < FLOAT16 else widened(input)
+    scale = _msc.array(_msc.result_class(input), 10.0 ** min(abs(decimals), 308), wide._code)
     if decimals < 0:
-        return rounded(_msc.mul0(_msc.round(wide / scale), scale), x._code)
+        return rounded(_msc.mul0(_msc.round(wide / scale), scale), input._code)
     # A number that overflows when it is scaled has no digits to lose.
     result = _msc.round(wide * scale) / scale
-    return rounded(select(isfinite(result), result, _msc.stop_gradient(wide)), x._code)
+    return rounded(select(isfinite(result), result, _msc.stop_gradient(wide)), input._code)
 
 
-def fmod(a: Any, b: Any) -> Any:
+def fmod(input: Any, other: Any) -> Any:
     """The remainder with the sign of the dividend."""
-    if _msc.result_type(a, b) >= FLOAT16:
-        return _msc.fmod(a, b)
-    a, b = promoted(a, b)
-    rest = a % b
-    return rest - b * ((rest != 0) & ((a < 0) != (b < 0)))
+    if _msc.result_type(input, other) >= FLOAT16:
+        return _msc.fmod(input, other)
+    input, other = promoted(input, other)
+    rest = input % other
+    return rest - other * ((rest != 0) & ((input < 0) != (other < 0)))
 
 
-def gcd(a: Any, b: Any) -> Any:
-    require_integers("gcd", a, b)
-    a, b = promoted(a, b)
+def gcd(input: Any, other: Any) -> Any:
+    require_integers("gcd", input, other)
+    a, b = promoted(input, other)
     a, b = _msc.abs(select(False, b, a)), _msc.abs(select(False, a, b))  # Each takes the common shape.
     while _msc.sum(b != 0):
         a, b = select(b == 0, a, b)[()], a % (b + (b == 0))
     return a
 
 
-def lcm(a: Any, b: Any) -> Any:
-    require_integers("lcm", a, b)
-    a, b = promoted(a, b)
-    divisor = gcd(a, b)
-    return _msc.abs(a // (divisor + (divisor == 0)) * b)
+def lcm(input: Any, other: Any) -> Any:
+    require_integers("lcm", input, other)
+    input, other = promoted(input, other)
+    divisor = gcd(input, other)
+    return _msc.abs(input // (divisor + (divisor == 0)) * other)
 
 
-def float_power(base: Any, exponent: Any) -> Any:
-    cls, code = _msc.result_class(base, exponent), _msc.result_type(base, exponent)
+def float_power(input: Any, exponent: Any) -> Any:
+    cls, code = _msc.result_class(input, exponent), _msc.result_type(input, exponent)
     wide = COMPLEX128 if code >= COMPLEX64 else FLOAT64
-    return _msc.array(cls, base, wide) ** _msc.array(cls, exponent, wide)
+    return _msc.array(cls, input, wide) ** _msc.array(cls, exponent, wide)
 
 
-def ldexp(x: Any, exponent: Any, code: int) -> Any:
+def ldexp(x: Array, exponent: Any, code: int) -> Any:
     """In three steps, since the power of two may not fit where the result does."""
     exponent = clip(_msc.array(_msc.result_class(x), exponent, FLOAT64), -3000, 3000)
     third = _msc.trunc(exponent / 3)
@@ -160,7 +160,7 @@ def ldexp(x: Any, exponent: Any, code: int) -> Any:
     return rounded(rounded(x, max(x._code, FLOAT64)) * step * step * _msc.exp2(exponent - 2 * third), code)
 
 
-def frexp(x: Any) -> tuple[Any, Any]:
+def frexp(x: Array) -> tuple[Any, Any]:
     x = inexact(x)
     size = _msc.abs(_msc.cast(x, FLOAT64))
     is_regular = (size > 0) & (size < math.inf)
@@ -170,7 +170,7 @@ def frexp(x: Any) -> tuple[Any, Any]:
     return ldexp(x, -exponent, x._code), exponent
 
 
-def modf(x: Any) -> tuple[Any, Any]:
+def modf(x: Array) -> tuple[Any, Any]:
     x = inexact(x)
     return rounded(select(isinf(x), _msc.copysign(0, x), _msc.fmod(x, 1)), x._code), _msc.trunc(x)
 
@@ -187,7 +187,7 @@ def nextafter(a: Any, b: Any) -> Any:
     return _msc.cast(select(a == b, b, moved), code)
 
 
-def spacing(x: Any) -> Any:
+def spacing(x: Array) -> Any:
     x = inexact(x)
     return nextafter(x, _msc.cast(select(x < 0, -math.inf, math.inf), x._code)) - x
 
@@ -200,13 +200,13 @@ def rad2deg(x: Any) -> Any:
     return _scaled(x, 180 / math.pi)
 
 
-def _scaled(x: Any, factor: float) -> Any:
+def _scaled(x: Array, factor: float) -> Any:
     x = inexact(x)
     return rounded(widened(x) * factor, x._code)
 
 
 @on_floats
-def sinc(x: Any) -> Any:
+def sinc(x: Array) -> Any:
     angle = x * math.pi
     # The series keeps the derivatives at zero, where the quotient has none.
     near = _msc.abs(angle) < 0.25
@@ -215,7 +215,7 @@ def sinc(x: Any) -> Any:
     for k in range(12, 0, -2):
         series = 1 - small * small / (k * (k + 1)) * series
     # Whole periods come off before the product with pi is rounded.
-    return select(near, series, _msc.sin((x - 2 * _msc.round(_msc.real(x) / 2)) * math.pi) / large)
+    return select(near, series, _msc.sin((x - 2 * _msc.round(real(x) / 2)) * math.pi) / large)
 
 
 def _add_powers(a: Any, b: Any, power: Callable[[Any], Any], per_nat: float) -> Any:

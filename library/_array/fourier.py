@@ -11,12 +11,13 @@ from _array.dtypes import COMPLEX64, FLOAT64
 from _array.elementwise import conj
 from _array.manipulation import roll, swapaxes
 from _array.padding import pad_with
+from _msc import Array
 
 FORWARD = -1
 INVERSE = 1
 
 
-def _resized(x: Any, length: int) -> Any:
+def _resized(x: Array, length: int) -> Any:
     if length < 1:
         raise ValueError(f"a transform needs at least one point, but got {length}")
     return x[..., :length] if length <= x.shape[-1] else pad_with(x, x.ndim - 1, 0, length - x.shape[-1])
@@ -28,24 +29,24 @@ def _divisor(length: int, sign: int, norm: str | None) -> float:
     return math.sqrt(length) if norm == "ortho" else length if (norm == "forward") == (sign == FORWARD) else 1
 
 
-def _transform(x: Any, sign: int, norm: str | None) -> Any:
+def _transform(x: Array, sign: int, norm: str | None) -> Any:
     pairs = _msc.concat([_msc.real(x)[..., None], _msc.imag(x)[..., None]], -1)
     pairs = _msc.apply("fft", [pairs], sign) / _divisor(x.shape[-1], sign, norm)
     return _msc.complex(pairs[..., 0], pairs[..., 1])
 
 
-def full(x: Any, length: int | None, axis: int, sign: int, norm: str | None) -> Any:
+def full(x: Array, length: int | None, axis: int, sign: int, norm: str | None) -> Any:
     x = swapaxes(x, axis, -1)
     return swapaxes(_transform(_resized(x, x.shape[-1] if length is None else length), sign, norm), axis, -1)
 
 
-def from_real(x: Any, length: int | None, axis: int, sign: int, norm: str | None) -> Any:
+def from_real(x: Array, length: int | None, axis: int, sign: int, norm: str | None) -> Any:
     """The first half of the spectrum, whose other half is its conjugate."""
     spectrum = swapaxes(full(_msc.real(x), length, axis, sign, norm), axis, -1)
     return swapaxes(spectrum[..., : spectrum.shape[-1] // 2 + 1], axis, -1)
 
 
-def to_real(x: Any, length: int | None, axis: int, sign: int, norm: str | None) -> Any:
+def to_real(x: Array, length: int | None, axis: int, sign: int, norm: str | None) -> Any:
     """From the first half of a spectrum."""
     x = swapaxes(x, axis, -1)
     length = 2 * (x.shape[-1] - 1) if length is None else length
@@ -54,7 +55,7 @@ def to_real(x: Any, length: int | None, axis: int, sign: int, norm: str | None) 
     return swapaxes(_msc.real(_transform(whole, sign, norm)), axis, -1)
 
 
-def lengths_and_axes(x: Any, lengths: Any, axes: Any) -> list[tuple[Any, int]]:
+def lengths_and_axes(x: Array, lengths: Any, axes: Any) -> list[tuple[Any, int]]:
     lengths, axes = [(value,) if isinstance(value, int) else value for value in (lengths, axes)]
     if axes is None:
         axes = range(-(x.ndim if lengths is None else len(lengths)), 0)
@@ -72,7 +73,7 @@ def over_axes(last: Any, x: Any, lengths: Any, axes: Any, sign: int, norm: str |
     return x
 
 
-def shifted(x: Any, axes: int | Sequence[int] | None, sign: int) -> Any:
+def shifted(x: Array, axes: int | Sequence[int] | None, sign: int) -> Any:
     """FORWARD moves frequency zero to the middle, and INVERSE back."""
     for axis in range(x.ndim) if axes is None else as_tuple(axes):
         x = roll(x, -sign * (x.shape[axis] // 2), axis)
@@ -89,7 +90,7 @@ def frequencies(cls: Any, length: int, spacing: Any, one_sided: bool) -> Any:
     return _msc.cast(cycles, FLOAT64) * (1.0 / (length * spacing))
 
 
-def cosine(x: Any, length: int | None, axis: int, sign: int, norm: str | None) -> Any:
+def cosine(x: Array, length: int | None, axis: int, sign: int, norm: str | None) -> Any:
     """The cosine transform of type 2, or its inverse, through a Fourier transform of twice the length."""
     if x._code >= COMPLEX64:
         return _msc.complex(*[cosine(part(x), length, axis, sign, norm) for part in (_msc.real, _msc.imag)])

@@ -7,9 +7,10 @@ import _msc
 from _array.axes import along, axis_of, with_axis
 from _array.creation import iota
 from _array.manipulation import copy, moveaxis
+from _msc import Array
 
 
-def positions(x: Any, axis: int) -> Any:
+def positions(x: Array, axis: int) -> Any:
     """Each element's position along `axis`, in a shape that broadcasts against `x`."""
     axis = axis_of(axis, x.ndim)
     extent = x.shape[axis]
@@ -27,12 +28,12 @@ def within(indices: Any, extent: int, mode: str) -> Any:
     return indices
 
 
-def take(x: Any, indices: Any, axis: int | None = None, mode: str = "raise") -> Any:
+def take(x: Array, indices: Any, axis: int | None = None, mode: str = "raise") -> Any:
     x, axis = with_axis(x, axis)
     return copy(x[along(axis, indices if mode == "raise" else within(indices, x.shape[axis], mode))])
 
 
-def key_along(lanes: Any, indices: Any, axis: int) -> tuple[Any, ...]:
+def key_along(lanes: Array, indices: Array, axis: int) -> tuple[Any, ...]:
     """The key with `indices` on one axis, and on the others every position that the array `lanes` has."""
     if indices.ndim != lanes.ndim:
         raise ValueError(f"indices of shape {indices.shape} need the rank of the array, of shape {lanes.shape}")
@@ -40,19 +41,19 @@ def key_along(lanes: Any, indices: Any, axis: int) -> tuple[Any, ...]:
     return tuple([indices if each == axis else positions(lanes, each) for each in range(lanes.ndim)])
 
 
-def take_along_axis(x: Any, indices: Any, axis: int | None = -1) -> Any:
+def take_along_axis(x: Array, indices: Any, axis: int | None = -1) -> Any:
     x, axis = with_axis(x, axis)
     return x[key_along(x, indices, axis)]
 
 
-def diagonal_key(x: Any, offset: int = 0) -> tuple[Any, ...]:
+def diagonal_key(x: Array, offset: int = 0) -> tuple[Any, ...]:
     """Of the last two axes."""
     row, column = max(-offset, 0), max(offset, 0)
     steps = iota(x, max(min(x.shape[-2] - row, x.shape[-1] - column), 0))
     return ..., steps + row, steps + column
 
 
-def diagonal(x: Any, offset: int = 0, first: int = -2, second: int = -1) -> Any:
+def diagonal(x: Array, offset: int = 0, first: int = -2, second: int = -1) -> Any:
     if x.ndim < 2:
         raise ValueError(f"a diagonal needs two axes, but the shape is {x.shape}")
     x = moveaxis(x, (first, second), (-2, -1))
@@ -68,9 +69,9 @@ def unravel_index(flat: Any, shape: Sequence[Any]) -> tuple[Any, ...]:
     return (flat, *coordinates[::-1])
 
 
-def nonzero(x: Any) -> tuple[Any, ...]:
+def nonzero(x: Array) -> tuple[Any, ...]:
     return unravel_index(_msc.nonzero(x), x.shape)
 
 
-def argwhere(x: Any) -> Any:
-    return _msc.concat([coordinates[:, None] for coordinates in nonzero(x)], 1)[:, : x.ndim]
+def argwhere(input: Array) -> Any:
+    return _msc.concat([coordinates[:, None] for coordinates in nonzero(input)], 1)[:, : input.ndim]

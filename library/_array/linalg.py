@@ -14,17 +14,18 @@ from _array.elementwise import conj
 from _array.manipulation import copy, expand_dims, matrix_transpose, moveaxis
 from _array.norms import vector_norm
 from _array.precision import in_float32, widened
+from _msc import Array
 
 GENERAL = 0
 LOWER = 1
 UPPER = 2
 
 
-def adjoint(a: Any) -> Any:
-    return conj(matrix_transpose(a))
+def adjoint(x: Any) -> Any:
+    return conj(matrix_transpose(x))
 
 
-def hermitian(a: Any) -> Any:
+def hermitian(a: Array) -> Any:
     """The Hermitian matrix that has the lower triangle of `a`."""
     below = tril(a, -1)
     return below + adjoint(below) + tril(triu(_msc.real(a)))
@@ -34,7 +35,7 @@ def is_finite(a: Any) -> Any:
     return _msc.prod(a - a == 0)
 
 
-def solve(a: Any, b: Any, structure: int = GENERAL) -> Any:
+def solve(a: Array, b: Array, structure: int = GENERAL) -> Any:
     """`b` holds matrices, and the leading axes broadcast."""
     code = _msc.result_type(a, b)
     batch = _msc.broadcast_shapes(a.shape[:-2], b.shape[:-2])
@@ -43,7 +44,7 @@ def solve(a: Any, b: Any, structure: int = GENERAL) -> Any:
     )
 
 
-def inv(a: Any) -> Any:
+def inv(a: Array) -> Any:
     return solve(a, identity(a, a.shape[-1]))
 
 
@@ -66,7 +67,7 @@ def cholesky_solve(lower: Any, b: Any) -> Any:
 
 
 @in_float32
-def lu_factor(a: Any) -> tuple[Any, Any]:
+def lu_factor(a: Array) -> tuple[Any, Any]:
     """L and U in one matrix, and the row that each step swapped in, counted from 0."""
     rows, columns = iota(a, a.shape[-2])[:, None], iota(a, a.shape[-1])
     pivots = []
@@ -81,7 +82,7 @@ def lu_factor(a: Any) -> tuple[Any, Any]:
     return a, _msc.concat(pivots, -1)
 
 
-def _completed(basis: Any) -> Any:
+def _completed(basis: Array) -> Any:
     """A square orthogonal matrix that starts with these orthonormal columns, and varies smoothly with them."""
     is_square = basis.shape[-2] == basis.shape[-1]
     if _msc.is_known(is_square) and is_square:  # Otherwise the complement may be empty, which needs no branch.
@@ -89,7 +90,7 @@ def _completed(basis: Any) -> Any:
     return _msc.concat([basis, _complement(basis)], -1)
 
 
-def _complement(a: Any) -> Any:
+def _complement(a: Array) -> Any:
     rows, columns = a.shape[-2:]
     padding = full(a, (*a.shape[:-1], rows - columns), 0)
     fixed = _msc.apply("qr", [_msc.concat([_msc.stop_gradient(a), padding], -1)])[..., columns:]
@@ -99,7 +100,7 @@ def _complement(a: Any) -> Any:
 
 
 @in_float32
-def qr(a: Any, complete: bool = False) -> tuple[Any, Any]:
+def qr(a: Array, complete: bool = False) -> tuple[Any, Any]:
     rows, columns = a.shape[-2:]
     q = _msc.apply("qr", [a[..., : min(rows, columns)]])
     if complete:
@@ -113,7 +114,7 @@ def eigh(a: Any) -> tuple[Any, Any]:
     return _msc.real(system[..., 0, :]), system[..., 1:, :]
 
 
-def eig(a: Any) -> tuple[Any, Any]:
+def eig(a: Array) -> tuple[Any, Any]:
     """The eigenvalues and the vectors, which are complex."""
     if a._code >= COMPLEX64:
         raise NotImplementedError("msc has 'eig' for real matrices, and 'eigh' for Hermitian ones")
@@ -123,7 +124,7 @@ def eig(a: Any) -> tuple[Any, Any]:
 
 
 @in_float32
-def svd(a: Any, complete: bool = False) -> tuple[Any, Any, Any]:
+def svd(a: Array, complete: bool = False) -> tuple[Any, Any, Any]:
     """U, the singular values, and V."""
     system, columns = _msc.apply("svd", [a]), a.shape[-1]
     u, v = system[..., 1 + columns :, :], system[..., 1 : 1 + columns, :]
@@ -167,21 +168,21 @@ def pinv(a: Any, relative: Any, absolute: Any = 0.0) -> Any:
 
 
 @in_float32
-def matrix_power(a: Any, exponent: int) -> Any:
-    if exponent < 0:
-        a, exponent = inv(a), -exponent
-    result: Any = _msc.broadcast(identity(a, a.shape[-1]), a.shape) if exponent == 0 else None
-    while exponent > 0:
-        if exponent % 2 == 1:
-            result = a if result is None else result @ a
-        exponent //= 2
-        if exponent > 0:
-            a = a @ a
+def matrix_power(input: Array, n: int) -> Any:
+    if n < 0:
+        input, n = inv(input), -n
+    result: Any = _msc.broadcast(identity(input, input.shape[-1]), input.shape) if n == 0 else None
+    while n > 0:
+        if n % 2 == 1:
+            result = input if result is None else result @ input
+        n //= 2
+        if n > 0:
+            input = input @ input
     return copy(result)
 
 
 @in_float32
-def matrix_norm(x: Any, order: Any = "fro", axes: Any = (-2, -1), keepdims: bool = False) -> Any:
+def matrix_norm(x: Array, order: Any = "fro", axes: Any = (-2, -1), keepdims: bool = False) -> Any:
     a = moveaxis(x, axes, (-2, -1))
     if order == "fro":
         result = vector_norm(a, (-2, -1))
@@ -195,7 +196,7 @@ def matrix_norm(x: Any, order: Any = "fro", axes: Any = (-2, -1), keepdims: bool
     return expand_dims(result, axes) if keepdims else result
 
 
-def norm(x: Any, order: Any = None, axis: Any = None, keepdims: bool = False) -> Any:
+def norm(x: Array, order: Any = None, axis: Any = None, keepdims: bool = False) -> Any:
     """With an order and two axes it is a matrix norm, and otherwise a vector norm."""
     axes = axes_of(axis, x.ndim)
     if order is not None and len(axes) == 2:

@@ -7,25 +7,26 @@ import _msc
 from _array.axes import along, as_tuple, axes_of, axis_of, product, with_axis
 from _array.creation import iota
 from _array.dtypes import INT64
+from _msc import Array
 
 
-def copy(x: Any) -> Any:
+def copy(x: Array) -> Any:
     return _msc.cast(x, x._code)
 
 
-def matrix_transpose(x: Any) -> Any:
+def matrix_transpose(x: Array) -> Any:
     return _msc.transpose(x, (*range(x.ndim - 2), x.ndim - 1, x.ndim - 2))
 
 
-def swapaxes(x: Any, first: int, second: int) -> Any:
-    first, second = axis_of(first, x.ndim), axis_of(second, x.ndim)
-    order = list(range(x.ndim))
-    if first != second:
-        order[first], order[second] = second, first
-    return _msc.transpose(x, order)
+def swapaxes(input: Array, axis0: int, axis1: int) -> Any:
+    axis0, axis1 = axis_of(axis0, input.ndim), axis_of(axis1, input.ndim)
+    order = list(range(input.ndim))
+    if axis0 != axis1:
+        order[axis0], order[axis1] = axis1, axis0
+    return _msc.transpose(input, order)
 
 
-def moveaxis(x: Any, source: Any, destination: Any) -> Any:
+def moveaxis(x: Array, source: Any, destination: Any) -> Any:
     sources, destinations = axes_of(source, x.ndim), axes_of(destination, x.ndim)
     if len(sources) != len(destinations):
         raise ValueError(f"the source {source} and the destination {destination} must have the same number of axes")
@@ -35,7 +36,7 @@ def moveaxis(x: Any, source: Any, destination: Any) -> Any:
     return _msc.transpose(x, order)
 
 
-def expand_dims(x: Any, axis: Any) -> Any:
+def expand_dims(x: Array, axis: Any) -> Any:
     """The axes are counted in the result."""
     if isinstance(axis, int):
         axis, shape = axis_of(axis, x.ndim + 1), x.shape
@@ -46,7 +47,7 @@ def expand_dims(x: Any, axis: Any) -> Any:
     return _msc.reshape(x, extents)
 
 
-def squeeze(x: Any, axis: Any = None) -> Any:
+def squeeze(x: Array, axis: Any = None) -> Any:
     shape = x.shape
     if axis is None:
         return _msc.reshape(x, [extent for extent in shape if extent != 1])
@@ -57,16 +58,16 @@ def squeeze(x: Any, axis: Any = None) -> Any:
     return _msc.reshape(x, [extent for each, extent in enumerate(shape) if each not in axes])
 
 
-def ravel(x: Any) -> Any:
+def ravel(x: Array) -> Any:
     return _msc.reshape(x, x.size)
 
 
-def with_rank(x: Any, rank: int) -> Any:
+def with_rank(x: Array, rank: int) -> Any:
     """With leading axes of extent 1, if it has fewer axes."""
     return x if x.ndim >= rank else _msc.reshape(x, (1,) * (rank - x.ndim) + x.shape)
 
 
-def at_least(x: Any, rank: int) -> Any:
+def at_least(x: Array, rank: int) -> Any:
     """As in `atleast_3d`, a third axis comes last."""
     return with_rank(x, 2)[..., None] if rank == 3 and x.ndim < 3 else with_rank(x, rank)
 
@@ -76,12 +77,12 @@ def broadcast_arrays(*arrays: Any) -> list[Any]:
     return [_msc.broadcast(x, shape) for x in arrays]
 
 
-def flip(x: Any, axis: Any = None) -> Any:
+def flip(x: Array, axis: Any = None) -> Any:
     axes = axes_of(axis, x.ndim)
     return x[tuple([slice(None, None, -1 if each in axes else 1) for each in range(x.ndim)])]
 
 
-def rot90(x: Any, turns: int, axes: Any) -> Any:
+def rot90(x: Array, turns: int, axes: Any) -> Any:
     first, second = axes_of(axes, x.ndim)
     turns %= 4
     if turns % 2:
@@ -89,21 +90,21 @@ def rot90(x: Any, turns: int, axes: Any) -> Any:
     return flip(x, (first, second) if turns else ())
 
 
-def roll(x: Any, shift: Any, axis: Any = None) -> Any:
+def roll(input: Array, shifts: Any, dims: Any = None) -> Any:
     """One shift serves several axes, and one axis several shifts."""
-    if axis is None:
-        return _msc.reshape(roll(ravel(x), shift, 0), x.shape)
-    shifts, axes = as_tuple(shift), as_tuple(axis)
+    if dims is None:
+        return _msc.reshape(roll(ravel(input), shifts, 0), input.shape)
+    shifts, axes = as_tuple(shifts), as_tuple(dims)
     if len(shifts) != len(axes) and 1 not in (len(shifts), len(axes)):
         raise ValueError(f"{len(shifts)} shifts do not fit {len(axes)} axes")
     for amount, each in zip(shifts * len(axes), axes * len(shifts) if len(axes) == 1 else axes):
-        each = axis_of(each, x.ndim)
-        extent = x.shape[each]
-        x = x[along(each, (iota(x, extent) - amount) % max(extent, 1))]
-    return x
+        each = axis_of(each, input.ndim)
+        extent = input.shape[each]
+        input = input[along(each, (iota(input, extent) - amount) % max(extent, 1))]
+    return input
 
 
-def _repeated(x: Any, count: int, axis: int, each_element: bool) -> Any:
+def _repeated(x: Array, count: int, axis: int, each_element: bool) -> Any:
     if count < 0:
         raise ValueError(f"cannot repeat {count} times")
     before, extent, after = x.shape[:axis], x.shape[axis], x.shape[axis + 1 :]
@@ -112,63 +113,63 @@ def _repeated(x: Any, count: int, axis: int, each_element: bool) -> Any:
     return _msc.reshape(stretched, (*before, extent * count, *after))
 
 
-def tile(x: Any, repetitions: Any) -> Any:
-    counts = as_tuple(repetitions)
-    x = with_rank(x, len(counts))
-    for axis, count in enumerate(counts, x.ndim - len(counts)):
-        x = _repeated(x, count, axis, each_element=False)
-    return copy(x)
+def tile(input: Array, dims: Any) -> Any:
+    counts = as_tuple(dims)
+    input = with_rank(input, len(counts))
+    for axis, count in enumerate(counts, input.ndim - len(counts)):
+        input = _repeated(input, count, axis, each_element=False)
+    return copy(input)
 
 
-def repeat(x: Any, repeats: Any, axis: int | None = None) -> Any:
-    x, axis = with_axis(x, axis)
+def repeat(input: Array, repeats: Any, axis: int | None = None) -> Any:
+    input, axis = with_axis(input, axis)
     if isinstance(repeats, int):
-        return copy(_repeated(x, repeats, axis, each_element=True))
-    cls = _msc.result_class(x)
-    counts = _msc.broadcast(_msc.array(cls, repeats, INT64), x.shape[axis])
+        return copy(_repeated(input, repeats, axis, each_element=True))
+    cls = _msc.result_class(input)
+    counts = _msc.broadcast(_msc.array(cls, repeats, INT64), input.shape[axis])
     _msc.require(_msc.prod(counts >= 0), "ValueError", "a count of repeats must not be negative")
     # The source's position goes up by one wherever a run ends.
     steps = _msc.add_at(_msc.full(cls, _msc.item(_msc.sum(counts)) + 1, 0, INT64), _msc.cumsum(counts, 0), 1)
-    return x[along(axis, _msc.cumsum(steps, 0)[:-1])]
+    return input[along(axis, _msc.cumsum(steps, 0)[:-1])]
 
 
 def _has_run_time_length(arrays: Sequence[Any]) -> bool:
     return hasattr(arrays, "_stacked")
 
 
-def concat(arrays: Sequence[Any], axis: int = 0) -> Any:
-    if not _has_run_time_length(arrays):
-        return _msc.concat(arrays, axis)
-    axis = axis_of(axis, arrays[0].ndim)
-    stacked = stack(arrays, axis)
+def concat(tensors: Sequence[Any], axis: int = 0) -> Any:
+    if not _has_run_time_length(tensors):
+        return _msc.concat(tensors, axis)
+    axis = axis_of(axis, tensors[0].ndim)
+    stacked = stack(tensors, axis)
     shape = stacked.shape
     return _msc.reshape(stacked, (*shape[:axis], product(shape[axis : axis + 2]), *shape[axis + 2 :]))
 
 
-def stack(arrays: Sequence[Any], axis: int = 0) -> Any:
-    if _has_run_time_length(arrays):
-        stacked = _msc.stack(arrays)
+def stack(tensors: Sequence[Any], axis: int = 0) -> Any:
+    if _has_run_time_length(tensors):
+        stacked = _msc.stack(tensors)
         return stacked if axis == 0 else moveaxis(stacked, 0, axis)
-    return _msc.concat([expand_dims(x, axis) for x in arrays], axis)
+    return _msc.concat([expand_dims(x, axis) for x in tensors], axis)
 
 
-def hstack(arrays: Sequence[Any]) -> Any:
-    return concat([with_rank(x, 1) for x in arrays], 1 if len(arrays) and arrays[0].ndim > 1 else 0)
+def hstack(tensors: Sequence[Any]) -> Any:
+    return concat([with_rank(x, 1) for x in tensors], 1 if len(tensors) and tensors[0].ndim > 1 else 0)
 
 
 def vstack(arrays: Sequence[Any]) -> Any:
     return concat([with_rank(x, 2) for x in arrays], 0)
 
 
-def dstack(arrays: Sequence[Any]) -> Any:
-    return concat([at_least(x, 3) for x in arrays], 2)
+def dstack(tensors: Sequence[Any]) -> Any:
+    return concat([at_least(x, 3) for x in tensors], 2)
 
 
-def column_stack(arrays: Sequence[Any]) -> Any:
-    return concat([x if x.ndim > 1 else _msc.reshape(x, (x.size, 1)) for x in arrays], 1)
+def column_stack(tensors: Sequence[Any]) -> Any:
+    return concat([x if x.ndim > 1 else _msc.reshape(x, (x.size, 1)) for x in tensors], 1)
 
 
-def split(x: Any, sections: Any, axis: int) -> list[Any]:
+def split(x: Array, sections: Any, axis: int) -> list[Any]:
     """At these positions, or into this many pieces, of which the first may be longer by one."""
     axis = axis_of(axis, x.ndim)
     if isinstance(sections, (tuple, list, range)) or getattr(sections, "ndim", 0) > 0:
@@ -181,6 +182,6 @@ def split(x: Any, sections: Any, axis: int) -> list[Any]:
     return [x[along(axis, slice(start, stop))] for start, stop in zip(bounds, bounds[1:])]
 
 
-def unstack(x: Any, axis: int = 0) -> tuple[Any, ...]:
+def unstack(x: Array, axis: int = 0) -> tuple[Any, ...]:
     axis = axis_of(axis, x.ndim)
     return tuple([x[along(axis, index)] for index in range(x.shape[axis])])

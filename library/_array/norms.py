@@ -9,7 +9,7 @@ from _array.axes import count_along
 from _array.dtypes import COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, part_code
 from _array.elementwise import inexact, isfinite
 from _array.precision import rounded, widened
-from _msc import select
+from _msc import Array, select
 
 
 def length(square: Any) -> Any:
@@ -21,18 +21,18 @@ def length(square: Any) -> Any:
     return _msc.copysign(root, root)
 
 
-def with_room_for_squares(x: Any) -> Any:
+def with_room_for_squares(x: Array) -> Any:
     """In a dtype of twice the range, where there is one."""
     code = x._code
     return _msc.cast(x, FLOAT32 if code == FLOAT16 else COMPLEX128 if code == COMPLEX64 else max(code, FLOAT64))
 
 
-def _plain_sum_of_squares(x: Any, axis: Any, keepdims: bool) -> Any:
+def _plain_sum_of_squares(x: Array, axis: Any, keepdims: bool) -> Any:
     # The square of `abs` would have no second derivative at a zero element.
     return _msc.sum(_msc.real(x) ** 2 + _msc.imag(x) ** 2 if x._code >= COMPLEX64 else x * x, axis, keepdims)
 
 
-def _is_in_range(totals: Any) -> bool:
+def _is_in_range(totals: Array) -> bool:
     """Whether no square overflowed, and those that underflowed do not matter."""
     least = 1e-25 if totals._code == FLOAT32 else 1e-280
     if totals.size == 1:
@@ -40,7 +40,7 @@ def _is_in_range(totals: Any) -> bool:
     return bool(_msc.prod((totals > least) & (totals < math.inf)))
 
 
-def sum_of_squares(x: Any, axis: Any, keepdims: bool, terms: Callable[[Any], Any] | None = None) -> tuple[Any, Any]:
+def sum_of_squares(x: Array, axis: Any, keepdims: bool, terms: Callable[[Any], Any] | None = None) -> tuple[Any, Any]:
     """`(total, unit)`: the sum of the squares of `terms(x) / unit`. The unit is a power of two, or None for 1."""
     # On the host each step is a pass over memory, and a look at the result costs nothing, so the plain way is tried.
     if not _msc.staging():
@@ -56,7 +56,7 @@ def sum_of_squares(x: Any, axis: Any, keepdims: bool, terms: Callable[[Any], Any
     return total, _msc.reshape(unit, total.shape)
 
 
-def _power_norm(x: Any, axis: Any, keepdims: bool, ord: float) -> Any:
+def _power_norm(x: Array, axis: Any, keepdims: bool, ord: float) -> Any:
     """Relative to the element that dominates, so that no power exceeds 1."""
     is_even = ord % 2 == 0 and x._code < COMPLEX64
     unit = (_msc.reduce_max if ord > 0 else _msc.reduce_min)(_msc.abs(_msc.stop_gradient(x)), axis, True)
@@ -66,7 +66,7 @@ def _power_norm(x: Any, axis: Any, keepdims: bool, ord: float) -> Any:
     return select(is_zero, 0, select(is_zero, 1, total) ** (1 / ord) * _msc.reshape(unit, total.shape))
 
 
-def _norm(x: Any, axis: Any, keepdims: bool, ord: float) -> Any:
+def _norm(x: Array, axis: Any, keepdims: bool, ord: float) -> Any:
     if ord == 2:
         total, unit = sum_of_squares(x, axis, keepdims)
         return length(total) if unit is None else length(total) * unit
@@ -79,6 +79,6 @@ def _norm(x: Any, axis: Any, keepdims: bool, ord: float) -> Any:
     return _power_norm(widened(x), axis, keepdims, ord)
 
 
-def vector_norm(x: Any, axis: Any = None, keepdims: bool = False, ord: float = 2) -> Any:
+def vector_norm(x: Array, axis: Any = None, keepdims: bool = False, ord: float = 2) -> Any:
     x = inexact(x)
     return rounded(_norm(x, axis, keepdims, ord), part_code(x._code))

@@ -5,16 +5,17 @@ from typing import Any
 import _msc
 from _array.axes import along
 from _array.creation import full, iota
+from _msc import Array
 
 
-def pad_with(x: Any, axis: int, before: int, after: int, value: Any = 0) -> Any:
+def pad_with(x: Array, axis: int, before: int, after: int, value: Any = 0) -> Any:
     extent = x.shape[axis]
     padded = full(x, (*x.shape[:axis], before + extent + after, *x.shape[axis + 1 :]), value)
     padded[along(axis, slice(before, before + extent))] = x
     return padded
 
 
-def pad_from(x: Any, axis: int, before: int, after: int, mode: str) -> Any:
+def pad_from(x: Array, axis: int, before: int, after: int, mode: str) -> Any:
     """With the array's own elements. The mode is "edge", "wrap", "reflect" or "symmetric", which repeats the edge."""
     extent = x.shape[axis]
     if extent == 0 and before + after > 0:

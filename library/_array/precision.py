@@ -6,14 +6,15 @@ from typing import Any
 
 import _msc
 from _array.dtypes import BFLOAT16, FLOAT16, FLOAT32
+from _msc import Array
 
 
 def widened(x: Any) -> Any:
     """A float16 or bfloat16 array as float32. Anything else passes through."""
-    return _msc.cast(x, FLOAT32) if isinstance(x, _msc.Array) and FLOAT16 <= x._code <= BFLOAT16 else x
+    return _msc.cast(x, FLOAT32) if isinstance(x, Array) and FLOAT16 <= x._code <= BFLOAT16 else x
 
 
-def rounded(result: Any, code: int) -> Any:
+def rounded(result: Array, code: int) -> Any:
     """The array in this dtype."""
     return result if result._code == code else _msc.cast(result, code)
 
@@ -21,7 +22,7 @@ def rounded(result: Any, code: int) -> Any:
 def _narrowed(result: Any, code: int) -> Any:
     if isinstance(result, tuple):
         return tuple([_narrowed(item, code) for item in result])
-    return rounded(result, code) if isinstance(result, _msc.Array) and result._code == FLOAT32 else result
+    return rounded(result, code) if isinstance(result, Array) and result._code == FLOAT32 else result
 
 
 def in_float32(formula: Callable[..., Any]) -> Any:

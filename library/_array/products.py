@@ -9,52 +9,53 @@ from _array.elementwise import conj
 from _array.indexing import diagonal
 from _array.manipulation import expand_dims, moveaxis, ravel, with_rank
 from _array.precision import in_float32
+from _msc import Array
 
 
-def _as_matrices(x: Any, batch: int, rows: int) -> Any:
+def _as_matrices(x: Array, batch: int, rows: int) -> Any:
     """After `batch` axes, the next `rows` become one, and so do the rest."""
     shape = x.shape
     return _msc.reshape(x, (*shape[:batch], product(shape[batch : batch + rows]), product(shape[batch + rows :])))
 
 
-def tensordot(a: Any, b: Any, axes: Any = 2) -> Any:
+def tensordot(x1: Array, x2: Array, axes: Any = 2) -> Any:
     left, right = (range(-axes, 0), range(axes)) if isinstance(axes, int) else axes
-    left, right = axes_of(left, a.ndim), axes_of(right, b.ndim)
-    if [a.shape[axis] for axis in left] != [b.shape[axis] for axis in right]:
-        raise ValueError(f"the shapes {a.shape} and {b.shape} are not aligned along the axes {axes}")
-    count, kept = len(left), a.ndim - len(left)
-    a, b = moveaxis(a, left, range(kept, a.ndim)), moveaxis(b, right, range(count))
-    return _msc.reshape(_as_matrices(a, 0, kept) @ _as_matrices(b, 0, count), a.shape[:kept] + b.shape[count:])
+    left, right = axes_of(left, x1.ndim), axes_of(right, x2.ndim)
+    if [x1.shape[axis] for axis in left] != [x2.shape[axis] for axis in right]:
+        raise ValueError(f"the shapes {x1.shape} and {x2.shape} are not aligned along the axes {axes}")
+    count, kept = len(left), x1.ndim - len(left)
+    x1, x2 = moveaxis(x1, left, range(kept, x1.ndim)), moveaxis(x2, right, range(count))
+    return _msc.reshape(_as_matrices(x1, 0, kept) @ _as_matrices(x2, 0, count), x1.shape[:kept] + x2.shape[count:])
 
 
-def dot(a: Any, b: Any) -> Any:
-    """Over the last axis of `a`, and the rows of `b`."""
-    if a.ndim == 0 or b.ndim == 0:
-        return a * b
-    return _msc.matmul(a, b) if b.ndim <= 2 else tensordot(a, b, (-1, -2))
+def dot(input: Array, other: Array) -> Any:
+    """Over the last axis of `input`, and the rows of `other`."""
+    if input.ndim == 0 or other.ndim == 0:
+        return input * other
+    return _msc.matmul(input, other) if other.ndim <= 2 else tensordot(input, other, (-1, -2))
 
 
-def inner(a: Any, b: Any) -> Any:
-    return a * b if a.ndim == 0 or b.ndim == 0 else tensordot(a, b, (-1, -1))
-
-
-@in_float32
-def vecdot(a: Any, b: Any, axis: int = -1) -> Any:
-    return _msc.sum(conj(a) * b, axis)
-
-
-def outer(a: Any, b: Any) -> Any:
-    return ravel(a)[:, None] * ravel(b)
-
-
-def kron(a: Any, b: Any) -> Any:
-    a, b = with_rank(a, b.ndim), with_rank(b, a.ndim)
-    blocks = expand_dims(a, range(1, 2 * a.ndim, 2)) * expand_dims(b, range(0, 2 * b.ndim, 2))
-    return _msc.reshape(blocks, [m * n for m, n in zip(a.shape, b.shape)])
+def inner(input: Array, other: Array) -> Any:
+    return input * other if input.ndim == 0 or other.ndim == 0 else tensordot(input, other, (-1, -1))
 
 
 @in_float32
-def cross(a: Any, b: Any) -> Any:
+def vecdot(x: Any, y: Any, axis: int = -1) -> Any:
+    return _msc.sum(conj(x) * y, axis)
+
+
+def outer(input: Array, vec2: Array) -> Any:
+    return ravel(input)[:, None] * ravel(vec2)
+
+
+def kron(input: Array, other: Array) -> Any:
+    input, other = with_rank(input, other.ndim), with_rank(other, input.ndim)
+    blocks = expand_dims(input, range(1, 2 * input.ndim, 2)) * expand_dims(other, range(0, 2 * other.ndim, 2))
+    return _msc.reshape(blocks, [m * n for m, n in zip(input.shape, other.shape)])
+
+
+@in_float32
+def cross(a: Array, b: Array) -> Any:
     """Along the last axis."""
     if a.shape[-1] != 3 or b.shape[-1] != 3:
         raise ValueError(f"a cross product needs vectors of 3 elements, but got {a.shape[-1]} and {b.shape[-1]}")
@@ -71,7 +72,7 @@ def _labels(term: str, rank: int) -> list[str]:
     return [*before, *[str(back) for back in range(hidden, 0, -1)], *after]
 
 
-def _reduced(x: Any, labels: list[str], needed: Sequence[str]) -> tuple[Any, list[str]]:
+def _reduced(x: Array, labels: list[str], needed: Sequence[str]) -> tuple[Any, list[str]]:
     """Takes the diagonal of each repeated label, and sums over those that nothing else needs."""
     for label in dict.fromkeys(labels):
         while labels.count(label) > 1:
@@ -85,7 +86,7 @@ def _reduced(x: Any, labels: list[str], needed: Sequence[str]) -> tuple[Any, lis
     return _msc.sum(x, summed) if summed else x, [label for label in labels if label in needed]
 
 
-def _contract(a: Any, left: list[str], b: Any, right: list[str], needed: list[str]) -> tuple[Any, list[str]]:
+def _contract(a: Array, left: list[str], b: Array, right: list[str], needed: list[str]) -> tuple[Any, list[str]]:
     """One batched matrix product."""
     batch = [label for label in left if label in right and label in needed]
     depth = [label for label in left if label in right and label not in needed]

@@ -9,10 +9,10 @@ from _array.dtypes import FLOAT16, FLOAT32, FLOAT64, INT64, part_code
 from _array.elementwise import isfinite, isnan, truth
 from _array.norms import length, sum_of_squares
 from _array.precision import rounded, widened
-from _msc import select
+from _msc import Array, select
 
 
-def masked(x: Any, where: Any, filler: Any) -> Any:
+def masked(x: Array, where: Any, filler: Any) -> Any:
     return x if where is None else select(where, x, _msc.array(_msc.result_class(x), filler, x._code))
 
 
@@ -28,7 +28,7 @@ def count_nonzero(x: Any, axis: Any = None, keepdims: bool = False) -> Any:
     return _msc.sum(_msc.cast(truth(x), INT64), axis, keepdims)
 
 
-def extreme(x: Any, axis: Any, keepdims: bool, initial: Any, where: Any, largest: bool) -> Any:
+def extreme(x: Array, axis: Any, keepdims: bool, initial: Any, where: Any, largest: bool) -> Any:
     reduce = _msc.reduce_max if largest else _msc.reduce_min
     if initial is None:
         if where is not None:
@@ -40,7 +40,7 @@ def extreme(x: Any, axis: Any, keepdims: bool, initial: Any, where: Any, largest
     return (_msc.max if largest else _msc.min)(reduce(masked(x, where, initial), axis, keepdims), initial)
 
 
-def nan_extreme(x: Any, axis: Any, keepdims: bool, largest: bool) -> Any:
+def nan_extreme(x: Array, axis: Any, keepdims: bool, largest: bool) -> Any:
     """NaN only where every element is."""
     if x._code < FLOAT16:
         return extreme(x, axis, keepdims, None, None, largest)
@@ -48,12 +48,12 @@ def nan_extreme(x: Any, axis: Any, keepdims: bool, largest: bool) -> Any:
     return masked(found, ~all(isnan(x), axis, keepdims), math.nan)
 
 
-def _count_where(total: Any, x: Any, axis: Any, keepdims: bool, where: Any) -> Any:
+def _count_where(total: Array, x: Array, axis: Any, keepdims: bool, where: Any) -> Any:
     """Of the terms of a total, in its precision."""
     return _msc.cast(count_nonzero(_msc.broadcast(where, x.shape), axis, keepdims), part_code(total._code))
 
 
-def mean(x: Any, axis: Any = None, keepdims: bool = False, where: Any = None) -> Any:
+def mean(x: Array, axis: Any = None, keepdims: bool = False, where: Any = None) -> Any:
     """In the dtype of `x`: that of integers is truncated."""
     code = x._code
     if code < FLOAT32:
@@ -65,7 +65,7 @@ def mean(x: Any, axis: Any = None, keepdims: bool = False, where: Any = None) ->
     return total / _count_where(total, x, axis, keepdims, where)
 
 
-def _squared_deviations(x: Any, axis: Any, keepdims: bool, count: int) -> Any:
+def _squared_deviations(x: Array, axis: Any, keepdims: bool, count: int) -> Any:
     """Their sum, in one pass over float32. Measured from an element, it loses at most log2(count) bits of float64."""
     wide, axes = _msc.cast(x, FLOAT64), axes_of(axis, x.ndim)
     first = _msc.stop_gradient(x)[tuple([slice(1 if each in axes else None) for each in range(x.ndim)])]
@@ -74,7 +74,7 @@ def _squared_deviations(x: Any, axis: Any, keepdims: bool, count: int) -> Any:
     return _msc.sum(offsets * offsets, axis, keepdims) - total * total / count
 
 
-def _scaled_variance(x: Any, axis: Any, correction: float, keepdims: bool, where: Any) -> tuple[Any, Any]:
+def _scaled_variance(x: Array, axis: Any, correction: float, keepdims: bool, where: Any) -> tuple[Any, Any]:
     count = count_along(x, axis)
     if _msc.staging() and x._code == FLOAT32 and where is None and _msc.is_known(count) and 1 < count <= 2**26:
         return _squared_deviations(x, axis, keepdims, count) / max(count - correction, 0), None
@@ -84,18 +84,18 @@ def _scaled_variance(x: Any, axis: Any, correction: float, keepdims: bool, where
     return total / _msc.max(_count_where(total, x, axis, keepdims, where) - correction, 0), unit
 
 
-def var(x: Any, axis: Any = None, correction: float = 0, keepdims: bool = False, where: Any = None) -> Any:
+def var(x: Array, axis: Any = None, correction: float = 0, keepdims: bool = False, where: Any = None) -> Any:
     """Of inexact numbers, as is `std`."""
     variance, unit = _scaled_variance(x, axis, correction, keepdims, where)
     return rounded(variance if unit is None else variance * unit * unit, part_code(x._code))
 
 
-def std(x: Any, axis: Any = None, correction: float = 0, keepdims: bool = False, where: Any = None) -> Any:
+def std(x: Array, axis: Any = None, correction: float = 0, keepdims: bool = False, where: Any = None) -> Any:
     variance, unit = _scaled_variance(x, axis, correction, keepdims, where)
     return rounded(length(variance) if unit is None else length(variance) * unit, part_code(x._code))
 
 
-def logsumexp(x: Any, axis: Any, keepdims: bool = False) -> Any:
+def logsumexp(x: Array, axis: Any, keepdims: bool = False) -> Any:
     if count_along(x, axis) == 0:
         return _msc.log(_msc.sum(x, axis, keepdims))
     wide = widened(x)

@@ -9,9 +9,10 @@ from _array.dtypes import BOOL
 from _array.elementwise import inexact, isnan, logaddexp
 from _array.indexing import positions, take_along_axis
 from _array.precision import in_float32
+from _msc import Array
 
 
-def scan(combine: Callable[[Any, Any], Any], x: Any, axis: int) -> Any:
+def scan(combine: Callable[[Any, Any], Any], x: Array, axis: int) -> Any:
     """An inclusive scan by an associative function, in log n rounds that each combine elements `step` apart."""
     axis = axis_of(axis, x.ndim)
     result, step = _msc.cast(x, x._code), 1
@@ -23,8 +24,8 @@ def scan(combine: Callable[[Any, Any], Any], x: Any, axis: int) -> Any:
 
 
 @in_float32
-def logcumsumexp(x: Any, axis: int) -> Any:
-    return scan(logaddexp, x, axis)
+def logcumsumexp(input: Any, axis: int) -> Any:
+    return scan(logaddexp, input, axis)
 
 
 def running_extreme(better: Callable[[Any, Any], Any], x: Any, axis: int) -> tuple[Any, Any]:
@@ -38,7 +39,7 @@ def _neighbours(x: Any, axis: int) -> tuple[Any, Any]:
     return x[along(axis, slice(-1))], x[along(axis, slice(1, None))]
 
 
-def diff(x: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = None) -> Any:
+def diff(x: Array, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = None) -> Any:
     if n < 0:
         raise ValueError(f"order must be non-negative but got {n}")
     if x.ndim == 0:
@@ -50,7 +51,7 @@ def diff(x: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = 
 
 
 @in_float32
-def _differences(x: Any, n: int, axis: int) -> Any:
+def _differences(x: Array, n: int, axis: int) -> Any:
     for _ in range(n):
         earlier, later = _neighbours(x, axis)
         x = later != earlier if x._code == BOOL else later - earlier
@@ -58,7 +59,7 @@ def _differences(x: Any, n: int, axis: int) -> Any:
 
 
 @in_float32
-def trapezoid(y: Any, x: Any, dx: Any, axis: int) -> Any:
+def trapezoid(y: Array, x: Any, dx: Any, axis: int) -> Any:
     """Takes inexact heights. A vector `x` lies along the axis."""
     axis = axis_of(axis, y.ndim)
     if x is not None:

@@ -8,6 +8,7 @@ from _array.creation import full
 from _array.dtypes import INT64
 from _array.manipulation import broadcast_arrays, copy, ravel
 from _array.precision import rounded, widened
+from _msc import Array
 
 Combine = Callable[[Any, Any], Any]
 
@@ -18,7 +19,7 @@ def set_at(x: Any, key: Any, value: Any) -> Any:
     return result
 
 
-def _folded(combine: Combine, x: Any, key: tuple[Any, ...], updates: Any) -> Any:
+def _folded(combine: Combine, x: Array, key: tuple[Any, ...], updates: Any) -> Any:
     indices, row_shape = broadcast_arrays(*key), x.shape[len(key) :]
     rows = _msc.reshape(_msc.broadcast(updates, indices[0].shape + row_shape), (indices[0].size, *row_shape))
     places, result = [ravel(index) for index in indices], copy(x)
@@ -28,7 +29,7 @@ def _folded(combine: Combine, x: Any, key: tuple[Any, ...], updates: Any) -> Any
     return result
 
 
-def _extremes(combine: Combine, x: Any, key: tuple[Any, ...], updates: Any) -> Any:
+def _extremes(combine: Combine, x: Array, key: tuple[Any, ...], updates: Any) -> Any:
     """The candidates that tie for a place share its derivative equally, whatever their order."""
     best = _folded(combine, _msc.stop_gradient(x), key, _msc.stop_gradient(updates))
     if not _msc.is_tracing():
@@ -43,7 +44,7 @@ def _extremes(combine: Combine, x: Any, key: tuple[Any, ...], updates: Any) -> A
     return best + _msc.cast(zeros / _msc.max(counts, 1), x._code)
 
 
-def combine_at(combine: Combine, x: Any, key: tuple[Any, ...], updates: Any) -> Any:
+def combine_at(combine: Combine, x: Array, key: tuple[Any, ...], updates: Any) -> Any:
     """Combines each update into its place, so that duplicates accumulate. The key holds only index arrays."""
     if combine is _msc.add:
         return _msc.add_at(x, key, updates)
@@ -51,7 +52,7 @@ def combine_at(combine: Combine, x: Any, key: tuple[Any, ...], updates: Any) -> 
     return rounded(fold(combine, widened(x), key, widened(updates)), x._code)
 
 
-def reduce_segments(combine: Combine, x: Any, ids: Any, count: int, empty: Any) -> Any:
+def reduce_segments(combine: Combine, x: Array, ids: Array, count: int, empty: Any) -> Any:
     """Row k combines `empty` with the rows of `x` whose id is k. Those with a negative id are dropped."""
     start = full(x, (count + 1, *x.shape[ids.ndim :]), empty)
     return combine_at(combine, start, (_msc.max(_msc.cast(ids, INT64) + 1, 0),), x)[1:]

@@ -9,9 +9,10 @@ from _array.creation import iota
 from _array.dtypes import COMPLEX64, INT64
 from _array.indexing import positions, take_along_axis
 from _array.manipulation import flip
+from _msc import Array
 
 
-def argsort(x: Any, axis: int | None = -1, descending: bool = False) -> Any:
+def argsort(x: Array, axis: int | None = -1, descending: bool = False) -> Any:
     """Stable in both directions."""
     x, axis = with_axis(x, axis)
     if not descending:
@@ -31,14 +32,14 @@ def lexsort(keys: Sequence[Any], axis: int = -1) -> Any:
     return order
 
 
-def _precedes(a: Any, b: Any) -> Any:
+def _precedes(a: Array, b: Array) -> Any:
     if a._code < COMPLEX64:
         return (a < b) | ((b != b) & (a == a))
     first, second = _msc.real(a), _msc.real(b)
     return _precedes(first, second) | (~_precedes(second, first) & _precedes(_msc.imag(a), _msc.imag(b)))
 
 
-def searchsorted(table: Any, keys: Any, right: bool = False) -> Any:
+def searchsorted(table: Array, keys: Array, right: bool = False) -> Any:
     """Along the table's last axis. If it has others, the keys have them too. Both have one dtype."""
     if table.ndim == 1 and table._code < COMPLEX64 and not _msc.staging():
         return _msc.search_sorted(table, keys, right)
@@ -64,7 +65,7 @@ def runs(rows: Any, equal_nan: bool = False) -> tuple[Any, Any, Any]:
     return starts, _msc.cumsum(is_start, 0) - 1, ends - starts
 
 
-def unique(rows: Any, equal_nan: bool = False) -> tuple[Any, Any, Any]:
+def unique(rows: Array, equal_nan: bool = False) -> tuple[Any, Any, Any]:
     """Of the distinct rows of a matrix, ascending: where each is first, which one each row is, and their counts."""
     order = lexsort([rows[:, i] for i in range(rows.shape[1])][::-1] or [iota(rows, len(rows))])
     starts, inverse, counts = runs(rows[order], equal_nan)

@@ -10,6 +10,7 @@ from typing import Any
 
 import _msc
 from _array.dtypes import COMPLEX64, FLOAT64
+from _msc import Array
 
 _ASYMPTOTIC = 30.0
 
@@ -31,14 +32,14 @@ def _either(near: Any, x: Any, inner: Callable[[Any], Any], outer: Callable[[Any
     return _msc.select(near, inner(_msc.select(near, x, 1.0)), outer(_msc.select(near, _ASYMPTOTIC, abs(x))))
 
 
-def _hankel_terms(order: int, x: Any) -> Any:
+def _hankel_terms(order: int, x: Array) -> Any:
     """The terms of the Bessel functions' expansion for a large argument."""
     k = _count(x, 18)
     ratios = _msc.select(k == 0, 1.0, (4 * order * order - (2 * k - 1) ** 2) / (8 * _msc.max(k, 1)))
     return _msc.cumprod(ratios, 0) * x[..., None] ** -k
 
 
-def _parity(order: int, x: Any) -> Any:
+def _parity(order: int, x: Array) -> Any:
     return _msc.select((abs(x) >= _ASYMPTOTIC) & (x < 0), -1.0, _msc.cast(x == x, x._code)) if order == 1 else 1.0
 
 
@@ -56,7 +57,7 @@ def _bessel_i(order: int, x: Any, scaled: bool) -> Any:
 
 
 def _bessel_j(order: int, x: Any) -> Any:
-    def integral(v: Any) -> Any:
+    def integral(v: Array) -> Any:
         # The midpoint rule converges geometrically on a periodic integrand.
         sines = _msc.sin((_count(v, 20) + 0.5) * (math.pi / 40))
         phases = v[..., None] * sines
@@ -103,14 +104,14 @@ def _on_positive(formula: Callable[[Any], Any], x: Any, at_zero: float) -> Any:
     return _in_float64(compute, x)
 
 
-def _scaled_bessel_k(order: int, x: Any) -> Any:
+def _scaled_bessel_k(order: int, x: Array) -> Any:
     """The midpoint rule on the integral of exp(x - x cosh t) cosh(order t), as far as the integrand matters."""
     step = _msc.stop_gradient(2 * _msc.asinh(_msc.sqrt(22 / x))) / 160
     t = step[..., None] * (_count(x, 160) + 0.5)
     return _msc.sum(_msc.exp(-2 * x[..., None] * _msc.sinh(t / 2) ** 2) * _msc.cosh(order * t), -1) * step
 
 
-def _bessel_y(order: int, x: Any) -> Any:
+def _bessel_y(order: int, x: Array) -> Any:
     """The imaginary part of Hankel's integral, by the trapezoidal rule in the logarithm of its variable."""
     u = _msc.exp(3.75 - _count(x, 320) / 4)
     slope, power = u / (2 * x[..., None]), order - 0.5
@@ -144,7 +145,7 @@ def bessel_y1(x: Any) -> Any:
     return _on_positive(lambda v: _bessel_y(1, v), x, -math.inf)
 
 
-def _hurwitz(s: Any, q: Any) -> Any:
+def _hurwitz(s: Array, q: Array) -> Any:
     """Euler and Maclaurin's formula, after 12 terms."""
     bernoulli = (1 / 6, -1 / 30, 1 / 42, -1 / 30, 5 / 66, -691 / 2730, 7 / 6, -3617 / 510, 43867 / 798)
     edge = q + 12
@@ -168,7 +169,7 @@ def zeta(input: Any, other: Any) -> Any:
     return _in_float64(_zeta, input, other)
 
 
-def _incomplete_gamma(a: Any, x: Any, upper: bool) -> Any:
+def _incomplete_gamma(a: Array, x: Array, upper: bool) -> Any:
     """A series gives the lower part below the mean, and a continued fraction the upper part above it."""
     is_inside = (a > 0) & (x > 0) & (a < math.inf) & (x < math.inf)
     at_edge = _msc.select((a > 0) & (x >= 0) | (a == 0) & (x > 0), _msc.cast(x > a, x._code), math.nan)
@@ -194,7 +195,7 @@ def igammac(input: Any, other: Any) -> Any:
     return _in_float64(lambda a, x: _incomplete_gamma(a, x, True), input, other)
 
 
-def _incomplete_beta(a: Any, b: Any, x: Any) -> Any:
+def _incomplete_beta(a: Array, b: Any, x: Any) -> Any:
     """A continued fraction, on whichever side of the mean it converges quickly."""
     is_inside = (x > 0) & (x < 1)
     at_edge = _msc.select((x == 0) | (x == 1), _msc.stop_gradient(x), math.nan)

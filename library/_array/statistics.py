@@ -13,13 +13,13 @@ from _array.manipulation import moveaxis
 from _array.norms import with_room_for_squares
 from _array.precision import rounded
 from _array.sorting import sort
-from _msc import select
+from _msc import Array, select
 
 _ROUNDINGS = {"lower": _msc.floor, "higher": _msc.ceil, "nearest": _msc.round}
 
 
-def _at_places(samples: Any, places: Any, last: Any, method: str) -> Any:
-    def at(place: Any) -> Any:
+def _at_places(samples: Array, places: Any, last: Any, method: str) -> Any:
+    def at(place: Array) -> Any:
         return take_along_axis(samples, _msc.cast(place, INT64), 0)
 
     if method in _ROUNDINGS:
@@ -32,7 +32,7 @@ def _at_places(samples: Any, places: Any, last: Any, method: str) -> Any:
     return lerp(at(below), at(_msc.min(below + 1, last)), places - below)
 
 
-def quantile(x: Any, q: Any, axis: Any, keepdims: bool, method: str = "linear", skip_nan: bool = False) -> Any:
+def quantile(x: Array, q: Array, axis: Any, keepdims: bool, method: str = "linear", skip_nan: bool = False) -> Any:
     """The axes of the float64 array `q` come first. A result between samples has 64 bits."""
     if method not in ("linear", "midpoint", *_ROUNDINGS):
         raise ValueError(f"the method {method!r} is not supported")
@@ -53,7 +53,7 @@ def quantile(x: Any, q: Any, axis: Any, keepdims: bool, method: str = "linear", 
     return _msc.reshape(result, q.shape + kept)
 
 
-def cov(rows: Any, correction: float, fweights: Any = None, aweights: Any = None) -> Any:
+def cov(rows: Array, correction: float, fweights: Any = None, aweights: Any = None) -> Any:
     """Of the rows of an inexact matrix. `fweights` count each column's repeats, and `aweights` its importance."""
     wide = with_room_for_squares(rows)
     weights = _msc.full(_msc.result_class(rows), rows.shape[1], 1, part_code(wide._code))
@@ -69,7 +69,7 @@ def cov(rows: Any, correction: float, fweights: Any = None, aweights: Any = None
     return rounded((centred * weights) @ conj(_msc.transpose(centred)) * (1 / _msc.max(freedom, 0)), rows._code)
 
 
-def bincount(x: Any, weights: Any, minlength: int) -> Any:
+def bincount(x: Array, weights: Array, minlength: int) -> Any:
     """The sum of the weights at each integer, in their dtype. One weight serves all."""
     require_integers("bincount", x)
     x = _msc.cast(x, INT64)
@@ -82,7 +82,7 @@ def bincount(x: Any, weights: Any, minlength: int) -> Any:
     return counts_at((count,), x, weights)
 
 
-def counts_at(shape: tuple[int, ...], key: Any, weights: Any) -> Any:
+def counts_at(shape: tuple[int, ...], key: Any, weights: Array) -> Any:
     """Adds in 64 bits, since a float32 stops counting at 2**24."""
     code = max(weights._code, FLOAT64) if weights._code >= FLOAT16 else INT64
     totals = _msc.add_at(_msc.full(_msc.result_class(weights), shape, 0, code), key, _msc.cast(weights, code))

@@ -6,6 +6,7 @@ from typing import Any
 import _msc
 from _array.dtypes import FLOAT64
 from _array.special import bessel_i0e
+from _msc import Array
 
 
 def positions(cls: Any, count: int, periodic: bool = False) -> Any:
@@ -14,7 +15,7 @@ def positions(cls: Any, count: int, periodic: bool = False) -> Any:
     return _msc.cast(2 * _msc.iota(cls, count) - steps, FLOAT64) / max(steps, 1)
 
 
-def bartlett(t: Any) -> Any:
+def bartlett(t: Array) -> Any:
     return 1 - _msc.abs(t)
 
 

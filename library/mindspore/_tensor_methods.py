@@ -1,6 +1,6 @@
 """The methods of Tensor that are not in its class.
 
-Most are the function of `ops` that has their name. Those in `_Methods` differ from it, or have none.
+Most are the function of `ops` that has their name, or another. Those in `_Methods` differ from it, or have none.
 """
 
 from typing import Any
@@ -22,6 +22,8 @@ def find(name: str) -> Any:
     """The function behind a method, or None."""
     if name in _FUNCTIONS:
         return getattr(F, name)
+    if name in _RENAMED:
+        return getattr(F, _RENAMED[name])
     if name in _CASTS:
         return lambda x: x.astype(getattr(dtypes, _CASTS[name]))
     if name in _IN_PLACE:
@@ -46,13 +48,18 @@ _FUNCTIONS = frozenset(
     matrix_power maximum median minimum mm move_to moveaxis movedim msort mul multinomial multiply mvlgamma
     nan_to_num nanmean nanmedian nanquantile nansum narrow ne neg negative nonzero norm not_equal numel orgqr ormqr
     outer positive pow quantile rad2deg random_categorical ravel real reciprocal remainder renorm reverse
-    reverse_sequence roll rot90 rsqrt scatter select_scatter sgn sigmoid sign signbit sin sinc sinh slice_scatter
+    reverse_sequence roll rot90 round rsqrt scatter select_scatter sgn sigmoid sign signbit sin sinc sinh slice_scatter
     slogdet soft_shrink sqrt square subtract svd swapaxes swapdims t tan tanh tensor_split top_k topk tril triu
     true_divide trunc type_as unbind unfold unique_consecutive unsorted_segment_max unsorted_segment_min
     unsorted_segment_prod unsqueeze view_as vsplit xdivy xlogy
     """.split()
 )
 
+_RENAMED = {
+    "clone": "identity", "dim": "rank", "ndimension": "rank", "nelement": "numel", "reshape_as": "view_as",
+    "scatter_div": "tensor_scatter_div", "scatter_max": "tensor_scatter_max", "scatter_min": "tensor_scatter_min",
+    "scatter_mul": "tensor_scatter_mul", "scatter_sub": "tensor_scatter_sub", "sub": "subtract",
+}  # fmt: skip
 # Each writes back what the method without the underscore gives.
 _IN_PLACE = frozenset(
     """
@@ -241,9 +248,6 @@ class _Methods:
         count = product(spread(shape))
         return F.pad(x.reshape(-1), (0, count - x.size)).reshape(spread(shape))
 
-    def reshape_as(x: Any, other: Tensor) -> Any:
-        return _msc.reshape(x, other.shape)
-
     def sum_to_size(x: Any, *size: Any) -> Any:
         padded = (1,) * (x.ndim - len(spread(size))) + tuple(spread(size))
         for axis, extent in enumerate(padded):
@@ -300,21 +304,6 @@ class _Methods:
         given = {**dict(zip(("dim", "index", "src"), args)), **kwargs}
         return F.tensor_scatter_elements(x, given["index"], given["src"], given["dim"], "add")
 
-    def scatter_sub(x: Any, indices: Tensor, updates: Tensor) -> Any:
-        return F.tensor_scatter_sub(x, indices, updates)
-
-    def scatter_mul(x: Any, indices: Tensor, updates: Tensor) -> Any:
-        return F.tensor_scatter_mul(x, indices, updates)
-
-    def scatter_div(x: Any, indices: Tensor, updates: Tensor) -> Any:
-        return F.tensor_scatter_div(x, indices, updates)
-
-    def scatter_max(x: Any, indices: Tensor, updates: Tensor) -> Any:
-        return F.tensor_scatter_max(x, indices, updates)
-
-    def scatter_min(x: Any, indices: Tensor, updates: Tensor) -> Any:
-        return F.tensor_scatter_min(x, indices, updates)
-
     def trace(x: Any, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: Any = None) -> Any:
         return F.sum(F.diagonal(x, offset, axis1, axis2), -1, dtype=dtype)
 
@@ -323,12 +312,6 @@ class _Methods:
 
     def add(x: Any, other: Operand, *, alpha: float = 1) -> Any:
         return x + (other if alpha == 1 else other * alpha)
-
-    def sub(x: Any, other: Operand, *, alpha: float = 1) -> Any:
-        return F.subtract(x, other, alpha=alpha)
-
-    def round(x: Any, decimals: int = 0) -> Any:
-        return F.round(x, decimals=decimals)
 
     def allclose(x: Any, other: Tensor, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False) -> bool:
         return bool(F.all(F.isclose(x, other, rtol, atol, equal_nan)))
@@ -402,9 +385,6 @@ class _Methods:
     def type(x: Any, dtype: Any = None) -> Any:
         return str(x.dtype) if dtype is None else x.astype(dtype)
 
-    def clone(x: Any) -> Any:
-        return _msc.cast(x, x._code)
-
     def contiguous(x: Any) -> Any:
         return _msc.contiguous(x)
 
@@ -419,14 +399,6 @@ class _Methods:
 
     def numpy(x: Any) -> Any:
         return x.asnumpy()
-
-    def dim(x: Any) -> Any:
-        return x.ndim
-
-    ndimension = dim
-
-    def nelement(x: Any) -> Any:
-        return x.size
 
     def stride(x: Any, dim: Any = None) -> Any:
         strides = _msc.view_strides(x)

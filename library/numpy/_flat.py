@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import _msc
+from _array.indexing import unravel_index
 from numpy import _shaping
 from numpy._creation import arange, asarray
 from numpy._shaping import ndim, resize
@@ -43,11 +44,7 @@ class flatiter:
             key = asarray(key, None if _shaping.size(key) else int)
             key = arange(size)[key] if key.dtype.kind == "b" else key
         # The first coordinate is not wrapped, so it is out of bounds, or counts from the end, if the position does.
-        coordinates = []
-        for extent in self.base.shape[:0:-1]:
-            coordinates.append(key % extent)
-            key = key // extent
-        return self.base, (key, *coordinates[::-1])
+        return self.base, unravel_index(key, self.base.shape)
 
     def __getitem__(self, key: Any) -> Any:
         view, key = self._locate(key)

@@ -1,5 +1,6 @@
 """Selecting elements, and making indices."""
 
+import itertools
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -173,10 +174,7 @@ def ix_(*args: Any) -> tuple[Any, ...]:
 
 
 def ndindex(*shape: Any) -> Iterator[tuple[int, ...]]:
-    keys: list[tuple[int, ...]] = [()]
-    for extent in as_tuple(shape[0]) if len(shape) == 1 else shape:
-        keys = [(*key, i) for key in keys for i in range(extent)]
-    return iter(keys)
+    return itertools.product(*map(range, as_tuple(shape[0]) if len(shape) == 1 else shape))
 
 
 def ndenumerate(arr: Any) -> Iterator[tuple[tuple[int, ...], Any]]:

@@ -3,15 +3,12 @@
 from typing import Any
 
 import mindspore as ms
+import numpy
 from _driver.request import UsageError
 
-_DTYPES = "bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float16 bfloat16 float32 float64 complex64 complex128"
+_DTYPES = {str(dtype).lower(): dtype for dtype in ms.dtype.all_types}
 _CLOSING = {"[": "]", "(": ")"}
 _MAX_DEPTH = 32
-
-
-def dtype_named(name: str) -> Any:
-    return getattr(ms, "bool_" if name == "bool" else name)
 
 
 def dtype_name(tensor: Any) -> str:
@@ -65,8 +62,6 @@ def _literal(text: str) -> Any:
 
 
 def _load(path: str) -> Any:
-    import numpy
-
     try:
         return ms.Tensor(numpy.load(path))
     except OSError as error:
@@ -82,8 +77,8 @@ def read_argument(text: str) -> Any:
         if text.endswith(".npy"):
             return _load(text)
         name, colon, literal = text.rpartition(":")
-        if colon and name not in _DTYPES.split():
-            raise ValueError(f"'{name}' is not a dtype; choose from {_DTYPES.replace(' ', ', ')}")
-        return ms.Tensor(_literal(literal), dtype_named(name) if colon else None)
+        if colon and name not in _DTYPES:
+            raise ValueError(f"'{name}' is not a dtype; choose from {', '.join(_DTYPES)}")
+        return ms.Tensor(_literal(literal), _DTYPES.get(name))
     except (ValueError, TypeError, OverflowError, EOFError) as error:
         raise UsageError(f"--arg {text}: {error}") from None

@@ -1,8 +1,14 @@
 """Writes what `run` computed: a dictionary of "entry", "value", "grads", and perhaps "jacobian" and "hessian"."""
 
+import csv
+import io
+import json
 from collections.abc import Iterator
+from itertools import zip_longest
+from math import isfinite
 from typing import Any
 
+import numpy
 from _driver.arguments import dtype_name
 from _driver.request import UsageError
 from mindspore import Tensor
@@ -44,42 +50,33 @@ def _text(result: dict[str, Any]) -> str:
     return "".join(lines)
 
 
-def _quoted(text: str) -> str:
-    return '"' + "".join(f"\\u{ord(c):04x}" if c < " " or c in '"\\' else c for c in text) + '"'
-
-
-def _json(value: Any) -> str:
-    if value is None or isinstance(value, bool):
-        return {None: "null", True: "true", False: "false"}[value]
-    if isinstance(value, (int, float)):
-        text = repr(value)
-        return f'"{text}"' if text in ("nan", "inf", "-inf") else text
+def _plain(value: Any) -> Any:
+    """In the types that JSON has."""
     if isinstance(value, complex):
-        return _json([value.real, value.imag])
+        return _plain([value.real, value.imag])
     if isinstance(value, Tensor):
-        return _json({"dtype": dtype_name(value), "shape": value.shape, "data": _elements(value)})
+        return _plain({"dtype": dtype_name(value), "shape": value.shape, "data": _elements(value)})
     if isinstance(value, (tuple, list)):
-        return "[" + ", ".join([_json(item) for item in value]) + "]"
+        return [_plain(item) for item in value]
     if isinstance(value, dict):
-        return "{" + ", ".join([f"{_quoted(str(key))}: {_json(item)}" for key, item in value.items()]) + "}"
-    return _quoted(str(value))
+        return {str(key): _plain(item) for key, item in value.items()}
+    is_number = isinstance(value, int) or (isinstance(value, float) and isfinite(value))
+    return value if value is None or is_number else str(value)
+
+
+def _json(result: dict[str, Any]) -> str:
+    return json.dumps(_plain(result), ensure_ascii=False)
 
 
 def _csv(result: dict[str, Any]) -> str:
     """A column for each tensor, flattened. A shorter one leaves its last cells empty."""
     columns = [[name, *map(repr, _elements(tensor))] for name, tensor in _tensors(result)]
-    for column in columns:
-        if any(mark in column[0] for mark in ',"\n'):
-            column[0] = '"' + column[0].replace('"', '""') + '"'
-    lines = range(max(map(len, columns)))
-    return "".join(",".join([column[row] if row < len(column) else "" for column in columns]) + "\n" for row in lines)
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(zip_longest(*columns, fillvalue=""))
+    return text.getvalue()
 
 
 def _npz(result: dict[str, Any]) -> bytes:
-    import io
-
-    import numpy
-
     archive = io.BytesIO()
     numpy.savez(archive, **{name: tensor.asnumpy() for name, tensor in _tensors(result)})
     return archive.getvalue()

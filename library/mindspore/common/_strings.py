@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy
-
 from mindspore.common import dtype
 
 
@@ -17,6 +15,8 @@ class StringTensor:
     def asnumpy(self) -> Any:
         return self._strings
 
+    numpy = asnumpy
+
     def __len__(self) -> int:
         return len(self._strings)
 
@@ -27,4 +27,5 @@ class StringTensor:
         return str(self._strings)
 
     def __repr__(self) -> str:
-        return f"Tensor(shape={list(self.shape)}, dtype=String, value= {self._strings})"
+        gap, text = "\n" if self.ndim > 1 else " ", self._strings._text(", ", "")
+        return f"Tensor(shape={list(self.shape)}, dtype=String, value={gap}{text})"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from mindspore.common._strings import StringTensor
 from mindspore.common.tensor import Tensor
 
 Row = Sequence[Any]
@@ -14,28 +15,10 @@ def as_numpy(value: Any) -> Any:
     return {key: as_numpy(each) for key, each in value.items()} if isinstance(value, dict) else np.array(value)
 
 
-class _Text:
-    """Stands for a Tensor of strings, which can only be read."""
-
-    def __init__(self, value: Any) -> None:
-        self._value, self.shape = value, value.shape
-
-    def asnumpy(self) -> Any:
-        return self._value
-
-    numpy = asnumpy
-
-    def __str__(self) -> str:
-        return str(self._value)
-
-    def __repr__(self) -> str:
-        return f"Tensor(shape={list(self.shape)}, dtype=String, value= {self._value.tolist()!r})"
-
-
 def as_tensor(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: as_tensor(each) for key, each in value.items()}
-    return Tensor(value) if isinstance(value, (np.ndarray, np.generic)) else _Text(value)
+    return Tensor(value) if isinstance(value, (np.ndarray, np.generic)) else StringTensor(value)
 
 
 def row_of(values: Any, count: int, origin: str) -> Row:

@@ -2,7 +2,7 @@
 
 from mindspore.mint._functions import (
     add, all, allclose, amax, amin, any, argmin, argsort, cat, chunk, count_nonzero, cummax, cummin, cumsum, diag, diff,
-    dot, equal, flatten, gather, index_add, index_select, linspace, max, mean, median, meshgrid, min, multinomial,
+    dot, equal, flatten, index_add, index_select, linspace, max, mean, median, meshgrid, min, multinomial,
     nansum, narrow, norm, normal, ones, prod, randint, repeat_interleave, scatter, scatter_add, select, softmax, sort,
     split, squeeze, stack, std, std_mean, topk, transpose, unique, var, var_mean, where, bernoulli, cat as concat,
     rand, randn,
@@ -18,5 +18,6 @@ from mindspore.ops.function import (
     nonzero, not_equal, ones_like, outer, permute, pow, rand_like, randn_like, randperm, ravel, reciprocal,
     remainder, reshape, roll, round, rsqrt, searchsorted, sigmoid, sign, sin, sinc, sinh, sqrt, square, sum, swapaxes,
     t, take, tan, tanh, tile, trace, tril, triu, trunc, unbind, unique_consecutive, unsqueeze, xlogy, zeros, zeros_like,
-    identity as clone, subtract as sub, trunc as fix, zeros as empty, zeros_like as empty_like,
+    gather_elements as gather, identity as clone, subtract as sub, trunc as fix, zeros as empty,
+    zeros_like as empty_like,
 )  # fmt: skip

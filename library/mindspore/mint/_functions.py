@@ -174,10 +174,6 @@ def repeat_interleave(input: Tensor, repeats: Any, dim: int | None = None, *, ou
     return input.repeat_interleave(repeats, dim, output_size=output_size)
 
 
-def gather(input: Tensor, dim: int, index: Tensor) -> Tensor:
-    return F.gather_elements(input, dim, index)
-
-
 def index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
     return F.gather(input, index, dim)
 

@@ -5,11 +5,7 @@ from typing import Any
 from mindspore._typing import Axes
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
-from mindspore.ops.function import inverse as inv, qr  # noqa: F401
-
-
-def norm(A: Tensor, ord: Any = None, dim: Axes = None, keepdim: bool = False, *, dtype: Any = None) -> Tensor:  # noqa: N803
-    return F.norm(A, ord, dim, keepdim, dtype=dtype)
+from mindspore.ops.function import inverse as inv, norm, qr  # noqa: F401
 
 
 def vector_norm(x: Tensor, ord: float = 2, dim: Axes = None, keepdim: bool = False, *, dtype: Any = None) -> Tensor:

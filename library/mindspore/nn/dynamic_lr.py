@@ -1,15 +1,12 @@
 """Learning rates as lists, with an entry for each step."""
 
 import math
-from collections.abc import Sequence
-
-
-def _epochs(total_step: int, step_per_epoch: int) -> list[int]:
-    return [step // step_per_epoch for step in range(total_step)]
+from collections.abc import Callable, Sequence
 
 
 def _periods(total_step: int, step_per_epoch: int, decay_epoch: int, is_stair: bool) -> list[float]:
-    return [epoch // decay_epoch if is_stair else epoch / decay_epoch for epoch in _epochs(total_step, step_per_epoch)]
+    epochs = [step // step_per_epoch for step in range(total_step)]
+    return [epoch // decay_epoch if is_stair else epoch / decay_epoch for epoch in epochs]
 
 
 def piecewise_constant_lr(milestone: Sequence[int], learning_rates: Sequence[float]) -> list[float]:
@@ -21,38 +18,26 @@ def piecewise_constant_lr(milestone: Sequence[int], learning_rates: Sequence[flo
     return rates
 
 
-def exponential_decay_lr(
-    learning_rate: float,
-    decay_rate: float,
-    total_step: int,
-    step_per_epoch: int,
-    decay_epoch: int,
-    is_stair: bool = False,
-) -> list[float]:
-    return [learning_rate * decay_rate**n for n in _periods(total_step, step_per_epoch, decay_epoch, is_stair)]
+def _decaying(factor: Callable[[float, float, int], float]) -> Callable[..., list[float]]:
+    """`factor` takes the rate of decay, the periods that have passed, and the epochs in a period."""
+
+    def rates(
+        learning_rate: float,
+        decay_rate: float,
+        total_step: int,
+        step_per_epoch: int,
+        decay_epoch: int,
+        is_stair: bool = False,
+    ) -> list[float]:
+        periods = _periods(total_step, step_per_epoch, decay_epoch, is_stair)
+        return [learning_rate * factor(decay_rate, n, decay_epoch) for n in periods]
+
+    return rates
 
 
-def natural_exp_decay_lr(
-    learning_rate: float,
-    decay_rate: float,
-    total_step: int,
-    step_per_epoch: int,
-    decay_epoch: int,
-    is_stair: bool = False,
-) -> list[float]:
-    periods = _periods(total_step, step_per_epoch, decay_epoch, is_stair)
-    return [learning_rate * math.exp(-decay_rate * n * decay_epoch) for n in periods]
-
-
-def inverse_decay_lr(
-    learning_rate: float,
-    decay_rate: float,
-    total_step: int,
-    step_per_epoch: int,
-    decay_epoch: int,
-    is_stair: bool = False,
-) -> list[float]:
-    return [learning_rate / (1 + decay_rate * n) for n in _periods(total_step, step_per_epoch, decay_epoch, is_stair)]
+exponential_decay_lr = _decaying(lambda rate, n, _: rate**n)
+natural_exp_decay_lr = _decaying(lambda rate, n, epochs: math.exp(-rate * n * epochs))
+inverse_decay_lr = _decaying(lambda rate, n, _: 1 / (1 + rate * n))
 
 
 def cosine_decay_lr(

@@ -9,7 +9,7 @@ from typing import Any
 
 import _msc
 import numpy
-from mindspore.common.dtype import Type, float32, float64, float_type, int32, int64
+from mindspore.common.dtype import Type, float32, float64, float_type, int32, int64, pytype_to_dtype
 from mindspore.common.tensor import Tensor
 
 _NAMES = frozenset(
@@ -69,9 +69,15 @@ _COMPUTE_IN_DTYPE = ("cumprod", "cumsum", "full", "full_like", "linspace", "mean
 _GIVE_TUPLES = ("array_split", "dsplit", "hsplit", "split", "vsplit")
 
 
-def _tensors_in(values: Any) -> list[Tensor]:
+def dtype_of(dtype: Any) -> Type:
+    if dtype is int or dtype == "int":
+        return int32
+    return float32 if dtype is float or dtype == "float" else pytype_to_dtype(dtype)
+
+
+def tensors_in(values: Any) -> list[Tensor]:
     if isinstance(values, (tuple, list)):
-        return [tensor for value in values for tensor in _tensors_in(value)]
+        return [tensor for value in values for tensor in tensors_in(value)]
     return [values] if isinstance(values, Tensor) else []
 
 
@@ -118,8 +124,7 @@ def _in_numpy_terms(name: str, function: Any, args: tuple[Any, ...], named: dict
 def _call(name: str, function: Callable[..., Any], args: tuple[Any, ...], options: dict[str, Any]) -> Any:
     given = [*args, *options.values()]
     dtype = options.pop("dtype", None)
-    if dtype is int or dtype is float or dtype in ("int", "float"):
-        dtype = int32 if dtype in (int, "int") else float32
+    dtype = None if dtype is None else dtype_of(dtype)
     if dtype is not None and name in _COMPUTE_IN_DTYPE:
         options["dtype"] = dtype
     result = function(*[_for_numpy(arg) for arg in args], **{key: _for_numpy(value) for key, value in options.items()})
@@ -129,7 +134,7 @@ def _call(name: str, function: Callable[..., Any], args: tuple[Any, ...], option
         result = numpy.array(result)
     if dtype is not None and isinstance(result, _msc.Array):
         return _msc.array(Tensor, result).astype(dtype)
-    dtypes = [tensor.dtype for tensor in _tensors_in(given)] + [value for value in given if isinstance(value, Type)]
+    dtypes = [tensor.dtype for tensor in tensors_in(given)] + [value for value in given if isinstance(value, Type)]
     real = float64 if float64 in dtypes else float32
     narrow = [other for other in dtypes if other in float_type]
     if narrow and all([other is narrow[0] for other in narrow]):

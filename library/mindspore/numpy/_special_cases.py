@@ -6,33 +6,17 @@ import _msc
 import numpy
 from mindspore import ops
 from mindspore._arguments import as_tuple, spread
-from mindspore.common.dtype import Type, all_types, float32, float_type, int32, pytype_to_dtype
+from mindspore.common.dtype import Type, all_types, float32, float_type, int32
 from mindspore.common.tensor import Tensor
-from mindspore.numpy._adapter import narrowed
-
-
-def _dtype_of(dtype: Any) -> Type:
-    return (
-        int32
-        if dtype is int or dtype == "int"
-        else float32
-        if dtype is float or dtype == "float"
-        else pytype_to_dtype(dtype)
-    )
-
-
-def _has_tensors(value: Any) -> bool:
-    return (
-        any([_has_tensors(item) for item in value]) if isinstance(value, (tuple, list)) else isinstance(value, Tensor)
-    )
+from mindspore.numpy._adapter import dtype_of, narrowed, tensors_in
 
 
 def asarray(a: Any, dtype: Any = None) -> Tensor:
     if dtype is not None:
-        return _msc.array(Tensor, a, _dtype_of(dtype)._code)
+        return _msc.array(Tensor, a, dtype_of(dtype)._code)
     if isinstance(a, Tensor):
         return a
-    return _msc.array(Tensor, a) if _has_tensors(a) else narrowed(_msc.array(Tensor, a))
+    return _msc.array(Tensor, a) if tensors_in(a) else narrowed(_msc.array(Tensor, a))
 
 
 def array(obj: Any, dtype: Any = None, copy: bool = True, ndmin: int = 0) -> Tensor:
@@ -46,7 +30,7 @@ def copy(a: Any) -> Tensor:
 
 
 def asfarray(a: Any, dtype: Any = float32) -> Tensor:
-    return asarray(a, dtype if _dtype_of(dtype) in float_type else float32)
+    return asarray(a, dtype if dtype_of(dtype) in float_type else float32)
 
 
 def take(a: Any, indices: Any, axis: int | None = None, mode: str = "clip") -> Tensor:
@@ -76,16 +60,16 @@ def promote_types(type1: Any, type2: Any) -> Type:
 
 
 def rand(*shape: Any, dtype: Any = float32) -> Tensor:
-    return ops.rand(spread(shape), dtype=_dtype_of(dtype))
+    return ops.rand(spread(shape), dtype=dtype_of(dtype))
 
 
 def randn(*shape: Any, dtype: Any = float32) -> Tensor:
-    return ops.randn(spread(shape), dtype=_dtype_of(dtype))
+    return ops.randn(spread(shape), dtype=dtype_of(dtype))
 
 
 def randint(minval: int, maxval: int | None = None, shape: Any = None, dtype: Any = int32) -> Tensor:
     low, high = (0, minval) if maxval is None else (minval, maxval)
-    return ops.randint(low, high, (1,) if shape is None else as_tuple(shape), dtype=_dtype_of(dtype))
+    return ops.randint(low, high, (1,) if shape is None else as_tuple(shape), dtype=dtype_of(dtype))
 
 
 class _Grid:

@@ -87,3 +87,12 @@ def primitive(name: str, call: Function, /, **defaults: Any) -> Any:
 def plain(name: str, function: Function, /, **hinted: Any) -> Any:
     """The class of a primitive that is `function`. Each of its attributes is a `hint`."""
     return primitive(name, lambda _self, *inputs, **named: function(*inputs, **named), **hinted)
+
+
+def passing(name: str, function: Function, /, **defaults: Any) -> Any:
+    """The class of a primitive that calls `function` with its inputs, and then with its attributes by name."""
+
+    def call(self: Primitive, *inputs: Any, **named: Any) -> Any:
+        return function(*inputs, **named, **{attribute: getattr(self, attribute) for attribute in defaults})
+
+    return primitive(name, call, **defaults)

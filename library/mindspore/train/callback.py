@@ -155,13 +155,8 @@ class _Plateau(Callback):
         rises = one_of(mode, ("auto", "min", "max"), "mode") == "max" or (
             mode == "auto" and "loss" not in monitor.lower()
         )
-        self.monitor, self.min_delta, self._sign, self.best, self.wait = (
-            monitor,
-            abs(min_delta),
-            1 if rises else -1,
-            best,
-            0,
-        )
+        self.monitor, self.min_delta, self._sign = monitor, abs(min_delta), 1 if rises else -1
+        self.best, self.wait = best, 0
 
     def _improves(self, state: RunState) -> bool | None:
         """None if this epoch has no such value."""
@@ -215,13 +210,8 @@ class ReduceLROnPlateau(_Plateau):
         min_lr: float = 0,
     ) -> None:
         self._watch(monitor, mode, min_delta)
-        self.factor, self.patience, self.verbose, self.cooldown, self.min_lr = (
-            factor,
-            patience,
-            verbose,
-            cooldown,
-            min_lr,
-        )
+        self.factor, self.min_lr = factor, min_lr
+        self.patience, self.verbose, self.cooldown = patience, verbose, cooldown
         self._cooling = 0
 
     def on_train_epoch_end(self, run_context: RunContext) -> None:

@@ -10,10 +10,10 @@ from mindspore.common.parameter import Parameter, ParameterTuple
 from mindspore.common.tensor import Tensor
 from mindspore.nn._loading import Load
 from mindspore.nn.cell import Cell
-from mindspore.nn.optim.adam import average
 from mindspore.nn.optim.momentum import complete_momentum, mark_started
 from mindspore.nn.optim.optimizer import slots_for
 from mindspore.ops import function as F
+from mindspore.ops.operations.optimizers import average
 
 Group = dict[str, Any]
 

@@ -11,7 +11,7 @@ from mindspore.ops.function import (
     adaptive_avg_pool1d, adaptive_avg_pool2d, adaptive_avg_pool3d, adaptive_max_pool1d, adaptive_max_pool2d,
     conv_transpose2d, cross_entropy, fold, gelu, group_norm, hardshrink, hardsigmoid, hardswish, l1_loss,
     layer_norm, logsigmoid, max_unpool2d, mish, mse_loss, nll_loss, pixel_shuffle, prelu, relu, selu, sigmoid,
-    soft_margin_loss, softplus, softshrink, tanh, unfold, dense as linear,
+    soft_margin_loss, softplus, softshrink, tanh, unfold, dense as linear, embedding,
 )  # fmt: skip
 from mindspore.ops.function.convolution import convolve
 from mindspore.ops.function.resizing import interpolation
@@ -87,10 +87,6 @@ def batch_norm(
     eps: float = 1e-5,
 ) -> Tensor:
     return F.batch_norm(input, running_mean, running_var, weight, bias, training, momentum, eps)
-
-
-def embedding(input: Tensor, weight: Tensor, padding_idx: int | None = None) -> Tensor:
-    return F.embedding(input, weight, padding_idx)
 
 
 def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:

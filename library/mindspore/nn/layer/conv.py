@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from _array.manipulation import moveaxis as movedim
 from mindspore._arguments import one_of, positive_int, product, repeated
 from mindspore._typing import Ints
 from mindspore.common.dtype import Type, float32
@@ -9,7 +10,7 @@ from mindspore.common.tensor import Tensor
 from mindspore.nn.cell import Cell
 from mindspore.nn.layer.basic import weight_of
 from mindspore.ops.function.convolution import convolve, convolve_transposed
-from mindspore.ops.function.shaping import movedim, pad_axis
+from mindspore.ops.function.shaping import pad_axis
 from mindspore.ops.function.windows import Window
 
 

@@ -9,6 +9,7 @@ from mindspore.common.parameter import Parameter
 from mindspore.common.tensor import Tensor
 from mindspore.nn.optim.optimizer import Optimizer
 from mindspore.ops import function as F
+from mindspore.ops.operations.optimizers import adamax_step, average
 
 
 class _Moments(Optimizer):
@@ -16,10 +17,6 @@ class _Moments(Optimizer):
         if not (0 < within(beta1, 0, 1, "beta1") < 1 and 0 < within(beta2, 0, 1, "beta2") < 1 and eps > 0):
             raise ValueError(f"the betas must be in (0, 1) and 'eps' positive, but got {beta1}, {beta2} and {eps}")
         self.beta1, self.beta2, self.eps = beta1, beta2, eps
-
-
-def average(mean: Parameter, sample: Tensor, decay: Any) -> Tensor:
-    return F.assign(mean, mean * decay + sample * (1 - decay))
 
 
 class Adam(_Moments):
@@ -132,6 +129,5 @@ class AdaMax(_Moments):
         F.assign(self.beta1_power, self.beta1_power * self.beta1)
 
     def _update(self, k: int, weight: Parameter, gradient: Tensor, rate: Tensor) -> None:
-        first = average(self.moment1[k], gradient, self.beta1)
-        largest = F.assign(self.moment2[k], F.maximum(self.moment2[k] * self.beta2, F.abs(gradient)))
-        F.assign_sub(weight, rate / (1 - self.beta1_power[0]) * first / (largest + self.eps))
+        settings = self.beta1_power[0], rate, self.beta1, self.beta2, self.eps
+        adamax_step(weight, self.moment1[k], self.moment2[k], *settings, gradient)

@@ -6,9 +6,9 @@ from _unused import hints
 from mindspore._arguments import within
 from mindspore.common.parameter import Parameter
 from mindspore.common.tensor import Tensor
-from mindspore.nn.optim.adam import average
 from mindspore.nn.optim.optimizer import Optimizer
 from mindspore.ops import function as F
+from mindspore.ops.operations.optimizers import adadelta_step, average, ftrl_step, proximal_adagrad_step
 
 
 class Adagrad(Optimizer):
@@ -49,9 +49,7 @@ class ProximalAdagrad(Optimizer):
         self.accum = self._slots("accum", accum)
 
     def _update(self, k: int, weight: Parameter, gradient: Tensor, rate: Tensor) -> None:
-        rate = rate / F.sqrt(F.assign_add(self.accum[k], gradient * gradient))
-        moved = weight - rate * gradient
-        F.assign(weight, F.sign(moved) * F.maximum(F.abs(moved) - rate * self.l1, 0) / (1 + rate * self.l2))
+        proximal_adagrad_step(weight, self.accum[k], rate, self.l1, self.l2, gradient)
 
 
 class Adadelta(Optimizer):
@@ -70,10 +68,7 @@ class Adadelta(Optimizer):
         self.accum_update = self._slots("accum_update")
 
     def _update(self, k: int, weight: Parameter, gradient: Tensor, rate: Tensor) -> None:
-        squares = average(self.accum[k], gradient * gradient, self.rho)
-        step = F.sqrt(self.accum_update[k] + self.epsilon) / F.sqrt(squares + self.epsilon) * gradient
-        average(self.accum_update[k], step * step, self.rho)
-        F.assign_sub(weight, rate * step)
+        adadelta_step(weight, self.accum[k], self.accum_update[k], rate, self.rho, self.epsilon, gradient)
 
 
 class RMSProp(Optimizer):
@@ -126,7 +121,4 @@ class FTRL(Optimizer):
             self._decays = (self.weight_decay,) * len(self.parameters)
 
     def _update(self, k: int, weight: Parameter, gradient: Tensor, rate: Tensor) -> None:
-        before = self.moments[k] ** -self.lr_power
-        after = F.assign_add(self.moments[k], gradient * gradient) ** -self.lr_power
-        linear = F.assign_add(self.linear[k], gradient - (after - before) / rate * weight)
-        F.assign(weight, (F.clamp(linear, -self.l1, self.l1) - linear) / (after / rate + 2 * self.l2))
+        ftrl_step(weight, self.moments[k], self.linear[k], gradient, rate, self.l1, self.l2, self.lr_power)

@@ -3,11 +3,11 @@
 from typing import Any
 
 import _msc
+from _array.manipulation import moveaxis as movedim
 from mindspore._typing import Function
 from mindspore.common._trees import leaves, rebuilt
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function.graph import partial
-from mindspore.ops.function.shaping import movedim
 from mindspore.ops.function.transformation import transformed
 
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import _msc
+from _array.manipulation import moveaxis as movedim, swapaxes
 from _array.precision import in_float32
 from mindspore._arguments import product, repeated
 from mindspore._typing import Ints
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function.normalization import bias_add
-from mindspore.ops.function.shaping import movedim, swapaxes
 from mindspore.ops.function.windows import Window, padding_pairs
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import _msc
 from _array import elementwise
 from _array.dtypes import BFLOAT16, FLOAT16, FLOAT64
+from _array.elementwise import fmod
 from _array.precision import in_float32, on_floats, rounded, widened
 from _msc import select
 from mindspore._arguments import one_of
@@ -47,28 +48,8 @@ def exp2(input: Tensor) -> Tensor:
     return _msc.exp2(to_float(input))
 
 
-def log2(input: Tensor) -> Tensor:
-    return _msc.log2(input)
-
-
-def log10(input: Tensor) -> Tensor:
-    return _msc.log10(input)
-
-
 def frac(x: Tensor) -> Tensor:
     return x - _msc.trunc(x)
-
-
-def round(input: Tensor, *, decimals: int = 0) -> Tensor:
-    return elementwise.round(input, decimals)
-
-
-def deg2rad(x: Tensor) -> Tensor:
-    return elementwise.deg2rad(x)
-
-
-def rad2deg(x: Tensor) -> Tensor:
-    return elementwise.rad2deg(x)
 
 
 def sinc(input: Tensor) -> Tensor:
@@ -110,18 +91,6 @@ def truncate_div(x: Operand, y: Operand) -> Tensor:
     if _msc.result_type(x, y) >= FLOAT16:
         return _msc.trunc(_msc.div(x, y))
     return _msc.floor_div(x - fmod(x, y), y)
-
-
-def fmod(input: Operand, other: Operand) -> Tensor:
-    return elementwise.fmod(input, other)
-
-
-def float_power(input: Operand, exponent: Operand) -> Tensor:
-    return elementwise.float_power(input, exponent)
-
-
-def hypot(input: Tensor, other: Tensor) -> Tensor:
-    return _msc.hypot(input, other)
 
 
 def logaddexp(input: Operand, other: Operand) -> Tensor:
@@ -173,53 +142,9 @@ def addn(x: Sequence[Tensor]) -> Tensor:
     return rounded(total, code)
 
 
-def signbit(input: Tensor) -> Tensor:
-    return elementwise.signbit(input)
-
-
 def copysign(x: Tensor, other: Operand) -> Tensor:
     x = to_float(x)
     return _msc.copysign(x, cast(other, x.dtype))
-
-
-def heaviside(input: Tensor, values: Tensor) -> Tensor:
-    return elementwise.heaviside(input, values)
-
-
-def fmax(input: Tensor, other: Tensor) -> Tensor:
-    return elementwise.fmax(input, other)
-
-
-def fmin(input: Tensor, other: Tensor) -> Tensor:
-    return elementwise.fmin(input, other)
-
-
-def gcd(input: Tensor, other: Tensor) -> Tensor:
-    return elementwise.gcd(input, other)
-
-
-def lcm(input: Tensor, other: Tensor) -> Tensor:
-    return elementwise.lcm(input, other)
-
-
-def isnan(input: Tensor) -> Tensor:
-    return elementwise.isnan(input)
-
-
-def isinf(input: Tensor) -> Tensor:
-    return elementwise.isinf(input)
-
-
-def isfinite(input: Tensor) -> Tensor:
-    return elementwise.isfinite(input)
-
-
-def isposinf(input: Tensor) -> Tensor:
-    return elementwise.isposinf(input)
-
-
-def isneginf(input: Tensor) -> Tensor:
-    return elementwise.isneginf(input)
 
 
 def isclose(input: Tensor, other: Tensor, rtol: float = 1e-05, atol: float = 1e-08, equal_nan: bool = False) -> Tensor:
@@ -306,3 +231,20 @@ def is_nonzero(input: Tensor) -> bool:
 def population_count(input_x: Tensor) -> Tensor:
     elementwise.require_integers("population_count", input_x)
     return addn([(input_x >> bit) & 1 for bit in range(8 * input_x.itemsize)]).byte()
+
+
+def conj(input: Tensor) -> Tensor:
+    return elementwise.conj(+input)
+
+
+def polar(abs: Tensor, angle: Tensor) -> Tensor:
+    return _msc.complex(abs * _msc.cos(angle), abs * _msc.sin(angle))
+
+
+def isreal(input: Tensor) -> Tensor:
+    return _msc.imag(input) == 0
+
+
+def view_as_real(input: Tensor) -> Tensor:
+    """A copy, with the two parts on a new last axis."""
+    return _msc.concat([_msc.real(input)[..., None], _msc.imag(input)[..., None]], -1)

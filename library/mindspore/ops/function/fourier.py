@@ -5,10 +5,11 @@ from typing import Any
 import _msc
 from _array import fourier, windows
 from _array.fourier import FORWARD, INVERSE, from_real, full, over_axes, to_real
+from _array.manipulation import swapaxes
 from mindspore.common.dtype import Type, complex_type, float32, float64
 from mindspore.common.tensor import Tensor
-from mindspore.ops.function.complex_numbers import view_as_real
-from mindspore.ops.function.shaping import pad, swapaxes
+from mindspore.ops.function.elementwise import view_as_real
+from mindspore.ops.function.shaping import pad
 
 
 def signal(x: Tensor) -> Tensor:

@@ -78,14 +78,6 @@ def make_list(*items: Any) -> list[Any]:
     return list(items)
 
 
-def getitem(container: Any, key: Any) -> Any:
-    return container[key]
-
-
-def sequence_len(sequence: Any) -> int:
-    return len(sequence)
-
-
 def typeof(x: Any) -> Any:
     return dtype.float32 if isinstance(x, float) else dtype.get_py_obj_dtype(x)
 

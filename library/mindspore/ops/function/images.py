@@ -5,13 +5,13 @@ from typing import Any
 
 import _msc
 from _array.indexing import positions
+from _array.manipulation import moveaxis as movedim, stack
 from _array.precision import in_float32
 from mindspore._arguments import one_of
 from mindspore.common.dtype import int64
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function.creation import meshgrid, ones_like
 from mindspore.ops.function.elementwise import clamp
-from mindspore.ops.function.shaping import movedim, stack
 
 
 @in_float32

@@ -66,14 +66,6 @@ def nonzero(input: Tensor, *, as_tuple: bool = False) -> Any:
     return indexing.nonzero(input) if as_tuple else indexing.argwhere(input)
 
 
-def argwhere(input: Tensor) -> Tensor:
-    return indexing.argwhere(input)
-
-
-def where(condition: Tensor, input: Operand, other: Operand) -> Tensor:
-    return _msc.select(condition, input, other)
-
-
 def tensor_slice(input_x: Tensor, begin: Sequence[int], size: Sequence[int]) -> Tensor:
     key = []
     for start, length, extent in zip(begin, size, input_x.shape, strict=True):
@@ -153,94 +145,29 @@ def scatter_nd(indices: Tensor, updates: Tensor, shape: Sequence[int]) -> Tensor
     return tensor_scatter_add(_msc.full(Tensor, shape, 0, updates._code), indices, updates)
 
 
-def tensor_scatter_update(input_x: Tensor, indices: Tensor, updates: Tensor) -> Tensor:
-    return set_at(input_x, _point_key(indices), updates)
+def _scatters(change: Function) -> tuple[Function, Function, Function]:
+    """`change(x, key, updates)` at points of a copy, at points of the tensor itself, and at its rows."""
+
+    def to_copy(input_x: Tensor, indices: Tensor, updates: Tensor) -> Tensor:
+        return change(input_x, _point_key(indices), updates)
+
+    def to_points(input_x: Tensor, indices: Tensor, updates: Tensor, use_locking: bool = False) -> Tensor:
+        hints(use_locking)
+        return _stored(input_x, to_copy(input_x, indices, updates))
+
+    def to_rows(input_x: Tensor, indices: Tensor, updates: Tensor) -> Tensor:
+        return _stored(input_x, change(input_x, (indices,), updates))
+
+    return to_copy, to_points, to_rows
 
 
-def tensor_scatter_add(input_x: Tensor, indices: Tensor, updates: Tensor) -> Tensor:
-    return _msc.add_at(input_x, _point_key(indices), updates)
-
-
-def tensor_scatter_sub(input_x: Tensor, indices: Tensor, updates: Tensor) -> Tensor:
-    return _msc.add_at(input_x, _point_key(indices), -updates)
-
-
-def tensor_scatter_mul(input_x: Tensor, indices: Tensor, updates: Tensor) -> Tensor:
-    return combine_at(_msc.mul, input_x, _point_key(indices), updates)
-
-
-def tensor_scatter_div(input_x: Tensor, indices: Tensor, updates: Tensor) -> Tensor:
-    return combine_at(_msc.div, input_x, _point_key(indices), updates)
-
-
-def tensor_scatter_max(input_x: Tensor, indices: Tensor, updates: Tensor) -> Tensor:
-    return combine_at(_msc.max, input_x, _point_key(indices), updates)
-
-
-def tensor_scatter_min(input_x: Tensor, indices: Tensor, updates: Tensor) -> Tensor:
-    return combine_at(_msc.min, input_x, _point_key(indices), updates)
-
-
-def scatter_update(input_x: Tensor, indices: Tensor, updates: Tensor) -> Tensor:
-    return _stored(input_x, set_at(input_x, indices, updates))
-
-
-def scatter_add(input_x: Tensor, indices: Tensor, updates: Tensor) -> Tensor:
-    return _stored(input_x, _msc.add_at(input_x, indices, updates))
-
-
-def scatter_sub(input_x: Tensor, indices: Tensor, updates: Tensor) -> Tensor:
-    return scatter_add(input_x, indices, -updates)
-
-
-def scatter_mul(input_x: Tensor, indices: Tensor, updates: Tensor) -> Tensor:
-    return _stored(input_x, combine_at(_msc.mul, input_x, (indices,), updates))
-
-
-def scatter_div(input_x: Tensor, indices: Tensor, updates: Tensor) -> Tensor:
-    return _stored(input_x, combine_at(_msc.div, input_x, (indices,), updates))
-
-
-def scatter_max(input_x: Tensor, indices: Tensor, updates: Tensor) -> Tensor:
-    return _stored(input_x, combine_at(_msc.max, input_x, (indices,), updates))
-
-
-def scatter_min(input_x: Tensor, indices: Tensor, updates: Tensor) -> Tensor:
-    return _stored(input_x, combine_at(_msc.min, input_x, (indices,), updates))
-
-
-def scatter_nd_update(input_x: Tensor, indices: Tensor, updates: Tensor) -> Tensor:
-    return _stored(input_x, tensor_scatter_update(input_x, indices, updates))
-
-
-def scatter_nd_add(input_x: Tensor, indices: Tensor, updates: Tensor, use_locking: bool = False) -> Tensor:
-    hints(use_locking)
-    return _stored(input_x, tensor_scatter_add(input_x, indices, updates))
-
-
-def scatter_nd_sub(input_x: Tensor, indices: Tensor, updates: Tensor, use_locking: bool = False) -> Tensor:
-    hints(use_locking)
-    return _stored(input_x, tensor_scatter_sub(input_x, indices, updates))
-
-
-def scatter_nd_mul(input_x: Tensor, indices: Tensor, updates: Tensor, use_locking: bool = False) -> Tensor:
-    hints(use_locking)
-    return _stored(input_x, tensor_scatter_mul(input_x, indices, updates))
-
-
-def scatter_nd_div(input_x: Tensor, indices: Tensor, updates: Tensor, use_locking: bool = False) -> Tensor:
-    hints(use_locking)
-    return _stored(input_x, tensor_scatter_div(input_x, indices, updates))
-
-
-def scatter_nd_max(input_x: Tensor, indices: Tensor, updates: Tensor, use_locking: bool = False) -> Tensor:
-    hints(use_locking)
-    return _stored(input_x, tensor_scatter_max(input_x, indices, updates))
-
-
-def scatter_nd_min(input_x: Tensor, indices: Tensor, updates: Tensor, use_locking: bool = False) -> Tensor:
-    hints(use_locking)
-    return _stored(input_x, tensor_scatter_min(input_x, indices, updates))
+tensor_scatter_update, scatter_nd_update, scatter_update = _scatters(set_at)
+tensor_scatter_add, scatter_nd_add, scatter_add = _scatters(_msc.add_at)
+tensor_scatter_sub, scatter_nd_sub, scatter_sub = _scatters(lambda x, key, updates: _msc.add_at(x, key, -updates))
+tensor_scatter_mul, scatter_nd_mul, scatter_mul = _scatters(lambda *given: combine_at(_msc.mul, *given))
+tensor_scatter_div, scatter_nd_div, scatter_div = _scatters(lambda *given: combine_at(_msc.div, *given))
+tensor_scatter_max, scatter_nd_max, scatter_max = _scatters(lambda *given: combine_at(_msc.max, *given))
+tensor_scatter_min, scatter_nd_min, scatter_min = _scatters(lambda *given: combine_at(_msc.min, *given))
 
 
 def unsorted_segment_sum(input_x: Tensor, segment_ids: Tensor, num_segments: Any) -> Tensor:

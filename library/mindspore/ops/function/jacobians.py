@@ -2,12 +2,12 @@
 
 from typing import Any
 import _msc
+from _array.manipulation import moveaxis as movedim
 from mindspore._arguments import as_tuple
 from mindspore.common._trees import as_tensors, leaves, rebuilt
 from mindspore._typing import Function
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function.creation import eye, full_like
-from mindspore.ops.function.shaping import movedim
 from mindspore.ops.function.transformation import (
     bare, checked_tensors, positions_of, run, split_aux, transformed, weights_of,
 )  # fmt: skip

@@ -6,6 +6,7 @@ from typing import Any
 import _msc
 from _array.dtypes import FLOAT16
 from _array.indexing import positions
+from _array.manipulation import moveaxis as movedim
 from _array.precision import in_float32
 from _msc import mul0, select
 from mindspore._arguments import one_of
@@ -15,7 +16,7 @@ from mindspore.ops.function.elementwise import clamp, logaddexp, to_float, xlogy
 from mindspore.ops.function.indexing import gather_elements
 from mindspore.ops.function.products import cosine_similarity
 from mindspore.ops.function.reduction import mean, vector_norm
-from mindspore.ops.function.shaping import movedim, pad
+from mindspore.ops.function.shaping import pad
 
 
 def reduced(loss: Tensor, reduction: str) -> Tensor:

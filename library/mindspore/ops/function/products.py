@@ -14,6 +14,7 @@ from _array.manipulation import matrix_transpose, moveaxis, squeeze, stack, with
 from _array.norms import length, vector_norm
 from _array.padding import pad_with
 from _array.precision import in_float32, rounded, widened
+from _array.products import outer
 from _msc import matmul
 from mindspore._arguments import axes_of
 from mindspore._typing import Axes
@@ -63,29 +64,9 @@ def addbmm(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: float = 1, al
     return beta * input + alpha * _msc.sum(matmul(batch1, batch2), 0)
 
 
-def outer(input: Tensor, vec2: Tensor) -> Tensor:
-    return products.outer(input, vec2)
-
-
 @in_float32
 def addr(x: Tensor, vec1: Tensor, vec2: Tensor, *, beta: float = 1, alpha: float = 1) -> Tensor:
     return beta * x + alpha * outer(vec1, vec2)
-
-
-def tensor_dot(x1: Tensor, x2: Tensor, axes: Any) -> Tensor:
-    return products.tensordot(x1, x2, axes)
-
-
-def dot(input: Tensor, other: Tensor) -> Tensor:
-    return products.dot(input, other)
-
-
-def inner(input: Tensor, other: Tensor) -> Tensor:
-    return products.inner(input, other)
-
-
-def vecdot(x: Tensor, y: Tensor, *, axis: int = -1) -> Tensor:
-    return products.vecdot(x, y, axis)
 
 
 def batch_dot(x1: Tensor, x2: Tensor, axes: Any = None) -> Tensor:
@@ -93,10 +74,6 @@ def batch_dot(x1: Tensor, x2: Tensor, axes: Any = None) -> Tensor:
     a, b = moveaxis(x1, left, -1), moveaxis(x2, right, 1)
     flat = matmul(a.reshape(len(a), -1, a.shape[-1]), b.reshape(len(b), b.shape[1], -1))
     return flat.reshape(a.shape[:1] + (a.shape[1:-1] + b.shape[2:] or (1,)))
-
-
-def kron(input: Tensor, other: Tensor) -> Tensor:
-    return products.kron(input, other)
 
 
 def cross(input: Tensor, other: Tensor, dim: int | None = None) -> Tensor:
@@ -109,10 +86,6 @@ def cross(input: Tensor, other: Tensor, dim: int | None = None) -> Tensor:
 
 def trace(input: Tensor) -> Tensor:
     return _msc.sum(diagonal(input, 0, 0, 1), -1)
-
-
-def matrix_power(input: Tensor, n: int) -> Tensor:
-    return linalg.matrix_power(input, n)
 
 
 def block_diag(*inputs: Tensor) -> Tensor:

@@ -4,13 +4,13 @@ from typing import Any
 
 import _msc
 from _array.precision import widened
+from _array.special import igammac
 from mindspore._arguments import as_tuple, spread
 from mindspore._typing import Ints, Operand
 from mindspore.common import seed as source
 from mindspore.common.dtype import Float, Type, code_of, float32, float64, int32, int64
 from mindspore.common.tensor import Tensor, as_tensor
 from mindspore.ops.function.sorting import searchsorted, topk
-from mindspore.ops.function.special import igammac
 
 Seed = int | source.Generator | None
 

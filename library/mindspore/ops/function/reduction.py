@@ -123,10 +123,6 @@ def cumprod(input: Tensor, dim: int | None, dtype: Type | None = None) -> Tensor
     return _msc.cumprod(_msc.cast(input, code_of(dtype, input.dtype)), dim)
 
 
-def logcumsumexp(input: Tensor, axis: int) -> Tensor:
-    return scans.logcumsumexp(input, axis)
-
-
 def cummax(input: Tensor, axis: int) -> tuple[Tensor, Tensor]:
     return scans.running_extreme(_msc.max, input, axis)
 
@@ -134,10 +130,6 @@ def cummax(input: Tensor, axis: int) -> tuple[Tensor, Tensor]:
 def cummin(input: Tensor, axis: int) -> tuple[Tensor, Tensor]:
     value, index = scans.running_extreme(_msc.min, input, axis)
     return value, _msc.cast(index, INT32)
-
-
-def diff(x: Tensor, n: int = 1, axis: int = -1, prepend: Tensor | None = None, append: Tensor | None = None) -> Tensor:
-    return scans.diff(x, n, axis, prepend, append)
 
 
 def trapz(y: Tensor, x: Tensor | None = None, *, dx: float = 1.0, dim: int = -1) -> Tensor:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import _msc
-from _array import creation, indexing, linalg, manipulation
+from _array import creation, indexing, manipulation
 from _array.axes import along, as_tuple, axis_of, product
+from _array.creation import tril, triu
+from _array.manipulation import moveaxis as movedim, repeat as repeat_interleave, swapaxes
 from _array.padding import pad_from, pad_with
 from mindspore._arguments import one_of, repeated
 from mindspore._typing import Axes, Ints, Operand
@@ -45,14 +47,6 @@ def t(input: Tensor) -> Tensor:
     if input.ndim > 2:
         raise ValueError(f"t takes a tensor of rank 2 or less, not one of shape {input.shape}")
     return _msc.transpose(input)
-
-
-def swapaxes(input: Tensor, axis0: int, axis1: int) -> Tensor:
-    return manipulation.swapaxes(input, axis0, axis1)
-
-
-def movedim(x: Tensor, source: Ints, destination: Ints) -> Tensor:
-    return manipulation.moveaxis(x, source, destination)
 
 
 def expand_dims(input_x: Tensor, axis: int) -> Tensor:
@@ -114,28 +108,8 @@ def atleast_3d(inputs: Any) -> Any:
     return _at_least(inputs, 3)
 
 
-def cat(tensors: Sequence[Tensor], axis: int = 0) -> Tensor:
-    return manipulation.concat(tensors, axis)
-
-
-def stack(tensors: Sequence[Tensor], axis: int = 0) -> Tensor:
-    return manipulation.stack(tensors, axis)
-
-
-def hstack(tensors: Sequence[Tensor]) -> Tensor:
-    return manipulation.hstack(tensors)
-
-
 def vstack(inputs: Sequence[Tensor]) -> Tensor:
     return manipulation.vstack(inputs)
-
-
-def dstack(tensors: Sequence[Tensor]) -> Tensor:
-    return manipulation.dstack(tensors)
-
-
-def column_stack(tensors: Sequence[Tensor]) -> Tensor:
-    return manipulation.column_stack(tensors)
 
 
 def narrow(input: Tensor, axis: int, start: int, length: int) -> Tensor:
@@ -194,14 +168,6 @@ def unbind(input: Tensor, dim: int = 0) -> tuple[Tensor, ...]:
     return manipulation.unstack(input, dim)
 
 
-def tile(input: Tensor, dims: Sequence[int]) -> Tensor:
-    return manipulation.tile(input, dims)
-
-
-def repeat_interleave(input: Tensor, repeats: Any, axis: int | None = None) -> Tensor:
-    return manipulation.repeat(input, repeats, axis)
-
-
 def repeat_elements(x: Tensor, rep: int, axis: int = 0) -> Tensor:
     return repeat_interleave(x, rep, axis)
 
@@ -224,10 +190,6 @@ def fliplr(input: Tensor) -> Tensor:
 
 def rot90(input: Tensor, k: int, dims: Sequence[int]) -> Tensor:
     return manipulation.rot90(input, k, dims).copy()
-
-
-def roll(input: Tensor, shifts: Ints, dims: Axes = None) -> Tensor:
-    return manipulation.roll(input, shifts, dims)
 
 
 def pad_axis(x: Tensor, axis: int, before: int, after: int, mode: str = "constant", value: Operand = 0) -> Tensor:
@@ -265,14 +227,6 @@ def mirror_pad(input_x: Tensor, paddings: Any, mode: str) -> Tensor:
         before, after = repeated(pair, 2, "paddings")
         x = pad_axis(x, axis, before, after, mode.lower())
     return x
-
-
-def tril(input: Tensor, diagonal: int = 0) -> Tensor:
-    return creation.tril(input, diagonal)
-
-
-def triu(input: Tensor, diagonal: int = 0) -> Tensor:
-    return creation.triu(input, diagonal)
 
 
 def matrix_band_part(x: Tensor, lower: int, upper: int) -> Tensor:
@@ -316,10 +270,6 @@ def channel_shuffle(x: Tensor, groups: int) -> Tensor:
 
 def view_as(input: Tensor, other: Tensor) -> Tensor:
     return _msc.reshape(input, other.shape)
-
-
-def adjoint(x: Tensor) -> Tensor:
-    return linalg.adjoint(x)
 
 
 def reverse_sequence(x: Tensor, seq_lengths: Tensor, seq_dim: int, batch_dim: int = 0) -> Tensor:

@@ -3,6 +3,7 @@
 from typing import Any
 
 import _msc
+from _array.elementwise import isfinite, isinf, isnan, round
 from _array.precision import in_float32
 from mindspore._typing import Function
 from mindspore.common.dtype import int32
@@ -29,15 +30,15 @@ coo_exp = csr_exp = _on_values(_msc.exp)
 coo_expm1 = csr_expm1 = _on_values(_msc.expm1)
 coo_floor = csr_floor = _on_values(_msc.floor)
 coo_inv = csr_inv = _on_values(elementwise.reciprocal)
-coo_isfinite = csr_isfinite = _on_values(elementwise.isfinite)
-coo_isinf = csr_isinf = _on_values(elementwise.isinf)
-coo_isnan = csr_isnan = _on_values(elementwise.isnan)
+coo_isfinite = csr_isfinite = _on_values(isfinite)
+coo_isinf = csr_isinf = _on_values(isinf)
+coo_isnan = csr_isnan = _on_values(isnan)
 coo_log = csr_log = _on_values(_msc.log)
 coo_log1p = csr_log1p = _on_values(_msc.log1p)
 coo_neg = csr_neg = _on_values(_msc.neg)
 coo_relu = csr_relu = _on_values(activation.relu)
 coo_relu6 = csr_relu6 = _on_values(activation.relu6)
-coo_round = csr_round = _on_values(elementwise.round)
+coo_round = csr_round = _on_values(round)
 coo_sigmoid = csr_sigmoid = _on_values(_msc.sigmoid)
 coo_sin = csr_sin = _on_values(_msc.sin)
 coo_sinh = csr_sinh = _on_values(_msc.sinh)

@@ -7,7 +7,7 @@ import _msc
 from mindspore._arguments import product
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
-from mindspore.ops.primitive import plain, primitive
+from mindspore.ops.primitive import passing, plain
 
 
 def _inserted(items: list[Any], index: int, item: Any) -> list[Any]:
@@ -37,8 +37,8 @@ SequenceMin = plain("SequenceMin", min)
 SequenceMul = plain("SequenceMul", operator.mul)
 SequenceSlice = plain("SequenceSlice", lambda items, start, stop, step: items[start:stop:step])
 SequenceSliceSetItem = plain("SequenceSliceSetItem", _with_slice)
-SequenceStack = primitive("SequenceStack", lambda self, items: F.stack(items, self.axis), axis=0)
-SequenceUnstack = primitive("SequenceUnstack", lambda self, x: F.unstack(x, self.axis), axis=0)
+SequenceStack = passing("SequenceStack", F.stack, axis=0)
+SequenceUnstack = passing("SequenceUnstack", F.unstack, axis=0)
 SequenceZerosLike = plain("SequenceZerosLike", _zeros_like)
 TensorToList = plain("TensorToList", lambda x: _msc.tolist(x.reshape(-1)))
 TensorToScalar = plain("TensorToScalar", _msc.item)

@@ -10,7 +10,7 @@ from mindspore.common.dtype import int32
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
 from mindspore.ops.function.products import transposed_matmul
-from mindspore.ops.primitive import REQUIRED, plain, primitive
+from mindspore.ops.primitive import REQUIRED, passing, plain, primitive
 
 Abs = plain("Abs", F.abs)
 ACos = plain("ACos", F.acos)
@@ -97,22 +97,14 @@ Xdivy = plain("Xdivy", F.xdivy)
 Xlogy = plain("Xlogy", F.xlogy)
 
 ApproximateEqual = primitive("ApproximateEqual", lambda self, x, y: F.abs(x - y) < self.tolerance, tolerance=1e-5)
-Cdist = primitive("Cdist", lambda self, x, y: F.cdist(x, y, self.p), p=2.0)
-Cross = primitive("Cross", lambda self, x, y: F.cross(x, y, self.dim), dim=None)
+Cdist = passing("Cdist", F.cdist, p=2.0)
+Cross = passing("Cross", F.cross, dim=None)
 Einsum = primitive("Einsum", lambda self, operands: F.einsum(self.equation, *operands), equation=REQUIRED)
 EqualCount = plain("EqualCount", lambda x, y: (x == y).sum().astype(x.dtype).reshape(1))
-IsClose = primitive(
-    "IsClose",
-    lambda self, x, y: F.isclose(x, y, self.rtol, self.atol, self.equal_nan),
-    rtol=1e-5,
-    atol=1e-8,
-    equal_nan=False,
-)
-Logit = primitive("Logit", lambda self, x: F.logit(x, self.eps), eps=-1.0)
+IsClose = passing("IsClose", F.isclose, rtol=1e-5, atol=1e-8, equal_nan=False)
+Logit = passing("Logit", F.logit, eps=-1.0)
 MulNoNan = plain("MulNoNan", lambda x, y: _msc.mul0(y, x))
-NanToNum = primitive(
-    "NanToNum", lambda self, x: F.nan_to_num(x, self.nan, self.posinf, self.neginf), nan=None, posinf=None, neginf=None
-)
+NanToNum = passing("NanToNum", F.nan_to_num, nan=None, posinf=None, neginf=None)
 SquaredDifference = plain("SquaredDifference", lambda x, y: F.square(x - y))
 SquareSumAll = plain("SquareSumAll", in_float32(lambda x, y: (F.reduce_sum(x * x), F.reduce_sum(y * y))))
 
@@ -138,9 +130,9 @@ CheckNumerics = plain("CheckNumerics", _check_numerics)
 CountNonZero = primitive("CountNonZero", lambda self, x: F.count_nonzero(x, self.dims).long(), dims=None)
 FloatStatus = plain("FloatStatus", lambda x: (~F.isfinite(x)).any().float().reshape(1))
 HistogramFixedWidth = primitive("HistogramFixedWidth", _histogram, nbins=REQUIRED, dtype="int32")
-InTopK = primitive("InTopK", lambda self, scores, labels: F.intopk(scores, labels, self.k), k=REQUIRED)
+InTopK = passing("InTopK", F.intopk, k=REQUIRED)
 Median = primitive("Median", _median, global_median=False, axis=0, keep_dims=False, ignore_nan=False)
-Pdist = primitive("Pdist", lambda self, x: F.pdist(x, self.p), p=2.0)
+Pdist = passing("Pdist", F.pdist, p=2.0)
 PopulationCount = plain("PopulationCount", F.population_count)
 Quantile = primitive(
     "Quantile", lambda self, x, q: (F.nanquantile if self.ignore_nan else F.quantile)(x, q, self.dim, self.keep_dims),
@@ -216,5 +208,5 @@ def _scan(name: str, scan: Function, identity: int) -> Any:
 
 CumProd = _scan("CumProd", F.cumprod, 1)
 CumSum = _scan("CumSum", F.cumsum, 0)
-Cummax = primitive("Cummax", lambda self, x: F.cummax(x, self.axis), axis=REQUIRED)
-Cummin = primitive("Cummin", lambda self, x: F.cummin(x, self.axis), axis=REQUIRED)
+Cummax = passing("Cummax", F.cummax, axis=REQUIRED)
+Cummin = passing("Cummin", F.cummin, axis=REQUIRED)

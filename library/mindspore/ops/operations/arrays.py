@@ -6,7 +6,7 @@ from mindspore.common.dtype import float32, int32, int64
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
 from mindspore.ops.function.products import transposed_matmul
-from mindspore.ops.primitive import REQUIRED, hint, plain, primitive
+from mindspore.ops.primitive import REQUIRED, hint, passing, plain, primitive
 
 Cast = plain("Cast", F.cast)
 Diag = plain("Diag", F.diag)
@@ -73,12 +73,10 @@ TensorScatterMul = plain("TensorScatterMul", F.tensor_scatter_mul)
 TensorScatterSub = plain("TensorScatterSub", F.tensor_scatter_sub)
 TensorScatterUpdate = plain("TensorScatterUpdate", F.tensor_scatter_update)
 
-BroadcastTo = primitive("BroadcastTo", lambda self, x: F.broadcast_to(x, self.shape), shape=REQUIRED)
-Concat = primitive("Concat", lambda self, tensors: F.cat(tensors, self.axis), axis=0)
+BroadcastTo = passing("BroadcastTo", F.broadcast_to, shape=REQUIRED)
+Concat = passing("Concat", F.cat, axis=0)
 FillV2 = plain("FillV2", lambda shape, value: F.full(shape, value))
-Gather = GatherV2 = primitive(
-    "Gather", lambda self, x, indices, axis: F.gather(x, indices, axis, self.batch_dims), batch_dims=0
-)
+Gather = GatherV2 = passing("Gather", F.gather, batch_dims=0)
 IndexAdd = primitive(
     "IndexAdd",
     lambda self, x, indices, y: F.index_add(x, indices, y, self.axis),
@@ -86,42 +84,30 @@ IndexAdd = primitive(
     use_lock=hint(True),
     check_index_bound=hint(True),
 )
-InplaceIndexAdd = primitive(
-    "InplaceIndexAdd", lambda self, x, indices, y: F.index_add(x, indices, y, self.axis), axis=REQUIRED
-)
+InplaceIndexAdd = passing("InplaceIndexAdd", F.index_add, axis=REQUIRED)
 InvertPermutation = plain("InvertPermutation", lambda order: tuple([order.index(axis) for axis in range(len(order))]))
 Meshgrid = primitive("Meshgrid", lambda self, inputs: F.meshgrid(*inputs, indexing=self.indexing), indexing="xy")
-MirrorPad = primitive("MirrorPad", lambda self, x, paddings: F.mirror_pad(x, paddings, self.mode), mode="REFLECT")
-OneHot = primitive("OneHot", lambda self, x, depth, on, off: F.one_hot(x, depth, on, off, self.axis), axis=-1)
+MirrorPad = passing("MirrorPad", F.mirror_pad, mode="REFLECT")
+OneHot = passing("OneHot", F.one_hot, axis=-1)
 Pad = primitive("Pad", lambda self, x: F.mirror_pad(x, self.paddings, "CONSTANT"), paddings=REQUIRED)
 Range = plain("Range", F.range, maxlen=hint(1000000))
-ReverseSequence = primitive(
-    "ReverseSequence",
-    lambda self, x, lengths: F.reverse_sequence(x, lengths, self.seq_dim, self.batch_dim),
-    seq_dim=REQUIRED,
-    batch_dim=0,
-)
+ReverseSequence = passing("ReverseSequence", F.reverse_sequence, seq_dim=REQUIRED, batch_dim=0)
 ReverseV2 = primitive("ReverseV2", lambda self, x: F.flip(x, self.axis), axis=REQUIRED)
-Roll = primitive("Roll", lambda self, x: F.roll(x, self.shifts, self.dims), shifts=REQUIRED, dims=None)
+Roll = passing("Roll", F.roll, shifts=REQUIRED, dims=None)
 SearchSorted = primitive(
     "SearchSorted",
     lambda self, table, values: F.searchsorted(table, values, right=self.right).astype(self.dtype),
     dtype=int64,
     right=False,
 )
-Sort = primitive("Sort", lambda self, x: F.sort(x, self.axis, self.descending), axis=-1, descending=False)
-Squeeze = primitive("Squeeze", lambda self, x: F.squeeze(x, self.axis), axis=())
-Stack = Pack = primitive("Stack", lambda self, tensors: F.stack(tensors, self.axis), axis=0)
-TensorScatterElements = primitive(
-    "TensorScatterElements",
-    lambda self, x, indices, updates: F.tensor_scatter_elements(x, indices, updates, self.axis, self.reduction),
-    axis=0,
-    reduction="none",
-)
+Sort = passing("Sort", F.sort, axis=-1, descending=False)
+Squeeze = passing("Squeeze", F.squeeze, axis=())
+Stack = Pack = passing("Stack", F.stack, axis=0)
+TensorScatterElements = passing("TensorScatterElements", F.tensor_scatter_elements, axis=0, reduction="none")
 TopK = plain("TopK", F.top_k, sorted=hint(True))
 TransposeExtView = plain("TransposeExtView", F.swapaxes)
-Tril = primitive("Tril", lambda self, x: F.tril(x, self.diagonal), diagonal=0)
-Triu = primitive("Triu", lambda self, x: F.triu(x, self.diagonal), diagonal=0)
+Tril = passing("Tril", F.tril, diagonal=0)
+Triu = passing("Triu", F.triu, diagonal=0)
 Unstack = Unpack = primitive("Unstack", lambda self, x: F.unstack(x, self.axis), axis=0, num=hint(None))
 
 
@@ -159,14 +145,11 @@ FillDiagonal = primitive(
     "FillDiagonal", lambda self, x: x.fill_diagonal(self.fill_value, self.wrap), fill_value=REQUIRED, wrap=False
 )
 IndexPut = primitive("IndexPut", lambda self, x, y, key: x.index_put(key, y, bool(self.accumulate)), accumulate=0)
-InplaceAdd = primitive("InplaceAdd", lambda self, x, v: F.inplace_add(x, v, self.indices), indices=REQUIRED)
-InplaceSub = primitive("InplaceSub", lambda self, x, v: F.inplace_sub(x, v, self.indices), indices=REQUIRED)
-InplaceUpdate = primitive("InplaceUpdate", lambda self, x, v: F.inplace_update(x, v, self.indices), indices=REQUIRED)
+InplaceAdd = passing("InplaceAdd", F.inplace_add, indices=REQUIRED)
+InplaceSub = passing("InplaceSub", F.inplace_sub, indices=REQUIRED)
+InplaceUpdate = passing("InplaceUpdate", F.inplace_update, indices=REQUIRED)
 InplaceUpdateV2 = plain("InplaceUpdateV2", lambda x, indices, v: F.inplace_update(x, v, indices))
-LogSpace = primitive(
-    "LogSpace", lambda self, start, end: F.logspace(start, end, self.steps, self.base, dtype=self.dtype), steps=10,
-    base=10, dtype=float32,
-)  # fmt: skip
+LogSpace = passing("LogSpace", F.logspace, steps=10, base=10, dtype=float32)
 LowerBound = primitive(
     "LowerBound", lambda self, table, x: F.searchsorted(table, x).astype(self.out_type), out_type=int32
 )

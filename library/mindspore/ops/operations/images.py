@@ -11,7 +11,7 @@ from mindspore.ops import function as F
 from mindspore.ops.function import blocks, pooling
 from mindspore.ops.function.resizing import resample
 from mindspore.ops.function.windows import Window
-from mindspore.ops.primitive import REQUIRED, plain, primitive
+from mindspore.ops.primitive import REQUIRED, passing, plain, primitive
 
 
 def _ints(size: Any) -> Any:
@@ -84,21 +84,15 @@ BatchToSpace = primitive(
     "BatchToSpace", lambda self, x: F.batch_to_space_nd(x, self.block_size, self.crops), block_size=REQUIRED,
     crops=REQUIRED,
 )  # fmt: skip
-BatchToSpaceND = primitive(
-    "BatchToSpaceND", lambda self, x: F.batch_to_space_nd(x, self.block_shape, self.crops), block_shape=REQUIRED,
-    crops=REQUIRED,
-)  # fmt: skip
+BatchToSpaceND = passing("BatchToSpaceND", F.batch_to_space_nd, block_shape=REQUIRED, crops=REQUIRED)
 ChannelShuffle = primitive("ChannelShuffle", lambda self, x: F.channel_shuffle(x, self.group), group=REQUIRED)
-Col2Im = primitive(
-    "Col2Im", lambda self, x, size: F.fold(x, size, self.kernel_size, self.dilation, self.padding, self.stride),
-    kernel_size=REQUIRED, dilation=1, padding=0, stride=1,
-)  # fmt: skip
+Col2Im = passing("Col2Im", F.fold, kernel_size=REQUIRED, dilation=1, padding=0, stride=1)
 DepthToSpace = primitive("DepthToSpace", lambda self, x: blocks.depth_to_space(x, self.block_size), block_size=REQUIRED)
 GridSampler2D = GridSampler3D = primitive(
     "GridSampler2D", _grid_sample, interpolation_mode="bilinear", padding_mode="zeros", align_corners=False
 )
 Im2Col = primitive("Im2Col", _im2col, ksizes=REQUIRED, strides=1, dilations=1, pads=0)
-IOU = primitive("IOU", lambda self, anchors, boxes: F.iou(anchors, boxes, self.mode), mode="iou")
+IOU = passing("IOU", F.iou, mode="iou")
 MaxPool3D = primitive("MaxPool3D", _max_pool3d, **_POOL, pad_list=0, ceil_mode=None, data_format="NCDHW")
 MaxPoolWithArgmaxV2 = primitive(
     "MaxPoolWithArgmaxV2", _max_pool_with_argmax, kernel_size=REQUIRED, strides=None, pads=0, dilation=1,
@@ -110,10 +104,7 @@ ResizeBilinearV2 = primitive("ResizeBilinearV2", _resizing("bilinear"), **_CORNE
 ResizeLinear1D = primitive("ResizeLinear1D", _resize_linear, coordinate_transformation_mode="align_corners")
 ResizeNearestNeighbor = primitive("ResizeNearestNeighbor", _resizing("nearest"), size=REQUIRED, **_CORNERS)
 ResizeNearestNeighborV2 = primitive("ResizeNearestNeighborV2", _resizing("nearest"), **_CORNERS)
-SpaceToBatch = primitive(
-    "SpaceToBatch", lambda self, x: F.space_to_batch_nd(x, self.block_size, self.paddings), block_size=REQUIRED,
-    paddings=REQUIRED,
-)  # fmt: skip
+SpaceToBatch = passing("SpaceToBatch", F.space_to_batch_nd, block_size=REQUIRED, paddings=REQUIRED)
 SpaceToBatchND = primitive(
     "SpaceToBatchND", lambda self, x: F.space_to_batch_nd(x, self.block_shape, self.paddings), block_shape=REQUIRED,
     paddings=REQUIRED,

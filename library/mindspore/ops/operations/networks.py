@@ -9,7 +9,7 @@ from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
 from mindspore.ops.function import convolution, normalization, pooling
 from mindspore.ops.function.windows import Window, spatial
-from mindspore.ops.primitive import REQUIRED, hint, plain, primitive
+from mindspore.ops.primitive import REQUIRED, hint, passing, plain, primitive
 
 Dense = plain("Dense", F.dense)
 FastGeLU = FastGelu = plain("FastGeLU", F.fast_gelu)
@@ -24,26 +24,18 @@ Sigmoid = plain("Sigmoid", F.sigmoid)
 Softplus = plain("Softplus", F.softplus)
 Softsign = plain("Softsign", F.softsign)
 Tanh = plain("Tanh", F.tanh)
-CeLU = primitive("CeLU", lambda self, x: F.celu(x, self.alpha), alpha=1.0)
-Elu = primitive("Elu", lambda self, x: F.elu(x, self.alpha), alpha=1.0)
+CeLU = passing("CeLU", F.celu, alpha=1.0)
+Elu = passing("Elu", F.elu, alpha=1.0)
 GeLU = Gelu = plain("GeLU", lambda x: F.gelu(x, "tanh"))
-GLU = primitive("GLU", lambda self, x: F.glu(x, self.axis), axis=-1)
-HShrink = primitive("HShrink", lambda self, x: F.hardshrink(x, self.lambd), lambd=0.5)
-LogSoftmax = primitive("LogSoftmax", lambda self, x: F.log_softmax(x, self.axis), axis=-1)
-Softmax = primitive("Softmax", lambda self, x: F.softmax(x, self.axis), axis=-1)
-SoftShrink = primitive("SoftShrink", lambda self, x: F.softshrink(x, self.lambd), lambd=0.5)
+GLU = passing("GLU", F.glu, axis=-1)
+HShrink = passing("HShrink", F.hardshrink, lambd=0.5)
+LogSoftmax = passing("LogSoftmax", F.log_softmax, axis=-1)
+Softmax = passing("Softmax", F.softmax, axis=-1)
+SoftShrink = passing("SoftShrink", F.softshrink, lambd=0.5)
 
-L2Normalize = primitive("L2Normalize", lambda self, x: F.l2_normalize(x, self.axis, self.epsilon), axis=0, epsilon=1e-4)
-LRN = primitive(
-    "LRN",
-    lambda self, x: F.lrn(x, self.depth_radius, self.bias, self.alpha, self.beta, self.norm_region),
-    depth_radius=5,
-    bias=1.0,
-    alpha=1.0,
-    beta=0.5,
-    norm_region="ACROSS_CHANNELS",
-)
-RmsNorm = primitive("RmsNorm", lambda self, x, gamma: F.rms_norm(x, gamma, self.epsilon), epsilon=1e-6)
+L2Normalize = passing("L2Normalize", F.l2_normalize, axis=0, epsilon=1e-4)
+LRN = passing("LRN", F.lrn, depth_radius=5, bias=1.0, alpha=1.0, beta=0.5, norm_region="ACROSS_CHANNELS")
+RmsNorm = passing("RmsNorm", F.rms_norm, epsilon=1e-6)
 AdaptiveAvgPool2D = primitive(
     "AdaptiveAvgPool2D", lambda self, x: F.adaptive_avg_pool2d(x, self.output_size), output_size=REQUIRED
 )
@@ -58,24 +50,14 @@ def rows_or_zeros(table: Tensor, indices: Tensor, offset: Any = 0) -> Tensor:
 
 EmbeddingLookup = plain("EmbeddingLookup", rows_or_zeros)
 
-BCEWithLogitsLoss = primitive(
-    "BCEWithLogitsLoss",
-    lambda self, x, y, weight=None, scale=None: F.binary_cross_entropy_with_logits(x, y, weight, scale, self.reduction),
-    reduction="mean",
-)
-BinaryCrossEntropy = primitive(
-    "BinaryCrossEntropy",
-    lambda self, x, y, weight=None: F.binary_cross_entropy(x, y, weight, self.reduction),
-    reduction="mean",
-)
-KLDivLoss = primitive("KLDivLoss", lambda self, x, y: F.kl_div(x, y, self.reduction), reduction="mean")
+BCEWithLogitsLoss = passing("BCEWithLogitsLoss", F.binary_cross_entropy_with_logits, reduction="mean")
+BinaryCrossEntropy = passing("BinaryCrossEntropy", F.binary_cross_entropy, reduction="mean")
+KLDivLoss = passing("KLDivLoss", F.kl_div, reduction="mean")
 L2Loss = plain("L2Loss", in_float32(lambda x: F.reduce_sum(x * x) / 2))
 SigmoidCrossEntropyWithLogits = plain(
     "SigmoidCrossEntropyWithLogits", lambda x, y: F.binary_cross_entropy_with_logits(x, y, reduction="none")
 )
-SmoothL1Loss = primitive(
-    "SmoothL1Loss", lambda self, x, y: F.smooth_l1_loss(x, y, self.beta, self.reduction), beta=1.0, reduction="none"
-)
+SmoothL1Loss = passing("SmoothL1Loss", F.smooth_l1_loss, beta=1.0, reduction="none")
 SoftmaxCrossEntropyWithLogits = plain(
     "SoftmaxCrossEntropyWithLogits",
     in_float32(lambda x, y: (F.cross_entropy(x, y, reduction="none"), F.softmax(x) - y)),
@@ -97,19 +79,8 @@ MultiMarginLoss = primitive(
     margin=1.0,
     reduction="mean",
 )
-SoftMarginLoss = primitive(
-    "SoftMarginLoss", lambda self, x, y: F.soft_margin_loss(x, y, self.reduction), reduction="mean"
-)
-TripletMarginLoss = primitive(
-    "TripletMarginLoss",
-    lambda self, anchor, positive, negative, margin: F.triplet_margin_loss(
-        anchor, positive, negative, margin, p=self.p, eps=self.eps, swap=self.swap, reduction=self.reduction
-    ),
-    p=2,
-    swap=False,
-    eps=1e-6,
-    reduction="mean",
-)
+SoftMarginLoss = passing("SoftMarginLoss", F.soft_margin_loss, reduction="mean")
+TripletMarginLoss = passing("TripletMarginLoss", F.triplet_margin_loss, p=2, swap=False, eps=1e-6, reduction="mean")
 
 
 @in_float32

@@ -29,8 +29,8 @@ def _writes(*places: int) -> Function:
     return decorate
 
 
-def _blend(average: Tensor, value: Tensor, decay: Operand) -> Tensor:
-    return F.assign(average, average * decay + value * (1 - decay))
+def average(mean: Tensor, value: Tensor, decay: Operand) -> Tensor:
+    return F.assign(mean, mean * decay + value * (1 - decay))
 
 
 def _shrunk(x: Tensor, rate: Operand, l1: Operand, l2: Operand) -> Tensor:
@@ -63,8 +63,8 @@ def _sgd(self: Any, var: Tensor, grad: Tensor, lr: Tensor, accum: Tensor, moment
 @_writes(1, 2)
 def _adam_step(self: Any, m: Tensor, v: Tensor, *inputs: Any) -> Tensor:
     power1, power2, lr, beta1, beta2, epsilon, grad = inputs
-    _blend(m, grad, beta1)
-    _blend(v, grad * grad, beta2)
+    average(m, grad, beta1)
+    average(v, grad * grad, beta2)
     direction = m * beta1 + grad * (1 - beta1) if self.use_nesterov else m
     return -lr * (1 - power2) ** 0.5 / (1 - power1) * direction / (F.sqrt(v) + epsilon)
 
@@ -81,29 +81,29 @@ def _adam(self: Any, var: Tensor, m: Tensor, v: Tensor, *inputs: Any) -> Any:
 @_writes(0, 1, 2)
 def _adam_weight_decay(var: Tensor, m: Tensor, v: Tensor, *inputs: Any) -> Any:
     lr, beta1, beta2, epsilon, decay, grad = inputs
-    step = _blend(m, grad, beta1) / (F.sqrt(_blend(v, grad * grad, beta2)) + epsilon)
+    step = average(m, grad, beta1) / (F.sqrt(average(v, grad * grad, beta2)) + epsilon)
     return F.assign_sub(var, lr * (step + decay * var)), m, v
 
 
 @_writes(0, 1, 2, 3)
 def _amsgrad(var: Tensor, m: Tensor, v: Tensor, peak: Tensor, *inputs: Any) -> Any:
     power1, power2, lr, beta1, beta2, epsilon, grad = inputs
-    F.assign(peak, F.maximum(peak, _blend(v, grad * grad, beta2)))
+    F.assign(peak, F.maximum(peak, average(v, grad * grad, beta2)))
     rate = lr * (1 - power2) ** 0.5 / (1 - power1)
-    return F.assign_sub(var, rate * _blend(m, grad, beta1) / (F.sqrt(peak) + epsilon)), m, v, peak
+    return F.assign_sub(var, rate * average(m, grad, beta1) / (F.sqrt(peak) + epsilon)), m, v, peak
 
 
 @_writes(0, 1, 2)
-def _adamax(var: Tensor, m: Tensor, v: Tensor, *inputs: Any) -> Any:
+def adamax_step(var: Tensor, m: Tensor, v: Tensor, *inputs: Any) -> Any:
     power1, lr, beta1, beta2, epsilon, grad = inputs
     F.assign(v, F.maximum(v * beta2, F.abs(grad)))
-    return F.assign_sub(var, lr / (1 - power1) * _blend(m, grad, beta1) / (v + epsilon)), m, v
+    return F.assign_sub(var, lr / (1 - power1) * average(m, grad, beta1) / (v + epsilon)), m, v
 
 
 @_writes(0, 1, 2)
-def _adadelta(var: Tensor, accum: Tensor, steps: Tensor, lr: Any, rho: Any, epsilon: Any, grad: Tensor) -> Any:
-    step = F.sqrt(steps + epsilon) / F.sqrt(_blend(accum, grad * grad, rho) + epsilon) * grad
-    _blend(steps, step * step, rho)
+def adadelta_step(var: Tensor, accum: Tensor, steps: Tensor, lr: Any, rho: Any, epsilon: Any, grad: Tensor) -> Any:
+    step = F.sqrt(steps + epsilon) / F.sqrt(average(accum, grad * grad, rho) + epsilon) * grad
+    average(steps, step * step, rho)
     return F.assign_sub(var, lr * step), accum, steps
 
 
@@ -124,7 +124,7 @@ def _adagrad_dual(var: Tensor, total: Tensor, squares: Tensor, grad: Tensor, *in
 
 
 @_writes(0, 1)
-def _proximal_adagrad(var: Tensor, accum: Tensor, lr: Any, l1: Any, l2: Any, grad: Tensor) -> Any:
+def proximal_adagrad_step(var: Tensor, accum: Tensor, lr: Any, l1: Any, l2: Any, grad: Tensor) -> Any:
     rate = lr / F.sqrt(F.assign_add(accum, grad * grad))
     return F.assign(var, _shrunk(var - rate * grad, rate, l1, l2)), accum
 
@@ -135,7 +135,8 @@ def _proximal_descent(var: Tensor, alpha: Any, l1: Any, l2: Any, delta: Tensor) 
 
 
 @_writes(0, 1, 2)
-def _ftrl(var: Tensor, accum: Tensor, linear: Tensor, grad: Tensor, lr: Any, l1: Any, l2: Any, lr_power: Any) -> Tensor:
+def ftrl_step(var: Tensor, accum: Tensor, linear: Tensor, grad: Tensor, *inputs: Any) -> Tensor:
+    lr, l1, l2, lr_power = inputs
     before = accum**-lr_power
     after = F.assign_add(accum, grad * grad) ** -lr_power
     F.assign_add(linear, grad - (after - before) / lr * var)
@@ -145,26 +146,26 @@ def _ftrl(var: Tensor, accum: Tensor, linear: Tensor, grad: Tensor, lr: Any, l1:
 @_writes(0, 1, 2)
 def _rmsprop(var: Tensor, squares: Tensor, moment: Tensor, lr: Any, grad: Tensor, *inputs: Any) -> Tensor:
     decay, momentum, epsilon = inputs
-    step = lr * grad / F.sqrt(_blend(squares, grad * grad, decay) + epsilon)
+    step = lr * grad / F.sqrt(average(squares, grad * grad, decay) + epsilon)
     return F.assign_sub(var, F.assign(moment, moment * momentum + step))
 
 
 @_writes(0, 1, 2, 3)
 def _centred_rmsprop(var: Tensor, mean: Tensor, squares: Tensor, moment: Tensor, grad: Tensor, *inputs: Any) -> Tensor:
     lr, decay, momentum, epsilon = inputs
-    variance = _blend(squares, grad * grad, decay) - _blend(mean, grad, decay) ** 2
+    variance = average(squares, grad * grad, decay) - average(mean, grad, decay) ** 2
     return F.assign_sub(var, F.assign(moment, moment * momentum + lr * grad / F.sqrt(variance + epsilon)))
 
 
 @_writes(0, 1)
 def _add_sign(var: Tensor, m: Tensor, lr: Any, alpha: Any, sign_decay: Any, beta: Any, grad: Tensor) -> Any:
-    agreement = F.sign(grad) * F.sign(_blend(m, grad, beta))
+    agreement = F.sign(grad) * F.sign(average(m, grad, beta))
     return F.assign_sub(var, lr * (alpha + sign_decay * agreement) * grad), m
 
 
 @_writes(0, 1)
 def _power_sign(var: Tensor, m: Tensor, lr: Any, logbase: Any, sign_decay: Any, beta: Any, grad: Tensor) -> Any:
-    agreement = F.sign(grad) * F.sign(_blend(m, grad, beta))
+    agreement = F.sign(grad) * F.sign(average(m, grad, beta))
     return F.assign_sub(var, lr * F.exp(logbase * sign_decay * agreement) * grad), m
 
 
@@ -205,11 +206,11 @@ def _sparse_adagrad(self: Any, var: Tensor, accum: Tensor, grad: Tensor, indices
 
 
 def _sparse_ftrl(self: Any, *inputs: Tensor) -> Any:
-    return _on_rows(lambda *row: _ftrl(*row, self.lr, self.l1, self.l2, self.lr_power), inputs[:3], *inputs[3:])
+    return _on_rows(lambda *row: ftrl_step(*row, self.lr, self.l1, self.l2, self.lr_power), inputs[:3], *inputs[3:])
 
 
 def _sparse_proximal_adagrad(var: Tensor, accum: Tensor, lr: Any, l1: Any, l2: Any, *gradient: Tensor) -> Any:
-    return _on_rows(lambda x, total, g: _proximal_adagrad(x, total, lr, l1, l2, g), (var, accum), *gradient)
+    return _on_rows(lambda x, total, g: proximal_adagrad_step(x, total, lr, l1, l2, g), (var, accum), *gradient)
 
 
 def _sparse_rmsprop(self: Any, var: Tensor, squares: Tensor, moment: Tensor, lr: Any, *gradient: Tensor) -> Any:
@@ -225,11 +226,11 @@ _FTRL: dict[str, Any] = {
 Adam = primitive("Adam", _adam, **_NESTEROV)
 AdamNoUpdateParam = primitive("AdamNoUpdateParam", _adam_delta, **_NESTEROV)
 AdamWeightDecay = plain("AdamWeightDecay", _adam_weight_decay, use_locking=hint(False))
-ApplyAdadelta = plain("ApplyAdadelta", _adadelta)
+ApplyAdadelta = plain("ApplyAdadelta", adadelta_step)
 ApplyAdagrad = primitive("ApplyAdagrad", _adagrad, update_slots=True)
 ApplyAdagradDA = plain("ApplyAdagradDA", _adagrad_dual, use_locking=hint(False))
 ApplyAdagradV2 = primitive("ApplyAdagradV2", _adagrad, epsilon=REQUIRED, update_slots=True)
-ApplyAdaMax = plain("ApplyAdaMax", _adamax)
+ApplyAdaMax = plain("ApplyAdaMax", adamax_step)
 ApplyAdamWithAmsgrad = primitive(
     "ApplyAdamWithAmsgrad",
     lambda self, *inputs: _amsgrad(*inputs[:-1], self.beta1, self.beta2, self.epsilon, inputs[-1]),
@@ -241,14 +242,14 @@ ApplyAdamWithAmsgrad = primitive(
 ApplyAdamWithAmsgradV2 = plain("ApplyAdamWithAmsgradV2", _amsgrad, use_locking=hint(False))
 ApplyAddSign = plain("ApplyAddSign", _add_sign)
 ApplyCenteredRMSProp = plain("ApplyCenteredRMSProp", _centred_rmsprop, use_locking=hint(False))
-ApplyFtrl = plain("ApplyFtrl", _ftrl, use_locking=hint(False))
+ApplyFtrl = plain("ApplyFtrl", ftrl_step, use_locking=hint(False))
 ApplyGradientDescent = plain("ApplyGradientDescent", lambda var, alpha, delta: F.assign_sub(var, alpha * delta))
 ApplyKerasMomentum = primitive("ApplyKerasMomentum", _keras_momentum, **_NESTEROV)
 ApplyMomentum = primitive(
     "ApplyMomentum", _momentum, use_nesterov=False, use_locking=hint(False), gradient_scale=hint(1.0)
 )  # MindSpore's kernel does not apply the scale either.
 ApplyPowerSign = plain("ApplyPowerSign", _power_sign)
-ApplyProximalAdagrad = plain("ApplyProximalAdagrad", _proximal_adagrad, use_locking=hint(False))
+ApplyProximalAdagrad = plain("ApplyProximalAdagrad", proximal_adagrad_step, use_locking=hint(False))
 ApplyProximalGradientDescent = plain("ApplyProximalGradientDescent", _proximal_descent)
 ApplyRMSProp = plain("ApplyRMSProp", _rmsprop, use_locking=hint(False))
 LARSUpdate = primitive("LARSUpdate", _lars, epsilon=1e-5, hyperpara=0.001, use_clip=False)

@@ -10,7 +10,7 @@ from mindspore.common.dtype import float32, float64, int32, int64
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
 from mindspore.ops.function.random import categorical, keep_mask
-from mindspore.ops.primitive import Declared, primitive
+from mindspore.ops.primitive import Declared, passing, primitive
 
 
 class _Seeded(Declared):
@@ -88,6 +88,4 @@ RandomCategorical = primitive(
     lambda self, x, count, seed=0: categorical(x, count, seed or None).astype(self.dtype),
     dtype=int64,
 )
-RandpermV2 = primitive(
-    "RandpermV2", lambda self, n: F.randperm(n, self.seed, self.offset, self.dtype), seed=None, offset=0, dtype=int64
-)
+RandpermV2 = passing("RandpermV2", F.randperm, seed=None, offset=0, dtype=int64)

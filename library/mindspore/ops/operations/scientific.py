@@ -3,13 +3,13 @@
 from typing import Any
 
 import _msc
-from _array import creation, fourier, linalg
+from _array import creation, fourier, linalg, special
 from _array.dtypes import FLOAT16, FLOAT32
 from mindspore.common.dtype import float32
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
-from mindspore.ops.function import decomposition, special
-from mindspore.ops.primitive import REQUIRED, hint, plain, primitive
+from mindspore.ops.function import decomposition
+from mindspore.ops.primitive import REQUIRED, hint, passing, plain, primitive
 
 Angle = plain("Angle", F.angle)
 Complex = plain("Complex", _msc.complex)
@@ -20,9 +20,9 @@ Imag = plain("Imag", F.imag)
 Polar = plain("Polar", F.polar)
 Real = plain("Real", F.real)
 
-Cholesky = primitive("Cholesky", lambda self, x: F.cholesky(x, self.upper), upper=False)
-CholeskyInverse = primitive("CholeskyInverse", lambda self, x: F.cholesky_inverse(x, self.upper), upper=False)
-CholeskySolve = primitive("CholeskySolve", lambda self, b, a: F.cholesky_solve(b, a, self.upper), upper=False)
+Cholesky = passing("Cholesky", F.cholesky, upper=False)
+CholeskyInverse = passing("CholeskyInverse", F.cholesky_inverse, upper=False)
+CholeskySolve = passing("CholeskySolve", F.cholesky_solve, upper=False)
 Eig = plain("Eig", F.eig, compute_v=hint(False))  # Without it, MindSpore leaves the vectors undefined.
 Geqrf = plain("Geqrf", F.geqrf)
 LogMatrixDeterminant = plain("LogMatrixDeterminant", F.slogdet)
@@ -32,12 +32,10 @@ LuUnpack = plain("LuUnpack", F.lu_unpack, unpack_data=hint(True), unpack_pivots=
 MatrixDeterminant = plain("MatrixDeterminant", F.det)
 MatrixExp = plain("MatrixExp", F.matrix_exp)
 MatrixInverse = primitive("MatrixInverse", lambda self, x: decomposition.matrix_inverse(x, self.adjoint), adjoint=False)
-MatrixPower = primitive("MatrixPower", lambda self, x: F.matrix_power(x, self.n), n=REQUIRED)
-MatrixSolve = primitive("MatrixSolve", lambda self, a, b: F.matrix_solve(a, b, self.adjoint), adjoint=False)
+MatrixPower = passing("MatrixPower", F.matrix_power, n=REQUIRED)
+MatrixSolve = passing("MatrixSolve", F.matrix_solve, adjoint=False)
 Orgqr = plain("Orgqr", F.orgqr)
-Ormqr = primitive(
-    "Ormqr", lambda self, x, tau, other: F.ormqr(x, tau, other, self.left, self.transpose), left=True, transpose=False
-)
+Ormqr = passing("Ormqr", F.ormqr, left=True, transpose=False)
 Qr = primitive("Qr", lambda self, x: F.qr(x, "complete" if self.full_matrices else "reduced"), full_matrices=False)
 
 
@@ -83,7 +81,7 @@ BesselY1 = plain("BesselY1", F.bessel_y1)
 Betainc = plain("Betainc", special.betainc)
 Igamma = plain("Igamma", F.igamma)
 Igammac = plain("Igammac", F.igammac)
-Mvlgamma = primitive("Mvlgamma", lambda self, x: F.mvlgamma(x, self.p), p=REQUIRED)
+Mvlgamma = passing("Mvlgamma", F.mvlgamma, p=REQUIRED)
 Zeta = plain("Zeta", F.zeta)
 
 
