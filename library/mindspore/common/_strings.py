@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from mindspore.common import dtype
 
 
@@ -9,7 +11,7 @@ class StringTensor:
     dtype = dtype.string
 
     def __init__(self, strings: Any) -> None:
-        self._strings = numpy.array(strings)
+        self._strings = np.array(strings)
         self.shape, self.ndim, self.size = self._strings.shape, self._strings.ndim, self._strings.size
 
     def asnumpy(self) -> Any:

@@ -302,7 +302,7 @@ def random_bits(key: Array, shape: _Shape) -> Any:
 
 # Compilation.
 
-_Axes = Sequence[Sequence[int | None] | None]
+_Signature = Sequence[Sequence[int | None] | None]
 
 class Dialect:
     """A variant of Python in which to compile a function. With no arguments it is Python itself.
@@ -342,7 +342,9 @@ class Compiled:
     (static), -1 (symbolic), or a positive id (symbolic, and equal wherever the id recurs).
     """
 
-    def __init__(self, fn: Callable[..., Any], dialect: Dialect | None, signature: _Axes | None = None, /) -> None: ...
+    def __init__(
+        self, fn: Callable[..., Any], dialect: Dialect | None, signature: _Signature | None = None, /
+    ) -> None: ...
     def __call__(self, *args: Any, **kwargs: Any) -> Any: ...
 
 class Mutable:
@@ -397,7 +399,7 @@ def tensors_written_by(fn: Callable[..., Any], inputs: Sequence[Any], dialect: D
     """The older tensors that `fn(*inputs)` would write. It is an error if it passes anything else to its next call."""
 
 def save_graph(
-    fn: Callable[..., tuple[str, Any]], inputs: Sequence[Array], dialect: Dialect, signature: _Axes
+    fn: Callable[..., tuple[str, Any]], inputs: Sequence[Array], dialect: Dialect, signature: _Signature
 ) -> tuple[str, str]:
     """`(label, IR)`, where `fn(*inputs)` gives `(label, tensors)`. Nothing runs. `signature` is as for `Compiled`."""
 
@@ -406,7 +408,7 @@ def load_graph(ir: str) -> Callable[..., tuple[Any, ...]]: ...
 # Transformations, only while staging. Outputs are any tree of tensors, whose other leaves are ignored.
 
 def grad(
-    fn: Callable[..., tuple[Any, Any]], inputs: tuple[Array, ...], weights: tuple[Array, ...], sens: Any, only_used: bool
+    fn: Callable[..., tuple[Any, Any]], inputs: Sequence[Array], weights: Sequence[Array], sens: Any, only_used: bool
 ) -> tuple[Any, tuple[Any, ...], tuple[Any, ...]]:
     """`(aux, input gradients, weight gradients)`, where `fn(*inputs)` gives `(outputs, aux)`.
 

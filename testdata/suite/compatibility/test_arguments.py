@@ -141,3 +141,32 @@ def test_shards_of_a_text_file_by_position(tmp_path):
 def test_what_cannot_be_honoured_is_named():
     with pytest.raises(NotImplementedError, match="'callbacks' of Dataset.map"):
         ds.NumpySlicesDataset([1]).map(abs, callbacks=[object()])
+
+
+def test_activations_in_place_write_their_input():
+    from mindspore.ops import auto_generate
+
+    for name, function, arguments in [
+        ("InplaceReLU", ops.relu, ()),
+        ("InplaceElu", ops.elu, ()),
+        ("InplaceSiLU", ops.silu, ()),
+        ("InplaceHardtanh", ops.hardtanh, ()),
+        ("InplaceThreshold", ops.threshold, (0.5, 7.0)),
+        ("InplaceStopGradient", ops.stop_gradient, ()),
+    ]:
+        x = Tensor([-2.0, 0.25, 3.0])
+        expected = function(x, *arguments).tolist()
+        getattr(auto_generate, name)()(x, *arguments)
+        assert x.tolist() == expected
+
+
+def test_primitives_are_found_in_the_modules_where_mindspore_has_them():
+    from mindspore.ops.operations import nn_ops
+
+    assert nn_ops.Conv2D is ops.Conv2D and ops.operations.math_ops.Add is ops.Add
+
+
+def test_functions_of_the_array_core_take_mindspores_keywords():
+    x = Tensor([-1.0, 2.0])
+    assert ops.real(input=x).tolist() == [-1.0, 2.0]
+    assert ops.where(condition=x > 0, input=x, other=0.0).tolist() == [0.0, 2.0]

@@ -81,5 +81,6 @@ def test_the_strict_level_returns_the_values_of_a_dict(monkeypatch):
 def test_a_tensor_of_strings_is_read_back_and_computes_nothing():
     words = Tensor(np.array(["ab", "c"]))
     assert (words.shape, words.dtype, words.asnumpy().tolist()) == ((2,), ms.string, ["ab", "c"])
+    assert repr(words) == "Tensor(shape=[2], dtype=String, value= ['ab', 'c'])"
     with pytest.raises(TypeError):
         words + 1
