@@ -21,7 +21,7 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
 def tower(entry: Callable[..., Any], variables: Variables, order: int) -> Callable[..., Any]:
     """A function that gives the highest derivative, and beside it the value and every derivative.
 
-    It is one tree of `grad`, so the entry runs once: it prints once, and writes each Parameter once.
+    It is one nest of `grad`, so the entry runs once: it prints once, and writes each Parameter once.
     """
 
     def base(*arguments: Any) -> tuple[Any, tuple[Any, ...]]:

@@ -27,7 +27,7 @@ def _results(value: Any, grads: list[Any]) -> dict[str, Tensor]:
 
 def _target(request: Request, entry: Entry, order: int, name_results: Namer, state: list[Tensor]) -> Target:
     declared = getattr(entry.callee, "_signature", None)
-    tree = tower(entry, Variables(request, entry), order) if order else None
+    nest = tower(entry, Variables(request, entry), order) if order else None
 
     def function(*given: Any) -> tuple[Tensor, ...]:
         arguments = given[: len(entry.arguments)]
@@ -35,7 +35,7 @@ def _target(request: Request, entry: Entry, order: int, name_results: Namer, sta
             _msc.assign(tensor, current)
         if declared:
             declared.check(arguments)
-        value, *grads = tree(*arguments)[1] if tree else [entry(*arguments)]
+        value, *grads = nest(*arguments)[1] if nest else [entry(*arguments)]
         results = _results(value, grads)
         name_results(order, list(results))
         return (*results.values(), *[tensor.copy() for tensor in state])
