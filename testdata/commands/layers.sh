@@ -16,7 +16,7 @@ append tree/middle/ir/ir.cpp '#include "frontend/objects/value.h"\nimport_module
 append tree/middle/ir/ir_test.cpp '#include "middle/ops/rows.h"'
 append tree/middle/ops/CMakeLists.txt 'msc_layer(ops USES msc_ir)'
 append tree/middle/ops/rows.h '#include "frontend/objects/value.h"'
-append tree/backend/cuda/api.h '#include <cuda.h>'
+append tree/backend/cuda/run/api.h '#include <cuda.h>'
 append tree/library/library.cpp 'register_module("_msc", define_natives);\nimport_module("numpy");'
 append tree/library/_array/__init__.py 'import _msc'
 append tree/library/numpy/__init__.py 'from numpy._creation import array'
@@ -40,13 +40,13 @@ catches() {
 }
 
 catches middle/ir/ir.cpp '#include "rows.h"' '"rows.h" does not start at the root'
-catches middle/ir/ir.cpp '#include "backend/cuda/api.h"' 'middle cannot depend on backend'
+catches middle/ir/ir.cpp '#include "backend/cuda/run/api.h"' 'middle cannot depend on backend'
 catches middle/ir/ir.cpp '#include "middle/ops/rows.h"' 'the layer ir does not use msc_ops'
 catches middle/ir/ir.cpp '#include <llvm/IR/Module.h>' '<llvm/IR/Module.h> belongs in backend/cpu'
-catches library/library.cpp '#include <nvrtc.h>' '<nvrtc.h> belongs in backend/cuda'
+catches library/library.cpp '#include <nvrtc.h>' '<nvrtc.h> belongs in backend/cuda/run'
 
 catches middle/ir/ir.cpp 'import_module("numpy._creation");' 'middle cannot name the module numpy._creation'
-catches backend/cuda/api.h 'constexpr char kName[] = "_msc";' 'backend cannot name the module _msc'
+catches backend/cuda/run/api.h 'constexpr char kName[] = "_msc";' 'backend cannot name the module _msc'
 catches frontend/stdlib/os.py 'modules["mindspore"]' 'frontend cannot name the module mindspore'
 catches frontend/stdlib/os.py 'import _msc' 'frontend cannot import _msc'
 catches frontend/stdlib/os.py 'def f():\n    import _driver' 'frontend cannot import _driver'
