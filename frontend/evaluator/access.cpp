@@ -1,9 +1,9 @@
 // Reading and writing attributes and items.
-#include <algorithm>
 #include <array>
 
 #include "frontend/evaluator/attribute_cache.h"
 #include "frontend/evaluator/compiler.h"
+#include "frontend/objects/items.h"
 
 namespace msc::py {
 
@@ -38,12 +38,6 @@ void AttributeCache::store_own(Instance& owner, Value&& value) {
   }
 }
 
-Value load_attribute(const Value& object, Name name) {
-  Value value = get_attribute(object, name);
-  if (!value.is(Kind::Choice)) return value;
-  return staging->bound(value, [&] { raise_attribute_error(object, name); });
-}
-
 namespace {
 
 [[gnu::always_inline]] inline Value read_attribute(Frame& frame, const Node* site, AttributeCache& cache,
@@ -51,19 +45,8 @@ namespace {
   bool needs_self = false;
   if (const Value* found = cache.find(object, needs_self); found && !needs_self) return *found;
   frame.at = site;
-  return load_attribute(object, cache.name());
+  return get_attribute(object, cache.name());
 }
-
-class Attribute final : public Expr {
- public:
-  Attribute(const Node& node, ExprPtr object) : Expr(node), object_(std::move(object)), cache_(intern(node.text())) {}
-
- private:
-  Value compute(Frame& frame) const override { return read_attribute(frame, node, cache_, object_->eval(frame)); }
-
-  ExprPtr object_;
-  mutable AttributeCache cache_;
-};
 
 class AttributeTarget final : public Target {
  public:
@@ -95,23 +78,6 @@ class AttributeTarget final : public Target {
   mutable AttributeCache writes_;
 };
 
-template <class Items>
-auto* item_at(Items& items, std::int64_t index) {
-  const auto position = static_cast<std::size_t>(index) + (index < 0 ? items.size() : 0);
-  return position < items.size() ? &items[position] : nullptr;
-}
-
-// An item of a plain list, tuple or dict in host code. Null if only get_item can tell.
-[[gnu::always_inline]] inline const Value* find_item(const Value& container, const Value& index) {
-  if (!container.is_object() || staging) return nullptr;
-  const Object* object = container.object();
-  if (object->cls() == types.dict) return static_cast<const Dict*>(object)->find(index);
-  if (!index.is_int()) return nullptr;
-  if (object->cls() == types.list) return item_at(static_cast<const List*>(object)->peek(), index.as_int());
-  if (object->cls() == types.tuple) return item_at(static_cast<const Tuple*>(object)->peek(), index.as_int());
-  return nullptr;
-}
-
 Value read_item(const Value& container, const Value& index, bool for_store) {
   const ScopedValue purpose(interpreter.subscripts_for_store, for_store);
   return get_item(container, index);
@@ -123,82 +89,19 @@ Value subscripted(const Frame& frame, const Value& container, const Value& index
   return read_item(container, index, for_store);
 }
 
-void write_item(const Value& container, const Value& index, Value&& value) {
-  if (container.is_object() && !staging) {
-    Object* object = container.object();
-    if (object->cls() == types.dict) return static_cast<Dict*>(object)->set(index, std::move(value));
-    if (object->cls() == types.list && index.is_int()) {
-      if (Value* item = item_at(static_cast<List*>(object)->writable_items(), index.as_int())) {
-        *item = std::move(value);
-        return;
-      }
-    }
-  }
-  set_item(container, index, std::move(value));
+bool is_plain_bound(const Value& bound) { return bound.is_int() || bound.is_none(); }
+
+Value run_of(const std::vector<Value>& items, const Value& start, const Value& stop) {
+  const std::int64_t size = std::ssize(items);
+  const std::int64_t first = start.is_none() ? 0 : clamp_position(start.as_int(), size);
+  const std::int64_t last = stop.is_none() ? size : std::max(first, clamp_position(stop.as_int(), size));
+  return make_list({items.begin() + first, items.begin() + last});
 }
-
-class Subscript final : public Expr {
- public:
-  Subscript(const Node& node, ExprPtr container, ExprPtr index, bool for_store)
-      : Expr(node), container_(std::move(container)), index_(std::move(index)), for_store_(for_store) {}
-
- private:
-  Value compute(Frame& frame) const override {
-    const Value container = container_->eval(frame);
-    const Value index = index_->eval(frame);
-    frame.at = node;
-    if (const Value* item = find_item(container, index)) return *item;
-    return subscripted(frame, container, index, for_store_);
-  }
-
-  ExprPtr container_;
-  ExprPtr index_;
-  bool for_store_;
-};
-
-// `container[start:stop:step]`, which for a run of a plain list in host code makes no slice object.
-class SliceSubscript final : public Expr {
- public:
-  SliceSubscript(const Node& node, ExprPtr container, std::array<ExprPtr, 3> bounds, bool for_store)
-      : Expr(node), container_(std::move(container)), bounds_(std::move(bounds)), for_store_(for_store) {}
-
- private:
-  Value compute(Frame& frame) const override {
-    const Value container = container_->eval(frame);
-    Value start = bounds_[0]->eval(frame);
-    Value stop = bounds_[1]->eval(frame);
-    Value step = bounds_[2]->eval(frame);
-    frame.at = node;
-    if (!staging && class_of(container) == types.list && is_plain(start) && is_plain(stop) && step.is_none())
-      return run_of(container.as<List>()->peek(), start, stop);
-    return subscripted(frame, container, make<Slice>(std::move(start), std::move(stop), std::move(step)), for_store_);
-  }
-
-  static bool is_plain(const Value& bound) { return bound.is_int() || bound.is_none(); }
-
-  static Value run_of(const std::vector<Value>& items, const Value& start, const Value& stop) {
-    const std::int64_t size = std::ssize(items);
-    const std::int64_t first = start.is_none() ? 0 : clamp_position(start.as_int(), size);
-    const std::int64_t last = stop.is_none() ? size : std::max(first, clamp_position(stop.as_int(), size));
-    return make_list({items.begin() + first, items.begin() + last});
-  }
-
-  ExprPtr container_;
-  std::array<ExprPtr, 3> bounds_;
-  bool for_store_;
-};
 
 class SubscriptTarget final : public Target {
  public:
   SubscriptTarget(const Node& node, ExprPtr container, ExprPtr index)
       : Target(node), container_(std::move(container)), index_(std::move(index)) {}
-
-  void remove(Frame& frame) const override {
-    const Value container = container_->eval(frame);
-    const Value index = index_->eval(frame);
-    frame.at = node;
-    set_item(container, index, {});
-  }
 
   void update(Frame& frame, FunctionRef<Value(Value)> change) const override {
     const Value container = container_->eval(frame);
@@ -207,7 +110,7 @@ class SubscriptTarget final : public Target {
     const Value* item = find_item(container, index);
     Value value = change(item ? *item : read_item(container, index, false));
     frame.at = node;
-    write_item(container, index, std::move(value));
+    if (!store_item(container, index, value)) set_item(container, index, std::move(value));
   }
 
  private:
@@ -215,7 +118,7 @@ class SubscriptTarget final : public Target {
     const Value container = container_->eval(frame);
     const Value index = index_->eval(frame);
     frame.at = node;
-    write_item(container, index, std::move(value));
+    if (!value.is_bound() || !store_item(container, index, value)) set_item(container, index, std::move(value));
   }
 
   ExprPtr container_;
@@ -224,7 +127,12 @@ class SubscriptTarget final : public Target {
 
 }  // namespace
 
-ExprPtr Compiler::attribute(const Node& node) { return std::make_unique<Attribute>(node, expression(node[0])); }
+ExprPtr Compiler::attribute(const Node& node) {
+  AttributeCache cache(intern(node.text()));
+  return make_expr(node, [&node, cache, object = expression(node[0])](Frame& frame) mutable {
+    return read_attribute(frame, &node, cache, object->eval(frame));
+  });
+}
 
 TargetPtr Compiler::attribute_target(const Node& node) {
   return std::make_unique<AttributeTarget>(node, expression(node[0]));
@@ -236,11 +144,28 @@ ExprPtr Compiler::stored_container(const Node& node) {
 
 ExprPtr Compiler::subscript(const Node& node, bool for_store) {
   ExprPtr container = for_store ? stored_container(node[0]) : expression(node[0]);
-  if (const Node& slice = node[1]; slice.kind == Syntax::Slice) {
-    std::array bounds{expression(slice[0]), expression(slice[1]), expression(slice[2])};
-    return std::make_unique<SliceSubscript>(node, std::move(container), std::move(bounds), for_store);
+  if (node[1].kind != Syntax::Slice) {
+    return make_expr(node,
+                     [&node, for_store, container = std::move(container), index = expression(node[1])](Frame& frame) {
+                       const Value object = container->eval(frame);
+                       const Value key = index->eval(frame);
+                       frame.at = &node;
+                       if (const Value* item = find_item(object, key)) return *item;
+                       return subscripted(frame, object, key, for_store);
+                     });
   }
-  return std::make_unique<Subscript>(node, std::move(container), expression(node[1]), for_store);
+  std::array bounds{expression(node[1][0]), expression(node[1][1]), expression(node[1][2])};
+  return make_expr(node, [&node, for_store, container = std::move(container),
+                          bounds = std::move(bounds)](Frame& frame) {
+    const Value object = container->eval(frame);
+    Value start = bounds[0]->eval(frame);
+    Value stop = bounds[1]->eval(frame);
+    Value step = bounds[2]->eval(frame);
+    frame.at = &node;
+    if (!staging && class_of(object) == types.list && is_plain_bound(start) && is_plain_bound(stop) && step.is_none())
+      return run_of(object.as<List>()->peek(), start, stop);  // With no slice object.
+    return subscripted(frame, object, make<Slice>(std::move(start), std::move(stop), std::move(step)), for_store);
+  });
 }
 
 TargetPtr Compiler::subscript_target(const Node& node) {

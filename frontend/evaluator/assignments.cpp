@@ -5,68 +5,6 @@
 namespace msc::py {
 namespace {
 
-class Assign final : public Stmt {
- public:
-  Assign(const Node& node, TargetPtr target, ExprPtr value)
-      : Stmt(node), target_(std::move(target)), value_(std::move(value)) {}
-
-  Flow run(Frame& frame) const override {
-    target_->store(frame, value_->eval(frame));
-    return Flow::Next;
-  }
-
- private:
-  TargetPtr target_;
-  ExprPtr value_;
-};
-
-// `a, b = b, a + b`, with no tuple.
-class ParallelAssign final : public Stmt {
- public:
-  ParallelAssign(const Node& node, std::vector<TargetPtr> targets, std::vector<ExprPtr> values)
-      : Stmt(node), targets_(std::move(targets)), values_(std::move(values)) {}
-
-  Flow run(Frame& frame) const override {
-    ValueBuffer<4> buffer(values_.size());
-    for (const ExprPtr& value : values_) buffer.push(*value, frame);
-    for (std::size_t i = 0; i < targets_.size(); ++i) targets_[i]->store(frame, std::move(buffer.data()[i]));
-    return Flow::Next;
-  }
-
- private:
-  std::vector<TargetPtr> targets_;
-  std::vector<ExprPtr> values_;
-};
-
-class Walrus final : public Expr {
- public:
-  Walrus(const Node& node, TargetPtr target, ExprPtr value)
-      : Expr(node), target_(std::move(target)), value_(std::move(value)) {}
-
- private:
-  Value compute(Frame& frame) const override {
-    Value value = value_->eval(frame);
-    target_->store(frame, Value(value));
-    return value;
-  }
-
-  TargetPtr target_;
-  ExprPtr value_;
-};
-
-class Delete final : public Stmt {
- public:
-  Delete(const Node& node, TargetPtr target) : Stmt(node), target_(std::move(target)) {}
-
-  Flow run(Frame& frame) const override {
-    target_->remove(frame);
-    return Flow::Next;
-  }
-
- private:
-  TargetPtr target_;
-};
-
 class SeveralTargets : public Target {
  public:
   SeveralTargets(const Node& node, std::vector<TargetPtr> targets) : Target(node), targets_(std::move(targets)) {}
@@ -145,22 +83,6 @@ class Unpack final : public SeveralTargets {
   std::size_t star_;
 };
 
-// An entry of a class's `__annotations__`.
-class Annotate final : public Stmt {
- public:
-  Annotate(const Node& node, int slot, Name annotation) : Stmt(node), slot_(slot), annotation_(annotation) {}
-
-  Flow run(Frame& frame) const override {
-    if (!frame.slots[slot_].is_bound()) frame.store(slot_, make<Dict>());
-    set_item(frame.slots[slot_], intern((*node)[0].text()), annotation_);
-    return Flow::Next;
-  }
-
- private:
-  int slot_;
-  Name annotation_;
-};
-
 bool is_plain_tuple(const Node& node) {
   return node.kind == Syntax::Tuple &&
          std::ranges::none_of(node.children(), [](const Node& each) { return each.kind == Syntax::Starred; });
@@ -169,7 +91,9 @@ bool is_plain_tuple(const Node& node) {
 }  // namespace
 
 StmtPtr Compiler::assign(const Node& node, TargetPtr target, ExprPtr value) {
-  return std::make_unique<Assign>(node, std::move(target), std::move(value));
+  return make_stmt(node, [target = std::move(target), value = std::move(value)](Frame& frame) {
+    target->store(frame, value->eval(frame));
+  });
 }
 
 TargetPtr Compiler::assignment_target(const Node& node) {
@@ -186,11 +110,15 @@ StmtPtr Compiler::assignment(const Node& node) {
     ExprPtr value = expression(node[0]);
     return assign(node, assignment_target(node), std::move(value));
   }
-  std::vector<ExprPtr> values;
+  std::vector<ExprPtr> values;  // `a, b = b, a + b` makes no tuple.
   std::vector<TargetPtr> targets;
   for (const Node& each : node[0].children()) values.push_back(expression(each));
   for (const Node& each : node[1].children()) targets.push_back(target(each));
-  return std::make_unique<ParallelAssign>(node, std::move(targets), std::move(values));
+  return make_stmt(node, [targets = std::move(targets), values = std::move(values)](Frame& frame) {
+    ValueBuffer<4> buffer(values.size());
+    for (const ExprPtr& value : values) buffer.push(*value, frame);
+    for (std::size_t i = 0; i < targets.size(); ++i) targets[i]->store(frame, std::move(buffer.data()[i]));
+  });
 }
 
 StmtPtr Compiler::annotated_assignment(const Node& node) {
@@ -203,18 +131,28 @@ StmtPtr Compiler::annotated_assignment(const Node& node) {
   }
   if (scope_->type == Scope::Type::Class && node[0].kind == Syntax::Name) {
     const syntax::Span span = node[1].span;
-    const std::string_view annotation =
-        node[1].kind == Syntax::String ? node[1].text() : code_.source->text.substr(span.begin, span.end - span.begin);
-    statements.push_back(std::make_unique<Annotate>(node, resolve("__annotations__"_name).slot, intern(annotation)));
+    const Name annotation = intern(
+        node[1].kind == Syntax::String ? node[1].text() : code_.source->text.substr(span.begin, span.end - span.begin));
+    statements.push_back(
+        make_stmt(node, [&node, annotation, slot = resolve("__annotations__"_name).slot](Frame& frame) {
+          if (!frame.slots[slot].is_bound()) frame.store(slot, make<Dict>());
+          set_item(frame.slots[slot], intern(node[0].text()), annotation);
+        }));
   }
   return sequence(node, std::move(statements));
 }
 
-StmtPtr Compiler::deletion(const Node& node) { return std::make_unique<Delete>(node, unpacking_target(node)); }
+StmtPtr Compiler::deletion(const Node& node) {
+  return make_stmt(node, [target = unpacking_target(node)](Frame& frame) { target->remove(frame); });
+}
 
 ExprPtr Compiler::walrus(const Node& node) {
   ExprPtr value = expression(node[1]);
-  return std::make_unique<Walrus>(node, target(node[0]), std::move(value));
+  return make_expr(node, [value = std::move(value), name = target(node[0])](Frame& frame) {
+    Value result = value->eval(frame);
+    name->store(frame, Value(result));
+    return result;
+  });
 }
 
 TargetPtr Compiler::unpacking_target(const Node& node) {

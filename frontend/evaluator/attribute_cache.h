@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/evaluator/tree.h"
+#include "frontend/objects/descriptors.h"
 
 namespace msc::py {
 
@@ -17,7 +18,7 @@ class AttributeCache {
       learn_class(owner, "__getattribute__"_name);
     if (!is_plain_) return find_in_module(owner);
     const Value* inherited = inherited_ ? &inherited_->peek() : nullptr;
-    const bool is_method = inherited && binds(*inherited);
+    const bool is_method = inherited && is_plain_method(*inherited);
     if (inherited && !is_method && !is_inert(*inherited)) return nullptr;
     if (const Value* own = own_slot(owner); own && own->is_bound()) return own;
     needs_self = is_method;
@@ -37,9 +38,6 @@ class AttributeCache {
   Name name() const { return name_; }
 
  private:
-  static bool binds(const Value& value) {
-    return value.is(Kind::Function) || (value.is(Kind::Native) && static_cast<Native*>(value.object())->is_method);
-  }
   // Whether it is sure not to be a descriptor.
   static bool is_inert(const Value& value) {
     if (!value.is_object()) return value.is_bound();
@@ -70,8 +68,5 @@ class AttributeCache {
   Ref<Module> module_;
   const Cell* global_ = nullptr;
 };
-
-// get_attribute, except that the path on which a run-time choice left the attribute unset raises.
-Value load_attribute(const Value& object, Name name);
 
 }  // namespace msc::py

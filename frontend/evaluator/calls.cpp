@@ -21,87 +21,21 @@ using ArgumentBuffer = ValueBuffer<8>;
   return {buffer.data(), leading + operands.parts.size() - operands.keywords.size(), operands.keywords};
 }
 
-class Call final : public Expr {
- public:
-  Call(const Node& node, ExprPtr callee, Operands operands)
-      : Expr(node), callee_(std::move(callee)), operands_(std::move(operands)) {}
-
- private:
-  Value compute(Frame& frame) const override {
-    const Value callee = callee_->eval(frame);
-    if (operands_.has_stars) {
-      return operands_.spread(frame, *node, callee, [&](const Args& args) { return call(callee, args); });
-    }
-    ArgumentBuffer buffer(operands_.parts.size());
-    const Args args = push_arguments(frame, operands_, buffer, 0);
-    frame.at = node;
-    return invoke(callee, args);
-  }
-
-  ExprPtr callee_;
-  Operands operands_;
-};
-
-// `object.name(...)`, which in host code makes no bound method.
-class MethodCall final : public Expr {
- public:
-  MethodCall(const Node& node, ExprPtr object, Operands operands)
-      : Expr(node), object_(std::move(object)), operands_(std::move(operands)), cache_(intern(node[0].text())) {}
-
- private:
-  Value compute(Frame& frame) const override {
-    ArgumentBuffer buffer(operands_.parts.size() + 1);
-    buffer.push(*object_, frame);
-    const Value& object = buffer.data()[0];
-    bool needs_self = false;
-    const Value* found = cache_.find(object, needs_self);
-    frame.at = &(*node)[0];
-    const Value callee = found ? *found : load_attribute(object, cache_.name());
-    const Args args = push_arguments(frame, operands_, buffer, 1).rest(needs_self ? 0 : 1);
-    frame.at = node;
-    return invoke(callee, args);
-  }
-
-  ExprPtr object_;
-  Operands operands_;
-  mutable AttributeCache cache_;
-};
-
-// The operand of a star, as a Tuple or a Dict, or as a Choice of them.
-class Spread final : public Expr {
- public:
-  Spread(const Node& node, ExprPtr operand) : Expr(node), operand_(std::move(operand)) {}
-
- private:
-  Value compute(Frame& frame) const override {
-    const Value operand = operand_->eval(frame);
-    frame.at = node;
-    return convert(operand);
-  }
-
-  Value convert(const Value& operand) const {
-    if (operand.is(Kind::Choice)) return staging->split(operand, [&](const Value& each) { return convert(each); });
-    return node->kind == Syntax::Starred ? to_tuple(operand) : to_dict(operand);
-  }
-
-  static Value to_tuple(const Value& operand) {
-    const Class* cls = class_of(operand);
-    if (cls == types.tuple) return operand;
+// The operand of `*` as a Tuple, or that of `**` as a Dict; or a Choice of them.
+Value spreadable(Syntax star, const Value& operand) {
+  if (operand.is(Kind::Choice))
+    return staging->split(operand, [&](const Value& each) { return spreadable(star, each); });
+  if (class_of(operand) == (star == Syntax::Starred ? types.tuple : types.dict)) return operand;
+  if (star == Syntax::Starred) {
     if (!operand.is_object()) raise("TypeError", "Value after * must be an iterable, not {}", type_name(operand));
     return staging ? call(types.tuple, {operand}) : make_tuple(collect(operand));
   }
-
-  static Value to_dict(const Value& operand) {
-    if (class_of(operand) == types.dict) return operand;
-    const Value keys = find_attribute(operand, "keys"_name);
-    if (!keys.is_bound()) raise("TypeError", "'{}' object is not a mapping", type_name(operand));
-    const Ref<Dict> dict = make<Dict>();
-    for (const Value& key : collect(call(keys))) dict->set(key, get_item(operand, key));
-    return dict;
-  }
-
-  ExprPtr operand_;
-};
+  const Value keys = find_attribute(operand, "keys"_name);
+  if (!keys.is_bound()) raise("TypeError", "'{}' object is not a mapping", type_name(operand));
+  const Ref<Dict> dict = make<Dict>();
+  for (const Value& key : collect(call(keys))) dict->set(key, get_item(operand, key));
+  return dict;
+}
 
 class KeywordArguments {
  public:
@@ -179,7 +113,13 @@ Value Operands::spread_values(std::vector<Value> values, const Value& callee,
   return use({flat.data(), count, named.names});
 }
 
-ExprPtr Compiler::spread_operand(const Node& node) { return std::make_unique<Spread>(node, expression(node[0])); }
+ExprPtr Compiler::spread_operand(const Node& node) {
+  return make_expr(node, [&node, operand = expression(node[0])](Frame& frame) {
+    const Value value = operand->eval(frame);
+    frame.at = &node;
+    return spreadable(node.kind, value);
+  });
+}
 
 Operands Compiler::operands(const Node& node) {
   Operands result;
@@ -205,14 +145,38 @@ void Compiler::add_super_operands(const Node& call, Operands& operands) {
   }
 }
 
+// `object.name(...)`, which in host code makes no bound method.
+ExprPtr Compiler::method_call(const Node& node) {
+  ExprPtr object = expression(node[0][0]);
+  AttributeCache cache(intern(node[0].text()));
+  return make_expr(node, [&node, cache, object = std::move(object), given = operands(node[1])](Frame& frame) mutable {
+    ArgumentBuffer buffer(given.parts.size() + 1);
+    buffer.push(*object, frame);
+    const Value& self = buffer.data()[0];
+    bool needs_self = false;
+    const Value* found = cache.find(self, needs_self);
+    frame.at = &node[0];
+    const Value callee = found ? *found : get_attribute(self, cache.name());
+    const Args args = push_arguments(frame, given, buffer, 1).rest(needs_self ? 0 : 1);
+    frame.at = &node;
+    return invoke(callee, args);
+  });
+}
+
 ExprPtr Compiler::call_expression(const Node& node) {
-  const bool is_method = node[0].kind == Syntax::Attribute &&
-                         std::ranges::none_of(node[1].children(), [](const Node& each) { return is_star(each.kind); });
-  ExprPtr callee = expression(is_method ? node[0][0] : node[0]);
-  Operands arguments = operands(node[1]);
-  if (is_method) return std::make_unique<MethodCall>(node, std::move(callee), std::move(arguments));
-  add_super_operands(node, arguments);
-  return std::make_unique<Call>(node, std::move(callee), std::move(arguments));
+  if (node[0].kind == Syntax::Attribute && std::ranges::none_of(node[1].children(), is_star, &Node::kind))
+    return method_call(node);
+  ExprPtr function = expression(node[0]);
+  Operands given = operands(node[1]);
+  add_super_operands(node, given);
+  return make_expr(node, [&node, function = std::move(function), given = std::move(given)](Frame& frame) {
+    const Value callee = function->eval(frame);
+    if (given.has_stars) return given.spread(frame, node, callee, [&](const Args& args) { return call(callee, args); });
+    ArgumentBuffer buffer(given.parts.size());
+    const Args args = push_arguments(frame, given, buffer, 0);
+    frame.at = &node;
+    return invoke(callee, args);
+  });
 }
 
 }  // namespace msc::py

@@ -1,4 +1,4 @@
-// Compiles one Code's syntax to the evaluator's tree. Each family of nodes is defined in one file, beside the methods
+// Compiles one Code's syntax to the evaluator's tree. Each family of nodes is defined in one file, with the methods
 // that make it.
 #pragma once
 
@@ -41,7 +41,7 @@ class Compiler {
   Compiler(Code& code, Body& body) : code_(code), body_(body) {}
   void compile();
 
-  // eval_compiler.cpp
+  // compiler.cpp
   ExprPtr expression(const Node& node);
   ExprPtr optional_expression(const Node& node) { return node.present() ? expression(node) : nullptr; }
   TargetPtr target(const Node& node);
@@ -76,7 +76,7 @@ class Compiler {
   // Makes a statement, and notes the yields that are numbered meanwhile.
   StmtPtr numbered(FunctionRef<StmtPtr()> make);
 
-  // eval_variables.cpp
+  // variables.cpp
   void declare_locals(Scope& scope);
   Variable resolve(Name name, bool for_closure = false);
   Variable free_variable(Name name);
@@ -86,8 +86,9 @@ class Compiler {
   static ExprPtr slot_value(const Node& node, int slot);
   static StmtPtr make_cells(const Node& node, std::vector<int> slots);
 
-  // eval_literals.cpp
+  // literals.cpp
   static ExprPtr constant(const Node& node, Value value);
+  static ExprPtr integer_literal(const Node& node);
   static ExprPtr literal(const Node& node);
   static ExprPtr unsupported(const Node& node, std::string_view feature);
   ExprPtr formatted_string(const Node& node);
@@ -97,27 +98,28 @@ class Compiler {
   ExprPtr comprehension(const Node& node);
   StmtPtr accumulate(const Node& comprehension, int slot);
 
-  // eval_operators.cpp
+  // operators.cpp
   ExprPtr unary_operation(const Node& node);
   ExprPtr binary_operation(const Node& node);
   ExprPtr comparison(const Node& node);
   ExprPtr logic(const Node& node);
   StmtPtr augmented_assignment(const Node& node);
 
-  // eval_access.cpp
+  // access.cpp
   ExprPtr attribute(const Node& node);
   ExprPtr subscript(const Node& node, bool for_store = false);
   ExprPtr stored_container(const Node& node);
   TargetPtr attribute_target(const Node& node);
   TargetPtr subscript_target(const Node& node);
 
-  // eval_calls.cpp
+  // calls.cpp
   ExprPtr call_expression(const Node& node);
+  ExprPtr method_call(const Node& node);
   Operands operands(const Node& node);
   ExprPtr spread_operand(const Node& node);
   void add_super_operands(const Node& call, Operands& operands);
 
-  // eval_assignments.cpp
+  // assignments.cpp
   StmtPtr assignment(const Node& node);
   StmtPtr annotated_assignment(const Node& node);
   StmtPtr deletion(const Node& node);
@@ -126,7 +128,7 @@ class Compiler {
   TargetPtr assignment_target(const Node& node);
   static StmtPtr assign(const Node& node, TargetPtr target, ExprPtr value);
 
-  // eval_control.cpp
+  // control.cpp
   StmtPtr block(const Node& node);
   static StmtPtr sequence(const Node& node, std::vector<StmtPtr> statements);
   static StmtPtr discard(const Node& node, ExprPtr value);
@@ -135,7 +137,7 @@ class Compiler {
   StmtPtr jump(const Node& node);
   StmtPtr return_value(const Node& node, ExprPtr value);
 
-  // eval_loops.cpp
+  // loops.cpp
   StmtPtr while_loop(const Node& node);
   StmtPtr for_loop(const Node& node);
   StmtPtr loop_body(const Node& body, const Node& otherwise, LoopExits& exits);
@@ -143,7 +145,7 @@ class Compiler {
   void add_plain_slots(const Node& target, std::vector<int>& slots);
   StmtPtr clauses(std::span<const Node> clauses, ExprPtr iterable, FunctionRef<StmtPtr()> innermost);
 
-  // eval_exceptions.cpp
+  // exceptions.cpp
   StmtPtr raise_statement(const Node& node);
   StmtPtr assertion(const Node& node);
   StmtPtr guarded(FunctionRef<StmtPtr()> make);
@@ -151,7 +153,7 @@ class Compiler {
   StmtPtr try_except(const Node& node);
   StmtPtr with_statement(const Node& node);
 
-  // eval_definitions.cpp
+  // definitions.cpp
   ExprPtr closure(const Node& node, Name name);
   ExprPtr generator_expression(const Node& node);
   ExprPtr class_value(const Node& node);
@@ -159,11 +161,11 @@ class Compiler {
   std::vector<Name> free_names(const Node& function);
   StmtPtr definition(const Node& node);
 
-  // eval_imports.cpp
+  // imports.cpp
   StmtPtr import_statement(const Node& node);
   StmtPtr library_module(const Node& node);
 
-  // eval_yields.cpp
+  // yields.cpp
   static bool is_yield(const Node& node) { return node.kind == Syntax::Yield || node.kind == Syntax::YieldFrom; }
   StmtPtr yield(const Node& node, ExprPtr value, int result_slot);
   StmtPtr yield_statement(const Node& node);  // Null unless a yield is the statement's whole value.
@@ -177,7 +179,7 @@ class Compiler {
   LoopExits* loop_ = nullptr;
   int guard_depth_ = 0;  // Of `try` and `with`.
   int yield_count_ = 0;
-  bool beside_yield_ = false;  // Operands must remember their values; see eval_yields.cpp.
+  bool beside_yield_ = false;  // Operands must remember their values; see yields.cpp.
 };
 
 }  // namespace msc::py

@@ -23,19 +23,6 @@ class Block final : public Stmt {
   std::vector<StmtPtr> statements_;
 };
 
-class Discard final : public Stmt {
- public:
-  Discard(const Node& node, ExprPtr value) : Stmt(node), value_(std::move(value)) {}
-
-  Flow run(Frame& frame) const override {
-    value_->eval(frame);
-    return Flow::Next;
-  }
-
- private:
-  ExprPtr value_;
-};
-
 class If final : public Stmt {
  public:
   If(const Node& node, ExprPtr test, StmtPtr then, StmtPtr otherwise)
@@ -72,39 +59,6 @@ class If final : public Stmt {
   StmtPtr otherwise_;
 };
 
-// `break` and `continue`.
-class Jump final : public Stmt {
- public:
-  Jump(const Node& node, int broke_slot) : Stmt(node), broke_slot_(broke_slot) {}
-
-  Flow run(Frame& frame) const override {
-    if (broke_slot_ != kNoSlot) frame.store(broke_slot_, Value::boolean(true));
-    if (staging) clear_dead_slots(frame, *node);
-    return node->kind == Syntax::Break ? Flow::Break : Flow::Continue;
-  }
-
- private:
-  int broke_slot_;
-};
-
-class Return final : public Stmt {
- public:
-  Return(const Node& node, ExprPtr value, bool is_final) : Stmt(node), value_(std::move(value)), is_final_(is_final) {}
-
-  Flow run(Frame& frame) const override {
-    frame.store(Frame::kResult, value_->eval(frame));
-    if (staging) {
-      frame.at = node;
-      if (is_final_) frame.clear_variables();
-    }
-    return Flow::Return;
-  }
-
- private:
-  ExprPtr value_;
-  bool is_final_;  // No `finally` or `with` runs after it.
-};
-
 bool does_nothing(const Node& node) {
   return node.kind == Syntax::Pass || node.kind == Syntax::Global || node.kind == Syntax::Nonlocal ||
          (node.kind == Syntax::Expression && node[0].kind == Syntax::String);
@@ -125,7 +79,9 @@ StmtPtr Compiler::sequence(const Node& node, std::vector<StmtPtr> statements) {
   return std::make_unique<Block>(node, std::move(statements));
 }
 
-StmtPtr Compiler::discard(const Node& node, ExprPtr value) { return std::make_unique<Discard>(node, std::move(value)); }
+StmtPtr Compiler::discard(const Node& node, ExprPtr value) {
+  return make_stmt(node, [value = std::move(value)](Frame& frame) { value->eval(frame); });
+}
 
 StmtPtr Compiler::conditional(const Node& node, ExprPtr test, StmtPtr then, StmtPtr otherwise) {
   return std::make_unique<If>(node, std::move(test), std::move(then), std::move(otherwise));
@@ -137,15 +93,28 @@ StmtPtr Compiler::if_statement(const Node& node) {
   return conditional(node, std::move(test), std::move(then), optional_statement(node[2]));
 }
 
+// `break` and `continue`.
 StmtPtr Compiler::jump(const Node& node) {
   const bool is_break = node.kind == Syntax::Break;
   (is_break ? loop_->leaves_early : loop_->has_continue) = true;
-  return std::make_unique<Jump>(node, is_break ? loop_->broke_slot : kNoSlot);
+  return make_stmt(node, [&node, is_break, broke_slot = is_break ? loop_->broke_slot : kNoSlot](Frame& frame) {
+    if (broke_slot != kNoSlot) frame.store(broke_slot, Value::boolean(true));
+    if (staging) clear_dead_slots(frame, node);
+    return is_break ? Flow::Break : Flow::Continue;
+  });
 }
 
 StmtPtr Compiler::return_value(const Node& node, ExprPtr value) {
   for (LoopExits* loop = loop_; loop; loop = loop->outer) loop->leaves_early = true;
-  return std::make_unique<Return>(node, std::move(value), guard_depth_ == 0);
+  const bool is_final = guard_depth_ == 0;  // No `finally` or `with` runs after it.
+  return make_stmt(node, [&node, is_final, value = std::move(value)](Frame& frame) {
+    frame.store(Frame::kResult, value->eval(frame));
+    if (staging) {
+      frame.at = &node;
+      if (is_final) frame.clear_variables();
+    }
+    return Flow::Return;
+  });
 }
 
 }  // namespace msc::py

@@ -18,42 +18,6 @@ bool is_generator(const Node& function, const syntax::Source& source) {
   return text.find("yield") != std::string_view::npos && contains_yield(function[1]);
 }
 
-class Closure final : public Expr {
- public:
-  Closure(const Node& node, Code code, std::vector<ExprPtr> captures)
-      : Expr(node), code_(std::move(code)), captures_(std::move(captures)) {}
-
- private:
-  Value compute(Frame& frame) const override {
-    std::vector<Value> captures;
-    captures.reserve(captures_.size());
-    for (const ExprPtr& capture : captures_) captures.push_back(capture->eval(frame));
-    const Ref<Function> function = make<Function>(&code_);
-    function->captures = std::move(captures);
-    return function;
-  }
-
-  mutable Code code_;
-  std::vector<ExprPtr> captures_;
-};
-
-class GeneratorExpression final : public Expr {
- public:
-  GeneratorExpression(const Node& node, ExprPtr function, ExprPtr iterable)
-      : Expr(node), function_(std::move(function)), iterable_(std::move(iterable)) {}
-
- private:
-  Value compute(Frame& frame) const override {
-    Value source = iterable_->eval(frame);
-    frame.at = iterable_->node;
-    if (!source.is(Kind::Choice)) source = iterate(source);
-    return call_function(*function_->eval(frame).as<Function>(), &source, {});
-  }
-
-  ExprPtr function_;
-  ExprPtr iterable_;
-};
-
 // The body runs in the enclosing frame, where the members have consecutive slots after that of the `__class__` Cell.
 class ClassValue final : public Expr {
  public:
@@ -91,26 +55,18 @@ class ClassValue final : public Expr {
   }
 };
 
-class Decorated final : public Expr {
- public:
-  Decorated(const Node& node, std::vector<ExprPtr> decorators, ExprPtr value)
-      : Expr(node), decorators_(std::move(decorators)), value_(std::move(value)) {}
-
- private:
-  Value compute(Frame& frame) const override {
-    ValueBuffer<4> decorators(decorators_.size());
-    for (const ExprPtr& decorator : decorators_) decorators.push(*decorator, frame);
-    Value value = value_->eval(frame);
-    for (std::size_t i = decorators_.size(); i-- > 0;) {
-      frame.at = decorators_[i]->node;
-      value = call(decorators.data()[i], {value});
+ExprPtr decorated(const Node& node, std::vector<ExprPtr> decorators, ExprPtr definition) {
+  return make_expr(node, [decorators = std::move(decorators), definition = std::move(definition)](Frame& frame) {
+    ValueBuffer<4> functions(decorators.size());
+    for (const ExprPtr& decorator : decorators) functions.push(*decorator, frame);
+    Value value = definition->eval(frame);
+    for (std::size_t i = decorators.size(); i-- > 0;) {
+      frame.at = decorators[i]->node;
+      value = call(functions.data()[i], {value});
     }
     return value;
-  }
-
-  std::vector<ExprPtr> decorators_;
-  ExprPtr value_;
-};
+  });
+}
 
 }  // namespace
 
@@ -165,12 +121,24 @@ ExprPtr Compiler::closure(const Node& node, Name name) {
     code.free_names.push_back(free);
     captures.push_back(slot_value(node, variable.slot));
   }
-  return std::make_unique<Closure>(node, std::move(code), std::move(captures));
+  return make_expr(node, [code = std::move(code), captures = std::move(captures)](Frame& frame) mutable -> Value {
+    std::vector<Value> values;
+    values.reserve(captures.size());
+    for (const ExprPtr& capture : captures) values.push_back(capture->eval(frame));
+    const Ref<Function> function = make<Function>(&code);
+    function->captures = std::move(values);
+    return function;
+  });
 }
 
 ExprPtr Compiler::generator_expression(const Node& node) {
   ExprPtr iterable = expression(node[1][1]);
-  return std::make_unique<GeneratorExpression>(node, closure(node, "<genexpr>"_name), std::move(iterable));
+  return make_expr(node, [iterable = std::move(iterable), function = closure(node, "<genexpr>"_name)](Frame& frame) {
+    Value source = iterable->eval(frame);
+    frame.at = iterable->node;
+    if (!source.is(Kind::Choice)) source = iterate(source);
+    return call_function(*function->eval(frame).as<Function>(), &source, {});
+  });
 }
 
 ExprPtr Compiler::class_value(const Node& node) {
@@ -194,7 +162,7 @@ StmtPtr Compiler::definition(const Node& node) {
   std::vector<ExprPtr> decorators;
   for (const Node& decorator : node.children().subspan(2)) decorators.push_back(expression(decorator));
   ExprPtr value = node.kind == Syntax::Class ? class_value(node) : closure(node, name);
-  if (!decorators.empty()) value = std::make_unique<Decorated>(node, std::move(decorators), std::move(value));
+  if (!decorators.empty()) value = decorated(node, std::move(decorators), std::move(value));
   return assign(node, variable_target(node, name), std::move(value));
 }
 

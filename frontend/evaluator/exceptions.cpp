@@ -1,6 +1,4 @@
 // `raise`, `assert`, `try` and `with`.
-#include <stdexcept>
-
 #include "frontend/evaluator/compiler.h"
 #include "frontend/evaluator/generator.h"
 
@@ -44,70 +42,22 @@ Flow intercept(const Guarded& body, const After& after, bool handles_interrupt =
 
 [[noreturn]] void reraise(const Value& exception) { throw Error{to_exception(exception)}; }
 
-class Raise final : public Stmt {
- public:
-  Raise(const Node& node, ExprPtr exception, ExprPtr cause)
-      : Stmt(node), exception_(std::move(exception)), cause_(std::move(cause)) {}
-
-  Flow run(Frame& frame) const override {
-    if (!exception_) {
-      frame.at = node;
-      if (!interpreter.handled) raise("RuntimeError", "No active exception to reraise");
-      reraise(*interpreter.handled);
+Flow raise_with(const Value& value, const Value& cause) {
+  if (value.is(Kind::Choice)) {
+    return staging->split_flow(value, [&](const Value& each) { return raise_with(each, cause); });
+  }
+  const Ref<Exception> exception = to_exception(value);
+  if (cause.is_bound()) {
+    if (!cause.is_none() && !cause.is(Kind::Exception) && !is_exception_class(cause)) {
+      raise("TypeError", "exception causes must derive from BaseException");
     }
-    const Value exception = exception_->eval(frame);
-    const Value cause = cause_ ? cause_->eval(frame) : Value();
-    frame.at = node;
-    return raise_with(exception, cause);
+    exception->set("__cause__"_name, cause.is_none() ? cause : Value(to_exception(cause)));
+    exception->set("__suppress_context__"_name, Value::boolean(true));
   }
-
- private:
-  static Flow raise_with(const Value& value, const Value& cause) {
-    if (value.is(Kind::Choice)) {
-      return staging->split_flow(value, [&](const Value& each) { return raise_with(each, cause); });
-    }
-    const Ref<Exception> exception = to_exception(value);
-    if (cause.is_bound()) {
-      if (!cause.is_none() && !cause.is(Kind::Exception) && !is_exception_class(cause)) {
-        raise("TypeError", "exception causes must derive from BaseException");
-      }
-      exception->set("__cause__"_name, cause.is_none() ? cause : Value(to_exception(cause)));
-      exception->set("__suppress_context__"_name, Value::boolean(true));
-    }
-    // The specializer lets a real Ctrl-C through at once, and this one may belong to an arm that never runs.
-    if (staging && Error{exception}.is("KeyboardInterrupt")) exception->set("_can_wait"_name, Value::boolean(true));
-    raise(exception);
-  }
-
-  ExprPtr exception_;
-  ExprPtr cause_;
-};
-
-class Assert final : public Stmt {
- public:
-  Assert(const Node& node, ExprPtr test, ExprPtr message)
-      : Stmt(node), test_(std::move(test)), message_(std::move(message)) {}
-
-  Flow run(Frame& frame) const override {
-    const Value condition = test_->test(frame);
-    frame.at = test_->node;
-    return branch(condition, [&](bool holds) {
-      if (!holds) fail(frame);
-      return Flow::Next;
-    });
-  }
-
- private:
-  [[noreturn]] void fail(Frame& frame) const {
-    const Value cls = exception_class("AssertionError");
-    const Value exception = message_ ? call(cls, {message_->eval(frame)}) : call(cls);
-    frame.at = test_->node;
-    raise(to_exception(exception));
-  }
-
-  ExprPtr test_;
-  ExprPtr message_;
-};
+  // The specializer lets a real Ctrl-C through at once, and this one may belong to an arm that never runs.
+  if (staging && Error{exception}.is("KeyboardInterrupt")) exception->set("_can_wait"_name, Value::boolean(true));
+  raise(exception);
+}
 
 bool matches(const Class& cls, const Value& pattern) {
   if (const Tuple* patterns = pattern.as<Tuple>()) {
@@ -307,12 +257,29 @@ Ref<Exception> to_exception(const Value& value) {
 
 StmtPtr Compiler::raise_statement(const Node& node) {
   ExprPtr exception = optional_expression(node[0]);
-  return std::make_unique<Raise>(node, std::move(exception), optional_expression(node[1]));
+  return make_stmt(node, [&node, exception = std::move(exception), cause = optional_expression(node[1])](Frame& frame) {
+    const Value thrown = exception ? exception->eval(frame) : handled_exception();
+    const Value because = cause ? cause->eval(frame) : Value();
+    frame.at = &node;
+    if (exception) return raise_with(thrown, because);
+    if (!thrown.is_bound()) raise("RuntimeError", "No active exception to reraise");
+    reraise(thrown);
+  });
 }
 
 StmtPtr Compiler::assertion(const Node& node) {
   ExprPtr test = expression(node[0]);
-  return std::make_unique<Assert>(node, std::move(test), optional_expression(node[1]));
+  return make_stmt(node, [test = std::move(test), message = optional_expression(node[1])](Frame& frame) {
+    const Value condition = test->test(frame);
+    frame.at = test->node;
+    return branch(condition, [&](bool holds) {
+      if (holds) return Flow::Next;
+      const Value cls = exception_class("AssertionError");
+      const Value exception = message ? call(cls, {message->eval(frame)}) : call(cls);
+      frame.at = test->node;
+      raise(to_exception(exception));
+    });
+  });
 }
 
 StmtPtr Compiler::guarded(FunctionRef<StmtPtr()> make) {

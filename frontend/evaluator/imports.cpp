@@ -28,19 +28,6 @@ Value import_alias(Module& importer, const Node& statement, const Node& alias) {
   return Value::none();
 }
 
-class Imported final : public Expr {
- public:
-  Imported(const Node& statement, const Node& alias) : Expr(statement), alias_(alias) {}
-
- private:
-  Value compute(Frame& frame) const override {
-    frame.at = node;
-    return import_alias(*frame.code->module, *node, alias_);
-  }
-
-  const Node& alias_;
-};
-
 Code& new_module_code(Module& module, const syntax::Source& source, const Node& node) {
   static auto& codes = *new std::deque<Code>();
   return codes.emplace_back(Code{"<module>"_name, "<module>"_name, &source, &node, &module});
@@ -78,30 +65,25 @@ bool is_capitalized(const Node& target) {
   return target.kind == Syntax::Name && target.text()[0] >= 'A' && target.text()[0] <= 'Z';
 }
 
-class Postpone final : public Stmt {
- public:
-  using Stmt::Stmt;
+void postpone(const Postponed& definition) {
+  Module& module = *definition.module_code->module;
+  const Cell* existing = module.find(definition.name);
+  if (existing && existing->peek().is_bound()) return definition();
+  module.postponed[definition.name] = definition;
+}
 
-  Flow run(Frame& frame) const override {
-    frame.at = node;
-    if (node->kind == Syntax::Function || node->kind == Syntax::Class) {
-      postpone({frame.code, node, nullptr, intern(node->text())});
-    } else if (node->kind == Syntax::Assign) {
-      for (const Node& target : targets_of(*node)) postpone({frame.code, node, nullptr, intern(target.text())});
+StmtPtr postponing(const Node& node) {
+  return make_stmt(node, [&node](Frame& frame) {
+    frame.at = &node;
+    if (node.kind == Syntax::Function || node.kind == Syntax::Class) {
+      postpone({frame.code, &node, nullptr, intern(node.text())});
+    } else if (node.kind == Syntax::Assign) {
+      for (const Node& target : targets_of(node)) postpone({frame.code, &node, nullptr, intern(target.text())});
     } else {
-      for (const Node& alias : node->children()) postpone({frame.code, node, &alias, bound_by(alias)});
+      for (const Node& alias : node.children()) postpone({frame.code, &node, &alias, bound_by(alias)});
     }
-    return Flow::Next;
-  }
-
- private:
-  static void postpone(const Postponed& definition) {
-    Module& module = *definition.module_code->module;
-    const Cell* existing = module.find(definition.name);
-    if (existing && existing->peek().is_bound()) return definition();
-    module.postponed[definition.name] = definition;
-  }
-};
+  });
+}
 
 bool can_postpone(const Node& node) {
   switch (node.kind) {
@@ -126,7 +108,10 @@ void run_module(Module& module, const syntax::Tree& tree) {
 StmtPtr Compiler::import_statement(const Node& node) {
   std::vector<StmtPtr> statements;
   for (const Node& alias : node.children()) {
-    ExprPtr value = std::make_unique<Imported>(node, alias);
+    ExprPtr value = make_expr(node, [&node, &alias](Frame& frame) {
+      frame.at = &node;
+      return import_alias(*frame.code->module, node, alias);
+    });
     statements.push_back(is_star(alias) ? discard(node, std::move(value))
                                         : assign(node, variable_target(alias, bound_by(alias)), std::move(value)));
   }
@@ -136,7 +121,7 @@ StmtPtr Compiler::import_statement(const Node& node) {
 StmtPtr Compiler::library_module(const Node& node) {
   std::vector<StmtPtr> statements;
   for (const Node& child : node.children()) {
-    statements.push_back(can_postpone(child) ? std::make_unique<Postpone>(child) : statement(child));
+    statements.push_back(can_postpone(child) ? postponing(child) : statement(child));
   }
   return sequence(node, std::move(statements));
 }

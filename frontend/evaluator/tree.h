@@ -96,6 +96,35 @@ class Stmt : public TreeNode {
 };
 using StmtPtr = std::unique_ptr<Stmt>;
 
+// Most nodes are closures over their children: `make_expr(node, [x = expression(...)](Frame& frame) { ... })`. Children
+// must be compiled in the order in which they run, and captures are made in no set order, so only one may compile a
+// child.
+template <class Compute>
+std::unique_ptr<Expr> make_expr(const Node& node, Compute compute) {
+  struct Closure final : Expr {
+    Closure(const Node& node, Compute&& body) : Expr(node), body(std::move(body)) {}
+    Value compute(Frame& frame) const override { return body(frame); }
+    mutable Compute body;
+  };
+  return std::make_unique<Closure>(node, std::move(compute));
+}
+
+// One that returns nothing ends in Flow::Next.
+template <class Run>
+StmtPtr make_stmt(const Node& node, Run run) {
+  struct Closure final : Stmt {
+    Closure(const Node& node, Run&& body) : Stmt(node), body(std::move(body)) {}
+    Flow run(Frame& frame) const override {
+      if constexpr (std::is_void_v<decltype(body(frame))>)
+        return body(frame), Flow::Next;
+      else
+        return body(frame);
+    }
+    Run body;
+  };
+  return std::make_unique<Closure>(node, std::move(run));
+}
+
 // The plain locals that are never read again: after an `if`, a `break` or a `continue`, and at the head of a loop.
 using DeadSlots = std::unordered_map<const Node*, std::vector<int>>;
 

@@ -94,27 +94,6 @@ class GlobalLoad final : public VariableLoad {
   mutable Cell* builtin_ = nullptr;
 };
 
-class MemberLoad final : public Expr {
- public:
-  MemberLoad(const Node& node, int member, ExprPtr global) : Expr(node), global_(std::move(global)) { slot = member; }
-
- private:
-  Value compute(Frame& frame) const override {
-    return frame.slots[slot].is_bound() ? frame.slots[slot] : global_->eval(frame);
-  }
-
-  ExprPtr global_;
-};
-
-// The content of a slot as it is, which for a shared variable is its Cell.
-class SlotValue final : public Expr {
- public:
-  SlotValue(const Node& node, int index) : Expr(node) { slot = index; }
-
- private:
-  Value compute(Frame& frame) const override { return frame.slots[slot]; }
-};
-
 class VariableTarget final : public Target {
  public:
   VariableTarget(const Node& node, const Variable& variable, Cell* global, ExprPtr load)
@@ -141,20 +120,6 @@ class VariableTarget final : public Target {
   int cell_slot_;
   Cell* global_;
   ExprPtr load_;
-};
-
-class MakeCells final : public Stmt {
- public:
-  MakeCells(const Node& node, std::vector<int> slots) : Stmt(node), slots_(std::move(slots)) {}
-
-  Flow run(Frame& frame) const override {
-    const int last_parameter = static_cast<int>(frame.code->body->parameters.size());
-    for (const int slot : slots_) frame.store(slot, make<Cell>(slot <= last_parameter ? frame.slots[slot] : Value()));
-    return Flow::Next;
-  }
-
- private:
-  std::vector<int> slots_;
 };
 
 }  // namespace
@@ -202,7 +167,11 @@ Variable Compiler::free_variable(Name name) {
 ExprPtr Compiler::load(const Node& node, Name name) { return load(node, name, resolve(name)); }
 
 ExprPtr Compiler::load(const Node& node, Name name, const Variable& variable) {
-  if (variable.is_class_member) return std::make_unique<MemberLoad>(node, variable.slot, load(node, name, {}));
+  if (variable.is_class_member) {
+    return make_expr(node, [slot = variable.slot, global = load(node, name, {})](Frame& frame) {
+      return frame.slots[slot].is_bound() ? frame.slots[slot] : global->eval(frame);
+    });
+  }
   if (variable.storage == Storage::Local) return std::make_unique<LocalLoad>(node, name, variable.slot);
   if (variable.storage == Storage::Cell) return std::make_unique<CellLoad>(node, name, variable);
   return std::make_unique<GlobalLoad>(node, name, *code_.module);
@@ -214,10 +183,18 @@ TargetPtr Compiler::variable_target(const Node& node, Name name) {
   return std::make_unique<VariableTarget>(node, variable, global, load(node, name, variable));
 }
 
-ExprPtr Compiler::slot_value(const Node& node, int slot) { return std::make_unique<SlotValue>(node, slot); }
+// The content of a slot as it is, which for a shared variable is its Cell.
+ExprPtr Compiler::slot_value(const Node& node, int slot) {
+  std::unique_ptr<Expr> made = make_expr(node, [slot](Frame& frame) { return frame.slots[slot]; });
+  made->slot = slot;
+  return made;
+}
 
 StmtPtr Compiler::make_cells(const Node& node, std::vector<int> slots) {
-  return std::make_unique<MakeCells>(node, std::move(slots));
+  return make_stmt(node, [slots = std::move(slots)](Frame& frame) {
+    const int last_parameter = static_cast<int>(frame.code->body->parameters.size());
+    for (const int slot : slots) frame.store(slot, make<Cell>(slot <= last_parameter ? frame.slots[slot] : Value()));
+  });
 }
 
 }  // namespace msc::py

@@ -113,42 +113,16 @@ class YieldFrom final : public YieldPoint {
 };
 
 // Takes a yield's value out of its slot, after running the yield if that is inside a larger expression.
-class YieldResult final : public Expr {
- public:
-  YieldResult(const Node& node, StmtPtr nested, int slot)
-      : Expr(node), nested_(std::move(nested)), result_slot_(slot) {}
-
- private:
-  Value compute(Frame& frame) const override {
-    if (nested_ && nested_->run(frame) == Flow::Yield) {
+ExprPtr yield_result(const Node& node, StmtPtr nested, int slot) {
+  return make_expr(node, [slot, nested = std::move(nested)](Frame& frame) {
+    if (nested && nested->run(frame) == Flow::Yield) {
       require_host("a yield inside a larger expression");
       throw Suspension();
     }
     frame.will_write();
-    return std::move(frame.slots[result_slot_]);
-  }
-
-  StmtPtr nested_;
-  int result_slot_;
-};
-
-class Remembered final : public Expr {
- public:
-  Remembered(ExprPtr value, Yields inside, int slot)
-      : Expr(*value->node), value_(std::move(value)), inside_(inside), memory_(slot) {}
-
- private:
-  Value compute(Frame& frame) const override {
-    if (is_resuming(frame) && !inside_.resuming(frame)) return frame.slots[memory_];
-    Value value = value_->eval(frame);
-    if (!staging) frame.store(memory_, value);
-    return value;
-  }
-
-  ExprPtr value_;
-  Yields inside_;
-  int memory_;
-};
+    return std::move(frame.slots[slot]);
+  });
+}
 
 }  // namespace
 
@@ -169,7 +143,7 @@ StmtPtr Compiler::yield_statement(const Node& node) {
   const int slot = new_slot();
   std::vector<StmtPtr> steps;
   steps.push_back(numbered([&] { return yield(node[0], expression(node[0][0]), slot); }));
-  ExprPtr result = std::make_unique<YieldResult>(node[0], nullptr, slot);
+  ExprPtr result = yield_result(node[0], nullptr, slot);
   steps.push_back(node.kind == Syntax::Return ? return_value(node, std::move(result))
                                               : assign(node, assignment_target(node), std::move(result)));
   return sequence(node, std::move(steps));
@@ -177,12 +151,18 @@ StmtPtr Compiler::yield_statement(const Node& node) {
 
 ExprPtr Compiler::yield_expression(const Node& node) {
   const int slot = new_slot();
-  return std::make_unique<YieldResult>(node, yield(node, expression(node[0]), slot), slot);
+  return yield_result(node, yield(node, expression(node[0]), slot), slot);
 }
 
 ExprPtr Compiler::remembered(ExprPtr value, Yields inside) {
   if (value->constant.is_bound()) return value;
-  return std::make_unique<Remembered>(std::move(value), inside, new_slot());
+  const Node& node = *value->node;
+  return make_expr(node, [inside, memory = new_slot(), value = std::move(value)](Frame& frame) {
+    if (is_resuming(frame) && !inside.resuming(frame)) return frame.slots[memory];
+    Value result = value->eval(frame);
+    if (!staging) frame.store(memory, result);
+    return result;
+  });
 }
 
 }  // namespace msc::py

@@ -83,7 +83,7 @@ void define_native() {
   });
 }
 
-void define_method() {
+void define_bound_method() {
   Class* cls = types.method;
   cls->static_method("__new__", [](const Args& args) -> Value {
     args.rest().expect("method", 2, 2);
@@ -94,8 +94,7 @@ void define_method() {
   cls->getter("__self__", [](const Value& self) { return self.as<Method>()->self(); });
   cls->getter("__doc__",
               [](const Value& self) { return get_attribute(self.as<Method>()->function(), "__doc__"_name); });
-  cls->method("__eq__", [](const Args& args) {
-    args.expect("__eq__", 2, 2);
+  define_method(cls, "__eq__", 2, [](const Args& args) {
     const Method& self = self_of<Method>(args, types.method);
     const Method* other = args[1].as<Method>();
     if (!other) return not_implemented();
@@ -167,7 +166,7 @@ Method::Method(Value function, Value self) : WithFields(Kind::Method, types.meth
 void define_function_classes() {
   define_function();
   define_native();
-  define_method();
+  define_bound_method();
   for (Class* cls : {types.function, types.native, types.method}) {
     cls->method("__call__", [cls](const Args& args) {
       if (args.size() == 0 || class_of(args[0]) != cls)

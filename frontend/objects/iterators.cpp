@@ -1,7 +1,6 @@
 #include "frontend/objects/iterators.h"
 
 #include "frontend/objects/natives.h"
-#include "support/interrupt.h"
 
 namespace msc::py {
 namespace {
@@ -165,7 +164,7 @@ std::vector<Value> collect(const Value& iterable) {
   if (const Value count = class_of(iterable) == types.range ? iterator->remaining() : Value(); count.is_int())
     items.reserve(std::clamp<std::int64_t>(count.as_int(), 0, static_cast<std::int64_t>(items.max_size())));
   for (Value item = iterator->next(); item.is_bound(); item = iterator->next()) {
-    if (take_interrupt()) raise_message("KeyboardInterrupt", "");
+    poll_interrupt();
     items.push_back(std::move(item));
   }
   return items;

@@ -14,6 +14,14 @@ Self& self_of(const Args& args, const Class* cls) {
   return *self;
 }
 
+// Defines a method that takes `count` positional arguments, `self` among them.
+inline void define_method(Class* cls, std::string_view name, std::size_t count, Value (*body)(const Args&)) {
+  cls->method(name, [=](const Args& args) {
+    args.expect(name, count, count);
+    return body(args);
+  });
+}
+
 // The name with its module, as repr() shows it.
 std::string full_name(const Class& cls);
 

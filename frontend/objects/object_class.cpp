@@ -1,6 +1,7 @@
 // `object`, and the classes of None, NotImplemented and Ellipsis.
 #include "frontend/objects/identity.h"
 #include "frontend/objects/natives.h"
+#include "frontend/objects/small_numbers.h"
 
 namespace msc::py {
 namespace {
@@ -8,11 +9,6 @@ namespace {
 bool has_arguments(const Args& args) { return args.size() > 1 || !args.keywords.empty(); }
 
 bool inherits_from_object(const Class* cls, Name name) { return cls->lookup_cell(name) == types.object->find(name); }
-
-Name attribute_name(const Args& args, std::string_view method, std::size_t count) {
-  args.expect(method, count, count);
-  return intern(text_of(args[1]));
-}
 
 Value construct(const Args& args) {
   Class* cls = requested_class(types.object, args);
@@ -31,25 +27,24 @@ Value initialize_object(const Args& args) {
 }
 
 void define_attribute_access(Class* cls) {
-  cls->method("__getattribute__", [](const Args& args) {
-    Name name = attribute_name(args, "__getattribute__", 2);
+  define_method(cls, "__getattribute__", 2, [](const Args& args) {
+    Name name = intern(text_of(args[1]));
     Value found = find_plain_attribute(args[0], name);
     if (!found.is_bound()) raise_attribute_error(args[0], name);
     return found;
   });
-  cls->method("__setattr__", [](const Args& args) {
-    Name name = attribute_name(args, "__setattr__", 3);
+  define_method(cls, "__setattr__", 3, [](const Args& args) {
+    Name name = intern(text_of(args[1]));
     if (args[0].is(Kind::Choice)) escape("the object whose attribute is set is known only at run time");
     set_plain_attribute(args[0], name, args[2]);
     return Value::none();
   });
-  cls->method("__delattr__", [](const Args& args) {
-    Name name = attribute_name(args, "__delattr__", 2);
+  define_method(cls, "__delattr__", 2, [](const Args& args) {
+    Name name = intern(text_of(args[1]));
     set_plain_attribute(args[0], name, {});
     return Value::none();
   });
-  cls->method("__dir__", [](const Args& args) {
-    args.expect("__dir__", 1, 1);
+  define_method(cls, "__dir__", 1, [](const Args& args) {
     const std::vector<Name> names = attribute_names(args[0]);
     return make_list({names.begin(), names.end()});
   });
@@ -58,36 +53,26 @@ void define_attribute_access(Class* cls) {
 }
 
 void define_identity(Class* cls) {
-  cls->method("__eq__", [](const Args& args) {
-    args.expect("__eq__", 2, 2);
-    return args[0].identical(args[1]) ? Value::boolean(true) : not_implemented();
-  });
-  cls->method("__ne__", [](const Args& args) {
-    args.expect("__ne__", 2, 2);
+  define_method(cls, "__eq__", 2,
+                [](const Args& args) { return args[0].identical(args[1]) ? Value::boolean(true) : not_implemented(); });
+  define_method(cls, "__ne__", 2, [](const Args& args) {
     Value equal = call_special(args[0], "__eq__"_name, {args[1]});
     if (class_of(equal) == types.not_implemented) return equal;
-    const Value holds = truth(equal);
-    return holds.is_bool() ? Value::boolean(!holds.as_bool()) : staging->numeric("not", {&holds, 1});
+    return logical_not(truth(equal));
   });
-  cls->method("__hash__", [](const Args& args) {
-    args.expect("__hash__", 1, 1);
+  define_method(cls, "__hash__", 1, [](const Args& args) {
     return args[0].is_object() ? address_hash(*args[0].object())
                                : Value::integer(static_cast<std::int64_t>(hash(args[0])));
   });
 }
 
 void define_text(Class* cls) {
-  cls->method("__repr__", [](const Args& args) {
-    args.expect("__repr__", 1, 1);
+  define_method(cls, "__repr__", 1, [](const Args& args) {
     const std::int64_t address = args[0].is_object() ? address_of(*args[0].object()) : 0;
     return make_str(fmt::format("<{} object at {:#x}>", full_name(*class_of(args[0])), address));
   });
-  cls->method("__str__", [](const Args& args) {
-    args.expect("__str__", 1, 1);
-    return call_special(args[0], "__repr__"_name);
-  });
-  cls->method("__format__", [](const Args& args) {
-    args.expect("__format__", 2, 2);
+  define_method(cls, "__str__", 1, [](const Args& args) { return call_special(args[0], "__repr__"_name); });
+  define_method(cls, "__format__", 2, [](const Args& args) {
     if (!text_of(args[1]).empty())
       raise("TypeError", "unsupported format string passed to {}.__format__", type_name(args[0]));
     return call_special(args[0], "__str__"_name);

@@ -1,11 +1,10 @@
 // Unary, binary and comparison operators.
 #include <array>
-#include <cmath>
 
 #include "frontend/objects/dialect.h"
 #include "frontend/objects/iterators.h"
 #include "frontend/objects/natives.h"
-#include "support/exact_double.h"
+#include "frontend/objects/small_numbers.h"
 
 namespace msc::py {
 namespace {
@@ -35,80 +34,6 @@ const Operator& operator_of(CompareOp op) {
                                        {"<", "__lt__"_name, "__gt__"_name},  {"<=", "__le__"_name, "__ge__"_name},
                                        {">", "__gt__"_name, "__lt__"_name},  {">=", "__ge__"_name, "__le__"_name}};
   return operators[static_cast<std::size_t>(op)];
-}
-
-// The functions on small numbers give unbound where the dunders must answer: on overflow, and for every error.
-
-Value integer_power(std::int64_t base, std::int64_t exponent) {
-  if (exponent < 0) return {};
-  std::int64_t result = 1;
-  for (; exponent > 0; exponent >>= 1) {
-    if ((exponent & 1) != 0 && __builtin_mul_overflow(result, base, &result)) return {};
-    if (exponent > 1 && __builtin_mul_overflow(base, base, &base)) return {};
-  }
-  return Value::integer(result);
-}
-
-Value on_integers(BinaryOp op, std::int64_t a, std::int64_t b) {
-  std::int64_t result = 0;
-  switch (op) {
-    case BinaryOp::Add: return __builtin_add_overflow(a, b, &result) ? Value() : Value::integer(result);
-    case BinaryOp::Sub: return __builtin_sub_overflow(a, b, &result) ? Value() : Value::integer(result);
-    case BinaryOp::Mul: return __builtin_mul_overflow(a, b, &result) ? Value() : Value::integer(result);
-    case BinaryOp::Div:
-      return b != 0 && is_exact_in_double(a) && is_exact_in_double(b)
-                 ? Value::real(static_cast<double>(a) / static_cast<double>(b))
-                 : Value();
-    case BinaryOp::FloorDiv:
-    case BinaryOp::Mod: {
-      if (b == 0 || a == INT64_MIN) return {};
-      const bool rounded_up = a % b != 0 && (a < 0) != (b < 0);
-      return Value::integer(op == BinaryOp::Mod ? a % b + (rounded_up ? b : 0) : a / b - (rounded_up ? 1 : 0));
-    }
-    case BinaryOp::Pow: return integer_power(a, b);
-    case BinaryOp::Shl: return b >= 0 && b < 63 ? on_integers(BinaryOp::Mul, a, std::int64_t{1} << b) : Value();
-    case BinaryOp::Shr: return b >= 0 ? Value::integer(a >> std::min<std::int64_t>(b, 63)) : Value();
-    case BinaryOp::And: return Value::integer(a & b);
-    case BinaryOp::Xor: return Value::integer(a ^ b);
-    case BinaryOp::Or: return Value::integer(a | b);
-    default: return {};
-  }
-}
-
-Value on_reals(BinaryOp op, double a, double b) {
-  switch (op) {
-    case BinaryOp::Add: return Value::real(a + b);
-    case BinaryOp::Sub: return Value::real(a - b);
-    case BinaryOp::Mul: return Value::real(a * b);
-    case BinaryOp::Div: return b != 0 ? Value::real(a / b) : Value();
-    case BinaryOp::Pow: {
-      const double power = std::pow(a, b);
-      return std::isfinite(power) ? Value::real(power) : Value();
-    }
-    default: return {};
-  }
-}
-
-double real_of(const Value& number) {
-  return number.is_float() ? number.as_float() : static_cast<double>(number.as_int());
-}
-
-Value on_numbers(BinaryOp op, const Value& left, const Value& right) {
-  if (left.is_float() || right.is_float()) return on_reals(op, real_of(left), real_of(right));
-  const Value result = on_integers(op, left.as_int(), right.as_int());
-  return op >= BinaryOp::And && left.is_bool() && right.is_bool() ? Value::boolean(result.as_bool()) : result;
-}
-
-template <class Number>
-bool holds(CompareOp op, Number a, Number b) {
-  switch (op) {
-    case CompareOp::Eq: return a == b;
-    case CompareOp::Ne: return a != b;
-    case CompareOp::Lt: return a < b;
-    case CompareOp::Le: return a <= b;
-    case CompareOp::Gt: return a > b;
-    default: return a >= b;
-  }
 }
 
 bool is_staged_number(const Value& value) { return value.is_number() || value.is(Kind::Unknown); }
@@ -172,10 +97,7 @@ Value dispatch(BinaryOp op, const Value& left, const Value& right, bool in_place
         type_name(left), type_name(right));
 }
 
-Value negated_if(bool negate, const Value& condition) {
-  if (!negate) return condition;
-  return condition.is_symbolic() ? staging->numeric("not", {&condition, 1}) : Value::boolean(!condition.as_bool());
-}
+Value negated_if(bool negate, const Value& condition) { return negate ? logical_not(condition) : condition; }
 
 Value is_same(const Value& left, const Value& right) {
   if (left.identical(right)) return Value::boolean(true);
@@ -237,7 +159,11 @@ Value unary(UnaryOp op, const Value& operand) {
 
 Value binary(BinaryOp op, const Value& left, const Value& right) {
   if (left.is_number() && right.is_number()) {
-    if (Value result = on_numbers(op, left, right); result.is_bound()) return result;
+    if (op >= BinaryOp::And && left.is_bool() && right.is_bool())
+      return Value::boolean(on_integers(op, left.as_int(), right.as_int()).as_bool());
+    Value result = left.is_float() || right.is_float() ? on_reals(op, real_of(left), real_of(right))
+                                                       : on_integers(op, left.as_int(), right.as_int());
+    if (result.is_bound()) return result;
   }
   return has_choice(left, right) ? split_operands(binary, op, left, right) : dispatch(op, left, right, false);
 }

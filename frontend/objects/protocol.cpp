@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "frontend/objects/dialect.h"
+#include "frontend/objects/items.h"
 #include "frontend/objects/natives.h"
 #include "frontend/objects/tracked_float.h"
 
@@ -13,11 +14,6 @@ namespace {
 const Value& known(const Value& value, std::string_view what) {
   if (value.is_symbolic()) escape(fmt::format("{} that is known only at run time is needed now", what));
   return value;
-}
-
-// Where a known index falls in a sequence, or past its end.
-std::size_t position_in(const std::vector<Value>& items, const Value& index) {
-  return static_cast<std::size_t>(index.as_int()) + (index.as_int() < 0 ? items.size() : 0);
 }
 
 const std::vector<Value>* plain_items(const Value& value) {
@@ -75,11 +71,8 @@ Value choose(const Value& condition, FunctionRef<Value(bool)> arm) {
 }
 
 Value get_item(const Value& container, const Value& index) {
-  if (const auto* items = index.is_int() ? plain_items(container) : nullptr) {
-    if (const std::size_t position = position_in(*items, index); position < items->size()) return (*items)[position];
-  } else if (!staging && class_of(container) == types.dict) {
-    if (const Value* value = container.as<Dict>()->find(index)) return *value;
-  }
+  const std::vector<Value>* items = staging && index.is_int() ? plain_items(container) : nullptr;
+  if (const Value* item = items ? item_at(*items, index.as_int()) : find_item(container, index)) return *item;
   if (container.is(Kind::Choice))
     return staging->split(container, [&](const Value& each) { return get_item(each, index); });
   if (index.is(Kind::Choice))
@@ -91,25 +84,13 @@ Value get_item(const Value& container, const Value& index) {
       raise("TypeError", "type '{}' is not subscriptable", cls->name->text());
     return call(get_attribute(container, "__class_getitem__"_name), {index});
   }
-  if (const Value items = ask_dialect(&Dialect::as_sequence, {container}); items.is_bound())
-    return get_item(items, index);
+  if (const Value sequence = ask_dialect(&Dialect::as_sequence, {container}); sequence.is_bound())
+    return get_item(sequence, index);
   raise("TypeError", "'{}' object is not subscriptable", type_name(container));
 }
 
 void set_item(const Value& container, const Value& index, Value value) {
-  if (!staging && value.is_bound()) {
-    if (class_of(container) == types.dict) {
-      container.as<Dict>()->set(index, std::move(value));
-      return;
-    }
-    if (class_of(container) == types.list && index.is_int()) {
-      std::vector<Value>& items = container.as<List>()->writable_items();
-      if (const std::size_t position = position_in(items, index); position < items.size()) {
-        items[position] = std::move(value);
-        return;
-      }
-    }
-  }
+  if (value.is_bound() && store_item(container, index, value)) return;
   if (const bool splits_container = container.is(Kind::Choice); splits_container || index.is(Kind::Choice)) {
     staging->split(splits_container ? container : index, [&](const Value& each) {
       set_item(splits_container ? each : container, splits_container ? index : each, value);

@@ -1,4 +1,6 @@
 // `type`: making classes, and making their instances.
+#include <fmt/format.h>
+
 #include "frontend/objects/cycles.h"
 #include "frontend/objects/descriptors.h"
 #include "frontend/objects/iterators.h"
@@ -10,21 +12,7 @@ namespace {
 using Members = std::vector<std::pair<Name, Value>>;
 
 // The class statement whose metaclass is running. It reaches type.__new__ past the metaclass's own code.
-class PendingClass {
- public:
-  explicit PendingClass(const ClassDefinition& definition) : outer_(std::exchange(innermost_, &definition)) {}
-  PendingClass(const PendingClass&) = delete;
-  PendingClass& operator=(const PendingClass&) = delete;
-  ~PendingClass() { innermost_ = outer_; }
-
-  static const ClassDefinition* named(Name name) {
-    return innermost_ && innermost_->name == name ? innermost_ : nullptr;
-  }
-
- private:
-  static inline const ClassDefinition* innermost_ = nullptr;
-  const ClassDefinition* outer_;
-};
+const ClassDefinition* pending_class = nullptr;
 
 Class* base_class(const Value& base) {
   if (base.is_symbolic()) escape("a base class is known only at run time");
@@ -73,7 +61,7 @@ Value as_member(Name name, const Value& value) {
 
 Class* create_class(Class* metaclass, Name name, std::span<const Value> base_values, const Members& members,
                     const Args& options) {
-  const ClassDefinition* statement = PendingClass::named(name);
+  const ClassDefinition* statement = pending_class && pending_class->name == name ? pending_class : nullptr;
   const Module& module = statement ? *statement->module : current_module();
   std::vector<Class*> bases;
   for (const Value& value : base_values) {
@@ -133,10 +121,8 @@ void reject_if_abstract(const Class& cls) {
   std::vector<std::string> names;
   for (const Value& name : collect(cell->get())) names.push_back(str(name));
   std::ranges::sort(names);
-  std::string listed;
-  for (const std::string& name : names) listed += (listed.empty() ? "" : ", ") + name;
   raise("TypeError", "Can't instantiate abstract class {} with abstract method{} {}", cls.name->text(),
-        names.size() == 1 ? "" : "s", listed);
+        names.size() == 1 ? "" : "s", fmt::join(names, ", "));
 }
 
 Value initialized(Class& cls, const Value& object, const Args& args) {
@@ -194,12 +180,10 @@ void define_reflection(Class* cls) {
   cls->method("mro", [](const Args& args) { return make_list(values_of(self_of<Class>(args, types.type).mro)); });
   cls->method("__subclasses__",
               [](const Args& args) { return make_list(values_of(self_of<Class>(args, types.type).subclasses)); });
-  cls->method("__instancecheck__", [](const Args& args) {
-    args.expect("__instancecheck__", 2, 2);
+  define_method(cls, "__instancecheck__", 2, [](const Args& args) {
     return Value::boolean(is_instance(args[1], &self_of<Class>(args, types.type)));
   });
-  cls->method("__subclasscheck__", [](const Args& args) {
-    args.expect("__subclasscheck__", 2, 2);
+  define_method(cls, "__subclasscheck__", 2, [](const Args& args) {
     return Value::boolean(args[1].is(Kind::Class) &&
                           args[1].as<Class>()->is_subclass_of(&self_of<Class>(args, types.type)));
   });
@@ -244,7 +228,7 @@ Value define_class(const ClassDefinition& definition) {
   if (!metaclass.is_bound()) metaclass = types.type;
   if (auto* cls = metaclass.as<Class>()) metaclass = most_derived_metaclass(cls, bases);
 
-  const PendingClass pending(definition);
+  const ScopedValue pending(pending_class, &definition);
   if (metaclass.as<Class>() == types.type && given.keywords.empty()) {
     return create_class(types.type, definition.name, bases, definition.members, {});
   }
@@ -265,24 +249,15 @@ Value define_class(const ClassDefinition& definition) {
 }
 
 void define_unions(Class* cls) {
-  cls->method("__or__", [](const Args& args) {
-    args.expect("__or__", 2, 2);
-    return union_of(args[0], args[1]);
-  });
-  cls->method("__ror__", [](const Args& args) {
-    args.expect("__ror__", 2, 2);
-    return union_of(args[1], args[0]);
-  });
+  define_method(cls, "__or__", 2, [](const Args& args) { return union_of(args[0], args[1]); });
+  define_method(cls, "__ror__", 2, [](const Args& args) { return union_of(args[1], args[0]); });
 }
 
 void define_type_class() {
   Class* cls = types.type;
   cls->static_method("__new__", construct_class);
   cls->method("__init__", [](const Args&) { return Value::none(); });
-  cls->method("__call__", [](const Args& args) {
-    auto& self = self_of<Class>(args, types.type);
-    return instantiate(self, args.rest());
-  });
+  cls->method("__call__", [](const Args& args) { return instantiate(self_of<Class>(args, types.type), args.rest()); });
   cls->pass_choices({"__call__"});
   define_reflection(cls);
   define_unions(cls);

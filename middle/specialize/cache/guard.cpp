@@ -1,50 +1,16 @@
 #include "middle/specialize/cache/guard.h"
 
-#include <bit>
-
 namespace msc::specialize {
 namespace {
 
 using Expected = Guard::Expected;
 using Read = Guard::Read;
 
-// The objects that are in registers. One table serves every check, and a new generation empties it, so that a check
-// neither allocates nor clears.
-class ObjectSet {
- public:
-  void reset(std::size_t count) {
-    if (slots_.size() < 2 * count + 2) slots_.resize(std::bit_ceil(2 * count + 2));
-    ++generation_;
-  }
-
-  bool insert(const Object* object) {
-    constexpr std::uint64_t kSpread = 0x9E3779B97F4A7C15;
-    for (std::size_t at = (reinterpret_cast<std::uintptr_t>(object) * kSpread) >> 32;; ++at) {
-      Slot& slot = slots_[at & (slots_.size() - 1)];
-      if (slot.generation != generation_) {
-        slot = {object, generation_};
-        return true;
-      }
-      if (slot.object == object) return false;
-    }
-  }
-
- private:
-  struct Slot {
-    const Object* object;
-    std::uint64_t generation;
-  };
-
-  std::vector<Slot> slots_;
-  std::uint64_t generation_ = 0;
-};
-
 class Checker {
  public:
   Checker(const Guard& guard, Binding& binding) : guard_(guard), binding_(binding) {
     binding.registers.resize(guard.register_count);
     binding.arguments.resize(guard.parameter_count);
-    met_.reset(guard.register_count);
   }
 
   bool check(const Read& read) {
@@ -78,7 +44,7 @@ class Checker {
   // False if the object is in another register, as it was not when specializing. No one can tell with a tuple.
   bool hold(Object& object, int target) {
     binding_.registers[target] = &object;
-    return object.kind() == py::Kind::Tuple || met_.insert(&object);
+    return object.kind() == py::Kind::Tuple || std::exchange(object.mark, stamp_) != stamp_;
   }
 
   bool matches(const Expected& expected, const Value& value) {
@@ -164,7 +130,9 @@ class Checker {
     return data.get() == &expected || (data->type() == expected.type() && data->tensor().same_bits(expected.tensor()));
   }
 
-  static inline ObjectSet met_;
+  // Each check marks the objects that it meets with a new number. When those wrap around, an old mark may cost a miss.
+  static inline std::uint32_t checks_ = 0;
+  const std::uint32_t stamp_ = ++checks_;
 
   const Guard& guard_;
   Binding& binding_;
