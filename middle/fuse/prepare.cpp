@@ -20,8 +20,6 @@ using ir::ValueId;
 
 using Shape = std::vector<std::int64_t>;
 
-bool is_reduction(Opcode code) { return ir::primitive(code).combiner && ir::primitive(code).works_along_axes(); }
-
 // Each rewrite edits the operation where it stands and puts new ones before it, so its result keeps its id.
 class Preparer {
  public:
@@ -37,6 +35,8 @@ class Preparer {
   }
 
  private:
+  std::int64_t count(ValueId value) const { return function_.type_of(value)->count(); }
+
   void substitute(ir::Values& values) const {
     for (ValueId& value : values)
       if (const auto found = replacements_.find(value); found != replacements_.end()) value = found->second;
@@ -56,10 +56,6 @@ class Preparer {
       for (std::size_t i = 0; i < op.results.size(); ++i) replacements_[op.results[i]] = region.yields[i];
       return;
     }
-    if (ir::primitive(op.code).is(ir::kGradientMarker)) {
-      replacements_[op.results[0]] = op.operands[0];
-      return;
-    }
     if (ir::primitive(op.code).is(ir::kIndexed)) use_window(op);
     if (ir::primitive(op.code).is(ir::kElementwise)) repeat_broadcasts(op);
     if (op.code == Opcode::SumTo) expand_sum_to(op);
@@ -67,7 +63,8 @@ class Preparer {
     if (op.code == Opcode::Fold) interleave_pieces(op);
     if (op.code == Opcode::Add) add_bias_to_product(op);
     if (op.code == Opcode::MatMul) multiply_halves_in_place(op);
-    if (only_renames_axes(op)) become_reshape(op, op.operands[0]);
+    if (op.code == Opcode::Broadcast && count(op.operands[0]) > 0 && count(op.operands[0]) == count(op.results[0]))
+      become_reshape(op, op.operands[0]);
     if (ir::primitive(op.code).combiner || op.code == Opcode::MatMul) widen_halves(op);
     if (op.code == Opcode::ScatterAdd && !is_sparse_in_loop(op)) widen_halves(op);
     ops_->push_back(id);
@@ -76,12 +73,12 @@ class Preparer {
   // To widen the whole table would cost each trip far more than its few rows do.
   bool is_sparse_in_loop(const ir::Op& scatter) const {
     constexpr std::int64_t kSparse = 16;
-    return loops_ > 0 &&
-           function_.type_of(scatter.operands[0])->count() > kSparse * function_.type_of(scatter.operands[2])->count();
+    return loops_ > 0 && count(scatter.operands[0]) > kSparse * count(scatter.operands[2]);
   }
 
   // Appends an operation that comes from the same source line as `origin`.
-  ValueId append(const ir::Op& origin, Opcode code, ir::Values operands, const Type* type, ir::Attributes attributes) {
+  ValueId append(const ir::Op& origin, Opcode code, ir::Values operands, ir::Attributes attributes = {}) {
+    const Type* type = ir::infer(function_, code, operands, attributes);
     const ir::OpId id = new_op(function_, code, std::move(operands), {type}, std::move(attributes), origin.location);
     visit(id);
     return function_[id].results[0];
@@ -103,71 +100,51 @@ class Preparer {
     for (ValueId& operand : op.operands) {
       const ir::Op* fill = ir::producer(function_, operand, Opcode::Broadcast);
       if (fill && carried_.contains(operand) && function_.type_of(operand)->is_static())
-        operand = append(op, Opcode::Broadcast, fill->operands, function_.type_of(operand), {});
+        operand = append(op, Opcode::Broadcast, fill->operands);
     }
   }
 
-  // Indexing by one element reads or writes a slice, whose name says how to word its failure.
+  // Indexing by one element reads or writes a slice, whose purpose says how to word its failure.
   void use_window(ir::Op& op) {
-    const Type* whole = function_.type_of(op.operands[0]);
-    std::vector<std::int64_t> shape = whole->shape;
+    Shape shape = function_.type_of(op.operands[0])->shape;
     shape[0] = 1;
-    const Type* row = Type::tensor(whole->dtype, shape);
     const bool reads = op.code == Opcode::Gather;
-    if (function_.type_of(op.operands[1])->count() != 1 || !row->is_static()) return;
-    if (!reads && function_.type_of(op.operands[2])->count() != row->count()) return;
+    if (count(op.operands[1]) != 1 || ir::count_of(shape) == ir::kSymbolic) return;
+    if (!reads && count(op.operands[2]) != ir::count_of(shape)) return;
 
     ir::Values operands{op.operands[0]};
-    if (!reads) operands.push_back(append(op, Opcode::Reshape, with_constants({op.operands[2]}, shape), row, {}));
-    operands.push_back(append(op, Opcode::Reshape, {op.operands[1]}, Type::scalar(DType::I64), {}));
+    if (!reads) operands.push_back(reshape(op, op.operands[2], shape));
+    operands.push_back(reshape(op, op.operands[1], {}));
     operands = with_constants(std::move(operands), std::vector<std::int64_t>(shape.size() - 1, 0));
     const ir::Attributes steps{.ints = std::vector<std::int64_t>(shape.size(), 1), .purpose = ir::Purpose::Indexing};
-    if (reads) return become_reshape(op, append(op, Opcode::Slice, with_constants(operands, shape), row, steps));
+    if (reads) return become_reshape(op, append(op, Opcode::Slice, with_constants(operands, shape), steps));
     op.code = op.code == Opcode::Scatter ? Opcode::Update : Opcode::AddAt;
     op.operands = std::move(operands);
     op.attributes = steps;
   }
 
-  bool only_renames_axes(const ir::Op& op) const {
-    if (op.code != Opcode::Broadcast && op.code != Opcode::Transpose && !is_reduction(op.code)) return false;
-    const Type* from = function_.type_of(op.operands[0]);
-    if (from->count() <= 0 || from->count() != function_.type_of(op.results[0])->count()) return false;
-    if (op.code != Opcode::Transpose) return true;
-    std::vector<std::int64_t> order = op.attributes.permutation();
-    std::erase_if(order, [&](std::int64_t axis) { return from->shape[axis] == 1; });
-    return std::ranges::is_sorted(order);
-  }
-
   // A SumTo remains for the axes that only run time can decide.
   void expand_sum_to(ir::Op& op) {
-    const Type* from = function_.type_of(op.operands[0]);
     const Type* to = function_.type_of(op.results[0]);
     ir::Attributes summed;
-    std::vector<std::int64_t> shape = from->shape;
     bool decided = true;
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    for (std::size_t axis = 0; axis < function_.type_of(op.operands[0])->rank(); ++axis) {
       if (to->rank() == 0 || to->shape[axis] == 1) {
         summed.ints.push_back(static_cast<std::int64_t>(axis));
-        shape[axis] = 1;
       } else {
         decided &= sizes_.shape(op.operands[0])[axis] == sizes_.shape(op.results[0])[axis];
       }
     }
-    if (!summed.ints.empty())
-      op.operands[0] = append(op, Opcode::Sum, {op.operands[0]}, Type::tensor(from->dtype, shape), std::move(summed));
+    if (!summed.ints.empty()) op.operands[0] = append(op, Opcode::Sum, {op.operands[0]}, std::move(summed));
     if (decided) op.code = Opcode::Reshape;
   }
 
   ValueId reshape(const ir::Op& origin, ValueId value, const Shape& shape) {
-    return append(origin, Opcode::Reshape, with_constants({value}, shape), like(value, shape), {});
+    return append(origin, Opcode::Reshape, with_constants({value}, shape));
   }
 
   ValueId broadcast(const ir::Op& origin, ValueId value, const Shape& shape) {
-    return append(origin, Opcode::Broadcast, with_constants({value}, shape), like(value, shape), {});
-  }
-
-  const Type* like(ValueId value, const Shape& shape) const {
-    return Type::tensor(function_.type_of(value)->dtype, shape);
+    return append(origin, Opcode::Broadcast, with_constants({value}, shape));
   }
 
   // The gradient of a split adds each piece to its own part of zeros. As a Concat, one kernel writes them all.
@@ -176,12 +153,12 @@ class Preparer {
     const Type* piece = function_.type_of(op.operands[1]);
     if (whole->count() <= 0 || piece->count() <= 0 || !ir::is_float(whole->dtype)) return;
     const auto axis = std::ranges::mismatch(whole->shape, piece->shape).in1 - whole->shape.begin();
-    const std::int64_t count = whole->count() / piece->count();
-    if (count < 2 || count > kMaxPieces || count * piece->shape[axis] != whole->shape[axis]) return;
+    const std::int64_t parts = whole->count() / piece->count();
+    if (parts < 2 || parts > kMaxPieces || parts * piece->shape[axis] != whole->shape[axis]) return;
 
     std::map<std::int64_t, ValueId> pieces;
     ValueId base = op.results[0];
-    while (std::ssize(pieces) < count) {
+    while (std::ssize(pieces) < parts) {
       const ir::Op* write = ir::producer(function_, base, Opcode::AddAt);
       if (!write || function_.type_of(write->operands[1]) != piece) return;
       for (std::int64_t other = 0; other < std::ssize(whole->shape); ++other) {
@@ -198,7 +175,7 @@ class Preparer {
 
     const ValueId zeros = broadcast(op, new_constant(function_, ir::Tensor::zeros(whole->dtype, {})), piece->shape);
     ir::Values sums;  // Adding zeros turns -0 into 0, as the AddAts did.
-    for (const auto& [start, value] : pieces) sums.push_back(append(op, Opcode::Add, {value, zeros}, piece, {}));
+    for (const auto& [start, value] : pieces) sums.push_back(append(op, Opcode::Add, {value, zeros}));
     op.code = Opcode::Concat;
     op.operands = std::move(sums);
     op.attributes = {.ints = {axis}};
@@ -223,8 +200,7 @@ class Preparer {
     shape[axis] = std::exchange(shape[axis + 1], 1);
     ir::Values pieces;
     for (const ValueId piece : concat->operands) pieces.push_back(reshape(op, piece, shape));
-    shape[axis + 1] = step;
-    become_reshape(op, append(op, Opcode::Concat, pieces, like(op.results[0], shape), {.ints = {axis + 1}}));
+    become_reshape(op, append(op, Opcode::Concat, pieces, {.ints = {axis + 1}}));
   }
 
   // A dense layer over several leading axes reshapes its product. The bias goes first, so that the product adds it.
@@ -242,7 +218,7 @@ class Preparer {
       if (function_.type_of(op.operands[0]) != function_.type_of(op.operands[1])) continue;
       if (type->shape.back() != width || vector->shape.back() != width || vector->count() != width) continue;
       const ValueId addend = broadcast(op, reshape(op, bias->operands[0], {1, width}), matrix->shape);
-      return become_reshape(op, append(op, Opcode::Add, {rows->operands[0], addend}, matrix, {}));
+      return become_reshape(op, append(op, Opcode::Add, {rows->operands[0], addend}));
     }
   }
 
@@ -257,9 +233,8 @@ class Preparer {
     const Shape shape = function_.type_of(matrix)->shape;
     const std::int64_t depth = b->shape[0], width = b->shape[1];
     const ValueId vector = reshape(op, widen(op, op.operands[0]), by_rows ? Shape{1, depth} : Shape{depth, 1});
-    const ValueId terms = append(op, Opcode::Mul, {matrix, broadcast(op, vector, shape)}, like(matrix, shape), {});
-    const Shape summed = by_rows ? Shape{width, 1} : Shape{1, width};
-    const ValueId sums = append(op, Opcode::Sum, {terms}, like(matrix, summed), {.ints = {by_rows ? 1 : 0}});
+    const ValueId terms = append(op, Opcode::Mul, {matrix, broadcast(op, vector, shape)});
+    const ValueId sums = append(op, Opcode::Sum, {terms}, {.ints = {by_rows ? 1 : 0}});
     op.code = Opcode::Cast;
     op.operands = {reshape(op, sums, {1, width})};
     op.attributes = {.dtype = a->dtype};
@@ -267,19 +242,17 @@ class Preparer {
 
   // Casts to float32. The cast goes before a Transpose, so that it reads memory in order.
   ValueId widen(const ir::Op& origin, ValueId value) {
-    const Type* type = Type::tensor(DType::F32, function_.type_of(value)->shape);
     if (const ir::Op* transpose = ir::producer(function_, value, Opcode::Transpose))
-      return append(origin, Opcode::Transpose, {widen(origin, transpose->operands[0])}, type, transpose->attributes);
-    return append(origin, Opcode::Cast, {value}, type, {.dtype = DType::F32});
+      return append(origin, Opcode::Transpose, {widen(origin, transpose->operands[0])}, transpose->attributes);
+    return append(origin, Opcode::Cast, {value}, {.dtype = DType::F32});
   }
 
   void widen_halves(ir::Op& op) {
     const Type* type = function_.type_of(op.results[0]);
     if (!is_half(type->dtype)) return;
-    const auto widened = [&](ValueId value) { return Type::tensor(DType::F32, function_.type_of(value)->shape); };
     for (ValueId& operand : op.operands)
       if (function_.type_of(operand)->dtype == type->dtype) operand = widen(op, operand);
-    op.operands = {append(op, op.code, op.operands, widened(op.results[0]), op.attributes)};
+    op.operands = {append(op, op.code, op.operands, op.attributes)};
     op.code = Opcode::Cast;
     op.attributes = {.dtype = type->dtype};
   }

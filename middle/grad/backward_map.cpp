@@ -5,7 +5,6 @@
 
 #include "middle/grad/activity.h"
 #include "middle/grad/emit.h"
-#include "middle/grad/grad.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/clone.h"
 #include "middle/ops/silence.h"
@@ -102,8 +101,8 @@ class BackwardMap::Instance {
       cotangents[j] = {b_, b_.add_argument(types.emplace_back(result(j).type()))};
     Values yields = joined({pull(cotangents), seeds});
     Region region = b_.close(std::move(yields));
-    const Values gradients = results_of(b_, Opcode::Grad, std::move(operands), types, {.ints = {std::ssize(seeds)}},
-                                        only(std::move(region)));
+    const Values gradients =
+        results_of(b_, Opcode::Grad, std::move(operands), types, {.ints = {std::ssize(seeds)}}, {region});
     Terms tangents(results_.size());
     for (std::size_t k = 0; k < gradients.size(); ++k) tangents[map_.outputs_[k]] = {b_, gradients[k]};
     return tangents;
@@ -114,26 +113,20 @@ class BackwardMap::Instance {
     const Term y = result(j);
     const Term positions = positions_in(y);
     const ValueId size = element_count(y);
-    Values initial(1 + directions.size(), filled(b_, DType::F64, 0, {&size, 1}).value());
-    initial[0] = b_.index(0);
-    b_.open();
-    Values carries = add_arguments(b_, types_of(b_.function(), initial));
-    const Term row(b_, carries[0]);
-    append_test(b_, b_.apply(Opcode::Lt, {row.value(), size}), part(carries, 1));
-    Terms unit(results_.size());
-    unit[j] = cast(emit(Opcode::Eq, {positions, row}), y.dtype());
-    const Values gradients = pull(unit);
-    for (std::size_t d = 0; d < directions.size(); ++d) {
-      Term product;
-      for (std::size_t k = 0; k < gradients.size(); ++k)
-        if (const Term v = directions[d][map_.inputs_[k]])
-          product = product + total(mul0(cast(v, DType::F64), cast({b_, gradients[k]}, DType::F64)));
-      if (product) carries[1 + d] = b_.apply(Opcode::Scatter, {carries[1 + d], row.value(), product.value()});
-    }
-    carries[0] = (row + 1).value();
-    Region trip = b_.close(std::move(carries));
-    const Types types = types_of(b_.function(), part(initial, 1));
-    const Values rows = results_of(b_, Opcode::Loop, std::move(initial), types, {}, only(std::move(trip)));
+    const Values zeros(directions.size(), filled(b_, DType::F64, 0, {&size, 1}).value());
+    const Values rows = append_counted_loop(b_, size, zeros, [&](ValueId row, Values so_far) {
+      Terms unit(results_.size());
+      unit[j] = cast(emit(Opcode::Eq, {positions, Term(b_, row)}), y.dtype());
+      const Values gradients = pull(unit);
+      for (std::size_t d = 0; d < directions.size(); ++d) {
+        Term product;
+        for (std::size_t k = 0; k < gradients.size(); ++k)
+          if (const Term v = directions[d][map_.inputs_[k]])
+            product = product + total(mul0(cast(v, DType::F64), cast({b_, gradients[k]}, DType::F64)));
+        if (product) so_far[d] = b_.apply(Opcode::Scatter, {so_far[d], row, product.value()});
+      }
+      return so_far;
+    });
     for (std::size_t d = 0; d < directions.size(); ++d)
       tangents[d][j] = cast(emit(Opcode::Reshape, {Term(b_, rows[d])}, y.extents()), y.dtype());
   }

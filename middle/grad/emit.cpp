@@ -71,10 +71,16 @@ void append_test(Builder& builder, ValueId go_on, const Values& results) {
   builder.append(Opcode::Test, joined({{go_on}, results}), {});
 }
 
-std::vector<Region> only(Region region) {
-  std::vector<Region> regions;
-  regions.push_back(std::move(region));
-  return regions;
+Values append_counted_loop(Builder& builder, ValueId count, const Values& initial,
+                           FunctionRef<Values(ValueId, Values)> body) {
+  const Types types = types_of(builder.function(), initial);
+  builder.open();
+  const ValueId i = builder.add_argument(Type::scalar(DType::I64));
+  const Values carries = add_arguments(builder, types);
+  append_test(builder, builder.apply(Opcode::Lt, {i, count}), carries);
+  const Values next = body(i, carries);
+  const Region trip = builder.close(joined({{builder.apply(Opcode::Add, {i, builder.index(1)})}, next}));
+  return results_of(builder, Opcode::Loop, joined({{builder.index(0)}, initial}), types, {}, {trip});
 }
 
 Values joined(std::initializer_list<Values> lists) {

@@ -27,7 +27,9 @@ void finish_as(ir::Builder& builder, ir::Values values, Types types);
 ir::Values results_of(ir::Builder& builder, ir::Opcode code, ir::Values operands, const Types& types,
                       ir::Attributes attributes = {}, std::vector<ir::Region> regions = {});
 void append_test(ir::Builder& builder, ir::ValueId go_on, const ir::Values& results);
-std::vector<ir::Region> only(ir::Region region);
+// Appends `for i in range(count): carries = body(i, carries)`, and gives the last carries.
+ir::Values append_counted_loop(ir::Builder& builder, ir::ValueId count, const ir::Values& initial,
+                               FunctionRef<ir::Values(ir::ValueId, ir::Values)> body);
 ir::Values joined(std::initializer_list<ir::Values> lists);
 
 ir::ValueId element_count(ir::Term x);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "middle/grad/activity.h"
-#include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
 #include "middle/ops/rules.h"
 #include "middle/ops/sizes.h"

@@ -241,7 +241,7 @@ class Linearizer {
     Region region = close(std::move(next));
 
     b_.set_location(op.location);
-    step.op = b_.append(Opcode::Loop, std::move(initial), types_of(f_, passed), {}, only(std::move(region)));
+    step.op = b_.append(Opcode::Loop, std::move(initial), types_of(f_, passed), {}, {region});
     bind(op.results, f_[step.op].results);
     for (const std::optional<ValueId> carry : linear.arguments)
       step.results.push_back(carry ? std::optional(at_exit(*carry, passed, f_[step.op].results)) : std::nullopt);

@@ -7,28 +7,21 @@ namespace msc::grad {
 namespace {
 
 // Copies of interned locations, which live as long as those do.
-struct Copies {
-  std::map<Provenance, ir::Location> by_provenance;
-  std::unordered_map<const ir::Location*, Provenance> by_address;
-};
-
-Copies& copies() {
-  static Copies instance;
-  return instance;
-}
+std::map<Provenance, ir::Location> copies;
+std::unordered_map<const ir::Location*, Provenance> provenances;  // Of each copy.
 
 const ir::Location* location_of(const Provenance& provenance) {
   if (!provenance.source) return nullptr;
-  const auto [entry, added] = copies().by_provenance.try_emplace(provenance, *provenance.source);
-  if (added) copies().by_address[&entry->second] = provenance;
+  const auto [entry, added] = copies.try_emplace(provenance, *provenance.source);
+  if (added) provenances[&entry->second] = provenance;
   return &entry->second;
 }
 
 }  // namespace
 
 Provenance provenance_of(const ir::Location* location) {
-  const auto found = copies().by_address.find(location);
-  return found == copies().by_address.end() ? Provenance{location} : found->second;
+  const auto found = provenances.find(location);
+  return found == provenances.end() ? Provenance{location} : found->second;
 }
 
 const ir::Location* differentiated(const ir::Location* location, std::size_t times) {

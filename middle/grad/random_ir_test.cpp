@@ -155,7 +155,7 @@ class Writer {
       block(4);
       return Values{b_.apply(Add, {carries[0], b_.index(1)}), vector().value(), scalar().value(), scalar().value()};
     });
-    keep_all(results_of(b_, Loop, initial, {vector_, scalar_type()}, {}, only(std::move(trip))));
+    keep_all(results_of(b_, Loop, initial, {vector_, scalar_type()}, {}, {trip}));
   }
 
   void growing_loop() {
@@ -167,7 +167,7 @@ class Writer {
           emit(Concat, {emit(Sin, {Term(b_, carries[1])}) * scalar(), as_vector(scalar())}, {}, {.ints = {0}});
       return Values{b_.apply(Add, {carries[0], b_.index(1)}), grown.value()};
     });
-    keep(0.3 * total(results_of(b_, Loop, initial, {vector_type(kSymbolic)}, {}, only(std::move(trip)))[0]));
+    keep(0.3 * total(results_of(b_, Loop, initial, {vector_type(kSymbolic)}, {}, {trip})[0]));
   }
 
   void call() {
@@ -196,7 +196,7 @@ Body gradient(const Body& body, std::size_t input) {
     x[input] = b.add_argument(b.type_of(at));
     const ValueId y = body(b, x);
     Region region = b.close({y, Term(b, y).like(1).value()});
-    return results_of(b, Grad, {at}, {b.type_of(at)}, {.ints = {1}}, only(std::move(region)))[0];
+    return results_of(b, Grad, {at}, {b.type_of(at)}, {.ints = {1}}, {region})[0];
   };
 }
 
@@ -207,7 +207,7 @@ Body along_ones(const Body& body, std::size_t input) {
     x[input] = b.add_argument(b.type_of(operands[0]));
     const ValueId y = body(b, x);
     Region region = b.close({y});
-    return results_of(b, Jvp, operands, {b.type_of(y)}, {.ints = {1}}, only(std::move(region)))[0];
+    return results_of(b, Jvp, operands, {b.type_of(y)}, {.ints = {1}}, {region})[0];
   };
 }
 
@@ -228,8 +228,7 @@ Body over_lanes(const Body& body, std::size_t input, bool mapped) {
     }
     b.open();
     Region region = b.close({lane({b, b.add_argument(scalar_type())}).value()});
-    const Values lanes =
-        results_of(b, Map, {b.index(3), scales.value()}, {vector_type(3)}, {}, only(std::move(region)));
+    const Values lanes = results_of(b, Map, {b.index(3), scales.value()}, {vector_type(3)}, {}, {region});
     return b.apply(SumTo, lanes);
   };
 }

@@ -88,7 +88,7 @@ class Replayer {
                       b_.apply(Opcode::Add, {held, snapshot_bytes})};
     Region trip = b_.close(joined({next, segment.state, segment.results, snapshots}));
 
-    Values results = results_of(b_, Opcode::Loop, initial, types_of(f_, passed), {}, only(std::move(trip)));
+    Values results = results_of(b_, Opcode::Loop, initial, types_of(f_, passed), {}, {trip});
     segments_ = take(results, 1)[0];
     snapshots_ = part(results, result_count_);
     return part(results, 0, result_count_);
@@ -121,7 +121,7 @@ class Replayer {
     append_test(b_, replays, new_sums);
     Region trip = b_.close(joined({{b_.apply(Opcode::Sub, {left, b_.index(1)})}, new_sums, chosen}));
     const Values initial = joined({{segments_}, part(backward_.operands, 1, width), first_.tapes, snapshots_});
-    return results_of(b_, Opcode::Loop, initial, sum_types, {}, only(std::move(trip)));
+    return results_of(b_, Opcode::Loop, initial, sum_types, {}, {trip});
   }
 
  private:
@@ -160,7 +160,7 @@ class Replayer {
     if (stop == Stop::AtTrips) silence(f_, copy);
 
     Values results = results_of(b_, Opcode::Loop, joined({state, part(forward_.operands, state_count_)}),
-                                types_of(f_, passed), {}, only(std::move(copy)));
+                                types_of(f_, passed), {}, {copy});
     Segment segment{.results = take(results, result_count_)};
     segment.trips = take(results, 2)[0];
     segment.tapes = take(results, tape_count_);

@@ -57,28 +57,32 @@ class Reverser {
     settle_residuals(sweeps, tapes_, /*may_repeat=*/false);
     for (std::size_t i = 0; i < callees_.all().size(); ++i) split(callees_.all()[i]);  // The list grows.
 
-    for (const Callee& callee : callees_.all())
-      for (Function* half : {&callee.forward, &callee.backward}) tapes_.thread(*half);
+    std::vector<Function*> halves;
+    for (const Callee& callee : callees_.all()) extend(halves, {&callee.forward, &callee.backward});
+    for (Function* half : halves) tapes_.thread(*half);
     std::vector<TapedLoop> long_loops;
     thread_outermost(sweeps, sweeps.forward, long_loops);
     Tapes::forget_variables(sweeps.function);
-    for (const Callee& callee : callees_.all())
-      for (Function* half : {&callee.forward, &callee.backward}) Tapes::forget_variables(*half);
+    for (Function* half : halves) Tapes::forget_variables(*half);
 
     replay_in_segments(sweeps, long_loops, budget_.value_or(0));
     export_from_arms(sweeps);
-    return join_sweeps(std::move(sweeps), result_types);
+    Function& result = add_function(module_, root_.name, std::move(sweeps.function));
+    result.body = std::move(sweeps.forward);
+    extend(result.body.ops, sweeps.backward.ops);
+    result.body.yields = std::move(sweeps.backward.yields);
+    result.result_types = result_types;
+    // Dead code goes at once: otherwise a coefficient's copy in the backward sweep would be shared with it again.
+    halves.insert(halves.begin(), &result);
+    renormalize::remove_dead_code(module_, halves);
+    return result;
   }
 
  private:
-  LinearFunction linearize_in(Sweeps& sweeps, Builder& builder, const Function& source) {
-    return linearize(source, known_extents_.at(&source), activity_, callees_, builder, sweeps);
-  }
-
   // The backward sweep yields all the results of the Grad: its aux, then the gradients.
   void sweep_root(Sweeps& sweeps, const Types& result_types) {
     Builder b(sweeps.function);
-    const LinearFunction linear = linearize_in(sweeps, b, root_);
+    const LinearFunction linear = linearize(root_, known_extents_.at(&root_), activity_, callees_, b, sweeps);
     const Values yields = std::exchange(sweeps.forward.yields, {});
     b.open();
     Transposer transposer(linear, activity_, b, sweeps);
@@ -99,7 +103,7 @@ class Reverser {
     const Function& source = callee.source;
     Sweeps sweeps;
     Builder b(sweeps.function);
-    const LinearFunction linear = linearize_in(sweeps, b, source);
+    const LinearFunction linear = linearize(source, known_extents_.at(&source), activity_, callees_, b, sweeps);
     b.open();
     Transposer transposer(linear, activity_, b, sweeps);
     for (std::size_t j = 0; j < source.result_types.size(); ++j) {
@@ -141,19 +145,6 @@ class Reverser {
       const std::size_t tapes = tapes_.thread(f, id, sweeps.mirrors.at(id));
       if (may_exceed_budget && tapes > 0) long_loops.push_back({id, tapes});
     }
-  }
-
-  // Dead code goes at once: otherwise a coefficient's copy in the backward sweep would be shared with it again.
-  Function& join_sweeps(Sweeps sweeps, const Types& result_types) {
-    Function& result = add_function(module_, root_.name, std::move(sweeps.function));
-    result.body = std::move(sweeps.forward);
-    extend(result.body.ops, sweeps.backward.ops);
-    result.body.yields = std::move(sweeps.backward.yields);
-    result.result_types = result_types;
-    std::vector<Function*> group{&result};
-    for (const Callee& callee : callees_.all()) extend(group, {&callee.forward, &callee.backward});
-    renormalize::remove_dead_code(module_, group);
-    return result;
   }
 
   Module& module_;

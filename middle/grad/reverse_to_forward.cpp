@@ -149,9 +149,10 @@ class Contractor {
     std::vector<OpId> ops;
     for (const OpId id : f_.body.ops) {
       if (f_[id].code == Opcode::Grad) contract(id, ops);
-      ops.push_back(id);
+      if (f_[id].results.empty() || !replacements_.contains(f_[id].results[0])) ops.push_back(id);
     }
     f_.body.ops = std::move(ops);
+    substitute(f_, f_.body, replacements_);
     return changed_;
   }
 
@@ -175,7 +176,7 @@ class Contractor {
   }
 
   void contract(OpId id, std::vector<OpId>& ops) {
-    Op& grad = f_[id];
+    const Op& grad = f_[id];
     const Gradient request = Gradient::of(grad);
     const Function& callee = callee_in(module_, grad);
     const std::size_t aux = grad.results.size() - request.inputs.size();
@@ -204,19 +205,9 @@ class Contractor {
       sum.code = Opcode::Reshape;
       sum.attributes = {};
     }
-    if (!stays) hand_over(grad, f_[call], aux);
+    for (std::size_t i = 0; !stays && i < grad.results.size(); ++i)
+      replacements_[grad.results[i]] = i < aux ? f_[call].results[i] : new_undef(f_, f_.type_of(grad.results[i]));
     changed_ = true;
-  }
-
-  // The Grad becomes a call that passes on the new aux, with undefs for the gradients that are now unused.
-  void hand_over(Op& grad, const Op& call, std::size_t aux) {
-    Function& identity = add_function(module_, f_.name);
-    Builder b(identity);
-    grad.operands = part(call.results, 0, aux);
-    Values results = add_parameters(b, types_of(f_, grad.operands));
-    for (const ValueId gradient : part(grad.results, aux)) results.push_back(b.undef(f_.type_of(gradient)));
-    finish_as(b, std::move(results), types_of(f_, grad.results));
-    turn_into_call(grad, identity);
   }
 
   const Function& slopes_function(const Function& callee, const Gradient& request,
@@ -244,6 +235,7 @@ class Contractor {
   std::unordered_map<ValueId, std::vector<OpId>> users_;
   std::unordered_map<ValueId, bool> yielded_;  // Whether as an output that is differentiated.
   std::unordered_map<OpId, std::size_t> positions_;
+  Substitution replacements_;  // For the results of the Grads that are no longer needed.
   bool changed_ = false;
 };
 

@@ -192,7 +192,7 @@ void Transposer::transpose_loop(const LinearStep& step) {
   for (const ValueId tangent : step.captured) next.push_back(total(tangent));
   Region region = b_.close(std::move(next));
 
-  const OpId loop = b_.append(Opcode::Loop, std::move(initial), types, {}, only(std::move(region)));
+  const OpId loop = b_.append(Opcode::Loop, std::move(initial), types, {}, {region});
   sweeps_.mirrors[step.op] = loop;
   set_accumulators(f_[loop].results);
   for (std::size_t k = 0; k < carries.size(); ++k) add(step.operands[carries[k]], {b_, f_[loop].results[k]});

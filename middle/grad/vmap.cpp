@@ -204,22 +204,17 @@ class Batcher {
   }
 
   Values lane_by_lane(const Values& inputs, const Types& results, FunctionRef<Values(Cloner&)> run_lane) {
-    Types types;
-    Values initial{b_.index(0)};
-    for (const Type* type : results) initial.push_back(b_.undef(types.emplace_back(stacked_type(type))));
-    b_.open();
-    const ValueId lane = b_.add_argument(Type::scalar(DType::I64));
-    const Values so_far = add_arguments(b_, types);
-    append_test(b_, b_.apply(Opcode::Lt, {lane, count_}), so_far);
-
-    Cloner cloner(source_, b_);
-    for (const ValueId input : inputs)
-      cloner.bind(input, lanes_.is_batched(input) ? b_.apply(Opcode::Gather, {copies_(input), lane}) : copies_(input));
-    const Values values = run_lane(cloner);
-    Values next{b_.apply(Opcode::Add, {lane, b_.index(1)})};
-    for (std::size_t i = 0; i < values.size(); ++i) next.push_back(with_lane(so_far[i], lane, values[i]));
-    Region trip = b_.close(std::move(next));
-    return results_of(b_, Opcode::Loop, std::move(initial), types, {}, only(std::move(trip)));
+    Values initial;
+    for (const Type* type : results) initial.push_back(b_.undef(stacked_type(type)));
+    return append_counted_loop(b_, count_, initial, [&](ValueId lane, Values so_far) {
+      Cloner cloner(source_, b_);
+      for (const ValueId input : inputs)
+        cloner.bind(input,
+                    lanes_.is_batched(input) ? b_.apply(Opcode::Gather, {copies_(input), lane}) : copies_(input));
+      const Values values = run_lane(cloner);
+      for (std::size_t i = 0; i < values.size(); ++i) so_far[i] = with_lane(so_far[i], lane, values[i]);
+      return so_far;
+    });
   }
 
   // Writes one lane's value into the result. A result with symbolic extents is allocated once the first lane gives
