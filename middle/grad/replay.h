@@ -9,8 +9,8 @@
 //                                     }
 //
 // A loop that fits the budget pays nothing. A snapshot is the carries at the start of a segment. Segments are small
-// enough for the cache at first, and grow with the snapshots, so that memory beyond the budget grows as the root of the
-// trips.
+// enough for the cache at first, and grow with the snapshots, so that memory beyond the budget grows as the square root
+// of the trips.
 #pragma once
 
 #include "middle/grad/sweeps.h"

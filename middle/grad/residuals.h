@@ -1,10 +1,14 @@
 // The third step of reverse mode. A residual is a forward value that the backward sweep reads. This takes two sweeps in
 // which such reads are out of scope, and pushes each residual on a tape or recomputes it from others that are.
 //
-//   before                                    after
-//   forward:  loop (%x) {%y = mul %x, 2 ...}  loop (%x) {%y = mul %x, 2 ... push tape, %x}
-//   backward: loop (%g) {mul %g, %x           loop (%g) {%x2 = pop tape; mul %g, %x2
-//                        mul %g, %y}                     %y2 = mul %x2, 2; mul %g, %y2}
+//              before                 after
+//   forward    %y = mul %x, 2.0       %y = mul %x, 2.0
+//   loop                              %next = push %tape, %x
+//
+//   backward                          %rest, %x2 = pop %tape
+//   loop       %1 = mul %g, %x        %1 = mul %g, %x2
+//                                     %y2 = mul %x2, 2.0
+//              %2 = mul %g, %y        %2 = mul %g, %y2
 //
 // The choice is a minimum cut, weighted by bytes and by the depth of loops, so `exp(k + v)` keeps the vector and not
 // the matrix, and a read from an array that the loop updates keeps the element and not the array.
