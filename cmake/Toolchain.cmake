@@ -22,6 +22,8 @@ find_package(doctest REQUIRED)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-pie
                     -ffunction-sections -fdata-sections)
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)  # GCC 12 gives false alarms under a precompiled header.
+# GCC guesses that a node of the evaluator is of the one kind that its file defines, and adds a test to every call.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-devirtualize-speculatively>)
 # Static and not position-independent, because start-up time is a benchmark.
 add_link_options(-B${LLVM_TOOLS_BINARY_DIR} -fuse-ld=lld -no-pie -static-libstdc++ -static-libgcc
                  LINKER:--gc-sections,--as-needed)

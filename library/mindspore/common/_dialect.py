@@ -1,4 +1,7 @@
-"""What MindSpore's graphs do and Python does not. `GRAPH` lists it, and so does docs/compatibility.md."""
+"""What MindSpore's graphs do and Python does not.
+
+`GRAPH` lists it, but for `with_syntax_level`, which depends on the function. docs/compatibility.md has the same list.
+"""
 
 from typing import Any
 

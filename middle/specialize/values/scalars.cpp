@@ -30,11 +30,11 @@ Value unify_choice(const Value& choice) {
 
 }  // namespace
 
-Value unify_scalars(const Value& nest) {
-  if (nest.is(py::Kind::Choice)) return unify_choice(nest);
-  const py::Class* cls = nest.is_object() ? nest.object()->cls() : nullptr;
-  if (!nest.is(py::Kind::Tuple) && cls != py::types.list && cls != py::types.dict) return nest;
-  return map_fields(nest, &unify_scalars);
+Value unify_scalars(const Value& tree) {
+  if (tree.is(py::Kind::Choice)) return unify_choice(tree);
+  const py::Class* cls = tree.is_object() ? tree.object()->cls() : nullptr;
+  if (!tree.is(py::Kind::Tuple) && cls != py::types.list && cls != py::types.dict) return tree;
+  return map_fields(tree, &unify_scalars);
 }
 
 }  // namespace msc::specialize

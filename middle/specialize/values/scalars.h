@@ -6,7 +6,7 @@
 
 namespace msc::specialize {
 
-// The nest of tuples, lists and dicts, with each Choice among scalars converted to the widest of their types.
-Value unify_scalars(const Value& nest);
+// The tree of tuples, lists and dicts, with each Choice among scalars converted to the widest of their types.
+Value unify_scalars(const Value& tree);
 
 }  // namespace msc::specialize

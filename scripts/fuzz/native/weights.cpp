@@ -40,7 +40,7 @@ def outcome(path, format):
 __attribute__((used, section("__libfuzzer_extra_counters"))) std::uint8_t outcomes[4096];
 
 py::Value start() {
-  static const auto& session = *new driver::Session({.interpret = true}, [](const std::string&) {});
+  new driver::Session({.interpret = true}, [](const std::string&) {});  // It lives until exit.
   return py::get_attribute(py::run_source("loader.py", kLoader, "__main__"), py::intern("outcome"));
 }
 

@@ -40,6 +40,17 @@ def test_the_host_keeps_to_python():
         zip([1])[0]
 
 
+def test_a_module_that_a_graph_imports_keeps_to_python(tmp_path, monkeypatch, capsys):
+    (tmp_path / "imported_by_a_graph.py").write_text("print(1.0, True)")
+    monkeypatch.syspath_prepend(tmp_path)
+    jit(lambda: __import__("imported_by_a_graph") and None)()
+    assert capsys.readouterr().out == "1.0 True\n"
+
+
+def test_divmod_takes_a_tensor_on_either_side():
+    assert [part.item() for part in (*divmod(Tensor(7), 2), *divmod(7, Tensor(4)))] == [3, 1, 1, 3]
+
+
 def test_tensors_are_items_of_sequences():
     @jit
     def f(x, y):
