@@ -16,15 +16,15 @@ py::Class* compiled_class() {
   return cls;
 }
 
-CallOptions call_options(const Value& dialect, const Value& signature) {
-  CallOptions options{.dialect = DialectObject::from(dialect)};
-  if (signature.is_none()) return options;
+Signature read_signature(const Value& signature) {
+  Signature declared;
+  if (signature.is_none()) return declared;
   for (const Value& argument : py::collect(signature)) {
-    std::vector<std::int64_t>& axes = options.signature.emplace_back();
+    std::vector<std::int64_t>& axes = declared.emplace_back();
     if (argument.is_none()) continue;
     for (const Value& axis : py::collect(argument)) axes.push_back(axis.is_none() ? 0 : py::to_int(axis));
   }
-  return options;
+  return declared;
 }
 
 class Compiled : public py::WithFields<Compiled, Object, 3> {
@@ -42,7 +42,7 @@ class Compiled : public py::WithFields<Compiled, Object, 3> {
     std::optional<ScopedValue<const py::Args*>> entry;
     if (own && own != tracing::dialect()) entry.emplace(own->entry_arguments, &args);
     if (!tracing::is_tracing() && !tracing::dialect())
-      return call_compiled(field(kFunction), args, call_options(field(kDialect), field(kSignature)));
+      return call_compiled(field(kFunction), args, {own, read_signature(field(kSignature))});
     const ScopedValue in_dialect(py::interpreter.dialect, own ? own : tracing::dialect());
     return py::call(field(kFunction), args);
   }
@@ -150,7 +150,7 @@ Value parameters() {
 
 Value written_tensors(const Value& function, const Value& arguments, const Value& dialect) {
   py::require_host("it exports a graph");
-  return py::make_list(tensors_written_by(function, py::collect(arguments), call_options(dialect, Value::none())));
+  return py::make_list(tensors_written_by(function, py::collect(arguments), {DialectObject::from(dialect)}));
 }
 
 }  // namespace
@@ -188,7 +188,7 @@ void define_natives(py::Module& module) {
 }
 
 ir::Module ir_of_call(const Value& function, const Value& arguments, const Value& dialect, const Value& signature) {
-  return specialize_call(function, py::collect(arguments), call_options(dialect, signature));
+  return specialize_call(function, py::collect(arguments), {DialectObject::from(dialect), read_signature(signature)});
 }
 
 }  // namespace msc::compiler
