@@ -10,7 +10,6 @@
 #include "driver/script.h"
 #include "frontend/syntax/limits.h"
 #include "frontend/syntax/print.h"
-#include "middle/plan/plan.h"
 #include "middle/serialize/print.h"
 
 namespace msc::driver {
@@ -24,7 +23,7 @@ void check_options(const DumpIrCommand& command) {
   if (stage.empty() && command.passes.empty() && format != "html") throw usage_error("--stage is required");
   if (!command.passes.empty() && (!is_ir || format == "html"))
     throw usage_error("--pass cannot go with the stages parse and emit, or with --format html");
-  if ((stage == "emit" && format != "text") || (stage == "plan" && format == "dot"))
+  if (stage == "emit" && format != "text")
     throw usage_error(fmt::format("the stage {} has no --format {}", stage, format));
   if (format == "html" && (!is_ir || stage == "plan"))
     throw usage_error("--format html shows the stages from specialize to fuse");
@@ -73,7 +72,6 @@ std::string show_ir(Session& session, const DumpIrCommand& command, ir::StagedMo
     staged.stage = command.stage;
   }
   for (const std::string& pass : command.passes) pipeline::run_alone(module, options, pass);
-  if (command.stage == "plan") return command.format == "text" ? plan::to_text(module) : plan::to_json(module);
   if (command.format == "text") return to_text(module);
   return command.format == "dot" ? to_dot(module) : to_json(module, staged.stage);
 }

@@ -30,8 +30,8 @@ Value holds(FunctionCode& code, const ShapeCheck& shape_check) {
 
 void trap(FunctionCode& code, const ir::Op& op) {
   Values words;
-  runtime::Site site = runtime::describe_refusal(
-      code.function, op, code.plan.sizes, [&](fuse::SizeId size) { words.push_back(code.size_value(size)); },
+  runtime::Site site = runtime::describe_trap(
+      code.function, op, code.sizes, [&](fuse::SizeId size) { words.push_back(code.size_value(size)); },
       [&](ir::ValueId scalar) { words.push_back(code.is_defined(scalar) ? code.borrow(scalar)[0] : index(0)); });
   code.call({}, "msc_trap", {code.context(), index(code.unit.add_site(std::move(site))), code.spill(words)});
 }

@@ -1,4 +1,4 @@
-// The tests that guard an operation. Code only finds that one fails: the runtime then raises what the primitive does.
+// The tests that guard an operation. Compiled code only detects a failure, and the runtime then raises its error.
 #pragma once
 
 #include "backend/cpu/function_code.h"

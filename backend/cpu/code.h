@@ -13,7 +13,7 @@
 
 namespace msc::cpu {
 
-// Checked is an I64 with its overflow bit.
+// `Checked` is the pair that LLVM's overflow intrinsics return: an I64 and its overflow bit.
 enum class Scalar : std::uint8_t { Void, I1, I8, I16, I32, I64, Half, Float, Double, Pointer, Checked };
 
 struct Type {
@@ -31,8 +31,8 @@ struct Type {
 struct Value {
   Type type;
   std::string name;
-  std::optional<std::int64_t> known;  // In every lane, of an integer constant.
-  std::optional<double> number;       // The same, of a float.
+  std::optional<std::int64_t> known;  // The value of every lane, if it is an integer constant.
+  std::optional<double> number;       // The same for a float constant.
 };
 using Values = std::vector<Value>;
 
@@ -42,7 +42,7 @@ inline Value index(std::int64_t value) { return integer(Scalar::I64, value); }
 Value steps(Type type, std::int64_t step);  // 0, step, 2 * step...
 Value symbol(std::string_view name);
 
-// A Value is spelled with its type.
+// A Value is written with its type, as in `i64 %3`.
 void append(std::string& text, std::string_view piece);
 void append(std::string& text, std::int64_t number);
 void append(std::string& text, Type type);
@@ -85,7 +85,7 @@ class Code {
   Value select(const Value& condition, const Value& then, const Value& otherwise);
   Value convert(std::string_view operation, const Value& value, Scalar to);
   Value call(Type result, std::string_view name, const Values& arguments);
-  Value intrinsic(std::string_view name, const Values& arguments);  // Of its first argument's type.
+  Value intrinsic(std::string_view name, const Values& arguments);  // Returns its first argument's type.
   void declare(Type result, std::string_view name, const std::vector<Type>& parameters);
 
   // Integer arithmetic that folds constants.

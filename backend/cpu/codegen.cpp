@@ -45,7 +45,7 @@ llvm::TargetMachine& target_machine(bool optimize) {
     llvm::InitializeNativeTarget();
     llvm::InitializeNativeTargetAsmPrinter();
   });
-  // Never freed: workers outlive the static objects that one refers to.
+  // Never freed, because it refers to static objects of LLVM that are destroyed before the worker threads are.
   thread_local llvm::TargetMachine* machines[std::size(kProcessors)][2] = {};
   llvm::TargetMachine*& machine = machines[static_cast<int>(host_isa())][optimize ? 1 : 0];
   if (!machine) {

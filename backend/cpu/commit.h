@@ -4,11 +4,12 @@
 
 #include <optional>
 
-#include "middle/plan/plan.h"
+#include "middle/fuse/kernel.h"
 
 namespace msc::cpu {
 
-// The operation of the function's body before which to borrow, if anything from there on could write in place.
-std::optional<ir::OpId> commit_point(const ir::Function& function, plan::FunctionPlan& plan);
+// The operation of the function's body before which to ask for the donation, if anything from there on could write in
+// place.
+std::optional<ir::OpId> commit_point(const ir::Function& function, fuse::Sizes& sizes);
 
 }  // namespace msc::cpu

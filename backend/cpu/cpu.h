@@ -8,7 +8,7 @@
 
 namespace msc::cpu {
 
-// Both take a module that has been through fuse::fuse.
+// Both take a module that is fused, and bufferized for Target::Cpu.
 std::unique_ptr<ir::Program> compile(const ir::Module& module);
 std::string emit_text(const ir::Module& module);  // The LLVM IR.
 

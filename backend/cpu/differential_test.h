@@ -9,6 +9,7 @@
 
 #include "backend/cpu/cpu.h"
 #include "backend/interpret/interpret.h"
+#include "middle/bufferize/bufferize.h"
 #include "middle/fuse/fuse.h"
 #include "middle/ops/builder.h"
 #include "middle/ops/primitive.h"
@@ -63,8 +64,16 @@ inline ir::Module build(FunctionRef<ir::Values(ir::Builder&)> body) {
 inline std::unique_ptr<ir::Program> compile_fused(ir::Module module) {
   ir::verify(module);
   fuse::fuse(module);
+  bufferize::bufferize(module, ir::Target::Cpu);
   ir::verify(module);
+  bufferize::verify_ownership(module, ir::Target::Cpu);
   return compile(module);
+}
+
+inline std::unique_ptr<ir::Program> load_reference(ir::Module module) {
+  bufferize::bufferize(module, ir::Target::Reference);
+  bufferize::verify_ownership(module, ir::Target::Reference);
+  return interpret::load(std::move(module));
 }
 
 inline ValueId argument(ir::Builder& builder, DType dtype, Extents shape) {
@@ -98,7 +107,7 @@ inline void check_agreement(const ir::Module& module, const std::vector<Tensors>
   INFO(ir::to_text(module));
   const std::unique_ptr<ir::Program> native = compile_fused(module);
   for (const Tensors& arguments : calls) {
-    const Outcome expected = run(*interpret::load(module), arguments);
+    const Outcome expected = run(*load_reference(module), arguments);
     Tensors copies = arguments;
     for (Tensor& copy : copies) copy.mutable_data();
     for (const Outcome& actual : {run(*native, arguments), run(*native, std::move(copies)), run(*native, arguments)}) {

@@ -2,6 +2,7 @@
 
 #include "backend/cpu/differential_test.h"
 #include "middle/ops/scalar_code.h"
+#include "middle/serialize/parse.h"
 
 namespace msc::cpu {
 namespace {
@@ -48,24 +49,29 @@ ir::Values apply_every_primitive(ir::Builder& b, DType dtype, Extents shape) {
   return results;
 }
 
+using Exact = long double (*)(long double);
+
+template <class T>
+double error_in_ulps(double actual, long double expected) {
+  const auto size = static_cast<T>(std::abs(expected));
+  const long double error =
+      std::abs(actual - expected) / (std::nextafter(size, std::numeric_limits<T>::infinity()) - size);
+  return std::isnan(error) ? HUGE_VAL : static_cast<double>(error);
+}
+
 // Against the C library's long double, at points spread evenly over the range.
 template <class T>
-double largest_error_in_ulps(ir::Opcode code, long double (*exact)(long double), double low, double high) {
+double largest_error_in_ulps(ir::Opcode code, Exact exact, double low, double high) {
   constexpr std::int64_t kCount = 100'000;
   constexpr DType kDType = sizeof(T) == 4 ? DType::F32 : DType::F64;
   Tensor x = Tensor::uninitialized(kDType, Extents{kCount});
   for (std::int64_t i = 0; i < kCount; ++i) x.mutable_data<T>()[i] = static_cast<T>(low + (high - low) * i / kCount);
   const auto body = [&](ir::Builder& b) { return ir::Values{b.apply(code, {argument(b, kDType, {kCount})})}; };
   const Tensor y = run(*compile_fused(build(body)), {x}).results.at(0);
-  long double largest = 0;
-  for (std::int64_t i = 0; i < kCount; ++i) {
-    const long double expected = exact(x.float_at(i));
-    const auto size = static_cast<T>(std::abs(expected));
-    const T ulp = std::nextafter(size, std::numeric_limits<T>::infinity()) - size;
-    const long double error = std::abs(y.float_at(i) - expected) / ulp;
-    largest = std::isnan(error) ? HUGE_VAL : std::max(largest, error);
-  }
-  return static_cast<double>(largest);
+  double largest = 0;
+  for (std::int64_t i = 0; i < kCount; ++i)
+    largest = std::max(largest, error_in_ulps<T>(y.float_at(i), exact(x.float_at(i))));
+  return largest;
 }
 
 template <class T>
@@ -119,6 +125,36 @@ TEST_CASE("elementwise primitives agree with the reference, as vectors and as sc
     }
     check_agreement(build([&](ir::Builder& b) { return apply_every_primitive(b, dtype, {}); }), pairs, tolerance);
   }
+}
+
+TEST_CASE("the sine and cosine of one scalar in a loop are within 1 ULP, on both sides of the series' range") {
+  const ir::Module module = ir::from_text(R"(
+    function main(%x: float64) -> (float64, float64) {
+      %sine: float64, %cosine: float64 = loop %x (%angle: float64) {
+        %s: float64 = sin %angle
+        %c: float64 = cos %angle
+        test false, %s, %c
+        yield %angle
+      }
+      yield %sine, %cosine
+    })",
+                                          "");
+  for_each_isa([&] {
+    const auto program = compile_fused(module);
+    const auto at = [&](double x) { return run(*program, {Tensor::of_float(DType::F64, x)}).results; };
+    std::mt19937_64 random(1);
+    double largest = 0;
+    for (int i = 0; i < 100'000; ++i) {
+      const long double x = std::ldexp(std::uniform_real_distribution(-1.0, 1.0)(random), i % 10 == 0 ? -i / 95 : 0);
+      const Tensors y = at(static_cast<double>(x));
+      largest = std::max({largest, error_in_ulps<double>(y[0].float_at(0), std::sin(x)),
+                          error_in_ulps<double>(y[1].float_at(0), std::cos(x))});
+    }
+    CHECK(largest <= 1);
+    CHECK(std::signbit(at(-0.0)[0].float_at(0)));
+    CHECK(at(0)[1].float_at(0) == 1);
+    CHECK(std::isnan(at(HUGE_VAL)[0].float_at(0)));
+  });
 }
 
 TEST_CASE("vector math is within the stated error") {

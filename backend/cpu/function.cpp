@@ -49,9 +49,11 @@ bool is_mostly_scalar(const ir::Function& function, const ir::Region& region) {
         return count == ir::kSymbolic || count >= kLeastCallPoints;
       });
       balance += is_large ? -kScalarOpsPerCall : 1;
-    } else if (op.code != Opcode::Push && op.code != Opcode::Pop) {
+    } else if (op.code != Opcode::Push && op.code != Opcode::Pop && !bufferize::is_buffer_op(op)) {
       ++balance;
-      for (const ir::Region& arm : op.regions) balance += is_mostly_scalar(function, arm) ? std::ssize(arm.ops) : 0;
+      const auto is_work = [&](ir::OpId inner) { return !bufferize::is_buffer_op(function[inner]); };
+      for (const ir::Region& arm : op.regions)
+        balance += is_mostly_scalar(function, arm) ? std::ranges::count_if(arm.ops, is_work) : 0;
     }
   }
   return balance >= 0;
@@ -72,7 +74,7 @@ class FunctionWriter {
     if (code_.unit.is_recursive(function_)) {
       check_depth();
     } else if (&function_ == &code_.unit.module.entry()) {
-      commit_point_ = commit_point(function_, code_.plan);
+      commit_point_ = commit_point(function_, code_.sizes);
     }
     const Values results = write_region(function_.body, function_.result_types);
     const std::string name = code_.unit.symbol_of(function_);
@@ -88,24 +90,18 @@ class FunctionWriter {
 
   std::vector<const ir::Type*> types(std::span<const ValueId> values) const { return ir::types_of(function_, values); }
 
-  // Returns the parts of its yields, after which the region owns nothing.
+  // Returns the parts of its yields.
   Values write_region(const ir::Region& region, IrTypes yielded) {
     const auto outer_sines = sines_and_cosines_;
-    if (const auto unused = code_.plan.unused.find(&region); unused != code_.plan.unused.end())
-      code_.release_owned(unused->second);
     for (const ir::OpId id : region.ops) {
       const ir::Op& op = function_[id];
       code_.begin_operation(op.location);
       if (id == commit_point_) code_.call({}, "msc_commit", {code_.context()});
       if (runtime::is_profiling()) mark_for_profile(op);
-      code_.ownership.dying.clear();
-      for (const ValueId value : code_.plan.dying(id))
-        if (code_.ownership.owned.contains(value)) code_.ownership.dying.insert(value);
-      write_operation(id, op);
-      code_.release_owned(code_.plan.dying(id));
+      write_operation(op);
     }
     sines_and_cosines_ = outer_sines;
-    return leave(region.yields, yielded);
+    return code_.take(region.yields, yielded);
   }
 
   // A kernel's time is divided among its operations by their cost, and a product's goes to the MatMul.
@@ -123,16 +119,9 @@ class FunctionWriter {
     code_.emit({}, "store volatile ", index(runtime::add_profile_mark(std::move(shares))), ", ", position, ", align 8");
   }
 
-  Values leave(std::span<const ValueId> values, IrTypes as) {
-    code_.ownership.dying = code_.ownership.owned;
-    Values parts = code_.take(values, as);
-    code_.release_owned({code_.ownership.owned.begin(), code_.ownership.owned.end()});
-    return parts;
-  }
-
-  void write_operation(ir::OpId id, const ir::Op& op) {
+  void write_operation(const ir::Op& op) {
     switch (op.code) {
-      case Opcode::Kernel: return call_kernel(code_, id, is_called() || !exits_.empty());
+      case Opcode::Kernel: return call_kernel(code_, op, is_called() || !exits_.empty());
       case Opcode::If: return write_if(op);
       case Opcode::Loop: return write_loop(op);
       case Opcode::Test: return write_test(op);
@@ -143,23 +132,52 @@ class FunctionWriter {
       case Opcode::Dim: return code_.define(op.results[0], {code_.extent(op.operands[0], op.attributes.axis())});
       case Opcode::Check: return code_.require(code_.borrow(op.operands[0])[0], [&] { perform(op); });
       case Opcode::Poll: return write_poll(op);
+      case Opcode::FrameSlot: return;
+      case Opcode::Alloc: return code_.define(op.results[0], {code_.allocate(bytes_of(op.results[0]))});
+      case Opcode::Reuse: return write_exchange("msc_reuse", op);
+      case Opcode::MakeUnique: return write_exchange("msc_make_unique", op);
+      case Opcode::Retain: return write_retain(op);
+      case Opcode::Release: return write_release(op);
       default: break;
     }
     if (!op.regions.empty()) bug("a transformation reached the back end");
-    const auto in_registers = [&](ValueId value) { return plan::in_registers(function_.type_of(value)); };
+    const auto in_registers = [&](ValueId value) { return bufferize::in_registers(function_.type_of(value)); };
     if (fuse::has_scalar_code(function_, op) && std::ranges::all_of(op.operands, in_registers))
       return write_arithmetic(op);
     code_.define(op.results, perform(op));
   }
 
-  // Hands the operation to the runtime.
+  // Hands the operation to the runtime, which consumes every operand, even one that the operation only borrows.
   Values perform(const ir::Op& op) {
+    for (std::size_t i = 0; i < op.operands.size(); ++i)
+      if (!bufferize::consumes(op, i) && bufferize::is_counted(function_, op.operands[i], ir::Target::Cpu))
+        code_.retain(code_.borrow(op.operands[i])[0]);
     const auto operands = std::span(op.operands).subspan(op.code == Opcode::Check ? 1 : 0);
     const runtime::Site site{op.code, op.attributes, op.location, types(operands), types(op.results)};
     const Value words = code_.words(std::max(word_count(site.operands), word_count(site.results)));
     code_.write_words(site.operands, code_.take(operands, site.operands), words);
     code_.call_for_status("msc_perform", {code_.context(), index(code_.unit.add_site(site)), words});
     return code_.read_words(site.results, words);
+  }
+
+  // Buffers.
+
+  Value bytes_of(ValueId value) { return code_.byte_count(function_.type_of(value)->dtype, code_.sizes.shape(value)); }
+
+  // The result has the operand's extents, and the buffer that the routine gives for the operand's.
+  void write_exchange(std::string_view routine, const ir::Op& op) {
+    Values parts = code_.take(op.operands[0], function_.type_of(op.results[0]));
+    parts[0] = code_.call_for_buffer(routine, {parts[0], bytes_of(op.operands[0])});
+    code_.define(op.results[0], std::move(parts));
+  }
+
+  void write_retain(const ir::Op& op) {
+    code_.retain(code_.borrow(op.operands[0])[0]);
+    code_.define(op.results[0], code_.borrow(op.operands[0]));
+  }
+
+  void write_release(const ir::Op& op) {
+    for (const ValueId value : op.operands) code_.release(code_.borrow(value)[0]);
   }
 
   // Arithmetic.
@@ -189,7 +207,8 @@ class FunctionWriter {
            circular_.contains({op.operands[0], op.code == Opcode::Sin ? Opcode::Cos : Opcode::Sin});
   }
 
-  // Each is the other's derivative, and one call gives both.
+  // Each is the other's derivative, so they often come together, and one call gives both. In a loop, a call would also
+  // spill every variable, so a float64 angle that needs no range reduction goes through a series instead.
   Value sine_or_cosine(const ir::Op& op, std::int64_t element, const Value& x) {
     const auto [entry, is_new] = sines_and_cosines_.try_emplace({op.operands[0], element});
     const auto from_library = [&] {
@@ -199,7 +218,7 @@ class FunctionWriter {
     };
     if (is_new && (x.type.scalar == Scalar::Float || exits_.empty())) {
       entry->second = from_library();
-    } else if (is_new) {  // In a loop, a call would also spill every variable.
+    } else if (is_new) {
       const Value size = code_.intrinsic("fabs", {x});
       const Value is_small = code_.binary("and", code_.compare("ogt", size, real(x.type, 0)),
                                           code_.compare("ole", size, real(x.type, std::numbers::pi / 4)));
@@ -211,12 +230,12 @@ class FunctionWriter {
 
   void write_reshape(const ir::Op& op) {
     const ValueId source = op.operands[0], result = op.results[0];
-    emit_shape_checks(code_, ir::shape_checks(op, code_.plan.sizes));
-    if (code_.plan.home(result) == plan::Home::Frame) return;
+    emit_shape_checks(code_, ir::shape_checks(op, code_.sizes));
+    if (code_.home(result) == bufferize::Home::Frame) return;
     const ir::Type *from = function_.type_of(source), *to = function_.type_of(result);
-    if (plan::in_registers(from) && plan::in_registers(to)) return code_.define(result, code_.borrow(source));
-    const Value buffer = plan::in_registers(from) ? code_.box(code_.borrow(source)) : code_.take(source, from)[0];
-    if (!plan::in_registers(to)) return code_.define(result, code_.counted(buffer, to, code_.plan.sizes.shape(result)));
+    if (bufferize::in_registers(from) && bufferize::in_registers(to)) return code_.define(result, code_.borrow(source));
+    const Value buffer = bufferize::in_registers(from) ? code_.box(code_.borrow(source)) : code_.take(source, from)[0];
+    if (!bufferize::in_registers(to)) return code_.define(result, code_.counted(buffer, to, code_.sizes.shape(result)));
     code_.define(result, code_.load_elements(to, code_.data_of(buffer)));
     code_.release(buffer);
   }
@@ -225,10 +244,6 @@ class FunctionWriter {
 
   void write_if(const ir::Op& op) {
     const std::vector<const ir::Type*> results = types(op.results);
-    const std::set<ValueId> inherited = code_.ownership.dying;
-    FunctionCode::Ownership after = std::move(code_.ownership);
-    for (const ValueId value : inherited) after.owned.erase(value);
-
     std::vector<BlockId> arms(op.regions.size());
     std::ranges::generate(arms, [&] { return code_.block(); });
     const BlockId join = code_.block(part_types(results));
@@ -236,10 +251,8 @@ class FunctionWriter {
     tag.type.scalar == Scalar::I1 ? code_.branch(tag, arms[1], arms[0]) : code_.dispatch(tag, arms);
     for (std::size_t arm = 0; arm < arms.size(); ++arm) {
       code_.enter(arms[arm]);
-      code_.ownership = {inherited};
       code_.jump(join, write_region(op.regions[arm], results));
     }
-    code_.ownership = std::move(after);
     code_.define(op.results, code_.enter(join));
   }
 
@@ -251,12 +264,9 @@ class FunctionWriter {
   void write_loop(const ir::Op& op) {
     const ir::Region& region = op.regions[0];
     const std::vector<const ir::Type*> carried = types(region.arguments);
-    if (!code_.ownership.dying.empty())
-      for (const ValueId value : ir::captured_values(function_, op)) code_.ownership.dying.erase(value);
     const BlockId head = code_.block(part_types(carried));
     code_.jump(head, code_.take(op.operands, carried));
 
-    FunctionCode::Ownership after = std::exchange(code_.ownership, {});
     exits_.push_back({code_.block(part_types(types(op.results))), types(op.results)});
     code_.define(region.arguments, code_.enter(head));
     const Values next = write_region(region, carried);
@@ -264,7 +274,6 @@ class FunctionWriter {
     if (!code_.unit.has_polls) poll_interrupt(integer(Scalar::I1, 0));
     code_.jump(head, next);
 
-    code_.ownership = std::move(after);
     code_.define(op.results, code_.enter(exits_.back().block));
     exits_.pop_back();
   }
@@ -273,9 +282,7 @@ class FunctionWriter {
     const BlockId body = code_.block(), done = code_.block();
     code_.branch(code_.borrow(op.operands[0])[0], body, done, Code::Odds::Likely);
     code_.enter(done);
-    FunctionCode::Ownership inside = code_.ownership;
-    code_.jump(exits_.back().block, leave(std::span(op.operands).subspan(1), exits_.back().types));
-    code_.ownership = std::move(inside);
+    code_.jump(exits_.back().block, code_.take(std::span(op.operands).subspan(1), exits_.back().types));
     code_.enter(body);
   }
 

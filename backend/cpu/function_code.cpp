@@ -9,8 +9,8 @@
 namespace msc::cpu {
 namespace {
 
+using bufferize::Home;
 using ir::ValueId;
-using plan::Home;
 using runtime::Buffer;
 
 constexpr std::int64_t kLargestStackFrame = 64 << 10;
@@ -19,7 +19,7 @@ constexpr std::int64_t kLargestRecursiveStackFrame = 1 << 10;
 }  // namespace
 
 std::vector<Type> part_types(const ir::Type* type) {
-  if (plan::in_registers(type)) return {static_cast<std::size_t>(type->count()), Type(register_type(type->dtype))};
+  if (bufferize::in_registers(type)) return {static_cast<std::size_t>(type->count()), Type(register_type(type->dtype))};
   std::vector<Type> types(runtime::word_count(type), Scalar::I64);
   types[0] = Scalar::Pointer;
   return types;
@@ -35,15 +35,16 @@ FunctionCode::FunctionCode(Unit& unit, const ir::Function& function)
     : Code(Scalar::I32, {Scalar::Pointer, Scalar::Pointer, Scalar::I64}),
       unit(unit),
       function(function),
-      plan(plan::plan_function(function)) {
+      sizes(function) {
   define(function.body.arguments, read_words(ir::types_of(function, function.body.arguments), parameter(1)));
-  if (plan.frame_bytes == 0) return;
-  if (plan.frame_bytes <= (unit.image.recursive ? kLargestRecursiveStackFrame : kLargestStackFrame)) {
-    frame_ = reserve("frame", plan.frame_bytes);
+  const std::int64_t frame_bytes = bufferize::frame_bytes(function);
+  if (frame_bytes == 0) return;
+  if (frame_bytes <= (unit.image.recursive ? kLargestRecursiveStackFrame : kLargestStackFrame)) {
+    frame_ = reserve("frame", frame_bytes);
     return;
   }
   location_ = function[function.body.ops.front()].location;
-  frame_buffer_ = call_for_buffer("msc_allocate", {index(plan.frame_bytes)});
+  frame_buffer_ = allocate(index(frame_bytes));
   frame_ = data_of(*frame_buffer_);
 }
 
@@ -56,11 +57,6 @@ Definition FunctionCode::finish(const Values& results) && {
     emit({}, "ret i32 1");
   }
   return std::move(*this).Code::finish();
-}
-
-void FunctionCode::define(ValueId value, Values parts) {
-  parts_[value] = std::move(parts);
-  if (plan.home(value) == Home::RefCounted) ownership.owned.insert(value);
 }
 
 void FunctionCode::define(const ir::Values& values, Values parts) {
@@ -79,7 +75,7 @@ Value FunctionCode::constant_buffer(std::int64_t position) {
 }
 
 Values FunctionCode::zeros(const ir::Type* type) {
-  if (plan::in_registers(type)) return {static_cast<std::size_t>(type->count()), zero_of(type->dtype)};
+  if (bufferize::in_registers(type)) return {static_cast<std::size_t>(type->count()), zero_of(type->dtype)};
   Values parts(runtime::word_count(type), index(0));
   parts[0] = constant_buffer(unit.undef(type));
   return parts;
@@ -89,7 +85,7 @@ Values FunctionCode::borrow(ValueId value) {
   const ir::ValueInfo& info = function[value];
   if (info.kind == ir::ValueInfo::Kind::Undef) return zeros(info.type);
   if (!info.constant) return parts_.at(value);
-  if (!plan::in_registers(info.type)) return {constant_buffer(unit.add_constant(info.constant))};
+  if (!bufferize::in_registers(info.type)) return {constant_buffer(unit.add_constant(info.constant))};
   Values elements;
   for (std::int64_t i = 0; i < info.constant.count(); ++i) elements.push_back(element_of(info.constant, i));
   return elements;
@@ -97,11 +93,6 @@ Values FunctionCode::borrow(ValueId value) {
 
 Values FunctionCode::take(ValueId value, const ir::Type* as) {
   Values parts = borrow(value);
-  if (ownership.dying.erase(value) != 0) {
-    ownership.owned.erase(value);
-  } else if (plan.home(value) == Home::RefCounted && parts_.contains(value)) {
-    retain(parts[0]);
-  }
   if (function[value].kind == ir::ValueInfo::Kind::Undef && !as->is_tensor()) return parts;
   return adapt(std::move(parts), function.type_of(value), as);
 }
@@ -120,12 +111,12 @@ Values FunctionCode::adapt(Values parts, const ir::Type* from, const ir::Type* t
     fail_unless(compare("ne", tape, {Scalar::Pointer, "null"}));
     return {tape, parts[1]};
   }
-  if (plan::in_registers(to)) {
+  if (bufferize::in_registers(to)) {
     Values elements = load_elements(to, data_of(parts[0]));
     release(parts[0]);
     return elements;
   }
-  Values adapted{plan::in_registers(from) ? box(parts) : parts[0]};
+  Values adapted{bufferize::in_registers(from) ? box(parts) : parts[0]};
   std::size_t next = 1;
   for (std::size_t axis = 0; axis < to->rank(); ++axis) {
     const Value extent = from->shape[axis] == ir::kSymbolic ? parts[next++] : index(from->shape[axis]);
@@ -135,9 +126,9 @@ Values FunctionCode::adapt(Values parts, const ir::Type* from, const ir::Type* t
 }
 
 Value FunctionCode::data(ValueId value) {
-  switch (plan.home(value)) {
+  switch (home(value)) {
     case Home::Registers: return spill(borrow(value));
-    case Home::Frame: return field(frame_, plan.offsets.at(value));
+    case Home::Frame: return field(frame_, *bufferize::frame_offset(function, value));
     default: return data_of(borrow(value)[0]);
   }
 }
@@ -150,7 +141,7 @@ Value FunctionCode::extent(ValueId value, std::size_t axis) {
 
 Value FunctionCode::size_value(fuse::SizeId id) {
   using Kind = fuse::Size::Kind;
-  const fuse::Size size = plan.sizes[id];
+  const fuse::Size size = sizes[id];
   if (size.kind == Kind::Constant) return index(size.number);
   if (size.kind == Kind::Scalar) return borrow(size.value)[0];
   if (size.kind == Kind::Extent) return extent(size.value, size.number);
@@ -165,11 +156,10 @@ Value FunctionCode::size_value(fuse::SizeId id) {
 
 Value FunctionCode::byte_count(ir::DType dtype, const fuse::SizeIds& shape) {
   ir::Extents factors{static_cast<std::int64_t>(ir::size_of(dtype)), 1};
-  for (const fuse::SizeId extent : shape) factors = {ir::count_of(factors), plan.sizes.known(extent).value_or(1)};
+  for (const fuse::SizeId extent : shape) factors = {ir::count_of(factors), sizes.known(extent).value_or(1)};
   Value bytes = index(ir::count_of(factors));
   for (const fuse::SizeId extent : shape)
-    if (!plan.sizes.known(extent))
-      bytes = intrinsic("umul.fix.sat", {bytes, size_value(extent), integer(Scalar::I32, 0)});
+    if (!sizes.known(extent)) bytes = intrinsic("umul.fix.sat", {bytes, size_value(extent), integer(Scalar::I32, 0)});
   return bytes;
 }
 
@@ -196,7 +186,7 @@ Value FunctionCode::spill(const Values& elements) {
 }
 
 Value FunctionCode::box(const Values& elements) {
-  Value buffer = call_for_buffer("msc_allocate", {index(std::ssize(elements) * elements[0].type.scalar_bytes())});
+  Value buffer = allocate(index(std::ssize(elements) * elements[0].type.scalar_bytes()));
   const Value target = data_of(buffer);
   for (std::int64_t i = 0; i < std::ssize(elements); ++i) store_element(*this, elements[i], target, index(i));
   return buffer;
@@ -222,7 +212,7 @@ Values FunctionCode::read_words(IrTypes types, const Value& words) {
   Values parts;
   std::size_t offset = 0;
   for (const ir::Type* type : types) {
-    if (plan::in_registers(type)) {
+    if (bufferize::in_registers(type)) {
       std::ranges::move(load_elements(type, field(words, offset)), std::back_inserter(parts));
       offset += sizeof(runtime::Word) * runtime::word_count(type);
       continue;
@@ -239,11 +229,6 @@ void FunctionCode::retain(const Value& buffer) {
 }
 
 void FunctionCode::release(const Value& buffer) { call({}, "msc_release", {context(), buffer}); }
-
-void FunctionCode::release_owned(const ir::Values& values) {
-  for (const ValueId value : values)
-    if (ownership.owned.erase(value) != 0) release(parts_.at(value)[0]);
-}
 
 void FunctionCode::begin_operation(const ir::Location* location) {
   location_ = location;
@@ -274,9 +259,7 @@ void FunctionCode::require(const Value& condition, FunctionRef<void()> raise) {
   const BlockId next = block(), failed = block();
   branch(condition, next, failed, Odds::Likely);
   enter(failed);
-  Ownership before = ownership;
   raise();
-  ownership = std::move(before);
   jump(*failure_);
   enter(next);
 }

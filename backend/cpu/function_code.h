@@ -1,14 +1,14 @@
-// A runtime::CompiledFunction that is being written: where each IR value is, and which references the code holds.
+// A runtime::CompiledFunction that is being written, and the LLVM values that stand for each IR value.
 //
 // A value's parts are its elements if it is in registers, nothing if it is in the frame, and otherwise its Buffer*
 // followed by its symbolic extents, or by its length if it is a stack.
 #pragma once
 
-#include <set>
 #include <span>
 
 #include "backend/cpu/unit.h"
-#include "middle/plan/plan.h"
+#include "middle/bufferize/conventions.h"
+#include "middle/fuse/kernel.h"
 
 namespace msc::cpu {
 
@@ -28,11 +28,12 @@ class FunctionCode : public Code {
 
   // Values.
 
-  void define(ir::ValueId value, Values parts);         // The code now owns it.
+  bufferize::Home home(ir::ValueId value) const { return bufferize::home_of(function, value); }
+  void define(ir::ValueId value, Values parts) { parts_[value] = std::move(parts); }
   void define(const ir::Values& values, Values parts);  // The parts of each in turn.
   bool is_defined(ir::ValueId value) const;
   Values borrow(ir::ValueId value);
-  // With a reference of its own: the value's, if it is dying.
+  // The parts of a value that is being consumed, in a type that admits it.
   Values take(ir::ValueId value, const ir::Type* as);
   Values take(std::span<const ir::ValueId> values, IrTypes as);
   Values zeros(const ir::Type* type);
@@ -47,6 +48,7 @@ class FunctionCode : public Code {
 
   // Memory.
 
+  Value allocate(const Value& bytes) { return call_for_buffer("msc_allocate", {bytes}); }
   Value data_of(const Value& buffer);
   Value scratch(std::int64_t bytes);  // Stack memory, until the next operation.
   Value spill(const Values& elements);
@@ -58,13 +60,8 @@ class FunctionCode : public Code {
 
   // References.
 
-  struct Ownership {
-    std::set<ir::ValueId> owned;  // By the region that is being written.
-    std::set<ir::ValueId> dying;  // Those of them that `take` may pass on.
-  };
   void retain(const Value& buffer);
   void release(const Value& buffer);
-  void release_owned(const ir::Values& values);
 
   // Failures.
 
@@ -78,8 +75,7 @@ class FunctionCode : public Code {
 
   Unit& unit;
   const ir::Function& function;
-  plan::FunctionPlan plan;
-  Ownership ownership;
+  fuse::Sizes sizes;
 
  private:
   Value constant_buffer(std::int64_t position);

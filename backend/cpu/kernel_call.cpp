@@ -9,12 +9,13 @@
 #include "backend/cpu/small_product.h"
 #include "backend/cpu/unrolled.h"
 #include "backend/runtime/launch.h"
+#include "middle/ir/edit.h"
 
 namespace msc::cpu {
 namespace {
 
+using bufferize::Home;
 using ir::ValueId;
-using plan::Home;
 
 // Whether a product does so little for each element that it reads that plain loops serve it best.
 bool is_memory_bound(const fuse::Kernel& product, const fuse::Sizes& sizes) {
@@ -29,15 +30,14 @@ bool is_memory_bound(const fuse::Kernel& product, const fuse::Sizes& sizes) {
 
 class KernelCall {
  public:
-  KernelCall(FunctionCode& code, ir::OpId id, bool repeats)
-      : code_(code), sizes_(code.plan.sizes), op_(code.function[id]), kernel_(code.plan.kernels.at(id)) {
+  KernelCall(FunctionCode& code, const ir::Op& op, bool repeats)
+      : code_(code), sizes_(code.sizes), op_(op), kernel_(fuse::derive_kernel(code.function, op, sizes_)) {
     if (kernel_.product && is_memory_bound(kernel_, sizes_)) kernel_ = expand_product(std::move(kernel_));
     if (kernel_.product && repeats) small_product_ = emit_small_product(kernel_, sizes_);
   }
 
   void run() {
     emit_shape_checks(code_, kernel_.shape_checks);
-    for (const ValueId input : kernel_.inputs()) code_.ownership.dying.erase(input);
     for (std::size_t i = 0; i < op_.results.size(); ++i) place_result(i);
     if (small_product_) {
       const Value words = write_arguments(*small_product_, {places_[0].in_memory(code_)});
@@ -66,30 +66,32 @@ class KernelCall {
   void place_result(std::size_t position) {
     const ValueId value = op_.results[position];
     const fuse::Result& result = kernel_.results[position];
-    const ir::Type* type = type_of(position);
     Value& buffer = buffers_.emplace_back();
-    if (code_.plan.home(value) == Home::Registers) {
-      places_.push_back({.elements = result.base ? code_.take(*result.base, type) : code_.zeros(type)});
-      return;
+    switch (code_.home(value)) {
+      case Home::Registers: return places_.push_back({.elements = first_elements(position)});
+      case Home::Frame: return places_.push_back({.data = code_.data(value)});
+      case Home::RefCounted: break;
     }
-    if (code_.plan.home(value) == Home::Frame) return places_.push_back({.data = code_.data(value)});
-    const Value bytes = code_.byte_count(result.dtype, result.shape);
-    if (result.base) {
-      buffer = code_.call_for_buffer("msc_unshare", {code_.take(*result.base, type)[0], bytes});
-    } else if (const auto donor = code_.plan.overwrites.find(value); donor != code_.plan.overwrites.end()) {
-      buffer = code_.call_for_buffer("msc_reuse", {code_.borrow(donor->second)[0], bytes});
-    } else {
-      buffer = code_.call_for_buffer("msc_allocate", {bytes});
-    }
+    const ValueId destination = op_.operands[position];
+    buffer = is_literal(code_.function, destination) ? code_.allocate(code_.byte_count(result.dtype, result.shape))
+                                                     : code_.borrow(destination)[0];
     places_.push_back({.data = code_.data_of(buffer)});
+  }
+
+  // What a result in registers holds before the kernel writes to it.
+  Values first_elements(std::size_t position) {
+    const std::optional<ValueId> base = kernel_.results[position].base;
+    if (!base) return code_.zeros(type_of(position));
+    if (code_.home(*base) == Home::Registers) return code_.borrow(*base);
+    return code_.load_elements(type_of(position), code_.data(*base));
   }
 
   void define_result(std::size_t position) {
     const ValueId value = op_.results[position];
     const Place& place = places_[position];
-    if (code_.plan.home(value) == Home::Registers)
+    if (code_.home(value) == Home::Registers)
       code_.define(value, place.data ? code_.load_elements(type_of(position), *place.data) : place.elements);
-    if (code_.plan.home(value) == Home::RefCounted)
+    if (code_.home(value) == Home::RefCounted)
       code_.define(value, code_.counted(buffers_[position], type_of(position), kernel_.results[position].shape));
   }
 
@@ -147,7 +149,7 @@ class KernelCall {
       const ir::DType dtype = schedule.wide[i] ? ir::DType::F64 : kernel_.results[i].dtype;
       if (schedule.partial[i] || schedule.wide[i]) {
         const Value bytes = code_.byte_count(dtype, kernel_.results[i].shape);
-        partials[i] = code_.call_for_buffer("msc_allocate", {code_.mul(bytes, copies(i))});
+        partials[i] = code_.allocate(code_.mul(bytes, copies(i)));
         target.data = code_.data_of(partials[i]);
       }
       if (schedule.accumulated[i]) fill_with_identity(i, dtype, target, code_.mul(element_count(i), copies(i)));
@@ -216,6 +218,6 @@ class KernelCall {
 
 }  // namespace
 
-void call_kernel(FunctionCode& code, ir::OpId id, bool repeats) { KernelCall(code, id, repeats).run(); }
+void call_kernel(FunctionCode& code, const ir::Op& op, bool repeats) { KernelCall(code, op, repeats).run(); }
 
 }  // namespace msc::cpu

@@ -5,7 +5,7 @@
 
 namespace msc::cpu {
 
-using Mask = std::optional<Value>;  // The lanes that are in use, unless all are.
+using Mask = std::optional<Value>;  // The lanes that are in use. Empty means all.
 
 struct Strided {
   Value first;   // Lane 0's address.
@@ -19,7 +19,7 @@ void store_lanes(Code& code, const Value& vector, const Strided& to, const Mask&
 // Whether whole vectors are moved, as opposed to one element at a time.
 bool moves_vectors(std::int64_t stride, int element_bytes);
 
-// The first `count` lanes.
+// The mask of the first `count` lanes.
 Value first_lanes(Code& code, const Value& count, int lanes);
 
 }  // namespace msc::cpu

@@ -1,5 +1,6 @@
-// Each node is evaluated in the outermost loop that binds all its axes, and each fold stays in a register for as long
-// as its target does not move. LLVM's optimizer would find nothing left to do, and is not run.
+// No LLVM IR pass runs on a kernel, so this writer hoists, unrolls and promotes to registers as it goes. Each node is
+// evaluated in the outermost loop that binds all its axes, and each reduction stays in a register for as long as the
+// element that it folds into does not change.
 #include "backend/cpu/loops.h"
 
 #include <algorithm>
@@ -20,8 +21,8 @@ using fuse::Output;
 
 constexpr std::int64_t kMostUnrolledCost = 64;  // Trips times the cost of each.
 constexpr std::int64_t kMostUnrolledTrips = 4;
-constexpr std::int64_t kMostRepeatedCost = 24;  // Of a body that is written again for its last lanes.
-constexpr std::int64_t kMostChainedTerms = 64;  // That one lane adds in float32, before it starts again from zero.
+constexpr std::int64_t kMostRepeatedCost = 24;  // A costlier body is masked, not copied, for its last lanes.
+constexpr std::int64_t kMostChainedTerms = 64;  // One lane adds no more terms than this in float32.
 
 class LoopWriter {
  public:
@@ -53,11 +54,11 @@ class LoopWriter {
   struct Scope {
     AxisSet bound = 0;
     Mask mask;
-    std::optional<int> stage;  // Within the loops over a row.
+    std::optional<int> stage;  // Set only inside the loops over the reduced axes.
     std::vector<std::optional<Value>> nodes;
     Values offsets;  // For each of strides_.
     Value kept_offset = index(0);
-    std::int64_t copies = 1;  // Of the code being written, through unrolling.
+    std::int64_t copies = 1;  // How many times unrolling repeats the code that is being written.
   };
 
   // The key of an accumulator: a Reduce node's id, or this for an output.
@@ -124,7 +125,7 @@ class LoopWriter {
     return apply(code_, ir::expand(node.code, from, node.dtype), std::move(operands));
   }
 
-  // Those that have become computable, up to a stage.
+  // Evaluates the nodes, up to that stage, whose axes the open loops now bind.
   void evaluate_nodes(int stage) {
     for (NodeId id = 0; id < kernel_.nodes.size(); ++id) {
       const Node& node = kernel_.nodes[id];
@@ -292,13 +293,13 @@ class LoopWriter {
     return extent ? std::max<std::int64_t>((*extent - 1) / schedule_.step_of(axis) + 1, 1) : INT64_MAX;
   }
 
-  // Of this loop and those inside it together, as far as a block can hold them.
+  // The trips of this loop times those of the loops inside it, capped at kMostChainedTerms.
   std::int64_t trips_from(std::size_t depth) const {
     if (depth == kernel_.axes.size()) return 1;
     return std::min(std::min(trips_of(depth), kMostChainedTerms) * trips_from(depth + 1), kMostChainedTerms);
   }
 
-  // Their positions among the carried values.
+  // The positions of the float32 sums among the carried values.
   std::vector<std::size_t> float32_sums() const {
     std::vector<std::size_t> positions;
     for (std::size_t position = 0; const auto& [key, value] : accumulators_) {

@@ -246,8 +246,7 @@ TEST_CASE("random programs agree with the reference") {
     Generator generator(seed);
     const ir::Module module = generator.generate();
     // Of several operations that fail, fusion may report any.
-    if (run(*interpret::load(module), generator.arguments).error.empty())
-      check_agreement(module, {generator.arguments});
+    if (run(*load_reference(module), generator.arguments).error.empty()) check_agreement(module, {generator.arguments});
   }
   set_isa(best);
 }

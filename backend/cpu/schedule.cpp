@@ -18,7 +18,7 @@ using fuse::AxisSet;
 using fuse::Node;
 using fuse::Output;
 
-constexpr std::int64_t kTypicalExtent = 100;  // Of a symbolic axis.
+constexpr std::int64_t kTypicalExtent = 100;  // What a symbolic extent is assumed to be.
 constexpr std::int64_t kCachedPoints = 4096;  // A kernel so small can be walked in any order.
 constexpr std::int64_t kEnoughUnits = 8;
 constexpr std::int64_t kMostStoredTerms = 256;
@@ -85,7 +85,7 @@ class Scheduler {
     return 2.0 * lanes_along(axis);
   }
 
-  // For each point.
+  // The estimated cost of one point, if vectors run along this axis.
   double cost_along(std::size_t axis) const {
     double each_vector = static_cast<double>(schedule_.cost), each_run = 2;
     for (const Node& node : kernel_.nodes) {
@@ -183,8 +183,8 @@ class Scheduler {
     return sizes_.product(kept) == sizes_.product(kernel_.results[output.result].shape);
   }
 
-  // Whether one chunk may fold many terms into an element in memory: one for each trip of the loops that it stays
-  // through, outside the innermost one that moves it.
+  // Whether one chunk may fold many terms into an element in memory. It folds one for each trip of every loop that
+  // leaves the element's address unchanged, and that is outside a loop which changes it.
   bool stores_often(const Output& output) const {
     const AxisSet varying = varying_axes(output.map);
     double terms = 0, trips = 1;

@@ -19,10 +19,10 @@ struct Schedule {
   std::optional<std::size_t> chunk_axis;  // None if the kernel is too small to share.
   std::int64_t cost = 1;                  // Of one point, in vector instructions.
 
-  // By result. Each chunk folds into its own copy of a partial one. An accumulated one starts as its identity.
-  std::vector<bool> partial;
-  std::vector<bool> accumulated;
-  std::vector<bool> wide;  // A float32 sum that takes so many terms in memory that it is kept there in float64.
+  // By result.
+  std::vector<bool> partial;      // Each chunk folds into a copy of its own, and the copies are combined afterwards.
+  std::vector<bool> accumulated;  // It is folded into in memory, so it must start as the identity.
+  std::vector<bool> wide;         // A float32 sum that takes so many terms in memory that it is kept there in float64.
 
   std::int64_t step_of(std::size_t axis) const { return axis == vector_axis ? lanes : 1; }
 };
@@ -31,7 +31,7 @@ Schedule schedule_kernel(const fuse::Kernel& kernel, fuse::Sizes& sizes);
 
 fuse::AxisSet varying_axes(const fuse::IndexMap& map);
 
-// A product's form as loads, arithmetic and a reduction.
+// Rewrites a product as ordinary nodes: loads, a multiplication and a reduction.
 fuse::Kernel expand_product(fuse::Kernel kernel);
 
 }  // namespace msc::cpu

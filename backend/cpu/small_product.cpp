@@ -15,7 +15,7 @@ using Index = std::int64_t;
 
 constexpr Index kMostWork = 128 << 10;  // Multiply-adds.
 constexpr Index kMostHeight = 8;
-constexpr Index kLeastSums = 8;  // That many keep the multipliers busy.
+constexpr Index kLeastSums = 8;  // With fewer independent sums, the multipliers would stand idle.
 
 struct Operand {
   std::optional<ir::ValueId> tensor;  // None for the result.

@@ -9,7 +9,7 @@ namespace {
 
 using fuse::Node;
 
-constexpr std::int64_t kMostKeptElements = 32 << 10;  // In all of a kernel's buffers, which are on the stack.
+constexpr std::int64_t kMostKeptElements = 32 << 10;  // In all of a kernel's arrays together.
 constexpr int kLeastKeptCost = 4;
 
 void lay_out_buffer(const fuse::Kernel& kernel, const Schedule& schedule, const fuse::Sizes& sizes, Stages& stages) {

@@ -1,4 +1,5 @@
-// Which nodes each stage of a row evaluates. A costly one that a later stage needs again is kept in a buffer.
+// Decides which nodes each stage of a kernel evaluates. A stage is one pass over the reduced axes, and a softmax has
+// three. A costly node that a later stage needs again is kept in an array on the stack, and a cheap one is recomputed.
 #pragma once
 
 #include <vector>
@@ -11,7 +12,7 @@ enum class Need : std::uint8_t { None, Compute, ComputeAndKeep, Reload };
 
 struct Stages {
   std::vector<std::vector<Need>> needs;    // By stage, then by node.
-  std::vector<std::int64_t> kept_strides;  // Of a buffer, by axis. It holds whole vectors.
+  std::vector<std::int64_t> kept_strides;  // Of such an array, by axis. It holds whole vectors.
   std::int64_t kept_elements = 0;
 };
 

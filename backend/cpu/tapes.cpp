@@ -28,7 +28,7 @@ void write_push(FunctionCode& code, const ir::Op& op) {
   const Value is_longest = code.compare("eq", records, length);
   const Value has_room = code.binary("and", is_longest, code.compare("slt", length, capacity));
   const auto grow = [&] {
-    const Value buffers = index(plan::in_registers(element) ? 0 : 1);
+    const Value buffers = index(bufferize::in_registers(element) ? 0 : 1);
     return Values{code.call_for_buffer("msc_make_room", {stack[0], length, record_words(element), buffers})};
   };
   const Value tape = code.choose(has_room, [&] { return Values{stack[0]}; }, grow, Code::Odds::Likely)[0];
@@ -46,7 +46,7 @@ void write_pop(FunctionCode& code, const ir::Op& op) {
   const auto read = [&] {
     const Value shorter = code.add(stack[1], index(-1));
     Values parts = code.read_words({&element, 1}, record(code, stack[0], shorter, element));
-    if (!plan::in_registers(element)) code.call({}, "msc_pop_record", stack);
+    if (!bufferize::in_registers(element)) code.call({}, "msc_pop_record", stack);
     parts.push_back(shorter);
     return parts;
   };

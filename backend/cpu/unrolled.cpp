@@ -11,7 +11,7 @@ using fuse::Node;
 using fuse::NodeId;
 
 constexpr std::int64_t kMostPoints = 16;
-constexpr std::int64_t kMostCost = 64;  // Of all points, unless the tensors are in registers anyway.
+constexpr std::int64_t kMostCost = 64;  // Of all points together. Tensors in registers are unrolled at any cost.
 
 using Point = std::vector<std::int64_t>;
 
@@ -41,7 +41,7 @@ class Unroller {
   void for_each_point(Point point, AxisSet axes, FunctionRef<void(const Point&)> visit) const {
     if (axes == 0) return visit(point);
     const int axis = std::countr_zero(axes);
-    for (point[axis] = 0; point[axis] < *code_.plan.sizes.known(kernel_.axes[axis]); ++point[axis])
+    for (point[axis] = 0; point[axis] < *code_.sizes.known(kernel_.axes[axis]); ++point[axis])
       for_each_point(point, axes & (axes - 1), visit);
   }
 
@@ -65,8 +65,8 @@ class Unroller {
   Value load(const Node& node, const Point& point) {
     const ir::ValueId tensor = node.access.tensor;
     const auto [entry, is_new] = inputs_.try_emplace(tensor);
-    if (is_new && code_.plan.home(tensor) == plan::Home::Registers) entry->second.elements = code_.borrow(tensor);
-    if (is_new && code_.plan.home(tensor) != plan::Home::Registers) entry->second.data = code_.data(tensor);
+    if (is_new && code_.home(tensor) == bufferize::Home::Registers) entry->second.elements = code_.borrow(tensor);
+    if (is_new && code_.home(tensor) != bufferize::Home::Registers) entry->second.data = code_.data(tensor);
     const Value position = position_of(node.access.map, point);
     make_addressable(entry->second, position);
     return read(entry->second, node.dtype, position);
@@ -112,7 +112,7 @@ bool is_worth_unrolling(const fuse::Kernel& kernel, const fuse::Sizes& sizes) {
     if (extent > kMostPoints || (points *= extent) > kMostPoints) return false;
   }
   for (const Node& node : kernel.nodes) cost += node.kind == Node::Kind::Load ? 1 : ir::primitive(node.code).cost;
-  return points <= plan::kRegisterElements || points * cost <= kMostCost;
+  return points <= bufferize::kRegisterElements || points * cost <= kMostCost;
 }
 
 void write_unrolled(FunctionCode& code, const fuse::Kernel& kernel, std::vector<Place>& results) {

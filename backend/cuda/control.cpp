@@ -1,10 +1,10 @@
 #include "backend/cuda/control.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "backend/cuda/device/abi.h"
 #include "backend/cuda/scalar_code.h"
+#include "middle/ir/edit.h"
 #include "middle/ir/walk.h"
 
 namespace msc::cuda {
@@ -17,53 +17,39 @@ std::string byte_count(const ir::Type* type, Strings extents) {
   return product(extents);
 }
 
-bool runs_once(const ir::Module& module, const ir::Function& function) {
-  if (&function != &module.entry()) return false;
-  bool is_called = false;
-  for (const ir::Function& caller : module.functions)
-    walk(caller, caller.body, [&](ir::OpId, const ir::Op& op) {
-      is_called |= op.code == ir::Opcode::Call && op.attributes.name == function.name;
-    });
-  return !is_called;
+// The value for which the buffer of `value` is allocated.
+ValueId origin_of(const ir::Function& function, ValueId value) {
+  using enum ir::Opcode;
+  const ir::Op* op = producer(function, value);
+  if (op && (op->code == Reshape || op->code == Retain || op->code == Scatter || op->code == ScatterAdd))
+    return origin_of(function, op->operands[0]);
+  return bufferize::destination_of(function, value).value_or(value);
 }
 
 }  // namespace
 
 Control::Control(Unit& unit, const ir::Function& function)
-    : unit(unit), values(function, unit.emitted.image, runs_once(unit.module, function)) {
+    : unit(unit), values(function, unit.emitted.image, bufferize::runs_once(unit.module, function)) {
   if (!values.runs_once) return;
-  unit.emitted.fixed_bytes = unit.staging_start = values.plan.frame_bytes;
+  unit.emitted.fixed_bytes = unit.staging_start = bufferize::frame_bytes(values.function);
   for (std::size_t result = 0; result < function.body.yields.size(); ++result) {
-    ValueId value = function.body.yields[result];
-    if (!function.result_types[result]->is_static()) continue;
-    while (const ir::Op* reshape = producer(function, value, ir::Opcode::Reshape)) value = reshape->operands[0];
-    if (values.type(value)->is_static()) destinations_.emplace(value, result);
+    const ValueId value = origin_of(function, function.body.yields[result]);
+    if (function.result_types[result]->is_static() && values.type(value)->is_static())
+      host_results_.emplace(value, result);
   }
 }
 
-// The lines hold no text of the user's, so each `v12` in one is that variable.
 void Control::line(std::string_view line) {
-  for (std::size_t at = line.find('v'); at != std::string_view::npos; at = line.find('v', at + 1)) {
-    std::uint32_t number = 0;
-    if (std::from_chars(line.begin() + at + 1, line.end(), number).ec != std::errc()) continue;
-    Variable& variable = variables_.try_emplace(ValueId{number}, Variable{waits_, lines_, lines_}).first->second;
-    variable.last_line = lines_;
-    variable.in_frame |= variable.first_wait != waits_;
-  }
-  ++lines_;
+  values.ranges.pass_statement();
   text_.line(line);
 }
 
 void Control::wait(std::string_view statement) {
-  line(format("frame.label = {};", waits_ + 1));
-  line(format("return {};", statement));
-  line(format("resume{}:;", ++waits_));
-}
-
-void Control::end_loop(LoopStart start) {
-  if (start.waits == waits_) return;
-  for (auto& [value, variable] : variables_)
-    variable.in_frame |= variable.first_line < start.lines && variable.last_line >= start.lines;
+  values.ranges.pass_statement();
+  const int label = values.ranges.pass_wait();
+  text_.line(format("frame.label = {};", label));
+  text_.line(format("return {};", statement));
+  text_.line(format("resume{}:;", label));
 }
 
 void Control::finish(std::size_t index) {
@@ -76,16 +62,17 @@ void Control::finish(std::size_t index) {
   head.line(format("MSC_CALLED void function{}(Machine& m) {{", index));
   head.line(format("auto& frame = *static_cast<Frame{}*>(m.frame);", index));
   head.line("unsigned ticks = 0;");
-  for (const auto& [value, variable] : variables_) {
+  for (const auto& [value, range] : values.ranges.all()) {
     const std::string declaration = format("{} {};", value_type(values.type(value)), values.name(value));
-    if (variable.in_frame) frame.line(declaration);
-    head.line(variable.in_frame ? format("auto& {0} = frame.{0};", values.name(value)) : declaration);
+    if (range.crosses_wait()) frame.line(declaration);
+    head.line(range.crosses_wait() ? format("auto& {0} = frame.{0};", values.name(value)) : declaration);
   }
-  if (waits_ > 0) head.line("switch (frame.label) {");
-  for (int label = 1; label <= waits_; ++label) head.line(format("case {0}: goto resume{0};", label));
-  if (waits_ > 0) head.line("}");
+  const int waits = values.ranges.now().waits;
+  if (waits > 0) head.line("switch (frame.label) {");
+  for (int label = 1; label <= waits; ++label) head.line(format("case {0}: goto resume{0};", label));
+  if (waits > 0) head.line("}");
   frame.line(format("static MSC_INLINE u64 bytes() {{ return sizeof(Frame{}) + {}; }}", index,
-                    values.runs_once ? 0 : values.plan.frame_bytes));
+                    values.runs_once ? 0 : bufferize::frame_bytes(values.function)));
   frame.line("};\n");
   unit.frames += frame.str();
   unit.functions += head.str() + text_.str() + "}\n\n";
@@ -111,24 +98,23 @@ void Control::require_memory(const std::string& buffer, const ir::Op& op) {
   line(format("if (!{}) return stop(m, State::OutOfMemory, {});", buffer, site(op)));
 }
 
-void Control::assign(const std::string& target, const ir::Type* type, ValueId value, ValueSet& dying, const ir::Op& op,
+void Control::assign(const std::string& target, const ir::Type* type, ValueId value, const ir::Op& op,
                      const Strings* extents) {
-  if (plan::in_registers(type)) {
+  if (bufferize::in_registers(type)) {
     const std::string source = values.in_registers(value)
                                    ? values.name(value)
                                    : format("*reinterpret_cast<{}*>({})", value_type(type), values.elements(value));
     return line(format("{} = {};", target, source));
   }
   const bool is_boxed = values.in_registers(value);
-  const std::string buffer = is_boxed                  ? format("box(m, {})", values.name(value))
-                             : dying.erase(value) != 0 ? values.buffer(value)
-                                                       : format("retain({})", values.buffer(value));
+  const std::string buffer = is_boxed ? format("box(m, {})", values.name(value)) : values.buffer(value);
   line(format("{} = {};", target, reference(type, buffer, extents ? *extents : values.extents(value))));
   if (is_boxed) require_memory(target + ".buffer", op);
 }
 
-void Control::release(const ValueSet& dead) {
-  for (const ValueId value : dead) line(format("release(m, {});", values.buffer(value)));
+void Control::release(ValueId value) {
+  if (bufferize::is_counted(values.function, value, ir::Target::Cuda))
+    line(format("release(m, {});", values.buffer(value)));
 }
 
 std::string Control::word(const ir::Type* type, std::size_t& position) {
@@ -138,13 +124,9 @@ std::string Control::word(const ir::Type* type, std::size_t& position) {
   return text;
 }
 
-void Control::put(std::span<const ValueId> sources, std::span<const ir::Type* const> types, ValueSet* dying,
-                  const ir::Op& op) {
+void Control::put(std::span<const ValueId> sources, std::span<const ir::Type* const> types, const ir::Op& op) {
   std::size_t position = 0;
-  for (std::size_t i = 0; i < sources.size(); ++i) {
-    ValueSet lent{sources[i]};
-    assign(word(types[i], position), types[i], sources[i], dying ? *dying : lent, op);
-  }
+  for (std::size_t i = 0; i < sources.size(); ++i) assign(word(types[i], position), types[i], sources[i], op);
 }
 
 void Control::get(std::span<const ValueId> targets) {
@@ -154,8 +136,8 @@ void Control::get(std::span<const ValueId> targets) {
 }
 
 void Control::allocate(ValueId result, const Strings& extents, const ir::Op& op, std::optional<ValueId> donor) {
-  if (!values.is_counted(result)) return;
-  if (const auto found = destinations_.find(result); found != destinations_.end()) {
+  if (!values.has_buffer(result)) return;
+  if (const auto found = host_results_.find(result); found != host_results_.end()) {
     unit.emitted.destinations.insert(found->second);
     return line(format("{}.buffer = m.destinations[{}];", values.name(result), found->second));
   }
@@ -165,11 +147,19 @@ void Control::allocate(ValueId result, const Strings& extents, const ir::Op& op,
   require_memory(values.buffer(result), op);
 }
 
+void Control::bind_destination(ValueId result, const Strings& extents, const ir::Op& op) {
+  if (!values.has_buffer(result)) return;
+  const ValueId destination = *bufferize::destination_of(values.function, result);
+  if (is_literal(values.function, destination)) return allocate(result, extents, op);
+  assign(values.name(result), values.type(result), destination, op, &extents);
+  values.ranges.end_operation();  // The destination is dead before the operation waits.
+}
+
 // The old buffer is released before it is copied, which is safe because something else refers to it.
-void Control::inherit(ValueId result, ValueId base, ValueSet& dying, const ir::Op& op) {
-  const ir::Type* type = values.type(result);
-  assign(values.name(result), type, base, dying, op);
-  if (!values.is_counted(result) || !values.is_counted(base)) return;
+void Control::make_unique(const ir::Op& op) {
+  const ValueId base = op.operands[0], result = op.results[0];
+  assign(values.name(result), values.type(result), base, op);
+  if (values.in_registers(base)) return;
   line(format("if ({}->references != 1) {{", values.buffer(result)));
   line(format("--{}->references;", values.buffer(result)));
   allocate(result, values.extents(base), op);
@@ -182,7 +172,7 @@ void Control::inherit(ValueId result, ValueId base, ValueSet& dying, const ir::O
 }
 
 void Control::fail(const ir::Op& op) {
-  put(op.operands, types_of(values.function, op.operands), nullptr, op);
+  put(op.operands, types_of(values.function, op.operands), op);
   line(format("return stop(m, State::Fail, {});", site(op)));
 }
 
@@ -220,7 +210,7 @@ void Control::call_library(LibraryCall call, const ir::Op& op) {
 
 void Control::perform_on_host(const ir::Op& op) {
   end_chain();
-  put(op.operands, types_of(values.function, op.operands), nullptr, op);
+  put(op.operands, types_of(values.function, op.operands), op);
   wait(format("stop(m, State::Perform, {})", site(op)));
   get(op.results);
 }
@@ -248,12 +238,12 @@ void Control::run(const Job& job, const ir::Op& op) {
     unit.team_jobs.insert(number);
     unit.emitted.words = std::max(unit.emitted.words, job.words());
     unit.emitted.most_points = std::max(unit.emitted.most_points, points.value_or(INT64_MAX));
-    if (job.after.empty() && !job.can_fail && job.scratch_words.empty()) return;
+    if (job.returned.empty() && !job.can_fail && job.scratch_words.empty()) return;
     line("{");
     line(shared);
   }
   if (job.can_fail) require("job.failed == 0", op);
-  for (const std::string& statement : job.after) line(statement);
+  for (const auto& [result, field] : job.returned) line(format("{} = job.{};", values.name(result), field));
   if (!job.scratch_words.empty()) line("release(m, m.scratch);");
   line("}");
 }

@@ -2,14 +2,11 @@
 #pragma once
 
 #include <map>
-#include <set>
 
 #include "backend/cuda/emit.h"
 #include "backend/cuda/job.h"
 
 namespace msc::cuda {
-
-using ValueSet = std::set<ir::ValueId>;
 
 class Control {
  public:
@@ -20,31 +17,24 @@ class Control {
 
   // The function returns, by this statement, and is resumed after it.
   void wait(std::string_view statement);
-  // Around a loop's lines.
-  struct LoopStart {
-    int waits;
-    std::size_t lines;
-  };
-  LoopStart begin_loop() const { return {waits_, lines_}; }
-  void end_loop(LoopStart start);
 
   // A number by which the host knows the operation.
   int site(const ir::Op& op);
 
-  // Assigns a value to a variable of a type that admits it, or of a shape with as many elements. The reference is
-  // taken over if the value is in `dying`, which it then leaves.
-  void assign(const std::string& target, const ir::Type* type, ir::ValueId value, ValueSet& dying, const ir::Op& op,
+  // Assigns a value to a variable of a type that admits it, or of a shape with as many elements. No count changes.
+  void assign(const std::string& target, const ir::Type* type, ir::ValueId value, const ir::Op& op,
               const Strings* extents = nullptr);
-  void release(const ValueSet& dead);
+  void release(ir::ValueId value);  // If it is counted.
 
-  // The same for the words after the Machine. `put` with no `dying` only lends.
-  void put(std::span<const ir::ValueId> sources, std::span<const ir::Type* const> types, ValueSet* dying,
-           const ir::Op& op);
+  // The same for the words after the Machine.
+  void put(std::span<const ir::ValueId> sources, std::span<const ir::Type* const> types, const ir::Op& op);
   void get(std::span<const ir::ValueId> targets);
 
-  // Gives a result its storage: new; or that of `donor`, if nothing else refers to that; or a copy of `base`.
+  // Gives a result a new buffer, or that of `donor` if nothing else refers to it.
   void allocate(ir::ValueId result, const Strings& extents, const ir::Op& op, std::optional<ir::ValueId> donor = {});
-  void inherit(ir::ValueId result, ir::ValueId base, ValueSet& dying, const ir::Op& op);
+  // Gives a result of a kernel or a convolution the buffer that the operation has for it.
+  void bind_destination(ir::ValueId result, const Strings& extents, const ir::Op& op);
+  void make_unique(const ir::Op& op);
   void require_memory(const std::string& buffer, const ir::Op& op);
 
   // Unless the condition holds, the host raises what the operation raises for its operands.
@@ -65,29 +55,18 @@ class Control {
   const ir::Region* region = nullptr;  // The one that is being written.
 
  private:
-  // A variable lives in the frame if a wait may come between two lines that name it.
-  struct Variable {
-    int first_wait;
-    std::size_t first_line;
-    std::size_t last_line;
-    bool in_frame = false;
-  };
-
   std::string reference(const ir::Type* type, const std::string& buffer, const Strings& extents) const;
   std::string word(const ir::Type* type, std::size_t& position);
 
   Text text_{1};
-  std::size_t lines_ = 0;
-  int waits_ = 0;
-  std::map<ir::ValueId, Variable> variables_;
   std::map<const ir::Op*, int> sites_;
-  std::map<ir::ValueId, std::size_t> destinations_;  // The values that are made where the host wants a result.
+  std::map<ir::ValueId, std::size_t> host_results_;  // The values that are made where the host wants a result.
   const ir::Region* chain_region_ = nullptr;
 };
 
-// A Kernel, or a tensor primitive that stayed outside one. Each leaves in `dying` what is still to be released.
-void emit_kernel(Control& control, ir::OpId id, ValueSet& dying);
-void emit_primitive(Control& control, const ir::Op& op, ValueSet& dying);
+// A Kernel, or a tensor primitive that stayed outside one.
+void emit_kernel(Control& control, const ir::Op& op);
+void emit_primitive(Control& control, const ir::Op& op);
 
 // The result has its storage.
 void emit_product(Control& control, const ir::Op& op, const fuse::Kernel& kernel);

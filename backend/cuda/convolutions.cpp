@@ -8,10 +8,10 @@ void emit_convolution(Control& control, const ir::Op& op) {
   const std::vector<std::int64_t>& ints = op.attributes.ints;
   const auto middle = ints.begin() + 1 + std::ssize(ints) / 2;
   Convolution work{static_cast<Convolution::Part>(ints[0]), ints[1], {ints.begin() + 2, middle}, {middle, ints.end()}};
-  ir::Values parts = op.operands;
+  ir::Values parts{op.operands[0], op.operands[1]};
   parts.insert(parts.begin() + work.made, op.results[0]);
 
-  control.allocate(op.results[0], values.extents(op.results[0]), op);
+  control.bind_destination(op.results[0], values.extents(op.results[0]), op);
   Staging staging(control, op);
   for (std::size_t part = 0; part < parts.size(); ++part) {
     work.shapes[part] = values.type(parts[part])->shape;

@@ -19,117 +19,96 @@ class FunctionWriter {
 
   void write(std::size_t index) {
     control_.get(function_.body.arguments);
-    ValueSet owned = write_region(function_.body, {}, nullptr);
-    control_.put(function_.body.yields, function_.result_types, &owned, exit_);
-    control_.release(owned);
+    write_region(function_.body, nullptr);
+    control_.put(function_.body.yields, function_.result_types, exit_);
     line("leave(m);");
+    values_.ranges.end_operation();
     control_.finish(index);
   }
 
  private:
   void line(std::string_view text) { control_.line(text); }
 
-  void add_counted(ValueSet& set, std::span<const ValueId> candidates) const {
-    for (const ValueId value : candidates)
-      if (values_.is_counted(value)) set.insert(value);
-  }
-
-  // Gives what the region still owns at its end.
-  ValueSet write_region(const ir::Region& region, ValueSet owned, const ir::Op* loop) {
+  void write_region(const ir::Region& region, const ir::Op* loop) {
     const ir::Region* const outer = std::exchange(control_.region, &region);
-    add_counted(owned, region.arguments);
-    if (const auto unused = values_.plan.unused.find(&region); unused != values_.plan.unused.end()) {
-      ValueSet dead;
-      for (const ValueId value : unused->second)
-        if (owned.erase(value) != 0) dead.insert(value);
-      control_.release(dead);
-    }
+    values_.ranges.end_operation();
     for (const ir::OpId id : region.ops) {
       const ir::Op& op = function_[id];
-      if (op.code == Opcode::Test) write_test(op, *loop, owned);
-      ValueSet dying;
-      ValueSet unused_results;
-      add_counted(owned, op.results);
-      for (const ValueId value : values_.plan.dying(id)) {
-        owned.erase(value);
-        (std::ranges::count(op.results, value) != 0 ? unused_results : dying).insert(value);
-      }
-      write_op(id, dying);
-      control_.release(dying);
-      control_.release(unused_results);
+      op.code == Opcode::Test ? write_test(op, *loop) : write_op(op);
+      values_.ranges.end_operation();
     }
     control_.region = outer;
-    return owned;
   }
 
-  void write_op(ir::OpId id, ValueSet& dying) {
-    const ir::Op& op = function_[id];
+  void write_op(const ir::Op& op) {
     switch (op.code) {
-      case Opcode::Kernel: return emit_kernel(control_, id, dying);
-      case Opcode::If: return write_if(op, dying);
-      case Opcode::Loop: return write_loop(op, dying);
-      case Opcode::Test: return;
-      case Opcode::Call: return write_call(op, dying);
-      case Opcode::Push: return write_push(op, dying);
+      case Opcode::Kernel: return emit_kernel(control_, op);
+      case Opcode::Convolution: return emit_convolution(control_, op);
+      case Opcode::If: return write_if(op);
+      case Opcode::Loop: return write_loop(op);
+      case Opcode::Call: return write_call(op);
+      case Opcode::Push: return write_push(op);
       case Opcode::Pop: return write_pop(op);
-      case Opcode::Print: return control_.perform_on_host(op);
-      case Opcode::HostCall:
-        return plan::is_routine(op) ? emit_convolution(control_, op) : control_.perform_on_host(op);
+      case Opcode::Print:
+      case Opcode::HostCall: return control_.perform_on_host(op);
       case Opcode::Poll: return write_poll(op);
       case Opcode::Raise: return control_.fail(op);
       case Opcode::Check: return control_.require(values_.name(op.operands[0]), op);
+      case Opcode::FrameSlot: return;
+      case Opcode::Alloc: return control_.allocate(op.results[0], values_.extents(op.results[0]), op);
+      case Opcode::Reuse: return control_.allocate(op.results[0], values_.extents(op.operands[0]), op, op.operands[0]);
+      case Opcode::MakeUnique: return control_.make_unique(op);
+      case Opcode::Retain:
+        assign_all(op.results, op.operands, op);
+        return line(format("retain({});", values_.buffer(op.results[0])));
+      case Opcode::Release:
+        for (const ValueId value : op.operands) control_.release(value);
+        return;
       default:
         if (!ir::primitive(op.code).is_tensor_primitive())
           bug(format("'{}' reached the CUDA back end", name_of(op.code)));
-        return emit_primitive(control_, op, dying);
+        return emit_primitive(control_, op);
     }
   }
 
-  void assign_all(std::span<const ValueId> targets, std::span<const ValueId> sources, ValueSet& dying,
-                  const ir::Op& op) {
+  void assign_all(std::span<const ValueId> targets, std::span<const ValueId> sources, const ir::Op& op) {
     for (std::size_t i = 0; i < targets.size(); ++i)
-      control_.assign(values_.name(targets[i]), values_.type(targets[i]), sources[i], dying, op);
+      control_.assign(values_.name(targets[i]), values_.type(targets[i]), sources[i], op);
   }
 
-  void write_if(const ir::Op& op, ValueSet& dying) {
+  void write_if(const ir::Op& op) {
     const std::string tag = values_.name(op.operands[0]);
     for (std::size_t arm = 0; arm < op.regions.size(); ++arm) {
       const bool is_last = arm + 1 == op.regions.size();
       line(format("{}{}{{", arm == 0 ? "" : "} else ", is_last ? "" : format("if ({} == {}) ", tag, arm)));
-      ValueSet owned = write_region(op.regions[arm], dying, nullptr);
-      assign_all(op.results, op.regions[arm].yields, owned, op);
-      control_.release(owned);
+      write_region(op.regions[arm], nullptr);
+      assign_all(op.results, op.regions[arm].yields, op);
     }
     line("}");
-    dying.clear();
   }
 
-  void write_loop(const ir::Op& op, ValueSet& dying) {
+  void write_loop(const ir::Op& op) {
     const ir::Region& region = op.regions[0];
-    ValueSet borrowed;
-    for (const ValueId value : captured_values(function_, op))
-      if (dying.erase(value) != 0) borrowed.insert(value);
-    assign_all(region.arguments, op.operands, dying, op);
-    control_.release(std::exchange(dying, borrowed));
+    assign_all(region.arguments, op.operands, op);
+    values_.ranges.end_operation();
 
-    const Control::LoopStart start = control_.begin_loop();
+    const LiveRanges::Point start = values_.ranges.now();
     line("for (;;) {");
-    ValueSet owned = write_region(region, {}, &op);
+    write_region(region, &op);
     line("{");  // All at once: a carry's next value may be another's present one.
     for (std::size_t i = 0; i < region.yields.size(); ++i) {
       const ir::Type* type = values_.type(region.arguments[i]);
       line(format("{} next{};", value_type(type), i));
-      control_.assign(format("next{}", i), type, region.yields[i], owned, op);
+      control_.assign(format("next{}", i), type, region.yields[i], op);
     }
-    control_.release(owned);
     for (std::size_t i = 0; i < region.yields.size(); ++i)
       line(format("{} = next{};", values_.name(region.arguments[i]), i));
     line("}");
     // A wait starts the local count again.
-    const char* ticks = control_.begin_loop().waits == start.waits ? "ticks" : "m.ticks";
-    stop_if_interrupted(ticks, op);
+    stop_if_interrupted(values_.ranges.now().waits == start.waits ? "ticks" : "m.ticks", op);
     line("}");
-    control_.end_loop(start);
+    values_.ranges.end_operation();
+    values_.ranges.end_loop(start);
   }
 
   void stop_if_interrupted(std::string_view ticks, const ir::Op& op) {
@@ -144,39 +123,33 @@ class FunctionWriter {
     line("}");
   }
 
-  void write_test(const ir::Op& test, const ir::Op& loop, ValueSet owned) {
+  void write_test(const ir::Op& test, const ir::Op& loop) {
     line(format("if (!{}) {{", values_.name(test.operands[0])));
-    assign_all(loop.results, std::span(test.operands).subspan(1), owned, loop);
-    control_.release(owned);
+    assign_all(loop.results, std::span(test.operands).subspan(1), loop);
     control_.leave_region();
     line("break;");
     line("}");
   }
 
-  void write_call(const ir::Op& op, ValueSet& dying) {
+  void write_call(const ir::Op& op) {
     const std::deque<ir::Function>& functions = control_.unit.module.functions;
     const auto callee = std::ranges::find(functions, op.attributes.name, &ir::Function::name);
     stop_if_interrupted("m.ticks", op);
-    control_.put(op.operands, types_of(*callee, callee->body.arguments), &dying, op);
-    control_.release(std::exchange(dying, {}));
+    control_.put(op.operands, types_of(*callee, callee->body.arguments), op);
     control_.end_chain();
     control_.wait(format("enter(m, {0}, Frame{0}::bytes(), {1})", callee - functions.begin(), control_.site(op)));
     control_.get(op.results);
   }
 
-  std::string take_buffer(ValueId value, ValueSet& dying) {
-    return dying.erase(value) != 0 ? values_.buffer(value) : format("retain({})", values_.buffer(value));
-  }
-
   // device/control.cuh has the layout of a cell.
-  void write_push(const ir::Op& op, ValueSet& dying) {
+  void write_push(const ir::Op& op) {
     const ValueId element = op.operands[1];
     const ir::Type* type = values_.type(element);
     const Strings extents = type->is_tensor() ? values_.extents(element) : Strings();
     const bool is_inside = values_.in_registers(element);
     const std::string cell = values_.buffer(op.results[0]);
-    line(format("{} = push(m, {}, {}, {});", cell, take_buffer(op.operands[0], dying),
-                is_inside ? "nullptr" : take_buffer(element, dying),
+    line(format("{} = push(m, {}, {}, {});", cell, values_.buffer(op.operands[0]),
+                is_inside ? "nullptr" : values_.buffer(element),
                 extents.size() * sizeof(std::int64_t) + (is_inside ? type->count() * size_of(type->dtype) : 0)));
     control_.require_memory(cell, op);
     for (std::size_t axis = 0; axis < extents.size(); ++axis)
@@ -190,11 +163,16 @@ class FunctionWriter {
 
   void write_pop(const ir::Op& op) {
     const std::string cell = values_.buffer(op.operands[0]);
+    line(format("{0} = {1} ? retain({1}->rest) : nullptr;", values_.buffer(op.results[0]), cell));
+    write_top(op, cell);
+    control_.release(op.operands[0]);
+  }
+
+  void write_top(const ir::Op& op, const std::string& cell) {
     const std::string top = values_.name(op.results[1]);
     const ir::Type* type = values_.type(op.results[1]);
-    line(format("{0} = {1} ? retain({1}->rest) : nullptr;", values_.buffer(op.results[0]), cell));
     if (!type->is_tensor()) return line(format("{0}.buffer = {1} ? retain({1}->held) : nullptr;", top, cell));
-    if (plan::in_registers(type))
+    if (bufferize::in_registers(type))
       return line(format("{} = {} ? {} : {}{{}};", top, cell, inside(cell, type), value_type(type)));
 
     line(format("{0}.buffer = {1} ? element_of(m, {1}, {2}, {3}) : retain({4});", top, cell, type->rank(),

@@ -36,7 +36,7 @@ std::string Job::tensor_argument(ir::ValueId tensor, std::string_view prefix, bo
   locals_.line(
       format("{} const {} = {};", pointer, name, type->count() == 1 ? format("&{}_", name) : name + "_.elements"));
   if (has_contents) before.push_back(format("job.{}_ = {};", name, values_.name(tensor)));
-  if (is_output) after.push_back(format("{} = job.{}_;", values_.name(tensor), name));
+  if (is_output) returned.emplace_back(tensor, name + "_");
   return name;
 }
 
@@ -84,6 +84,6 @@ std::string Job::members() const {
                 locals_.str(), body.str());
 }
 
-std::size_t Job::words() const { return names_.size() * plan::kRegisterElements + 1; }
+std::size_t Job::words() const { return names_.size() * bufferize::kRegisterElements + 1; }
 
 }  // namespace msc::cuda

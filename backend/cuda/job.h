@@ -41,7 +41,7 @@ class Job {
   Text body{2};
   std::string points = "1";  // How much work it is, in the control thread's terms.
   Strings before;            // The control thread's statements, in which the struct is `job`.
-  Strings after;
+  std::vector<std::pair<ir::ValueId, std::string>> returned;  // Each result in registers, and its field.
   std::string scratch_words;
   bool can_fail = false;
 

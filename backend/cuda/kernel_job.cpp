@@ -6,6 +6,7 @@
 #include "backend/cuda/device/abi.h"
 #include "backend/cuda/job.h"
 #include "backend/cuda/scalar_code.h"
+#include "middle/ir/edit.h"
 
 namespace msc::cuda {
 namespace {
@@ -21,9 +22,9 @@ class KernelWriter {
         body_(job.body),
         values_(values),
         op_(op),
-        arrangement_(arrange(kernel, values.plan.sizes)),
+        arrangement_(arrange(kernel, values.sizes)),
         kernel_(arrangement_.kernel),
-        axes_(values.sizes(kernel_.axes)),
+        axes_(values.shape(kernel_.axes)),
         first_stages_(kernel_.nodes.size(), -1),
         is_kept_(kernel_.nodes.size()) {}
 
@@ -68,7 +69,7 @@ class KernelWriter {
   // Scalar code.
 
   bool is_literal(const Node& node) const {
-    return values_.is_literal(node.access.tensor) && values_.type(node.access.tensor)->count() == 1;
+    return ir::is_literal(values_.function, node.access.tensor) && values_.type(node.access.tensor)->count() == 1;
   }
 
   std::string value_of(const Node& node) {
@@ -111,7 +112,7 @@ class KernelWriter {
         body_.line(
             format("for (int j = 0; j < {}; ++j) column{}[j] = {};", arrangement_.steps, number(out), identity(out)));
       } else if (out.combine && !result.base) {
-        const std::string elements = product(values_.sizes(result.shape));
+        const std::string elements = product(values_.shape(result.shape));
         body_.line(format("fill(team, {}, {}, {});", target(out), job_.size(elements), identity(out)));
         job_.count_at_least(elements);
         has_filled = true;
@@ -163,9 +164,7 @@ class KernelWriter {
     body_.line("}");
   }
 
-  bool is_whole_packs(fuse::SizeId size) const {
-    return values_.plan.sizes.known(size).value_or(1) % device::kPack == 0;
-  }
+  bool is_whole_packs(fuse::SizeId size) const { return values_.sizes.known(size).value_or(1) % device::kPack == 0; }
 
   bool is_packed(ir::ValueId tensor, const fuse::IndexMap& map) const {
     return !values_.in_registers(tensor) && map.strides.back() == fuse::kOne && is_whole_packs(map.offset) &&

@@ -37,21 +37,27 @@ void check(Control& control, const ir::Op& kernel, const fuse::ShapeCheck& shape
     return info.kind == ir::ValueInfo::Kind::Result && std::ranges::count(kernel.regions[0].ops, info.op) != 0;
   };
   Emitted& emitted = control.unit.emitted;
-  emitted.image.sites.push_back(runtime::describe_refusal(
-      values.function, values.function[shape_check.op], values.plan.sizes,
+  emitted.image.sites.push_back(runtime::describe_trap(
+      values.function, values.function[shape_check.op], values.sizes,
       [&](fuse::SizeId size) { put(values.size(size)); },
       [&](ValueId scalar) { put(is_inside(scalar) ? "0" : values.name(scalar)); }));
   emitted.words = std::max(emitted.words, position);
-  control.line(format("return stop(m, State::Refuse, {});", emitted.image.sites.size() - 1));
+  control.line(format("return stop(m, State::Trap, {});", emitted.image.sites.size() - 1));
   control.line("}");
 }
 
 class PrimitiveWriter {
  public:
-  PrimitiveWriter(Control& control, const ir::Op& op, ValueSet& dying)
-      : control_(control), values_(control.values), op_(op), dying_(dying), result_(op.results[0]), job_(values_) {}
+  PrimitiveWriter(Control& control, const ir::Op& op)
+      : control_(control), values_(control.values), op_(op), result_(op.results[0]), job_(values_) {}
 
   void write() {
+    write_result();
+    if (bufferize::consumes(op_, 0) && !has_taken_buffer_) control_.release(op_.operands[0]);
+  }
+
+ private:
+  void write_result() {
     if (op_.code == Dim) return control_.line(format("{} = {};", values_.name(result_), shape(0)[axis()]));
     if (op_.code == Reshape) return write_reshape();
     const auto is_complex = [&](ValueId value) { return ir::is_complex(values_.type(value)->dtype); };
@@ -79,7 +85,6 @@ class PrimitiveWriter {
     }
   }
 
- private:
   Strings shape(std::size_t operand) const { return values_.extents(op_.operands[operand]); }
   std::size_t axis() const { return op_.attributes.axis(); }
   ir::DType dtype(std::size_t operand) const { return values_.type(op_.operands[operand])->dtype; }
@@ -98,7 +103,7 @@ class PrimitiveWriter {
   Strings requested_extents(std::size_t first) {
     Strings extents;
     for (const ValueId operand : std::span(op_.operands).subspan(first)) {
-      extents.push_back(values_.size(values_.plan.sizes.scalar(operand)));
+      extents.push_back(values_.size(values_.sizes.scalar(operand)));
       if (as_number(extents.back()).value_or(-1) < 0) control_.require(extents.back() + " >= 0", op_);
     }
     return extents;
@@ -114,11 +119,11 @@ class PrimitiveWriter {
     control_.run(job_, op_);
   }
 
-  // The result is the first elements of the operand.
+  // The result is the first elements of operand 0, in that operand's buffer if it has one.
   void share_storage(const Strings& extents) {
-    const ValueId source = op_.operands[0];
-    if (values_.plan.home(result_) == plan::Home::Frame) return;
-    control_.assign(values_.name(result_), values_.type(result_), source, dying_, op_, &extents);
+    if (values_.home(result_) == bufferize::Home::Frame) return;
+    control_.assign(values_.name(result_), values_.type(result_), op_.operands[0], op_, &extents);
+    has_taken_buffer_ = values_.has_buffer(result_);
   }
 
   void write_reshape() {
@@ -204,9 +209,7 @@ class PrimitiveWriter {
 
   void write_scatter() {
     require_equal(picked_shape(), shape(2));
-    ValueSet kept;
-    control_.inherit(result_, op_.operands[0], std::ranges::count(op_.operands, op_.operands[0]) == 1 ? dying_ : kept,
-                     op_);
+    share_storage(shape(0));
     job_.points = count(shape(2));
     const std::string rest = check_positions();
     const std::string arguments = format("team, {}, {}, {}", job_.output(result_, true), input(2), rest);
@@ -279,33 +282,23 @@ class PrimitiveWriter {
   Control& control_;
   Values& values_;
   const ir::Op& op_;
-  ValueSet& dying_;
   ValueId result_;
   Job job_;
+  bool has_taken_buffer_ = false;
 };
 
 }  // namespace
 
-void emit_kernel(Control& control, ir::OpId id, ValueSet& dying) {
+void emit_kernel(Control& control, const ir::Op& op) {
   Values& values = control.values;
-  const ir::Op& op = values.function[id];
-  const fuse::Kernel& kernel = values.plan.kernels.at(id);
+  const fuse::Kernel kernel = fuse::derive_kernel(values.function, op, values.sizes);
   for (const fuse::ShapeCheck& shape_check : kernel.shape_checks) check(control, op, shape_check);
 
-  const ir::Values inputs = kernel.inputs();
   for (std::size_t i = 0; i < op.results.size(); ++i) {
     const ValueId result = op.results[i];
-    if (const std::optional<ValueId> base = kernel.results[i].base) {
-      const bool is_read_later =
-          std::ranges::count(inputs, *base) != 0 ||
-          std::ranges::count(std::span(kernel.results).subspan(i + 1), base, &fuse::Result::base) != 0;
-      ValueSet kept;
-      control.inherit(result, *base, is_read_later ? kept : dying, op);
-    } else {
-      const auto donor = values.plan.overwrites.find(result);
-      control.allocate(result, values.sizes(kernel.results[i].shape), op,
-                       donor == values.plan.overwrites.end() ? std::nullopt : std::optional(donor->second));
-    }
+    const std::optional<ValueId> base = kernel.results[i].base;
+    if (base && values.in_registers(result)) control.assign(values.name(result), values.type(result), *base, op);
+    control.bind_destination(result, values.shape(kernel.results[i].shape), op);
   }
   if (kernel.product) return emit_product(control, op, kernel);
   Job job(values);
@@ -313,8 +306,6 @@ void emit_kernel(Control& control, ir::OpId id, ValueSet& dying) {
   control.run(job, op);
 }
 
-void emit_primitive(Control& control, const ir::Op& op, ValueSet& dying) {
-  PrimitiveWriter(control, op, dying).write();
-}
+void emit_primitive(Control& control, const ir::Op& op) { PrimitiveWriter(control, op).write(); }
 
 }  // namespace msc::cuda

@@ -38,14 +38,14 @@ class ProductWriter {
   ProductWriter(Control& control, const ir::Op& op, const fuse::Kernel& kernel)
       : control_(control),
         values_(control.values),
-        sizes_(values_.plan.sizes),
+        sizes_(values_.sizes),
         offer_(control.unit.offer),
         op_(op),
         kernel_(kernel),
         parts_(*kernel.product),
         c_{op.results[0], parts_.c},
         dtype_(kernel.results[0].dtype),
-        axes_(values_.sizes(kernel.axes)),
+        axes_(values_.shape(kernel.axes)),
         m_(axes_.size() - 3),
         n_(m_ + 1),
         k_(m_ + 2) {}
@@ -112,8 +112,8 @@ class ProductWriter {
     const auto offset = sizes_.known(x.map.offset), apart = sizes_.known(*between);
     const auto down = sizes_.known(x.map.strides[row]), across = sizes_.known(x.map.strides[column]);
     if (!offset || !apart || !down || !across) return std::nullopt;
-    return Strided{values_.plan.offsets.at(x.tensor) + *offset * static_cast<std::int64_t>(size_of(dtype_)), *apart,
-                   *down, *across};
+    return Strided{values_.offset(x.tensor) + *offset * static_cast<std::int64_t>(size_of(dtype_)), *apart, *down,
+                   *across};
   }
 
   // A copy in which the rows are dense. With `once`, it is of the first matrix alone.

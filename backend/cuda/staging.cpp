@@ -22,7 +22,7 @@ void merge_axes(fuse::Sizes& sizes, fuse::SizeIds& axes, fuse::SizeIds& strides)
 
 std::int64_t Staging::copy(Job& job, ir::ValueId tensor, fuse::SizeIds axes, fuse::IndexMap map) {
   Values& values = control_.values;
-  fuse::Sizes& sizes = values.plan.sizes;
+  fuse::Sizes& sizes = values.sizes;
   const ir::DType dtype = values.type(tensor)->dtype;
   const std::int64_t count = sizes.known(sizes.product(axes)).value();
   const std::int64_t offset = (end_ + kAlignment - 1) / kAlignment * kAlignment;
@@ -43,7 +43,7 @@ std::int64_t Staging::copy(Job& job, ir::ValueId tensor, fuse::SizeIds axes, fus
   }
   job.body.line(format("for (i64 i = team.member * {0}; i < {1}; i += team.members * {0}) {{",
                        is_packed ? device::kPack : 1, count));
-  job.write_indices("i", values.sizes(axes));
+  job.write_indices("i", values.shape(axes));
   job.body.line(&job == &in_ ? format("{} = {};", staged, own) : format("{} = {};", own, staged));
   job.body.line("}");
   job.count_at_least(format("{}", count));
@@ -60,8 +60,8 @@ std::int64_t Staging::write(ir::ValueId tensor, const fuse::SizeIds& axes, const
 
 std::int64_t Staging::whole(ir::ValueId tensor, bool is_result) {
   Values& values = control_.values;
-  if (values.is_fixed(tensor)) return values.plan.offsets.at(tensor);
-  return copy(is_result ? out_ : in_, tensor, {values.plan.sizes.constant(values.type(tensor)->count())},
+  if (values.is_fixed(tensor)) return values.offset(tensor);
+  return copy(is_result ? out_ : in_, tensor, {values.sizes.constant(values.type(tensor)->count())},
               {fuse::kZero, {fuse::kOne}});
 }
 

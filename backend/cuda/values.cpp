@@ -6,13 +6,12 @@
 #include "backend/cuda/device/abi.h"
 #include "backend/cuda/scalar_code.h"
 #include "backend/cuda/text.h"
+#include "middle/ir/edit.h"
 
 namespace msc::cuda {
 namespace {
 
 using ir::ValueId;
-
-constexpr std::int64_t kLargestFixedValue = std::int64_t{4} << 30;
 
 ir::Tensor undef_tensor(const ir::Type* type) {
   ir::Extents shape;
@@ -23,7 +22,7 @@ ir::Tensor undef_tensor(const ir::Type* type) {
 }  // namespace
 
 std::string value_type(const ir::Type* type) {
-  if (!plan::in_registers(type))
+  if (!bufferize::in_registers(type))
     return format("Ref<{}>", type->is_tensor() ? std::ranges::count(type->shape, ir::kSymbolic) : 0);
   if (type->count() == 1) return std::string(element_type(type->dtype));
   return format("Small<{}, {}>", element_type(type->dtype), type->count());
@@ -49,19 +48,14 @@ std::string product(std::span<const std::string> factors) {
   return known == 1 ? unknown : format("times({}, {})", unknown, known);
 }
 
-// Libraries can work in place only on what is fixed, so even large values are planned there.
 Values::Values(const ir::Function& function, runtime::Image& image, bool runs_once)
-    : function(function),
-      runs_once(runs_once),
-      plan(runs_once ? plan::plan_function(function, kLargestFixedValue) : plan::plan_function(function)),
-      image_(image) {}
-
-bool Values::is_literal(ValueId value) const {
-  return function[value].kind == ir::ValueInfo::Kind::Constant || function[value].kind == ir::ValueInfo::Kind::Undef;
-}
+    : function(function), runs_once(runs_once), sizes(function), image_(image) {}
 
 std::string Values::name(ValueId value) const {
-  if (!is_literal(value)) return format("v{}", static_cast<std::size_t>(value));
+  if (!is_literal(function, value)) {
+    ranges.use(value);
+    return format("v{}", static_cast<std::size_t>(value));
+  }
   const ir::Tensor tensor = function[value].constant ? function[value].constant : undef_tensor(type(value));
   Strings parts;
   for (std::int64_t index = 0; index < tensor.count(); ++index) parts.push_back(literal(tensor, index));
@@ -69,7 +63,7 @@ std::string Values::name(ValueId value) const {
 }
 
 std::string Values::buffer(ValueId value) {
-  if (!is_literal(value)) return name(value) + ".buffer";
+  if (!is_literal(function, value)) return name(value) + ".buffer";
   if (!function[value].constant) return undef_buffer(type(value));
   const auto [entry, is_new] = constants_.emplace(value, image_.constants.size());
   if (is_new) image_.constants.push_back(function[value].constant);
@@ -85,16 +79,15 @@ std::string Values::undef_buffer(const ir::Type* type) {
 
 std::string Values::elements(ValueId value) {
   const std::string_view element = element_type(type(value)->dtype);
-  if (is_counted(value)) return format("contents<{}>({})", element, buffer(value));
-  return format("{}<{}>({}, {})", runs_once ? "fixed" : "planned", element, runs_once ? "m" : "frame",
-                plan.offsets.at(value));
+  if (has_buffer(value)) return format("contents<{}>({})", element, buffer(value));
+  return format("{}<{}>({}, {})", runs_once ? "fixed" : "planned", element, runs_once ? "m" : "frame", offset(value));
 }
 
 Strings Values::extents(ValueId value) const {
   Strings result;
   int symbolic = 0;
   for (const std::int64_t extent : type(value)->shape) {
-    if (extent == ir::kSymbolic && !is_literal(value))
+    if (extent == ir::kSymbolic && !is_literal(function, value))
       result.push_back(format("{}.extents[{}]", name(value), symbolic++));
     else
       result.push_back(format("{}", std::max<std::int64_t>(extent, 0)));
@@ -104,7 +97,7 @@ Strings Values::extents(ValueId value) const {
 
 std::string Values::size(fuse::SizeId id) const {
   using Kind = fuse::Size::Kind;
-  const fuse::Size& part = plan.sizes[id];
+  const fuse::Size& part = sizes[id];
   switch (part.kind) {
     case Kind::Constant: return format("{}", part.number);
     case Kind::Scalar: return name(part.value);
@@ -118,7 +111,7 @@ std::string Values::size(fuse::SizeId id) const {
   return format("i64({} != 1)", size(part.left));
 }
 
-Strings Values::sizes(std::span<const fuse::SizeId> ids) const {
+Strings Values::shape(std::span<const fuse::SizeId> ids) const {
   Strings result;
   for (const fuse::SizeId id : ids) result.push_back(size(id));
   return result;

@@ -5,8 +5,10 @@
 #include <unordered_map>
 #include <vector>
 
+#include "backend/cuda/live_ranges.h"
 #include "backend/runtime/program.h"
-#include "middle/plan/plan.h"
+#include "middle/bufferize/conventions.h"
+#include "middle/fuse/kernel.h"
 
 namespace msc::cuda {
 
@@ -23,28 +25,29 @@ std::string product(std::span<const std::string> factors);
 
 class Values {
  public:
-  // A function that runs once in each call has its planned buffers in the fixed memory, and not in its frame.
+  // A function that runs once in each call has its frame slots in the fixed memory, and not on the heap.
   Values(const ir::Function& function, runtime::Image& image, bool runs_once);
 
   const ir::Type* type(ir::ValueId value) const { return function.type_of(value); }
-  bool is_literal(ir::ValueId value) const;  // A constant or an undef.
-  bool is_counted(ir::ValueId value) const { return plan.home(value) == plan::Home::RefCounted; }
-  bool in_registers(ir::ValueId value) const { return plan.home(value) == plan::Home::Registers; }
+  bufferize::Home home(ir::ValueId value) const { return bufferize::home_of(function, value); }
+  bool has_buffer(ir::ValueId value) const { return home(value) == bufferize::Home::RefCounted; }
+  bool in_registers(ir::ValueId value) const { return home(value) == bufferize::Home::Registers; }
+  bool is_fixed(ir::ValueId value) const { return runs_once && home(value) == bufferize::Home::Frame; }
+  std::int64_t offset(ir::ValueId value) const { return bufferize::frame_offset(function, value).value(); }
 
-  bool is_fixed(ir::ValueId value) const { return runs_once && plan.home(value) == plan::Home::Frame; }
-
-  // Its variable; or, for a literal in registers, the literal.
+  // Its variable, which this call uses; or, for a literal in registers, the literal.
   std::string name(ir::ValueId value) const;
   std::string buffer(ir::ValueId value);    // Of a counted value.
   std::string elements(ir::ValueId value);  // A pointer, for a tensor that is not in registers.
   std::string undef_buffer(const ir::Type* type);
   Strings extents(ir::ValueId value) const;
   std::string size(fuse::SizeId id) const;
-  Strings sizes(std::span<const fuse::SizeId> ids) const;
+  Strings shape(std::span<const fuse::SizeId> ids) const;
 
   const ir::Function& function;
   const bool runs_once;
-  plan::FunctionPlan plan;
+  fuse::Sizes sizes;
+  mutable LiveRanges ranges;
 
  private:
   runtime::Image& image_;

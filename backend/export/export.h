@@ -9,7 +9,7 @@
 
 namespace msc::exported {
 
-// Through fuse::fuse. It becomes the C function LIBRARY_NAME.
+// A module that is fused, and bufferized for Target::Cpu. It becomes the C function LIBRARY_NAME.
 struct Function {
   std::string name;
   ir::Module module;
@@ -21,7 +21,7 @@ struct Library {
   Isa isa;
   std::vector<std::string> argument_names;
   std::vector<Function> functions;
-  // The first values of the tensors that calls write. Each function takes them last, and gives their next values last.
+  // The initial values of the tensors that calls update. They are the last arguments and results of each function.
   std::vector<ir::Tensor> state;
 };
 

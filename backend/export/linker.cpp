@@ -42,7 +42,7 @@ class TemporaryFolder {
   std::string path_;
 };
 
-// The loader knows where it is, which the linker does only through a development package.
+// Asks the dynamic loader for the path of a system library. The linker finds one only through a development package.
 std::string system_library(const char* name) {
   const SharedLibrary library({name});
   if (!library) fail(fmt::format("building a library needs {}, which was not found", name));

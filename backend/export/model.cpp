@@ -71,7 +71,8 @@ struct Fields {
 struct Encoder : Fields<Encoder> {
   void raw(const void* source, std::size_t size) { bytes.append(static_cast<const char*>(source), size); }
 
-  // Their offset and the offset of what follows; then the elements, unless equal ones came before.
+  // Writes the offset of the tensor's elements and that of what follows, and then the elements, unless equal ones were
+  // written before.
   void elements(const ir::Tensor& tensor, const ir::Type&) {
     const std::size_t here = bytes.size() + 2 * sizeof(std::size_t);
     const auto [entry, is_new] = offsets.emplace(std::string_view(tensor.data<char>(), tensor.bytes()), aligned(here));

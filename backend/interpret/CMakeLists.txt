@@ -1,1 +1,1 @@
-msc_layer(interpret USES msc_ops)
+msc_layer(interpret USES msc_bufferize)

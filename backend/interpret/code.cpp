@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <unordered_map>
-#include <unordered_set>
 
-#include "middle/ir/walk.h"
+#include "middle/bufferize/conventions.h"
+#include "middle/ir/edit.h"
 #include "middle/ops/primitive.h"
 #include "support/bug.h"
 
@@ -19,21 +19,29 @@ using ir::Values;
 using Kind = Instruction::Kind;
 using Callees = std::unordered_map<std::string_view, std::uint32_t>;
 
-// A region owns the values that it defines, and those that die in the operation that runs it once. It lets each go at
-// its last use, and leaves the others alone.
 class Flattener {
  public:
-  Flattener(const ir::Function& function, const Callees& callees) : function_(function), callees_(callees) {}
+  Flattener(const ir::Function& function, const Callees& callees)
+      : function_(function), callees_(callees), positions_(function.values.size()) {}
 
   Code run() {
-    allocate(function_.body.arguments);
-    add({.kind = Kind::Return, .inputs = flatten(function_.body, function_.body.arguments)});
+    define(function_.body.arguments);
+    add({.kind = Kind::Return, .inputs = flatten(function_.body)});
     return std::move(code_);
   }
 
  private:
-  // For each operation of a region, and lastly for its yields, the owned values that nothing later reads.
-  using Deaths = std::vector<Values>;
+  // A slot is used again once its value has been consumed, which keeps the frames of a deep recursion small.
+  struct FreeSlots {
+    std::vector<Slot> vacated;
+    Slot first_untouched = 0;
+  };
+
+  struct OpenLoop {
+    const Op* op;
+    std::uint32_t exit;
+    FreeSlots free_at_exit;
+  };
 
   std::uint32_t here() const { return code_.instructions.size(); }
 
@@ -42,165 +50,102 @@ class Flattener {
     return here() - 1;
   }
 
-  std::vector<Slot> allocate(const Values& values) {
+  std::vector<Slot> define(const Values& values) {
     std::vector<Slot> slots;
     for (const ValueId value : values) {
-      if (free_.empty()) free_.push_back(code_.slot_count++);
-      slots.push_back(slots_[value] = free_.back());
-      free_.pop_back();
+      if (free_.vacated.empty()) free_.vacated.push_back(free_.first_untouched++);
+      positions_[static_cast<std::size_t>(value)] = slots.emplace_back(free_.vacated.back());
+      free_.vacated.pop_back();
     }
+    code_.slot_count = std::max(code_.slot_count, free_.first_untouched);
     return slots;
   }
 
-  std::vector<Input> read(std::span<const ValueId> values, const Values& dying) {
-    std::unordered_set<ValueId> to_move(dying.begin(), dying.end());
-    std::vector<Input> inputs(values.size());
-    for (std::size_t i = values.size(); i-- > 0;) {
-      if (const auto slot = slots_.find(values[i]); slot != slots_.end()) {
-        inputs[i] = {to_move.erase(values[i]) > 0 ? Input::Mode::Move : Input::Mode::Copy, slot->second};
-        continue;
-      }
-      const auto [literal, is_new] = literals_.try_emplace(values[i], code_.literals.size());
-      if (is_new) code_.literals.push_back(&function_[values[i]]);
-      inputs[i] = {Input::Mode::Literal, literal->second};
+  Input read(ValueId value, bool consumes) {
+    std::optional<std::uint32_t>& position = positions_[static_cast<std::size_t>(value)];
+    if (!position) {
+      position = code_.literals.size();
+      code_.literals.push_back(&function_[value]);
     }
+    if (is_literal(function_, value)) return {Input::Mode::Literal, *position};
+    if (consumes) free_.vacated.push_back(*position);
+    return {consumes ? Input::Mode::Move : Input::Mode::Copy, *position};
+  }
+
+  std::vector<Input> read_operands(const Op& op, std::size_t first = 0) {
+    std::vector<Input> inputs;
+    for (std::size_t i = first; i < op.operands.size(); ++i)
+      inputs.push_back(read(op.operands[i], bufferize::consumes(op, i)));
     return inputs;
   }
 
-  void drop(const Values& values) {
-    if (!values.empty()) add({.kind = Kind::Assign, .inputs = read(values, values)});
+  // Appends the region's operations, and returns the reads of its yields.
+  std::vector<Input> flatten(const Region& region) {
+    for (const ir::OpId id : region.ops) flatten(function_[id]);
+    std::vector<Input> yields;
+    for (const ValueId value : region.yields) yields.push_back(read(value, true));
+    return yields;
   }
 
-  Deaths find_deaths(const Region& region, const Values& given, std::unordered_set<ValueId>& unread) const {
-    unread.insert(given.begin(), given.end());
-    for (const ir::OpId id : region.ops) unread.insert(function_[id].results.begin(), function_[id].results.end());
-    Deaths deaths(region.ops.size() + 1);
-    const auto note = [&](std::size_t position, const Values& values) {
-      for (const ValueId value : values)
-        if (unread.erase(value) > 0) deaths[position].push_back(value);
-    };
-    note(region.ops.size(), region.yields);
-    for (std::size_t position = region.ops.size(); position-- > 0;) {
-      const Op& op = function_[region.ops[position]];
-      note(position, op.operands);
-      if (!op.regions.empty()) note(position, captured_values(function_, op));
-    }
-    return deaths;
+  void flatten(const Op& op) {
+    if (op.code == Opcode::If) return flatten_if(op);
+    if (op.code == Opcode::Loop) return flatten_loop(op);
+    if (op.code == Opcode::Test) return flatten_test(op);
+    if (op.code == Opcode::Release) return flatten_release(op);
+    if (!op.regions.empty()) bug("the reference executor met an unexpanded " + std::string(name_of(op.code)));
+    const Kind kind = op.code == Opcode::Call ? Kind::Call : op.code == Opcode::Retain ? Kind::Assign : Kind::Operate;
+    add({kind, &op, read_operands(op), define(op.results)});
+    if (kind == Kind::Call) code_.instructions.back().targets = {callees_.at(op.attributes.name)};
   }
 
-  // Appends the region's operations, and returns the reads of its yields. It starts by owning `given`.
-  std::vector<Input> flatten(const Region& region, const Values& given) {
-    std::unordered_set<ValueId> unread;
-    const Deaths deaths = find_deaths(region, given, unread);
-    const auto unread_of = [&](Values values) {
-      std::erase_if(values, [&](ValueId value) { return !unread.contains(value); });
-      return values;
-    };
-    // Slots are reused, which keeps the frames of a deep recursion small. Those given belong to the caller.
-    const std::unordered_set<ValueId> borrowed(given.begin(), given.end());
-    const auto reuse = [&](const Values& values) {
-      for (const ValueId value : values)
-        if (!borrowed.contains(value)) free_.push_back(slots_.at(value));
-    };
-
-    drop(unread_of(given));
-    for (std::size_t position = 0; position < region.ops.size(); ++position) {
-      const Op& op = function_[region.ops[position]];
-      if (op.code == Opcode::Test) {
-        flatten_test(op, std::span(deaths).subspan(position));
-      } else {
-        flatten(op, deaths[position]);
+  // Where the operation before has just borrowed a value, it moves the value instead, which saves an instruction.
+  void flatten_release(const Op& op) {
+    std::vector<Input> inputs = read_operands(op);
+    if (here() > 0 && code_.instructions.back().kind == Kind::Operate) {
+      for (Input& earlier : code_.instructions.back().inputs | std::views::reverse) {
+        const auto is_same = [&](Input input) { return input.index == earlier.index; };
+        if (earlier.mode == Input::Mode::Copy && std::erase_if(inputs, is_same) > 0) earlier.mode = Input::Mode::Move;
       }
-      reuse(deaths[position]);
-      drop(unread_of(op.results));
-      reuse(unread_of(op.results));
     }
-    reuse(deaths.back());
-    return read(region.yields, deaths.back());
+    if (!inputs.empty()) add({Kind::Assign, &op, std::move(inputs)});
   }
 
-  void flatten(const Op& op, const Values& dying) {
-    switch (op.code) {
-      case Opcode::If: return flatten_if(op, dying);
-      case Opcode::Loop: return flatten_loop(op, dying);
-      case Opcode::Kernel:
-      case Opcode::Custom: return flatten_block(op, dying);
-      case Opcode::Grad:
-      case Opcode::Jvp:
-      case Opcode::Map: bug("the reference executor met an unexpanded " + std::string(name_of(op.code)));
-      case Opcode::Call:
-        add({Kind::Call, &op, read(op.operands, dying), allocate(op.results), {callees_.at(op.attributes.name)}});
-        return;
-      default: add({Kind::Operate, &op, read(op.operands, dying), allocate(op.results)});
-    }
-  }
-
-  void flatten_if(const Op& op, const Values& dying) {
-    const std::vector<Slot> results = allocate(op.results);
-    const std::uint32_t branch = add({Kind::Branch, &op, read(op.operands, {})});
+  void flatten_if(const Op& op) {
+    const std::uint32_t branch = add({Kind::Branch, &op, read_operands(op)});
+    const std::vector<Slot> results = define(op.results);
+    const FreeSlots before = free_;
     std::vector<std::uint32_t> exits;
     for (const Region& arm : op.regions) {
+      free_ = before;
       code_.instructions[branch].targets.push_back(here());
-      exits.push_back(add({Kind::Assign, &op, flatten(arm, dying), results}));
+      exits.push_back(add({Kind::Assign, &op, flatten(arm), results}));
     }
     for (const std::uint32_t exit : exits) code_.instructions[exit].targets = {here()};
   }
 
-  void flatten_block(const Op& op, Values dying) {
+  void flatten_loop(const Op& op) {
     const Region& region = op.regions[0];
-    const std::vector<Slot> results = allocate(op.results);
-    const std::vector<Slot> arguments = allocate(region.arguments);
-    if (!arguments.empty()) add({Kind::Assign, &op, read(op.operands, {}), arguments});
-    dying.insert(dying.end(), region.arguments.begin(), region.arguments.end());
-    add({Kind::Assign, &op, flatten(region, dying), results});
-    free_.insert(free_.end(), arguments.begin(), arguments.end());
-  }
-
-  // What the loop captures must last until it ends.
-  void flatten_loop(const Op& op, Values dying) {
-    const Region& region = op.regions[0];
-    const Values captured = free_values(function_, region);
-    const std::unordered_set<ValueId> lasting(captured.begin(), captured.end());
-    Values passed = dying;
-    std::erase_if(passed, [&](ValueId value) { return lasting.contains(value); });
-    std::erase_if(dying, [&](ValueId value) { return !lasting.contains(value); });
-
-    loops_.push_back({allocate(op.results)});
-    const std::vector<Slot> carries = allocate(region.arguments);
-    const std::uint32_t head = add({Kind::Assign, &op, read(op.operands, passed), carries}) + 1;
-    add({Kind::Assign, &op, flatten(region, region.arguments), carries, {head}});
+    const std::uint32_t entry = add({Kind::Assign, &op, read_operands(op), define(region.arguments)});
+    loops_.push_back({&op});
+    add({Kind::Assign, &op, flatten(region), code_.instructions[entry].outputs, {entry + 1}});
     code_.instructions[loops_.back().exit].targets = {here()};
+    free_ = std::move(loops_.back().free_at_exit);
     loops_.pop_back();
-    free_.insert(free_.end(), carries.begin(), carries.end());
-    drop(dying);
   }
 
-  // Leaving the loop lets go of everything that the trip holds.
-  void flatten_test(const Op& op, std::span<const Values> deaths_from_here) {
-    Values held;
-    for (const Values& dying : deaths_from_here)
-      std::ranges::copy_if(dying, std::back_inserter(held), [&](ValueId value) { return slots_.contains(value); });
-    add({Kind::Branch, &op, read(std::span(op.operands).first(1), {}), {}, {here() + 1, here() + 2}});
-    const Values leaving(op.operands.begin() + 1, op.operands.end());
-    std::vector<Input> inputs = read(leaving, held);
-    const std::unordered_set<ValueId> passed(leaving.begin(), leaving.end());
-    for (const ValueId value : held)
-      if (!passed.contains(value)) inputs.push_back({Input::Mode::Move, slots_.at(value)});
-    loops_.back().exit = add({Kind::Assign, &op, std::move(inputs), loops_.back().results});
-    drop(deaths_from_here.front());
+  void flatten_test(const Op& op) {
+    OpenLoop& loop = loops_.back();
+    add({Kind::Branch, &op, {read(op.operands[0], false)}, {}, {here() + 1, here() + 2}});
+    FreeSlots in_body = free_;
+    loop.exit = add({Kind::Assign, &op, read_operands(op, 1), define(loop.op->results)});
+    loop.free_at_exit = std::exchange(free_, std::move(in_body));
   }
-
-  struct OpenLoop {
-    std::vector<Slot> results;
-    std::uint32_t exit;
-  };
 
   const ir::Function& function_;
   const Callees& callees_;
   Code code_;
-  std::unordered_map<ValueId, Slot> slots_;
-  std::unordered_map<ValueId, std::uint32_t> literals_;
-  std::vector<Slot> free_;
+  std::vector<std::optional<std::uint32_t>> positions_;  // By value: its slot, or its position among the literals.
+  FreeSlots free_;
   std::vector<OpenLoop> loops_;
 };
 

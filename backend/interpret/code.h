@@ -10,7 +10,7 @@ namespace msc::interpret {
 
 using Slot = std::uint32_t;
 
-// Reading a value for the last time moves it, so that a write to it can be in place.
+// A slot holds one reference. A use that borrows it copies it, and a use that consumes it moves it.
 struct Input {
   enum class Mode : std::uint8_t { Copy, Move, Literal };
 

@@ -7,7 +7,7 @@
 
 namespace msc::interpret {
 
-// Takes a module of any stage whose transformations (Grad, Jvp, Map) are expanded.
+// Takes a module that has no kernels, and is bufferized for Target::Reference.
 std::unique_ptr<ir::Program> load(ir::Module module);
 
 }  // namespace msc::interpret

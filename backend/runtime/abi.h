@@ -57,7 +57,7 @@ using CompiledKernel = void (*)(const Word* arguments, std::int64_t begin, std::
 Buffer* allocate(Context* context, std::int64_t site, std::uint64_t bytes) noexcept;
 void release(Context* context, Buffer* buffer) noexcept;
 // A buffer with the same first `bytes` bytes, which nothing else refers to.
-Buffer* unshare(Context* context, std::int64_t site, Buffer* buffer, std::uint64_t bytes) noexcept;
+Buffer* make_unique(Context* context, std::int64_t site, Buffer* buffer, std::uint64_t bytes) noexcept;
 // A second reference to the borrowed `dying` if there is only one, else a new buffer.
 Buffer* reuse(Context* context, std::int64_t site, Buffer* dying, std::uint64_t bytes) noexcept;
 

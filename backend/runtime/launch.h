@@ -8,12 +8,12 @@
 
 namespace msc::runtime {
 
-// For a kernel of that many points, each of that cost in vector instructions, whose chunked axis has `units` steps,
-// and each of whose chunks needs its own `partial_elements`.
+// How many chunks to cut a kernel into. `cost` is that of one point in vector instructions, `units` is the number of
+// steps along the chunked axis, and each chunk needs `partial_elements` of its own for its partial reductions.
 std::int64_t chunk_count(std::int64_t points, std::int64_t cost, std::int64_t units,
                          std::int64_t partial_elements) noexcept;
 
-// Divides 0..extent-1 at multiples of `step`.
+// Runs the kernel on each chunk of 0..extent-1. The chunks begin at multiples of `step`.
 void launch(CompiledKernel kernel, const Word* arguments, std::int64_t extent, std::int64_t step,
             std::int64_t chunks) noexcept;
 

@@ -17,7 +17,7 @@ struct Share {
 void start_profiler();
 bool is_profiling();
 
-// For an operation whose time is divided among these places, in proportion.
+// Makes the mark of an operation whose time is divided among these places, in proportion.
 std::int64_t add_profile_mark(std::vector<Share> shares);
 
 // The mark of what is running, or 0 outside compiled code.

@@ -6,8 +6,8 @@
 
 #include "backend/runtime/run.h"
 #include "backend/runtime/site.h"
+#include "middle/bufferize/conventions.h"
 #include "middle/ir/donation.h"
-#include "middle/plan/plan.h"
 #include "support/interrupt.h"
 
 namespace msc::runtime {
@@ -30,12 +30,12 @@ Buffer* widened(Run& run, const Buffer* tape, std::int64_t length, const ir::Typ
   Buffer* wide = run.wrap(ir::allocate_storage(length * words * sizeof(Word)));
   wide->records = wide->record_capacity = length;
   wide->record_words = static_cast<std::int32_t>(words);
-  wide->record_buffers = plan::in_registers(to) ? 0 : 1;
+  wide->record_buffers = bufferize::in_registers(to) ? 0 : 1;
   const auto* source = static_cast<const Word*>(tape->data);
   auto* target = static_cast<Word*>(wide->data);
   for (std::int64_t record = 0; record < length; ++record) {
     if (from->is_tensor()) {
-      if (!plan::in_registers(from)) ++std::bit_cast<Buffer*>(*source)->references;
+      if (!bufferize::in_registers(from)) ++std::bit_cast<Buffer*>(*source)->references;
       ir::Tensor element = run.read(from, source);
       run.write(element, to, target);
     } else {
@@ -57,7 +57,7 @@ Buffer* allocate(Context* context, std::int64_t site, std::uint64_t bytes) noexc
 
 void release(Context* context, Buffer* buffer) noexcept { run_of(context).release(buffer); }
 
-Buffer* unshare(Context* context, std::int64_t site, Buffer* buffer, std::uint64_t bytes) noexcept {
+Buffer* make_unique(Context* context, std::int64_t site, Buffer* buffer, std::uint64_t bytes) noexcept {
   if (is_unique(buffer)) return buffer;
   Buffer* copy = allocate(context, site, bytes);
   if (copy) std::memcpy(copy->data, buffer->data, bytes);
@@ -125,7 +125,7 @@ Status perform(Context* context, std::int64_t site_index, Word* words) noexcept 
 
 void trap(Context* context, std::int64_t site_index, const Word* words) noexcept {
   Run& run = run_of(context);
-  run.guard(site_index, [&]() -> bool { refuse_site(run.image.sites[site_index], words); });
+  run.guard(site_index, [&]() -> bool { raise_trap(run.image.sites[site_index], words); });
 }
 
 void commit(Context* context) noexcept {

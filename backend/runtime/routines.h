@@ -14,6 +14,6 @@ using ir::product_f64;
 
 // clang-format off
 #define MSC_ROUTINES(X)                                                                                   \
-  X(allocate) X(release) X(unshare) X(reuse) X(make_room) X(pop_record) X(widen_stack) X(perform) X(commit) \
+  X(allocate) X(release) X(make_unique) X(reuse) X(make_room) X(pop_record) X(widen_stack) X(perform) X(commit) \
   X(trap) X(poll_interrupt) X(chunk_count) X(launch) X(fill) X(combine) X(product_f32) X(product_f64)
 // clang-format on

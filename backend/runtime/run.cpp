@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "backend/runtime/profile.h"
-#include "middle/plan/plan.h"
+#include "middle/bufferize/conventions.h"
 #include "support/interrupt.h"
 
 namespace msc::runtime {
@@ -16,7 +16,8 @@ constexpr std::int64_t kImmortal = std::int64_t{1} << 62;
 }  // namespace
 
 std::size_t word_count(const ir::Type* type) {
-  if (plan::in_registers(type)) return (type->count() * ir::size_of(type->dtype) + sizeof(Word) - 1) / sizeof(Word);
+  if (bufferize::in_registers(type))
+    return (type->count() * ir::size_of(type->dtype) + sizeof(Word) - 1) / sizeof(Word);
   return 1 + (type->kind == ir::Type::Kind::Stack ? 1 : std::ranges::count(type->shape, ir::kSymbolic));
 }
 
@@ -72,7 +73,7 @@ void Run::release_all() noexcept {
 }
 
 void Run::write(ir::Tensor& tensor, const ir::Type* type, Word*& words) {
-  if (plan::in_registers(type)) {
+  if (bufferize::in_registers(type)) {
     std::memcpy(words, tensor.data(), tensor.bytes());
     words += word_count(type);
     return;
@@ -85,7 +86,7 @@ void Run::write(ir::Tensor& tensor, const ir::Type* type, Word*& words) {
 }
 
 ir::Tensor Run::read(const ir::Type* type, const Word*& words) {
-  if (plan::in_registers(type)) {
+  if (bufferize::in_registers(type)) {
     const std::size_t bytes = type->count() * ir::size_of(type->dtype);
     ir::Storage* storage = ir::allocate_storage(bytes);
     std::memcpy(storage->data, words, bytes);

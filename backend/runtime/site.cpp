@@ -62,8 +62,8 @@ void perform_site(const Site& site, std::span<ir::Tensor> operands, ir::Host& ho
   for (std::size_t i = 0; i < results.size(); ++i) give(results[i], site.results[i]);
 }
 
-Site describe_refusal(const ir::Function& function, const ir::Op& inner, fuse::Sizes& sizes,
-                      FunctionRef<void(fuse::SizeId)> size, FunctionRef<void(ir::ValueId)> scalar) {
+Site describe_trap(const ir::Function& function, const ir::Op& inner, fuse::Sizes& sizes,
+                   FunctionRef<void(fuse::SizeId)> size, FunctionRef<void(ir::ValueId)> scalar) {
   const ir::Op op = as_written(inner);
   Site site{op.code, op.attributes, op.location, ir::types_of(function, op.operands)};
   const bool writes_row = op.code == Opcode::Scatter || op.code == Opcode::ScatterAdd;
@@ -82,7 +82,7 @@ Site describe_refusal(const ir::Function& function, const ir::Op& inner, fuse::S
   return site;
 }
 
-void refuse_site(const Site& site, const Word* words) {
+void raise_trap(const Site& site, const Word* words) {
   std::vector<ir::Tensor> operands;
   for (const ir::Type* type : site.operands) {
     const bool is_index = type == ir::Type::scalar(ir::DType::I64);

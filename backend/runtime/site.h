@@ -1,4 +1,4 @@
-// What the host does for compiled code, on any device: it checks arguments, performs operations and words failures.
+// What the host does for compiled code, on any device: it checks arguments, performs operations and raises errors.
 #pragma once
 
 #include <span>
@@ -16,12 +16,12 @@ void check_arguments(const Image& image, std::span<const ir::Tensor> arguments);
 void perform_site(const Site& site, std::span<ir::Tensor> operands, ir::Host& host,
                   FunctionRef<void(ir::Tensor&, const ir::Type*)> take);
 
-// The site that refuses an operation inside a kernel. Each word for refuse_site goes to `size` or `scalar`, in order.
+// The site at which an operation inside a kernel traps. Each word for raise_trap goes to `size` or `scalar`, in order.
 // A scalar that the kernel itself computes is data, whose value does not matter.
-Site describe_refusal(const ir::Function& function, const ir::Op& inner, fuse::Sizes& sizes,
-                      FunctionRef<void(fuse::SizeId)> size, FunctionRef<void(ir::ValueId)> scalar);
+Site describe_trap(const ir::Function& function, const ir::Op& inner, fuse::Sizes& sizes,
+                   FunctionRef<void(fuse::SizeId)> size, FunctionRef<void(ir::ValueId)> scalar);
 
 // Throws what the site's primitive throws for these operands: the value of each int64 scalar, the extents of others.
-[[noreturn]] void refuse_site(const Site& site, const Word* words);
+[[noreturn]] void raise_trap(const Site& site, const Word* words);
 
 }  // namespace msc::runtime

@@ -10,7 +10,6 @@
 #include "frontend/objects/protocol.h"
 #include "library/library.h"
 #include "library/native/mpi/mpi.h"
-#include "middle/plan/plan.h"
 #include "middle/serialize/json.h"
 #include "support/threads.h"
 
@@ -105,7 +104,7 @@ void Session::save_graph(Stage stage, const ir::Module& module) const {
   std::filesystem::create_directories(graphs_folder_, ignored);
   const std::string path = fmt::format("{}/{:02}_{}_{}_{}.json", graphs_folder_, graphs_saved_, name,
                                        static_cast<int>(stage), name_of(stage));
-  const std::string text = stage == Stage::Plan ? plan::to_json(module) : ir::to_json(module, name_of(stage));
+  const std::string text = ir::to_json(module, name_of(stage));
   if (const int error = builtins::replace_file(path, text))
     py::raise("OSError", "cannot save a graph as '{}': {}", path, std::strerror(error));
 }

@@ -9,6 +9,7 @@
 #include <random>
 
 #include "backend/interpret/interpret.h"
+#include "middle/bufferize/bufferize.h"
 #include "middle/grad/emit.h"
 #include "middle/grad/grad.h"
 #include "middle/ir/walk.h"
@@ -279,6 +280,7 @@ class Sample {
       arguments[0].mutable_data<double>()[i] = std::sin(static_cast<double>(i + 1)) + (input == 0 ? shift : 0);
     Outcome outcome;
     std::vector<Tensor> results;
+    bufferize::bufferize(module, Target::Reference);
     interpret::load(std::move(module))->run(arguments, results, outcome);
     for (std::int64_t i = 0; i < results[0].count(); ++i) outcome.values.push_back(results[0].float_at(i));
     return outcome;

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "backend/interpret/interpret.h"
+#include "middle/bufferize/bufferize.h"
 #include "middle/grad/grad.h"
 #include "middle/ops/rows.h"
 #include "middle/ops/verify.h"
@@ -207,6 +208,7 @@ class Compiled {
     passes::split_complex(module);
     grad::expand_transformations(module, {.force_reverse = true});
     verify(module);
+    bufferize::bufferize(module, Target::Reference);
     program_ = interpret::load(std::move(module));
   }
 

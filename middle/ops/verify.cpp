@@ -39,6 +39,8 @@ void require_tensors(Types types, std::string_view what) {
   require(std::ranges::all_of(types, &Type::is_tensor), "{} must be tensors", what);
 }
 
+bool is_static_tensor(const Type* type) { return type->is_tensor() && type->is_static(); }
+
 bool can_have_its_purpose(const Op& op) {
   switch (op.attributes.purpose) {
     case Purpose::None: return true;
@@ -149,8 +151,20 @@ class Verifier {
       case Jvp: return check_derivative(op, operands, results);
       case Map: return check_map(op, operands, results);
       case Custom: return check_custom(op, operands, results);
+      case Convolution: return check_convolution(op, operands, results);
+      case FrameSlot: require(op.attributes.ints.size() == 1, "it needs an offset"); [[fallthrough]];
+      case Alloc:
+        return require(operands.empty() && results.size() == 1 && is_static_tensor(results[0]),
+                       "it takes nothing, and gives a tensor of static shape");
+      case Reuse:
+      case MakeUnique: require_tensors(operands, "its operands"); [[fallthrough]];
+      case Retain:
+        require(operands.size() == 1, "it needs one operand");
+        return require_flow(operands, results, "its result");
+      case Release: return require(results.empty(), "it has no results");
       default:
-        require(operands.empty() && op.regions[0].arguments.empty(), "a kernel captures its inputs");
+        require(op.regions[0].arguments.empty(), "a kernel captures its inputs");
+        require(operands.empty() || operands.size() == results.size(), "it needs a destination for each result");
         require_tensors(results, "its results");
         return require_flow(types(op.regions[0].yields), results, "its results");
     }
@@ -171,9 +185,18 @@ class Verifier {
                      "it takes nothing, and gives a bool scalar");
     }
     require(op.code == HostCall || results.empty(), "it has no results");
-    require(op.code != HostCall || op.attributes.ints.size() == 1 || !op.attributes.name.empty(), "it needs a site");
+    require(op.code != HostCall || op.attributes.ints.size() == 1, "it needs a site");
     if (op.code == Check)
       require(!operands.empty() && operands[0] == Type::scalar(DType::Bool), "its condition must be a bool scalar");
+  }
+
+  static void check_convolution(const Op& op, Types operands, Types results) {
+    require((operands.size() == 2 || operands.size() == 3) && results.size() == 1,
+            "it takes two tensors and perhaps a destination, and gives one");
+    const std::vector<std::int64_t>& ints = op.attributes.ints;
+    const auto fits = [&](const Type* type) { return is_static_tensor(type) && 2 * type->rank() == ints.size() + 2; };
+    require(ints.size() >= 4 && ints[0] >= 0 && ints[0] <= 2 && std::ranges::all_of(operands, fits) && fits(results[0]),
+            "it needs static shapes, the part that it makes, its groups, and a stride and a dilation for each axis");
   }
 
   void check_if(const Op& op, Types operands, Types results) const {

@@ -230,8 +230,8 @@ class Matcher {
   ValueId convolve(const Convolution& found, ValueId first, ValueId second) {
     const ir::DType written = dtype(first), wide = size_of(written) == 2 ? ir::DType::F32 : written;
     const Numbers ints = joined(joined({found.made, found.groups}, found.strides), found.dilations);
-    return cast(append(Opcode::HostCall, {cast(first, wide), cast(second, wide)}, wide, found.shapes[found.made],
-                       {.ints = ints, .dtype = written, .name = "convolution"}),
+    return cast(append(Opcode::Convolution, {cast(first, wide), cast(second, wide)}, wide, found.shapes[found.made],
+                       {.ints = ints, .dtype = written}),
                 written);
   }
 

@@ -1,1 +1,1 @@
-msc_layer(pipeline USES msc_fuse msc_grad msc_passes TEST_USES msc_serialize)
+msc_layer(pipeline USES msc_bufferize msc_grad msc_passes TEST_USES msc_serialize)

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <chrono>
 
+#include "middle/bufferize/bufferize.h"
+#include "middle/bufferize/conventions.h"
 #include "middle/fuse/fuse.h"
 #include "middle/grad/grad.h"
 #include "middle/ir/edit.h"
@@ -62,6 +64,8 @@ void match_convolutions(Run& run) {
   run.is_untidy |= passes::match_convolutions(run.module, run.options.accepts_convolution);
 }
 
+void bufferize(Run& run) { bufferize::bufferize(run.module, run.options.target); }
+
 // clang-format off
 constexpr Pass kPasses[] = {
     {"split-complex",      Stage::Grad,        every_target,     tidy<passes::split_complex>},
@@ -75,13 +79,15 @@ constexpr Pass kPasses[] = {
     {"hoist-transposes",   Stage::Fuse,        cpu_and_cuda,     untidy<passes::hoist_transposes>},
     {"clean-up",           Stage::Fuse,        if_untidy,        tidy<renormalize::renormalize>},
     {"fuse",               Stage::Fuse,        cpu_and_cuda,     tidy<fuse::fuse>},
+    {"bufferize",          Stage::Plan,        every_target,     bufferize},
 };
 // clang-format on
 static_assert(std::ranges::is_sorted(kPasses, {}, &Pass::stage));
 
-void verify_after(std::string_view name, const ir::Module& module) {
+void verify_after(std::string_view name, const Run& run) {
   try {
-    ir::verify(module);
+    ir::verify(run.module);
+    if (stage_of(name) == Stage::Plan) bufferize::verify_ownership(run.module, run.options.target);
   } catch (const ir::OpError& error) {
     bug("after " + std::string(name) + ": " + error.message);
   }
@@ -112,14 +118,15 @@ std::vector<std::string_view> pass_names() {
 
 void run(ir::Module& module, const Options& options, std::string_view until) {
   Run run{module, options};
-  if (options.verify) verify_after(name_of(Stage::Specialize), module);
+  if (options.verify) verify_after(name_of(Stage::Specialize), run);
+  bufferize::erase(module);
   const Pass* pass = kPasses;
   for (int number = 0; number <= static_cast<int>(stage_of(until)); ++number) {
     const auto stage = static_cast<Stage>(number);
     for (; pass != std::end(kPasses) && pass->stage == stage; ++pass) {
       if (pass->serves(run)) {
         run_timed(*pass, run);
-        if (options.verify) verify_after(pass->name, module);
+        if (options.verify) verify_after(pass->name, run);
       }
       if (pass->name == until && until != name_of(stage)) return;
     }
@@ -142,9 +149,13 @@ void run_alone(ir::Module& module, const Options& options, std::string_view name
                               "', which the pass grad removes",
                           function[id].location};
   }
+  const auto is_bufferized = [](const ir::Function& function) {
+    return !find_ops(function, &bufferize::is_buffer_op).empty();
+  };
+  if (std::ranges::any_of(module.functions, is_bufferized)) bufferize::erase(module);
   Run run{module, options};
   run_timed(pass, run);
-  verify_after(name, module);
+  verify_after(name, run);
 }
 
 }  // namespace msc::pipeline

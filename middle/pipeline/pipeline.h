@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "middle/ir/ir.h"
+#include "middle/ir/target.h"
 
 namespace msc::pipeline {
 
@@ -26,7 +27,7 @@ Stage stage_of(std::string_view name);
 // In the order in which they run.
 std::vector<std::string_view> pass_names();
 
-enum class Target : std::uint8_t { Reference, Cpu, Cuda };
+using ir::Target;
 
 struct Options {
   Target target = Target::Cpu;

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "backend/interpret/interpret.h"
+#include "middle/bufferize/bufferize.h"
 #include "middle/ops/builder.h"
 #include "middle/ops/primitive.h"
 #include "middle/serialize/parse.h"
@@ -42,6 +43,7 @@ TEST_CASE("the sample loads and runs") {
   std::vector<Tensor> arguments{Tensor::zeros(DType::F32, Extents{2})};
   arguments[0].mutable_data<float>()[1] = 6;
   std::vector<Tensor> results;
+  bufferize::bufferize(staged.module, Target::Reference);
   interpret::load(std::move(staged.module))->run(arguments, results, host);
   CHECK(results[0].float_at(1) == 0.75);
   CHECK(results[1].int_at(0) == 3);

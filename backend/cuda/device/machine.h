@@ -43,7 +43,7 @@ enum class State : int {
   // The rest end the run.
   Finished,
   Fail,    // `site` raises for the operands in the words.
-  Refuse,  // The same, and the words hold only its operands' extents and indices.
+  Trap,    // The same, and the words hold only its operands' extents and indices.
   OutOfMemory,
   TooDeep,
   Interrupted,

@@ -9,8 +9,8 @@
 #include "backend/cuda/run/memory.h"
 #include "backend/cuda/run/vendor.h"
 #include "backend/runtime/site.h"
+#include "middle/bufferize/conventions.h"
 #include "middle/ops/primitive.h"
-#include "middle/plan/plan.h"
 #include "support/bug.h"
 #include "support/interrupt.h"
 
@@ -98,7 +98,7 @@ class Run {
         case State::Library: return launcher_.call_library(machine().job, words(), layout_, gpu_.stream());
         case State::Perform: return perform(*site, host);
         case State::Fail: perform(*site, host); break;
-        case State::Refuse: refuse_site(*site, words());
+        case State::Trap: raise_trap(*site, words());
         case State::OutOfMemory: throw memory_.exhausted();
         case State::TooDeep: throw ir::OpError{"RecursionError", "maximum recursion depth exceeded"};
         case State::Interrupted: take_interrupt(); throw ir::OpError{"KeyboardInterrupt", ""};
@@ -146,7 +146,7 @@ class Run {
   }
 
   static void write(const ir::Tensor& tensor, const ir::Type* type, Word*& words, FunctionRef<Address()> buffer) {
-    if (plan::in_registers(type)) {
+    if (bufferize::in_registers(type)) {
       std::memcpy(words, tensor.data(), tensor.bytes());
       words += runtime::word_count(type);
       return;
@@ -157,7 +157,7 @@ class Run {
   }
 
   ir::Tensor read(const ir::Type* type, const Word*& words, bool to_host) {
-    if (plan::in_registers(type)) {
+    if (bufferize::in_registers(type)) {
       ir::Tensor tensor = ir::Tensor::uninitialized(type->dtype, type->shape);
       std::memcpy(tensor.mutable_data(), words, tensor.bytes());
       words += runtime::word_count(type);

@@ -21,14 +21,15 @@ energy(ops.ones((64, 64)))
 # STDOUT:   yield %5
 # STDOUT: }
 # ARGS: dump-ir --stage plan --format text
-# STDOUT: function energy, with a frame of 0 bytes (%0: float32[64,64] counted) {
-# STDOUT:   %1: float32[64,1] counted = kernel; frees %0
-# STDOUT:     for i0 < 64, reduced i1 < 64
-# STDOUT:     n0 = %0[64 i0 + i1]
-# STDOUT:     n1 = exp n0
-# STDOUT:     n2 = mul n0, n1
-# STDOUT:     n3 = reduce add n2
-# STDOUT:     %1[i0] = n3
-# STDOUT:   %5: float32[64] counted = reshape %1, 64; frees %1
-# STDOUT:   yield %5
+# STDOUT: function energy(%0: float32[64,64]) -> (float32[64]) {
+# STDOUT:   %1: float32[64,1] = alloc
+# STDOUT:   %2: float32[64,1] = kernel %1 {
+# STDOUT:     %3: float32[64,64] = exp %0
+# STDOUT:     %4: float32[64,64] = mul %0, %3
+# STDOUT:     %5: float32[64,1] = sum<1> %4
+# STDOUT:     yield %5
+# STDOUT:   }
+# STDOUT:   release %0
+# STDOUT:   %6: float32[64] = reshape %2, 64
+# STDOUT:   yield %6
 # STDOUT: }
