@@ -6,10 +6,10 @@
 namespace msc::py {
 
 // Adds a library module whose `NAMES[project][owner]` lists the names that a module or a class has in the project that
-// msc follows. The owner of Python's own modules is "". It is imported when a hint is first needed.
+// msc follows, and lacks here. The owner of Python's own modules is "". It is imported when a hint is first needed.
 void add_upstream_names(std::string_view module);
 
-// The project whose `owner` has `name`; empty if there is none.
+// For a name that msc lacks, the project whose `owner` has it; empty if there is none.
 std::string upstream_project(std::string_view owner, std::string_view name);
 
 // Each gives nothing when it has no advice.

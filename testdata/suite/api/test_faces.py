@@ -1,17 +1,20 @@
 """Where a face of the array library has its own names, orders or defaults. The expectations are MindSpore's."""
 
+from pathlib import Path
+
 import mindspore as ms
 import mindspore.numpy as mnp
 import numpy as np
 import pytest
-from _library_names import NAMES
 from mindspore import Tensor, ops
 
 X = Tensor([[1.0, 2.0, 4.0], [3.0, 6.0, 8.0]])
 
 
 def test_a_tensor_has_only_the_methods_that_mindspore_gives_it():
-    assert [name for name in dir(ops) if name[0] != "_" and hasattr(X, name) and name not in NAMES["MindSpore"]["Tensor"].split()] == []
+    page = (Path(__file__).resolve().parents[3] / "docs/api.md").read_text()
+    listed = page.partition("## Tensor ")[2].partition("## ")[0].split()
+    assert [name for name in dir(ops) if name[0] != "_" and hasattr(X, name) and name not in listed] == []
     assert not hasattr(X, "conv2d") and not hasattr(X, "relu_")
 
 

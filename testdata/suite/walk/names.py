@@ -1,14 +1,15 @@
-"""The public functions, from the list behind docs/api.md. Each has a label, such as `ops.GatherNd`, and a key."""
+"""The public functions, from docs/api.md. Each has a label, such as `ops.GatherNd`, and a key."""
 
 import fnmatch
 import importlib
+import re
+from pathlib import Path
 
-import _library_names
-import _python_names
 import numpy as np
 from mindspore import Tensor, nn
 
-NAMES = _python_names.NAMES["Python"] | _library_names.NAMES["MindSpore"] | _library_names.NAMES["NumPy"]
+PAGE = (Path(__file__).resolve().parents[3] / "docs/api.md").read_text()
+NAMES = dict(re.findall(r"## (\S+) .*\n\n```\n([^`]*)", PAGE))
 PACKAGES = "mindspore.mint", "mindspore.nn", "mindspore.numpy", "mindspore.ops", "mindspore.scipy", "numpy", "math"
 UNLISTED = "mindspore.numpy.fft", "mindspore.scipy.fft"  # The API list has no section for them.
 CLASSES = {"Tensor": lambda x: x, "ndarray": np.array}
