@@ -39,51 +39,55 @@ void run_code(Code& code) {
   frame->run();
 }
 
-// A def, class or assignment, or one alias of an import.
-struct Postponed {
-  Code* module_code;
-  const Node* statement;
-  const Node* alias;
-  Name name;
-
-  void operator()() const {
-    const Unstaged host;
-    Module& module = *module_code->module;
-    try {
-      if (alias) return module.variable(name).set(import_alias(module, *statement, *alias));
-      run_code(new_module_code(module, *module_code->source, *statement));
-    } catch (const Error&) {
-      module.postponed[name] = *this;  // The cause, such as an interrupt or a full stack, may pass.
-      throw;
-    }
-  }
-};
-
 std::span<const Node> targets_of(const Node& assignment) { return assignment.children().subspan(1); }
 
 bool is_capitalized(const Node& target) {
   return target.kind == Syntax::Name && target.text()[0] >= 'A' && target.text()[0] <= 'Z';
 }
 
-void postpone(const Postponed& definition) {
-  Module& module = *definition.module_code->module;
-  const Cell* existing = module.find(definition.name);
-  if (existing && existing->peek().is_bound()) return definition();
-  module.postponed[definition.name] = definition;
-}
+// A def, a class, an assignment or an import. Its parts are what bind a name: itself, its targets or its aliases.
+class Postpone final : public Stmt {
+ public:
+  Postpone(const Node& statement, const Code& module_code) : Stmt(statement), code_(module_code) {}
 
-StmtPtr postponing(const Node& node) {
-  return make_stmt(node, [&node](Frame& frame) {
-    frame.at = &node;
-    if (node.kind == Syntax::Function || node.kind == Syntax::Class) {
-      postpone({frame.code, &node, nullptr, intern(node.text())});
-    } else if (node.kind == Syntax::Assign) {
-      for (const Node& target : targets_of(node)) postpone({frame.code, &node, nullptr, intern(target.text())});
-    } else {
-      for (const Node& alias : node.children()) postpone({frame.code, &node, &alias, bound_by(alias)});
+  Flow run(Frame& frame) const override {
+    frame.at = node;
+    const bool is_assignment = node->kind == Syntax::Assign;
+    for (const Node& part : is_import() ? node->children() : is_assignment ? targets_of(*node) : std::span(node, 1))
+      postpone(part);
+    return Flow::Next;
+  }
+
+ private:
+  bool is_import() const { return node->kind == Syntax::Import || node->kind == Syntax::ImportFrom; }
+  Name name_of(const Node& part) const { return is_import() ? bound_by(part) : intern(part.text()); }
+
+  void postpone(const Node& part) const {
+    const Name name = name_of(part);
+    const Cell* existing = code_.module->find(name);
+    if (existing && existing->peek().is_bound()) return define(part);
+    code_.module->postponed.insert_or_assign(name, later(part));
+  }
+
+  // Two pointers fit in a std::function without an allocation.
+  std::function<void()> later(const Node& part) const {
+    return [this, &part] { define(part); };
+  }
+
+  void define(const Node& part) const {
+    const Unstaged host;
+    Module& module = *code_.module;
+    try {
+      if (is_import()) return module.variable(name_of(part)).set(import_alias(module, *node, part));
+      run_code(new_module_code(module, *code_.source, *node));
+    } catch (const Error&) {
+      module.postponed[name_of(part)] = later(part);  // The cause, such as an interrupt or a full stack, may pass.
+      throw;
     }
-  });
-}
+  }
+
+  const Code& code_;
+};
 
 bool can_postpone(const Node& node) {
   switch (node.kind) {
@@ -120,9 +124,12 @@ StmtPtr Compiler::import_statement(const Node& node) {
 
 StmtPtr Compiler::library_module(const Node& node) {
   std::vector<StmtPtr> statements;
+  std::size_t names = 0;
   for (const Node& child : node.children()) {
-    statements.push_back(can_postpone(child) ? postponing(child) : statement(child));
+    names += child.kind == Syntax::ImportFrom ? child.children().size() : 1;
+    statements.push_back(can_postpone(child) ? std::make_unique<Postpone>(child, code_) : statement(child));
   }
+  code_.module->postponed.reserve(names);
   return sequence(node, std::move(statements));
 }
 

@@ -2,6 +2,7 @@
 
 from mindspore._paths import home_of as __alias__
 from mindspore._tensor_methods import find as _find_method
+from mindspore.train import *  # A later star is searched first, so the commonest names load the least.
 from mindspore.common import *
 from mindspore.common.dtype import *
 from mindspore.common import dtype
@@ -16,7 +17,6 @@ from mindspore.ops.function.batching import vmap
 from mindspore.ops.function.differentiation import get_grad, grad, value_and_grad
 from mindspore.ops.function.jacobians import jacfwd, jacrev, jvp, vjp
 
-from mindspore.train import *
 from mindspore.version import __version__
 
 

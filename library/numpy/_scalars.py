@@ -4,7 +4,7 @@ from typing import Any
 
 import _msc
 from _array import elementwise
-from numpy._dtype import code_of
+from numpy._dtype import NAMES
 from numpy._float_text import complex_text, float_text
 from numpy._ndarray import Common, ndarray, unboxed
 
@@ -15,7 +15,7 @@ class generic(Common):
     def __init_subclass__(cls, concrete: bool = False) -> None:
         """A concrete class has the dtype of its name."""
         if concrete:
-            cls.__module__, cls._dtype_code = "numpy", code_of(cls.__name__)
+            cls.__module__, cls._dtype_code = "numpy", NAMES.index(cls.__name__.rstrip("_"))
 
     def __new__(cls, value: Any = 0) -> Any:
         if isinstance(value, str):
