@@ -5,9 +5,4 @@ def synchronize() -> None:
     pass
 
 
-def launch_blocking() -> None:
-    pass
-
-
-def empty_cache() -> None:
-    pass
+launch_blocking = empty_cache = synchronize

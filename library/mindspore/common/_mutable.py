@@ -3,6 +3,7 @@
 from typing import Any
 
 import _msc
+from mindspore.common._trees import mapped
 from mindspore.common.tensor import Tensor
 
 
@@ -23,7 +24,7 @@ def mutable(input_data: Any, dynamic_len: bool = False) -> Any:
         raise TypeError(f"'dynamic_len' must be a bool, not {type(dynamic_len).__name__}")
     if dynamic_len and not isinstance(input_data, (tuple, list)):
         raise TypeError(f"'dynamic_len' needs a tuple or a list, not {type(input_data).__name__}")
-    value = _unknown(input_data)
+    value = mapped(_unknown, input_data)
     # The marked types tell `grad` which containers from the host are inputs.
     if _msc.staging() or isinstance(value, _msc.Mutable):
         return value
@@ -43,10 +44,4 @@ def _unknown(value: Any) -> Any:
         return _msc.mutable(_msc.item(value))
     if isinstance(value, (int, float)):
         return _msc.mutable(value)
-    if isinstance(value, tuple):
-        return tuple([_unknown(item) for item in value])
-    if isinstance(value, list):
-        return [_unknown(item) for item in value]
-    if isinstance(value, dict):
-        return {key: _unknown(item) for key, item in value.items()}
     raise TypeError(f"mutable takes numbers, Tensors, and tuples, lists and dicts of them, not {type(value).__name__}")

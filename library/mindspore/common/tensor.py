@@ -238,8 +238,7 @@ def tensor(input_data: Any = None, dtype: Type | None = None, shape: Any = None,
     return Tensor(input_data, dtype, shape, init)
 
 
-def from_numpy(array: Any) -> Tensor:
-    return Tensor.from_numpy(array)
+from_numpy = Tensor.from_numpy
 
 
 def is_tensor(obj: Any) -> bool:

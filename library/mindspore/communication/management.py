@@ -31,10 +31,9 @@ class GlobalComm:
 
 
 class _Group:
-    def __init__(self, number: int, ranks: Sequence[int]) -> None:
-        self.number, self.ranks = number, tuple(ranks)
-        self.rank, self.size = _mpi.rank(number), len(ranks)
-        self.local_rank, self.local_size = _mpi.local_rank(number), _mpi.local_size(number)
+    def __init__(self, number: int, ranks: Sequence[int] = ()) -> None:
+        self.rank, self.size, self.local_rank, self.local_size = _mpi.place(number)
+        self.number, self.ranks = number, tuple(ranks or range(self.size))
 
 
 class _Groups:
@@ -78,9 +77,8 @@ def init(backend_name: str | None = None) -> None:
     one_of(backend_name, (None, "mccl", "nccl", "hccl"), "backend_name")
     if "PMIX_RANK" not in os.environ:  # Open MPI also finds the ranks of a launcher that speaks PMIx.
         _check_launcher(1)
-    number = _mpi.start()
-    _check_launcher(_mpi.size(number))
-    world = _Group(number, range(_mpi.size(number)))
+    world = _Group(_mpi.start())
+    _check_launcher(world.size)
     _groups.by_name.update(dict.fromkeys(_WORLD_NAMES, world))
     GlobalComm.INITED = True
     set_auto_parallel_context(device_num=world.size, global_rank=world.rank)

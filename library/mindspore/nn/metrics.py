@@ -10,9 +10,6 @@ from mindspore._arguments import one_of, positive_int
 class Metric:
     indexes: list[int] | None = None
 
-    def __init__(self) -> None:
-        pass
-
     def set_indexes(self, indexes: list[int]) -> "Metric":
         self.indexes = indexes
         return self

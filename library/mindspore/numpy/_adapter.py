@@ -9,6 +9,7 @@ from typing import Any
 
 import _msc
 import numpy
+from mindspore.common._trees import leaves, mapped
 from mindspore.common.dtype import Type, float32, float64, float_type, int32, int64, pytype_to_dtype
 from mindspore.common.tensor import Tensor
 
@@ -75,12 +76,6 @@ def dtype_of(dtype: Any) -> Type:
     return float32 if dtype is float or dtype == "float" else pytype_to_dtype(dtype)
 
 
-def tensors_in(values: Any) -> list[Tensor]:
-    if isinstance(values, (tuple, list)):
-        return [tensor for value in values for tensor in tensors_in(value)]
-    return [values] if isinstance(values, Tensor) else []
-
-
 def _for_numpy(value: Any) -> Any:
     if isinstance(value, Tensor):
         return _msc.alias(numpy.ndarray, value)
@@ -95,14 +90,9 @@ def _for_numpy(value: Any) -> Any:
 
 def narrowed(result: Any, real: Type = float32, whole: Type = int32) -> Any:
     """Arrays as tensors, with float64 made `real` and int64 made `whole`."""
-    if isinstance(result, (tuple, list)):
-        items = [narrowed(item, real, whole) for item in result]
-        return items if isinstance(result, list) else tuple(items)
-    if not isinstance(result, _msc.Array):
-        return result
-    code = result._code
-    return _msc.array(
-        Tensor, result, real._code if code == float64._code else whole._code if code == int64._code else code
+    codes = {float64._code: real._code, int64._code: whole._code}
+    return mapped(
+        lambda x: _msc.array(Tensor, x, codes.get(x._code, x._code)) if isinstance(x, _msc.Array) else x, result
     )
 
 
@@ -134,7 +124,7 @@ def _call(name: str, function: Callable[..., Any], args: tuple[Any, ...], option
         result = numpy.array(result)
     if dtype is not None and isinstance(result, _msc.Array):
         return _msc.array(Tensor, result).astype(dtype)
-    dtypes = [tensor.dtype for tensor in tensors_in(given)] + [value for value in given if isinstance(value, Type)]
+    dtypes = [tensor.dtype for tensor in leaves(given)] + [value for value in given if isinstance(value, Type)]
     real = float64 if float64 in dtypes else float32
     narrow = [other for other in dtypes if other in float_type]
     if narrow and all([other is narrow[0] for other in narrow]):

@@ -6,9 +6,10 @@ import _msc
 import numpy
 from mindspore import ops
 from mindspore._arguments import as_tuple, spread
+from mindspore.common._trees import leaves
 from mindspore.common.dtype import Type, all_types, float32, float_type, int32
 from mindspore.common.tensor import Tensor
-from mindspore.numpy._adapter import dtype_of, narrowed, tensors_in
+from mindspore.numpy._adapter import dtype_of, narrowed
 
 
 def asarray(a: Any, dtype: Any = None) -> Tensor:
@@ -16,7 +17,7 @@ def asarray(a: Any, dtype: Any = None) -> Tensor:
         return _msc.array(Tensor, a, dtype_of(dtype)._code)
     if isinstance(a, Tensor):
         return a
-    return _msc.array(Tensor, a) if tensors_in(a) else narrowed(_msc.array(Tensor, a))
+    return _msc.array(Tensor, a) if leaves(a) else narrowed(_msc.array(Tensor, a))
 
 
 def array(obj: Any, dtype: Any = None, copy: bool = True, ndmin: int = 0) -> Tensor:

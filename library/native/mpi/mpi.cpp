@@ -223,12 +223,11 @@ void define_natives(py::Module& module) {
   using builtins::define;
   define(module, "start", 0, 0, start);
   define(module, "create_group", 1, 1, create_group);
-  define(module, "rank", 1, 1, [](const Args& args) { return Value::integer(group_argument(args[0]).rank); });
-  define(module, "size", 1, 1, [](const Args& args) { return Value::integer(group_argument(args[0]).size); });
-  define(module, "local_rank", 1, 1,
-         [](const Args& args) { return Value::integer(group_argument(args[0]).local_rank); });
-  define(module, "local_size", 1, 1,
-         [](const Args& args) { return Value::integer(group_argument(args[0]).local_size); });
+  define(module, "place", 1, 1, [](const Args& args) {
+    const Group& group = group_argument(args[0]);
+    return py::make_tuple({Value::integer(group.rank), Value::integer(group.size), Value::integer(group.local_rank),
+                           Value::integer(group.local_size)});
+  });
   define(module, "barrier", 1, 1, [](const Args& args) {
     agree(group_argument(args[0]), Step::Barrier);
     return Value::none();

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <random>
 
+#include "frontend/builtins/natives.h"
 #include "frontend/objects/staging.h"
 #include "library/native/random/natives.h"
 #include "library/native/random/sampler.h"
@@ -65,7 +66,6 @@ constexpr Distribution kDistributions[] = {
 };
 
 Value draw(const py::Args& args) {
-  args.expect("draw", 6, 6);
   Sampler sampler(bits_argument(args[0]), py::is_true(args[1]));
   const auto* distribution = std::ranges::find(kDistributions, py::text_of(args[2]), &Distribution::name);
   if (distribution == std::end(kDistributions)) py::raise("ValueError", "no distribution {}", py::text_of(args[2]));
@@ -79,7 +79,6 @@ Value draw(const py::Args& args) {
 }
 
 Value integers(const py::Args& args) {
-  args.expect("integers", 5, 5);
   Sampler sampler(bits_argument(args[0]), py::is_true(args[1]));
   const std::int64_t count = py::to_int(args[2]);
   const Parameter<std::uint64_t> most(tensor_argument(args[3]).cast(DType::U64), count);
@@ -91,7 +90,6 @@ Value integers(const py::Args& args) {
 }
 
 Value permutation(const py::Args& args) {
-  args.expect("permutation", 2, 2);
   Sampler sampler(bits_argument(args[0]), /*is_legacy=*/true);
   Tensor result = vector_of(DType::I64, py::to_int(args[1]));
   auto* out = result.mutable_data<std::int64_t>();
@@ -101,7 +99,6 @@ Value permutation(const py::Args& args) {
 }
 
 Value make_twister(const py::Args& args) {
-  args.expect("mt19937", 1, 1);
   const std::vector<std::uint32_t> key = words_argument(args[0]);
   if (key.empty()) py::raise("ValueError", "Seed must be non-empty");
   const bool is_scalar = tensor_argument(args[0]).rank() == 0;
@@ -110,14 +107,12 @@ Value make_twister(const py::Args& args) {
 }
 
 Value make_pcg(const py::Args& args) {
-  args.expect("pcg64", 1, 1);
   const std::vector<std::uint32_t> seed = words_argument(args[0]);
   if (seed.size() != 8) py::raise("ValueError", "PCG64 needs 8 words");
   return py::make<Stream>(std::make_unique<Pcg64>(std::span(seed).first<8>()));
 }
 
 Value get_state(const py::Args& args) {
-  args.expect("get_state", 1, 1);
   const Bits& bits = bits_argument(args[0]);
   const std::vector<std::uint32_t> words = bits.state();
   Tensor state = vector_of(DType::U32, std::ssize(words));
@@ -127,7 +122,6 @@ Value get_state(const py::Args& args) {
 }
 
 Value set_state(const py::Args& args) {
-  args.expect("set_state", 3, 3);
   Bits& bits = bits_argument(args[0]);
   const std::vector<std::uint32_t> words = words_argument(args[1]);
   if (words.size() != bits.state().size()) py::raise("ValueError", "the state has the wrong length");
@@ -136,8 +130,7 @@ Value set_state(const py::Args& args) {
   return Value::none();
 }
 
-Value entropy(const py::Args& args) {
-  args.expect("entropy", 0, 0);
+Value entropy(const py::Args& /*args*/) {
   py::require_host("NumPy's random generator");
   std::random_device device;
   Tensor words = vector_of(DType::U32, 4);
@@ -148,15 +141,15 @@ Value entropy(const py::Args& args) {
 }  // namespace
 
 void define_natives(py::Module& module) {
-  module.function("random_weights", random_weights);
-  module.function("mt19937", make_twister);
-  module.function("pcg64", make_pcg);
-  module.function("get_state", get_state);
-  module.function("set_state", set_state);
-  module.function("entropy", entropy);
-  module.function("draw", draw);
-  module.function("integers", integers);
-  module.function("permutation", permutation);
+  builtins::define(module, "random_weights", 8, 8, random_weights);
+  builtins::define(module, "mt19937", 1, 1, make_twister);
+  builtins::define(module, "pcg64", 1, 1, make_pcg);
+  builtins::define(module, "get_state", 1, 1, get_state);
+  builtins::define(module, "set_state", 3, 3, set_state);
+  builtins::define(module, "entropy", 0, 0, entropy);
+  builtins::define(module, "draw", 6, 6, draw);
+  builtins::define(module, "integers", 5, 5, integers);
+  builtins::define(module, "permutation", 2, 2, permutation);
 }
 
 }  // namespace msc::random

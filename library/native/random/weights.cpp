@@ -53,7 +53,6 @@ void fill(std::byte* out, DType dtype, std::size_t count, std::uint64_t key, con
 }  // namespace
 
 Value random_weights(const py::Args& args) {
-  args.expect("random_weights", 8, 8);
   const auto key = static_cast<std::uint64_t>(tensor_argument(args[0]).int_at(0));
   const DType dtype = arrays::dtype_from(args[2]);
   const Distribution distribution{py::is_true(args[3]), py::to_float(args[4]), py::to_float(args[5]),

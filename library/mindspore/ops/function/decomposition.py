@@ -35,10 +35,6 @@ def inverse(input: Tensor) -> Tensor:
     return linalg.inv(matrices(input, "inverse"))
 
 
-def matrix_inverse(x: Tensor, adjoint: bool = False) -> Tensor:
-    return inverse(x.mH if adjoint else x)
-
-
 def matrix_solve(matrix: Tensor, rhs: Tensor, adjoint: bool = False) -> Tensor:
     a, b = matrices(matrix, "matrix_solve"), matrices(rhs, "matrix_solve", square=False)
     if a.dtype is not b.dtype:

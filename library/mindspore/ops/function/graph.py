@@ -7,6 +7,7 @@ from _unused import hints
 from mindspore._typing import Function, Operand
 from mindspore.common import dtype
 from mindspore.common._dialect import graph_text
+from mindspore.common._trees import mapped
 from mindspore.common.tensor import Tensor
 
 
@@ -37,10 +38,7 @@ def stop_gradient(value: Any) -> Any:
         return value if _msc.detach(value) is value else _msc.stop_gradient(value)
     if isinstance(value, (float, complex)) and _msc.staging():
         return Tensor(value, dtype.float64 if isinstance(value, float) else dtype.complex128).item()
-    if isinstance(value, (tuple, list)):
-        stopped = [stop_gradient(item) for item in value]
-        return tuple(stopped) if isinstance(value, tuple) else stopped
-    return {key: stop_gradient(item) for key, item in value.items()} if isinstance(value, dict) else value
+    return mapped(stop_gradient, value) if isinstance(value, (tuple, list, dict)) else value
 
 
 def depend(value: Any, expr: Any) -> Any:

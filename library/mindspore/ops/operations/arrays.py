@@ -75,7 +75,7 @@ TensorScatterUpdate = plain("TensorScatterUpdate", F.tensor_scatter_update)
 
 BroadcastTo = passing("BroadcastTo", F.broadcast_to, shape=REQUIRED)
 Concat = passing("Concat", F.cat, axis=0)
-FillV2 = plain("FillV2", lambda shape, value: F.full(shape, value))
+FillV2 = plain("FillV2", F.full)
 Gather = GatherV2 = passing("Gather", F.gather, batch_dims=0)
 IndexAdd = primitive(
     "IndexAdd",

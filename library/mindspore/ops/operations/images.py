@@ -67,9 +67,7 @@ def _grid_sample(self: Any, x: Tensor, grid: Tensor) -> Tensor:
 _CORNERS: dict[str, Any] = {"align_corners": False, "half_pixel_centers": False}
 _POOL: dict[str, Any] = {"kernel_size": 1, "strides": 1, "pad_mode": "valid"}
 
-AdaptiveAvgPool3D = primitive(
-    "AdaptiveAvgPool3D", lambda self, x: F.adaptive_avg_pool3d(x, self.output_size), output_size=REQUIRED
-)
+AdaptiveAvgPool3D = passing("AdaptiveAvgPool3D", F.adaptive_avg_pool3d, output_size=REQUIRED)
 AdaptiveMaxPool2D = primitive(
     "AdaptiveMaxPool2D", lambda self, x: F.adaptive_max_pool2d(x, self.output_size, True), output_size=REQUIRED
 )

@@ -36,9 +36,7 @@ SoftShrink = passing("SoftShrink", F.softshrink, lambd=0.5)
 L2Normalize = passing("L2Normalize", F.l2_normalize, axis=0, epsilon=1e-4)
 LRN = passing("LRN", F.lrn, depth_radius=5, bias=1.0, alpha=1.0, beta=0.5, norm_region="ACROSS_CHANNELS")
 RmsNorm = passing("RmsNorm", F.rms_norm, epsilon=1e-6)
-AdaptiveAvgPool2D = primitive(
-    "AdaptiveAvgPool2D", lambda self, x: F.adaptive_avg_pool2d(x, self.output_size), output_size=REQUIRED
-)
+AdaptiveAvgPool2D = passing("AdaptiveAvgPool2D", F.adaptive_avg_pool2d, output_size=REQUIRED)
 
 
 def rows_or_zeros(table: Tensor, indices: Tensor, offset: Any = 0) -> Tensor:

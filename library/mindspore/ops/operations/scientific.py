@@ -8,7 +8,6 @@ from _array.dtypes import FLOAT16, FLOAT32
 from mindspore.common.dtype import float32
 from mindspore.common.tensor import Tensor
 from mindspore.ops import function as F
-from mindspore.ops.function import decomposition
 from mindspore.ops.primitive import REQUIRED, hint, passing, plain, primitive
 
 Angle = plain("Angle", F.angle)
@@ -31,7 +30,7 @@ LuSolve = plain("LuSolve", F.lu_solve)
 LuUnpack = plain("LuUnpack", F.lu_unpack, unpack_data=hint(True), unpack_pivots=hint(True))
 MatrixDeterminant = plain("MatrixDeterminant", F.det)
 MatrixExp = plain("MatrixExp", F.matrix_exp)
-MatrixInverse = primitive("MatrixInverse", lambda self, x: decomposition.matrix_inverse(x, self.adjoint), adjoint=False)
+MatrixInverse = primitive("MatrixInverse", lambda self, x: F.inverse(x.mH if self.adjoint else x), adjoint=False)
 MatrixPower = passing("MatrixPower", F.matrix_power, n=REQUIRED)
 MatrixSolve = passing("MatrixSolve", F.matrix_solve, adjoint=False)
 Orgqr = plain("Orgqr", F.orgqr)
