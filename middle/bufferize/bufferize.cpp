@@ -92,8 +92,6 @@ class Bufferizer {
   // Returns what to release after the operation.
   Values visit(ir::OpId id) {
     ir::Op& op = function_[id];
-    if (op.code == Convolution && target_ != Target::Cuda)
-      throw ir::OpError{"ValueError", "IR that has a 'convolution' runs only with --device cuda", op.location};
     if (needs_destinations(op)) add_destinations(id);
     if (target_ != Target::Reference && is_update(op) && !in_registers(function_.type_of(op.results[0])))
       op.operands[0] = make_unique(op.operands[0], op.results[0]);

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "middle/ir/edit.h"
 #include "middle/ir/walk.h"
+#include "middle/ops/primitive.h"
 
 namespace msc::passes {
 namespace {
@@ -12,6 +14,7 @@ namespace {
 using ir::Opcode;
 using ir::ValueId;
 using Numbers = std::vector<std::int64_t>;
+using Accepts = FunctionRef<bool(std::int64_t multiply_adds)>;
 
 constexpr std::size_t kMostSpatialAxes = 3;
 
@@ -25,7 +28,8 @@ struct Convolution {
   Numbers shapes[3];  // By part.
 };
 
-// The windows over an input of (batch, channel, extent...).
+// The windows over an input of (batch, channel, extent...). Each has an *offset* within it, and a *place* in the
+// output. The patches are a matrix with a row for each channel and offset, and a column for each batch item and place.
 struct Windows {
   Numbers input;
   Numbers sizes, strides, dilations, places;
@@ -33,6 +37,7 @@ struct Windows {
   std::int64_t depth() const { return input[1] * ir::count_of(sizes); }
   std::int64_t columns() const { return input[0] * ir::count_of(places); }
 
+  // Adds an axis, whose stride and dilation end `ints`, as they end those of an Unfold or a Fold.
   void add(std::int64_t size, std::int64_t place_count, const Numbers& ints) {
     sizes.push_back(size);
     places.push_back(place_count);
@@ -63,36 +68,76 @@ Numbers swapping(std::size_t rank, std::size_t axis) {
   return order;
 }
 
-class Matcher {
+// Replaces products by convolutions, or convolutions by products.
+class Rewriter {
  public:
-  Matcher(ir::Function& function, FunctionRef<bool(std::int64_t)> accepts) : function_(function), accepts_(accepts) {}
+  using Rule = FunctionRef<std::optional<ValueId>(Rewriter&, const ir::Op&)>;
 
-  // Whether it found any.
-  bool run(ir::Region& region) {
-    bool found = false;
-    std::vector<ir::OpId> ops;
-    for (const ir::OpId id : region.ops) {
-      ir::Op& op = function_[id];
+  // Where the rule gives a value, the operation becomes a reshape of it. Returns whether any did.
+  static bool run(ir::Function& function, ir::Region& region, Rule rule) {
+    bool changed = false;
+    for (const ir::OpId id : std::exchange(region.ops, {})) {
+      ir::Op& op = function[id];
       if (op.code != Opcode::Kernel)
-        for (ir::Region& inner : op.regions) found |= run(inner);
-      ops_ = &ops;
-      location_ = op.location;
-      const std::optional<ValueId> made = op.code == Opcode::MatMul ? from_product(op)
-                                          : op.code == Opcode::Fold ? from_folds(op)
-                                                                    : std::nullopt;
-      if (made) {
+        for (ir::Region& inner : op.regions) changed |= run(function, inner, rule);
+      Rewriter rewriter(function, region, op.location);
+      if (const std::optional<ValueId> made = rule(rewriter, op)) {
         op.code = Opcode::Reshape;
         op.attributes = {};
-        op.operands = with_extents(*made, shape(op.results[0]));
-        found = true;
+        op.operands = rewriter.with_extents(*made, rewriter.shape(op.results[0]));
+        changed = true;
       }
-      ops.push_back(id);
+      region.ops.push_back(id);
     }
-    region.ops = std::move(ops);
-    return found;
+    return changed;
+  }
+
+  std::optional<ValueId> match(const ir::Op& op, Accepts accepts) {
+    if (op.code == Opcode::MatMul) return from_product(op, accepts);
+    return op.code == Opcode::Fold ? from_folds(op, accepts) : std::nullopt;
+  }
+
+  // The operation comes from a file, so the type rules of what replaces it must check its shapes.
+  ValueId expand(const ir::Op& op) {
+    const Numbers& ints = op.attributes.ints;
+    ir::Values parts{op.operands[0], op.operands[1]};
+    parts.insert(parts.begin() + ints[0], op.results[0]);
+    const ValueId x = parts[Convolution::X], w = parts[Convolution::W], y = parts[Convolution::Y];
+    Windows windows{shape(x)};
+    const auto axes = std::ssize(shape(x)) - 2;
+    for (std::int64_t axis = 0; axis < axes; ++axis)
+      windows.add(shape(w)[2 + axis], shape(y)[2 + axis], {ints[2 + axis], ints[2 + axes + axis]});
+    const std::int64_t groups = std::max<std::int64_t>(ints[1], 1), filters = shape(w)[0] / groups;
+    const auto weights = [&] { return reshape(w, {groups, filters, windows.depth() / groups}); };
+    const auto output = [&] { return reshape(transposed(y, 0), {groups, filters, windows.columns()}); };
+
+    ValueId value = x;
+    if (ints[0] == Convolution::X) {
+      const Numbers order = windows.patch_order();
+      Numbers inverse(order.size());
+      for (std::int64_t axis = 0; axis < std::ssize(order); ++axis) inverse[order[axis]] = axis;
+      value = append(Opcode::MatMul, {transposed(weights(), 1), output()});
+      value = reshape(value, joined(joined({shape(x)[1]}, windows.sizes), joined({shape(x)[0]}, windows.places)));
+      value = append(Opcode::Transpose, {value}, {.ints = inverse});
+      for (std::int64_t axis = 0; axis < axes; ++axis)
+        value = append(Opcode::Fold, with_extents(value, {shape(x)[2 + axis]}),
+                       {.ints = {2 + axis, windows.strides[axis], windows.dilations[axis]}});
+    } else {
+      for (std::int64_t axis = axes - 1; axis >= 0; --axis)
+        value = append(Opcode::Unfold, {value},
+                       {.ints = {2 + axis, windows.sizes[axis], windows.strides[axis], windows.dilations[axis]}});
+      value = append(Opcode::Transpose, {value}, {.ints = windows.patch_order()});
+      value = reshape(value, {groups, windows.depth() / groups, windows.columns()});
+      value = ints[0] == Convolution::W ? append(Opcode::MatMul, {output(), transposed(value, 1)})
+                                        : batch_first(append(Opcode::MatMul, {weights(), value}), shape(y));
+    }
+    return cast(reshape(value, shape(op.results[0])), dtype(op.results[0]));
   }
 
  private:
+  Rewriter(ir::Function& function, ir::Region& region, const ir::Location* location)
+      : function_(function), region_(region), location_(location) {}
+
   const Numbers& shape(ValueId value) const { return function_.type_of(value)->shape; }
   ir::DType dtype(ValueId value) const { return function_.type_of(value)->dtype; }
 
@@ -123,7 +168,8 @@ class Matcher {
 
   // For the product of (group, filters, depth) by (group, depth, columns), whose first axis may be missing.
   std::optional<Convolution> describe(Convolution::Part made, const Windows& windows, ValueId patches,
-                                      std::int64_t depth, std::int64_t columns, std::int64_t filters) const {
+                                      std::int64_t depth, std::int64_t columns, std::int64_t filters,
+                                      Accepts accepts) const {
     const std::int64_t groups = shape(patches).size() == 3 ? shape(patches)[0] : 1;
     if (shape(patches).size() > 3 || !is_float(dtype(patches)) || groups == 0 || windows.input[1] % groups != 0 ||
         windows.sizes.empty() || windows.sizes.size() > kMostSpatialAxes || groups * depth != windows.depth() ||
@@ -136,12 +182,12 @@ class Matcher {
     const auto fits = [](const Numbers& extents) {
       return ir::count_of(extents) > 0 && ir::count_of(extents) <= INT32_MAX;
     };
-    if (!std::ranges::all_of(result.shapes, fits) || !accepts_(ir::count_of({{groups, filters, depth, columns}})))
+    if (!std::ranges::all_of(result.shapes, fits) || !accepts(ir::count_of({{groups, filters, depth, columns}})))
       return std::nullopt;
     return result;
   }
 
-  std::optional<ValueId> from_product(const ir::Op& op) {
+  std::optional<ValueId> from_product(const ir::Op& op, Accepts accepts) {
     const ValueId left = op.operands[0];
     ValueId patches = op.operands[1], input{};
     if (!is_static(left) || !is_static(patches)) return std::nullopt;
@@ -153,14 +199,14 @@ class Matcher {
     if (!windows) return std::nullopt;
     const std::optional<Convolution> found =
         describe(makes_weights ? Convolution::W : Convolution::Y, *windows, patches, shape(patches)[row],
-                 shape(patches)[row + 1], shape(left)[row]);
+                 shape(patches)[row + 1], shape(left)[row], accepts);
     if (!found) return std::nullopt;
     if (makes_weights) return convolve(*found, input, batch_first(left, found->shapes[Convolution::Y]));
     const ValueId output = convolve(*found, input, reshape(left, found->shapes[Convolution::W]));
     return transposed(output, 0);
   }
 
-  std::optional<ValueId> from_folds(const ir::Op& last) {
+  std::optional<ValueId> from_folds(const ir::Op& last, Accepts accepts) {
     ValueId value = last.results[0];
     Windows windows{shape(value)};
     if (windows.input.size() < 3 || !is_static(value)) return std::nullopt;
@@ -185,8 +231,8 @@ class Matcher {
 
     const ValueId patches = product->results[0], left = product->operands[0];
     const std::size_t row = shape(patches).size() - 2;
-    const std::optional<Convolution> found =
-        describe(Convolution::X, windows, patches, shape(patches)[row], shape(patches)[row + 1], shape(left).back());
+    const std::optional<Convolution> found = describe(Convolution::X, windows, patches, shape(patches)[row],
+                                                      shape(patches)[row + 1], shape(left).back(), accepts);
     if (!found) return std::nullopt;
     const ValueId weights = reshape(transposed(left, row), found->shapes[Convolution::W]);
     return convolve(*found, weights, batch_first(product->operands[1], found->shapes[Convolution::Y]));
@@ -194,11 +240,10 @@ class Matcher {
 
   // Rewriting.
 
-  ValueId append(Opcode code, ir::Values operands, ir::DType type, const Numbers& extents,
-                 ir::Attributes attributes = {}) {
-    ops_->push_back(new_op(function_, code, std::move(operands), {ir::Type::tensor(type, extents)},
-                           std::move(attributes), location_));
-    return function_[ops_->back()].results[0];
+  ValueId append(Opcode code, ir::Values operands, ir::Attributes attributes = {}, const ir::Type* type = nullptr) {
+    if (!type) type = infer(function_, code, operands, attributes);
+    region_.ops.push_back(new_op(function_, code, std::move(operands), {type}, std::move(attributes), location_));
+    return function_[region_.ops.back()].results[0];
   }
 
   ir::Values with_extents(ValueId value, const Numbers& extents) {
@@ -208,13 +253,11 @@ class Matcher {
   }
 
   ValueId reshape(ValueId value, const Numbers& extents) {
-    return append(Opcode::Reshape, with_extents(value, extents), dtype(value), extents);
+    return append(Opcode::Reshape, with_extents(value, extents));
   }
 
   ValueId transposed(ValueId value, std::size_t axis) {
-    Numbers extents = shape(value);
-    std::swap(extents[axis], extents[axis + 1]);
-    return append(Opcode::Transpose, {value}, dtype(value), extents, {.ints = swapping(extents.size(), axis)});
+    return append(Opcode::Transpose, {value}, {.ints = swapping(shape(value).size(), axis)});
   }
 
   ValueId batch_first(ValueId flat, Numbers extents) {
@@ -223,30 +266,37 @@ class Matcher {
   }
 
   ValueId cast(ValueId value, ir::DType to) {
-    return dtype(value) == to ? value : append(Opcode::Cast, {value}, to, shape(value), {.dtype = to});
+    return dtype(value) == to ? value : append(Opcode::Cast, {value}, {.dtype = to});
   }
 
   // The operands are the two parts that it does not make, in order. The attributes keep the dtype as it was written.
   ValueId convolve(const Convolution& found, ValueId first, ValueId second) {
     const ir::DType written = dtype(first), wide = size_of(written) == 2 ? ir::DType::F32 : written;
     const Numbers ints = joined(joined({found.made, found.groups}, found.strides), found.dilations);
-    return cast(append(Opcode::Convolution, {cast(first, wide), cast(second, wide)}, wide, found.shapes[found.made],
-                       {.ints = ints, .dtype = written}),
-                written);
+    const ir::Type* type = ir::Type::tensor(wide, found.shapes[found.made]);
+    const ir::Values operands{cast(first, wide), cast(second, wide)};
+    return cast(append(Opcode::Convolution, operands, {.ints = ints, .dtype = written}, type), written);
   }
 
   ir::Function& function_;
-  FunctionRef<bool(std::int64_t)> accepts_;
-  std::vector<ir::OpId>* ops_ = nullptr;
-  const ir::Location* location_ = nullptr;
+  ir::Region& region_;
+  const ir::Location* location_;
 };
 
 }  // namespace
 
-bool match_convolutions(ir::Module& module, FunctionRef<bool(std::int64_t multiply_adds)> accepts) {
+bool match_convolutions(ir::Module& module, Accepts accepts) {
+  const auto rule = [&](Rewriter& rewriter, const ir::Op& op) { return rewriter.match(op, accepts); };
   bool found = false;
-  for (ir::Function& function : module.functions) found |= Matcher(function, accepts).run(function.body);
+  for (ir::Function& function : module.functions) found |= Rewriter::run(function, function.body, rule);
   return found;
+}
+
+void expand_convolutions(ir::Module& module) {
+  const auto rule = [](Rewriter& rewriter, const ir::Op& op) {
+    return op.code == Opcode::Convolution ? std::optional(rewriter.expand(op)) : std::nullopt;
+  };
+  for (ir::Function& function : module.functions) Rewriter::run(function, function.body, rule);
 }
 
 }  // namespace msc::passes

@@ -18,4 +18,7 @@ namespace msc::passes {
 // Replaces those that `accepts`, and leaves their patches as dead code. Returns whether there were any.
 bool match_convolutions(ir::Module& module, FunctionRef<bool(std::int64_t multiply_adds)> accepts);
 
+// The reverse, so that IR that was saved for CUDA runs on any target. Throws ir::OpError if its shapes disagree.
+void expand_convolutions(ir::Module& module);
+
 }  // namespace msc::passes

@@ -1,5 +1,7 @@
 #include "middle/pipeline/pipeline.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <chrono>
 
@@ -23,6 +25,8 @@
 namespace msc::pipeline {
 namespace {
 
+using enum ir::Opcode;
+
 // What the passes of one run share.
 struct Run {
   ir::Module& module;
@@ -37,11 +41,27 @@ struct Pass {
   void (*rewrite)(Run&);
 };
 
+const ir::Op* find_op(const ir::Module& module, FunctionRef<bool(const ir::Op&)> matches) {
+  for (const ir::Function& function : module.functions)
+    for (const ir::OpId id : find_ops(function, matches)) return &function[id];
+  return nullptr;
+}
+
 bool every_target(const Run& /*run*/) { return true; }
 bool cpu_and_cuda(const Run& run) { return run.options.target != Target::Reference; }
 bool cuda_only(const Run& run) { return run.options.target == Target::Cuda; }
 bool if_checking_nans(const Run& run) { return run.options.check_nan; }
 bool if_untidy(const Run& run) { return run.is_untidy; }
+
+// Only saved IR arrives with what the last two stages make.
+bool if_lowered(const Run& run) {
+  const auto is_lowered = [](const ir::Op& op) { return op.code == Kernel || bufferize::is_buffer_op(op); };
+  return find_op(run.module, is_lowered) != nullptr;
+}
+
+bool if_convolving(const Run& run) {
+  return find_op(run.module, [](const ir::Op& op) { return op.code == Convolution; }) != nullptr;
+}
 
 template <void (*kRewrite)(ir::Module&)>
 void tidy(Run& run) {
@@ -68,18 +88,20 @@ void bufferize(Run& run) { bufferize::bufferize(run.module, run.options.target);
 
 // clang-format off
 constexpr Pass kPasses[] = {
-    {"split-complex",      Stage::Grad,        every_target,     tidy<passes::split_complex>},
-    {"resolve-ties",       Stage::Grad,        every_target,     tidy<passes::resolve_ties>},
-    {"smooth-lengths",     Stage::Grad,        every_target,     tidy<passes::smooth_squared_lengths>},
-    {"grad",               Stage::Grad,        every_target,     expand_transformations},
-    {"renormalize",        Stage::Renormalize, every_target,     tidy<renormalize::renormalize>},
-    {"check-nan",          Stage::Renormalize, if_checking_nans, tidy<passes::add_nan_checks>},
-    {"match-convolutions", Stage::Fuse,        cuda_only,        match_convolutions},  // While their products are whole.
-    {"defer-products",     Stage::Fuse,        cpu_and_cuda,     untidy<passes::defer_products>},
-    {"hoist-transposes",   Stage::Fuse,        cpu_and_cuda,     untidy<passes::hoist_transposes>},
-    {"clean-up",           Stage::Fuse,        if_untidy,        tidy<renormalize::renormalize>},
-    {"fuse",               Stage::Fuse,        cpu_and_cuda,     tidy<fuse::fuse>},
-    {"bufferize",          Stage::Plan,        every_target,     bufferize},
+    {"erase-buffers",       Stage::Grad,        if_lowered,       tidy<bufferize::erase>},
+    {"expand-convolutions", Stage::Grad,        if_convolving,    tidy<passes::expand_convolutions>},
+    {"split-complex",       Stage::Grad,        every_target,     tidy<passes::split_complex>},
+    {"resolve-ties",        Stage::Grad,        every_target,     tidy<passes::resolve_ties>},
+    {"smooth-lengths",      Stage::Grad,        every_target,     tidy<passes::smooth_squared_lengths>},
+    {"grad",                Stage::Grad,        every_target,     expand_transformations},
+    {"renormalize",         Stage::Renormalize, every_target,     tidy<renormalize::renormalize>},
+    {"check-nan",           Stage::Renormalize, if_checking_nans, tidy<passes::add_nan_checks>},
+    {"match-convolutions",  Stage::Fuse,        cuda_only,        match_convolutions},  // While the products are whole.
+    {"defer-products",      Stage::Fuse,        cpu_and_cuda,     untidy<passes::defer_products>},
+    {"hoist-transposes",    Stage::Fuse,        cpu_and_cuda,     untidy<passes::hoist_transposes>},
+    {"clean-up",            Stage::Fuse,        if_untidy,        tidy<renormalize::renormalize>},
+    {"fuse",                Stage::Fuse,        cpu_and_cuda,     tidy<fuse::fuse>},
+    {"bufferize",           Stage::Plan,        every_target,     bufferize},
 };
 // clang-format on
 static_assert(std::ranges::is_sorted(kPasses, {}, &Pass::stage));
@@ -119,7 +141,6 @@ std::vector<std::string_view> pass_names() {
 void run(ir::Module& module, const Options& options, std::string_view until) {
   Run run{module, options};
   if (options.verify) verify_after(name_of(Stage::Specialize), run);
-  bufferize::erase(module);
   const Pass* pass = kPasses;
   for (int number = 0; number <= static_cast<int>(stage_of(until)); ++number) {
     const auto stage = static_cast<Stage>(number);
@@ -136,23 +157,25 @@ void run(ir::Module& module, const Options& options, std::string_view until) {
 
 void run_alone(ir::Module& module, const Options& options, std::string_view name) {
   const Pass& pass = *std::ranges::find(kPasses, name, &Pass::name);
-  const auto is_for_grad = [](const ir::Op& op) {
-    using enum ir::Opcode;
-    return op.code == Grad || op.code == Jvp || op.code == Map || op.code == Custom || op.code == StopGradient ||
-           op.code == Retie;
+  const auto require_none = [&](std::string_view remover, FunctionRef<bool(const ir::Op&)> matches) {
+    if (const ir::Op* op = find_op(module, matches)) {
+      throw ir::OpError{
+          "ValueError",
+          fmt::format("the pass {} cannot take '{}', which the pass {} removes", name, name_of(op->code), remover),
+          op->location};
+    }
   };
-  if (pass.stage > Stage::Grad && pass.rewrite != tidy<renormalize::renormalize>) {
-    for (const ir::Function& function : module.functions)
-      for (const ir::OpId id : find_ops(function, is_for_grad))
-        throw ir::OpError{"ValueError",
-                          "the pass " + std::string(name) + " cannot take '" + std::string(name_of(function[id].code)) +
-                              "', which the pass grad removes",
-                          function[id].location};
+  if (&pass != kPasses) {
+    require_none(kPasses[0].name, [](const ir::Op& op) {
+      return bufferize::is_buffer_op(op) || (op.code == Kernel && !op.operands.empty());
+    });
   }
-  const auto is_bufferized = [](const ir::Function& function) {
-    return !find_ops(function, &bufferize::is_buffer_op).empty();
-  };
-  if (std::ranges::any_of(module.functions, is_bufferized)) bufferize::erase(module);
+  if (pass.stage > Stage::Grad && pass.rewrite != tidy<renormalize::renormalize>) {
+    require_none("grad", [](const ir::Op& op) {
+      return op.code == Grad || op.code == Jvp || op.code == Map || op.code == Custom ||
+             primitive(op.code).is(ir::kGradientMarker);
+    });
+  }
   Run run{module, options};
   run_timed(pass, run);
   verify_after(name, run);

@@ -45,8 +45,8 @@ struct Options {
 };
 
 // Runs the passes that serve the target, through the stage or else the pass that `until` names. It always starts at
-// the top of the list: every pass accepts the output of any later one, so saved IR need not be trusted to say how far
-// it has come. Throws ir::OpError for what cannot be compiled.
+// the top of the list, whose first passes undo the last ones, so saved IR need not be trusted to say how far it has
+// come, or for which target. Throws ir::OpError for what cannot be compiled.
 void run(ir::Module& module, const Options& options, std::string_view until = kStageNames.back());
 
 // Runs one of pass_names() alone, whatever the target, and verifies its result. Throws ir::OpError as `run` does, and

@@ -68,11 +68,7 @@ TEST_CASE("what any pass gives reads back from text, and goes through the whole 
       for (const Target target : {Target::Reference, Target::Cpu, Target::Cuda}) {
         ir::Module saved = ir::from_text(text, "");
         CHECK(to_text(saved) == text);
-        if (target != Target::Cuda && text.find("= convolution") != std::string::npos) {
-          CHECK_THROWS_AS(run(saved, options_for(target)), ir::OpError);
-        } else {
-          CHECK_NOTHROW(run(saved, options_for(target)));
-        }
+        CHECK_NOTHROW(run(saved, options_for(target)));
       }
     }
   }

@@ -40,3 +40,18 @@ END
 expect save_graphs "$(cd graphs/run && echo *)" \
   "00_cube_0_specialize.json 00_cube_1_grad.json 00_cube_2_renormalize.json 00_cube_3_fuse.json 00_cube_4_plan.json"
 expect "a saved graph" "$("$MSC" run graphs/run/00_cube_3_fuse.json --arg 3.0)" "value: 27.0"
+
+# What CUDA compiles has convolutions, which the CPU has not.
+cat > convolves.py << 'END'
+import mindspore as ms
+from mindspore import ops
+def f(k):
+    x, w = ops.arange(2 * 4 * 7 * 9).reshape(2, 4, 7, 9) % 5 * k, ops.arange(6 * 2 * 2 * 3).reshape(6, 2, 2, 3) % 7 * k
+    y = lambda x, w: (ops.conv2d(x, w, stride=(2, 1), dilation=(1, 2), groups=2) ** 2).sum()
+    return [(slope * ops.arange(slope.size).reshape(slope.shape)).sum() for slope in ms.grad(y, (0, 1))(x, w)]
+END
+for stage in fuse plan; do
+  MSC_CUDA_LARGE_PRODUCT=1 "$MSC" dump-ir convolves.py --arg float64:2 --stage $stage --device cuda -o cuda.ir
+  expect "convolutions at $stage" "$(grep -c '= convolution' cuda.ir)" 3
+  expect "CUDA's $stage on the CPU" "$("$MSC" run cuda.ir --arg 2)" "$("$MSC" run convolves.py --arg float64:2)"
+done
