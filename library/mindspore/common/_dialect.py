@@ -69,7 +69,8 @@ GRAPH = _msc.Dialect(
     joins_unit_shapes=True,
     # A loop on known values that shows no way out is a RuntimeError.
     rejects_endless_loops=True,
-    # `grad`, `GradOperation`, `Map`, `MultitypeFuncGraph` and `Tensor.max` take their graph forms: see `in_graph`.
+    # `grad`, `GradOperation`, `Map`, `MultitypeFuncGraph` and `Tensor.max` take their graph forms, and a dict has
+    # `has_key`: see `in_graph`.
     is_graph=True,
 )
 

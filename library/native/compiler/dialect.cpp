@@ -84,6 +84,7 @@ bool contains(const Value& tree, const Value& part, std::unordered_set<const Obj
 }
 
 const DialectObject* current_dialect() { return static_cast<const DialectObject*>(tracing::dialect()); }
+bool in_graph() { return current_dialect() && current_dialect()->is_graph; }
 
 Value is_constant_argument(const Value& value) {
   const py::Args* entry = current_dialect() ? current_dialect()->entry_arguments : nullptr;
@@ -125,7 +126,9 @@ DialectObject* DialectObject::from(const Value& value) {
 void define_dialects(py::Module& module) {
   dialect_class()->static_method("__new__", make_dialect);
   module.set("Dialect", dialect_class());
-  define(module, "in_graph", +[] { return Value::boolean(current_dialect() && current_dialect()->is_graph); });
+  define(module, "in_graph", +[] { return Value::boolean(in_graph()); });
+  py::types.dict->getter(
+      "has_key", [](const Value& self) { return in_graph() ? py::get_attribute(self, "__contains__"_name) : Value(); });
   define(
       module, "as_sequence", +[](const Value& value) {
         const Value sequence = as_sequence(value);

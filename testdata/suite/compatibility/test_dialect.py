@@ -38,6 +38,8 @@ def test_an_iterator_is_indexed_without_being_used_up():
 def test_the_host_keeps_to_python():
     with pytest.raises(TypeError):
         zip([1])[0]
+    assert not hasattr({}, "has_key")
+    assert jit(lambda: {"a": 1}.has_key("a"))()
 
 
 def test_a_module_that_a_graph_imports_keeps_to_python(tmp_path, monkeypatch, capsys):
