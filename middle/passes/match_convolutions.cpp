@@ -37,12 +37,11 @@ struct Windows {
   std::int64_t depth() const { return input[1] * ir::count_of(sizes); }
   std::int64_t columns() const { return input[0] * ir::count_of(places); }
 
-  // Adds an axis, whose stride and dilation end `ints`, as they end those of an Unfold or a Fold.
-  void add(std::int64_t size, std::int64_t place_count, const Numbers& ints) {
+  void add(std::int64_t size, std::int64_t place_count, std::int64_t stride, std::int64_t dilation) {
     sizes.push_back(size);
     places.push_back(place_count);
-    strides.push_back(ints[ints.size() - 2]);
-    dilations.push_back(ints.back());
+    strides.push_back(stride);
+    dilations.push_back(dilation);
   }
 
   // From (batch, channel, offset, place, offset, place...) to (channel, offset..., batch, place...).
@@ -99,20 +98,21 @@ class Rewriter {
 
   // The operation comes from a file, so the type rules of what replaces it must check its shapes.
   ValueId expand(const ir::Op& op) {
-    const Numbers& ints = op.attributes.ints;
+    const Numbers& ints = op.attributes.ints;  // The part that it makes, the groups, the strides and the dilations.
+    const auto made = op.attributes.as<Convolution::Part>();
     ir::Values parts{op.operands[0], op.operands[1]};
-    parts.insert(parts.begin() + ints[0], op.results[0]);
+    parts.insert(parts.begin() + made, op.results[0]);
     const ValueId x = parts[Convolution::X], w = parts[Convolution::W], y = parts[Convolution::Y];
     Windows windows{shape(x)};
     const auto axes = std::ssize(shape(x)) - 2;
     for (std::int64_t axis = 0; axis < axes; ++axis)
-      windows.add(shape(w)[2 + axis], shape(y)[2 + axis], {ints[2 + axis], ints[2 + axes + axis]});
+      windows.add(shape(w)[2 + axis], shape(y)[2 + axis], ints[2 + axis], ints[2 + axes + axis]);
     const std::int64_t groups = std::max<std::int64_t>(ints[1], 1), filters = shape(w)[0] / groups;
     const auto weights = [&] { return reshape(w, {groups, filters, windows.depth() / groups}); };
     const auto output = [&] { return reshape(transposed(y, 0), {groups, filters, windows.columns()}); };
 
     ValueId value = x;
-    if (ints[0] == Convolution::X) {
+    if (made == Convolution::X) {
       const Numbers order = windows.patch_order();
       Numbers inverse(order.size());
       for (std::int64_t axis = 0; axis < std::ssize(order); ++axis) inverse[order[axis]] = axis;
@@ -128,8 +128,8 @@ class Rewriter {
                        {.ints = {2 + axis, windows.sizes[axis], windows.strides[axis], windows.dilations[axis]}});
       value = append(Opcode::Transpose, {value}, {.ints = windows.patch_order()});
       value = reshape(value, {groups, windows.depth() / groups, windows.columns()});
-      value = ints[0] == Convolution::W ? append(Opcode::MatMul, {output(), transposed(value, 1)})
-                                        : batch_first(append(Opcode::MatMul, {weights(), value}), shape(y));
+      value = made == Convolution::W ? append(Opcode::MatMul, {output(), transposed(value, 1)})
+                                     : batch_first(append(Opcode::MatMul, {weights(), value}), shape(y));
     }
     return cast(reshape(value, shape(op.results[0])), dtype(op.results[0]));
   }
@@ -158,12 +158,12 @@ class Rewriter {
     Windows windows;
     for (std::size_t axis = 2; axis + 1 < split.size(); axis += 2) {
       const ir::Op* unfold = producer(function_, input, Opcode::Unfold);
-      if (!unfold || unfold->attributes.ints[0] != 2 + std::ssize(windows.sizes)) break;
-      windows.add(split[axis], split[axis + 1], unfold->attributes.ints);
+      if (!unfold || unfold->attributes.axis() != 2 + std::ssize(windows.sizes)) break;
+      windows.add(split[axis], split[axis + 1], unfold->attributes.window_step(), unfold->attributes.dilation());
       input = unfold->operands[0];
     }
     windows.input = shape(input);
-    return transpose->attributes.ints == windows.patch_order() ? std::optional(windows) : std::nullopt;
+    return transpose->attributes.permutation() == windows.patch_order() ? std::optional(windows) : std::nullopt;
   }
 
   // For the product of (group, filters, depth) by (group, depth, columns), whose first axis may be missing.
@@ -193,7 +193,7 @@ class Rewriter {
     if (!is_static(left) || !is_static(patches)) return std::nullopt;
     const std::size_t row = shape(left).size() - 2;
     const ir::Op* transpose = producer(function_, patches, Opcode::Transpose);
-    const bool makes_weights = transpose && transpose->attributes.ints == swapping(row + 2, row);
+    const bool makes_weights = transpose && transpose->attributes.permutation() == swapping(row + 2, row);
     if (makes_weights) patches = transpose->operands[0];
     const std::optional<Windows> windows = match_patches(patches, input);
     if (!windows) return std::nullopt;
@@ -213,17 +213,18 @@ class Rewriter {
     std::vector<const ir::Op*> folds;
     for (auto axis = std::ssize(windows.input) - 1; axis >= 2; --axis) {
       const ir::Op* fold = producer(function_, value, Opcode::Fold);
-      if (!fold || fold->attributes.ints[0] != axis || !is_static(value = fold->operands[0])) return std::nullopt;
+      if (!fold || fold->attributes.axis() != axis || !is_static(value = fold->operands[0])) return std::nullopt;
       folds.insert(folds.begin(), fold);
     }
     for (const ir::Op* fold : folds) {
       const std::size_t axis = 2 + 2 * windows.sizes.size();
-      windows.add(shape(value)[axis], shape(value)[axis + 1], fold->attributes.ints);
+      windows.add(shape(value)[axis], shape(value)[axis + 1], fold->attributes.window_step(),
+                  fold->attributes.dilation());
     }
     const ir::Op* transpose = producer(function_, value, Opcode::Transpose);
     const Numbers order = windows.patch_order();
     for (std::size_t axis = 0; transpose && axis < order.size(); ++axis)
-      if (transpose->attributes.ints[order[axis]] != static_cast<std::int64_t>(axis)) return std::nullopt;
+      if (transpose->attributes.permutation()[order[axis]] != static_cast<std::int64_t>(axis)) return std::nullopt;
     const ir::Op* product =
         transpose ? producer(function_, unreshaped(transpose->operands[0]), Opcode::MatMul) : nullptr;
     if (!product || !std::ranges::all_of(product->operands, [&](ValueId x) { return is_static(x); }))
