@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backend/code_cache/code_cache.h"
+#include "middle/bufferize/conventions.h"
 #include "middle/ir/walk.h"
 
 namespace msc::cpu {
@@ -34,9 +35,7 @@ std::int64_t Unit::add_constant(const ir::Tensor& tensor) {
 std::int64_t Unit::undef(const ir::Type* type) {
   if (!type->is_tensor()) return 0;
   if (const auto found = undefs_.find(type); found != undefs_.end()) return found->second;
-  ir::Extents shape;
-  for (const std::int64_t extent : type->shape) shape.push_back(std::max<std::int64_t>(extent, 0));
-  return undefs_[type] = add_constant(ir::Tensor::zeros(type->dtype, shape));
+  return undefs_[type] = add_constant(bufferize::undef_tensor(type));
 }
 
 std::int64_t Unit::add_site(runtime::Site site) {

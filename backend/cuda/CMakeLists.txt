@@ -1,4 +1,4 @@
-msc_layer(cuda FOLDERS run USES msc_code_cache msc_runtime)
+msc_layer(cuda FOLDERS emit run USES msc_code_cache msc_runtime)
 
 # Every emitted program begins with the text of device/, in this order.
 set(prelude banner.cuh machine.h gemm.h scalar.cuh team.cuh control.cuh routines.cuh factors.cuh)

@@ -1,4 +1,5 @@
-// The CUDA back end: a whole module, control flow included, becomes one kernel. docs/cuda.md describes it.
+// The CUDA back end: a whole module, control flow included, becomes one kernel. emit/ writes its source, which begins
+// with the text of device/, and run/ compiles and launches it. docs/cuda.md describes it.
 #pragma once
 
 #include <functional>

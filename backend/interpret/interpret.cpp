@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backend/interpret/code.h"
+#include "middle/bufferize/conventions.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
 #include "support/interrupt.h"
@@ -41,9 +42,7 @@ struct Value::Cell {
 
 Value undefined(const ir::Type* type) {
   if (!type->is_tensor()) return {};
-  ir::Extents shape;
-  for (const std::int64_t extent : type->shape) shape.push_back(std::max<std::int64_t>(extent, 0));
-  return {Tensor::zeros(type->dtype, shape)};
+  return {bufferize::undef_tensor(type)};
 }
 
 // One run. Calls use its own frames and not the C++ stack.

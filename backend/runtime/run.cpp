@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include "backend/runtime/profile.h"
-#include "middle/bufferize/conventions.h"
+#include "backend/runtime/words.h"
 #include "support/interrupt.h"
 
 namespace msc::runtime {
@@ -73,33 +72,22 @@ void Run::release_all() noexcept {
 }
 
 void Run::write(ir::Tensor& tensor, const ir::Type* type, Word*& words) {
-  if (bufferize::in_registers(type)) {
-    std::memcpy(words, tensor.data(), tensor.bytes());
-    words += word_count(type);
-    return;
-  }
-  const ir::Tensor taken = std::move(tensor);
-  *words++ = reinterpret_cast<Word>(wrap(taken.storage()));
-  ++taken.storage()->references;
-  for (std::size_t axis = 0; axis < type->rank(); ++axis)
-    if (type->shape[axis] == ir::kSymbolic) *words++ = taken.shape()[axis];
+  write_words(tensor, type, words, [&] {
+    const ir::Tensor taken = std::move(tensor);
+    Buffer* buffer = wrap(taken.storage());
+    ++taken.storage()->references;
+    return std::bit_cast<Word>(buffer);
+  });
 }
 
 ir::Tensor Run::read(const ir::Type* type, const Word*& words) {
-  if (bufferize::in_registers(type)) {
-    const std::size_t bytes = type->count() * ir::size_of(type->dtype);
-    ir::Storage* storage = ir::allocate_storage(bytes);
-    std::memcpy(storage->data, words, bytes);
-    words += word_count(type);
-    return ir::Tensor::adopt(type->dtype, type->shape, storage);
-  }
-  auto* buffer = std::bit_cast<Buffer*>(*words++);
-  ir::Extents shape;
-  for (const std::int64_t extent : type->shape) shape.push_back(extent == ir::kSymbolic ? *words++ : extent);
-  ir::Storage* storage = buffer->storage;
-  ++storage->references;
-  release(buffer);
-  return ir::Tensor::adopt(type->dtype, shape, storage);
+  return read_words(type, words, [&](Word word, ir::Shape shape) {
+    auto* buffer = std::bit_cast<Buffer*>(word);
+    ir::Storage* storage = buffer->storage;
+    ++storage->references;
+    release(buffer);
+    return ir::Tensor::adopt(type->dtype, shape, storage);
+  });
 }
 
 void Run::keep_exception(std::int64_t site) noexcept {

@@ -50,6 +50,12 @@ bool is_counted(const ir::Function& function, ir::ValueId value, ir::Target targ
          (target == ir::Target::Reference || home_of(function, value) == Home::RefCounted);
 }
 
+ir::Tensor undef_tensor(const ir::Type* type) {
+  ir::Extents shape;
+  for (const std::int64_t extent : type->shape) shape.push_back(std::max<std::int64_t>(extent, 0));
+  return ir::Tensor::zeros(type->dtype, shape);
+}
+
 bool consumes(const ir::Op& op, std::size_t operand) {
   if (takes_destinations(op)) return operand >= first_destination(op);
   switch (op.code) {

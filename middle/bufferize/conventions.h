@@ -34,6 +34,9 @@ std::int64_t frame_bytes(const ir::Function& function);
 // frame, so it counts everything else.
 bool is_counted(const ir::Function& function, ir::ValueId value, ir::Target target);
 
+// What an executor takes an undef of this tensor type to be: zeros, with 0 for each symbolic extent.
+ir::Tensor undef_tensor(const ir::Type* type);
+
 bool consumes(const ir::Op& op, std::size_t operand);
 
 // A kernel or a convolution writes its results into *destinations*: its last operands, one for each result, or none if

@@ -55,28 +55,28 @@ MSC_INLINE bool window_fits(i64 start, i64 count, i64 step, i64 limit) {
 }
 
 // Null if the heap is full.
-MSC_CALLED Buffer* allocate_block(Machine& m, i64 size_class) {
+MSC_CALLED Buffer* allocate_in_class(Machine& m, i64 size_class) {
   if (size_class >= kSizeClasses) return nullptr;
-  Buffer* buffer = m.free_blocks[size_class];
+  Buffer* buffer = m.free_buffers[size_class];
   if (buffer) {
-    m.free_blocks[size_class] = buffer->rest;
+    m.free_buffers[size_class] = buffer->rest;
   } else {
-    if (block_bytes(size_class) > u64(m.heap_end - m.heap)) return nullptr;
+    if (class_bytes(size_class) > u64(m.heap_end - m.heap)) return nullptr;
     buffer = reinterpret_cast<Buffer*>(m.heap);
-    m.heap += block_bytes(size_class);
+    m.heap += class_bytes(size_class);
   }
   *buffer = {1, size_class, nullptr, nullptr};
   return buffer;
 }
 
-MSC_INLINE Buffer* allocate(Machine& m, u64 bytes) { return allocate_block(m, size_class_of(bytes)); }
+MSC_INLINE Buffer* allocate(Machine& m, u64 bytes) { return allocate_in_class(m, size_class_of(bytes)); }
 
 MSC_INLINE Buffer* retain(Buffer* buffer) {
   if (buffer) ++buffer->references;
   return buffer;
 }
 
-// Without recursion: blocks that are about to be freed are linked through their counts.
+// Without recursion: buffers that are about to be freed are linked through their counts.
 MSC_CALLED void release(Machine& m, Buffer* buffer) {
   Buffer* doomed = nullptr;
   const auto drop = [&](Buffer* next) {
@@ -89,8 +89,8 @@ MSC_CALLED void release(Machine& m, Buffer* buffer) {
     doomed = reinterpret_cast<Buffer*>(buffer->references);
     drop(buffer->rest);
     drop(buffer->held);
-    buffer->rest = m.free_blocks[buffer->size_class];
-    m.free_blocks[buffer->size_class] = buffer;
+    buffer->rest = m.free_buffers[buffer->size_class];
+    m.free_buffers[buffer->size_class] = buffer;
   }
 }
 
@@ -119,7 +119,7 @@ MSC_CALLED Buffer* element_of(Machine& m, Buffer* cell, int rank, u64 element_by
 }
 
 // A call's state, on the heap. A function returns to the loop in `advance` whenever it waits, and is resumed at a
-// label. Each function's own frame adds the values that outlive a wait, and its planned buffers follow.
+// label. Each function's own frame adds the values that outlive a wait, and its frame slots follow.
 struct alignas(32) Frame {
   Frame* caller;
   int function;
@@ -127,7 +127,7 @@ struct alignas(32) Frame {
 };
 
 template <class T, class OwnFrame>
-MSC_INLINE T* planned(OwnFrame& frame, i64 offset) { return reinterpret_cast<T*>(reinterpret_cast<char*>(&frame + 1) + offset); }
+MSC_INLINE T* frame_slot(OwnFrame& frame, i64 offset) { return reinterpret_cast<T*>(reinterpret_cast<char*>(&frame + 1) + offset); }
 
 template <class T>
 MSC_INLINE T* fixed(Machine& m, i64 offset) { return reinterpret_cast<T*>(m.fixed + offset); }
@@ -184,13 +184,13 @@ MSC_INLINE void serve(Machine& m) {
       __syncthreads();
       if (m.state != State::BlockJob) break;
       Program::run_job(m, 1);
-      if (m.stepwise) break;
+      if (m.host_driven) break;
       __syncthreads();
     }
     sync_blocks(m, gridDim.x);
     if (m.state != State::GridJob) return;
     Program::run_job(m, gridDim.x);
-    if (m.stepwise) return;
+    if (m.host_driven) return;
     sync_blocks(m, gridDim.x);
   }
 }

@@ -32,26 +32,27 @@ MSC_INLINE void check_positions(Members team, const i64* positions, i64 count, i
   team.sync();
 }
 
+// The next three index the first axis, and `width` is the number of elements in each slice of it.
 template <class Members, class T>
-MSC_INLINE void gather(Members team, T* out, const T* in, const i64* positions, i64 count, i64 row) {
-  for (i64 i = team.member; i < count * row; i += team.members) out[i] = in[positions[i / row] * row + i % row];
+MSC_INLINE void gather(Members team, T* out, const T* in, const i64* positions, i64 count, i64 width) {
+  for (i64 i = team.member; i < count * width; i += team.members) out[i] = in[positions[i / width] * width + i % width];
 }
 
 template <class Members, class T>
-MSC_INLINE void scatter_add(Members team, T* out, const T* in, const i64* positions, i64 count, i64 row) {
-  for (i64 i = team.member; i < count * row; i += team.members)
-    team.combine(out + positions[i / row] * row + i % row, in[i], Add{});
+MSC_INLINE void scatter_add(Members team, T* out, const T* in, const i64* positions, i64 count, i64 width) {
+  for (i64 i = team.member; i < count * width; i += team.members)
+    team.combine(out + positions[i / width] * width + i % width, in[i], Add{});
 }
 
-// Of duplicate positions the last wins. `winners` has room for a number for each row of `out`.
+// Of duplicate positions the last wins. `winners` has room for a number for each slice of `out`.
 template <class Members, class T>
-MSC_INLINE void scatter(Members team, T* out, const T* in, const i64* positions, i64 count, i64 row, i64* winners) {
+MSC_INLINE void scatter(Members team, T* out, const T* in, const i64* positions, i64 count, i64 width, i64* winners) {
   for (i64 i = team.member; i < count; i += team.members) team.combine(winners + positions[i], i64{0}, Min{});
   team.sync();
   for (i64 i = team.member; i < count; i += team.members) team.combine(winners + positions[i], i, Max{});
   team.sync();
-  for (i64 i = team.member; i < count * row; i += team.members)
-    if (winners[positions[i / row]] == i / row) out[positions[i / row] * row + i % row] = in[i];
+  for (i64 i = team.member; i < count * width; i += team.members)
+    if (winners[positions[i / width]] == i / width) out[positions[i / width] * width + i % width] = in[i];
 }
 
 // A tensor as lines along one axis, whose elements are `inner` apart.

@@ -54,8 +54,8 @@ class NcclGroup final : public ir::DeviceGroup {
  private:
   ir::Tensor exchange(const ir::Tensor& input, ir::Shape shape, auto operation, auto... arguments) const {
     Memory& memory = Memory::instance();
-    Block output = memory.allocate(ir::count_of(shape) * size_of(input.dtype()));
-    nccl().check(operation(as_pointer(contents_of(*memory.block_of(input))), as_pointer(contents_of(*output)),
+    Allocation output = memory.allocate(ir::count_of(shape) * size_of(input.dtype()));
+    nccl().check(operation(as_pointer(contents_of(*memory.allocation_of(input))), as_pointer(contents_of(*output)),
                            arguments..., group_, Gpu::open().stream()));
     return Memory::tensor_of(input.dtype(), shape, std::move(output));
   }

@@ -42,16 +42,16 @@ class Sequence {
 Launcher::Launcher(const Emitted& emitted, const Options& options)
     : emitted_(emitted), options_(options), kernel_(gpu_.load(emitted.source, emitted.most_points)) {}
 
-void Launcher::call_library(std::size_t number, const runtime::Word* words, const Layout& layout,
+void Launcher::call_library(std::size_t number, const runtime::Word* words, const Addresses& addresses,
                             CUstream stream) const {
   const LibraryCall& call = emitted_.calls[number];
   const bool tf32 = options_.tf32 || call.from_halves;
   if (const auto* work = std::get_if<Convolution>(&call.work))
-    return convolve(*work, call.dtype, tf32, layout.fixed, stream);
+    return convolve(*work, call.dtype, tf32, addresses.fixed, stream);
   device::Gemm gemm{};
   const auto* fixed = std::get_if<device::Gemm>(&call.work);
   std::memcpy(&gemm, fixed ? static_cast<const void*>(fixed) : words, sizeof gemm);
-  multiply(gemm, tf32, layout.fixed, stream);
+  multiply(gemm, tf32, addresses.fixed, stream);
 }
 
 Launcher::Graph Launcher::capture(FunctionRef<void(CUstream)> enqueue) const {
@@ -70,8 +70,8 @@ Launcher::Graph Launcher::capture(FunctionRef<void(CUstream)> enqueue) const {
 
 void Launcher::enqueue_chain(const std::vector<std::size_t>& chain, CUstream stream) const {
   for (const std::size_t call : chain) {
-    call_library(call, nullptr, layout_, stream);
-    gpu_.launch(kernel_, layout_.machine, stream);
+    call_library(call, nullptr, addresses_, stream);
+    gpu_.launch(kernel_, addresses_.machine, stream);
   }
 }
 
@@ -85,7 +85,7 @@ Launcher::Graph Launcher::make_conditional() {
   for (CUgraphConditionalHandle& condition : conditions)
     check(MSC_DRIVER(cuGraphConditionalHandleCreate)(&condition, made, gpu_.context(), 0, CU_GRAPH_COND_ASSIGN_DEFAULT),
           kBuilding);
-  const device::Steering head{reinterpret_cast<const device::Machine*>(layout_.machine), conditions.back(),
+  const device::Steering head{reinterpret_cast<const device::Machine*>(addresses_.machine), conditions.back(),
                               std::ssize(emitted_.chains)};
   const std::size_t bytes = emitted_.chains.size() * sizeof(CUgraphConditionalHandle);
   steering_ = Memory::instance().allocate(sizeof head + bytes);
@@ -100,7 +100,7 @@ Launcher::Graph Launcher::make_conditional() {
     });
   };
   Sequence whole(made);
-  whole.add(steered([&](CUstream stream) { gpu_.launch(kernel_, layout_.machine, stream); }).get());
+  whole.add(steered([&](CUstream stream) { gpu_.launch(kernel_, addresses_.machine, stream); }).get());
   Sequence loop = whole.add_conditional(CU_GRAPH_COND_TYPE_WHILE, conditions.back());
   for (std::size_t chain = 0; chain < emitted_.chains.size(); ++chain) {
     const Graph body = steered([&](CUstream stream) { enqueue_chain(emitted_.chains[chain], stream); });
@@ -109,8 +109,8 @@ Launcher::Graph Launcher::make_conditional() {
   return graph;
 }
 
-void Launcher::prepare(const Layout& layout) {
-  if (layout_.machine != 0 || emitted_.chains.empty() || options_.host_driven) return;
+void Launcher::prepare(const Addresses& addresses) {
+  if (addresses_.machine != 0 || emitted_.chains.empty() || options_.host_driven) return;
   const auto do_without = [&](const std::string& reason) {
     static std::once_flag noted;
     std::call_once(noted, options_.note, reason + "; the host will launch each step");
@@ -119,11 +119,11 @@ void Launcher::prepare(const Layout& layout) {
     return do_without("a CUDA graph with loops or branches needs a driver for CUDA 12.4");
   // A library sets itself up at the first call of each kind, which it cannot do while it is being captured.
   for (const std::vector<std::size_t>& chain : emitted_.chains)
-    for (const std::size_t call : chain) call_library(call, nullptr, layout, gpu_.stream());
-  layout_ = layout;
+    for (const std::size_t call : chain) call_library(call, nullptr, addresses, gpu_.stream());
+  addresses_ = addresses;
   try {
     const auto straight = [&](CUstream stream) {
-      gpu_.launch(kernel_, layout.machine, stream);
+      gpu_.launch(kernel_, addresses.machine, stream);
       enqueue_chain(emitted_.chains[0], stream);
     };
     graph_ = emitted_.is_straight ? capture(straight) : make_conditional();
@@ -135,11 +135,11 @@ void Launcher::prepare(const Layout& layout) {
   }
 }
 
-void Launcher::launch(const Layout& layout, bool is_start) const {
-  if (executable_ && layout.machine == layout_.machine && (is_start || !emitted_.is_straight))
+void Launcher::launch(const Addresses& addresses, bool is_start) const {
+  if (executable_ && addresses.machine == addresses_.machine && (is_start || !emitted_.is_straight))
     check(MSC_DRIVER(cuGraphLaunch)(executable_.get(), gpu_.stream()), "launching a CUDA graph");
   else
-    gpu_.launch(kernel_, layout.machine, gpu_.stream());
+    gpu_.launch(kernel_, addresses.machine, gpu_.stream());
 }
 
 }  // namespace msc::cuda

@@ -11,13 +11,14 @@
 #pragma once
 
 #include "backend/cuda/cuda.h"
-#include "backend/cuda/emit.h"
+#include "backend/cuda/emit/emit.h"
 #include "backend/cuda/run/memory.h"
 
 namespace msc::cuda {
 
-// Where a run's state is. It is the same for each call of a program, unless that is made from within another.
-struct Layout {
+// Where a run's Machine and fixed memory are. They are the same for each call of a program,
+// unless that call is made from within another.
+struct Addresses {
   Address machine = 0;
   Address fixed = 0;
 };
@@ -26,11 +27,11 @@ class Launcher {
  public:
   Launcher(const Emitted& emitted, const Options& options);
 
-  // The first time, makes the graph for this layout. That overwrites the fixed memory.
-  void prepare(const Layout& layout);
+  // The first time, makes the graph for these addresses. That overwrites the fixed memory.
+  void prepare(const Addresses& addresses);
 
-  void launch(const Layout& layout, bool is_start) const;
-  void call_library(std::size_t number, const runtime::Word* words, const Layout& layout, CUstream stream) const;
+  void launch(const Addresses& addresses, bool is_start) const;
+  void call_library(std::size_t number, const runtime::Word* words, const Addresses& addresses, CUstream stream) const;
 
  private:
   using Graph = std::shared_ptr<CUgraph_st>;
@@ -43,8 +44,8 @@ class Launcher {
   const Emitted& emitted_;
   const Options& options_;
   Kernel kernel_;
-  Layout layout_;  // The graph's.
-  Block steering_;
+  Addresses addresses_;  // Those that the graph was made for.
+  Allocation steering_;
   Graph graph_;
   std::shared_ptr<CUgraphExec_st> executable_;
 };

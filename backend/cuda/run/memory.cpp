@@ -15,9 +15,9 @@ std::size_t choose_arena_bytes(const Gpu& gpu) {
   return reserved_mebibytes().value_or(gpu.free_bytes() / 4 * 3 / kMebibyte) * kMebibyte;
 }
 
-// The bytes are in `block` or in `host`, never both: the host may write to them in place.
+// The bytes are in `allocation` or in `host`, never both: the host may write to them in place.
 struct DeviceStorage : ir::Storage {
-  Block block;
+  Allocation allocation;
   ir::Tensor host;
 };
 
@@ -26,9 +26,9 @@ void release_storage(ir::Storage* storage) { delete static_cast<DeviceStorage*>(
 void fetch_storage(ir::Storage* base) {
   auto& storage = *static_cast<DeviceStorage*>(base);
   storage.host = ir::Tensor::uninitialized(ir::DType::U8, {&storage.capacity, 1});
-  Gpu::open().download(storage.host.mutable_data(), contents_of(*storage.block), storage.capacity);
+  Gpu::open().download(storage.host.mutable_data(), contents_of(*storage.allocation), storage.capacity);
   storage.data = storage.host.mutable_data();
-  storage.block.reset();
+  storage.allocation.reset();
 }
 
 }  // namespace
@@ -53,16 +53,16 @@ ir::OpError Memory::exhausted() const {
 }
 
 Address Memory::carve(device::i64 size_class) {
-  heap_limit -= device::block_bytes(size_class);
+  heap_limit -= device::class_bytes(size_class);
   const device::Buffer header{.references = device::kImmortal, .size_class = size_class};
   gpu_.upload(heap_limit, &header, sizeof header);
   return heap_limit;
 }
 
-Block Memory::allocate(std::size_t bytes) {
+Allocation Memory::allocate(std::size_t bytes) {
   const device::i64 size_class = device::size_class_of(bytes);
   std::vector<Address>& idle = idle_[size_class];
-  const bool fits = device::block_bytes(size_class) <= heap_limit - heap_top;
+  const bool fits = device::class_bytes(size_class) <= heap_limit - heap_top;
   if (idle.empty() && !fits) forget_dead_uploads();
   if (idle.empty() && !fits) throw exhausted();
   if (idle.empty()) idle.push_back(carve(size_class));
@@ -79,24 +79,24 @@ void Memory::forget_dead_uploads() {
   uploaded_bytes_ = 0;
 }
 
-Block Memory::block_of(const ir::Tensor& tensor) {
+Allocation Memory::allocation_of(const ir::Tensor& tensor) {
   const ir::Storage* storage = tensor.storage();
-  if (is_on_device(tensor)) return static_cast<const DeviceStorage*>(storage)->block;
+  if (is_on_device(tensor)) return static_cast<const DeviceStorage*>(storage)->allocation;
   const auto found = uploads_.find(storage);
-  if (found != uploads_.end() && found->second.tensor.bytes() >= tensor.bytes()) return found->second.block;
+  if (found != uploads_.end() && found->second.tensor.bytes() >= tensor.bytes()) return found->second.allocation;
 
   uploaded_bytes_ += std::max(tensor.bytes(), kLeastUploadBytes);
   if (uploaded_bytes_ > kUploadBytesPerSweep) forget_dead_uploads();
-  Block block = allocate(tensor.bytes());
-  gpu_.upload(contents_of(*block), tensor.data(), tensor.bytes());
-  uploads_[storage] = {tensor, block};
-  return block;
+  Allocation allocation = allocate(tensor.bytes());
+  gpu_.upload(contents_of(*allocation), tensor.data(), tensor.bytes());
+  uploads_[storage] = {tensor, allocation};
+  return allocation;
 }
 
-ir::Tensor Memory::tensor_of(ir::DType dtype, ir::Shape shape, Block block) {
+ir::Tensor Memory::tensor_of(ir::DType dtype, ir::Shape shape, Allocation allocation) {
   const auto bytes = static_cast<std::int64_t>(ir::count_of(shape) * size_of(dtype));
-  return ir::Tensor::adopt(dtype, shape,
-                           new DeviceStorage{{1, bytes, nullptr, release_storage, fetch_storage}, std::move(block)});
+  return ir::Tensor::adopt(
+      dtype, shape, new DeviceStorage{{1, bytes, nullptr, release_storage, fetch_storage}, std::move(allocation)});
 }
 
 }  // namespace msc::cuda

@@ -1,8 +1,8 @@
 // The GPU's memory. One arena is reserved, because a running kernel cannot ask the driver for more:
 //
-//   | the heaps of the runs in progress -> ...free... <- blocks that the host owns |
+//   | the heaps of the runs in progress -> ...free... <- the host's allocations |
 //
-// A run's heap is gone when the run ends, so one that fails leaks nothing. Tensors live in blocks between runs.
+// A run's heap is gone when the run ends, so one that fails leaks nothing. Tensors live in allocations between runs.
 #pragma once
 
 #include <array>
@@ -16,9 +16,8 @@
 
 namespace msc::cuda {
 
-// The address of a device::Buffer that device code never frees or overwrites. It returns to the pool with its last
-// owner.
-using Block = std::shared_ptr<const Address>;
+// A device::Buffer that the host owns, and device code never frees or overwrites. It is pooled when no longer used.
+using Allocation = std::shared_ptr<const Address>;
 
 inline Address contents_of(Address buffer) { return buffer + sizeof(device::Buffer); }
 
@@ -28,25 +27,25 @@ class Memory {
  public:
   static Memory& instance();
 
-  Block allocate(std::size_t bytes);
+  Allocation allocate(std::size_t bytes);
 
   // Copies the tensor up only if it is not there yet.
-  Block block_of(const ir::Tensor& tensor);
+  Allocation allocation_of(const ir::Tensor& tensor);
 
-  // A tensor whose elements are the block's contents. They come down when the host first reads them.
-  static ir::Tensor tensor_of(ir::DType dtype, ir::Shape shape, Block block);
+  // A tensor whose elements are the allocation's contents. They come down when the host first reads them.
+  static ir::Tensor tensor_of(ir::DType dtype, ir::Shape shape, Allocation allocation);
 
   ir::OpError exhausted() const;
 
   Address heap_start;
   Address heap_top;    // Of the runs in progress, which move it.
-  Address heap_limit;  // The lowest block.
+  Address heap_limit;  // The lowest allocation.
 
  private:
-  // While this refers to the tensor, whoever writes to it gets a copy, so the block cannot go stale.
+  // While this refers to the tensor, whoever writes to it gets a copy, so the allocation cannot go stale.
   struct Upload {
     ir::Tensor tensor;
-    Block block;
+    Allocation allocation;
   };
 
   Memory();

@@ -1,7 +1,5 @@
 // Runs an emitted program: one launch for a call, and one more after each thing that the host does for it.
-#include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include "backend/cuda/cuda.h"
 #include "backend/cuda/environment.h"
@@ -9,7 +7,7 @@
 #include "backend/cuda/run/memory.h"
 #include "backend/cuda/run/vendor.h"
 #include "backend/runtime/site.h"
-#include "middle/bufferize/conventions.h"
+#include "backend/runtime/words.h"
 #include "middle/ops/primitive.h"
 #include "support/bug.h"
 #include "support/interrupt.h"
@@ -46,15 +44,15 @@ class Run {
       end = start + bytes;
       return start;
     };
-    layout_.machine = take(bytes_);
+    addresses_.machine = take(bytes_);
     point(machine().partials, take(device::kMaxBlocks * sizeof(Word)));
-    point(machine().fixed, layout_.fixed = take(emitted.fixed_bytes));
+    point(machine().fixed, addresses_.fixed = take(emitted.fixed_bytes));
     if (take(0) > memory_.heap_limit) throw memory_.exhausted();
     memory_.heap_top = end;
     point(machine().constants, constants);
-    point(machine().destinations, layout_.machine + sizeof(Machine) + emitted.words * sizeof(Word));
+    point(machine().destinations, addresses_.machine + sizeof(Machine) + emitted.words * sizeof(Word));
     point(machine().interrupt, gpu_.interrupt_address());
-    machine().stepwise = options.host_driven;
+    machine().host_driven = options.host_driven;
   }
   Run(const Run&) = delete;
   Run& operator=(const Run&) = delete;
@@ -63,13 +61,14 @@ class Run {
   void call(std::span<const ir::Tensor> arguments, std::vector<ir::Tensor>& results, ir::Host& host) {
     Word* in = words();
     for (std::size_t i = 0; i < arguments.size(); ++i)
-      write(arguments[i], image_.parameters[i], in, [&] { return hold(memory_.block_of(arguments[i])); });
+      runtime::write_words(arguments[i], image_.parameters[i], in,
+                           [&] { return hold(memory_.allocation_of(arguments[i])); });
     for (const std::size_t result : emitted_.destinations) {
       const ir::Type* type = image_.results[result];
       words()[emitted_.words + result] = hold(memory_.allocate(type->count() * size_of(type->dtype)));
     }
-    if (heap_start_ == memory_.heap_start) launcher_.prepare(layout_);
-    for (bool is_start = true; launch(is_start) != State::Finished; is_start = false) attend(host);
+    if (heap_start_ == memory_.heap_start) launcher_.prepare(addresses_);
+    for (bool is_start = true; launch(is_start) != State::Finished; is_start = false) handle_stop(host);
     const Word* out = words();
     for (const ir::Type* type : image_.results) results.push_back(read(type, out, false));
   }
@@ -77,25 +76,25 @@ class Run {
  private:
   Machine& machine() { return copy_[0]; }
   Word* words() { return reinterpret_cast<Word*>(copy_.data() + 1); }
-  Address hold(const Block& block) { return held_.emplace(*block, block).first->first; }
+  Address hold(const Allocation& allocation) { return held_.emplace(*allocation, allocation).first->first; }
 
   State launch(bool is_start) {
     point(machine().heap, memory_.heap_top);
     point(machine().heap_end, memory_.heap_limit);
-    gpu_.round_trip(layout_.machine, std::as_writable_bytes(std::span(copy_)).first(bytes_),
-                    [&] { launcher_.launch(layout_, is_start); });
+    gpu_.round_trip(addresses_.machine, std::as_writable_bytes(std::span(copy_)).first(bytes_),
+                    [&] { launcher_.launch(addresses_, is_start); });
     memory_.heap_top = address_of(machine().heap);
     return machine().state;
   }
 
   // Does what the kernel stopped for, or throws.
-  void attend(ir::Host& host) {
+  void handle_stop(ir::Host& host) {
     const runtime::Site* site = machine().site < 0 ? nullptr : &image_.sites[machine().site];
     try {
       switch (machine().state) {
         case State::BlockJob:
         case State::GridJob: return;
-        case State::Library: return launcher_.call_library(machine().job, words(), layout_, gpu_.stream());
+        case State::Library: return launcher_.call_library(machine().job, words(), addresses_, gpu_.stream());
         case State::Perform: return perform(*site, host);
         case State::Fail: perform(*site, host); break;
         case State::Trap: raise_trap(*site, words());
@@ -120,7 +119,7 @@ class Run {
     Word* out = words();
     perform_site(site, std::span(operands).subspan(site.code == ir::Opcode::Check ? 1 : 0), host,
                  [&](const ir::Tensor& result, const ir::Type* type) {
-                   write(result, type, out, [&] { return copy_to_heap(result); });
+                   runtime::write_words(result, type, out, [&] { return copy_to_heap(result); });
                  });
   }
 
@@ -128,55 +127,37 @@ class Run {
   Address copy_to_heap(const ir::Tensor& tensor) {
     const device::i64 size_class = device::size_class_of(tensor.bytes());
     device::Buffer header{};
-    Address buffer = size_class < device::kSizeClasses ? address_of(machine().free_blocks[size_class]) : 0;
+    Address buffer = size_class < device::kSizeClasses ? address_of(machine().free_buffers[size_class]) : 0;
     if (buffer != 0) {
       gpu_.download(&header, buffer, sizeof header);
-      machine().free_blocks[size_class] = header.rest;
+      machine().free_buffers[size_class] = header.rest;
     } else {
-      if (device::block_bytes(size_class) > memory_.heap_limit - memory_.heap_top) throw memory_.exhausted();
-      buffer = std::exchange(memory_.heap_top, memory_.heap_top + device::block_bytes(size_class));
+      if (device::class_bytes(size_class) > memory_.heap_limit - memory_.heap_top) throw memory_.exhausted();
+      buffer = std::exchange(memory_.heap_top, memory_.heap_top + device::class_bytes(size_class));
     }
     header = {.references = 1, .size_class = size_class};
     gpu_.upload(buffer, &header, sizeof header);
     if (is_on_device(tensor))
-      gpu_.copy(contents_of(buffer), contents_of(*memory_.block_of(tensor)), tensor.bytes());
+      gpu_.copy(contents_of(buffer), contents_of(*memory_.allocation_of(tensor)), tensor.bytes());
     else
       gpu_.upload(contents_of(buffer), tensor.data(), tensor.bytes());
     return buffer;
   }
 
-  static void write(const ir::Tensor& tensor, const ir::Type* type, Word*& words, FunctionRef<Address()> buffer) {
-    if (bufferize::in_registers(type)) {
-      std::memcpy(words, tensor.data(), tensor.bytes());
-      words += runtime::word_count(type);
-      return;
-    }
-    *words++ = static_cast<Word>(buffer());
-    for (std::size_t axis = 0; axis < type->rank(); ++axis)
-      if (type->shape[axis] == ir::kSymbolic) *words++ = tensor.shape()[axis];
-  }
-
   ir::Tensor read(const ir::Type* type, const Word*& words, bool to_host) {
-    if (bufferize::in_registers(type)) {
-      ir::Tensor tensor = ir::Tensor::uninitialized(type->dtype, type->shape);
-      std::memcpy(tensor.mutable_data(), words, tensor.bytes());
-      words += runtime::word_count(type);
-      return tensor;
-    }
-    const Address buffer = *words++, source = contents_of(buffer);
-    ir::Extents shape;
-    for (const std::int64_t extent : type->shape) shape.push_back(extent == ir::kSymbolic ? *words++ : extent);
-    const std::size_t bytes = ir::count_of(shape) * size_of(type->dtype);
-    if (to_host) {
-      ir::Tensor tensor = ir::Tensor::uninitialized(type->dtype, shape);
-      gpu_.download(tensor.mutable_data(), source, bytes);
-      return tensor;
-    }
-    if (const auto held = held_.find(buffer); held != held_.end())
-      return Memory::tensor_of(type->dtype, shape, held->second);
-    Block block = memory_.allocate(bytes);
-    gpu_.copy(contents_of(*block), source, bytes);
-    return Memory::tensor_of(type->dtype, shape, std::move(block));
+    return runtime::read_words(type, words, [&](Address buffer, ir::Shape shape) {
+      const std::size_t bytes = ir::count_of(shape) * size_of(type->dtype);
+      if (to_host) {
+        ir::Tensor tensor = ir::Tensor::uninitialized(type->dtype, shape);
+        gpu_.download(tensor.mutable_data(), contents_of(buffer), bytes);
+        return tensor;
+      }
+      if (const auto held = held_.find(buffer); held != held_.end())
+        return Memory::tensor_of(type->dtype, shape, held->second);
+      Allocation allocation = memory_.allocate(bytes);
+      gpu_.copy(contents_of(*allocation), contents_of(buffer), bytes);
+      return Memory::tensor_of(type->dtype, shape, std::move(allocation));
+    });
   }
 
   Gpu& gpu_ = Gpu::open();
@@ -188,8 +169,8 @@ class Run {
   Address heap_start_;
   std::size_t bytes_;
   std::vector<Machine> copy_;  // The words, and then the destinations, are in the elements after the first.
-  Layout layout_;
-  std::unordered_map<Address, Block> held_;
+  Addresses addresses_;
+  std::unordered_map<Address, Allocation> held_;
 };
 
 class GpuProgram final : public ir::Program {
@@ -199,7 +180,7 @@ class GpuProgram final : public ir::Program {
     Memory& memory = Memory::instance();
     std::vector<Address> table;
     for (const ir::Tensor& constant : emitted_.image.constants)
-      table.push_back(*constants_.emplace_back(memory.block_of(constant)));
+      table.push_back(*constants_.emplace_back(memory.allocation_of(constant)));
     table_ = memory.allocate(table.size() * sizeof(Address));
     Gpu::open().upload(contents_of(*table_), table.data(), table.size() * sizeof(Address));
   }
@@ -213,15 +194,15 @@ class GpuProgram final : public ir::Program {
   Emitted emitted_;
   Options options_;
   Launcher launcher_;
-  std::vector<Block> constants_;
-  Block table_;
+  std::vector<Allocation> constants_;
+  Allocation table_;
 };
 
 }  // namespace
 
 std::unique_ptr<ir::Program> compile(const ir::Module& module, const Options& options) {
-  const Offer offer{large_product(), [&] { return has_blas(options); }};
-  return std::make_unique<GpuProgram>(emit(module, offer), options);
+  const LibraryPolicy policy{large_product(), [&] { return has_blas(options); }};
+  return std::make_unique<GpuProgram>(emit(module, policy), options);
 }
 
 }  // namespace msc::cuda

@@ -26,7 +26,7 @@ const DenseSolver& library() { return opened<DenseSolver>(); }
 template <class T>
 class Array {
  public:
-  explicit Array(std::size_t count) : block_(Memory::instance().allocate(count * sizeof(T) + kAlignment)) {}
+  explicit Array(std::size_t count) : allocation_(Memory::instance().allocate(count * sizeof(T) + kAlignment)) {}
   explicit Array(const std::vector<T>& elements) : Array(elements.size()) {
     Gpu::open().upload(address(), elements.data(), elements.size() * sizeof(T));
   }
@@ -37,9 +37,9 @@ class Array {
  private:
   static constexpr Address kAlignment = 256;
 
-  Address address() const { return (contents_of(*block_) + kAlignment - 1) / kAlignment * kAlignment; }
+  Address address() const { return (contents_of(*allocation_) + kAlignment - 1) / kAlignment * kAlignment; }
 
-  Block block_;
+  Allocation allocation_;
 };
 
 // One routine's call, on the default stream.

@@ -6,8 +6,8 @@
 
 #include <memory>
 
-#include "backend/cuda/calls.h"
 #include "backend/cuda/cuda.h"
+#include "backend/cuda/emit/library_call.h"
 #include "backend/cuda/run/gpu.h"
 #include "middle/tensor/factor.h"
 

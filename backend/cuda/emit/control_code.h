@@ -3,14 +3,14 @@
 
 #include <map>
 
-#include "backend/cuda/emit.h"
-#include "backend/cuda/job.h"
+#include "backend/cuda/emit/emit.h"
+#include "backend/cuda/emit/job.h"
 
 namespace msc::cuda {
 
-class Control {
+class ControlCode {
  public:
-  Control(Unit& unit, const ir::Function& function);
+  ControlCode(Unit& unit, const ir::Function& function);
 
   void line(std::string_view line);
   void finish(std::size_t index);  // Adds the function and its frame to the unit.
@@ -65,11 +65,11 @@ class Control {
 };
 
 // A Kernel, or a tensor primitive that stayed outside one.
-void emit_kernel(Control& control, const ir::Op& op);
-void emit_primitive(Control& control, const ir::Op& op);
+void emit_kernel(ControlCode& control, const ir::Op& op);
+void emit_primitive(ControlCode& control, const ir::Op& op);
 
-// The result has its storage.
-void emit_product(Control& control, const ir::Op& op, const fuse::Kernel& kernel);
-void emit_convolution(Control& control, const ir::Op& op);
+// A kernel that is a matrix product, whose result has its storage; and a Convolution.
+void emit_product(ControlCode& control, const ir::Op& op, const fuse::Kernel& kernel);
+void emit_convolution(ControlCode& control, const ir::Op& op);
 
 }  // namespace msc::cuda

@@ -1,4 +1,4 @@
-#include "backend/cuda/arrangement.h"
+#include "backend/cuda/emit/arrangement.h"
 
 #include <algorithm>
 #include <bit>
@@ -45,7 +45,7 @@ class Arranger {
   }
 
   // Whether its result is one row, with the axes from `first` on.
-  bool is_column(const Output& out, std::size_t first) {
+  bool folds_across_rows(const Output& out, std::size_t first) {
     const fuse::SizeIds dense = sizes_.dense_strides(std::span(kernel_.axes).subspan(first));
     return is_reduction(out) && out.axes == kernel_.all_axes() && out.shared == (AxisSet{1} << first) - 1 &&
            std::ranges::equal(dense, std::span(out.map.strides).subspan(first));
@@ -87,7 +87,7 @@ class Arranger {
   void make_rows_for(const Output& reduction) {
     const AxisSet shared = reduction.shared;
     const auto shared_count = static_cast<std::size_t>(std::popcount(shared));
-    if (is_column(reduction, shared_count) && lanes_for(shared_count) != 0) {
+    if (folds_across_rows(reduction, shared_count) && lanes_for(shared_count) != 0) {
       kernel_.parallel = shared_count;
       return;
     }
@@ -127,7 +127,7 @@ class Arranger {
   Sink sink_of(const Output& out) {
     if (!out.combine) return Sink::Store;
     if (is_total(out)) return Sink::Total;
-    if (result_.lanes != 0 && is_column(out, kernel_.parallel)) return Sink::Column;
+    if (result_.lanes != 0 && folds_across_rows(out, kernel_.parallel)) return Sink::AcrossRows;
     return out.shared == 0 || is_injective(out) ? Sink::Update : Sink::Atomic;
   }
 

@@ -2,10 +2,10 @@
 // share the reduced axes. With no reduced axes, a thread takes a point at a time, or a pack of them.
 #include <algorithm>
 
-#include "backend/cuda/arrangement.h"
 #include "backend/cuda/device/abi.h"
-#include "backend/cuda/job.h"
-#include "backend/cuda/scalar_code.h"
+#include "backend/cuda/emit/arrangement.h"
+#include "backend/cuda/emit/job.h"
+#include "backend/cuda/emit/scalar_code.h"
 #include "middle/ir/edit.h"
 
 namespace msc::cuda {
@@ -88,9 +88,9 @@ class KernelWriter {
   }
 
   void write_output(const Output& out, std::string_view guard = "") {
-    const std::string place = sink(out) == Sink::Total    ? format("total{}", number(out))
-                              : sink(out) == Sink::Column ? format("column{}[j]", number(out))
-                                                          : format("{}[{}]", target(out), position(out.map));
+    const std::string place = sink(out) == Sink::Total        ? format("total{}", number(out))
+                              : sink(out) == Sink::AcrossRows ? format("across{}[j]", number(out))
+                                                              : format("{}[{}]", target(out), position(out.map));
     if (sink(out) == Sink::Store)
       body_.line(format("{}{} = {};", guard, place, name(out.node)));
     else if (sink(out) == Sink::Atomic)
@@ -107,10 +107,10 @@ class KernelWriter {
       const fuse::Result& result = kernel_.results[out.result];
       if (sink(out) == Sink::Total) {
         body_.line(format("{} total{} = {};", type(out), number(out), identity(out)));
-      } else if (sink(out) == Sink::Column) {
-        body_.line(format("{} column{}[{}];", type(out), number(out), arrangement_.steps));
+      } else if (sink(out) == Sink::AcrossRows) {
+        body_.line(format("{} across{}[{}];", type(out), number(out), arrangement_.steps));
         body_.line(
-            format("for (int j = 0; j < {}; ++j) column{}[j] = {};", arrangement_.steps, number(out), identity(out)));
+            format("for (int j = 0; j < {}; ++j) across{}[j] = {};", arrangement_.steps, number(out), identity(out)));
       } else if (out.combine && !result.base) {
         const std::string elements = product(values_.shape(result.shape));
         body_.line(format("fill(team, {}, {}, {});", target(out), job_.size(elements), identity(out)));
@@ -122,34 +122,34 @@ class KernelWriter {
   }
 
   void end_results() {
-    std::vector<const Output*> columns;
+    std::vector<const Output*> across;
     for (const Output& out : kernel_.outputs) {
-      if (sink(out) == Sink::Column) columns.push_back(&out);
+      if (sink(out) == Sink::AcrossRows) across.push_back(&out);
       if (sink(out) != Sink::Total) continue;
       body_.line(format("total{0} = team.all().fold(total{0}, {1}, {2});", number(out), combiner(out), identity(out)));
       body_.line(format("if (team.member == 0) *{} = total{};", target(out), number(out)));
     }
-    if (!columns.empty()) end_columns(columns);
+    if (!across.empty()) end_folds_across_rows(across);
   }
 
   // Each group that had a row leaves its own fold in scratch memory.
-  void end_columns(const std::vector<const Output*>& columns) {
+  void end_folds_across_rows(const std::vector<const Output*>& across) {
     const std::string most_groups =
         format("op::min({}, gridDim.x * {})", product(std::span(axes_).first(kernel_.parallel)),
                device::kBlockThreads / arrangement_.lanes);
-    const std::string scratch = job_.scratch(format("{} * {} * {}", most_groups, length(), columns.size()));
+    const std::string scratch = job_.scratch(format("{} * {} * {}", most_groups, length(), across.size()));
     const auto partials = [&](const Output* const& out) {
-      return format("reinterpret_cast<{}*>({} + {} * used * {})", type(*out), scratch, &out - columns.data(), length());
+      return format("reinterpret_cast<{}*>({} + {} * used * {})", type(*out), scratch, &out - across.data(), length());
     };
     body_.line(format("const i64 used = op::min(group.count, {});", rows()));
     body_.line("if (group.index < used) {");
     begin_steps();
-    for (const Output* const& out : columns)
-      body_.line(format("{}[k * used + group.index] = column{}[j];", partials(out), number(*out)));
+    for (const Output* const& out : across)
+      body_.line(format("{}[k * used + group.index] = across{}[j];", partials(out), number(*out)));
     body_.line("}");
     body_.line("}");
     body_.line("team.sync();");
-    for (const Output* const& out : columns)
+    for (const Output* const& out : across)
       body_.line(format("fold_partials(team, {}, {}, {}, used, {}, {});", target(*out), partials(out), length(),
                         combiner(*out), identity(*out)));
   }
@@ -164,23 +164,17 @@ class KernelWriter {
     body_.line("}");
   }
 
-  bool is_whole_packs(fuse::SizeId size) const { return values_.sizes.known(size).value_or(1) % device::kPack == 0; }
-
-  bool is_packed(ir::ValueId tensor, const fuse::IndexMap& map) const {
-    return !values_.in_registers(tensor) && map.strides.back() == fuse::kOne && is_whole_packs(map.offset) &&
-           std::all_of(map.strides.begin(), map.strides.end() - 1, [&](auto stride) { return is_whole_packs(stride); });
-  }
   bool is_packed(const Node& node) const {
-    return node.kind == Node::Kind::Load && is_packed(node.access.tensor, node.access.map);
+    return node.kind == Node::Kind::Load && values_.is_packed(node.access.tensor, node.access.map);
   }
   bool is_packed(const Output& out) const {
-    return sink(out) == Sink::Store && is_packed(op_.results[out.result], out.map);
+    return sink(out) == Sink::Store && values_.is_packed(op_.results[out.result], out.map);
   }
 
   bool suits_packs() const {
     const auto packed = [&](const auto& part) { return is_packed(part); };
     return as_number(job_.points).value_or(INT64_MAX) >= device::kPack * device::kBlockThreads && !axes_.empty() &&
-           is_whole_packs(kernel_.axes.back()) &&
+           values_.is_whole_packs(kernel_.axes.back()) &&
            (std::ranges::any_of(kernel_.nodes, packed) || std::ranges::any_of(kernel_.outputs, packed));
   }
 

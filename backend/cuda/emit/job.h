@@ -3,8 +3,8 @@
 
 #include <map>
 
-#include "backend/cuda/text.h"
-#include "backend/cuda/values.h"
+#include "backend/cuda/emit/text.h"
+#include "backend/cuda/emit/values.h"
 
 namespace msc::cuda {
 
@@ -39,13 +39,14 @@ class Job {
   std::size_t words() const;    // At least its size.
 
   Text body{2};
-  std::string points = "1";  // How much work it is, in the control thread's terms.
+  std::string points = "1";  // How much work it is, as an expression of the control thread.
   Strings before;            // The control thread's statements, in which the struct is `job`.
   std::vector<std::pair<ir::ValueId, std::string>> returned;  // Each result in registers, and its field.
   std::string scratch_words;
   bool can_fail = false;
 
  private:
+  void pass(std::string_view type, const std::string& name, const std::string& expression);
   std::string tensor_argument(ir::ValueId tensor, std::string_view prefix, bool has_contents);
 
   Values& values_;
@@ -54,7 +55,7 @@ class Job {
   std::map<std::string, std::string> names_;
 };
 
-// The results have their storage, and those with a base have its contents.
+// Writes a kernel's code into the job. Its results must have their storage, and those with a base its contents.
 void describe_kernel(Job& job, Values& values, const ir::Op& op, const fuse::Kernel& kernel);
 
 }  // namespace msc::cuda

@@ -5,7 +5,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "backend/cuda/live_ranges.h"
+#include "backend/cuda/device/abi.h"
+#include "backend/cuda/emit/live_ranges.h"
 #include "backend/runtime/program.h"
 #include "middle/bufferize/conventions.h"
 #include "middle/fuse/kernel.h"
@@ -20,7 +21,7 @@ std::string value_type(const ir::Type* type);
 // The number that an expression is, if it is only that.
 std::optional<std::int64_t> as_number(std::string_view expression);
 
-// Of extents that are not negative.
+// An expression for the product of these extents, with the known ones folded.
 std::string product(std::span<const std::string> factors);
 
 class Values {
@@ -35,9 +36,13 @@ class Values {
   bool is_fixed(ir::ValueId value) const { return runs_once && home(value) == bufferize::Home::Frame; }
   std::int64_t offset(ir::ValueId value) const { return bufferize::frame_offset(function, value).value(); }
 
+  bool is_whole_packs(fuse::SizeId size) const { return sizes.known(size).value_or(1) % device::kPack == 0; }
+  // Whether the map reaches the tensor by aligned runs of kPack elements, each of which one instruction can move.
+  bool is_packed(ir::ValueId tensor, const fuse::IndexMap& map) const;
+
   // Its variable, which this call uses; or, for a literal in registers, the literal.
   std::string name(ir::ValueId value) const;
-  std::string buffer(ir::ValueId value);    // Of a counted value.
+  std::string buffer(ir::ValueId value);    // The `Buffer*` of a reference-counted value.
   std::string elements(ir::ValueId value);  // A pointer, for a tensor that is not in registers.
   std::string undef_buffer(const ir::Type* type);
   Strings extents(ir::ValueId value) const;

@@ -1,19 +1,22 @@
-#include "backend/cuda/job.h"
+#include "backend/cuda/emit/job.h"
 
 #include <algorithm>
 
-#include "backend/cuda/scalar_code.h"
+#include "backend/cuda/emit/scalar_code.h"
 
 namespace msc::cuda {
 
 // The body works on local copies, since the compiler must assume that any store changes the fields.
-std::string Job::argument(std::string_view type, const std::string& expression) {
-  const auto [entry, is_new] = names_.emplace(expression, format("n{}", names_.size()));
-  const std::string& name = entry->second;
-  if (!is_new) return name;
+void Job::pass(std::string_view type, const std::string& name, const std::string& expression) {
   fields_.line(format("{} {}_;", type, name));
   locals_.line(format("{0} const {1} = {1}_;", type, name));
   before.push_back(format("job.{}_ = {};", name, expression));
+}
+
+std::string Job::argument(std::string_view type, const std::string& expression) {
+  const auto [entry, is_new] = names_.emplace(expression, format("n{}", names_.size()));
+  const std::string& name = entry->second;
+  if (is_new) pass(type, name, expression);
   return name;
 }
 
@@ -27,9 +30,7 @@ std::string Job::tensor_argument(ir::ValueId tensor, std::string_view prefix, bo
   const bool is_output = prefix == "out";
   const std::string pointer = format("{}{}*", is_output ? "" : "const ", element_type(type->dtype));
   if (!values_.in_registers(tensor)) {
-    fields_.line(format("{} {}_;", pointer, name));
-    locals_.line(format("{0} const {1} = {1}_;", pointer, name));
-    before.push_back(format("job.{}_ = {};", name, values_.elements(tensor)));
+    pass(pointer, name, values_.elements(tensor));
     return name;
   }
   fields_.line(format("alignas(8) {} {}_;", value_type(type), name));

@@ -1,8 +1,8 @@
 // A matrix product: a job if it is small, and a call of cuBLASLt if it is large.
 #include <algorithm>
 
-#include "backend/cuda/scalar_code.h"
-#include "backend/cuda/staging.h"
+#include "backend/cuda/emit/bounce_buffers.h"
+#include "backend/cuda/emit/scalar_code.h"
 #include "middle/ir/walk.h"
 
 namespace msc::cuda {
@@ -12,7 +12,7 @@ using device::Gemm;
 using device::Strided;
 using fuse::Access;
 
-// What a thread does with one more point of a product is about an eighth of what it does with one of a map.
+// About this many multiply-adds cost a thread as much as one point of an elementwise kernel.
 constexpr int kStepsPerPoint = 8;
 // A product of run-time size costs a return to the host, so it must be this much larger.
 constexpr std::int64_t kRunTimeFactor = 16;
@@ -35,11 +35,11 @@ bool holds_halves(const ir::Function& function, ir::ValueId value) {
 
 class ProductWriter {
  public:
-  ProductWriter(Control& control, const ir::Op& op, const fuse::Kernel& kernel)
+  ProductWriter(ControlCode& control, const ir::Op& op, const fuse::Kernel& kernel)
       : control_(control),
         values_(control.values),
         sizes_(values_.sizes),
-        offer_(control.unit.offer),
+        policy_(control.unit.policy),
         op_(op),
         kernel_(kernel),
         parts_(*kernel.product),
@@ -52,9 +52,9 @@ class ProductWriter {
 
   void write() {
     if (!std::ranges::all_of(kernel_.axes, [&](fuse::SizeId axis) { return sizes_.known(axis).has_value(); }))
-      return may_be_large() && offer_.has_blas() ? write_run_time_call() : write_job();
+      return may_be_large() && policy_.has_blas() ? write_run_time_call() : write_job();
     const Gemm gemm{static_cast<device::i64>(size_of(dtype_)), *as_number(batch()), extent(m_), extent(n_), extent(k_)};
-    gemm.is_large(offer_.large) && offer_.has_blas() ? write_fixed_call(gemm) : write_job();
+    gemm.is_large(policy_.large) && policy_.has_blas() ? write_fixed_call(gemm) : write_job();
   }
 
  private:
@@ -104,7 +104,7 @@ class ProductWriter {
     return stride.value_or(fuse::kZero);
   }
 
-  // Of a static size.
+  // A product of static size, whose call a graph can hold.
 
   std::optional<Strided> in_place(const Access& x, std::size_t row, std::size_t column) const {
     const std::optional<fuse::SizeId> between = batch_stride(x.map);
@@ -117,7 +117,7 @@ class ProductWriter {
   }
 
   // A copy in which the rows are dense. With `once`, it is of the first matrix alone.
-  Strided stage(Staging& staging, const Access& x, std::size_t row, std::size_t column, bool once) const {
+  Strided dense_copy(BounceBuffers& bounce, const Access& x, std::size_t row, std::size_t column, bool once) const {
     fuse::SizeIds axes;
     fuse::IndexMap map{x.map.offset};
     const auto add = [&](std::size_t axis) {
@@ -127,19 +127,19 @@ class ProductWriter {
     for (std::size_t axis = 0; axis < m_ && !once; ++axis) add(axis);
     add(row);
     add(column);
-    return {&x == &c_ ? staging.write(x.tensor, axes, map) : staging.read(x.tensor, axes, map),
+    return {&x == &c_ ? bounce.write(x.tensor, axes, map) : bounce.read(x.tensor, axes, map),
             once ? 0 : extent(row) * extent(column), extent(column), 1};
   }
 
-  Strided place(Staging& staging, const Access& x, std::size_t row, std::size_t column) const {
+  Strided place(BounceBuffers& bounce, const Access& x, std::size_t row, std::size_t column) const {
     const std::optional<Strided> own = in_place(x, row, column);
     if (own && own->is_matrix(extent(row), extent(column))) return *own;
     const bool once = batch_stride(x.map) == fuse::kZero;
-    return x.map.strides[row] == fuse::kOne ? stage(staging, x, column, row, once).transposed()
-                                            : stage(staging, x, row, column, once);
+    return x.map.strides[row] == fuse::kOne ? dense_copy(bounce, x, column, row, once).transposed()
+                                            : dense_copy(bounce, x, row, column, once);
   }
 
-  void place_addend(Staging& staging, Gemm& gemm, const Access& x) const {
+  void place_addend(BounceBuffers& bounce, Gemm& gemm, const Access& x) const {
     gemm.has_addend = 1;
     const std::optional<Strided> own = in_place(x, m_, n_);
     if (own && (gemm.addend = *own, gemm.takes_addend())) return;
@@ -147,23 +147,23 @@ class ProductWriter {
     const std::size_t dense = by_rows ? n_ : m_, other = by_rows ? m_ : n_;
     gemm.addend = {0, 0, by_rows ? 0 : 1, by_rows ? 1 : 0};
     if (x.map.strides[other] == fuse::kZero && gemm.by_columns().has_bias()) {
-      gemm.addend.offset = staging.read(x.tensor, {kernel_.axes[dense]}, {x.map.offset, {x.map.strides[dense]}});
+      gemm.addend.offset = bounce.read(x.tensor, {kernel_.axes[dense]}, {x.map.offset, {x.map.strides[dense]}});
     } else {
-      gemm.addend = stage(staging, x, other, dense, false);
+      gemm.addend = dense_copy(bounce, x, other, dense, false);
       if (!by_rows) gemm.addend = gemm.addend.transposed();
     }
   }
 
   void write_fixed_call(Gemm gemm) {
-    Staging staging(control_, op_);
-    gemm.a = place(staging, parts_.a, m_, k_);
-    gemm.b = place(staging, parts_.b, k_, n_);
-    gemm.c = place(staging, c_, m_, n_);
-    if (parts_.addend) place_addend(staging, gemm, *parts_.addend);
-    staging.call(library_call(gemm));
+    BounceBuffers bounce(control_, op_);
+    gemm.a = place(bounce, parts_.a, m_, k_);
+    gemm.b = place(bounce, parts_.b, k_, n_);
+    gemm.c = place(bounce, c_, m_, n_);
+    if (parts_.addend) place_addend(bounce, gemm, *parts_.addend);
+    bounce.call(library_call(gemm));
   }
 
-  // Of a size that only the run knows. Nothing is staged: the job takes what the library cannot.
+  // A product of a size that only the run knows. It has no bounce buffers: a job takes what the library cannot.
 
   bool may_be_large() const {
     const auto is_usable = [&](const Access& x) { return !values_.in_registers(x.tensor) && batch_stride(x.map); };
@@ -183,17 +183,17 @@ class ProductWriter {
                          axes_[m_], axes_[n_], axes_[k_], strided(parts_.a, m_, k_), strided(parts_.b, k_, n_),
                          strided(c_, m_, n_), parts_.addend ? ", 1, " + strided(*parts_.addend, m_, n_) : ""));
     control_.line(format("if (word<Gemm>(m, 0).is_large({}) && word<Gemm>(m, 0).suits_library()) {{",
-                         offer_.large * kRunTimeFactor));
+                         policy_.large * kRunTimeFactor));
     control_.call_library(library_call(RunTimeProduct{}), op_);
     control_.line("} else {");
     write_job();
     control_.line("}");
   }
 
-  Control& control_;
+  ControlCode& control_;
   Values& values_;
   fuse::Sizes& sizes_;
-  const Offer& offer_;
+  const LibraryPolicy& policy_;
   const ir::Op& op_;
   const fuse::Kernel& kernel_;
   const fuse::Product& parts_;
@@ -205,7 +205,7 @@ class ProductWriter {
 
 }  // namespace
 
-void emit_product(Control& control, const ir::Op& op, const fuse::Kernel& kernel) {
+void emit_product(ControlCode& control, const ir::Op& op, const fuse::Kernel& kernel) {
   ProductWriter(control, op, kernel).write();
 }
 

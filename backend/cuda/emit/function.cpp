@@ -1,7 +1,7 @@
 // Regions, control flow, tapes and effects, as the control thread's code.
 #include <algorithm>
 
-#include "backend/cuda/control.h"
+#include "backend/cuda/emit/control_code.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
 #include "support/bug.h"
@@ -184,7 +184,7 @@ class FunctionWriter {
   }
 
   const ir::Function& function_;
-  Control control_;
+  ControlCode control_;
   Values& values_;
   const ir::Op exit_{Opcode::Call};  // Blamed if there is no memory for a result.
 };

@@ -1,9 +1,9 @@
-#include "backend/cuda/control.h"
+#include "backend/cuda/emit/control_code.h"
 
 #include <algorithm>
 
 #include "backend/cuda/device/abi.h"
-#include "backend/cuda/scalar_code.h"
+#include "backend/cuda/emit/scalar_code.h"
 #include "middle/ir/edit.h"
 #include "middle/ir/walk.h"
 
@@ -28,10 +28,10 @@ ValueId origin_of(const ir::Function& function, ValueId value) {
 
 }  // namespace
 
-Control::Control(Unit& unit, const ir::Function& function)
+ControlCode::ControlCode(Unit& unit, const ir::Function& function)
     : unit(unit), values(function, unit.emitted.image, bufferize::runs_once(unit.module, function)) {
   if (!values.runs_once) return;
-  unit.emitted.fixed_bytes = unit.staging_start = bufferize::frame_bytes(values.function);
+  unit.emitted.fixed_bytes = unit.bounce_start = bufferize::frame_bytes(values.function);
   for (std::size_t result = 0; result < function.body.yields.size(); ++result) {
     const ValueId value = origin_of(function, function.body.yields[result]);
     if (function.result_types[result]->is_static() && values.type(value)->is_static())
@@ -39,12 +39,12 @@ Control::Control(Unit& unit, const ir::Function& function)
   }
 }
 
-void Control::line(std::string_view line) {
+void ControlCode::line(std::string_view line) {
   values.ranges.pass_statement();
   text_.line(line);
 }
 
-void Control::wait(std::string_view statement) {
+void ControlCode::wait(std::string_view statement) {
   values.ranges.pass_statement();
   const int label = values.ranges.pass_wait();
   text_.line(format("frame.label = {};", label));
@@ -52,7 +52,7 @@ void Control::wait(std::string_view statement) {
   text_.line(format("resume{}:;", label));
 }
 
-void Control::finish(std::size_t index) {
+void ControlCode::finish(std::size_t index) {
   Text frame;
   Text head;
   std::string name = values.function.name;
@@ -78,7 +78,7 @@ void Control::finish(std::size_t index) {
   unit.functions += head.str() + text_.str() + "}\n\n";
 }
 
-int Control::site(const ir::Op& op) {
+int ControlCode::site(const ir::Op& op) {
   std::vector<runtime::Site>& sites = unit.emitted.image.sites;
   const auto [entry, is_new] = sites_.emplace(&op, static_cast<int>(sites.size()));
   if (is_new)
@@ -87,19 +87,19 @@ int Control::site(const ir::Op& op) {
   return entry->second;
 }
 
-std::string Control::reference(const ir::Type* type, const std::string& buffer, const Strings& extents) const {
+std::string ControlCode::reference(const ir::Type* type, const std::string& buffer, const Strings& extents) const {
   Strings parts{buffer};
   for (std::size_t axis = 0; type->is_tensor() && axis < type->rank(); ++axis)
     if (type->shape[axis] == ir::kSymbolic) parts.push_back(extents[axis]);
   return format("{{{}}}", join(parts));
 }
 
-void Control::require_memory(const std::string& buffer, const ir::Op& op) {
+void ControlCode::require_memory(const std::string& buffer, const ir::Op& op) {
   line(format("if (!{}) return stop(m, State::OutOfMemory, {});", buffer, site(op)));
 }
 
-void Control::assign(const std::string& target, const ir::Type* type, ValueId value, const ir::Op& op,
-                     const Strings* extents) {
+void ControlCode::assign(const std::string& target, const ir::Type* type, ValueId value, const ir::Op& op,
+                         const Strings* extents) {
   if (bufferize::in_registers(type)) {
     const std::string source = values.in_registers(value)
                                    ? values.name(value)
@@ -112,30 +112,30 @@ void Control::assign(const std::string& target, const ir::Type* type, ValueId va
   if (is_boxed) require_memory(target + ".buffer", op);
 }
 
-void Control::release(ValueId value) {
+void ControlCode::release(ValueId value) {
   if (bufferize::is_counted(values.function, value, ir::Target::Cuda))
     line(format("release(m, {});", values.buffer(value)));
 }
 
-std::string Control::word(const ir::Type* type, std::size_t& position) {
+std::string ControlCode::word(const ir::Type* type, std::size_t& position) {
   std::string text = format("word<{}>(m, {})", value_type(type), position);
   position += runtime::word_count(type);
   unit.emitted.words = std::max(unit.emitted.words, position);
   return text;
 }
 
-void Control::put(std::span<const ValueId> sources, std::span<const ir::Type* const> types, const ir::Op& op) {
+void ControlCode::put(std::span<const ValueId> sources, std::span<const ir::Type* const> types, const ir::Op& op) {
   std::size_t position = 0;
   for (std::size_t i = 0; i < sources.size(); ++i) assign(word(types[i], position), types[i], sources[i], op);
 }
 
-void Control::get(std::span<const ValueId> targets) {
+void ControlCode::get(std::span<const ValueId> targets) {
   std::size_t position = 0;
   for (const ValueId target : targets)
     line(format("{} = {};", values.name(target), word(values.type(target), position)));
 }
 
-void Control::allocate(ValueId result, const Strings& extents, const ir::Op& op, std::optional<ValueId> donor) {
+void ControlCode::allocate(ValueId result, const Strings& extents, const ir::Op& op, std::optional<ValueId> donor) {
   if (!values.has_buffer(result)) return;
   if (const auto found = host_results_.find(result); found != host_results_.end()) {
     unit.emitted.destinations.insert(found->second);
@@ -147,7 +147,7 @@ void Control::allocate(ValueId result, const Strings& extents, const ir::Op& op,
   require_memory(values.buffer(result), op);
 }
 
-void Control::bind_destination(ValueId result, const Strings& extents, const ir::Op& op) {
+void ControlCode::bind_destination(ValueId result, const Strings& extents, const ir::Op& op) {
   if (!values.has_buffer(result)) return;
   const ValueId destination = *bufferize::destination_of(values.function, result);
   if (is_literal(values.function, destination)) return allocate(result, extents, op);
@@ -156,7 +156,7 @@ void Control::bind_destination(ValueId result, const Strings& extents, const ir:
 }
 
 // The old buffer is released before it is copied, which is safe because something else refers to it.
-void Control::make_unique(const ir::Op& op) {
+void ControlCode::make_unique(const ir::Op& op) {
   const ValueId base = op.operands[0], result = op.results[0];
   assign(values.name(result), values.type(result), base, op);
   if (values.in_registers(base)) return;
@@ -171,28 +171,28 @@ void Control::make_unique(const ir::Op& op) {
   line("}");
 }
 
-void Control::fail(const ir::Op& op) {
+void ControlCode::fail(const ir::Op& op) {
   put(op.operands, types_of(values.function, op.operands), op);
   line(format("return stop(m, State::Fail, {});", site(op)));
 }
 
-void Control::require(const std::string& condition, const ir::Op& op) {
+void ControlCode::require(const std::string& condition, const ir::Op& op) {
   if (condition.empty()) return;
   line(format("if (!({})) {{", condition));
   fail(op);
   line("}");
 }
 
-void Control::end_chain() {
+void ControlCode::end_chain() {
   chain_region_ = nullptr;
   unit.may_have_stopped = true;
 }
 
-void Control::leave_region() {
+void ControlCode::leave_region() {
   if (chain_region_ == region) end_chain();
 }
 
-void Control::call_library(LibraryCall call, const ir::Op& op) {
+void ControlCode::call_library(LibraryCall call, const ir::Op& op) {
   Emitted& emitted = unit.emitted;
   const bool is_fixed = !std::holds_alternative<RunTimeProduct>(call.work);
   if (is_fixed && chain_region_ != region) {
@@ -208,14 +208,14 @@ void Control::call_library(LibraryCall call, const ir::Op& op) {
   emitted.calls.push_back(std::move(call));
 }
 
-void Control::perform_on_host(const ir::Op& op) {
+void ControlCode::perform_on_host(const ir::Op& op) {
   end_chain();
   put(op.operands, types_of(values.function, op.operands), op);
   wait(format("stop(m, State::Perform, {})", site(op)));
   get(op.results);
 }
 
-void Control::run(const Job& job, const ir::Op& op) {
+void ControlCode::run(const Job& job, const ir::Op& op) {
   const auto [entry, is_new] = unit.job_numbers.emplace(job.members(), static_cast<int>(unit.job_numbers.size()));
   const int number = entry->second;
   if (is_new) unit.jobs += format("struct Job{} {{\n{}}};\n\n", number, entry->first);

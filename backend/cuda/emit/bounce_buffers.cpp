@@ -1,14 +1,15 @@
-#include "backend/cuda/staging.h"
+#include "backend/cuda/emit/bounce_buffers.h"
 
 #include <algorithm>
 
-#include "backend/cuda/scalar_code.h"
+#include "backend/cuda/emit/scalar_code.h"
 
 namespace msc::cuda {
 namespace {
 
 constexpr std::int64_t kAlignment = 256;  // The most that a library can make use of.
 
+// Joins neighbouring axes that one stride steps through, so that the copy needs fewer divisions.
 void merge_axes(fuse::Sizes& sizes, fuse::SizeIds& axes, fuse::SizeIds& strides) {
   for (auto inner = std::ssize(axes) - 1; inner > 0; --inner) {
     if (axes[inner - 1] != fuse::kOne && strides[inner - 1] != sizes.mul(strides[inner], axes[inner])) continue;
@@ -20,7 +21,7 @@ void merge_axes(fuse::Sizes& sizes, fuse::SizeIds& axes, fuse::SizeIds& strides)
 
 }  // namespace
 
-std::int64_t Staging::copy(Job& job, ir::ValueId tensor, fuse::SizeIds axes, fuse::IndexMap map) {
+std::int64_t BounceBuffers::copy(Job& job, ir::ValueId tensor, fuse::SizeIds axes, fuse::IndexMap map) {
   Values& values = control_.values;
   fuse::Sizes& sizes = values.sizes;
   const ir::DType dtype = values.type(tensor)->dtype;
@@ -29,43 +30,40 @@ std::int64_t Staging::copy(Job& job, ir::ValueId tensor, fuse::SizeIds axes, fus
   end_ = offset + count * static_cast<std::int64_t>(size_of(dtype));
 
   merge_axes(sizes, axes, map.strides);
-  const auto is_whole_packs = [&](fuse::SizeId size) { return sizes.known(size).value_or(1) % device::kPack == 0; };
-  const bool is_packed = !values.in_registers(tensor) && map.strides.back() == fuse::kOne &&
-                         is_whole_packs(axes.back()) && is_whole_packs(map.offset) &&
-                         std::all_of(map.strides.begin(), map.strides.end() - 1, is_whole_packs);
+  const bool is_packed = values.is_packed(tensor, map) && values.is_whole_packs(axes.back());
   const std::string_view type = element_type(dtype);
-  std::string staged = job.argument(format("{}*", type), format("fixed<{}>(m, {})", type, offset)) + "[i]";
+  std::string bounced = job.argument(format("{}*", type), format("fixed<{}>(m, {})", type, offset)) + "[i]";
   std::string own =
       format("{}[{}]", &job == &in_ ? job.input(tensor) : job.output(tensor), job.position(map, axes.size()));
   if (is_packed) {
-    staged = format("*packs(&{})", staged);
+    bounced = format("*packs(&{})", bounced);
     own = format("*packs(&{})", own);
   }
   job.body.line(format("for (i64 i = team.member * {0}; i < {1}; i += team.members * {0}) {{",
                        is_packed ? device::kPack : 1, count));
   job.write_indices("i", values.shape(axes));
-  job.body.line(&job == &in_ ? format("{} = {};", staged, own) : format("{} = {};", own, staged));
+  job.body.line(&job == &in_ ? format("{} = {};", bounced, own) : format("{} = {};", own, bounced));
   job.body.line("}");
   job.count_at_least(format("{}", count));
   return offset;
 }
 
-std::int64_t Staging::read(ir::ValueId tensor, const fuse::SizeIds& axes, const fuse::IndexMap& map) {
+std::int64_t BounceBuffers::read(ir::ValueId tensor, const fuse::SizeIds& axes, const fuse::IndexMap& map) {
   return copy(in_, tensor, axes, map);
 }
 
-std::int64_t Staging::write(ir::ValueId tensor, const fuse::SizeIds& axes, const fuse::IndexMap& map) {
+std::int64_t BounceBuffers::write(ir::ValueId tensor, const fuse::SizeIds& axes, const fuse::IndexMap& map) {
   return copy(out_, tensor, axes, map);
 }
 
-std::int64_t Staging::whole(ir::ValueId tensor, bool is_result) {
+std::int64_t BounceBuffers::whole(ir::ValueId tensor, bool is_result) {
   Values& values = control_.values;
   if (values.is_fixed(tensor)) return values.offset(tensor);
   return copy(is_result ? out_ : in_, tensor, {values.sizes.constant(values.type(tensor)->count())},
               {fuse::kZero, {fuse::kOne}});
 }
 
-void Staging::call(LibraryCall call) {
+void BounceBuffers::call(LibraryCall call) {
   control_.unit.emitted.fixed_bytes = std::max(control_.unit.emitted.fixed_bytes, end_);
   if (!in_.body.str().empty()) control_.run(in_, op_);
   control_.call_library(std::move(call), op_);

@@ -1,4 +1,4 @@
-#include "backend/cuda/scalar_code.h"
+#include "backend/cuda/emit/scalar_code.h"
 
 #include <cmath>
 #include <cstring>
@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "backend/cuda/text.h"
+#include "backend/cuda/emit/text.h"
 #include "support/bug.h"
 
 namespace msc::cuda {

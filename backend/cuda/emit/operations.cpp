@@ -1,8 +1,8 @@
 // The operations on tensors: fused kernels, and the primitives that stayed outside them.
 #include <algorithm>
 
-#include "backend/cuda/control.h"
-#include "backend/cuda/scalar_code.h"
+#include "backend/cuda/emit/control_code.h"
+#include "backend/cuda/emit/scalar_code.h"
 #include "backend/runtime/site.h"
 #include "middle/ops/primitive.h"
 
@@ -27,7 +27,7 @@ std::string condition_of(const fuse::ShapeCheck& shape_check, const Values& valu
 }
 
 // The operands of an operation inside a kernel may never exist, so the host gets only their sizes.
-void check(Control& control, const ir::Op& kernel, const fuse::ShapeCheck& shape_check) {
+void check(ControlCode& control, const ir::Op& kernel, const fuse::ShapeCheck& shape_check) {
   Values& values = control.values;
   control.line(format("if (!({})) {{", condition_of(shape_check, values)));
   std::size_t position = 0;
@@ -48,7 +48,7 @@ void check(Control& control, const ir::Op& kernel, const fuse::ShapeCheck& shape
 
 class PrimitiveWriter {
  public:
-  PrimitiveWriter(Control& control, const ir::Op& op)
+  PrimitiveWriter(ControlCode& control, const ir::Op& op)
       : control_(control), values_(control.values), op_(op), result_(op.results[0]), job_(values_) {}
 
   void write() {
@@ -99,7 +99,7 @@ class PrimitiveWriter {
       if (left[i] != right[i]) control_.require(format("{} == {}", left[i], right[i]), op_);
   }
 
-  // The operands from `first` on.
+  // The operands from `first` on, as extents, which must not be negative.
   Strings requested_extents(std::size_t first) {
     Strings extents;
     for (const ValueId operand : std::span(op_.operands).subspan(first)) {
@@ -184,7 +184,7 @@ class PrimitiveWriter {
     control_.run(job_, op_);
   }
 
-  // Of x[index].
+  // The shape of x[index].
   Strings picked_shape() const {
     Strings extents = shape(1);
     const Strings whole = shape(0);
@@ -279,7 +279,7 @@ class PrimitiveWriter {
     run(format("random_bits(team, {}, {}, *{});", job_.output(result_), job_.size(job_.points), input(0)));
   }
 
-  Control& control_;
+  ControlCode& control_;
   Values& values_;
   const ir::Op& op_;
   ValueId result_;
@@ -289,7 +289,7 @@ class PrimitiveWriter {
 
 }  // namespace
 
-void emit_kernel(Control& control, const ir::Op& op) {
+void emit_kernel(ControlCode& control, const ir::Op& op) {
   Values& values = control.values;
   const fuse::Kernel kernel = fuse::derive_kernel(values.function, op, values.sizes);
   for (const fuse::ShapeCheck& shape_check : kernel.shape_checks) check(control, op, shape_check);
@@ -306,6 +306,6 @@ void emit_kernel(Control& control, const ir::Op& op) {
   control.run(job, op);
 }
 
-void emit_primitive(Control& control, const ir::Op& op) { PrimitiveWriter(control, op).write(); }
+void emit_primitive(ControlCode& control, const ir::Op& op) { PrimitiveWriter(control, op).write(); }
 
 }  // namespace msc::cuda

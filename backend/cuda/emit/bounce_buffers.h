@@ -1,16 +1,16 @@
-// A graph's library calls have fixed addresses. Their operands that live elsewhere, or lie in a way that the library
-// cannot take, are copied through the fixed memory.
+// A library call in a CUDA graph has fixed addresses. An operand or result that lives elsewhere, or in a layout that
+// the library cannot take, is copied through a bounce buffer in the fixed memory, by a job before or after the call.
 #pragma once
 
-#include "backend/cuda/control.h"
+#include "backend/cuda/emit/control_code.h"
 
 namespace msc::cuda {
 
-// For one call.
-class Staging {
+// Those of one call. The next call reuses their memory.
+class BounceBuffers {
  public:
-  Staging(Control& control, const ir::Op& op)
-      : control_(control), op_(op), end_(control.unit.staging_start), in_(control.values), out_(control.values) {}
+  BounceBuffers(ControlCode& control, const ir::Op& op)
+      : control_(control), op_(op), end_(control.unit.bounce_start), in_(control.values), out_(control.values) {}
 
   // Each gives the offset of a dense copy, whose shape is `axes`, of the elements that `map` picks over those axes.
   std::int64_t read(ir::ValueId tensor, const fuse::SizeIds& axes, const fuse::IndexMap& map);
@@ -24,7 +24,7 @@ class Staging {
  private:
   std::int64_t copy(Job& job, ir::ValueId tensor, fuse::SizeIds axes, fuse::IndexMap map);
 
-  Control& control_;
+  ControlCode& control_;
   const ir::Op& op_;
   std::int64_t end_;
   Job in_;

@@ -1,9 +1,9 @@
 // Emits a convolution that the pass match-convolutions has found, as a call of cuDNN.
-#include "backend/cuda/staging.h"
+#include "backend/cuda/emit/bounce_buffers.h"
 
 namespace msc::cuda {
 
-void emit_convolution(Control& control, const ir::Op& op) {
+void emit_convolution(ControlCode& control, const ir::Op& op) {
   Values& values = control.values;
   const std::vector<std::int64_t>& ints = op.attributes.ints;
   const auto middle = ints.begin() + 1 + std::ssize(ints) / 2;
@@ -12,13 +12,13 @@ void emit_convolution(Control& control, const ir::Op& op) {
   parts.insert(parts.begin() + work.made, op.results[0]);
 
   control.bind_destination(op.results[0], values.extents(op.results[0]), op);
-  Staging staging(control, op);
+  BounceBuffers bounce(control, op);
   for (std::size_t part = 0; part < parts.size(); ++part) {
     work.shapes[part] = values.type(parts[part])->shape;
-    work.offsets[part] = staging.whole(parts[part], part == work.made);
+    work.offsets[part] = bounce.whole(parts[part], part == work.made);
   }
   const ir::DType dtype = values.type(op.results[0])->dtype;
-  staging.call({std::move(work), dtype, dtype != op.attributes.dtype});
+  bounce.call({std::move(work), dtype, dtype != op.attributes.dtype});
 }
 
 }  // namespace msc::cuda

@@ -10,8 +10,8 @@
 
 namespace msc::cuda {
 
-// What the emitter may use. It asks only when it has such work, because opening a library takes time.
-struct Offer {
+// Which products go to cuBLASLt. The emitter asks `has_blas` only when it has one, as opening a library is slow.
+struct LibraryPolicy {
   std::int64_t large;  // The fewest multiply-adds that are worth a library call.
   std::function<bool()> has_blas;
 };

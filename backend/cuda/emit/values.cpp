@@ -1,25 +1,14 @@
-#include "backend/cuda/values.h"
+#include "backend/cuda/emit/values.h"
 
 #include <algorithm>
 #include <charconv>
 
-#include "backend/cuda/device/abi.h"
-#include "backend/cuda/scalar_code.h"
-#include "backend/cuda/text.h"
+#include "backend/cuda/emit/scalar_code.h"
+#include "backend/cuda/emit/text.h"
 #include "middle/ir/edit.h"
 
 namespace msc::cuda {
-namespace {
-
 using ir::ValueId;
-
-ir::Tensor undef_tensor(const ir::Type* type) {
-  ir::Extents shape;
-  for (const std::int64_t extent : type->shape) shape.push_back(std::max<std::int64_t>(extent, 0));
-  return ir::Tensor::zeros(type->dtype, shape);
-}
-
-}  // namespace
 
 std::string value_type(const ir::Type* type) {
   if (!bufferize::in_registers(type))
@@ -51,12 +40,17 @@ std::string product(std::span<const std::string> factors) {
 Values::Values(const ir::Function& function, runtime::Image& image, bool runs_once)
     : function(function), runs_once(runs_once), sizes(function), image_(image) {}
 
+bool Values::is_packed(ValueId tensor, const fuse::IndexMap& map) const {
+  return !in_registers(tensor) && map.strides.back() == fuse::kOne && is_whole_packs(map.offset) &&
+         std::all_of(map.strides.begin(), map.strides.end() - 1, [&](auto stride) { return is_whole_packs(stride); });
+}
+
 std::string Values::name(ValueId value) const {
   if (!is_literal(function, value)) {
     ranges.use(value);
     return format("v{}", static_cast<std::size_t>(value));
   }
-  const ir::Tensor tensor = function[value].constant ? function[value].constant : undef_tensor(type(value));
+  const ir::Tensor tensor = function[value].constant ? function[value].constant : bufferize::undef_tensor(type(value));
   Strings parts;
   for (std::int64_t index = 0; index < tensor.count(); ++index) parts.push_back(literal(tensor, index));
   return parts.size() == 1 ? parts[0] : format("{}{{{{{}}}}}", value_type(type(value)), join(parts));
@@ -73,14 +67,15 @@ std::string Values::buffer(ValueId value) {
 std::string Values::undef_buffer(const ir::Type* type) {
   if (!type->is_tensor()) return "kEmptyStack";
   const auto [entry, is_new] = undefs_.emplace(type, image_.constants.size());
-  if (is_new) image_.constants.push_back(undef_tensor(type));
+  if (is_new) image_.constants.push_back(bufferize::undef_tensor(type));
   return format("m.constants[{}]", entry->second);
 }
 
 std::string Values::elements(ValueId value) {
   const std::string_view element = element_type(type(value)->dtype);
   if (has_buffer(value)) return format("contents<{}>({})", element, buffer(value));
-  return format("{}<{}>({}, {})", runs_once ? "fixed" : "planned", element, runs_once ? "m" : "frame", offset(value));
+  return format("{}<{}>({}, {})", runs_once ? "fixed" : "frame_slot", element, runs_once ? "m" : "frame",
+                offset(value));
 }
 
 Strings Values::extents(ValueId value) const {
