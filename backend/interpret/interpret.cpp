@@ -1,11 +1,12 @@
 #include "backend/interpret/interpret.h"
 
 #include <algorithm>
+#include <unordered_map>
 
-#include "backend/interpret/code.h"
 #include "middle/bufferize/conventions.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
+#include "support/bug.h"
 #include "support/interrupt.h"
 
 namespace msc::interpret {
@@ -13,10 +14,10 @@ namespace {
 
 using ir::Opcode;
 using ir::Tensor;
-using Kind = Instruction::Kind;
+using ir::ValueId;
 
 constexpr std::size_t kDeepestRecursion = 1'000'000;
-constexpr std::size_t kLargestFrames = std::size_t{1} << 30;  // In bytes, all together.
+constexpr std::size_t kMostSavedBytes = std::size_t{1} << 30;
 
 // A tensor, or a stack: a list whose cells are shared.
 struct Value {
@@ -45,142 +46,192 @@ Value undefined(const ir::Type* type) {
   return {bufferize::undef_tensor(type)};
 }
 
-// One run. Calls use its own frames and not the C++ stack.
+// One run. Each counted value of the IR is one C++ reference: a use that borrows it copies it, and a use that consumes
+// it moves it, so that a primitive can write in place. Regions and calls nest on the heap, and not on the C++ stack.
 class Machine {
  public:
-  Machine(const ir::Module& module, const std::vector<Code>& code, bool has_polls, ir::Host& host)
-      : module_(module), code_(code), has_polls_(has_polls), host_(host) {}
+  Machine(const ir::Module& module, bool has_polls, ir::Host& host)
+      : module_(module), has_polls_(has_polls), host_(host) {}
 
   void run(std::span<Tensor> arguments, std::vector<Tensor>& results) {
-    for (Tensor& argument : arguments) values_.push_back({std::move(argument)});
-    enter(0);
-    while (!frames_.empty()) {
-      const Instruction& instruction = code().instructions[frames_.back().next++];
+    for (Tensor& argument : arguments) passing_.push_back({std::move(argument)});
+    call(module_.entry(), nullptr);
+    while (!regions_.empty()) {
+      OpenRegion& open = regions_.back();
+      if (open.next == open.region->ops.size()) {
+        finish_region();
+        continue;
+      }
+      const ir::Op& op = (*current_->function)[open.region->ops[open.next++]];
       try {
-        step(instruction);
+        execute(op);
       } catch (ir::OpError& error) {
-        if (!error.location && instruction.op) error.location = instruction.op->location;
+        if (!error.location) error.location = op.location;
         throw;
       }
     }
-    for (Value& result : values_) results.push_back(std::move(result.tensor));
+    for (Value& result : passing_) results.push_back(std::move(result.tensor));
   }
 
  private:
-  struct Frame {
-    std::uint32_t function;
-    std::uint32_t next;
-    std::size_t base;
+  // All the calls of a function share one set of variables. A recursive call saves those that hold a value, which are
+  // few, so a deep recursion stays small.
+  struct Variables {
+    const ir::Function* function;
+    std::vector<Value> values;
+    std::size_t open_calls = 0;
   };
 
-  const Code& code() const { return code_[frames_.back().function]; }
-  Value& slot(Slot index) { return slots_[frames_.back().base + index]; }
+  struct OpenCall {
+    Variables* caller;
+    std::size_t first_saved;
+  };
+
+  struct OpenRegion {
+    const ir::Region* region;
+    const ir::Op* owner;  // The If, the Loop or the Call that entered it; null for the entry's body.
+    std::size_t next = 0;
+  };
+
+  Value& variable(ValueId value) { return current_->values[static_cast<std::size_t>(value)]; }
+
+  Value read(ValueId value, bool consumes) {
+    const ir::ValueInfo& info = (*current_->function)[value];
+    if (info.kind == ir::ValueInfo::Kind::Constant) return {info.constant};
+    if (info.kind == ir::ValueInfo::Kind::Undef) return undefined(info.type);
+    return consumes ? std::move(variable(value)) : variable(value);
+  }
+
+  void pass(std::span<const ValueId> values) {
+    for (const ValueId value : values) passing_.push_back(read(value, true));
+  }
+
+  void receive(const ir::Values& values) {
+    for (std::size_t i = 0; i < values.size(); ++i) variable(values[i]) = std::move(passing_[i]);
+    passing_.clear();
+  }
+
+  void enter(const ir::Region& region, const ir::Op* owner) {
+    regions_.push_back({&region, owner});
+    receive(region.arguments);
+  }
+
+  // The values that are passing become the results of the innermost region's owner.
+  void leave() {
+    const ir::Op* owner = regions_.back().owner;
+    regions_.pop_back();
+    if (owner) receive(owner->results);
+  }
+
+  void finish_region() {
+    OpenRegion& open = regions_.back();
+    pass(open.region->yields);
+    if (open.owner && open.owner->code == Opcode::Loop) {
+      open.next = 0;
+      return receive(open.region->arguments);
+    }
+    if (open.owner && open.owner->code == Opcode::Call) return_to_caller();
+    leave();
+  }
+
+  void call(const ir::Function& callee, const ir::Op* op) {
+    if (calls_.size() > kDeepestRecursion || saved_.size() * sizeof(saved_[0]) > kMostSavedBytes)
+      throw ir::OpError{"RecursionError", "maximum recursion depth exceeded"};
+    calls_.push_back({current_, saved_.size()});
+    current_ = &variables_.try_emplace(&callee, Variables{&callee}).first->second;
+    current_->values.resize(callee.values.size());
+    if (current_->open_calls++ > 0) {
+      for (Value& value : current_->values)
+        if (value.tensor || value.top) saved_.emplace_back(&value, std::move(value));
+    }
+    enter(callee.body, op);
+  }
+
+  void return_to_caller() {
+    for (; saved_.size() > calls_.back().first_saved; saved_.pop_back())
+      *saved_.back().first = std::move(saved_.back().second);
+    --std::exchange(current_, calls_.back().caller)->open_calls;
+    calls_.pop_back();
+  }
 
   void poll_interrupt() const {
     if (!has_polls_ && take_interrupt()) throw ir::OpError{"KeyboardInterrupt", ""};
   }
 
-  Value take(Input input) {
-    if (input.mode == Input::Mode::Copy) return slot(input.index);
-    if (input.mode == Input::Mode::Move) return std::move(slot(input.index));
-    const ir::ValueInfo& literal = *code().literals[input.index];
-    return literal.constant ? Value{literal.constant} : undefined(literal.type);
-  }
+  std::size_t tag_of(const ir::Op& op) { return read(op.operands[0], false).tensor.int_at(0); }
 
-  void take_inputs(const Instruction& instruction) {
-    for (const Input input : instruction.inputs) values_.push_back(take(input));
-  }
-
-  void put_outputs(const Instruction& instruction) {
-    for (std::size_t i = 0; i < instruction.outputs.size(); ++i) slot(instruction.outputs[i]) = std::move(values_[i]);
-    values_.clear();
-  }
-
-  void enter(std::uint32_t function) {
-    const std::size_t base = slots_.size();
-    if (frames_.size() > kDeepestRecursion || base * sizeof(Value) > kLargestFrames)
-      throw ir::OpError{"RecursionError", "maximum recursion depth exceeded"};
-    frames_.push_back({function, 0, base});
-    slots_.resize(base + code().slot_count);
-    std::ranges::move(values_, slots_.begin() + static_cast<std::ptrdiff_t>(base));
-    values_.clear();
-  }
-
-  void step(const Instruction& instruction) {
-    switch (instruction.kind) {
-      case Kind::Operate: return operate(instruction);
-      case Kind::Assign:
-        take_inputs(instruction);
-        put_outputs(instruction);
-        if (!instruction.targets.empty()) frames_.back().next = instruction.targets[0];
-        return;
-      case Kind::Branch: {
+  void execute(const ir::Op& op) {
+    switch (op.code) {
+      case Opcode::If: return enter(op.regions[std::min(tag_of(op), op.regions.size() - 1)], &op);
+      case Opcode::Loop: pass(op.operands); return enter(op.regions[0], &op);
+      case Opcode::Test:
         poll_interrupt();
-        const std::size_t tag = take(instruction.inputs[0]).tensor.int_at(0);
-        frames_.back().next = instruction.targets[std::min(tag, instruction.targets.size() - 1)];
-        return;
-      }
-      case Kind::Call:
+        if (tag_of(op) != 0) return;
+        pass(std::span(op.operands).subspan(1));
+        return leave();
+      case Opcode::Call:
         poll_interrupt();
-        take_inputs(instruction);
-        return enter(instruction.targets[0]);
-      case Kind::Return:
-        take_inputs(instruction);
-        slots_.resize(frames_.back().base);
-        frames_.pop_back();
-        if (!frames_.empty()) put_outputs(code().instructions[frames_.back().next - 1]);
+        pass(op.operands);
+        return call(*module_.find(op.attributes.name), &op);
+      case Opcode::Retain: variable(op.results[0]) = read(op.operands[0], false); return;
+      case Opcode::Release:
+        for (const ValueId value : op.operands) variable(value) = {};
+        return;
+      case Opcode::Push: return push(op);
+      case Opcode::Pop: return pop(op);
+      default: return operate(op);
     }
   }
 
-  void operate(const Instruction& instruction) {
-    const ir::Op& op = *instruction.op;
-    if (op.code == Opcode::Push || op.code == Opcode::Pop) {
-      take_inputs(instruction);
-      op.code == Opcode::Push ? push() : pop(op);
-      return put_outputs(instruction);
-    }
-    for (const Input input : instruction.inputs) tensors_.push_back(take(input).tensor);
+  // A tensor primitive or an effect.
+  void operate(const ir::Op& op) {
+    if (!op.regions.empty()) bug("the reference executor met an unexpanded " + std::string(name_of(op.code)));
+    for (std::size_t i = 0; i < op.operands.size(); ++i)
+      operands_.push_back(read(op.operands[i], bufferize::consumes(op, i)).tensor);
     if (primitive(op.code).is_tensor_primitive()) {
-      slot(instruction.outputs[0]).tensor = evaluate(op.code, tensors_, op.attributes);
-    } else if (op.code != Opcode::Check || tensors_[0].int_at(0) == 0) {
-      const std::span<const Tensor> operands = std::span(tensors_).subspan(op.code == Opcode::Check ? 1 : 0);
-      for (Tensor& result : host_.perform(op.code, op.attributes, op.location, operands))
-        values_.push_back({std::move(result)});
-      put_outputs(instruction);
+      variable(op.results[0]).tensor = evaluate(op.code, operands_, op.attributes);
+    } else if (op.code != Opcode::Check || operands_[0].int_at(0) == 0) {
+      const std::span<const Tensor> shown = std::span(operands_).subspan(op.code == Opcode::Check ? 1 : 0);
+      for (Tensor& result : host_.perform(op.code, op.attributes, op.location, shown))
+        passing_.push_back({std::move(result)});
+      receive(op.results);
     }
-    tensors_.clear();
+    operands_.clear();
   }
 
-  void push() { values_[0].top = std::make_shared<Value::Cell>(std::move(values_[1]), std::move(values_[0].top)); }
+  void push(const ir::Op& op) {
+    variable(op.results[0]).top =
+        std::make_shared<Value::Cell>(read(op.operands[1], true), read(op.operands[0], true).top);
+  }
 
   void pop(const ir::Op& op) {
-    const std::shared_ptr<Value::Cell> top = std::move(values_[0].top);
-    if (!top) return values_.push_back(undefined(module_.functions[frames_.back().function].type_of(op.results[1])));
-    values_[0].top = top->below;
-    values_.push_back(top->element);
+    const std::shared_ptr<Value::Cell> top = read(op.operands[0], true).top;
+    variable(op.results[0]).top = top ? top->below : nullptr;
+    variable(op.results[1]) = top ? top->element : undefined(current_->function->type_of(op.results[1]));
   }
 
   const ir::Module& module_;
-  const std::vector<Code>& code_;
   bool has_polls_;
   ir::Host& host_;
-  std::vector<Frame> frames_;
-  std::vector<Value> slots_;
-  std::vector<Value> values_;    // In passage between instructions' slots.
-  std::vector<Tensor> tensors_;  // The operands of a primitive.
+  std::unordered_map<const ir::Function*, Variables> variables_;
+  Variables* current_ = nullptr;
+  std::vector<OpenCall> calls_;
+  std::vector<OpenRegion> regions_;
+  std::deque<std::pair<Value*, Value>> saved_;  // The values of suspended calls, each with its variable.
+  std::vector<Value> passing_;                  // On their way into or out of a region.
+  std::vector<Tensor> operands_;
 };
 
 class InterpretedProgram final : public ir::Program {
  public:
-  explicit InterpretedProgram(ir::Module module) : module_(std::move(module)), code_(flatten(module_)) {}
+  explicit InterpretedProgram(ir::Module module) : module_(std::move(module)) {}
 
   void run(std::span<Tensor> arguments, std::vector<Tensor>& results, ir::Host& host) override {
-    Machine(module_, code_, has_polls_, host).run(arguments, results);
+    Machine(module_, has_polls_, host).run(arguments, results);
   }
 
  private:
   ir::Module module_;
-  std::vector<Code> code_;
   bool has_polls_ = ir::has_polls(module_);
 };
 
