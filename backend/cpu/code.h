@@ -71,7 +71,6 @@ class Code {
  public:
   Code(Type result, const std::vector<Type>& parameters);
   const Value& parameter(std::size_t position) const { return parameters_[position]; }
-  std::size_t size() const { return instructions_; }
   Definition finish() &&;
 
   template <class... Pieces>

@@ -22,7 +22,10 @@ bool may_fail(const ir::Function& function, fuse::Sizes& sizes, ir::OpId id) {
   if (op.code == Opcode::Retain) return false;
   if (!std::ranges::all_of(op.results, is_static)) return true;
   if (bufferize::is_buffer_op(op)) return false;
-  if (op.code == Opcode::Kernel) return !fuse::derive_kernel(function, op, sizes).shape_checks.empty();
+  if (op.code == Opcode::Kernel) {
+    const auto is_checked = [&](ir::OpId inner) { return !ir::shape_checks(function[inner], sizes).empty(); };
+    return std::ranges::any_of(op.regions[0].ops, is_checked);
+  }
   if (op.code == Opcode::If) {
     return std::ranges::any_of(op.regions, [&](const ir::Region& arm) {
       return std::ranges::any_of(arm.ops, [&](ir::OpId inner) { return may_fail(function, sizes, inner); });

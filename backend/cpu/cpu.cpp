@@ -14,6 +14,8 @@ namespace {
 
 using SharedCode = std::shared_ptr<const LoadedCode>;
 
+constexpr std::size_t kMostLoadedKernels = 4096;
+
 Unit emit_unit(const ir::Module& module, const std::string& prefix = {}) {
   Unit unit(module, prefix);
   for (const ir::Function& function : module.functions) unit.functions.push_back(emit_function(unit, function));
@@ -27,44 +29,28 @@ std::vector<const Definition*> definitions_of(const Unit& unit) {
   return all;
 }
 
-// The kernels of recent programs, which later ones call in place of compiling their own.
-class LoadedKernels {
- public:
-  SharedCode find(const std::string& name) const {
-    const auto found = owners_.find({host_isa(), name});
-    return found == owners_.end() ? nullptr : found->second;
-  }
-
-  void add(const std::string& name, const SharedCode& code) {
-    constexpr std::size_t kMostKernels = 4096;
-    if (owners_.size() == kMostKernels) owners_.clear();
-    owners_[{host_isa(), name}] = code;
-  }
-
- private:
-  std::map<std::pair<Isa, std::string>, SharedCode> owners_;
-};
-
 }  // namespace
 
 std::unique_ptr<ir::Program> compile(const ir::Module& module) {
-  static LoadedKernels loaded;
+  // The kernels of recent programs, which later ones call in place of compiling their own.
+  static std::map<Isa, std::map<std::string, SharedCode>> loaded_by_isa;
+  std::map<std::string, SharedCode>& loaded = loaded_by_isa[host_isa()];
+  if (loaded.size() >= kMostLoadedKernels) loaded.clear();
   Unit unit = emit_unit(module);
 
   auto owners = std::make_shared<std::map<std::string, SharedCode>>();
   std::vector<const Definition*> missing;
   for (const Definition& function : unit.functions) missing.push_back(&function);
   for (const Definition& kernel : unit.kernels) {
-    SharedCode owner = loaded.find(kernel.name);
-    owner ? void(owners->emplace(kernel.name, std::move(owner))) : missing.push_back(&kernel);
+    const auto owner = loaded.find(kernel.name);
+    owner == loaded.end() ? missing.push_back(&kernel) : void(owners->insert(*owner));
   }
   const auto resolve = [&](const std::string& name) {
     const auto owner = owners->find(name);
     return owner == owners->end() ? find_symbol(name) : owner->second->address_of(name);
   };
   const SharedCode code = std::make_shared<LoadedCode>(generate_objects(missing), resolve);
-  for (const Definition& kernel : unit.kernels)
-    if (!owners->contains(kernel.name)) loaded.add(kernel.name, code);
+  for (const Definition& kernel : unit.kernels) loaded.emplace(kernel.name, code);
 
   const std::string& entry = unit.functions.front().name;
   owners->emplace(entry, code);

@@ -154,13 +154,9 @@ Value FunctionCode::size_value(fuse::SizeId id) {
                                   : binary("sdiv", left, right);
 }
 
-Value FunctionCode::byte_count(ir::DType dtype, const fuse::SizeIds& shape) {
-  ir::Extents factors{static_cast<std::int64_t>(ir::size_of(dtype)), 1};
-  for (const fuse::SizeId extent : shape) factors = {ir::count_of(factors), sizes.known(extent).value_or(1)};
-  Value bytes = index(ir::count_of(factors));
-  for (const fuse::SizeId extent : shape)
-    if (!sizes.known(extent)) bytes = intrinsic("umul.fix.sat", {bytes, size_value(extent), integer(Scalar::I32, 0)});
-  return bytes;
+Value FunctionCode::byte_count(ir::DType dtype, fuse::SizeIds shape) {
+  shape.push_back(sizes.constant(static_cast<std::int64_t>(ir::size_of(dtype))));
+  return size_value(sizes.count(std::move(shape)));
 }
 
 Values FunctionCode::counted(const Value& buffer, const ir::Type* type, const fuse::SizeIds& shape) {

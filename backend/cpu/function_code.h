@@ -42,7 +42,7 @@ class FunctionCode : public Code {
   Value data(ir::ValueId value);  // The address of its elements, which holds until the next operation.
   Value extent(ir::ValueId value, std::size_t axis);
   Value size_value(fuse::SizeId id);
-  Value byte_count(ir::DType dtype, const fuse::SizeIds& shape);  // Saturates.
+  Value byte_count(ir::DType dtype, fuse::SizeIds shape);  // Saturates.
   // The parts of a tensor in that buffer.
   Values counted(const Value& buffer, const ir::Type* type, const fuse::SizeIds& shape);
 

@@ -53,14 +53,7 @@ class Scheduler {
  private:
   std::int64_t extent(std::size_t axis) const { return sizes_.known(kernel_.axes[axis]).value_or(kTypicalExtent); }
 
-  std::optional<std::int64_t> known_points() const {
-    ir::Extents unit{1, 1};
-    for (const fuse::SizeId axis : kernel_.axes) {
-      if (!sizes_.known(axis)) return std::nullopt;
-      unit = {ir::count_of(unit), *sizes_.known(axis)};
-    }
-    return ir::count_of(unit);
-  }
+  std::optional<std::int64_t> known_points() const { return sizes_.known(sizes_.count(kernel_.axes)); }
 
   // Floats decide, so that an index or a mask beside them does not halve or quadruple their vectors.
   int element_bytes() const {
