@@ -5,11 +5,10 @@
 // storage, and with `retain` and `release` so that each reference is consumed exactly once on every path.
 //
 //   function f(%x, %y) {                  function f(%x, %y) {
-//                                           %b = reuse %x                   %x dies at the kernel, which may overwrite
-//                                           it
+//                                           %b = reuse %x                       # The kernel may overwrite %x.
 //     %z = kernel { ... add %x, %y }        %z = kernel %b { ... add %x, %y }
 //                                           release %x, %y
-//                                           %w = retain %z                  Each yield consumes a reference
+//                                           %w = retain %z                      # Each yield consumes a reference.
 //     yield %z, %z                          yield %w, %z
 //   }                                     }
 //
