@@ -57,6 +57,33 @@ expect "no device" "$(MSC_SIM_DEVICES=0 outcome "$sim" run decay.py -- 1 1)" \
   'msc: note: device_target="GPU" is not available (starting the NVIDIA driver failed: no CUDA-capable device is detected (CUDA error 100)); running on the CPU
 status 0'
 
+# If a list, a tape or an update leaked one buffer in each trip, the heap would fill.
+cat > churn.py << 'END'
+import mindspore as ms
+from mindspore import Tensor, ops
+
+def squared(y, times):
+    while times > 0:
+        y, times = y * y, times - 1
+    return y.sum()
+
+@ms.jit
+def churn(x, index, trips):
+    while trips > 0:
+        rows = [x]
+        while len(rows) < trips % 3 + 2:
+            rows.append(rows[-1])
+        rows.pop()
+        y = ops.cumsum(rows[-1], 0)
+        y[index] = x[index]
+        x = ops.sign(ms.grad(squared)(ops.minimum(y, 1.0), trips % 2 + 1))
+        trips = trips - 1
+    return x.sum()
+
+print(churn(ops.ones(200), Tensor([1, 3, 5, 7, 9]), Tensor(2000)))
+END
+expect "a loop frees what it allocates" "$(MSC_CUDA_MEMORY_MB=1 "$sim" run --strict churn.py --device cuda)" 200.0
+
 cat > spin.py << 'END'
 import os
 import mindspore as ms
