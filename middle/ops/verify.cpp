@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "middle/ir/convolution.h"
 #include "middle/ops/rows.h"
 
 namespace msc::ir {
@@ -190,13 +191,10 @@ class Verifier {
       require(!operands.empty() && operands[0] == Type::scalar(DType::Bool), "its condition must be a bool scalar");
   }
 
-  static void check_convolution(const Op& op, Types operands, Types results) {
+  void check_convolution(const Op& op, Types operands, Types results) const {
     require((operands.size() == 2 || operands.size() == 3) && results.size() == 1,
             "it takes two tensors and perhaps a destination, and gives one");
-    const std::vector<std::int64_t>& ints = op.attributes.ints;
-    const auto fits = [&](const Type* type) { return is_static_tensor(type) && 2 * type->rank() == ints.size() + 2; };
-    require(ints.size() >= 4 && ints[0] >= 0 && ints[0] <= 2 && std::ranges::all_of(operands, fits) && fits(results[0]),
-            "it needs static shapes, the part that it makes, its groups, and a stride and a dilation for each axis");
+    require(ConvolutionForm::of(function_, op).has_value(), "its shapes must be static, and its ints must fit them");
   }
 
   void check_if(const Op& op, Types operands, Types results) const {

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "middle/ir/convolution.h"
 #include "middle/ir/edit.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
@@ -11,22 +12,13 @@
 namespace msc::passes {
 namespace {
 
+using Convolution = ir::ConvolutionForm;
 using ir::Opcode;
 using ir::ValueId;
 using Numbers = std::vector<std::int64_t>;
 using Accepts = FunctionRef<bool(std::int64_t multiply_adds)>;
 
 constexpr std::size_t kMostSpatialAxes = 3;
-
-// y = x * w, unpadded, for tensors of (batch, channel, extent...). Any one of the three is made from the others.
-struct Convolution {
-  enum Part : std::uint8_t { X, W, Y };
-
-  Part made;
-  std::int64_t groups;
-  Numbers strides, dilations;
-  Numbers shapes[3];  // By part.
-};
 
 // The windows over an input of (batch, channel, extent...). Each has an *offset* within it, and a *place* in the
 // output. The patches are a matrix with a row for each channel and offset, and a column for each batch item and place.
@@ -98,21 +90,20 @@ class Rewriter {
 
   // The operation comes from a file, so the type rules of what replaces it must check its shapes.
   ValueId expand(const ir::Op& op) {
-    const Numbers& ints = op.attributes.ints;  // The part that it makes, the groups, the strides and the dilations.
-    const auto made = op.attributes.as<Convolution::Part>();
-    ir::Values parts{op.operands[0], op.operands[1]};
-    parts.insert(parts.begin() + made, op.results[0]);
+    const Convolution form = Convolution::of(function_, op).value();
+    const ir::Values parts = form.parts(op);
     const ValueId x = parts[Convolution::X], w = parts[Convolution::W], y = parts[Convolution::Y];
-    Windows windows{shape(x)};
-    const auto axes = std::ssize(shape(x)) - 2;
-    for (std::int64_t axis = 0; axis < axes; ++axis)
-      windows.add(shape(w)[2 + axis], shape(y)[2 + axis], ints[2 + axis], ints[2 + axes + axis]);
-    const std::int64_t groups = std::max<std::int64_t>(ints[1], 1), filters = shape(w)[0] / groups;
+    const Windows windows{shape(x),
+                          {shape(w).begin() + 2, shape(w).end()},
+                          form.strides,
+                          form.dilations,
+                          {shape(y).begin() + 2, shape(y).end()}};
+    const std::int64_t axes = std::ssize(form.strides), groups = form.groups, filters = shape(w)[0] / groups;
     const auto weights = [&] { return reshape(w, {groups, filters, windows.depth() / groups}); };
     const auto output = [&] { return reshape(transposed(y, 0), {groups, filters, windows.columns()}); };
 
     ValueId value = x;
-    if (made == Convolution::X) {
+    if (form.made == Convolution::X) {
       const Numbers order = windows.patch_order();
       Numbers inverse(order.size());
       for (std::int64_t axis = 0; axis < std::ssize(order); ++axis) inverse[order[axis]] = axis;
@@ -128,8 +119,8 @@ class Rewriter {
                        {.ints = {2 + axis, windows.sizes[axis], windows.strides[axis], windows.dilations[axis]}});
       value = append(Opcode::Transpose, {value}, {.ints = windows.patch_order()});
       value = reshape(value, {groups, windows.depth() / groups, windows.columns()});
-      value = made == Convolution::W ? append(Opcode::MatMul, {output(), transposed(value, 1)})
-                                     : batch_first(append(Opcode::MatMul, {weights(), value}), shape(y));
+      value = form.made == Convolution::W ? append(Opcode::MatMul, {output(), transposed(value, 1)})
+                                          : batch_first(append(Opcode::MatMul, {weights(), value}), shape(y));
     }
     return cast(reshape(value, shape(op.results[0])), dtype(op.results[0]));
   }
@@ -175,7 +166,7 @@ class Rewriter {
         windows.sizes.empty() || windows.sizes.size() > kMostSpatialAxes || groups * depth != windows.depth() ||
         columns != windows.columns())
       return std::nullopt;
-    Convolution result{made, groups, windows.strides, windows.dilations};
+    Convolution result{made, groups, is_half(dtype(patches)), windows.strides, windows.dilations};
     result.shapes[Convolution::X] = windows.input;
     result.shapes[Convolution::W] = joined({groups * filters, windows.input[1] / groups}, windows.sizes);
     result.shapes[Convolution::Y] = joined({windows.input[0], groups * filters}, windows.places);
@@ -270,13 +261,12 @@ class Rewriter {
     return dtype(value) == to ? value : append(Opcode::Cast, {value}, {.dtype = to});
   }
 
-  // The operands are the two parts that it does not make, in order. The attributes keep the dtype as it was written.
+  // The operands are the two parts that it does not make, in order.
   ValueId convolve(const Convolution& found, ValueId first, ValueId second) {
-    const ir::DType written = dtype(first), wide = size_of(written) == 2 ? ir::DType::F32 : written;
-    const Numbers ints = joined(joined({found.made, found.groups}, found.strides), found.dilations);
+    const ir::DType written = dtype(first), wide = found.from_halves ? ir::DType::F32 : written;
     const ir::Type* type = ir::Type::tensor(wide, found.shapes[found.made]);
     const ir::Values operands{cast(first, wide), cast(second, wide)};
-    return cast(append(Opcode::Convolution, operands, {.ints = ints, .dtype = written}, type), written);
+    return cast(append(Opcode::Convolution, operands, {.ints = found.ints()}, type), written);
   }
 
   ir::Function& function_;

@@ -75,11 +75,13 @@ class UnusedShapes {
 
 }  // namespace
 
-void check_unused_shapes(Function& function) {
-  // A Builder would share the operations of the body, even those that come after a check.
-  Region body{.ops = std::exchange(function.body.ops, {}), .yields = function.body.yields};
-  UnusedShapes(function).visit(body);
-  function.body.ops = std::move(body.ops);
+void check_unused_shapes(Module& module) {
+  for (Function& function : module.functions) {
+    // A Builder would share the operations of the body, even those that come after a check.
+    Region body{.ops = std::exchange(function.body.ops, {}), .yields = function.body.yields};
+    UnusedShapes(function).visit(body);
+    function.body.ops = std::move(body.ops);
+  }
 }
 
 }  // namespace msc::passes

@@ -12,6 +12,6 @@
 
 namespace msc::passes {
 
-void check_unused_shapes(ir::Function& function);
+void check_unused_shapes(ir::Module& module);
 
 }  // namespace msc::passes

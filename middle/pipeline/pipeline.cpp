@@ -19,6 +19,7 @@
 #include "middle/passes/split_complex.h"
 #include "middle/passes/squared_lengths.h"
 #include "middle/passes/ties.h"
+#include "middle/passes/unused_shapes.h"
 #include "middle/renormalize/renormalize.h"
 #include "support/bug.h"
 
@@ -90,6 +91,7 @@ void bufferize(Run& run) { bufferize::bufferize(run.module, run.options.target);
 constexpr Pass kPasses[] = {
     {"erase-buffers",       Stage::Grad,        if_lowered,       tidy<bufferize::erase>},
     {"expand-convolutions", Stage::Grad,        if_convolving,    tidy<passes::expand_convolutions>},
+    {"check-unused-shapes", Stage::Grad,        every_target,     tidy<passes::check_unused_shapes>},
     {"split-complex",       Stage::Grad,        every_target,     tidy<passes::split_complex>},
     {"resolve-ties",        Stage::Grad,        every_target,     tidy<passes::resolve_ties>},
     {"smooth-lengths",      Stage::Grad,        every_target,     tidy<passes::smooth_squared_lengths>},

@@ -52,7 +52,7 @@ TEST_CASE("a pass runs only for the targets that it serves, and a run stops wher
 
   Options options = options_for(Target::Cpu);
   CHECK(passes_run("fuse.ir", options, "specialize") == "");
-  CHECK(passes_run("fuse.ir", options, "resolve-ties") == "split-complex resolve-ties ");
+  CHECK(passes_run("fuse.ir", options, "resolve-ties") == "check-unused-shapes split-complex resolve-ties ");
   CHECK(passes_run("fuse.ir", options, "renormalize").ends_with(" renormalize "));
   options.check_nan = true;
   CHECK(passes_run("fuse.ir", options, "renormalize").ends_with(" check-nan "));

@@ -1,3 +1,3 @@
 add_subdirectory(trace)
-msc_layer(specialize FOLDERS cache control heap transform values USES msc_trace msc_grad msc_passes msc_serialize
+msc_layer(specialize FOLDERS cache control heap transform values USES msc_trace msc_grad msc_serialize
           TEST_USES msc_builtins)

@@ -1,6 +1,5 @@
 #include "middle/specialize/specializer.h"
 
-#include "middle/passes/unused_shapes.h"
 #include "middle/specialize/values/scalars.h"
 
 namespace msc::specialize {
@@ -57,7 +56,6 @@ Specialization Specializer::run() {
   specialization.module.functions = std::move(callees);
   specialization.module.functions.push_front(std::move(trace.function));
   specialization.module.entry().name = entry_name_;
-  std::ranges::for_each(specialization.module.functions, passes::check_unused_shapes);
   return specialization;
 }
 

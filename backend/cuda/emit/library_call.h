@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "backend/cuda/device/abi.h"
-#include "middle/tensor/type.h"
+#include "middle/ir/convolution.h"
 
 namespace msc::cuda {
 
@@ -16,16 +16,8 @@ struct LibraryPolicy {
   std::function<bool()> has_blas;
 };
 
-// y = x * w, unpadded, for dense tensors of (batch, channel, extent...). Any one of the three is made from the others.
-struct Convolution {
-  enum Part : std::uint8_t { X, W, Y };
-
-  Part made;
-  std::int64_t groups;
-  std::vector<std::int64_t> strides;
-  std::vector<std::int64_t> dilations;
-  std::vector<std::int64_t> shapes[3];  // By part.
-  std::int64_t offsets[3];              // In bytes, from Machine::fixed.
+struct Convolution : ir::ConvolutionForm {
+  std::int64_t offsets[3];  // By part, in bytes from Machine::fixed.
 };
 
 struct RunTimeProduct {};  // The control thread leaves its Gemm in the words.

@@ -20,7 +20,7 @@
 # STDERR: msc: error: --stage is required
 # EXIT: 2
 # ARGS: dump-ir --stage specialise
-# STDERR: msc: error: --stage: specialise not in {parse,specialize,grad,renormalize,fuse,plan,emit,erase-buffers,expand-convolutions,split-complex,resolve-ties,smooth-lengths,check-nan,match-convolutions,defer-products,hoist-transposes,clean-up,bufferize}
+# STDERR: msc: error: --stage: specialise not in {parse,specialize,grad,renormalize,fuse,plan,emit,erase-buffers,expand-convolutions,check-unused-shapes,split-complex,resolve-ties,smooth-lengths,check-nan,match-convolutions,defer-products,hoist-transposes,clean-up,bufferize}
 # EXIT: 2
 # ARGS: dump-ir --stage emit --format dot
 # STDERR: msc: error: the stage emit has no --format dot
