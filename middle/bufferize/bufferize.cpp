@@ -3,6 +3,7 @@
 #include "middle/bufferize/bufferize.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "middle/bufferize/conventions.h"
 #include "middle/bufferize/frame.h"
@@ -70,6 +71,7 @@ class Bufferizer {
   }
   auto live(ValueId value) { return live_[static_cast<std::size_t>(value)]; }
 
+  // The region's operations are collected last to first, and then turned round.
   // `owner` is the operation that has the region, and `inherited` what the region must consume from outside.
   void rewrite(ir::Region& region, ir::OpId owner, const Values& inherited) {
     std::vector<ir::OpId> outer = std::exchange(unvisited_, std::exchange(region.ops, {}));
@@ -101,7 +103,8 @@ class Bufferizer {
       if (!consumes(op, i)) borrow({&op.operands[i], 1}, dying);
     if (!op.regions.empty()) {
       Values captured = captured_values(function_, op);
-      for (const ValueId destination : op.code == Kernel ? op.operands : Values()) std::erase(captured, destination);
+      if (op.code == Kernel)  // Its region may name a destination, which it consumes.
+        for (const ValueId destination : op.operands) std::erase(captured, destination);
       borrow(captured, dying);
     }
     if (op.code == If) {
@@ -180,7 +183,7 @@ class Bufferizer {
   void add_destinations(ir::OpId id) {
     ir::Op& op = function_[id];
     const fuse::Kernel* kernel = op.code == Kernel ? &kernels_.at(id) : nullptr;
-    Values donors = kernel ? find_donors(*kernel) : Values();
+    Values candidates = kernel ? dying_inputs(*kernel) : Values();
     for (std::size_t i = 0; i < op.results.size(); ++i) {
       const ValueId result = op.results[i];
       const ir::Type* type = function_.type_of(result);
@@ -189,10 +192,10 @@ class Bufferizer {
       } else if (kernel && kernel->results[i].base) {
         op.operands.push_back(take_base(op, *kernel, i));
       } else {
-        const auto donor =
-            std::ranges::find_if(donors, [&](ValueId input) { return can_donate(input, *kernel, i, result); });
-        op.operands.push_back(donor == donors.end() ? new_storage(result) : donated_storage(result, *donor));
-        if (donor != donors.end()) donors.erase(donor);
+        const auto reused =
+            std::ranges::find_if(candidates, [&](ValueId input) { return can_reuse(input, *kernel, i, result); });
+        op.operands.push_back(reused == candidates.end() ? new_storage(result) : reused_storage(result, *reused));
+        if (reused != candidates.end()) candidates.erase(reused);
       }
     }
   }
@@ -208,19 +211,19 @@ class Bufferizer {
   }
 
   // The inputs that die at the kernel, and that it reads under one name only.
-  Values find_donors(const fuse::Kernel& kernel) {
+  Values dying_inputs(const fuse::Kernel& kernel) {
     const Values inputs = kernel.inputs();
-    Values donors;
+    Values candidates;
     for (const ValueId input : inputs) {
       const auto is_alias = [&](ValueId other) { return frame_.root(other) == frame_.root(input); };
       if (frame_.holds(input) ? !frame_.has_slot(input) && std::ranges::count_if(inputs, is_alias) == 1
                               : is_counted(input) && !live(input))
-        donors.push_back(input);
+        candidates.push_back(input);
     }
-    return donors;
+    return candidates;
   }
 
-  bool can_donate(ValueId input, const fuse::Kernel& kernel, std::size_t position, ValueId result) {
+  bool can_reuse(ValueId input, const fuse::Kernel& kernel, std::size_t position, ValueId result) {
     return frame_.holds(input) == frame_.holds(result) &&
            function_.type_of(input)->dtype == function_.type_of(result)->dtype &&
            sizes_.refine(sizes_.shape(input), kernel.results[position].shape) && can_overwrite(kernel, position, input);
@@ -232,9 +235,9 @@ class Bufferizer {
     return type->is_static() ? add(Alloc, {}, type) : new_undef(function_, type);
   }
 
-  ValueId donated_storage(ValueId result, ValueId donor) {
-    if (!frame_.holds(result)) return add(Reuse, {donor}, function_.type_of(donor));
-    frame_.hand_over(result, donor);
+  ValueId reused_storage(ValueId result, ValueId input) {
+    if (!frame_.holds(result)) return add(Reuse, {input}, function_.type_of(input));
+    frame_.hand_over(result, input);
     return new_storage(result);
   }
 
