@@ -135,14 +135,14 @@ void ControlCode::get(std::span<const ValueId> targets) {
     line(format("{} = {};", values.name(target), word(values.type(target), position)));
 }
 
-void ControlCode::allocate(ValueId result, const Strings& extents, const ir::Op& op, std::optional<ValueId> donor) {
+void ControlCode::allocate(ValueId result, const Strings& extents, const ir::Op& op, std::optional<ValueId> dying) {
   if (!values.has_buffer(result)) return;
   if (const auto found = host_results_.find(result); found != host_results_.end()) {
     unit.emitted.destinations.insert(found->second);
     return line(format("{}.buffer = m.destinations[{}];", values.name(result), found->second));
   }
   std::string buffer = format("allocate(m, {})", byte_count(values.type(result), extents));
-  if (donor) buffer = format("{0}->references == 1 ? retain({0}) : {1}", values.buffer(*donor), buffer);
+  if (dying) buffer = format("{0}->references == 1 ? retain({0}) : {1}", values.buffer(*dying), buffer);
   line(format("{} = {};", values.name(result), reference(values.type(result), buffer, extents)));
   require_memory(values.buffer(result), op);
 }

@@ -30,8 +30,8 @@ class ControlCode {
   void put(std::span<const ir::ValueId> sources, std::span<const ir::Type* const> types, const ir::Op& op);
   void get(std::span<const ir::ValueId> targets);
 
-  // Gives a result a new buffer, or that of `donor` if nothing else refers to it.
-  void allocate(ir::ValueId result, const Strings& extents, const ir::Op& op, std::optional<ir::ValueId> donor = {});
+  // Gives a result a new buffer, or that of `dying` if nothing else refers to it.
+  void allocate(ir::ValueId result, const Strings& extents, const ir::Op& op, std::optional<ir::ValueId> dying = {});
   // Gives a result of a kernel or a convolution the buffer that the operation has for it.
   void bind_destination(ir::ValueId result, const Strings& extents, const ir::Op& op);
   void make_unique(const ir::Op& op);
