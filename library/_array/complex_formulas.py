@@ -5,10 +5,13 @@ primitives, so they compile, fuse and differentiate as real code does.
 """
 
 import math
+import operator
+from collections.abc import Callable
 from typing import Any
 
 import _msc
 from _array import complex_linalg
+from _array.axes import along
 from _array.dtypes import COMPLEX64, FLOAT16, part_code
 from _array.scans import scan
 from _array.sorting import lexsort
@@ -40,13 +43,10 @@ def _scale_of(z: Array) -> Any:
     return select((size > 0) & (size < math.inf), size, 1)
 
 
-def _mul(a: Array, b: Array) -> Any:
-    return _msc.complex(real(a) * real(b) - imag(a) * imag(b), real(a) * imag(b) + imag(a) * real(b))
-
-
-def _mul0(t: Array, c: Array) -> Any:
-    x, y = real(t), imag(t)
-    return _msc.complex(mul0(x, real(c)) - mul0(y, imag(c)), mul0(x, imag(c)) + mul0(y, real(c)))
+def _product(times: Callable[[Any, Any], Any]) -> Callable[[Array, Array], Any]:
+    return lambda a, b: _msc.complex(
+        times(real(a), real(b)) - times(imag(a), imag(b)), times(real(a), imag(b)) + times(imag(a), real(b))
+    )
 
 
 def _div(a: Array, b: Array) -> Any:
@@ -147,25 +147,18 @@ def _atanh(z: Any) -> Any:
     return _scaled(_log1p(z) - _log1p(-z), 0.5)
 
 
-def _matmul(a: Array, b: Array) -> Any:
-    return _msc.complex(real(a) @ real(b) - imag(a) @ imag(b), real(a) @ imag(b) + imag(a) @ real(b))
-
-
-def _cumprod(z: Any, axis: int) -> Any:
-    return scan(_msc.mul, z, axis)
-
-
 def _prod(z: Array, *axes: int) -> Any:
     for axis in axes:
         one = _msc.full(type(z), (*z.shape[:axis], 1, *z.shape[axis + 1 :]), 1, z._code)
-        z = _cumprod(_msc.concat([one, z], axis), axis)[(*(slice(None),) * axis, slice(-1, None))]
+        z = scan(_msc.mul, _msc.concat([one, z], axis), axis)[along(axis, slice(-1, None))]
     return z
 
 
 _FORMULAS: dict[str, Any] = {
-    "mul": _mul, "div": _div, "pow": _pow, "sign": _sign, "sqrt": _sqrt, "exp": _exp, "expm1": _expm1,
-    "log": _log, "log1p": _log1p, "sinh": _sinh, "cosh": _cosh, "tanh": _tanh, "asin": _asin, "acos": _acos,
-    "acosh": _acosh, "atanh": _atanh, "matmul": _matmul, "cumprod": _cumprod, "prod": _prod, "mul0": _mul0,
+    "div": _div, "pow": _pow, "sign": _sign, "sqrt": _sqrt, "exp": _exp, "expm1": _expm1, "log": _log, "log1p": _log1p,
+    "sinh": _sinh, "cosh": _cosh, "tanh": _tanh, "asin": _asin, "acos": _acos, "acosh": _acosh, "atanh": _atanh,
+    "prod": _prod, "mul": _product(operator.mul), "mul0": _product(mul0), "matmul": _product(operator.matmul),
+    "cumprod": lambda z, axis: scan(_msc.mul, z, axis),
     "abs": lambda z: _msc.hypot(real(z), imag(z)),
     "eq": lambda a, b: (real(a) == real(b)) & (imag(a) == imag(b)),
     "ne": lambda a, b: (real(a) != real(b)) | (imag(a) != imag(b)),

@@ -65,15 +65,11 @@ def _log_det(a: Any) -> Any:
     return _msc.concat([_msc.prod(_msc.sign(pivots), -2, True), _msc.sum(_msc.log(abs(pivots)), -2, True)], -2)
 
 
-def _unit(z: Any) -> Any:
-    return select(z == 0, 1, _msc.sign(z))
-
-
 def _reflector(column: Array, start: int) -> Any:
     """The unitary matrix that leaves the first `start` elements alone, and gathers the rest into one real number."""
     rows = iota(column, column.shape[-2])[:, None]
-    tail, phase = select(rows >= start, column, 0), _unit(column[..., start : start + 1, :])
-    length = _msc.sqrt(real(adjoint(tail) @ tail))
+    tail, lead = select(rows >= start, column, 0), column[..., start : start + 1, :]
+    length, phase = _msc.sqrt(real(adjoint(tail) @ tail)), select(lead == 0, 1, _msc.sign(lead))
     normal = tail + select(rows == start, phase * length, 0)
     square = real(adjoint(normal) @ normal)
     mirror = identity(column, column.shape[-2]) - normal @ adjoint(normal) * (2 / select(square == 0, 1, square))

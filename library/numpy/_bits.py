@@ -5,9 +5,9 @@ from typing import Any
 
 from _array.axes import with_axis
 from _array.elementwise import require_integers
+from _array.padding import pad_with
 from numpy import _reductions
 from numpy._creation import arange, asarray
-from numpy._padding import pad
 from numpy._shaping import moveaxis
 
 
@@ -21,7 +21,7 @@ def packbits(a: Any, axis: int | None = None, bitorder: str = "big") -> Any:
     a, axis = with_axis(asarray(a), axis)
     require_integers("packbits", a)
     bits = moveaxis(a != 0, axis, -1).astype("uint8")
-    bits = pad(bits, [(0, 0)] * (a.ndim - 1) + [(0, -bits.shape[-1] % 8)])
+    bits = pad_with(bits, a.ndim - 1, 0, -bits.shape[-1] % 8)
     groups = bits.reshape(*bits.shape[:-1], bits.shape[-1] // 8, 8)
     return moveaxis(_reductions.sum(groups << _places(bitorder), -1, "uint8"), -1, axis)
 
@@ -32,7 +32,7 @@ def unpackbits(a: Any, axis: int | None = None, count: int | None = None, bitord
         raise TypeError("Expected an input array of unsigned byte data type")
     bits = (moveaxis(a, axis, -1)[..., None] >> _places(bitorder)) & 1
     bits = bits.reshape(*bits.shape[:-2], 8 * a.shape[axis])
-    bits = pad(bits, [(0, 0)] * (a.ndim - 1) + [(0, max((count or 0) - bits.shape[-1], 0))])
+    bits = pad_with(bits, a.ndim - 1, 0, max((count or 0) - bits.shape[-1], 0))
     return moveaxis(bits[..., :count], -1, axis)
 
 

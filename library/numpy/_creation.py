@@ -44,9 +44,7 @@ def asarray(a: Any, dtype: Any = None, order: Any = None) -> Any:
         return array(a, dtype, copy=False, order=order)
     if dtype is None and type(a) is ndarray:
         return a
-    if not isinstance(a, _msc.Array) or isinstance(a, generic):
-        return array(a, dtype)
-    if code_of(dtype, a._code) != a._code:
+    if not isinstance(a, _msc.Array) or isinstance(a, generic) or code_of(dtype, a._code) != a._code:
         return array(a, dtype)
     return a if type(a) is ndarray else _msc.alias(ndarray, a)
 

@@ -50,9 +50,6 @@ class dtype:
     def __eq__(self, other: object) -> bool:
         return self._code == _find_code(other)
 
-    def __ne__(self, other: object) -> bool:
-        return self._code != _find_code(other)
-
     def __hash__(self) -> int:
         return self._code
 
@@ -62,11 +59,8 @@ class dtype:
     def __repr__(self) -> Any:
         return f"dtype('{self.name}')"
 
-    def __copy__(self) -> "dtype":
-        return self
-
-    def __deepcopy__(self, memo: Any) -> "dtype":
-        return self
+    def __reduce__(self) -> Any:
+        return dtype, (self.name,)
 
 
 def _make_dtype(code: int) -> dtype:

@@ -31,7 +31,6 @@ def _heaviside(x: Any, at_zero: Any) -> Any:
     return rounded(_msc.select(x != x, x, elementwise.heaviside(x, at_zero)), _msc.float_type(x, at_zero))
 
 
-
 negative = ufunc("negative", 1, _msc.neg)
 absolute = ufunc("absolute", 1, _msc.abs)
 sign = ufunc("sign", 1, _msc.sign)

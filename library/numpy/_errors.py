@@ -1,8 +1,7 @@
 """What to do about floating-point errors in ufuncs and operators. Compiled code raises for them, but never warns."""
 
 import warnings
-from collections.abc import Callable
-from functools import wraps
+from contextlib import ContextDecorator
 from typing import Any
 
 import _msc
@@ -39,7 +38,7 @@ def seterr(
     return old
 
 
-class errstate:
+class errstate(ContextDecorator):
     def __init__(self, *, call: Any = None, **modes: str | None) -> None:
         self._call, self._modes = call, modes
 
@@ -51,12 +50,8 @@ class errstate:
     def __exit__(self, *_exception: Any) -> None:
         _settings.update(self._saved)
 
-    def __call__(self, function: Callable[..., Any]) -> Any:
-        def call(*args: Any, **named: Any) -> Any:
-            with errstate(call=self._call, **self._modes):
-                return function(*args, **named)
-
-        return wraps(function)(call)
+    def _recreate_cm(self) -> "errstate":
+        return errstate(call=self._call, **self._modes)
 
 
 def reports_underflow() -> bool:

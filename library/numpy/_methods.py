@@ -8,7 +8,6 @@ from typing import Any
 
 import _msc
 from _array.dtypes import BOOL
-from _unused import hints
 from numpy import _formulas, _indexing, _memory, _scalars, _shaping, _sorting
 from numpy._creation import array, asarray
 from numpy._dtype import NAMES, code_of, dtype_of
@@ -122,8 +121,7 @@ class _OfArrays:
         flatiter(self)[...] = values
 
     def sort(self: Any, axis: int = -1, kind: str | None = None) -> None:
-        hints(kind)  # The sort is stable.
-        _msc.write(self, _sorting.sort(self, axis))
+        _msc.write(self, _sorting.sort(self, axis, kind))
 
     def partition(self: Any, kth: Any, axis: int = -1) -> None:
         _msc.write(self, _sorting.partition(self, kth, axis))

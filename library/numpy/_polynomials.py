@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 import _msc
-from numpy import _creation, _reductions, linalg
+from numpy import _reductions, linalg
 from numpy._calculus import convolve
 from numpy._comparison import array_equal
-from numpy._creation import arange, array, as_inexact, asarray, ones, zeros_like
+from numpy._creation import arange, array, as_inexact, asarray, ones, zeros, zeros_like
 from numpy._grids import eye, vander
 from numpy._joining import append, trim_zeros
 from numpy._memory import broadcast_to
@@ -65,7 +65,7 @@ def polymul(a1: Any, a2: Any) -> Any:
 def polydiv(u: Any, v: Any) -> tuple[Any, Any]:
     divisor = as_inexact(v.coeffs if isinstance(v, poly1d) else atleast_1d(v))
     rest = _coefficients(u) + divisor[:1] * 0
-    quotient = _creation.zeros(max(len(rest) - len(divisor) + 1, 1), rest.dtype)
+    quotient = zeros(max(len(rest) - len(divisor) + 1, 1), rest.dtype)
     for k in range(len(rest) - len(divisor) + 1):
         quotient[k] = rest[k] / divisor[0]
         rest[k : k + len(divisor)] -= quotient[k] * divisor
@@ -84,11 +84,11 @@ def polyfit(x: Any, y: Any, deg: int, rcond: float | None = None, *, w: Any = No
 
 
 def poly(seq_of_zeros: Any) -> Any:
-    zeros = linalg.eigvals(seq_of_zeros) if ndim(seq_of_zeros) == 2 else as_inexact(seq_of_zeros)
-    result = ones(1, zeros.dtype)
-    for zero in zeros:
-        result = convolve(result, array([1, -zero], zeros.dtype))
-    return result.real if array_equal(sort(zeros), sort(zeros.conj())) else result
+    given = linalg.eigvals(seq_of_zeros) if ndim(seq_of_zeros) == 2 else as_inexact(seq_of_zeros)
+    result = ones(1, given.dtype)
+    for zero in given:
+        result = convolve(result, array([1, -zero], given.dtype))
+    return result.real if array_equal(sort(given), sort(given.conj())) else result
 
 
 def roots(p: Any) -> Any:
@@ -96,10 +96,10 @@ def roots(p: Any) -> Any:
     p = as_inexact(poly1d(p).coeffs)
     core = trim_zeros(p, "b")
     if len(core) < 2:
-        return _creation.zeros(len(p) - 1)
+        return zeros(len(p) - 1)
     companion = eye(len(core) - 1, k=-1, dtype=core.dtype)
     companion[0] = -core[1:] / core[0]
-    return append(linalg.eigvals(companion), _creation.zeros(len(p) - len(core), core.dtype))
+    return append(linalg.eigvals(companion), zeros(len(p) - len(core), core.dtype))
 
 
 class poly1d:
@@ -107,9 +107,8 @@ class poly1d:
         given = _coefficients(poly(c_or_r) if r else c_or_r)
         if given.ndim != 1:
             raise ValueError("Polynomial must be 1d only.")
-        self.coeffs = self.c = self.coef = self.coefficients = (
-            trim_zeros(given, "f") if _reductions.any(given) else _creation.zeros(1, given.dtype)
-        )
+        trimmed = trim_zeros(given, "f") if _reductions.any(given) else zeros(1, given.dtype)
+        self.coeffs = self.c = self.coef = self.coefficients = trimmed
         self._terms = given if _msc.is_tracing() and given.size else self.coeffs  # A leading 0 has a derivative.
         self.order = self.o = len(self.coeffs) - 1
 

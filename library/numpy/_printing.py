@@ -1,7 +1,8 @@
 """The text of an array: its elements in one format, laid out in rows."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import _msc
@@ -48,18 +49,14 @@ def get_printoptions() -> dict[str, Any]:
     return dict(_options)
 
 
-class printoptions:
-    def __init__(self, *args: Any, **changes: Any) -> None:
-        self._args = args
-        self._changes = changes
-
-    def __enter__(self) -> dict[str, Any]:
-        self._saved = get_printoptions()
-        set_printoptions(*self._args, **self._changes)
-        return get_printoptions()
-
-    def __exit__(self, *exception: Any) -> None:
-        _options.update(self._saved)
+@contextmanager
+def printoptions(*args: Any, **changes: Any) -> Iterator[dict[str, Any]]:
+    saved = get_printoptions()
+    set_printoptions(*args, **changes)
+    try:
+        yield get_printoptions()
+    finally:
+        _options.update(saved)
 
 
 def _needs_exponents(values: list[float], code: int, suppress: bool) -> bool:
@@ -138,40 +135,30 @@ def _words(flat: Any, options: dict[str, Any], is_scalar: bool) -> list[str]:
     return [word.rjust(width) for word in words]
 
 
-class _Layout:
-    """Lays out the words of an array of `shape`. `gaps` has for each axis the position of its "...", or None."""
+def _wrapped(words: list[str], separator: str, indent: str, width: int) -> str:
+    lines = []
+    line = indent + words[0]
+    for word in words[1:]:
+        line += separator
+        if len(line) + len(word) > width:
+            lines.append(line.rstrip())
+            line = indent
+        line += word
+    return "\n".join([*lines, line])[len(indent) :]
 
-    def __init__(self, words: list[str], shape: tuple[int, ...], gaps: list[int | None], separator: str) -> None:
-        self._words = words
-        self._shape = shape
-        self._gaps = gaps
-        self._separator = separator
 
-    def text(self, axis: int, position: int, indent: str, width: int) -> str:
-        extent = self._shape[axis]
-        first = position * extent
-        is_row = axis == len(self._shape) - 1
-        if is_row:
-            items = self._words[first : first + extent]
-        else:
-            items = [self.text(axis + 1, first + i, indent + " ", width - 1) for i in range(extent)]
-        gap = self._gaps[axis]
-        if gap is not None:
-            items.insert(gap, "...")
-        if is_row:
-            return "[" + self._wrapped(items, indent, width - max(len(self._separator.rstrip()), 1)) + "]"
-        return "[" + (self._separator.rstrip() + "\n" * (len(self._shape) - axis - 1) + indent).join(items) + "]"
-
-    def _wrapped(self, words: list[str], indent: str, width: int) -> str:
-        lines = []
-        line = indent + words[0]
-        for word in words[1:]:
-            line += self._separator
-            if len(line) + len(word) > width:
-                lines.append(line.rstrip())
-                line = indent
-            line += word
-        return "\n".join([*lines, line])[len(indent) :]
+def _layout(words: list[str], axes: list[tuple[int, int | None]], separator: str, indent: str, width: int) -> str:
+    """Each of the axes is an extent, and the position of its "...", or None."""
+    (extent, gap), inner = axes[0], axes[1:]
+    if inner:
+        size = math.prod([count for count, _ in inner])
+        blocks = [words[i * size : (i + 1) * size] for i in range(extent)]
+        words = [_layout(block, inner, separator, indent + " ", width - 1) for block in blocks]
+    if gap is not None:
+        words.insert(gap, "...")
+    if inner:
+        return "[" + (separator.rstrip() + "\n" * len(inner) + indent).join(words) + "]"
+    return "[" + _wrapped(words, separator, indent, width - max(len(separator.rstrip()), 1)) + "]"
 
 
 def array2string(
@@ -190,8 +177,8 @@ def array2string(
     words = _words(_msc.reshape(a, -1), options, a.ndim == 0)
     if a.ndim == 0:
         return words[0]
-    layout = _Layout(words, a.shape, gaps, separator)
-    return layout.text(0, 0, " " * (len(prefix) + 1), options["linewidth"] - len(suffix))
+    indent = " " * (len(prefix) + 1)
+    return _layout(words, list(zip(a.shape, gaps)), separator, indent, options["linewidth"] - len(suffix))
 
 
 def array_str(

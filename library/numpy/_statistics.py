@@ -48,10 +48,6 @@ def _median(a: Any, axis: Any, keepdims: bool, skip_nan: bool) -> Any:
     return unboxed(rounded(statistics.quantile(a, asarray(0.5), axis, keepdims, "midpoint", skip_nan), a._code))
 
 
-def _quantile(a: Any, q: Any, axis: Any, method: str, keepdims: bool, skip_nan: bool) -> Any:
-    return unboxed(statistics.quantile(asarray(a), asarray(q, float), axis, keepdims, method, skip_nan))
-
-
 def median(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
     return _median(a, axis, keepdims, False)
 
@@ -61,11 +57,11 @@ def nanmedian(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
 
 
 def quantile(a: Any, q: Any, axis: Any = None, *, method: str = "linear", keepdims: bool = False) -> Any:
-    return _quantile(a, q, axis, method, keepdims, False)
+    return unboxed(statistics.quantile(asarray(a), asarray(q, float), axis, keepdims, method))
 
 
 def nanquantile(a: Any, q: Any, axis: Any = None, *, method: str = "linear", keepdims: bool = False) -> Any:
-    return _quantile(a, q, axis, method, keepdims, True)
+    return unboxed(statistics.quantile(asarray(a), asarray(q, float), axis, keepdims, method, skip_nan=True))
 
 
 def percentile(a: Any, q: Any, axis: Any = None, **options: Any) -> Any:

@@ -4,7 +4,7 @@ import csv
 import gzip
 import math
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from _unused import hints
@@ -15,10 +15,6 @@ from numpy._npy import is_path, write_pieces
 from numpy._shaping import atleast_1d, ndim
 
 Row = tuple[int, list[str]]  # A line's number, and its fields.
-
-
-def _name_of(source: Any) -> str:
-    return repr(os.fsdecode(source) if is_path(source) else getattr(source, "name", "the input"))
 
 
 def _lines(source: Any, encoding: str | None) -> list[str]:
@@ -77,29 +73,24 @@ def _chosen(rows: list[Row], usecols: Any, name: str) -> tuple[list[Row], Sequen
     return [(number, [fields[column] for column in columns]) for number, fields in rows], columns
 
 
-def _parsers(columns: Sequence[int], converters: Any, default: Callable[[str], Any]) -> list[Callable[[str], Any]]:
-    return [converters if callable(converters) else (converters or {}).get(column, default) for column in columns]
-
-
-def _reject(row: Row, parsers: list[Callable[[str], Any]], dtype: Any, name: str) -> None:
-    for column, (parse, field) in enumerate(zip(parsers, row[1], strict=True), 1):
-        try:
-            parse(field)
-        except (ValueError, OverflowError):
-            place = f"line {row[0]}, column {column} of {name}"
-            raise ValueError(f"could not convert string {field!r} to {_dtype.dtype(dtype)} at {place}") from None
-
-
-def _table(rows: list[Row], parsers: list[Any], dtype: Any, ndmin: int, unpack: bool, name: str) -> Any:
+def _table(
+    rows: list[Row], usecols: Any, converters: Any, default: Any, dtype: Any, ndmin: int, unpack: bool, source: Any
+) -> Any:
+    """`default` parses the columns that have no converter."""
+    name = repr(os.fsdecode(source) if is_path(source) else getattr(source, "name", "the input"))
+    rows, columns = _chosen(rows, usecols, name)
+    parsers = [converters if callable(converters) else (converters or {}).get(column, default) for column in columns]
     if ndmin not in (0, 1, 2):
         raise ValueError(f"Illegal value of ndmin keyword: {ndmin}")
-    values: list[Any] = []
-    for row in rows:
-        try:
-            values += [parse(field) for parse, field in zip(parsers, row[1], strict=False)]
-        except (ValueError, OverflowError):
-            _reject(row, parsers, dtype, name)
-            raise
+    values = []
+    try:
+        for _, fields in rows:
+            for parse, field in zip(parsers, fields):
+                values.append(parse(field))
+    except (ValueError, OverflowError):
+        row, column = divmod(len(values), len(parsers))
+        place = f"line {rows[row][0]}, column {column + 1} of {name}"
+        raise ValueError(f"could not convert string {field!r} to {_dtype.dtype(dtype)} at {place}") from None
     table = array(values, dtype).reshape(len(rows), len(parsers) or 1)
     if ndmin < 2:
         table = atleast_1d(table.squeeze()) if ndmin else table.squeeze()
@@ -121,10 +112,8 @@ def loadtxt(
     *,
     quotechar: str | None = None,
 ) -> Any:
-    name = _name_of(fname)
     rows = list(_rows(_lines(fname, encoding), skiprows, comments, delimiter, quotechar))[:max_rows]
-    rows, columns = _chosen(rows, usecols, name)
-    return _table(rows, _parsers(columns, converters, text_parser(dtype)), dtype, ndmin, unpack, name)
+    return _table(rows, usecols, converters, text_parser(dtype), dtype, ndmin, unpack, fname)
 
 
 def genfromtxt(
@@ -159,10 +148,9 @@ def genfromtxt(
         except ValueError:
             return filling
 
-    name = _name_of(fname)
     rows = list(_rows(_lines(fname, encoding), skip_header, comments, delimiter, None))
-    rows, columns = _chosen(rows[: max(len(rows) - skip_footer, 0)][:max_rows], usecols, name)
-    return _table(rows, _parsers(columns, converters, parse), dtype, ndmin, unpack, name)
+    rows = rows[: max(len(rows) - skip_footer, 0)][:max_rows]
+    return _table(rows, usecols, converters, parse, dtype, ndmin, unpack, fname)
 
 
 def _row_format(fmt: Any, delimiter: str, width: int, is_complex: bool) -> str:

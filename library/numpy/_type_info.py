@@ -95,11 +95,8 @@ def min_scalar_type(a: Any) -> Any:
     value = _msc.array(ndarray, a)
     if value.ndim > 0 or value._code == BOOL:
         return value.dtype
-    return (
-        result_type(_empty("int8" if value.dtype.kind == "i" and value < 0 else "uint8"), value)
-        if value.dtype.kind in "iu"
-        else result_type(_empty("float16"), value)
-    )
+    narrowest = "float16" if value.dtype.kind in "fc" else "int8" if value < 0 else "uint8"
+    return result_type(narrowest, value)
 
 
 def iterable(y: Any) -> bool:

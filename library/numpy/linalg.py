@@ -1,6 +1,7 @@
 """Linear algebra. It computes in float64, and gives float32 for float32."""
 
 from collections import namedtuple
+from functools import reduce
 from typing import Any
 
 from _array import linalg
@@ -157,10 +158,7 @@ def matrix_power(a: Any, n: int) -> Any:
 def multi_dot(arrays: Any) -> Any:
     if len(arrays) < 2:
         raise ValueError("Expecting at least two arrays.")
-    result = arrays[0]
-    for factor in arrays[1:]:
-        result = dot(result, factor)
-    return result
+    return reduce(dot, arrays)
 
 
 def norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> Any:

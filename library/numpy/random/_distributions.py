@@ -70,7 +70,7 @@ class Distributions:
         shape = _shape_for(size, np.asarray(first), np.asarray(second))
         return self._sample(name, shape, 1.0 if name == "exponential" else 0.0)
 
-    def _integers(self, low: Any, high: Any, size: Any, dtype: Any, endpoint: bool) -> Any:
+    def _integers(self, low: Any, high: Any = None, size: Any = None, dtype: Any = int, endpoint: bool = False) -> Any:
         if high is None:
             low, high = 0, low
         dtype = np.dtype(dtype)
@@ -121,11 +121,7 @@ class Distributions:
         _require(population > 0 or count == 0, "'a' cannot be empty unless no samples are taken")
         _require(replace or count <= population, "Cannot take a larger sample than population when replace is False")
         if p is None:
-            return (
-                self._integers(0, population, shape, int, False)
-                if replace
-                else self._unweighted(population, shape, shuffle)
-            )
+            return self._integers(population, size=shape) if replace else self._unweighted(population, shape, shuffle)
         weights = np.array(p, float)
         _require(weights.shape == (population,), "'a' and 'p' must have same size")
         _require(weights >= 0, "probabilities are not non-negative")
@@ -155,7 +151,7 @@ class Distributions:
         return np.asarray(a)[along(axis_of(axis, np.ndim(a)), positions)]
 
     def bytes(self, length: int) -> Any:
-        return self._integers(0, 1 << 32, (length + 3) // 4, "uint32", False).tobytes()[:length]
+        return self._integers(0, 1 << 32, (length + 3) // 4, "uint32").tobytes()[:length]
 
     def uniform(self, low: Any = 0.0, high: Any = 1.0, size: Any = None) -> Any:
         span = np.asarray(high, float) - np.asarray(low, float)

@@ -38,8 +38,7 @@ class Generator(Distributions):
     def standard_normal(self, size: Any = None, dtype: Any = None, out: Any = None) -> Any:
         return self._floats("normal", size, dtype, out)
 
-    def integers(self, low: Any, high: Any = None, size: Any = None, dtype: Any = int, endpoint: bool = False) -> Any:
-        return self._integers(low, high, size, dtype, endpoint)
+    integers = Distributions._integers
 
     def permuted(self, x: Any, *, axis: int | None = None, out: Any = None) -> Any:
         if axis is None:

@@ -56,7 +56,7 @@ class RandomState(Distributions):
         return self._draw("normal", shape or None)
 
     def randint(self, low: Any, high: Any = None, size: Any = None, dtype: Any = int) -> Any:
-        result = self._integers(low, high, size, dtype, False)
+        result = self._integers(low, high, size, dtype)
         return _msc.item(result) if isinstance(result, np.generic) and dtype in (int, bool) else result
 
     def random_integers(self, low: Any, high: Any = None, size: Any = None) -> Any:
