@@ -45,8 +45,7 @@ class Field:
         return self.default is not MISSING or self.default_factory is not MISSING
 
 
-def field(**options: Any) -> Any:
-    return Field(**options)
+field = Field
 
 
 def _form(annotation: str) -> str:

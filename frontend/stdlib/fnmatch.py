@@ -18,8 +18,7 @@ def fnmatch(name: str, pattern: str) -> bool:
     return re.match(translate(pattern), name) is not None
 
 
-def fnmatchcase(name: str, pattern: str) -> bool:
-    return fnmatch(name, pattern)
+fnmatchcase = fnmatch
 
 
 def filter(names: Iterable[str], pattern: str) -> list[str]:

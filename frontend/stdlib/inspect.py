@@ -207,8 +207,7 @@ def signature(obj: Any, *, follow_wrapped: bool = True) -> Signature:
     return _after_binding(type(obj).__call__, 1, {})
 
 
-class FullArgSpec(namedtuple("FullArgSpec", "args varargs varkw defaults kwonlyargs kwonlydefaults annotations")):
-    pass
+FullArgSpec = namedtuple("FullArgSpec", "args varargs varkw defaults kwonlyargs kwonlydefaults annotations")
 
 
 def getfullargspec(function: Any) -> FullArgSpec:

@@ -119,6 +119,10 @@ class FileHandler(StreamHandler):
         self.stream.close()
 
 
+def _at_level(level: int) -> Any:
+    return lambda self, *args, **options: self.log(level, *args, **options)
+
+
 class Logger(_Leveled):
     def __init__(self, name: str, level: int | str = NOTSET) -> None:
         self.name, self.propagate, self.disabled = name, True, False
@@ -167,20 +171,7 @@ class Logger(_Leveled):
             if level >= handler.level:
                 handler.emit(record)
 
-    def debug(self, *args: Any, **options: Any) -> None:
-        self.log(DEBUG, *args, **options)
-
-    def info(self, *args: Any, **options: Any) -> None:
-        self.log(INFO, *args, **options)
-
-    def warning(self, *args: Any, **options: Any) -> None:
-        self.log(WARNING, *args, **options)
-
-    def error(self, *args: Any, **options: Any) -> None:
-        self.log(ERROR, *args, **options)
-
-    def critical(self, *args: Any, **options: Any) -> None:
-        self.log(CRITICAL, *args, **options)
+    debug, info, warning, error, critical = map(_at_level, (DEBUG, INFO, WARNING, ERROR, CRITICAL))
 
     def exception(self, *args: Any, exc_info: Any = True, **options: Any) -> None:
         self.log(ERROR, *args, exc_info=exc_info, **options)

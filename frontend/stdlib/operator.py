@@ -1,15 +1,12 @@
 """The operators as functions."""
 
-import builtins
+from builtins import abs  # noqa: F401
 from collections.abc import Callable
 from typing import Any
 
 from _host import index  # noqa: F401
 from _operator import *  # noqa: F403
-
-
-def concat(a: Any, b: Any, /) -> Any:
-    return a + b
+from _operator import add as concat  # noqa: F401
 
 
 def not_(a: Any, /) -> Any:
@@ -18,10 +15,6 @@ def not_(a: Any, /) -> Any:
 
 def truth(a: Any, /) -> Any:
     return bool(a)
-
-
-def abs(a: Any, /) -> Any:
-    return builtins.abs(a)
 
 
 def contains(a: Any, b: Any, /) -> bool:

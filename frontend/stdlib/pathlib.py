@@ -1,6 +1,5 @@
 """Paths as objects."""
 
-import errno
 import os
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
@@ -131,23 +130,12 @@ class Path(PurePath):
     def readlink(self) -> Self:
         return type(self)(os.readlink(self))
 
-    def stat(self, *, follow_symlinks: bool = True) -> os.stat_result:
-        return os.stat(self, follow_symlinks=follow_symlinks)
-
-    def exists(self) -> bool:
-        return os.path.exists(self)
-
-    def is_file(self) -> bool:
-        return os.path.isfile(self)
-
-    def is_dir(self) -> bool:
-        return os.path.isdir(self)
-
-    def is_symlink(self) -> bool:
-        return os.path.islink(self)
-
-    def samefile(self, other: Any) -> bool:
-        return os.path.samefile(self, other)
+    stat = os.stat
+    exists = os.path.exists
+    is_file = os.path.isfile
+    is_dir = os.path.isdir
+    is_symlink = os.path.islink
+    samefile = os.path.samefile
 
     def iterdir(self) -> Iterator[Self]:
         for name in os.listdir(self):
@@ -222,8 +210,8 @@ class Path(PurePath):
     def unlink(self, missing_ok: bool = False) -> None:
         try:
             os.unlink(self)
-        except OSError as error:
-            if not (missing_ok and error.errno == errno.ENOENT):
+        except FileNotFoundError:
+            if not missing_ok:
                 raise
 
     def rename(self, target: Any) -> Self:

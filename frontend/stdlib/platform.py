@@ -19,8 +19,7 @@ def machine() -> str:
     return _uname()[4]
 
 
-def processor() -> str:
-    return machine()
+processor = machine
 
 
 def platform() -> str:

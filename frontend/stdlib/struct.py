@@ -1,7 +1,7 @@
 """Numbers to and from packed bytes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -99,21 +99,10 @@ def calcsize(format: str) -> int:
     return _parsed(format).size
 
 
-def pack(format: str, *values: Any) -> bytes:
-    return _parsed(format).pack(*values)
+def _on_format(method: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda format, *args, **options: method(_parsed(format), *args, **options)
 
 
-def pack_into(format: str, buffer: Any, offset: int, *values: Any) -> None:
-    _parsed(format).pack_into(buffer, offset, *values)
-
-
-def unpack(format: str, buffer: Any) -> tuple[Any, ...]:
-    return _parsed(format).unpack(buffer)
-
-
-def unpack_from(format: str, buffer: Any, offset: int = 0) -> tuple[Any, ...]:
-    return _parsed(format).unpack_from(buffer, offset)
-
-
-def iter_unpack(format: str, buffer: Any) -> Iterator[tuple[Any, ...]]:
-    return _parsed(format).iter_unpack(buffer)
+pack, pack_into, unpack, unpack_from, iter_unpack = map(
+    _on_format, (Struct.pack, Struct.pack_into, Struct.unpack, Struct.unpack_from, Struct.iter_unpack)
+)

@@ -16,8 +16,7 @@ def getdefaultencoding() -> str:
     return "utf-8"
 
 
-def getfilesystemencoding() -> str:
-    return "utf-8"
+getfilesystemencoding = getdefaultencoding
 
 
 def __getattr__(name: str) -> Any:

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from typing import Any
 
 tempdir: str | None = None
@@ -29,7 +29,7 @@ def mkstemp(suffix: str | None = None, prefix: str | None = None, dir: Any = Non
     return os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o600), path
 
 
-class NamedTemporaryFile:
+class NamedTemporaryFile(AbstractContextManager):
     def __init__(
         self,
         mode: str = "w+b",
@@ -63,9 +63,6 @@ class NamedTemporaryFile:
         if "file" in vars(self):
             with suppress(FileNotFoundError):
                 self.close()
-
-    def __enter__(self) -> "NamedTemporaryFile":
-        return self
 
     def __exit__(self, *error: Any) -> None:
         self.close()

@@ -123,20 +123,7 @@ def NewType(name: str, base: type) -> object:
     return _unchanged
 
 
-def overload(function: object) -> object:
-    return function
-
-
-def final(definition: object) -> object:
-    return definition
-
-
-def no_type_check(definition: object) -> object:
-    return definition
-
-
-def runtime_checkable(cls: type) -> type:
-    return cls
+overload = final = no_type_check = runtime_checkable = _unchanged
 
 
 def __getattr__(name: str) -> _Form:

@@ -72,11 +72,8 @@ class ZipFile:
         if self.mode == "r":
             raise ValueError("write() requires mode 'w' or 'a'")
         deflated = (self.compression if compress_type is None else compress_type) != ZIP_STORED
-        self._added[zinfo_or_arcname] = (
-            zinfo_or_arcname,
-            [data.encode() if isinstance(data, str) else b"" + data],
-            deflated,
-        )
+        contents = data.encode() if isinstance(data, str) else b"" + data
+        self._added[zinfo_or_arcname] = zinfo_or_arcname, [contents], deflated
 
     def write(self, filename: Any, arcname: Any = None, compress_type: int | None = None) -> None:
         name = os.path.normpath(arcname or filename).lstrip("/")

@@ -22,9 +22,6 @@ class deque(MutableSequence):
         self.clear()
         self.extend(iterable)
 
-    def __class_getitem__(cls, parameters: object) -> type:
-        return cls
-
     def clear(self) -> None:
         self._left: list[object] = []
         self._right: list[object] = []
@@ -85,12 +82,6 @@ class deque(MutableSequence):
     def remove(self, item: object) -> None:
         self._flattened().remove(item)
 
-    def index(self, item: object, *bounds: int) -> int:
-        return list(self).index(item, *bounds)
-
-    def count(self, item: object) -> int:
-        return list(self).count(item)
-
     def copy(self) -> "deque":
         return type(self)(self, self.maxlen)
 
@@ -116,10 +107,6 @@ class deque(MutableSequence):
     def __delitem__(self, index: int) -> None:
         stack, position = self._locate(index)
         del stack[position]
-
-    def __iadd__(self, items: Iterable[object]) -> "deque":
-        self.extend(items)
-        return self
 
     def __add__(self, other: "deque") -> "deque":
         return self.copy().__iadd__(other)

@@ -19,6 +19,7 @@ from _posix import (  # noqa: F401
     listdir,
     mkdir,
     open,
+    putenv,
     read,
     readlink,
     rename,
@@ -26,6 +27,7 @@ from _posix import (  # noqa: F401
     strerror,
     symlink,
     unlink,
+    unsetenv,
     urandom,
     write,
 )
@@ -44,14 +46,6 @@ error = OSError
 
 def getenv(key: str, default: Any = None) -> Any:
     return environ.get(key, default)
-
-
-def putenv(key: str, value: str) -> None:
-    _posix.putenv(key, value)
-
-
-def unsetenv(key: str) -> None:
-    _posix.unsetenv(key)
 
 
 def system(command: str) -> int:

@@ -3,7 +3,7 @@
 import re
 import stat as _stat
 from collections.abc import Iterable
-from os._base import environ, fspath
+from os._base import environ, fspath, fspath as normcase  # noqa: F401
 from typing import Any
 
 from _posix import getcwd, readlink, status as _status
@@ -41,10 +41,6 @@ def splitext(path: Any) -> tuple[str, str]:
     path = fspath(path)
     cut = path.rindex(".") if "." in basename(path).lstrip(".") else len(path)
     return path[:cut], path[cut:]
-
-
-def normcase(path: Any) -> str:
-    return fspath(path)
 
 
 def _parts(path: Any) -> list[str]:
