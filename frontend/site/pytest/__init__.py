@@ -8,25 +8,3 @@ from pytest._monkeypatch import MonkeyPatch
 from pytest._outcomes import exit, fail, importorskip, skip, xfail
 from pytest._raises import ExceptionInfo, raises, warns
 from pytest._session import main, run
-
-__all__ = [
-    "CaptureFixture",
-    "ExceptionInfo",
-    "FixtureRequest",
-    "Mark",
-    "MarkDecorator",
-    "MonkeyPatch",
-    "approx",
-    "exit",
-    "fail",
-    "fixture",
-    "importorskip",
-    "main",
-    "mark",
-    "param",
-    "raises",
-    "run",
-    "skip",
-    "warns",
-    "xfail",
-]

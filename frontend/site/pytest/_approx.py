@@ -4,12 +4,12 @@ import math
 from typing import Any
 
 
-class Approx:
+class approx:
     # An array leaves comparison to an operand that says this.
     __array_ufunc__ = None
     __array_priority__ = 100
 
-    def __init__(self, expected: Any, rel: float | None, abs: float | None, nan_ok: bool) -> None:
+    def __init__(self, expected: Any, rel: float | None = None, abs: float | None = None, nan_ok: bool = False) -> None:
         for name, tolerance in (("relative", rel), ("absolute", abs)):
             if tolerance is not None and not tolerance >= 0:
                 raise ValueError(f"{name} tolerance can't be negative or NaN: {tolerance}")
@@ -76,7 +76,3 @@ def _plain(value: Any) -> Any:
 
 def _flatten(value: Any) -> list[Any]:
     return [leaf for element in value for leaf in _flatten(element)] if isinstance(value, list) else [value]
-
-
-def approx(expected: Any, rel: float | None = None, abs: float | None = None, nan_ok: bool = False) -> Approx:
-    return Approx(expected, rel, abs, nan_ok)

@@ -1,5 +1,7 @@
 """Assertions that a block raises or warns."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from re import search
 from typing import Any
 from warnings import WarningMessage, catch_warnings, simplefilter
@@ -55,24 +57,6 @@ class _Raises:
         return self._pattern is None or self._info.match(self._pattern)
 
 
-class _Warns:
-    def __init__(self, kinds: Any, pattern: Any) -> None:
-        self._kinds = kinds
-        self._pattern = pattern
-        self._recorder = catch_warnings(record=True)
-
-    def __enter__(self) -> list[WarningMessage]:
-        self._seen: list[WarningMessage] = self._recorder.__enter__()
-        simplefilter("always")
-        return self._seen
-
-    def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> None:
-        self._recorder.__exit__(kind, error, traceback)
-        messages = [str(seen.message) for seen in self._seen if issubclass(seen.category, self._kinds)]
-        if error is None and not any(self._pattern is None or search(self._pattern, text) for text in messages):
-            fail(f"DID NOT WARN. No matching warnings of type {self._kinds!r} were emitted.")
-
-
 def raises(expected_exception: Any, *args: Any, **kwargs: Any) -> Any:
     if not args:
         return _Raises(expected_exception, **kwargs)
@@ -81,5 +65,11 @@ def raises(expected_exception: Any, *args: Any, **kwargs: Any) -> Any:
     return info
 
 
-def warns(expected_warning: Any = Warning, *, match: Any = None) -> _Warns:
-    return _Warns(expected_warning, match)
+@contextmanager
+def warns(expected_warning: Any = Warning, *, match: Any = None) -> Iterator[list[WarningMessage]]:
+    with catch_warnings(record=True) as seen:
+        simplefilter("always")
+        yield seen
+    messages = [str(each.message) for each in seen if issubclass(each.category, expected_warning)]
+    if not any(match is None or search(match, text) for text in messages):
+        fail(f"DID NOT WARN. No matching warnings of type {expected_warning!r} were emitted.")

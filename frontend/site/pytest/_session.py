@@ -105,9 +105,7 @@ class _Session:
             for index, test in enumerate(tests):
                 if index and test.cls is not tests[index - 1].cls:
                     self._close(path, "class")
-                self._record(attempt(test.nodeid, partial(execute, test, self._scopes)))
-                if self._exit_first and self.results[-1].outcome == "failed":
-                    raise _Stop
+                self._succeeds(test.nodeid, partial(execute, test, self._scopes), is_test=True)
         finally:
             self._close(path, "class", "module")
 
@@ -117,10 +115,10 @@ class _Session:
             if result.outcome == "failed":
                 self._record(result)
 
-    def _succeeds(self, path: str, action: Any) -> bool:
+    def _succeeds(self, nodeid: str, action: Any, is_test: bool = False) -> bool:
         """Work that belongs to no test is reported only when it goes wrong."""
-        result = attempt(path, action)
-        if result.outcome != "passed":
+        result = attempt(nodeid, action)
+        if is_test or result.outcome != "passed":
             self._record(result)
         if self._exit_first and result.outcome == "failed":
             raise _Stop
