@@ -61,13 +61,6 @@ def _literal(text: str) -> Any:
     return value
 
 
-def _load(path: str) -> Any:
-    try:
-        return ms.Tensor(numpy.load(path))
-    except OSError as error:
-        raise ValueError(error.strerror or str(error)) from None
-
-
 def has_dtype(text: str) -> bool:
     return ":" in text or text.endswith(".npy")
 
@@ -75,10 +68,10 @@ def has_dtype(text: str) -> bool:
 def read_argument(text: str) -> Any:
     try:
         if text.endswith(".npy"):
-            return _load(text)
+            return ms.Tensor(numpy.load(text))
         name, colon, literal = text.rpartition(":")
         if colon and name not in _DTYPES:
             raise ValueError(f"'{name}' is not a dtype; choose from {', '.join(_DTYPES)}")
         return ms.Tensor(_literal(literal), _DTYPES.get(name))
-    except (ValueError, TypeError, OverflowError, EOFError) as error:
-        raise UsageError(f"--arg {text}: {error}") from None
+    except (ValueError, TypeError, OverflowError, EOFError, OSError) as error:
+        raise UsageError(f"--arg {text}: {getattr(error, 'strerror', None) or error}") from None

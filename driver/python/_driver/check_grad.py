@@ -5,11 +5,13 @@ from math import isfinite
 from typing import Any
 
 import mindspore as ms
+from _array.indexing import unravel_index
 from _driver.arguments import dtype_name
 from _driver.derivatives import compiled
 from _driver.differences import judge
 from _driver.entry import Entry, Variables, choose_entry
 from _driver.request import Request, UsageError, count
+from mindspore.common._trees import leaves
 
 _EPSILON = {"float16": 2.0**-10, "bfloat16": 2.0**-7, "float32": 2.0**-23, "float64": 2.0**-52}
 _MAX_ELEMENTS = 200  # Of one variable. A larger one is sampled evenly.
@@ -18,10 +20,7 @@ _GOLDEN_RATIO = 0.6180339887498949
 
 
 def _float_leaves(value: Any) -> list[Any]:
-    if isinstance(value, (tuple, list, dict)):
-        parts = value.values() if isinstance(value, dict) else value
-        return [leaf for part in parts for leaf in _float_leaves(part)]
-    return [value] if isinstance(value, ms.Tensor) and dtype_name(value) in _EPSILON else []
+    return [leaf for leaf in leaves(value) if dtype_name(leaf) in _EPSILON]
 
 
 def _terms(output: Any) -> Any:
@@ -53,11 +52,7 @@ class _Variable:
         return [k * self.flat.size // taken for k in range(taken)]
 
     def label(self, index: int) -> str:
-        coordinates: list[str] = []
-        for extent in reversed(self._shape):
-            index, coordinate = divmod(index, extent)
-            coordinates.insert(0, str(coordinate))
-        return f"{self.name}[{', '.join(coordinates)}]" if coordinates else self.name
+        return f"{self.name}{list(unravel_index(index, self._shape))}" if self._shape else self.name
 
 
 class _Checker:

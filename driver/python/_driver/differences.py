@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from math import isfinite
+from typing import NamedTuple
 
 _SHRINK = 4  # From one step to the next.
 _NOISE_ULPS = 4
@@ -9,12 +10,11 @@ _NOISE_ULPS = 4
 _Sampler = Callable[[float], tuple[float, float, float]]
 
 
-class Verdict:
-    def __init__(self, kind: str, left: float, right: float, estimate: float) -> None:
-        self.kind = kind  # "agrees", "kink" or "wrong"
-        self.left = left
-        self.right = right
-        self.estimate = estimate
+class Verdict(NamedTuple):
+    kind: str  # "agrees", "kink" or "wrong"
+    left: float
+    right: float
+    estimate: float
 
 
 def judge(slope: float, x: float, sample: _Sampler, epsilon: float) -> Verdict:

@@ -16,12 +16,11 @@ Namer = Callable[[int, list[str]], None]
 
 def _results(value: Any, grads: list[Any]) -> dict[str, Tensor]:
     results = {}
-    for row in rows({"value": value, "grads": grads}, " "):
-        for name, leaf in leaves(*row):
-            if isinstance(leaf, (Tensor, bool, int, float)):
-                results[name] = leaf if isinstance(leaf, Tensor) else Tensor(leaf)
-            elif leaf is not None and leaf not in ((), [], {}):
-                raise UsageError(f"{name} is of type {type(leaf).__name__}, and a library can only give tensors")
+    for name, leaf in rows({"value": value, "grads": grads}, " "):
+        if isinstance(leaf, (Tensor, bool, int, float)):
+            results[name] = leaf if isinstance(leaf, Tensor) else Tensor(leaf)
+        elif leaf is not None and leaf not in ((), [], {}):
+            raise UsageError(f"{name} is of type {type(leaf).__name__}, and a library can only give tensors")
     return results
 
 

@@ -14,12 +14,6 @@ from _driver.request import UsageError
 from mindspore import Tensor
 
 
-def rows(result: dict[str, Any], separator: str) -> list[tuple[str, Any]]:
-    grads = [(f"grad{separator}{order}", grad) for order, grad in enumerate(result["grads"], 1)]
-    matrices = [(name, result[name]) for name in ("jacobian", "hessian") if name in result]
-    return [("value", result["value"]), *grads, *matrices]
-
-
 def leaves(name: str, value: Any) -> Iterator[tuple[str, Any]]:
     """The parts of a tree, named as in `grad1.0`."""
     if isinstance(value, (tuple, list, dict)) and value:
@@ -29,12 +23,18 @@ def leaves(name: str, value: Any) -> Iterator[tuple[str, Any]]:
         yield name, value
 
 
+def rows(result: dict[str, Any], separator: str) -> list[tuple[str, Any]]:
+    """The leaves of the value, and then those of each derivative."""
+    grads = [(f"grad{separator}{order}", grad) for order, grad in enumerate(result["grads"], 1)]
+    matrices = [(name, result[name]) for name in ("jacobian", "hessian") if name in result]
+    return [row for tree in [("value", result["value"]), *grads, *matrices] for row in leaves(*tree)]
+
+
 def _tensors(result: dict[str, Any]) -> Iterator[tuple[str, Any]]:
-    for row in rows(result, ""):
-        for name, leaf in leaves(*row):
-            if not isinstance(leaf, (Tensor, bool, int, float)):
-                raise UsageError(f"--out: {name} is of type {type(leaf).__name__}, which only .json can hold")
-            yield name, leaf if isinstance(leaf, Tensor) else Tensor(leaf)
+    for name, leaf in rows(result, ""):
+        if not isinstance(leaf, (Tensor, bool, int, float)):
+            raise UsageError(f"--out: {name} is of type {type(leaf).__name__}, which only .json can hold")
+        yield name, leaf if isinstance(leaf, Tensor) else Tensor(leaf)
 
 
 def _elements(tensor: Any) -> list[Any]:
@@ -43,10 +43,9 @@ def _elements(tensor: Any) -> list[Any]:
 
 def _text(result: dict[str, Any]) -> str:
     lines = []
-    for row in rows(result, " "):
-        for name, leaf in leaves(*row):
-            shown = str(Tensor(leaf) if isinstance(leaf, Tensor) else leaf)  # A Parameter shows no values itself.
-            lines.append(f"{name}: " + shown.replace("\n", "\n" + " " * (len(name) + 2)) + "\n")
+    for name, leaf in rows(result, " "):
+        shown = str(Tensor(leaf) if isinstance(leaf, Tensor) else leaf)  # A Parameter shows no values itself.
+        lines.append(f"{name}: " + shown.replace("\n", "\n" + " " * (len(name) + 2)) + "\n")
     return "".join(lines)
 
 
@@ -64,10 +63,6 @@ def _plain(value: Any) -> Any:
     return value if value is None or is_number else str(value)
 
 
-def _json(result: dict[str, Any]) -> str:
-    return json.dumps(_plain(result), ensure_ascii=False)
-
-
 def _csv(result: dict[str, Any]) -> str:
     """A column for each tensor, flattened. A shorter one leaves its last cells empty."""
     columns = [[name, *map(repr, _elements(tensor))] for name, tensor in _tensors(result)]
@@ -76,13 +71,11 @@ def _csv(result: dict[str, Any]) -> str:
     return text.getvalue()
 
 
-def _npz(result: dict[str, Any]) -> bytes:
-    archive = io.BytesIO()
-    numpy.savez(archive, **{name: tensor.asnumpy() for name, tensor in _tensors(result)})
-    return archive.getvalue()
-
-
 def encode(result: dict[str, Any], form: str) -> bytes:
     if form == "npz":
-        return _npz(result)
-    return (_json(result) + "\n" if form == "json" else _csv(result) if form == "csv" else _text(result)).encode()
+        archive = io.BytesIO()
+        numpy.savez(archive, **{name: tensor.asnumpy() for name, tensor in _tensors(result)})
+        return archive.getvalue()
+    if form == "json":
+        return json.dumps(_plain(result), ensure_ascii=False).encode() + b"\n"
+    return (_csv(result) if form == "csv" else _text(result)).encode()
