@@ -95,7 +95,8 @@ class Bufferizer {
   Values visit(ir::OpId id) {
     ir::Op& op = function_[id];
     if (needs_destinations(op)) add_destinations(id);
-    if (target_ != Target::Reference && is_update(op) && !in_registers(function_.type_of(op.results[0])))
+    if (target_ != Target::Reference && ir::primitive(op.code).is(ir::kPartialWrite) &&
+        !in_registers(function_.type_of(op.results[0])))
       op.operands[0] = make_unique(op.operands[0], op.results[0]);
 
     Values dying;
@@ -171,10 +172,6 @@ class Bufferizer {
   }
 
   // Destinations.
-
-  static bool is_update(const ir::Op& op) {
-    return op.code == Update || op.code == AddAt || op.code == Scatter || op.code == ScatterAdd;
-  }
 
   ValueId make_unique(ValueId base, ValueId result) {
     return add(MakeUnique, {base}, function_.type_of(in_registers(function_.type_of(base)) ? result : base));

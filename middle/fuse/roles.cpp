@@ -58,7 +58,7 @@ Role role_of(const ir::Function& function, const ir::Op& op, Sizes& sizes) {
 
 bool updates_first_operand(const ir::Op& op, Role role) {
   if (op.code == Opcode::Concat) return role == Role::Opaque && op.attributes.axis() == 0;
-  return ir::primitive(op.code).is(ir::kInPlace) && op.code != Opcode::Reshape && role != Role::View;
+  return op.code == Opcode::Slice ? role == Role::Opaque : ir::primitive(op.code).is(ir::kPartialWrite);
 }
 
 std::span<const ir::ValueId> data_operands(const ir::Op& op) {

@@ -76,7 +76,7 @@ void outline(Module& module, Function& function, Op& op) {
     extend(request.inputs, captured);
     Derivatives::Direction& direction = request.directions.emplace_back(request.inputs.size());
     for (std::size_t i = 0; i < count; ++i) direction[i] = op.operands[count + i];
-    const std::size_t outputs = op.attributes.ints[0];
+    const std::size_t outputs = op.attributes.output_count();
     for (std::size_t i = outputs; i < region.yields.size(); ++i) request.results.push_back({i, 0});
     for (std::size_t i = 0; i < outputs; ++i) request.results.push_back({i, once_along(0)});
     op.operands = request.operands();
@@ -88,7 +88,7 @@ void outline(Module& module, Function& function, Op& op) {
     op.attributes = {.ints = {static_cast<std::int64_t>(count)}, .name = callee.name};
     return;
   }
-  Gradient request{static_cast<std::size_t>(op.attributes.ints[0]), std::vector<std::size_t>(count)};
+  Gradient request{static_cast<std::size_t>(op.attributes.output_count()), std::vector<std::size_t>(count)};
   std::iota(request.inputs.begin(), request.inputs.end(), 0);
   op.attributes = request.attributes(callee);
 }

@@ -71,7 +71,7 @@ Term Series::differentiate(ValueId value, std::size_t direction) {
   } else {
     for (const auto [factor, term] : Sum(terms->second)) {
       const Op* op = producer(b_.function(), term);
-      const bool is_product = op && (op->code == Opcode::Mul || op->code == Opcode::Mul0 || op->code == Opcode::MatMul);
+      const bool is_product = op && primitive(op->code).is(kBilinear);
       if (is_product && !origins_.contains(term) && !directions_.contains(term)) {
         for (const Scaled piece : apply_rule(term, direction)) collect(sum, {factor * piece.factor, piece.value});
       } else if (const Term whole = derivative(term, once_along(direction))) {

@@ -165,7 +165,7 @@ class Batcher {
 
   void batch_primitive(const Op& op) {
     const Values operands = copies_(op.operands);
-    if (op.code == Opcode::Dim) return copies_.bind(op.results[0], b_.dim(operands[0], op.attributes.ints[0] + 1));
+    if (op.code == Opcode::Dim) return copies_.bind(op.results[0], b_.dim(operands[0], op.attributes.axis() + 1));
     std::vector<bool> batched;
     for (const ValueId operand : op.operands) batched.push_back(lanes_.is_batched(operand));
     const Term result = apply_batch({b_, op.code, op.attributes, operands, batched, count_});
@@ -248,7 +248,8 @@ Function& expand_map(Module& module, const Function& caller, const Op& op) {
   builder.set_location(op.location);
   const Values parameters = add_parameters(builder, types_of(caller, op.operands));
   const Tensor& known_count = caller[op.operands[0]].constant;
-  Batcher batcher(callee, op.attributes.ints[0], builder, known_count ? builder.constant(known_count) : parameters[0]);
+  Batcher batcher(callee, op.attributes.mapped_count(), builder,
+                  known_count ? builder.constant(known_count) : parameters[0]);
   finish_as(builder, batcher.run(part(parameters, 1)), types_of(caller, op.results));
   return result;
 }

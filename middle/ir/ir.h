@@ -53,6 +53,7 @@ struct Attributes {
   std::int64_t order() const { return ints[0]; }                      // Of a Polygamma.
   std::int64_t exponent_sign() const { return ints[0]; }              // Of an Fft.
   std::int64_t output_count() const { return ints[0]; }               // Of a Grad or a Jvp.
+  std::int64_t mapped_count() const { return ints[0]; }               // Of a Map whose region `grad` has outlined.
   std::int64_t variable() const { return ints[0]; }                   // Of a TapeVariable.
   std::int64_t offset() const { return ints[0]; }                     // Of a FrameSlot.
   bool has_site() const { return ints.size() == 2; }                  // Of a Print or a Raise.

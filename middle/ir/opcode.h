@@ -53,7 +53,7 @@ enum class Opcode : std::uint8_t {
   Recurrence,  // (a, b) ints={axis}: h[i] = a[i] * h[i - 1] + b[i], with h[0] = b[0]. CumProd's derivative.
 
   MatMul,       // (a, b): rank 2 or more, with equal leading axes.
-  Convolution,  // Makes one of a convolution's input, weights and output from the other two. Its row has the layout.
+  Convolution,  // (a, b): makes one of a convolution's input, weights and output from the others. See convolution.h.
   RandomBits,   // (key: uint64 scalar, extent...): uint64 values that depend only on the key and the position.
 
   // Linear algebra on the last two axes, for floats. A matrix that has no answer gives infinities or NaNs.

@@ -163,7 +163,7 @@ ValueId Builder::apply(Opcode code, std::span<const ValueId> operands, const Att
     error.location = location_;
     throw;
   }
-  if (code == Opcode::Dim) return dim(operands[0], attributes.ints[0]);
+  if (code == Opcode::Dim) return dim(operands[0], attributes.axis());
   if (!primitive(code).is(kElementwise)) return simplify_or_append({code, operands, attributes, result});
 
   std::array<ValueId, 3> buffer{};

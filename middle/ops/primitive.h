@@ -34,8 +34,11 @@ enum Trait : std::uint32_t {
   kFloat32Slope = 1 << 11,    // Its jvp has steps that a 16-bit float would round or overflow, so it runs in float32.
   kGradientMarker = 1 << 12,  // Its value is operand 0. Only `grad` gives it a meaning, and then removes it.
   kComparison = 1 << 13,      // It compares its operands, and gives bools.
-  kRounding = 1 << 14,        // It rounds to a whole number, and so leaves an integer as it is.
+  kRounding = 1 << 14,        // It rounds a float to a whole number.
   kExactCases = 1 << 15,      // Programs count on answers such as log10(1000) == 3, which vector math may miss.
+  kMakesNoNan = 1 << 16,      // Its result has a NaN only if an operand has, so --check-nan passes over it.
+  kBilinear = 1 << 17,        // It is a product: linear in each of its two operands while the other is held.
+  kPartialWrite = 1 << 18,    // Its result is operand 0 with some elements changed.
 };
 
 // Sets of real dtypes.

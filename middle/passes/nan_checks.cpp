@@ -18,11 +18,8 @@ using enum Opcode;
 namespace {
 
 bool may_make_nan(const Function& function, const Op& op) {
-  constexpr Opcode kExact[] = {Neg,    Abs,    Sign,    Floor,     Ceil,      Round,    Trunc,  Cast,
-                               Min,    Max,    Select,  Reshape,   Transpose, Slice,    Update, Concat,
-                               Unfold, Gather, Scatter, ReduceMax, ReduceMin, Broadcast};
-  return primitive(op.code).is_tensor_primitive() && is_float(function.type_of(op.results[0])->dtype) &&
-         std::ranges::count(kExact, op.code) == 0;
+  const Primitive& row = primitive(op.code);
+  return row.is_tensor_primitive() && !row.is(kMakesNoNan) && is_float(function.type_of(op.results[0])->dtype);
 }
 
 // Whether any element is true, as a scalar.

@@ -26,9 +26,9 @@ DType floating(DType dtype, Family family, Opcode code) {
 
 DataRef unary_data(Opcode code, const DataRef& x, Family family, const ir::Attributes& attributes) {
   const DType dtype = x->dtype();
+  const bool keeps_integers = family == Family::Tensor || code == Round;
+  if (ir::primitive(code).is(ir::kRounding) && !is_inexact(dtype) && keeps_integers) return x;
   if (needs_floats(code)) return apply(code, {cast(x, floating(dtype, family, code))}, attributes);
-  if (ir::primitive(code).is(ir::kRounding) && !is_inexact(dtype))
-    return family == Family::NumPy && code != Round ? cast(x, floating(dtype, family, code)) : x;
   if (code == Real && !ir::is_complex(dtype)) return x;
   if (code == Imag && !ir::is_complex(dtype)) return broadcast(number_data(Value::integer(0), dtype), dims_of(x));
   if (dtype == DType::Bool && (code == Abs || code == Sign)) return x;

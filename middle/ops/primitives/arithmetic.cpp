@@ -276,7 +276,7 @@ constexpr Primitive kSub = elementwise<kNumbers, [](auto a, auto b) { return sca
 constexpr Primitive kMul = elementwise<kAnyDType, [](auto a, auto b) { return scalar::mul(a, b); }>({
     .code = Mul,
     .name = "mul",
-    .traits = kCommutative,
+    .traits = kCommutative | kBilinear,
     .rewrite = rewrite_mul,
     .expand = expand_mul,
     .jvp = [](Context c) { return c.dx(0) * c.x(1) + c.x(0) * c.dx(1); },
@@ -302,7 +302,7 @@ constexpr Primitive kRows[] = {
     elementwise<kNumbers, [](auto x) { return scalar::neg(x); }>({
         .code = Neg,
         .name = "neg",
-        .traits = kLinear,
+        .traits = kLinear | kMakesNoNan,
         .on_complex = OnComplex::ByParts,
         .rewrite = [](Builder& b, const Application& a) -> Rewritten {
           if (const Op* inner = producer(b.function(), a.operands[0], Neg)) return inner->operands[0];
@@ -314,13 +314,16 @@ constexpr Primitive kRows[] = {
     elementwise<kNumbers, kAbs>({
         .code = Abs,
         .name = "abs",
+        .traits = kMakesNoNan,
         .expand = expand_abs,
         .jvp = [](Context c) { return c.dx() * emit(Sign, {c.x()}); },
     }),
-    elementwise<kNumbers, kSign>({.code = Sign, .name = "sign", .traits = kNoTangent, .expand = expand_sign}),
+    elementwise<kNumbers, kSign>(
+        {.code = Sign, .name = "sign", .traits = kNoTangent | kMakesNoNan, .expand = expand_sign}),
     elementwise<kNumbers, []<class T>(T t, T c) { return t == 0 ? T{} : scalar::mul(t, c); }>({
         .code = Mul0,
         .name = "mul0",
+        .traits = kBilinear,
         .rewrite = rewrite_mul0,
         .expand = expand_mul0,
         .jvp = [](Context c) { return mul0(c.dx(0), c.x(1)) + mul0(c.x(0), c.dx(1)); },
@@ -353,10 +356,18 @@ constexpr Primitive kRows[] = {
         .rewrite = rewrite_pow,
         .jvp = jvp_pow,
     }),
-    elementwise<kAnyDType, [](auto a, auto b) { return scalar::min(a, b); }>(
-        {.code = Min, .name = "min", .rewrite = rewrite_extremum, .expand = expand_extremum, .jvp = jvp_extremum}),
-    elementwise<kAnyDType, [](auto a, auto b) { return scalar::max(a, b); }>(
-        {.code = Max, .name = "max", .rewrite = rewrite_extremum, .expand = expand_extremum, .jvp = jvp_extremum}),
+    elementwise<kAnyDType, [](auto a, auto b) { return scalar::min(a, b); }>({.code = Min,
+                                                                              .name = "min",
+                                                                              .traits = kMakesNoNan,
+                                                                              .rewrite = rewrite_extremum,
+                                                                              .expand = expand_extremum,
+                                                                              .jvp = jvp_extremum}),
+    elementwise<kAnyDType, [](auto a, auto b) { return scalar::max(a, b); }>({.code = Max,
+                                                                              .name = "max",
+                                                                              .traits = kMakesNoNan,
+                                                                              .rewrite = rewrite_extremum,
+                                                                              .expand = expand_extremum,
+                                                                              .jvp = jvp_extremum}),
 };
 static_assert(are_complete(kRows));
 

@@ -119,7 +119,7 @@ Term batch_indexed(const BatchContext& c) {
 constexpr Primitive kGather{
     .code = Gather,
     .name = "gather",
-    .traits = kLinear | kMayTrap | kIndexed | kRecomputable,
+    .traits = kLinear | kMayTrap | kIndexed | kRecomputable | kMakesNoNan,
     .signature = {2},
     .on_complex = OnComplex::Whole,
     .type = [](Opcode, Operands x, const Attributes&) { return Form{x[0].dtype, picked_shape(x[0], x[1])}; },
@@ -172,7 +172,7 @@ Term gather_for_last_writes(Term dy, Term index) {
 constexpr Primitive kScatter{
     .code = Scatter,
     .name = "scatter",
-    .traits = kLinear | kMayTrap | kInPlace | kIndexed,
+    .traits = kLinear | kMayTrap | kInPlace | kIndexed | kMakesNoNan | kPartialWrite,
     .signature = {3},
     .on_complex = OnComplex::Whole,
     .type = scatter_type,
@@ -189,7 +189,7 @@ constexpr Primitive kScatter{
 constexpr Primitive kScatterAdd{
     .code = ScatterAdd,
     .name = "scatter_add",
-    .traits = kLinear | kMayTrap | kInPlace | kIndexed,
+    .traits = kLinear | kMayTrap | kInPlace | kIndexed | kPartialWrite,
     .signature = {3},
     .on_complex = OnComplex::ByParts,
     .type = scatter_type,

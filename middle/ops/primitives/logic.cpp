@@ -130,7 +130,7 @@ Rewritten rewrite_select(Builder& b, const Application& a) {
 constexpr Primitive kSelect = elementwise({
     .code = Select,
     .name = "select",
-    .traits = kLinear,
+    .traits = kLinear | kMakesNoNan,
     .signature = {3},
     .on_complex = OnComplex::Whole,
     .type =
@@ -191,7 +191,7 @@ Scalar expand_cast(const ScalarContext& c) {
 constexpr Primitive kCast = elementwise({
     .code = Cast,
     .name = "cast",
-    .traits = kLinear,
+    .traits = kLinear | kMakesNoNan,
     .signature = {1, Rest::None, Attribute::DType},
     .on_complex = OnComplex::Whole,
     .type = [](Opcode, Operands x, const Attributes& attributes) { return Form{attributes.dtype, x[0].shape}; },

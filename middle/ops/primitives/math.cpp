@@ -57,22 +57,8 @@ constexpr Primitive smooth(Opcode code, std::string_view name, Term (*jvp)(Conte
 
 template <auto kFunction>
 constexpr Primitive rounding(Opcode code, std::string_view name, std::string_view libm) {
-  return elementwise({
-      .code = code,
-      .name = name,
-      .traits = kRounding | kNoTangent,
-      .signature = {1},
-      .domain = kNumbers,
-      .libm = libm,
-      .eval =
-          [](Opcode code, Tensors x, const Attributes& attributes, const Form& result) {
-            return is_float(result.dtype) ? map_elements<kFloats, kFunction>(code, x, attributes, result) : x[0];
-          },
-      .rewrite = [](Builder& b, const Application& a) -> Rewritten {
-        if (is_float(a.result->dtype)) return {};
-        return b.apply(StopGradient, a.operands);
-      },
-  });
+  return elementwise<kFloats, kFunction>(
+      {.code = code, .name = name, .traits = kRounding | kNoTangent | kMakesNoNan, .libm = libm});
 }
 
 constexpr Primitive kPolygamma = elementwise(transcendental({

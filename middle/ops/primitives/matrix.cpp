@@ -89,7 +89,7 @@ Term batch_matmul(const BatchContext& c) {
 constexpr Primitive kRows[] = {{
     .code = MatMul,
     .name = "matmul",
-    .traits = kMayTrap,
+    .traits = kMayTrap | kBilinear,
     .signature = {2},
     .role = Role::Product,
     .type = matmul_type,

@@ -196,8 +196,8 @@ constexpr Primitive kRows[] = {
         .transpose = [](TransposeContext& c) { c.add(0, broadcast(c.dy, c.extents(0))); },
     }),
     reduction<Prod>({.name = "prod", .combiner = Mul, .jvp = jvp_prod}),
-    reduction<ReduceMax>({.name = "reduce_max", .traits = kMayTrap, .combiner = Max, .jvp = jvp_extreme}),
-    reduction<ReduceMin>({.name = "reduce_min", .traits = kMayTrap, .combiner = Min, .jvp = jvp_extreme}),
+    reduction<ReduceMax>({.name = "reduce_max", .traits = kMayTrap | kMakesNoNan, .combiner = Max, .jvp = jvp_extreme}),
+    reduction<ReduceMin>({.name = "reduce_min", .traits = kMayTrap | kMakesNoNan, .combiner = Min, .jvp = jvp_extreme}),
     position(ArgMax, "argmax"),
     position(ArgMin, "argmin"),
 };

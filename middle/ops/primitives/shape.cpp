@@ -114,7 +114,7 @@ Rewritten rewrite_broadcast(Builder& b, const Application& a) {
 constexpr Primitive kBroadcast{
     .code = Broadcast,
     .name = "broadcast",
-    .traits = kLinear | kMayTrap | kRecomputable,
+    .traits = kLinear | kMayTrap | kRecomputable | kMakesNoNan,
     .signature = {1, Rest::Extents},
     .on_complex = OnComplex::Whole,
     .role = Role::View,
@@ -216,7 +216,7 @@ Rewritten rewrite_reshape(Builder& b, const Application& a) {
 constexpr Primitive kReshape{
     .code = Reshape,
     .name = "reshape",
-    .traits = kLinear | kMayTrap | kInPlace | kRecomputable,
+    .traits = kLinear | kMayTrap | kInPlace | kRecomputable | kMakesNoNan,
     .signature = {1, Rest::Extents},
     .on_complex = OnComplex::Whole,
     .role = Role::Reshape,
@@ -277,7 +277,7 @@ Rewritten rewrite_transpose(Builder& b, const Application& a) {
 constexpr Primitive kTranspose{
     .code = Transpose,
     .name = "transpose",
-    .traits = kLinear | kRecomputable,
+    .traits = kLinear | kRecomputable | kMakesNoNan,
     .signature = {1, Rest::None, Attribute::Ints},
     .on_complex = OnComplex::Whole,
     .role = Role::View,

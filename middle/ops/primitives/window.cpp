@@ -114,7 +114,7 @@ Term batch_window(const BatchContext& c) {
 constexpr Primitive kSlice{
     .code = Slice,
     .name = "slice",
-    .traits = kLinear | kMayTrap | kInPlace | kRecomputable,
+    .traits = kLinear | kMayTrap | kInPlace | kRecomputable | kMakesNoNan,
     .signature = {1, Rest::Window, Attribute::Ints},
     .on_complex = OnComplex::Whole,
     .role = Role::View,
@@ -162,7 +162,7 @@ Term read_written_window(TransposeContext& c) {
 constexpr Primitive kUpdate{
     .code = Update,
     .name = "update",
-    .traits = kLinear | kMayTrap | kInPlace,
+    .traits = kLinear | kMayTrap | kInPlace | kMakesNoNan | kPartialWrite,
     .signature = {2, Rest::Starts, Attribute::Ints},
     .on_complex = OnComplex::Whole,
     .role = Role::Write,
@@ -184,7 +184,7 @@ constexpr Primitive kUpdate{
 constexpr Primitive kAddAt{
     .code = AddAt,
     .name = "add_at",
-    .traits = kLinear | kMayTrap | kInPlace,
+    .traits = kLinear | kMayTrap | kInPlace | kPartialWrite,
     .signature = {2, Rest::Starts, Attribute::Ints},
     .on_complex = OnComplex::ByParts,
     .role = Role::Write,
@@ -274,7 +274,7 @@ void transpose_concat(TransposeContext& c) {
 constexpr Primitive kConcat{
     .code = Concat,
     .name = "concat",
-    .traits = kLinear | kMayTrap | kInPlace | kRecomputable,
+    .traits = kLinear | kMayTrap | kInPlace | kRecomputable | kMakesNoNan,
     .signature = {1, Rest::Tensors, Attribute::Axis},
     .on_complex = OnComplex::Whole,
     .role = Role::Write,
@@ -348,7 +348,7 @@ Term batch_sliding(const BatchContext& c) {
 constexpr Primitive kUnfold{
     .code = Unfold,
     .name = "unfold",
-    .traits = kLinear | kMayTrap | kRecomputable,
+    .traits = kLinear | kMayTrap | kRecomputable | kMakesNoNan,
     .signature = {1, Rest::None, Attribute::Ints},
     .on_complex = OnComplex::Whole,
     .role = Role::View,

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "middle/ir/walk.h"
+#include "middle/ops/primitive.h"
 #include "middle/specialize/specializer.h"
 #include "support/exact_double.h"
 
@@ -161,8 +162,8 @@ Value shift(BinaryOp op, const Value& x, const Value& count) {
 
 constexpr double kAnywhere = HUGE_VAL;
 
+// A function of the math module, which has the name of its primitive.
 struct MathFunction {
-  std::string_view name;
   Opcode code;
   double least = -kAnywhere;
   double most = kAnywhere;
@@ -171,30 +172,30 @@ struct MathFunction {
 };
 
 constexpr MathFunction kMathFunctions[] = {
-    {"sqrt", Opcode::Sqrt, 0},
-    {"cbrt", Opcode::Cbrt},
-    {.name = "exp2", .code = Opcode::Exp2, .may_diverge = true},
-    {.name = "exp", .code = Opcode::Exp, .may_diverge = true},
-    {.name = "expm1", .code = Opcode::Expm1, .may_diverge = true},
-    {"log", Opcode::Log, 0, kAnywhere, true},
-    {"log1p", Opcode::Log1p, -1, kAnywhere, true},
-    {"log2", Opcode::Log2, 0, kAnywhere, true},
-    {"log10", Opcode::Log10, 0, kAnywhere, true},
-    {.name = "sin", .code = Opcode::Sin, .may_diverge = true},
-    {.name = "cos", .code = Opcode::Cos, .may_diverge = true},
-    {.name = "tan", .code = Opcode::Tan, .may_diverge = true},
-    {"asin", Opcode::Asin, -1, 1},
-    {"acos", Opcode::Acos, -1, 1},
-    {"atan", Opcode::Atan},
-    {.name = "sinh", .code = Opcode::Sinh, .may_diverge = true},
-    {.name = "cosh", .code = Opcode::Cosh, .may_diverge = true},
-    {"tanh", Opcode::Tanh},
-    {"asinh", Opcode::Asinh},
-    {"acosh", Opcode::Acosh, 1},
-    {"atanh", Opcode::Atanh, -1, 1, true},
-    {"erf", Opcode::Erf},
-    {"erfc", Opcode::Erfc},
-    {.name = "lgamma", .code = Opcode::Lgamma, .may_diverge = true},
+    {Opcode::Sqrt, 0},
+    {Opcode::Cbrt},
+    {.code = Opcode::Exp2, .may_diverge = true},
+    {.code = Opcode::Exp, .may_diverge = true},
+    {.code = Opcode::Expm1, .may_diverge = true},
+    {Opcode::Log, 0, kAnywhere, true},
+    {Opcode::Log1p, -1, kAnywhere, true},
+    {Opcode::Log2, 0, kAnywhere, true},
+    {Opcode::Log10, 0, kAnywhere, true},
+    {.code = Opcode::Sin, .may_diverge = true},
+    {.code = Opcode::Cos, .may_diverge = true},
+    {.code = Opcode::Tan, .may_diverge = true},
+    {Opcode::Asin, -1, 1},
+    {Opcode::Acos, -1, 1},
+    {Opcode::Atan},
+    {.code = Opcode::Sinh, .may_diverge = true},
+    {.code = Opcode::Cosh, .may_diverge = true},
+    {Opcode::Tanh},
+    {Opcode::Asinh},
+    {Opcode::Acosh, 1},
+    {Opcode::Atanh, -1, 1, true},
+    {Opcode::Erf},
+    {Opcode::Erfc},
+    {.code = Opcode::Lgamma, .may_diverge = true},
 };
 
 Value apply_math(const MathFunction& function, const Value& x) {
@@ -222,9 +223,8 @@ Value numeric_of_two(std::string_view function, const Value& x, const Value& y) 
   }
   if (function == "pow") return finite_power(x, y);
   if (function == "_hypot") return compute(Opcode::Hypot, DType::F64, x, y);
-  if (function == "atan2") return compute(Opcode::Atan2, DType::F64, x, y);
-  if (function == "copysign") return compute(Opcode::Copysign, DType::F64, x, y);
-  if (function == "nextafter") return compute(Opcode::Nextafter, DType::F64, x, y);
+  for (const Opcode code : {Opcode::Atan2, Opcode::Copysign, Opcode::Nextafter})
+    if (function == name_of(code)) return compute(code, DType::F64, x, y);
   if (function != "fmod") return {};
   const Value remainder = compute(Opcode::Fmod, DType::F64, x, y);
   tracing::require(either(negated(is_nan(remainder)), either(is_nan(x), is_nan(y))), "ValueError", "math domain error");
@@ -241,7 +241,8 @@ Value numeric_of_one(std::string_view function, const Value& x) {
   if (function == "round") return to_integer(Opcode::Round, x);
   if (function == "floor") return to_integer(Opcode::Floor, x);
   if (function == "ceil") return to_integer(Opcode::Ceil, x);
-  const auto* found = std::ranges::find(kMathFunctions, function, &MathFunction::name);
+  const auto* found =
+      std::ranges::find(kMathFunctions, function, [](const MathFunction& f) { return name_of(f.code); });
   return found == std::end(kMathFunctions) ? Value() : apply_math(*found, x);
 }
 
