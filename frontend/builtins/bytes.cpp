@@ -37,8 +37,7 @@ Value as_bytes(const Value& value) {
   }
   if (!value.is(Kind::Str)) return value;
   std::string bytes;
-  const std::string& text = text_of(value);
-  for (std::size_t offset = 0; offset < text.size();) bytes += static_cast<char>(text::next_code_point(text, offset));
+  for (const char32_t character : characters_of(text_of(value))) bytes += static_cast<char>(character);
   return make_bytes(std::move(bytes));
 }
 
@@ -177,7 +176,7 @@ void install_bytes() {
   });
   cls->class_method("fromhex", from_hex);
   define_comparisons(cls, [](CompareOp op, const Value& left, const Value& right) {
-    return right.is(Kind::Bytes) ? Value::boolean(satisfies(op, data_of(left).compare(data_of(right))))
+    return right.is(Kind::Bytes) ? Value::boolean(holds(op, data_of(left).compare(data_of(right)), 0))
                                  : not_implemented();
   });
 

@@ -96,8 +96,8 @@ Value compare_views(CompareOp op, const Value& left, const Value& right) {
   if (!right.is(Kind::Set) && class_of(right) != view_classes[0] && class_of(right) != view_classes[2])
     return not_implemented();
   const bool flipped = op == CompareOp::Gt || op == CompareOp::Ge;
-  const auto order = to_int(length(left)) - to_int(length(right));
-  bool result = satisfies(op == CompareOp::Ne ? CompareOp::Eq : op, order < 0 ? -1 : static_cast<int>(order > 0));
+  const std::int64_t size = to_int(length(left));
+  bool result = holds(op == CompareOp::Ne ? CompareOp::Eq : op, size, to_int(length(right)));
   for (const Value& member : collect(flipped ? right : left)) {
     result = result && is_true(compare(CompareOp::In, member, flipped ? left : right));
   }
@@ -105,13 +105,12 @@ Value compare_views(CompareOp op, const Value& left, const Value& right) {
 }
 
 void define_set_operators(Class* cls) {
-  static constexpr std::pair<std::string_view, BinaryOp> kOperators[] = {
-      {"and", BinaryOp::And}, {"or", BinaryOp::Or}, {"sub", BinaryOp::Sub}, {"xor", BinaryOp::Xor}};
-  for (const auto& entry : kOperators) {
+  for (const BinaryOp op : {BinaryOp::And, BinaryOp::Or, BinaryOp::Sub, BinaryOp::Xor}) {
+    const std::string_view name = kOperatorNames[static_cast<int>(op)];
     for (std::size_t left : {0, 1}) {
-      cls->method(fmt::format("__{}{}__", left == 1 ? "r" : "", entry.first), [=](const Args& args) {
-        args.expect(entry.first, 2, 2);
-        return binary(entry.second, call(types.set, {args[left]}), call(types.set, {args[1 - left]}));
+      cls->method(fmt::format("__{}{}__", left == 1 ? "r" : "", name), [=](const Args& args) {
+        args.expect(name, 2, 2);
+        return binary(op, call(types.set, {args[left]}), call(types.set, {args[1 - left]}));
       });
     }
   }
@@ -135,12 +134,17 @@ void define_view(Part part, std::string_view name) {
   if (part != Part::Values) define_set_operators(cls);
 }
 
+// By position, since hashing a key may change `source`.
+void merge_entries(Dict& self, const Dict& source) {
+  const auto& entries = source.entries();
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    if (entries[i].key.is_bound()) self.set(entries[i].key, entries[i].value);
+  }
+}
+
 void merge(Dict& self, const Value& source) {
   if (class_of(source) == types.dict) {
-    const auto& entries = source.as<Dict>()->entries();
-    for (std::size_t i = 0; i < entries.size(); ++i) {
-      if (entries[i].key.is_bound()) self.set(entries[i].key, entries[i].value);
-    }
+    merge_entries(self, *source.as<Dict>());
   } else if (const Value keys = find_attribute(source, "keys"_name); keys.is_bound()) {
     for (const Value& key : collect(call(keys))) self.set(key, get_item(source, key));
   } else {
@@ -165,15 +169,8 @@ Value update(Dict& self, const Args& args) {
 
 Ref<Dict> copy_of(const Dict& dict) {
   auto copy = make<Dict>();
-  for (const Dict::Entry& entry : dict.entries()) {
-    if (entry.key.is_bound()) copy->set(entry.key, entry.value);
-  }
+  merge_entries(*copy, dict);
   return copy;
-}
-
-// Calls `use` on the key, or on each alternative of one that is chosen at run time.
-Value with_key(const Value& key, FunctionRef<Value(const Value&)> use) {
-  return key.is(Kind::Choice) ? staging->split(key, use) : use(key);
 }
 
 // Looks a run-time number up by comparing it with each key. `use` gets null where none matches.
@@ -260,14 +257,14 @@ void install_dicts() {
   });
   methods.add("__getitem__", 1, 1, item);
   methods.add("__setitem__", 2, 2, [](Dict& self, const Args& args) {
-    return with_key(args[0], [&](const Value& key) {
+    const auto store = [&](const Value& key) {
       self.set(key, args[1]);
       return Value::none();
-    });
+    };
+    return args[0].is(Kind::Choice) ? staging->split(args[0], store) : store(args[0]);
   });
   methods.add("__delitem__", 1, 1, [](Dict& self, const Args& args) {
     if (!self.erase(args[0]).is_bound()) raise_with("KeyError", {args[0]});
-    return Value::none();
   });
   methods.add("__or__", 1, 1, [](Dict& self, const Args& args) -> Value {
     if (!args[0].is(Kind::Dict)) return not_implemented();
@@ -296,10 +293,7 @@ void install_dicts() {
     return args[1];
   });
   methods.add("popitem", 0, 0, pop_item);
-  methods.add("clear", 0, 0, [](Dict& self, const Args&) {
-    self.clear();
-    return Value::none();
-  });
+  methods.add("clear", 0, 0, [](Dict& self, const Args&) { self.clear(); });
   methods.add("copy", 0, 0, [](Dict& self, const Args&) -> Value { return copy_of(self); });
   methods.add("keys", 0, 0, [](Dict& self, const Args&) -> Value { return make<View>(&self, Part::Keys); });
   methods.add("values", 0, 0, [](Dict& self, const Args&) -> Value { return make<View>(&self, Part::Values); });

@@ -94,23 +94,15 @@ Value magnitude(const Value& real) {
   return with_derivative("abs", {real}, Value::real(std::abs(double_of(real))));
 }
 
-Value float_arithmetic(BinaryOp op, double left, double right) {
-  switch (op) {
-    case BinaryOp::Add: return Value::real(left + right);
-    case BinaryOp::Sub: return Value::real(left - right);
-    case BinaryOp::Mul: return Value::real(left * right);
-    case BinaryOp::Div:
-      if (right == 0) raise("ZeroDivisionError", "float division by zero");
-      return Value::real(left / right);
-    case BinaryOp::FloorDiv:
-      if (right == 0) raise("ZeroDivisionError", "float floor division by zero");
-      return Value::real(floored_quotient(left, right));
-    case BinaryOp::Mod:
-      if (right == 0) raise("ZeroDivisionError", "float modulo");
-      return Value::real(floored_remainder(left, right));
-    case BinaryOp::Pow: return power(Value::real(left), Value::real(right));
-    default: return not_implemented();
-  }
+Value float_arithmetic(BinaryOp op, const Value& left, const Value& right) {
+  if (op == BinaryOp::Pow) return power(left, right);
+  const double a = double_of(left), b = double_of(right);
+  if (Value result = on_reals(op, a, b); result.is_bound()) return result;
+  if (b != 0) return Value::real(op == BinaryOp::Mod ? floored_remainder(a, b) : floored_quotient(a, b));
+  raise("ZeroDivisionError", "float {}",
+        op == BinaryOp::Mod   ? "modulo"
+        : op == BinaryOp::Div ? "division by zero"
+                              : "floor division by zero");
 }
 
 void install_floats() {
@@ -123,10 +115,7 @@ void install_floats() {
   cls->static_method("__new__", construct);
   define_arithmetic(
       cls, {Add, Sub, Mul, Div, FloorDiv, Mod, Pow},
-      [](const Value& value) { return is_real(value) || is_integer(value); },
-      [](BinaryOp op, const Value& left, const Value& right) {
-        return op == Pow ? power(left, right) : float_arithmetic(op, double_of(left), double_of(right));
-      });
+      [](const Value& value) { return is_real(value) || is_integer(value); }, float_arithmetic);
   define_comparisons(cls, compare_numbers);
   for (const char* name : {"__pos__", "__float__", "conjugate"}) {
     method(name, [](const Args& args) { return plain_float(args[0]); });

@@ -1,5 +1,4 @@
 // int and bool. The evaluator computes on small ints itself, so the operators here see what overflows.
-#include <bit>
 #include <cmath>
 
 #include "frontend/builtins/numbers.h"
@@ -19,7 +18,7 @@ std::int64_t shift_count(const BigInt& count) {
 Value power(const Value& left, const Value& right) {
   const BigInt base = big_of(left);
   const BigInt exponent = big_of(right);
-  if (exponent.sign() < 0) return float_arithmetic(BinaryOp::Pow, double_of(left), double_of(right));
+  if (exponent.sign() < 0) return float_arithmetic(BinaryOp::Pow, left, right);
   // Only 0, 1 and -1 have a power past 2^63 that fits in memory, and for those the parity decides.
   return make_int(base.pow(exponent.to_int64() ? exponent.low_bits() : exponent.low_bits() | std::uint64_t{1} << 63));
 }

@@ -9,19 +9,6 @@ namespace {
 constexpr std::size_t kDeepestVisit = 1000;
 std::vector<const Object*> visiting;
 
-std::string_view os_error_class(int code) {
-  switch (code) {
-    case ENOENT: return "FileNotFoundError";
-    case EEXIST: return "FileExistsError";
-    case EISDIR: return "IsADirectoryError";
-    case ENOTDIR: return "NotADirectoryError";
-    case EACCES:
-    case EPERM: return "PermissionError";
-    case EPIPE: return "BrokenPipeError";
-    default: return "OSError";
-  }
-}
-
 }  // namespace
 
 void reject_self(const Class* cls, std::string_view method, const Args& args) {
@@ -38,14 +25,12 @@ void define(Module& module, std::string_view name, std::size_t least, std::size_
 }
 
 void define_comparisons(Class* cls, Value (*body)(CompareOp, const Value&, const Value&)) {
-  using enum CompareOp;
-  static constexpr std::pair<std::string_view, CompareOp> kNames[] = {{"__eq__", Eq}, {"__ne__", Ne}, {"__lt__", Lt},
-                                                                      {"__le__", Le}, {"__gt__", Gt}, {"__ge__", Ge}};
-  for (const auto& entry : kNames) {
-    cls->method(entry.first, [=](const Args& args) {
-      args.expect(entry.first, 2, 2);
-      if (!is_instance(args[0], cls)) reject_self(cls, entry.first, args);
-      return body(entry.second, args[0], args[1]);
+  for (std::size_t op = 0; op < std::size(kComparisonNames); ++op) {
+    const std::string_view name = intern(fmt::format("__{}__", kComparisonNames[op]))->text();
+    cls->method(name, [=](const Args& args) {
+      args.expect(name, 2, 2);
+      if (!is_instance(args[0], cls)) reject_self(cls, name, args);
+      return body(static_cast<CompareOp>(op), args[0], args[1]);
     });
   }
 }
@@ -65,21 +50,6 @@ const Value& known(const Value& value) {
   return value;
 }
 
-bool satisfies(CompareOp op, int order) {
-  switch (op) {
-    case CompareOp::Eq: return order == 0;
-    case CompareOp::Ne: return order != 0;
-    case CompareOp::Lt: return order < 0;
-    case CompareOp::Le: return order <= 0;
-    case CompareOp::Gt: return order > 0;
-    default: return order >= 0;
-  }
-}
-
-Value negation(const Value& condition) {
-  return condition.is_symbolic() ? staging->numeric("not", {&condition, 1}) : Value::boolean(!condition.as_bool());
-}
-
 std::string path_of(const Value& path) {
   const Value name = path.is(Kind::Instance) ? call_special(path, "__fspath__"_name) : known(path);
   if (!name.is(Kind::Str) && !name.is(Kind::Bytes)) {
@@ -94,12 +64,13 @@ void raise_with(std::string_view class_name, std::initializer_list<Value> argume
   raise(call(exception_class(class_name), arguments).as<Exception>());
 }
 
+// OSError picks the subclass for the code.
 void raise_os_error(int code, const Value& filename) {
   if (code == EINTR) poll_interrupt();
   const Value number = Value::integer(code);
   const Value message = make_str(std::strerror(code));
-  if (filename.is_bound()) raise_with(os_error_class(code), {number, message, filename});
-  raise_with(os_error_class(code), {number, message});
+  if (filename.is_bound()) raise_with("OSError", {number, message, filename});
+  raise_with("OSError", {number, message});
 }
 
 Visit::Visit(const Object* container) {

@@ -3,13 +3,18 @@
 
 #include "frontend/objects/interpreter.h"
 #include "frontend/objects/iterators.h"
-#include "frontend/objects/staging.h"
+#include "frontend/objects/small_numbers.h"
 
 namespace msc::builtins {
 
 using namespace py;  // NOLINT(google-build-using-namespace): this layer is that one's standard library.
 
 inline constexpr std::size_t kMany = -1;
+
+// What the operators are called in special methods such as __add__, in the order of BinaryOp and of CompareOp.
+inline constexpr std::string_view kOperatorNames[] = {"add", "sub",    "mul",    "matmul", "truediv", "floordiv", "mod",
+                                                      "pow", "lshift", "rshift", "and",    "xor",     "or"};
+inline constexpr std::string_view kComparisonNames[] = {"eq", "ne", "lt", "le", "gt", "ge"};
 
 [[noreturn]] void reject_self(const Class* cls, std::string_view method, const Args& args);
 
@@ -21,14 +26,12 @@ class Methods {
 
   explicit Methods(Class* cls) : cls_(cls) {}
 
-  // A method of positional arguments only.
+  // A method of positional arguments only. One whose body returns nothing gives None.
   void add(std::string_view name, std::size_t least, std::size_t most, Body body) const {
-    cls_->method(name, [=, cls = cls_](const Args& args) {
-      Self& self = self_of(cls, name, args);
-      const Args rest = args.rest();
-      rest.expect(name, least, most);
-      return body(self, rest);
-    });
+    add_positional(name, least, most, body);
+  }
+  void add(std::string_view name, std::size_t least, std::size_t most, void (*body)(Self&, const Args&)) const {
+    add_positional(name, least, most, [body](Self& self, const Args& args) { return body(self, args), Value::none(); });
   }
 
   // A method that checks its own arguments.
@@ -40,6 +43,15 @@ class Methods {
   }
 
  private:
+  void add_positional(std::string_view name, std::size_t least, std::size_t most, auto body) const {
+    cls_->method(name, [=, cls = cls_](const Args& args) {
+      Self& self = self_of(cls, name, args);
+      const Args rest = args.rest();
+      rest.expect(name, least, most);
+      return body(self, rest);
+    });
+  }
+
   static Self& self_of(const Class* cls, std::string_view name, const Args& args) {
     if (args.size() > 0 && args[0].is_object()) {
       Object* object = args[0].object();
@@ -83,12 +95,6 @@ inline bool is_given(const Value& argument) { return argument.is_bound() && !arg
 inline bool flag(const Value& argument) { return argument.is_bound() && is_true(argument); }
 inline Value count_value(std::size_t count) { return Value::integer(static_cast<std::int64_t>(count)); }
 inline Value hash_value(std::size_t hash) { return count_value(hash); }
-
-// Whether a three-way result, which is negative, zero or positive, satisfies `op`.
-bool satisfies(CompareOp op, int order);
-
-// `not condition`, for a bool that may be Unknown.
-Value negation(const Value& condition);
 
 // The text of a str, or of a path-like object.
 std::string path_of(const Value& path);

@@ -9,10 +9,6 @@ namespace {
 
 constexpr double kTwoTo63 = 0x1p63;
 
-// In the order of BinaryOp.
-constexpr std::string_view kOperatorNames[] = {"add", "sub",    "mul",    "matmul", "truediv", "floordiv", "mod",
-                                               "pow", "lshift", "rshift", "and",    "xor",     "or"};
-
 // The operand of a staged operation, which is 64 bits wide.
 Value unboxed(const Value& number) {
   if (!number.is_object() || number.is_symbolic()) return number;
@@ -22,12 +18,11 @@ Value unboxed(const Value& number) {
   return Value::integer(*small);
 }
 
-int order_of(std::partial_ordering order) { return std::is_lt(order) ? -1 : static_cast<int>(std::is_gt(order)); }
-
-int order_against_float(const BigInt& integer, double real) {
-  if (std::isinf(real)) return real > 0 ? -1 : 1;
-  const int whole = order_of(integer <=> BigInt::from_double(real));
-  return whole != 0 ? whole : order_of(std::trunc(real) <=> real);
+// A float that is less than, equal to or greater than `real` just as the integer is.
+double like_integer(const BigInt& integer, double real) {
+  if (!std::isfinite(real)) return 0;
+  const auto order = integer <=> BigInt::from_double(real);
+  return std::is_lt(order) ? -HUGE_VAL : std::is_gt(order) ? HUGE_VAL : std::trunc(real);
 }
 
 }  // namespace
@@ -90,18 +85,11 @@ Value float_of(const Value& value) {
 Value compare_numbers(CompareOp op, const Value& left, const Value& right) {
   if (!is_integer(right) && !is_real(right)) return not_implemented();
   if (left.is_symbolic() || right.is_symbolic()) return staging->compare(op, unboxed(left), unboxed(right));
-  for (const Value* operand : {&left, &right}) {
-    if (is_real(*operand) && std::isnan(double_of(*operand))) return Value::boolean(op == CompareOp::Ne);
-  }
-  int order = 0;
-  if (is_integer(left)) {
-    order = is_integer(right) ? order_of(big_of(left) <=> big_of(right))
-                              : order_against_float(big_of(left), double_of(right));
-  } else {
-    order = is_integer(right) ? -order_against_float(big_of(right), double_of(left))
-                              : order_of(double_of(left) <=> double_of(right));
-  }
-  return Value::boolean(satisfies(op, order));
+  if (is_integer(left) && is_integer(right)) return Value::boolean(holds(op, big_of(left), big_of(right)));
+  const auto as_float = [](const Value& number, const Value& other) {
+    return is_integer(number) ? like_integer(big_of(number), double_of(other)) : double_of(number);
+  };
+  return Value::boolean(holds(op, as_float(left, right), as_float(right, left)));
 }
 
 void define_arithmetic(Class* cls, std::initializer_list<BinaryOp> ops, bool (*accepts)(const Value&),

@@ -39,7 +39,7 @@ Value float_of(const Value& value);     // Through __float__ or __index__; may b
 
 // Of integers and reals, exactly. Gives NotImplemented for a right operand of another type.
 Value compare_numbers(CompareOp op, const Value& left, const Value& right);
-Value float_arithmetic(BinaryOp op, double left, double right);
+Value float_arithmetic(BinaryOp op, const Value& left, const Value& right);
 Value magnitude(const Value& real);
 
 // Defines __add__ and __radd__, say, for operands that `accepts`. Unknowns are staged, so `body` sees none.

@@ -15,19 +15,15 @@ void define_binary(Module& module, const std::string& name, Value (*apply)(Op, c
 }  // namespace
 
 void fill_operator(Module& module) {
-  using enum BinaryOp;
-  static constexpr std::pair<std::string_view, BinaryOp> kArithmetic[] = {
-      {"add", Add},           {"sub", Sub}, {"mul", Mul}, {"matmul", MatMul}, {"truediv", Div},
-      {"floordiv", FloorDiv}, {"mod", Mod}, {"pow", Pow}, {"lshift", Shl},    {"rshift", Shr},
-      {"and_", And},          {"xor", Xor}, {"or_", Or}};
-  for (const auto& [name, op] : kArithmetic) {
-    define_binary(module, std::string(name), binary, op);
-    define_binary(module, "i" + std::string(name.substr(0, name.find('_'))), binary_in_place, op);
+  for (std::size_t i = 0; i < std::size(kOperatorNames); ++i) {
+    const std::string name(kOperatorNames[i]);
+    define_binary(module, name == "and" || name == "or" ? name + "_" : name, binary, static_cast<BinaryOp>(i));
+    define_binary(module, "i" + name, binary_in_place, static_cast<BinaryOp>(i));
   }
-  using enum CompareOp;
-  static constexpr std::pair<std::string_view, CompareOp> kComparisons[] = {
-      {"eq", Eq}, {"ne", Ne}, {"lt", Lt}, {"le", Le}, {"gt", Gt}, {"ge", Ge}, {"is_", Is}, {"is_not", IsNot}};
-  for (const auto& [name, op] : kComparisons) define_binary(module, std::string(name), compare, op);
+  for (std::size_t i = 0; i < std::size(kComparisonNames); ++i)
+    define_binary(module, std::string(kComparisonNames[i]), compare, static_cast<CompareOp>(i));
+  define_binary(module, "is_", compare, CompareOp::Is);
+  define_binary(module, "is_not", compare, CompareOp::IsNot);
   define(module, "neg", 1, 1, [](const Args& args) { return unary(UnaryOp::Minus, args[0]); });
   define(module, "pos", 1, 1, [](const Args& args) { return unary(UnaryOp::Plus, args[0]); });
   define(module, "invert", 1, 1, [](const Args& args) { return unary(UnaryOp::Invert, args[0]); });

@@ -89,7 +89,7 @@ Value range_contains(Range& self, const Args& args) {
   const Value position = binary(FloorDiv, offset, self.step());
   const Value inside =
       binary(And, compare(CompareOp::Ge, position, Value::integer(0)), compare(CompareOp::Lt, position, self.length()));
-  return binary(And, inside, negation(truth(binary(Mod, offset, self.step()))));
+  return binary(And, inside, logical_not(truth(binary(Mod, offset, self.step()))));
 }
 
 // What decides whether two ranges are the same sequence.

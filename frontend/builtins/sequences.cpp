@@ -69,7 +69,7 @@ Value items_equal(const Items& left, const Items& right) {
 
 Value compare_items(CompareOp op, const Items& left, const Items& right, std::size_t first = 0) {
   if (op == CompareOp::Eq) return items_equal(left, right);
-  if (op == CompareOp::Ne) return negation(items_equal(left, right));
+  if (op == CompareOp::Ne) return logical_not(items_equal(left, right));
   for (std::size_t i = first; i < std::min(left.size(), right.size()); ++i) {
     const Value a = left[i];
     const Value b = right[i];
@@ -77,7 +77,7 @@ Value compare_items(CompareOp op, const Items& left, const Items& right, std::si
     if (equal.is_bool() && equal.as_bool()) continue;
     return choose(equal, [&](bool tie) { return tie ? compare_items(op, left, right, i + 1) : compare(op, a, b); });
   }
-  return Value::boolean(satisfies(op, left.size() < right.size() ? -1 : static_cast<int>(left.size() > right.size())));
+  return Value::boolean(holds(op, left.size(), right.size()));
 }
 
 Value contains(const Items& items, const Value& wanted) {
@@ -216,9 +216,9 @@ void extend(List& self, const Value& iterable) {
   items.insert(items.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
 }
 
-Value initialize_list(List& self, const Args& args) {
+void initialize_list(List& self, const Args& args) {
   if (!self.items().empty()) self.writable_items().clear();
-  if (args.size() == 0) return Value::none();
+  if (args.size() == 0) return;
   if (staging && self.cls() == types.list) {
     const auto become = [&](const Value& list) {
       self.will_write();
@@ -231,7 +231,6 @@ Value initialize_list(List& self, const Args& args) {
     Items items = collect(args[0]);
     self.writable_items() = std::move(items);
   }
-  return Value::none();
 }
 
 void assign_slice(List& self, const Slice& slice, const Value& iterable) {
@@ -385,12 +384,8 @@ void install_list() {
   methods.add("append", 1, 1, [](List& self, const Args& args) {
     const ScopedValue storing(interpreter.reads_to_store, true);
     self.writable_items().push_back(args[0]);
-    return Value::none();
   });
-  methods.add("extend", 1, 1, [](List& self, const Args& args) {
-    extend(self, args[0]);
-    return Value::none();
-  });
+  methods.add("extend", 1, 1, [](List& self, const Args& args) { extend(self, args[0]); });
   methods.add("insert", 2, 2, [](List& self, const Args& args) {
     if (comes_late(args[0])) return in_library("insert", &self, args);
     const auto position = static_cast<std::ptrdiff_t>(clamp_bound(index_of(args[0]), self.items().size(), 0));
@@ -411,14 +406,8 @@ void install_list() {
     take_out(self, *position);
     return Value::none();
   });
-  methods.add("clear", 0, 0, [](List& self, const Args&) {
-    self.writable_items().clear();
-    return Value::none();
-  });
-  methods.add("reverse", 0, 0, [](List& self, const Args&) {
-    std::ranges::reverse(self.writable_items());
-    return Value::none();
-  });
+  methods.add("clear", 0, 0, [](List& self, const Args&) { self.writable_items().clear(); });
+  methods.add("reverse", 0, 0, [](List& self, const Args&) { std::ranges::reverse(self.writable_items()); });
   methods.add("copy", 0, 0, [](List& self, const Args&) { return make_list(self.items()); });
   methods.add("sort", sort);
   cls->pass_choices({"__init__", "__setitem__", "__delitem__", "__iadd__", "append", "extend", "insert", "pop", "clear",

@@ -71,9 +71,8 @@ void toggle(Set& self, const Value& other) {
 using Change = void (*)(Set&, const Value&);
 
 template <Change kChange>
-Value update(Set& self, const Args& args) {
+void update(Set& self, const Args& args) {
   for (const Value& other : args) kChange(self, other);
-  return Value::none();
 }
 
 template <Change kChange>
@@ -111,7 +110,7 @@ Value compare_sets(CompareOp op, const Value& left, const Value& right) {
   const Set& a = *left.as<Set>();
   const Set& b = *right.as<Set>();
   if (a.size() > b.size() ? !is_subset(b, a) : !is_subset(a, b)) return Value::boolean(op == CompareOp::Ne);
-  return Value::boolean(satisfies(op, a.size() < b.size() ? -1 : static_cast<int>(a.size() > b.size())));
+  return Value::boolean(holds(op, a.size(), b.size()));
 }
 
 Value set_repr(Set& self, const Args& /*args*/) {
@@ -182,29 +181,19 @@ void install_sets() {
   const Methods<Set> methods(cls);
   methods.add("__init__", 0, 1, [](Set& self, const Args& args) {
     self.clear();
-    return update<unite>(self, args);
+    update<unite>(self, args);
   });
-  methods.add("add", 1, 1, [](Set& self, const Args& args) {
-    self.add(args[0]);
-    return Value::none();
-  });
-  methods.add("discard", 1, 1, [](Set& self, const Args& args) {
-    self.erase(args[0]);
-    return Value::none();
-  });
+  methods.add("add", 1, 1, [](Set& self, const Args& args) { self.add(args[0]); });
+  methods.add("discard", 1, 1, [](Set& self, const Args& args) { self.erase(args[0]); });
   methods.add("remove", 1, 1, [](Set& self, const Args& args) {
     if (!self.erase(args[0])) raise_with("KeyError", {args[0]});
-    return Value::none();
   });
   methods.add("pop", 0, 0, [](Set& self, const Args&) {
     Value member = self.pop();
     if (!member.is_bound()) raise_with("KeyError", {make_str("pop from an empty set")});
     return member;
   });
-  methods.add("clear", 0, 0, [](Set& self, const Args&) {
-    self.clear();
-    return Value::none();
-  });
+  methods.add("clear", 0, 0, [](Set& self, const Args&) { self.clear(); });
 }
 
 }  // namespace msc::builtins

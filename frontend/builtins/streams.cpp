@@ -148,12 +148,8 @@ void install_streams() {
   methods.add("write", 1, 1, write);
   methods.add("writelines", 1, 1, [](Stream& self, const Args& args) {
     for (const Value& line : collect(args[0])) write(self, {&line, 1});
-    return Value::none();
   });
-  methods.add("flush", 0, 0, [](Stream& self, const Args&) {
-    self.check(std::fflush(self.file()) == 0);
-    return Value::none();
-  });
+  methods.add("flush", 0, 0, [](Stream& self, const Args&) { self.check(std::fflush(self.file()) == 0); });
   methods.add("seek", 2, 2, [](Stream& self, const Args& args) {
     self.check(fseeko(self.file(), to_int(args[0]), static_cast<int>(to_int(args[1]))) == 0);
     return Value::integer(ftello(self.file()));
@@ -167,10 +163,7 @@ void install_streams() {
     self.check(std::fflush(self.file()) == 0 && ftruncate(fileno(self.file()), to_int(args[0])) == 0);
     return args[0];
   });
-  methods.add("close", 0, 0, [](Stream& self, const Args&) {
-    self.close();
-    return Value::none();
-  });
+  methods.add("close", 0, 0, [](Stream& self, const Args&) { self.close(); });
   methods.add("fileno", 0, 0, [](Stream& self, const Args&) { return Value::integer(fileno(self.file())); });
   methods.add("isatty", 0, 0,
               [](Stream& self, const Args&) { return Value::boolean(isatty(fileno(self.file())) == 1); });
@@ -199,7 +192,6 @@ void add_standard_streams(Module& sys) {
 }
 
 Value open_stream(const Args& args) {
-  require_host("a file is opened");
   const std::string mode = text_of(args[1]) + "e";
   std::FILE* file = args[0].is_int() ? fdopen(static_cast<int>(args[0].as_int()), mode.c_str())
                                      : std::fopen(path_of(args[0]).c_str(), mode.c_str());

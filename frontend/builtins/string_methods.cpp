@@ -24,12 +24,6 @@ string_view take_while(string_view& text, From side, Test test) {
   return side == From::Left ? whole.substr(0, whole.size() - text.size()) : whole.substr(text.size());
 }
 
-std::u32string characters_of(string_view text) {
-  std::u32string characters;
-  for (std::size_t offset = 0; offset < text.size();) characters += text::next_code_point(text, offset);
-  return characters;
-}
-
 template <From kSide>
 Value strip(Str& self, const Args& args) {
   const bool spaces = args.size() == 0 || args[0].is_none();

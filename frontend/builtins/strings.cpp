@@ -66,8 +66,7 @@ Value slice_of(Str& self, const Stride& stride) {
     const std::string_view rest = text.substr(offset_of(self, stride.at(0)));
     return make_text(rest.substr(0, text::byte_offset(rest, stride.count)));
   }
-  std::u32string characters;
-  for (std::size_t offset = 0; offset < text.size();) characters += text::next_code_point(text, offset);
+  const std::u32string characters = characters_of(text);
   std::string result;
   for (std::size_t i = 0; i < stride.count; ++i) text::append_code_point(result, characters[stride.at(i)]);
   return make_text(result);
@@ -107,6 +106,12 @@ Value make_character(char32_t code_point) {
   return code_point < ascii.size() ? Value(ascii[code_point] = intern(text)) : make_str(std::move(text));
 }
 
+std::u32string characters_of(std::string_view text) {
+  std::u32string characters;
+  for (std::size_t offset = 0; offset < text.size();) characters += text::next_code_point(text, offset);
+  return characters;
+}
+
 Value make_text(std::string_view text) {
   return text.size() == 1 ? make_character(static_cast<char32_t>(text[0])) : make_str(std::string(text));
 }
@@ -127,7 +132,7 @@ void install_strings() {
   });
   define_concatenation(cls);
   define_comparisons(cls, [](CompareOp op, const Value& left, const Value& right) {
-    return is_str(right) ? Value::boolean(satisfies(op, text_of(left).compare(text_of(right)))) : not_implemented();
+    return is_str(right) ? Value::boolean(holds(op, text_of(left).compare(text_of(right)), 0)) : not_implemented();
   });
 
   const Methods<Str> methods(cls);

@@ -11,6 +11,7 @@ inline bool is_str(const Value& value) { return value.is(Kind::Str) || value.is(
 // Shares the object of each ASCII character.
 Value make_text(std::string_view text);
 Value make_character(char32_t code_point);
+std::u32string characters_of(std::string_view text);
 
 inline Value make_bytes(std::string data) { return make<Bytes>(std::move(data)); }
 const std::string& data_of(const Value& bytes);

@@ -92,11 +92,10 @@ Value state(Twister& self, const Args& /*args*/) {
   return make_tuple(std::move(numbers));
 }
 
-Value restore(Twister& self, const Args& args) {
+void restore(Twister& self, const Args& args) {
   const std::vector<std::uint32_t> words = words_of(args[0]);
   if (words.size() != MersenneTwister::kWords + 1) raise("ValueError", "state vector is the wrong size");
   self.engine().set_state(words);
-  return Value::none();
 }
 
 }  // namespace

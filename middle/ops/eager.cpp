@@ -10,7 +10,7 @@
 namespace msc::ir {
 namespace {
 
-// A loop takes about 0.3 ns for each unit of work, and a kernel that is not in the code cache 5 ms to compile.
+// A loop takes 0.3 ns or more for each unit of work, and a kernel that is not in the code cache 5 to 10 ms to compile.
 constexpr std::int64_t kWorkOfCompiling = 1 << 24;
 // The C library takes a millisecond over so many, which is what loading the first kernel from the code cache takes.
 // Narrower floats gain twice as much from vectors, and come from networks, which repeat their operations.

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 #include "middle/tensor/error.h"
+#include "middle/tensor/strided.h"
 
 namespace msc::ir {
 namespace {
@@ -45,13 +45,6 @@ void convert_loop(void* target, const void* source, std::size_t count) {
 template <class From>
 void convert_from(DType to, void* target, const void* source, std::size_t count) {
   visit_element(to, [&]<class To>(To) { convert_loop<To, From>(target, source, count); });
-}
-
-template <class T>
-void fill_loop(void* target, const void* source, std::size_t count) {
-  T element;
-  std::memcpy(&element, source, sizeof element);
-  std::fill_n(static_cast<T*>(target), count, element);
 }
 
 void convert_complex(DType to, std::byte* target, DType from, const std::byte* source, std::size_t count) {
@@ -105,13 +98,7 @@ void convert_elements(DType to, void* target, DType from, const void* source, st
 }
 
 void fill_elements(DType dtype, void* target, const void* source, std::size_t count) {
-  switch (size_of(dtype)) {
-    case 1: return fill_loop<std::uint8_t>(target, source, count);
-    case 2: return fill_loop<std::uint16_t>(target, source, count);
-    case 4: return fill_loop<std::uint32_t>(target, source, count);
-    case 8: return fill_loop<std::uint64_t>(target, source, count);
-    default: return fill_loop<TwoWords>(target, source, count);
-  }
+  copy_loop(dtype)(target, 1, source, 0, static_cast<std::int64_t>(count));
 }
 
 }  // namespace msc::ir

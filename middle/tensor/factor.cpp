@@ -13,9 +13,7 @@ namespace {
 
 constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 
-constinit thread_local Factorizer* device = nullptr;
-
-bool is_for_device(const Matrix& a) { return device && device->accepts(a); }
+bool is_for_device(const Matrix& a) { return device_factorizer && device_factorizer->accepts(a); }
 
 const SharedLibrary& lapack_library() {
   static const SharedLibrary library({"libopenblas.so.0", "liblapack.so.3"});
@@ -58,7 +56,7 @@ std::vector<int> factor_lu(Matrix& a) {
   const int n = a.rows;
   std::vector<int> pivots(n);
   if (is_for_device(a)) {
-    device->factor_lu(a, pivots);
+    device_factorizer->factor_lu(a, pivots);
     return pivots;
   }
   if (is_for_lapack(a)) {
@@ -116,10 +114,6 @@ Matrix stacked(std::initializer_list<const Matrix*> parts) {
 
 }  // namespace
 
-UsingFactorizer::UsingFactorizer(Factorizer* factorizer) : outer_(std::exchange(device, factorizer)) {}
-
-UsingFactorizer::~UsingFactorizer() { device = outer_; }
-
 Matrix::Matrix(std::int64_t rows, std::int64_t columns)
     : rows(static_cast<int>(rows)), columns(static_cast<int>(columns)) {
   if (this->rows != rows || this->columns != columns) throw OpError{"MemoryError", "the matrix is too large to factor"};
@@ -159,7 +153,7 @@ void store_matrix(const Matrix& matrix, Tensor& tensor, std::int64_t index) {
 
 Matrix solve(Matrix a, Matrix b, Structure structure) {
   if (structure == Structure::General && is_for_device(a)) {
-    device->solve(a, b);
+    device_factorizer->solve(a, b);
     return b;
   }
   if (structure == Structure::General) {
@@ -196,7 +190,7 @@ Matrix sign_and_log_determinant(Matrix a) {
 Matrix cholesky(Matrix a) {
   const int n = a.rows;
   for (int j = 1; j < n; ++j) std::fill_n(&a(0, j), j, 0.0);
-  if (is_for_device(a)) return device->cholesky(a) == 0 ? a : undefined(n, n);
+  if (is_for_device(a)) return device_factorizer->cholesky(a) == 0 ? a : undefined(n, n);
   if (is_for_lapack(a)) return lapack("dpotrf_", "L", &n, a.elements.data(), &n) == 0 ? a : undefined(n, n);
   for (int j = 0; j < n; ++j) {
     for (int k = 0; k < j; ++k)
@@ -210,7 +204,7 @@ Matrix cholesky(Matrix a) {
 
 Matrix orthogonal_factor(Matrix a) {
   if (is_for_device(a)) {
-    device->orthogonalize(a);
+    device_factorizer->orthogonalize(a);
     return a;
   }
   const int m = a.rows;
@@ -235,7 +229,7 @@ Matrix symmetric_eigensystem(Matrix a) {
                   &integer_size);
   };
   const bool has_answer =
-      is_finite(a) && (is_for_device(a) ? device->diagonalize(a, values) : with_workspace(routine)) == 0;
+      is_finite(a) && (is_for_device(a) ? device_factorizer->diagonalize(a, values) : with_workspace(routine)) == 0;
   return has_answer ? stacked({&values, &a}) : undefined(1 + n, n);
 }
 
@@ -252,7 +246,8 @@ Matrix singular_system(Matrix a) {
     return lapack("dgesdd_", "S", &m, &n, a.elements.data(), &m, values.elements.data(), u.elements.data(), &m,
                   v.elements.data(), &n, work, size, integers.data());
   };
-  if (!is_finite(a) || (is_for_device(a) ? device->decompose(a, values, u, v) : with_workspace(routine)) != 0)
+  if (!is_finite(a) ||
+      (is_for_device(a) ? device_factorizer->decompose(a, values, u, v) : with_workspace(routine)) != 0)
     return undefined(std::int64_t{1} + n + m, n);
   v = transposed(v);
   return is_wide ? stacked({&values, &u, &v}) : stacked({&values, &v, &u});

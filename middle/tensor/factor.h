@@ -47,17 +47,8 @@ class Factorizer {
   virtual int decompose(const Matrix& a, Matrix& values, Matrix& u, Matrix& v_transposed) = 0;
 };
 
-// While it lasts, the factorizer gets the matrices that it accepts.
-class UsingFactorizer {
- public:
-  explicit UsingFactorizer(Factorizer* factorizer);
-  UsingFactorizer(const UsingFactorizer&) = delete;
-  UsingFactorizer& operator=(const UsingFactorizer&) = delete;
-  ~UsingFactorizer();
-
- private:
-  Factorizer* outer_;
-};
+// A device sets it while it runs an operation, and then gets the matrices that it accepts.
+inline constinit Factorizer* device_factorizer = nullptr;
 
 // A matrix that has no such factor gives infinities or NaNs.
 Matrix solve(Matrix a, Matrix b, Structure structure);

@@ -11,6 +11,7 @@
 #include "middle/ops/primitive.h"
 #include "support/bug.h"
 #include "support/interrupt.h"
+#include "support/scoped_value.h"
 
 namespace msc::cuda {
 namespace {
@@ -115,7 +116,8 @@ class Run {
     const Word* in = words();
     for (const ir::Type* type : site.operands) operands.push_back(read(type, in, site.code != ir::Opcode::HostCall));
     const std::unique_ptr<ir::Factorizer> solver = make_solver(options_);
-    const ir::UsingFactorizer factorizer(ir::primitive(site.code).is_tensor_primitive() ? solver.get() : nullptr);
+    const ScopedValue factorizer(ir::device_factorizer,
+                                 ir::primitive(site.code).is_tensor_primitive() ? solver.get() : nullptr);
     Word* out = words();
     perform_site(site, std::span(operands).subspan(site.code == ir::Opcode::Check ? 1 : 0), host,
                  [&](const ir::Tensor& result, const ir::Type* type) {

@@ -1,5 +1,6 @@
 // Reading an array as Python values: its shape, its elements, its truth and its bytes.
 #include "frontend/builtins/buffer.h"
+#include "frontend/builtins/builtins.h"
 #include "library/native/arrays/natives.h"
 
 namespace msc::arrays {
@@ -16,8 +17,7 @@ Value element(const ir::Tensor& tensor, std::int64_t index) {
     return make_complex(element(tensor.parts(), 2 * index), element(tensor.parts(), 2 * index + 1));
   if (ir::is_float(tensor.dtype())) return Value::real(tensor.float_at(index));
   const std::int64_t value = tensor.int_at(index);
-  if (tensor.dtype() == DType::U64 && value < 0)
-    return py::call(py::types.integer, {py::make_str(std::to_string(static_cast<std::uint64_t>(value)))});
+  if (tensor.dtype() == DType::U64) return builtins::make_unsigned(value);
   return tensor.dtype() == DType::Bool ? Value::boolean(value != 0) : Value::integer(value);
 }
 

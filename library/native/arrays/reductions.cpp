@@ -68,10 +68,8 @@ void define_reduction(py::Module& module, std::string_view name, Opcode code) {
 }
 
 void define_scan(py::Module& module, std::string_view name, Opcode code) {
-  module.function(name, [name, code](const py::Args& args) {
-    const auto [value, axis] = unpack(args, name, 2, "x", "axis");
-    Array& array = array_argument(value, name);
-    const FamilyScope scope(family_of(array));
+  define_on_array(module, name, [name, code](Array& array, const py::Args& args) {
+    const auto [axis] = unpack(args, name, 1, "axis");
     return make_array(family_of(array), along_axis(code, array.read(), axis));
   });
 }

@@ -211,19 +211,16 @@ Value memory_of(Array& array, const py::Args& /*args*/) {
 }  // namespace
 
 void define_views(py::Module& module) {
-  const auto define = [&](std::string_view name, Value (*body)(Array&, const py::Args&)) {
-    define_on_array(module, name, body);
-  };
-  define("reshape", reshape_view);
-  define("set_shape", set_shape);
-  define("transpose", transpose_view);
-  define("broadcast_view", broadcast_view);
-  define("strided_view", strided_view);
-  define("retyped_view", [](Array& array, const py::Args& args) -> Value {
+  define_on_array(module, "reshape", reshape_view);
+  define_on_array(module, "set_shape", set_shape);
+  define_on_array(module, "transpose", transpose_view);
+  define_on_array(module, "broadcast_view", broadcast_view);
+  define_on_array(module, "strided_view", strided_view);
+  define_on_array(module, "retyped_view", [](Array& array, const py::Args& args) -> Value {
     const DType dtype = dtype_from(unpack(args, "retyped_view", 1, "dtype")[0]);
     return array.view(class_of_views(array), array.map().retyped(dtype));
   });
-  define("part_view", [](Array& array, const py::Args& args) -> Value {
+  define_on_array(module, "part_view", [](Array& array, const py::Args& args) -> Value {
     const bool is_imaginary = py::is_true(unpack(args, "part_view", 1, "is_imaginary")[0]);
     if (!ir::is_complex(array.dtype())) py::raise("TypeError", "part_view() needs a complex array");
     return array.view(class_of_views(array), array.map().part(is_imaginary ? 1 : 0));
@@ -234,16 +231,17 @@ void define_views(py::Module& module) {
         .alias(class_argument(cls), {.is_detached = is_detached.is_bound() && py::is_true(is_detached)});
   });
 
-  define("view_strides", strides);
-  define("is_contiguous", is_contiguous);
-  define("contiguous", contiguous);
-  define("axis_order", [](Array& array, const py::Args&) {
+  define_on_array(module, "view_strides", strides);
+  define_on_array(module, "is_contiguous", is_contiguous);
+  define_on_array(module, "contiguous", contiguous);
+  define_on_array(module, "axis_order", [](Array& array, const py::Args&) {
     const std::vector<std::int64_t> order = axis_order(array);
     return order.empty() ? Value::none() : tuple_of(Dims(order.begin(), order.end()));
   });
-  define("memory_of", memory_of);
-  define("is_read_only", [](Array& array, const py::Args&) { return Value::boolean(array.is_read_only()); });
-  define("set_read_only", [](Array& array, const py::Args& args) {
+  define_on_array(module, "memory_of", memory_of);
+  define_on_array(module, "is_read_only",
+                  [](Array& array, const py::Args&) { return Value::boolean(array.is_read_only()); });
+  define_on_array(module, "set_read_only", [](Array& array, const py::Args& args) {
     array.set_read_only(py::is_true(unpack(args, "set_read_only", 1, "is_read_only")[0]));
     return Value::none();
   });
