@@ -250,10 +250,18 @@ std::string_view ufunc_of(Opcode code) {
   }
 }
 
+// NumPy's integer scalars repeat a list or a tuple, as Python's ints do.
+bool repeats_sequence(const Value& self, const Value& other) {
+  using py::operator""_name;
+  auto* array = other.is(py::Kind::List) || other.is(py::Kind::Tuple) ? self.as<Array>() : nullptr;
+  return array && array->cls()->lookup_cell("_number_kind"_name) && ir::is_integer(array->dtype());
+}
+
 void define_operator(py::Class& array, const std::string& name, Opcode code, bool swapped) {
   const std::string_view ufunc = ufunc_of(code);
   array.method(name, [=](const py::Args& args) {
     args.expect(name, 2, 2);
+    if (code == Mul && repeats_sequence(args[0], args[1])) return py::not_implemented();
     Value result = binary(code, args[0], args[1], swapped);
     if (!result.is_bound()) return py::not_implemented();
     if (!ufunc.empty()) check_floats(ufunc, result, Value::none(), {args.begin(), 2}, swapped);

@@ -65,7 +65,8 @@ def test_tensors_are_items_of_sequences():
 
 def test_a_list_times_a_tensor_is_elementwise():
     assert ([1, 2] * Tensor(3)).tolist() == [3, 6]
-    assert [1] * np.int64(2) == [1, 1]
+    assert [1] * np.int64(2) == np.int64(2) * [1] == [1, 1]
+    assert np.uint8(2) * (1,) == (1, 1)
     assert ([1, 2] * np.array(3)).tolist() == [3, 6]
 
 
