@@ -5,6 +5,7 @@
 #include "middle/ops/builder.h"
 #include "middle/ops/primitive.h"
 #include "middle/ops/scalar_code.h"
+#include "middle/tensor/postponed.h"
 #include "support/bug.h"
 
 namespace msc::ir {
@@ -32,11 +33,26 @@ bool has_kernel(const Primitive& row, DType from, const Attributes& attributes) 
          (!is_float(from) || row.combiner == Opcode::Max || row.combiner == Opcode::Min);
 }
 
-// An elementwise kernel sees each tensor as a vector, so it also serves every rank.
-const Type* parameter_type(const Primitive& row, const Tensor& operand) {
+// Where it can, an elementwise kernel takes its tensors as vectors, so that it also serves every rank.
+std::vector<Tensor> arguments_for(const Primitive& row, std::span<const Tensor> operands) {
+  const bool flattens = row.is(kElementwise) && std::ranges::none_of(operands, unread_window);
+  std::vector<Tensor> arguments;
+  for (const Tensor& operand : operands) {
+    if (const Window* window = unread_window(operand)) {
+      arguments.push_back(window->base);
+      for (const Extents& numbers : {window->starts, window->extents})
+        for (const std::int64_t number : numbers) arguments.push_back(Tensor::of_int(DType::I64, number));
+    } else {
+      arguments.push_back(flattens && operand.rank() > 1 ? operand.reshaped(Extents{operand.count()}) : operand);
+    }
+  }
+  return arguments;
+}
+
+const Type* symbolic_type(const Tensor& tensor) {
   Extents shape;
-  for (const std::int64_t extent : operand.shape()) shape.push_back(extent == 1 ? 1 : kSymbolic);
-  return Type::tensor(operand.dtype(), row.is(kElementwise) && operand.rank() > 0 ? Extents{kSymbolic} : shape);
+  for (const std::int64_t extent : tensor.shape()) shape.push_back(extent == 1 ? 1 : kSymbolic);
+  return Type::tensor(tensor.dtype(), shape);
 }
 
 }  // namespace
@@ -52,7 +68,12 @@ Tensor EagerKernels::evaluate(Opcode code, std::span<Tensor> operands, const Att
   std::vector<Operand> forms;
   for (const Tensor& operand : operands) forms.push_back({operand.dtype(), operand.shape()});
   const Form result = infer(code, forms, attributes);
-  Kernel& kernel = find(code, operands, attributes);
+  std::vector<Tensor> arguments = arguments_for(row, operands);
+  Kernel wanted{.attributes = attributes};
+  for (const Tensor& argument : arguments) wanted.parameters.push_back(symbolic_type(argument));
+  for (const Tensor& operand : operands) wanted.is_window.push_back(unread_window(operand) != nullptr);
+  Kernel& kernel = find(code, std::move(wanted));
+
   const bool pays = row.is(kTranscendental) ? dtype != DType::F64 || count >= kFewestFloat64s
                                             : kernel.program || kernel.loop_work >= kWorkOfCompiling;
   if (!pays) {
@@ -61,28 +82,34 @@ Tensor EagerKernels::evaluate(Opcode code, std::span<Tensor> operands, const Att
   }
   if (!kernel.program) kernel.program = compile(code, kernel);
 
-  for (Tensor& operand : operands)
-    if (row.is(kElementwise) && operand.rank() > 1) operand = operand.reshaped(Extents{count});
+  std::ranges::fill(operands, Tensor());  // So that the kernel can overwrite one that nothing else holds.
   std::vector<Tensor> results;
   NoHost host;
-  kernel.program->run(operands, results, host);
+  kernel.program->run(arguments, results, host);
   return results.front().reshaped(result.shape);
 }
 
-EagerKernels::Kernel& EagerKernels::find(Opcode code, std::span<const Tensor> operands, const Attributes& attributes) {
-  std::vector<const Type*> parameters;
-  for (const Tensor& operand : operands) parameters.push_back(parameter_type(primitive(code), operand));
+EagerKernels::Kernel& EagerKernels::find(Opcode code, Kernel wanted) {
+  const auto key = [](const Kernel& kernel) {
+    return std::tie(kernel.parameters, kernel.is_window, kernel.attributes);
+  };
   std::vector<Kernel>& kernels = kernels_[code];
-  for (Kernel& kernel : kernels)
-    if (kernel.parameters == parameters && kernel.attributes == attributes) return kernel;
-  return kernels.emplace_back(Kernel{std::move(parameters), attributes});
+  const auto found = std::ranges::find(kernels, key(wanted), key);
+  return found != kernels.end() ? *found : kernels.emplace_back(std::move(wanted));
 }
 
 std::unique_ptr<Program> EagerKernels::compile(Opcode code, const Kernel& kernel) {
   Module module;
   Builder builder(module.functions.emplace_back(Function{.name = "eager"}));
   Values operands;
-  for (const Type* type : kernel.parameters) operands.push_back(builder.add_argument(type));
+  auto parameter = kernel.parameters.begin();
+  for (const bool is_window : kernel.is_window) {
+    const std::size_t rank = (*parameter)->rank();
+    Values parts(is_window ? 1 + 2 * rank : 1);
+    for (ValueId& part : parts) part = builder.add_argument(*parameter++);
+    operands.push_back(is_window ? builder.apply(Opcode::Slice, parts, {.ints = std::vector<std::int64_t>(rank, 1)})
+                                 : parts[0]);
+  }
   builder.finish({builder.apply(code, operands, kernel.attributes)});
   return executor_.compile(std::move(module));
 }

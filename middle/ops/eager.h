@@ -2,6 +2,7 @@
 //
 // A kernel is one primitive over symbolic extents, so it serves every size. For `x * 0.5`, with x of any shape:
 //   func eager(%x: float64[?], %c: float64) { yield mul(%x, %c) }
+// An operand that is a Window (see postponed.h) is passed as its base and its box, and sliced within the kernel.
 //
 // Compiling takes milliseconds, which one operation seldom earns back. When to pay for it depends on the primitive:
 //   - Most kernels give the same values as the primitive's own loop. The loop runs until it has done about as much work
@@ -31,13 +32,14 @@ class EagerKernels {
 
  private:
   struct Kernel {
-    std::vector<const Type*> parameters;
+    std::vector<const Type*> parameters;  // A window is its base, then its starts and its extents.
+    std::vector<bool> is_window;          // For each operand.
     Attributes attributes;
     std::int64_t loop_work = 0;  // Elements times cost, that the primitive's loop has done in its place.
     std::unique_ptr<Program> program;
   };
 
-  Kernel& find(Opcode code, std::span<const Tensor> operands, const Attributes& attributes);
+  Kernel& find(Opcode code, Kernel wanted);
   std::unique_ptr<Program> compile(Opcode code, const Kernel& kernel);
 
   Executor& executor_;

@@ -50,6 +50,7 @@ static_assert(sizeof(Block) <= kAlignment && sizeof(Slab) <= kAlignment);
 struct LargeSize {
   Block* idle;
   std::size_t returned;  // Blocks that went back to the system for want of allowance, and have not been missed yet.
+  bool is_known;         // It has been asked for before.
 };
 
 constinit std::array<Slab*, std::bit_width(kLargestSmall)> slabs{};  // The one in use, for each power of two.
@@ -106,7 +107,8 @@ std::byte* align_up(void* pointer, std::size_t alignment) {
 
 Block* allocate_from_system(std::size_t capacity, bool zeroed) {
   ++statistics.misses;
-  if (statistics.idle_bytes > kMostIdleAtMiss) {
+  const bool is_known = std::exchange(large_size(capacity).is_known, true);
+  if (statistics.idle_bytes > (is_known ? kMostIdleAtMiss : kFirstAllowance)) {
     for (LargeSize& size : large_sizes)
       while (size.idle) std::free(take_idle(size));
   }

@@ -4,8 +4,8 @@
 // bound what is kept:
 //   - The pool may hold a few MiB. That allowance grows only when the pool is asked again for a size that it gave back
 //     to the system, so the memory of a single large temporary is returned at once.
-//   - Before it asks the system for more while it holds over 64 MiB, it gives all of that back. So the peak is at most
-//     64 MiB above what the program needs.
+//   - Before it asks the system for more while it holds over 64 MiB, it gives all of that back, so the peak is at
+//     most that much above what the program needs. For a size that is new, as a growing array's is, the limit is 4 MiB.
 //
 // Like a tensor's reference count, the pool is for one thread at a time. Tasks of the thread pool never make or drop a
 // tensor, and the callers of an exported library take turns.

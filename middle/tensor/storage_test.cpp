@@ -44,6 +44,12 @@ TEST_CASE("a steady program allocates nothing, however much it uses") {
   CHECK(pool_statistics().idle_bytes == 0);
 }
 
+TEST_CASE("a growing array leaves little behind") {
+  Tensor array;
+  for (std::int64_t bytes = 8 * kMiB; bytes < 16 * kMiB; bytes += 100'000) array = of_bytes(bytes);
+  CHECK(pool_statistics().idle_bytes <= 32 * kMiB);
+}
+
 TEST_CASE("the memory of small tensors serves another size once they are gone") {
   const auto fill_slabs = [](std::int64_t bytes, std::size_t count) {
     std::vector<Tensor> tensors(count);

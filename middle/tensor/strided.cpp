@@ -90,7 +90,7 @@ struct LoopNest {
   }
 };
 
-void transfer(RowLoop loop, Shape shape, Tensor& target, const View& to, const Tensor& source, const View& from) {
+void transfer(RowLoop loop, Shape shape, std::byte* target, const View& to, const Tensor& source, const View& from) {
   const std::int64_t count = count_of(shape);
   if (count == 0) return;
 
@@ -107,7 +107,7 @@ void transfer(RowLoop loop, Shape shape, Tensor& target, const View& to, const T
     }
   }
 
-  std::byte* const first_target = target.mutable_data() + to.offset * nest.element_bytes;
+  std::byte* const first_target = target + to.offset * nest.element_bytes;
   const std::byte* const first_source = source.data() + from.offset * nest.element_bytes;
   const std::size_t outer = std::max<std::size_t>(nest.rank, 1) - 1;
   const std::int64_t extent = nest.axes[outer].extent;
@@ -138,16 +138,20 @@ std::vector<std::int64_t> inverse_permutation(Shape order) {
 
 Tensor read_view(const Tensor& source, const View& view, Shape shape) {
   Tensor result = Tensor::uninitialized(source.dtype(), shape);
-  transfer(copy_loop(source.dtype()), shape, result, View::dense(shape), source, view);
+  read_view(source, view, shape, result.mutable_data());
   return result;
 }
 
+void read_view(const Tensor& source, const View& view, Shape shape, std::byte* out) {
+  transfer(copy_loop(source.dtype()), shape, out, View::dense(shape), source, view);
+}
+
 void write_view(Tensor& target, const View& view, const Tensor& source) {
-  transfer(copy_loop(source.dtype()), source.shape(), target, view, source, View::dense(source.shape()));
+  transfer(copy_loop(source.dtype()), source.shape(), target.mutable_data(), view, source, View::dense(source.shape()));
 }
 
 void add_to_view(Tensor& target, const View& view, const Tensor& source) {
-  transfer(add_loop(source.dtype()), source.shape(), target, view, source, View::dense(source.shape()));
+  transfer(add_loop(source.dtype()), source.shape(), target.mutable_data(), view, source, View::dense(source.shape()));
 }
 
 RowLoop copy_loop(DType dtype) {

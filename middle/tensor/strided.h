@@ -18,6 +18,7 @@ std::vector<std::int64_t> inverse_permutation(Shape order);
 
 // The dense tensor of that shape that `view` picks from `source`.
 Tensor read_view(const Tensor& source, const View& view, Shape shape);
+void read_view(const Tensor& source, const View& view, Shape shape, std::byte* out);
 
 // Puts the elements of `source` where `view` says, or adds them to what is there.
 void write_view(Tensor& target, const View& view, const Tensor& source);

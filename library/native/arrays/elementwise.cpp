@@ -1,10 +1,13 @@
 // Elementwise natives, and the operators of Array that are bound to them.
 #include <cfenv>
+#include <numeric>
 
 #include "library/native/arrays/float_errors.h"
 #include "library/native/arrays/memory_order.h"
 #include "library/native/arrays/natives.h"
+#include "middle/ops/eager.h"
 #include "middle/ops/primitive.h"
+#include "middle/specialize/trace/view_access.h"
 
 namespace msc::arrays {
 namespace {
@@ -142,6 +145,18 @@ bool is_ndarray(const Value& value, const Operand& operand) {
   return array && operand.data && family_of(*array) == Family::NumPy;
 }
 
+// A large slice of floats is not copied yet, since a kernel may read it where it lies.
+std::optional<Operand> operand_in_place(const Value& value, Family family) {
+  auto* array = value.as<Array>();
+  const tracing::ViewMap* map = array && !tracing::is_tracing() ? array->own_map() : nullptr;
+  const auto extend = [](std::int64_t count, const auto& axis) { return count * axis.extent.known(); };
+  const bool is_large = map && std::accumulate(map->axes.begin(), map->axes.end(), std::int64_t{1}, extend) >=
+                                   ir::EagerKernels::kFewestElements;
+  DataRef window =
+      is_large && ir::is_float(map->dtype) ? try_read_window(array->base()->read()->peek(), *map) : DataRef();
+  return window ? Operand{.data = std::move(window)} : operand_from(value, family);
+}
+
 // `code(a, b)`, or `code(b, a)` if `swapped`. Unbound if an operand is of no type that arrays compute with.
 Value binary(Opcode code, const Value& a, const Value& b, bool swapped) {
   const Value values[] = {a, b};
@@ -151,8 +166,8 @@ Value binary(Opcode code, const Value& a, const Value& b, bool swapped) {
     const auto turned = [&](std::span<const Value> x) { return binary(code, x[0], x[1], swapped); };
     if (Value result = try_in_memory_order(values, turned); result.is_bound()) return result;
   }
-  std::optional<Operand> left = operand_from(a, family);
-  std::optional<Operand> right = operand_from(b, family);
+  std::optional<Operand> left = operand_in_place(a, family);
+  std::optional<Operand> right = operand_in_place(b, family);
   if ((code == Eq || code == Ne) && family == Family::NumPy && left && left->data &&
       (b.is_none() || b.is(py::Kind::Str)))
     return make_result(family, broadcast(number_data(Value::boolean(code == Ne), DType::Bool), dims_of(left->data)));

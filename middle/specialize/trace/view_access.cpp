@@ -1,5 +1,6 @@
 #include "middle/specialize/trace/view_access.h"
 
+#include "middle/tensor/postponed.h"
 #include "middle/tensor/strided.h"
 
 namespace msc::tracing {
@@ -172,6 +173,22 @@ ir::Tensor read_strided(const ir::Tensor& base, const ViewMap& map) {
   const ir::Tensor units =
       map.is_whole() ? base : ir::read_view(as_vector(base, map.unit), strided.view, strided.units);
   return as_elements(units, map.source, map.dtype, strided.shape);
+}
+
+DataRef try_read_window(const ir::Tensor& base, const ViewMap& map) {
+  const std::size_t rank = map.axes.size();
+  if (map.frame.size() != rank || map.is_whole() || !product(map.frame).is(base.count())) return {};
+  if (map.dtype != base.dtype() || map.unit != map.dtype || map.source != map.dtype) return {};
+  ir::Extents frame, starts, extents;
+  for (std::size_t axis = 0; axis < rank; ++axis) {
+    frame.push_back(map.frame[axis].known());
+    starts.push_back(map.starts[axis].known());
+    extents.push_back(map.axes[axis].extent.known());
+    if (!std::ranges::equal(map.axes[axis].steps, step_along(axis, rank)) || starts[axis] < 0 ||
+        starts[axis] + extents[axis] > frame[axis])
+      return {};
+  }
+  return data_of(ir::postponed(map.dtype, extents, ir::Window{base.reshaped(frame), starts, extents}));
 }
 
 void write_strided(ir::Tensor& base, const ViewMap& map, const ir::Tensor& elements) {

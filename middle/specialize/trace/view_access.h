@@ -10,6 +10,10 @@ namespace msc::tracing {
 ir::Tensor read_strided(const ir::Tensor& base, const ViewMap& map);
 void write_strided(ir::Tensor& base, const ViewMap& map, const ir::Tensor& elements);
 
+// The same, postponed as an ir::Window. Null unless the map is a box of its frame, with steps of 1. The result holds
+// the base, which could not be written in place meanwhile, so it is for the operand of one operation.
+DataRef try_read_window(const ir::Tensor& base, const ViewMap& map);
+
 // By primitives: a Slice or an Update where the view is a box of the frame, and else a Gather or a Scatter.
 DataRef read_mapped(const DataRef& base, const ViewMap& map);
 DataRef write_mapped(DataRef base, const ViewMap& map, const DataRef& elements);

@@ -69,3 +69,25 @@ def test_a_function_gives_one_answer_however_often_it_is_called():
     first = np.sin(x)
     assert all(np.sin(x).tobytes() == first.tobytes() for _ in range(10))
     assert np.allclose(first[:1000], np.sin(x[:1000]), rtol=1e-15, atol=0)
+
+
+@pytest.mark.parametrize("shape", [(900_000,), (700, 1301), (300_000, 4), (1, 500, 3, 700)])
+def test_slices_are_read_in_place(shape):
+    a = np.arange(float(np.prod(shape))).reshape(shape) ** 2
+    low, high = (tuple(cut if n > 1 else slice(None) for n in shape) for cut in (slice(None, -1), slice(1, None)))
+    expected, kept = a[high].copy() - a[low].copy(), a.copy()
+    for _ in range(32):
+        difference, doubled, back = a[high] - a[low], 2 * a[low], expected + a[low]
+    assert np.array_equal(difference, expected) and np.array_equal(back, a[high])
+    assert np.array_equal(doubled / 2, a[low]) and np.array_equal(a, kept)
+    a[high] -= a[low]
+    assert np.array_equal(a[high], expected)
+
+
+def test_a_slice_broadcasts_and_changes_dtype():
+    a = np.arange(240_000, dtype=np.float32).reshape(600, 400)
+    window = a[1:, 3:]
+    for other in (np.ones((2, 1, 1), np.float32), np.ones(397), a[:1, 3:]):
+        for _ in range(100):
+            total = window + other
+        assert np.array_equal(total, window.copy() + other)
