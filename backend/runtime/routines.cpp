@@ -8,6 +8,7 @@
 #include "backend/runtime/site.h"
 #include "middle/bufferize/conventions.h"
 #include "middle/ir/donation.h"
+#include "middle/tensor/storage.h"
 #include "support/interrupt.h"
 
 namespace msc::runtime {
@@ -27,7 +28,7 @@ std::span<Buffer*> buffers_of_record(const Buffer* tape, std::int64_t record) {
 // Borrows the tape.
 Buffer* widened(Run& run, const Buffer* tape, std::int64_t length, const ir::Type* from, const ir::Type* to) {
   const auto words = static_cast<std::int64_t>(word_count(to));
-  Buffer* wide = run.wrap(ir::allocate_storage(length * words * sizeof(Word)));
+  Buffer* wide = run.wrap(ir::allocate_recurring(length * words * sizeof(Word)));
   wide->records = wide->record_capacity = length;
   wide->record_words = static_cast<std::int32_t>(words);
   wide->record_buffers = bufferize::in_registers(to) ? 0 : 1;
@@ -52,7 +53,7 @@ Buffer* widened(Run& run, const Buffer* tape, std::int64_t length, const ir::Typ
 
 Buffer* allocate(Context* context, std::int64_t site, std::uint64_t bytes) noexcept {
   Run& run = run_of(context);
-  return run.guard(site, [&] { return run.wrap(ir::allocate_storage(bytes)); });
+  return run.guard(site, [&] { return run.wrap(ir::allocate_recurring(bytes)); });
 }
 
 void release(Context* context, Buffer* buffer) noexcept { run_of(context).release(buffer); }

@@ -15,7 +15,6 @@
 #include <new>
 
 #include "middle/tensor/error.h"
-#include "middle/tensor/tensor.h"
 #include "support/cgroup.h"
 
 namespace msc::ir {
@@ -26,9 +25,11 @@ constexpr std::size_t kLargestSmall = 4096;
 constexpr std::size_t kFirstSlab = 64 << 10;
 constexpr std::size_t kLargestSlab = 16 << 20;
 constexpr std::size_t kHugePage = 2 << 20;
-constexpr std::size_t kFirstAllowance = 4 << 20;
-constexpr std::size_t kMostIdleAtMiss = 64 << 20;
+constexpr std::size_t kMostIdle = 64 << 20;
+constexpr std::size_t kMostIdleAtNewSize = 4 << 20;
 constexpr std::size_t kFreshZeros = 32 << 20;  // From here on, calloc maps pages that cost nothing until they are used.
+
+enum class Request : std::uint8_t { Plain, Zeroed, Recurring };
 
 struct Slab;
 
@@ -55,7 +56,7 @@ struct LargeSize {
 
 constinit std::array<Slab*, std::bit_width(kLargestSmall)> slabs{};  // The one in use, for each power of two.
 constinit std::array<LargeSize, std::size_t{8} * 64> large_sizes{};  // Eight for each power of two.
-constinit std::size_t allowance = kFirstAllowance;
+constinit std::size_t allowance = kMostIdle;
 constinit PoolStatistics statistics;
 
 LargeSize& large_size(std::size_t capacity) {
@@ -68,11 +69,13 @@ Block* take_idle(LargeSize& size) {
   return std::exchange(size.idle, size.idle->next_idle);
 }
 
-void release_large(Storage* storage) {
+void release_to_system(Storage* storage) { std::free(storage); }
+
+void release_to_pool(Storage* storage) {
   LargeSize& size = large_size(storage->capacity);
   if (statistics.idle_bytes + storage->capacity > allowance) {
     ++size.returned;
-    return std::free(storage);
+    return release_to_system(storage);
   }
   statistics.idle_bytes += storage->capacity;
   auto* block = static_cast<Block*>(storage);
@@ -105,37 +108,38 @@ std::byte* align_up(void* pointer, std::size_t alignment) {
   return static_cast<std::byte*>(pointer) + (-reinterpret_cast<std::uintptr_t>(pointer) & (alignment - 1));
 }
 
-Block* allocate_from_system(std::size_t capacity, bool zeroed) {
+Block* allocate_from_system(std::size_t capacity, Request request) {
   ++statistics.misses;
   const bool is_known = std::exchange(large_size(capacity).is_known, true);
-  if (statistics.idle_bytes > (is_known ? kMostIdleAtMiss : kFirstAllowance)) {
+  if (statistics.idle_bytes > (is_known ? kMostIdle : kMostIdleAtNewSize)) {
     for (LargeSize& size : large_sizes)
-      while (size.idle) std::free(take_idle(size));
+      while (size.idle) release_to_system(take_idle(size));
   }
   const std::size_t bytes = sizeof(Block) + kAlignment + capacity;
-  auto* block = static_cast<Block*>(zeroed ? std::calloc(1, bytes) : std::malloc(bytes));
+  auto* block = static_cast<Block*>(request == Request::Zeroed ? std::calloc(1, bytes) : std::malloc(bytes));
   if (!block) out_of_memory(capacity);
-  new (block) Block{{1, static_cast<std::int64_t>(capacity), align_up(block + 1, kAlignment), release_large}};
+  new (block) Block{{1, static_cast<std::int64_t>(capacity), align_up(block + 1, kAlignment),
+                     request == Request::Recurring ? release_to_pool : release_to_system}};
   if (capacity >= 2 * kHugePage)
     madvise(align_up(block->data, kHugePage), (capacity / kHugePage - 1) * kHugePage, MADV_HUGEPAGE);
   return block;
 }
 
-Block* allocate_large(std::size_t bytes, bool zeroed) {
+Block* allocate_large(std::size_t bytes, Request request) {
   if (!fits_in_memory(bytes)) out_of_memory(bytes);
   const std::size_t grain = std::bit_floor(bytes) / 8, capacity = (bytes + grain - 1) & ~(grain - 1);
-  if (zeroed && capacity >= kFreshZeros) return allocate_from_system(capacity, zeroed);
+  if (request == Request::Zeroed && capacity >= kFreshZeros) return allocate_from_system(capacity, request);
   LargeSize& size = large_size(capacity);
   if (!size.idle) {
-    if (size.returned > 0) {
+    if (size.returned > 0 && request == Request::Recurring) {
       --size.returned;
       allowance += capacity;
     }
-    return allocate_from_system(capacity, zeroed);
+    return allocate_from_system(capacity, request);
   }
   Block* block = take_idle(size);
   block->references = 1;
-  if (zeroed) std::memset(block->data, 0, bytes);
+  if (request == Request::Zeroed) std::memset(block->data, 0, bytes);
   return block;
 }
 
@@ -150,17 +154,17 @@ void release_small(Storage* storage) {
   Slab* before = slab;
   while (before->next != slab) before = before->next;
   before->next = slab->next;
-  release_large(slab->storage);
+  slab->storage->release(slab->storage);
 }
 
 // The next slab in the ring that has room, or else a new one that is as large as all of them together.
-Slab* slab_with_room(Slab* ring, std::size_t capacity) {
+Slab* slab_with_room(Slab* ring, std::size_t capacity, Request request) {
   std::size_t total = 0;
   for (Slab* slab = ring; slab; slab = slab->next == ring ? nullptr : slab->next) {
     if (slab->used < slab->room) return slab;
     total += slab->storage->capacity;
   }
-  Storage* storage = allocate_large(std::clamp(std::bit_floor(total), kFirstSlab, kLargestSlab), /*zeroed=*/false);
+  Storage* storage = allocate_large(std::clamp(std::bit_floor(total), kFirstSlab, kLargestSlab), request);
   auto* slab = new (storage->data) Slab{.storage = storage,
                                         .uncut = static_cast<std::byte*>(storage->data) + kAlignment,
                                         .room = (storage->capacity - kAlignment) / (kAlignment + capacity)};
@@ -168,10 +172,10 @@ Slab* slab_with_room(Slab* ring, std::size_t capacity) {
   return slab;
 }
 
-Block* allocate_small(std::size_t bytes, bool zeroed) {
+Block* allocate_small(std::size_t bytes, Request request) {
   const std::size_t capacity = std::bit_ceil(std::max(bytes, kAlignment));
   Slab*& slab = slab_in_use(capacity);
-  if (!slab || slab->used == slab->room) slab = slab_with_room(slab, capacity);
+  if (!slab || slab->used == slab->room) slab = slab_with_room(slab, capacity, request);
   ++slab->used;
   Block* block = slab->idle;
   if (block) {
@@ -183,15 +187,21 @@ Block* allocate_small(std::size_t bytes, bool zeroed) {
     block =
         new (header) Block{{1, static_cast<std::int64_t>(capacity), header + kAlignment, release_small}, nullptr, slab};
   }
-  if (zeroed) std::memset(block->data, 0, bytes);
+  if (request == Request::Zeroed) std::memset(block->data, 0, bytes);
   return block;
+}
+
+Block* allocate(std::size_t bytes, Request request) {
+  return bytes <= kLargestSmall ? allocate_small(bytes, request) : allocate_large(bytes, request);
 }
 
 }  // namespace
 
 Storage* allocate_storage(std::size_t bytes, bool zeroed) {
-  return bytes <= kLargestSmall ? allocate_small(bytes, zeroed) : allocate_large(bytes, zeroed);
+  return allocate(bytes, zeroed ? Request::Zeroed : Request::Plain);
 }
+
+Storage* allocate_recurring(std::size_t bytes) { return allocate(bytes, Request::Recurring); }
 
 const PoolStatistics& pool_statistics() { return statistics; }
 

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::int64_t kMiB = 1 << 20;
 
-Tensor of_bytes(std::int64_t count) { return Tensor::uninitialized(DType::U8, Extents{count}); }
+Tensor of_bytes(std::int64_t count) { return Tensor::adopt(DType::U8, Extents{count}, allocate_recurring(count)); }
 
 bool is_filled_with(const Tensor& tensor, std::uint8_t byte) {
   return std::ranges::count(std::span(tensor.data<std::uint8_t>(), tensor.bytes()), byte) == tensor.count();
@@ -22,9 +22,10 @@ bool is_filled_with(const Tensor& tensor, std::uint8_t byte) {
 
 }  // namespace
 
-TEST_CASE("a single large temporary goes back to the system") {
+TEST_CASE("host code's temporaries, and a single huge one of compiled code, go back to the system") {
   const std::size_t idle = pool_statistics().idle_bytes;
   of_bytes(1024 * kMiB);
+  for (int i = 0; i < 5; ++i) Tensor::uninitialized(DType::U8, Extents{kMiB});
   CHECK(pool_statistics().idle_bytes <= idle);
 }
 
