@@ -50,7 +50,7 @@ Values Derivatives::append(Builder& builder, const Function& callee) const {
 
 Gradient Gradient::of(const Op& op) {
   const std::vector<std::int64_t>& ints = op.attributes.ints;
-  return {static_cast<std::size_t>(ints[0]), {ints.begin() + 1, ints.end()}};
+  return {static_cast<std::size_t>(op.attributes.output_count()), {ints.begin() + 1, ints.end()}};
 }
 
 Attributes Gradient::attributes(const Function& callee) const {
