@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "middle/ir/walk.h"
-#include "middle/ops/clone.h"
 #include "middle/renormalize/conform.h"
 #include "support/bug.h"
 
@@ -42,18 +41,6 @@ Function& outline_region(Module& module, const Function& source, const Region& r
 void turn_into_call(Op& op, const Function& callee) {
   op.code = Opcode::Call;
   op.attributes = {.name = callee.name};
-}
-
-Values add_parameters(Builder& builder, const Types& types) {
-  Values parameters;
-  for (const Type* type : types) parameters.push_back(builder.add_parameter(type));
-  return parameters;
-}
-
-Values add_arguments(Builder& builder, const Types& types) {
-  Values arguments;
-  for (const Type* type : types) arguments.push_back(builder.add_argument(type));
-  return arguments;
 }
 
 void finish_as(Builder& builder, Values values, Types types) {

@@ -4,7 +4,9 @@
 #include <string_view>
 
 #include "middle/ir/edit.h"
+#include "middle/ops/clone.h"
 #include "middle/ops/term.h"
+#include "support/extend.h"
 
 namespace msc::grad {
 
@@ -19,8 +21,6 @@ ir::Function& callee_in(ir::Module& module, const ir::Op& op);
 ir::Function& outline_region(ir::Module& module, const ir::Function& source, const ir::Region& region,
                              const ir::Values& captured, const ir::Values& yields);
 void turn_into_call(ir::Op& op, const ir::Function& callee);
-ir::Values add_parameters(ir::Builder& builder, const Types& types);
-ir::Values add_arguments(ir::Builder& builder, const Types& types);  // To the open region.
 // Makes the function yield `values`, as the types that its caller expects.
 void finish_as(ir::Builder& builder, ir::Values values, Types types);
 
@@ -36,11 +36,6 @@ ir::ValueId element_count(ir::Term x);
 
 // The term's value, or zeros with the type and extents of `like`. A stack's zero is empty.
 ir::ValueId dense(ir::Builder& builder, ir::Term term, ir::ValueId like);
-
-template <class T>
-void extend(std::vector<T>& items, const std::vector<T>& more) {
-  items.insert(items.end(), more.begin(), more.end());
-}
 
 template <class T>
 std::vector<T> part(const std::vector<T>& items, std::size_t first, std::size_t count = std::dynamic_extent) {

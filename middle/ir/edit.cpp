@@ -55,6 +55,21 @@ void for_each_use(Function& function, Region& region, FunctionRef<void(ValueId&)
   for (ValueId& yield : region.yields) visit(yield);
 }
 
+bool insert_before_each(Function& function, Region& region, FunctionRef<void(Op&, std::vector<OpId>&)> visit) {
+  bool inserted = false;
+  std::vector<OpId> ops;
+  ops.reserve(region.ops.size());
+  for (const OpId id : region.ops) {
+    Op& op = function[id];
+    if (op.code != Opcode::Kernel)
+      for (Region& inner : op.regions) inserted |= insert_before_each(function, inner, visit);
+    visit(op, ops);
+    ops.push_back(id);
+  }
+  region.ops.swap(ops);
+  return inserted || region.ops.size() != ops.size();
+}
+
 void substitute(Function& function, Region& region, const Substitution& replacements) {
   for_each_use(function, region, [&](ValueId& value) {
     if (const auto found = replacements.find(value); found != replacements.end()) value = found->second;

@@ -25,6 +25,10 @@ bool is_literal(const Function& function, ValueId value);  // A constant or an u
 void for_each_use(Function& function, Op& op, FunctionRef<void(ValueId&)> visit);
 void for_each_use(Function& function, Region& region, FunctionRef<void(ValueId&)> visit);
 
+// Visits each operation, after those inside it; a Kernel's are left alone. The visitor may add to `before`, which
+// has the operations ahead of it in its region. Gives whether it ever did.
+bool insert_before_each(Function& function, Region& region, FunctionRef<void(Op&, std::vector<OpId>& before)> visit);
+
 // Replaces each use of a key in the region by its value.
 using Substitution = std::unordered_map<ValueId, ValueId>;
 void substitute(Function& function, Region& region, const Substitution& replacements);

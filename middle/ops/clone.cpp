@@ -46,15 +46,25 @@ void Cloner::clone(const Op& op) {
 
 Region Cloner::clone(const Region& region) {
   builder_.open();
-  Values arguments;
-  for (const ValueId argument : region.arguments) arguments.push_back(builder_.add_argument(source_.type_of(argument)));
-  return builder_.close(splice(region, arguments));
+  return builder_.close(splice(region, add_arguments(builder_, types_of(source_, region.arguments))));
 }
 
 Values Cloner::splice(const Region& region, std::span<const ValueId> arguments) {
   bind(region.arguments, arguments);
   for (const OpId op : region.ops) clone(source_[op]);
   return (*this)(region.yields);
+}
+
+Values add_parameters(Builder& builder, const std::vector<const Type*>& types) {
+  Values parameters;
+  for (const Type* type : types) parameters.push_back(builder.add_parameter(type));
+  return parameters;
+}
+
+Values add_arguments(Builder& builder, const std::vector<const Type*>& types) {
+  Values arguments;
+  for (const Type* type : types) arguments.push_back(builder.add_argument(type));
+  return arguments;
 }
 
 }  // namespace msc::ir

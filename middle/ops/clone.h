@@ -33,4 +33,7 @@ class Cloner {
   std::unordered_map<ValueId, ValueId> copies_;
 };
 
+Values add_parameters(Builder& builder, const std::vector<const Type*>& types);
+Values add_arguments(Builder& builder, const std::vector<const Type*>& types);  // To the open region.
+
 }  // namespace msc::ir

@@ -37,9 +37,9 @@ struct Accumulation {
 // or a call makes. Any other use *reads* the sum, and needs its total.
 class Flow {
  public:
-  explicit Flow(const Module& module) {
-    for (const Function& function : module.functions) {
-      count_uses(function, function.body);
+  explicit Flow(Module& module) {
+    for (Function& function : module.functions) {
+      for_each_use(function, function.body, [&](ValueId& value) { ++uses_[{&function, value}]; });
       find_accumulations(function, function.body);
     }
     if (accumulations.empty()) return;
@@ -63,14 +63,6 @@ class Flow {
   Nodes read;
 
  private:
-  void count_uses(const Function& function, const Region& region) {
-    for (const ValueId value : region.yields) ++uses_[{&function, value}];
-    for (const OpId id : region.ops) {
-      for (const ValueId value : function[id].operands) ++uses_[{&function, value}];
-      for (const Region& inner : function[id].regions) count_uses(function, inner);
-    }
-  }
-
   // Whether the value is a sum of products, perhaps transposed, that is made in this region and has no other use.
   bool collect(const Function& function, const Region& region, ValueId value, bool transposed,
                std::vector<Summand>& summands) {

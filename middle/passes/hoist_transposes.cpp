@@ -1,7 +1,5 @@
 #include "middle/passes/hoist_transposes.h"
 
-#include <algorithm>
-
 #include "middle/ir/edit.h"
 #include "middle/ir/walk.h"
 
@@ -11,19 +9,6 @@ namespace {
 using namespace ir;
 
 constexpr std::int64_t kMostElements = 128 << 10;  // A larger one costs too much if the recursion turns out shallow.
-
-// Gives each call of `callee` one more operand, which `supply` may compute by operations that it puts before the call.
-void extend_calls(Function& caller, Region& region, const Function& callee,
-                  FunctionRef<ValueId(const Op& call, std::vector<OpId>& before)> supply) {
-  std::vector<OpId> ops;
-  for (const OpId id : region.ops) {
-    Op& op = caller[id];
-    for (Region& inner : op.regions) extend_calls(caller, inner, callee, supply);
-    if (op.code == Opcode::Call && op.attributes.name == callee.name) op.operands.push_back(supply(op, ops));
-    ops.push_back(id);
-  }
-  region.ops = std::move(ops);
-}
 
 bool hoist_parameter(Module& module, Function& function, std::size_t position) {
   const ValueId matrix = function.body.arguments[position];
@@ -49,11 +34,12 @@ bool hoist_parameter(Module& module, Function& function, std::size_t position) {
     function[id].attributes.ints = {0, 1};
   }
   for (Function& caller : module.functions) {
-    extend_calls(caller, caller.body, function, [&](const Op& call, std::vector<OpId>& before) {
-      if (&caller == &function) return parameter;
+    insert_before_each(caller, caller.body, [&](Op& call, std::vector<OpId>& before) {
+      if (call.code != Opcode::Call || call.attributes.name != function.name) return;
+      if (&caller == &function) return call.operands.push_back(parameter);
       before.push_back(
           new_op(caller, Opcode::Transpose, {call.operands[position]}, {flipped}, {.ints = {1, 0}}, location));
-      return caller[before.back()].results[0];
+      call.operands.push_back(caller[before.back()].results[0]);
     });
   }
   return true;

@@ -2,19 +2,18 @@
 
 #include <algorithm>
 #include <numeric>
-#include <utility>
 
 #include "middle/ir/convolution.h"
 #include "middle/ir/edit.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
+#include "middle/tensor/strided.h"
 
 namespace msc::passes {
 namespace {
 
-using Convolution = ir::ConvolutionForm;
-using ir::Opcode;
-using ir::ValueId;
+using namespace ir;
+using Convolution = ConvolutionForm;
 using Numbers = std::vector<std::int64_t>;
 using Accepts = FunctionRef<bool(std::int64_t multiply_adds)>;
 
@@ -26,8 +25,8 @@ struct Windows {
   Numbers input;
   Numbers sizes, strides, dilations, places;
 
-  std::int64_t depth() const { return input[1] * ir::count_of(sizes); }
-  std::int64_t columns() const { return input[0] * ir::count_of(places); }
+  std::int64_t depth() const { return input[1] * count_of(sizes); }
+  std::int64_t columns() const { return input[0] * count_of(places); }
 
   void add(std::int64_t size, std::int64_t place_count, std::int64_t stride, std::int64_t dilation) {
     sizes.push_back(size);
@@ -62,36 +61,33 @@ Numbers swapping(std::size_t rank, std::size_t axis) {
 // Replaces products by convolutions, or convolutions by products.
 class Rewriter {
  public:
-  using Rule = FunctionRef<std::optional<ValueId>(Rewriter&, const ir::Op&)>;
+  using Rule = FunctionRef<std::optional<ValueId>(Rewriter&, const Op&)>;
 
   // Where the rule gives a value, the operation becomes a reshape of it. Returns whether any did.
-  static bool run(ir::Function& function, ir::Region& region, Rule rule) {
+  static bool run(Module& module, Rule rule) {
     bool changed = false;
-    for (const ir::OpId id : std::exchange(region.ops, {})) {
-      ir::Op& op = function[id];
-      if (op.code != Opcode::Kernel)
-        for (ir::Region& inner : op.regions) changed |= run(function, inner, rule);
-      Rewriter rewriter(function, region, op.location);
-      if (const std::optional<ValueId> made = rule(rewriter, op)) {
+    for (Function& function : module.functions) {
+      changed |= insert_before_each(function, function.body, [&](Op& op, std::vector<OpId>& before) {
+        Rewriter rewriter(function, before, op.location);
+        const std::optional<ValueId> made = rule(rewriter, op);
+        if (!made) return;
         op.code = Opcode::Reshape;
         op.attributes = {};
         op.operands = rewriter.with_extents(*made, rewriter.shape(op.results[0]));
-        changed = true;
-      }
-      region.ops.push_back(id);
+      });
     }
     return changed;
   }
 
-  std::optional<ValueId> match(const ir::Op& op, Accepts accepts) {
+  std::optional<ValueId> match(const Op& op, Accepts accepts) {
     if (op.code == Opcode::MatMul) return from_product(op, accepts);
     return op.code == Opcode::Fold ? from_folds(op, accepts) : std::nullopt;
   }
 
   // The operation comes from a file, so the type rules of what replaces it must check its shapes.
-  ValueId expand(const ir::Op& op) {
+  ValueId expand(const Op& op) {
     const Convolution form = Convolution::of(function_, op).value();
-    const ir::Values parts = form.parts(op);
+    const Values parts = form.parts(op);
     const ValueId x = parts[Convolution::X], w = parts[Convolution::W], y = parts[Convolution::Y];
     const Windows windows{shape(x),
                           {shape(w).begin() + 2, shape(w).end()},
@@ -104,12 +100,9 @@ class Rewriter {
 
     ValueId value = x;
     if (form.made == Convolution::X) {
-      const Numbers order = windows.patch_order();
-      Numbers inverse(order.size());
-      for (std::int64_t axis = 0; axis < std::ssize(order); ++axis) inverse[order[axis]] = axis;
       value = append(Opcode::MatMul, {transposed(weights(), 1), output()});
       value = reshape(value, joined(joined({shape(x)[1]}, windows.sizes), joined({shape(x)[0]}, windows.places)));
-      value = append(Opcode::Transpose, {value}, {.ints = inverse});
+      value = append(Opcode::Transpose, {value}, {.ints = inverse_permutation(windows.patch_order())});
       for (std::int64_t axis = 0; axis < axes; ++axis)
         value = append(Opcode::Fold, with_extents(value, {shape(x)[2 + axis]}),
                        {.ints = {2 + axis, windows.strides[axis], windows.dilations[axis]}});
@@ -126,14 +119,14 @@ class Rewriter {
   }
 
  private:
-  Rewriter(ir::Function& function, ir::Region& region, const ir::Location* location)
-      : function_(function), region_(region), location_(location) {}
+  Rewriter(Function& function, std::vector<OpId>& ops, const Location* location)
+      : function_(function), ops_(ops), location_(location) {}
 
   const Numbers& shape(ValueId value) const { return function_.type_of(value)->shape; }
-  ir::DType dtype(ValueId value) const { return function_.type_of(value)->dtype; }
+  DType dtype(ValueId value) const { return function_.type_of(value)->dtype; }
 
   ValueId unreshaped(ValueId value) const {
-    while (const ir::Op* op = producer(function_, value, Opcode::Reshape)) value = op->operands[0];
+    while (const Op* op = producer(function_, value, Opcode::Reshape)) value = op->operands[0];
     return value;
   }
 
@@ -143,12 +136,12 @@ class Rewriter {
 
   // Whether the value is the patches of `input`, in any shape.
   std::optional<Windows> match_patches(ValueId value, ValueId& input) const {
-    const ir::Op* transpose = producer(function_, unreshaped(value), Opcode::Transpose);
+    const Op* transpose = producer(function_, unreshaped(value), Opcode::Transpose);
     if (!transpose || !is_static(transpose->operands[0])) return std::nullopt;
     const Numbers& split = shape(input = transpose->operands[0]);
     Windows windows;
     for (std::size_t axis = 2; axis + 1 < split.size(); axis += 2) {
-      const ir::Op* unfold = producer(function_, input, Opcode::Unfold);
+      const Op* unfold = producer(function_, input, Opcode::Unfold);
       if (!unfold || unfold->attributes.axis() != 2 + std::ssize(windows.sizes)) break;
       windows.add(split[axis], split[axis + 1], unfold->attributes.window_step(), unfold->attributes.dilation());
       input = unfold->operands[0];
@@ -159,8 +152,8 @@ class Rewriter {
 
   // For the product of (group, filters, depth) by (group, depth, columns), whose first axis may be missing.
   std::optional<Convolution> describe(Convolution::Part made, const Windows& windows, ValueId patches,
-                                      std::int64_t depth, std::int64_t columns, std::int64_t filters,
-                                      Accepts accepts) const {
+                                      std::int64_t filters, Accepts accepts) const {
+    const std::int64_t depth = shape(patches).end()[-2], columns = shape(patches).back();
     const std::int64_t groups = shape(patches).size() == 3 ? shape(patches)[0] : 1;
     if (shape(patches).size() > 3 || !is_float(dtype(patches)) || groups == 0 || windows.input[1] % groups != 0 ||
         windows.sizes.empty() || windows.sizes.size() > kMostSpatialAxes || groups * depth != windows.depth() ||
@@ -170,61 +163,55 @@ class Rewriter {
     result.shapes[Convolution::X] = windows.input;
     result.shapes[Convolution::W] = joined({groups * filters, windows.input[1] / groups}, windows.sizes);
     result.shapes[Convolution::Y] = joined({windows.input[0], groups * filters}, windows.places);
-    const auto fits = [](const Numbers& extents) {
-      return ir::count_of(extents) > 0 && ir::count_of(extents) <= INT32_MAX;
-    };
-    if (!std::ranges::all_of(result.shapes, fits) || !accepts(ir::count_of({{groups, filters, depth, columns}})))
+    const auto fits = [](const Numbers& extents) { return count_of(extents) > 0 && count_of(extents) <= INT32_MAX; };
+    if (!std::ranges::all_of(result.shapes, fits) || !accepts(count_of({{groups, filters, depth, columns}})))
       return std::nullopt;
     return result;
   }
 
-  std::optional<ValueId> from_product(const ir::Op& op, Accepts accepts) {
+  std::optional<ValueId> from_product(const Op& op, Accepts accepts) {
     const ValueId left = op.operands[0];
     ValueId patches = op.operands[1], input{};
     if (!is_static(left) || !is_static(patches)) return std::nullopt;
     const std::size_t row = shape(left).size() - 2;
-    const ir::Op* transpose = producer(function_, patches, Opcode::Transpose);
+    const Op* transpose = producer(function_, patches, Opcode::Transpose);
     const bool makes_weights = transpose && transpose->attributes.permutation() == swapping(row + 2, row);
     if (makes_weights) patches = transpose->operands[0];
     const std::optional<Windows> windows = match_patches(patches, input);
     if (!windows) return std::nullopt;
     const std::optional<Convolution> found =
-        describe(makes_weights ? Convolution::W : Convolution::Y, *windows, patches, shape(patches)[row],
-                 shape(patches)[row + 1], shape(left)[row], accepts);
+        describe(makes_weights ? Convolution::W : Convolution::Y, *windows, patches, shape(left)[row], accepts);
     if (!found) return std::nullopt;
     if (makes_weights) return convolve(*found, input, batch_first(left, found->shapes[Convolution::Y]));
     const ValueId output = convolve(*found, input, reshape(left, found->shapes[Convolution::W]));
     return transposed(output, 0);
   }
 
-  std::optional<ValueId> from_folds(const ir::Op& last, Accepts accepts) {
+  std::optional<ValueId> from_folds(const Op& last, Accepts accepts) {
     ValueId value = last.results[0];
     Windows windows{shape(value)};
     if (windows.input.size() < 3 || !is_static(value)) return std::nullopt;
-    std::vector<const ir::Op*> folds;
+    std::vector<const Op*> folds;
     for (auto axis = std::ssize(windows.input) - 1; axis >= 2; --axis) {
-      const ir::Op* fold = producer(function_, value, Opcode::Fold);
+      const Op* fold = producer(function_, value, Opcode::Fold);
       if (!fold || fold->attributes.axis() != axis || !is_static(value = fold->operands[0])) return std::nullopt;
       folds.insert(folds.begin(), fold);
     }
-    for (const ir::Op* fold : folds) {
+    for (const Op* fold : folds) {
       const std::size_t axis = 2 + 2 * windows.sizes.size();
       windows.add(shape(value)[axis], shape(value)[axis + 1], fold->attributes.window_step(),
                   fold->attributes.dilation());
     }
-    const ir::Op* transpose = producer(function_, value, Opcode::Transpose);
-    const Numbers order = windows.patch_order();
-    for (std::size_t axis = 0; transpose && axis < order.size(); ++axis)
-      if (transpose->attributes.permutation()[order[axis]] != static_cast<std::int64_t>(axis)) return std::nullopt;
-    const ir::Op* product =
-        transpose ? producer(function_, unreshaped(transpose->operands[0]), Opcode::MatMul) : nullptr;
+    const Op* transpose = producer(function_, value, Opcode::Transpose);
+    if (!transpose || transpose->attributes.permutation() != inverse_permutation(windows.patch_order()))
+      return std::nullopt;
+    const Op* product = producer(function_, unreshaped(transpose->operands[0]), Opcode::MatMul);
     if (!product || !std::ranges::all_of(product->operands, [&](ValueId x) { return is_static(x); }))
       return std::nullopt;
 
     const ValueId patches = product->results[0], left = product->operands[0];
     const std::size_t row = shape(patches).size() - 2;
-    const std::optional<Convolution> found = describe(Convolution::X, windows, patches, shape(patches)[row],
-                                                      shape(patches)[row + 1], shape(left).back(), accepts);
+    const std::optional<Convolution> found = describe(Convolution::X, windows, patches, shape(left).back(), accepts);
     if (!found) return std::nullopt;
     const ValueId weights = reshape(transposed(left, row), found->shapes[Convolution::W]);
     return convolve(*found, weights, batch_first(product->operands[1], found->shapes[Convolution::Y]));
@@ -232,14 +219,14 @@ class Rewriter {
 
   // Rewriting.
 
-  ValueId append(Opcode code, ir::Values operands, ir::Attributes attributes = {}, const ir::Type* type = nullptr) {
+  ValueId append(Opcode code, Values operands, Attributes attributes = {}, const Type* type = nullptr) {
     if (!type) type = infer(function_, code, operands, attributes);
-    region_.ops.push_back(new_op(function_, code, std::move(operands), {type}, std::move(attributes), location_));
-    return function_[region_.ops.back()].results[0];
+    ops_.push_back(new_op(function_, code, std::move(operands), {type}, std::move(attributes), location_));
+    return function_[ops_.back()].results[0];
   }
 
-  ir::Values with_extents(ValueId value, const Numbers& extents) {
-    ir::Values operands{value};
+  Values with_extents(ValueId value, const Numbers& extents) {
+    Values operands{value};
     for (const std::int64_t extent : extents) operands.push_back(new_index(function_, extent));
     return operands;
   }
@@ -257,37 +244,33 @@ class Rewriter {
     return transposed(reshape(flat, extents), 0);
   }
 
-  ValueId cast(ValueId value, ir::DType to) {
+  ValueId cast(ValueId value, DType to) {
     return dtype(value) == to ? value : append(Opcode::Cast, {value}, {.dtype = to});
   }
 
   // The operands are the two parts that it does not make, in order.
   ValueId convolve(const Convolution& found, ValueId first, ValueId second) {
-    const ir::DType written = dtype(first), wide = found.from_halves ? ir::DType::F32 : written;
-    const ir::Type* type = ir::Type::tensor(wide, found.shapes[found.made]);
-    const ir::Values operands{cast(first, wide), cast(second, wide)};
+    const DType written = dtype(first), wide = found.from_halves ? DType::F32 : written;
+    const Type* type = Type::tensor(wide, found.shapes[found.made]);
+    const Values operands{cast(first, wide), cast(second, wide)};
     return cast(append(Opcode::Convolution, operands, {.ints = found.ints()}, type), written);
   }
 
-  ir::Function& function_;
-  ir::Region& region_;
-  const ir::Location* location_;
+  Function& function_;
+  std::vector<OpId>& ops_;
+  const Location* location_;
 };
 
 }  // namespace
 
-bool match_convolutions(ir::Module& module, Accepts accepts) {
-  const auto rule = [&](Rewriter& rewriter, const ir::Op& op) { return rewriter.match(op, accepts); };
-  bool found = false;
-  for (ir::Function& function : module.functions) found |= Rewriter::run(function, function.body, rule);
-  return found;
+bool match_convolutions(Module& module, Accepts accepts) {
+  return Rewriter::run(module, [&](Rewriter& rewriter, const Op& op) { return rewriter.match(op, accepts); });
 }
 
-void expand_convolutions(ir::Module& module) {
-  const auto rule = [](Rewriter& rewriter, const ir::Op& op) {
+void expand_convolutions(Module& module) {
+  Rewriter::run(module, [](Rewriter& rewriter, const Op& op) {
     return op.code == Opcode::Convolution ? std::optional(rewriter.expand(op)) : std::nullopt;
-  };
-  for (ir::Function& function : module.functions) Rewriter::run(function, function.body, rule);
+  });
 }
 
 }  // namespace msc::passes

@@ -67,8 +67,7 @@ class Checker {
   // Copies a loop's region, with a count of the trips as one more carry. A loop that reverse mode made counts down
   // instead, from its first operand, which is the number of trips of the loop that it reverses.
   Values copy_trip(const Op& loop) {
-    Values arguments;
-    for (const Type* type : types_of(source_, loop.regions[0].arguments)) arguments.push_back(b_.add_argument(type));
+    const Values arguments = add_arguments(b_, types_of(source_, loop.regions[0].arguments));
     const ValueId done = b_.add_argument(Type::scalar(DType::I64));
     const ValueId next = b_.apply(Add, {done, b_.index(1)});
     const bool reversed = grad::provenance_of(loop.location).reversed;
@@ -114,13 +113,9 @@ class Checker {
 void add_nan_checks(Module& module) {
   for (Function& function : module.functions) {
     Function checked{.name = function.name, .result_types = function.result_types, .no_inline = function.no_inline};
-    {
-      Builder builder(checked);
-      Values parameters;
-      for (const Type* type : types_of(function, function.body.arguments))
-        parameters.push_back(builder.add_parameter(type));
-      checked.body.yields = Checker(function, builder).copy(function.body, parameters);
-    }
+    Builder builder(checked);
+    const Values parameters = add_parameters(builder, types_of(function, function.body.arguments));
+    checked.body.yields = Checker(function, builder).copy(function.body, parameters);
     function = std::move(checked);
   }
 }

@@ -4,6 +4,7 @@
 #include <ranges>
 #include <unordered_set>
 
+#include "middle/ir/edit.h"
 #include "middle/ops/primitive.h"
 #include "middle/ops/traps.h"
 
@@ -46,26 +47,13 @@ void hoist_from(const Function& function, Sizes& sizes, Region& trip, std::vecto
   std::erase_if(trip.ops, [&](OpId id) { return hoisted.contains(id); });
 }
 
-bool hoist_within(Function& function, Sizes& sizes, Region& region) {
-  bool moved = false;
-  std::vector<OpId> ops;
-  ops.reserve(region.ops.size());
-  for (const OpId id : region.ops) {
-    Op& op = function[id];
-    for (Region& inner : op.regions) moved |= hoist_within(function, sizes, inner);
-    if (op.code == Opcode::Loop) hoist_from(function, sizes, op.regions[0], ops);
-    ops.push_back(id);
-  }
-  moved |= ops.size() != region.ops.size();
-  region.ops = std::move(ops);
-  return moved;
-}
-
 }  // namespace
 
 bool hoist_invariants(Function& function) {
   Sizes sizes(function);
-  return hoist_within(function, sizes, function.body);
+  return insert_before_each(function, function.body, [&](Op& op, std::vector<OpId>& before) {
+    if (op.code == Opcode::Loop) hoist_from(function, sizes, op.regions[0], before);
+  });
 }
 
 }  // namespace msc::renormalize

@@ -7,6 +7,7 @@
 #include "middle/ir/edit.h"
 #include "middle/ops/primitive.h"
 #include "middle/ops/traps.h"
+#include "support/extend.h"
 
 namespace msc::renormalize {
 
@@ -23,8 +24,8 @@ void absorb(Function& function, OpId first_id, Op& second) {
     Substitution yielded;
     for (std::size_t i = 0; i < first.results.size(); ++i) yielded[first.results[i]] = arm.yields[i];
     substitute(function, sequel, yielded);
-    arm.ops.insert(arm.ops.end(), sequel.ops.begin(), sequel.ops.end());
-    arm.yields.insert(arm.yields.end(), sequel.yields.begin(), sequel.yields.end());
+    extend(arm.ops, sequel.ops);
+    extend(arm.yields, sequel.yields);
   }
   for (const ValueId result : second.results) {
     function[result].op = first_id;

@@ -10,7 +10,6 @@
 #include "middle/ops/primitive.h"
 #include "middle/renormalize/calls.h"
 #include "middle/renormalize/conform.h"
-#include "middle/renormalize/dataflow.h"
 #include "middle/renormalize/invariant_carries.h"
 #include "middle/renormalize/tags.h"
 
@@ -94,8 +93,7 @@ class Rebuilder {
     std::vector<Region> regions;
     for (const Region& region : op.regions) {
       b_.open();
-      Values arguments;
-      for (const ValueId argument : region.arguments) arguments.push_back(b_.add_argument(source_.type_of(argument)));
+      const Values arguments = add_arguments(b_, types_of(source_, region.arguments));
       regions.push_back(b_.close(conform(b_, splice(region, arguments), types_of(source_, region.yields))));
     }
     b_.set_location(op.location);
@@ -288,15 +286,13 @@ class Rebuilder {
   }
 
   void bind_results(const Op& loop, const Exit& exit, const Values& results, std::size_t outer_count) {
-    std::unordered_map<ValueId, ValueId> result_of;
     for (std::size_t k = 0; k < results.size(); ++k) {
-      result_of[exit.passed[k]] = results[k];
       for (std::size_t axis = 0; axis < exit.extents[k].size(); ++axis)
         if (is_outer(exit.extents[k][axis], outer_count)) assume_dim(results[k], axis, exit.extents[k][axis]);
     }
     for (std::size_t i = 0; i < loop.results.size(); ++i) {
-      const auto passed = result_of.find(exit.results[i]);
-      copies_.bind(loop.results[i], passed == result_of.end() ? exit.results[i] : passed->second);
+      const std::size_t k = std::ranges::find(exit.passed, exit.results[i]) - exit.passed.begin();
+      copies_.bind(loop.results[i], k < results.size() ? results[k] : exit.results[i]);
     }
   }
 
@@ -313,19 +309,12 @@ class Rebuilder {
 
 bool rebuild(const Module& module, Function& function, const RebuildOptions& options) {
   Function copy{.name = function.name, .result_types = function.result_types, .no_inline = function.no_inline};
-  bool changed = false;
-  {
-    Builder builder(copy);
-    Output output{module, builder, options};
-    Values parameters;
-    for (const ValueId value : function.body.arguments)
-      parameters.push_back(builder.add_parameter(function.type_of(value)));
-    copy.body.yields =
-        conform(builder, Rebuilder(output, function).splice(function.body, parameters), copy.result_types);
-    changed = output.changed;
-  }
+  Builder builder(copy);
+  Output output{module, builder, options};
+  const Values parameters = add_parameters(builder, types_of(function, function.body.arguments));
+  copy.body.yields = conform(builder, Rebuilder(output, function).splice(function.body, parameters), copy.result_types);
   function = std::move(copy);
-  return changed;
+  return output.changed;
 }
 
 }  // namespace msc::renormalize
