@@ -223,10 +223,7 @@ void set_attribute(const Value& object, Name name, Value value) {
 
 void set_plain_attribute(const Value& object, Name name, Value value) {
   const Value inherited = class_of(object)->lookup(name);
-  if (is_data_descriptor(inherited)) {
-    set_through(inherited, object, name, value);
-    return;
-  }
+  if (is_data_descriptor(inherited)) return set_through(inherited, object, name, value);
   if (!takes_attributes(object)) {
     if (!inherited.is_bound()) raise_attribute_error(object, name);
     raise("AttributeError", "'{}' object attribute '{}' is read-only", type_name(object), name->text());

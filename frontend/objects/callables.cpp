@@ -32,7 +32,6 @@ Value code_object(const Value& function) {
     return each.kind != ParameterKind::VarPositional && each.kind != ParameterKind::VarKeyword;
   });
   std::vector<Value> names;
-  names.reserve(parameters.size());
   for (const Parameter& parameter : parameters) names.emplace_back(parameter.name);
 
   const auto object = make<Instance>(cls);

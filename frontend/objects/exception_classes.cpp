@@ -1,6 +1,8 @@
 // BaseException and its built-in subclasses.
 #include <cerrno>
 
+#include <ranges>
+
 #include "frontend/objects/descriptors.h"
 #include "frontend/objects/natives.h"
 
@@ -71,7 +73,7 @@ void store_arguments(Exception& exception, const Args& args) {
 
 Value construct(Class* cls, const Args& args) {
   const auto exception = make<Exception>(cls);
-  store_arguments(*exception, args);
+  store_arguments(*exception, args.rest());
   return exception;
 }
 
@@ -82,10 +84,7 @@ Value message(const Args& args) {
 }
 
 void define_base(Class* cls) {
-  cls->static_method("__new__", [cls](const Args& args) {
-    Class* requested = requested_class(cls, args);
-    return construct(requested, args.rest());
-  });
+  cls->static_method("__new__", [cls](const Args& args) { return construct(requested_class(cls, args), args); });
   cls->method("__init__", [](const Args& args) {
     Exception& self = self_exception(args);
     if (!args.keywords.empty()) raise("TypeError", "{}() takes no keyword arguments", type_name(args[0]));
@@ -152,7 +151,7 @@ void define_os_error(Class* cls) {
     Class* requested = requested_class(cls, args);
     if (requested == cls && args.size() > 2 && args[1].is_int())
       requested = exception_class(os_error_class(args[1].as_int()));
-    return construct(requested, args.rest());
+    return construct(requested, args);
   });
   cls->method("__init__", [](const Args& args) {
     Exception& self = self_exception(args);
@@ -187,11 +186,8 @@ Class* exception_class(std::string_view name) {
 void define_exception_classes() {
   define_base(add_class("BaseException", types.object));
   for (const Family& family : kFamilies) {
-    for (std::string_view rest = family.members; !rest.empty();) {
-      const std::string_view name = rest.substr(0, rest.find(' '));
-      add_class(name, exception_class(family.base));
-      rest.remove_prefix(std::min(name.size() + 1, rest.size()));
-    }
+    for (const auto name : std::views::split(family.members, ' '))
+      add_class({name.begin(), name.end()}, exception_class(family.base));
   }
   define_os_error(exception_class("OSError"));
   for (const char* alias : {"IOError", "EnvironmentError"}) builtins_module().set(alias, exception_class("OSError"));

@@ -57,10 +57,7 @@ void* Object::operator new(std::size_t size) {
 }
 
 void Object::operator delete(void* block, std::size_t size) {
-  if (size > kLargestBlock) {
-    ::operator delete(block);
-    return;
-  }
+  if (size > kLargestBlock) return ::operator delete(block);
   SizeClass& blocks = size_classes[grains(size)];
   blocks.free = new (block) FreeBlock{nullptr, blocks.free};
   --live_objects;

@@ -35,15 +35,14 @@ std::string_view last_part(std::string_view name) { return name.substr(name.rfin
 
 [[noreturn]] void raise_import_error(std::string_view class_name, std::string_view module, std::string message,
                                      std::string hint = {}) {
-  const Value error = call(exception_class(class_name), {make_str(std::move(message))});
-  error.as<Exception>()->set("name"_name, intern(module));
-  error.as<Exception>()->hint = std::move(hint);
-  raise(error.as<Exception>());
+  const Ref<Exception> error = make_exception(class_name, std::move(message));
+  error->set("name"_name, intern(module));
+  error->hint = std::move(hint);
+  raise(error);
 }
 
 [[noreturn]] void raise_syntax_error(const syntax::SyntaxError& fault) {
-  Class* cls = exception_class(fault.is_indentation ? "IndentationError" : "SyntaxError");
-  const Ref<Exception> error = call(cls, {make_str(fault.message)}).as<Exception>();
+  const Ref<Exception> error = make_exception(fault.is_indentation ? "IndentationError" : "SyntaxError", fault.message);
   const syntax::Position position = fault.source->position(fault.span.begin);
   error->set("msg"_name, make_str(fault.message));
   error->set("filename"_name, make_str(fault.source->path));

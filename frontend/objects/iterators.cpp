@@ -127,7 +127,7 @@ Ref<Iterator> iterate_range(const Range& range) {
 }
 
 Ref<Iterator> iterate_choice(const Value& choice) {
-  const Value joined = staging->split(choice, [](const Value& each) -> Value { return iterate(each); });
+  const Value joined = staging->split(choice, &iterate);
   if (!joined.as<Iterator>()) escape("what a loop runs over depends on a run-time condition");
   return joined.as<Iterator>();
 }
@@ -173,7 +173,7 @@ std::vector<Value> collect(const Value& iterable) {
 Value list_of(const Value& iterable) {
   const Class* cls = class_of(iterable);
   if (!staging || cls == types.list || cls == types.tuple) return make_list(collect(iterable));
-  if (iterable.is(Kind::Choice)) return staging->split(iterable, [](const Value& each) { return list_of(each); });
+  if (iterable.is(Kind::Choice)) return staging->split(iterable, &list_of);
   if (Value copy = iterable.is(Kind::List) ? call_special(iterable, "_as_list"_name) : Value(); copy.is_bound())
     return copy;
   Value list = make_list({});
@@ -186,7 +186,7 @@ void define_iteration() {
                          [](const Args& args) -> Value { return &self_of<Iterator>(args, types.iterator); });
   types.iterator->method("__next__", [](const Args& args) {
     Value item = self_of<Iterator>(args, types.iterator).next();
-    if (!item.is_bound()) raise(call(exception_class("StopIteration")).as<Exception>());
+    if (!item.is_bound()) raise_message("StopIteration", "");
     return item;
   });
   types.tuple->method(

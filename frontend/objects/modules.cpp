@@ -4,6 +4,7 @@
 #include "frontend/embed/embedded.h"
 #include "frontend/objects/iterators.h"
 #include "frontend/objects/natives.h"
+#include "support/scoped_value.h"
 
 namespace msc::py {
 namespace {
@@ -28,18 +29,6 @@ std::vector<Name> exported_names(Module& module) {
   }
   return names;
 }
-
-// Notes that a module is being searched for a name, while it lives.
-class Search {
- public:
-  Search(std::vector<Name>& searching, Name name) : searching_(searching) { searching.push_back(name); }
-  Search(const Search&) = delete;
-  Search& operator=(const Search&) = delete;
-  ~Search() { searching_.pop_back(); }
-
- private:
-  std::vector<Name>& searching_;
-};
 
 }  // namespace
 
@@ -67,7 +56,8 @@ Value Module::from_star_imports(Name name) {
   if (name->text().starts_with("__") || std::ranges::count(searching_, name) > 0) return {};
   // A submodule hides what a star would bring, and so is found without loading all that the stars name.
   if (is_package && embed::find(this->name->text() + "." + name->text())) return {};
-  const Search search(searching_, name);
+  const ScopedValue restored(searching_, searching_);
+  searching_.push_back(name);
   for (std::size_t i = star_imports.size(); i-- > 0;) {
     const Ref<Module> source = import_relative(*this, std::string(star_imports[i]));
     if (!is_exported(*source, name)) continue;
@@ -85,7 +75,8 @@ std::vector<Name> Module::names() {
   for (const auto& [each, definition] : postponed) later.push_back(each);
   if (std::ranges::count(searching_, nullptr) == 0) {
     const Unstaged host;
-    const Search search(searching_, nullptr);
+    const ScopedValue restored(searching_, searching_);
+    searching_.push_back(nullptr);
     for (const std::string& source : std::vector(star_imports)) {
       std::ranges::copy(exported_names(*import_relative(*this, source)), std::back_inserter(later));
     }

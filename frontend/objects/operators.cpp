@@ -3,7 +3,6 @@
 
 #include "frontend/objects/dialect.h"
 #include "frontend/objects/iterators.h"
-#include "frontend/objects/natives.h"
 #include "frontend/objects/small_numbers.h"
 
 namespace msc::py {

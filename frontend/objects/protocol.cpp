@@ -43,7 +43,7 @@ Value truth(const Value& value) {
     default: return Value::boolean(false);
   }
   const Class* cls = class_of(value);
-  if (value.is(Kind::Choice)) return staging->split(value, [](const Value& each) { return truth(each); });
+  if (value.is(Kind::Choice)) return staging->split(value, &truth);
   if (value.is(Kind::Unknown)) return cls == types.boolean ? value : staging->numeric("bool", {&value, 1});
   if (cls == types.str) return Value::boolean(!text_of(value).empty());
   if (const auto* items = plain_items(value)) return Value::boolean(!items->empty());
@@ -106,7 +106,7 @@ void set_item(const Value& container, const Value& index, Value value) {
 
 Value length(const Value& container) {
   if (const auto* items = plain_items(container)) return Value::integer(std::ssize(*items));
-  if (container.is(Kind::Choice)) return staging->split(container, [](const Value& each) { return length(each); });
+  if (container.is(Kind::Choice)) return staging->split(container, &length);
   const Value result = call_special(container, "__len__"_name);
   if (!result.is_bound()) {
     if (const Value items = ask_dialect(&Dialect::as_sequence, {container}); items.is_bound()) return length(items);
@@ -119,7 +119,7 @@ Value length(const Value& container) {
 
 Value index_of(const Value& value) {
   if (value.is_int() || value.is_bool()) return Value::integer(value.as_int());
-  if (value.is(Kind::Choice)) return staging->split(value, [](const Value& each) { return index_of(each); });
+  if (value.is(Kind::Choice)) return staging->split(value, &index_of);
   if (class_of(value) == types.integer) return value;
   if (class_of(value) == types.boolean) return staging->numeric("int", {&value, 1});
   const Value result = call_special(value, "__index__"_name);

@@ -111,8 +111,7 @@ Value construct_class(const Args& args) {
 }
 
 Value type_of(const Value& value) {
-  if (!value.is(Kind::Choice)) return visible_class(value);
-  return staging->split(value, [](const Value& each) { return type_of(each); });
+  return value.is(Kind::Choice) ? staging->split(value, &type_of) : visible_class(value);
 }
 
 void reject_if_abstract(const Class& cls) {

@@ -62,9 +62,8 @@ struct Context {
 
 bool binds(const Node& target, std::string_view name) {
   if (target.kind == Kind::Name) return target.text() == name;
-  const auto parts = target.children();
   return !is_place(target) &&
-         std::any_of(parts.begin(), parts.end(), [&](const Node& part) { return binds(part, name); });
+         std::ranges::any_of(target.children(), [&](const Node& part) { return binds(part, name); });
 }
 
 class Checker {

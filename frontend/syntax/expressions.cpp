@@ -238,9 +238,8 @@ Node ExpressionReader::read(Rules::AtomContext* context) {
       return comprehension(Kind::ListComp, span, read(display->items[0]), display->clauses);
     }
     default: {
-      std::vector<Span> tokens(context->strings.size());
-      std::transform(context->strings.begin(), context->strings.end(), tokens.begin(),
-                     [](const antlr4::Token* token) { return span_of(token); });
+      std::vector<Span> tokens;
+      for (const antlr4::Token* token : context->strings) tokens.push_back(span_of(token));
       return read_strings(tree_, tokens, [this](Span field) { return read_field(field); });
     }
   }

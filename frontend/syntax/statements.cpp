@@ -136,7 +136,6 @@ class StatementReader {
     if (arms.size() > kMaxTreeDepth)
       tree_.fail(span_of(arms[kMaxTreeDepth]), fmt::format("'elif' chain is too deep: the limit is {}", kMaxTreeDepth));
     std::vector<std::pair<Node, Node>> written;
-    written.reserve(arms.size());
     for (Rules::ArmContext* arm : arms) written.push_back({expressions_.read(arm->test), read(arm->body)});
 
     Node rest = read(context->otherwise);
