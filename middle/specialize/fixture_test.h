@@ -46,7 +46,7 @@ struct Attempt {
   Journal& journal = specializer.journal;
 };
 
-inline Value zeros(DType dtype, ir::Extents shape) {
+inline Value zero_array(DType dtype, ir::Extents shape) {
   return py::make<Array>(tracing::array_class(), tracing::data_of(ir::Tensor::zeros(dtype, shape)));
 }
 

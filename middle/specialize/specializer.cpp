@@ -34,12 +34,8 @@ Specialization Specializer::run() {
     const Value result = tracing::as_returned(perform_call(call_));
     return options_.arguments_only ? unify_scalars(result) : result;
   };
-  Exits exits =
-      converge([&] { return Exits::only(Flow::Next, policy.guards_errors ? unpack(outcome_of(perform)) : perform()); });
-  if (exits.is_only(Flow::Raise)) {
-    journal.apply(exits.ways[0].heap);
-    raise_at_run_time(std::exchange(exits, {}).ways[0].value);
-  }
+  Exits exits = evaluate([&] { return policy.guards_errors ? unpack(outcome_of(perform)) : perform(); });
+  raise_if_only(exits);
   specialization.only_raises = sure_exception_.is_bound();
   if (auto* exception = sure_exception_.as<py::Exception>(); exception && options_.arguments_only)
     throw py::Error{exception};
@@ -52,8 +48,7 @@ Specialization Specializer::run() {
   inputs.finish_function();
   specialization.guard = inputs.guard();
   specialization.effects = std::move(effects_);
-  std::deque<ir::Function> callees = lift_functions(trace.function, trace.function.body, functions, trace.callees);
-  specialization.module.functions = std::move(callees);
+  specialization.module.functions = lift_functions(trace.function, trace.function.body, functions, trace.callees);
   specialization.module.functions.push_front(std::move(trace.function));
   specialization.module.entry().name = entry_name_;
   return specialization;

@@ -95,6 +95,7 @@ class Specializer final : public py::Staging {
 
   // Runs `body`, and then joins the forks that it left open. An exception is one of the exits.
   Exits converge(FunctionRef<Exits()> body);
+  Exits evaluate(FunctionRef<Value()> body);  // The same for an expression, whose value leaves by Flow::Next.
   // The reverse: goes on along the preferred exit, or else along another, and opens a fork in which the rest wait.
   // Throws if that exit is Raise.
   Exit resume(Exits exits, Flow preferred);
@@ -117,6 +118,7 @@ class Specializer final : public py::Staging {
   [[noreturn]] void fail_to_settle(std::string reason);
   // Appends a Raise of the exception. `is_sure` is false in a region that may not run, though no condition guards it.
   void raise_at_run_time(const Value& exception, bool is_sure = true);
+  void raise_if_only(Exits& exits);  // If they are only an exception: appends its Raise, and leaves none.
   // At the start of a trip or of a recursive function: raises KeyboardInterrupt if one is pending at run time.
   void poll_interrupt();
 

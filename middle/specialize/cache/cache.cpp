@@ -24,7 +24,7 @@ class Key {
   void add(const Value& value) {
     if (!value.is_object() || budget_ == 0) return;
     if (const auto* cell = value.as<py::Cell>()) {
-      if (!cell->peek().is(py::Kind::Cell)) add(cell->peek());
+      if (!cell->peek().is(Kind::Cell)) add(cell->peek());
     } else if (const auto* function = value.as<py::Function>()) {
       mix(function->code);
       if (!function->code->source->is_library) return;
@@ -33,24 +33,24 @@ class Key {
       mix(nullptr);
       add(method->function());
       add(method->self());
-    } else if (value.is(py::Kind::Native)) {
+    } else if (value.is(Kind::Native)) {
       mix(value.object());
-    } else if (value.is(py::Kind::Instance)) {
+    } else if (value.is(Kind::Instance)) {
       mix(value.object()->cls());
-    } else if (value.is(py::Kind::Other)) {
+    } else if (value.is(Kind::Other)) {
       mix(value.object()->cls());
       for (const Value& field : value.object()->contents().fields) add(field);
     }
   }
 
-  std::size_t hash = 0;
-
- private:
   void mix(const void* part) {
     hash = hash_combine(hash, reinterpret_cast<std::uintptr_t>(part));
     budget_ -= budget_ > 0 ? 1 : 0;
   }
 
+  std::size_t hash = 0;
+
+ private:
   int budget_ = 48;  // Of parts to mix in, since closures may form a cycle.
 };
 
@@ -64,9 +64,9 @@ std::shared_ptr<FunctionCache> cache_of(const Value& function, const CallOptions
   static auto& caches = *new std::unordered_map<std::size_t, std::shared_ptr<FunctionCache>>;
   Key key;
   key.add(function);
+  key.mix(options.dialect);
+  key.mix(options.variant);
   std::size_t hash = key.hash;
-  for (const void* part : {static_cast<const void*>(options.dialect), options.variant})
-    hash = hash_combine(hash, reinterpret_cast<std::uintptr_t>(part));
   for (const std::vector<std::int64_t>& axes : options.signature) {
     hash = hash_combine(hash, axes.size());
     for (const std::int64_t axis : axes) hash = hash_combine(hash, axis);

@@ -28,7 +28,7 @@ class DonatingHost final : public ir::Host, public ir::Donor {
   // Each base that the result overwrites, with the position of its new data among the program's results.
   void for_each_written(FunctionRef<void(Array&, int leaf)> visit) const {
     for (const Pattern::Root& root : result_.roots) {
-      if (registers_[root.host]->kind() != py::Kind::Array) continue;
+      if (registers_[root.host]->kind() != Kind::Array) continue;
       auto& array = static_cast<Array&>(*registers_[root.host]);
       const Pattern::Node& data = result_.nodes[result_.nodes[root.node].children[0]];
       if (!array.base() && data.kind == Pattern::Node::Kind::Data) visit(array, data.leaf);

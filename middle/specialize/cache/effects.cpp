@@ -20,7 +20,7 @@ std::string formatted(const std::string& format, std::span<const ir::Tensor> ope
   std::vector<Value> values;
   for (const ir::Tensor& operand : operands) {
     const DataRef data = tracing::data_of(operand);
-    values.push_back(operand.rank() == 0 ? tracing::to_number(data)
+    values.push_back(operand.rank() == 0 ? to_number(data)
                                          : Value(py::make<Array>(tracing::environment->library.operand_class(), data)));
   }
   const Value method = py::get_attribute(py::make_str(format), "format"_name);
@@ -31,7 +31,7 @@ std::string formatted(const std::string& format, std::span<const ir::Tensor> ope
 [[noreturn]] void raise_again(const Ref<py::Exception>& exception, std::size_t host_depth) {
   std::vector<py::Place>& places = exception->places;
   places.resize(places.size() - std::min(places.size(), host_depth));
-  std::ranges::copy(py::current_places(), std::back_inserter(places));
+  extend(places, py::current_places());
   throw py::Error{exception};
 }
 

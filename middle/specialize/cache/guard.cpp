@@ -44,7 +44,7 @@ class Checker {
   // False if the object is in another register, as it was not when specializing. No one can tell with a tuple.
   bool hold(Object& object, int target) {
     binding_.registers[target] = &object;
-    return object.kind() == py::Kind::Tuple || std::exchange(object.mark, stamp_) != stamp_;
+    return object.kind() == Kind::Tuple || std::exchange(object.mark, stamp_) != stamp_;
   }
 
   bool matches(const Expected& expected, const Value& value) {
@@ -69,9 +69,8 @@ class Checker {
   bool matches_number(const Expected& expected, const Value& value) {
     if (py::class_of(value) != expected.cls || (value.is_object() && !is_mutable_number(value))) return false;
     const Value number = value.is_object() ? plain_number(value) : value;
-    binding_.arguments[expected.target] = number.is_float()
-                                              ? ir::Tensor::of_float(DType::F64, number.as_float())
-                                              : ir::Tensor::of_int(tracing::number_dtype(number), number.as_int());
+    binding_.arguments[expected.target] = number.is_float() ? ir::Tensor::of_float(DType::F64, number.as_float())
+                                                            : ir::Tensor::of_int(number_dtype(number), number.as_int());
     return true;
   }
 
@@ -89,10 +88,10 @@ class Checker {
 
   bool check_whole(const Read& read, Object& source) {
     switch (source.kind()) {
-      case py::Kind::Cell: return matches(read.fields[0], static_cast<py::Cell&>(source).peek());
-      case py::Kind::Tuple: return matches_all(read, static_cast<py::Tuple&>(source).peek());
-      case py::Kind::List: return matches_all(read, static_cast<py::List&>(source).peek());
-      case py::Kind::Function: {
+      case Kind::Cell: return matches(read.fields[0], static_cast<py::Cell&>(source).peek());
+      case Kind::Tuple: return matches_all(read, static_cast<py::Tuple&>(source).peek());
+      case Kind::List: return matches_all(read, static_cast<py::List&>(source).peek());
+      case Kind::Function: {
         const auto& function = static_cast<py::Function&>(source);
         return function.code == read.layout && matches_all(read, function.captures);
       }

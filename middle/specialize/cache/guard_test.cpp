@@ -70,18 +70,18 @@ Guard guard_reading(const Script& script, const Value& x, const Value& y, Inputs
 
 TEST_CASE("a tensor is matched by its type, and passed as an argument") {
   const Script script("f = None");
-  const Value x = zeros(DType::F32, {2}), y = zeros(DType::F32, {2});
+  const Value x = zero_array(DType::F32, {2}), y = zero_array(DType::F32, {2});
   const Guard guard = guard_reading(script, x, y, {});
   Binding binding;
   REQUIRE(guard.bind(script.call("f", {y, x}), binding));
   CHECK(binding.arguments.at(0).storage() == y.as<Array>()->read()->tensor().storage());
-  CHECK_FALSE(passes(guard, script.call("f", {x, zeros(DType::F32, {3})})));
-  CHECK_FALSE(passes(guard, script.call("f", {x, zeros(DType::F64, {2})})));
+  CHECK_FALSE(passes(guard, script.call("f", {x, zero_array(DType::F32, {3})})));
+  CHECK_FALSE(passes(guard, script.call("f", {x, zero_array(DType::F64, {2})})));
 }
 
 TEST_CASE("symbolic extents of one name must be equal") {
   const Script script("f = None");
-  const auto vector = [](std::int64_t length) { return zeros(DType::F32, {length}); };
+  const auto vector = [](std::int64_t length) { return zero_array(DType::F32, {length}); };
   const Signature signature{{1}, {1}};
   const Guard guard = guard_reading(script, vector(2), vector(2), {.signature = &signature});
   CHECK(passes(guard, script.call("f", {vector(5), vector(5)})));

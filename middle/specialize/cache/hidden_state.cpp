@@ -7,17 +7,15 @@ namespace msc::specialize {
 namespace {
 
 bool is_slot(const Object& object, py::Name attribute) {
-  return object.kind() == py::Kind::Cell || (attribute != nullptr && py::Instance::has_kind(object.kind()));
+  return object.kind() == Kind::Cell || (attribute != nullptr && py::Instance::has_kind(object.kind()));
 }
 
 // What a variable or an attribute holds, in these contents of its object.
 Value slot_in(const Contents& contents, const Object& object, py::Name attribute) {
-  if (object.kind() == py::Kind::Cell) return contents.fields[0];
+  if (object.kind() == Kind::Cell) return contents.fields[0];
   const int slot = static_cast<const py::Layout*>(contents.layout)->find(attribute);
   return slot < 0 ? Value() : contents.fields[slot];
 }
-
-bool is_same(const Value& a, const Value& b) { return a.identical(b) || same_atom(a, b); }
 
 // `functools` caches results, which a later call would only compute again.
 bool is_memoizing() {
@@ -29,8 +27,8 @@ bool is_memoizing() {
 }
 
 std::string description(const Object& object, py::Name attribute) {
-  if (object.kind() == py::Kind::Cell) return "a Python variable";
-  if (object.kind() == py::Kind::Array) return "a NumPy array";
+  if (object.kind() == Kind::Cell) return "a Python variable";
+  if (object.kind() == Kind::Array) return "a NumPy array";
   if (is_slot(object, attribute)) return fmt::format("the attribute '{}'", attribute->text());
   return "a Python container";
 }
@@ -60,17 +58,17 @@ bool HiddenState::is_passed_on(const Read& read) const {
   if (write == writes_.end()) return false;
   const Contents& before = write->second.before;
   const Contents now = read.object->contents();
-  if (!is_slot(*read.object, read.attribute)) return !std::ranges::equal(before.fields, now.fields, is_same);
+  if (!is_slot(*read.object, read.attribute)) return !std::ranges::equal(before.fields, now.fields, same_atom);
   const Value old = slot_in(before, *read.object, read.attribute);
   // A read after a write that may not have run sees the old value too.
-  return (write->second.is_conditional || is_same(read.value, old)) &&
-         !is_same(old, slot_in(now, *read.object, read.attribute));
+  return (write->second.is_conditional || same_atom(read.value, old)) &&
+         !same_atom(old, slot_in(now, *read.object, read.attribute));
 }
 
 std::optional<py::Escape> HiddenState::find() const {
   const auto read = std::ranges::find_if(reads_, [&](const Read& each) { return is_passed_on(each); });
   if (read == reads_.end()) return std::nullopt;
-  const bool is_variable = read->object->kind() == py::Kind::Cell;  // The evaluator does not note where it loads one.
+  const bool is_variable = read->object->kind() == Kind::Cell;  // The evaluator does not note where it loads one.
   return py::Escape{fmt::format("it reads {} that it also changes, and exported code keeps only tensors from call to "
                                 "call: keep the value in a Parameter",
                                 description(*read->object, read->attribute)),

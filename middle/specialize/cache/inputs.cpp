@@ -9,7 +9,6 @@
 namespace msc::specialize {
 namespace {
 
-using py::Kind;
 using Expected = Guard::Expected;
 using Read = Guard::Read;
 
@@ -160,9 +159,9 @@ void Inputs::read_whole(int source) {
   Object& object = *holder.object;
   const Kind kind = object.kind();
   if (kind == Kind::Array) {
-    const Guard::Views views = trace_.has_exact_views && takes_tensors_   ? Guard::Views::None
-                               : tracing::is_constant_class(object.cls()) ? Guard::Views::Dense
-                                                                          : Guard::Views::Any;
+    const Guard::Views views = trace_.has_exact_views && takes_tensors_ ? Guard::Views::None
+                               : is_constant_class(object.cls())        ? Guard::Views::Dense
+                                                                        : Guard::Views::Any;
     if (Guard::passes_for_base(static_cast<Array&>(object), views)) return read_array(source, views);
   }
 
@@ -208,7 +207,7 @@ Expected Inputs::expect(Value& value, const Route& route, bool may_promote) {
   if (may_promote && !options_.arguments_only && (is_mutable_number(value) || number_varies())) {
     Expected expected{.kind = Expected::Kind::Number, .cls = py::class_of(value)};
     expected.target = static_cast<int>(guard_.parameter_count);
-    const DType dtype = tracing::number_dtype(value.is_object() ? plain_number(value) : value);
+    const DType dtype = number_dtype(value.is_object() ? plain_number(value) : value);
     const DataRef data = trace_.data_of(add_parameter(ir::Type::scalar(dtype)), /*is_inactive=*/true);
     value = value.is_object() ? Value(py::make<MutableNumber>(data)) : Value(py::make<Unknown>(data));
     return expected;
@@ -241,9 +240,8 @@ void Inputs::read_array(int source, Guard::Views views) {
     return concrete;
   }();
   Read read{.kind = Read::Kind::Constant, .source = source, .views = views, .is_read_only = array.is_read_only()};
-  const bool is_operand =
-      !tracing::is_constant_class(array.cls()) ||
-      (options_.history && !holder.route.in_library && varies(holder.route, 0, fingerprint(data->tensor())));
+  const bool is_operand = !is_constant_class(array.cls()) || (options_.history && !holder.route.in_library &&
+                                                              varies(holder.route, 0, fingerprint(data->tensor())));
   if (is_operand && takes_tensors_) {
     data = tensor_parameter(read, *data, symbolic_axes(holder, *data));
   } else {
@@ -329,7 +327,7 @@ void Inputs::note_written_array(int source) {
   if (arrays_by_root_[root] > 1) trace_.require_exact_views();
   // Only a base is updated in place. A constant array's view that passed for one would be copied in and out whole.
   const Object& array = *registers_[source].object;
-  if (!tracing::is_constant_class(array.cls())) return;
+  if (!is_constant_class(array.cls())) return;
   if (root != &array) trace_.require_exact_views();
   for (Read& read : guard_.reads)
     if (read.source == source) read.views = Guard::Views::None;

@@ -5,6 +5,7 @@
 //   an error that skipped writes or handlers, or that   as host code; if that may take long, by a specialization in
 //   may come only of a number being unknown             which every error is an exit that carries the writes
 //   any other error, or one after what cannot be undone it is raised as it is
+#include "frontend/objects/natives.h"
 #include "middle/specialize/cache/attempts.h"
 #include "middle/specialize/cache/donation.h"
 #include "middle/specialize/cache/entries.h"
@@ -86,8 +87,8 @@ Value run_program_of(Entry& entry, Binding& binding, EffectHost& host) {
 }  // namespace
 
 void raise_escape(const py::Escape& escape, std::string_view action) {
-  const Value message = py::make_str(fmt::format("this graph cannot be {}, because {}", action, escape.reason));
-  const Ref<py::Exception> exception = py::call(py::exception_class("RuntimeError"), {message}).as<py::Exception>();
+  const Ref<py::Exception> exception =
+      py::make_exception("RuntimeError", fmt::format("this graph cannot be {}, because {}", action, escape.reason));
   exception->places = escape.places;
   py::raise(exception);
 }

@@ -7,14 +7,13 @@
 //
 // Its parameters and its results are the leaves of two Patterns, which are found by a fixed point, as a loop's is. The
 // heap that it writes is part of both.
+#include "middle/ops/clone.h"
 #include "middle/specialize/specializer.h"
 #include "middle/specialize/values/columns.h"
 #include "support/hash.h"
 
 namespace msc::specialize {
 namespace {
-
-using py::Kind;
 
 constexpr std::size_t kMostInlinedOps = 5000;
 constexpr std::size_t kDeepestInlined = 400;
@@ -61,12 +60,6 @@ bool asks_for_no_inline(py::Function& function) {
   const py::Instance* attributes = function.attributes();
   const Value flag = attributes ? attributes->get("no_inline"_name) : Value();
   return flag.is_bool() && flag.as_bool();
-}
-
-ir::Values add_arguments(const Pattern& pattern, ir::Builder& builder) {
-  ir::Values arguments;
-  for (const ir::Type* type : pattern.types()) arguments.push_back(builder.add_argument(type));
-  return arguments;
 }
 
 }  // namespace
@@ -171,8 +164,8 @@ bool Specializer::define_outlined(Outline& outline, const Savepoint& start) {
   py::Code& code = *outline.first_call.code;
   builder.open();
   std::vector<Ref<Object>> copies;
-  outline.formal =
-      instantiate(outline.entry, add_arguments(outline.entry, builder), {trace, aliases, &code, false, &copies});
+  outline.formal = instantiate(outline.entry, add_arguments(builder, outline.entry.types()),
+                               {trace, aliases, &code, false, &copies});
   for (const Ref<Object>& copy : copies) aliases.freeze(*copy);
   journal.apply(outline.formal.heap);
 
@@ -189,9 +182,7 @@ bool Specializer::define_outlined(Outline& outline, const Savepoint& start) {
       if (policy.outlined.contains(&code)) poll_interrupt();
       return inline_call(*frame);
     };
-    return close_arm(start.scope, converge([&] {
-                       return Exits::only(Flow::Next, outline.passes_exceptions ? outcome_of(run) : run());
-                     }));
+    return close_arm(start.scope, evaluate([&] { return outline.passes_exceptions ? outcome_of(run) : run(); }));
   }();
 
   aliases.repeat_since(body_start, start.scope.mark.epoch);
@@ -200,7 +191,8 @@ bool Specializer::define_outlined(Outline& outline, const Savepoint& start) {
     std::vector<State> states;
     if (outline.is_recursive && outline.result) {
       builder.open();
-      states.push_back(instantiate(*outline.result, add_arguments(*outline.result, builder), instantiation(&code)));
+      states.push_back(
+          instantiate(*outline.result, add_arguments(builder, outline.result->types()), instantiation(&code)));
       builder.close();
     }
     states.push_back({std::move(end->heap), end->value, &body.region});

@@ -9,13 +9,13 @@ namespace {
 
 bool is_number(const Value& value) {
   const auto* choice = value.as<Choice>();
-  return choice ? std::ranges::all_of(choice->alternatives, tracing::is_scalar) : tracing::is_scalar(value);
+  return choice ? std::ranges::all_of(choice->alternatives, is_scalar) : is_scalar(value);
 }
 
 bool are_alike_tensors(std::span<const Value> items) {
   return std::ranges::all_of(items, [&](const Value& item) {
     Array* tensor = as_tensor(item);
-    return tensor && tensor->cls() == tracing::plain_class(tensor->cls()) && tensor->read()->type()->is_static() &&
+    return tensor && tensor->cls() == plain_class(tensor->cls()) && tensor->read()->type()->is_static() &&
            tensor->read()->type() == as_tensor(items[0])->read()->type();
   });
 }
@@ -66,9 +66,8 @@ Value Specializer::pick(const Value& index, std::span<const Value> borrowed) {
   if (items.empty()) throw Unreachable{};
   if (are_numbers) return pick_number(position, items);
   if (items.size() <= kMostArms || !are_alike_tensors(items)) {
-    return fork(trace.value_of(*tracing::from_index(position)), items.size(),
-                [&](std::size_t each) { return Exits::only(Flow::Next, items[each]); })
-        .value;
+    const auto arm = [&](std::size_t each) { return Exits::only(Flow::Next, items[each]); };
+    return fork(trace.value_of(*from_index(position)), items.size(), arm).value;
   }
   std::vector<DataRef> stacked;
   for (const Value& item : items) stacked.push_back(as_tensor(item)->read());

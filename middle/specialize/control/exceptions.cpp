@@ -57,7 +57,7 @@ Value Specializer::unpack(const Value& outcome) {
     if (!each.is_none()) rethrow(each);
     return each;
   };
-  parts[1].is(py::Kind::Choice) ? split(parts[1], raise_unless_none) : raise_unless_none(parts[1]);
+  parts[1].is(Kind::Choice) ? split(parts[1], raise_unless_none) : raise_unless_none(parts[1]);
   return returned_in(outcome);
 }
 
@@ -73,7 +73,7 @@ Flow Specializer::intercept(FunctionRef<Flow()> body, FunctionRef<Flow(Flow, con
   has_handlers_ = has_handlers_ || op_count() > first_op;
   const auto follow = [&](const Exit& exit) {
     journal.apply(exit.heap);
-    if (!exit.value.is(py::Kind::Choice)) return after(exit.flow, exit.value);
+    if (!exit.value.is(Kind::Choice)) return after(exit.flow, exit.value);
     return split_flow(exit.value, [&](const Value& each) { return after(exit.flow, each); });
   };
   if (exits.ways.empty()) throw Unreachable{};

@@ -12,6 +12,7 @@
 #include <variant>
 
 #include "middle/ir/walk.h"
+#include "middle/ops/clone.h"
 #include "middle/specialize/control/slots.h"
 #include "middle/specialize/control/trip_count.h"
 #include "middle/specialize/specializer.h"
@@ -167,12 +168,14 @@ class LoopStager {
   Pattern first_guess(const Savepoint& start, Exit reached) {
     State states[] = {{}, {combine(journal_.written_since(start.scope.mark), std::move(reached.heap))}};
     journal_.undo(start.scope.mark);
-    slots_->gather(states[1], specializer_.join_options(start.scope, loop_.site));
+    slots_->gather(states[1], options(start));
     return join_at_head(states, start).pattern;
   }
 
+  JoinOptions options(const Savepoint& start) { return specializer_.join_options(start.scope, loop_.site); }
+
   Joined join_at_head(std::span<const State> states, const Savepoint& start) {
-    JoinOptions how = specializer_.join_options(start.scope, loop_.site);
+    JoinOptions how = options(start);
     how.keeps_shapes |= is_optional_;
     Joined joined = join(states, specializer_.context, how);
     if (joined.made_list && is_optional_ && count_ && *count_ <= 2 * kFewTrips) py::escape("it builds a short list");
@@ -194,8 +197,7 @@ class LoopStager {
   // Appends the loop if a trip leaves the pattern as it is, and else widens the pattern.
   std::optional<Exits> try_rolling(const Savepoint& start, Pattern& carried) {
     builder_.open();
-    ir::Values arguments;
-    for (const ir::Type* type : carried.types()) arguments.push_back(builder_.add_argument(type));
+    ir::Values arguments = add_arguments(builder_, carried.types());
     State head = instantiate(carried, arguments, {specializer_.trace, specializer_.aliases, loop_.site, true});
     journal_.apply(head.heap);
 
@@ -211,14 +213,14 @@ class LoopStager {
     std::vector<const ir::Type*> types;
     const std::vector<std::pair<Flow, Pattern>> endings = append_test(trip, start, types);
     ir::Region region = builder_.close();
-    region.ops.insert(region.ops.end(), trip.after_test.begin(), trip.after_test.end());
+    extend(region.ops, trip.after_test);
 
     head.region = &region;
     // The head itself, the entry to the loop, and the back edge.
     std::vector<State> states{std::move(head), {}};
     if (Exit* again = trip.exits.find(Flow::Continue)) {
       states.push_back({std::move(again->heap), {}, &region, /*goes_on=*/true});
-      slots_->gather(states.back(), specializer_.join_options(start.scope, loop_.site));
+      slots_->gather(states.back(), options(start));
     }
     Joined joined = join_at_head(states, start);
     const bool is_same = joined.pattern.same_as(carried);
@@ -276,7 +278,7 @@ class LoopStager {
 
   // Where only the test can end the loop, the body follows the Test. Otherwise the whole trip comes before it.
   Trip run_trip() {
-    Exits tested = specializer_.converge([&] { return Exits::only(Flow::Next, loop_.test()); });
+    Exits tested = specializer_.evaluate(loop_.test);
     Exits exits;
     if (const auto* unknown = tested.is_only(Flow::Next) ? tested.ways[0].value.as<Unknown>() : nullptr) {
       const ValueId condition = Trace::id_of(*unknown->data);
@@ -293,10 +295,7 @@ class LoopStager {
       exits = specializer_.converge(
           [&] { return Exits::only(body_if(specializer_.resume(std::move(tested), Flow::Next).value)); });
     }
-    if (exits.is_only(Flow::Raise) && specializer_.trace.handlers == 0) {
-      journal_.apply(exits.ways[0].heap);
-      specializer_.raise_at_run_time(std::exchange(exits, {}).ways[0].value);
-    }
+    if (specializer_.trace.handlers == 0) specializer_.raise_if_only(exits);
     const ValueId goes_on = exits.ways.size() > 1
                                 ? builder_.apply(Opcode::Eq, {exits.code, code_of(Flow::Continue, builder_)})
                                 : builder_.boolean(exits.is_only(Flow::Continue));
@@ -311,8 +310,8 @@ class LoopStager {
     for (Exit& way : trip.exits.ways) {
       if (way.flow == Flow::Continue) continue;
       const State state{std::move(way.heap), way.value};
-      Joined joined = join({&state, 1}, specializer_.context, specializer_.join_options(start.scope, loop_.site));
-      std::ranges::copy(joined.leaves(0, builder_), std::back_inserter(passed));
+      Joined joined = join({&state, 1}, specializer_.context, options(start));
+      extend(passed, joined.leaves(0, builder_));
       endings.emplace_back(way.flow, std::move(joined.pattern));
     }
     if (endings.size() > 1) passed.insert(passed.begin(), trip.exits.code);
@@ -326,7 +325,7 @@ class LoopStager {
   Exits exits_after(const ir::Op& loop, std::span<const std::pair<Flow, Pattern>> endings, bool runs_every_trip) {
     ir::Values values = loop.results;
     for (std::size_t i = 0; i < values.size() && runs_every_trip && count_; ++i)
-      if (const std::optional<std::int64_t> known = final_count(builder_, function_, loop, i, *count_))
+      if (const std::optional<std::int64_t> known = final_count(builder_, loop, i, *count_))
         values[i] = builder_.index(*known);
     std::span<const ValueId> results = values;
     if (endings.empty())  // Reached only if the loop has no effect, and so was dropped.

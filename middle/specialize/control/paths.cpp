@@ -36,7 +36,7 @@ void set_yields(Arm& arm, std::size_t position, std::span<const JoinedWay> ways,
       yields.push_back(own.size() > 1 ? arm.exits.code : code_of(own.empty() ? ways[0].flow : own[0].flow, builder));
     for (const JoinedWay& way : ways) {
       if (const std::size_t state = state_in(way); state < way.arms.size()) {
-        std::ranges::copy(way.joined.leaves(state, builder), std::back_inserter(yields));
+        extend(yields, way.joined.leaves(state, builder));
       } else {
         for (const ir::Type* type : way.joined.pattern.types()) yields.push_back(builder.undef(type));
       }
@@ -74,6 +74,16 @@ Exits Specializer::converge(FunctionRef<Exits()> body) {
   return exits;
 }
 
+Exits Specializer::evaluate(FunctionRef<Value()> body) {
+  return converge([&] { return Exits::only(Flow::Next, body()); });
+}
+
+void Specializer::raise_if_only(Exits& exits) {
+  if (!exits.is_only(Flow::Raise)) return;
+  journal.apply(exits.ways[0].heap);
+  raise_at_run_time(std::exchange(exits, {}).ways[0].value);
+}
+
 Arm Specializer::close_arm(const Scope& scope, Exits exits) {
   std::ranges::for_each(exits.ways, check_can_wait);
   if (exits.ways.size() == 1) {
@@ -82,7 +92,7 @@ Arm Specializer::close_arm(const Scope& scope, Exits exits) {
     // Unless a `finally` is still to run, the variables are dead, and joining them would be wasted.
     if (flow == Flow::Return && (intercepting_.empty() || intercepting_.back() != py::interpreter.frame))
       py::interpreter.frame->clear_variables();
-    if (flow == Flow::Raise && trace.handlers == 0) raise_at_run_time(std::exchange(exits, {}).ways[0].value);
+    if (trace.handlers == 0) raise_if_only(exits);
   }
   const HeapDelta written = exits.ways.empty() ? HeapDelta() : journal.written_since(scope.mark);
   for (Exit& way : exits.ways) way.heap = combine(written, std::move(way.heap));
@@ -115,7 +125,7 @@ Exits Specializer::join_arms(Fork& fork) {
   journal.release(fork.scope.mark);
 
   std::vector<const ir::Type*> types(ways.size() > 1 ? 1 : 0, ir::Type::scalar(DType::I64));
-  for (const JoinedWay& way : ways) std::ranges::copy(way.joined.pattern.types(), std::back_inserter(types));
+  for (const JoinedWay& way : ways) extend(types, way.joined.pattern.types());
   std::vector<ir::Region> regions;
   for (std::size_t arm = 0; arm < fork.arms.size(); ++arm) {
     set_yields(fork.arms[arm], arm, ways, builder);
@@ -157,12 +167,8 @@ Exit Specializer::resume(Exits exits, Flow preferred) {
 
 Fork Specializer::open_fork(ValueId tag, std::size_t count) {
   trace.locate();
-  return {open_scope(),
-          tag,
-          std::vector<Arm>(count),
-          0,
-          py::interpreter.frame ? py::interpreter.frame->at : nullptr,
-          trace.builder.location()};
+  const void* site = py::interpreter.frame ? py::interpreter.frame->at : nullptr;
+  return {open_scope(), tag, std::vector<Arm>(count), 0, site, trace.builder.location()};
 }
 
 Fork Specializer::explore(ValueId tag, std::size_t count, FunctionRef<Exits(std::size_t)> arm) {
@@ -209,7 +215,7 @@ Exit Specializer::fork(ValueId tag, std::size_t count, FunctionRef<Exits(std::si
 
 Flow Specializer::branch(const Value& condition, FunctionRef<Flow(bool)> arm) {
   if (condition.is_bool()) return arm(condition.as_bool());
-  const ValueId tag = trace.value_of(*tracing::from_number(py::truth(condition), DType::Bool));
+  const ValueId tag = trace.value_of(*from_number(py::truth(condition), DType::Bool));
   return fork(tag, 2, [&](std::size_t taken) { return Exits::only(arm(taken == 1)); }).flow;
 }
 

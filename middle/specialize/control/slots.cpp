@@ -7,8 +7,6 @@
 
 namespace msc::specialize {
 
-using py::Kind;
-
 // The renaming of one class of tensor, at one back edge.
 class Slots::Gathering {
  public:
@@ -92,11 +90,11 @@ class Slots::Gathering {
     const Array* tensor = as_tensor(value);
     if (!tensor || tensor->base() || pinned_.contains(tensor)) return false;
     if (!slots_.all_.contains(tensor) && (!is_fresh(*tensor) || context_.aliases.is_tracked(*tensor))) return false;
-    return tensor->cls() == tracing::plain_class(tensor->cls()) && !contents_of(*tensor).attributes.is_bound() &&
+    return tensor->cls() == plain_class(tensor->cls()) && !contents_of(*tensor).attributes.is_bound() &&
            AliasClass::of(*tensor) == alias_class_;
   }
 
-  const Data& data_in(const Object& tensor) { return *contents_of(tensor).fields[0].as<Data>(); }
+  Data* data_in(const Object& tensor) { return contents_of(tensor).fields[0].as<Data>(); }
 
   // The contents of a slot that no variable holds.
   DataRef no_data(const ir::Type* type) {
@@ -125,7 +123,7 @@ class Slots::Gathering {
   // The data at this position among the sources, with none past their end.
   DataRef pick_data(ValueId position, std::span<const Object* const> sources, const ir::Type* type) {
     std::vector<DataRef> options;
-    for (const Object* source : sources) options.emplace_back(contents_of(*source).fields[0].as<Data>());
+    for (const Object* source : sources) options.emplace_back(data_in(*source));
     options.push_back(no_data(type));
     if (const std::optional<std::int64_t> known = builder_.known_int(position)) return options[*known];
     std::vector<ir::Region> arms;
@@ -149,7 +147,7 @@ class Slots::Gathering {
     const ir::Type* type = nullptr;
     for (const Value& each : before) {
       if (!holder.moving.emplace_back(moves(each) ? each.object() : nullptr)) continue;
-      const ir::Type* own = data_in(*sources.emplace_back(each.object())).type();
+      const ir::Type* own = data_in(*sources.emplace_back(each.object()))->type();
       type = type ? ir::join(type, own) : own;
     }
     if (sources.empty()) return;

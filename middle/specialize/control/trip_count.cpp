@@ -3,24 +3,24 @@
 #include <algorithm>
 
 #include "middle/ir/walk.h"
+#include "middle/renormalize/dataflow.h"
 
 namespace msc::specialize {
-namespace {
 
-using ir::Opcode;
-using ir::ValueId;
+using namespace ir;
+
+namespace {
 
 struct Counter {
   std::int64_t first;
   std::int64_t step;
 };
 
-std::optional<Counter> counter_of(const ir::Builder& builder, const ir::Function& function, const ir::Op& loop,
-                                  ValueId argument) {
-  const ir::Region& region = loop.regions[0];
+std::optional<Counter> counter_of(const Builder& builder, const Op& loop, ValueId argument) {
+  const Region& region = loop.regions[0];
   const std::size_t carry = std::ranges::find(region.arguments, argument) - region.arguments.begin();
   if (carry == region.arguments.size()) return std::nullopt;
-  const ir::Op* sum = ir::producer(function, region.yields[carry], Opcode::AddExact);
+  const Op* sum = producer(builder.function(), region.yields[carry], Opcode::AddExact);
   if (!sum || std::ranges::count(sum->operands, argument) != 1) return std::nullopt;
   const std::optional<std::int64_t> first = builder.known_int(loop.operands[carry]);
   const std::optional<std::int64_t> step = builder.known_int(sum->operands[sum->operands[0] == argument ? 1 : 0]);
@@ -28,30 +28,30 @@ std::optional<Counter> counter_of(const ir::Builder& builder, const ir::Function
 }
 
 // The body may take items itself, or change the list that it walks. Then the test depends on something else.
-bool counts_one_by_one(const ir::Builder& builder, const ir::Function& function, const ir::Op& loop,
-                       ValueId condition) {
+bool counts_one_by_one(const Builder& builder, const Op& loop, ValueId condition) {
+  const Function& function = builder.function();
   std::optional<ValueId> position;
-  for (ir::Values pending{condition}; !pending.empty();) {
+  for (Values pending{condition}; !pending.empty();) {
     const ValueId value = pending.back();
     pending.pop_back();
-    if (const ir::Op* op = ir::producer(function, value); op && op->regions.empty()) {
+    if (const Op* op = producer(function, value); op && op->regions.empty()) {
       pending.insert(pending.end(), op->operands.begin(), op->operands.end());
     } else if (!function[value].constant && std::exchange(position, value).value_or(value) != value) {
       return false;
     }
   }
-  const std::optional<Counter> counter = position ? counter_of(builder, function, loop, *position) : std::nullopt;
+  const std::optional<Counter> counter = position ? counter_of(builder, loop, *position) : std::nullopt;
   return counter && counter->step == 1;
 }
 
 }  // namespace
 
-std::optional<std::int64_t> final_count(const ir::Builder& builder, const ir::Function& function, const ir::Op& loop,
-                                        std::size_t result, std::int64_t trips) {
-  const ir::Op& test = function[loop.regions[0].ops[ir::test_position(function, loop)]];
-  const std::optional<Counter> counter = counter_of(builder, function, loop, test.operands[result + 1]);
+std::optional<std::int64_t> final_count(const Builder& builder, const Op& loop, std::size_t result,
+                                        std::int64_t trips) {
+  const Op& test = renormalize::test_of(builder.function(), loop);
+  const std::optional<Counter> counter = counter_of(builder, loop, test.operands[result + 1]);
   std::int64_t last = 0;
-  if (!counter || !counts_one_by_one(builder, function, loop, test.operands[0]) ||
+  if (!counter || !counts_one_by_one(builder, loop, test.operands[0]) ||
       __builtin_mul_overflow(counter->step, trips, &last) || __builtin_add_overflow(last, counter->first, &last))
     return std::nullopt;
   return last;

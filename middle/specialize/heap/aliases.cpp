@@ -5,7 +5,7 @@
 namespace msc::specialize {
 
 AliasClass AliasClass::of(const Object& object) {
-  const DataRef data = object.kind() == py::Kind::Array ? object.contents().fields[0].as<Data>() : nullptr;
+  const DataRef data = object.kind() == Kind::Array ? object.contents().fields[0].as<Data>() : nullptr;
   return data ? AliasClass{object.kind(), data->dtype(), data->rank()} : AliasClass{object.kind()};
 }
 
@@ -112,8 +112,8 @@ void Aliases::add_refinement(std::size_t first, std::vector<bool>& covered, NoMe
     const Node& node = nodes_[next];
     for (const std::size_t source : node.sources)
       if (node.site) refinement[node.site].insert({node.alias_class, nodes_[source].alias_class});
-    pending.insert(pending.end(), node.sources.begin(), node.sources.end());
-    pending.insert(pending.end(), node.copies.begin(), node.copies.end());
+    extend(pending, node.sources);
+    extend(pending, node.copies);
   }
 }
 

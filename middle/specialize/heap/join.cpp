@@ -2,6 +2,7 @@
 
 #include <map>
 #include <typeinfo>
+#include <unordered_set>
 
 #include "middle/specialize/cache/inputs.h"
 #include "middle/specialize/heap/budget.h"
@@ -10,10 +11,8 @@
 namespace msc::specialize {
 namespace {
 
-using py::Kind;
 using Node = Pattern::Node;
 using Source = Joined::Source;
-using tracing::is_scalar;
 
 // What each state has at one position, such as a field. It is empty for a state in which the position does not exist.
 template <class T>
@@ -27,6 +26,10 @@ const T& first_of(const PerState<T>& items) {
 template <class T, class Test>
 bool all_present(const PerState<T>& items, Test test) {
   return std::ranges::all_of(items, [&](const std::optional<T>& item) { return !item || test(*item); });
+}
+
+bool all_of_one_length(const PerState<Contents>& lists) {
+  return all_present(lists, [&](const Contents& list) { return have_one_length(first_of(lists), list); });
 }
 
 bool has_one_element(ir::Shape shape) { return shape.empty() || (shape.size() == 1 && shape[0] == 1); }
@@ -83,10 +86,10 @@ class Joiner {
   }
 
   Joined run() && {
-    std::unordered_map<const Object*, bool> seen;
+    std::unordered_set<const Object*> seen;
     for (const State& state : states_) {
       for (const auto& [object, contents] : state.heap)
-        if (!is_fresh(*object) && seen.emplace(object.get(), true).second) join_root(*object);
+        if (!is_fresh(*object) && seen.insert(object.get()).second) join_root(*object);
     }
     PerState<Value> values;
     for (const State& state : states_) values.emplace_back(state.value);
@@ -197,19 +200,13 @@ class Joiner {
     if (!all_present(values, is_tuple) || all_present(values, std::not_fn(is_plain))) return std::nullopt;
     if (!options_.stacks_tuples && all_present(values, is_plain)) return std::nullopt;
     PerState<Contents> tuples(values.size());
-    std::optional<Element> element;
     for (std::size_t state = 0; state < values.size(); ++state)
       if (values[state]) tuples[state] = contents_in(state, *values[state]->object());
-    if (all_present(tuples, [&](const Contents& each) { return have_one_length(first_of(tuples), each); }))
-      return std::nullopt;
-    for (std::size_t state = 0; state < values.size(); ++state)
-      if (tuples[state] && !admit_items(element, *tuples[state], reader(state))) return std::nullopt;
-    stack_lists(tuples);
+    if (all_of_one_length(tuples) || !stack_lists(tuples)) return std::nullopt;
     PerState<Value> stacked(values.size());
     for (std::size_t state = 0; state < values.size(); ++state) {
-      if (!tuples[state]) continue;
-      stacked[state] = kept_.emplace_back(py::make<py::List>());
-      stacked[state]->object()->restore(std::move(*tuples[state]));
+      if (tuples[state])
+        stacked[state] = kept_.emplace_back(copy_with(*py::make<py::List>(), std::move(*tuples[state])));
     }
     return stacked;
   }
@@ -239,8 +236,7 @@ class Joiner {
   bool can_merge(std::size_t state_a, const Value& a, std::size_t state_b, const Value& b) {
     context_.budget.charge_comparison();
     if (same_atom(a, b)) return true;
-    if (is_scalar(a) || is_scalar(b))
-      return is_scalar(a) && is_scalar(b) && tracing::number_dtype(a) == tracing::number_dtype(b);
+    if (is_scalar(a) || is_scalar(b)) return is_scalar(a) && is_scalar(b) && number_dtype(a) == number_dtype(b);
     return a.is_object() && b.is_object() && can_merge(state_a, *a.object(), state_b, *b.object());
   }
 
@@ -256,9 +252,8 @@ class Joiner {
     if (typeid(a) != typeid(b) || is_atom(a) || must_stay(a) || must_stay(b)) return false;
     const Kind kind = a.kind();
     // Layers, functions and Parameters that already exist are told apart by identity.
-    const bool is_data =
-        kind == Kind::Tuple || kind == Kind::List || kind == Kind::Dict || kind == Kind::Cell ||
-        (kind == Kind::Array && (tracing::plain_class(a.cls()) == a.cls() || tracing::plain_class(b.cls()) == b.cls()));
+    const bool is_data = kind == Kind::Tuple || kind == Kind::List || kind == Kind::Dict || kind == Kind::Cell ||
+                         (kind == Kind::Array && (plain_class(a.cls()) == a.cls() || plain_class(b.cls()) == b.cls()));
     if (!is_data && !is_transient(a) && !is_transient(b)) return false;
 
     const Contents x = contents_in(state_a, a);
@@ -286,8 +281,7 @@ class Joiner {
   bool can_merge_arrays(const Contents& x, const Contents& y) const {
     const auto* a = x.fields[0].as<Data>();
     const auto* b = y.fields[0].as<Data>();
-    if (!a || !b || tracing::plain_class(x.cls) != tracing::plain_class(y.cls) || a->dtype() != b->dtype())
-      return false;
+    if (!a || !b || plain_class(x.cls) != plain_class(y.cls) || a->dtype() != b->dtype()) return false;
     return a->rank() == b->rank() ||
            (!options_.keeps_shapes && has_one_element(a->shape()) && has_one_element(b->shape()));
   }
@@ -307,10 +301,10 @@ class Joiner {
   ValueId id_of(const Data& data) { return data.is_known() ? builder_.constant(data.tensor()) : Trace::id_of(data); }
 
   int merge_numbers(const PerState<Value>& values) {
-    const DType dtype = tracing::number_dtype(first_of(values));
+    const DType dtype = number_dtype(first_of(values));
     std::vector<Source> sources(values.size());
     for (std::size_t state = 0; state < values.size(); ++state)
-      if (values[state]) sources[state].value = id_of(*tracing::from_number(*values[state], dtype));
+      if (values[state]) sources[state].value = id_of(*from_number(*values[state], dtype));
     if (is_one_outer_value(sources)) return add({Node::Kind::Exact, first_of(values)});
     return add({Node::Kind::Number, {}, leaf_of({ir::Type::scalar(dtype)}, std::move(sources))});
   }
@@ -423,7 +417,7 @@ class Joiner {
     for (std::size_t state = 0; state < values.size(); ++state)
       if (contents[state]) data[state] = contents[state]->fields[0];
     const int child = join_data(data);
-    pattern_.nodes[index].cls = tracing::plain_class(model.cls());
+    pattern_.nodes[index].cls = plain_class(model.cls());
     pattern_.nodes[index].children = {child};
     return index;
   }
@@ -453,7 +447,8 @@ class Joiner {
   void join_contents(int index, const Object& model, PerState<Contents>& contents) {
     const Kind kind = model.kind();
     if (kind == Kind::Instance || kind == Kind::Exception) align_attributes(contents);
-    if (kind == Kind::List) stack_lists(contents);
+    if (kind == Kind::List && !all_of_one_length(contents) && !stack_lists(contents))
+      py::escape("a list whose length depends on a run-time condition holds items of different types or shapes");
     const Contents& first = first_of(contents);
     if (options_.for_host && is_run_time_list(first) && has_mutable_items(first.fields[1])) joined_.copies_items = true;
     if (!all_present(contents,
@@ -489,15 +484,11 @@ class Joiner {
     return merge(values);
   }
 
-  // Gives lists of different lengths the one form of a run-time list.
-  void stack_lists(PerState<Contents>& lists) {
-    const Contents& first = first_of(lists);
-    if (all_present(lists, [&](const Contents& list) { return have_one_length(first, list); })) return;
+  // Gives lists of different lengths the one form of a run-time list, if their items allow it.
+  bool stack_lists(PerState<Contents>& lists) {
     std::optional<Element> element;
-    for (std::size_t state = 0; state < lists.size(); ++state) {
-      if (lists[state] && !admit_items(element, *lists[state], reader(state)))
-        py::escape("a list whose length depends on a run-time condition holds items of different types or shapes");
-    }
+    for (std::size_t state = 0; state < lists.size(); ++state)
+      if (lists[state] && !admit_items(element, *lists[state], reader(state))) return false;
     for (std::size_t state = 0; state < lists.size(); ++state) {
       if (!lists[state]) continue;
       const Reader use = [&](Object& item) {
@@ -508,6 +499,7 @@ class Joiner {
       kept_.push_back(lists[state]->fields[1]);
     }
     joined_.made_list = true;
+    return true;
   }
 
   std::span<const State> states_;

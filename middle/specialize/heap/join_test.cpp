@@ -67,7 +67,7 @@ TEST_CASE("positions that agree in every state share a leaf") {
 TEST_CASE("tensors keep the extents on which they agree") {
   Arms arms("");
   const auto of = [&](DType dtype, ir::Extents shape) {
-    return arms.join_values(zeros(DType::F32, {2, 3}), zeros(dtype, shape));
+    return arms.join_values(zero_array(DType::F32, {2, 3}), zero_array(dtype, shape));
   };
   CHECK(of(DType::F32, {5, 3}) == "Array(%0: float32[?,3])");
   CHECK(of(DType::F32, {6}).starts_with("choice"));

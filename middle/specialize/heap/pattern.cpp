@@ -17,13 +17,7 @@ class Assembler {
     if (index == Pattern::kNone) return {};
     if (built_[index].is_bound()) return built_[index];
     const Node& node = pattern_.nodes[index];
-    switch (node.kind) {
-      case Node::Kind::Exact: return exact(node);
-      case Node::Kind::Number: return number(node.leaf);
-      case Node::Kind::Data: return data(node.leaf);
-      case Node::Kind::Choice: return choice(node);
-      case Node::Kind::Object: break;
-    }
+    if (node.kind != Node::Kind::Object) return build_other(node);
     py::check_native_stack();
     const Ref<Object> object = node.value.object()->blank();
     built_[index] = object;  // It may contain itself.
@@ -40,10 +34,7 @@ class Assembler {
   }
 
  private:
-  virtual Value exact(const Node& node) = 0;
-  virtual Value number(int leaf) = 0;
-  virtual Value data(int leaf) = 0;
-  virtual Value choice(const Node& node) = 0;
+  virtual Value build_other(const Node& node) = 0;  // One that is not an Object.
   virtual Value finish(const Node& node, Object& object) = 0;
 
   const Pattern& pattern_;
@@ -66,11 +57,10 @@ class StagedAssembler final : public Assembler {
   }
 
  private:
-  Value exact(const Node& node) override { return node.value; }
-  Value number(int leaf) override { return tracing::to_number(context_.trace.data_of(leaves_[leaf], true)); }
-  Value data(int leaf) override { return context_.trace.data_of(leaves_[leaf]); }
-
-  Value choice(const Node& node) override {
+  Value build_other(const Node& node) override {
+    if (node.kind == Node::Kind::Exact) return node.value;
+    if (node.kind == Node::Kind::Number) return to_number(context_.trace.data_of(leaves_[node.leaf], true));
+    if (node.kind == Node::Kind::Data) return context_.trace.data_of(leaves_[node.leaf]);
     std::vector<Value> alternatives;
     for (const int child : node.children) alternatives.push_back(build(child));
     return py::make<Choice>(leaves_[node.leaf], std::move(alternatives));
@@ -99,15 +89,16 @@ class HostAssembler final : public Assembler {
   }
 
  private:
-  Value exact(const Node& node) override { return node.host == Pattern::kNone ? node.value : registers_[node.host]; }
-  Value number(int leaf) override { return tracing::to_number(tracing::data_of(leaves_[leaf])); }
-  Value data(int leaf) override { return tracing::data_of(leaves_[leaf]); }
-  Value choice(const Node& node) override { return build(node.children.at(leaves_[node.leaf].int_at(0))); }
+  Value build_other(const Node& node) override {
+    if (node.kind == Node::Kind::Exact) return node.host == Pattern::kNone ? node.value : registers_[node.host];
+    if (node.kind == Node::Kind::Choice) return build(node.children.at(leaves_[node.leaf].int_at(0)));
+    const DataRef data = tracing::data_of(leaves_[node.leaf]);
+    return node.kind == Node::Kind::Number ? to_number(data) : Value(data);
+  }
 
   Value finish(const Node& /*node*/, Object& object) override {
-    if (object.kind() == py::Kind::List && object.cls() == py::types.tuple)
-      return py::make_tuple(object.contents().fields);
-    return object.kind() == py::Kind::Deferred ? perform_call(static_cast<Deferred&>(object).field(0)) : &object;
+    if (object.kind() == Kind::List && object.cls() == py::types.tuple) return py::make_tuple(object.contents().fields);
+    return object.kind() == Kind::Deferred ? perform_call(static_cast<Deferred&>(object).field(0)) : &object;
   }
 
   std::span<const ir::Tensor> leaves_;
@@ -164,7 +155,7 @@ Value materialize(const Pattern& pattern, std::span<const ir::Tensor> leaves, st
   Value value = assembler.build(pattern.value);
   for (auto& [object, contents] : writes) {
     if (py::Instance* own = object->attributes(); own && own != object.get()) contents.attributes = own;
-    if (object->kind() == py::Kind::Array && (!contents.attributes.is_bound() || object->attributes())) {
+    if (object->kind() == Kind::Array && (!contents.attributes.is_bound() || object->attributes())) {
       static_cast<Array&>(*object).write(contents.fields[0].as<Data>());  // It may be a view.
     } else {
       object->restore(std::move(contents));

@@ -4,6 +4,7 @@
 
 #include "middle/ops/primitive.h"
 #include "middle/specialize/trace/environment.h"
+#include "middle/specialize/trace/extents.h"
 #include "middle/specialize/trace/trace.h"
 
 namespace msc::tracing {
@@ -171,8 +172,7 @@ DataRef apply(Opcode code, std::initializer_list<DataRef> operands, const ir::At
 
 DataRef from_number(const Value& number, DType dtype) {
   if (number.is_object()) {
-    const DataRef& data = number.is(py::Kind::Unknown) ? number.as<Unknown>()->data : RecordedFloat::of(number).data;
-    return data->dtype() == dtype ? data : apply(Opcode::Cast, {data}, {.dtype = dtype});
+    return cast(number.is(py::Kind::Unknown) ? number.as<Unknown>()->data : RecordedFloat::of(number).data, dtype);
   }
   return data_of(number.is_float() ? ir::Tensor::of_float(dtype, py::to_float(number))
                                    : ir::Tensor::of_int(dtype, number.as_int()));
@@ -187,7 +187,7 @@ Value to_number(const DataRef& data) {
   }
   DataRef scalar = dtype == DType::F64 ? data : detach(data);
   if (scalar->rank() > 0) scalar = apply(Opcode::Reshape, {scalar});
-  if (scalar->dtype() != dtype) scalar = apply(Opcode::Cast, {scalar}, {.dtype = dtype});
+  scalar = cast(scalar, dtype);
   if (!scalar->is_known()) return py::make<Unknown>(scalar);
   return is_recorded(*scalar) ? Value(py::make<RecordedFloat>(scalar)) : to_number(scalar);
 }

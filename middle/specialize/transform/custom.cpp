@@ -3,8 +3,8 @@
 // is specialized if the caller is, and else it is a call back to the host, or a recording where a higher order needs
 // one.
 #include "frontend/objects/heap.h"
-#include "middle/grad/grad.h"
 #include "middle/ir/walk.h"
+#include "middle/ops/clone.h"
 #include "middle/specialize/trace/environment.h"
 #include "middle/specialize/transform/seeds.h"
 #include "middle/specialize/transform/transforms.h"
@@ -12,6 +12,8 @@
 
 namespace msc::specialize {
 namespace {
+
+using Types = std::vector<const ir::Type*>;
 
 // A call of the program's backward function. The trees give only the form of its arguments.
 struct Backward {
@@ -32,11 +34,11 @@ struct Backward {
     if (gradients.size() != count)
       py::raise("TypeError", "'bprop' gave {} gradients for {} tensors", gradients.size(), count);
     std::vector<Value> fitted;
-    for (std::size_t i = 0; i < count; ++i)
-      fitted.push_back(
-          seed_outputs(make_like(*gradients[i], cast(data[i], gradient_type(*data[i]))), gradients[i]).seeds[0]);
-    for (std::size_t i = 0; i < count; ++i)
-      fitted[i] = make_like(*gradients[i], cast(fitted[i].as<Array>()->read(), data[i]->dtype()));
+    for (std::size_t i = 0; i < count; ++i) {
+      const Seeded seeded =
+          seed_outputs(make_like(*gradients[i], cast(data[i], gradient_type(*data[i]))), gradients[i]);
+      fitted.push_back(make_like(*gradients[i], cast(seeded.seeds[0].as<Array>()->read(), data[i]->dtype())));
+    }
     return py::make_tuple(std::move(fitted));
   }
 
@@ -57,21 +59,16 @@ bool may_be_differentiated() {
   return orders > trace->backward_depth;
 }
 
-ir::Region staged_backward(const Backward& backward, TransformScope& forward,
-                           std::span<const ir::Type* const> results) {
+ir::Region staged_backward(const Backward& backward, TransformScope& forward, const Types& results) {
   Trace& trace = *Trace::current();
   Specializer& specializer = Specializer::current();
   const std::size_t saved = forward.aux_pattern().leaves.size();
   TransformScope scope(TransformScope::Kind::Custom);
   const Value gradients = scope.run([&] {
-    ir::Values arguments;
-    for (const ValueId operand : forward.operands)
-      arguments.push_back(trace.builder.add_argument(trace.builder.type_of(operand)));
+    ir::Values arguments = add_arguments(trace.builder, types_of(trace.function, forward.operands));
     assume_same_shapes(arguments, forward.operands);
-    ir::Values outputs;
-    ir::Values seeds;
-    for (const ir::Type* type : results) outputs.push_back(trace.builder.add_argument(type));
-    for (const ir::Type* type : results) seeds.push_back(trace.builder.add_argument(type));
+    const ir::Values outputs = add_arguments(trace.builder, results);
+    const ir::Values seeds = add_arguments(trace.builder, results);
     assume_same_shapes(seeds, outputs);
     arguments.insert(arguments.end(), outputs.begin(), outputs.end() - static_cast<std::ptrdiff_t>(saved));
     arguments.insert(arguments.end(), seeds.begin(), seeds.end() - static_cast<std::ptrdiff_t>(saved));
@@ -80,7 +77,7 @@ ir::Region staged_backward(const Backward& backward, TransformScope& forward,
 
     forward.replay(std::span(outputs).last(saved));  // It sees what the forward function stored.
     const Savepoint start = specializer.savepoint();
-    Exits exits = specializer.converge([&] { return Exits::only(Flow::Next, backward(data)); });
+    Exits exits = specializer.evaluate([&] { return backward(data); });
     const bool writes = !specializer.journal.written_since(start.scope.mark).empty() ||
                         std::ranges::any_of(exits.ways, [](const Exit& way) { return !way.heap.empty(); });
     if (writes) py::escape("a `bprop` or a hook writes to something outside it");
@@ -93,8 +90,7 @@ ir::Region staged_backward(const Backward& backward, TransformScope& forward,
 }
 
 // In host code, the function is called back when a gradient is computed, and may do anything.
-ir::Region host_backward(const Backward& backward, std::span<const ir::Type* const> inputs,
-                         std::span<const ir::Type* const> outputs) {
+ir::Region host_backward(const Backward& backward, const Types& inputs, const Types& outputs) {
   const auto function = std::make_shared<HostFunction>([backward](std::span<const ir::Tensor> tensors) {
     std::vector<DataRef> data;
     for (const ir::Tensor& tensor : tensors) data.push_back(tracing::data_of(tensor));
@@ -106,8 +102,7 @@ ir::Region host_backward(const Backward& backward, std::span<const ir::Type* con
   ir::Builder& builder = Trace::current()->builder;
   builder.open();
   ir::Values arguments;
-  for (const auto& types : {inputs, outputs, outputs})
-    for (const ir::Type* type : types) arguments.push_back(builder.add_argument(type));
+  for (const Types& types : {inputs, outputs, outputs}) extend(arguments, add_arguments(builder, types));
   const ir::Attributes site{.ints = {function->id}, .purpose = ir::Purpose::Bprop};
   return builder.close(builder.function()[builder.append(Opcode::HostCall, arguments, inputs, site)].results);
 }
@@ -118,11 +113,11 @@ bool depends_on(const ir::Function& function, ValueId value, const ir::Values& s
   for (ir::Values pending{value}; !pending.empty();) {
     const ValueId next = pending.back();
     pending.pop_back();
-    if (std::ranges::find(seeds, next) != seeds.end()) return true;
+    if (std::ranges::count(seeds, next) > 0) return true;
     const ir::Op* op = ir::producer(function, next);
     if (!op || seeds.empty() || next < seeds.front() || !seen.insert(next).second) continue;
-    std::ranges::copy(op->operands, std::back_inserter(pending));
-    std::ranges::copy(ir::captured_values(function, *op), std::back_inserter(pending));
+    extend(pending, op->operands);
+    extend(pending, ir::captured_values(function, *op));
   }
   return false;
 }
@@ -136,7 +131,7 @@ void refuse_kept_gradients(const ir::Values& seeds) {
   Trace& trace = *Trace::current();
   bool is_kept = false;
   py::for_each_object([&](Object& object) {
-    if (object.kind() != py::Kind::Data || !trace.has_recorded(static_cast<Data&>(object))) return;
+    if (object.kind() != Kind::Data || !trace.has_recorded(static_cast<Data&>(object))) return;
     is_kept = is_kept || depends_on(trace.function, Trace::id_of(static_cast<Data&>(object)), seeds);
   });
   if (is_kept)
@@ -177,7 +172,7 @@ std::optional<ir::Region> recorded_backward(const Backward& backward, const ir::
 }
 
 ir::Region backward_region(const Backward& backward, TransformScope& forward, const ir::Values& outputs,
-                           std::span<const ir::Type* const> results) {
+                           const Types& results) {
   Trace& trace = *Trace::current();
   const ScopedValue nested(trace.backward_depth, trace.backward_depth + 1);
   if (py::staging) return staged_backward(backward, forward, results);
@@ -207,22 +202,21 @@ void link_stored_outputs(const Value& output, std::size_t first_value, const ir:
 Value zeros_like_result(const Value& function) {
   if (!py::staging) return Value::none();
   Specializer& specializer = Specializer::current();
-  std::vector<const ir::Type*> types;
+  Types types;
   const Savepoint start = specializer.savepoint();
-  specializer.converge([&] {
+  specializer.evaluate([&] {
     types = ir::types_of(specializer.trace.function, values_in(py::call(function)));
-    return Exits::only(Flow::Next, Value::none());
+    return Value::none();
   });
   specializer.roll_back(start);
   specializer.commit(start);
-  std::vector<Value> zeros;
+  std::vector<Value> arrays;
   for (const ir::Type* type : types) {
     if (!type->is_static()) py::escape("a Cell with a backward hook gives a shape that is known only at run time");
-    const DataRef zero = tracing::from_number(Value::integer(0), type->dtype);
-    zeros.emplace_back(py::make<Array>(tracing::environment->library.operand_class(),
-                                       broadcast(zero, {type->shape.begin(), type->shape.end()})));
+    arrays.emplace_back(py::make<Array>(tracing::environment->library.operand_class(),
+                                        zeros(type->dtype, {type->shape.begin(), type->shape.end()})));
   }
-  return py::make_tuple(std::move(zeros));
+  return py::make_tuple(std::move(arrays));
 }
 
 Value custom(const Value& forward, const Value& backward, const Value& inputs, const Value& weights) {
@@ -232,14 +226,13 @@ Value custom(const Value& forward, const Value& backward, const Value& inputs, c
   TransformScope scope(TransformScope::Kind::Custom);
   const Value output = scope.run([&] { return Wrt(inputs, weights).call(scope, forward); });
   const ir::Values outputs = values_in(output);
-  const DataRef placeholder = tracing::from_index(Value::integer(0));
+  const DataRef placeholder = from_index(Value::integer(0));
   const Value form = map_tensors(output, [&](Array& model) { return make_like(model, placeholder); });
-  std::vector<ir::Region> regions;
-  regions.push_back(scope.close(outputs, form));
+  std::vector<ir::Region> regions{scope.close(outputs, form)};
   const ir::Values yields = regions[0].yields;
 
-  std::vector<const ir::Type*> types = ir::types_of(trace.function, outputs);
-  std::ranges::copy(scope.aux_pattern().types(), std::back_inserter(types));
+  Types types = ir::types_of(trace.function, outputs);
+  extend(types, scope.aux_pattern().types());
   regions.push_back(backward_region({backward, py::make_tuple({inputs, weights}), form}, scope, outputs, types));
   ir::Attributes covered;
   if (types.size() > outputs.size()) covered.ints = {std::ssize(scope.operands), std::ssize(outputs)};

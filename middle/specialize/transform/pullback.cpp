@@ -13,7 +13,7 @@ namespace {
 
 class SavedFunction : public Object {
  public:
-  SavedFunction() : Object(py::Kind::Other, py::types.object) {}
+  SavedFunction() : Object(Kind::Other, py::types.object) {}
   bool is_mutable() const override { return false; }
 
   ir::Function function;  // Of the differentiated values, and then of the captured ones.
@@ -50,15 +50,14 @@ ir::Region replayed(const Value& state, const ir::Values& operands) {
   if (py::staging && !saved.host_functions.empty()) py::escape("it pulls a gradient back through host code");
   Trace& trace = *Trace::current();
   for (const ir::Function& callee : saved.callees) trace.add_callee(callee);
-  std::ranges::copy(saved.host_functions, std::back_inserter(trace.host_functions));
+  extend(trace.host_functions, saved.host_functions);
 
   const ir::Values captures = values_in(state.as<py::Tuple>()->items()[kCaptures]);
   ir::Builder& builder = trace.builder;
   builder.open();
-  ir::Values arguments;
-  for (const ValueId operand : operands) arguments.push_back(builder.add_argument(builder.type_of(operand)));
+  ir::Values arguments = add_arguments(builder, types_of(trace.function, operands));
   assume_same_shapes(arguments, operands);
-  std::ranges::copy(captures, std::back_inserter(arguments));
+  extend(arguments, captures);
   return builder.close(ir::Cloner(saved.function, builder).splice(saved.function.body, arguments));
 }
 
@@ -68,7 +67,7 @@ Value pull_back(const py::Args& args) {
   const ir::Values seeds = values_in(py::make_tuple(seed_outputs(state[kOutputs], args[1]).seeds));
   const ir::Values operands = values_in(state[kOperands]);
   ir::Region region = replayed(args[0], operands);
-  std::ranges::copy(seeds, std::back_inserter(region.yields));
+  extend(region.yields, seeds);
   const ir::Values gradients = append_grad(operands, std::move(region), seeds.size(), {});
   const auto [by_input, by_weight] = Wrt(state[kInputs], state[kWeights]).split(gradients);
   return py::make_tuple({by_input, by_weight});

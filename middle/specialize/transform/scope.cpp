@@ -10,12 +10,9 @@ namespace {
 
 // Puts operations of a region that was just closed in the one that is open.
 void append_again(const std::vector<ir::OpId>& ops, ir::Builder& builder) {
-  if (builder.depth() == 0) {
-    std::ranges::copy(ops, std::back_inserter(builder.function().body.ops));
-    return;
-  }
+  if (builder.depth() == 0) return extend(builder.function().body.ops, ops);
   ir::Region open = builder.close();
-  std::ranges::copy(ops, std::back_inserter(open.ops));
+  extend(open.ops, ops);
   builder.reopen(std::move(open));
 }
 
@@ -39,9 +36,8 @@ ir::Values append_transform(Opcode code, ir::Values operands, std::span<const ir
                             ir::Attributes attributes, ir::Region region) {
   Trace& trace = *Trace::current();
   trace.locate();
-  std::vector<ir::Region> regions;
-  regions.push_back(std::move(region));
-  const ir::OpId id = trace.builder.append(code, std::move(operands), types, std::move(attributes), std::move(regions));
+  const ir::OpId id =
+      trace.builder.append(code, std::move(operands), types, std::move(attributes), {std::move(region)});
   if (trace.is_recorded()) compute_recorded(trace, id);
   return trace.function[id].results;
 }
@@ -137,17 +133,14 @@ Value TransformScope::run(FunctionRef<Value()> body) {
     return result;
   };
   if (!specializer_) return run_and_write_back();
-  Exits exits = specializer_->converge([&] { return Exits::only(Flow::Next, run_and_write_back()); });
+  Exits exits = specializer_->evaluate(run_and_write_back);
   if (!exits.is_only(Flow::Next)) give_up(std::move(exits));
   return specializer_->resume(std::move(exits), Flow::Next).value;
 }
 
 // The function is sure to raise, so it only runs, and nothing is transformed.
 void TransformScope::give_up(Exits exits) {
-  if (exits.is_only(Flow::Raise)) {
-    specializer_->journal.apply(exits.ways[0].heap);
-    specializer_->raise_at_run_time(exits.ways[0].value);
-  }
+  specializer_->raise_if_only(exits);
   if (is_in_place_) {
     leave_in_place();
     throw Unreachable{};
@@ -204,7 +197,7 @@ ir::Region TransformScope::close(ir::Values yields, const Value& aux) {
   journal.undo(scope_.mark);
   Joined joined = join({&state, 1}, specializer_->context, specializer_->join_options(scope_, nullptr));
   journal.release(scope_.mark);
-  std::ranges::copy(joined.leaves(0, builder), std::back_inserter(yields));
+  extend(yields, joined.leaves(0, builder));
   aux_pattern_ = std::move(joined.pattern);
   leave();
   return builder.close(std::move(yields));

@@ -6,8 +6,6 @@
 namespace msc::specialize {
 namespace {
 
-using py::Kind;
-
 bool holds_tensors(const Value& tree) {
   if (as_tensor(tree) || tree.is(Kind::Choice) || has_run_time_length(py::class_of(tree))) return true;
   const std::optional<std::vector<Value>> items = children_of(tree);
@@ -18,9 +16,9 @@ bool holds_tensors(const Value& tree) {
 Ref<Array> differentiable(const Value& output) {
   if (Array* tensor = as_tensor(output)) return tensor->read()->dtype() == DType::Bool ? nullptr : tensor;
   auto* array = output.as<Array>();
-  const bool may_vary = output.is_object() && tracing::is_scalar(output);
+  const bool may_vary = output.is_object() && is_scalar(output);
   if (!array && !may_vary) return {};
-  const DataRef data = array ? array->read() : tracing::from_number(output, tracing::number_dtype(output));
+  const DataRef data = array ? array->read() : from_number(output, number_dtype(output));
   return ir::is_float(ir::part_dtype(data->dtype())) ? py::make<Array>(tracing::array_class(), data) : nullptr;
 }
 
@@ -28,7 +26,7 @@ DataRef seed_for(const DataRef& output, const Value& sens) {
   if (sens.is_none()) return filled_like(output, 1);
   if (const std::optional<std::vector<Value>> items = children_of(sens); items && items->size() == 1)
     return seed_for(output, items->front());
-  if (tracing::is_scalar(sens)) return broadcast(tracing::from_number(sens, output->dtype()), dims_of(output));
+  if (is_scalar(sens)) return broadcast(from_number(sens, output->dtype()), dims_of(output));
   auto* array = sens.as<Array>();
   if (!array)
     py::raise("TypeError", "the gradient given for a tensor output must be a Tensor, not {}", py::type_name(sens));
@@ -45,7 +43,7 @@ DataRef seed_for(const DataRef& output, const Value& sens) {
 // A scalar with the same gradient as the seeded outputs, whatever their number and types. The alternatives of a Choice
 // can then be joined.
 Value weighted_total(const Seeded& seeded) {
-  DataRef total = tracing::from_number(Value::integer(0), DType::F64);
+  DataRef total = zeros(DType::F64, {});
   for (std::size_t i = 0; i < seeded.outputs.size(); ++i) {
     DataRef term =
         cast(tracing::apply(Opcode::Mul, {seeded.outputs[i].as<Array>()->read(), seeded.seeds[i].as<Array>()->read()}),

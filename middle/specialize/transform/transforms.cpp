@@ -36,8 +36,7 @@ Value map_lane_by_lane(const Value& fn, std::span<const Ref<Array>> inputs) {
     const Value output = call_with(fn, arguments);
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       if (const DataRef now = arguments[i].as<Array>()->read(); now != rows[i])
-        inputs[i]->write(
-            tracing::apply(Opcode::Scatter, {inputs[i]->read(), tracing::from_index(Value::integer(lane)), now}));
+        inputs[i]->write(tracing::apply(Opcode::Scatter, {inputs[i]->read(), from_index(Value::integer(lane)), now}));
     }
     const std::vector<Ref<Array>> tensors = tensors_in(output);
     if (lane == 0) {
@@ -68,7 +67,7 @@ std::vector<std::size_t> reaching_arguments(const ir::Region& region, std::size_
     if (std::ranges::none_of(op.results, [&](ValueId result) { return needed.contains(result); })) continue;
     for (const ir::Values& inputs : {op.operands, ir::captured_values(function, op)}) {
       needed.insert(inputs.begin(), inputs.end());
-      uses.insert(uses.end(), inputs.begin(), inputs.end());
+      extend(uses, inputs);
     }
   }
   const std::span candidates = std::span(region.arguments).last(arguments);
@@ -80,13 +79,13 @@ std::vector<std::size_t> reaching_arguments(const ir::Region& region, std::size_
   return positions;
 }
 
-}  // namespace
-
 std::vector<Value> add_inputs(TransformScope& scope, const Value& inputs) {
   std::vector<Value> arguments;
   for (const Ref<Array>& input : tensors_in(inputs)) arguments.push_back(scope.add_input(*input));
   return arguments;
 }
+
+}  // namespace
 
 void assume_same_shapes(std::span<const ValueId> values, std::span<const ValueId> models) {
   ir::Builder& builder = Trace::current()->builder;
@@ -128,8 +127,8 @@ ir::Values append_grad(ir::Values operands, ir::Region region, std::size_t outpu
 
 ir::Values append_jvp(ir::Values operands, const ir::Values& tangents, ir::Region region, const ir::Values& outputs,
                       std::vector<const ir::Type*> aux) {
-  std::ranges::copy(tangents, std::back_inserter(operands));
-  std::ranges::copy(ir::types_of(Trace::current()->function, outputs), std::back_inserter(aux));
+  extend(operands, tangents);
+  extend(aux, ir::types_of(Trace::current()->function, outputs));
   return append_transform(Opcode::Jvp, std::move(operands), aux, {.ints = {std::ssize(outputs)}}, std::move(region));
 }
 
@@ -140,7 +139,7 @@ Value gradient(const Value& fn, const Value& inputs, const Value& weights, const
   const Value ran = scope.run([&] {
     const Value returned = wrt.call(scope, fn);
     Seeded seeded = seed_outputs(py::get_item(returned, Value::integer(0)), sens);
-    std::ranges::move(seeded.seeds, std::back_inserter(seeded.outputs));
+    extend(seeded.outputs, seeded.seeds);
     return py::make_tuple({py::make_tuple(std::move(seeded.outputs)), py::get_item(returned, Value::integer(1))});
   });
   ir::Values yields = values_in(item(ran, 0));

@@ -47,7 +47,4 @@ inline Value call_with(const Value& function, std::span<const Value> arguments) 
   return py::call(function, py::Args{arguments.data(), arguments.size()});
 }
 
-// TransformScope::add_input for each tensor of a tree.
-std::vector<Value> add_inputs(TransformScope& scope, const Value& inputs);
-
 }  // namespace msc::specialize

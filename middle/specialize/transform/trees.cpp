@@ -2,8 +2,6 @@
 
 namespace msc::specialize {
 
-using py::Kind;
-
 std::optional<std::vector<Value>> children_of(const Value& tree) {
   py::check_native_stack();
   if (const auto* tuple = tree.as<py::Tuple>()) return tuple->items();

@@ -5,9 +5,6 @@
 namespace msc::specialize {
 namespace {
 
-using py::Kind;
-using tracing::from_index;
-
 constexpr int kDeepest = 8;  // Which also ends a cycle.
 
 bool is_option(const Value& value) {
@@ -71,7 +68,7 @@ std::vector<std::int64_t> shape_of(Array& array) {
 
 std::optional<Element> describe(const Value& value, const Reader& read, int depth) {
   using enum Element::Kind;
-  if (tracing::is_scalar(value)) return Element{Number, py::class_of(value), tracing::number_dtype(value)};
+  if (is_scalar(value)) return Element{Number, py::class_of(value), number_dtype(value)};
   if (const Column* column = as_column(value)) {
     if (column->options()) return one_of(column->options()->peek());
     const ir::Shape shape = column->data()->shape().subspan(1);
@@ -100,7 +97,7 @@ std::optional<Element> describe(const Value& value, const Reader& read, int dept
   if ((!is_record && !value.is(Kind::Array)) || depth > kDeepest) return std::nullopt;
   if (value.is(Kind::Array)) {
     const Ref<tracing::Array> array = array_in(*value.object(), read);
-    return Element{Array, tracing::plain_class(array->cls()), array->dtype(), shape_of(*array)};
+    return Element{Array, plain_class(array->cls()), array->dtype(), shape_of(*array)};
   }
   const Contents contents = read(*value.object());
   if (is_run_time_list(contents)) return std::nullopt;
@@ -146,7 +143,7 @@ DataRef data_of_item(const Element& element, const Value& item, const Reader& re
     return column->options() ? renumbered(column->data(), column->options()->peek(), element.options) : column->data();
   if (element.kind == Element::Kind::Option)
     return unsqueeze(from_index(Value::integer(position_in(element.options, item))));
-  if (tracing::is_scalar(item)) return unsqueeze(tracing::from_number(item, element.dtype));
+  if (is_scalar(item)) return unsqueeze(from_number(item, element.dtype));
   return unsqueeze(array_in(*item.object(), read)->read());
 }
 
@@ -154,7 +151,7 @@ DataRef concat_items(const Element& element, std::span<const Value> items, const
   if (items.empty()) {
     Dims extents{0};
     for (const std::int64_t extent : element.shape) extents.emplace_back(std::max<std::int64_t>(extent, 0));
-    return broadcast(tracing::from_number(Value::integer(0), element.dtype), extents);
+    return zeros(element.dtype, extents);
   }
   std::vector<DataRef> parts;
   for (const Value& item : items) parts.push_back(data_of_item(element, item, read));
@@ -177,14 +174,13 @@ std::vector<DataRef> data_by_case(const Element& element, const Value& item, con
   stacked[0] = is_either(item) ? renumbered(as_column(fields[0])->data(), tags, all_tags)
                                : broadcast(from_index(tags[0]), count);
   for (std::size_t i = 0; i < element.parts.size(); ++i)
-    if (!stacked[1 + i])
-      stacked[1 + i] = broadcast(tracing::from_number(Value::integer(0), element.parts[i].dtype), count);
+    if (!stacked[1 + i]) stacked[1 + i] = zeros(element.parts[i].dtype, count);
   return stacked;
 }
 
 Value either_tree(const Element& element, std::span<const Value> items, const Reader& read) {
   std::vector<Element> parts{{Element::Kind::Number, py::types.integer}};
-  parts.insert(parts.end(), element.parts.begin(), element.parts.end());
+  extend(parts, element.parts);
   std::vector<std::vector<Value>> columns(parts.size());
   for (const Value& item : items) {
     const std::vector<DataRef> stacked = data_by_case(element, item, read);
@@ -219,7 +215,7 @@ Value read_item(const Value& tree, const Value& index) {
   if (const Column* column = as_column(tree)) {
     const DataRef item = subtensor_at(column->data(), index);
     if (column->options()) return option_at(column->options()->peek(), item);
-    return column->holds_tensors() ? py::make<Array>(column->cls(), item) : tracing::to_number(item);
+    return column->holds_tensors() ? py::make<Array>(column->cls(), item) : to_number(item);
   }
   Contents contents = tree.object()->contents();
   for (std::size_t field = 0; field < contents.fields.size(); ++field)
@@ -300,21 +296,17 @@ Value item_at(const Value& tree, const Value& index) {
 }
 
 DataRef slice_items(const DataRef& stacked, const Value& start, const Value& count, std::int64_t step) {
-  std::vector<DataRef> operands(1 + stacked->rank(), from_index(Value::integer(0)));
-  Dims extents = dims_of(stacked);
+  Dims starts(stacked->rank()), extents = dims_of(stacked);
   std::vector<std::int64_t> steps(stacked->rank(), 1);
-  operands[0] = stacked;
-  operands[1] = from_index(start);
+  starts[0] = tracing::Int(start);
   extents[0] = tracing::Int(count);
   steps[0] = step;
-  operands = with_dims(std::move(operands), extents);
+  std::vector<DataRef> operands = with_dims(with_dims({stacked}, starts), extents);
   return tracing::apply(Opcode::Slice, operands, {.ints = steps});
 }
 
 Ref<Column> as_one_column(const Value& tree, const Value& length) {
-  const auto used = [&](const Value& column) {
-    return slice_items(as_column(column)->data(), Value::integer(0), length);
-  };
+  const auto used = [&](const Value& column) { return used_part(*as_column(column), length); };
   if (const Column* column = as_column(tree))
     return column->options() ? nullptr : py::make<Column>(column->cls(), used(tree));
   if (!is_either(tree)) return {};
@@ -331,8 +323,7 @@ Ref<Column> as_one_column(const Value& tree, const Value& length) {
     return tracing::apply(Opcode::Eq, {tags, filled_like(tags, &each - cases.data())});
   };
   const DataRef count = tracing::apply(Opcode::Sum, {cast(is_case(*widest), DType::I64)}, {.ints = {0}});
-  tracing::assume(py::truth(tracing::to_number(count)), "TypeError",
-                  "the dtype of a list depends on what was put in it");
+  tracing::assume(py::truth(to_number(count)), "TypeError", "the dtype of a list depends on what was put in it");
   DataRef stacked = used(*widest);
   for (const Value& each : cases)
     if (&each != &*widest)
@@ -342,7 +333,7 @@ Ref<Column> as_one_column(const Value& tree, const Value& length) {
 
 bool has_mutable_items(const Value& tree) {
   if (const Column* column = as_column(tree))
-    return column->holds_tensors() && column->data()->rank() > 1 && tracing::is_constant_class(column->cls());
+    return column->holds_tensors() && column->data()->rank() > 1 && is_constant_class(column->cls());
   if (!tree.is_object() || is_option(tree)) return false;
   return tree.object()->is_mutable() || std::ranges::any_of(tree.object()->contents().fields, has_mutable_items);
 }
@@ -355,7 +346,7 @@ void freeze_stored(const Value& item, std::uint32_t epoch) {
   for_each_part(item, [&](Object& part) {
     Specializer& specializer = Specializer::current();
     const bool is_held = specializer.journal.birth(part) < epoch || specializer.journal.is_host(part);
-    if (part.kind() == Kind::Array && tracing::plain_class(part.cls()) != part.cls())
+    if (part.kind() == Kind::Array && plain_class(part.cls()) != part.cls())
       py::escape("a list whose length is known only at run time holds a Parameter");
     if (is_held && has_identity(part)) specializer.stores_shared_items = true;
     specializer.aliases.freeze(part);

@@ -70,6 +70,9 @@ Value item_at(const Value& tree, const Value& index);
 // The first `length` items of a tree of numbers or tensors, as one tensor would hold them. Null for another tree.
 Ref<Column> as_one_column(const Value& tree, const Value& length);
 DataRef slice_items(const DataRef& stacked, const Value& start, const Value& count, std::int64_t step = 1);
+inline DataRef used_part(const Column& column, const Value& length) {
+  return slice_items(column.data(), Value::integer(0), length);
+}
 bool has_mutable_items(const Value& tree);
 
 // An item shares nothing with the tree that it went into or came out of, so a write to it would be lost.

@@ -1,16 +1,12 @@
 #include "middle/specialize/values/lists.h"
 
 #include "frontend/objects/interpreter.h"
+#include "frontend/objects/natives.h"
 #include "middle/specialize/specializer.h"
 #include "middle/specialize/trace/environment.h"
 
 namespace msc::specialize {
 namespace {
-
-using py::BinaryOp;
-using py::CompareOp;
-using py::Kind;
-using tracing::from_index;
 
 Contents read_live(Object& object) {
   object.did_read();
@@ -19,9 +15,6 @@ Contents read_live(Object& object) {
 
 Value add(const Value& a, const Value& b) { return py::binary(BinaryOp::Add, a, b); }
 Value subtract(const Value& a, const Value& b) { return py::binary(BinaryOp::Sub, a, b); }
-Value extreme(std::string_view which, const Value& a, const Value& b) {
-  return py::call(py::builtins_module().get(py::intern(which)), {a, b});
-}
 
 Value list_helper(std::string_view name) { return py::import_from("_lists", name); }
 
@@ -29,11 +22,7 @@ Contents run_time_contents(Value length, Value tree) {
   return {py::run_time_list, nullptr, {std::move(length), std::move(tree)}};
 }
 
-Value make_list(Contents contents) {
-  const auto list = py::make<py::List>();
-  list->restore(std::move(contents));
-  return list;
-}
+Value make_list(Contents contents) { return copy_with(*py::make<py::List>(), std::move(contents)); }
 
 void store(const Value& list, Contents contents) {
   list.object()->will_write();
@@ -49,10 +38,6 @@ void stack_together(Contents& a, Contents& b) {
   const std::uint32_t epoch = Specializer::current().trip_epoch;
   for (const Value& item : is_run_time_list(b) ? std::span<Value>() : b.fields) freeze_stored(item, epoch);
   for (Contents* list : {&a, &b}) stack_list(*list, *element, read_live);
-}
-
-DataRef used_part(const Column& column, const Value& length) {
-  return slice_items(column.data(), Value::integer(0), length);
 }
 
 // The column, with room after `length` for the rows of `more`. Its capacity doubles, so an append costs O(1), as does
@@ -74,7 +59,7 @@ DataRef with_room(const Column& column, const Value& length, const DataRef& more
                     "a list whose length is known only at run time holds tensors of several shapes");
     Dims extents = dims_of(more);
     extents[0] = tracing::Int(add(add(length, added), Value::integer(kLeastSpare)));
-    const DataRef spare = broadcast(tracing::from_number(Value::integer(0), held->dtype()), extents);
+    const DataRef spare = zeros(held->dtype(), extents);
     extents[0] = tracing::Int(length);
     return column.with(
         tracing::apply(Opcode::Concat, {reshape(used_part(column, length), extents), spare}, {.ints = {0}}));
@@ -89,10 +74,9 @@ Contents concatenate(Contents a, Contents b) {
   const Value& length = a.fields[0];
   const auto append = [&](const Column& column, const Column* other) {
     const DataRef more = used_part(*other, b.fields[0]);
-    std::vector<DataRef> operands(2 + more->rank(), from_index(Value::integer(0)));
-    operands[0] = with_room(column, length, more);
-    operands[1] = more;
-    operands[2] = from_index(length);
+    Dims starts(more->rank());
+    starts[0] = tracing::Int(length);
+    std::vector<DataRef> operands = with_dims({with_room(column, length, more), more}, starts);
     return column.with(tracing::apply(Opcode::Update, operands, {.ints = std::vector<std::int64_t>(more->rank(), 1)}));
   };
   return run_time_contents(add(length, b.fields[0]), map_tree(a.fields[1], b.fields[1], append));
@@ -109,7 +93,8 @@ Contents window(const Contents& list, const Value& start, const Value& count, st
 Contents slice_of(const Contents& list, const Value& slice) {
   const Value positions = py::call(list_helper("positions"), {list.fields[0], slice});
   const py::Range& range = *positions.as<py::Range>();
-  return window(list, extreme("max", range.start(), Value::integer(0)), range.length(), py::to_int(range.step()));
+  const Value start = py::call(py::builtins_module().get("max"_name), {range.start(), Value::integer(0)});
+  return window(list, start, range.length(), py::to_int(range.step()));
 }
 
 Contents items_of(const Value& iterable) {
@@ -151,6 +136,7 @@ Value set_item(const py::Args& args) {
 }
 
 Value pop(const py::Args& args) {
+  args.expect("pop", 1, 2);
   const Contents list = items_of(args[0]);
   const Value& length = list.fields[0];
   const Value one = Value::integer(1);
@@ -168,14 +154,6 @@ Value extend(const py::Args& args) {
   Contents more = items_of(args[1]);
   store(args[0], concatenate(items_of(args[0]), std::move(more)));
   return Value::none();
-}
-
-void define(py::Class& cls, std::string_view name, std::size_t least, std::size_t most,
-            Value (*body)(const py::Args&)) {
-  cls.method(name, [=](const py::Args& args) {
-    args.expect(name, least, most);
-    return body(args);
-  });
 }
 
 void define_in_library(py::Class& cls, std::initializer_list<const char*> names) {
@@ -260,19 +238,19 @@ void define_run_time_list() {
   run_time_tuple = py::Class::create("tuple"_name, {py::types.tuple});
   for (py::Class* cls : {list, run_time_tuple}) {
     define_in_library(*cls, {"__contains__", "__eq__", "__mul__", "__ne__", "__rmul__", "count", "index"});
-    define(*cls, "__getitem__", 2, 2, get_item);
-    define(*cls, "__len__", 1, 1, [](const py::Args& args) { return items_of(args[0]).fields[0]; });
-    define(*cls, "__add__", 2, 2, [](const py::Args& args) { return joined(args[0], args[1]); });
-    define(*cls, "__radd__", 2, 2, [](const py::Args& args) { return joined(args[1], args[0]); });
-    define(*cls, "_as_list", 1, 1, [](const py::Args& args) { return make_list(items_of(args[0])); });
-    define(*cls, "_as_tuple", 1, 1, [](const py::Args& args) { return as_tuple(args[0]); });
-    define(*cls, "_stacked", 1, 1, [](const py::Args& args) {
+    define_method(cls, "__getitem__", 2, get_item);
+    define_method(cls, "__len__", 1, [](const py::Args& args) { return items_of(args[0]).fields[0]; });
+    define_method(cls, "__add__", 2, [](const py::Args& args) { return joined(args[0], args[1]); });
+    define_method(cls, "__radd__", 2, [](const py::Args& args) { return joined(args[1], args[0]); });
+    define_method(cls, "_as_list", 1, [](const py::Args& args) { return make_list(items_of(args[0])); });
+    define_method(cls, "_as_tuple", 1, [](const py::Args& args) { return as_tuple(args[0]); });
+    define_method(cls, "_stacked", 1, [](const py::Args& args) {
       const Value whole = stacked(args[0]);
       return whole.is_bound() ? whole : Value::none();
     });
   }
-  define(*run_time_tuple, "__iter__", 1, 1,
-         [](const py::Args& args) -> Value { return py::iterate(make_list(items_of(args[0]))); });
+  define_method(run_time_tuple, "__iter__", 1,
+                [](const py::Args& args) -> Value { return py::iterate(make_list(items_of(args[0]))); });
   for (const char* name : {"__repr__", "__hash__", "__lt__", "__le__", "__gt__", "__ge__"}) {
     run_time_tuple->method(name, [](const py::Args&) -> Value {
       py::escape("this needs the length of a tuple, which is known only at run time");
@@ -281,18 +259,18 @@ void define_run_time_list() {
 
   define_in_library(*list, {"__delitem__", "insert", "remove", "reverse", "sort"});
   list->set("copy"_name, list->lookup("_as_list"_name));
-  define(*list, "__setitem__", 3, 3, set_item);
-  define(*list, "pop", 1, 2, pop);
-  define(*list, "extend", 2, 2, extend);
-  define(*list, "append", 2, 2, [](const py::Args& args) {
+  define_method(list, "__setitem__", 3, set_item);
+  list->method("pop", pop);
+  define_method(list, "extend", 2, extend);
+  define_method(list, "append", 2, [](const py::Args& args) {
     store(args[0], concatenate(items_of(args[0]), {py::types.list, nullptr, {args[1]}}));
     return Value::none();
   });
-  define(*list, "clear", 1, 1, [](const py::Args& args) {
+  define_method(list, "clear", 1, [](const py::Args& args) {
     store(args[0], {py::types.list});
     return Value::none();
   });
-  define(*list, "__iadd__", 2, 2, [](const py::Args& args) {
+  define_method(list, "__iadd__", 2, [](const py::Args& args) {
     extend(args);
     return args[0];
   });

@@ -4,8 +4,6 @@
 namespace msc::specialize {
 namespace {
 
-using py::Kind;
-
 // A format string over IR values that comes close to how some values print.
 class PlainText {
  public:
@@ -89,7 +87,7 @@ Value Specializer::text_call(const Value& function, const py::Args& args) {
     const Savepoint start = savepoint();
     std::optional<Exits> exits;
     try {
-      exits = converge([&] { return Exits::only(Flow::Next, py::call(function, args)); });
+      exits = evaluate([&] { return py::call(function, args); });
     } catch (const py::Escape&) {
       roll_back(start);
     }
@@ -142,7 +140,7 @@ void Specializer::append_effect(Opcode code, const State& state, Effects::Site s
     Joined joined = join({&state, 1}, context, how);
     if (code == Opcode::Raise) check_identities(joined);
     const auto count = static_cast<std::int64_t>(shown.size());
-    std::ranges::copy(joined.leaves(0, trace.builder), std::back_inserter(shown));
+    extend(shown, joined.leaves(0, trace.builder));
     site.pattern = std::move(joined.pattern);
     attributes.ints = {effects_.add(std::move(site)), count};
   }

@@ -11,34 +11,31 @@
 namespace msc::specialize {
 namespace {
 
-using py::BinaryOp;
-using py::CompareOp;
-using tracing::from_number;
-using tracing::number_dtype;
+using enum Opcode;
 
 Value compute(Opcode code, DType dtype, const Value& x) {
-  return tracing::to_number(tracing::apply(code, {from_number(x, dtype)}));
+  return to_number(tracing::apply(code, {from_number(x, dtype)}));
 }
 
 Value compute(Opcode code, DType dtype, const Value& x, const Value& y) {
-  return tracing::to_number(tracing::apply(code, {from_number(x, dtype), from_number(y, dtype)}));
+  return to_number(tracing::apply(code, {from_number(x, dtype), from_number(y, dtype)}));
 }
 
-Value converted(const Value& x, DType dtype) { return tracing::to_number(from_number(x, dtype)); }
+Value converted(const Value& x, DType dtype) { return to_number(from_number(x, dtype)); }
 
 Value select(const Value& condition, const Value& then, const Value& otherwise) {
   const DType dtype = number_dtype(then);
-  return tracing::to_number(tracing::apply(
-      Opcode::Select, {from_number(condition, DType::Bool), from_number(then, dtype), from_number(otherwise, dtype)}));
+  return to_number(tracing::apply(
+      Select, {from_number(condition, DType::Bool), from_number(then, dtype), from_number(otherwise, dtype)}));
 }
 
 Value versus_zero(CompareOp op, const Value& x) { return py::compare(op, x, Value::integer(0)); }
 Value either(const Value& a, const Value& b) { return py::binary(BinaryOp::Or, a, b); }
-Value magnitude(const Value& x) { return compute(Opcode::Abs, DType::F64, x); }
+Value magnitude(const Value& x) { return compute(Abs, DType::F64, x); }
 
 Value is_finite(const Value& x) { return py::compare(CompareOp::Lt, magnitude(x), Value::real(HUGE_VAL)); }
 Value is_nan(const Value& x) { return py::compare(CompareOp::Ne, x, x); }
-Value negated(const Value& condition) { return compute(Opcode::Not, DType::Bool, condition); }
+Value negated(const Value& condition) { return compute(Not, DType::Bool, condition); }
 
 std::string_view zero_division_message(BinaryOp op, bool is_real) {
   if (op == BinaryOp::Div) return is_real ? "float division by zero" : "division by zero";
@@ -67,8 +64,7 @@ Value exact_real(const Value& x) {
     if (!is_exact_in_double(x.as_int())) py::escape("an int past 53 bits meets a run-time number");
     return x;
   }
-  return compute(Opcode::Mul, DType::F64, compute(Opcode::MulExact, DType::I64, x, Value::integer(kScale)),
-                 Value::real(1.0 / kScale));
+  return compute(Mul, DType::F64, compute(MulExact, DType::I64, x, Value::integer(kScale)), Value::real(1.0 / kScale));
 }
 
 bool is_power_of_two(const Value& x) {
@@ -77,8 +73,7 @@ bool is_power_of_two(const Value& x) {
 
 Value true_quotient(const Value& x, const Value& y) {
   const bool rounds_once = number_dtype(x) == DType::F64 || number_dtype(y) == DType::F64 || is_power_of_two(y);
-  return rounds_once ? compute(Opcode::Div, DType::F64, x, y)
-                     : compute(Opcode::Div, DType::F64, exact_real(x), exact_real(y));
+  return rounds_once ? compute(Div, DType::F64, x, y) : compute(Div, DType::F64, exact_real(x), exact_real(y));
 }
 
 Value floor_quotient(const Value& x, const Value& y, DType dtype) {
@@ -87,16 +82,13 @@ Value floor_quotient(const Value& x, const Value& y, DType dtype) {
                            py::compare(CompareOp::Ne, y, Value::integer(-1))),
                     "OverflowError", "a quotient does not fit in a 64-bit int");
   }
-  return compute(Opcode::FloorDiv, dtype, x, y);
+  return compute(FloorDiv, dtype, x, y);
 }
 
 // The same value modulo 2 ** 64, by arithmetic that wraps and so cannot overflow.
 ValueId wrapping(ValueId value, Trace& trace, int depth) {
-  static constexpr std::pair<Opcode, Opcode> kWrapping[] = {{Opcode::AddExact, Opcode::Add},
-                                                            {Opcode::SubExact, Opcode::Sub},
-                                                            {Opcode::MulExact, Opcode::Mul},
-                                                            {Opcode::Xor, Opcode::Xor},
-                                                            {Opcode::Or, Opcode::Or}};
+  static constexpr std::pair<Opcode, Opcode> kWrapping[] = {
+      {AddExact, Add}, {SubExact, Sub}, {MulExact, Mul}, {Xor, Xor}, {Or, Or}};
   for (const auto& [exact, wraps] : kWrapping) {
     const ir::Op* op = depth > 0 ? ir::producer(trace.function, value, exact) : nullptr;
     if (!op) continue;
@@ -113,13 +105,12 @@ Value low_bits(const Value& x, std::int64_t mask) {
   Trace& trace = *Trace::current();
   trace.locate();
   const ValueId wrapped = wrapping(trace.value_of(*from_number(x, DType::I64)), trace, kDeepest);
-  return compute(Opcode::And, DType::I64, tracing::to_number(trace.data_of(wrapped, /*is_inactive=*/true)),
-                 Value::integer(mask));
+  return compute(And, DType::I64, to_number(trace.data_of(wrapped, /*is_inactive=*/true)), Value::integer(mask));
 }
 
 // Where finite operands give no finite power, Python gives a complex number or raises.
 Value finite_power(const Value& base, const Value& exponent) {
-  Value power = compute(Opcode::Pow, DType::F64, base, exponent);
+  Value power = compute(Pow, DType::F64, base, exponent);
   tracing::assume(either(is_finite(power), negated(py::binary(BinaryOp::And, is_finite(base), is_finite(exponent)))),
                   "ValueError", "a power is complex, or too large for a float");
   return power;
@@ -132,13 +123,13 @@ Value real_power(const Value& base, const Value& exponent) {
 }
 
 Value natural_power(const Value& base, const Value& exponent) {
-  assume_fits(compute(Opcode::Pow, DType::F64, base, exponent));
-  return compute(Opcode::Pow, DType::I64, base, exponent);
+  assume_fits(compute(Pow, DType::F64, base, exponent));
+  return compute(Pow, DType::I64, base, exponent);
 }
 
 bool is_negated(const Value& number) {
   const Trace& trace = *Trace::current();
-  const ir::Op* op = ir::producer(trace.function, Trace::id_of(*number.as<Unknown>()->data), Opcode::SubExact);
+  const ir::Op* op = ir::producer(trace.function, Trace::id_of(*number.as<Unknown>()->data), SubExact);
   return op && trace.builder.known_int(op->operands[0]) == 0;
 }
 
@@ -156,8 +147,8 @@ Value integer_power(const Value& base, const Value& exponent, Policy& policy) {
 
 Value shift(BinaryOp op, const Value& x, const Value& count) {
   tracing::require(versus_zero(CompareOp::Ge, count), "ValueError", "negative shift count");
-  if (op == BinaryOp::Shl) return compute(Opcode::MulExact, DType::I64, x, natural_power(Value::integer(2), count));
-  return compute(Opcode::Shr, DType::I64, x, compute(Opcode::Min, DType::I64, count, Value::integer(63)));
+  if (op == BinaryOp::Shl) return compute(MulExact, DType::I64, x, natural_power(Value::integer(2), count));
+  return compute(Shr, DType::I64, x, compute(Min, DType::I64, count, Value::integer(63)));
 }
 
 constexpr double kAnywhere = HUGE_VAL;
@@ -172,30 +163,30 @@ struct MathFunction {
 };
 
 constexpr MathFunction kMathFunctions[] = {
-    {Opcode::Sqrt, 0},
-    {Opcode::Cbrt},
-    {.code = Opcode::Exp2, .may_diverge = true},
-    {.code = Opcode::Exp, .may_diverge = true},
-    {.code = Opcode::Expm1, .may_diverge = true},
-    {Opcode::Log, 0, kAnywhere, true},
-    {Opcode::Log1p, -1, kAnywhere, true},
-    {Opcode::Log2, 0, kAnywhere, true},
-    {Opcode::Log10, 0, kAnywhere, true},
-    {.code = Opcode::Sin, .may_diverge = true},
-    {.code = Opcode::Cos, .may_diverge = true},
-    {.code = Opcode::Tan, .may_diverge = true},
-    {Opcode::Asin, -1, 1},
-    {Opcode::Acos, -1, 1},
-    {Opcode::Atan},
-    {.code = Opcode::Sinh, .may_diverge = true},
-    {.code = Opcode::Cosh, .may_diverge = true},
-    {Opcode::Tanh},
-    {Opcode::Asinh},
-    {Opcode::Acosh, 1},
-    {Opcode::Atanh, -1, 1, true},
-    {Opcode::Erf},
-    {Opcode::Erfc},
-    {.code = Opcode::Lgamma, .may_diverge = true},
+    {Sqrt, 0},
+    {Cbrt},
+    {.code = Exp2, .may_diverge = true},
+    {.code = Exp, .may_diverge = true},
+    {.code = Expm1, .may_diverge = true},
+    {Log, 0, kAnywhere, true},
+    {Log1p, -1, kAnywhere, true},
+    {Log2, 0, kAnywhere, true},
+    {Log10, 0, kAnywhere, true},
+    {.code = Sin, .may_diverge = true},
+    {.code = Cos, .may_diverge = true},
+    {.code = Tan, .may_diverge = true},
+    {Asin, -1, 1},
+    {Acos, -1, 1},
+    {Atan},
+    {.code = Sinh, .may_diverge = true},
+    {.code = Cosh, .may_diverge = true},
+    {Tanh},
+    {Asinh},
+    {Acosh, 1},
+    {Atanh, -1, 1, true},
+    {Erf},
+    {Erfc},
+    {.code = Lgamma, .may_diverge = true},
 };
 
 Value apply_math(const MathFunction& function, const Value& x) {
@@ -218,15 +209,15 @@ Value apply_math(const MathFunction& function, const Value& x) {
 Value numeric_of_two(std::string_view function, const Value& x, const Value& y) {
   if (function == "min" || function == "max") {
     const DType dtype = std::max(number_dtype(x), number_dtype(y));
-    if (dtype == DType::I64) return compute(function == "min" ? Opcode::Min : Opcode::Max, dtype, x, y);
+    if (dtype == DType::I64) return compute(function == "min" ? Min : Max, dtype, x, y);
     return select(py::compare(function == "min" ? CompareOp::Lt : CompareOp::Gt, y, x), y, x);
   }
   if (function == "pow") return finite_power(x, y);
-  if (function == "_hypot") return compute(Opcode::Hypot, DType::F64, x, y);
-  for (const Opcode code : {Opcode::Atan2, Opcode::Copysign, Opcode::Nextafter})
+  if (function == "_hypot") return compute(Hypot, DType::F64, x, y);
+  for (const Opcode code : {Atan2, Copysign, Nextafter})
     if (function == name_of(code)) return compute(code, DType::F64, x, y);
   if (function != "fmod") return {};
-  const Value remainder = compute(Opcode::Fmod, DType::F64, x, y);
+  const Value remainder = compute(Fmod, DType::F64, x, y);
   tracing::require(either(negated(is_nan(remainder)), either(is_nan(x), is_nan(y))), "ValueError", "math domain error");
   return remainder;
 }
@@ -234,13 +225,13 @@ Value numeric_of_two(std::string_view function, const Value& x, const Value& y) 
 Value numeric_of_one(std::string_view function, const Value& x) {
   if (function == "bool") return converted(x, DType::Bool);
   if (function == "float") return converted(x, DType::F64);
-  if (function == "not") return compute(Opcode::Not, DType::Bool, x);
+  if (function == "not") return compute(Not, DType::Bool, x);
   if (function == "abs" && number_dtype(x) == DType::F64) return magnitude(x);
-  if (function == "abs") return compute(Opcode::Max, DType::I64, x, py::unary(py::UnaryOp::Minus, x));
-  if (function == "int" || function == "trunc") return to_integer(Opcode::Trunc, x);
-  if (function == "round") return to_integer(Opcode::Round, x);
-  if (function == "floor") return to_integer(Opcode::Floor, x);
-  if (function == "ceil") return to_integer(Opcode::Ceil, x);
+  if (function == "abs") return compute(Max, DType::I64, x, py::unary(py::UnaryOp::Minus, x));
+  if (function == "int" || function == "trunc") return to_integer(Trunc, x);
+  if (function == "round") return to_integer(Round, x);
+  if (function == "floor") return to_integer(Floor, x);
+  if (function == "ceil") return to_integer(Ceil, x);
   const auto* found =
       std::ranges::find(kMathFunctions, function, [](const MathFunction& f) { return name_of(f.code); });
   return found == std::end(kMathFunctions) ? Value() : apply_math(*found, x);
@@ -251,9 +242,8 @@ Value numeric_of_one(std::string_view function, const Value& x) {
 Value Specializer::unary(py::UnaryOp op, const Value& operand) {
   const DType dtype = std::max(number_dtype(operand), DType::I64);
   if (op == py::UnaryOp::Plus) return converted(operand, dtype);
-  if (op == py::UnaryOp::Invert) return compute(Opcode::Not, dtype, operand);
-  return dtype == DType::F64 ? compute(Opcode::Neg, dtype, operand)
-                             : compute(Opcode::SubExact, dtype, Value::integer(0), operand);
+  if (op == py::UnaryOp::Invert) return compute(Not, dtype, operand);
+  return dtype == DType::F64 ? compute(Neg, dtype, operand) : compute(SubExact, dtype, Value::integer(0), operand);
 }
 
 Value Specializer::binary(BinaryOp op, const Value& left, const Value& right) {
@@ -266,18 +256,18 @@ Value Specializer::binary(BinaryOp op, const Value& left, const Value& right) {
   if (widest == DType::I64 && op == BinaryOp::And && right.is_int() && right.as_int() >= 0)
     return low_bits(left, right.as_int());
   switch (op) {
-    case BinaryOp::Add: return compute(is_real ? Opcode::Add : Opcode::AddExact, dtype, left, right);
-    case BinaryOp::Sub: return compute(is_real ? Opcode::Sub : Opcode::SubExact, dtype, left, right);
-    case BinaryOp::Mul: return compute(is_real ? Opcode::Mul : Opcode::MulExact, dtype, left, right);
+    case BinaryOp::Add: return compute(is_real ? Add : AddExact, dtype, left, right);
+    case BinaryOp::Sub: return compute(is_real ? Sub : SubExact, dtype, left, right);
+    case BinaryOp::Mul: return compute(is_real ? Mul : MulExact, dtype, left, right);
     case BinaryOp::Div: return true_quotient(left, right);
     case BinaryOp::FloorDiv: return floor_quotient(left, right, dtype);
-    case BinaryOp::Mod: return compute(Opcode::Mod, dtype, left, right);
+    case BinaryOp::Mod: return compute(Mod, dtype, left, right);
     case BinaryOp::Pow: return is_real ? real_power(left, right) : integer_power(left, right, policy);
     case BinaryOp::Shl:
     case BinaryOp::Shr: return shift(op, left, right);
-    case BinaryOp::And: return compute(Opcode::And, widest, left, right);
-    case BinaryOp::Or: return compute(Opcode::Or, widest, left, right);
-    case BinaryOp::Xor: return compute(Opcode::Xor, widest, left, right);
+    case BinaryOp::And: return compute(And, widest, left, right);
+    case BinaryOp::Or: return compute(Or, widest, left, right);
+    case BinaryOp::Xor: return compute(Xor, widest, left, right);
     default: return py::not_implemented();
   }
 }
@@ -296,12 +286,12 @@ Value Specializer::compare(CompareOp op, const Value& left, const Value& right) 
   };
   const Value a = beside(left, right), b = beside(right, left);
   switch (op) {
-    case CompareOp::Eq: return compute(Opcode::Eq, dtype, a, b);
-    case CompareOp::Ne: return compute(Opcode::Ne, dtype, a, b);
-    case CompareOp::Lt: return compute(Opcode::Lt, dtype, a, b);
-    case CompareOp::Le: return compute(Opcode::Le, dtype, a, b);
-    case CompareOp::Gt: return compute(Opcode::Lt, dtype, b, a);
-    case CompareOp::Ge: return compute(Opcode::Le, dtype, b, a);
+    case CompareOp::Eq: return compute(Eq, dtype, a, b);
+    case CompareOp::Ne: return compute(Ne, dtype, a, b);
+    case CompareOp::Lt: return compute(Lt, dtype, a, b);
+    case CompareOp::Le: return compute(Le, dtype, a, b);
+    case CompareOp::Gt: return compute(Lt, dtype, b, a);
+    case CompareOp::Ge: return compute(Le, dtype, b, a);
     default: return py::not_implemented();
   }
 }

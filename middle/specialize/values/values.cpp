@@ -2,11 +2,6 @@
 
 namespace msc::specialize {
 
-using py::BinaryOp;
-using py::CompareOp;
-using py::Kind;
-using tracing::from_index;
-
 void Choice::save(Contents& /*contents*/) const {
   if (py::staging) py::escape("which object it copies depends on a run-time condition");
 }
@@ -109,17 +104,19 @@ Value checked_position(const Value& key, const Value& length, std::string_view c
 
 Array* as_tensor(const Value& value) {
   auto* array = value.as<Array>();
-  return array && !tracing::is_constant_class(array->cls()) ? array : nullptr;
+  return array && !is_constant_class(array->cls()) ? array : nullptr;
 }
 
 bool has_identity(const Object& object) {
   if (object.kind() != Kind::Array) return object.is_mutable();
   const DataRef data = object.contents().fields[0].as<Data>();
-  return tracing::is_constant_class(object.cls()) && data && data->rank() > 0;
+  return is_constant_class(object.cls()) && data && data->rank() > 0;
 }
 
+DataRef zeros(DType dtype, const Dims& dims) { return broadcast(from_number(Value::integer(0), dtype), dims); }
+
 DataRef filled_like(const DataRef& model, std::int64_t value) {
-  return broadcast(tracing::from_number(Value::integer(value), model->dtype()), dims_of(model));
+  return broadcast(from_number(Value::integer(value), model->dtype()), dims_of(model));
 }
 
 DataRef unsqueeze(const DataRef& data) {

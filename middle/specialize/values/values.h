@@ -5,14 +5,18 @@
 #include "frontend/objects/iterators.h"
 #include "middle/specialize/trace/extents.h"
 #include "middle/specialize/trace/trace.h"
+#include "support/extend.h"
 
 namespace msc::specialize {
 
 using ir::DType;
 using ir::Opcode;
 using ir::ValueId;
+using py::BinaryOp;
+using py::CompareOp;
 using py::Contents;
 using py::Flow;
+using py::Kind;
 using py::Object;
 using py::Ref;
 using py::Value;
@@ -24,7 +28,14 @@ using tracing::Data;
 using tracing::DataRef;
 using tracing::Dims;
 using tracing::dims_of;
+using tracing::from_index;
+using tracing::from_number;
+using tracing::is_constant_class;
+using tracing::is_scalar;
+using tracing::number_dtype;
+using tracing::plain_class;
 using tracing::reshape;
+using tracing::to_number;
 using tracing::Trace;
 using tracing::Unknown;
 
@@ -92,6 +103,7 @@ inline Ref<Array> make_like(const Array& model, DataRef data) {
   return py::make<Array>(tracing::plain_class(model.cls()), std::move(data));
 }
 
+DataRef zeros(DType dtype, const Dims& dims);
 DataRef filled_like(const DataRef& model, std::int64_t value);
 // With a new axis 0, of extent 1.
 DataRef unsqueeze(const DataRef& data);
