@@ -7,7 +7,7 @@
 namespace msc::cpu {
 namespace {
 
-using fuse::ShapeCheck;
+using ir::ShapeCheck;
 
 // As ir::window_fits, for a window of `extent` elements.
 Value window_fits(FunctionCode& code, const Value& start, const Value& extent, std::int64_t step, const Value& limit) {
@@ -31,7 +31,7 @@ Value holds(FunctionCode& code, const ShapeCheck& shape_check) {
 void trap(FunctionCode& code, const ir::Op& op) {
   Values words;
   runtime::Site site = runtime::describe_trap(
-      code.function, op, code.sizes, [&](fuse::SizeId size) { words.push_back(code.size_value(size)); },
+      code.function, op, code.sizes, [&](ir::SizeId size) { words.push_back(code.size_value(size)); },
       [&](ir::ValueId scalar) { words.push_back(code.is_defined(scalar) ? code.borrow(scalar)[0] : index(0)); });
   code.call({}, "msc_trap", {code.context(), index(code.unit.add_site(std::move(site))), code.spill(words)});
 }

@@ -5,6 +5,6 @@
 
 namespace msc::cpu {
 
-void emit_shape_checks(FunctionCode& code, const std::vector<fuse::ShapeCheck>& shape_checks);
+void emit_shape_checks(FunctionCode& code, const std::vector<ir::ShapeCheck>& shape_checks);
 
 }  // namespace msc::cpu

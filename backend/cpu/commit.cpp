@@ -14,7 +14,7 @@ namespace {
 using ir::Opcode;
 
 // Running out of memory counts only where the size is not the same in every run.
-bool may_fail(const ir::Function& function, fuse::Sizes& sizes, ir::OpId id) {
+bool may_fail(const ir::Function& function, ir::Sizes& sizes, ir::OpId id) {
   const ir::Op& op = function[id];
   const auto is_static = [&](ir::ValueId value) {
     return function.type_of(value)->is_tensor() && function.type_of(value)->is_static();
@@ -38,7 +38,7 @@ bool may_fail(const ir::Function& function, fuse::Sizes& sizes, ir::OpId id) {
 
 }  // namespace
 
-std::optional<ir::OpId> commit_point(const ir::Function& function, fuse::Sizes& sizes) {
+std::optional<ir::OpId> commit_point(const ir::Function& function, ir::Sizes& sizes) {
   std::optional<ir::OpId> point;
   for (const ir::OpId id : function.body.ops | std::views::reverse) {
     if (may_fail(function, sizes, id)) break;

@@ -10,6 +10,6 @@ namespace msc::cpu {
 
 // The operation of the function's body before which to ask for the donation, if anything from there on could write in
 // place.
-std::optional<ir::OpId> commit_point(const ir::Function& function, fuse::Sizes& sizes);
+std::optional<ir::OpId> commit_point(const ir::Function& function, ir::Sizes& sizes);
 
 }  // namespace msc::cpu

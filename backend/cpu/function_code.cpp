@@ -139,9 +139,9 @@ Value FunctionCode::extent(ValueId value, std::size_t axis) {
   return borrow(value)[1 + std::ranges::count(shape.first(axis), ir::kSymbolic)];
 }
 
-Value FunctionCode::size_value(fuse::SizeId id) {
-  using Kind = fuse::Size::Kind;
-  const fuse::Size size = sizes[id];
+Value FunctionCode::size_value(ir::SizeId id) {
+  using Kind = ir::Size::Kind;
+  const ir::Size size = sizes[id];
   if (size.kind == Kind::Constant) return index(size.number);
   if (size.kind == Kind::Scalar) return borrow(size.value)[0];
   if (size.kind == Kind::Extent) return extent(size.value, size.number);
@@ -154,12 +154,12 @@ Value FunctionCode::size_value(fuse::SizeId id) {
                                   : binary("sdiv", left, right);
 }
 
-Value FunctionCode::byte_count(ir::DType dtype, fuse::SizeIds shape) {
+Value FunctionCode::byte_count(ir::DType dtype, ir::SizeIds shape) {
   shape.push_back(sizes.constant(static_cast<std::int64_t>(ir::size_of(dtype))));
   return size_value(sizes.count(std::move(shape)));
 }
 
-Values FunctionCode::counted(const Value& buffer, const ir::Type* type, const fuse::SizeIds& shape) {
+Values FunctionCode::counted(const Value& buffer, const ir::Type* type, const ir::SizeIds& shape) {
   Values parts{buffer};
   for (std::size_t axis = 0; axis < type->rank(); ++axis)
     if (type->shape[axis] == ir::kSymbolic) parts.push_back(size_value(shape[axis]));

@@ -41,10 +41,10 @@ class FunctionCode : public Code {
 
   Value data(ir::ValueId value);  // The address of its elements, which holds until the next operation.
   Value extent(ir::ValueId value, std::size_t axis);
-  Value size_value(fuse::SizeId id);
-  Value byte_count(ir::DType dtype, fuse::SizeIds shape);  // Saturates.
+  Value size_value(ir::SizeId id);
+  Value byte_count(ir::DType dtype, ir::SizeIds shape);  // Saturates.
   // The parts of a tensor in that buffer.
-  Values counted(const Value& buffer, const ir::Type* type, const fuse::SizeIds& shape);
+  Values counted(const Value& buffer, const ir::Type* type, const ir::SizeIds& shape);
 
   // Memory.
 
@@ -75,7 +75,7 @@ class FunctionCode : public Code {
 
   Unit& unit;
   const ir::Function& function;
-  fuse::Sizes sizes;
+  ir::Sizes sizes;
 
  private:
   Value constant_buffer(std::int64_t position);

@@ -18,7 +18,7 @@ using bufferize::Home;
 using ir::ValueId;
 
 // Whether a product does so little for each element that it reads that plain loops serve it best.
-bool is_memory_bound(const fuse::Kernel& product, const fuse::Sizes& sizes) {
+bool is_memory_bound(const fuse::Kernel& product, const ir::Sizes& sizes) {
   constexpr std::int64_t kLeastTiledWork = 128;
   const auto extent = [&](std::size_t from_end) {
     return std::min(sizes.known(product.axes[product.axes.size() - from_end]).value_or(kLeastTiledWork),
@@ -108,9 +108,9 @@ class KernelCall {
     const ir::DType dtype = kernel_.results[0].dtype;
     Values axes;
     for (std::size_t axis = 0; axis < kernel_.axes.size(); ++axis) {
-      const fuse::SizeId addend = product.addend ? product.addend->map.strides[axis] : fuse::kZero;
-      for (const fuse::SizeId size : {kernel_.axes[axis], product.a.map.strides[axis], product.b.map.strides[axis],
-                                      addend, product.c.strides[axis]})
+      const ir::SizeId addend = product.addend ? product.addend->map.strides[axis] : ir::kZero;
+      for (const ir::SizeId size : {kernel_.axes[axis], product.a.map.strides[axis], product.b.map.strides[axis],
+                                    addend, product.c.strides[axis]})
         axes.push_back(code_.size_value(size));
     }
     const auto first_element = [&](const fuse::Access& access) {
@@ -203,12 +203,12 @@ class KernelCall {
     switch (argument.kind) {
       case Argument::Kind::Input: return code_.data(static_cast<ValueId>(argument.id));
       case Argument::Kind::Result: return targets[argument.id];
-      default: return code_.size_value(static_cast<fuse::SizeId>(argument.id));
+      default: return code_.size_value(static_cast<ir::SizeId>(argument.id));
     }
   }
 
   FunctionCode& code_;
-  fuse::Sizes& sizes_;
+  ir::Sizes& sizes_;
   const ir::Op& op_;
   fuse::Kernel kernel_;
   std::optional<KernelFunction> small_product_;

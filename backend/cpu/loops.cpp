@@ -26,7 +26,7 @@ constexpr std::int64_t kMostChainedTerms = 64;  // One lane adds no more terms t
 
 class LoopWriter {
  public:
-  LoopWriter(const ir::Function& function, const fuse::Kernel& kernel, const Schedule& schedule, fuse::Sizes& sizes)
+  LoopWriter(const ir::Function& function, const fuse::Kernel& kernel, const Schedule& schedule, ir::Sizes& sizes)
       : function_(function),
         kernel_(kernel),
         schedule_(schedule),
@@ -349,10 +349,10 @@ class LoopWriter {
   const ir::Function& function_;
   const fuse::Kernel& kernel_;
   const Schedule& schedule_;
-  fuse::Sizes& sizes_;
+  ir::Sizes& sizes_;
   const Stages stages_;
   KernelCode code_;
-  std::vector<fuse::SizeIds> strides_;
+  std::vector<ir::SizeIds> strides_;
   Values results_;
   Scope scope_;
   std::map<std::size_t, Value> accumulators_;
@@ -361,7 +361,7 @@ class LoopWriter {
 }  // namespace
 
 KernelFunction emit_loops(const ir::Function& function, const fuse::Kernel& kernel, const Schedule& schedule,
-                          fuse::Sizes& sizes) {
+                          ir::Sizes& sizes) {
   return LoopWriter(function, kernel, schedule, sizes).run();
 }
 

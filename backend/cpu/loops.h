@@ -13,6 +13,6 @@
 namespace msc::cpu {
 
 KernelFunction emit_loops(const ir::Function& function, const fuse::Kernel& kernel, const Schedule& schedule,
-                          fuse::Sizes& sizes);
+                          ir::Sizes& sizes);
 
 }  // namespace msc::cpu

@@ -27,7 +27,7 @@ constexpr double kFoldLanesCost = 12;
 
 class Scheduler {
  public:
-  Scheduler(const fuse::Kernel& kernel, fuse::Sizes& sizes) : kernel_(kernel), sizes_(sizes) {}
+  Scheduler(const fuse::Kernel& kernel, ir::Sizes& sizes) : kernel_(kernel), sizes_(sizes) {}
 
   Schedule run() && {
     for (const Node& node : kernel_.nodes)
@@ -71,9 +71,9 @@ class Scheduler {
   }
 
   double access_cost(const fuse::IndexMap& map, ir::DType dtype, std::size_t axis) const {
-    const fuse::SizeId size = map.strides[axis];
+    const ir::SizeId size = map.strides[axis];
     const std::optional<std::int64_t> stride = sizes_.known(size);
-    if (stride == 0 || stride == 1 || sizes_[size].kind == fuse::Size::Kind::Moves) return 1;
+    if (stride == 0 || stride == 1 || sizes_[size].kind == ir::Size::Kind::Moves) return 1;
     if (stride && moves_vectors(*stride, static_cast<int>(ir::size_of(dtype)))) return 2.0 * std::abs(double(*stride));
     return 2.0 * lanes_along(axis);
   }
@@ -120,7 +120,7 @@ class Scheduler {
     if (!schedule_.vector_axis || schedule_.lanes < native_lanes(element_bytes())) return;
     const std::size_t axis = *schedule_.vector_axis;
     const auto is_dense = [&](const fuse::IndexMap& map) {
-      return map.strides.empty() || map.strides[axis] == fuse::kZero || map.strides[axis] == fuse::kOne;
+      return map.strides.empty() || map.strides[axis] == ir::kZero || map.strides[axis] == ir::kOne;
     };
     bool has_chain = false;
     std::vector<int> chains;  // By node: the cost of the longest path to it.
@@ -165,7 +165,7 @@ class Scheduler {
   bool is_written_once(const Output& output) {
     const AxisSet varying = varying_axes(output.map);
     if ((varying & output.shared) != 0) return false;
-    fuse::SizeIds kept;
+    ir::SizeIds kept;
     bool folding = false;
     for (const std::size_t axis : schedule_.order) {
       const bool varies = (varying & axis_bit(axis)) != 0;
@@ -196,7 +196,7 @@ class Scheduler {
   }
 
   const fuse::Kernel& kernel_;
-  fuse::Sizes& sizes_;
+  ir::Sizes& sizes_;
   Schedule schedule_;
 };
 
@@ -205,11 +205,11 @@ class Scheduler {
 AxisSet varying_axes(const fuse::IndexMap& map) {
   AxisSet axes = 0;
   for (std::size_t axis = 0; axis < map.strides.size(); ++axis)
-    if (map.strides[axis] != fuse::kZero) axes |= axis_bit(axis);
+    if (map.strides[axis] != ir::kZero) axes |= axis_bit(axis);
   return axes;
 }
 
-Schedule schedule_kernel(const fuse::Kernel& kernel, fuse::Sizes& sizes) { return Scheduler(kernel, sizes).run(); }
+Schedule schedule_kernel(const fuse::Kernel& kernel, ir::Sizes& sizes) { return Scheduler(kernel, sizes).run(); }
 
 fuse::Kernel expand_product(fuse::Kernel kernel) {
   const fuse::Product product = *std::exchange(kernel.product, std::nullopt);

@@ -27,7 +27,7 @@ struct Schedule {
   std::int64_t step_of(std::size_t axis) const { return axis == vector_axis ? lanes : 1; }
 };
 
-Schedule schedule_kernel(const fuse::Kernel& kernel, fuse::Sizes& sizes);
+Schedule schedule_kernel(const fuse::Kernel& kernel, ir::Sizes& sizes);
 
 fuse::AxisSet varying_axes(const fuse::IndexMap& map);
 

@@ -4,12 +4,12 @@
 
 namespace msc::cpu {
 
-KernelCode::KernelCode(const fuse::Sizes& sizes)
+KernelCode::KernelCode(const ir::Sizes& sizes)
     : Code({}, {Scalar::Pointer, Scalar::I64, Scalar::I64, Scalar::I64}), sizes_(sizes), body_(block()) {
   enter(body_);
 }
 
-Value KernelCode::size(fuse::SizeId id) {
+Value KernelCode::size(ir::SizeId id) {
   const std::optional<std::int64_t> known = sizes_.known(id);
   return known ? index(*known) : argument({Argument::Kind::Size, static_cast<std::uint32_t>(id)});
 }

@@ -27,7 +27,7 @@ struct KernelFunction {
 // A runtime::CompiledKernel that is being written. Its first block loads the arguments.
 class KernelCode : public Code {
  public:
-  explicit KernelCode(const fuse::Sizes& sizes);
+  explicit KernelCode(const ir::Sizes& sizes);
 
   const Value& begin() const { return parameter(1); }
   const Value& end() const { return parameter(2); }
@@ -37,14 +37,14 @@ class KernelCode : public Code {
   Value result(std::size_t position) {
     return argument({Argument::Kind::Result, static_cast<std::uint32_t>(position)});
   }
-  Value size(fuse::SizeId id);
+  Value size(ir::SizeId id);
 
   KernelFunction finish() &&;
 
  private:
   Value argument(Argument wanted);
 
-  const fuse::Sizes& sizes_;
+  const ir::Sizes& sizes_;
   BlockId body_;
   std::vector<Argument> arguments_;
   std::map<Argument, Value> values_;

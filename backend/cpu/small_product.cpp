@@ -19,7 +19,7 @@ constexpr Index kLeastSums = 8;  // With fewer independent sums, the multipliers
 
 struct Operand {
   std::optional<ir::ValueId> tensor;  // None for the result.
-  fuse::SizeId offset;
+  ir::SizeId offset;
   Index m, n, k;  // Strides.
 };
 
@@ -29,10 +29,10 @@ struct Problem {
   std::optional<Operand> addend;
 };
 
-std::optional<Problem> describe(const fuse::Kernel& kernel, const fuse::Sizes& sizes) {
+std::optional<Problem> describe(const fuse::Kernel& kernel, const ir::Sizes& sizes) {
   if (kernel.axes.size() != 3) return std::nullopt;
   bool is_static = true;
-  const auto number = [&](fuse::SizeId size) {
+  const auto number = [&](ir::SizeId size) {
     is_static &= sizes.known(size).has_value();
     return sizes.known(size).value_or(0);
   };
@@ -62,7 +62,7 @@ std::optional<Problem> describe(const fuse::Kernel& kernel, const fuse::Sizes& s
 
 class TileWriter {
  public:
-  TileWriter(const Problem& problem, Scalar element, const fuse::Sizes& sizes)
+  TileWriter(const Problem& problem, Scalar element, const ir::Sizes& sizes)
       : p_(problem),
         type_(element, static_cast<int>(std::min<Index>(native_lanes(Type(element).scalar_bytes()),
                                                         std::bit_ceil(static_cast<std::uint64_t>(problem.n))))),
@@ -153,7 +153,7 @@ class TileWriter {
 
 }  // namespace
 
-std::optional<KernelFunction> emit_small_product(const fuse::Kernel& kernel, const fuse::Sizes& sizes) {
+std::optional<KernelFunction> emit_small_product(const fuse::Kernel& kernel, const ir::Sizes& sizes) {
   const std::optional<Problem> problem = describe(kernel, sizes);
   if (!problem) return std::nullopt;
   return TileWriter(*problem, memory_type(kernel.results[0].dtype), sizes).run();

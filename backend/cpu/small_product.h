@@ -7,6 +7,6 @@
 namespace msc::cpu {
 
 // None unless the product is small, and `b`, the addend and the result all run along one of its axes.
-std::optional<KernelFunction> emit_small_product(const fuse::Kernel& kernel, const fuse::Sizes& sizes);
+std::optional<KernelFunction> emit_small_product(const fuse::Kernel& kernel, const ir::Sizes& sizes);
 
 }  // namespace msc::cpu

@@ -12,7 +12,7 @@ using fuse::Node;
 constexpr std::int64_t kMostKeptElements = 32 << 10;  // In all of a kernel's arrays together.
 constexpr int kLeastKeptCost = 4;
 
-void lay_out_buffer(const fuse::Kernel& kernel, const Schedule& schedule, const fuse::Sizes& sizes, Stages& stages) {
+void lay_out_buffer(const fuse::Kernel& kernel, const Schedule& schedule, const ir::Sizes& sizes, Stages& stages) {
   stages.kept_strides.resize(kernel.axes.size());
   std::int64_t elements = schedule.lanes;
   for (std::size_t axis = kernel.axes.size(); axis-- > kernel.parallel;) {
@@ -27,7 +27,7 @@ void lay_out_buffer(const fuse::Kernel& kernel, const Schedule& schedule, const 
 
 }  // namespace
 
-Stages plan_stages(const fuse::Kernel& kernel, const Schedule& schedule, const fuse::Sizes& sizes) {
+Stages plan_stages(const fuse::Kernel& kernel, const Schedule& schedule, const ir::Sizes& sizes) {
   const std::vector<Node>& nodes = kernel.nodes;
   Stages stages;
   lay_out_buffer(kernel, schedule, sizes, stages);

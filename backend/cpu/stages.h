@@ -16,6 +16,6 @@ struct Stages {
   std::int64_t kept_elements = 0;
 };
 
-Stages plan_stages(const fuse::Kernel& kernel, const Schedule& schedule, const fuse::Sizes& sizes);
+Stages plan_stages(const fuse::Kernel& kernel, const Schedule& schedule, const ir::Sizes& sizes);
 
 }  // namespace msc::cpu

@@ -105,9 +105,9 @@ class Unroller {
 
 }  // namespace
 
-bool is_worth_unrolling(const fuse::Kernel& kernel, const fuse::Sizes& sizes) {
+bool is_worth_unrolling(const fuse::Kernel& kernel, const ir::Sizes& sizes) {
   std::int64_t points = 1, cost = 0;
-  for (const fuse::SizeId axis : kernel.axes) {
+  for (const ir::SizeId axis : kernel.axes) {
     const std::int64_t extent = sizes.known(axis).value_or(kMostPoints + 1);
     if (extent > kMostPoints || (points *= extent) > kMostPoints) return false;
   }

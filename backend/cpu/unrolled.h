@@ -13,7 +13,7 @@ struct Place {
   const Value& in_memory(FunctionCode& code) { return data ? *data : data.emplace(code.spill(elements)); }
 };
 
-bool is_worth_unrolling(const fuse::Kernel& kernel, const fuse::Sizes& sizes);
+bool is_worth_unrolling(const fuse::Kernel& kernel, const ir::Sizes& sizes);
 
 // The results already hold their bases or identities.
 void write_unrolled(FunctionCode& code, const fuse::Kernel& kernel, std::vector<Place>& results);

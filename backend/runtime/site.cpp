@@ -62,8 +62,8 @@ void perform_site(const Site& site, std::span<ir::Tensor> operands, ir::Host& ho
   for (std::size_t i = 0; i < results.size(); ++i) give(results[i], site.results[i]);
 }
 
-Site describe_trap(const ir::Function& function, const ir::Op& inner, fuse::Sizes& sizes,
-                   FunctionRef<void(fuse::SizeId)> size, FunctionRef<void(ir::ValueId)> scalar) {
+Site describe_trap(const ir::Function& function, const ir::Op& inner, ir::Sizes& sizes,
+                   FunctionRef<void(ir::SizeId)> size, FunctionRef<void(ir::ValueId)> scalar) {
   const ir::Op op = as_written(inner);
   Site site{op.code, op.attributes, op.location, ir::types_of(function, op.operands)};
   const bool writes_row = op.code == Opcode::Scatter || op.code == Opcode::ScatterAdd;
@@ -72,11 +72,11 @@ Site describe_trap(const ir::Function& function, const ir::Op& inner, fuse::Size
       const ir::Shape row = ir::Shape(site.operands[2]->shape).subspan(1);
       site.operands[2] = ir::Type::tensor(site.operands[2]->dtype, row);
       for (const std::int64_t extent : row) size(sizes.constant(extent));
-      size(fuse::kZero);
+      size(ir::kZero);
     } else if (function.type_of(operand) == ir::Type::scalar(ir::DType::I64)) {
       scalar(operand);
     } else {
-      for (const fuse::SizeId extent : sizes.shape(operand)) size(extent);
+      for (const ir::SizeId extent : sizes.shape(operand)) size(extent);
     }
   }
   return site;

@@ -18,8 +18,8 @@ void perform_site(const Site& site, std::span<ir::Tensor> operands, ir::Host& ho
 
 // The site at which an operation inside a kernel traps. Each word for raise_trap goes to `size` or `scalar`, in order.
 // A scalar that the kernel itself computes is data, whose value does not matter.
-Site describe_trap(const ir::Function& function, const ir::Op& inner, fuse::Sizes& sizes,
-                   FunctionRef<void(fuse::SizeId)> size, FunctionRef<void(ir::ValueId)> scalar);
+Site describe_trap(const ir::Function& function, const ir::Op& inner, ir::Sizes& sizes,
+                   FunctionRef<void(ir::SizeId)> size, FunctionRef<void(ir::ValueId)> scalar);
 
 // Throws what the site's primitive throws for these operands: the value of each int64 scalar, the extents of others.
 [[noreturn]] void raise_trap(const Site& site, const Word* words);

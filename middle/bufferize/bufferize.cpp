@@ -240,7 +240,7 @@ class Bufferizer {
 
   ir::Function& function_;
   Target target_;
-  fuse::Sizes sizes_;
+  ir::Sizes sizes_;
   KernelForms kernels_;
   FrameLayout frame_;
   std::vector<bool> live_;           // By value. Only counted values are ever live.

@@ -18,7 +18,7 @@ bool has(AxisSet axes, std::size_t axis) { return (axes >> axis & 1) != 0; }
 
 class Arranger {
  public:
-  Arranger(const fuse::Kernel& kernel, fuse::Sizes& sizes) : result_{kernel}, kernel_(result_.kernel), sizes_(sizes) {}
+  Arranger(const fuse::Kernel& kernel, ir::Sizes& sizes) : result_{kernel}, kernel_(result_.kernel), sizes_(sizes) {}
 
   Arrangement run() && {
     const auto reduction = std::ranges::find_if(kernel_.outputs, [&](const Output& out) {
@@ -31,22 +31,22 @@ class Arranger {
   }
 
  private:
-  fuse::SizeId count(std::size_t first) { return sizes_.product(std::span(kernel_.axes).subspan(first)); }
+  ir::SizeId count(std::size_t first) { return sizes_.product(std::span(kernel_.axes).subspan(first)); }
 
   // Whether it makes its whole result, by folding over the shared axes.
   bool is_reduction(const Output& out) const {
     for (std::size_t axis = 0; axis < kernel_.axes.size(); ++axis)
-      if (has(out.shared, axis) && out.map.strides[axis] != fuse::kZero) return false;
+      if (has(out.shared, axis) && out.map.strides[axis] != ir::kZero) return false;
     return out.combine && out.shared != 0 && !kernel_.results[out.result].base;
   }
 
   bool is_total(const Output& out) {
-    return is_reduction(out) && sizes_.product(kernel_.results[out.result].shape) == fuse::kOne;
+    return is_reduction(out) && sizes_.product(kernel_.results[out.result].shape) == ir::kOne;
   }
 
   // Whether its result is one row, with the axes from `first` on.
   bool folds_across_rows(const Output& out, std::size_t first) {
-    const fuse::SizeIds dense = sizes_.dense_strides(std::span(kernel_.axes).subspan(first));
+    const ir::SizeIds dense = sizes_.dense_strides(std::span(kernel_.axes).subspan(first));
     return is_reduction(out) && out.axes == kernel_.all_axes() && out.shared == (AxisSet{1} << first) - 1 &&
            std::ranges::equal(dense, std::span(out.map.strides).subspan(first));
   }
@@ -110,8 +110,8 @@ class Arranger {
     std::vector<std::size_t> order(kernel_.axes.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_partition(order, [&](std::size_t axis) { return !has(moved, axis); });
-    const auto reorder = [&](fuse::SizeIds& list, AxisSet& set) {
-      const fuse::SizeIds old_list = list;
+    const auto reorder = [&](ir::SizeIds& list, AxisSet& set) {
+      const ir::SizeIds old_list = list;
       const AxisSet old_set = std::exchange(set, 0);
       for (std::size_t axis = 0; axis < order.size(); ++axis) {
         if (!list.empty()) list[axis] = old_list[order[axis]];
@@ -133,11 +133,11 @@ class Arranger {
 
   Arrangement result_;
   fuse::Kernel& kernel_;
-  fuse::Sizes& sizes_;
+  ir::Sizes& sizes_;
 };
 
 }  // namespace
 
-Arrangement arrange(const fuse::Kernel& kernel, fuse::Sizes& sizes) { return Arranger(kernel, sizes).run(); }
+Arrangement arrange(const fuse::Kernel& kernel, ir::Sizes& sizes) { return Arranger(kernel, sizes).run(); }
 
 }  // namespace msc::cuda

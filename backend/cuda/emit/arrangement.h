@@ -26,6 +26,6 @@ struct Arrangement {
   bool rows_are_adjacent = false;  // The innermost axis in memory is a parallel one.
 };
 
-Arrangement arrange(const fuse::Kernel& kernel, fuse::Sizes& sizes);
+Arrangement arrange(const fuse::Kernel& kernel, ir::Sizes& sizes);
 
 }  // namespace msc::cuda

@@ -10,9 +10,9 @@ namespace {
 constexpr std::int64_t kAlignment = 256;  // The most that a library can make use of.
 
 // Joins neighbouring axes that one stride steps through, so that the copy needs fewer divisions.
-void merge_axes(fuse::Sizes& sizes, fuse::SizeIds& axes, fuse::SizeIds& strides) {
+void merge_axes(ir::Sizes& sizes, ir::SizeIds& axes, ir::SizeIds& strides) {
   for (auto inner = std::ssize(axes) - 1; inner > 0; --inner) {
-    if (axes[inner - 1] != fuse::kOne && strides[inner - 1] != sizes.mul(strides[inner], axes[inner])) continue;
+    if (axes[inner - 1] != ir::kOne && strides[inner - 1] != sizes.mul(strides[inner], axes[inner])) continue;
     axes[inner] = sizes.mul(axes[inner], axes[inner - 1]);
     axes.erase(axes.begin() + inner - 1);
     strides.erase(strides.begin() + inner - 1);
@@ -21,9 +21,9 @@ void merge_axes(fuse::Sizes& sizes, fuse::SizeIds& axes, fuse::SizeIds& strides)
 
 }  // namespace
 
-std::int64_t BounceBuffers::copy(Job& job, ir::ValueId tensor, fuse::SizeIds axes, fuse::IndexMap map) {
+std::int64_t BounceBuffers::copy(Job& job, ir::ValueId tensor, ir::SizeIds axes, fuse::IndexMap map) {
   Values& values = control_.values;
-  fuse::Sizes& sizes = values.sizes;
+  ir::Sizes& sizes = values.sizes;
   const ir::DType dtype = values.type(tensor)->dtype;
   const std::int64_t count = sizes.known(sizes.product(axes)).value();
   const std::int64_t offset = (end_ + kAlignment - 1) / kAlignment * kAlignment;
@@ -48,11 +48,11 @@ std::int64_t BounceBuffers::copy(Job& job, ir::ValueId tensor, fuse::SizeIds axe
   return offset;
 }
 
-std::int64_t BounceBuffers::read(ir::ValueId tensor, const fuse::SizeIds& axes, const fuse::IndexMap& map) {
+std::int64_t BounceBuffers::read(ir::ValueId tensor, const ir::SizeIds& axes, const fuse::IndexMap& map) {
   return copy(in_, tensor, axes, map);
 }
 
-std::int64_t BounceBuffers::write(ir::ValueId tensor, const fuse::SizeIds& axes, const fuse::IndexMap& map) {
+std::int64_t BounceBuffers::write(ir::ValueId tensor, const ir::SizeIds& axes, const fuse::IndexMap& map) {
   return copy(out_, tensor, axes, map);
 }
 
@@ -60,7 +60,7 @@ std::int64_t BounceBuffers::whole(ir::ValueId tensor, bool is_result) {
   Values& values = control_.values;
   if (values.is_fixed(tensor)) return values.offset(tensor);
   return copy(is_result ? out_ : in_, tensor, {values.sizes.constant(values.type(tensor)->count())},
-              {fuse::kZero, {fuse::kOne}});
+              {ir::kZero, {ir::kOne}});
 }
 
 void BounceBuffers::call(LibraryCall call) {

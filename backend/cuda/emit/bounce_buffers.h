@@ -13,8 +13,8 @@ class BounceBuffers {
       : control_(control), op_(op), end_(control.unit.bounce_start), in_(control.values), out_(control.values) {}
 
   // Each gives the offset of a dense copy, whose shape is `axes`, of the elements that `map` picks over those axes.
-  std::int64_t read(ir::ValueId tensor, const fuse::SizeIds& axes, const fuse::IndexMap& map);
-  std::int64_t write(ir::ValueId tensor, const fuse::SizeIds& axes, const fuse::IndexMap& map);
+  std::int64_t read(ir::ValueId tensor, const ir::SizeIds& axes, const fuse::IndexMap& map);
+  std::int64_t write(ir::ValueId tensor, const ir::SizeIds& axes, const fuse::IndexMap& map);
 
   // The offset of a whole tensor, which is copied only if it is not fixed.
   std::int64_t whole(ir::ValueId tensor, bool is_result);
@@ -22,7 +22,7 @@ class BounceBuffers {
   void call(LibraryCall call);  // With the copies around it.
 
  private:
-  std::int64_t copy(Job& job, ir::ValueId tensor, fuse::SizeIds axes, fuse::IndexMap map);
+  std::int64_t copy(Job& job, ir::ValueId tensor, ir::SizeIds axes, fuse::IndexMap map);
 
   ControlCode& control_;
   const ir::Op& op_;

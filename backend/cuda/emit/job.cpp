@@ -60,11 +60,11 @@ void Job::write_indices(std::string_view flat, std::span<const std::string> axes
 
 std::string Job::position(const fuse::IndexMap& map, std::size_t end) {
   Strings terms;
-  if (map.offset != fuse::kZero) terms.push_back(size(values_.size(map.offset)));
+  if (map.offset != ir::kZero) terms.push_back(size(values_.size(map.offset)));
   for (std::size_t axis = 0; axis < end; ++axis) {
-    const fuse::SizeId stride = map.strides[axis];
-    if (stride != fuse::kZero)
-      terms.push_back(format("a{}{}", axis, stride == fuse::kOne ? "" : " * " + size(values_.size(stride))));
+    const ir::SizeId stride = map.strides[axis];
+    if (stride != ir::kZero)
+      terms.push_back(format("a{}{}", axis, stride == ir::kOne ? "" : " * " + size(values_.size(stride))));
   }
   return terms.empty() ? "0" : join(terms, " + ");
 }

@@ -14,8 +14,8 @@ using enum ir::Opcode;
 
 constexpr std::int64_t kLargestOrder = 16;  // One thread factors a larger matrix no sooner than the host would.
 
-std::string condition_of(const fuse::ShapeCheck& shape_check, const Values& values) {
-  using Kind = fuse::ShapeCheck::Kind;
+std::string condition_of(const ir::ShapeCheck& shape_check, const Values& values) {
+  using Kind = ir::ShapeCheck::Kind;
   const std::string left = values.size(shape_check.left), right = values.size(shape_check.right);
   switch (shape_check.kind) {
     case Kind::Equal: return format("{} == {}", left, right);
@@ -27,7 +27,7 @@ std::string condition_of(const fuse::ShapeCheck& shape_check, const Values& valu
 }
 
 // The operands of an operation inside a kernel may never exist, so the host gets only their sizes.
-void check(ControlCode& control, const ir::Op& kernel, const fuse::ShapeCheck& shape_check) {
+void check(ControlCode& control, const ir::Op& kernel, const ir::ShapeCheck& shape_check) {
   Values& values = control.values;
   control.line(format("if (!({})) {{", condition_of(shape_check, values)));
   std::size_t position = 0;
@@ -38,8 +38,7 @@ void check(ControlCode& control, const ir::Op& kernel, const fuse::ShapeCheck& s
   };
   Emitted& emitted = control.unit.emitted;
   emitted.image.sites.push_back(runtime::describe_trap(
-      values.function, values.function[shape_check.op], values.sizes,
-      [&](fuse::SizeId size) { put(values.size(size)); },
+      values.function, values.function[shape_check.op], values.sizes, [&](ir::SizeId size) { put(values.size(size)); },
       [&](ValueId scalar) { put(is_inside(scalar) ? "0" : values.name(scalar)); }));
   emitted.words = std::max(emitted.words, position);
   control.line(format("return stop(m, State::Trap, {});", emitted.image.sites.size() - 1));
@@ -292,7 +291,7 @@ class PrimitiveWriter {
 void emit_kernel(ControlCode& control, const ir::Op& op) {
   Values& values = control.values;
   const fuse::Kernel kernel = fuse::derive_kernel(values.function, op, values.sizes);
-  for (const fuse::ShapeCheck& shape_check : kernel.shape_checks) check(control, op, shape_check);
+  for (const ir::ShapeCheck& shape_check : kernel.shape_checks) check(control, op, shape_check);
 
   for (std::size_t i = 0; i < op.results.size(); ++i) {
     const ValueId result = op.results[i];

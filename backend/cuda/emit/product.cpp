@@ -51,7 +51,7 @@ class ProductWriter {
         k_(m_ + 2) {}
 
   void write() {
-    if (!std::ranges::all_of(kernel_.axes, [&](fuse::SizeId axis) { return sizes_.known(axis).has_value(); }))
+    if (!std::ranges::all_of(kernel_.axes, [&](ir::SizeId axis) { return sizes_.known(axis).has_value(); }))
       return may_be_large() && policy_.has_blas() ? write_run_time_call() : write_job();
     const Gemm gemm{static_cast<device::i64>(size_of(dtype_)), *as_number(batch()), extent(m_), extent(n_), extent(k_)};
     gemm.is_large(policy_.large) && policy_.has_blas() ? write_fixed_call(gemm) : write_job();
@@ -92,22 +92,22 @@ class ProductWriter {
   }
 
   // The one stride that steps through all the batch axes, if there is one.
-  std::optional<fuse::SizeId> batch_stride(const fuse::IndexMap& map) const {
-    std::optional<fuse::SizeId> stride;
-    fuse::SizeId inner = fuse::kOne;
+  std::optional<ir::SizeId> batch_stride(const fuse::IndexMap& map) const {
+    std::optional<ir::SizeId> stride;
+    ir::SizeId inner = ir::kOne;
     for (std::size_t axis = m_; axis-- > 0;) {
-      if (kernel_.axes[axis] == fuse::kOne) continue;
+      if (kernel_.axes[axis] == ir::kOne) continue;
       if (!stride) stride = map.strides[axis];
       if (map.strides[axis] != sizes_.mul(*stride, inner)) return std::nullopt;
       inner = sizes_.mul(inner, kernel_.axes[axis]);
     }
-    return stride.value_or(fuse::kZero);
+    return stride.value_or(ir::kZero);
   }
 
   // A product of static size, whose call a graph can hold.
 
   std::optional<Strided> in_place(const Access& x, std::size_t row, std::size_t column) const {
-    const std::optional<fuse::SizeId> between = batch_stride(x.map);
+    const std::optional<ir::SizeId> between = batch_stride(x.map);
     if (!between || !values_.is_fixed(x.tensor)) return std::nullopt;
     const auto offset = sizes_.known(x.map.offset), apart = sizes_.known(*between);
     const auto down = sizes_.known(x.map.strides[row]), across = sizes_.known(x.map.strides[column]);
@@ -118,7 +118,7 @@ class ProductWriter {
 
   // A copy in which the rows are dense. With `once`, it is of the first matrix alone.
   Strided dense_copy(BounceBuffers& bounce, const Access& x, std::size_t row, std::size_t column, bool once) const {
-    fuse::SizeIds axes;
+    ir::SizeIds axes;
     fuse::IndexMap map{x.map.offset};
     const auto add = [&](std::size_t axis) {
       axes.push_back(kernel_.axes[axis]);
@@ -134,9 +134,9 @@ class ProductWriter {
   Strided place(BounceBuffers& bounce, const Access& x, std::size_t row, std::size_t column) const {
     const std::optional<Strided> own = in_place(x, row, column);
     if (own && own->is_matrix(extent(row), extent(column))) return *own;
-    const bool once = batch_stride(x.map) == fuse::kZero;
-    return x.map.strides[row] == fuse::kOne ? dense_copy(bounce, x, column, row, once).transposed()
-                                            : dense_copy(bounce, x, row, column, once);
+    const bool once = batch_stride(x.map) == ir::kZero;
+    return x.map.strides[row] == ir::kOne ? dense_copy(bounce, x, column, row, once).transposed()
+                                          : dense_copy(bounce, x, row, column, once);
   }
 
   void place_addend(BounceBuffers& bounce, Gemm& gemm, const Access& x) const {
@@ -146,7 +146,7 @@ class ProductWriter {
     const bool by_rows = gemm.c.pitch(gemm.m, gemm.n) != 0;
     const std::size_t dense = by_rows ? n_ : m_, other = by_rows ? m_ : n_;
     gemm.addend = {0, 0, by_rows ? 0 : 1, by_rows ? 1 : 0};
-    if (x.map.strides[other] == fuse::kZero && gemm.by_columns().has_bias()) {
+    if (x.map.strides[other] == ir::kZero && gemm.by_columns().has_bias()) {
       gemm.addend.offset = bounce.read(x.tensor, {kernel_.axes[dense]}, {x.map.offset, {x.map.strides[dense]}});
     } else {
       gemm.addend = dense_copy(bounce, x, other, dense, false);
@@ -192,7 +192,7 @@ class ProductWriter {
 
   ControlCode& control_;
   Values& values_;
-  fuse::Sizes& sizes_;
+  ir::Sizes& sizes_;
   const LibraryPolicy& policy_;
   const ir::Op& op_;
   const fuse::Kernel& kernel_;

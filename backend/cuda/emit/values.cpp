@@ -41,7 +41,7 @@ Values::Values(const ir::Function& function, runtime::Image& image, bool runs_on
     : function(function), runs_once(runs_once), sizes(function), image_(image) {}
 
 bool Values::is_packed(ValueId tensor, const fuse::IndexMap& map) const {
-  return !in_registers(tensor) && map.strides.back() == fuse::kOne && is_whole_packs(map.offset) &&
+  return !in_registers(tensor) && map.strides.back() == ir::kOne && is_whole_packs(map.offset) &&
          std::all_of(map.strides.begin(), map.strides.end() - 1, [&](auto stride) { return is_whole_packs(stride); });
 }
 
@@ -90,9 +90,9 @@ Strings Values::extents(ValueId value) const {
   return result;
 }
 
-std::string Values::size(fuse::SizeId id) const {
-  using Kind = fuse::Size::Kind;
-  const fuse::Size& part = sizes[id];
+std::string Values::size(ir::SizeId id) const {
+  using Kind = ir::Size::Kind;
+  const ir::Size& part = sizes[id];
   switch (part.kind) {
     case Kind::Constant: return format("{}", part.number);
     case Kind::Scalar: return name(part.value);
@@ -106,9 +106,9 @@ std::string Values::size(fuse::SizeId id) const {
   return format("i64({} != 1)", size(part.left));
 }
 
-Strings Values::shape(std::span<const fuse::SizeId> ids) const {
+Strings Values::shape(std::span<const ir::SizeId> ids) const {
   Strings result;
-  for (const fuse::SizeId id : ids) result.push_back(size(id));
+  for (const ir::SizeId id : ids) result.push_back(size(id));
   return result;
 }
 

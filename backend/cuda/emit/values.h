@@ -36,7 +36,7 @@ class Values {
   bool is_fixed(ir::ValueId value) const { return runs_once && home(value) == bufferize::Home::Frame; }
   std::int64_t offset(ir::ValueId value) const { return bufferize::frame_offset(function, value).value(); }
 
-  bool is_whole_packs(fuse::SizeId size) const { return sizes.known(size).value_or(1) % device::kPack == 0; }
+  bool is_whole_packs(ir::SizeId size) const { return sizes.known(size).value_or(1) % device::kPack == 0; }
   // Whether the map reaches the tensor by aligned runs of kPack elements, each of which one instruction can move.
   bool is_packed(ir::ValueId tensor, const fuse::IndexMap& map) const;
 
@@ -46,12 +46,12 @@ class Values {
   std::string elements(ir::ValueId value);  // A pointer, for a tensor that is not in registers.
   std::string undef_buffer(const ir::Type* type);
   Strings extents(ir::ValueId value) const;
-  std::string size(fuse::SizeId id) const;
-  Strings shape(std::span<const fuse::SizeId> ids) const;
+  std::string size(ir::SizeId id) const;
+  Strings shape(std::span<const ir::SizeId> ids) const;
 
   const ir::Function& function;
   const bool runs_once;
-  fuse::Sizes sizes;
+  ir::Sizes sizes;
   mutable LiveRanges ranges;
 
  private:
