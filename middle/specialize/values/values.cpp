@@ -120,8 +120,8 @@ DataRef filled_like(const DataRef& model, std::int64_t value) {
 }
 
 DataRef unsqueeze(const DataRef& data) {
-  Dims dims = dims_of(data);
-  dims.insert(dims.begin(), 1);
+  Dims dims{1};
+  extend(dims, dims_of(data));
   return reshape(data, dims);
 }
 
