@@ -262,7 +262,7 @@ SizeId Sizes::product(std::span<const SizeId> factors) {
 }
 
 SizeId Sizes::count(SizeIds shape) {
-  Extents numbers;
+  std::vector<std::int64_t> numbers;  // A kernel may have more axes than a tensor can.
   for (const SizeId extent : shape) numbers.push_back(known(extent).value_or(1));
   std::erase_if(shape, [&](SizeId extent) { return known(extent).has_value(); });
   std::ranges::sort(shape);

@@ -90,6 +90,10 @@ TEST_CASE_FIXTURE(Program, "a reshape is safe only if it keeps its factors") {
   CHECK(traps(Reshape, {apply(Iota, {apply(Mul, {i, index(4)})}), i, index(4)}));  // 4 * i may wrap.
 }
 
+TEST_CASE_FIXTURE(Program, "a count takes more axes than a tensor has, as a kernel's shape may") {
+  CHECK(sizes.known(sizes.count(SizeIds(kMaxRank + 2, sizes.constant(2)))) == 1024);
+}
+
 TEST_CASE_FIXTURE(Program, "a chain of any length is traced") {
   const ValueId first = tensor({kSymbolic});
   ValueId x = first, i = dim(first);

@@ -30,7 +30,8 @@ struct System {
     values = rows_of(stacked, b.index(0), one);
     v = rows_of(stacked, one, n);
     if (code == Eigh) {
-      inside = matmul(transposed(v), matmul(symmetric(change), v));
+      const Term inverse = transposed(v);  // Named, so that the IR's order does not depend on the C++ compiler.
+      inside = matmul(inverse, matmul(symmetric(change), v));
       return;
     }
     u = rows_of(stacked, b.apply(Add, {n, one}), m);
@@ -138,7 +139,8 @@ Ties ties_of(Opcode code, Term system, Term change) {
     const Term count = emit(Reshape, {sum(cast(is_tied, DType::I64), axes)});
     const Term exist = emit(Ne, {count, count.like(0)});
     ties.exist = ties.exist ? emit(Or, {ties.exist, exist}) : exist;
-    return reciprocal_unless(emit(Not, {is_tied}), parts.gaps(gap, ties.tags));
+    const Term is_apart = emit(Not, {is_tied});
+    return reciprocal_unless(is_apart, parts.gaps(gap, ties.tags));
   });
   return ties;
 }
