@@ -179,9 +179,9 @@ Value with_found(const Dict& dict, const Value& key, FunctionRef<Value(const Val
   const auto& entries = dict.entries();
   while (first < entries.size() && !entries[first].key.is_number()) ++first;
   if (first == entries.size()) return use(nullptr);
-  const Dict::Entry entry = entries[first];
-  return choose(compare(CompareOp::Eq, key, entry.key),
-                [&](bool matches) { return matches ? use(&entry.value) : with_found(dict, key, use, first + 1); });
+  Value value = entries[first].value;  // A copy, since undoing an arm may move the entries.
+  return choose(compare(CompareOp::Eq, key, entries[first].key),
+                [&](bool matches) { return matches ? use(&value) : with_found(dict, key, use, first + 1); });
 }
 
 Value item(Dict& self, const Args& args) {

@@ -18,6 +18,11 @@ bool is_exported(Module& module, Name name) {
   return is_true(compare(CompareOp::In, name, listed->peek()));
 }
 
+// A submodule hides what a star would bring, and so is found without loading all that the stars name.
+bool has_submodule(const Module& module, Name name) {
+  return module.is_package && embed::find(module.name->text() + "." + name->text());
+}
+
 std::vector<Name> exported_names(Module& module) {
   const Value listed = module.get("__all__"_name);
   std::vector<Name> names;
@@ -54,8 +59,7 @@ Value Module::get(Name name) {
 
 Value Module::from_star_imports(Name name) {
   if (name->text().starts_with("__") || std::ranges::count(searching_, name) > 0) return {};
-  // A submodule hides what a star would bring, and so is found without loading all that the stars name.
-  if (is_package && embed::find(this->name->text() + "." + name->text())) return {};
+  if (has_submodule(*this, name)) return {};
   const ScopedValue restored(searching_, searching_);
   searching_.push_back(name);
   for (std::size_t i = star_imports.size(); i-- > 0;) {
@@ -78,7 +82,8 @@ std::vector<Name> Module::names() {
     const ScopedValue restored(searching_, searching_);
     searching_.push_back(nullptr);
     for (const std::string& source : std::vector(star_imports)) {
-      std::ranges::copy(exported_names(*import_relative(*this, source)), std::back_inserter(later));
+      for (const Name each : exported_names(*import_relative(*this, source)))
+        if (!has_submodule(*this, each)) later.push_back(each);
     }
   }
   std::ranges::sort(later, {}, &Str::text);
