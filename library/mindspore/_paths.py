@@ -26,8 +26,9 @@ _INSIDE = {
         ops.function other_func parameter_func random_func sparse_func sparse_unary_func spectral_func vmap_func
         ops.function.grad grad_func
         ops.operations _rl_inner_ops control_ops custom_ops debug_ops inner_ops linalg_ops manually_defined sparse_ops
-        ops.operations array_ops comm_ops image_ops math_ops nn_ops other_ops random_ops spectral_ops
+        ops.operations spectral_ops
         ops.operations.manually_defined ops_def""",
+    "mindspore.ops.operations": "ops.operations array_ops comm_ops image_ops math_ops nn_ops other_ops random_ops",
     "mindspore.ops.composite": "ops.composite base math_ops",
     "mindspore.ops._multitype": """ops.composite multitype_ops
         ops.composite.multitype_ops add_impl div_impl equal_impl floordiv_impl getitem_impl greater_impl less_impl
