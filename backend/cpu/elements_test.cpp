@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <limits>
 
 #include "backend/cpu/differential_test.h"
