@@ -5,6 +5,7 @@
 
 #include "backend/cpu/elements.h"
 #include "middle/ir/walk.h"
+#include "support/extend.h"
 
 namespace msc::cpu {
 namespace {
@@ -27,7 +28,7 @@ std::vector<Type> part_types(const ir::Type* type) {
 
 std::vector<Type> part_types(IrTypes types) {
   std::vector<Type> all;
-  for (const ir::Type* type : types) std::ranges::copy(part_types(type), std::back_inserter(all));
+  for (const ir::Type* type : types) extend(all, part_types(type));
   return all;
 }
 

@@ -10,6 +10,7 @@
 #include "middle/ir/edit.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
+#include "support/extend.h"
 
 namespace msc::bufferize {
 namespace {
@@ -129,7 +130,7 @@ class Bufferizer {
   // the iteration holds for its body become further results of the loop, which are released after it.
   Values visit_test(ir::Op& test, ir::OpId loop) {
     Values held = function_[loop].regions[0].arguments;
-    for (const ir::OpId id : unvisited_) std::ranges::copy(function_[id].results, std::back_inserter(held));
+    for (const ir::OpId id : unvisited_) extend(held, function_[id].results);
     for (ValueId& passed : std::span(test.operands).subspan(1))
       if (is_counted(passed) && std::erase(held, passed) == 0)
         passed = add(Retain, {passed}, function_.type_of(passed));

@@ -2,6 +2,7 @@
 #include "middle/bufferize/bufferize.h"
 #include "middle/bufferize/conventions.h"
 #include "middle/ir/edit.h"
+#include "support/extend.h"
 
 namespace msc::bufferize {
 namespace {
@@ -19,7 +20,7 @@ void erase(ir::Function& function, ir::Region& region, ir::Substitution& replace
     for (ir::Region& inner : op.regions) erase(function, inner, replacements);
     if (op.code == Convolution) op.operands.resize(2);
     if (op.code == Kernel) {
-      region.ops.insert(region.ops.end(), op.regions[0].ops.begin(), op.regions[0].ops.end());
+      extend(region.ops, op.regions[0].ops);
       for (std::size_t i = 0; i < op.results.size(); ++i) replacements[op.results[i]] = op.regions[0].yields[i];
     } else if (!is_buffer_op(op)) {
       region.ops.push_back(id);

@@ -10,6 +10,7 @@
 #include "middle/fuse/roles.h"
 #include "middle/ir/walk.h"
 #include "support/bug.h"
+#include "support/extend.h"
 
 namespace msc::fuse {
 namespace {
@@ -42,8 +43,7 @@ class Deriver {
   }
 
   Kernel run() && {
-    for (const ir::OpId id : region_.ops)
-      std::ranges::copy(ir::shape_checks(function_[id], sizes_), std::back_inserter(kernel_.shape_checks));
+    for (const ir::OpId id : region_.ops) extend(kernel_.shape_checks, ir::shape_checks(function_[id], sizes_));
     for (const ValueId value : region_.yields)
       kernel_.results.push_back({function_.type_of(value)->dtype, sizes_.shape(value)});
     const auto matmul = std::ranges::find(region_.ops, Opcode::MatMul, [&](ir::OpId id) { return function_[id].code; });

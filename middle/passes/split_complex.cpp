@@ -6,6 +6,7 @@
 #include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
 #include "middle/ops/term.h"
+#include "support/extend.h"
 
 namespace msc::passes {
 namespace {
@@ -64,7 +65,7 @@ class Splitter {
 
   Values all_parts(const Values& values) {
     Values all;
-    for (const ValueId value : values) std::ranges::copy(parts(value), std::back_inserter(all));
+    for (const ValueId value : values) extend(all, parts(value));
     return all;
   }
 

@@ -3,6 +3,7 @@
 
 #include "library/native/compiler/natives.h"
 #include "middle/ir/walk.h"
+#include "support/extend.h"
 
 namespace msc::compiler {
 namespace {
@@ -37,7 +38,7 @@ Value host_call(const Value& function, const Value& settings, const Value& input
   Trace* const trace = Trace::current();
   if (!trace) {
     std::vector<Value> arguments = target.settings;
-    std::ranges::copy(py::collect(inputs), std::back_inserter(arguments));
+    extend(arguments, py::collect(inputs));
     return call_with(target.function, arguments);
   }
 

@@ -4,6 +4,7 @@
 
 #include "middle/ir/walk.h"
 #include "middle/renormalize/dataflow.h"
+#include "support/extend.h"
 
 namespace msc::specialize {
 
@@ -35,7 +36,7 @@ bool counts_one_by_one(const Builder& builder, const Op& loop, ValueId condition
     const ValueId value = pending.back();
     pending.pop_back();
     if (const Op* op = producer(function, value); op && op->regions.empty()) {
-      pending.insert(pending.end(), op->operands.begin(), op->operands.end());
+      extend(pending, op->operands);
     } else if (!function[value].constant && std::exchange(position, value).value_or(value) != value) {
       return false;
     }
