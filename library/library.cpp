@@ -17,7 +17,9 @@ namespace msc::library {
 tracing::ArrayLibrary install() {
   embed::mount(msc_python_library);
   py::reserve_module("mindspore");
+  py::reserve_module("msc");
   py::reserve_module("numpy");
+  py::reserve_module("scipy");
   py::add_upstream_names("_library_names");
   py::register_module("_msc", arrays::define_natives);
   py::register_module("_msc", compiler::define_natives);
@@ -25,8 +27,8 @@ tracing::ArrayLibrary install() {
   py::register_module("_files", files::define_natives);
   py::register_module("_mpi", mpi::define_natives);
   return {
-      .operand_class = [] { return arrays::class_of(arrays::Family::Tensor); },
-      .constant_class = [] { return arrays::class_of(arrays::Family::NumPy); },
+      .tensor_class = [] { return arrays::class_of(arrays::Family::Tensor); },
+      .numpy_class = [] { return arrays::class_of(arrays::Family::NumPy); },
       .complex_formula =
           [](const py::Args& args) { return py::call(py::import_from("_array.complex_formulas", "apply"), args); },
       .float_formula =

@@ -55,10 +55,14 @@ def _action_for(warning: Warning, filename: str, line: int) -> str:
 def warn(
     message: str | Warning, category: type[Warning] | None = None, stacklevel: int = 1, source: Any = None
 ) -> None:
-    warning = message if isinstance(message, Warning) else (category or UserWarning)(message)
     hints(source)
     frames = user_frames()[: max(stacklevel, 1)]
     filename, lineno, _ = frames[-1] if frames else ("msc", 0, "")
+    warn_explicit(message, category or UserWarning, filename, lineno)
+
+
+def warn_explicit(message: str | Warning, category: type[Warning], filename: str, lineno: int) -> None:
+    warning = message if isinstance(message, Warning) else category(message)
     action = _action_for(warning, filename, lineno)
     if action == "error":
         raise warning

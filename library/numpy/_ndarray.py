@@ -11,7 +11,7 @@ from numpy._dtype import SIZES, code_of, dtype_of, is_same_kind
 class Common(_msc.Array):
     """What arrays and scalars share."""
 
-    _is_constant = True
+    _is_numpy = True
 
     @property
     def dtype(self) -> Any:

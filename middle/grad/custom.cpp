@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
-#include "middle/grad/backward_map.h"
 #include "middle/grad/emit.h"
+#include "middle/grad/rule_map.h"
 #include "middle/ir/walk.h"
 #include "middle/renormalize/calls.h"
+#include "middle/renormalize/conform.h"
 
 namespace msc::grad {
 
@@ -140,21 +141,43 @@ std::vector<Function*> change_customs(Module& module, const Activity& activity,
   return changed;
 }
 
-Positions floats_among(const Function& f, const Values& values) {
+Positions positions_among(const Function& f, const Values& values, bool (*counts)(const Type*)) {
   Positions positions;
   for (std::size_t i = 0; i < values.size(); ++i)
-    if (is_float(f.type_of(values[i])->dtype)) positions.push_back(i);
+    if (counts(f.type_of(values[i]))) positions.push_back(i);
   return positions;
 }
 
-// Makes the backward region pass its gradients through BackwardMap::shifted.
+Positions floats_among(const Function& f, const Values& values) {
+  return positions_among(f, values, [](const Type* type) { return is_float(type->dtype); });
+}
+
+// Replaces a tangent rule by the backward rule that it implies.
+void transpose_rule(Module& module, Function& f, Op& custom) {
+  RuleMap map(module, f, custom, positions_among(f, custom.operands, is_inexact),
+              positions_among(f, custom.results, is_inexact));
+  Builder b(f);
+  b.set_location(custom.location);
+  b.open();
+  const Values operands = add_arguments(b, types_of(f, custom.operands));
+  const Values results = add_arguments(b, types_of(f, custom.results));
+  Terms cotangents;
+  for (const ValueId cotangent : add_arguments(b, types_of(f, custom.results))) cotangents.emplace_back(b, cotangent);
+  const Terms gradients = map.transposed(module, b, operands, results, {cotangents})[0];
+  Values yields;
+  for (std::size_t i = 0; i < operands.size(); ++i) yields.push_back(dense(b, gradients[i], operands[i]));
+  custom.regions[1] = b.close(renormalize::conform(b, std::move(yields), types_of(f, operands)));
+  custom.attributes.purpose = Purpose::None;
+}
+
+// Makes the backward region pass its gradients through RuleMap::shifted.
 bool shift(Module& module, Function& f, Op& custom) {
   const auto is_control = [](const Op& op) { return op.code == Opcode::If || op.code == Opcode::Loop; };
   if (custom.attributes.purpose == Purpose::Shifted || !renormalize::may_run(module, f, custom, is_control))
     return false;
   const Positions inputs = floats_among(f, custom.operands);
   const Positions outputs = floats_among(f, custom.results);
-  BackwardMap map(module, f, custom, inputs, outputs);
+  RuleMap map(module, f, custom, inputs, outputs);
   if (!map.needs_shift(module)) return false;
 
   Region& backward = custom.regions[1];
@@ -177,18 +200,25 @@ bool shift(Module& module, Function& f, Op& custom) {
 
 }  // namespace
 
-std::vector<Function*> complete_customs(Module& module, const Function& root, const ActivitySeeds& seeds,
-                                        bool is_differentiated_again) {
+std::vector<Function*> complete_customs(Module& module, const Function& root, const ActivitySeeds& seeds, Sweep sweep) {
   if (!renormalize::may_run(module, root, [](const Op& op) { return op.code == Opcode::Custom; })) return {};
   const Activity activity(module, root, seeds);
+  std::vector<Function*> changed = change_customs(module, activity, [&](Function& f, Op& custom) {
+    if (custom.attributes.purpose != Purpose::Tangent) return false;
+    const bool is_reversed = sweep != Sweep::Forward && activity.is_active(f, custom);
+    if (!is_reversed && !Completer(module, f, custom).plan(activity)) return false;
+    transpose_rule(module, f, custom);
+    return true;
+  });
+  if (!changed.empty()) return changed;
   std::vector<Completer> completers;
-  const std::vector<Function*> changed = change_customs(module, activity, [&](Function& f, Op& custom) {
+  changed = change_customs(module, activity, [&](Function& f, Op& custom) {
     const bool is_incomplete = completers.emplace_back(module, f, custom).plan(activity);
     if (!is_incomplete) completers.pop_back();
     return is_incomplete;
   });
   for (Completer& completer : completers) completer.run();
-  if (!changed.empty() || !is_differentiated_again) return changed;
+  if (!changed.empty() || sweep != Sweep::NestedReverse) return changed;
   return change_customs(module, activity, [&](Function& f, Op& custom) {
     return activity.is_active(f, custom) && shift(module, f, custom);
   });

@@ -71,11 +71,11 @@ class Expander {
   }
 
   // Leaves no transformation, and no incomplete Custom, in the function that a Grad or a Jvp differentiates.
-  void expand_differentiated(const Op& op, bool reverses_nested) {
+  void expand_differentiated(const Op& op, Sweep sweep) {
     Function& callee = callee_in(module_, op);
     for (std::vector<Function*> changed{&callee}; !changed.empty();) {
       for (Function* function : changed) expand_all(*function, /*nested=*/true);
-      changed = complete_customs(module_, callee, ActivitySeeds::of(op, callee), reverses_nested);
+      changed = complete_customs(module_, callee, ActivitySeeds::of(op, callee), sweep);
       for (const Function* function : changed) expanded_.erase(function);
     }
   }
@@ -90,7 +90,7 @@ class Expander {
         contract(module_, callee, ActivitySeeds::of(op, callee).outputs);
       }
     }
-    expand_differentiated(op, nested);
+    expand_differentiated(op, nested ? Sweep::NestedReverse : Sweep::Reverse);
     turn_into_call(op, expand_reverse(module_, function, op, nested ? std::nullopt : options_.tape_budget));
   }
 
@@ -102,7 +102,7 @@ class Expander {
       expand_unless_mergeable(callee, request, seeds);
       expand_callees(callee, /*nested=*/true);
     } else {
-      expand_differentiated(op, /*reverses_nested=*/false);
+      expand_differentiated(op, Sweep::Forward);
     }
     const std::size_t first_new = module_.functions.size();
     turn_into_call(op, expand_derivatives(module_, function, op));

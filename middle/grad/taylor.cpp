@@ -4,9 +4,9 @@
 #include <map>
 #include <set>
 
-#include "middle/grad/backward_map.h"
 #include "middle/grad/emit.h"
 #include "middle/grad/provenance.h"
+#include "middle/grad/rule_map.h"
 #include "middle/grad/series.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/clone.h"
@@ -213,6 +213,16 @@ class Propagator {
     for (std::size_t i = 0; i < families.size(); ++i) bind_family(op.results[i], families[i]);
   }
 
+  Terms apply_rule(const Op& custom, const Terms& direction) {
+    const Region& rule = custom.regions[1];
+    Values arguments = joined({custom.operands, custom.results});
+    for (std::size_t i = 0; i < direction.size(); ++i) arguments.push_back(dense(b_, direction[i], custom.operands[i]));
+    arguments = conform(b_, std::move(arguments), types_of(b_.function(), rule.arguments));
+    Terms tangents;
+    for (const ValueId tangent : Cloner(b_.function(), b_).splice(rule, arguments)) tangents.emplace_back(b_, tangent);
+    return tangents;
+  }
+
   // Only first orders come here, because Jvps around a Custom are not merged.
   void propagate_custom(const Op& op) {
     copies_.clone(op);
@@ -231,8 +241,13 @@ class Propagator {
       Terms& direction = directions.emplace_back(op.operands.size());
       for (const std::size_t i : inputs) direction[i] = series_.derivative(copy.operands[i], order);
     }
-    const std::vector<Terms> tangents = BackwardMap(expansion_.module, b_.function(), copy, inputs, outputs)
-                                            .tangents(expansion_.module, b_, directions);
+    std::vector<Terms> tangents;
+    if (op.attributes.purpose == Purpose::Tangent) {
+      for (const Terms& direction : directions) tangents.push_back(apply_rule(copy, direction));
+    } else {
+      tangents = RuleMap(expansion_.module, b_.function(), copy, inputs, outputs)
+                     .transposed(expansion_.module, b_, copy.operands, copy.results, directions);
+    }
     for (std::size_t d = 0; d < tangents.size(); ++d)
       for (const std::size_t j : outputs)
         if (const Term tangent = tangents[d][j])

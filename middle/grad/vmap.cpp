@@ -188,7 +188,9 @@ class Batcher {
       b_.open();
       bind(region.arguments, add_arguments(b_, types_for(region.arguments)));
       batch(region, &op);
-      const bool yields_inputs = op.code == Opcode::Loop || (op.code == Opcode::Custom && !regions.empty());
+      const bool is_backward =
+          op.code == Opcode::Custom && !regions.empty() && op.attributes.purpose != Purpose::Tangent;
+      const bool yields_inputs = op.code == Opcode::Loop || is_backward;
       regions.push_back(b_.close(fit(region.yields, yields_inputs ? op.regions[0].arguments : op.results)));
     }
     b_.set_location(op.location);

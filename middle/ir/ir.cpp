@@ -6,13 +6,9 @@ namespace msc::ir {
 namespace {
 
 constexpr std::pair<Purpose, std::string_view> kPurposes[] = {
-    {Purpose::None, "none"},
-    {Purpose::Division, "division"},
-    {Purpose::Assumption, "assumption"},
-    {Purpose::Bprop, "bprop"},
-    {Purpose::Indexing, "indexing"},
-    {Purpose::Shifted, "shifted"},
-    {Purpose::TapeVariable, "tape_variable"},
+    {Purpose::None, "none"},       {Purpose::Division, "division"},          {Purpose::Assumption, "assumption"},
+    {Purpose::Bprop, "bprop"},     {Purpose::Indexing, "indexing"},          {Purpose::Tangent, "tangent"},
+    {Purpose::Shifted, "shifted"}, {Purpose::TapeVariable, "tape_variable"},
 };
 
 }  // namespace

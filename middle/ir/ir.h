@@ -28,7 +28,8 @@ enum class Purpose : std::uint8_t {
   Assumption,    // A Check of something that the specializer guessed. Its failure is a misprediction, not an error.
   Bprop,         // A HostCall that runs the user's `bprop` or hook.
   Indexing,      // A Slice, Update or AddAt that replaced a Gather, Scatter or ScatterAdd, and fails in their words.
-  Shifted,       // A Custom whose backward region `grad` has already passed through BackwardMap::shifted.
+  Tangent,       // A Custom whose rule gives the tangents of its results, and not the gradients of its operands.
+  Shifted,       // A Custom whose backward region `grad` has already passed through RuleMap::shifted.
   TapeVariable,  // A Push, Pop or Add that reads and writes a variable which `grad` has yet to put in SSA form.
 };
 

@@ -15,6 +15,7 @@ enum class Opcode : std::uint8_t {
   Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh, Asinh, Acosh, Atanh,
   Sigmoid, Erf, Erfc, Erfinv, Lgamma,
   Polygamma,  // (x) ints={order}
+  Special,    // (x...) name, ints=orders: that function of middle/special, differentiated so often by each operand.
   Cast,       // (x) dtype
   Add, Sub, Mul, Div, FloorDiv, Mod, Pow, Min, Max,
   Atan2, Hypot, Fmod, Copysign, Nextafter,  // Of floats, as in C.
@@ -46,15 +47,16 @@ enum class Opcode : std::uint8_t {
   Scatter,     // (x, index, v): x with x[index] = v. Of duplicates the last wins.
   ScatterAdd,  // (x, index, v)
   Nonzero,     // (bool vector): the int64 positions of its true elements.
+  SearchSorted,  // (table, keys) ints={right}: where each key goes in the last axis, on which alone the shapes differ.
 
   // (x) ints=axes. Reduced axes stay, with extent 1, and the dtype stays, but for the int64 positions.
   Sum, Prod, ReduceMax, ReduceMin,
-  ArgMax, ArgMin, CumSum, CumProd, ArgSort,  // One axis. ArgSort is stable and ascending.
+  ArgMax, ArgMin, CumSum, CumProd, CumMax, CumMin, ArgSort,  // One axis. ArgSort is stable and ascending.
   Recurrence,  // (a, b) ints={axis}: h[i] = a[i] * h[i - 1] + b[i], with h[0] = b[0]. CumProd's derivative.
 
   MatMul,       // (a, b): rank 2 or more, with equal leading axes.
   Convolution,  // (a, b): makes one of a convolution's input, weights and output from the others. See convolution.h.
-  RandomBits,   // (key: uint64 scalar, extent...): uint64 values that depend only on the key and the position.
+  RandomBits,   // (key: uint64, extent...): for each key, uint64 values that depend only on it and their position.
 
   // Linear algebra on the last two axes, for floats. A matrix that has no answer gives infinities or NaNs.
   Solve,     // (a, b) ints={Structure}: x with a x = b. Reads all of a (0), its lower triangle (1) or its upper (2).
@@ -67,6 +69,15 @@ enum class Opcode : std::uint8_t {
   Svd,       // (a) -> [..., 1 + n + m, min(m, n)]: the singular values of an m x n matrix, then V, then U.
   Eig,       // (a) -> [..., 2 + 2n, n]: eigenvalues and vectors, stacked as for Eigh; then their imaginary parts.
   Fft,       // (x) ints={sign of the exponent}: the unscaled transform of [..., n, 2], real and imaginary parts.
+  Lu,           // (a) -> [..., m, 2 + n]: the row that each step swaps in, the rows' final order, then L and U in one.
+  SolveBanded,  // (band, b) ints={upper, BandUse}: x with a x = b, where band[upper + i - j, j] is a[i, j].
+  Sylvester,    // (a, b, c): x with a x + x b = c.
+  Sqrtm,        // (a) -> [..., 2n, n]: the principal square root, then its imaginary part.
+  // Qr, Eigh, Svd, Eig, Lu, Sylvester and Sqrtm may take their operands' imaginary parts as further operands. The
+  // rows of the result's imaginary part then follow those of its real part, as they always do for Eig and Sqrtm.
+
+  // Random numbers from NumPy's generators, whose state is a uint64 vector; see middle/tensor/random/draw.h.
+  Draw,  // (state, parameter..., extent...) -> (next state, values) name=distribution, ints={generator, is_legacy}
 
   // Tapes. Stacks are immutable values.
   Push,   // (stack, x)
@@ -91,6 +102,7 @@ enum class Opcode : std::uint8_t {
   Jvp,     // (x..., tangent...) {x...: yield y..., aux...} ints={count of y} -> (aux..., tangent of y...)
   Map,     // (lanes, x...) {lane of x...: yield y...} -> each y stacked on axis 0
   Custom,  // (x...) {x...: yield y...} {x..., y..., dy...: yield dx...} -> y...
+           // With Purpose::Tangent, the second region is {x..., y..., dx...: yield dy...}.
 
   Kernel,  // {yield y...} -> y...: tensor primitives that `fuse` has grouped. The region runs once.
 

@@ -16,6 +16,18 @@ using Table = std::array<const Primitive*, static_cast<std::size_t>(Count)>;
 // These have no rules of their own: the passes know them.
 constexpr Primitive kStructureRows[] = {
     {Convolution, "convolution"},
+    {Special, "special"},
+
+    {SearchSorted, "search_sorted"},
+    {CumMax, "cummax"},
+    {CumMin, "cummin"},
+
+    {Lu, "lu"},
+    {SolveBanded, "solve_banded"},
+    {Sylvester, "sylvester"},
+    {Sqrtm, "sqrtm"},
+
+    {Draw, "draw"},
     {Push, "push"},
     {Pop, "pop"},
     {Print, "print", kEffect},

@@ -50,6 +50,7 @@ bool can_have_its_purpose(const Op& op) {
     case Purpose::Bprop: return op.code == HostCall;
     case Purpose::Indexing:
       return (op.code == Slice || op.code == Update || op.code == AddAt) && op.operands.size() > 2;
+    case Purpose::Tangent:
     case Purpose::Shifted: return op.code == Custom;
     case Purpose::TapeVariable: return op.code == Push || op.code == Pop || op.code == Add;
   }
@@ -269,9 +270,11 @@ class Verifier {
     require_flow(operands, types(op.regions[0].arguments), "its inputs");
     require_flow(types(op.regions[0].yields), results, "its results");
     std::vector<const Type*> expected(operands.begin(), operands.end());
-    for (int copy = 0; copy < 2; ++copy) expected.insert(expected.end(), results.begin(), results.end());
-    require_alike(types(op.regions[1].arguments), expected, "its backward region's arguments");
-    require_alike(types(op.regions[1].yields), operands, "its gradients");
+    const bool is_forward = op.attributes.purpose == Purpose::Tangent;
+    for (const Types more : {results, is_forward ? operands : results})
+      expected.insert(expected.end(), more.begin(), more.end());
+    require_alike(types(op.regions[1].arguments), expected, "its rule's arguments");
+    require_alike(types(op.regions[1].yields), is_forward ? results : operands, "its rule's results");
   }
 
   const Function& function_;

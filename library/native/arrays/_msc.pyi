@@ -319,10 +319,12 @@ class Dialect:
         print_line: Callable[[Any], str] = ...,
         on_return: Callable[[Any], Any] = ...,
         error_class: Callable[[type], type] = ...,
+        warn: Callable[[str, int, str], None] = ...,
+        is_strict: bool = False,
+        is_graph: bool = False,
         copies_views: bool = False,
         joins_unit_shapes: bool = False,
         rejects_endless_loops: bool = False,
-        is_graph: bool = False,
     ) -> None: ...
 
 def in_graph() -> bool:
@@ -418,8 +420,10 @@ def grad(
 def parameters() -> list[Any]:
     """Every Parameter that exists. Only in host code."""
 
-def jvp(fn: Callable[..., Any], inputs: tuple[Array, ...], tangents: tuple[Array, ...]) -> tuple[Any, Any]:
-    """`(outputs, their tangents)`."""
+def jvp(
+    fn: Callable[..., tuple[Any, Any]], inputs: tuple[Array, ...], tangents: tuple[Array, ...]
+) -> tuple[Any, Any, Any]:
+    """`(outputs, aux, the outputs' tangents)`."""
 
 def vjp(
     fn: Callable[..., tuple[Any, Any]], inputs: tuple[Array, ...], weights: tuple[Array, ...]
@@ -428,8 +432,11 @@ def vjp(
 
 def linearize(
     fn: Callable[..., tuple[Any, Any]], inputs: tuple[Array, ...]
-) -> tuple[Any, Any, Callable[[tuple[Array, ...]], Any]]:
-    """`(outputs, aux, push)`. `push(tangents)` gives the outputs' tangents, as `jvp` does, but repeats no effect."""
+) -> tuple[Any, Any, Callable[[tuple[Array, ...]], Any], Callable[[Any], Any], bool]:
+    """`(outputs, aux, push, pullback, whether fn has a backward rule, which forward mode may not take)`.
+
+    `push(tangents)` gives the outputs' tangents, as `jvp` does, but repeats no effect.
+    """
 
 def vmap(fn: Callable[..., Any], inputs: tuple[Array, ...]) -> Any:
     """Maps axis 0 of the inputs, and stacks the outputs on axis 0."""
@@ -438,6 +445,14 @@ def custom(
     forward: Callable[..., Any], backward: Callable[..., Any], inputs: tuple[Array, ...], weights: tuple[Array, ...]
 ) -> Any:
     """`forward(*inputs)`. `backward((inputs, weights), out, dout)` gives the gradients of both, which are distinct."""
+
+def custom_jvp(fn: Callable[..., Any], rule: Callable[..., Any], inputs: tuple[Array, ...]) -> Any:
+    """`fn(*inputs)`. `rule(inputs, out, tangents)` gives a tangent for each array in `out`, which has this rule too."""
+
+def custom_vjp(
+    fn: Callable[..., Any], forward: Callable[..., Any], backward: Callable[..., Any], inputs: tuple[Array, ...]
+) -> Any:
+    """As `custom`, but where no derivative will be taken it runs `fn`. So `forward` may call this again."""
 
 def zeros_like_result(fn: Callable[[], Any]) -> tuple[Any, ...] | None:
     """Zeros like the tensors that `fn()` would give, with none of its effects. None in host code."""

@@ -41,11 +41,11 @@ py::Class* class_argument(const Value& value);
 // Raises TypeError, which names the function, unless the value is an array.
 Array& array_argument(const Value& value, std::string_view function);
 
-// Operations on NumPy's arrays compute at once while this lives, even in a graph.
+// Where NumPy's arrays are constants, operations on them compute at once while this lives, even in a graph.
 class FamilyScope {
  public:
   explicit FamilyScope(Family family) {
-    if (family == Family::NumPy) folding_.emplace();
+    if (family == Family::NumPy && !tracing::in_plain_dialect()) folding_.emplace();
   }
 
  private:

@@ -41,8 +41,11 @@ class Compiled : public py::WithFields<Compiled, Object, 3> {
     DialectObject* const own = DialectObject::from(field(kDialect));
     std::optional<ScopedValue<const py::Args*>> entry;
     if (own && own != tracing::dialect()) entry.emplace(own->entry_arguments, &args);
-    if (!tracing::is_tracing() && !tracing::dialect())
+    // A graph that runs as host code does so whole, but a plain function still compiles what it calls.
+    if (!tracing::is_tracing() && !tracing::dialect_has(&tracing::Dialect::is_graph))
       return call_compiled(field(kFunction), args, {own, read_signature(field(kSignature))});
+    if (own && own->is_strict && !py::staging)
+      py::raise("RuntimeError", "this function cannot be compiled, because what calls it runs uncompiled");
     const ScopedValue in_dialect(py::interpreter.dialect, own ? own : tracing::dialect());
     return py::call(field(kFunction), args);
   }
@@ -163,7 +166,9 @@ void define_natives(py::Module& module) {
   define_host_call(module);
   module.set("Mutable", mutable_class());
 
-  define(module, "staging", +[] { return Value::boolean(tracing::is_tracing() || tracing::dialect()); });
+  define(
+      module, "staging",
+      +[] { return Value::boolean(tracing::is_tracing() || tracing::dialect_has(&tracing::Dialect::is_graph)); });
   define(module, "compilations", +[] { return Value::integer(tracing::environment->compilations); });
   define(module, "mutable", make_mutable);
   define(module, "is_mutable", is_mutable);
@@ -184,6 +189,8 @@ void define_natives(py::Module& module) {
   define(module, "linearize", linearize);
   define(module, "vmap", vmap);
   define(module, "custom", custom);
+  define(module, "custom_jvp", custom_jvp);
+  define(module, "custom_vjp", custom_vjp);
   define(module, "zeros_like_result", zeros_like_result);
 }
 

@@ -84,7 +84,7 @@ bool contains(const Value& tree, const Value& part, std::unordered_set<const Obj
 }
 
 const DialectObject* current_dialect() { return static_cast<const DialectObject*>(tracing::dialect()); }
-bool in_graph() { return current_dialect() && current_dialect()->is_graph; }
+bool in_graph() { return tracing::dialect_has(&tracing::Dialect::is_graph); }
 
 Value is_constant_argument(const Value& value) {
   const py::Args* entry = current_dialect() ? current_dialect()->entry_arguments : nullptr;
@@ -102,14 +102,20 @@ py::Class* dialect_class() {
 Value make_dialect(const py::Args& args) {
   const std::vector<Value> given =
       args.rest().bind("Dialect",
-                       {"as_sequence", "items_equal", "logical_not", "print_line", "on_return", "error_class",
-                        "copies_views", "joins_unit_shapes", "rejects_endless_loops", "is_graph"},
+                       {"as_sequence", "items_equal", "logical_not", "print_line", "on_return", "error_class", "warn",
+                        "is_strict", "is_graph", "copies_views", "joins_unit_shapes", "rejects_endless_loops"},
                        0);
   const auto flag = [&](std::size_t index) { return given[index].is_bound() && py::is_true(given[index]); };
   const auto dialect = py::make<DialectObject>();
-  static_cast<tracing::Dialect&>(*dialect) = {
-      {given[0], given[1], given[2], given[3]}, given[4], given[5], flag(6), flag(7), flag(8)};
-  dialect->is_graph = flag(9);
+  static_cast<tracing::Dialect&>(*dialect) = {{given[0], given[1], given[2], given[3]},
+                                              given[4],
+                                              given[5],
+                                              given[6],
+                                              flag(7),
+                                              flag(8),
+                                              flag(9),
+                                              flag(10),
+                                              flag(11)};
   return dialect;
 }
 

@@ -18,7 +18,6 @@ class DialectObject final : public Object, public tracing::Dialect {
 
   static DialectObject* from(const Value& value);  // Null for None.
 
-  bool is_graph = false;                      // What `_msc.in_graph` answers.
   const py::Args* entry_arguments = nullptr;  // While it is in force: those of the call that entered it.
 };
 

@@ -37,6 +37,9 @@ class Key {
       mix(value.object());
     } else if (value.is(Kind::Instance)) {
       mix(value.object()->cls());
+      if (!value.object()->cls()->in_library) return;
+      for (const Value& slot : value.as<py::Instance>()->slots)  // It may only wrap a function, as a partial does.
+        if (slot.is(Kind::Function)) add(slot);
     } else if (value.is(Kind::Other)) {
       mix(value.object()->cls());
       for (const Value& field : value.object()->contents().fields) add(field);

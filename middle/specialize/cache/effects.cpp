@@ -21,7 +21,7 @@ std::string formatted(const std::string& format, std::span<const ir::Tensor> ope
   for (const ir::Tensor& operand : operands) {
     const DataRef data = tracing::data_of(operand);
     values.push_back(operand.rank() == 0 ? to_number(data)
-                                         : Value(py::make<Array>(tracing::environment->library.operand_class(), data)));
+                                         : Value(py::make<Array>(tracing::environment->library.tensor_class(), data)));
   }
   const Value method = py::get_attribute(py::make_str(format), "format"_name);
   return py::text_of(py::call(method, py::Args{values.data(), values.size()}));

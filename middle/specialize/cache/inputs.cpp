@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "frontend/objects/identity.h"
+#include "middle/specialize/trace/environment.h"
 #include "middle/specialize/values/mutable_number.h"
 #include "support/hash.h"
 
@@ -37,6 +38,11 @@ bool is_library_definition(const Object& object) {
   if (const auto* cls = value.as<py::Class>()) return cls->in_library;
   return !value.is_bound() || value.is(Kind::Native) || value.is(Kind::Module) || value.is(Kind::Property) ||
          value.is(Kind::ClassMethod) || value.is(Kind::StaticMethod);
+}
+
+bool is_numpy_scalar(const Array& array, const Data& data) {
+  return data.rank() == 0 && is_numpy_class(array.cls()) &&
+         !array.cls()->is_subclass_of(tracing::environment->library.numpy_class());
 }
 
 std::uint64_t fingerprint(const ir::Tensor& tensor) {
@@ -160,7 +166,7 @@ void Inputs::read_whole(int source) {
   const Kind kind = object.kind();
   if (kind == Kind::Array) {
     const Guard::Views views = trace_.has_exact_views && takes_tensors_ ? Guard::Views::None
-                               : is_constant_class(object.cls())        ? Guard::Views::Dense
+                               : is_numpy_class(object.cls())           ? Guard::Views::Dense
                                                                         : Guard::Views::Any;
     if (Guard::passes_for_base(static_cast<Array&>(object), views)) return read_array(source, views);
   }
@@ -240,8 +246,11 @@ void Inputs::read_array(int source, Guard::Views views) {
     return concrete;
   }();
   Read read{.kind = Read::Kind::Constant, .source = source, .views = views, .is_read_only = array.is_read_only()};
-  const bool is_operand = !is_constant_class(array.cls()) || (options_.history && !holder.route.in_library &&
-                                                              varies(holder.route, 0, fingerprint(data->tensor())));
+  // A NumPy scalar is known until it varies, as a Python number is.
+  const bool is_constant =
+      is_constant_class(array.cls()) || (is_numpy_scalar(array, *data) && !options_.arguments_only);
+  const bool is_operand = !is_constant || (options_.history && !holder.route.in_library &&
+                                           varies(holder.route, 0, fingerprint(data->tensor())));
   if (is_operand && takes_tensors_) {
     data = tensor_parameter(read, *data, symbolic_axes(holder, *data));
   } else {
@@ -325,9 +334,9 @@ void Inputs::note_written_array(int source) {
   const Array* root = registers_[source].root;
   if (!root) return;
   if (arrays_by_root_[root] > 1) trace_.require_exact_views();
-  // Only a base is updated in place. A constant array's view that passed for one would be copied in and out whole.
+  // Only a base is updated in place. A NumPy view that passed for one would be copied in and out whole.
   const Object& array = *registers_[source].object;
-  if (!is_constant_class(array.cls())) return;
+  if (!is_numpy_class(array.cls())) return;
   if (root != &array) trace_.require_exact_views();
   for (Read& read : guard_.reads)
     if (read.source == source) read.views = Guard::Views::None;

@@ -19,8 +19,15 @@ constexpr std::int64_t kForgivenMispredictions = 2;
 // Whether the user expects this call to be compiled.
 bool is_promised(const FunctionCache& cache) { return tracing::dialect() && !cache.is_retry; }
 
+bool is_strict() { return tracing::environment->strict || tracing::dialect()->is_strict; }
+
 void note_uncompiled(FunctionCache& cache, const std::optional<py::Site>& site, std::string_view reason) {
   if (std::exchange(cache.has_noted, true)) return;
+  if (const Value& warn = tracing::dialect()->warn; warn.is_bound()) {
+    py::call(warn, {py::make_str(site ? site->file : ""), Value::integer(site ? site->line : 0),
+                    py::make_str(std::string(reason))});
+    return;
+  }
   const std::string where = site ? fmt::format("{}:{}: ", site->file, site->line) : "";
   tracing::environment->note(fmt::format("{}this graph runs uncompiled, and so slowly, because {}", where, reason));
 }
@@ -43,7 +50,7 @@ FunctionCache* count_misprediction(const FunctionCache& cache, Entry& entry) {
 Value after_misprediction(const Call& call, FunctionCache& cache, Entry& entry, const py::Error& error) {
   if (FunctionCache* less_speculative = count_misprediction(cache, entry)) return dispatch(call, *less_speculative);
   if (is_promised(cache)) {
-    if (tracing::environment->strict) throw py::Error{error.exception};
+    if (is_strict()) throw py::Error{error.exception};
     const std::vector<py::Site> chain = error.exception->call_chain();
     note_uncompiled(cache, chain.empty() ? std::nullopt : std::optional(chain[0]), py::str(error.exception));
   }
@@ -87,15 +94,16 @@ Value run_program_of(Entry& entry, Binding& binding, EffectHost& host) {
 }  // namespace
 
 void raise_escape(const py::Escape& escape, std::string_view action) {
-  const Ref<py::Exception> exception =
-      py::make_exception("RuntimeError", fmt::format("this graph cannot be {}, because {}", action, escape.reason));
+  const std::string_view subject = tracing::in_plain_dialect() ? "function" : "graph";
+  const Ref<py::Exception> exception = py::make_exception(
+      "RuntimeError", fmt::format("this {} cannot be {}, because {}", subject, action, escape.reason));
   exception->places = escape.places;
   py::raise(exception);
 }
 
 Value run_uncompiled(const Call& call, FunctionCache& cache, const py::Escape& escape) {
   if (is_promised(cache)) {
-    if (tracing::environment->strict) raise_escape(escape);
+    if (is_strict()) raise_escape(escape);
     const auto place =
         std::ranges::find_if(escape.places, [](const py::Place& each) { return !each.source->is_library; });
     note_uncompiled(cache, place == escape.places.end() ? std::nullopt : std::optional(place->site()), escape.reason);

@@ -14,7 +14,7 @@ constexpr char kReadOnlyLayout = 0;
 
 bool views_share(py::Class* cls) {
   const bool prefers_copy = dialect_has(&Dialect::copies_views) || (py::staging && !Trace::current()->has_exact_views);
-  return !prefers_copy || py::interpreter.subscripts_for_store || is_constant_class(cls);
+  return !prefers_copy || py::interpreter.subscripts_for_store || is_numpy_class(cls);
 }
 
 }  // namespace
@@ -30,13 +30,15 @@ py::Class* plain_class(py::Class* cls) {
   return plain ? plain : cls;
 }
 
-bool is_constant_class(py::Class* cls) {
-  const py::Cell* cell = cls->lookup_cell("_is_constant"_name);
+bool is_numpy_class(py::Class* cls) {
+  const py::Cell* cell = cls->lookup_cell("_is_numpy"_name);
   return cell && cell->peek().is_bool() && cell->peek().as_bool();
 }
 
+bool is_constant_class(py::Class* cls) { return !in_plain_dialect() && is_numpy_class(cls); }
+
 py::Ref<Array> Array::view(py::Class* cls, ViewMap map, Restrictions added) {
-  const bool is_numpy_scalar = !this->cls()->is_subclass_of(cls) && is_constant_class(this->cls());
+  const bool is_numpy_scalar = !this->cls()->is_subclass_of(cls) && is_numpy_class(this->cls());
   if (is_numpy_scalar) return py::make<Array>(cls, read(map));
   if (!views_share(cls)) return stand_in_for_view(cls, read(map));
   return make_view(cls, std::make_shared<const ViewMap>(std::move(map)), added);
@@ -60,7 +62,7 @@ py::Ref<Array> Array::make_view(py::Class* cls, std::shared_ptr<const ViewMap> m
 
 py::Ref<Array> Array::stand_in_for_view(py::Class* cls, DataRef data) {
   auto copy = py::make<Array>(cls, std::move(data));
-  if (py::staging && (!dialect_has(&Dialect::copies_views) || is_constant_class(cls)))
+  if (py::staging && (!dialect_has(&Dialect::copies_views) || is_numpy_class(cls)))
     Trace::current()->on_copied_view(*copy, root());
   return copy;
 }
@@ -92,7 +94,7 @@ bool Array::is_read_only() {
 
 bool Array::is_dense() const { return !map_ || (map_->dtype == map_->source && map_->is_dense()); }
 
-// NumPy's arrays compute even while specializing, since the program may go on to need their values.
+// Constant arrays compute even while specializing, since the program may go on to need their values.
 bool Array::is_at_hand(const Data& data) const {
   return data.is_known() && (py::staging ? is_constant_class(cls()) : !is_recorded(data));
 }

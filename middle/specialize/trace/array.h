@@ -22,8 +22,12 @@ py::Class* plain_class(py::Class* cls);
 // Whether its instances are a model's weights, which are told apart by identity and not by value.
 inline bool is_weight_class(py::Class* cls) { return plain_class(cls) != cls; }
 
-// Whether arrays of this class are constants of a specialization, as NumPy's are, and not its operands.
-// It is the class attribute `_is_constant`.
+// Whether it is NumPy's array or one of its scalars, whose views share their elements in every dialect. It is the class
+// attribute `_is_numpy`.
+bool is_numpy_class(py::Class* cls);
+
+// Whether arrays of this class are constants of a specialization, and not its operands. NumPy's are, but for the plain
+// dialect.
 bool is_constant_class(py::Class* cls);
 
 // What a view may not do. A view of it may not either.

@@ -17,9 +17,9 @@ namespace msc::tracing {
 
 // These are functions because each may import a module, which a program that does not need it should not pay for.
 struct ArrayLibrary {
-  // For an array that has no other to take its class from. See is_constant_class().
-  py::Class* (*operand_class)();
-  py::Class* (*constant_class)();
+  // For an array that has no other to take its class from.
+  py::Class* (*tensor_class)();
+  py::Class* (*numpy_class)();
   // (primitive's name, *operands, *attributes): computes a primitive of complex arrays from their parts.
   py::Value (*complex_formula)(const py::Args& args);
   // (function's name, result, *operands): an array with the derivative of that function of Python floats.

@@ -66,7 +66,7 @@ class Trace {
   // Where in the program the evaluator is.
   int handlers = 0;                                 // The `try` and `with` blocks that could catch an exception now.
   specialize::TransformScope* transform = nullptr;  // The innermost transformation whose function is running.
-  int backward_depth = 0;                           // The custom gradients that are running.
+  int rule_depth = 0;                               // The custom derivatives that are running.
   bool folds_everything = false;                    // See FoldEverything.
 
   // Copies are cheaper to join than views, so a copy stands in for a view until the program could tell them apart.

@@ -1,5 +1,6 @@
 // vjp and linearize. The linear map that each returns keeps the function's IR and the values that it read, so it can be
 // called at any time and in any trace, whatever has been written since, and repeats none of the function's effects.
+#include "middle/ir/edit.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/clone.h"
 #include "middle/ops/silence.h"
@@ -102,9 +103,27 @@ Value call_map(const py::Args& args) {
   return call_compiled(body, args, {.variant = &saved});
 }
 
-// Gives (outputs, aux, the linear map).
 template <LinearMap kMap>
-Value run_once(TransformScope::Kind kind, const Value& fn, const Value& inputs, const Value& weights) {
+Value linear_map(const Value& state) {
+  static const auto& callable = *new Value(py::make<py::Native>("linear_map"_name, call_map<kMap>));
+  return py::make<py::Method>(callable, state);
+}
+
+// Whether the program has given a derivative that only reverse mode is sure to take.
+bool has_backward_rule(const ir::Function& function) {
+  const auto is_one = [](const ir::Op& op) {
+    return op.code == Opcode::Custom && op.attributes.purpose != ir::Purpose::Tangent;
+  };
+  return !ir::find_ops(function, is_one).empty();
+}
+
+struct Run {
+  Value outputs;
+  Value aux;
+  Value state;
+};
+
+Run run_once(TransformScope::Kind kind, const Value& fn, const Value& inputs, const Value& weights) {
   const EnsureTrace ensured;
   Trace& trace = *Trace::current();
   const Wrt wrt(inputs, weights);
@@ -130,18 +149,23 @@ Value run_once(TransformScope::Kind kind, const Value& fn, const Value& inputs, 
   const Value state =
       py::make_tuple({saved, arrays_of(scope.operands), arrays_of(captures),
                       map_tensors(outputs, [](Array& y) { return make_like(y, y.read()); }), inputs, weights});
-  static const auto& callable = *new Value(py::make<py::Native>("linear_map"_name, call_map<kMap>));
-  return py::make_tuple({outputs, py::get_item(returned, Value::integer(1)), py::make<py::Method>(callable, state)});
+  return {outputs, py::get_item(returned, Value::integer(1)), state};
 }
 
 }  // namespace
 
 Value vjp(const Value& fn, const Value& inputs, const Value& weights) {
-  return run_once<pull_back>(TransformScope::Kind::Pullback, fn, inputs, weights);
+  const Run run = run_once(TransformScope::Kind::Pullback, fn, inputs, weights);
+  return py::make_tuple({run.outputs, run.aux, linear_map<pull_back>(run.state)});
 }
 
 Value linearize(const Value& fn, const Value& inputs) {
-  return run_once<push_forward>(TransformScope::Kind::Pushforward, fn, inputs, py::make_tuple({}));
+  const Run run = run_once(TransformScope::Kind::Pushforward, fn, inputs, py::make_tuple({}));
+  const SavedFunction& saved = saved_in(run.state);
+  const bool prefers_reverse =
+      has_backward_rule(saved.function) || std::ranges::any_of(saved.callees, has_backward_rule);
+  return py::make_tuple({run.outputs, run.aux, linear_map<push_forward>(run.state), linear_map<pull_back>(run.state),
+                         Value::boolean(prefers_reverse)});
 }
 
 }  // namespace msc::specialize

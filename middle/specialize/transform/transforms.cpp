@@ -162,14 +162,14 @@ Value jvp(const Value& fn, const Value& arguments, const Value& directions) {
   const ir::Values tangents = values_in(directions);
   TransformScope scope(TransformScope::Kind::Tangent);
   const Value output = scope.run([&] { return call_with(fn, add_inputs(scope, arguments)); });
-  const ir::Values outputs = values_in(output);
+  const ir::Values outputs = values_in(item(output, 0));
   ir::Region region = scope.close(outputs, output);
   const ir::Values results =
       append_jvp(scope.operands, tangents, std::move(region), outputs, scope.aux_pattern().types());
   std::span<const ValueId> rest = results;
   const Value primal = scope.replay(take(rest, scope.aux_pattern().leaves.size()));
-  assume_same_shapes(rest, values_in(primal));
-  return py::make_tuple({primal, with_values(primal, rest)});
+  assume_same_shapes(rest, values_in(item(primal, 0)));
+  return py::make_tuple({item(primal, 0), item(primal, 1), with_values(item(primal, 0), rest)});
 }
 
 Value vmap(const Value& fn, const Value& arguments) {

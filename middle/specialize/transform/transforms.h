@@ -13,6 +13,8 @@ Value vjp(const Value& fn, const Value& inputs, const Value& weights);
 Value linearize(const Value& fn, const Value& inputs);
 Value vmap(const Value& fn, const Value& arguments);
 Value custom(const Value& forward, const Value& backward, const Value& inputs, const Value& weights);
+Value custom_jvp(const Value& function, const Value& rule, const Value& inputs);
+Value custom_vjp(const Value& function, const Value& forward, const Value& backward, const Value& inputs);
 Value zeros_like_result(const Value& function);
 
 // What their files share.

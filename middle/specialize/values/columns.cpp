@@ -333,7 +333,7 @@ Ref<Column> as_one_column(const Value& tree, const Value& length) {
 
 bool has_mutable_items(const Value& tree) {
   if (const Column* column = as_column(tree))
-    return column->holds_tensors() && column->data()->rank() > 1 && is_constant_class(column->cls());
+    return column->holds_tensors() && column->data()->rank() > 1 && is_numpy_class(column->cls());
   if (!tree.is_object() || is_option(tree)) return false;
   return tree.object()->is_mutable() || std::ranges::any_of(tree.object()->contents().fields, has_mutable_items);
 }

@@ -218,7 +218,7 @@ Value stacked(const Value& list) {
   }
   const Ref<Column> held = as_one_column(contents.fields[1], contents.fields[0]);
   if (!held) return {};
-  py::Class* cls = held->holds_tensors() ? held->cls() : tracing::environment->library.constant_class();
+  py::Class* cls = held->holds_tensors() ? held->cls() : tracing::environment->library.numpy_class();
   return py::make<Array>(cls, held->data());
 }
 

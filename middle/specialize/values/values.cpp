@@ -110,7 +110,7 @@ Array* as_tensor(const Value& value) {
 bool has_identity(const Object& object) {
   if (object.kind() != Kind::Array) return object.is_mutable();
   const DataRef data = object.contents().fields[0].as<Data>();
-  return is_constant_class(object.cls()) && data && data->rank() > 0;
+  return is_numpy_class(object.cls()) && data && data->rank() > 0;
 }
 
 DataRef zeros(DType dtype, const Dims& dims) { return broadcast(from_number(Value::integer(0), dtype), dims); }

@@ -31,6 +31,7 @@ using tracing::dims_of;
 using tracing::from_index;
 using tracing::from_number;
 using tracing::is_constant_class;
+using tracing::is_numpy_class;
 using tracing::is_scalar;
 using tracing::number_dtype;
 using tracing::plain_class;

@@ -25,7 +25,7 @@ def jvp(fn: Function, inputs: Any, v: Any, has_aux: bool = False) -> tuple[Any, 
             out = fn(*x)
             return as_tensors(split_aux(out)[0] if has_aux else out, (int, float)), out
 
-        (_, out), (tangent, _) = _msc.jvp(forward, primals, _tangents_for(primals, tangents))
+        _, out, tangent = _msc.jvp(forward, primals, _tangents_for(primals, tangents))
         return (out[0], tangent, bare(split_aux(out)[1])) if has_aux else (out, tangent)
 
     return run(body, checked_tensors(inputs, "inputs"), checked_tensors(v, "v"))
@@ -38,7 +38,7 @@ def linearize(fn: Function, inputs: Any) -> tuple[Any, Function]:
         out = fn(*x)
         return as_tensors(out, (int, float)), out
 
-    _, out, push = run(lambda *given: _msc.linearize(forward, given), *primals)
+    _, out, push, *_ = run(lambda *given: _msc.linearize(forward, given), *primals)
     return out, lambda *v: push(_tangents_for(primals, checked_tensors(bare(v), "v")))
 
 
@@ -103,7 +103,7 @@ def _reverse_blocks(forward: Function, inputs: tuple[Tensor, ...]) -> tuple[Any,
 def _forward_blocks(forward: Function, inputs: tuple[Tensor, ...]) -> tuple[Any, list[list[Tensor]]]:
     sizes = [x.size for x in inputs]
     starts = [sum(sizes[:which]) for which in range(len(inputs))]
-    _, aux, push = _msc.linearize(forward, inputs)
+    _, aux, push, *_ = _msc.linearize(forward, inputs)
 
     def column(lane: Tensor) -> Any:
         tangents = [

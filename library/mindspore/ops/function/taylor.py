@@ -16,7 +16,7 @@ def _tower(curve: Function, order: int, like: Tensor) -> list[Any]:
     def derived(t: Tensor, level: int) -> list[Any]:
         if level == 0:
             return [as_tensors(curve(t), (int, float))]
-        lower, higher = _msc.jvp(lambda s: derived(s, level - 1), (t,), (full_like(t, 1),))
+        lower, _, higher = _msc.jvp(lambda s: (derived(s, level - 1), None), (t,), (full_like(t, 1),))
         return [*lower, higher[-1]]
 
     return derived(_msc.full(Tensor, (), 0, like._code), order)

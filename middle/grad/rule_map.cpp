@@ -1,4 +1,4 @@
-#include "middle/grad/backward_map.h"
+#include "middle/grad/rule_map.h"
 
 #include <algorithm>
 #include <numeric>
@@ -69,20 +69,21 @@ Function& outline_silently(Module& module, const Function& source, const Region&
 }
 
 // Emits calls of B at one value of the Custom's operands, results and captures.
-class BackwardMap::Instance {
+class RuleMap::Instance {
  public:
-  Instance(const BackwardMap& map, Builder& builder, Values operands, Values results, Values captured)
+  Instance(const RuleMap& map, Builder& builder, const Values& operands, const Values& results, Values captured)
       : map_(map),
         b_(builder),
-        operands_(std::move(operands)),
-        results_(std::move(results)),
+        point_(joined({operands, results})),
+        seeds_(map.is_forward_ ? operands : results),
+        images_(map.is_forward_ ? results : operands),
         captured_(std::move(captured)) {}
 
-  // Given a cotangent for each result, a gradient for each of the map's inputs.
-  Values pull(const Terms& cotangents) {
+  // Given every seed, the images that the map was asked for.
+  Values apply(const Terms& seeds) {
     const Function& callee = *map_.function_;
-    Values operands = joined({operands_, results_});
-    for (std::size_t j = 0; j < cotangents.size(); ++j) operands.push_back(dense(b_, cotangents[j], results_[j]));
+    Values operands = point_;
+    for (std::size_t j = 0; j < seeds.size(); ++j) operands.push_back(dense(b_, seeds[j], seeds_[j]));
     extend(operands, captured_);
     operands = conform(b_, std::move(operands), types_of(callee, callee.body.arguments));
     return results_of(b_, Opcode::Call, std::move(operands), callee.result_types, {.name = callee.name});
@@ -92,36 +93,35 @@ class BackwardMap::Instance {
   Terms differentiate_at(const Terms& point, const Terms& direction) {
     Values operands;
     Values seeds;
-    for (const std::size_t j : map_.outputs_) operands.push_back(dense(b_, point[j], results_[j]));
-    for (const std::size_t i : map_.inputs_) seeds.push_back(dense(b_, direction[i], operands_[i]));
+    for (const std::size_t j : map_.seeds_) operands.push_back(dense(b_, point[j], seeds_[j]));
+    for (const std::size_t i : map_.images_) seeds.push_back(dense(b_, direction[i], images_[i]));
     Types types;
-    Terms cotangents(results_.size());
+    Terms cotangents(seeds_.size());
     b_.open();
-    for (const std::size_t j : map_.outputs_)
-      cotangents[j] = {b_, b_.add_argument(types.emplace_back(result(j).type()))};
-    Values yields = joined({pull(cotangents), seeds});
+    for (const std::size_t j : map_.seeds_) cotangents[j] = {b_, b_.add_argument(types.emplace_back(seed(j).type()))};
+    Values yields = joined({apply(cotangents), seeds});
     Region region = b_.close(std::move(yields));
     const Values gradients =
         results_of(b_, Opcode::Grad, std::move(operands), types, {.ints = {std::ssize(seeds)}}, {region});
-    Terms tangents(results_.size());
-    for (std::size_t k = 0; k < gradients.size(); ++k) tangents[map_.outputs_[k]] = {b_, gradients[k]};
+    Terms tangents(seeds_.size());
+    for (std::size_t k = 0; k < gradients.size(); ++k) tangents[map_.seeds_[k]] = {b_, gradients[k]};
     return tangents;
   }
 
-  // Element n of the tangent is <B(e_n), v>. This needs only B's values, at the cotangents that jacrev gives it.
+  // Element n of the transpose is <B(e_n), v>. This needs only B's values, at the seeds that a Jacobian gives it.
   void multiply_row_by_row(std::size_t j, const std::vector<Terms>& directions, std::vector<Terms>& tangents) {
-    const Term y = result(j);
+    const Term y = seed(j);
     const Term positions = positions_in(y);
     const ValueId size = element_count(y);
     const Values zeros(directions.size(), filled(b_, DType::F64, 0, {&size, 1}).value());
     const Values rows = append_counted_loop(b_, size, zeros, [&](ValueId row, Values so_far) {
-      Terms unit(results_.size());
+      Terms unit(seeds_.size());
       unit[j] = cast(emit(Opcode::Eq, {positions, Term(b_, row)}), y.dtype());
-      const Values gradients = pull(unit);
+      const Values gradients = apply(unit);
       for (std::size_t d = 0; d < directions.size(); ++d) {
         Term product;
         for (std::size_t k = 0; k < gradients.size(); ++k)
-          if (const Term v = directions[d][map_.inputs_[k]])
+          if (const Term v = directions[d][map_.images_[k]])
             product = product + total(mul0(cast(v, DType::F64), cast({b_, gradients[k]}, DType::F64)));
         if (product) so_far[d] = b_.apply(Opcode::Scatter, {so_far[d], row, product.value()});
       }
@@ -141,22 +141,22 @@ class BackwardMap::Instance {
   // Tests B(p + q) = B(p) + B(q). The probes have opposite signs, so that a rectifier, a clip and a normalization all
   // fail. Neither exceeds `scale`, so a solver that meets its tolerance on cotangents of that size meets it here.
   Probed probe(Term scale) {
-    Terms p(results_.size());
+    Terms p(seeds_.size());
     Terms q = p;
     Terms both = p;
-    for (const std::size_t j : map_.outputs_) {
-      const DType dtype = result(j).dtype();
+    for (const std::size_t j : map_.seeds_) {
+      const DType dtype = seed(j).dtype();
       if (!is_float(dtype)) continue;
-      const Term n = cast(positions_in(result(j)), DType::F64) + static_cast<double>(1 + 100 * j);
+      const Term n = cast(positions_in(seed(j)), DType::F64) + static_cast<double>(1 + 100 * j);
       const auto wave = [&](double frequency) { return emit(Opcode::Sin, {frequency * n}); };
       const Term sign = emit(Opcode::Sign, {wave(7)}) * scale;
       p[j] = cast(sign * (0.8 + 0.2 * wave(3)), dtype);
       q[j] = cast(-sign * (0.25 + 0.15 * wave(5)), dtype);
       both[j] = p[j] + q[j];
     }
-    const Values of_p = pull(p);
-    const Values of_q = pull(q);
-    return {p, q, of_p, add_up(of_p, of_q, pull(both))};
+    const Values of_p = apply(p);
+    const Values of_q = apply(q);
+    return {p, q, of_p, add_up(of_p, of_q, apply(both))};
   }
 
   // Whether two sets of gradients add up to a third.
@@ -167,7 +167,7 @@ class BackwardMap::Instance {
       return is_float(b_.type_of(value)->dtype) && b_.type_of(value)->dtype < DType::F32;
     };
     const double tolerance =
-        std::ranges::any_of(results_, is_half) || std::ranges::any_of(sum, is_half) ? kHalfTolerance : kTolerance;
+        std::ranges::any_of(seeds_, is_half) || std::ranges::any_of(sum, is_half) ? kHalfTolerance : kTolerance;
     Term failures(b_, b_.index(0));
     for (std::size_t k = 0; k < sum.size(); ++k) {
       if (!is_float(b_.type_of(sum[k])->dtype)) continue;
@@ -181,63 +181,68 @@ class BackwardMap::Instance {
   }
 
  private:
-  Term result(std::size_t j) const { return {b_, results_[j]}; }
+  Term seed(std::size_t j) const { return {b_, seeds_[j]}; }
 
-  const BackwardMap& map_;
+  const RuleMap& map_;
   Builder& b_;
-  Values operands_;
-  Values results_;
+  Values point_;
+  Values seeds_;  // These and the images are only models, for their types and extents.
+  Values images_;
   Values captured_;
 };
 
-BackwardMap::BackwardMap(Module& module, const Function& owner, const Op& custom, Positions inputs, Positions outputs)
+RuleMap::RuleMap(Module& module, const Function& owner, const Op& custom, Positions inputs, Positions outputs)
     : owner_(owner),
       op_(custom),
-      inputs_(std::move(inputs)),
-      outputs_(std::move(outputs)),
+      seeds_(std::move(is_forward_ ? inputs : outputs)),
+      images_(std::move(is_forward_ ? outputs : inputs)),
       captured_(free_values(owner, custom.regions[1])) {
   Values yields;
-  for (const std::size_t i : inputs_) yields.push_back(op_.regions[1].yields[i]);
+  for (const std::size_t i : images_) yields.push_back(op_.regions[1].yields[i]);
   const Function& whole = outline_silently(module, owner, op_.regions[1], captured_, yields);
-  const std::size_t first_cotangent = op_.operands.size() + op_.results.size();
+  const std::size_t first_seed = op_.operands.size() + op_.results.size();
   Function& function = add_function(module, whole.name);
   {
     Builder b(function);
     Values arguments = add_parameters(b, types_of(whole, whole.body.arguments));
-    for (std::size_t j = 0; j < op_.results.size(); ++j) {  // The other cotangents are zeros, and not constant terms.
-      ValueId& cotangent = arguments[first_cotangent + j];
-      if (std::ranges::count(outputs_, j) == 0) cotangent = dense(b, {}, cotangent);
-    }
+    // The other seeds are zeros, and not constant terms.
+    for (std::size_t j = first_seed; j < op_.regions[1].arguments.size(); ++j)
+      if (std::ranges::count(seeds_, j - first_seed) == 0) arguments[j] = dense(b, {}, arguments[j]);
     finish_as(b, Cloner(whole, b).splice(whole.body, arguments), whole.result_types);
   }
   renormalize::renormalize(module, function);
-  Values cotangents;
-  for (const std::size_t j : outputs_) cotangents.push_back(function.body.arguments[first_cotangent + j]);
-  linearity_ = classify(module, function, cotangents);
+  Values seeds;
+  for (const std::size_t j : seeds_) seeds.push_back(function.body.arguments[first_seed + j]);
+  linearity_ = classify(module, function, seeds);
   function_ = &function;
 }
 
-bool BackwardMap::has_complex_values() const {
+bool RuleMap::has_complex_values() const {
   const auto is_complex_value = [&](ValueId value) { return is_complex(owner_.type_of(value)->dtype); };
   return std::ranges::any_of(op_.operands, is_complex_value) || std::ranges::any_of(op_.results, is_complex_value);
 }
 
-std::vector<Terms> BackwardMap::tangents(const Module& module, Builder& builder, const std::vector<Terms>& directions) {
-  Instance instance(*this, builder, op_.operands, op_.results, captured_);
-  Terms point(op_.results.size());
+std::vector<Terms> RuleMap::transposed(const Module& module, Builder& builder, const Values& operands,
+                                       const Values& results, const std::vector<Terms>& directions) {
+  Instance instance(*this, builder, operands, results, captured_);
+  Terms point((is_forward_ ? operands : results).size());
+  const std::size_t seed_count = point.size();
   if (linearity_ != Linearity::Linear) {
     if (has_complex_values()) {
       throw OpError{"NotImplementedError",
-                    "forward mode needs a `bprop` of complex tensors to be linear in `dout` by its form", op_.location};
+                    "a custom derivative of complex numbers is transposed only if it is linear by its form",
+                    op_.location};
     }
     Instance::Probed probed = instance.probe(filled(builder, DType::F64, 1, {}));
     builder.append(Opcode::Check, {probed.is_linear.value()}, {},
                    {.name = "NotImplementedError",
-                    .text = "this `bprop` or hook is not linear in the gradient that it is given, so it defines no "
-                            "forward derivative: use grad, vjp or jacrev"});
+                    .text = is_forward_ ? "this custom_jvp rule is not linear in its tangents, so it defines no "
+                                          "reverse derivative: use jvp or jacfwd"
+                                        : "this custom gradient is not linear in the gradient that it is given, so it "
+                                          "defines no forward derivative: use grad, vjp or jacrev"});
     point = std::move(probed.small);
   }
-  std::vector<Terms> tangents(directions.size(), Terms(op_.results.size()));
+  std::vector<Terms> tangents(directions.size(), Terms(seed_count));
   if (linearity_ <= Linearity::Piecewise) {
     for (std::size_t d = 0; d < directions.size(); ++d) tangents[d] = instance.differentiate_at(point, directions[d]);
     return tangents;
@@ -247,17 +252,17 @@ std::vector<Terms> BackwardMap::tangents(const Module& module, Builder& builder,
     return op.code == Opcode::HostCall && op.attributes.purpose != Purpose::Bprop;
   };
   if (renormalize::may_run(module, *function_, is_collective)) refuse_host_call(op_);
-  for (const std::size_t j : outputs_)
+  for (const std::size_t j : seeds_)
     if (point[j]) instance.multiply_row_by_row(j, directions, tangents);
   return tangents;
 }
 
-bool BackwardMap::needs_shift(const Module& module) const {
+bool RuleMap::needs_shift(const Module& module) const {
   return linearity_ == Linearity::Branching && !has_complex_values() &&
          !renormalize::may_run(module, *function_, renormalize::is_visible);
 }
 
-Function& BackwardMap::shifted(Module& module) const {
+Function& RuleMap::shifted(Module& module) const {
   Function& function = add_function(module, function_->name);
   Builder b(function);
   b.set_location(op_.location);
@@ -269,20 +274,20 @@ Function& BackwardMap::shifted(Module& module) const {
 
   const auto stopped = [&](std::size_t j) { return emit(Opcode::StopGradient, {Term(b, cotangents[j])}); };
   Term scale = filled(b, DType::F64, 1, {});
-  for (const std::size_t j : outputs_) scale = emit(Opcode::Max, {scale, largest_magnitude(stopped(j))});
+  for (const std::size_t j : seeds_) scale = emit(Opcode::Max, {scale, largest_magnitude(stopped(j))});
   const Instance::Probed probed = instance.probe(scale);
   Terms rest(results.size());
-  for (const std::size_t j : outputs_) rest[j] = stopped(j) - probed.large[j];
+  for (const std::size_t j : seeds_) rest[j] = stopped(j) - probed.large[j];
   const Term is_linear =
-      emit(Opcode::And, {probed.is_linear, instance.add_up(probed.of_large, instance.pull(rest), gradients)});
+      emit(Opcode::And, {probed.is_linear, instance.add_up(probed.of_large, instance.apply(rest), gradients)});
   Terms point(results.size());
   Terms moved = point;
-  for (const std::size_t j : outputs_) {  // What is not linear is differentiated where it is.
+  for (const std::size_t j : seeds_) {  // What is not linear is differentiated where it is.
     point[j] = emit(Opcode::Select, {is_linear, probed.large[j], stopped(j)});
     moved[j] = emit(Opcode::Retie, {point[j], Term(b, cotangents[j])});
   }
-  const Values still = instance.pull(point);
-  const Values moving = instance.pull(moved);
+  const Values still = instance.apply(point);
+  const Values moving = instance.apply(moved);
   for (std::size_t k = 0; k < gradients.size(); ++k) {
     const Term gradient(b, gradients[k]);
     gradients[k] = emit(Opcode::Retie, {gradient, gradient + Term(b, moving[k]) - Term(b, still[k])}).value();

@@ -1,4 +1,5 @@
-// A Custom's backward region as a map B from cotangents to gradients, which is linear if it is a derivative at all.
+// A Custom's rule as a map B from *seeds* to *images*, which is linear if it is a derivative at all. A backward rule
+// maps the results' cotangents to the operands' gradients, and a tangent rule the operands' tangents to the results'.
 #pragma once
 
 #include "middle/grad/linearity.h"
@@ -13,16 +14,17 @@ using Terms = std::vector<ir::Term>;
 ir::Function& outline_silently(ir::Module& module, const ir::Function& source, const ir::Region& region,
                                const ir::Values& captured, const ir::Values& yields);
 
-class BackwardMap {
+class RuleMap {
  public:
-  // From the cotangents of the results at `outputs` to the gradients of the operands at `inputs`.
-  BackwardMap(ir::Module& module, const ir::Function& owner, const ir::Op& custom, Positions inputs, Positions outputs);
+  // Between the operands at `inputs` and the results at `outputs`.
+  RuleMap(ir::Module& module, const ir::Function& owner, const ir::Op& custom, Positions inputs, Positions outputs);
 
   const ir::Values& captured() const { return captured_; }
 
-  // Forward mode: B's transpose, appended to the owner. Each direction has a tangent for each operand, and gets one for
-  // each result. The code raises if B is not linear.
-  std::vector<Terms> tangents(const ir::Module& module, ir::Builder& builder, const std::vector<Terms>& directions);
+  // B's transpose, which is the mode that the rule was not written for, at these operands and results. Each direction
+  // has a term for each image, and gets one for each seed. The code raises if B is not linear.
+  std::vector<Terms> transposed(const ir::Module& module, ir::Builder& builder, const ir::Values& operands,
+                                const ir::Values& results, const std::vector<Terms>& directions);
 
   // A `bprop` that iterates until its residual is small takes no step for a cotangent of 0, and so has the derivative 0
   // there. If B is linear, any other point serves as well, so the derivative by dy is taken at a probe p:
@@ -38,8 +40,9 @@ class BackwardMap {
 
   const ir::Function& owner_;
   const ir::Op& op_;
-  Positions inputs_;
-  Positions outputs_;
+  bool is_forward_ = op_.attributes.purpose == ir::Purpose::Tangent;
+  Positions seeds_;
+  Positions images_;
   ir::Values captured_;
   const ir::Function* function_;
   Linearity linearity_;

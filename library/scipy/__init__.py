@@ -1,0 +1,1 @@
+"""The parts of SciPy that are called inside a loss, native and differentiable."""
