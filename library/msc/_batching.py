@@ -18,8 +18,8 @@ def _checked(axis: Any, x: Any, error: type[Exception]) -> int:
     return axis
 
 
-def lanes_first(arrays: list[Any], axes: list[int], error: type[Exception]) -> Arrays:
-    mapped = tuple([x if _checked(axis, x, error) == 0 else moveaxis(x, axis, 0) for x, axis in zip(arrays, axes)])
+def lanes_first(pairs: list[tuple[Any, int]], error: type[Exception]) -> Arrays:
+    mapped = tuple([x if _checked(axis, x, error) == 0 else moveaxis(x, axis, 0) for x, axis in pairs])
     if not mapped:
         raise error("vmap needs at least one array argument whose entry in 'in_axes' is not None")
     for x in mapped:
@@ -59,10 +59,8 @@ def vmap(fun: Function, in_axes: Any = 0, out_axes: Any = 0, *, axis_size: int |
                 raise ValueError(
                     f"vmap maps arrays, but got {type(leaves[place]).__name__}: make it one, or give it None in in_axes"
                 )
-        counted = [] if axis_size is None else [_msc.iota(ndarray, axis_size)]
-        mapped = lanes_first(
-            [leaves[place] for place in places] + counted, [axes[place] for place in places] + [0], ValueError
-        )
+        counted = [] if axis_size is None else [(_msc.iota(ndarray, axis_size), 0)]
+        mapped = lanes_first([(leaves[place], axes[place]) for place in places] + counted, ValueError)
 
         def lane(*arrays: Any) -> Any:
             given = list(leaves)
@@ -74,6 +72,8 @@ def vmap(fun: Function, in_axes: Any = 0, out_axes: Any = 0, *, axis_size: int |
 
         out, out_structure = _msc.vmap(lane, mapped)
         results = zip(out, _axes_of(out_structure, out_axes, "out_axes"))
-        return unflatten(out_structure, [lanes_placed(y, axis, ValueError) if is_numeric(y) else y for y, axis in results])
+        return unflatten(
+            out_structure, [lanes_placed(y, axis, ValueError) if is_numeric(y) else y for y, axis in results]
+        )
 
     return compiled(body, fun)

@@ -21,7 +21,9 @@ class CompileWarning(UserWarning):
 
 
 def _warn(filename: str, line: int, cause: str) -> None:
-    warnings.warn_explicit(f"this function runs uncompiled, and so slowly, because {cause}", CompileWarning, filename, line)
+    warnings.warn_explicit(
+        f"this function runs uncompiled, and so slowly, because {cause}", CompileWarning, filename, line
+    )
 
 
 PLAIN = _msc.Dialect(warn=_warn)

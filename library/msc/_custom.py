@@ -7,7 +7,19 @@ import _msc
 from _unused import refuse
 from msc._compiling import PLAIN, Function, name_after, require_callable
 from msc._trees import leaves_like, tree_map
-from msc._variables import Arrays, Boxed, Variables, as_array, box, conjugate, is_numeric, like, seed_for, unbox, zeros_like
+from msc._variables import (
+    Arrays,
+    Boxed,
+    Variables,
+    as_array,
+    box,
+    conjugate,
+    is_numeric,
+    like,
+    seed_for,
+    unbox,
+    zeros_like,
+)
 
 
 class _Custom:
@@ -23,7 +35,9 @@ class _Custom:
         bound = inspect.signature(self.fun).bind(*args, **kwargs)
         bound.apply_defaults()
         if bound.kwargs:
-            raise TypeError(f"a function with a custom derivative cannot have keyword-only arguments: {list(bound.kwargs)}")
+            raise TypeError(
+                f"a function with a custom derivative cannot have keyword-only arguments: {list(bound.kwargs)}"
+            )
         return _msc.Compiled(self._apply, PLAIN)(_Arguments(bound.args, self.nondiff_argnums))
 
     def _apply(self, arguments: "_Arguments") -> Any:
@@ -116,7 +130,11 @@ class custom_vjp(_Custom):
             cotangent = unbox((tuple([conjugate(y) if is_numeric(y) else y for y in seeds[0]]), *seeds[1:]))
             gradients = bwd(*arguments.fixed, saved[0], cotangent)  # type: ignore[misc]
             if not isinstance(gradients, (tuple, list)) or len(gradients) != len(arguments.positions):
-                raise TypeError(f"the bwd of {self.fun.__name__} must return a tuple of {len(arguments.positions)} gradients")
+                raise TypeError(
+                    f"the bwd of {self.fun.__name__} must return a tuple of {len(arguments.positions)} gradients"
+                )
             return [conjugate(x) for x in variables.seeds(tuple(gradients), "a gradient from bwd")]
 
-        return unbox(_msc.custom_vjp(lambda *arrays: box(self.fun(*arguments.at(arrays))), forward, backward, variables.arrays))
+        return unbox(
+            _msc.custom_vjp(lambda *arrays: box(self.fun(*arguments.at(arrays))), forward, backward, variables.arrays)
+        )

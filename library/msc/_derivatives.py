@@ -17,9 +17,7 @@ def _as_loss(out: Any, holomorphic: bool) -> Any:
         raise TypeError(f"grad needs a function that returns a scalar, not {type(out).__name__}{hint}")
     loss = as_inexact(as_array(out))
     if loss.ndim > 0:
-        raise TypeError(
-            f"grad needs a function that returns a scalar, but this one returns shape {loss.shape}: sum it, or use jacobian"
-        )
+        raise TypeError(f"grad needs a function that returns a scalar, not shape {loss.shape}: sum it, or use jacobian")
     if loss._code >= COMPLEX64 and not holomorphic:
         raise TypeError("grad needs a function that returns a real number, unless it is given holomorphic=True")
     return loss
@@ -155,10 +153,10 @@ def hvp(fun: Function, primals: Any = None, tangents: Any = None) -> Any:
     return jvp(grad(fun, 0 if len(primals) == 1 else range(len(primals))), primals, tangents)[1]
 
 
-def _stopped(leaf: Any) -> Any:
+def stopped(leaf: Any) -> Any:
     return like(leaf, _msc.stop_gradient(as_array(leaf))) if is_inexact(leaf) else leaf
 
 
 def stop_gradient(x: Any) -> Any:
     """A copy of a number, an array or a tree, which every derivative takes for a constant."""
-    return tree_map(_stopped, x)
+    return tree_map(stopped, x)

@@ -28,7 +28,8 @@ def _over_basis(linear_map: Function, space: Arrays) -> list[list[Any]]:
         return [list(image(0))]
     images = _msc.vmap(image, (_msc.iota(_msc.result_class(space[0]), sum(sizes)),))
     return [
-        [_msc.reshape(y[start : start + x.size], x.shape + y.shape[1:]) for y in images] for x, start in zip(space, starts)
+        [_msc.reshape(y[start : start + x.size], x.shape + y.shape[1:]) for y in images]
+        for x, start in zip(space, starts)
     ]
 
 

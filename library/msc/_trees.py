@@ -84,7 +84,9 @@ def leaves_like(structure: Structure, tree: Any, name: str, is_prefix: bool = Fa
     if kind_of(tree) is None or len(items) != len(children) or set(own_keys) != set(keys):
         expected = f"the keys {list(keys)}" if keys else f"{len(children)} items"
         found = f"the keys {list(own_keys)}" if own_keys else f"{len(items)} items" if items else "none"
-        raise TypeError(f"{name} must match a {kind.__name__} that has {expected}, but its {type(tree).__name__} has {found}")
+        raise TypeError(
+            f"{name} must match a {kind.__name__} that has {expected}, but its {type(tree).__name__} has {found}"
+        )
     if keys:
         items = [items[own_keys.index(key)] for key in keys]
     return [leaf for child, item in zip(children, items) for leaf in leaves_like(child, item, name, is_prefix)]

@@ -154,7 +154,9 @@ def positions_of(argnums: Any, transformation: str) -> tuple[int, ...]:
 class Call:
     """A call of a function, seen as one of the variables in some of its positional arguments."""
 
-    def __init__(self, fun: Any, args: tuple[Any, ...], kwargs: dict[str, Any], positions: tuple[int, ...], has_aux: bool) -> None:
+    def __init__(
+        self, fun: Any, args: tuple[Any, ...], kwargs: dict[str, Any], positions: tuple[int, ...], has_aux: bool
+    ) -> None:
         for position in positions:
             if not -len(args) <= position < len(args):
                 raise TypeError(f"argnums names argument {position}, but the call has {len(args)} positional arguments")
@@ -170,9 +172,10 @@ class Call:
             leaves = flatten(self.args[position])[0]
             if leaves and not any([is_inexact(leaf) for leaf in leaves]):
                 what = f"an array of {leaves[0].dtype}" if isinstance(leaves[0], ndarray) else type(leaves[0]).__name__
+                verb = "is" if kind_of(self.args[position]) is None else "holds no float, only"
                 raise TypeError(
                     f"a derivative is taken by floats, arrays of floats, and tuples, lists, dicts and dataclasses of "
-                    f"them, but argument {position} is {'' if kind_of(self.args[position]) is None else 'made of '}{what}"
+                    f"them, but argument {position} {verb} {what}"
                 )
 
     def run(self, arrays: Arrays) -> tuple[Any, Any]:

@@ -10,6 +10,7 @@ from mindspore._typing import Function
 from mindspore.common import _calls, _dialect
 from mindspore.common._signature import Signature, parameter_names
 from mindspore.common._trees import leaves
+from msc._compiling import name_after
 
 
 def jit(
@@ -38,11 +39,7 @@ def jit(
         staged: Any = (
             _compile(fn, fullgraph) if input_signature is None else _compile_declared(fn, as_tuple(input_signature))
         )
-        staged.__name__ = getattr(fn, "__name__", type(fn).__name__)
-        staged.__qualname__ = getattr(fn, "__qualname__", staged.__name__)
-        staged.__doc__ = getattr(fn, "__doc__", None)
-        staged.__wrapped__ = fn
-        staged.__module__ = getattr(fn, "__module__", None)
+        name_after(staged, fn)
         staged._is_jit = True
         return staged
 

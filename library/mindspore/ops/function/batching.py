@@ -1,14 +1,14 @@
-"""`vmap`: moves each mapped axis to the front, where the compiler maps it, and moves the results' back."""
+"""`vmap`, which maps only Tensors, and takes a list of Cells for an ensemble."""
 
 from typing import Any
 
 import _msc
-from _array.manipulation import moveaxis as movedim
 from mindspore._typing import Function
 from mindspore.common._trees import leaves, rebuilt
 from mindspore.common.tensor import Tensor
 from mindspore.ops.function.graph import partial
 from mindspore.ops.function.transformation import transformed
+from msc._batching import lanes_first, lanes_placed
 
 
 def _leaf_axes(tree: Any, axes: Any, name: str) -> list[int | None]:
@@ -23,12 +23,6 @@ def _leaf_axes(tree: Any, axes: Any, name: str) -> list[int | None]:
     return [axis for item, entry in zip(items, axes) for axis in _leaf_axes(item, entry, name)]
 
 
-def _checked(axis: int, x: Tensor) -> int:
-    if not -x.ndim <= axis < x.ndim:
-        raise RuntimeError(f"vmap cannot map axis {axis} of a tensor of shape {x.shape}")
-    return axis
-
-
 def _numbers_as_tensors(tree: Any, axes: Any) -> Any:
     """A number or a NumPy array that is given an axis is stacked along it, as a Tensor is."""
     if isinstance(tree, (int, float, _msc.Array)):
@@ -41,7 +35,7 @@ def _numbers_as_tensors(tree: Any, axes: Any) -> Any:
     return type(tree)([_numbers_as_tensors(item, entry) for item, entry in zip(tree, entries)])
 
 
-def _ensemble(cells: Any, lane: Function, mapped: list[Tensor]) -> Any:
+def _ensemble(cells: Any, lane: Function, mapped: tuple[Tensor, ...]) -> Any:
     """Each lane has a Cell of its own."""
     if len(cells) != len(mapped[0]):
         raise RuntimeError(f"there are {len(cells)} Cells for a mapped axis of extent {len(mapped[0])}")
@@ -56,29 +50,15 @@ def vmap(fn: Function, in_axes: Any = 0, out_axes: Any = 0) -> Function:
 
     def body(*args: Any) -> Any:
         pairs = list(zip(leaves(args), _leaf_axes(args, in_axes, "in_axes")))
-        mapped = [x if axis == 0 else movedim(x, _checked(axis, x), 0) for x, axis in pairs if axis is not None]
-        if not mapped:
-            raise RuntimeError("vmap needs at least one Tensor argument whose entry in 'in_axes' is not None")
-        for x in mapped:
-            if x.ndim == 0:
-                raise RuntimeError("vmap cannot map a tensor of rank 0")
-            if len(x) != len(mapped[0]):
-                raise RuntimeError(f"the mapped axes must have one extent, but got {len(mapped[0])} and {len(x)}")
+        mapped = lanes_first([(x, axis) for x, axis in pairs if axis is not None], RuntimeError)
 
         def lane(function: Function, *inputs: Tensor) -> Any:
             rest = iter(inputs)
             out = function(*rebuilt(args, iter([x if axis is None else next(rest) for x, axis in pairs])))
             return _numbers_as_tensors(_msc.unify_scalars(out), out_axes)
 
-        out = _ensemble(fn, lane, mapped) if is_ensemble else _msc.vmap(partial(lane, fn), tuple(mapped))
+        out = _ensemble(fn, lane, mapped) if is_ensemble else _msc.vmap(partial(lane, fn), mapped)
         results = zip(leaves(out), _leaf_axes(out, out_axes, "out_axes"))
-        return rebuilt(out, iter([_placed(y, axis) for y, axis in results]))
+        return rebuilt(out, iter([lanes_placed(y, axis, RuntimeError) for y, axis in results]))
 
     return transformed(body, None)
-
-
-def _placed(y: Tensor, axis: int | None) -> Tensor:
-    if axis is not None:
-        return y if axis == 0 else movedim(y, 0, _checked(axis, y))
-    _msc.require(((y == y[0]) | (y != y)).all(), "RuntimeError", "an output whose 'out_axes' is None differs by lane")
-    return y[0]

@@ -9,6 +9,7 @@ from mindspore.common import dtype
 from mindspore.common._dialect import graph_text
 from mindspore.common._trees import mapped
 from mindspore.common.tensor import Tensor
+from msc._derivatives import stopped
 
 
 def assign(variable: Tensor, value: Operand) -> Tensor:
@@ -34,11 +35,9 @@ def assign_sub(variable: Tensor, value: Operand) -> Tensor:
 def stop_gradient(value: Any) -> Any:
     if isinstance(value, Tensor):
         return _msc.stop_gradient(value)
-    if isinstance(value, _msc.Array):
-        return value if _msc.detach(value) is value else _msc.stop_gradient(value)
-    if isinstance(value, (float, complex)) and _msc.staging():
-        return Tensor(value, dtype.float64 if isinstance(value, float) else dtype.complex128).item()
-    return mapped(stop_gradient, value) if isinstance(value, (tuple, list, dict)) else value
+    if isinstance(value, _msc.Array) and _msc.detach(value) is value:
+        return value
+    return mapped(stop_gradient, value) if isinstance(value, (tuple, list, dict)) else stopped(value)
 
 
 def depend(value: Any, expr: Any) -> Any:

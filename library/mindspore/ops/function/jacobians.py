@@ -2,15 +2,14 @@
 
 from typing import Any
 import _msc
-from _array.manipulation import moveaxis as movedim
 from mindspore._arguments import as_tuple
-from mindspore.common._trees import as_tensors, leaves, rebuilt
+from mindspore.common._trees import as_tensors, leaves
 from mindspore._typing import Function
 from mindspore.common.tensor import Tensor
-from mindspore.ops.function.creation import eye, full_like
 from mindspore.ops.function.transformation import (
     bare, checked_tensors, positions_of, run, split_aux, transformed, weights_of,
 )  # fmt: skip
+from msc._jacobians import forward_blocks, reverse_blocks
 
 
 def _tangents_for(primals: tuple[Tensor, ...], tangents: tuple[Tensor, ...]) -> tuple[Tensor, ...]:
@@ -63,12 +62,7 @@ def vjp(fn: Function, *inputs: Any, weights: Any = None, has_aux: bool = False) 
     return (out, vjp_fn, bare(aux)) if has_aux else (out, vjp_fn)
 
 
-def _basis(x: Tensor) -> Tensor:
-    return eye(x.size, x.size, x.dtype).reshape((x.size, *x.shape))
-
-
-def _jacobian(fn: Function, grad_position: Any, has_aux: bool, blocks_of: Function) -> Function:
-    """`blocks_of(forward, inputs)` gives the aux, and for each output a row with a block for each input."""
+def _jacobian(fn: Function, grad_position: Any, has_aux: bool, is_forward: bool) -> Function:
     positions = positions_of(grad_position)
 
     def body(*args: Any) -> Any:
@@ -76,53 +70,26 @@ def _jacobian(fn: Function, grad_position: Any, has_aux: bool, blocks_of: Functi
             replaced = dict(zip(positions, inputs))
             out = fn(*[replaced.get(position, arg) for position, arg in enumerate(args)])
             out, aux = split_aux(out) if has_aux else (out, ())
-            return as_tensors(out), aux
+            return tuple(leaves(as_tensors(out))), aux
 
         if max(positions) >= len(args):
             raise ValueError(f"'grad_position' names argument {max(positions)}, but the call has only {len(args)}")
-        aux, rows = blocks_of(forward, checked_tensors([args[position] for position in positions], "inputs"))
+        inputs = checked_tensors([args[position] for position in positions], "inputs")
+        if is_forward:
+            outputs, aux, push, *_ = _msc.linearize(forward, inputs)
+            rows = forward_blocks(push, inputs, outputs)
+        else:
+            outputs, aux, pull = _msc.vjp(forward, inputs, ())
+            rows = reverse_blocks(pull, outputs)
         jacobian = bare(tuple([bare(tuple(row)) for row in rows]))
         return (jacobian, bare(aux)) if has_aux else jacobian
 
     return transformed(body, fn)
 
 
-def _reverse_blocks(forward: Function, inputs: tuple[Tensor, ...]) -> tuple[Any, list[list[Tensor]]]:
-    out, aux, pullback = _msc.vjp(forward, inputs, ())
-    outputs, rows = leaves(out), []
-    for which, y in enumerate(outputs):
-
-        def row(seed: Tensor, which: int = which) -> Any:
-            seeds = [seed if other == which else full_like(z, 0) for other, z in enumerate(outputs)]
-            return pullback(rebuilt(out, iter(seeds)))[0]
-
-        rows.append([block.reshape(y.shape + x.shape) for block, x in zip(_msc.vmap(row, (_basis(y),)), inputs)])
-    return aux, rows
-
-
-def _forward_blocks(forward: Function, inputs: tuple[Tensor, ...]) -> tuple[Any, list[list[Tensor]]]:
-    sizes = [x.size for x in inputs]
-    starts = [sum(sizes[:which]) for which in range(len(inputs))]
-    _, aux, push, *_ = _msc.linearize(forward, inputs)
-
-    def column(lane: Tensor) -> Any:
-        tangents = [
-            (_msc.iota(Tensor, x.size) == lane - start).astype(x.dtype).reshape(x.shape)
-            for x, start in zip(inputs, starts)
-        ]
-        return leaves(push(tuple(tangents)))
-
-    columns = _msc.vmap(column, (_msc.iota(Tensor, sum(sizes)),))
-    rows = [
-        [movedim(y[start : start + x.size], 0, -1).reshape(y.shape[1:] + x.shape) for x, start in zip(inputs, starts)]
-        for y in columns
-    ]
-    return aux, rows
-
-
 def jacrev(fn: Function, grad_position: Any = 0, has_aux: bool = False) -> Function:
-    return _jacobian(fn, grad_position, has_aux, _reverse_blocks)
+    return _jacobian(fn, grad_position, has_aux, False)
 
 
 def jacfwd(fn: Function, grad_position: Any = 0, has_aux: bool = False) -> Function:
-    return _jacobian(fn, grad_position, has_aux, _forward_blocks)
+    return _jacobian(fn, grad_position, has_aux, True)
