@@ -13,9 +13,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import nests
-import oracle
 import stateful
 from families import FAMILIES
+from oracle import Oracle
 from runner import Run, Runner
 from shrink import shrunk, standalone
 
@@ -97,7 +97,7 @@ def kind_of(fault: str) -> str:
     return ": ".join(fault.split(": ")[: 2 if fault.startswith("error") else 1])
 
 
-def save(path: Path, program: Program, fault: str, runner: Runner, seconds: float) -> None:
+def save(path: Path, program: Program, fault: str, runner: Runner, oracle: Oracle, seconds: float) -> None:
     """Shrinks the program for as long as the same kind of fault remains, and writes it with what it should print."""
     deadline = time.process_time() + SECONDS_TO_SHRINK
     errors = errors_in(oracle.expected(program.source) or [])
@@ -120,13 +120,14 @@ def save(path: Path, program: Program, fault: str, runner: Runner, seconds: floa
         notes += [fault_of(runner.run(source, seconds), expected, False) or fault]
     notes += ["CPython prints:", *(line[:400] for line in expected)]
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(standalone(source) + "".join(f"# {note}\n" for note in notes))
+    path.write_text(standalone(source, oracle.face) + "".join(f"# {note}\n" for note in notes))
 
 
 def parse_options() -> argparse.Namespace:
     names = [*FAMILIES, NESTS]
     parser = argparse.ArgumentParser(prog="scripts/fuzz", description=__doc__)
     parser.add_argument("msc", help="the executable")
+    parser.add_argument("--numpy", action="store_true", help="write plain NumPy for `msc`, and not MindSpore")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=600, help="how many programs")
     parser.add_argument("--only", nargs="+", choices=names, default=names, metavar="FAMILY", help=", ".join(names))
@@ -137,6 +138,8 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--verbose", action="store_true", help="also list why programs were not compiled")
     options = parser.parse_args()
     if not importlib.util.find_spec("numpy"):
+        if options.numpy:
+            parser.error(f"{sys.executable} has no NumPy")
         print(f"{sys.executable} has no NumPy, so the programs with views are skipped", file=sys.stderr)
     options.families = [name for name in names if name in options.only and name not in options.without]
     if not options.families:
@@ -147,7 +150,8 @@ def parse_options() -> argparse.Namespace:
 def main() -> int:
     options = parse_options()
     modes = options.mode or list(MODES)
-    runners = {mode: Runner([options.msc, "run", "--threads", "1", *MODES[mode][0]]) for mode in modes}
+    oracle = Oracle(Path(__file__).resolve().with_name("numpy_face" if options.numpy else "mindspore_face"))
+    runners = {mode: Runner([options.msc, "run", "--threads", "1", *MODES[mode][0]], oracle.face) for mode in modes}
     tallies: dict[str, Counter[str]] = {name: Counter() for name in [*options.families, "all"]}
     causes: Counter[str] = Counter()
     try:
@@ -167,7 +171,7 @@ def main() -> int:
                     print(f"seed {seed}, {program.mode}, {' '.join(program.families)}: {fault}", flush=True)
                     if options.save:
                         path = options.save / f"{fault.partition(':')[0]}_{seed}.py"
-                        save(path, program, fault, runners[program.mode], seconds)
+                        save(path, program, fault, runners[program.mode], oracle, seconds)
             for name in [*program.families, "all"]:
                 tallies[name].update(tally)
     finally:

@@ -40,7 +40,12 @@ class Dual:
     def __init__(self, level: int, value: Any, slope: Any) -> None:
         self.level, self.value, self.slope = level, value, slope
 
+    def __repr__(self) -> str:
+        return repr(self.value)
+
     def __add__(self, other: Any) -> Any:
+        if getattr(other, "ndim", 0):
+            return NotImplemented
         if self.level not in _open:
             return self.value + other
         if type(other) is not Dual or other.level < self.level:
@@ -50,6 +55,8 @@ class Dual:
         return Dual(self.level, self.value + other.value, self.slope + other.slope)
 
     def __mul__(self, other: Any) -> Any:
+        if getattr(other, "ndim", 0):
+            return NotImplemented
         if self.level not in _open:
             return self.value * other
         if type(other) is not Dual or other.level < self.level:
@@ -70,7 +77,7 @@ class Dual:
         return -self + other
 
     def __truediv__(self, other: Any) -> Any:
-        return self * _reciprocal(other)
+        return NotImplemented if getattr(other, "ndim", 0) else self * _reciprocal(other)
 
     def __rtruediv__(self, other: Any) -> Any:
         return _reciprocal(self) * other
@@ -83,6 +90,12 @@ class Dual:
 
     def __gt__(self, other: Any) -> bool:
         return plain(self) > plain(other)
+
+    def __ge__(self, other: Any) -> bool:
+        return plain(self) >= plain(other)
+
+    def __le__(self, other: Any) -> bool:
+        return plain(self) <= plain(other)
 
 
 def plain(x: Any) -> Any:

@@ -666,6 +666,7 @@ DERIVATIVES = Family(
 BPROP = Family(
     header=_each("""
         class Custom(nn.Cell):
+        |    is_forward = $bit
         |    def construct(self, y):
         |        return ops.sin(y)
         |    def bprop(self, y, out, dout):

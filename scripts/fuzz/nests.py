@@ -4,9 +4,9 @@ import random
 import textwrap
 from dataclasses import dataclass, field
 
-from oracle import support
 from shrink import IMPORT
 
+LENGTH = 5  # Of the vectors in support.py.
 SCALARS = ("a", "b", "c", "box.item", "table['key']")
 VECTORS = ("u", "v", "w")
 LEVELS = ["grad_x"] * 5 + ["grad_s"] * 3 + "dot_x dot_s jvp_x jvp_s vjp_s jacfwd_x jacrev_x lanes bend".split()
@@ -43,7 +43,7 @@ class _Writer:
 
     def index(self) -> str:
         start = self.one_of("0", "n", *self.counters, *self.counters)
-        return f"({start} + {self.random.randrange(4)}) % {support.LENGTH}"
+        return f"({start} + {self.random.randrange(4)}) % {LENGTH}"
 
     def function_of(self, x: str) -> str:
         return self.one_of(

@@ -24,8 +24,8 @@ class Run:
 
 
 class Runner:
-    def __init__(self, command: list[str]) -> None:
-        self._command = command
+    def __init__(self, command: list[str], face: Path) -> None:
+        self._command, self._face = command, face
         self._process: subprocess.Popen[str] | None = None
 
     def _start(self) -> None:
@@ -38,7 +38,7 @@ class Runner:
                 stdout=subprocess.PIPE,
                 stderr=stderr,
                 text=True,
-                env={**os.environ, "MSC_VERIFY": "1", "PYTHONPATH": folder, "XDG_CACHE_HOME": folder},
+                env={**os.environ, "MSC_VERIFY": "1", "PYTHONPATH": f"{folder}:{self._face}", "XDG_CACHE_HOME": folder},
             )
         self._stderr = open(f"{folder}/stderr", errors="replace")
         resource.prlimit(self._process.pid, resource.RLIMIT_CORE, (0, 0))

@@ -79,11 +79,12 @@ def _defined(statement: ast.stmt) -> set[str]:
     return {getattr(statement, "name", "")}
 
 
-def standalone(source: str) -> str:
-    """The program, after the definitions that it needs from the support module."""
+def standalone(source: str, face: Path) -> str:
+    """The program, after the definitions that it needs from the support module and the face."""
     needed, kept = _names(ast.parse(source)), []
-    for statement in reversed(ast.parse(Path(__file__).with_name("support.py").read_text()).body):
-        if _defined(statement) & needed:
+    text = (face / "face.py").read_text() + Path(__file__).with_name("support.py").read_text()
+    for statement in reversed(ast.parse(text).body):
+        if _defined(statement) & needed and getattr(statement, "module", "") != "face":
             kept.insert(0, statement)
             needed |= _names(statement)
     return source.replace(IMPORT, ast.unparse(ast.Module(kept, [])) + "\n\n# The program.")

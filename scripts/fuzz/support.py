@@ -7,8 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 import _msc
-import mindspore as ms
-from mindspore import Parameter, Tensor, nn, ops  # noqa: F401
+from face import Parameter, Tensor, ms, nn, ops  # noqa: F401
 
 Function = Callable[..., Any]
 uncompiled_calls = [0]
@@ -88,7 +87,7 @@ class Observer:
 
 
 LENGTH = 5
-ARGUMENTS = vector(*[math.sin(i + 1.0) for i in range(LENGTH)]), Tensor(0.83, ms.float64), ms.mutable(3)
+ARGUMENTS = vector(*[math.sin(i + 1.0) for i in range(LENGTH)]), vector(0.83)[0], ms.mutable(3)
 WEIGHTS = vector(*[math.cos(2.0 * i + 0.5) for i in range(LENGTH)])
 SCALES = vector(0.7, 1.0, -1.3)
 MATRIX = Tensor([[0.4 * math.sin(3.0 * i + j) for j in range(LENGTH)] for i in range(LENGTH)], ms.float64)
