@@ -40,21 +40,21 @@ std::vector<std::string> strings_of(const py::Value& list) {
 
 void add_functions(exported::Library& library, const ProgramOptions& program, const py::Value& script,
                    pipeline::Options options) {
+  const py::Value exports = call_library("_driver.exports", "Exports", {make_request(program, script)});
+  const auto part = [&](std::string_view name) { return py::get_attribute(exports, py::intern(name)); };
   const auto name_results = py::make<py::Native>(py::intern("name_results"), [&library](const py::Args& args) {
-    library.functions.at(py::to_int(args[0])).result_names = strings_of(args[1]);
+    library.functions.back().result_names = strings_of(args[0]);
     return py::Value::none();
   });
-  const std::vector<py::Value> exports =
-      py::collect(call_library("_driver.exports", "exports", {make_request(program, script), name_results}));
-  for (const py::Value& tensor : py::collect(exports[2]))
+  library.argument_names = strings_of(part("argument_names"));
+  for (const py::Value& position : py::collect(part("written"))) library.written.push_back(py::to_int(position));
+  for (const py::Value& tensor : py::collect(part("state")))
     library.state.push_back(tensor.as<tracing::Array>()->read()->tensor());
   options.target = pipeline::Target::Cpu;
-  library.argument_names = strings_of(exports[0]);
-  for (const py::Value& target : py::collect(exports[1])) {
-    const std::size_t order = library.functions.size();
+  for (const py::Value& name : py::collect(part("function_names"))) {
     exported::Function& function = library.functions.emplace_back();
-    function.name = order == 0 ? "value" : fmt::format("grad{}", order);
-    function.module = specialize_target(target);
+    function.name = py::text_of(name);
+    function.module = specialize_target(py::call(part("target"), {name, name_results}));
     pipeline::run(function.module, options);
   }
 }
@@ -65,7 +65,7 @@ int execute(const BuildCommand& command) {
   const ProgramOptions& program = command.program;
   std::filesystem::path out = command.out;
   exported::Library library{library_name(out), isa_named(command.target_cpu)};
-  if (!program.wrt.empty() && !program.grad) throw usage_error("--wrt needs --grad");
+  check_derivative_options(program);
   if (command.flags.device == "cuda") throw usage_error("an exported library runs on the CPU");
   if (is_ir_file(program.file)) throw usage_error("build needs the Python source", program.file);
 

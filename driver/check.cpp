@@ -26,7 +26,8 @@ struct Findings {
   std::vector<fs::path> folders;  // Searched for the user's modules.
   std::deque<std::string> unread;
   std::set<std::string> files;
-  std::set<std::string> messages;  // Each is reported at its first use.
+  std::set<std::string_view> packages;  // The library's that are imported.
+  std::set<std::string> messages;       // Each is reported at its first use.
   std::vector<syntax::Diagnostic> errors;
   std::set<std::string_view> defined;  // Every name and attribute that the user binds.
   std::map<std::string_view, syntax::Place> called_methods;
@@ -141,6 +142,7 @@ class FileChecker {
       if (!is_optional) report(at, fmt::format("no module named '{}'", name));
       return {};
     }
+    findings_.packages.insert(name.substr(0, name.find('.')));
     try {
       return py::import_module(name);
     } catch (const py::Error& error) {
@@ -252,20 +254,29 @@ void check_file(const std::string& path, Findings& findings) {
 
 // The type of a receiver is not known without running, so a missing method is only a warning.
 std::string method_warnings(const Findings& findings) {
-  const py::Ref<py::Module> mindspore = py::import_module("mindspore");
-  const py::Value tensor = py::get_attribute(mindspore, "Tensor"_name);
-  const py::Value cell = py::get_attribute(py::get_attribute(mindspore, "nn"_name), "Cell"_name);
+  std::vector<py::Value> owners;  // The classes of the packages that the program imports.
+  const auto add_owner = [&](std::string_view package, std::string_view module, std::string_view name) {
+    if (findings.packages.contains(package)) owners.push_back(py::import_from(module, name));
+  };
+  add_owner("mindspore", "mindspore", "Tensor");
+  add_owner("mindspore", "mindspore.nn", "Cell");
+  add_owner("numpy", "numpy", "ndarray");
   std::string text;
   for (const auto& [method, place] : findings.called_methods) {
     const auto has = [name = py::intern(method)](const py::Value& cls) {
       return py::find_attribute(cls, name).is_bound();
     };
-    const std::initializer_list<py::Value> common = {py::types.list, py::types.dict, py::types.str, tensor, cell};
-    if (findings.defined.contains(method) || std::ranges::any_of(common, has)) continue;
-    for (const char* owner : {"Tensor", "Cell"}) {
-      if (!py::upstream_project(owner, method).empty())
+    const std::initializer_list<py::Value> common = {py::types.list, py::types.dict, py::types.str};
+    if (findings.defined.contains(method) || std::ranges::any_of(common, has) || std::ranges::any_of(owners, has))
+      continue;
+    for (const py::Value& owner : owners) {
+      const std::string& name = owner.as<py::Class>()->name->text();
+      if (!py::upstream_project(name, method).empty())
         text += syntax::render(
-            {place, fmt::format("if this is a {}, msc lacks its method '{}'", owner, method), {}, "warning"});
+            {place,
+             fmt::format("if this is {} {}, msc lacks its method '{}'", name == "ndarray" ? "an" : "a", name, method),
+             {},
+             "warning"});
     }
   }
   return text;

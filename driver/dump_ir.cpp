@@ -29,7 +29,10 @@ void check_options(const DumpIrCommand& command) {
     throw usage_error("--format html shows the stages from specialize to fuse");
   if (format == "html" && is_ir_file(file)) throw usage_error("--format html needs the Python source", file);
   if (stage == "parse" && is_ir_file(file)) throw usage_error("the stage parse needs the Python source", file);
-  if (!command.program.wrt.empty() && !command.program.grad) throw usage_error("--wrt needs --grad");
+  const ProgramOptions& program = command.program;
+  if ((program.grad > 0 && program.wants_matrix()) || (program.jacobian && program.hessian))
+    throw usage_error("dump-ir shows one derivative: choose --grad, --jacobian or --hessian");
+  check_derivative_options(program);
 }
 
 std::string show_syntax(const DumpIrCommand& command) {
@@ -39,7 +42,7 @@ std::string show_syntax(const DumpIrCommand& command) {
 }
 
 ir::StagedModule specialize_entry(const ProgramOptions& program, const py::Value& script) {
-  return {specialize_target(call_library("_driver.derivatives", "target", {make_request(program, script)})),
+  return {specialize_target(call_library("_driver.standalone", "shown", {make_request(program, script)})),
           "specialize"};
 }
 

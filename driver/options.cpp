@@ -39,12 +39,18 @@ CLI::Validator whole_number(int least, int most) {
 void add_program_options(CLI::App& app, ProgramOptions& program) {
   app.add_option("FILE", program.file, "A Python script, or IR as .json or .ir")->required()->type_name("");
   app.add_option("--entry", program.entry, "The function, Cell or Cell class to call")->type_name("NAME");
-  add_repeated(app, "--arg", program.arguments, "VALUE", "The entry's next argument: 1.5, [1,2], float64:1.5 or x.npy");
+  add_repeated(app, "--arg", program.arguments, "VALUE",
+               "The entry's next argument: 1.5, [1,2], float32:1.5, x.npy or NAME=VALUE");
   app.add_option("--grad", program.grad, "The order of derivative")
       ->type_name("N")
       ->check(whole_number(0, kMaxGradOrder));
   add_repeated(app, "--wrt", program.wrt, "POSITION|NAME", "An argument or Parameter to differentiate by; default 0");
   app.footer("Words after -- go to the script, as sys.argv[1:].");
+}
+
+void add_matrix_flags(CLI::App& app, ProgramOptions& program) {
+  app.add_flag("--jacobian", program.jacobian, "The matrix of first derivatives");
+  app.add_flag("--hessian", program.hessian, "The matrix of second derivatives");
 }
 
 void add_session_flags(CLI::App& app, SessionFlags& flags) {
@@ -53,7 +59,7 @@ void add_session_flags(CLI::App& app, SessionFlags& flags) {
   app.add_flag("--tf32", flags.tf32, "On a GPU, let large float32 products round their factors to TF32");
   app.add_flag("--host-driven", flags.host_driven, "On a GPU, launch each step from the host: slow, and a reference");
   app.add_flag("--interpret", flags.interpret, "Use the reference executor instead of native code");
-  app.add_flag("--strict", flags.strict, "Fail if a graph cannot be compiled whole");
+  app.add_flag("--strict", flags.strict, "Fail if a function cannot be compiled whole");
   app.add_flag("--time", flags.time, "Report the number of compilations and the time of each pass");
   app.add_option("--threads", flags.threads, "Threads for large kernels; default: the available cores")
       ->type_name("N")
@@ -69,8 +75,7 @@ void add_session_flags(CLI::App& app, SessionFlags& flags) {
 
 void add_options(CLI::App& app, RunCommand& run) {
   add_program_options(app, run.program);
-  app.add_flag("--jacobian", run.jacobian, "Print the matrix of first derivatives");
-  app.add_flag("--hessian", run.hessian, "Print the matrix of second derivatives");
+  add_matrix_flags(app, run.program);
   app.add_flag("--json", run.json, "Print the result as one JSON object");
   app.add_option("--out", run.out, "Save the result as .json, .csv or .npz instead")->type_name("FILE");
   app.add_flag("--profile", run.flags.profile, "Report the time of each source line, forward and backward");
@@ -89,6 +94,7 @@ void add_options(CLI::App& app, DumpIrCommand& dump) {
              "Default: json, but text for emit, --pass and -o NAME.ir");
   app.add_option("-o,--out", dump.out, "Write to a file instead of stdout")->type_name("FILE");
   add_program_options(app, dump.program);
+  add_matrix_flags(app, dump.program);
   add_session_flags(app, dump.flags);
 }
 
@@ -99,6 +105,7 @@ void add_options(CLI::App& app, BuildCommand& build) {
   add_choice(app, "--target-cpu", build.target_cpu, {"native", "x86-64", "x86-64-v3", "x86-64-v4"},
              "The instructions to use; default: native");
   add_program_options(app, build.program);
+  add_matrix_flags(app, build.program);
   add_session_flags(app, build.flags);
 }
 
@@ -151,7 +158,7 @@ void require_command(const CLI::App& app, const std::vector<std::string>& words)
 }  // namespace
 
 Command read_command_line(std::vector<std::string> words) {
-  CLI::App app("msc compiles and differentiates MindSpore programs.", "msc");
+  CLI::App app("msc compiles and differentiates NumPy and MindSpore programs.", "msc");
   app.set_version_flag("--version", "msc " MSC_VERSION);
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(34);
@@ -171,7 +178,11 @@ Command read_command_line(std::vector<std::string> words) {
   add(TestCommand(), "test", "Collect and run tests, as pytest does");
   add(GoldenCommand(), "golden", "Check programs against the output that their comments expect");
   add(DevicesCommand(), "devices", "Show what programs can run on");
-  app.footer("'msc COMMAND --help' lists the options of a command.");
+  app.footer(R"(Examples:
+    msc run sim.py --arg 1.5 --grad 2    A plain NumPy function: its value and two derivatives
+    msc run model.py --grad 1            The MindSpore Cell or @jit function that the script calls
+
+'msc COMMAND --help' lists the options of a command.)");
 
   require_command(app, words);
   try {

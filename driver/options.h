@@ -25,15 +25,17 @@ struct ProgramOptions {
   std::optional<std::string> entry;
   std::vector<std::string> arguments;
   std::optional<int> grad;
+  bool jacobian = false;
+  bool hessian = false;
   std::vector<std::string> wrt;
+
+  bool wants_matrix() const { return jacobian || hessian; }
 };
 
 struct RunCommand {
   ProgramOptions program;
   SessionFlags flags;
   bool json = false;
-  bool jacobian = false;
-  bool hessian = false;
   std::string out;
 };
 

@@ -11,8 +11,8 @@ namespace {
 
 bool calls_entry(const RunCommand& command) {
   const ProgramOptions& program = command.program;
-  return program.grad || program.entry || !program.arguments.empty() || command.jacobian || command.hessian ||
-         command.json || !command.out.empty() || is_ir_file(program.file);
+  return program.grad || program.entry || !program.arguments.empty() || program.wants_matrix() || command.json ||
+         !command.out.empty() || is_ir_file(program.file);
 }
 
 std::string format_of(const RunCommand& command) {
@@ -26,24 +26,19 @@ std::string format_of(const RunCommand& command) {
 py::Value evaluate(Session& session, const RunCommand& command, const py::Value& script) {
   const py::Value request = make_request(command.program, script);
   if (script.is_none()) return evaluate_ir(session.executor(), load_ir(command.program).module, request);
-  return call_library("_driver.derivatives", "evaluate",
-                      {request, py::Value::boolean(command.jacobian), py::Value::boolean(command.hessian)});
+  return call_library("_driver.derivatives", "evaluate", {request});
 }
 
 }  // namespace
 
 int execute(const RunCommand& command) {
-  const bool wants_matrix = command.jacobian || command.hessian;
-  if (!command.program.wrt.empty() && !command.program.grad && !wants_matrix)
-    throw usage_error("--wrt needs --grad, --jacobian or --hessian");
-  if (wants_matrix && is_ir_file(command.program.file))
-    throw usage_error("--jacobian and --hessian need the Python source", command.program.file);
+  check_derivative_options(command.program);
   const std::string format = format_of(command);
   require_device(command.flags);
   if (command.json && (command.out.empty() || command.out == "/dev/stdout")) reserve_stdout();
 
+  if (!calls_entry(command)) return run_program(command.program, command.flags);
   return with_program(command.program, command.flags, [&](Session& session, const py::Value& script) {
-    if (!calls_entry(command)) return kSuccess;
     const py::Value bytes =
         call_library("_driver.report", "encode", {evaluate(session, command, script), py::make_str(format)});
     flush_printed();

@@ -9,6 +9,8 @@
 #include "driver/ir_file.h"
 #include "driver/profile.h"
 #include "frontend/embed/embedded.h"
+#include "frontend/evaluator/script_calls.h"
+#include "frontend/objects/frame.h"
 #include "frontend/objects/interpreter.h"
 #include "frontend/syntax/limits.h"
 #include "library/native/compiler/compiler.h"
@@ -39,11 +41,65 @@ void flush_quietly() {
   }
 }
 
-py::Value run_script(const std::string& path, std::string text) {
+std::vector<std::string> argv_of(const ProgramOptions& program) {
+  std::vector<std::string> argv = program.script_arguments;
+  argv.insert(argv.begin(), program.file);
+  return argv;
+}
+
+py::Value run_script(const std::string& path) {
+  std::string text = read_file(path, syntax::kMaxSourceBytes);
   const std::string resolved = absolute_path(path);
   auto& folders = py::search_path().writable_items();
   folders.insert(folders.begin(), py::make_str(resolved.substr(0, std::max<std::size_t>(resolved.rfind('/'), 1))));
   return py::run_source(path, std::move(text), "__main__");
+}
+
+// Tells `_driver.calls` of each call that the script makes of a function.
+void record_calls() {
+  py::observe_script_calls(
+      [record = py::import_from("_driver.calls", "record")](const py::Value& callee, const py::Args& args) {
+        if (!callee.is(py::Kind::Function)) return;
+        const auto keywords = py::make<py::Dict>();
+        for (std::size_t i = 0; i < args.keywords.size(); ++i) keywords->set(args.keywords[i], args[args.size() + i]);
+        py::call(record, {callee, py::make_tuple({args.begin(), args.end()}), keywords});
+      });
+}
+
+void add_names(const syntax::Node& node, std::vector<std::string>& names) {
+  using enum syntax::Kind;
+  py::check_native_stack();
+  if (node.kind == Name || node.kind == Alias || node.kind == ImportFrom) names.emplace_back(node.text());
+  for (const syntax::Node& child : node.children()) add_names(child, names);
+}
+
+py::Value names_in(const py::Args& args) {
+  std::vector<std::string> names;
+  if (const auto* function = args[0].as<py::Function>()) add_names(*function->code->node, names);
+  return string_list(names);
+}
+
+py::Value print_note(const py::Args& args) {
+  flush_printed();
+  note(py::text_of(args[0]));
+  return py::Value::none();
+}
+
+py::Value try_to_specialize(const py::Args& args) {
+  try {
+    specialize_target(args[0]);
+    return py::Value::boolean(true);
+  } catch (const py::Error& error) {
+    if (!error.is("Exception")) throw;
+    return py::Value::boolean(false);
+  }
+}
+
+// driver/python/_commands.pyi describes each.
+void define_natives(py::Module& module) {
+  module.function("names_in", names_in);
+  module.function("note", print_note);
+  module.function("try_to_specialize", try_to_specialize);
 }
 
 void report_times(const Session& session) {
@@ -60,10 +116,18 @@ void require_device(const SessionFlags& flags) {
     throw Failure{kFailed, {{}, "cannot run on --device cuda: " + *reason}};
 }
 
+void check_derivative_options(const ProgramOptions& program) {
+  if (!program.wrt.empty() && !program.grad && !program.wants_matrix())
+    throw usage_error("--wrt needs --grad, --jacobian or --hessian");
+  if (program.wants_matrix() && is_ir_file(program.file))
+    throw usage_error("--jacobian and --hessian need the Python source", program.file);
+}
+
 int with_session(const SessionFlags& flags, const std::vector<std::string>& argv, FunctionRef<int(Session&)> body) {
   static Session& session = *new Session(flags, note);
   embed::mount(msc_python_python);
   py::register_module("sys", [argv](py::Module& module) { module.set("argv", string_list(argv)); });
+  py::register_module("_commands", define_natives);
   add_python_path();
   if (flags.profile) runtime::start_profiler();
 
@@ -86,13 +150,19 @@ int with_session(const SessionFlags& flags, const std::vector<std::string>& argv
   return status;
 }
 
+int run_program(const ProgramOptions& program, const SessionFlags& flags) {
+  return with_session(flags, argv_of(program), [&](Session&) {
+    run_script(program.file);
+    return kSuccess;
+  });
+}
+
 int with_program(const ProgramOptions& program, const SessionFlags& flags,
                  FunctionRef<int(Session&, const py::Value&)> body) {
-  std::vector<std::string> argv = program.script_arguments;
-  argv.insert(argv.begin(), program.file);
-  return with_session(flags, argv, [&](Session& session) {
+  return with_session(flags, argv_of(program), [&](Session& session) {
     if (is_ir_file(program.file)) return body(session, py::Value::none());
-    return body(session, run_script(program.file, read_file(program.file, syntax::kMaxSourceBytes)));
+    record_calls();
+    return body(session, run_script(program.file));
   });
 }
 
@@ -106,7 +176,8 @@ py::Value make_request(const ProgramOptions& program, const py::Value& script) {
   return call_library(
       "_driver.request", "Request",
       {py::make_str(program.file), script, string_or_none(program.entry), string_list(program.arguments),
-       program.grad ? py::Value::integer(*program.grad) : py::Value::none(), string_list(program.wrt)});
+       program.grad ? py::Value::integer(*program.grad) : py::Value::none(), py::Value::boolean(program.jacobian),
+       py::Value::boolean(program.hessian), string_list(program.wrt)});
 }
 
 ir::Module specialize_target(const py::Value& target) {

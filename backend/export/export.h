@@ -20,6 +20,8 @@ struct Library {
   std::string name;  // A C identifier.
   Isa isa;
   std::vector<std::string> argument_names;
+  // The positions of the arguments that are written in place. Each function gives their new values after its results.
+  std::vector<std::size_t> written;
   std::vector<Function> functions;
   // The initial values of the tensors that calls update. They are the last arguments and results of each function.
   std::vector<ir::Tensor> state;

@@ -63,7 +63,7 @@ struct Fields {
   void one(runtime::Image& image) {
     all(image.parameters, image.results, image.constants, image.sites, image.recursive);
   }
-  void one(Model& model) { all(model.isa, model.images, model.state); }
+  void one(Model& model) { all(model.isa, model.images, model.written, model.state); }
 
   Coder& self() { return static_cast<Coder&>(*this); }
 };

@@ -13,7 +13,8 @@ namespace msc::exported {
 struct Model {
   Isa isa;
   std::vector<runtime::Image> images;
-  std::vector<ir::Tensor> state;  // As in Library.
+  std::vector<std::size_t> written;  // These two are as in Library.
+  std::vector<ir::Tensor> state;
 };
 
 std::string encode(Model model);

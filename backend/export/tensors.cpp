@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <new>
+#include <vector>
 
 #include "middle/ir/location.h"
 
@@ -33,15 +34,28 @@ std::optional<ir::DType> dtype_of(DLDataType type) {
   return std::nullopt;
 }
 
-void gather(const DLTensor& tensor, int axis, const std::byte* source, std::byte*& target) {
+std::byte* start_of(const DLTensor& tensor) { return static_cast<std::byte*>(tensor.data) + tensor.byte_offset; }
+
+// Calls `visit(address, bytes)` for each run of adjacent elements, in row-major order.
+template <class Visit>
+void for_each_run(const DLTensor& tensor, const Visit& visit, int axis = 0, std::int64_t offset = 0) {
+  std::int64_t count = 1;
+  int dense = tensor.ndim;  // The axes from this one on are one run.
+  while (dense > axis && (!tensor.strides || tensor.strides[dense - 1] == count || tensor.shape[dense - 1] == 1))
+    count *= tensor.shape[--dense];
   const std::int64_t size = tensor.dtype.bits / 8;
-  const bool is_row = axis + 1 == tensor.ndim && tensor.strides[axis] == 1;
-  if (axis == tensor.ndim || is_row) {
-    target = std::copy_n(source, is_row ? size * tensor.shape[axis] : size, target);
-    return;
-  }
+  if (dense == axis) return visit(start_of(tensor) + offset * size, count * size);
   for (std::int64_t i = 0; i < tensor.shape[axis]; ++i)
-    gather(tensor, axis + 1, source + i * tensor.strides[axis] * size, target);
+    for_each_run(tensor, visit, axis + 1, offset + i * tensor.strides[axis]);
+}
+
+// The start and the end of each run, in the order of their addresses.
+std::vector<std::pair<std::byte*, std::byte*>> runs_of(const DLTensor& tensor) {
+  std::vector<std::pair<std::byte*, std::byte*>> runs;
+  if (std::count(tensor.shape, tensor.shape + tensor.ndim, 0) > 0) return runs;
+  for_each_run(tensor, [&](std::byte* run, std::int64_t bytes) { runs.emplace_back(run, run + bytes); });
+  std::ranges::sort(runs);
+  return runs;
 }
 
 struct alignas(kAlignment) Result {
@@ -66,13 +80,29 @@ ir::Tensor from_dlpack(const DLTensor& tensor, std::size_t position) {
   ir::Tensor copy = ir::Tensor::uninitialized(*dtype, shape);
   if (copy.count() == 0) return copy;
   require(tensor.data != nullptr, "has no data");
-  const std::byte* source = static_cast<const std::byte*>(tensor.data) + tensor.byte_offset;
   std::byte* target = copy.mutable_data();
-  if (tensor.strides)
-    gather(tensor, 0, source, target);
-  else
-    std::memcpy(target, source, copy.bytes());
+  for_each_run(tensor, [&](const std::byte* run, std::int64_t bytes) { target = std::copy_n(run, bytes, target); });
   return copy;
+}
+
+void write_back(const ir::Tensor& source, const DLTensor& target) {
+  if (source.count() == 0) return;
+  const std::byte* next = source.data();
+  for_each_run(target, [&](std::byte* run, std::int64_t bytes) { next = std::ranges::copy_n(next, bytes, run).in; });
+}
+
+bool share_memory(const DLTensor& a, const DLTensor& b) {
+  const auto first = runs_of(a), second = runs_of(b);
+  for (auto i = first.begin(), j = second.begin(); i != first.end() && j != second.end();) {
+    if (i->first < j->second && j->first < i->second) return true;
+    ++(i->second < j->second ? i : j);
+  }
+  return false;
+}
+
+DLTensor as_dlpack(void* elements, const ir::Type& type) {
+  auto* shape = const_cast<std::int64_t*>(type.shape.data());
+  return {elements, {kDLCPU, 0}, static_cast<int>(type.rank()), dlpack_type(type.dtype), shape, nullptr, 0};
 }
 
 DLManagedTensor* to_dlpack(const ir::Tensor& tensor) {

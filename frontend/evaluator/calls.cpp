@@ -1,6 +1,7 @@
 // Call expressions, and the spreading of `*` and `**` operands.
 #include "frontend/evaluator/attribute_cache.h"
 #include "frontend/evaluator/compiler.h"
+#include "frontend/evaluator/script_calls.h"
 #include "frontend/objects/iterators.h"
 
 namespace msc::py {
@@ -69,7 +70,25 @@ class KeywordArguments {
 bool is_keyword(Syntax kind) { return kind == Syntax::Keyword || kind == Syntax::DoubleStarred; }
 bool is_star(Syntax kind) { return kind == Syntax::Starred || kind == Syntax::DoubleStarred; }
 
+CallObserver& script_observer() {
+  static auto& observer = *new CallObserver;
+  return observer;
+}
+
+ExprPtr observed_call(const Node& node, ExprPtr function, Operands given) {
+  return make_expr(node, [&node, function = std::move(function), given = std::move(given)](Frame& frame) {
+    const Value callee = function->eval(frame);
+    return given.spread(frame, node, callee, [&](const Args& args) {
+      Value result = call(callee, args);
+      if (!staging) script_observer()(callee, args);
+      return result;
+    });
+  });
+}
+
 }  // namespace
+
+void observe_script_calls(CallObserver observer) { script_observer() = std::move(observer); }
 
 Value Operands::spread(Frame& frame, const Node& site, const Value& callee, FunctionRef<Value(const Args&)> use) const {
   std::vector<Value> values;
@@ -164,6 +183,10 @@ ExprPtr Compiler::method_call(const Node& node) {
 }
 
 ExprPtr Compiler::call_expression(const Node& node) {
+  if (script_observer() && body_.parameters.empty() && code_.module->name == "__main__"_name) {
+    ExprPtr function = expression(node[0]);
+    return observed_call(node, std::move(function), operands(node[1]));
+  }
   if (node[0].kind == Syntax::Attribute && std::ranges::none_of(node[1].children(), is_star, &Node::kind))
     return method_call(node);
   ExprPtr function = expression(node[0]);

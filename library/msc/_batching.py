@@ -76,4 +76,4 @@ def vmap(fun: Function, in_axes: Any = 0, out_axes: Any = 0, *, axis_size: int |
             out_structure, [lanes_placed(y, axis, ValueError) if is_numeric(y) else y for y, axis in results]
         )
 
-    return compiled(body, fun)
+    return compiled(body, fun, same_arguments=False)

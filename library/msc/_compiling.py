@@ -35,7 +35,7 @@ def require_callable(fun: Any, transformation: str) -> None:
         raise TypeError(f"{transformation} takes a function, not {type(fun).__name__}")
 
 
-def compiled(body: Function, fun: Any, strict: bool = False) -> Function:
+def compiled(body: Function, fun: Any, strict: bool = False, same_arguments: bool = True) -> Function:
     """`body`, compiled when it is called. It has the name of `fun`, and is strict if that is."""
     strict = strict or getattr(fun, "_is_strict", False)
     run = _msc.Compiled(body, STRICT if strict else PLAIN)
@@ -45,6 +45,8 @@ def compiled(body: Function, fun: Any, strict: bool = False) -> Function:
 
     if not _msc.is_tracing():
         name_after(call, fun)
+        # The commands take the arguments of a script's last call for their entry's.
+        call._primal = fun if same_arguments else None  # type: ignore[attr-defined]
     if strict:
         call._is_strict = True  # type: ignore[attr-defined]
     return call

@@ -115,7 +115,8 @@ def linearize(fun: Function, *primals: Any, has_aux: bool = False) -> tuple[Any,
     def body(*tangents: Any) -> Any:
         return in_form(form, [unboxed(y) for y in push(_tangents_for(call, tangents))])
 
-    return (out, compiled(body, fun), aux) if has_aux else (out, compiled(body, fun))
+    linear = compiled(body, fun, same_arguments=False)
+    return (out, linear, aux) if has_aux else (out, linear)
 
 
 def _vjp(flat: Function, arrays: tuple[Any, ...]) -> Any:
@@ -132,7 +133,8 @@ def vjp(fun: Function, *primals: Any, has_aux: bool = False) -> tuple[Any, ...]:
         seeds = tuple([conjugate(y) for y in seeds_in_form(form, outputs, cotangent, "a cotangent")])
         return variables.derivatives([conjugate(x) for x in pull(seeds)[0]])
 
-    return (out, compiled(body, fun), aux) if has_aux else (out, compiled(body, fun))
+    linear = compiled(body, fun, same_arguments=False)
+    return (out, linear, aux) if has_aux else (out, linear)
 
 
 def hvp(fun: Function, primals: Any = None, tangents: Any = None) -> Any:
@@ -147,7 +149,7 @@ def hvp(fun: Function, primals: Any = None, tangents: Any = None) -> Any:
         return jvp(lambda y: grad(fun)(y, *args, **kwargs), (x,), (v,))[1]
 
     if primals is None:
-        return compiled(body, fun)
+        return compiled(body, fun, same_arguments=False)
     if type(primals) is not tuple:
         return compiled(body, fun)(primals, tangents)
     return jvp(grad(fun, 0 if len(primals) == 1 else range(len(primals))), primals, tangents)[1]

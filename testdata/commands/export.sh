@@ -139,6 +139,7 @@ cc tally.c -L. -ltally -Wl,-rpath,. -o tally
 expect "state between calls" "$(./tally | xargs) $(grep -cE '^ \* \w+\[' tally.h)" "24 fresh 28 fresh 32 fresh 3"
 
 cat > counter.py << 'END'
+import mindspore
 calls = 0
 def counter(x):
     global calls
@@ -146,7 +147,7 @@ def counter(x):
     return x * calls
 END
 expect "a Python value between calls" "$(outcome "$MSC" build counter.py --arg 1.0 -o libcounter.so | sed -n '1p;$p')" \
-  "counter.py:4:5: error: RuntimeError: this graph cannot be exported, because it reads a Python variable that it also \
+  "counter.py:5:5: error: RuntimeError: this graph cannot be exported, because it reads a Python variable that it also \
 changes, and exported code keeps only tensors from call to call: keep the value in a Parameter
 status 1"
 

@@ -1,17 +1,20 @@
 """`msc check-grad`: compares each order of derivative with finite differences of the order below."""
 
 from collections.abc import Callable
+from functools import partial
 from math import isfinite
 from typing import Any
 
-import mindspore as ms
+import _msc
+from _array.dtypes import FLOAT64
 from _array.indexing import unravel_index
+from _array.manipulation import concat
 from _driver.arguments import dtype_name
-from _driver.derivatives import compiled
+from _driver.choice import choose_entry
 from _driver.differences import judge
-from _driver.entry import Entry, Variables, choose_entry
+from _driver.entry import Entry, Function
+from _driver.report import leaves
 from _driver.request import Request, UsageError, count
-from mindspore.common._trees import leaves
 
 _EPSILON = {"float16": 2.0**-10, "bfloat16": 2.0**-7, "float32": 2.0**-23, "float64": 2.0**-52}
 _MAX_ELEMENTS = 200  # Of one variable. A larger one is sampled evenly.
@@ -19,14 +22,15 @@ _MAX_SHOWN = 5
 _GOLDEN_RATIO = 0.6180339887498949
 
 
-def _float_leaves(value: Any) -> list[Any]:
-    return [leaf for leaf in leaves(value) if dtype_name(leaf) in _EPSILON]
+def _float_leaves(entry: Entry, value: Any) -> list[Any]:
+    found = [leaf for _, leaf in leaves("", entry.as_reported(value)) if entry.is_operand(leaf)]
+    return [leaf for leaf in found if dtype_name(leaf) in _EPSILON]
 
 
-def _terms(output: Any) -> Any:
+def _terms(entry: Entry, output: Any) -> Any:
     """Every output element in one vector, each with a weight of its own, so that errors do not cancel in the sum."""
-    flat = ms.ops.concat([leaf.astype(ms.float64).reshape(-1) for leaf in _float_leaves(output)])
-    return flat * (1 + ms.ops.arange(flat.shape[0]).astype(ms.float64) * _GOLDEN_RATIO % 1)
+    flat = concat([_msc.cast(leaf, FLOAT64).reshape(-1) for leaf in _float_leaves(entry, output)])
+    return flat * (1 + _msc.cast(_msc.iota(type(flat), len(flat)), FLOAT64) * _GOLDEN_RATIO % 1)
 
 
 class _Variable:
@@ -36,7 +40,7 @@ class _Variable:
         if dtype_name(tensor) not in _EPSILON:
             raise UsageError(f"finite differences need floats, and '{name}' is {dtype_name(tensor)}")
         self.name = name
-        self.flat = ms.Tensor(tensor).copy().reshape(-1)
+        self.flat = tensor.reshape(-1).copy()
         self._shape = tensor.shape
         self._store = store
 
@@ -56,32 +60,38 @@ class _Variable:
 
 
 class _Checker:
-    def __init__(self, entry: Entry, wrt: Variables) -> None:
-        self._wrt = wrt
-        self._arguments = list(entry.arguments)
-        self._variables = [self._argument(position) for position in wrt.positions]
-        self._variables += [_Variable(weight.name, weight, weight.set_data) for weight in wrt.weights]
+    def __init__(self, entry: Entry) -> None:
+        self._entry = entry
+        self._variables = [variable for position in entry.positions for variable in self._variables_in(position)]
+        self._variables += [_Variable(weight.name, weight, weight.set_data) for weight in entry.weights]
 
-        outputs = _float_leaves(compiled(entry)(*self._arguments))
+        outputs = _float_leaves(entry, self._call(entry.compiled(entry)))
         if not outputs:
-            raise UsageError(f"{entry.name} returns no float tensor, so it has no derivative to check")
+            raise UsageError(f"{entry.name} returns no floats, so it has no derivative to check")
         self._epsilon = max(_EPSILON[dtype_name(each)] for each in outputs + [each.flat for each in self._variables])
-        self._function: Callable[..., Any] = entry
-        self._name = entry.name
+        self._function: Function = entry
 
-    def _argument(self, position: int) -> _Variable:
-        def store(tensor: Any) -> None:
-            self._arguments[position] = tensor
+    def _variables_in(self, position: int) -> list[_Variable]:
+        arguments, name = self._entry.arguments, self._entry.name_of(position)
+        argument = arguments[position]
+        if not isinstance(argument, dict):
+            return [_Variable(name, argument, partial(arguments.__setitem__, position))]
+        return [
+            _Variable(f"{name}.{key}", array, partial(argument.__setitem__, key))
+            for key, array in argument.items()
+            if array.dtype.kind in "fc"
+        ]
 
-        return _Variable(self._wrt.name_of(position), self._arguments[position], store)
+    def _call(self, function: Function) -> Any:
+        return function(*self._entry.copied(self._entry.arguments))
 
     def check_next_order(self, order: int) -> bool:
-        below = self._function
-        terms = compiled(lambda *arguments: _terms(below(*arguments)))
-        if str(terms(*self._arguments).tolist()) != str(terms(*self._arguments).tolist()):
-            raise UsageError(f"{self._name} gives another result on each call: fix its random numbers and its state")
-        self._function = self._wrt.grad(lambda *arguments: _terms(below(*arguments)).sum())
-        slopes = _float_leaves(compiled(self._function)(*self._arguments))
+        entry, below = self._entry, self._function
+        terms = entry.compiled(lambda *arguments: _terms(entry, below(*arguments)))
+        if str(self._call(terms).tolist()) != str(self._call(terms).tolist()):
+            raise UsageError(f"{entry.name} gives another result on each call: fix its random numbers and its state")
+        self._function = entry.slope(lambda *arguments: _terms(entry, below(*arguments)).sum())
+        slopes = _float_leaves(entry, self._call(entry.compiled(self._function)))
 
         findings: dict[str, list[str]] = {"agrees": [], "kink": [], "wrong": []}
         for variable, slope in zip(self._variables, slopes, strict=True):
@@ -94,7 +104,7 @@ class _Checker:
     def _check_element(self, terms: Any, variable: _Variable, index: int, slope: float) -> tuple[str, str]:
         def sample(value: float) -> tuple[float, float, float]:
             rounded = variable.move(index, value)
-            values = terms(*self._arguments)
+            values = self._call(terms)
             return rounded, float(values.sum()), float(abs(values).sum())
 
         x = float(variable.flat[index])
@@ -121,6 +131,5 @@ def _print_findings(order: int, findings: dict[str, list[str]]) -> None:
 
 def check(request: Request) -> bool:
     """Whether no derivative is wrong. A kink is reported, and is no fault."""
-    entry = choose_entry(request)
-    checker = _Checker(entry, Variables(request, entry))
+    checker = _Checker(choose_entry(request, differentiates=True).on_arrays(takes_ints=False))
     return all([checker.check_next_order(order) for order in range(1, (request.order or 1) + 1)])

@@ -1,97 +1,89 @@
-"""The entry's value and derivatives, for `run` and `dump-ir`."""
+"""The entry's value and derivatives, from one run of it."""
 
-from collections.abc import Callable
 from typing import Any
 
+import _commands
 import _msc
-import mindspore as ms
-from _driver.entry import Entry, Variables, choose_entry
-from _driver.request import Request, UsageError
-from mindspore.common._dialect import GRAPH
+from _driver.choice import choose_entry
+from _driver.entry import Entry, Function
+from _driver.report import leaves
+from _driver.request import Request
 
 
-def dialect() -> _msc.Dialect | None:
-    return GRAPH if ms.get_context("mode") == ms.GRAPH_MODE else None
-
-
-def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
-    return _msc.Compiled(function, dialect())
-
-
-def tower(entry: Callable[..., Any], variables: Variables, order: int) -> Callable[..., Any]:
+def _tower(entry: Entry, function: Function, order: int) -> Function:
     """A function that gives the highest derivative, and beside it the value and every derivative.
 
     It is one nest of `grad`, so the entry runs once: it prints once, and writes each Parameter once.
     """
 
     def base(*arguments: Any) -> tuple[Any, tuple[Any, ...]]:
-        value = entry(*arguments)
+        value = function(*arguments)
         return value, (value,)
 
-    def above(below: Callable[..., Any]) -> Callable[..., Any]:
+    def above(below: Function) -> Function:
         def level(*arguments: Any) -> tuple[Any, tuple[Any, ...]]:
-            slope, (lower,) = variables.grad(below, has_aux=True)(*arguments)
+            slope, lower = entry.grad(below)(*arguments)
             return slope, (*lower, slope)
 
         return level
 
-    function: Callable[..., Any] = base
+    tower: Function = base
     for _ in range(order):
-        function = above(function)
-    return function
+        tower = above(tower)
+    return tower
 
 
-def _with_matrices(
-    entry: Entry, positions: tuple[int, ...], jacobian: bool, hessian: bool, found: dict[str, Any]
-) -> Callable[..., Any]:
-    """The entry, whose one run also leaves the wanted matrices in `found`."""
+def _with_matrices(entry: Entry, function: Function, jacobian: bool, hessian: bool, found: dict[str, Any]) -> Function:
+    """The function, whose one run also leaves the wanted matrices in `found`."""
 
-    def keeping(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    def keeping(name: str, function: Function) -> Function:
         return lambda *arguments: found.setdefault(name, function(*arguments))
 
-    function = ms.jacrev(keeping("value", entry), positions)
+    nest = entry.jacobian(keeping("value", function), 1)
     if jacobian:
-        function = keeping("jacobian", function)
+        nest = keeping("jacobian", nest)
     if hessian:
-        function = keeping("hessian", ms.jacfwd(function, positions))
+        nest = keeping("hessian", entry.jacobian(nest, 2))
 
     def value(*arguments: Any) -> Any:
-        function(*arguments)
+        nest(*arguments)
         return found.pop("value")
 
     return value
 
 
-def evaluate(request: Request, jacobian: bool, hessian: bool) -> dict[str, Any]:
-    entry = choose_entry(request)
-    wants_matrices = jacobian or hessian
-    if not request.order and not wants_matrices:
-        return {"entry": entry.name, "value": compiled(entry)(*entry.arguments), "grads": []}
-    variables = Variables(request, entry)
-    if wants_matrices and variables.weights:
-        raise UsageError("--jacobian and --hessian differentiate by arguments, not by Parameters")
-    positions = tuple(variables.positions)
+def differentiated(entry: Entry, function: Function, order: int, jacobian: bool, hessian: bool) -> Function:
+    """`function` takes the entry's arguments. What this makes of it gives a result as `_driver.report` takes one."""
 
-    def everything(*arguments: Any) -> tuple[Any, dict[str, Any]]:
+    def everything(*arguments: Any) -> dict[str, Any]:
         matrices: dict[str, Any] = {}
-        function = _with_matrices(entry, positions, jacobian, hessian, matrices) if wants_matrices else entry
-        return tower(function, variables, request.order or 0)(*arguments)[1], matrices
+        base = _with_matrices(entry, function, jacobian, hessian, matrices) if jacobian or hessian else function
+        value, *grads = _tower(entry, base, order)(*arguments)[1]
+        return {"value": value, "grads": grads, **matrices}
 
-    (value, *grads), matrices = compiled(everything)(*entry.arguments)
-    return {"entry": entry.name, "value": value, "grads": grads, **matrices}
-
-
-# A call to specialize: the function, its arguments, its dialect, and the arguments' symbolic axes.
-Target = tuple[Callable[..., Any], tuple[Any, ...], _msc.Dialect | None, Any]
+    return everything
 
 
-def target(request: Request) -> Target:
-    """What `dump-ir` specializes: the highest derivative alone."""
-    entry = choose_entry(request)
-    function = entry if entry.keywords else entry.callee
-    if request.order:
-        variables = Variables(request, entry)
-        for _ in range(request.order):
-            function = variables.grad(function)
-    declared = getattr(entry.callee, "_signature", None)
-    return function, entry.arguments, dialect(), declared and declared.check(entry.arguments)
+def _note_sums(result: dict[str, Any]) -> None:
+    for order, below in enumerate([result["value"], *result["grads"]][:-1]):
+        size = sum(leaf.size for _, leaf in leaves("", below) if isinstance(leaf, _msc.Array))
+        if size > 1:
+            summed, flag = (f"grad {order}", "--hessian") if order else ("the value", "--jacobian")
+            advice = f"; {flag} gives the derivatives of each" if order < 2 else ""
+            _commands.note(f"{summed} has {size} elements, and grad {order + 1} is that of their sum{advice}")
+            return
+
+
+def evaluate(request: Request) -> dict[str, Any]:
+    entry = choose_entry(request, request.differentiates)
+    if not request.differentiates:
+        # With every number known, the function would run as it is compiled, and leave no code to time or to check.
+        entry = entry.on_arrays(takes_ints=False)
+        result = {"value": entry.compiled(entry)(*entry.arguments), "grads": []}
+    else:
+        everything = differentiated(entry, entry, request.order, request.jacobian, request.hessian)
+        result = entry.compiled(everything)(*entry.arguments)
+    result = entry.as_reported(result)
+    if entry.expects_scalars:
+        _note_sums(result)
+    return {"entry": entry.name, **result}

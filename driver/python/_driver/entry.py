@@ -1,170 +1,174 @@
-"""Chooses the function to call, its arguments, and what to differentiate it by."""
+"""The function that a command calls, with its arguments, and what it is differentiated by."""
 
+import os
+from collections.abc import Callable
 from inspect import signature
 from typing import Any
 
-import mindspore as ms
-from _driver.arguments import read_argument
+import _msc
+from _driver.arguments import split_name
 from _driver.request import Request, UsageError, count
-from mindspore.common import _calls
-from mindspore.nn import Cell
+
+Function = Callable[..., Any]
 
 
-class Entry:
-    def __init__(self, name: str, callee: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
-        self.name = name
-        self.callee = callee
-        self.arguments = arguments
-        self.keywords = keywords
-
-    def __call__(self, *arguments: Any) -> Any:
-        return self.callee(*arguments, **self.keywords)
-
-    def positional_parameters(self) -> list[Any]:
-        return [each for each in self.parameters() if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)]
-
-    def parameters(self) -> list[Any]:
-        """Empty where they cannot be told."""
-        try:
-            function = self.callee.construct if isinstance(self.callee, Cell) else self.callee
-            return list(signature(function).parameters.values())
-        except (TypeError, ValueError):
-            return []
-
-
-def _is_cell_class(value: Any) -> bool:
-    return isinstance(value, type) and issubclass(value, Cell)
-
-
-def _candidates(script: Any) -> dict[str, Any]:
-    """The file's own functions and Cells. A Cell class stands in for the instance that the file does not make."""
-    names = vars(script)
-    cells = [value for value in names.values() if isinstance(value, Cell)]
-
-    def qualifies(value: Any) -> bool:
-        if isinstance(value, Cell):
-            return True
-        if not callable(value) or getattr(value, "__module__", None) != "__main__":
-            return False
-        if isinstance(value, type):
-            return _is_cell_class(value) and not any(isinstance(cell, value) for cell in cells)
-        return hasattr(value, "__name__")
-
-    found: dict[str, Any] = {}
-    for name, value in names.items():
-        if qualifies(value) and not any(value is other for other in found.values()):
-            found[name] = value
-    return found
-
-
-def _named(request: Request, path: str) -> Any:
-    value = request.script
-    for part in path.split("."):
-        if not hasattr(value, part):
-            known = ", ".join(_candidates(request.script))
-            raise UsageError(f"--entry: {request.file} has no '{path}'" + (f"; it has {known}" if known else ""))
-        value = getattr(value, part)
-    if not callable(value):
-        raise UsageError(f"--entry: '{path}' is of type {type(value).__name__}, not a function or a Cell")
-    return value
-
-
-def _only_candidate(request: Request) -> tuple[str, Any]:
-    found = _candidates(request.script)
-    if not found:
-        raise UsageError(f"{request.file} has no function or Cell to be the entry")
-    if len(found) > 1:
-        raise UsageError(f"{request.file} has several possible entries: {', '.join(found)}; choose one with --entry")
-    return next(iter(found.items()))
-
-
-def _instantiate(cls: Any) -> Any:
-    initializer = list(signature(cls.__init__).parameters.values())[1:]
-    needed = [each.name for each in initializer if _is_required(each)]
-    if needed:
-        raise UsageError(f"{cls.__name__}() needs {', '.join(needed)}: make one in the script, and name it in --entry")
-    return cls()
-
-
-def _is_required(parameter: Any) -> bool:
+def is_required(parameter: Any) -> bool:
     is_variadic = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
     return parameter.default is parameter.empty and not is_variadic
 
 
-def _check_count(entry: Entry) -> None:
-    positional = entry.positional_parameters()
-    least = len([each for each in positional if _is_required(each)])
-    takes_more = any(each.kind == each.VAR_POSITIONAL for each in entry.parameters())
-    given = len(entry.arguments)
-    if given < least or (given > len(positional) > 0 and not takes_more):
-        names = ", ".join(each.name for each in positional)
-        wanted = count(least if given < least else len(positional), "argument")
-        raise UsageError(f"{entry.name}({names}) takes {wanted}, and --arg gave {given}")
+def parameters_of(function: Any) -> list[Any]:
+    """Empty where they cannot be told."""
+    try:
+        return list(signature(function).parameters.values())
+    except (TypeError, ValueError):
+        return []
 
 
-def choose_entry(request: Request) -> Entry:
-    """--entry; else the last Cell or @jit function that the script called; else the only one in the file."""
-    last, arguments, keywords = _calls.last or (None, (), {})
-    if request.entry is not None:
-        name, callee = request.entry, _named(request, request.entry)
-    elif last is not None:
-        name, callee = type(last).__name__ if isinstance(last, Cell) else getattr(last, "__name__", "entry"), last
-    else:
-        name, callee = _only_candidate(request)
-    if _is_cell_class(callee):
-        callee = last if isinstance(last, callee) else _instantiate(callee)
+class Entry:
+    """A call. What plain functions and MindSpore's programs do differently is left to a subclass for each."""
 
-    if callee is not last:
-        last, arguments, keywords = _calls.last_differentiated or (None, (), {})
-        while last is not None and last is not callee:
-            last = getattr(last, "_passes_arguments_to", None)
-    if callee is last and not request.arguments:
-        return Entry(name, callee, tuple(arguments), keywords)
-    entry = Entry(name, callee, tuple(read_argument(text) for text in request.arguments), {})
-    _check_count(entry)
-    return entry
+    dialect: _msc.Dialect | None
+    expects_scalars = False  # Whether its own interface's `grad` would refuse an output with several elements.
 
+    def __init__(self, name: str, callee: Any, parameters: list[Any]) -> None:
+        self.name = name
+        self.callee = callee
+        self.parameters = parameters
+        self.defaults = {each.name: each.default for each in parameters if each.default is not each.empty}
+        self.arguments: list[Any] = []
+        self.keywords: list[str] = []  # The names by which the last of the arguments are passed.
+        self.constants: dict[str, Any] = {}  # Further keyword arguments, which no option can name.
+        self.positions: list[int] = []  # Of the arguments that it is differentiated by.
+        self.weights: list[Any] = []  # The Parameters that it is differentiated by.
 
-class Variables:
-    """What --wrt names: positions among the entry's arguments, and Parameters."""
+    def __call__(self, *arguments: Any) -> Any:
+        positional = len(arguments) - len(self.keywords)
+        named = dict(zip(self.keywords, arguments[positional:]))
+        return self.callee(*arguments[:positional], **named, **self.constants)
 
-    def __init__(self, request: Request, entry: Entry) -> None:
-        self.positions: list[int] = []
-        self.weights: list[Any] = []
-        self._names = [each.name for each in entry.positional_parameters()][: len(entry.arguments)]
-        weights = _weights(request, entry)
-        for word in request.wrt or ["0"]:
-            if word.isdecimal() or word in self._names:
-                self._add_position(entry, int(word) if word.isdecimal() else self._names.index(word))
-            elif word not in weights:
-                choices = ", ".join([*self._names, *weights])
-                raise UsageError(f"--wrt: {entry.name} has no argument or Parameter '{word}'; it has {choices}")
-            elif not any(weights[word] is other for other in self.weights):
-                self.weights.append(weights[word])
+    def repeat_last_call(self) -> bool:
+        """Takes the arguments with which the script last called it, if it did."""
+        raise NotImplementedError
 
-    def _add_position(self, entry: Entry, position: int) -> None:
-        if position >= len(entry.arguments):
-            given = count(len(entry.arguments), "positional argument")
-            raise UsageError(f"cannot differentiate by argument {position}: {entry.name} is called with {given}")
-        if not isinstance(entry.arguments[position], ms.Tensor):
-            kind = type(entry.arguments[position]).__name__
-            raise UsageError(f"cannot differentiate by '{self.name_of(position)}', of type {kind}: see --wrt and --arg")
-        if position not in self.positions:
-            self.positions.append(position)
+    def read(self, text: str) -> Any:
+        """The value of an --arg."""
+        raise NotImplementedError
+
+    def as_array(self, leaf: Any) -> Any:
+        """A number or an array as an array of the program's own family."""
+        raise NotImplementedError
+
+    def is_operand(self, leaf: Any) -> bool:
+        """Whether it is an array that compiled code takes or gives."""
+        raise NotImplementedError
+
+    def as_variable(self, position: int) -> Any:
+        """The argument in a form that has a derivative. Raises UsageError if it has none."""
+        raise NotImplementedError
+
+    def named_weights(self, script: Any) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def grad(self, function: Function) -> Function:
+        """Where `function` gives `(output, aux)`, this gives `(the gradient of the output's sum, aux)`."""
+        raise NotImplementedError
+
+    def jacobian(self, function: Function, order: int) -> Function:
+        """The Jacobian of `function`, which is a derivative of the order below."""
+        raise NotImplementedError
+
+    def as_reported(self, value: Any) -> Any:
+        """A result in the tuples, lists, dicts and arrays that `_driver.report` knows."""
+        raise NotImplementedError
+
+    def on_arrays(self, takes_ints: bool) -> "Entry":
+        """The same call, with arrays for the numbers that are to be arguments of compiled code."""
+        raise NotImplementedError
+
+    def copied(self, arguments: list[Any]) -> list[Any]:
+        """Arguments whose originals a call cannot write."""
+        raise NotImplementedError
+
+    def arrays_written(self) -> list[Any]:
+        """Those that a call writes, for its caller or for the next call."""
+        raise NotImplementedError
+
+    def compiled(self, function: Function) -> Function:
+        return _msc.Compiled(function, self.dialect)
+
+    def slope(self, function: Function) -> Function:
+        return lambda *arguments: self.grad(lambda *given: (function(*given), ()))(*arguments)[0]
+
+    def names(self) -> list[str]:
+        """That of each argument, or an empty one."""
+        positional = len(self.arguments) - len(self.keywords)
+        return (self._positional_names() + [""] * positional)[:positional] + self.keywords
 
     def name_of(self, position: int) -> str:
-        return self._names[position] if position < len(self._names) else f"argument {position}"
+        return self.names()[position] or f"argument {position}"
 
-    def grad(self, function: Any, has_aux: bool = False) -> Any:
-        positions = self.positions[0] if len(self.positions) == 1 else tuple(self.positions) or None
-        weights = self.weights[0] if len(self.weights) == 1 else tuple(self.weights) or None
-        return ms.grad(function, positions, weights, has_aux)
+    def _positional_names(self) -> list[str]:
+        return [each.name for each in self.parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
 
+    def _takes(self, kind: str) -> bool:
+        return not self.parameters or any(each.kind.name == kind for each in self.parameters)
 
-def _weights(request: Request, entry: Entry) -> dict[str, Any]:
-    if not request.wrt:
-        return {}
-    found = {name: value for name, value in vars(request.script).items() if isinstance(value, ms.Parameter)}
-    if isinstance(entry.callee, Cell):
-        found.update(entry.callee.parameters_and_names())
-    return found
+    def _add_keyword(self, name: str, value: Any) -> None:
+        if name in self.names():
+            raise UsageError(f"--arg gives '{name}' twice")
+        named = [each.name for each in self.parameters if each.kind.name in ("POSITIONAL_OR_KEYWORD", "KEYWORD_ONLY")]
+        if name not in named and not self._takes("VAR_KEYWORD"):
+            raise UsageError(f"--arg: {self.name} has no parameter '{name}'; it has {', '.join(named)}")
+        self.keywords.append(name)
+        self.arguments.append(value)
+
+    def read_arguments(self, texts: list[str]) -> None:
+        pairs = [(None, text) if os.path.isfile(text) else split_name(text) for text in texts]
+        self.arguments = [self.read(text) for name, text in pairs if name is None]
+        positional, given = self._positional_names(), len(self.arguments)
+        call = f"{self.name}({', '.join(positional)})"
+        if given > len(positional) and not self._takes("VAR_POSITIONAL"):
+            raise UsageError(f"{call} takes {count(len(positional), 'argument')}, and --arg gave {given}")
+        for name, text in pairs:
+            if name is not None:
+                is_word = isinstance(self.defaults.get(name), str) and text.isidentifier()  # The shell took its quotes.
+                self._add_keyword(name, text if is_word else self.read(text))
+        required = [each.name for each in self.parameters if is_required(each)]
+        missing = [name for name in required if name not in self.names()]
+        if missing and (self.keywords or missing[-1] not in positional):
+            raise UsageError(f"{call} needs --arg {missing[-1]}=VALUE")
+        if missing:
+            raise UsageError(f"{call} takes {count(len(required), 'argument')}, and --arg gave {given}")
+
+    def choose_variables(self, request: Request) -> None:
+        """Reads --wrt, which names arguments, by position or by name, and Parameters."""
+        weights = self.named_weights(request.script) if request.wrt else {}
+        positional = self._positional_names()
+        for word in request.wrt or ["0"]:
+            name = positional[int(word)] if word.isdecimal() and int(word) < len(positional) else word
+            if name in self.defaults and name not in [*self.names(), *self.constants, *weights]:
+                self._add_keyword(name, self.defaults[name])
+            if name and name in self.names():
+                self._add_position(self.names().index(name))
+            elif word.isdecimal():
+                self._add_position(int(word))
+            elif word not in weights:
+                choices = ", ".join(dict.fromkeys([*filter(None, self.names()), *self.defaults, *weights]))
+                raise UsageError(f"--wrt: {self.name} has no argument or Parameter '{word}'; it has {choices}")
+            elif not any(weights[word] is other for other in self.weights):
+                self.weights.append(weights[word])
+        if self.weights and (request.jacobian or request.hessian):
+            raise UsageError("--jacobian and --hessian differentiate by arguments, not by Parameters")
+
+    def _add_position(self, position: int) -> None:
+        if position >= len(self.arguments):
+            given = count(len(self.arguments), "positional argument")
+            raise UsageError(f"cannot differentiate by argument {position}: {self.name} is called with {given}")
+        if position not in self.positions:
+            self.arguments[position] = self.as_variable(position)
+            self.positions.append(position)
+
+    def refusal(self, position: int) -> UsageError:
+        kind = type(self.arguments[position]).__name__
+        return UsageError(f"cannot differentiate by '{self.name_of(position)}', of type {kind}: see --wrt and --arg")

@@ -8,10 +8,10 @@ from itertools import zip_longest
 from math import isfinite
 from typing import Any
 
+import _msc
 import numpy
 from _driver.arguments import dtype_name
 from _driver.request import UsageError
-from mindspore import Tensor
 
 
 def leaves(name: str, value: Any) -> Iterator[tuple[str, Any]]:
@@ -30,22 +30,23 @@ def rows(result: dict[str, Any], separator: str) -> list[tuple[str, Any]]:
     return [row for tree in [("value", result["value"]), *grads, *matrices] for row in leaves(*tree)]
 
 
-def _tensors(result: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+def _arrays(result: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     for name, leaf in rows(result, ""):
-        if not isinstance(leaf, (Tensor, bool, int, float)):
+        if leaf is None and not name.startswith("value"):  # The derivative by what is no float.
+            continue
+        if not isinstance(leaf, (_msc.Array, bool, int, float)):
             raise UsageError(f"--out: {name} is of type {type(leaf).__name__}, which only .json can hold")
-        yield name, leaf if isinstance(leaf, Tensor) else Tensor(leaf)
+        yield name, numpy.asarray(leaf)
 
 
-def _elements(tensor: Any) -> list[Any]:
-    return list(tensor.reshape(tensor.size).tolist())
+def _elements(array: Any) -> list[Any]:
+    return list(array.reshape(array.size).tolist())
 
 
 def _text(result: dict[str, Any]) -> str:
     lines = []
     for name, leaf in rows(result, " "):
-        shown = str(Tensor(leaf) if isinstance(leaf, Tensor) else leaf)  # A Parameter shows no values itself.
-        lines.append(f"{name}: " + shown.replace("\n", "\n" + " " * (len(name) + 2)) + "\n")
+        lines.append(f"{name}: " + str(leaf).replace("\n", "\n" + " " * (len(name) + 2)) + "\n")
     return "".join(lines)
 
 
@@ -53,7 +54,7 @@ def _plain(value: Any) -> Any:
     """In the types that JSON has."""
     if isinstance(value, complex):
         return _plain([value.real, value.imag])
-    if isinstance(value, Tensor):
+    if isinstance(value, _msc.Array):
         return _plain({"dtype": dtype_name(value), "shape": value.shape, "data": _elements(value)})
     if isinstance(value, (tuple, list)):
         return [_plain(item) for item in value]
@@ -64,8 +65,8 @@ def _plain(value: Any) -> Any:
 
 
 def _csv(result: dict[str, Any]) -> str:
-    """A column for each tensor, flattened. A shorter one leaves its last cells empty."""
-    columns = [[name, *map(repr, _elements(tensor))] for name, tensor in _tensors(result)]
+    """A column for each array, flattened. A shorter one leaves its last cells empty."""
+    columns = [[name, *map(repr, _elements(array))] for name, array in _arrays(result)]
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(zip_longest(*columns, fillvalue=""))
     return text.getvalue()
@@ -74,7 +75,7 @@ def _csv(result: dict[str, Any]) -> str:
 def encode(result: dict[str, Any], form: str) -> bytes:
     if form == "npz":
         archive = io.BytesIO()
-        numpy.savez(archive, **{name: tensor.asnumpy() for name, tensor in _tensors(result)})
+        numpy.savez(archive, **dict(_arrays(result)))
         return archive.getvalue()
     if form == "json":
         return json.dumps(_plain(result), ensure_ascii=False).encode() + b"\n"

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from _driver.arguments import dtype_name, has_dtype, read_argument
+from _driver.arguments import dtype_name, has_dtype
+from _driver.mindspore_entry import read_tensor
 from _driver.request import Request, UsageError, count
 
 _Type = tuple[str, tuple[int | None, ...]]  # A dtype and a shape, in which None is a symbolic extent.
@@ -15,9 +16,9 @@ def _show(dtype: str, shape: tuple[int | None, ...]) -> str:
 
 def _argument(file: str, text: str, dtype: str, shape: tuple[int | None, ...]) -> Any:
     """A bare literal takes the dtype that the program wants, if that loses nothing but float precision."""
-    tensor = read_argument(text)
+    tensor = read_tensor(text)
     if not has_dtype(text) and dtype_name(tensor) != dtype:
-        converted = read_argument(f"{dtype}:{text}")
+        converted = read_tensor(f"{dtype}:{text}")
         if "float" in dtype or "complex" in dtype or converted.tolist() == tensor.tolist():
             tensor = converted
     fits = len(shape) == tensor.ndim and all(want in (None, got) for want, got in zip(shape, tensor.shape, strict=True))

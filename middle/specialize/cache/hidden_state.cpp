@@ -70,8 +70,9 @@ std::optional<py::Escape> HiddenState::find() const {
   if (read == reads_.end()) return std::nullopt;
   const bool is_variable = read->object->kind() == Kind::Cell;  // The evaluator does not note where it loads one.
   return py::Escape{fmt::format("it reads {} that it also changes, and exported code keeps only tensors from call to "
-                                "call: keep the value in a Parameter",
-                                description(*read->object, read->attribute)),
+                                "call: keep the value in {}",
+                                description(*read->object, read->attribute),
+                                tracing::in_plain_dialect() ? "an array" : "a Parameter"),
                     is_variable ? writes_.at(read->object.get()).places : read->places};
 }
 

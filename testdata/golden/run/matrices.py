@@ -1,3 +1,6 @@
+import mindspore
+
+
 def energy(x):
     return x[0] * x[0] * x[1] + x[1] * x[1] * x[1]
 

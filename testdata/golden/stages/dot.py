@@ -31,7 +31,7 @@ def double(x):
 # STDOUT: n2 [label="add _ _", shape=box];
 # STDOUT: n3 [label="yield _", shape=ellipse];
 # STDOUT: }
-# STDOUT: n1 -> n2 [label="float32"];
-# STDOUT: n1 -> n2 [label="float32"];
-# STDOUT: n2 -> n3 [label="float32"];
+# STDOUT: n1 -> n2 [label="float64"];
+# STDOUT: n1 -> n2 [label="float64"];
+# STDOUT: n2 -> n3 [label="float64"];
 # STDOUT: }

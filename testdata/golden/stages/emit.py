@@ -3,10 +3,10 @@ def double(x):
 # ARGS: dump-ir --arg 1.0 --stage emit
 # STDOUT: define dso_local i32 @function_0(ptr %v0, ptr %v1, i64 %v2) nounwind {
 # STDOUT: b0:
-# STDOUT:   %v3 = load float, ptr %v1, align 4
+# STDOUT:   %v3 = load double, ptr %v1, align 8
 # STDOUT:   %v4 = load ptr, ptr %v0, align 8
-# STDOUT:   %v5 = fadd float %v3, %v3
-# STDOUT:   store float %v5, ptr %v1, align 4
+# STDOUT:   %v5 = fadd double %v3, %v3
+# STDOUT:   store double %v5, ptr %v1, align 8
 # STDOUT:   ret i32 0
 # STDOUT: }
 # STDOUT:

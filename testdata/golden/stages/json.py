@@ -7,10 +7,10 @@ def square(x):
 # STDOUT:   "functions": [
 # STDOUT:     {
 # STDOUT:       "name": "square",
-# STDOUT:       "results": ["float32"],
+# STDOUT:       "results": ["float64"],
 # STDOUT:       "constants": [],
-# STDOUT:       "body": {"arguments": [{"id": 0, "type": "float32"}], "ops": [
-# STDOUT:         {"op": "mul", "operands": [0, 0], "results": [{"id": 1, "type": "float32"}], "location": 0}
+# STDOUT:       "body": {"arguments": [{"id": 0, "type": "float64"}], "ops": [
+# STDOUT:         {"op": "mul", "operands": [0, 0], "results": [{"id": 1, "type": "float64"}], "location": 0}
 # STDOUT:       ], "yields": [1]}
 # STDOUT:     }
 # STDOUT:   ],

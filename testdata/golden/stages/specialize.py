@@ -11,13 +11,13 @@ def shrink(x):
 def scale(x, factor):
     return x * factor
 # ARGS: dump-ir --entry shrink --arg 9.0 --stage specialize --format text
-# STDOUT: function shrink(%0: float32) -> (float32) {
-# STDOUT:   %1: float32 = mul %0, 0.5
-# STDOUT:   %2: float32 = mul %1, 0.5
-# STDOUT:   %3: float32 = loop %2 (%4: float32) {
-# STDOUT:     %5: bool = lt 1.0, %4
+# STDOUT: function shrink(%0: float64) -> (float64) {
+# STDOUT:   %1: float64 = mul %0, float64{0.5}
+# STDOUT:   %2: float64 = mul %1, float64{0.5}
+# STDOUT:   %3: float64 = loop %2 (%4: float64) {
+# STDOUT:     %5: bool = lt float64{1.0}, %4
 # STDOUT:     test %5, %4
-# STDOUT:     %6: float32 = sub %4, 1.0
+# STDOUT:     %6: float64 = sub %4, float64{1.0}
 # STDOUT:     yield %6
 # STDOUT:   }
 # STDOUT:   yield %3

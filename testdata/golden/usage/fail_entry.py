@@ -35,7 +35,7 @@ rate = 0.5
 # STDERR: msc: error: --arg [[1],[2,3]]: cannot make an array from a sequence whose items have different shapes
 # EXIT: 2
 # ARGS: run --entry square --arg real:1.0
-# STDERR: msc: error: --arg real:1.0: 'real' is not a dtype; choose from bool, int8, int16, int32, int64, uint8, uint16, uint32, uint64, float16, bfloat16, float32, float64, complex64, complex128
+# STDERR: msc: error: --arg real:1.0: 'real' is not a dtype; choose from bool, int8, int16, int32, int64, uint8, uint16, uint32, uint64, float16, float32, float64, complex64, complex128
 # EXIT: 2
 # ARGS: run --entry square --arg one
 # STDERR: msc: error: --arg one: 'one' is not a number
