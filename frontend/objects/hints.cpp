@@ -1,6 +1,7 @@
 #include "frontend/objects/hints.h"
 
 #include "frontend/embed/embedded.h"
+#include "frontend/objects/interpreter.h"
 #include "frontend/objects/natives.h"
 #include "frontend/text/suggest.h"
 
@@ -55,7 +56,11 @@ std::string upstream_project(std::string_view owner, std::string_view name) {
 
 std::string variable_hint(std::string_view name, const std::vector<Name>& visible) {
   const std::string hint = lacking("builtins", name);
-  return hint.empty() ? suggestion(name, visible) : hint;
+  if (!hint.empty()) return hint;
+  const std::string near = suggestion(name, visible);
+  if (name.starts_with('_') || (!embed::find(name) && !is_reserved_module(name))) return near;
+  return near.empty() ? fmt::format("Did you forget to import '{}'?", name)
+                      : fmt::format("{} Or did you forget to import '{}'?", near, name);
 }
 
 std::string attribute_hint(const Value& object, std::string_view name) {
