@@ -119,6 +119,9 @@ def to_float(x: Array) -> float: ...
 def detach(x: Array) -> Any:
     """The same values with no derivative: `x` itself, where it can have none."""
 
+def may_have_derivative(x: Array) -> bool:
+    """Whether a transformation is running, and `x` is neither a constant nor made of extents and bools."""
+
 def tolist(x: Array) -> Any: ...
 def write(x: Array, value: _Operand) -> None:
     """`x[...] = value`: broadcasts and casts, and every view of `x` sees it."""
@@ -285,11 +288,13 @@ def argmax(x: Array, axis: int | None = None, keepdims: bool = False) -> Any: ..
 def argmin(x: Array, axis: int | None = None, keepdims: bool = False) -> Any: ...
 def cumsum(x: Array, axis: int | None) -> Any: ...
 def cumprod(x: Array, axis: int | None) -> Any: ...
+def cummax(x: Array, axis: int | None) -> Any: ...
+def cummin(x: Array, axis: int | None) -> Any: ...
 def argsort(x: Array, axis: int | None) -> Any:
     """Stable and ascending."""
 
 def search_sorted(sorted: Array, keys: Array, right: bool) -> Any:
-    """Where each key would go in the vector. It computes on the host."""
+    """Where each key would go along the last axis. The other axes, and the dtypes, are the same."""
 
 def apply(primitive: str, operands: list[Any], attribute: int = ...) -> Any:
     """A tensor primitive by its name in the IR, with no promotion or broadcasting."""

@@ -102,6 +102,12 @@ Value is_known(const Value& value) {
   return Value::boolean(array ? array->read()->is_known() : !value.is_symbolic());
 }
 
+Value may_have_derivative(const Value& value) {
+  const Trace* trace = Trace::current();
+  const DataRef data = array_argument(value, "may_have_derivative").read();
+  return Value::boolean(trace && (trace->is_recorded() || trace->transform) && !Trace::is_inactive(*data));
+}
+
 // A program may ask this, so the answer must not depend on what msc has chosen to leave to run time.
 Value is_constant(const Value& value) {
   Value known = is_known(value);
@@ -175,6 +181,7 @@ void define_natives(py::Module& module) {
   define(module, "number_with_derivative", number_with_derivative);
   define(module, "is_known", is_known);
   define(module, "is_constant", is_constant);
+  define(module, "may_have_derivative", may_have_derivative);
   define(module, "unify_scalars", +[](const Value& tree) { return py::staging ? unify_scalars(tree) : tree; });
   module.pass_choices({"is_known", "is_constant", "unify_scalars"});
   define(module, "make_dynamic", make_dynamic);
