@@ -13,7 +13,7 @@ from _driver.report import leaves
 from _driver.request import UsageError
 from _unused import hints
 from msc._compiling import PLAIN, STRICT
-from msc._trees import children_of, flatten, kind_of, unflatten
+from msc._trees import children_of, flatten, kind_of, node_of, unflatten
 from msc._variables import as_array, as_inexact, is_inexact, is_numeric, like, unboxed
 
 _NUMBERS = (float, complex, int, bool)
@@ -23,7 +23,10 @@ _DTYPES = {name: name for name in _NAMES.split()}
 
 def _as_numpy_reads(value: Any, dtype: str | None) -> Any:
     if dtype is not None:
-        return unboxed(numpy.array(value, dtype))
+        array = numpy.array(value, dtype)
+        if array.dtype.kind in "biu" and array.tolist() != value:
+            raise ValueError(f"{dtype} cannot hold it")
+        return unboxed(array)
     if isinstance(value, dict):
         return {key: _as_numpy_reads(item, None) for key, item in value.items()}
     return numpy.array(value) if isinstance(value, list) else value
@@ -44,6 +47,22 @@ def _ints_as_floats(leaf: Any) -> Any:
     return float(leaf) if type(leaf) is int else leaf
 
 
+def _is_scalar(item: Any) -> bool:
+    item = _msc.unify_scalars(item)
+    return _fits_an_array(item) and as_array(item).ndim == 0
+
+
+def _with_lists_as_arrays(tree: Any) -> Any:
+    """A list of numbers, such as a history or the right-hand side of an ODE, is a vector. So is a list that grows."""
+    kind = kind_of(tree)
+    if kind is list and (not _msc.is_known(len(tree)) or (tree and all([_is_scalar(item) for item in tree]))):
+        return numpy.array(tree)
+    if kind is None:
+        return tree
+    keys, children = children_of(tree)
+    return node_of(kind, keys, [_with_lists_as_arrays(child) for child in children])
+
+
 def _as_dicts(tree: Any) -> Any:
     """With a dict for each dataclass."""
     if kind_of(tree) is None:
@@ -57,8 +76,13 @@ class PlainEntry(Entry):
     expects_scalars = True
 
     def __init__(self, name: str, callee: Any) -> None:
+        if isinstance(callee, type):
+            raise UsageError(f"--entry: '{name}' is a class: make an instance in the script, and name it or its method")
         super().__init__(name, callee, parameters_of(callee))
         self.dialect = STRICT if getattr(callee, "_is_strict", False) else PLAIN
+
+    def __call__(self, *arguments: Any) -> Any:
+        return _with_lists_as_arrays(super().__call__(*arguments))
 
     def repeat_last_call(self) -> bool:
         call = calls.last_of(self.callee)
@@ -101,7 +125,10 @@ class PlainEntry(Entry):
             output, aux = function(*arguments)
             numbers = [_msc.unify_scalars(leaf) for leaf in flatten(self._checked(output))[0]]
             terms = [as_inexact(as_array(leaf)).sum() for leaf in numbers if is_numeric(leaf)]
-            return sum(terms[1:], terms[0]), aux
+            total = sum(terms[1:], terms[0])
+            if total.dtype.kind == "c":
+                raise UsageError(f"--grad needs a real value, and {self.name} gives a complex one: see --jacobian")
+            return total, aux
 
         return msc.grad(summed, self._argnums(), has_aux=True)
 

@@ -8,6 +8,17 @@ def squares(x):
 
 def energy(law):
     return law["scale"] * np.sum(law["x"] ** law["power"])
+
+
+def rates(y):
+    return [y[1], -y[0] * y[1], 0]
+
+
+def halves(x):
+    history = [x]
+    while history[-1] > 1:
+        history.append(history[-1] / 2)
+    return history
 # ARGS: run --entry squares --arg "[1, 2]" --grad 1 --jacobian --strict
 # STDOUT: value: [1. 4.]
 # STDOUT: grad 1: [2. 4.]
@@ -34,3 +45,11 @@ def energy(law):
 # STDOUT:   %6: float64[2,2] = transpose<1,0> %5
 # STDOUT:   yield %6
 # STDOUT: }
+# ARGS: run --entry rates --arg "[2.0, 3.0]" --jacobian --strict
+# STDOUT: value: [ 3. -6.  0.]
+# STDOUT: jacobian: [[ 0.  1.]
+# STDOUT:            [-3. -2.]
+# STDOUT:            [ 0.  0.]]
+# ARGS: run --entry halves --arg 3.0 --jacobian --strict
+# STDOUT: value: [3.   1.5  0.75]
+# STDOUT: jacobian: [1.   0.5  0.25]

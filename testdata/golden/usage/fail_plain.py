@@ -47,3 +47,12 @@ def logged(x):
 # ARGS: dump-ir --entry root --arg 1.0 --stage grad --grad 1 --hessian
 # STDERR: msc: error: dump-ir shows one derivative: choose --grad, --jacobian or --hessian
 # EXIT: 2
+# ARGS: run --entry root --arg int8:300
+# STDERR: msc: error: --arg int8:300: int8 cannot hold it
+# EXIT: 2
+# ARGS: run --entry root --arg 1j --grad 1
+# STDERR: msc: error: --grad needs a real value, and root gives a complex one: see --jacobian
+# EXIT: 2
+# ARGS: run --entry np.float64
+# STDERR: msc: error: --entry: 'np.float64' is a class: make an instance in the script, and name it or its method
+# EXIT: 2
