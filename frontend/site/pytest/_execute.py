@@ -1,5 +1,7 @@
 """Runs one test, with its set-up and teardown, and says how it ended."""
 
+import importlib
+import warnings
 from collections.abc import Callable
 from time import perf_counter
 from typing import Any
@@ -98,13 +100,24 @@ def _call_expecting_failure(test: Test, scopes: dict[str, Scope], mark: Mark) ->
         raise Failed(f"[XPASS(strict)] {reason}")
 
 
+def _filter_warnings(spec: str) -> None:
+    """`action:message:category:module:line`, of which the later parts may be left out."""
+    action, message, category, module, line = [part.strip() for part in [*spec.split(":"), "", "", "", ""][:5]]
+    home, _, name = (category or "Warning").rpartition(".")
+    cls = getattr(importlib.import_module(home or "builtins"), name)
+    warnings.filterwarnings(action or "default", message, cls, module, int(line or 0))
+
+
 def execute(test: Test, scopes: dict[str, Scope]) -> None:
     for mark in test.marks:
         if mark.name == "skip":
             raise Skipped(mark.args[0] if mark.args else mark.kwargs.get("reason", "unconditional skip"))
         if mark.name == "skipif" and _applies(mark):
             raise Skipped(mark.kwargs.get("reason", ""))
-    for mark in test.iter_markers("xfail"):
-        if _applies(mark):
-            return _call_expecting_failure(test, scopes, mark)
-    return _call(test, scopes)
+    with warnings.catch_warnings():
+        for spec in [spec for mark in reversed(test.iter_markers("filterwarnings")) for spec in mark.args]:
+            _filter_warnings(spec)
+        for mark in test.iter_markers("xfail"):
+            if _applies(mark):
+                return _call_expecting_failure(test, scopes, mark)
+        return _call(test, scopes)

@@ -1,4 +1,4 @@
-"""Marks. Any name is accepted; the runner acts on skip, skipif, xfail, parametrize and usefixtures."""
+"""Marks. Any name is accepted; the runner acts on skip, skipif, xfail, parametrize, usefixtures and filterwarnings."""
 
 from typing import Any
 

@@ -120,7 +120,7 @@ Value dispatch(const Call& call, FunctionCache& cache) {
   ++cache.misses;
   const std::shared_ptr<Entry> entry = make_entry(call, cache);
   if (!entry->guard.bind(call.packed, binding)) {  // Only Guard::written_arrays can fail for the call that made it.
-    const py::Escape shared{"it writes to a tensor that shares its elements with another", py::current_places()};
+    const py::Escape shared{"it writes to an array that shares its elements with another", py::current_places()};
     return run_uncompiled(call, cache, entry->program ? shared : entry->escape);
   }
   if (cache.entries.size() == kMostEntries)

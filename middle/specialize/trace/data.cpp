@@ -131,7 +131,7 @@ const ir::Tensor& Data::peek() const {
     return tensor_;
   }
   const ir::Tensor* constant = py::staging ? Trace::current()->try_evaluate(*this) : nullptr;
-  if (!constant) py::escape("it needs the value of a tensor that is computed at run time");
+  if (!constant) py::escape("it needs a value that is computed at run time");
   return *constant;
 }
 

@@ -177,7 +177,10 @@ DataRef broadcast(const DataRef& data, const Dims& dims) {
 }
 
 DataRef cast(const DataRef& data, DType dtype) {
-  return data->dtype() == dtype ? data : apply(Opcode::Cast, {data}, {.dtype = dtype});
+  if (data->dtype() == dtype) return data;
+  // Truncation is flat, though a Cast passes a gradient on, as MindSpore's does.
+  const bool is_flat = ir::is_integer(dtype) && ir::is_float(ir::part_dtype(data->dtype())) && in_plain_dialect();
+  return apply(Opcode::Cast, {is_flat ? detach(data) : data}, {.dtype = dtype});
 }
 
 // Where an extent is symbolic, Broadcast checks at run time that it is 1 or the result's.

@@ -87,7 +87,10 @@ DataRef TransformScope::add_argument(const DataRef& operand) {
 }
 
 Value TransformScope::add_input(Array& input) {
+  // Reading a view appends operations, which belong before the region.
+  ir::Region region = trace_.builder.close();
   const DataRef outside = input.read();
+  trace_.builder.reopen(std::move(region));
   const DataRef inside = add_argument(outside);
   const Ref<Array> inner = make_like(input, inside);
   if (kind_ != Kind::Map) inner->restore({input.cls(), nullptr, {inside}, input.attributes()});
