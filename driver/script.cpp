@@ -55,15 +55,24 @@ py::Value run_script(const std::string& path) {
   return py::run_source(path, std::move(text), "__main__");
 }
 
-// Tells `_driver.calls` of each call that the script makes of a function.
-void record_calls() {
-  py::observe_script_calls(
-      [record = py::import_from("_driver.calls", "record")](const py::Value& callee, const py::Args& args) {
-        if (!callee.is(py::Kind::Function)) return;
-        const auto keywords = py::make<py::Dict>();
-        for (std::size_t i = 0; i < args.keywords.size(); ++i) keywords->set(args.keywords[i], args[args.size() + i]);
-        py::call(record, {callee, py::make_tuple({args.begin(), args.end()}), keywords});
-      });
+// One of the user's functions, or what the module `msc` has made of one.
+bool may_be_entry(const py::Value& callee) {
+  auto* function = callee.as<py::Function>();
+  if (!function) return false;
+  return !function->code->source->is_library ||
+         (function->attributes() && function->attributes()->get("_primal"_name).is_bound());
+}
+
+py::Value calls_made(const py::Args&) {
+  std::vector<py::Value> calls;
+  for (py::ScriptCall& call : py::script_calls()) {
+    const std::size_t count = call.values.size() - call.keywords.size();
+    const auto keywords = py::make<py::Dict>();
+    for (std::size_t i = 0; i < call.keywords.size(); ++i) keywords->set(call.keywords[i], call.values[count + i]);
+    call.values.resize(count);
+    calls.push_back(py::make_tuple({call.callee, py::make_tuple(std::move(call.values)), keywords}));
+  }
+  return py::make_list(std::move(calls));
 }
 
 void add_names(const syntax::Node& node, std::vector<std::string>& names) {
@@ -97,6 +106,7 @@ py::Value try_to_specialize(const py::Args& args) {
 
 // driver/python/_commands.pyi describes each.
 void define_natives(py::Module& module) {
+  module.function("calls_made", calls_made);
   module.function("names_in", names_in);
   module.function("note", print_note);
   module.function("try_to_specialize", try_to_specialize);
@@ -161,7 +171,7 @@ int with_program(const ProgramOptions& program, const SessionFlags& flags,
                  FunctionRef<int(Session&, const py::Value&)> body) {
   return with_session(flags, argv_of(program), [&](Session& session) {
     if (is_ir_file(program.file)) return body(session, py::Value::none());
-    record_calls();
+    py::keep_script_calls(may_be_entry);
     return body(session, run_script(program.file));
   });
 }

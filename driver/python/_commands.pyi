@@ -2,6 +2,9 @@
 
 from typing import Any
 
+def calls_made() -> list[tuple[Any, tuple[Any, ...], dict[str, Any]]]:
+    """The last call at each of the script's call sites, oldest first, of its functions or what `msc` made of them."""
+
 def names_in(function: Any) -> list[str]:
     """The variables and modules that a function's source mentions. Empty for any other value."""
 

@@ -1,4 +1,6 @@
 // Call expressions, and the spreading of `*` and `**` operands.
+#include <deque>
+
 #include "frontend/evaluator/attribute_cache.h"
 #include "frontend/evaluator/compiler.h"
 #include "frontend/evaluator/script_calls.h"
@@ -20,6 +22,16 @@ using ArgumentBuffer = ValueBuffer<8>;
                                                   std::size_t leading) {
   for (const Operands::Part& part : operands.parts) buffer.push(*part.value, frame);
   return {buffer.data(), leading + operands.parts.size() - operands.keywords.size(), operands.keywords};
+}
+
+template <class Use>
+[[gnu::always_inline]] inline Value with_arguments(Frame& frame, const Node& site, const Operands& operands,
+                                                   const Value& callee, const Use& use) {
+  if (operands.has_stars) return operands.spread(frame, site, callee, use);
+  ArgumentBuffer buffer(operands.parts.size());
+  const Args args = push_arguments(frame, operands, buffer, 0);
+  frame.at = &site;
+  return use(args);
 }
 
 // The operand of `*` as a Tuple, or that of `**` as a Dict; or a Choice of them.
@@ -70,17 +82,28 @@ class KeywordArguments {
 bool is_keyword(Syntax kind) { return kind == Syntax::Keyword || kind == Syntax::DoubleStarred; }
 bool is_star(Syntax kind) { return kind == Syntax::Starred || kind == Syntax::DoubleStarred; }
 
-CallObserver& script_observer() {
-  static auto& observer = *new CallObserver;
-  return observer;
+struct KeptCalls {
+  bool (*is_wanted)(const Value& callee) = nullptr;
+  std::deque<ScriptCall> sites;
+  std::uint64_t clock = 0;
+};
+
+KeptCalls& kept_calls() {
+  static auto& calls = *new KeptCalls;
+  return calls;
 }
 
-ExprPtr observed_call(const Node& node, ExprPtr function, Operands given) {
-  return make_expr(node, [&node, function = std::move(function), given = std::move(given)](Frame& frame) {
+ExprPtr kept_call(const Node& node, ExprPtr function, Operands given) {
+  ScriptCall& last = kept_calls().sites.emplace_back();
+  return make_expr(node, [&node, &last, function = std::move(function), given = std::move(given)](Frame& frame) {
     const Value callee = function->eval(frame);
-    return given.spread(frame, node, callee, [&](const Args& args) {
-      Value result = call(callee, args);
-      if (!staging) script_observer()(callee, args);
+    return with_arguments(frame, node, given, callee, [&](const Args& args) {
+      Value result = invoke(callee, args);
+      if (staging || !kept_calls().is_wanted(callee)) return result;
+      last.callee = callee;
+      last.values.assign(args.values, args.values + args.count + args.keywords.size());
+      last.keywords.assign(args.keywords.begin(), args.keywords.end());
+      last.time = ++kept_calls().clock;
       return result;
     });
   });
@@ -88,7 +111,15 @@ ExprPtr observed_call(const Node& node, ExprPtr function, Operands given) {
 
 }  // namespace
 
-void observe_script_calls(CallObserver observer) { script_observer() = std::move(observer); }
+void keep_script_calls(bool (*is_wanted)(const Value& callee)) { kept_calls().is_wanted = is_wanted; }
+
+std::vector<ScriptCall> script_calls() {
+  std::vector<ScriptCall> calls;
+  std::ranges::copy_if(kept_calls().sites, std::back_inserter(calls),
+                       [](const ScriptCall& call) { return call.time > 0; });
+  std::ranges::sort(calls, {}, &ScriptCall::time);
+  return calls;
+}
 
 Value Operands::spread(Frame& frame, const Node& site, const Value& callee, FunctionRef<Value(const Args&)> use) const {
   std::vector<Value> values;
@@ -183,9 +214,9 @@ ExprPtr Compiler::method_call(const Node& node) {
 }
 
 ExprPtr Compiler::call_expression(const Node& node) {
-  if (script_observer() && body_.parameters.empty() && code_.module->name == "__main__"_name) {
+  if (kept_calls().is_wanted && body_.parameters.empty() && code_.module->name == "__main__"_name) {
     ExprPtr function = expression(node[0]);
-    return observed_call(node, std::move(function), operands(node[1]));
+    return kept_call(node, std::move(function), operands(node[1]));
   }
   if (node[0].kind == Syntax::Attribute && std::ranges::none_of(node[1].children(), is_star, &Node::kind))
     return method_call(node);
@@ -194,11 +225,7 @@ ExprPtr Compiler::call_expression(const Node& node) {
   add_super_operands(node, given);
   return make_expr(node, [&node, function = std::move(function), given = std::move(given)](Frame& frame) {
     const Value callee = function->eval(frame);
-    if (given.has_stars) return given.spread(frame, node, callee, [&](const Args& args) { return call(callee, args); });
-    ArgumentBuffer buffer(given.parts.size());
-    const Args args = push_arguments(frame, given, buffer, 0);
-    frame.at = &node;
-    return invoke(callee, args);
+    return with_arguments(frame, node, given, callee, [&](const Args& args) { return invoke(callee, args); });
   });
 }
 

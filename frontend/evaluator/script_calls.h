@@ -1,16 +1,22 @@
 // Lets the driver see the calls that a script makes, so that a command can make one of them again.
 #pragma once
 
-#include <functional>
-
 #include "frontend/objects/callables.h"
 
 namespace msc::py {
 
-using CallObserver = std::function<void(const Value& callee, const Args& args)>;
+struct ScriptCall {
+  Value callee;
+  std::vector<Value> values;  // As in Args.
+  std::vector<Name> keywords;
+  std::uint64_t time = 0;
+};
 
-// `observer` is told of each call that returns to host code of `__main__` which has no parameters: its top level, or a
-// function such as `main()`. Only code that is compiled afterwards tells it, and other code pays nothing.
-void observe_script_calls(CallObserver observer);
+// Host code of `__main__` that has no parameters, such as its top level or `main()`, then keeps the last call at each
+// of its call sites whose callee is wanted. Only code that is compiled afterwards does, and other code pays nothing.
+void keep_script_calls(bool (*is_wanted)(const Value& callee));
+
+// In the order in which they returned.
+std::vector<ScriptCall> script_calls();
 
 }  // namespace msc::py

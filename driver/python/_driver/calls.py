@@ -2,11 +2,9 @@
 
 from typing import Any
 
-Call = tuple[Any, tuple[Any, ...], dict[str, Any]]
+import _commands
 
-last: Call | None = None
-last_compiled: Call | None = None  # Through `msc.jit`, `msc.grad` or their kin.
-_by_name: dict[str, Call] = {}
+Call = tuple[Any, tuple[Any, ...], dict[str, Any]]
 
 
 def is_compiled(function: Any) -> bool:
@@ -20,18 +18,18 @@ def _primal_of(function: Any) -> Any:
     return function
 
 
-def record(callee: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
-    global last, last_compiled
-    if is_compiled(callee):
-        last = last_compiled = (_primal_of(callee), arguments, keywords)
-    elif callee.__module__ == "__main__" and (arguments or keywords):
-        last = (callee, arguments, keywords)
-    else:
-        return
-    _by_name[getattr(last[0], "__name__", "")] = last
+def last_compiled() -> Any:
+    """The last function that the script called through `msc.jit`, `msc.grad` or their kin, or None."""
+    callees = [callee for callee, _, _ in _commands.calls_made() if is_compiled(callee)]
+    return _primal_of(callees[-1]) if callees else None
+
+
+def last_own() -> Any:
+    """The last of its own functions that it gave arguments, or None."""
+    callees = [call[0] for call in _commands.calls_made() if call[0].__module__ == "__main__" and (call[1] or call[2])]
+    return callees[-1] if callees else None
 
 
 def last_of(function: Any) -> Call | None:
-    primal = _primal_of(function)
-    call = _by_name.get(getattr(primal, "__name__", ""))
-    return call if call is not None and call[0] is primal else None
+    found = [call for call in _commands.calls_made() if _primal_of(call[0]) is _primal_of(function)]
+    return found[-1] if found else None

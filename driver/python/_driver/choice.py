@@ -46,8 +46,8 @@ def _named(request: Request, path: str, is_mindspore: bool) -> Any:
 
 
 def _outermost(functions: dict[str, Any]) -> dict[str, Any]:
-    """Those that take arguments, and that none of the others which do mentions."""
-    taking = {name: function for name, function in functions.items() if parameters_of(function)}
+    """Those that take arguments, and that none of the others which do mentions. A test is no entry."""
+    taking = {name: each for name, each in functions.items() if parameters_of(each) and not name.startswith("test_")}
     used = {each for name, function in taking.items() for each in _commands.names_in(unwrap(function)) if each != name}
     return {name: function for name, function in taking.items() if name not in used} or taking or functions
 
@@ -55,13 +55,15 @@ def _outermost(functions: dict[str, Any]) -> dict[str, Any]:
 def _unnamed(request: Request, is_mindspore: bool) -> tuple[str, Any]:
     if is_mindspore and (last := mindspore_entry.last_called()):
         return last
-    candidates = _candidates(request.script, is_mindspore)
-    found = candidates if is_mindspore else _outermost(candidates)
-    if call := calls.last_compiled or (None if is_mindspore or request.arguments else calls.last):
-        name = getattr(call[0], "__name__", "entry")
-        if call is not calls.last_compiled and set(found) - {name}:
-            _commands.note(f"the entry is {name}, which the script called last; --entry chooses another")
-        return name, call[0]
+    if (callee := calls.last_compiled()) is not None:
+        return getattr(callee, "__name__", "entry"), callee
+    found = _candidates(request.script, is_mindspore)
+    if not is_mindspore:
+        found = _outermost(found)
+        if not request.arguments and (callee := calls.last_own()) is not None:
+            if set(found) - {callee.__name__}:
+                _commands.note(f"the entry is {callee.__name__}, which the script called last; --entry chooses another")
+            return callee.__name__, callee
     if not found:
         raise UsageError(f"{request.file} has no function or Cell to be the entry")
     if len(found) > 1:
@@ -75,8 +77,7 @@ def choose_entry(request: Request, differentiates: bool) -> Entry:
         name, callee = request.entry, _named(request, request.entry, is_mindspore)
     else:
         name, callee = _unnamed(request, is_mindspore)
-    was_compiled = calls.last_compiled is not None and calls.last_compiled[0] is callee
-    is_plain = not is_mindspore or calls.is_compiled(callee) or was_compiled
+    is_plain = not is_mindspore or calls.is_compiled(callee) or callee is calls.last_compiled()
     entry = plain_entry.PlainEntry(name, callee) if is_plain else mindspore_entry.MindSporeEntry(name, callee)
     if request.arguments or not entry.repeat_last_call():
         entry.read_arguments(request.arguments)
