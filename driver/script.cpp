@@ -14,6 +14,7 @@
 #include "frontend/objects/interpreter.h"
 #include "frontend/syntax/limits.h"
 #include "library/native/compiler/compiler.h"
+#include "middle/specialize/trace/array.h"
 
 extern "C" const char msc_python_python[];
 
@@ -61,6 +62,14 @@ bool may_be_entry(const py::Value& callee) {
   if (!function) return false;
   return !function->code->source->is_library ||
          (function->attributes() && function->attributes()->get("_primal"_name).is_bound());
+}
+
+// An ndarray as it is now. The two share their elements until one is written.
+py::Value snapshot(const py::Value& argument) {
+  auto* array = argument.as<tracing::Array>();
+  if (!array || !tracing::is_numpy_class(array->cls()) || array->cls() != tracing::environment->library.numpy_class())
+    return argument;
+  return py::make<tracing::Array>(array->cls(), array->read());
 }
 
 py::Value calls_made(const py::Args&) {
@@ -171,7 +180,7 @@ int with_program(const ProgramOptions& program, const SessionFlags& flags,
                  FunctionRef<int(Session&, const py::Value&)> body) {
   return with_session(flags, argv_of(program), [&](Session& session) {
     if (is_ir_file(program.file)) return body(session, py::Value::none());
-    py::keep_script_calls(may_be_entry);
+    py::keep_script_calls({may_be_entry, snapshot});
     return body(session, run_script(program.file));
   });
 }

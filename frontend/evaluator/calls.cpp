@@ -82,8 +82,10 @@ class KeywordArguments {
 bool is_keyword(Syntax kind) { return kind == Syntax::Keyword || kind == Syntax::DoubleStarred; }
 bool is_star(Syntax kind) { return kind == Syntax::Starred || kind == Syntax::DoubleStarred; }
 
-struct KeptCalls {
-  bool (*is_wanted)(const Value& callee) = nullptr;
+// A write after a snapshot copies the whole array, which a hot loop of small writes cannot afford.
+constexpr std::uint64_t kMaxSnapshots = 1000;
+
+struct KeptCalls : CallKeeping {
   std::deque<ScriptCall> sites;
   std::uint64_t clock = 0;
 };
@@ -98,10 +100,12 @@ ExprPtr kept_call(const Node& node, ExprPtr function, Operands given) {
   return make_expr(node, [&node, &last, function = std::move(function), given = std::move(given)](Frame& frame) {
     const Value callee = function->eval(frame);
     return with_arguments(frame, node, given, callee, [&](const Args& args) {
+      if (staging || !kept_calls().is_wanted(callee)) return invoke(callee, args);
+      std::vector<Value> values(args.values, args.values + args.count + args.keywords.size());
+      if (++last.count <= kMaxSnapshots) std::ranges::transform(values, values.begin(), kept_calls().snapshot);
       Value result = invoke(callee, args);
-      if (staging || !kept_calls().is_wanted(callee)) return result;
       last.callee = callee;
-      last.values.assign(args.values, args.values + args.count + args.keywords.size());
+      last.values = std::move(values);
       last.keywords.assign(args.keywords.begin(), args.keywords.end());
       last.time = ++kept_calls().clock;
       return result;
@@ -111,7 +115,7 @@ ExprPtr kept_call(const Node& node, ExprPtr function, Operands given) {
 
 }  // namespace
 
-void keep_script_calls(bool (*is_wanted)(const Value& callee)) { kept_calls().is_wanted = is_wanted; }
+void keep_script_calls(CallKeeping keeping) { static_cast<CallKeeping&>(kept_calls()) = keeping; }
 
 std::vector<ScriptCall> script_calls() {
   std::vector<ScriptCall> calls;

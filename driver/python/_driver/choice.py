@@ -24,13 +24,11 @@ def _is_own_function(value: Any) -> bool:
 def _candidates(script: Any, is_mindspore: bool) -> dict[str, Any]:
     """The file's own functions and Cells. What `msc` made of one of them is not another."""
     values = list(vars(script).values())
-    found: dict[str, Any] = {}
+    found: dict[int, tuple[str, Any]] = {}
     for name, value in vars(script).items():
         if _is_own_function(value) or (is_mindspore and mindspore_entry.is_model(value, values)):
-            source = unwrap(value) if calls.is_compiled(value) else value
-            if not any(source is other or source is unwrap(other) and source is not value for other in found.values()):
-                found[name] = value
-    return found
+            found.setdefault(id(unwrap(value) if calls.is_compiled(value) else value), (name, value))
+    return dict(found.values())
 
 
 def _named(request: Request, path: str, is_mindspore: bool) -> Any:

@@ -82,7 +82,9 @@ class PlainEntry(Entry):
         self.dialect = STRICT if getattr(callee, "_is_strict", False) else PLAIN
 
     def __call__(self, *arguments: Any) -> Any:
-        return _with_lists_as_arrays(super().__call__(*arguments))
+        """A derivative needs its lists as arrays at once. A value alone can wait until their items are known."""
+        output = super().__call__(*arguments)
+        return _with_lists_as_arrays(output) if self.positions else output
 
     def repeat_last_call(self) -> bool:
         call = calls.last_of(self.callee)
@@ -137,7 +139,7 @@ class PlainEntry(Entry):
         return msc.jacobian(lambda *arguments: self._checked(function(*arguments)), self._argnums())
 
     def as_reported(self, value: Any) -> Any:
-        return _as_dicts(msc.tree_map(_as_result, value))
+        return _as_dicts(msc.tree_map(_as_result, value if self.positions else _with_lists_as_arrays(value)))
 
     def copied(self, arguments: list[Any]) -> list[Any]:
         return list(msc.tree_map(lambda leaf: numpy.copy(leaf) if isinstance(leaf, numpy.ndarray) else leaf, arguments))

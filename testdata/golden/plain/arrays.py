@@ -19,6 +19,14 @@ def halves(x):
     while history[-1] > 1:
         history.append(history[-1] / 2)
     return history
+
+
+def events(x):
+    found = []
+    while x > 1:
+        x /= 2
+        found.append((x, np.full(2, x)))
+    return found
 # ARGS: run --entry squares --arg "[1, 2]" --grad 1 --jacobian --strict
 # STDOUT: value: [1. 4.]
 # STDOUT: grad 1: [2. 4.]
@@ -53,3 +61,10 @@ def halves(x):
 # ARGS: run --entry halves --arg 3.0 --jacobian --strict
 # STDOUT: value: [3.   1.5  0.75]
 # STDOUT: jacobian: [1.   0.5  0.25]
+# ARGS: run --entry events --arg 3.0 --strict
+# STDOUT: value.0.0: 1.5
+# STDOUT: value.0.1: [1.5 1.5]
+# STDOUT: value.1.0: 0.75
+# STDOUT: value.1.1: [0.75 0.75]
+# ARGS: run --entry halves --arg 3.0 --strict
+# STDOUT: value: [3.   1.5  0.75]

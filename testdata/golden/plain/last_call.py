@@ -1,14 +1,18 @@
-# With no --arg, a function gets the arguments of the script's last call of it.
+# With no --arg, a function gets the arguments of the script's last call of it, as they were before that call.
+import numpy as np
+
+
 def cube(x, scale=1.0):
     return scale * x**3
 
 
 def double(x):
-    return 2 * x
+    x *= 2
+    return x[0]
 
 
 def main():
-    double(5.0)
+    double(np.array([5.0]))
     cube(1.0)
     cube(2.0, scale=0.5)
 
@@ -24,4 +28,4 @@ main()
 # STDOUT: grad 1: 8.0
 # ARGS: run --entry double --grad 1
 # STDOUT: value: 10.0
-# STDOUT: grad 1: 2.0
+# STDOUT: grad 1: [2.]
