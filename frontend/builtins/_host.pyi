@@ -25,6 +25,10 @@ def collects_automatically(enabled: bool = ...) -> bool: ...
 def user_frames() -> list[tuple[str, int, str]]:
     """The file, line and function of each running frame outside the library, innermost first."""
 
+def at_run_time(function: Callable[..., Any], *args: Any) -> None:
+    """Calls it now, or has compiled code call it on the host, in order with its prints."""
+
+def is_staging() -> bool: ...
 def parameters(function: Callable[..., Any]) -> list[tuple[Any, ...]]:
     """`(name, kind)` or `(name, kind, default)` for each. The kinds are numbered as in `inspect`."""
 

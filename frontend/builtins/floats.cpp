@@ -1,4 +1,5 @@
 // float.
+#include <array>
 #include <bit>
 #include <cmath>
 
@@ -75,6 +76,10 @@ Value to_integer(std::string_view function, double (*round)(double), const Value
 
 Value round(const Args& args) {
   if (args.size() == 1 || args[1].is_none()) return to_integer("round", std::nearbyint, args[0]);
+  constexpr std::int64_t kLargestExactTen = 22;
+  if (const std::int64_t digits = to_int(args[1]);
+      args[0].is_symbolic() && digits >= -kLargestExactTen && digits <= kLargestExactTen)
+    return staging->numeric("round_float", std::array{args[0], Value::integer(digits)});
   return Value::real(text::round_decimal(double_of(args[0]), to_int(args[1])));
 }
 

@@ -128,6 +128,7 @@ Value power(const Args& args) {
   if (!is_given(given[2])) return binary(BinaryOp::Pow, given[0], given[1]);
   if (!std::ranges::all_of(given, is_integer))
     raise("TypeError", "pow() 3rd argument not allowed unless all arguments are integers");
+  if (std::ranges::any_of(given, &Value::is_symbolic)) return staging->numeric("modular_power", {given.data(), 3});
   const BigInt modulus = big_of(given[2]);
   if (modulus.sign() == 0) raise("ValueError", "pow() 3rd argument cannot be 0");
   const BigInt exponent = big_of(given[1]);

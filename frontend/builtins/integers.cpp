@@ -103,6 +103,7 @@ Value construct(const Args& args) {
 
 Value round(const Args& args) {
   if (args.size() == 1 || args[1].is_none() || to_int(args[1]) >= 0) return plain_int(args[0]);
+  if (args[0].is_symbolic()) return staging->numeric("round_int", {args.begin(), 2});
   const BigInt value = big_of(args[0]);
   if (to_int(args[1]) < -value.bit_length()) return Value::integer(0);
   const BigInt unit = BigInt(10).pow(static_cast<std::uint64_t>(-to_int(args[1])));
@@ -151,7 +152,14 @@ Value hash_of(const Args& args) {
   return Value::integer(hash == -1 ? -2 : hash);
 }
 
-Value bit_count(const Args& args) { return count_value(std::ranges::count(big_of(args[0]).digits(2), '1')); }
+Value bit_length(const Args& args) {
+  return args[0].is_symbolic() ? staged("bit_length", args[0]) : Value::integer(big_of(args[0]).bit_length());
+}
+
+Value bit_count(const Args& args) {
+  if (args[0].is_symbolic()) return staged("bit_count", args[0]);
+  return count_value(std::ranges::count(big_of(args[0]).digits(2), '1'));
+}
 
 void install_bool() {
   types.boolean->static_method("__new__", [](const Args& args) {
@@ -190,7 +198,7 @@ void install_integers() {
   method("__repr__", [](const Args& args) {
     return make_str(args[0].is_int() ? std::to_string(args[0].as_int()) : format_int(args[0], {}));
   });
-  method("bit_length", [](const Args& args) { return Value::integer(big_of(args[0]).bit_length()); });
+  method("bit_length", bit_length);
   method("bit_count", bit_count);
   method("as_integer_ratio", [](const Args& args) { return make_tuple({plain_int(args[0]), Value::integer(1)}); });
   define_number_method(cls, "__round__", 0, 1, round);

@@ -77,26 +77,35 @@ Value log(const Args& args) {
 }
 
 Value gcd(const Args& args) {
-  BigInt result;
-  for (const Value& each : args) result = result.gcd(big_of(each));
-  return make_int(result);
+  Value result = Value::integer(0);
+  for (const Value& each : args) {
+    const Value pair[] = {result, index_of(each)};
+    result = result.is_symbolic() || pair[1].is_symbolic() ? staging->numeric("gcd", pair)
+                                                           : make_int(big_of(result).gcd(big_of(pair[1])));
+  }
+  return result;
 }
 
 Value isqrt(const Args& args) {
-  if (big_of(args[0]).sign() < 0) raise("ValueError", "isqrt() argument must be nonnegative");
-  return make_int(big_of(args[0]).isqrt());
+  const Value n = index_of(args[0]);
+  if (n.is_symbolic()) return staged("isqrt", n);
+  if (big_of(n).sign() < 0) raise("ValueError", "isqrt() argument must be nonnegative");
+  return make_int(big_of(n).isqrt());
 }
 
 Value frexp(const Args& args) {
   int exponent = 0;
   const Value x = float_of(args[0]);
+  if (x.is_symbolic()) return staged("frexp", x);
   const Value fraction = Value::real(std::frexp(double_of(x), &exponent));
   return make_tuple({with_derivative("ldexp", {x, Value::integer(-exponent)}, fraction), Value::integer(exponent)});
 }
 
 Value ldexp(const Args& args) {
   const Value x = float_of(args[0]);
-  const std::int64_t exponent = to_int(args[1]);
+  const Value operands[] = {x, index_of(args[1])};
+  if (x.is_symbolic() || operands[1].is_symbolic()) return staging->numeric("ldexp", operands);
+  const std::int64_t exponent = to_int(operands[1]);
   return with_derivative("ldexp", {x, Value::integer(exponent)},
                          checked(std::scalbln(double_of(x), exponent), {double_of(x)}, Infinity::Overflow));
 }
@@ -104,13 +113,20 @@ Value ldexp(const Args& args) {
 Value modf(const Args& args) {
   double whole = 0;
   const Value x = float_of(args[0]);
+  if (x.is_symbolic()) return staged("modf", x);
   const Value fraction = Value::real(std::modf(double_of(x), &whole));
   return make_tuple({with_derivative("pos", {x}, fraction), Value::real(whole)});
 }
 
-// These two let the library compute a value exactly, in integers, and give it the derivative of a plain formula.
-Value detached(const Value& x) { return TrackedFloat::in(x) ? Value::real(double_of(x)) : x; }
-Value tied(const Args& args) { return with_derivative("pos", {args[1]}, args[0]); }
+// These two let the library compute a value exactly, and give it the derivative of a plain formula.
+Value detached(const Value& x) {
+  return x.is_symbolic() ? staged("_detached", x) : TrackedFloat::in(x) ? Value::real(double_of(x)) : x;
+}
+
+Value tied(const Args& args) {
+  if (args[1].is_symbolic() && is_real(args[0])) return staging->numeric("_tied", {args.begin(), 2});
+  return with_derivative("pos", {args[1]}, args[0]);
+}
 
 }  // namespace
 
@@ -147,6 +163,11 @@ void fill_math(Module& module) {
   define_test(module, "_float", [](const Value& x) { return x; });
   define_test(module, "_detached", detached);
   define(module, "_tied", 2, 2, tied);
+  // Whether it is known now, and has no derivative.
+  define_test(module, "_is_constant", [](const Value& x) { return Value::boolean(x.is_number()); });
+  define_test(module, "_rint", [](const Value& x) {
+    return x.is_symbolic() ? staged("_rint", x) : Value::real(std::nearbyint(double_of(x)));
+  });
   define_test(module, "isnan", [](const Value& x) { return compare(CompareOp::Ne, x, x); });
   define_test(module, "isinf",
               [](const Value& x) { return compare(CompareOp::Eq, magnitude(x), Value::real(HUGE_VAL)); });

@@ -92,6 +92,16 @@ Value user_frames(const Args& /*args*/) {
   return make_list(std::move(frames));
 }
 
+// As for `print`, a call that is run again after a failure skips those that it has made.
+Value at_run_time(const Args& args) {
+  if (staging) {
+    staging->print(import_from("_host", "at_run_time"), args);
+  } else if (!skips_print()) {
+    call(args[0], args.rest());
+  }
+  return Value::none();
+}
+
 const Function& function_of(const Value& value) {
   if (!value.is(Kind::Function)) raise("TypeError", "{} is not a Python function", repr(value));
   return *value.as<Function>();
@@ -194,7 +204,9 @@ void fill_host(Module& module) {
   define(module, "parameters", 1, 1, describe_parameters);
   define(module, "is_generator", 1, 1,
          [](const Args& args) { return Value::boolean(function_of(args[0]).code->is_generator); });
-  module.pass_choices({"index"});
+  define(module, "at_run_time", 1, kMany, at_run_time);
+  define(module, "is_staging", 0, 0, [](const Args&) { return Value::boolean(staging != nullptr); });
+  module.pass_choices({"index", "at_run_time"});
 }
 
 }  // namespace msc::builtins

@@ -95,7 +95,13 @@ Value call_without_choices(const NativeFunction& function, const Args& args, boo
     };
     if (Value result = split_within(values[i], call_with); result.is_bound()) return result;
   }
-  return function(args);
+  Value condition;
+  try {
+    return function(args);
+  } catch (const Undecided& undecided) {
+    condition = undecided.condition;
+  }
+  return choose(condition, [&](bool /*holds*/) { return call_without_choices(function, args, in_items); });
 }
 
 Value call(const Value& callee, const Args& args) {

@@ -164,12 +164,17 @@ Value binary(BinaryOp op, const Value& left, const Value& right) {
                                                        : on_integers(op, left.as_int(), right.as_int());
     if (result.is_bound()) return result;
   }
-  return has_choice(left, right) ? split_operands(binary, op, left, right) : dispatch(op, left, right, false);
+  if (!has_choice(left, right)) return dispatch(op, left, right, false);
+  const Value result = staging->binary(op, left, right);
+  return result.is_bound() ? result : split_operands(binary, op, left, right);
 }
 
 Value binary_in_place(BinaryOp op, const Value& left, const Value& right) {
   if (left.is_number() && right.is_number()) return binary(op, left, right);
-  return has_choice(left, right) ? split_operands(binary_in_place, op, left, right) : dispatch(op, left, right, true);
+  if (!has_choice(left, right)) return dispatch(op, left, right, true);
+  Value result = left.is(Kind::Array) ? attempt(left, operator_of(op).in_place, right) : Value();
+  if (!result.is_bound()) result = staging->binary(op, left, right);
+  return result.is_bound() ? result : split_operands(binary_in_place, op, left, right);
 }
 
 Value compare(CompareOp op, const Value& left, const Value& right) {
@@ -180,7 +185,10 @@ Value compare(CompareOp op, const Value& left, const Value& right) {
       return Value::boolean(holds(op, real_of(left), real_of(right)));
     }
   }
-  if (has_choice(left, right)) return split_operands(compare, op, left, right);
+  if (has_choice(left, right)) {
+    const Value result = staging->compare(op, left, right);
+    return result.is_bound() ? result : split_operands(compare, op, left, right);
+  }
   if (op >= CompareOp::In) return negated_if(op == CompareOp::NotIn, contains(right, left));
   if (op >= CompareOp::Is) return negated_if(op == CompareOp::IsNot, is_same(left, right));
   if (are_staged_numbers(left, right)) return staging->compare(op, left, right);

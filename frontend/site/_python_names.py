@@ -34,9 +34,6 @@ MetavarTypeHelpFormatter ngettext
 BaseExceptionGroup EncodingWarning ExceptionGroup False None True UnicodeTranslateError aiter anext copyright credits
 help license
 """,
-        "cmath": """
-acos acosh asin asinh atan atanh cosh infj isfinite log10 nanj sinh tan tanh
-""",
         "collections": """
 UserList UserString
 """,

@@ -31,6 +31,13 @@ def _operand(value: Any) -> Any:
     return complex(value) if isinstance(value, (int, float)) else None
 
 
+def _polar_power(base: "complex", exponent: "complex") -> "complex":
+    radius, angle = abs(base), math.atan2(base.imag, base.real)
+    length = math.pow(radius, exponent.real) / math.exp(angle * exponent.imag)
+    phase = angle * exponent.real + exponent.imag * math.log(radius)
+    return complex(length * math.cos(phase), length * math.sin(phase))
+
+
 class complex:
     __module__ = "builtins"
 
@@ -94,18 +101,17 @@ class complex:
             return NotImplemented
         if not self and (other.imag or other.real < 0):
             raise ZeroDivisionError("0.0 to a negative or complex power")
-        if not other.imag and other.real.is_integer() and abs(other.real) <= 100:
-            result, square, count = complex(1), self, int(abs(other.real))
-            while count:
-                result = result * square if count & 1 else result
-                square, count = square * square, count >> 1
-            return result if other.real >= 0 else 1 / result
-        if not self:
-            return complex()
-        radius, angle = abs(self), math.atan2(self.imag, self.real)
-        length = radius**other.real / math.exp(angle * other.imag)
-        phase = angle * other.real + other.imag * math.log(radius)
-        return complex(length * math.cos(phase), length * math.sin(phase))
+        if other.imag or not other.real.is_integer() or abs(other.real) > 100:
+            return _polar_power(self, other) if self else complex()
+        result, square, count = complex(1), self, int(abs(other.real))
+        while count:
+            result = result * square if count & 1 else result
+            square, count = square * square, count >> 1
+        result = result if other.real >= 0 else 1 / result
+        if (math._is_constant(other.real) and math._is_constant(other.imag)) or not self:
+            return result
+        smooth = _polar_power(self, other)  # Products have no derivative by the exponent.
+        return complex(math._tied(result.real, smooth.real), math._tied(result.imag, smooth.imag))
 
     __radd__ = __add__
     __rmul__ = __mul__

@@ -104,15 +104,25 @@ def __ne__(items: list[Any], others: Any) -> bool:
     return not __eq__(items, others)
 
 
-def sort_by(items: list[Any], keys: list[Any], descending: bool) -> None:
-    order = list(range(len(items)))
+def _ascending_order(keys: Any) -> list[int]:
+    order: list[int] | None = keys._order() if hasattr(keys, "_order") else None
+    if order is not None:
+        return order
+    order = list(range(len(keys)))
     for i in range(1, len(order)):
         j = i
-        while j > 0 and (keys[order[j - 1]] < keys[i] if descending else keys[i] < keys[order[j - 1]]):
+        while j > 0 and keys[i] < keys[order[j - 1]]:
             order[j] = order[j - 1]
             j -= 1
         order[j] = i
-    _become(items, [items[i] for i in order])
+    return order
+
+
+def sort_by(items: list[Any], keys: list[Any], descending: bool) -> None:
+    if descending:  # Reversing twice leaves equal items in their order.
+        _become(items, [items[-1 - i] for i in _ascending_order(keys[::-1])[::-1]])
+    else:
+        _become(items, [items[i] for i in _ascending_order(keys)])
 
 
 def sort(items: list[Any], *, key: Callable[[Any], Any] | None = None, reverse: bool = False) -> None:

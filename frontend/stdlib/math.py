@@ -39,46 +39,83 @@ def prod(iterable: Iterable[Any], *, start: Any = 1) -> Any:
     return start
 
 
+def _add_exactly(partials: list[float], term: float) -> None:
+    """The partials grow in size and share no bit, so their sum is exact. This is Shewchuk's expansion."""
+    kept = 0
+    for i in range(len(partials)):
+        other = partials[i]
+        total = term + other
+        lost = other - (total - term) if abs(term) > abs(other) else term - (total - other)
+        partials[kept] = lost
+        kept += lost != 0
+        term = total
+    if isinf(term):
+        raise OverflowError("intermediate overflow in fsum")
+    while len(partials) > kept:
+        partials.pop()
+    partials.append(term)
+
+
+def _rounded(partials: list[float]) -> float:
+    total, lost = partials.pop(), 0.0
+    while partials and not lost:
+        before, term = total, partials.pop()
+        total = before + term
+        lost = term - (total - before)
+    # What remains breaks a tie, if it lies on the same side as what was lost.
+    if partials and (partials[-1] < 0) == (lost < 0) and total + 2 * lost - total == 2 * lost:
+        total += 2 * lost
+    return total
+
+
 def fsum(iterable: Iterable[float]) -> float:
-    """Sums exactly, in units of the smallest float, and rounds once."""
-    unit = 1 << 1074
-    total, special = 0, 0.0
-    terms = [_float(term) for term in iterable]
-    for term in map(_detached, terms):
+    partials = [0.0]
+    rough = infinities = nans = 0.0
+    for item in iterable:
+        rough += _float(item)
+        term = _detached(item)
         if isfinite(term):
-            numerator, denominator = term.as_integer_ratio()
-            total += numerator * (unit // denominator)
-        elif isinf(term) and special == -term:
-            raise ValueError("-inf + inf in fsum")
+            _add_exactly(partials, term)
+        elif isinf(term):
+            infinities += term
         else:
-            special += term
-    return _tied(special or total / unit, sum(terms))
+            nans = term
+    if isnan(infinities):
+        raise ValueError("-inf + inf in fsum")
+    return _tied(nans or infinities or _rounded(partials), rough)
 
 
 def factorial(n: int) -> int:
     if _index(n) < 0:
         raise ValueError("factorial() not defined for negative values")
-    return prod(range(2, n + 1))
+    return prod(range(2, _index(n) + 1))
+
+
+def _counts(n: int, k: int) -> tuple[int, int]:
+    if _index(n) < 0 or _index(k) < 0:
+        raise ValueError(f"{'n' if n < 0 else 'k'} must be a non-negative integer")
+    return _index(n), _index(k)
 
 
 def perm(n: int, k: int | None = None) -> int:
     if k is None:
         return factorial(n)
-    if _index(n) < 0 or _index(k) < 0:
-        raise ValueError(f"{'n' if n < 0 else 'k'} must be a non-negative integer")
+    n, k = _counts(n, k)
     return prod(range(n - k + 1, n + 1)) if k <= n else 0
 
 
 def comb(n: int, k: int) -> int:
-    if 0 <= k <= n:
-        k = min(k, n - k)
-    return perm(n, k) and perm(n, k) // factorial(k)
+    n, k = _counts(n, k)
+    result = int(k <= n)
+    for i in range(min(k, n - k)):
+        result = result * (n - i) // (i + 1)
+    return result
 
 
 def lcm(*integers: int) -> int:
     result = 1
     for n in integers:
-        result = abs(result * n) // (gcd(result, n) or 1)
+        result *= abs(_index(n)) // (gcd(result, n) or 1)
     return result
 
 

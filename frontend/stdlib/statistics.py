@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from _host import is_staging
+
 
 class StatisticsError(ValueError):
     pass
@@ -24,9 +26,25 @@ def _scaled(values: list[Any]) -> tuple[list[int], int]:
     return [numerator * (scale // denominator) for numerator, denominator in ratios], scale
 
 
+def _are_ints(values: list[Any]) -> bool:
+    return all([isinstance(value, int) for value in values])
+
+
 def _quotient(numerator: int, denominator: int, values: list[Any]) -> Any:
-    stays_whole = numerator % denominator == 0 and all([isinstance(value, int) for value in values])
+    stays_whole = numerator % denominator == 0 and _are_ints(values)
     return numerator // denominator if stays_whole else numerator / denominator
+
+
+def _like(values: list[Any], result: Any) -> Any:
+    """In the items' own class of floats, such as NumPy's."""
+    cls = type(sum(values))
+    return cls(result) if issubclass(cls, float) else result
+
+
+def _float_mean(values: list[Any]) -> float:
+    """For compiled code, which has no big ints. The second sum is what rounding took from the first quotient."""
+    first = fmean(values)
+    return first + math.fsum([term for value in values for term in (value, -first)]) / len(values)
 
 
 def _rough_mean(values: list[Any]) -> float:
@@ -38,8 +56,10 @@ def mean(data: Iterable[Any]) -> Any:
     values = _sample(data, 1, "mean")
     if not all(map(math.isfinite, values)):
         return sum(values)
+    if is_staging():
+        return _quotient(sum(values), len(values), values) if _are_ints(values) else _like(values, _float_mean(values))
     multiples, scale = _scaled(values)
-    return math._tied(_quotient(sum(multiples), scale * len(values), values), _rough_mean(values))
+    return _like(values, math._tied(_quotient(sum(multiples), scale * len(values), values), _rough_mean(values)))
 
 
 def fmean(data: Iterable[Any]) -> float:
@@ -75,12 +95,19 @@ def _variance(data: Iterable[Any], lost: int) -> Any:
     values = _sample(data, lost + 1, "variance")
     if not all(map(math.isfinite, values)):
         return math.nan
-    multiples, scale = _scaled(values)
     count = len(values)
+    if is_staging():
+        if _are_ints(values):
+            return _quotient(count * sum([x * x for x in values]) - sum(values) ** 2, count * (count - lost), values)
+        center = _float_mean(values)
+        offsets = [math._float(value) - center for value in values]
+        squares = math.fsum([x * x for x in offsets]) - math.fsum(offsets) ** 2 / count
+        return _like(values, squares / (count - lost))
+    multiples, scale = _scaled(values)
     spread = count * sum([x * x for x in multiples]) - sum(multiples) ** 2
     center = _rough_mean(values)
     rough = sum([(x - center) * (x - center) for x in map(math._float, values)]) / (count - lost)
-    return math._tied(_quotient(spread, scale * scale * count * (count - lost), values), rough)
+    return _like(values, math._tied(_quotient(spread, scale * scale * count * (count - lost), values), rough))
 
 
 def variance(data: Iterable[Any]) -> Any:

@@ -22,6 +22,7 @@ Specializer::Specializer(const Value& call, Policy& policy, Inputs::Options opti
     aliases.link(copy, base, nullptr, false);
     copied_views_.insert(&copy);
   };
+  trace.guess = [this](const Value& condition) { return guess(condition); };
   py::staging = this;
 }
 

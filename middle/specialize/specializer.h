@@ -31,6 +31,7 @@ namespace msc::specialize {
 // to run time that the program may turn out to need sooner. After an escape they are given up, one at a time.
 struct Speculations {
   bool natural_powers;  // An int is not raised to a negative power, which would give a float.
+  bool usual_dtypes;    // A type that depends on a value is the usual one. See tracing::guess.
   bool promote;         // Numbers and extents that have varied become unknown.
   bool roll;            // Long loops of known length become run-time loops.
   bool outline;         // Recursive functions become IR functions.
@@ -39,7 +40,7 @@ struct Speculations {
 
 // What earlier attempts at one call have learnt. Nothing is unlearnt, so restarts come to an end.
 struct Policy {
-  Speculations allowed{true, true, true, true, true};
+  Speculations allowed{true, true, true, true, true, true};
   Speculations taken{};
   bool stacks_tuples = false;  // Tuples may have a run-time length. Set when a fixed point needs that.
   bool polls = false;          // Loops test for Ctrl-C themselves. See control/interrupts.cpp.
@@ -113,6 +114,7 @@ class Specializer final : public py::Staging {
   JoinOptions join_options(const Scope& scope, const void* site);
   Instantiation instantiation(const void* site) { return {trace, aliases, site}; }
   std::size_t op_count() const { return trace.function.ops.size() - discarded_ops_; }
+  std::size_t splits() const { return splits_; }
   void check_size() const;  // Escapes if the IR has grown too large.
   // For a fixed point that is not reached: restarts if the policy can still be widened, and otherwise escapes.
   [[noreturn]] void fail_to_settle(std::string reason);
@@ -171,6 +173,7 @@ class Specializer final : public py::Staging {
   Exit fork_choice(const Value& choice, FunctionRef<Exits(const Value&)> use);
   Fork open_fork(ValueId tag, std::size_t count);
   std::optional<std::size_t> known_arm(ValueId tag) const;
+  bool guess(const Value& condition);
   std::size_t conditions() const { return forks_.size() + rolled_loops.size(); }
 
   Value inline_call(py::Frame& frame);
@@ -200,7 +203,8 @@ class Specializer final : public py::Staging {
   std::unordered_set<const Object*> copied_views_;
   Effects effects_;
   std::size_t discarded_ops_ = 0;
-  std::size_t splits_ = 0;  // The Ifs on the tag of a Choice.
+  std::unordered_set<ValueId> choice_tags_;
+  std::size_t splits_ = 0;  // The Ifs on those whose arms do different work.
   std::size_t host_depth_ = py::current_places().size();
   int isolation_depth_ = 0;
   int hidden_handlers_ = 0;  // Those outside an IsolatedRegion, which no exception in it can reach.

@@ -39,13 +39,18 @@ Value only_element(const DataRef& data, std::string_view exception, std::string_
   return arrays::to_number(reshape(data, {}));
 }
 
-Value item(Array& array, std::string_view exception = "ValueError") {
-  return only_element(array.read(), exception,
-                      "only an array of one element converts to a Python scalar, not one of shape {}");
+Value item(Array& array) {
+  return only_element(array.read(), "ValueError",
+                      family_of(array) == Family::NumPy
+                          ? "can only convert an array of size 1 to a Python scalar"
+                          : "only an array of one element converts to a Python scalar, not one of shape {}");
 }
 
 Value converted(Array& array, py::Class* type) {
-  const Value number = item(array, family_of(array) == Family::Tensor ? "ValueError" : "TypeError");
+  const Value number =
+      family_of(array) == Family::Tensor
+          ? item(array)
+          : only_element(array.read(), "TypeError", "only length-1 arrays can be converted to Python scalars");
   return py::class_of(number) == type ? number : py::call(type, {number});
 }
 
@@ -59,16 +64,23 @@ Value detach(Array& array) {
 
 Value truth(Array& array) {
   const DataRef data = array.read();
-  if (family_of(array) == Family::NumPy && ir::count_of(data->shape()) == 0) return Value::boolean(false);
-  return py::truth(only_element(data->is_known() ? tracing::detach(data) : data, "ValueError",
-                                "The truth value of an array of shape {} is ambiguous. Use any() or all()"));
+  const bool is_numpy = family_of(array) == Family::NumPy;
+  if (is_numpy && ir::count_of(data->shape()) == 0) return Value::boolean(false);
+  return py::truth(only_element(
+      data->is_known() ? tracing::detach(data) : data, "ValueError",
+      is_numpy ? "The truth value of an array with more than one element is ambiguous. Use a.any() or a.all()"
+               : "The truth value of an array of shape {} is ambiguous. Use any() or all()"));
 }
 
 Value index(Array& array) {
   const DataRef data = array.read();
   const bool is_tensor = family_of(array) == Family::Tensor;
-  if (data->dtype() > DType::U64 || (!is_tensor && data->rank() > 0))
-    py::raise(is_tensor ? "ValueError" : "TypeError", "only an integer array of one element can be used as an index");
+  if (data->dtype() > DType::U64 || (!is_tensor && data->rank() > 0)) {
+    if (is_tensor) py::raise("ValueError", "only an integer array of one element can be used as an index");
+    if (array.cls()->is_subclass_of(class_of(Family::NumPy)))
+      py::raise("TypeError", "only integer scalar arrays can be converted to a scalar index");
+    py::raise("TypeError", "'numpy.{}' object cannot be interpreted as an integer", py::type_name(&array));
+  }
   return converted(array, py::types.integer);
 }
 
@@ -87,6 +99,9 @@ Value to_list(Array& array) {
     return nested_list(data->peek(), 0, next);
   }
   if (data->rank() == 0) return arrays::to_number(data);
+  if (py::staging && !ir::is_complex(data->dtype())) {
+    if (Value list = py::call(py::run_time_list->lookup("_of_elements"_name), {&array}); !list.is_none()) return list;
+  }
   std::vector<Value> items;
   for (const Value& row : py::collect(&array)) items.push_back(to_list(array_argument(row, "tolist")));
   return py::make_list(std::move(items));

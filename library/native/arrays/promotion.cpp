@@ -50,29 +50,8 @@ DType tensor_dtype(std::span<const Operand> operands) {
 constexpr double kLargestHalf = 65000;
 constexpr double kLargestSingle = 3.4e38;
 
-void assume_in_range(const Value& real, DType dtype) {
-  const Value size = py::staging->numeric("abs", {&real, 1});
-  const Value reaches = py::compare(py::CompareOp::Ge, size, Value::real(dtype == F16 ? kLargestHalf : kLargestSingle));
-  const Value is_finite = py::compare(py::CompareOp::Lt, size, Value::real(HUGE_VAL));
-  tracing::assume(py::compare(py::CompareOp::Eq, py::binary(py::BinaryOp::And, reaches, is_finite), Value::integer(0)),
-                  "OverflowError", "a float is too large for the array beside it");
-}
-
-// The narrowest dtype that holds a scalar, preferring a signed one beside anything but an unsigned array.
-DType narrowest(const Operand& scalar, DType beside) {
-  const DType own = own_dtype(scalar);
-  if (own == Bool) return Bool;
-  if (ir::is_complex(own)) return C64;
-  const bool is_unknown = scalar.data ? !scalar.data->is_known() : scalar.number.is_symbolic();
-  const bool may_widen_integers = !scalar.data && ir::is_integer(beside) && beside != I64;
-  if (is_unknown && !may_widen_integers) {
-    if (!scalar.data && own == F64 && (beside == F16 || beside == F32)) assume_in_range(scalar.number, beside);
-    return beside;
-  }
-  const py::TrackedFloat* tracked = py::TrackedFloat::in(scalar.number);
-  const double value = scalar.data ? scalar.data->peek().float_at(0)
-                       : tracked   ? tracked->peek()
-                                   : py::to_float(scalar.number);
+// The narrowest dtype that holds a value, preferring a signed one beside anything but an unsigned array.
+DType narrowest(double value, DType own, DType beside) {
   if (ir::is_float(own)) {
     const double size = std::isfinite(value) ? std::abs(value) : 0;
     return std::min(own, size < kLargestHalf ? F16 : size < kLargestSingle ? F32 : F64);
@@ -82,6 +61,50 @@ DType narrowest(const Operand& scalar, DType beside) {
   const std::size_t bytes = ir::size_of(wide);
   const bool fits_signed = own != U64 && wide == U64 ? true : value < std::ldexp(1, 8 * static_cast<int>(bytes) - 1);
   return fits_signed && !ir::is_unsigned(beside) ? signed_of_size(bytes) : wide;
+}
+
+// The same for a value that comes at run time, as the dtype in which it meets the array.
+DType promote_unknown(const DataRef& scalar, DType beside) {
+  // Where narrowest() changes its answer. Floats count by their size.
+  static constexpr double kForIntegers[] = {-HUGE_VAL, -0x1p31, -0x1p15, -0x1p7, 0,      0x1p7,   0x1p8,
+                                            0x1p15,    0x1p16,  0x1p31,  0x1p32, 0x1p63, HUGE_VAL};
+  static constexpr double kForFloats[] = {-HUGE_VAL, kLargestHalf, kLargestSingle, HUGE_VAL};
+  const DType own = scalar->dtype();
+  if (promote(beside, own, Family::NumPy) == beside) return beside;
+  const std::span<const double> steps = ir::is_float(own) ? std::span<const double>(kForFloats) : kForIntegers;
+  const auto at = [&](std::size_t step) { return promote(beside, narrowest(steps[step], own, beside), Family::NumPy); };
+  const auto constant = [](double value) { return number_data(Value::real(value), F64); };
+  DataRef value = cast(scalar, F64);
+  if (ir::is_float(own)) {
+    value = apply(Opcode::Abs, {value});
+    value = apply(Opcode::Select, {apply(Opcode::Lt, {value, constant(HUGE_VAL)}), value, constant(0)});
+  }
+
+  // Each guess widens the range around zero, by steps that give one dtype.
+  const std::size_t zero = ir::is_float(own) ? 0 : std::ranges::find(steps, 0) - steps.begin();
+  for (std::size_t low = zero, high = zero;;) {
+    const DType dtype = high + 1 < steps.size() ? at(high) : at(low - 1);
+    while (high + 1 < steps.size() && at(high) == dtype) ++high;
+    while (low > 0 && at(low - 1) == dtype) --low;
+    if (low == 0 && high + 1 == steps.size()) return dtype;
+    const DataRef is_above = apply(Opcode::Le, {constant(steps[low]), value});
+    const DataRef is_below = apply(Opcode::Lt, {value, constant(steps[high])});
+    if (tracing::guess(tracing::to_number(apply(Opcode::And, {is_above, is_below})))) return dtype;
+  }
+}
+
+// The dtype in which a scalar that counts by its value meets an array.
+DType promote_by_value(const Operand& scalar, DType beside) {
+  const DType own = own_dtype(scalar);
+  if (own == Bool) return beside;
+  if (ir::is_complex(own)) return promote(beside, C64, Family::NumPy);
+  if (scalar.data ? !scalar.data->is_known() : scalar.number.is_symbolic())
+    return promote_unknown(scalar.as(own), beside);
+  const py::TrackedFloat* tracked = py::TrackedFloat::in(scalar.number);
+  const double value = scalar.data ? scalar.data->peek().float_at(0)
+                       : tracked   ? tracked->peek()
+                                   : py::to_float(scalar.number);
+  return promote(beside, narrowest(value, own, beside), Family::NumPy);
 }
 
 // Beside an array of their category or a higher one, scalars count by their values and not by their dtypes.
@@ -97,7 +120,7 @@ DType numpy_dtype(std::span<const Operand> operands) {
   }
   for (const Operand& operand : operands) {
     if (!is_scalar(operand) || (scalars <= arrays && result == F64 && own_dtype(operand) <= F64)) continue;
-    result = promote(result, scalars <= arrays ? narrowest(operand, result) : own_dtype(operand), Family::NumPy);
+    result = scalars <= arrays ? promote_by_value(operand, result) : promote(result, own_dtype(operand), Family::NumPy);
   }
   return result;
 }

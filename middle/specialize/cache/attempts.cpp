@@ -58,7 +58,7 @@ std::variant<Specialization, Failure> try_speculations(const Value& call, Policy
     policy.taken.promote = specializer.inputs.has_promoted();
     policy.budget.charge_discarded(specializer.op_count());
     policy.budget.renew_after_failure();
-    policy.taken.natural_powers = false;  // It never causes an escape, only a misprediction.
+    policy.taken.natural_powers = policy.taken.usual_dtypes = false;  // These cause no escape, only mispredictions.
     if (!back_off(policy.allowed, policy.taken)) return std::move(*failure);
   }
 }
@@ -78,8 +78,9 @@ std::variant<Specialization, Failure> specialize(const Value& call, Policy& poli
 }
 
 bool back_off(Speculations& allowed, const Speculations& taken) {
-  for (bool Speculations::* speculation : {&Speculations::natural_powers, &Speculations::promote, &Speculations::roll,
-                                           &Speculations::outline, &Speculations::stack_lists}) {
+  for (bool Speculations::* speculation :
+       {&Speculations::natural_powers, &Speculations::usual_dtypes, &Speculations::promote, &Speculations::roll,
+        &Speculations::outline, &Speculations::stack_lists}) {
     if (!(taken.*speculation && allowed.*speculation)) continue;
     allowed.*speculation = false;
     return true;

@@ -1,6 +1,8 @@
 // Using a Choice, which is a branch on its tag, and making one by a run-time index. This is all of defunctionalization:
 //
 //   layers[i](x)        %y = if %i { first layer's IR } { second layer's IR }
+#include "frontend/objects/choices.h"
+
 #include "middle/specialize/specializer.h"
 #include "middle/specialize/values/lists.h"
 
@@ -32,7 +34,7 @@ Value pick_number(const Value& position, std::span<const Value> items) {
 
 Exit Specializer::fork_choice(const Value& choice, FunctionRef<Exits(const Value&)> use) {
   const Ref<Choice> held = choice.as<Choice>();  // An arm may overwrite the slot that `choice` is.
-  splits_ += known_arm(held->tag) ? 0 : 1;
+  choice_tags_.insert(held->tag);
   return fork(held->tag, held->alternatives.size(), [&](std::size_t each) { return use(held->alternatives[each]); });
 }
 
@@ -51,6 +53,16 @@ Value Specializer::bound(const Value& choice, FunctionRef<void()> raise_unbound)
     if (!each.is_bound()) raise_unbound();
     return each;
   });
+}
+
+bool Specializer::guess(const Value& condition) {
+  constexpr const char* kReason = "the dtype of a result depends on a value";
+  if (const std::optional<std::size_t> known = known_arm(trace.value_of(*from_number(condition, DType::Bool))))
+    return *known == 1;
+  if (!policy.allowed.usual_dtypes) throw py::Undecided{{kReason, py::current_places()}, condition};
+  policy.taken.usual_dtypes = true;
+  tracing::assume(condition, "TypeError", kReason);
+  return true;
 }
 
 Value Specializer::pick(const Value& index, std::span<const Value> borrowed) {

@@ -39,6 +39,8 @@ struct Trip {
   std::vector<ir::OpId> after_test;  // The body, if it can follow the Test.
 };
 
+bool is_number(const Pattern::Node& node) { return node.kind == Pattern::Node::Kind::Number || node.value.is_number(); }
+
 class LoopStager {
  public:
   LoopStager(Specializer& specializer, const py::Loop& loop) : specializer_(specializer), loop_(loop) {}
@@ -154,7 +156,8 @@ class LoopStager {
     }
   }
 
-  // A first trip on its own often settles the types that would else be carried as a Choice.
+  // A first trip on its own often settles the types that would else be carried as a Choice. Mixed scalars cost nothing
+  // unless a trip has to tell their types apart.
   Exits peel() {
     Exits exits = next_trip(Exits::only(Flow::Continue), /*stops_at_unknown_test=*/false);
     if (!exits.find(Flow::Continue)) return exits;
@@ -184,10 +187,14 @@ class LoopStager {
 
   // Iterates to the fixed point. Gives nothing if a first trip should be peeled off before that.
   std::optional<Exits> roll(const Savepoint& start, Pattern carried, bool may_peel) {
-    for (structure_changes_ = 0; structure_changes_ < kMostAttempts;) {
-      if (may_peel && carried.has_choices()) return std::nullopt;
+    // A change may pass from each number to the next, one trip at a time, and then a change of type likewise.
+    const auto most_attempts = kMostAttempts + 2 * std::ranges::count_if(carried.nodes, is_number);
+    if (may_peel && carried.has_choices(/*counts_mixed=*/false)) return std::nullopt;
+    for (structure_changes_ = 0; structure_changes_ < most_attempts;) {
       specializer_.roll_back(start);
-      if (std::optional<Exits> exits = try_rolling(start, carried)) return exits;
+      std::optional<Exits> exits = try_rolling(start, carried);
+      if (may_peel && carried.has_choices(/*counts_mixed=*/specializer_.splits() > start.splits)) return std::nullopt;
+      if (exits) return exits;
     }
     const char* reason = "what a loop carries keeps changing in type or structure from one trip to the next";
     if (is_optional_ && count_ && *count_ <= kShortLoop) py::escape(reason);

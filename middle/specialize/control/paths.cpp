@@ -1,4 +1,5 @@
 // Branches: parting paths, and joining them again.
+#include "middle/specialize/control/like_arms.h"
 #include "middle/specialize/specializer.h"
 
 namespace msc::specialize {
@@ -131,8 +132,15 @@ Exits Specializer::join_arms(Fork& fork) {
     set_yields(fork.arms[arm], arm, ways, builder);
     regions.push_back(std::move(fork.arms[arm].region));
   }
+  const auto is_empty = [](const ir::Region& region) { return region.ops.empty(); };
+  const bool is_split = choice_tags_.contains(fork.tag);
   std::span<const ValueId> results;
-  if (!types.empty() || !std::ranges::all_of(regions, [](const ir::Region& region) { return region.ops.empty(); })) {
+  ir::Values shared;
+  if (is_split && are_alike(trace.function, regions)) {
+    shared = run_once(builder, fork.tag, regions, types);
+    results = shared;
+  } else if (!types.empty() || !std::ranges::all_of(regions, is_empty)) {
+    splits_ += is_split ? 1 : 0;
     builder.set_location(fork.location);
     results = trace.function[builder.append(Opcode::If, {fork.tag}, types, {}, std::move(regions))].results;
   }

@@ -50,10 +50,17 @@ bool counts_one_by_one(const Builder& builder, const Op& loop, ValueId condition
 std::optional<std::int64_t> final_count(const Builder& builder, const Op& loop, std::size_t result,
                                         std::int64_t trips) {
   const Op& test = renormalize::test_of(builder.function(), loop);
-  const std::optional<Counter> counter = counter_of(builder, loop, test.operands[result + 1]);
+  if (!counts_one_by_one(builder, loop, test.operands[0])) return std::nullopt;
+  const ValueId passed = test.operands[result + 1];
+  const Region& region = loop.regions[0];
+  const std::size_t carry = std::ranges::find(region.arguments, passed) - region.arguments.begin();
+  if (carry < region.arguments.size() && trips > 0 && builder.type_of(passed) == Type::scalar(DType::I64)) {
+    if (const std::optional<std::int64_t> constant = builder.known_int(region.yields[carry])) return constant;
+  }
+  const std::optional<Counter> counter = counter_of(builder, loop, passed);
   std::int64_t last = 0;
-  if (!counter || !counts_one_by_one(builder, loop, test.operands[0]) ||
-      __builtin_mul_overflow(counter->step, trips, &last) || __builtin_add_overflow(last, counter->first, &last))
+  if (!counter || __builtin_mul_overflow(counter->step, trips, &last) ||
+      __builtin_add_overflow(last, counter->first, &last))
     return std::nullopt;
   return last;
 }

@@ -5,8 +5,8 @@
 
 namespace msc::specialize {
 
-// The value of a Loop's result after `trips` trips, if it is a carry that goes up by a constant, and the loop's test
-// reads nothing but a carry that goes up by 1.
+// The value of a Loop's result after `trips` trips, if it is an int that each trip sets to, or raises by, a constant,
+// and the loop's test reads nothing but a carry that goes up by 1.
 std::optional<std::int64_t> final_count(const ir::Builder& builder, const ir::Op& loop, std::size_t result,
                                         std::int64_t trips);
 

@@ -7,6 +7,7 @@
 #include "middle/specialize/cache/inputs.h"
 #include "middle/specialize/heap/budget.h"
 #include "middle/specialize/values/lists.h"
+#include "middle/specialize/values/mixed.h"
 
 namespace msc::specialize {
 namespace {
@@ -66,6 +67,24 @@ void align_attributes(PerState<Contents>& items) {
     contents->fields = std::move(fields);
     contents->layout = all;
   }
+}
+
+// The dtype that stands for all of the real scalars among the alternatives. Nothing if they are not several, or if they
+// are all known, and may be needed so.
+std::optional<DType> common_dtype(std::span<const PerState<Value>> alternatives) {
+  std::vector<DType> dtypes;
+  bool are_known = true;
+  for (const PerState<Value>& alternative : alternatives) {
+    const std::optional<DType> dtype = scalar_dtype(first_of(alternative));
+    if (!dtype) continue;
+    dtypes.push_back(*dtype);
+    are_known = are_known && all_present(alternative, [&](const Value& value) {
+                  return ready_scalar_value(value, *dtype)->is_known();
+                });
+  }
+  if (dtypes.size() < 2 || are_known) return std::nullopt;
+  const auto [narrowest, widest] = std::ranges::minmax(dtypes);
+  return widest == DType::F64 || narrowest == widest ? std::optional(widest) : std::nullopt;
 }
 
 class Joiner {
@@ -172,12 +191,34 @@ class Joiner {
     if (alternatives.size() == 1) return merge(alternatives[0]);
 
     Node node{Node::Kind::Choice, {}, leaf_of({ir::Type::scalar(DType::I64)}, std::move(tags))};
+    if (!options_.for_host) node.common = share_value(values, alternatives);
     for (const PerState<Value>& alternative : alternatives) {
       if (const Value& each = first_of(alternative); each.is(Kind::Cell) || each.is(Kind::Frame))
         py::escape("which variable a closure shares depends on a run-time condition");
       node.children.push_back(join(alternative));
     }
     return add(std::move(node));
+  }
+
+  // Gives every alternative of the scalars' common dtype the value of whichever scalar each state has, so that they
+  // take one leaf. The result is the position of one of them.
+  int share_value(const PerState<Value>& values, std::vector<PerState<Value>>& alternatives) {
+    const std::optional<DType> dtype = common_dtype(alternatives);
+    if (!dtype) return Pattern::kNone;
+    std::vector<DataRef> common(values.size());
+    for (std::size_t state = 0; state < values.size(); ++state) {
+      if (!values[state] || (common[state] = ready_scalar_value(*values[state], *dtype))) continue;
+      within(states_[state].region, builder_, [&] { common[state] = scalar_value(*values[state], *dtype); });
+    }
+    int position = Pattern::kNone;
+    for (PerState<Value>& alternative : alternatives) {
+      const Value model = first_of(alternative);
+      if (scalar_dtype(model) != dtype) continue;
+      position = static_cast<int>(&alternative - alternatives.data());
+      for (std::size_t state = 0; state < values.size(); ++state)
+        if (common[state]) alternative[state] = kept_.emplace_back(scalar_like(model, common[state]));
+    }
+    return position;
   }
 
   std::optional<PerState<Value>> simplified(const PerState<Value>& values) {

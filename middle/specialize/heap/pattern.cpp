@@ -1,6 +1,7 @@
 #include "middle/specialize/heap/pattern.h"
 
 #include "middle/specialize/values/lists.h"
+#include "middle/specialize/values/mixed.h"
 
 namespace msc::specialize {
 namespace {
@@ -63,7 +64,13 @@ class StagedAssembler final : public Assembler {
     if (node.kind == Node::Kind::Data) return context_.trace.data_of(leaves_[node.leaf]);
     std::vector<Value> alternatives;
     for (const int child : node.children) alternatives.push_back(build(child));
-    return py::make<Choice>(leaves_[node.leaf], std::move(alternatives));
+    if (node.common == Pattern::kNone) return py::make<Choice>(leaves_[node.leaf], std::move(alternatives));
+    if (const std::optional<std::int64_t> tag = context_.trace.builder.known_int(leaves_[node.leaf]);
+        tag && alternatives[*tag].is_bound())
+      return alternatives[*tag];
+    const Value& widest = alternatives[node.common];
+    DataRef common = ready_scalar_value(widest, *scalar_dtype(widest));
+    return py::make<Choice>(leaves_[node.leaf], std::move(alternatives), std::move(common));
   }
 
   Value finish(const Node& node, Object& object) override {
@@ -107,7 +114,8 @@ class HostAssembler final : public Assembler {
 
 bool same_node(const Node& a, const Node& b) {
   return a.kind == b.kind && a.leaf == b.leaf && a.cls == b.cls && a.layout == b.layout && a.children == b.children &&
-         a.attributes == b.attributes && (a.kind != Node::Kind::Exact || same_atom(a.value, b.value));
+         a.attributes == b.attributes && a.common == b.common &&
+         (a.kind != Node::Kind::Exact || same_atom(a.value, b.value));
 }
 
 }  // namespace
@@ -123,14 +131,20 @@ bool Pattern::same_as(const Pattern& other) const {
          std::ranges::equal(roots, other.roots, {}, &Root::object, &Root::object);
 }
 
-bool Pattern::has_choices() const {
+bool Pattern::has_choices(bool counts_mixed) const {
   const auto is_bound = [&](int child) {
     return nodes[child].kind != Node::Kind::Exact || nodes[child].value.is_bound();
   };
   const auto is_older_tensor = [&](int child) {
     return nodes[child].kind == Node::Kind::Exact && as_tensor(nodes[child].value);
   };
+  const auto is_mixed = [&](int child) {
+    const Node& node = nodes[child];
+    if (node.kind == Node::Kind::Exact) return !node.value.is_bound() || scalar_dtype(node.value);
+    return node.kind == Node::Kind::Number || is_numpy_scalar_class(node.cls);
+  };
   return std::ranges::any_of(nodes, [&](const Node& node) {
+    if (!counts_mixed && node.common != kNone && std::ranges::all_of(node.children, is_mixed)) return false;
     return node.kind == Node::Kind::Choice && std::ranges::count_if(node.children, is_bound) > 1 &&
            std::ranges::count_if(node.children, is_bound) > std::ranges::count_if(node.children, is_older_tensor);
   });

@@ -31,6 +31,7 @@ struct Pattern {
     const void* layout = nullptr;
     std::vector<int> children;  // Fields or alternatives.
     int attributes = kNone;
+    int common = kNone;                // Of a Choice: the position of an alternative whose value is Choice::common.
     std::vector<Ref<Object>> sources;  // The mutable objects of which an Object is a copy.
   };
 
@@ -62,8 +63,9 @@ struct Pattern {
   std::vector<const ir::Type*> types() const;
   // The test for a fixed point: the same nodes and leaf types, whatever IR values fill the leaves.
   bool same_as(const Pattern& other) const;
-  // Whether it has a Choice among several values, as opposed to between one and none, or among older tensors.
-  bool has_choices() const;
+  // Whether it has a Choice among several values, as opposed to between one and none, or among older tensors. With
+  // `counts_mixed`, so does one among scalars that have a common value.
+  bool has_choices(bool counts_mixed) const;
 
   std::vector<Node> nodes;
   std::vector<Leaf> leaves;

@@ -73,7 +73,8 @@ class Trace {
   // Then the specializer starts again with exact views.
   bool has_exact_views = false;
   std::function<void(Array& copy, Array& base)> on_copied_view;
-  std::function<void()> require_exact_views;  // Returns only if they are exact already.
+  std::function<void()> require_exact_views;    // Returns only if they are exact already.
+  std::function<bool(const py::Value&)> guess;  // See guess().
 
   std::function<void(ir::ValueId)> on_recorded_read;  // The host is looking at recorded data.
 
@@ -94,6 +95,12 @@ class Trace {
 // Lets a specialization go on as if `condition`, a Python bool, held. Where it does not, the call is run again with
 // fewer speculations, and at last as host code. No handler sees that; IR that runs on its own raises `exception`.
 void assume(const py::Value& condition, std::string_view exception, std::string_view reason);
+
+// Decides a condition on which a dtype depends, and which usually holds. At first it is assumed. After a misprediction,
+// the native that asks is run again under each answer, so it must have changed nothing yet.
+inline bool guess(const py::Value& condition) {
+  return condition.is_symbolic() ? Trace::current()->guess(condition) : condition.as_bool();
+}
 
 // Whether operations may be differentiated or compiled, so that a native must go through apply() and
 // not compute on tensor() directly.

@@ -1,6 +1,7 @@
 #include "middle/specialize/values/columns.h"
 
 #include "middle/specialize/specializer.h"
+#include "middle/specialize/values/mixed.h"
 
 namespace msc::specialize {
 namespace {
@@ -32,9 +33,30 @@ py::Class* either_class() {
 
 bool is_either(const Value& tree) { return tree.is_object() && tree.object()->cls() == either_class(); }
 
+Value make_either(std::vector<Value> fields) {
+  return copy_with(*py::make<py::Tuple>(), {either_class(), nullptr, std::move(fields)});
+}
+
 bool holds_scalars(const Element& element) {
   using enum Element::Kind;
-  return element.kind == Number || element.kind == Either || (element.kind == Array && element.shape.empty());
+  return (element.kind == Number || element.kind == Either || element.kind == Array) && element.shape.empty();
+}
+
+bool holds_doubles(const Value& tree) { return as_column(tree)->data()->dtype() == DType::F64; }
+
+// The items of an Either, given its tags and its data for each case, in one dtype.
+DataRef by_tag(const DataRef& tags, std::span<const DataRef> cases, DType dtype) {
+  const auto is_double = [](const DataRef& data) { return data && data->dtype() == DType::F64; };
+  if (const auto found = std::ranges::find_if(cases, is_double); found != cases.end() && dtype == DType::F64)
+    return *found;
+  DataRef items;
+  for (const DataRef& each : cases) {
+    if (!each) continue;
+    const DataRef own = cast(each, dtype);
+    const DataRef is_own = tracing::apply(Opcode::Eq, {tags, filled_like(tags, &each - cases.data())});
+    items = items ? tracing::apply(Opcode::Select, {is_own, own, items}) : own;
+  }
+  return items;
 }
 
 // The types that an element of scalars has.
@@ -158,7 +180,7 @@ DataRef concat_items(const Element& element, std::span<const Value> items, const
   return parts.size() == 1 ? parts[0] : tracing::apply(Opcode::Concat, parts, {.ints = {0}});
 }
 
-// The tags of an item or a tree, and then its data for each case of the element: zeros, where they are of another.
+// The tags of an item or a tree, and then its data for each case of the element.
 std::vector<DataRef> data_by_case(const Element& element, const Value& item, const Reader& read) {
   const std::vector<Element> own = cases_of(*describe(item, read, 0));
   const std::vector<Value> fields = is_either(item) ? item.as<py::Tuple>()->peek() : std::vector{Value(), item};
@@ -173,8 +195,13 @@ std::vector<DataRef> data_by_case(const Element& element, const Value& item, con
   const Dims count = dims_of(stacked[1 + tags[0].as_int()]);
   stacked[0] = is_either(item) ? renumbered(as_column(fields[0])->data(), tags, all_tags)
                                : broadcast(from_index(tags[0]), count);
+  std::vector reals(stacked.begin() + 1, stacked.end());
   for (std::size_t i = 0; i < element.parts.size(); ++i)
-    if (!stacked[1 + i]) stacked[1 + i] = zeros(element.parts[i].dtype, count);
+    if (reals[i] && ir::is_complex(reals[i]->dtype())) reals[i] = zeros(DType::Bool, count);
+  for (std::size_t i = 0; i < element.parts.size(); ++i) {
+    const DType dtype = element.parts[i].dtype;
+    if (!stacked[1 + i]) stacked[1 + i] = dtype == DType::F64 ? by_tag(stacked[0], reals, dtype) : zeros(dtype, count);
+  }
   return stacked;
 }
 
@@ -188,7 +215,20 @@ Value either_tree(const Element& element, std::span<const Value> items, const Re
   }
   std::vector<Value> fields;
   for (std::size_t i = 0; i < parts.size(); ++i) fields.push_back(tree_of(parts[i], columns[i], read));
-  return copy_with(*py::make<py::Tuple>(), {either_class(), nullptr, std::move(fields)});
+  return make_either(std::move(fields));
+}
+
+// Nothing unless it is a Choice among scalars of different types that have a float64 in common.
+Value mixed_item(const Choice& choice, const DataRef& tag, const Reader& read) {
+  if (!choice.common || choice.common->dtype() != DType::F64) return {};
+  std::vector<Element> cases;
+  std::vector<Value> fields{py::make<Column>(py::types.integer, cast(tag, DType::I64))};
+  for (const Value& each : choice.alternatives) {
+    const Element own = *describe(each, read, 0);
+    if (!scalar_dtype(each) || case_in(cases, own) < cases.size()) return {};
+    fields.push_back(tree_of(cases.emplace_back(own), {&each, 1}, read));
+  }
+  return make_either(std::move(fields));
 }
 
 // Each Choice becomes a tree of the one item that its tag picks.
@@ -198,6 +238,7 @@ std::vector<Value> without_choices(const Element& element, std::span<const Value
     const Ref<Choice> choice = item.as<Choice>();
     if (!choice) continue;
     const DataRef tag = unsqueeze(Trace::current()->data_of(choice->tag, /*is_inactive=*/true));
+    if ((item = mixed_item(*choice, tag, read)).is_bound()) continue;
     item = map_tree(tree_of(element, choice->alternatives, read), {}, [&](const Column& column, const Column*) {
       return column.with(tracing::apply(Opcode::Gather, {column.data(), tag}));
     });
@@ -205,23 +246,79 @@ std::vector<Value> without_choices(const Element& element, std::span<const Value
   return plain;
 }
 
-Value option_at(std::span<const Value> options, const DataRef& position) {
+Value option_at(std::span<const Value> options, const DataRef& position, DataRef common = {}) {
   if (options.size() == 1) return options[0];
   if (position->is_known()) return options[position->tensor().int_at(0)];
-  return py::make<Choice>(Trace::id_of(*position), std::vector(options.begin(), options.end()));
+  return py::make<Choice>(Trace::id_of(*position), std::vector(options.begin(), options.end()), std::move(common));
 }
 
 Value read_item(const Value& tree, const Value& index) {
   if (const Column* column = as_column(tree)) {
     const DataRef item = subtensor_at(column->data(), index);
     if (column->options()) return option_at(column->options()->peek(), item);
-    return column->holds_tensors() ? py::make<Array>(column->cls(), item) : to_number(item);
+    if (column->holds_tensors()) return py::make<Array>(column->cls(), item);
+    return item->rank() == 0 ? to_number(item) : list_of_numbers(item);
   }
   Contents contents = tree.object()->contents();
   for (std::size_t field = 0; field < contents.fields.size(); ++field)
     if (!is_key(*tree.object(), field)) contents.fields[field] = read_item(contents.fields[field], index);
-  if (is_either(tree)) return option_at(std::span(contents.fields).subspan(1), from_index(contents.fields[0]));
-  return copy_with(*tree.object(), std::move(contents));
+  if (!is_either(tree)) return copy_with(*tree.object(), std::move(contents));
+  const std::span cases = std::span(contents.fields).subspan(1);
+  const auto common = std::ranges::find(cases, DType::F64, scalar_dtype);
+  return option_at(cases, from_index(contents.fields[0]),
+                   common == cases.end() ? DataRef() : scalar_value(*common, DType::F64));
+}
+
+// The dtype is that of the widest type that some item has.
+Ref<Column> either_as_one_column(std::span<const Value> fields, const Value& length) {
+  const DataRef tags = used_part(*as_column(fields[0]), length);
+  std::vector<const Column*> cases;
+  std::vector<DataRef> data;
+  for (const Value& each : fields.subspan(1)) data.push_back(used_part(*cases.emplace_back(as_column(each)), length));
+  const auto width = [](const Column* column) {
+    const DType dtype = column->data()->dtype();
+    const bool is_tensor = column->holds_tensors() && !is_numpy_class(column->cls());
+    return std::tuple(ir::is_complex(dtype), ir::is_float(dtype), is_tensor, dtype);
+  };
+  for (std::vector<const Column*> left = cases;;) {
+    const Column* widest = std::ranges::max(left, {}, width);
+    std::erase_if(left, [&](const Column* each) { return width(each) == width(widest); });
+    DataRef has_it = zeros(DType::Bool, dims_of(tags));
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      if (width(cases[i]) != width(widest)) continue;
+      const DataRef is_it = tracing::apply(Opcode::Eq, {tags, filled_like(tags, static_cast<std::int64_t>(i))});
+      has_it = tracing::apply(Opcode::Or, {has_it, is_it});
+    }
+    const DataRef count = tracing::apply(Opcode::Sum, {cast(has_it, DType::I64)}, {.ints = {0}});
+    if (left.empty() || tracing::guess(py::truth(to_number(count))))
+      return py::make<Column>(widest->cls(), by_tag(tags, data, widest->data()->dtype()));
+  }
+}
+
+// Tuples and lists of numbers gain an axis. Python's complex numbers are records too.
+Ref<Column> records_as_one_column(const Value& tree, const Value& length) {
+  const bool is_complex = tree.object()->cls()->name == "complex"_name;
+  if (!is_complex && !tree.is(Kind::Tuple) && !tree.is(Kind::List)) return {};
+  std::vector<DataRef> parts;
+  py::Class* cls = py::types.real;
+  for (const Value& field : tree.object()->contents().fields) {
+    const Ref<Column> part = as_one_column(field, length);
+    if (!part || (!parts.empty() && !std::ranges::equal(part->data()->shape(), parts[0]->shape()))) return {};
+    if (part->holds_tensors()) cls = part->cls();
+    parts.push_back(part->data());
+  }
+  if (parts.empty()) return {};
+  if (is_complex) return py::make<Column>(cls, tracing::apply(Opcode::Complex, parts));
+
+  const DType dtype = std::ranges::max(parts, {}, &Data::dtype)->dtype();
+  const bool holds_all = dtype == DType::I64 || ir::part_dtype(dtype) == DType::F64;
+  Dims dims = dims_of(parts[0]);
+  dims.insert(dims.begin() + 1, 1);
+  for (DataRef& part : parts) {
+    if (part->dtype() != dtype && !holds_all) return {};
+    part = reshape(cast(part, dtype), dims);
+  }
+  return py::make<Column>(cls, tracing::apply(Opcode::Concat, parts, {.ints = {1}}));
 }
 
 // Calls `visit` on each mutable object that is part of the item.
@@ -283,9 +380,14 @@ Value map_tree(const Value& tree, const Value& other, FunctionRef<Value(const Co
   Contents contents = tree.object()->contents();
   const std::vector<Value> others =
       other.is_bound() ? other.object()->contents().fields : std::vector<Value>(contents.fields.size());
-  for (std::size_t field = 0; field < others.size(); ++field)
-    if (!is_key(*tree.object(), field))
-      contents.fields[field] = map_tree(contents.fields[field], others[field], change);
+  DataRef common;
+  for (std::size_t field = 0; field < others.size(); ++field) {
+    Value& part = contents.fields[field];
+    if (is_key(*tree.object(), field)) continue;
+    const bool is_common = is_either(tree) && holds_doubles(part);
+    part = is_common && common ? as_column(part)->with(common) : map_tree(part, others[field], change);
+    if (is_common) common = as_column(part)->data();
+  }
   return copy_with(*tree.object(), std::move(contents));
 }
 
@@ -306,29 +408,28 @@ DataRef slice_items(const DataRef& stacked, const Value& start, const Value& cou
 }
 
 Ref<Column> as_one_column(const Value& tree, const Value& length) {
-  const auto used = [&](const Value& column) { return used_part(*as_column(column), length); };
   if (const Column* column = as_column(tree))
-    return column->options() ? nullptr : py::make<Column>(column->cls(), used(tree));
-  if (!is_either(tree)) return {};
+    return column->options() ? nullptr : py::make<Column>(column->cls(), used_part(*column, length));
+  return is_either(tree) ? either_as_one_column(tree.as<py::Tuple>()->peek(), length)
+                         : records_as_one_column(tree, length);
+}
 
-  // The dtype is that of the widest type, provided that some item has it.
-  const std::vector<Value>& fields = tree.as<py::Tuple>()->peek();
-  const std::span cases = std::span(fields).subspan(1);
-  const auto widest = std::ranges::max_element(cases, {}, [](const Value& each) {
-    const Column& column = *as_column(each);
-    return std::tuple(ir::is_float(column.data()->dtype()), column.holds_tensors(), column.data()->dtype());
-  });
-  const DataRef tags = used(fields[0]);
-  const auto is_case = [&](const Value& each) {
-    return tracing::apply(Opcode::Eq, {tags, filled_like(tags, &each - cases.data())});
-  };
-  const DataRef count = tracing::apply(Opcode::Sum, {cast(is_case(*widest), DType::I64)}, {.ints = {0}});
-  tracing::assume(py::truth(to_number(count)), "TypeError", "the dtype of a list depends on what was put in it");
-  DataRef stacked = used(*widest);
-  for (const Value& each : cases)
-    if (&each != &*widest)
-      stacked = tracing::apply(Opcode::Select, {is_case(each), cast(used(each), stacked->dtype()), stacked});
-  return py::make<Column>(as_column(*widest)->cls(), stacked);
+void for_each_column(const Value& tree, FunctionRef<void(const Column&)> visit) {
+  if (const Column* column = as_column(tree)) return visit(*column);
+  const std::vector<Value> fields = tree.object()->contents().fields;
+  const auto common = is_either(tree) ? std::ranges::find_if(fields, holds_doubles) : fields.end();
+  for (std::size_t field = 0; field < fields.size(); ++field) {
+    const bool is_covered = common != fields.end() && &fields[field] != &*common &&
+                            !ir::is_complex(as_column(fields[field])->data()->dtype());
+    if (!is_key(*tree.object(), field) && !is_covered) for_each_column(fields[field], visit);
+  }
+}
+
+Value list_of_numbers(const DataRef& data) {
+  const DataRef numbers = cast(data, number_dtype(data->dtype()));
+  py::Class* cls = py::class_of(to_number(from_number(Value::integer(0), numbers->dtype())));
+  return copy_with(*py::make<py::List>(),
+                   {py::run_time_list, nullptr, {tracing::extent(data, 0), py::make<Column>(cls, numbers)}});
 }
 
 bool has_mutable_items(const Value& tree) {

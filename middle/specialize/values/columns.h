@@ -13,11 +13,13 @@ namespace msc::specialize {
 // The form that all the items have.
 struct Element {
   enum class Kind : std::uint8_t {
-    Number,
+    Number,  // With a shape, lists of numbers of those lengths.
     Array,
     Option,  // One of a few things that have an identity or no parts: a string, None, a layer.
     Record,  // A tuple, a list, a dict or an instance.
-    Either,  // Ints, floats, bools and scalar tensors, mixed. Its tree has a column of tags, and one for each type.
+    // Ints, floats, bools and scalar tensors, mixed. Its tree has a column of tags, and one for each type. Those of
+    // float64 are one and the same, and have the value of every real item.
+    Either,
   };
 
   Kind kind;
@@ -64,10 +66,15 @@ bool widen(Element& a, const Element& b);
 Value tree_of(const Element& element, std::span<const Value> items, const Reader& read);
 // A tree of the same form, with each leaf replaced. `other` is unbound, or another tree of that form.
 Value map_tree(const Value& tree, const Value& other, FunctionRef<Value(const Column&, const Column*)> change);
+// Visits the leaves, without those whose values another holds.
+void for_each_column(const Value& tree, FunctionRef<void(const Column&)> visit);
+// The elements as a run-time list of Python's numbers, or of such lists.
+Value list_of_numbers(const DataRef& data);
 // For an index that is in range.
 Value item_at(const Value& tree, const Value& index);
 
-// The first `length` items of a tree of numbers or tensors, as one tensor would hold them. Null for another tree.
+// The first `length` items of a tree of numbers, tensors or sequences of them, as one tensor would hold them. Null for
+// another tree.
 Ref<Column> as_one_column(const Value& tree, const Value& length);
 DataRef slice_items(const DataRef& stacked, const Value& start, const Value& count, std::int64_t step = 1);
 inline DataRef used_part(const Column& column, const Value& length) {

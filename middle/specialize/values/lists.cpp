@@ -4,6 +4,7 @@
 #include "frontend/objects/natives.h"
 #include "middle/specialize/specializer.h"
 #include "middle/specialize/trace/environment.h"
+#include "middle/specialize/values/mixed.h"
 
 namespace msc::specialize {
 namespace {
@@ -156,6 +157,26 @@ Value extend(const py::Args& args) {
   return Value::none();
 }
 
+// None for a small array, whose items are better each on its own.
+Value of_elements(const py::Args& args) {
+  constexpr std::int64_t kFewElements = 32;
+  const DataRef data = args[0].as<Array>()->read();
+  Policy& policy = Specializer::current().policy;
+  if (const std::int64_t count = ir::count_of(data->shape()); count != ir::kSymbolic) {
+    if (count <= kFewElements || !policy.allowed.stack_lists) return Value::none();
+    policy.taken.stack_lists = true;
+  }
+  return list_of_numbers(data);
+}
+
+// The positions of the items in a stable ascending order, or None unless they are many real numbers.
+Value order_of(const py::Args& args) {
+  const Value keys = stacked(args[0]);
+  const DataRef data = keys.is_bound() ? keys.as<Array>()->read() : DataRef();
+  if (!data || data->rank() != 1 || ir::is_complex(data->dtype())) return Value::none();
+  return list_of_numbers(tracing::apply(Opcode::ArgSort, {data}, {.ints = {0}}));
+}
+
 void define_in_library(py::Class& cls, std::initializer_list<const char*> names) {
   for (const char* name : names)
     cls.method(name, [=](const py::Args& args) { return py::call(list_helper(name), args); });
@@ -191,8 +212,13 @@ void stack_list(Contents& list, const Element& element, const Reader& read) {
 
 void unstack_list(Contents& list) {
   std::vector<Value> items;
-  for (std::int64_t index = 0; index < list.fields[0].as_int(); ++index)
-    items.push_back(item_at(list.fields[1], Value::integer(index)));
+  for (std::int64_t index = 0; index < list.fields[0].as_int(); ++index) {
+    const Value& item = items.emplace_back(item_at(list.fields[1], Value::integer(index)));
+    if (py::class_of(item) != py::run_time_list) continue;
+    Contents row = item.object()->contents();
+    unstack_list(row);
+    item.object()->restore(std::move(row));
+  }
   list.cls = list.cls == run_time_tuple ? py::types.tuple : py::types.list;
   list.fields = std::move(items);
 }
@@ -212,23 +238,25 @@ Value stacked(const Value& list) {
     std::optional<Element> element;
     const bool has_choices =
         std::ranges::any_of(contents.fields, [](const Value& item) { return item.is(Kind::Choice); });
-    if (!has_choices || !admit_items(element, contents, read_live)) return {};
+    if (!has_choices) return {};
+    if (const DataRef floats = try_stack_floats(contents.fields))
+      return py::make<Array>(tracing::environment->library.numpy_class(), floats);
+    if (!admit_items(element, contents, read_live)) return {};
     contents =
         run_time_contents(Value::integer(std::ssize(contents.fields)), tree_of(*element, contents.fields, read_live));
   }
   const Ref<Column> held = as_one_column(contents.fields[1], contents.fields[0]);
   if (!held) return {};
-  py::Class* cls = held->holds_tensors() ? held->cls() : tracing::environment->library.numpy_class();
-  return py::make<Array>(cls, held->data());
+  const bool keeps_class = held->holds_tensors() && !is_numpy_scalar_class(held->cls());
+  return py::make<Array>(keeps_class ? held->cls() : tracing::environment->library.numpy_class(), held->data());
 }
 
 std::vector<Value> columns_of(const Value& list) {
   std::vector<Value> columns;
   const Contents contents = read_live(*list.object());
-  map_tree(contents.fields[1], {}, [&](const Column& held, const Column*) {
+  for_each_column(contents.fields[1], [&](const Column& held) {
     if (held.holds_tensors() || held.cls() == py::types.real)
       columns.emplace_back(py::make<Array>(tracing::array_class(), used_part(held, contents.fields[0])));
-    return Value::none();
   });
   return columns;
 }
@@ -261,6 +289,8 @@ void define_run_time_list() {
   list->set("copy"_name, list->lookup("_as_list"_name));
   define_method(list, "__setitem__", 3, set_item);
   list->method("pop", pop);
+  define_method(list, "_of_elements", 1, of_elements);
+  define_method(list, "_order", 1, order_of);
   define_method(list, "extend", 2, extend);
   define_method(list, "append", 2, [](const py::Args& args) {
     store(args[0], concatenate(items_of(args[0]), {py::types.list, nullptr, {args[1]}}));
@@ -274,8 +304,8 @@ void define_run_time_list() {
     extend(args);
     return args[0];
   });
-  for (const py::Name name : {"append"_name, "_stacked"_name})
-    list->lookup(name).as<py::Native>()->takes_choices = true;
+  list->pass_choices({"append", "_stacked"});
+  run_time_tuple->pass_choices({"_stacked"});
 }
 
 }  // namespace msc::specialize

@@ -3,9 +3,11 @@
 #include <bit>
 #include <cmath>
 
+#include "frontend/objects/interpreter.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
 #include "middle/specialize/specializer.h"
+#include "middle/specialize/values/mixed.h"
 #include "support/exact_double.h"
 
 namespace msc::specialize {
@@ -31,6 +33,7 @@ Value select(const Value& condition, const Value& then, const Value& otherwise) 
 
 Value versus_zero(CompareOp op, const Value& x) { return py::compare(op, x, Value::integer(0)); }
 Value either(const Value& a, const Value& b) { return py::binary(BinaryOp::Or, a, b); }
+Value both(const Value& a, const Value& b) { return py::binary(BinaryOp::And, a, b); }
 Value magnitude(const Value& x) { return compute(Abs, DType::F64, x); }
 
 Value is_finite(const Value& x) { return py::compare(CompareOp::Lt, magnitude(x), Value::real(HUGE_VAL)); }
@@ -51,6 +54,8 @@ void assume_fits(const Value& real) {
 
 Value to_integer(Opcode rounding, const Value& x) {
   if (number_dtype(x) != DType::F64) return converted(x, DType::I64);
+  tracing::require(py::compare(CompareOp::Eq, x, x), "ValueError", "cannot convert float NaN to integer");
+  tracing::require(is_finite(x), "OverflowError", "cannot convert float infinity to integer");
   assume_fits(x);
   return converted(compute(rounding, DType::F64, x), DType::I64);
 }
@@ -108,18 +113,32 @@ Value low_bits(const Value& x, std::int64_t mask) {
   return compute(And, DType::I64, to_number(trace.data_of(wrapped, /*is_inactive=*/true)), Value::integer(mask));
 }
 
-// Where finite operands give no finite power, Python gives a complex number or raises.
-Value finite_power(const Value& base, const Value& exponent) {
+Value is_pole(const Value& base, const Value& exponent) {
+  return both(versus_zero(CompareOp::Eq, base), both(versus_zero(CompareOp::Lt, exponent), is_finite(exponent)));
+}
+
+Value is_complex_power(const Value& base, const Value& exponent) {
+  const Value is_fraction =
+      py::compare(CompareOp::Lt, compute(Floor, DType::F64, exponent), converted(exponent, DType::F64));
+  return both(is_fraction, both(versus_zero(CompareOp::Lt, base), is_finite(base)));
+}
+
+Value finite_power(const Value& base, const Value& exponent, std::string_view complaint) {
   Value power = compute(Pow, DType::F64, base, exponent);
-  tracing::assume(either(is_finite(power), negated(py::binary(BinaryOp::And, is_finite(base), is_finite(exponent)))),
-                  "ValueError", "a power is complex, or too large for a float");
+  if (exponent.is_number() && py::to_float(exponent) >= 0 && py::to_float(exponent) <= 1) return power;
+  tracing::require(either(is_finite(power), negated(both(is_finite(base), is_finite(exponent)))), "OverflowError",
+                   complaint);
   return power;
 }
 
-Value real_power(const Value& base, const Value& exponent) {
-  tracing::require(either(versus_zero(CompareOp::Ne, base), negated(versus_zero(CompareOp::Lt, exponent))),
-                   "ZeroDivisionError", "0.0 cannot be raised to a negative power");
-  return finite_power(base, exponent);
+Value real_power(const Value& base, const Value& exponent, Policy& policy) {
+  tracing::require(negated(is_pole(base, exponent)), "ZeroDivisionError", "0.0 cannot be raised to a negative power");
+  Value is_real = negated(is_complex_power(base, exponent));
+  if (policy.allowed.usual_dtypes) is_real = Value::boolean(tracing::guess(is_real));
+  return py::choose(is_real, [&](bool holds) {
+    if (holds) return finite_power(base, exponent, "(34, 'Numerical result out of range')");
+    return py::binary(BinaryOp::Pow, py::call(py::import_from("builtins", "complex"), {base}), exponent);
+  });
 }
 
 Value natural_power(const Value& base, const Value& exponent) {
@@ -141,8 +160,9 @@ Value integer_power(const Value& base, const Value& exponent, Policy& policy) {
     tracing::assume(is_natural, "ValueError", "an int is raised to a negative power");
     return natural_power(base, exponent);
   }
-  return py::choose(is_natural,
-                    [&](bool holds) { return holds ? natural_power(base, exponent) : real_power(base, exponent); });
+  return py::choose(is_natural, [&](bool holds) {
+    return holds ? natural_power(base, exponent) : real_power(base, exponent, policy);
+  });
 }
 
 Value shift(BinaryOp op, const Value& x, const Value& count) {
@@ -152,57 +172,61 @@ Value shift(BinaryOp op, const Value& x, const Value& count) {
 }
 
 constexpr double kAnywhere = HUGE_VAL;
+constexpr std::string_view kDomainError = "math domain error", kRangeError = "math range error";
 
 // A function of the math module, which has the name of its primitive.
 struct MathFunction {
   Opcode code;
   double least = -kAnywhere;
   double most = kAnywhere;
-  bool is_open = false;      // Its domain lacks its ends.
-  bool may_diverge = false;  // Somewhere inside its domain, where Python raises.
+  bool is_open = false;  // Its domain lacks its ends.
+  bool may_overflow = false;
 };
 
 constexpr MathFunction kMathFunctions[] = {
     {Sqrt, 0},
     {Cbrt},
-    {.code = Exp2, .may_diverge = true},
-    {.code = Exp, .may_diverge = true},
-    {.code = Expm1, .may_diverge = true},
+    {.code = Exp2, .may_overflow = true},
+    {.code = Exp, .may_overflow = true},
+    {.code = Expm1, .may_overflow = true},
     {Log, 0, kAnywhere, true},
     {Log1p, -1, kAnywhere, true},
     {Log2, 0, kAnywhere, true},
     {Log10, 0, kAnywhere, true},
-    {.code = Sin, .may_diverge = true},
-    {.code = Cos, .may_diverge = true},
-    {.code = Tan, .may_diverge = true},
+    {Sin, -kAnywhere, kAnywhere, true},
+    {Cos, -kAnywhere, kAnywhere, true},
+    {Tan, -kAnywhere, kAnywhere, true},
     {Asin, -1, 1},
     {Acos, -1, 1},
     {Atan},
-    {.code = Sinh, .may_diverge = true},
-    {.code = Cosh, .may_diverge = true},
+    {.code = Sinh, .may_overflow = true},
+    {.code = Cosh, .may_overflow = true},
     {Tanh},
     {Asinh},
     {Acosh, 1},
     {Atanh, -1, 1, true},
     {Erf},
     {Erfc},
-    {.code = Lgamma, .may_diverge = true},
+    {.code = Lgamma, .may_overflow = true},
 };
 
 Value apply_math(const MathFunction& function, const Value& x) {
-  const auto forbid = [&](CompareOp op, double limit) {
-    if (std::isinf(limit)) return;
-    const Value is_outside = py::compare(op, x, Value::real(limit));
-    tracing::require(negated(is_outside), "ValueError", "math domain error");
+  const auto forbid = [](const Value& is_outside) {
+    tracing::require(negated(is_outside), "ValueError", kDomainError);
   };
-  forbid(function.is_open ? CompareOp::Le : CompareOp::Lt, function.least);
-  forbid(function.is_open ? CompareOp::Ge : CompareOp::Gt, function.most);
-  Value y = compute(function.code, DType::F64, x);
-  if (function.may_diverge) {
-    const Value keeps_infinity = py::compare(CompareOp::Eq, magnitude(x), magnitude(y));
-    tracing::assume(either(is_finite(y), either(is_nan(x), keeps_infinity)), "OverflowError",
-                    "a function of the math module has no finite value");
+  if (function.is_open && function.least == -kAnywhere)
+    forbid(py::compare(CompareOp::Eq, magnitude(x), Value::real(kAnywhere)));
+  if (function.least > -kAnywhere)
+    forbid(py::compare(function.is_open ? CompareOp::Le : CompareOp::Lt, x, Value::real(function.least)));
+  if (function.most < kAnywhere)
+    forbid(py::compare(function.is_open ? CompareOp::Ge : CompareOp::Gt, x, Value::real(function.most)));
+  if (function.code == Lgamma) {
+    const Value is_whole = py::compare(CompareOp::Eq, compute(Floor, DType::F64, x), x);
+    forbid(both(both(is_whole, is_finite(x)), versus_zero(CompareOp::Le, x)));
   }
+  Value y = compute(function.code, DType::F64, x);
+  if (function.may_overflow)
+    tracing::require(either(is_finite(y), negated(is_finite(x))), "OverflowError", kRangeError);
   return y;
 }
 
@@ -212,19 +236,25 @@ Value numeric_of_two(std::string_view function, const Value& x, const Value& y) 
     if (dtype == DType::I64) return compute(function == "min" ? Min : Max, dtype, x, y);
     return select(py::compare(function == "min" ? CompareOp::Lt : CompareOp::Gt, y, x), y, x);
   }
-  if (function == "pow") return finite_power(x, y);
+  if (function == "pow") {
+    tracing::require(negated(either(is_pole(x, y), is_complex_power(x, y))), "ValueError", kDomainError);
+    return finite_power(x, y, kRangeError);
+  }
+  if (function == "_tied") return compute(Retie, DType::F64, x, y);
   if (function == "_hypot") return compute(Hypot, DType::F64, x, y);
   for (const Opcode code : {Atan2, Copysign, Nextafter})
     if (function == name_of(code)) return compute(code, DType::F64, x, y);
   if (function != "fmod") return {};
   const Value remainder = compute(Fmod, DType::F64, x, y);
-  tracing::require(either(negated(is_nan(remainder)), either(is_nan(x), is_nan(y))), "ValueError", "math domain error");
+  tracing::require(either(negated(is_nan(remainder)), either(is_nan(x), is_nan(y))), "ValueError", kDomainError);
   return remainder;
 }
 
 Value numeric_of_one(std::string_view function, const Value& x) {
   if (function == "bool") return converted(x, DType::Bool);
   if (function == "float") return converted(x, DType::F64);
+  if (function == "_detached") return compute(StopGradient, DType::F64, x);
+  if (function == "_rint") return compute(Round, DType::F64, x);
   if (function == "not") return compute(Not, DType::Bool, x);
   if (function == "abs" && number_dtype(x) == DType::F64) return magnitude(x);
   if (function == "abs") return compute(Max, DType::I64, x, py::unary(py::UnaryOp::Minus, x));
@@ -247,6 +277,7 @@ Value Specializer::unary(py::UnaryOp op, const Value& operand) {
 }
 
 Value Specializer::binary(BinaryOp op, const Value& left, const Value& right) {
+  if (left.is(Kind::Choice) || right.is(Kind::Choice)) return mixed_binary(op, left, right);
   const DType widest = std::max(number_dtype(left), number_dtype(right));
   const DType dtype = std::max(widest, DType::I64);
   const bool is_real = dtype == DType::F64;
@@ -262,7 +293,7 @@ Value Specializer::binary(BinaryOp op, const Value& left, const Value& right) {
     case BinaryOp::Div: return true_quotient(left, right);
     case BinaryOp::FloorDiv: return floor_quotient(left, right, dtype);
     case BinaryOp::Mod: return compute(Mod, dtype, left, right);
-    case BinaryOp::Pow: return is_real ? real_power(left, right) : integer_power(left, right, policy);
+    case BinaryOp::Pow: return is_real ? real_power(left, right, policy) : integer_power(left, right, policy);
     case BinaryOp::Shl:
     case BinaryOp::Shr: return shift(op, left, right);
     case BinaryOp::And: return compute(And, widest, left, right);
@@ -273,6 +304,7 @@ Value Specializer::binary(BinaryOp op, const Value& left, const Value& right) {
 }
 
 Value Specializer::compare(CompareOp op, const Value& left, const Value& right) {
+  if (left.is(Kind::Choice) || right.is(Kind::Choice)) return mixed_compare(op, left, right);
   if (op == CompareOp::Is) {
     note_identity(*left.object(), *right.object());
     return Value::boolean(left.identical(right));
@@ -297,10 +329,11 @@ Value Specializer::compare(CompareOp op, const Value& left, const Value& right) 
 }
 
 Value Specializer::numeric(std::string_view function, std::span<const Value> operands) {
-  Value result =
-      operands.size() == 1 ? numeric_of_one(function, operands[0]) : numeric_of_two(function, operands[0], operands[1]);
-  if (!result.is_bound()) py::escape(fmt::format("it needs `{}` of a number that is computed at run time", function));
-  return result;
+  Value result;
+  if (operands.size() == 1) result = numeric_of_one(function, operands[0]);
+  if (operands.size() == 2) result = numeric_of_two(function, operands[0], operands[1]);
+  return result.is_bound() ? result
+                           : py::call(py::import_from("_numbers", function), {operands.data(), operands.size()});
 }
 
 }  // namespace msc::specialize

@@ -44,12 +44,16 @@ using tracing::Unknown;
 class Choice : public Object {
  public:
   static bool has_kind(py::Kind kind) { return kind == py::Kind::Choice; }
-  Choice(ValueId tag, std::vector<Value> alternatives)
-      : Object(py::Kind::Choice, py::types.object), tag(tag), alternatives(std::move(alternatives)) {}
+  Choice(ValueId tag, std::vector<Value> alternatives, DataRef common = {})
+      : Object(py::Kind::Choice, py::types.object),
+        tag(tag),
+        alternatives(std::move(alternatives)),
+        common(std::move(common)) {}
   bool is_mutable() const override { return false; }
 
   const ValueId tag;
   const std::vector<Value> alternatives;
+  const DataRef common;  // Null, or the value of whichever real scalar is picked. See mixed.h.
 
  private:
   // Code that takes a Choice for the object that it stands for must not go on with its empty contents.
