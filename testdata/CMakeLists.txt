@@ -11,7 +11,7 @@ file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} suite/*)
 foreach(area IN LISTS areas)
   if(IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${area} AND NOT area MATCHES __pycache__)
     set(native_part "")
-    if(area STREQUAL suite/walk) # Machine code for the derivatives of every name would take minutes to emit.
+    if(area MATCHES "suite/(walk|numpy)") # Machine code for the derivatives of every name would take minutes to emit.
       set(native_part -k test_values)
     endif()
     msc_end_to_end(${area} $<TARGET_FILE:msc> test testdata/${area} ${native_part})

@@ -5,7 +5,6 @@ from typing import Any
 
 import _msc
 from _array.axes import along, as_tuple, axes_of, axis_of, product, with_axis
-from _array.creation import iota
 from _array.dtypes import INT64
 from _msc import Array
 
@@ -99,8 +98,10 @@ def roll(input: Array, shifts: Any, dims: Any = None) -> Any:
         raise ValueError(f"{len(shifts)} shifts do not fit {len(axes)} axes")
     for amount, each in zip(shifts * len(axes), axes * len(shifts) if len(axes) == 1 else axes):
         each = axis_of(each, input.ndim)
-        extent = input.shape[each]
-        input = input[along(each, (iota(input, extent) - amount) % max(extent, 1))]
+        shape = input.shape
+        cut = -amount % max(shape[each], 1)
+        pieces = input[along(each, slice(cut, None))], input[along(each, slice(cut))]
+        input = _msc.reshape(_msc.concat(pieces, each), shape)  # The extent stays known though the cut may not be.
     return input
 
 

@@ -117,19 +117,34 @@ def _parsed(equation: str, ranks: list[int]) -> tuple[list[list[str]], list[str]
     return terms, output
 
 
-def _contract_all(terms: list[list[str]], output: list[str], *operands: Any) -> Any:
-    def needed_after(position: int) -> list[str]:
-        return output + [label for term in terms[position + 1 :] for label in term]
+def _cheapest_pair(factors: list[tuple[Any, list[str]]]) -> tuple[int, int]:
+    """The two whose product takes the fewest multiplications, and the first two if an extent is not known."""
+    if len(factors) == 2 or not all([_msc.is_known(x.size) for x, _ in factors]):
+        return 0, 1
 
-    total, labels = _reduced(operands[0], terms[0], needed_after(0))
-    for position in range(1, len(operands)):
-        x, own = _reduced(operands[position], terms[position], needed_after(position) + labels)
-        total, labels = _contract(total, labels, x, own, needed_after(position))
+    def cost(pair: tuple[int, int]) -> tuple[bool, int]:
+        first, second = [dict(zip(factors[i][1], factors[i][0].shape)) for i in pair]
+        both = first | second
+        return len(both) == len(first) + len(second), product(list(both.values()))  # Outer products come last.
+
+    return min([(i, j) for j in range(len(factors)) for i in range(j)], key=cost)
+
+
+def _contract_all(terms: list[list[str]], output: list[str], *operands: Any) -> Any:
+    def needed_by(others: list[list[str]]) -> list[str]:
+        return output + [label for term in others for label in term]
+
+    factors = [_reduced(x, terms[i], needed_by(terms[:i] + terms[i + 1 :])) for i, x in enumerate(operands)]
+    while len(factors) > 1:
+        i, j = _cheapest_pair(factors)
+        second, first = factors.pop(j), factors.pop(i)
+        factors.insert(i, _contract(*first, *second, needed_by([labels for _, labels in factors])))
+    total, labels = factors[0]
     return _msc.transpose(total, [labels.index(label) for label in output])
 
 
 def einsum(equation: str, *operands: Any) -> Any:
-    """Contracts the operands from left to right. One that is only transposed gives a view."""
+    """Contracts the operands in pairs, the cheapest first. One that is only transposed gives a view."""
     terms, output = _parsed(equation, [x.ndim for x in operands])
     every = [label for term in terms for label in term]
     # A lone matrix product accumulates in float32 by itself, and may use a device's half-precision units.

@@ -28,10 +28,10 @@ def logcumsumexp(input: Any, axis: int) -> Any:
     return scan(logaddexp, input, axis)
 
 
-def running_extreme(better: Callable[[Any, Any], Any], x: Any, axis: int) -> tuple[Any, Any]:
+def running_extreme(x: Any, axis: int, largest: bool) -> tuple[Any, Any]:
     """The best element so far, and its latest position."""
-    records = (scan(better, _msc.stop_gradient(x), axis) == x) | isnan(x)
-    index = scan(_msc.max, _msc.select(records, positions(x, axis), 0), axis)
+    records = ((_msc.cummax if largest else _msc.cummin)(_msc.stop_gradient(x), axis) == x) | isnan(x)
+    index = _msc.cummax(_msc.select(records, positions(x, axis), 0), axis)
     return take_along_axis(x, index, axis), index
 
 

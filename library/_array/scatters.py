@@ -1,11 +1,12 @@
 """Scatters, which give a changed copy. The native `_msc.add_at` is the one that adds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import _msc
 from _array.creation import full
 from _array.dtypes import INT64
+from _array.loops import run_loop
 from _array.manipulation import broadcast_arrays, copy, ravel
 from _array.precision import rounded, widened
 from _msc import Array
@@ -19,13 +20,22 @@ def set_at(x: Any, key: Any, value: Any) -> Any:
     return result
 
 
-def _folded(combine: Combine, x: Array, key: tuple[Any, ...], updates: Any) -> Any:
-    indices, row_shape = broadcast_arrays(*key), x.shape[len(key) :]
-    rows = _msc.reshape(_msc.broadcast(updates, indices[0].shape + row_shape), (indices[0].size, *row_shape))
-    places, result = [ravel(index) for index in indices], copy(x)
+def _fold_rows(combine: Combine, x: Any, places: list[Any], rows: Any) -> None:
     for row in range(len(rows)):
         place = tuple([index[row] for index in places])
-        result[place] = combine(result[place], rows[row])
+        x[place] = combine(x[place], rows[row])
+
+
+def fold_into(combine: Combine, x: Array, key: Sequence[Any], updates: Any) -> None:
+    """Combines each update into its place, in order and in place. The key holds only index arrays."""
+    indices, row_shape = broadcast_arrays(*key), x.shape[len(key) :]
+    rows = _msc.reshape(_msc.broadcast(updates, indices[0].shape + row_shape), (indices[0].size, *row_shape))
+    run_loop(len(rows), _fold_rows, combine, x, [ravel(index) for index in indices], rows)
+
+
+def _folded(combine: Combine, x: Array, key: tuple[Any, ...], updates: Any) -> Any:
+    result = copy(x)
+    fold_into(combine, result, key, updates)
     return result
 
 

@@ -6,9 +6,10 @@ from typing import Any
 import _msc
 from _array.axes import with_axis
 from _array.creation import iota
-from _array.dtypes import COMPLEX64, INT64
-from _array.indexing import positions, take_along_axis
-from _array.manipulation import flip
+from _array.dtypes import COMPLEX64
+from _array.indexing import take_along_axis
+from _array.manipulation import flip, ravel
+from _array.scatters import set_at
 from _msc import Array
 
 
@@ -32,26 +33,16 @@ def lexsort(keys: Sequence[Any], axis: int = -1) -> Any:
     return order
 
 
-def _precedes(a: Array, b: Array) -> Any:
-    if a._code < COMPLEX64:
-        return (a < b) | ((b != b) & (a == a))
-    first, second = _msc.real(a), _msc.real(b)
-    return _precedes(first, second) | (~_precedes(second, first) & _precedes(_msc.imag(a), _msc.imag(b)))
-
-
 def searchsorted(table: Array, keys: Array, right: bool = False) -> Any:
     """Along the table's last axis. If it has others, the keys have them too. Both have one dtype."""
-    if table.ndim == 1 and table._code < COMPLEX64 and not _msc.staging():
-        return _msc.search_sorted(table, keys, right)
-    rows = [positions(keys, axis) for axis in range(table.ndim - 1)]
-    found, span = _msc.full(_msc.result_class(table), keys.shape, 0, INT64), table.shape[-1]
-    # The answer is in found..found+span, and every lane halves the same span.
-    while span > 0:
-        half = span // 2
-        probe = table[(*rows, found + half)]
-        is_later = ~_precedes(keys, probe) if right else _precedes(probe, keys)
-        found, span = _msc.select(is_later, found + (span - half), found), half
-    return found
+    if table._code >= COMPLEX64:
+        # Ranks order as the numbers do.
+        both = _msc.concat((table, ravel(keys)), 0)
+        ranks = unique(both[:, None], equal_nan=True)[1]
+        return searchsorted(ranks[: table.size], _msc.reshape(ranks[table.size :], keys.shape), right)
+    if table.ndim > 1:
+        return _msc.search_sorted(_msc.broadcast(table, keys.shape[:-1] + table.shape[-1:]), keys, right)
+    return _msc.reshape(_msc.search_sorted(table, ravel(keys), right), keys.shape)
 
 
 def runs(rows: Any, equal_nan: bool = False) -> tuple[Any, Any, Any]:
@@ -69,4 +60,4 @@ def unique(rows: Array, equal_nan: bool = False) -> tuple[Any, Any, Any]:
     """Of the distinct rows of a matrix, ascending: where each is first, which one each row is, and their counts."""
     order = lexsort([rows[:, i] for i in range(rows.shape[1])][::-1] or [iota(rows, len(rows))])
     starts, inverse, counts = runs(rows[order], equal_nan)
-    return order[starts], inverse[argsort(order)], counts
+    return order[starts], set_at(inverse, order, inverse), counts

@@ -7,7 +7,7 @@ import _msc
 from _array import reductions
 from _array.axes import axes_of, product
 from _array.dtypes import FLOAT16, FLOAT64, INT64, part_code
-from _array.elementwise import conj, isnan, lerp, require_integers
+from _array.elementwise import clip, conj, isnan, lerp, require_integers
 from _array.indexing import take_along_axis
 from _array.manipulation import moveaxis
 from _array.norms import with_room_for_squares
@@ -15,27 +15,44 @@ from _array.precision import rounded
 from _array.sorting import sort
 from _msc import Array, select
 
+# Hyndman and Fan's methods that interpolate: of n samples, number k has the probability (k - a) / (n + 1 - a - b).
+_PLOTTING_POSITIONS = {
+    "interpolated_inverted_cdf": (0, 1), "hazen": (1 / 2, 1 / 2), "weibull": (0, 0), "median_unbiased": (1 / 3, 1 / 3),
+    "normal_unbiased": (3 / 8, 3 / 8),
+}  # fmt: skip
 _ROUNDINGS = {"lower": _msc.floor, "higher": _msc.ceil, "nearest": _msc.round}
 
 
-def _at_places(samples: Array, places: Any, last: Any, method: str) -> Any:
-    def at(place: Array) -> Any:
-        return take_along_axis(samples, _msc.cast(place, INT64), 0)
+def _at_quantiles(samples: Array, q: Any, last: Any, method: str) -> Any:
+    """Each column of the samples is sorted, and counts up to its `last` row."""
 
+    def at(place: Array) -> Any:
+        return take_along_axis(samples, _msc.cast(clip(place, 0, last), INT64), 0)
+
+    places, ranks = q * last, q * (last + 1)
     if method in _ROUNDINGS:
         return at(_ROUNDINGS[method](places))
+    if method == "inverted_cdf":
+        return at(_msc.ceil(ranks) - 1)
+    if method == "closest_observation":
+        return at(_msc.round(ranks - 1))
     samples = rounded(samples, max(samples._code, FLOAT64))
     if method == "midpoint":
         return at(_msc.floor(places)) / 2 + at(_msc.ceil(places)) / 2
+    if method == "averaged_inverted_cdf":
+        return at(_msc.ceil(ranks) - 1) / 2 + at(_msc.floor(ranks)) / 2
+    if method in _PLOTTING_POSITIONS:
+        a, b = _PLOTTING_POSITIONS[method]
+        places = clip(ranks + (a + q * (1 - a - b)) - 1, 0, last)
+    elif method != "linear":
+        raise ValueError(f"{method!r} is not a method of estimating quantiles")
     # A place on a sample still belongs to an interval, whose slope is the derivative by the place.
     below = _msc.max(_msc.min(_msc.floor(places), last - 1), 0)
-    return lerp(at(below), at(_msc.min(below + 1, last)), places - below)
+    return lerp(at(below), at(below + 1), places - below)
 
 
 def quantile(x: Array, q: Array, axis: Any, keepdims: bool, method: str = "linear", skip_nan: bool = False) -> Any:
     """The axes of the float64 array `q` come first. A result between samples has 64 bits."""
-    if method not in ("linear", "midpoint", *_ROUNDINGS):
-        raise ValueError(f"the method {method!r} is not supported")
     is_valid = reductions.all((q >= 0) & (q <= 1))
     _msc.require(is_valid, "ValueError", "Quantiles must be in the range [0, 1], and percentiles in [0, 100]")
     axes = axes_of(axis, x.ndim)
@@ -46,7 +63,7 @@ def quantile(x: Array, q: Array, axis: Any, keepdims: bool, method: str = "linea
         samples = _msc.full(_msc.result_class(x), (1, product(rest)), math.nan, _msc.float_type(x))
     valid = reductions.count_nonzero(samples == samples, 0, True)
     last = _msc.max(valid - 1, 0)
-    result = _at_places(samples, _msc.reshape(q, (q.size, 1)) * last, last, method)
+    result = _at_quantiles(samples, _msc.reshape(q, (q.size, 1)), last, method)
     if not skip_nan:
         result = select(isnan(samples[-1:]), samples[-1:], result)
     kept = tuple([1 if i in axes else extent for i, extent in enumerate(x.shape)]) if keepdims else rest

@@ -35,16 +35,18 @@ from numpy._grids import (
     diag, diagflat, eye, fromfunction, geomspace, identity, indices, linspace, logspace, meshgrid, tri, tril, triu,
     vander,
 )  # fmt: skip
+from numpy._histograms import bincount, histogram, histogram2d, histogram_bin_edges, histogramdd
 from numpy._indexing import (
-    apply_along_axis, argwhere, c_, choose, compress, copyto, diag_indices, diag_indices_from, extract,
-    fill_diagonal, flatnonzero, ix_, mgrid, ndenumerate, ndindex, nonzero, ogrid, piecewise, place, put, put_along_axis,
+    argwhere, c_, choose, compress, copyto, diag_indices, diag_indices_from, extract,
+    fill_diagonal, flatnonzero, ix_, mgrid, ndenumerate, ndindex, nonzero, ogrid, place, put, put_along_axis,
     putmask, r_, ravel_multi_index, s_, select, take, take_along_axis, tril_indices, tril_indices_from, triu_indices,
-    triu_indices_from, unravel_index, vectorize, where, apply_over_axes, broadcast, mask_indices, nditer,
+    triu_indices_from, unravel_index, where, broadcast, mask_indices, nditer, index_exp,
 )  # fmt: skip
 from numpy._joining import (
     append, array_split, block, column_stack, concatenate, delete, dsplit, dstack, hsplit, hstack, insert, split, stack,
     trim_zeros, vsplit, vstack, vstack as row_stack,
 )  # fmt: skip
+from numpy._mapping import apply_along_axis, apply_over_axes, piecewise, vectorize
 from numpy._memory import broadcast_arrays, broadcast_to, diagonal, may_share_memory, ravel, reshape, shares_memory
 from numpy._methods import attach as _attach_methods
 from numpy._ndarray import ndarray
@@ -66,6 +68,7 @@ from numpy._scalars import (
     int16 as short, int32 as intc, int64 as int_, int64 as intp, int64 as longlong, uint8 as ubyte, uint16 as ushort,
     uint32 as uintc, uint64 as uint, uint64 as uintp, uint64 as ulonglong, float16 as half, float32 as single,
     float64 as double, float64 as float_, complex64 as csingle, complex128 as cdouble, complex128 as complex_,
+    complex128 as cfloat, complex64 as singlecomplex,
 )  # fmt: skip
 from numpy._shaping import (
     atleast_1d, atleast_2d, atleast_3d, broadcast_shapes, expand_dims, flip,
@@ -74,11 +77,10 @@ from numpy._shaping import (
 )  # fmt: skip
 from numpy._sorting import (
     argpartition, argsort, digitize, in1d, intersect1d, isin, lexsort, partition, searchsorted, setdiff1d, setxor1d,
-    sort, union1d, unique,
+    sort, sort_complex, union1d, unique,
 )  # fmt: skip
 from numpy._statistics import (
-    average, bincount, corrcoef, cov, histogram, histogram_bin_edges, median, nanmedian, nanpercentile, nanquantile,
-    percentile, quantile, histogram2d, histogramdd,
+    average, corrcoef, cov, median, nanmedian, nanpercentile, nanquantile, percentile, quantile,
 )  # fmt: skip
 from numpy._type_info import (
     can_cast, finfo, iinfo, isscalar, issubdtype, iterable, min_scalar_type, promote_types, result_type,
@@ -95,8 +97,10 @@ newaxis = None
 pi = 3.141592653589793
 e = 2.718281828459045
 euler_gamma = 0.5772156649015329
-inf = Inf = infty = PINF = float("inf")
+inf = Inf = Infinity = infty = PINF = float("inf")
 NINF = -inf
+PZERO = 0.0
+NZERO = -0.0
 nan = NaN = NAN = float("nan")
 True_ = bool_(True)
 False_ = bool_(False)

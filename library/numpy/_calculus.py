@@ -7,9 +7,10 @@ import _msc
 from _array import scans, special, windows
 from _array.axes import along, axes_of, axis_of
 from _array.elementwise import clip, isinf
+from _array.loops import run_loop
 from _array.precision import in_float32, rounded, widened
 from _msc import select
-from numpy._creation import as_inexact, asarray, zeros
+from numpy._creation import as_inexact, asarray
 from numpy._elementwise import conjugate
 from numpy._formulas import iscomplexobj
 from numpy._indexing import where
@@ -101,11 +102,34 @@ def unwrap(p: Any, discont: Any = None, axis: int = -1, *, period: float = 2 * m
     return rounded(cumsum(corrections, axis) + wide, code)
 
 
-@in_float32
-def _full_convolution(short: Any, long: Any) -> Any:
-    result = zeros(len(long) + len(short) - 1, promote_types(short.dtype, long.dtype))
+def _add_shifted(result: Any, short: Any, long: Any) -> None:
     for i in range(len(short)):
         result[i : i + len(long)] += short[i : i + 1] * long
+
+
+def _add_windows(result: Any, short: Any, long: Any) -> None:
+    for i in range(len(short)):
+        result += short[len(short) - 1 - i] * long[i : i + len(result)]
+
+
+def _dot_windows(result: Any, short: Any, long: Any) -> None:
+    kernel = short[::-1].copy()
+    for i in range(len(result)):
+        result[i] = _msc.sum(long[i : i + len(kernel)] * kernel)
+
+
+@in_float32
+def _convolution(short: Any, long: Any, is_full: bool) -> Any:
+    """It loops over the shorter of the kernel and the result."""
+    code = promote_types(short.dtype, long.dtype)._code
+    result = _msc.full(ndarray, len(long) + (len(short) - 1 if is_full else 1 - len(short)), 0, code)
+    short, long = rounded(short, code), rounded(long, code)
+    if is_full:
+        run_loop(len(short), _add_shifted, result, short, long)
+    elif len(short) <= len(result):
+        run_loop(len(short), _add_windows, result, short, long)
+    else:
+        run_loop(len(result), _dot_windows, result, short, long)
     return result
 
 
@@ -115,10 +139,8 @@ def convolve(a: Any, v: Any, mode: str = "full") -> Any:
         short, long = long, short
     if short.size == 0 or short.ndim + long.ndim > 2 or mode not in ("full", "same", "valid"):
         raise ValueError("the operands must be vectors and not empty, and the mode 'full', 'same' or 'valid'")
-    result = _full_convolution(short, long)
-    if mode == "same":
-        return result[(len(short) - 1) // 2 :][: len(long)]
-    return result if mode == "full" else result[len(short) - 1 : len(long)]
+    result = _convolution(short, long, mode != "valid")
+    return result[(len(short) - 1) // 2 :][: len(long)] if mode == "same" else result
 
 
 def correlate(a: Any, v: Any, mode: str = "valid") -> Any:

@@ -1,5 +1,6 @@
 """The ufuncs."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -13,8 +14,8 @@ from numpy._ndarray import unboxed
 from numpy._ufunc import ufunc
 
 
-def _composed(name: str, nin: int, formula: Callable[..., Any]) -> ufunc:
-    return ufunc(name, nin, lambda *operands: unboxed(formula(*operands)))
+def _composed(name: str, nin: int, formula: Callable[..., Any], **algebra: Any) -> ufunc:
+    return ufunc(name, nin, lambda *operands: unboxed(formula(*operands)), **algebra)
 
 
 def _logical(name: str, combine: Callable[..., Any], fold: str | None, identity: bool) -> ufunc:
@@ -102,13 +103,13 @@ logical_and = _logical("logical_and", _msc.and_, "all", True)
 logical_or = _logical("logical_or", _msc.or_, "any", False)
 logical_xor = _logical("logical_xor", _msc.xor, None, False)
 fmod = _composed("fmod", 2, elementwise.fmod)
-fmax = _composed("fmax", 2, elementwise.fmax)
-fmin = _composed("fmin", 2, elementwise.fmin)
-gcd = _composed("gcd", 2, elementwise.gcd)
+fmax = _composed("fmax", 2, elementwise.fmax, is_reorderable=True)
+fmin = _composed("fmin", 2, elementwise.fmin, is_reorderable=True)
+gcd = _composed("gcd", 2, elementwise.gcd, identity=0)
 lcm = _composed("lcm", 2, elementwise.lcm)
 nextafter = _composed("nextafter", 2, elementwise.nextafter)
 float_power = _composed("float_power", 2, elementwise.float_power)
-logaddexp = _composed("logaddexp", 2, elementwise.logaddexp)
-logaddexp2 = _composed("logaddexp2", 2, elementwise.logaddexp2)
+logaddexp = _composed("logaddexp", 2, elementwise.logaddexp, identity=-math.inf)
+logaddexp2 = _composed("logaddexp2", 2, elementwise.logaddexp2, identity=-math.inf)
 ldexp = _composed("ldexp", 2, _ldexp)
 heaviside = _composed("heaviside", 2, _heaviside)

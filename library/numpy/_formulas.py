@@ -6,7 +6,7 @@ from _array import elementwise
 from _array.dtypes import COMPLEX64
 from numpy import _reductions
 from numpy._creation import as_inexact, asarray
-from numpy._elementwise import equal, floor_divide, not_equal, rad2deg, remainder
+from numpy._elementwise import equal, floor_divide, not_equal, positive, rad2deg, remainder
 from numpy._ndarray import store_out, unboxed
 from numpy._scalars import generic
 from numpy._type_info import finfo
@@ -29,19 +29,20 @@ def round(a: Any, decimals: int = 0, out: Any = None) -> Any:
     return store_out(unboxed(elementwise.round(asarray(a), decimals)), out)
 
 
-def clip(a: Any, a_min: Any, a_max: Any, out: Any = None) -> Any:
+def clip(a: Any, a_min: Any, a_max: Any, out: Any = None, **options: Any) -> Any:
     if a_min is None and a_max is None:
         raise ValueError("One of max or min must be given")
     low, high = [None if bound is None else operands(a, bound)[1] for bound in (a_min, a_max)]
-    return store_out(elementwise.clip(asarray(a), low, high), out, "clip")
+    result = elementwise.clip(asarray(a), low, high)
+    return positive(result, out=out, **options) if options else store_out(result, out, "clip")
 
 
-def isposinf(x: Any) -> Any:
-    return elementwise.isposinf(asarray(x))
+def isposinf(x: Any, out: Any = None) -> Any:
+    return store_out(elementwise.isposinf(asarray(x)), out)
 
 
-def isneginf(x: Any) -> Any:
-    return elementwise.isneginf(asarray(x))
+def isneginf(x: Any, out: Any = None) -> Any:
+    return store_out(elementwise.isneginf(asarray(x)), out)
 
 
 def nan_to_num(x: Any, copy: bool = True, nan: float = 0.0, posinf: Any = None, neginf: Any = None) -> Any:

@@ -6,18 +6,18 @@ from typing import Any
 
 import _msc
 from _array import indexing
-from _array.axes import as_tuple, axis_of
+from _array.axes import as_tuple
 from _array.indexing import within
 from _unused import hints
-from numpy import _creation, _reductions, _shaping
-from numpy._creation import arange, asarray, ones, zeros_like
+from numpy import _creation, _shaping
+from numpy._creation import arange, asarray, ones
 from numpy._grids import linspace, meshgrid, tri
 from numpy._joining import column_stack, concatenate, stack
 from numpy._memory import broadcast_arrays, broadcast_to, ravel
 from numpy._ndarray import ndarray, store_out
 from numpy._reductions import prod
 from numpy._scalars import int64
-from numpy._shaping import atleast_1d, broadcast_shapes, expand_dims, moveaxis, resize
+from numpy._shaping import atleast_1d, broadcast_shapes, resize
 from numpy._type_info import can_cast
 
 
@@ -92,18 +92,18 @@ def put_along_axis(arr: Any, indices: Any, values: Any, axis: int | None) -> Non
         arr[indexing.key_along(arr, asarray(indices), axis)] = values
 
 
-def compress(condition: Any, a: Any, axis: int | None = None) -> Any:
-    return take(a, flatnonzero(condition), axis)
+def compress(condition: Any, a: Any, axis: int | None = None, out: Any = None) -> Any:
+    return take(a, flatnonzero(condition), axis, out)
 
 
 def extract(condition: Any, arr: Any) -> Any:
     return compress(condition, arr)
 
 
-def choose(a: Any, choices: Any, mode: str = "raise") -> Any:
+def choose(a: Any, choices: Any, out: Any = None, mode: str = "raise") -> Any:
     index, *options = broadcast_arrays(within(_indices(a), len(choices), mode), *choices)
     _require_inside(index, len(options), "invalid entry in choice array")
-    return take_along_axis(stack(options), index[None], 0)[0]
+    return store_out(take_along_axis(stack(options), index[None], 0)[0], out)
 
 
 def select(condlist: Any, choicelist: Any, default: Any = 0) -> Any:
@@ -112,15 +112,6 @@ def select(condlist: Any, choicelist: Any, default: Any = 0) -> Any:
     result = default
     for condition, choice in list(zip(condlist, choicelist))[::-1]:
         result = where(condition, choice, result)
-    return result
-
-
-def piecewise(x: Any, condlist: Any, funclist: Any) -> Any:
-    x = asarray(x)
-    conditions = list(_creation.array(condlist, bool, ndmin=x.ndim + 1))
-    result = zeros_like(x)
-    for condition, piece in zip([*conditions, ~_reductions.any(conditions, 0)], funclist):
-        result[condition] = piece(x[condition]) if callable(piece) else piece
     return result
 
 
@@ -139,9 +130,13 @@ def place(arr: Any, mask: Any, vals: Any) -> None:
     put(arr, flatnonzero(mask), vals)
 
 
-def fill_diagonal(a: Any, val: Any) -> None:
-    count = min(a.shape)
-    a[diag_indices(count, a.ndim)] = resize(val, count)
+def fill_diagonal(a: Any, val: Any, wrap: bool = False) -> None:
+    if a.ndim < 2:
+        raise ValueError("array must be at least 2-d")
+    if wrap and a.ndim == 2:
+        a.flat[:: a.shape[1] + 1] = val
+    else:
+        a[diag_indices(min(a.shape), a.ndim)] = resize(val, min(a.shape))
 
 
 def diag_indices(n: int, ndim: int = 2) -> tuple[Any, ...]:
@@ -179,23 +174,6 @@ def ndindex(*shape: Any) -> Iterator[tuple[int, ...]]:
 
 def ndenumerate(arr: Any) -> Iterator[tuple[tuple[int, ...], Any]]:
     return zip(ndindex(_shaping.shape(arr)), ravel(arr))
-
-
-def apply_along_axis(func1d: Callable[..., Any], axis: int, arr: Any, *args: Any, **options: Any) -> Any:
-    axis = axis_of(axis, _shaping.ndim(arr))
-    lanes = moveaxis(arr, axis, -1)
-    results = stack([func1d(lanes[key], *args, **options) for key in ndindex(lanes.shape[:-1])])
-    added = results.ndim - 1
-    results = results.reshape(lanes.shape[:-1] + results.shape[1:])
-    return moveaxis(results, range(results.ndim - added, results.ndim), range(axis, axis + added))
-
-
-def apply_over_axes(func: Callable[..., Any], a: Any, axes: Any) -> Any:
-    a = asarray(a)
-    for axis in as_tuple(axes):
-        result = func(a, axis_of(axis, a.ndim))
-        a = result if result.ndim == a.ndim else expand_dims(result, axis)
-    return a
 
 
 def mask_indices(n: int, mask_func: Callable[..., Any], k: int = 0) -> tuple[Any, ...]:
@@ -256,27 +234,6 @@ class nditer:
         pass
 
 
-def _elements(a: Any) -> list[Any]:
-    """As Python numbers, unless they may have derivatives to keep."""
-    flat = ravel(a)
-    return list(flat) if _msc.is_tracing() and flat.dtype.kind in "fc" else flat.tolist()
-
-
-class vectorize:
-    def __init__(self, pyfunc: Callable[..., Any], otypes: Any = None) -> None:
-        self.pyfunc = pyfunc
-        self.otypes = otypes
-
-    def __call__(self, *args: Any, **options: Any) -> Any:
-        arrays = broadcast_arrays(*args)
-        results = [self.pyfunc(*items, **options) for items in zip(*[_elements(a) for a in arrays])]
-        is_many = bool(results) and isinstance(results[0], tuple)
-        columns = list(zip(*results)) if is_many else [results]
-        types = self.otypes or [asarray(column[0]).dtype for column in columns]
-        outputs = [_creation.array(column, dtype).reshape(arrays[0].shape) for column, dtype in zip(columns, types)]
-        return tuple(outputs) if is_many else outputs[0]
-
-
 def _spanned(item: slice) -> Any:
     """The values that a slice stands for. An imaginary step is their count."""
     if item.step is None or isinstance(item.step, (int, float, _msc.Array)):
@@ -303,6 +260,7 @@ def _grids(key: Any, sparse: bool) -> Any:
 
 
 s_ = _Subscript(lambda key: key)
+index_exp = _Subscript(lambda key: key if isinstance(key, tuple) else (key,))
 r_ = _Subscript(lambda key: concatenate([atleast_1d(piece) for piece in _pieces(key)]))
 c_ = _Subscript(lambda key: column_stack(_pieces(key)))
 mgrid = _Subscript(lambda key: _grids(key, sparse=False))

@@ -8,7 +8,7 @@ from _array.axes import along, axis_of, with_axis
 from _array.manipulation import ravel
 from numpy._creation import arange, array, asarray, ones
 from numpy._ndarray import store_out
-from numpy._shaping import moveaxis, ndim, repeat, shape
+from numpy._shaping import moveaxis, ndim, shape
 
 
 def _parts(arrays: Any) -> list[Any]:
@@ -87,6 +87,12 @@ def dsplit(ary: Any, indices_or_sections: Any) -> list[Any]:
 
 def delete(arr: Any, obj: Any, axis: int | None = None) -> Any:
     a, axis = with_axis(asarray(arr), axis)
+    if not isinstance(obj, slice) and ndim(obj) == 0 and asarray(obj).dtype.kind in "iu":
+        # No mask is needed, so the shape stays known.
+        extent = a.shape[axis]
+        _msc.require((obj >= -extent) & (obj < extent), "IndexError", "the index to delete is out of bounds")
+        kept = arange(extent - 1)
+        return a[along(axis, kept + (kept >= obj % extent))]
     keep = ones(a.shape[axis], bool)
     keep[list(obj) if isinstance(obj, tuple) else obj] = False
     return a[along(axis, keep)]
@@ -96,15 +102,16 @@ def insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> Any:
     a, axis = with_axis(asarray(arr), axis)
     extent = a.shape[axis]
     given = arange(*obj.indices(extent)) if isinstance(obj, slice) else asarray(obj, int)
-    if _msc.sum((given < -extent) | (given > extent)):
-        raise IndexError(f"index {obj} is out of bounds for axis {axis} with size {extent}")
+    _msc.require(_msc.prod((given >= -extent) & (given <= extent)), "IndexError", "cannot insert out of bounds")
     values = array(values, a.dtype, ndmin=a.ndim)
     if given.ndim == 0:
         values = moveaxis(values, 0, axis)
     places = ravel(_msc.select(given < 0, given + extent, given))
+    count = values.shape[axis] if places.size == 1 else places.size
+    added = _msc.broadcast(values, (*a.shape[:axis], count, *a.shape[axis + 1 :]))
     if places.size == 1:
-        places = repeat(places, values.shape[axis])
-    added = _msc.broadcast(values, a.shape[:axis] + places.shape + a.shape[axis + 1 :])
+        joined = concatenate((a[along(axis, slice(places[0]))], added, a[along(axis, slice(places[0], None))]), axis)
+        return _msc.reshape(joined, (*a.shape[:axis], extent + count, *a.shape[axis + 1 :]))
     order = _msc.argsort(concatenate((places, arange(extent))), 0)
     return concatenate((added, a), axis)[along(axis, order)].copy()
 

@@ -98,11 +98,11 @@ class _OfBoth:
     def flatten(self: Any, order: str = "C") -> Any:
         return ravel(self, order).copy()
 
-    def compress(self: Any, condition: Any, axis: int | None = None) -> Any:
-        return _indexing.compress(condition, self, axis)
+    def compress(self: Any, condition: Any, axis: int | None = None, out: Any = None) -> Any:
+        return _indexing.compress(condition, self, axis, out)
 
-    def clip(self: Any, min: Any = None, max: Any = None, out: Any = None) -> Any:
-        return _formulas.clip(self, min, max, out)
+    def clip(self: Any, min: Any = None, max: Any = None, out: Any = None, **options: Any) -> Any:
+        return _formulas.clip(self, min, max, out, **options)
 
 
 class _OfArrays:
@@ -113,6 +113,15 @@ class _OfArrays:
         return array_repr(self)
 
     @property
+    def base(self: Any) -> Any:
+        owner = _msc.memory_of(self)[0]
+        return None if owner is self else owner
+
+    def itemset(self: Any, *args: Any) -> None:
+        key = _packed(args[:-1]) if len(args) > 1 else 0
+        (self if isinstance(key, tuple) else flatiter(self))[key] = args[-1]
+
+    @property
     def flat(self: Any) -> flatiter:
         return flatiter(self)
 
@@ -120,11 +129,11 @@ class _OfArrays:
     def flat(self: Any, values: Any) -> None:
         flatiter(self)[...] = values
 
-    def sort(self: Any, axis: int = -1, kind: str | None = None) -> None:
-        _msc.write(self, _sorting.sort(self, axis, kind))
+    def sort(self: Any, axis: int = -1, kind: str | None = None, order: Any = None) -> None:
+        _msc.write(self, _sorting.sort(self, axis, kind, order))
 
-    def partition(self: Any, kth: Any, axis: int = -1) -> None:
-        _msc.write(self, _sorting.partition(self, kth, axis))
+    def partition(self: Any, kth: Any, axis: int = -1, kind: str | None = None, order: Any = None) -> None:
+        _msc.write(self, _sorting.partition(self, kth, axis, kind, order))
 
     def put(self: Any, indices: Any, values: Any, mode: str = "raise") -> None:
         _indexing.put(self, indices, values, mode)

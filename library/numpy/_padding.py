@@ -28,6 +28,20 @@ def _ramp(edge: Any, axis: int, width: int, end: Any) -> Any:
     return linspace(end, squeeze(edge, axis), width, endpoint=False, dtype=edge.dtype, axis=axis)
 
 
+def _reflected_through_ends(a: Any, axis: int, before: int, after: int, mode: str) -> Any:
+    """Each round turns the array about its end points, as far as it reaches."""
+    period = a.shape[axis] - (mode == "reflect")
+    if period < 1 or a.shape[axis] == 1:
+        return pad_from(a, axis, before, after, "edge")
+    while before > 0 or after > 0:
+        left, right = min(before, period), min(after, period)
+        even, end = pad_from(a, axis, left, right, mode), left + a.shape[axis]
+        first = 2 * a[along(axis, slice(1))] - even[along(axis, slice(left))]
+        last = 2 * a[along(axis, slice(-1, None))] - even[along(axis, slice(end, None))]
+        a, before, after = _msc.concat([first, a, last], axis), before - left, after - right
+    return a
+
+
 def _padded(a: Any, axis: int, before: int, after: int, mode: str, setting: Any) -> Any:
     """`setting` is the mode's own keyword, as a pair for the two ends."""
     if mode in ("edge", "wrap", "reflect", "symmetric"):
@@ -52,12 +66,19 @@ def pad(
     array: Any, pad_width: Any, mode: str = "constant", constant_values: Any = None, *, end_values: Any = None,
     stat_length: Any = None, reflect_type: Any = "even",
 ) -> Any:  # fmt: skip
-    refuse("pad", reflect_type=reflect_type != "even")
+    refuse("pad", mode=callable(mode))
     a = _creation.array(array)
     setting = {"constant": constant_values, "linear_ramp": end_values}.get(mode, stat_length)
     pairs = None if setting is None else _msc.broadcast(asarray(setting), (a.ndim, 2))
-    for axis, (before, after) in enumerate(_msc.broadcast(asarray(pad_width), (a.ndim, 2)).tolist()):
+    widths = asarray(pad_width)
+    if widths.dtype.kind not in "iu":
+        raise TypeError("`pad_width` must be of integral type.")
+    for axis in range(a.ndim):
+        before, after = [int(width) for width in _msc.broadcast(widths, (a.ndim, 2))[axis]]
         if before < 0 or after < 0:
             raise ValueError("index can't contain negative values")
-        a = _padded(a, axis, before, after, mode, None if pairs is None else pairs[axis])
+        if reflect_type == "odd" and mode in ("reflect", "symmetric"):
+            a = _reflected_through_ends(a, axis, before, after, mode)
+        else:
+            a = _padded(a, axis, before, after, mode, None if pairs is None else pairs[axis])
     return a

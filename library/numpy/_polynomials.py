@@ -1,5 +1,6 @@
 """Polynomials, as their coefficients from the highest power down."""
 
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -7,7 +8,7 @@ import _msc
 from numpy import _reductions, linalg
 from numpy._calculus import convolve
 from numpy._comparison import array_equal
-from numpy._creation import arange, array, as_inexact, asarray, ones, zeros, zeros_like
+from numpy._creation import arange, as_inexact, asarray, zeros, zeros_like
 from numpy._grids import eye, vander
 from numpy._joining import append, trim_zeros
 from numpy._memory import broadcast_to
@@ -15,6 +16,7 @@ from numpy._padding import pad
 from numpy._shaping import atleast_1d, ndim
 from numpy._sorting import sort
 from numpy._type_info import finfo, isscalar
+from numpy.exceptions import RankWarning
 
 
 def _coefficients(p: Any) -> Any:
@@ -26,9 +28,9 @@ def _like(coefficients: Any, *given: Any) -> Any:
 
 
 def polyval(p: Any, x: Any) -> Any:
-    x = x if isinstance(x, poly1d) else asarray(x)
-    result = 0 if isinstance(x, poly1d) else zeros_like(x)
-    for coefficient in _coefficients(p):
+    x, coefficients = x if isinstance(x, poly1d) else asarray(x), _coefficients(p)
+    result = x * zeros(1, coefficients.dtype) if isinstance(x, poly1d) else zeros_like(x)
+    for coefficient in coefficients:
         result = result * x + coefficient
     return result
 
@@ -57,9 +59,7 @@ def polysub(a1: Any, a2: Any) -> Any:
 
 
 def polymul(a1: Any, a2: Any) -> Any:
-    if isinstance(a1, poly1d) or isinstance(a2, poly1d):
-        return poly1d(convolve(_coefficients(a1), _coefficients(a2)))
-    return convolve(poly1d(a1).coeffs, poly1d(a2).coeffs)
+    return _like(convolve(poly1d(a1)._terms, poly1d(a2)._terms), a1, a2)
 
 
 def polydiv(u: Any, v: Any) -> tuple[Any, Any]:
@@ -74,21 +74,48 @@ def polydiv(u: Any, v: Any) -> tuple[Any, Any]:
     return _like(quotient, u, v), _like(rest, u, v)
 
 
-def polyfit(x: Any, y: Any, deg: int, rcond: float | None = None, *, w: Any = None) -> Any:
-    powers, targets = vander(as_inexact(x), deg + 1), as_inexact(y)
+def least_squares(basis: Any, y: Any, w: Any, rcond: Any, is_quiet: bool) -> tuple[Any, ...]:
+    """The fit by the columns of a matrix, then the residuals, the rank, the singular values, `rcond`, and that matrix.
+
+    The last has the weights. The columns are scaled to one length for the solver, and for its diagnostics.
+    """
+    targets = as_inexact(y)
+    if basis.ndim != 2 or len(basis) == 0 or targets.ndim not in (1, 2) or len(targets) != len(basis):
+        raise TypeError("x must be a vector that is not empty, and y must have a row for each of its elements")
     if w is not None:
-        powers, targets = (powers.T * w).T, (targets.T * w).T
-    scales = linalg.norm(powers, axis=0)
-    cutoff = len(powers) * finfo(powers.dtype).eps if rcond is None else rcond
-    return (linalg.lstsq(powers / scales, targets, cutoff)[0].T / scales).T
+        basis, targets = (basis.T * w).T, (targets.T * w).T
+    scales = linalg.norm(basis, axis=0)
+    scales = _msc.select(scales == 0, 1, scales)
+    rcond = len(basis) * finfo(basis.dtype).eps if rcond is None else rcond
+    scaled, residuals, rank, singular_values = linalg.lstsq(basis / scales, targets, rcond)
+    if not is_quiet and not _msc.staging() and rank < basis.shape[1]:
+        warnings.warn("The fit may be poorly conditioned", RankWarning, 1)
+    return (scaled.T / scales).T, residuals, rank, singular_values, rcond, basis
+
+
+def polyfit(
+    x: Any, y: Any, deg: int, rcond: float | None = None, full: bool = False, w: Any = None, cov: Any = False
+) -> Any:
+    if deg < 0:
+        raise ValueError("expected deg >= 0")
+    c, *diagnostics, basis = least_squares(vander(as_inexact(x), int(deg) + 1), y, w, rcond, full)
+    if full or not cov:
+        return (c, *diagnostics) if full else c
+    scales = linalg.norm(basis, axis=0)
+    covariances = linalg.inv((basis / scales).T @ (basis / scales)) / (scales[:, None] * scales)
+    freedom = len(basis) - len(c)
+    if cov != "unscaled" and freedom <= 0:
+        raise ValueError("the number of data points must exceed order to scale the covariance matrix")
+    variance = 1 if cov == "unscaled" else diagnostics[0] / freedom
+    return c, (covariances if c.ndim == 1 else covariances[..., None]) * variance
 
 
 def poly(seq_of_zeros: Any) -> Any:
-    given = linalg.eigvals(seq_of_zeros) if ndim(seq_of_zeros) == 2 else as_inexact(seq_of_zeros)
-    result = ones(1, given.dtype)
+    given = linalg.eigvals(seq_of_zeros) if ndim(seq_of_zeros) == 2 else as_inexact(atleast_1d(seq_of_zeros))
+    result = (arange(len(given) + 1) == 0).astype(given.dtype)
     for zero in given:
-        result = convolve(result, array([1, -zero], given.dtype))
-    return result.real if array_equal(sort(given), sort(given.conj())) else result
+        result[1:] -= zero * result[:-1]
+    return result.real.copy() if given.dtype.kind == "c" and array_equal(sort(given), sort(given.conj())) else result
 
 
 def roots(p: Any) -> Any:
@@ -108,9 +135,13 @@ class poly1d:
         if given.ndim != 1:
             raise ValueError("Polynomial must be 1d only.")
         trimmed = trim_zeros(given, "f") if _reductions.any(given) else zeros(1, given.dtype)
-        self.coeffs = self.c = self.coef = self.coefficients = trimmed
-        self._terms = given if _msc.is_tracing() and given.size else self.coeffs  # A leading 0 has a derivative.
-        self.order = self.o = len(self.coeffs) - 1
+        self._keep(trimmed, given if given.size and _msc.may_have_derivative(given) else trimmed)
+
+    def _keep(self, coefficients: Any, terms: Any) -> None:
+        """The terms keep the leading zeros that have a derivative."""
+        self.coeffs = self.c = self.coef = self.coefficients = coefficients
+        self._terms = terms
+        self.order = self.o = len(coefficients) - 1
 
     @property
     def roots(self) -> Any:
@@ -138,6 +169,13 @@ class poly1d:
 
     def __getitem__(self, power: int) -> Any:
         return self.coeffs[self.order - power] if 0 <= power <= self.order else self.coeffs.dtype.type(0)
+
+    def __setitem__(self, power: int, value: Any) -> None:
+        if power < 0:
+            raise ValueError("Does not support negative powers.")
+        terms = pad(self._terms, (max(power + 1 - len(self._terms), 0), 0))
+        terms[-1 - power] = value
+        self._keep(terms, terms)
 
     def __repr__(self) -> str:
         return f"poly1d({repr(self.coeffs)[6:-1]})"

@@ -13,6 +13,8 @@ from numpy._ndarray import store_out
 from numpy._scalars import integer
 from numpy._type_info import result_type
 
+_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+
 
 def tensordot(a: Any, b: Any, axes: Any = 2) -> Any:
     return products.tensordot(asarray(a), asarray(b), int(axes) if isinstance(axes, integer) else axes)
@@ -47,11 +49,21 @@ def cross(a: Any, b: Any, axisa: int = -1, axisb: int = -1, axisc: int = -1, axi
     return result[..., 2] if u.shape[-1] == v.shape[-1] == 2 else moveaxis(result, -1, axisc)
 
 
-def trace(a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: Any = None) -> Any:
-    return _reductions.sum(indexing.diagonal(asarray(a), offset, axis1, axis2), -1, dtype)
+def trace(a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: Any = None, out: Any = None) -> Any:
+    return _reductions.sum(indexing.diagonal(asarray(a), offset, axis1, axis2), -1, dtype, out)
 
 
-def einsum(subscripts: str, *operands: Any, out: Any = None, dtype: Any = None, optimize: Any = False) -> Any:
-    hints(optimize)
+def _term(labels: Any) -> str:
+    return "".join(["..." if label is ... else _LETTERS[label] for label in labels])
+
+
+def einsum(*operands: Any, out: Any = None, dtype: Any = None, optimize: Any = False) -> Any:
+    hints(optimize)  # The order of contraction is always chosen.
+    if isinstance(operands[0], str):
+        equation, operands = operands[0], operands[1:]
+    else:  # Each operand is followed by the numbers of its axes, and the last list may be the result's.
+        equation = ",".join([_term(labels) for labels in operands[1::2]])
+        equation += "->" + _term(operands[-1]) if len(operands) % 2 else ""
+        operands = operands[:-1:2]
     common = dtype or result_type(*[asarray(x).dtype for x in operands])
-    return store_out(products.einsum(subscripts, *[asarray(x, common) for x in operands])[()], out)
+    return store_out(products.einsum(equation, *[asarray(x, common) for x in operands])[()], out)

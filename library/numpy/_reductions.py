@@ -1,5 +1,6 @@
 """Reductions and running totals."""
 
+import math
 from typing import Any
 
 import _msc
@@ -148,34 +149,52 @@ def ediff1d(ary: Any, to_end: Any = None, to_begin: Any = None) -> Any:
     return concatenate([ravel(asarray(x, steps.dtype)) for x in (to_begin, steps, to_end) if x is not None])
 
 
-def nansum(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False) -> Any:
-    return sum(_nan_as(a, 0), axis, dtype, out, keepdims)
+def nansum(
+    a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False, initial: Any = None,
+    where: Any = True,
+) -> Any:  # fmt: skip
+    return sum(_nan_as(a, 0), axis, dtype, out, keepdims, initial, where)
 
 
-def nanprod(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False) -> Any:
-    return prod(_nan_as(a, 1), axis, dtype, out, keepdims)
+def nanprod(
+    a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False, initial: Any = None,
+    where: Any = True,
+) -> Any:  # fmt: skip
+    return prod(_nan_as(a, 1), axis, dtype, out, keepdims, initial, where)
 
 
-def nanmean(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False) -> Any:
+def _counted(a: Any, where: Any) -> Any:
     is_number = ~isnan(asarray(a))
-    if not _msc.staging() and not all(any(is_number, axis)):
+    return is_number if where is True else is_number & _mask(is_number, where)
+
+
+def nanmean(
+    a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False, *, where: Any = True
+) -> Any:
+    counted = _counted(a, where)
+    if not _msc.staging() and not all(any(counted, axis)):
         warn("Mean of empty slice")
-    return mean(a, axis, dtype, out, keepdims, where=is_number)
+    return mean(a, axis, dtype, out, keepdims, where=counted)
 
 
-def _nan_spread(measure: Any, a: Any, axis: Any, dtype: Any, ddof: int, keepdims: bool) -> Any:
-    is_number = ~isnan(asarray(a))
-    result = _spread(measure, a, axis, dtype, ddof, keepdims, is_number)
-    is_defined = _msc.cast(sum(is_number, axis, keepdims=keepdims) > ddof, result._code)
-    return result * (is_defined / is_defined)
+def _nan_spread(measure: Any, a: Any, axis: Any, dtype: Any, ddof: int, keepdims: bool, where: Any) -> Any:
+    counted = _counted(a, where)
+    result = _spread(measure, a, axis, dtype, ddof, keepdims, counted)
+    return unboxed(masked(result, sum(counted, axis, keepdims=keepdims) > ddof, math.nan))
 
 
-def nanvar(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, ddof: int = 0, keepdims: bool = False) -> Any:
-    return store_out(_nan_spread(reductions.var, a, axis, dtype, ddof, keepdims), out)
+def nanvar(
+    a: Any, axis: Any = None, dtype: Any = None, out: Any = None, ddof: int = 0, keepdims: bool = False, *,
+    where: Any = True,
+) -> Any:  # fmt: skip
+    return store_out(_nan_spread(reductions.var, a, axis, dtype, ddof, keepdims, where), out)
 
 
-def nanstd(a: Any, axis: Any = None, dtype: Any = None, out: Any = None, ddof: int = 0, keepdims: bool = False) -> Any:
-    return store_out(_nan_spread(reductions.std, a, axis, dtype, ddof, keepdims), out)
+def nanstd(
+    a: Any, axis: Any = None, dtype: Any = None, out: Any = None, ddof: int = 0, keepdims: bool = False, *,
+    where: Any = True,
+) -> Any:  # fmt: skip
+    return store_out(_nan_spread(reductions.std, a, axis, dtype, ddof, keepdims, where), out)
 
 
 def _nan_as(a: Any, filler: float) -> Any:
@@ -183,38 +202,44 @@ def _nan_as(a: Any, filler: float) -> Any:
     return masked(a, a == a, filler) if a._code >= FLOAT16 else a
 
 
-def _nan_extreme(a: Any, axis: Any, keepdims: bool, largest: bool) -> Any:
+def _nan_extreme(a: Any, axis: Any, keepdims: bool, initial: Any, where: Any, largest: bool) -> Any:
+    if initial is not None or where is not True:
+        return reductions.extreme(a, _axes(a, axis), keepdims, initial, _counted(a, where), largest)
     result = unboxed(reductions.nan_extreme(a, _axes(a, axis), keepdims, largest))
     if not _msc.staging() and any(isnan(result)):
         warn("All-NaN slice encountered")
     return result
 
 
-def nanmax(a: Any, axis: Any = None, out: Any = None, keepdims: bool = False) -> Any:
-    return store_out(_nan_extreme(asarray(a), axis, keepdims, True), out)
+def nanmax(
+    a: Any, axis: Any = None, out: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True
+) -> Any:
+    return store_out(_nan_extreme(asarray(a), axis, keepdims, initial, where, True), out)
 
 
-def nanmin(a: Any, axis: Any = None, out: Any = None, keepdims: bool = False) -> Any:
-    return store_out(_nan_extreme(asarray(a), axis, keepdims, False), out)
+def nanmin(
+    a: Any, axis: Any = None, out: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True
+) -> Any:
+    return store_out(_nan_extreme(asarray(a), axis, keepdims, initial, where, False), out)
 
 
-def _position_of_extreme(a: Any, axis: int | None, largest: bool) -> Any:
+def _is_extreme(a: Any, axis: int | None, largest: bool) -> Any:
     best = reductions.nan_extreme(a, _axes(a, axis), True, largest)
     _msc.require(~any(isnan(best)), "ValueError", "All-NaN slice encountered")
-    return argmax(a == best, axis)
+    return a == best
 
 
-def nanargmax(a: Any, axis: int | None = None) -> Any:
-    return _position_of_extreme(asarray(a), axis, True)
+def nanargmax(a: Any, axis: int | None = None, out: Any = None, *, keepdims: bool = False) -> Any:
+    return argmax(_is_extreme(asarray(a), axis, True), axis, out, keepdims=keepdims)
 
 
-def nanargmin(a: Any, axis: int | None = None) -> Any:
-    return _position_of_extreme(asarray(a), axis, False)
+def nanargmin(a: Any, axis: int | None = None, out: Any = None, *, keepdims: bool = False) -> Any:
+    return argmax(_is_extreme(asarray(a), axis, False), axis, out, keepdims=keepdims)
 
 
-def nancumsum(a: Any, axis: int | None = None, dtype: Any = None) -> Any:
-    return cumsum(_nan_as(a, 0), axis, dtype)
+def nancumsum(a: Any, axis: int | None = None, dtype: Any = None, out: Any = None) -> Any:
+    return cumsum(_nan_as(a, 0), axis, dtype, out)
 
 
-def nancumprod(a: Any, axis: int | None = None, dtype: Any = None) -> Any:
-    return cumprod(_nan_as(a, 1), axis, dtype)
+def nancumprod(a: Any, axis: int | None = None, dtype: Any = None, out: Any = None) -> Any:
+    return cumprod(_nan_as(a, 1), axis, dtype, out)

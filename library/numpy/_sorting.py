@@ -18,25 +18,31 @@ from numpy._shaping import moveaxis
 from numpy._type_info import promote_types
 
 
-def argsort(a: Any, axis: int | None = -1, kind: str | None = None) -> Any:
+def argsort(a: Any, axis: int | None = -1, kind: str | None = None, order: Any = None) -> Any:
     hints(kind)  # The sort is always stable.
-    return sorting.argsort(asarray(a), axis)
+    a = asarray(a)
+    return sorting.argsort(a if order is None else a._keyed_by(order), axis)
 
 
-def sort(a: Any, axis: int | None = -1, kind: str | None = None) -> Any:
-    hints(kind)
-    return sorting.sort(asarray(a), axis)
+def sort(a: Any, axis: int | None = -1, kind: str | None = None, order: Any = None) -> Any:
+    a = asarray(a)
+    return take_along_axis(a, argsort(a, axis, kind, order), axis)
 
 
-def argpartition(a: Any, kth: Any, axis: int | None = -1, kind: str | None = None) -> Any:
+def argpartition(a: Any, kth: Any, axis: int | None = -1, kind: str | None = None, order: Any = None) -> Any:
     a, axis = with_axis(asarray(a), axis)
-    if _reductions.any(greater_equal(kth, a.shape[axis]) | less(kth, -a.shape[axis])):
-        raise ValueError(f"kth(={kth}) out of bounds ({a.shape[axis]})")
-    return argsort(a, axis, kind)
+    is_outside = _reductions.any(greater_equal(kth, a.shape[axis]) | less(kth, -a.shape[axis]))
+    _msc.require(~is_outside, "ValueError", "kth is out of bounds")
+    return argsort(a, axis, kind, order)
 
 
-def partition(a: Any, kth: Any, axis: int | None = -1, kind: str | None = None) -> Any:
-    return take_along_axis(a, argpartition(a, kth, axis, kind), axis)
+def partition(a: Any, kth: Any, axis: int | None = -1, kind: str | None = None, order: Any = None) -> Any:
+    return take_along_axis(a, argpartition(a, kth, axis, kind, order), axis)
+
+
+def sort_complex(a: Any) -> Any:
+    a = sort(a)
+    return a.astype("complex64" if a.dtype in ("int8", "int16", "uint8", "uint16", "complex64") else complex)
 
 
 def lexsort(keys: Any, axis: int = -1) -> Any:
@@ -56,11 +62,11 @@ def searchsorted(a: Any, v: Any, side: str = "left", sorter: Any = None) -> Any:
 def digitize(x: Any, bins: Any, right: bool = False) -> Any:
     edges = asarray(bins)
     side = "left" if right else "right"
-    if not _reductions.any(edges[1:] < edges[:-1]):
-        return searchsorted(edges, x, side)
-    descends = _reductions.all(edges[1:] <= edges[:-1])
-    _msc.require(descends, "ValueError", "bins must be monotonically increasing or decreasing")
-    return len(edges) - searchsorted(edges[::-1], x, side)
+    descends = _reductions.any(edges[1:] < edges[:-1])
+    is_monotonic = ~descends | _reductions.all(edges[1:] <= edges[:-1])
+    _msc.require(is_monotonic, "ValueError", "bins must be monotonically increasing or decreasing")
+    places = searchsorted(_msc.select(descends, edges[::-1], edges), x, side)
+    return unboxed(_msc.select(descends, len(edges) - places, places))
 
 
 def unique(
@@ -75,25 +81,29 @@ def unique(
     return (a[along(axis, first)], *extras) if extras else a[along(axis, first)]
 
 
-def isin(element: Any, test_elements: Any, assume_unique: bool = False, invert: bool = False) -> Any:
-    hints(assume_unique)
+def isin(
+    element: Any, test_elements: Any, assume_unique: bool = False, invert: bool = False, *, kind: str | None = None
+) -> Any:
+    hints(assume_unique, kind)
     members = sort(test_elements, None)
     found = (searchsorted(members, element) != searchsorted(members, element, "right")) & equal(element, element)
     return asarray(~found if invert else found)
 
 
-def in1d(ar1: Any, ar2: Any, assume_unique: bool = False, invert: bool = False) -> Any:
-    return isin(ravel(ar1), ar2, assume_unique, invert)
+def in1d(ar1: Any, ar2: Any, assume_unique: bool = False, invert: bool = False, *, kind: str | None = None) -> Any:
+    return isin(ravel(ar1), ar2, assume_unique, invert, kind=kind)
 
 
 def union1d(ar1: Any, ar2: Any) -> Any:
     return unique(append(ar1, ar2))
 
 
-def intersect1d(ar1: Any, ar2: Any, assume_unique: bool = False) -> Any:
+def intersect1d(ar1: Any, ar2: Any, assume_unique: bool = False, return_indices: bool = False) -> Any:
     hints(assume_unique)
-    both = union1d(ar1, ar2)
-    return both[isin(both, ar1) & isin(both, ar2)]
+    (first, in_first), (second, in_second) = unique(ar1, return_index=True), unique(ar2, return_index=True)
+    is_shared = isin(first, second)
+    shared = asarray(first[is_shared], promote_types(first.dtype, second.dtype))
+    return (shared, in_first[is_shared], in_second[searchsorted(second, shared)]) if return_indices else shared
 
 
 def setxor1d(ar1: Any, ar2: Any, assume_unique: bool = False) -> Any:

@@ -1,6 +1,6 @@
-"""Order statistics, correlation and histograms."""
+"""Averages, order statistics and correlation."""
 
-import math
+from collections.abc import Callable
 from typing import Any
 
 import _msc
@@ -8,18 +8,16 @@ from _array import statistics
 from _array.axes import count_along
 from _array.norms import with_room_for_squares
 from _array.precision import rounded
+from _unused import hints
 from numpy import _reductions
-from numpy._creation import array, as_inexact, asarray, full_like, zeros
-from numpy._elementwise import divide, sqrt
+from numpy._creation import array, as_inexact, asarray, full_like
+from numpy._elementwise import sqrt
 from numpy._formulas import clip, iscomplexobj, real
-from numpy._grids import linspace
-from numpy._indexing import ix_
 from numpy._joining import concatenate
-from numpy._memory import broadcast_to, diagonal, ravel
-from numpy._ndarray import ndarray, unboxed
-from numpy._reductions import diff, mean
-from numpy._shaping import atleast_2d, ndim, squeeze, swapaxes
-from numpy._sorting import searchsorted
+from numpy._memory import broadcast_to, diagonal
+from numpy._ndarray import store_out, unboxed
+from numpy._reductions import mean
+from numpy._shaping import atleast_2d, squeeze, swapaxes
 from numpy._type_info import promote_types
 
 
@@ -48,45 +46,51 @@ def _median(a: Any, axis: Any, keepdims: bool, skip_nan: bool) -> Any:
     return unboxed(rounded(statistics.quantile(a, asarray(0.5), axis, keepdims, "midpoint", skip_nan), a._code))
 
 
-def median(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
-    return _median(a, axis, keepdims, False)
+def median(a: Any, axis: Any = None, out: Any = None, overwrite_input: bool = False, keepdims: bool = False) -> Any:
+    hints(overwrite_input)
+    return store_out(_median(a, axis, keepdims, False), out)
 
 
-def nanmedian(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
-    return _median(a, axis, keepdims, True)
+def nanmedian(a: Any, axis: Any = None, out: Any = None, overwrite_input: bool = False, keepdims: bool = False) -> Any:
+    hints(overwrite_input)
+    return store_out(_median(a, axis, keepdims, True), out)
 
 
-def quantile(a: Any, q: Any, axis: Any = None, *, method: str = "linear", keepdims: bool = False) -> Any:
-    return unboxed(statistics.quantile(asarray(a), asarray(q, float), axis, keepdims, method))
+def _quantile_function(name: str, whole: int, skip_nan: bool) -> Callable[..., Any]:
+    def function(
+        a: Any, q: Any, axis: Any = None, out: Any = None, overwrite_input: bool = False, method: str = "linear",
+        keepdims: bool = False, *, interpolation: str | None = None,
+    ) -> Any:  # fmt: skip
+        hints(overwrite_input)
+        shares = asarray(asarray(q, float) / whole)
+        result = statistics.quantile(asarray(a), shares, axis, keepdims, interpolation or method, skip_nan)
+        return store_out(unboxed(result), out)
+
+    function.__name__ = function.__qualname__ = name
+    return function
 
 
-def nanquantile(a: Any, q: Any, axis: Any = None, *, method: str = "linear", keepdims: bool = False) -> Any:
-    return unboxed(statistics.quantile(asarray(a), asarray(q, float), axis, keepdims, method, skip_nan=True))
-
-
-def percentile(a: Any, q: Any, axis: Any = None, **options: Any) -> Any:
-    return quantile(a, divide(q, 100), axis, **options)
-
-
-def nanpercentile(a: Any, q: Any, axis: Any = None, **options: Any) -> Any:
-    return nanquantile(a, divide(q, 100), axis, **options)
+quantile = _quantile_function("quantile", 1, skip_nan=False)
+nanquantile = _quantile_function("nanquantile", 1, skip_nan=True)
+percentile = _quantile_function("percentile", 100, skip_nan=False)
+nanpercentile = _quantile_function("nanpercentile", 100, skip_nan=True)
 
 
 def cov(
     m: Any, y: Any = None, rowvar: bool = True, bias: bool = False, ddof: int | None = None, fweights: Any = None,
-    aweights: Any = None,
+    aweights: Any = None, *, dtype: Any = None,
 ) -> Any:  # fmt: skip
     groups = [atleast_2d(group) for group in (m, y) if group is not None]
     rows = concatenate([group if rowvar or len(group) == 1 else group.T for group in groups])
     if rows.ndim > 2:
         raise ValueError("m has more than 2 dimensions")
     weights = [None if given is None else asarray(given) for given in (fweights, aweights)]
-    rows = asarray(rows, promote_types(rows.dtype, float))
+    rows = asarray(rows, promote_types(rows.dtype, float) if dtype is None else dtype)
     return squeeze(statistics.cov(rows, int(not bias) if ddof is None else ddof, *weights))
 
 
-def corrcoef(x: Any, y: Any = None, rowvar: bool = True) -> Any:
-    covariances = cov(x, y, rowvar)
+def corrcoef(x: Any, y: Any = None, rowvar: bool = True, *, dtype: Any = None) -> Any:
+    covariances = cov(x, y, rowvar, dtype=dtype)
     if covariances.ndim == 0:
         return covariances / covariances
     deviations = sqrt(real(diagonal(covariances)))
@@ -95,55 +99,3 @@ def corrcoef(x: Any, y: Any = None, rowvar: bool = True) -> Any:
         return ratios
     # Only rounding leaves the range, so the clip must not take the derivative.
     return ratios + _msc.stop_gradient(clip(ratios, -1, 1) - ratios)
-
-
-def bincount(x: Any, weights: Any = None, minlength: int = 0) -> Any:
-    x = asarray(x, int if isinstance(x, (list, tuple)) and not x else None)
-    if x.ndim != 1:
-        raise ValueError("'x' must be a vector of non-negative integers")
-    return statistics.bincount(x, asarray(1) if weights is None else asarray(weights, float), minlength)
-
-
-def histogram_bin_edges(a: Any, bins: Any = 10, range: Any = None) -> Any:
-    if isinstance(bins, str):
-        raise NotImplementedError("msc's histogram takes a count of bins or their edges, not the name of a rule")
-    if ndim(bins) == 1:
-        if _reductions.any(diff(bins) < 0):
-            raise ValueError("`bins` must increase monotonically, when an array")
-        return array(bins)
-    a = as_inexact(a)
-    low, high = range if range is not None else (_reductions.min(a), _reductions.max(a)) if a.size else (0, 1)
-    if bins < 1 or not -math.inf < low <= high < math.inf:
-        raise ValueError(f"cannot divide the range [{low}, {high}] into {bins} bins")
-    margin = 0.5 if low == high else 0
-    return linspace(low - margin, high + margin, bins + 1, dtype=a.dtype)
-
-
-def histogram(a: Any, bins: Any = 10, range: Any = None, density: bool | None = None, weights: Any = None) -> Any:
-    a, edges = ravel(a), histogram_bin_edges(a, bins, range)
-    places = searchsorted(edges, a, "right") - (a == edges[-1])
-    counts = statistics.counts_at((len(edges) + 1,), places, asarray(1) if weights is None else ravel(weights))[1:-1]
-    return counts / diff(edges).astype(float) / _reductions.sum(counts) if density else counts, edges
-
-
-def histogramdd(
-    sample: Any, bins: Any = 10, range: Any = None, density: bool | None = None, weights: Any = None
-) -> Any:
-    columns = list(atleast_2d(sample.T if isinstance(sample, ndarray) else sample))
-    counts = bins if isinstance(bins, (list, tuple, ndarray)) else [bins] * len(columns)
-    if len(counts) != len(columns):
-        raise ValueError("The dimension of bins must be equal to the dimension of the sample x.")
-    edges = [histogram_bin_edges(*each) for each in zip(columns, counts, range or [None] * len(columns))]
-    places = tuple([searchsorted(own, x, "right") - (x == own[-1]) for x, own in zip(columns, edges)])
-    padded = _msc.add_at(zeros([len(own) + 1 for own in edges]), places, 1 if weights is None else weights)
-    result = padded[(slice(1, -1),) * len(edges)].copy()
-    volumes = math.prod(ix_(*[diff(own) for own in edges]))
-    return result / volumes / result.sum() if density else result, edges
-
-
-def histogram2d(
-    x: Any, y: Any, bins: Any = 10, range: Any = None, density: bool | None = None, weights: Any = None
-) -> tuple[Any, ...]:
-    is_shared = hasattr(bins, "__len__") and len(bins) > 2
-    result, edges = histogramdd([x, y], [bins, bins] if is_shared else bins, range, density, weights)
-    return result, *edges

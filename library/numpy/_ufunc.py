@@ -4,17 +4,21 @@ from collections.abc import Callable
 from typing import Any
 
 import _msc
-from _array.axes import along, axes_of, with_axis
-from _array.dtypes import BOOL
-from _array.indexing import unravel_index
-from _array.scans import scan
+from _array.axes import axes_of, product
+from _array.dtypes import BOOL, FLOAT16
+from _array.elementwise import truth
+from _array.indexing import positions
+from _array.loops import run_loop
+from _array.manipulation import copy, moveaxis
+from _array.precision import rounded
+from _array.scatters import fold_into
 from numpy import _dtype, _reductions
-from numpy._creation import arange, array, asarray, full, zeros_like
+from numpy._creation import array, asarray, full, zeros, zeros_like
 from numpy._dtype import code_of
-from numpy._joining import stack
+from numpy._joining import concatenate
 from numpy._memory import broadcast_to, reshape
 from numpy._ndarray import ndarray, store_out, unboxed
-from numpy._shaping import expand_dims, moveaxis, ndim, shape
+from numpy._shaping import expand_dims, ndim, shape
 from numpy._type_info import can_cast
 
 
@@ -28,25 +32,35 @@ def _selected(where: Any, result: Any, otherwise: Any) -> Any:
 
 
 class ufunc:
-    """`compute` takes `nin` operands. `fold` names the function of NumPy that reduces by it, if there is one."""
+    """`compute` takes `nin` operands. `fold` names the function of NumPy that reduces by it, if there is one.
+
+    Any other reduction runs in order, unless the function is associative and commutative: `is_reorderable`.
+    """
 
     nout = 1
 
     def __init__(
-        self, name: str, nin: int, compute: Callable[..., Any], fold: str | None = None, identity: Any = None
-    ) -> None:
+        self, name: str, nin: int, compute: Callable[..., Any], fold: str | None = None, identity: Any = None,
+        is_reorderable: bool = False,
+    ) -> None:  # fmt: skip
         self.__name__ = name
         self.nin = nin
         self._compute = compute
         self._fold = fold
         self.identity = identity
+        self._is_reorderable = is_reorderable or identity is not None or fold is not None
+
+    @property
+    def nargs(self) -> int:
+        return self.nin + self.nout
 
     def __repr__(self) -> str:
         return f"<ufunc {self.__name__!r}>"
 
     def __call__(
-        self, *args: Any, out: Any = None, where: Any = True, dtype: Any = None, casting: str = "same_kind"
-    ) -> Any:
+        self, *args: Any, out: Any = None, where: Any = True, dtype: Any = None, casting: str = "same_kind",
+        order: Any = "K",
+    ) -> Any:  # fmt: skip
         if len(args) != self.nin:
             if len(args) != self.nin + 1:
                 raise TypeError(
@@ -63,6 +77,8 @@ class ufunc:
             result = unboxed(self._cast(result, dtype, casting))
         _msc.check_floats(self.__name__, result, where, args)
         if out is None:
+            if order != "K":
+                result = unboxed(asarray(result, order=order))
             return result if where is True else _selected(where, result, zeros_like(result))
         target = out[0] if isinstance(out, tuple) else out
         if isinstance(target, ndarray):
@@ -84,63 +100,122 @@ class ufunc:
         if self.nin != 2:
             raise ValueError(f"{method} only supported for binary functions")
 
-    def reduce(
-        self, array: Any, axis: Any = 0, dtype: Any = None, out: Any = None, keepdims: bool = False, initial: Any = None
-    ) -> Any:
-        self._require_binary("reduce")
-        result = asarray(array, dtype)
-        axes = axes_of(axis, result.ndim) if result.ndim else ()
-        if self._fold in ("all", "any"):
-            result = self(self.identity if initial is None else initial, getattr(_reductions, self._fold)(result, axes))
-        elif self._fold is not None:
-            result = getattr(_reductions, self._fold)(result, axes, initial=initial)
-        else:
-            for each in sorted(axes, reverse=True):
-                result = self._reduce_rows(moveaxis(result, each, 0), initial)
-                initial = None
-        if dtype is not None:
-            result = _msc.cast(result, code_of(dtype))[()]
-        return store_out(expand_dims(result, axes) if keepdims else result, out)
+    def _terms(self, given: Any, dtype: Any) -> Any:
+        """Of a reduction, in the dtype of its result."""
+        terms = asarray(given, dtype)
+        if self.__name__.startswith("logical_"):
+            return truth(terms)
+        nothing = zeros(0, terms.dtype)
+        code = self._compute(nothing, nothing)._code
+        if code == BOOL != terms._code:
+            raise TypeError(f"ufunc {self.__name__!r} can reduce only bools")
+        return rounded(terms, code)
 
-    def _reduce_rows(self, rows: Any, initial: Any) -> Any:
-        if initial is None and len(rows) == 0:
+    def reduce(
+        self, array: Any, axis: Any = 0, dtype: Any = None, out: Any = None, keepdims: bool = False,
+        initial: Any = None, where: Any = True,
+    ) -> Any:  # fmt: skip
+        self._require_binary("reduce")
+        a = asarray(array, dtype)
+        axes = axes_of(axis, a.ndim)
+        if self._fold in ("all", "any"):
+            result = getattr(_reductions, self._fold)(a, axes, where=where)
+            result = result if initial is None else self(initial, result)
+        elif self._fold is not None:
+            result = getattr(_reductions, self._fold)(a, axes, initial=initial, where=where)
+        else:
+            result = self._reduce_axes(self._terms(a, None), axes, initial, where)
+        result = result if dtype is None else rounded(result, code_of(dtype))
+        return store_out(expand_dims(result, axes) if keepdims else unboxed(result), out)
+
+    def _reduce_axes(self, a: Any, axes: tuple[int, ...], initial: Any, where: Any) -> Any:
+        if len(axes) > 1 and not self._is_reorderable:
+            raise ValueError(f"reduction operation {self.__name__!r} is not reorderable, so it takes one axis")
+
+        def as_rows(x: Any) -> Any:
+            x = moveaxis(x, axes, range(len(axes)))
+            return _msc.reshape(x, (product(x.shape[: len(axes)]), *x.shape[len(axes) :]))
+
+        rows = as_rows(a)
+        if initial is None and (where is not True or len(rows) == 0):
             if self.identity is None:
-                raise ValueError(f"zero-size array to reduction operation {self.__name__} which has no identity")
-            return full(rows.shape[1:], self.identity, rows.dtype)[()]
-        result = rows[0].copy() if initial is None else initial
-        for row in rows[1 if initial is None else 0 :]:
-            result = self(result, row)
-        return result
+                raise ValueError(f"reduction operation {self.__name__} has no identity, so it needs 'initial' here")
+            start = full(rows.shape[1:], self.identity).astype(a.dtype)
+        elif initial is not None:
+            start = full(rows.shape[1:], initial, a.dtype)
+        elif self._is_reorderable:
+            return _fold_halves(self._compute, rows)
+        else:
+            start, rows = copy(rows[0]), rows[1:]
+        counts = None if where is True else as_rows(broadcast_to(asarray(where, bool), a.shape))
+        return run_loop(len(rows), _fold_in_order, self._compute, start, rows, counts)
 
     def accumulate(self, array: Any, axis: int = 0, dtype: Any = None, out: Any = None) -> Any:
         self._require_binary("accumulate")
+        if ndim(array) == 0:
+            raise TypeError("cannot accumulate on a scalar")
         if self._fold in ("sum", "prod"):
             return getattr(_reductions, "cum" + self._fold)(array, axis, dtype, out)
-        a, axis = with_axis(asarray(array, dtype), axis)
-        if self._fold in ("min", "max"):
-            return store_out(scan(self._compute, a, axis), out)
-        rows: list[Any] = []
-        for row in moveaxis(a, axis, 0):
-            rows.append(self(rows[-1], row) if rows else row)
-        return store_out(stack(rows, axis) if rows else a.copy(), out)
+        a = self._terms(array, dtype)
+        if self._fold is not None:
+            running = _msc.cummax if self._fold in ("max", "any") else _msc.cummin
+            return store_out(rounded(running(a, axis), a._code), out)
+        rows = copy(moveaxis(a, axis, 0))
+        run_loop(len(rows), _accumulate_in_order, self._compute, rows)
+        return store_out(copy(moveaxis(rows, 0, axis)), out)
 
-    def reduceat(self, array: Any, indices: Any, axis: int = 0) -> Any:
-        a, axis = with_axis(asarray(array), axis)
-        bounds = [*asarray(indices).tolist(), a.shape[axis]]
-        spans = [slice(start, max(stop, start + 1)) for start, stop in zip(bounds, bounds[1:])]
-        return stack([self.reduce(a[along(axis, span)], axis) for span in spans], axis)
+    def reduceat(self, array: Any, indices: Any, axis: int = 0, dtype: Any = None, out: Any = None) -> Any:
+        self._require_binary("reduceat")
+        a, starts = asarray(array, dtype), asarray(indices, int)
+        if a.ndim == 0 or starts.ndim != 1:
+            raise TypeError("reduceat needs an array, and a vector of indices")
+        rows = moveaxis(a, axis, 0)
+        is_inside = _reductions.all((starts >= 0) & (starts < len(rows)))
+        _msc.require(is_inside, "IndexError", f"an index is out of bounds in {self.__name__}.reduceat")
+        stops = _msc.max(concatenate((starts, [len(rows)]))[1:], starts + 1)
+        result = zeros(starts.shape + rows.shape[1:], self.reduce(zeros(1, a.dtype), 0, dtype).dtype)
+        run_loop(len(starts), _reduce_spans, self, rows, starts, stops, result)
+        return store_out(copy(moveaxis(result, 0, axis)), out)
 
-    def outer(self, A: Any, B: Any) -> Any:
+    def outer(self, A: Any, B: Any, /, **options: Any) -> Any:
         self._require_binary("outer product")
-        return self(reshape(A, shape(A) + (1,) * ndim(B)), B)
+        return self(reshape(A, shape(A) + (1,) * ndim(B)), B, **options)
 
-    def at(self, a: Any, indices: Any, b: Any = None) -> None:
-        if self._fold == "sum":
-            _msc.add_at(a, indices, b, True)
+    def at(self, a: Any, indices: Any, b: Any = None, /) -> None:
+        if not isinstance(a, ndarray):
+            raise TypeError("first operand must be array")
+        if (b is None) != (self.nin == 1):
+            raise ValueError(f"{self.__name__}.at needs a second operand if, and only if, the ufunc has one")
+        b = asarray(0 if b is None else b)
+        # A sum of floats that goes into integers is truncated at every step.
+        if self._compute in (_msc.add, _msc.sub) and a._code != BOOL and (a._code >= FLOAT16 or b._code < FLOAT16):
+            _msc.add_at(a, indices, b if self._compute is _msc.add else -rounded(b, a._code), True)
             return
-        places = array(arange(a.size).reshape(a.shape)[indices])
-        others = None if b is None else broadcast_to(b, places.shape).ravel()
-        coordinates = unravel_index(places.ravel(), a.shape)
-        for i in range(places.size):
-            place = tuple([each[i] for each in coordinates])
-            a[place] = self(a[place]) if others is None else self(a[place], others[i])
+        key = [array(broadcast_to(positions(a, axis), a.shape)[indices]) for axis in range(a.ndim)]
+        compute = self._compute
+        fold_into(compute if self.nin == 2 else lambda x, _: compute(x), a, key, b)
+
+
+def _fold_halves(combine: Callable[..., Any], rows: Any) -> Any:
+    while len(rows) > 1:
+        half = len(rows) // 2
+        rows = _msc.concat((combine(rows[:half], rows[half : 2 * half]), rows[2 * half :]), 0)
+    return copy(rows[0])
+
+
+def _fold_in_order(combine: Callable[..., Any], total: Any, rows: Any, counts: Any) -> Any:
+    total = unboxed(total)
+    for i in range(len(rows)):
+        later = combine(total, rows[i])
+        total = later if counts is None else unboxed(_msc.select(counts[i], later, total))
+    return total
+
+
+def _accumulate_in_order(combine: Callable[..., Any], rows: Any) -> None:
+    for i in range(1, len(rows)):
+        rows[i] = combine(rows[i - 1], rows[i])
+
+
+def _reduce_spans(function: ufunc, rows: Any, starts: Any, stops: Any, result: Any) -> None:
+    for i in range(len(starts)):
+        result[i] = function.reduce(rows[starts[i] : stops[i]])

@@ -24,7 +24,14 @@ class Transposer::Context final : public TransposeContext {
   bool is_linear(std::size_t i) const override { return step_.operands[i].has_value(); }
   const Type* type(std::size_t i) const override { return builder.type_of(op_.operands[i]); }
   Values extents(std::size_t i) override { return owner_.extents(op_.operands[i]); }
-  void add(std::size_t i, Term cotangent) override { owner_.add(step_.operands[i], cotangent); }
+  void add(std::size_t i, Term cotangent) override { owner_.add(step_.operands[i], cotangent, passes_mask(i)); }
+
+  // A discarded element may be NaN or infinite, as in nansum((model - data) ** 2), so a masked zero must stay zero.
+  void apply_rule() {
+    if (op_.code != Opcode::Mul || !is_masked()) return primitive(op_.code).transpose(*this);
+    const std::size_t linear = is_linear(0) ? 0 : 1;
+    add(linear, mul0(dy, x(1 - linear)));
+  }
 
   Term x(std::size_t i) override {
     for (std::size_t axis = 0; axis < type(i)->rank(); ++axis)
@@ -40,6 +47,14 @@ class Transposer::Context final : public TransposeContext {
   }
 
  private:
+  bool is_masked() const { return !owner_.unmasked_.contains(op_.results[0]); }
+
+  bool passes_mask(std::size_t i) const {
+    const bool overwrites = op_.code == Opcode::Update || op_.code == Opcode::Scatter;
+    if (op_.code == Opcode::Select || (overwrites && i == 0)) return true;
+    return is_masked() && primitive(op_.code).role != Role::Product;
+  }
+
   // A reshaped tensor accumulates into the sum of its source, and so does not start from zeros on every trip.
   ValueId holder_of(ValueId tangent) const {
     while (const Op* reshape = owner_.reshape_behind(tangent)) tangent = reshape->operands[0];
@@ -68,8 +83,9 @@ Term Transposer::cotangent(std::optional<ValueId> tangent) const {
   return found == cotangents_.end() ? Term() : found->second;
 }
 
-void Transposer::add(std::optional<ValueId> tangent, Term cotangent) {
+void Transposer::add(std::optional<ValueId> tangent, Term cotangent, bool is_masked) {
   if (!tangent || !cotangent) return;
+  if (!is_masked) unmasked_.insert(*tangent);
   Term& sum = cotangents_[*tangent];
   if (const Type* type = b_.type_of(*tangent); type->is_tensor()) {
     sum = sum + cast(cotangent, type->dtype);
@@ -115,10 +131,7 @@ void Transposer::transpose(const LinearStep& step) {
     case Opcode::Push: return transpose_push(step);
     case Opcode::Pop: return transpose_pop(step);
     default:
-      if (const Term dy = cotangent(op.results[0])) {
-        Context context(*this, step, op, dy);
-        primitive(op.code).transpose(context);
-      }
+      if (const Term dy = cotangent(op.results[0])) Context(*this, step, op, dy).apply_rule();
   }
 }
 

@@ -12,6 +12,8 @@
 // them there.
 #pragma once
 
+#include <unordered_set>
+
 #include "middle/grad/linearize.h"
 #include "middle/ops/term.h"
 
@@ -23,7 +25,8 @@ class Transposer {
   Transposer(const LinearFunction& linear, const Activity& activity, ir::Builder& builder, Sweeps& sweeps)
       : linear_(linear), activity_(activity), b_(builder), f_(builder.function()), sweeps_(sweeps) {}
 
-  void add(std::optional<ir::ValueId> tangent, ir::Term cotangent);  // To the sum that is kept for that tangent.
+  // To the sum that is kept for that tangent. A masked cotangent is zero at the elements that the program discarded.
+  void add(std::optional<ir::ValueId> tangent, ir::Term cotangent, bool is_masked = false);
   void run(const LinearRegion& region);
   ir::ValueId total(ir::ValueId tangent);  // That sum, as a tensor of zeros if nothing was added.
 
@@ -50,6 +53,7 @@ class Transposer {
   ir::Function& f_;
   Sweeps& sweeps_;
   std::unordered_map<ir::ValueId, ir::Term> cotangents_;
+  std::unordered_set<ir::ValueId> unmasked_;  // The tangents that have received a cotangent that is not masked.
   const LinearRegion* region_ = nullptr;
 };
 

@@ -18,10 +18,6 @@ constexpr Primitive kStructureRows[] = {
     {Convolution, "convolution"},
     {Special, "special"},
 
-    {SearchSorted, "search_sorted"},
-    {CumMax, "cummax"},
-    {CumMin, "cummin"},
-
     {Lu, "lu"},
     {SolveBanded, "solve_banded"},
     {Sylvester, "sylvester"},

@@ -113,13 +113,16 @@ void add_movement(std::vector<Sample>& samples) {
           {ScatterAdd,
            {{3, 2}, {5}, {5, 2}},
            [](const Terms& x) { return use(ScatterAdd, {x[0], whole(x[1], 3), x[2]}); }},
+          {SearchSorted,
+           {{2, 4}, {2, 3}},
+           [](const Terms& x) { return use(SearchSorted, {use(CumSum, {0.5 * x[0]}, {}, {1}), x[1]}, {}, {1}); }},
           {Nonzero, {{6}, {6}}, [](const Terms& x) { return use(Gather, {x[0], use(Nonzero, {use(Lt, x)})}); }},
       });
 }
 
 void add_reductions_and_matrices(std::vector<Sample>& samples) {
   for (const Opcode code : {Sum, Prod, ReduceMax, ReduceMin}) samples.push_back(plain(code, {{2, 2, 3}}, {}, {0, 2}));
-  for (const Opcode code : {ArgMax, ArgMin, CumSum, CumProd, ArgSort})
+  for (const Opcode code : {ArgMax, ArgMin, CumSum, CumProd, CumMax, CumMin, ArgSort})
     samples.push_back(plain(code, {{2, 4, 2}}, {}, {1}));
   const Extents square{2, 3, 3};
   for (const Opcode code : {Det, LogDet, Cofactor, Qr, Svd, Eig})

@@ -92,6 +92,27 @@ MSC_INLINE void find_extremes(Members team, i64* out, const T* in, Lines lines, 
   }
 }
 
+// How many of the sorted items from `low` to `high` go before x. NaN is last, and with `right` x follows its equals.
+template <class Wide, class Item>
+MSC_INLINE i64 count_before(Wide x, i64 low, i64 high, bool right, Item item) {
+  const i64 first = low;
+  while (low < high) {
+    const i64 middle = (low + high) / 2;
+    const Wide y = convert<Wide>(item(middle));
+    const bool is_before = right ? y <= x || x != x : y < x || (x != x && y == y);
+    is_before ? low = middle + 1 : high = middle;
+  }
+  return low - first;
+}
+
+// Each `width` keys have a line of the table, of `length` items.
+template <class Wide, class Members, class T>
+MSC_INLINE void search_sorted(Members team, i64* out, const T* table, const T* keys, i64 count, i64 width, i64 length,
+                              bool right) {
+  for (i64 i = team.member; i < count; i += team.members)
+    out[i] = count_before(convert<Wide>(keys[i]), 0, length, right, [&](i64 k) { return table[i / width * length + k]; });
+}
+
 // A merge sort, in which each element finds its place by a search of the other run. NaN is last. `spare` is as large
 // as `out`.
 template <class Wide, class Members, class T>
@@ -107,14 +128,9 @@ MSC_INLINE void sort_positions(Members team, i64* out, const T* in, Lines lines,
       const i64 k = i / lines.inner % lines.length, first = i - k * lines.inner;
       const i64 own = k & -run, other = op::min(own ^ run, lines.length);
       const Wide x = convert<Wide>(in[first + from[i] * lines.inner]);
-      i64 low = other, high = op::min(other + run, lines.length);
-      while (low < high) {
-        const i64 middle = (low + high) / 2;
-        const Wide y = convert<Wide>(in[first + from[first + middle * lines.inner] * lines.inner]);
-        const bool is_before = other < own ? y <= x || x != x : y < x || (x != x && y == y);
-        is_before ? low = middle + 1 : high = middle;
-      }
-      to[first + ((k & ~run) + low - other) * lines.inner] = from[i];
+      const i64 before = count_before(x, other, op::min(other + run, lines.length), other < own,
+                                      [&](i64 j) { return in[first + from[first + j * lines.inner] * lines.inner]; });
+      to[first + ((k & ~run) + before) * lines.inner] = from[i];
     }
   }
 }

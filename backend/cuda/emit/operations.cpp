@@ -73,8 +73,11 @@ class PrimitiveWriter {
       case ArgMin: return write_extremes();
       case CumSum:
       case CumProd:
+      case CumMax:
+      case CumMin:
       case Recurrence: return write_scan();
       case ArgSort: return write_sort();
+      case SearchSorted: return write_search();
       case Solve:
       case Det:
       case LogDet:
@@ -238,10 +241,11 @@ class PrimitiveWriter {
     allocate(shape(0));
     const std::string_view wide =
         element_type(op_.code == CumSum && is_float(dtype(0)) ? ir::DType::F64 : widened(dtype(0)));
-    const std::string step = op_.code == CumSum ? "op::add(before, x)"
-                             : op_.code == CumProd
-                                 ? "op::mul(before, x)"
-                                 : format("op::add(op::mul(convert<{}>({}[i]), before), x)", wide, input(0));
+    const std::string step = op_.code == CumSum    ? "op::add(before, x)"
+                             : op_.code == CumProd ? "op::mul(before, x)"
+                             : op_.code == Recurrence
+                                 ? format("op::add(op::mul(convert<{}>({}[i]), before), x)", wide, input(0))
+                                 : fold_object(op_.code == CumMax ? Max : Min, dtype(0)) + "(before, x)";
     run(format("scan<{0}>(team, {1}, {2}, {3}, [&]({0} before, {0} x, i64 i) {{ return {4}; }});", wide,
                job_.output(result_), input(last), lines(), step));
   }
@@ -251,6 +255,16 @@ class PrimitiveWriter {
     const std::string sorted = lines();
     run(format("sort_positions<{}>(team, {}, {}, {}, {});", element_type(widened(dtype(0))), job_.output(result_),
                input(0), sorted, job_.scratch(job_.points)));
+  }
+
+  void write_search() {
+    const Strings table = shape(0);
+    const Strings keys = shape(1);
+    require_equal(Strings(table.begin(), table.end() - 1), keys);
+    allocate(keys);
+    run(format("search_sorted<{}>(team, {}, {}, {}, {}, {}, {}, {});", element_type(widened(dtype(0))),
+               job_.output(result_), input(0), input(1), job_.size(count(keys)), job_.size(keys.back()),
+               job_.size(table.back()), op_.attributes.as<bool>()));
   }
 
   void write_factor() {

@@ -1,5 +1,4 @@
 // Reductions, and the scans, sorts and searches that run along one axis.
-#include <cmath>
 #include <numeric>
 
 #include "library/native/arrays/natives.h"
@@ -74,30 +73,11 @@ void define_scan(py::Module& module, std::string_view name, Opcode code) {
   });
 }
 
-template <class T>
-void search(std::int64_t* out, const ir::Tensor& sorted, const ir::Tensor& keys, bool right) {
-  const auto less = [](T a, T b) {
-    if constexpr (std::is_floating_point_v<T>) return a < b || (std::isnan(b) && !std::isnan(a));
-    return a < b;
-  };
-  const std::span<const T> items(sorted.data<T>(), sorted.count());
-  for (const T key : std::span<const T>(keys.data<T>(), keys.count()))
-    *out++ = (right ? std::ranges::upper_bound(items, key, less) : std::ranges::lower_bound(items, key, less)) -
-             items.begin();
-}
-
-Value search_sorted(const py::Args& args) {
-  args.expect("search_sorted", 3, 3);
-  const auto values = [&](std::size_t i) { return array_argument(args[i], "searchsorted").read()->peek(); };
-  const ir::Tensor sorted = values(0);
-  const DType wide = ir::is_float(sorted.dtype()) ? DType::F64 : sorted.dtype() == DType::U64 ? DType::U64 : DType::I64;
-  const ir::Tensor keys = values(1).cast(wide);
-  ir::Tensor result = ir::Tensor::uninitialized(DType::I64, keys.shape());
-  const auto loop = wide == DType::F64   ? search<double>
-                    : wide == DType::U64 ? search<std::uint64_t>
-                                         : search<std::int64_t>;
-  loop(result.mutable_data<std::int64_t>(), sorted.cast(wide), keys, py::is_true(args[2]));
-  return make_array(family_of(array_argument(args[0], "searchsorted")), tracing::data_of(std::move(result)));
+Value search_sorted(Array& table, const py::Args& args) {
+  const auto [keys, right] = unpack(args, "search_sorted", 2, "keys", "right");
+  const DataRef sought = array_argument(keys, "search_sorted").read();
+  return make_array(family_of(table),
+                    apply(Opcode::SearchSorted, {table.read(), sought}, {.ints = {py::is_true(right)}}));
 }
 
 }  // namespace
@@ -111,8 +91,10 @@ void define_reductions(py::Module& module) {
   define_reduction(module, "argmin", Opcode::ArgMin);
   define_scan(module, "cumsum", Opcode::CumSum);
   define_scan(module, "cumprod", Opcode::CumProd);
+  define_scan(module, "cummax", Opcode::CumMax);
+  define_scan(module, "cummin", Opcode::CumMin);
   define_scan(module, "argsort", Opcode::ArgSort);
-  module.function("search_sorted", search_sorted);
+  define_on_array(module, "search_sorted", search_sorted);
 }
 
 }  // namespace msc::arrays

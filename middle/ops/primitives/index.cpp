@@ -1,4 +1,4 @@
-// The primitives that read or write items at positions held in a tensor. An item is what x[i] is: one place on axis 0.
+// The primitives that find positions, or that read or write the items there. An item is x[i]: one place on axis 0.
 #include <algorithm>
 
 #include "middle/ops/rows.h"
@@ -226,7 +226,70 @@ constexpr Primitive kNonzero{
         },
 };
 
-constexpr Primitive kRows[] = {kGather, kScatter, kScatterAdd, kNonzero};
+Form search_type(Opcode code, Operands x, const Attributes& /*attributes*/) {
+  require_same_dtype(code, x[0], x[1]);
+  const Shape table = x[0].shape;
+  Extents shape = x[1].shape;
+  bool fits = !table.empty() && table.size() == shape.size();
+  for (std::size_t axis = 0; fits && axis + 1 < table.size(); ++axis) fits = unify(shape[axis], table[axis]);
+  if (!fits)
+    fail("ValueError", "cannot search a table of shape {} for keys of shape {}", shape_text(table),
+         shape_text(x[1].shape));
+  return {DType::I64, shape};
+}
+
+// How many items of a sorted line pass a test. The halving has no branch, which random keys would mispredict.
+template <class T, class Test>
+std::int64_t count_leading(const T* items, std::int64_t length, Test passes) {
+  if (length == 0) return 0;
+  std::int64_t first = 0;
+  for (; length > 1; length -= length / 2) first += passes(items[first + length / 2 - 1]) * (length / 2);
+  return first + passes(items[first]);
+}
+
+// NaN comes last, as in a sort.
+Tensor eval_search(Opcode /*code*/, Tensors x, const Attributes& attributes, const Form& result) {
+  Tensor output = Tensor::uninitialized(DType::I64, result.shape);
+  const DType wide = compute_dtype(x[0].dtype());
+  const Tensor table = x[0].cast(wide);
+  const Tensor keys = x[1].cast(wide);
+  const Split split(result.shape, result.shape.size() - 1);
+  const std::int64_t length = table.shape().back();
+  const bool right = attributes.as<bool>();
+  auto* out = output.mutable_data<std::int64_t>();
+  visit_compute<kAnyDType>(wide, [&]<class T>(T) {
+    for (std::int64_t line = 0, i = 0; line < split.outer; ++line) {
+      const T* items = table.data<T>() + line * length;
+      for (const T key : std::span(keys.data<T>() + i, split.length)) {
+        out[i++] = key != key ? count_leading(items, length, [=](T item) { return right || item == item; })
+                   : right    ? count_leading(items, length, [=](T item) { return item <= key; })
+                              : count_leading(items, length, [=](T item) { return item < key; });
+      }
+    }
+  });
+  return output;
+}
+
+// Lanes that share a table are more keys for it.
+Term batch_search(const BatchContext& c) {
+  if (c.batched[0] || c.x(0).rank() > 1) return batch_every_operand(c);
+  const Values extents = c.x(1).extents();
+  const Term keys = reshape(c.x(1), Values{c.builder.apply(Mul, {extents[0], extents[1]})});
+  return reshape(emit(SearchSorted, {c.x(0), keys}, {}, c.attributes), extents);
+}
+
+constexpr Primitive kSearchSorted{
+    .code = SearchSorted,
+    .name = "search_sorted",
+    .traits = kNoTangent,
+    .signature = {2, Rest::None, Attribute::Int},
+    .type = search_type,
+    .eval = eval_search,
+    .extent = [](const Function&, const Op& op, std::size_t axis) { return extent_of(op.operands[1], axis); },
+    .batch = batch_search,
+};
+
+constexpr Primitive kRows[] = {kGather, kScatter, kScatterAdd, kNonzero, kSearchSorted};
 static_assert(are_complete(kRows));
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The primitives that work along one axis and keep its extent: running sums and products, and sorting.
+// The primitives that work along one axis and keep its extent: running sums, products and extremes, and sorting.
 #include <algorithm>
 #include <numeric>
 
@@ -39,6 +39,8 @@ Tensor eval_scan(Opcode code, Tensors x, const Attributes& attributes, const For
   visit_compute<kNumbers>(wide, [&]<class T>(T) {
     scan_lines(output.mutable_data<T>(), split, [&](T previous, T element, std::int64_t i) {
       if (code == CumProd) return scalar::mul(previous, element);
+      if (code == CumMax) return scalar::max(previous, element);
+      if (code == CumMin) return scalar::min(previous, element);
       return scalar::add(code == CumSum ? previous : scalar::mul(factors.data<T>()[i], previous), element);
     });
   });
@@ -80,6 +82,18 @@ constexpr Primitive scan(Primitive row, std::uint8_t tensors = 1) {
 
 Term recurrence(Term a, Term b, const Attributes& attributes) { return emit(Recurrence, {a, b}, {}, attributes); }
 
+// As in a chain of `max` or `min`: an element that beats the extreme so far takes over, and one that ties gets half.
+Term jvp_running_extreme(const JvpContext& c) {
+  const DType exact = is_float(c.y.dtype()) ? c.y.dtype() : DType::F64;
+  const std::size_t axis = c.attributes.axis();
+  const Term ones = cast(c.y, exact).like(1);
+  const Term is_held = emit(Eq, {delay(c.y, axis, 0), c.y});
+  const Term reaches = emit(Eq, {c.x(), c.y});
+  const Term held = select(is_held, select(reaches, 0.5 * delay(ones, axis, 0), ones), {});
+  const Term taken = select(reaches, (1 - held) * cast(c.dx(), exact), {});
+  return cast(recurrence(held, taken, c.attributes), c.y.dtype());
+}
+
 constexpr Primitive kRows[] = {
     scan({
         .code = CumSum,
@@ -100,6 +114,8 @@ constexpr Primitive kRows[] = {
               return recurrence(c.x(), c.dx() * delay(c.y, c.attributes.axis(), 1), c.attributes);
             },
     }),
+    scan({.code = CumMax, .name = "cummax", .traits = kMakesNoNan, .jvp = jvp_running_extreme}),
+    scan({.code = CumMin, .name = "cummin", .traits = kMakesNoNan, .jvp = jvp_running_extreme}),
     scan({
              .code = Recurrence,
              .name = "recurrence",

@@ -66,6 +66,19 @@ def test_sorting_is_stable_and_puts_nan_last(shape, axis):
     check(lambda x: (ops.sort(x, axis)[1],), [x], [np.argsort(x, axis, kind="stable")], 0)
 
 
+@pytest.mark.parametrize("right", [False, True])
+def test_searches_and_running_extremes(right):
+    x = np.round(data(3, 40) * 20)
+    x[x == 13] = np.nan
+    table = np.sort(x[:, :25])
+    places = [np.searchsorted(row, keys, "right" if right else "left") for row, keys in zip(table, x)]
+
+    def find(table, x):
+        return ops.searchsorted(table, x, right=right), ops.cummax(x, 1)[0], ops.cummin(x, 0)[0]
+
+    check(find, [table, x], [np.array(places), np.maximum.accumulate(x, 1), np.minimum.accumulate(x)], 0)
+
+
 @pytest.mark.parametrize("m, k, n", [(2, 3, 2), (1, 300, 40), (70, 33, 130)])
 def test_products(m, k, n):
     a, b, c = data(2, m, k), data(2, n, k), data(n)

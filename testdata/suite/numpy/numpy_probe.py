@@ -1,15 +1,23 @@
 """Runs a case and describes its result. This file runs with NumPy and in msc.
 
-A case is a lambda on a line of its own in a numpy_*_cases.py file, and its parameters' names choose its inputs.
+A case is a lambda on a line of its own in a *_cases.py file, and its parameters' names choose its inputs. Beside its
+CASES, such a file may have:
+
+    INPUTS  More inputs
+    HELD    The names of those that are not differentiated
+    COVERS  For a prefix such as "np.", the module or class whose every public name needs a case
+    EXEMPT  For a reason, the names that need no case, and whose cases need not compile
 """
 
 import importlib
+import json
 import os
 
 import numpy as np
 
 HERE = os.path.dirname(os.path.abspath(__file__))
-GROUPS = sorted(name[6:-9] for name in os.listdir(HERE) if name.endswith("_cases.py"))
+MODULES = {name[:-9].removeprefix("numpy_"): name[:-3] for name in os.listdir(HERE) if name.endswith("_cases.py")}
+GROUPS = sorted(MODULES)
 
 INPUTS = {
     "x": lambda: np.array([[0.5, -1.25, 2.0], [3.5, 0.25, -0.75]]),
@@ -32,9 +40,22 @@ INPUTS = {
 }
 
 
+def setting(group, name, default):
+    return getattr(importlib.import_module(MODULES[group]), name, default)
+
+
+def parameters(case):
+    return case.__code__.co_varnames[: case.__code__.co_argcount]
+
+
+def inputs(case):
+    makers = INPUTS | case.__globals__.get("INPUTS", {})
+    return [makers[name]() for name in parameters(case)]
+
+
 def cases(group):
     """Each case by its source text."""
-    module = importlib.import_module(f"numpy_{group}_cases")
+    module = importlib.import_module(MODULES[group])
     with open(module.__file__) as file:
         lines = [line.strip().rstrip(",") for line in file if line.startswith("    lambda")]
     assert len(lines) == len(module.CASES) == len(set(lines))
@@ -64,10 +85,20 @@ def describe(result):
     return f"float {number(result, 10)}" if isinstance(result, float) else repr(result)
 
 
-def answer(case):
+def answer(case, transform=lambda function: function):
     try:
-        result = case(*[INPUTS[name]() for name in case.__code__.co_varnames[: case.__code__.co_argcount]])
+        result = transform(case)(*inputs(case))
     except (ArithmeticError, IndexError, TypeError, ValueError, AssertionError) as error:
         kinds = (IndexError, TypeError, ValueError, AssertionError, ArithmeticError)
         return "raises " + [kind.__name__ for kind in kinds if isinstance(error, kind)][-1]
     return describe(result)
+
+
+def answers_path(group):
+    return os.path.join(HERE, "answers", group + ".json")
+
+
+def recorded(group):
+    """The answer to each case, by its text, and the public names behind each prefix of COVERS."""
+    with open(answers_path(group)) as file:
+        return json.load(file)

@@ -124,11 +124,11 @@ def cumprod(input: Tensor, dim: int | None, dtype: Type | None = None) -> Tensor
 
 
 def cummax(input: Tensor, axis: int) -> tuple[Tensor, Tensor]:
-    return scans.running_extreme(_msc.max, input, axis)
+    return scans.running_extreme(input, axis, largest=True)
 
 
 def cummin(input: Tensor, axis: int) -> tuple[Tensor, Tensor]:
-    value, index = scans.running_extreme(_msc.min, input, axis)
+    value, index = scans.running_extreme(input, axis, largest=False)
     return value, _msc.cast(index, INT32)
 
 

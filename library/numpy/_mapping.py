@@ -1,0 +1,129 @@
+"""Applying a function to each element, lane or piece of an array, in loops that compiled code rolls."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import _msc
+from _array.axes import as_tuple, axis_of, product
+from _array.dtypes import COMPLEX128, FLOAT64
+from _array.indexing import unravel_index
+from numpy import _reductions
+from numpy._creation import array, asarray, zeros, zeros_like
+from numpy._memory import broadcast_to
+from numpy._shaping import broadcast_shapes, expand_dims, moveaxis
+
+
+def piecewise(x: Any, condlist: Any, funclist: Any, *args: Any, **options: Any) -> Any:
+    x = asarray(x)
+    conditions = array(condlist, bool, ndmin=x.ndim + 1)
+    if len(funclist) - len(conditions) not in (0, 1):
+        raise ValueError(f"{len(conditions)} conditions need as many functions, or one more")
+    result = zeros_like(x)
+    for i, piece in enumerate(funclist):
+        condition = conditions[i] if i < len(conditions) else ~_reductions.any(conditions, 0)
+        if not callable(piece):
+            result[condition] = piece
+        elif _reductions.any(condition):
+            result[condition] = piece(x[condition], *args, **options)
+    return result
+
+
+def _key(position: int, shape: tuple[int, ...]) -> tuple[Any, ...]:
+    return unravel_index(position, shape) if shape else ()
+
+
+def apply_along_axis(func1d: Callable[..., Any], axis: int, arr: Any, *args: Any, **options: Any) -> Any:
+    axis = axis_of(axis, asarray(arr).ndim)
+    lanes = moveaxis(arr, axis, -1)
+    shape = lanes.shape[:-1]
+    if product(shape) == 0:
+        raise ValueError("Cannot apply_along_axis when any iteration dimensions are 0")
+    first = asarray(func1d(lanes[_key(0, shape)], *args, **options))
+    results = zeros((product(shape), *first.shape), first.dtype)
+    results[0] = first
+    for i in range(1, len(results)):
+        results[i] = func1d(lanes[_key(i, shape)], *args, **options)
+    added = range(len(shape), len(shape) + first.ndim)
+    return moveaxis(results.reshape(shape + first.shape), added, range(axis, axis + first.ndim))
+
+
+def apply_over_axes(func: Callable[..., Any], a: Any, axes: Any) -> Any:
+    a = asarray(a)
+    for axis in as_tuple(axes):
+        result = func(a, axis_of(axis, a.ndim))
+        a = result if result.ndim == a.ndim else expand_dims(result, axis)
+    return a
+
+
+def _core_axes(side: str) -> list[list[str]]:
+    return [re.findall(r"\w+", group) for group in re.findall(r"\(([^)]*)\)", side)]
+
+
+def _elements(a: Any) -> Any:
+    """The items of a vector as Python's numbers, or as scalars that are as wide where they may have derivatives."""
+    if not _msc.is_tracing():
+        return a.tolist()
+    return _msc.cast(a, {"f": FLOAT64, "c": COMPLEX128}.get(a.dtype.kind, a._code))
+
+
+def _gathered(items: list[Any], model: Any, shape: tuple[int, ...]) -> Any:
+    # A letter lets text take the width that it needs.
+    rows = array(items, model.dtype.char) if items else zeros((0, *model.shape), model.dtype)
+    return rows.reshape(shape + model.shape)
+
+
+class vectorize:
+    def __init__(
+        self, pyfunc: Any = None, otypes: Any = None, doc: str | None = None, excluded: Any = None, cache: bool = False,
+        signature: str | None = None,
+    ) -> None:  # fmt: skip
+        self.cache = cache
+        self.pyfunc, self.otypes, self.excluded, self.signature = pyfunc, otypes, set(excluded or ()), signature
+        self._cores = None if signature is None else [_core_axes(side) for side in signature.split("->")]
+        self.__name__ = getattr(pyfunc, "__name__", "vectorize")
+        self.__doc__ = doc or getattr(pyfunc, "__doc__", None)
+
+    def __call__(self, *args: Any, **options: Any) -> Any:
+        if self.pyfunc is None:  # It is a decorator with settings.
+            return vectorize(*args, self.otypes, self.__doc__, self.excluded, self.cache, self.signature)
+        given = {**dict(enumerate(args)), **options}
+        shape, columns = self._columns({key: asarray(x) for key, x in given.items() if key not in self.excluded})
+        if not columns:
+            return self.pyfunc(*args, **options)
+
+        def results_at(i: int) -> tuple[Any, ...]:
+            results = self.pyfunc(
+                *[columns[key][i] if key in columns else x for key, x in enumerate(args)],
+                **{key: columns[key][i] if key in columns else x for key, x in options.items()},
+            )
+            return results if isinstance(results, tuple) else (results,)
+
+        count = product(shape)
+        if count == 0 and self.otypes is None:
+            raise ValueError("cannot call `vectorize` on size 0 inputs unless `otypes` is set")
+        firsts = results_at(0) if count else (0.0,) * len(self.otypes)
+        models = [asarray(x, dtype) for x, dtype in zip(firsts, self.otypes or [None] * len(firsts))]
+        # As in NumPy, a call that was made to find the dtypes does not count.
+        is_repeated = self.otypes is None and self.signature is None and not self.cache
+        lists: list[Any] = [[] if is_repeated or not count else [firsts[k]] for k in range(len(models))]
+        for i in range(0 if is_repeated else 1, count):
+            for items, result in zip(lists, results_at(i)):
+                items.append(result)
+        outputs = [_gathered(items, model, shape) for items, model in zip(lists, models)]
+        return outputs[0] if len(outputs) == 1 else tuple(outputs)
+
+    def _columns(self, arrays: dict[Any, Any]) -> tuple[tuple[int, ...], dict[Any, Any]]:
+        """The shape of the loop, and for each argument its item at every trip."""
+        ranks = [0] * len(arrays) if self._cores is None else [len(axes) for axes in self._cores[0]]
+        if len(ranks) != len(arrays):
+            raise TypeError(f"wrong number of arguments: expected {len(ranks)}, got {len(arrays)}")
+        if any([x.ndim < rank for x, rank in zip(arrays.values(), ranks)]):
+            raise ValueError(f"an argument has too few dimensions for the signature {self.signature}")
+        shape = broadcast_shapes(*[x.shape[: x.ndim - rank] for x, rank in zip(arrays.values(), ranks)])
+        columns = {}
+        for (key, x), rank in zip(arrays.items(), ranks):
+            core = x.shape[x.ndim - rank :]
+            items = broadcast_to(x, shape + core).reshape((product(shape), *core))
+            columns[key] = _elements(items) if self._cores is None else items
+        return shape, columns
