@@ -1,5 +1,6 @@
 #include "frontend/builtins/builtins.h"
 
+#include "frontend/builtins/csv_module.h"
 #include "frontend/builtins/natives.h"
 #include "frontend/embed/embedded.h"
 #include "frontend/objects/cycles.h"
@@ -53,6 +54,7 @@ void install() {
   register_module("_posix", fill_posix);
   register_module("_posix", fill_processes);
   register_module("_operator", fill_operator);
+  register_module("_csv", fill_csv);
   register_module("_json", fill_json);
   register_module("_twister", fill_twister);
   register_module("_host", fill_host);

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from numbers import Number
 from typing import Any
 
+import _csv
+
 QUOTE_MINIMAL, QUOTE_ALL, QUOTE_NONNUMERIC, QUOTE_NONE = range(4)
 
 
@@ -67,60 +69,10 @@ class reader:
         line, dialect = self._next_line(), self.dialect
         if line is None:
             raise StopIteration
-        body = line.rstrip("\r\n")
-        if not body:
-            return []
-        is_plain = not (dialect.escapechar or dialect.skipinitialspace or dialect.quoting == QUOTE_NONNUMERIC)
-        if is_plain and not (self._quote and self._quote in body) and "\r" not in body and "\n" not in body:
-            return body.split(dialect.delimiter)
-        self._line, self._at, fields = line, 0, []
-        while True:
-            fields.append(self._field())
-            if self._take() != dialect.delimiter:
-                if self._line[self._at :].strip("\r\n"):
-                    raise Error("new-line character seen in unquoted field: open the file with newline=''")
-                return fields
-
-    def _peek(self) -> str:
-        return self._line[self._at : self._at + 1]
-
-    def _take(self) -> str:
-        character = self._peek()
-        self._at += 1
-        return character
-
-    def _take_across_lines(self) -> str:
-        while not self._peek():
-            if (line := self._next_line()) is None:
-                if self.dialect.strict:
-                    raise Error("unexpected end of data")
-                return ""
-            self._line, self._at = line, 0
-        return self._take()
-
-    def _quoted(self) -> str:
-        text = []
-        while character := self._take_across_lines():
-            if character == self._quote and not (self.dialect.doublequote and self._peek() == character):
-                break
-            text.append(self._take_across_lines() if character in (self._quote, self.dialect.escapechar) else character)
-        return "".join(text)
-
-    def _field(self) -> Any:
-        dialect, ends = self.dialect, (self.dialect.delimiter, "\r", "\n", "")
-        while dialect.skipinitialspace and self._peek() == " ":
-            self._take()
-        is_quoted = self._peek() == self._quote
-        text = ""
-        if is_quoted:
-            self._take()
-            text = self._quoted()
-            if dialect.strict and self._peek() not in ends:
-                raise Error(f"'{dialect.delimiter}' expected after '{self._quote}'")
-        while self._peek() not in ends:
-            character = self._take()
-            text += self._take() if character == dialect.escapechar else character
-        return float(text) if dialect.quoting == QUOTE_NONNUMERIC and text and not is_quoted else text
+        return _csv.split_row(
+            line, self._next_line, dialect.delimiter, self._quote, dialect.escapechar, dialect.doublequote,
+            dialect.skipinitialspace, dialect.strict, dialect.quoting == QUOTE_NONNUMERIC,
+        )  # fmt: skip
 
 
 class writer:
