@@ -4,6 +4,7 @@
 #include "frontend/objects/hints.h"
 #include "frontend/objects/interpreter.h"
 #include "library/native/arrays/arrays.h"
+#include "library/native/arrays/composites.h"
 #include "library/native/arrays/family.h"
 #include "library/native/compiler/compiler.h"
 #include "library/native/files/files.h"
@@ -22,6 +23,7 @@ tracing::ArrayLibrary install() {
   py::reserve_module("scipy");
   py::add_upstream_names("_library_names");
   py::register_module("_msc", arrays::define_natives);
+  py::register_module("_msc", arrays::define_composites);
   py::register_module("_msc", compiler::define_natives);
   py::register_module("_random", random::define_natives);
   py::register_module("_files", files::define_natives);

@@ -250,8 +250,12 @@ class TextIOWrapper(TextIOBase):
     def __getattr__(self, name: str) -> Any:
         return getattr(self.buffer, name)
 
-    def _fill(self, everything: bool) -> bool:
-        data = self.buffer.read() if everything or self._is_wide else self.buffer.readline()
+    def _fill(self, least: int = 0) -> bool:
+        """Decodes whole lines, of at least this many bytes. -1 is all that is left."""
+        if least < 0 or self._is_wide:
+            data = self.buffer.read()
+        else:
+            data = self.buffer.read(least - 1) + self.buffer.readline() if least > 1 else self.buffer.readline()
         keeps_mark = self._mark and not self._is_wide and not self._is_at_start  # Later on, it is a character.
         text = (self._mark + data if keeps_mark else data).decode(self.encoding, self.errors)
         self._ahead, self._start, self._is_at_start = self._ahead[self._start :] + text, 0, False
@@ -266,16 +270,16 @@ class TextIOWrapper(TextIOBase):
 
     def read(self, size: int | None = -1) -> str:
         if size is None or size < 0:
-            self._fill(everything=True)
+            self._fill(-1)
             return self._take(len(self._ahead))
         pieces = []
-        while size and (self._start < len(self._ahead) or self._fill(everything=False)):
+        while size and (self._start < len(self._ahead) or self._fill(size)):
             pieces.append(self._take(self._start + size))
             size -= len(pieces[-1])
         return "".join(pieces)
 
     def readline(self, size: int | None = -1) -> str:
-        while not (stop := _line_end(self._ahead, self._start, self._newline)) and self._fill(everything=False):
+        while not (stop := _line_end(self._ahead, self._start, self._newline)) and self._fill():
             pass
         stop = stop or len(self._ahead)
         return self._take(stop if size is None or size < 0 else min(stop, self._start + size))

@@ -37,7 +37,7 @@ def require_integers(function: str, *operands: Any) -> None:
 
 
 def truth(x: Array) -> Any:
-    return x if x._code == BOOL else x != 0
+    return x if x._code == BOOL else _msc.ne(x, 0)
 
 
 def conj(x: Array) -> Any:

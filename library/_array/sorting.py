@@ -6,7 +6,7 @@ from typing import Any
 import _msc
 from _array.axes import with_axis
 from _array.creation import iota
-from _array.dtypes import COMPLEX64
+from _array.dtypes import COMPLEX64, COMPLEX128
 from _array.indexing import take_along_axis
 from _array.manipulation import flip, ravel
 from _array.scatters import set_at
@@ -35,7 +35,7 @@ def lexsort(keys: Sequence[Any], axis: int = -1) -> Any:
 
 def searchsorted(table: Array, keys: Array, right: bool = False) -> Any:
     """Along the table's last axis. If it has others, the keys have them too. Both have one dtype."""
-    if table._code >= COMPLEX64:
+    if table._code in (COMPLEX64, COMPLEX128):
         # Ranks order as the numbers do.
         both = _msc.concat((table, ravel(keys)), 0)
         ranks = unique(both[:, None], equal_nan=True)[1]

@@ -10,7 +10,7 @@ from numpy._calculus import (
 from numpy._comparison import allclose, array_equal, array_equiv, isclose
 from numpy._creation import (
     arange, array, asarray, ascontiguousarray, asfarray, copy, frombuffer, fromiter, full, full_like, ones, ones_like,
-    zeros, zeros_like, zeros as empty, zeros_like as empty_like, asarray as asanyarray,
+    zeros, zeros_like, empty, empty_like, asarray as asanyarray,
     asfortranarray, asarray_chkfinite, fromstring,
 )  # fmt: skip
 from numpy._dtype import dtype
@@ -85,7 +85,11 @@ from numpy._statistics import (
 from numpy._type_info import (
     can_cast, finfo, iinfo, isscalar, issubdtype, iterable, min_scalar_type, promote_types, result_type,
 )  # fmt: skip
-from numpy._tables import genfromtxt, loadtxt, savetxt
+from numpy._genfromtxt import genfromtxt
+from numpy._loadtxt import loadtxt
+from numpy._records import character, flexible, recarray, record, void
+from numpy._savetxt import savetxt
+from numpy._strings import bytes_, str_, bytes_ as string_, str_ as unicode_
 from numpy._ufunc import ufunc
 from numpy.exceptions import AxisError, ComplexWarning, RankWarning, VisibleDeprecationWarning
 
@@ -105,6 +109,4 @@ nan = NaN = NAN = float("nan")
 True_ = bool_(True)
 False_ = bool_(False)
 little_endian = True
-str_ = unicode_ = str
-bytes_ = string_ = bytes
 object_ = object

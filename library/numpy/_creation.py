@@ -7,8 +7,8 @@ import _msc
 from _array.creation import range_length
 from _array.dtypes import FLOAT64, INT64
 from _array.elementwise import isfinite
-from numpy import _items, _order
-from numpy._dtype import KINDS, SIZES, code_of, kind_of
+from numpy import _composite, _order
+from numpy._dtype import KINDS, code_of, dtype_of
 from numpy._ndarray import ndarray
 from numpy._scalars import generic
 
@@ -16,24 +16,21 @@ from numpy._scalars import generic
 def array(
     object: Any, dtype: Any = None, *, copy: bool = True, order: Any = "K", subok: bool = False, ndmin: int = 0
 ) -> Any:
-    try:
-        code = None if dtype is None else code_of(dtype)
-        if not isinstance(object, ndarray):
+    code = None if dtype is None else code_of(dtype)
+    if not isinstance(object, ndarray):
+        try:
             result = _msc.array(ndarray, object, code) if copy else asarray(object, dtype)
-            if order != "K" and not _order.is_in_order(result, order):
-                result = _order.laid_out(result, _order.axis_order(order, result.ndim))
-        elif not copy and code in (None, object._code) and _order.is_in_order(object, order):
-            result = object if subok else asarray(object)
-        elif order == "K" and _msc.axis_order(object) is None:
-            result = _msc.array(ndarray, object, code)
-        else:
-            result = _order.laid_out(object, _order.axis_order(order, object.ndim, object), code)
-    except (TypeError, NotImplementedError):
-        kind = kind_of(dtype)
-        if kind is None and not isinstance(object, _items.ItemArray) and not _items.holds_text(object):
-            raise
-        items = _items.item_array(object, kind)
-        return items if kind or dtype is None else items.astype(dtype)
+        except TypeError:
+            if (result := _composite.inferred(object, code)) is None:
+                raise
+        if order != "K" and not _order.is_in_order(result, order):
+            result = _order.laid_out(result, _order.axis_order(order, result.ndim))
+    elif not copy and code in (None, object._code) and _order.is_in_order(object, order):
+        result = object if subok else asarray(object)
+    elif order == "K" and _msc.axis_order(object) is None:
+        result = _msc.array(ndarray, object, code)
+    else:
+        result = _order.laid_out(object, _order.axis_order(order, object.ndim, object), code)
     if ndmin > result.ndim:
         result = _msc.reshape(result, (1,) * (ndmin - result.ndim) + result.shape)
     return _order.like_subclass(result, object) if subok and result is not object else result
@@ -93,24 +90,42 @@ def zeros(shape: Any, dtype: Any = None, order: Any = "C") -> Any:
     return _filled(shape, 0, code_of(dtype), order)
 
 
+def _nothing(code: Any) -> Any:
+    return 0 if type(code) is int or code.kind != "O" else None
+
+
+def empty(shape: Any, dtype: Any = None, order: Any = "C") -> Any:
+    code = code_of(dtype)
+    return _filled(shape, _nothing(code), code, order)
+
+
 def ones(shape: Any, dtype: Any = None, order: Any = "C") -> Any:
     return _filled(shape, 1, code_of(dtype), order)
+
+
+def _like(a: Any, value: Any, dtype: Any, order: Any, subok: bool, shape: Any) -> Any:
+    model = asarray(a)
+    result = _filled(model.shape if shape is None else shape, value, code_of(dtype, model._code), order, model)
+    return _order.like_subclass(result, a) if subok and model is not a else result
 
 
 def full_like(
     a: Any, fill_value: Any, dtype: Any = None, order: Any = "K", subok: bool = True, shape: Any = None
 ) -> Any:
-    model = asarray(a)
-    result = _filled(model.shape if shape is None else shape, fill_value, code_of(dtype, model._code), order, model)
-    return _order.like_subclass(result, a) if subok and model is not a else result
+    value = array(fill_value, asarray(a).dtype if dtype is None else dtype)
+    return _like(a, value, dtype, order, subok, shape)
 
 
 def zeros_like(a: Any, dtype: Any = None, order: Any = "K", subok: bool = True, shape: Any = None) -> Any:
-    return full_like(a, 0, dtype, order, subok, shape)
+    return _like(a, 0, dtype, order, subok, shape)
+
+
+def empty_like(prototype: Any, dtype: Any = None, order: Any = "K", subok: bool = True, shape: Any = None) -> Any:
+    return _like(prototype, _nothing(code_of(dtype, asarray(prototype)._code)), dtype, order, subok, shape)
 
 
 def ones_like(a: Any, dtype: Any = None, order: Any = "K", subok: bool = True, shape: Any = None) -> Any:
-    return full_like(a, 1, dtype, order, subok, shape)
+    return _like(a, 1, dtype, order, subok, shape)
 
 
 def arange(start: Any = None, stop: Any = None, step: Any = None, dtype: Any = None) -> Any:
@@ -138,8 +153,8 @@ def fromiter(iter: Iterable[Any], dtype: Any, count: int = -1) -> Any:
 
 
 def frombuffer(buffer: Any, dtype: Any = None, count: int = -1, offset: int = 0) -> Any:
-    is_big_endian = isinstance(dtype, str) and dtype.startswith(">")
-    code = code_of(dtype[1:] if is_big_endian else dtype)
+    code = code_of(dtype)
+    size = dtype_of(code).itemsize
     if isinstance(buffer, ndarray):
         if not _msc.is_contiguous(buffer):
             raise ValueError("ndarray is not C-contiguous")
@@ -147,12 +162,10 @@ def frombuffer(buffer: Any, dtype: Any = None, count: int = -1, offset: int = 0)
     else:
         data = _msc.to_bytes(buffer) if isinstance(buffer, _msc.Array) else bytes(buffer)
         octets = _msc.from_bytes(ndarray, data[offset:], code_of("uint8"), -1)
-    if count * SIZES[code] > len(octets):
+    if count * size > len(octets):
         raise ValueError("buffer is smaller than requested size")
-    result = _msc.retyped_view(octets if count < 0 else octets[: count * SIZES[code]], code)
-    if not isinstance(buffer, ndarray):
-        result = result.copy()
-    return result.byteswap() if is_big_endian else result
+    result = _msc.retyped_view(octets if count < 0 else octets[: count * size], code)
+    return result if isinstance(buffer, ndarray) else result.copy()
 
 
 def _integer(text: str) -> int:
@@ -163,7 +176,7 @@ def _integer(text: str) -> int:
 
 
 def text_parser(dtype: Any) -> Callable[[str], Any]:
-    kind = KINDS[code_of(dtype)]
+    kind = dtype_of(code_of(dtype)).kind
     if kind == "c":
         return lambda text: complex(text.replace("+-", "-"))
     return float if kind == "f" else _integer

@@ -148,6 +148,9 @@ class ndarray(Common):
             dtype, type = None, dtype
         return _msc.alias(type or self.__class__, _msc.retyped_view(self, code_of(dtype, self._code)))
 
+    def _keyed_by(self, order: Any) -> Any:
+        raise ValueError(f"Cannot specify order={order!r} when the array has no fields.")
+
     def fill(self, value: Any) -> None:
         _msc.write(self, value)
 

@@ -11,16 +11,20 @@ import _files
 import _host
 import _msc
 import _zip
+from _array.dtypes import UINT8
 from _unused import hints
 from numpy import _dtype
+from numpy._bytes import from_units
 from numpy._creation import asarray, fromstring
-from numpy._dtype import code_of, dtype_of
+from numpy._dtype import CompositeType, RecordType, with_shape
 from numpy._ndarray import ndarray
 
 _MAGIC = b"\x93NUMPY"
 _ALIGNMENT = 64
 _LONGEST_HEADER = 10_000
 _ROOM_TO_GROW = 21  # NumPy leaves this many digits for the first extent.
+_TOKEN = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\w+|\S"""
+_ESCAPE = r"\\(x\w\w|u\w{4}|U\w{8}|.)"
 
 
 def is_path(file: Any) -> bool:
@@ -58,23 +62,68 @@ def _source(file: Any) -> Any:
     return _files.File(file) if is_path(file) else _Stream(file)
 
 
-def _field(header: str, key: str, pattern: str) -> str:
-    found = re.search(rf"""['"]{key}['"]\s*:\s*{pattern}""", header)
-    if found is None:
-        raise ValueError(f"its header has no {key!r} that msc can read")
-    return found[1]
+def _literal(tokens: list[str]) -> Any:
+    """Takes a Python literal off the end of the tokens, which are in reverse."""
+    token = tokens.pop()
+    if token[0] in "'\"":
+        return re.sub(_ESCAPE, _unescaped, token[1:-1])
+    if token not in ("(", "[", "{"):
+        return {"True": True, "False": False}[token] if token.isalpha() else int(token.removesuffix("L"))
+    items = []
+    while tokens[-1] != {"(": ")", "[": "]", "{": "}"}[token]:
+        items.append(_literal(tokens))
+        if tokens[-1] == (":" if token == "{" and len(items) % 2 else ","):
+            tokens.pop()
+    tokens.pop()
+    return tuple(items) if token == "(" else items if token == "[" else dict(zip(items[::2], items[1::2], strict=True))
 
 
-def _element_code(description: str) -> int:
-    if description.lstrip("<>|=")[:1] not in ("b", "i", "u", "f", "c", "?"):
-        raise ValueError(f"it holds {description!r}, and msc's NumPy has arrays of numbers and bools only")
+def _unescaped(found: Any) -> str:
+    letter, digits = found[1][0], found[1][1:]
+    return chr(int(digits, 16)) if digits else {"n": "\n", "r": "\r", "t": "\t"}.get(letter, letter)
+
+
+def _dtype_from(descr: Any) -> Any:
+    """The inverse of `dtype.descr`, in which a field with no name is padding."""
+    if isinstance(descr, str):
+        return _dtype.dtype(descr)
+    names, types, offsets, end = [], [], [], 0
+    for name, kind, *shape in descr:
+        field = with_shape(_dtype_from(kind), shape[0] if shape else ())
+        if name or field.kind != "V" or field.names:
+            names, types, offsets = [*names, name], [*types, field], [*offsets, end]
+        end += field.itemsize
+    return RecordType(names, types, offsets, end)
+
+
+def _parsed(header: bytes, encoding: str) -> tuple[Any, bool, tuple[int, ...]]:
+    """The dtype, whether the order is Fortran's, and the shape."""
     try:
-        return code_of(description.lstrip(">"))
-    except TypeError:
-        raise ValueError(f"it holds {description!r}, which msc does not have") from None
+        fields = _literal(re.findall(_TOKEN, header.decode(encoding))[::-1])
+        descr, by_columns, shape = fields["descr"], fields["fortran_order"], fields["shape"]
+        is_sound = type(by_columns) is bool and type(shape) is tuple and all([type(n) is int for n in shape])
+    except (LookupError, OverflowError, RecursionError, TypeError, ValueError):
+        is_sound = False
+    if not is_sound:
+        raise ValueError("its header is damaged")
+    try:
+        dtype = _dtype_from(descr)
+    except (NotImplementedError, OverflowError, RecursionError, TypeError, ValueError) as cause:
+        raise ValueError(f"it holds {descr!r}: {cause}") from None
+    if dtype.hasobject:
+        raise ValueError("it holds Python objects, which are pickled, and msc does not read pickles")
+    return dtype, by_columns, shape
 
 
-def _read_array(source: Any) -> Any:
+def _elements(source: Any, dtype: Any, shape: tuple[int, ...], offset: int) -> Any:
+    stretches = [(offset, math.prod(shape) * dtype.itemsize)]
+    if not isinstance(dtype, CompositeType):
+        return source.array(ndarray, dtype._code, shape, stretches)
+    octets = source.array(ndarray, UINT8, (math.prod(shape), dtype.itemsize), stretches)
+    return from_units(octets, dtype).copy().reshape(shape + dtype.shape)
+
+
+def _read_array(source: Any, longest_header: int) -> Any:
     start = source.read(0, min(source.size, 8))
     if not start.startswith(_MAGIC):
         raise ValueError("it is neither a .npy nor a .npz file, and msc does not read pickles")
@@ -82,18 +131,13 @@ def _read_array(source: Any) -> Any:
         raise ValueError("it is truncated, or has an unknown version of the .npy format")
     width = 2 if start[6] == 1 else 4
     length = int.from_bytes(source.read(8, width), "little")
-    if length > _LONGEST_HEADER:
-        raise ValueError(f"its header claims {length} bytes")
-    header = source.read(8 + width, length).decode("latin-1")
-    description = _field(header, "descr", r"""['"]([^'"]*)['"]""")
-    shape = tuple([int(extent) for extent in re.findall(r"\d+", _field(header, "shape", r"\(([\d\s,L]*)\)"))])
-    by_columns = _field(header, "fortran_order", "(True|False)") == "True"
-    code, offset = _element_code(description), 8 + width + length
-    count = math.prod(shape) * dtype_of(code).itemsize
-    if count > source.size - offset or max(shape, default=0) >= 2**63:
+    if length > longest_header:
+        raise ValueError(f"its header claims {length} bytes, and max_header_size is {longest_header}")
+    dtype, by_columns, shape = _parsed(source.read(8 + width, length), "utf-8" if start[6] == 3 else "latin-1")
+    count, offset = math.prod(shape) * dtype.itemsize, 8 + width + length
+    if count > source.size - offset or max((*shape, math.prod(shape), dtype.itemsize)) >= 2**63:
         raise ValueError(f"it is truncated: the shape {shape} needs {count} bytes, and it has {source.size - offset}")
-    x = source.array(ndarray, code, shape[::-1] if by_columns else shape, [(offset, count)])
-    x = x.byteswap() if description.startswith(">") else x
+    x = _elements(source, dtype, shape[::-1] if by_columns else shape, offset)
     return x.T if by_columns else x
 
 
@@ -105,8 +149,8 @@ def _checked(name: str, read: Any, *args: Any) -> Any:
 
 
 class NpzFile(Mapping[str, Any]):
-    def __init__(self, name: str, archive: bytes) -> None:
-        self._name, self._archive = name, archive
+    def __init__(self, name: str, archive: bytes, longest_header: int) -> None:
+        self._name, self._archive, self._longest_header = name, archive, longest_header
         members = _checked(name, _zip.members, archive)
         self._positions = {member.removesuffix(".npy"): position for member, position in members}
         self.files = list(self._positions)
@@ -117,7 +161,9 @@ class NpzFile(Mapping[str, Any]):
             raise KeyError(f"{key} is not a file in the archive")
         name = f"{key!r} from {self._name}"
         data = _checked(name, _zip.read, self._archive, position)
-        return _checked(name, _read_array, _Stream(io.BytesIO(data))) if data.startswith(_MAGIC) else data
+        if not data.startswith(_MAGIC):
+            return data
+        return _checked(name, _read_array, _Stream(io.BytesIO(data)), self._longest_header)
 
     def __contains__(self, key: object) -> bool:
         return key in self._positions
@@ -150,8 +196,8 @@ def load(
     *,
     max_header_size: int = _LONGEST_HEADER,
 ) -> Any:
-    hints(allow_pickle, fix_imports, encoding)  # They are about pickles, each of which is an error.
-    hints(max_header_size)  # Only the header of a structured dtype, which is an error too, can be long.
+    hints(fix_imports, encoding)  # They are about pickles, each of which is an error.
+    longest_header = 2**32 if allow_pickle else max_header_size  # As in NumPy, it says that the file is trusted.
     if mmap_mode not in (None, "r", "c"):
         raise NotImplementedError(f"mmap_mode={mmap_mode!r} writes through to the file, which msc's arrays cannot")
     source = _source(file)
@@ -159,20 +205,30 @@ def load(
     if source.size == 0:
         raise EOFError(f"No data left in file {name}")
     if source.read(0, min(source.size, 2)) == b"PK":
-        return NpzFile(name, source.read(0, source.size))
-    return _checked(name, _read_array, source)
+        return NpzFile(name, source.read(0, source.size), longest_header)
+    return _checked(name, _read_array, source, longest_header)
+
+
+def _framed(header: str) -> bytes:
+    """In the first version of the format that can hold it."""
+    is_latin = header.isascii() or max(header) <= "\xff"
+    text = header.encode("latin-1" if is_latin else "utf-8")
+    for version, width in ((1, 2), (2, 4)) if is_latin else ((3, 4),):
+        padded = text + b" " * (_ALIGNMENT - (len(_MAGIC) + 3 + width + len(text)) % _ALIGNMENT) + b"\n"
+        if len(padded) < 256**width:
+            return _MAGIC + bytes([version, 0]) + len(padded).to_bytes(width, "little") + padded
+    raise ValueError("the header is too long for a .npy file")
 
 
 def _pieces(value: Any) -> list[Any]:
     x = asarray(value)
-    if x.dtype.kind in "OUS":
-        raise NotImplementedError(f"msc saves only arrays of numbers, and this one has dtype {x.dtype}")
+    if x.dtype.hasobject:
+        raise NotImplementedError(f"an array of dtype {x.dtype} has to be pickled, and msc does not write pickles")
     by_columns = x.flags.f_contiguous and not x.flags.c_contiguous
-    header = f"{{'descr': {x.dtype.str!r}, 'fortran_order': {by_columns}, 'shape': {x.shape}, }}"
+    descr = x.dtype.descr if x.dtype.names else x.dtype.str
+    header = f"{{'descr': {descr!r}, 'fortran_order': {by_columns}, 'shape': {x.shape}, }}"
     x = x.T if by_columns else x
-    header += " " * (_ROOM_TO_GROW - len(str(x.shape[0])) if x.ndim else 0)
-    header += " " * (_ALIGNMENT - (len(_MAGIC) + 5 + len(header)) % _ALIGNMENT) + "\n"
-    return [_MAGIC + b"\1\0" + len(header).to_bytes(2, "little") + header.encode(), _msc.detach(x)]
+    return [_framed(header + " " * (_ROOM_TO_GROW - len(str(x.shape[0])) if x.ndim else 0)), _msc.detach(x)]
 
 
 def save(file: Any, arr: Any, allow_pickle: bool = True, fix_imports: bool = True) -> None:
@@ -201,9 +257,8 @@ def fromfile(file: Any, dtype: Any = float, count: int = -1, sep: str = "", offs
     source = _source(file)
     if sep:
         return fromstring(source.read(0, source.size).decode("utf-8-sig"), dtype, count, sep=sep)
-    description = dtype if isinstance(dtype, str) and dtype.startswith(">") else _dtype.dtype(dtype).str
-    element = dtype_of(_element_code(description))
+    element = _dtype.dtype(dtype)
+    if element.itemsize == 0:
+        raise ValueError(f"the elements of dtype {element} have no size")
     available = max(source.size - offset, 0) // element.itemsize
-    count = available if count < 0 else min(count, available)
-    x = source.array(ndarray, element._code, (count,), [(min(offset, source.size), count * element.itemsize)])
-    return x.byteswap() if description.startswith(">") else x
+    return _elements(source, element, (available if count < 0 else min(count, available),), min(offset, source.size))

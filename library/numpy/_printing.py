@@ -8,7 +8,6 @@ from typing import Any
 import _msc
 from _array.axes import along
 from _array.dtypes import BOOL, COMPLEX128, FLOAT64, INT64, part_code
-from numpy._dtype import KINDS, NAMES
 from numpy._float_text import positional_parts, scientific_parts
 from numpy._ndarray import ndarray
 
@@ -109,20 +108,33 @@ def _float_words(values: list[float], code: int, options: dict[str, Any]) -> lis
 
 
 def _custom_formatter(kind: str, formatters: dict[str, Any]) -> Any:
-    name = {"b": "bool", "i": "int", "u": "int", "f": "float", "c": "complexfloat"}[kind]
-    return (
-        formatters.get(name)
-        or formatters.get(name.replace("complexfloat", "complex") + "_kind")
-        or formatters.get("all")
-    )
+    names = {"b": "bool", "i": "int", "u": "int", "f": "float", "c": "complexfloat", "O": "object", "V": "void"}
+    name = names.get(kind, "numpystr")
+    group = {"complexfloat": "complex", "numpystr": "str"}.get(name, name) + "_kind"
+    return formatters.get(name) or formatters.get(group) or formatters.get("all")
+
+
+def _field_words(column: Any, options: dict[str, Any], is_scalar: bool) -> list[str]:
+    """One for each record, whose field may be an array."""
+    if column.size == 0:
+        return ["[]"] * len(column)
+    words = _words(_msc.reshape(column, -1), options, is_scalar and column.ndim == 1)
+    for extent in column.shape[:0:-1]:
+        words = [f"[{', '.join(words[start : start + extent])}]" for start in range(0, len(words), extent)]
+    return words
 
 
 def _words(flat: Any, options: dict[str, Any], is_scalar: bool) -> list[str]:
-    kind = KINDS[flat._code]
+    kind = flat.dtype.kind
+    if flat.dtype.names:
+        columns = [_field_words(flat[name], options, is_scalar) for name in flat.dtype.names]
+        return [f"({', '.join(row)}{',' * (len(row) == 1)})" for row in zip(*columns)]
     formatter: Callable[[Any], str] | None = options["formatter"] and _custom_formatter(kind, options["formatter"])
     if formatter:
         return [formatter(value) for value in flat]
     values = _msc.tolist(flat)
+    if kind in "OSUV":
+        return [f"list({value!r})" if isinstance(value, list) else repr(value) for value in values]
     if kind == "f":
         return _float_words(values, flat._code, options)
     if kind == "c":
@@ -140,7 +152,7 @@ def _wrapped(words: list[str], separator: str, indent: str, width: int) -> str:
     line = indent + words[0]
     for word in words[1:]:
         line += separator
-        if len(line) + len(word) > width:
+        if len(line) + len(word) > width and len(line) > len(indent):
             lines.append(line.rstrip())
             line = indent
         line += word
@@ -190,13 +202,13 @@ def array_str(
 def array_repr(
     arr: Any, max_line_width: int | None = None, precision: int | None = None, suppress_small: Any = None
 ) -> str:
-    prefix = "array(" if type(arr) is ndarray else type(arr).__name__ + "("
+    prefix = "array(" if type(arr) is ndarray or hasattr(arr, "_is_composite") else type(arr).__name__ + "("
     if arr.size == 0 and arr.ndim > 1:
         text = f"{prefix}[], shape={arr.shape}"
     else:
         text = prefix + array2string(arr, max_line_width, precision, suppress_small, ", ", prefix, suffix=")")
     if arr._code in (BOOL, INT64, FLOAT64, COMPLEX128) and arr.size > 0:
         return text + ")"
-    ending = f"dtype={NAMES[arr._code]})"
+    ending = f"dtype={repr(str(arr.dtype)) if arr.dtype.kind in 'SUV' and not arr.dtype.names else arr.dtype})"
     fits = len(text.rpartition("\n")[2]) + len(ending) + 2 <= (max_line_width or _options["linewidth"])
     return text + (", " if fits else ",\n" + " " * len(prefix)) + ending

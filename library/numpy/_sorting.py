@@ -8,6 +8,7 @@ from _array.axes import along, product, with_axis
 from _array.precision import rounded
 from _unused import hints
 from numpy import _reductions
+from numpy._composite import Composite
 from numpy._creation import asarray
 from numpy._elementwise import equal, greater_equal, less
 from numpy._indexing import take_along_axis
@@ -76,7 +77,10 @@ def unique(
     a, axis = with_axis(asarray(ar), axis)
     lanes = moveaxis(a, axis, 0)
     rows = lanes.reshape(len(lanes), product(lanes.shape[1:]))
-    first, inverse, counts = sorting.unique(rows, equal_nan and a.ndim == 1)
+    if isinstance(a, Composite):  # A program goes on to use the distinct labels, as keys or in a loop.
+        first, inverse, counts = _msc.folding(sorting.unique, rows)
+    else:
+        first, inverse, counts = sorting.unique(rows, equal_nan and a.ndim == 1)
     extras = [first] * return_index + [inverse] * return_inverse + [counts] * return_counts
     return (a[along(axis, first)], *extras) if extras else a[along(axis, first)]
 

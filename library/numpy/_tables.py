@@ -1,198 +1,197 @@
-"""Arrays in delimited text."""
+"""What `loadtxt` and `genfromtxt` share: reading text in batches of rows, and making arrays of their columns."""
 
-import csv
 import gzip
-import math
+import io
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from _unused import hints
-from numpy import _dtype
-from numpy._creation import array, asarray, text_parser
-from numpy._memory import ravel
-from numpy._npy import is_path, write_pieces
-from numpy._shaping import atleast_1d, ndim
+import _files
+import _msc
+from _array.axes import product
+from numpy._composite import converted
+from numpy._ndarray import ndarray
+from numpy._npy import is_path
+from numpy._records import column_code, from_columns
+from numpy._shaping import atleast_1d, atleast_2d
 
-Row = tuple[int, list[str]]  # A line's number, and its fields.
+_BLOCK = 1 << 18  # The characters that are read at once.
+_BATCH = 1 << 17  # The cells that are held as text at once.
+_ADVICE = "pass its encoding, such as encoding='cp1252' or 'utf-16'"
 
-
-def _lines(source: Any, encoding: str | None) -> list[str]:
-    """A byte order mark is dropped, and a UTF-16 one names the encoding."""
-    encoding = None if encoding == "bytes" else encoding
-    if is_path(source):
-        with (gzip.open if os.fsdecode(source).endswith(".gz") else open)(source, "rb") as stream:
-            data = stream.read()
-        if encoding is None and data[:2] in (b"\xff\xfe", b"\xfe\xff"):
-            encoding = "utf-16"
-        text = data.decode(encoding or "utf-8", "strict" if encoding else "replace")
-        lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    else:
-        lines = [
-            (line.decode(encoding or "utf-8") if isinstance(line, bytes) else line).rstrip("\r\n") for line in source
-        ]
-    return [line.removeprefix("\ufeff") for line in lines[:1]] + lines[1:]
+Parser = Callable[[str], Any]
 
 
-def _uncommented(line: str, mark: str, quote: str | None) -> str:
-    position = line.find(mark)
-    while quote and position >= 0 and line.count(quote, 0, position) % 2:
-        position = line.find(mark, position + 1)
-    return line if position < 0 else line[:position]
+class Source:
+    """The text of a path, an open file or some lines, in pieces that end where lines do."""
+
+    def __init__(self, source: Any, encoding: str | None, is_read_whole: bool) -> None:
+        name = os.fsdecode(source) if is_path(source) else getattr(source, "name", None)
+        self.name = "the input" if name is None else repr(name)
+        self._source, self._encoding = source, None if encoding == "bytes" else encoding
+        self._is_read_whole = is_read_whole
+
+    def _open(self, errors: str) -> Any:
+        opener: Any = gzip.open if os.fsdecode(self._source).endswith(".gz") else open
+        return opener(self._source, "rt", encoding=self._encoding, errors=errors)
+
+    def _unchecked(self) -> Iterator[str]:
+        if is_path(self._source):
+            with self._open("strict") as stream:
+                yield from _blocks(stream)
+        elif self._is_read_whole and isinstance(self._source, io.TextIOBase):
+            yield from _blocks(self._source)
+        else:  # An open file is left after the last line that is needed.
+            for line in self._source:
+                if not isinstance(line, (str, bytes)):
+                    raise TypeError(f"the lines of a table must be str or bytes, not {type(line).__name__}")
+                yield line if isinstance(line, str) else line.decode(self._encoding or "latin-1")
+
+    def __iter__(self) -> Iterator[str]:
+        marks = ("\ufeff", "\xef\xbb\xbf")  # A byte order mark, and what it is in Latin-1.
+        try:
+            for piece in self._unchecked():
+                if "\0" in piece:
+                    raise ValueError(f"{self.name} holds NUL characters, as UTF-16 and binary files do: {_ADVICE}")
+                for mark in marks:
+                    piece = piece.removeprefix(mark)
+                marks = ()  # type: ignore[assignment]
+                yield piece
+        except UnicodeDecodeError as error:
+            error.args = (f"{self._undecodable_place()} is not {self._encoding or 'UTF-8'} text: {_ADVICE}",)
+            raise
+
+    def _undecodable_place(self) -> str:
+        if not is_path(self._source):
+            return self.name
+        with self._open("replace") as stream:
+            return next((f"line {n} of {self.name}" for n, line in enumerate(stream, 1) if "\ufffd" in line), self.name)
 
 
-def _rows(lines: list[str], skipped: int, comments: Any, delimiter: str | None, quote: str | None) -> Iterator[Row]:
-    marks = [comments] if isinstance(comments, str) else comments or []
-    for number, line in enumerate(lines[skipped:], skipped + 1):
-        for mark in marks:
-            if mark in line:
-                line = _uncommented(line, mark, quote)
-        if not line.strip():
-            continue
-        if quote and quote in line:
-            spaced = line if delimiter else " ".join(line.split())
-            yield number, next(csv.reader([spaced], delimiter=delimiter or " ", quotechar=quote))
-        else:
-            yield number, line.split(delimiter)
+def _blocks(stream: Any) -> Iterator[str]:
+    while block := stream.read(_BLOCK):
+        yield block if block.endswith("\n") else block + stream.readline()
 
 
-def _chosen(rows: list[Row], usecols: Any, name: str) -> tuple[list[Row], Sequence[int]]:
-    """The rows with just the wanted fields, and those fields' columns."""
-    if usecols is None:
-        width = len(rows[0][1]) if rows else 0
-        for number, fields in rows:
-            if len(fields) != width:
-                raise ValueError(
-                    f"the number of columns changed from {width} to {len(fields)} at line {number} of {name}"
-                )
-        return rows, range(width)
-    columns = [int(column) for column in ravel(usecols)]
-    for number, fields in rows:
-        if max(columns) >= len(fields) or min(columns) < -len(fields):
-            raise ValueError(f"usecols is {usecols}, but line {number} of {name} has {len(fields)} columns")
-    return [(number, [fields[column] for column in columns]) for number, fields in rows], columns
+def as_text(value: Any) -> Any:
+    """An argument that may be given as bytes."""
+    return value.decode("latin-1") if isinstance(value, bytes) else value
 
 
-def _table(
-    rows: list[Row], usecols: Any, converters: Any, default: Any, dtype: Any, ndmin: int, unpack: bool, source: Any
-) -> Any:
-    """`default` parses the columns that have no converter."""
-    name = repr(os.fsdecode(source) if is_path(source) else getattr(source, "name", "the input"))
-    rows, columns = _chosen(rows, usecols, name)
-    parsers = [converters if callable(converters) else (converters or {}).get(column, default) for column in columns]
+def comment_marks(comments: Any) -> list[str]:
+    marks = [as_text(mark) for mark in ([comments] if isinstance(comments, (str, bytes)) else comments or [])]
+    if "" in marks:
+        raise ValueError("comments cannot be an empty string. Use comments=None to disable comments.")
+    return marks
+
+
+def on_bytes(converter: Callable[[Any], Any], encoding: str | None) -> Parser:
+    """By default NumPy gives its converters bytes."""
+    return (lambda text: converter(text.encode("latin-1"))) if encoding == "bytes" else converter
+
+
+def leaf_types(dtype: Any) -> list[Any]:
+    """The dtype of each column that one element of this dtype takes."""
+    if dtype.base.names is None:
+        return [dtype.base] * product(dtype.shape)
+    return [leaf for field in dtype.base.types for leaf in leaf_types(field)] * product(dtype.shape)
+
+
+class Table:
+    """Reads the chosen columns of a source.
+
+    A column's parser gives the value of a cell, or raises ValueError. It sees every cell if it is among `converted`, or
+    if the column is not of integers or floats. Otherwise it sees only those that are not plain numbers.
+    """
+
+    def __init__(
+        self, source: Source, delimiter: Any, quote: str | None, comments: list[str], strips_lines: bool, footer: int
+    ) -> None:
+        self.name = source.name
+        self.reader = _files.TableReader(source, delimiter, quote, comments, strips_lines, footer)
+        self.columns: list[int] = []
+        self.parsers: list[Parser] = []
+        self.converted: set[int] = set()  # Positions in `columns`.
+        self.misfits: list[tuple[int, int]] = []  # The line and the count of fields of each row that was left out.
+        self.rows = 0  # In the latest batch.
+
+    def batches(self, takes_all: bool, most_rows: int | None, at_once: bool = False) -> Iterator[None]:
+        """Reads one batch for each item. There is at least one."""
+        left = 2**62 if most_rows is None else most_rows
+        while True:
+            wanted = left if at_once else min(left, max(_BATCH // max(len(self.columns), 1), 1))
+            self.rows, misfits = self.reader.read(self.columns, takes_all, wanted)
+            self.misfits += misfits
+            yield
+            left -= self.rows
+            if self.rows < wanted or left == 0:
+                return
+
+    def _parsed(self, texts: list[str], places: Sequence[int], start: int, count: int, dtype: Any) -> list[Any]:
+        """Each place is a flat position among `count` columns."""
+        values: list[Any] = []
+        try:
+            for text, place in zip(texts, places):
+                values.append(self.parsers[start + place % count](text))
+        except Exception as cause:
+            row, column = divmod(places[len(values)], count)
+            column = self.columns[start + column]
+            place = f"line {self.reader.line_of(row)}, column {column + (column >= 0)} of {self.name}"
+            raise ValueError(f"could not convert string {text!r} to {dtype} at {place}") from cause
+        return values
+
+    def values(self, position: int, dtype: Any) -> list[Any]:
+        """What the parser makes of each cell of a column."""
+        texts = self.reader.strings(position)
+        return texts if self.parsers[position] is str else self._parsed(texts, range(self.rows), position, 1, dtype)
+
+    def matrix(self, start: int, count: int, dtype: Any) -> Any:
+        """Some columns of the batch, all in one plain dtype."""
+        code, positions = column_code(dtype), range(start, start + count)
+        if dtype.kind in "iuf" and self.converted.isdisjoint(positions):
+            values, places, texts = self.reader.numbers(start, count, dtype.kind == "f")
+            values = converted(values, code)
+            if places:
+                values.reshape(-1)[places] = converted(self._parsed(texts, places, start, count, dtype), code)
+            return values
+        if count > 1:
+            return _msc.concat([self.matrix(position, 1, dtype) for position in positions], 1)
+        if dtype.hasobject:  # A value may be a sequence.
+            column = _msc.full(ndarray, (self.rows, 1), 0, code)
+            for row, value in enumerate(self.values(start, dtype)):
+                column[row, 0] = value
+            return column
+        return converted(self.values(start, dtype), code).reshape(self.rows, 1)
+
+    def elements(self, start: int, dtype: Any) -> Any:
+        """One element for each row, from the columns that its fields take."""
+        base, shape, width = dtype.base, (self.rows, *dtype.shape), len(leaf_types(dtype.base))
+        if base.names is None:
+            return self.matrix(start, product(dtype.shape), base).reshape(shape)
+        if dtype.shape:
+            blocks = [self.elements(start + i * width, base)[:, None] for i in range(product(dtype.shape))]
+            return _msc.concat(blocks, 1).reshape(shape)
+        fields = []
+        for field in base.types:
+            fields.append(self.elements(start, field))
+            start += len(leaf_types(field))
+        return from_columns(fields, base, shape)
+
+    def batch(self, dtype: Any) -> Any:
+        return self.elements(0, dtype) if dtype.names or dtype.shape else self.matrix(0, len(self.columns), dtype)
+
+
+def finished(batches: list[Any], dtype: Any, ndmin: int, unpack: bool) -> Any:
+    """The batches as one array, in the shape that was asked for."""
+    table = batches[0] if len(batches) == 1 else _msc.concat(batches, 0)
+    if dtype.names and table.dtype != dtype:  # Joining has packed the fields.
+        table = table.astype(dtype)
     if ndmin not in (0, 1, 2):
         raise ValueError(f"Illegal value of ndmin keyword: {ndmin}")
-    values = []
-    try:
-        for _, fields in rows:
-            for parse, field in zip(parsers, fields):
-                values.append(parse(field))
-    except (ValueError, OverflowError):
-        row, column = divmod(len(values), len(parsers))
-        place = f"line {rows[row][0]}, column {column + 1} of {name}"
-        raise ValueError(f"could not convert string {field!r} to {_dtype.dtype(dtype)} at {place}") from None
-    table = array(values, dtype).reshape(len(rows), len(parsers) or 1)
-    if ndmin < 2:
-        table = atleast_1d(table.squeeze()) if ndmin else table.squeeze()
-    return table.T if unpack else table
-
-
-def loadtxt(
-    fname: Any,
-    dtype: Any = float,
-    comments: Any = "#",
-    delimiter: str | None = None,
-    converters: Any = None,
-    skiprows: int = 0,
-    usecols: Any = None,
-    unpack: bool = False,
-    ndmin: int = 0,
-    encoding: str | None = "bytes",
-    max_rows: int | None = None,
-    *,
-    quotechar: str | None = None,
-) -> Any:
-    rows = list(_rows(_lines(fname, encoding), skiprows, comments, delimiter, quotechar))[:max_rows]
-    return _table(rows, usecols, converters, text_parser(dtype), dtype, ndmin, unpack, fname)
-
-
-def genfromtxt(
-    fname: Any,
-    dtype: Any = float,
-    comments: Any = "#",
-    delimiter: str | None = None,
-    skip_header: int = 0,
-    skip_footer: int = 0,
-    converters: Any = None,
-    missing_values: Any = None,
-    filling_values: Any = None,
-    usecols: Any = None,
-    names: Any = None,
-    *,
-    autostrip: bool = False,
-    unpack: bool = False,
-    max_rows: int | None = None,
-    encoding: str | None = "bytes",
-    ndmin: int = 0,
-) -> Any:
-    """A field that is not a number becomes the filling value, so `missing_values` adds nothing."""
-    hints(missing_values)
-    if names is not None or dtype is None or ndim(filling_values or 0):
-        raise NotImplementedError("msc's genfromtxt reads one dtype, with one filling value, and no named columns")
-    strict, kind = text_parser(dtype), _dtype.dtype(dtype).kind
-    filling = {"f": math.nan, "c": math.nan, "b": False}.get(kind, -1) if filling_values is None else filling_values
-
-    def parse(text: str) -> Any:
-        try:
-            return text.strip().upper() == "TRUE" if kind == "b" else strict(text.strip() if autostrip else text)
-        except ValueError:
-            return filling
-
-    rows = list(_rows(_lines(fname, encoding), skip_header, comments, delimiter, None))
-    rows = rows[: max(len(rows) - skip_footer, 0)][:max_rows]
-    return _table(rows, usecols, converters, parse, dtype, ndmin, unpack, fname)
-
-
-def _row_format(fmt: Any, delimiter: str, width: int, is_complex: bool) -> str:
-    if not isinstance(fmt, str):
-        if len(fmt) != width:
-            raise AttributeError(f"fmt has wrong shape.  {fmt}")
-        return delimiter.join(fmt)
-    if fmt.count("%") == 1:
-        return delimiter.join([f" ({fmt}+{fmt}j)" if is_complex else fmt] * width)
-    if fmt.count("%") != (2 * width if is_complex else width):
-        raise ValueError(f"fmt has wrong number of % formats:  {fmt}")
-    return fmt
-
-
-def savetxt(
-    fname: Any,
-    X: Any,
-    fmt: Any = "%.18e",
-    delimiter: str = " ",
-    newline: str = "\n",
-    header: str = "",
-    footer: str = "",
-    comments: str = "# ",
-    encoding: str | None = None,
-) -> None:
-    table = asarray(X)
-    if table.ndim not in (1, 2):
-        raise ValueError(f"Expected 1D or 2D array, got {table.ndim}D array instead")
-    table = table[:, None] if table.ndim == 1 else table
-    is_complex = table.dtype.kind == "c"
-    row_format = _row_format(fmt, delimiter, table.shape[1], is_complex)
-    if is_complex:
-        lines = [(row_format % tuple(row)).replace("+-", "-") for row in table.copy().view(table.real.dtype)]
-    else:  # %s shows a float32 with fewer digits than the Python float that it converts to.
-        lines = [row_format % tuple(row) for row in (table if "s" in row_format else table.tolist())]
-    before, after = ([comments + text.replace("\n", "\n" + comments)] if text else [] for text in (header, footer))
-    text = "".join([line + newline for line in before + lines + after])
-    if not is_path(fname):
-        try:
-            fname.write(text)
-        except TypeError:
-            fname.write(text.encode(encoding or "utf-8"))
-        return
-    data = text.encode(encoding or "utf-8")
-    write_pieces(fname, "", [gzip.compress(data) if os.fsdecode(fname).endswith(".gz") else data])
+    if table.ndim > ndmin:
+        table = table.squeeze()
+    if table.ndim < ndmin:
+        table = atleast_1d(table) if ndmin == 1 else atleast_2d(table).T
+    if not unpack:
+        return table
+    return [table[name] for name in dtype.names] if dtype.names else table.T

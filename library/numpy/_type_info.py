@@ -84,7 +84,7 @@ def issubdtype(arg1: Any, arg2: Any) -> bool:
         arg if isinstance(arg, type) and issubclass(arg, generic) else _msc.scalar_class(code_of(arg))
         for arg in (arg1, arg2)
     ]
-    return issubclass(first, second)
+    return first is object if second is object else issubclass(first, second)
 
 
 def isscalar(element: Any) -> bool:

@@ -11,7 +11,7 @@ import pytest
 def _differences(actual: Any, desired: Any, wrong: Any) -> list[str]:
     count = np.count_nonzero(wrong)
     lines = [f"Mismatched elements: {count} / {wrong.size} ({100 * count / wrong.size:.3g}%)"]
-    if actual.dtype.kind != "b" or desired.dtype.kind != "b":
+    if set(actual.dtype.kind + desired.dtype.kind) <= set("biufc") and actual.dtype.kind + desired.dtype.kind != "bb":
         errors = (
             np.maximum(actual, desired) - np.minimum(actual, desired)
             if actual.dtype.kind == "u"

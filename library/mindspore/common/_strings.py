@@ -29,5 +29,5 @@ class StringTensor:
         return str(self._strings)
 
     def __repr__(self) -> str:
-        gap, text = "\n" if self.ndim > 1 else " ", self._strings._text(", ", "")
+        gap, text = "\n" if self.ndim > 1 else " ", np.array2string(self._strings, separator=", ")
         return f"Tensor(shape={list(self.shape)}, dtype=String, value={gap}{text})"

@@ -45,7 +45,7 @@ class Tensor(_msc.Array):
             return cls(input_data, dtype).set_const_arg(const_arg)
         if isinstance(input_data, Tensor) and (dtype is None or dtype is input_data.dtype):
             return _msc.alias(cls, input_data)
-        if not isinstance(input_data, (int, float, _msc.Array)) and _holds_strings(input_data):
+        if not isinstance(input_data, (int, float, Tensor)) and _holds_strings(input_data):
             return _strings.StringTensor(input_data)
         return _msc.array(cls, input_data, None if dtype is None else code_of(dtype))
 
@@ -217,7 +217,7 @@ class DeclaredTensor(Tensor):
 def _holds_strings(data: Any) -> bool:
     if isinstance(data, (tuple, list)):
         return _msc.is_known(len(data)) and len(data) > 0 and _holds_strings(data[0])
-    return isinstance(data, str) or getattr(data, "kind", None) == "U"
+    return isinstance(data, str) or (hasattr(data, "_is_composite") and data.dtype.kind == "U")
 
 
 def _without_data(dtype: Type | None, shape: Any, init: Any) -> Tensor:

@@ -18,7 +18,7 @@ def as_numpy(value: Any) -> Any:
 def as_tensor(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: as_tensor(each) for key, each in value.items()}
-    return Tensor(value) if isinstance(value, (np.ndarray, np.generic)) else StringTensor(value)
+    return StringTensor(value) if np.asarray(value).dtype.kind in "SU" else Tensor(value)
 
 
 def row_of(values: Any, count: int, origin: str) -> Row:

@@ -11,6 +11,7 @@
 #include "library/native/arrays/family.h"
 #include "library/native/arrays/promotion.h"
 #include "library/native/files/files.h"
+#include "library/native/files/table_reader.h"
 #include "middle/tensor/postponed.h"
 
 namespace msc::files {
@@ -158,6 +159,7 @@ void define_natives(py::Module& module) {
   methods.add("array", 4, 4, read_array);
   module.set("File", cls);
   define_ckpt(module);
+  define_table_reader(module);
 }
 
 }  // namespace msc::files

@@ -35,7 +35,10 @@ bool is_numpy_class(py::Class* cls) {
   return cell && cell->peek().is_bool() && cell->peek().as_bool();
 }
 
-bool is_constant_class(py::Class* cls) { return !in_plain_dialect() && is_numpy_class(cls); }
+bool is_constant_class(py::Class* cls) {
+  // The class of the code points of strings has this attribute: a program may use a label as a key.
+  return is_numpy_class(cls) && (!in_plain_dialect() || cls->lookup_cell("_is_constant"_name));
+}
 
 py::Ref<Array> Array::view(py::Class* cls, ViewMap map, Restrictions added) {
   const bool is_numpy_scalar = !this->cls()->is_subclass_of(cls) && is_numpy_class(this->cls());

@@ -20,7 +20,7 @@ def read_all(path):
     return dict(loaded) if path.suffix == ".npz" else loaded
 
 
-@pytest.mark.parametrize("name", ["dtypes.safetensors", "matrix.npy", "compressed.npz", "bfloat16.ckpt"])
+@pytest.mark.parametrize("name", ["dtypes.safetensors", "matrix.npy", "records.npy", "compressed.npz", "bfloat16.ckpt"])
 def test_every_truncation_is_refused(name, tmp_path):
     whole = (HERE / name).read_bytes()
     for size in range(len(whole)):
@@ -29,7 +29,7 @@ def test_every_truncation_is_refused(name, tmp_path):
             read_all(tmp_path / name)
 
 
-@pytest.mark.parametrize("name", ["dense.ckpt", "dense_crc.safetensors", "fortran.npy", "compressed.npz"])
+@pytest.mark.parametrize("name", ["dense.ckpt", "dense_crc.safetensors", "fortran.npy", "records.npy", "compressed.npz"])
 def test_a_changed_byte_is_read_or_refused(name, tmp_path):
     whole, refused = (HERE / name).read_bytes(), 0
     for position in range(0, len(whole), 1 + len(whole) // 300):
@@ -54,6 +54,20 @@ def test_a_shape_that_the_data_does_not_fill(shape, tmp_path):
 def test_a_huge_npy_header_shape(tmp_path):
     (tmp_path / "x.npy").write_bytes((HERE / "matrix.npy").read_bytes().replace(b"(2, 3), }" + b" " * 12, b"(2000000000000, 3), }"))
     with pytest.raises(ValueError, match="x.npy.*truncated"):
+        np.load(tmp_path / "x.npy")
+
+
+@pytest.mark.parametrize("descr, shape, cause", [
+    ("'<M8[D]'", "(1,)", "no dates"), ("[('a', '|O')]", "(1,)", "pickles"), ("'<f16'", "(1,)", "f16"),
+    ("[('a', '<f8', (10000000000, 10000000000))]", "(1,)", "truncated"), ("'<U99999999999'", "(1,)", "truncated"),
+    ("[('a', '<i1'), ('a', '<i1')]", "(1,)", "more than once"), ("[('a', '<i1'", "(1,)", "damaged"),
+    ("[('a',)]", "(1,)", "it holds"), ("[" * 4000, "(1,)", "damaged"), ("'<U1'", "(-1,)", "damaged"),
+    ("__import__('os')", "(1,)", "damaged"), ("'<U1'", "('a',)", "damaged"),
+], ids=lambda value: value[:20])
+def test_a_npy_header_that_cannot_be_read(descr, shape, cause, tmp_path):
+    header = f"{{'descr': {descr}, 'fortran_order': False, 'shape': {shape}, }}\n".encode()
+    (tmp_path / "x.npy").write_bytes(b"\x93NUMPY\1\0" + struct.pack("<H", len(header)) + header + bytes(16))
+    with pytest.raises(ValueError, match=f"x.npy.*{cause}"):
         np.load(tmp_path / "x.npy")
 
 

@@ -1,4 +1,5 @@
 """Arrays in text and in streams. NumPy passes this file too, but for the tests of msc's own reading and messages."""
+import csv
 import gzip
 import io
 
@@ -17,18 +18,56 @@ def test_saved_variants(content, tmp_path):
     assert np.loadtxt(tmp_path / "t.csv", delimiter=",", quotechar='"').tolist() == TABLE
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_msc_reads_a_byte_order_mark(encoding, tmp_path):
-    (tmp_path / "t.csv").write_bytes("1,2.5\r\n-3,4e3\r\n".encode(encoding))
-    assert np.loadtxt(tmp_path / "t.csv", delimiter=",").tolist() == TABLE
-    assert np.genfromtxt(tmp_path / "t.csv", delimiter=",").tolist() == TABLE
+PEOPLE = "name,age\nZoë,31\nBo,45\n"
 
 
-@pytest.mark.parametrize("text, message", [("1,2\n\n3,x\n", "'x'.*line 3, column 2"), ("1,2\n3\n", "2 to 1 at line 2")])
+@pytest.mark.parametrize("text, saved_as, encoding", [
+    (PEOPLE, "utf-8-sig", None), (PEOPLE, "utf-8-sig", "utf-8"), (PEOPLE, "utf-16", "utf-16"), (PEOPLE, "cp1252", "cp1252"),
+    (PEOPLE.replace("\n", "\r\n"), "utf-8", None), (PEOPLE.replace("\n", "\r"), "utf-8", None),
+    (f"\n{PEOPLE}\n  \n\n", "utf-8", None), (PEOPLE.rstrip(), "utf-8", None),
+])
+@pytest.mark.parametrize("name", ["t.csv", "t.csv.gz"])
+def test_msc_reads_files_as_they_are_saved(text, saved_as, encoding, name, tmp_path):
+    path, data = tmp_path / name, text.encode(saved_as)
+    path.write_bytes(gzip.compress(data) if name.endswith(".gz") else data)
+    table = np.genfromtxt(path, None, delimiter=",", names=True, encoding=encoding)
+    assert (table.dtype.names, table.tolist()) == (("name", "age"), [("Zoë", 31), ("Bo", 45)])
+    assert np.loadtxt(path, str, delimiter=",", encoding=encoding).tolist() == [["name", "age"], ["Zoë", "31"], ["Bo", "45"]]
+
+
+@pytest.mark.parametrize("mode", ["r", "rb"])
+def test_msc_drops_the_byte_order_mark_of_an_open_file(mode, tmp_path):
+    (tmp_path / "t.csv").write_bytes("1,2.5\r\n-3,4e3\r\n".encode("utf-8-sig"))
+    with open(tmp_path / "t.csv", mode) as file:
+        assert np.genfromtxt(file, delimiter=",").tolist() == TABLE
+
+
+@pytest.mark.parametrize("saved_as, message", [
+    ("cp1252", "line 2 of .*t.csv.* is not UTF-8"), ("utf-16", "line 1 of .*t.csv.* is not UTF-8"), ("utf-16-le", "t.csv"),
+])
+@pytest.mark.parametrize("read", [np.loadtxt, np.genfromtxt])
+def test_msc_asks_for_the_encoding(saved_as, message, read, tmp_path):
+    (tmp_path / "t.csv").write_bytes(PEOPLE.replace("ë", "e" if saved_as == "utf-16-le" else "ë").encode(saved_as))
+    with pytest.raises(ValueError, match=message + ".*pass its encoding"):
+        read(tmp_path / "t.csv", str, delimiter=",")
+
+
+@pytest.mark.parametrize("text, message", [
+    ("1,2\n\n3,x\n", "'x'.*line 3, column 2"), ("1,2\n3\n", "2 to 1 at line 2"), ('"1\n",2\n3,\n', "''.*line 3, column 2"),
+])
 def test_msc_names_the_line(text, message, tmp_path):
     (tmp_path / "t.csv").write_text(text)
     with pytest.raises(ValueError, match=message + " of .*t.csv"):
-        np.loadtxt(tmp_path / "t.csv", delimiter=",")
+        np.loadtxt(tmp_path / "t.csv", delimiter=",", quotechar='"')
+
+
+def test_a_file_of_many_batches(tmp_path):
+    rows = [(i, "line\nbreak" if i % 1000 == 0 else "é" * (i // 20_000), i / 4) for i in range(100_000)]
+    with open(tmp_path / "t.csv", "w", newline="") as file:
+        csv.writer(file).writerows(rows)
+    options = {"delimiter": ",", "quotechar": '"', "encoding": "utf-8"}
+    assert np.loadtxt(tmp_path / "t.csv", "i4,U10,f8", **options).tolist() == rows
+    assert np.loadtxt(tmp_path / "t.csv", str, usecols=1, max_rows=90_001, **options).tolist() == [row[1] for row in rows[:90_001]]
 
 
 def test_options():

@@ -16,7 +16,7 @@ EXEMPT = {
     "It is for tests, and reports values as text": "assert_*",
     "Its dtype depends on the values": "eig eigvals roots poly real_if_close emath",
     "It is a random generator": "old new",
-    "It holds strings or other objects": "char str_ unicode_ bytes_ string_ object_",
+    "It is a class of strings, records or other objects": "str_ unicode_ bytes_ string_ object_ character flexible void record",
 }
 
 CASES = [
