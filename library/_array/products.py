@@ -5,6 +5,7 @@ from typing import Any
 
 import _msc
 from _array.axes import axes_of, product
+from _array.dtypes import FLOAT32
 from _array.elementwise import conj
 from _array.indexing import diagonal
 from _array.manipulation import expand_dims, moveaxis, ravel, with_rank
@@ -97,7 +98,13 @@ def _contract(a: Array, left: list[str], b: Array, right: list[str], needed: lis
     row_shape, column_shape = a.shape[lead:row_end], b.shape[depth_end:]
     shared = _msc.broadcast_shapes(a.shape[row_end:], b.shape[lead:depth_end])
     a, b = _msc.broadcast(a, a.shape[:row_end] + shared), _msc.broadcast(b, b.shape[:lead] + shared + column_shape)
-    flat = _as_matrices(a, lead, len(rows)) @ _as_matrices(b, lead, len(depth))
+    a, b = _as_matrices(a, lead, len(rows)), _as_matrices(b, lead, len(depth))
+    if not depth:
+        flat = a * b
+    elif batch and not (rows and columns) and _msc.staging() and min(a._code, b._code) >= FLOAT32:
+        flat = _msc.sum(a[..., None] * b[..., None, :, :], -2)  # It fuses, as do its derivatives.
+    else:
+        flat = a @ b
     return _msc.reshape(flat, flat.shape[:-2] + row_shape + column_shape), batch + rows + columns
 
 

@@ -85,14 +85,19 @@ def dsplit(ary: Any, indices_or_sections: Any) -> list[Any]:
     return split(ary, indices_or_sections, 2)
 
 
+def _spliced(a: Any, axis: int, place: Any, dropped: int, added: list[Any]) -> Any:
+    """The shape is known even if the place is not."""
+    joined = concatenate([a[along(axis, slice(place))], *added, a[along(axis, slice(place + dropped, None))]], axis)
+    extent = a.shape[axis] - dropped + sum([part.shape[axis] for part in added])
+    return _msc.reshape(joined, (*a.shape[:axis], extent, *a.shape[axis + 1 :]))
+
+
 def delete(arr: Any, obj: Any, axis: int | None = None) -> Any:
     a, axis = with_axis(asarray(arr), axis)
     if not isinstance(obj, slice) and ndim(obj) == 0 and asarray(obj).dtype.kind in "iu":
-        # No mask is needed, so the shape stays known.
         extent = a.shape[axis]
         _msc.require((obj >= -extent) & (obj < extent), "IndexError", "the index to delete is out of bounds")
-        kept = arange(extent - 1)
-        return a[along(axis, kept + (kept >= obj % extent))]
+        return _spliced(a, axis, obj % extent, 1, [])
     keep = ones(a.shape[axis], bool)
     keep[list(obj) if isinstance(obj, tuple) else obj] = False
     return a[along(axis, keep)]
@@ -110,8 +115,7 @@ def insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> Any:
     count = values.shape[axis] if places.size == 1 else places.size
     added = _msc.broadcast(values, (*a.shape[:axis], count, *a.shape[axis + 1 :]))
     if places.size == 1:
-        joined = concatenate((a[along(axis, slice(places[0]))], added, a[along(axis, slice(places[0], None))]), axis)
-        return _msc.reshape(joined, (*a.shape[:axis], extent + count, *a.shape[axis + 1 :]))
+        return _spliced(a, axis, places[0], 0, [added])
     order = _msc.argsort(concatenate((places, arange(extent))), 0)
     return concatenate((added, a), axis)[along(axis, order)].copy()
 

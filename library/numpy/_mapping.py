@@ -1,6 +1,5 @@
 """Applying a function to each element, lane or piece of an array, in loops that compiled code rolls."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
@@ -56,8 +55,10 @@ def apply_over_axes(func: Callable[..., Any], a: Any, axes: Any) -> Any:
     return a
 
 
-def _core_axes(side: str) -> list[list[str]]:
-    return [re.findall(r"\w+", group) for group in re.findall(r"\(([^)]*)\)", side)]
+def _core_ranks(signature: str) -> list[int]:
+    """Of the arguments, in a signature such as "(m,n),(n)->(m)"."""
+    groups = signature.replace(" ", "").partition("->")[0].split(")")[:-1]
+    return [0 if group.endswith("(") else group.lstrip(",").count(",") + 1 for group in groups]
 
 
 def _elements(a: Any) -> Any:
@@ -68,9 +69,7 @@ def _elements(a: Any) -> Any:
 
 
 def _gathered(items: list[Any], model: Any, shape: tuple[int, ...]) -> Any:
-    # A letter lets text take the width that it needs.
-    rows = array(items, model.dtype.char) if items else zeros((0, *model.shape), model.dtype)
-    return rows.reshape(shape + model.shape)
+    return array(items, model.dtype.char).reshape(shape + model.shape)  # A letter leaves the width of text open.
 
 
 class vectorize:
@@ -80,7 +79,7 @@ class vectorize:
     ) -> None:  # fmt: skip
         self.cache = cache
         self.pyfunc, self.otypes, self.excluded, self.signature = pyfunc, otypes, set(excluded or ()), signature
-        self._cores = None if signature is None else [_core_axes(side) for side in signature.split("->")]
+        self._ranks = None if signature is None else _core_ranks(signature)
         self.__name__ = getattr(pyfunc, "__name__", "vectorize")
         self.__doc__ = doc or getattr(pyfunc, "__doc__", None)
 
@@ -88,42 +87,40 @@ class vectorize:
         if self.pyfunc is None:  # It is a decorator with settings.
             return vectorize(*args, self.otypes, self.__doc__, self.excluded, self.cache, self.signature)
         given = {**dict(enumerate(args)), **options}
-        shape, columns = self._columns({key: asarray(x) for key, x in given.items() if key not in self.excluded})
-        if not columns:
+        varying = [key for key in given if key not in self.excluded]
+        if not varying:
             return self.pyfunc(*args, **options)
 
-        def results_at(i: int) -> tuple[Any, ...]:
-            results = self.pyfunc(
-                *[columns[key][i] if key in columns else x for key, x in enumerate(args)],
-                **{key: columns[key][i] if key in columns else x for key, x in options.items()},
-            )
-            return results if isinstance(results, tuple) else (results,)
+        def with_the_rest(*items: Any) -> Any:
+            current = given | dict(zip(varying, items))
+            return self.pyfunc(*[current[i] for i in range(len(args))], **{key: current[key] for key in options})
 
-        count = product(shape)
-        if count == 0 and self.otypes is None:
-            raise ValueError("cannot call `vectorize` on size 0 inputs unless `otypes` is set")
-        firsts = results_at(0) if count else (0.0,) * len(self.otypes)
-        models = [asarray(x, dtype) for x, dtype in zip(firsts, self.otypes or [None] * len(firsts))]
+        function = with_the_rest if options or self.excluded else self.pyfunc
+        shape, columns = self._columns([asarray(given[key]) for key in varying])
+        if product(shape) == 0:
+            if self.otypes is None:
+                raise ValueError("cannot call `vectorize` on size 0 inputs unless `otypes` is set")
+            outputs = [zeros(shape, dtype) for dtype in self.otypes]
+            return outputs[0] if len(outputs) == 1 else tuple(outputs)
+        first = function(*[column[0] for column in columns])
         # As in NumPy, a call that was made to find the dtypes does not count.
-        is_repeated = self.otypes is None and self.signature is None and not self.cache
-        lists: list[Any] = [[] if is_repeated or not count else [firsts[k]] for k in range(len(models))]
-        for i in range(0 if is_repeated else 1, count):
-            for items, result in zip(lists, results_at(i)):
-                items.append(result)
-        outputs = [_gathered(items, model, shape) for items, model in zip(lists, models)]
-        return outputs[0] if len(outputs) == 1 else tuple(outputs)
+        if self.otypes is None and self.signature is None and not self.cache:
+            results = [function(*items) for items in zip(*columns)]
+        else:
+            results = [first] + [function(*items) for items in zip(*[column[1:] for column in columns])]
+        if not isinstance(first, tuple):
+            return _gathered(results, asarray(first, self.otypes and self.otypes[0]), shape)
+        models = [asarray(x, self.otypes and self.otypes[k]) for k, x in enumerate(first)]
+        return tuple([_gathered([each[k] for each in results], model, shape) for k, model in enumerate(models)])
 
-    def _columns(self, arrays: dict[Any, Any]) -> tuple[tuple[int, ...], dict[Any, Any]]:
+    def _columns(self, arrays: list[Any]) -> tuple[tuple[int, ...], list[Any]]:
         """The shape of the loop, and for each argument its item at every trip."""
-        ranks = [0] * len(arrays) if self._cores is None else [len(axes) for axes in self._cores[0]]
+        ranks = [0] * len(arrays) if self._ranks is None else self._ranks
         if len(ranks) != len(arrays):
             raise TypeError(f"wrong number of arguments: expected {len(ranks)}, got {len(arrays)}")
-        if any([x.ndim < rank for x, rank in zip(arrays.values(), ranks)]):
+        if any([x.ndim < rank for x, rank in zip(arrays, ranks)]):
             raise ValueError(f"an argument has too few dimensions for the signature {self.signature}")
-        shape = broadcast_shapes(*[x.shape[: x.ndim - rank] for x, rank in zip(arrays.values(), ranks)])
-        columns = {}
-        for (key, x), rank in zip(arrays.items(), ranks):
-            core = x.shape[x.ndim - rank :]
-            items = broadcast_to(x, shape + core).reshape((product(shape), *core))
-            columns[key] = _elements(items) if self._cores is None else items
-        return shape, columns
+        cores = [x.shape[x.ndim - rank :] for x, rank in zip(arrays, ranks)]
+        shape = broadcast_shapes(*[x.shape[: x.ndim - rank] for x, rank in zip(arrays, ranks)])
+        columns = [broadcast_to(x, shape + core).reshape((product(shape), *core)) for x, core in zip(arrays, cores)]
+        return shape, [_elements(column) for column in columns] if self._ranks is None else columns

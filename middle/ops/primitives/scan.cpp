@@ -1,6 +1,7 @@
 // The primitives that work along one axis and keep its extent: running sums, products and extremes, and sorting.
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "middle/ops/rows.h"
 #include "middle/tensor/scalar.h"
@@ -48,25 +49,55 @@ Tensor eval_scan(Opcode code, Tensors x, const Attributes& attributes, const For
 }
 
 // An integer that orders as the element does, with NaN last and the two zeros equal. One sort then serves all dtypes.
-std::uint64_t sort_key(const Tensor& x, std::int64_t i) {
+template <class T>
+std::uint64_t sort_key(T element) {
   constexpr std::uint64_t kSign = std::uint64_t{1} << 63;
-  if (!is_float(x.dtype())) return static_cast<std::uint64_t>(x.int_at(i)) ^ (x.dtype() == DType::U64 ? 0 : kSign);
-  const double value = x.float_at(i);
-  if (std::isnan(value)) return ~std::uint64_t{0};
-  const auto bits = std::bit_cast<std::uint64_t>(value);
-  return value < 0 ? ~bits : bits | kSign;
+  if constexpr (std::is_floating_point_v<T>) {
+    if (std::isnan(element)) return ~std::uint64_t{0};
+    const auto bits = std::bit_cast<std::uint64_t>(static_cast<double>(element));
+    return element < 0 ? ~bits : bits | kSign;
+  } else {
+    return static_cast<std::uint64_t>(element) ^ (std::is_signed_v<T> ? kSign : 0);
+  }
+}
+
+using Keyed = std::pair<std::uint64_t, std::int64_t>;
+
+// A radix sort, from the highest bits in which the keys differ. It is stable, and takes linear time.
+void sort_by_keys(std::span<Keyed> items, std::span<Keyed> spare) {
+  constexpr std::size_t kFew = 32;
+  if (items.size() <= kFew) return std::sort(items.begin(), items.end());
+  const auto [least, most] = std::ranges::minmax(items | std::views::keys);
+  if (least == most) return;
+  const int bits = std::min(11, static_cast<int>(std::bit_width(items.size())) - 1);
+  const int shift = std::max(static_cast<int>(std::bit_width(most - least)) - bits, 0);
+  std::vector<std::size_t> ends(((most - least) >> shift) + 1);
+  for (const Keyed& item : items) ++ends[(item.first - least) >> shift];
+  std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), std::size_t{0});
+  for (const Keyed& item : items) spare[ends[(item.first - least) >> shift]++] = item;
+  std::ranges::copy(spare.first(items.size()), items.begin());
+  std::size_t start = 0;
+  for (const std::size_t end : ends) {
+    if (end - start > 1) sort_by_keys(items.subspan(start, end - start), spare);
+    start = end;
+  }
 }
 
 Tensor eval_argsort(Opcode /*code*/, Tensors x, const Attributes& attributes, const Form& result) {
   Tensor output = Tensor::uninitialized(DType::I64, result.shape);
   if (output.count() == 0) return output;
   const Split split(result.shape, attributes.axis());
+  const Tensor elements = x[0].cast(compute_dtype(x[0].dtype()));
   auto* out = output.mutable_data<std::int64_t>();
-  std::vector<std::pair<std::uint64_t, std::int64_t>> line(split.length);
+  std::vector<Keyed> line(split.length);
+  std::vector<Keyed> spare(split.length);
   for (std::int64_t number = 0; number < split.outer * split.inner; ++number) {
     const std::int64_t first = number / split.inner * split.length * split.inner + number % split.inner;
-    for (std::int64_t i = 0; i < split.length; ++i) line[i] = {sort_key(x[0], first + i * split.inner), i};
-    std::sort(line.begin(), line.end());
+    visit_compute<kAnyDType>(elements.dtype(), [&]<class T>(T) {
+      const T* in = elements.data<T>() + first;
+      for (std::int64_t i = 0; i < split.length; ++i) line[i] = {sort_key(in[i * split.inner]), i};
+    });
+    sort_by_keys(line, spare);
     for (std::int64_t i = 0; i < split.length; ++i) out[first + i * split.inner] = line[i].second;
   }
   return output;
