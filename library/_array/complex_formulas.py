@@ -13,6 +13,7 @@ import _msc
 from _array import complex_linalg
 from _array.axes import along
 from _array.dtypes import COMPLEX64, FLOAT16, part_code
+from _array.indexing import take_along_axis
 from _array.scans import scan
 from _array.sorting import lexsort
 from _msc import Array, imag, mul0, real, select
@@ -154,6 +155,29 @@ def _prod(z: Array, *axes: int) -> Any:
     return z
 
 
+def _order(compare: Callable[[Any, Any], Any]) -> Callable[[Array, Array], Any]:
+    """By the real parts, and then by the imaginary ones."""
+    return lambda a, b: select(real(a) == real(b), compare(imag(a), imag(b)), (real(a) < real(b)) & (a == a) & (b == b))
+
+
+def _position(sign: int) -> Callable[[Array, int], Any]:
+    def find(z: Array, axis: int) -> Any:
+        x, y = sign * real(z), sign * imag(z)
+        ties = select(x == _msc.reduce_max(x, axis, True), y, -math.inf)
+        return _msc.argmax(select(z != z, math.nan, ties), axis, True)
+
+    return find
+
+
+def _extreme(sign: int) -> Callable[..., Any]:
+    def find(z: Array, *axes: int) -> Any:
+        for axis in axes:
+            z = take_along_axis(z, _position(sign)(z, axis), axis)
+        return z
+
+    return find
+
+
 _FORMULAS: dict[str, Any] = {
     "div": _div, "pow": _pow, "sign": _sign, "sqrt": _sqrt, "exp": _exp, "expm1": _expm1, "log": _log, "log1p": _log1p,
     "sinh": _sinh, "cosh": _cosh, "tanh": _tanh, "asin": _asin, "acos": _acos, "acosh": _acosh, "atanh": _atanh,
@@ -162,6 +186,12 @@ _FORMULAS: dict[str, Any] = {
     "abs": lambda z: _msc.hypot(real(z), imag(z)),
     "eq": lambda a, b: (real(a) == real(b)) & (imag(a) == imag(b)),
     "ne": lambda a, b: (real(a) != real(b)) | (imag(a) != imag(b)),
+    "lt": _order(operator.lt), "le": _order(operator.le),
+    "argmax": _position(1), "argmin": _position(-1), "reduce_max": _extreme(1), "reduce_min": _extreme(-1),
+    "max": lambda a, b: select((b <= a) | (a != a), a, b),
+    "min": lambda a, b: select((a <= b) | (a != a), a, b),
+    "cummax": lambda z, axis: scan(_msc.max, z, axis),
+    "cummin": lambda z, axis: scan(_msc.min, z, axis),
     "argsort": lambda z, axis: lexsort((imag(z), real(z)), axis),
     "round": lambda z: _msc.complex(_msc.round(real(z)), _msc.round(imag(z))),
     "exp2": lambda z: _exp(_scaled(z, math.log(2))),

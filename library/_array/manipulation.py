@@ -102,7 +102,7 @@ def roll(input: Array, shifts: Any, dims: Any = None) -> Any:
         cut = -amount % max(shape[each], 1)
         pieces = input[along(each, slice(cut, None))], input[along(each, slice(cut))]
         input = _msc.reshape(_msc.concat(pieces, each), shape)  # The extent stays known though the cut may not be.
-    return input
+    return copy(input)
 
 
 def _repeated(x: Array, count: int, axis: int, each_element: bool) -> Any:

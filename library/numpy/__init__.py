@@ -47,7 +47,9 @@ from numpy._joining import (
     trim_zeros, vsplit, vstack, vstack as row_stack,
 )  # fmt: skip
 from numpy._mapping import apply_along_axis, apply_over_axes, piecewise, vectorize
-from numpy._memory import broadcast_arrays, broadcast_to, diagonal, may_share_memory, ravel, reshape, shares_memory
+from numpy._memory import (
+    broadcast_arrays, broadcast_to, diagonal, isfortran, may_share_memory, ravel, require, reshape, shares_memory,
+)  # fmt: skip
 from numpy._methods import attach as _attach_methods
 from numpy._ndarray import ndarray
 from numpy._padding import pad

@@ -138,7 +138,7 @@ def arange(start: Any = None, stop: Any = None, step: Any = None, dtype: Any = N
     is_whole = isinstance(start, int) and isinstance(stop, int) and isinstance(step, int)
     code = code_of(dtype, INT64 if is_whole else FLOAT64)
     positions = _msc.cast(_msc.iota(ndarray, range_length(start, stop, step)), code)
-    if start == 0 and step == 1:
+    if isinstance(start, int) and isinstance(step, int) and start == 0 and step == 1:  # A float may have a derivative.
         return positions
     # The step that is used is the difference of the first two elements, in the result's dtype.
     first_two = _msc.array(ndarray, [start, start + step], code)

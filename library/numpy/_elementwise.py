@@ -6,7 +6,7 @@ from typing import Any
 
 import _msc
 from _array import elementwise
-from _array.dtypes import FLOAT16
+from _array.dtypes import COMPLEX64, FLOAT16
 from _array.elementwise import conj, inexact, truth
 from _array.precision import rounded
 from numpy._creation import asarray
@@ -22,6 +22,13 @@ def _logical(name: str, combine: Callable[..., Any], fold: str | None, identity:
     return ufunc(name, 2, lambda a, b: combine(truth(a), truth(asarray(b))), fold, identity)
 
 
+def _sign(x: Any) -> Any:
+    """That of a complex number is the sign of its first part that is not 0."""
+    if x._code < COMPLEX64:
+        return _msc.sign(x)
+    return unboxed(rounded(_msc.sign(_msc.select(x.real == 0, x.imag, x.real)), x._code))
+
+
 def _ldexp(x: Any, exponent: Any) -> Any:
     if asarray(exponent)._code >= FLOAT16:
         raise TypeError("the exponent of ldexp() must be an integer")
@@ -34,7 +41,7 @@ def _heaviside(x: Any, at_zero: Any) -> Any:
 
 negative = ufunc("negative", 1, _msc.neg)
 absolute = ufunc("absolute", 1, _msc.abs)
-sign = ufunc("sign", 1, _msc.sign)
+sign = ufunc("sign", 1, _sign)
 invert = ufunc("invert", 1, _msc.not_)
 sqrt = ufunc("sqrt", 1, _msc.sqrt)
 cbrt = ufunc("cbrt", 1, _msc.cbrt)

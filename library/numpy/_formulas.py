@@ -13,16 +13,20 @@ from numpy._type_info import finfo
 from numpy._ufunc import operands
 
 
-def divmod(x1: Any, x2: Any) -> tuple[Any, Any]:
-    return floor_divide(x1, x2), remainder(x1, x2)
+def _stored(results: tuple[Any, Any], outs: tuple[Any, ...]) -> tuple[Any, ...]:
+    return tuple([store_out(unboxed(result), out) for result, out in zip(results, (*outs, None, None))])
 
 
-def modf(x: Any) -> tuple[Any, ...]:
-    return tuple([unboxed(part) for part in elementwise.modf(asarray(x))])
+def divmod(x1: Any, x2: Any, *outs: Any, out: Any = None) -> tuple[Any, ...]:
+    return _stored((floor_divide(x1, x2), remainder(x1, x2)), out or outs)
 
 
-def frexp(x: Any) -> tuple[Any, ...]:
-    return tuple([unboxed(part) for part in elementwise.frexp(asarray(x))])
+def modf(x: Any, *outs: Any, out: Any = None) -> tuple[Any, ...]:
+    return _stored(elementwise.modf(asarray(x)), out or outs)
+
+
+def frexp(x: Any, *outs: Any, out: Any = None) -> tuple[Any, ...]:
+    return _stored(elementwise.frexp(asarray(x)), out or outs)
 
 
 def round(a: Any, decimals: int = 0, out: Any = None) -> Any:

@@ -7,8 +7,8 @@ from typing import Any
 import _msc
 from _array import creation
 from _array.manipulation import broadcast_arrays, moveaxis, ravel
-from numpy import _elementwise, _memory, _reductions
-from numpy._creation import arange, array, asarray
+from numpy import _memory, _reductions
+from numpy._creation import arange, array, asarray, ones_like
 from numpy._dtype import KINDS, code_of
 from numpy._elementwise import equal, floor, log10, power
 from numpy._memory import diagonal
@@ -41,16 +41,21 @@ def logspace(
 def geomspace(start: Any, stop: Any, num: int = 50, endpoint: bool = True, dtype: Any = None, axis: int = 0) -> Any:
     if _reductions.any(equal(start, 0)) or _reductions.any(equal(stop, 0)):
         raise ValueError("Geometric sequence cannot include zero")
-    sign = _elementwise.sign(start)
-    result = sign * logspace(log10(sign * start), log10(sign * stop), num, endpoint)
+    start, stop = asarray(start) * 1.0, asarray(stop) * 1.0
+    # Ends on the negative axis, or on the imaginary one, are first turned onto the positive one.
+    turn = _msc.select((start.real < 0) & (stop.real < 0), -1, ones_like(start + stop))
+    if turn.dtype.kind == "c":
+        turn = _msc.select((start.real == 0) & (stop.real == 0), 1j * _msc.sign(start.imag), turn)
+    result = turn * logspace(log10(start / turn), log10(stop / turn), num, endpoint)
     result[:1] = start
     if endpoint and num > 1:
         result[-1] = stop
     return asarray(moveaxis(result, 0, axis), dtype)
 
 
-def eye(N: int, M: int | None = None, k: int = 0, dtype: Any = None) -> Any:
-    return creation.eye(ndarray, N, M, k, code_of(dtype))
+def eye(N: int, M: int | None = None, k: int = 0, dtype: Any = None, order: Any = "C") -> Any:
+    matrix = creation.eye(ndarray, N, M, k, code_of(dtype))
+    return matrix if order == "C" else asarray(matrix, order=order)
 
 
 def identity(n: int, dtype: Any = None) -> Any:

@@ -12,12 +12,13 @@ from _unused import hints
 from numpy import _creation, _shaping
 from numpy._creation import arange, asarray, ones
 from numpy._grids import linspace, meshgrid, tri
-from numpy._joining import column_stack, concatenate, stack
+from numpy._joining import concatenate, stack
 from numpy._memory import broadcast_arrays, broadcast_to, ravel
 from numpy._ndarray import ndarray, store_out
+from numpy._order import axis_order
 from numpy._reductions import prod
 from numpy._scalars import int64
-from numpy._shaping import atleast_1d, broadcast_shapes, resize
+from numpy._shaping import broadcast_shapes, resize
 from numpy._type_info import can_cast
 
 
@@ -192,28 +193,34 @@ class broadcast:
 
 
 class nditer:
-    """Visits the elements in row-major order, as views of rank 0."""
+    """Visits the elements as views of rank 0, by default in the order in which they lie in memory."""
 
-    def __init__(self, op: Any, flags: Any = (), op_flags: Any = (), order: str = "C") -> None:
+    def __init__(self, op: Any, flags: Any = (), op_flags: Any = (), order: str = "K") -> None:
         hints(op_flags)  # Every operand can be written.
-        if order == "F" or set(flags or ()) - {"multi_index", "c_index", "refs_ok", "zerosize_ok"}:
-            raise NotImplementedError("msc's nditer is row-major, and has the flags 'multi_index' and 'c_index' only")
+        if set(flags or ()) - {"multi_index", "c_index", "refs_ok", "zerosize_ok"}:
+            raise NotImplementedError("msc's nditer has the flags 'multi_index' and 'c_index' only")
         self.operands = tuple([asarray(x) for x in (op if isinstance(op, (list, tuple)) else [op])])
         self.shape = broadcast_shapes(*[x.shape for x in self.operands])
         self._arrays = [x if x.shape == self.shape else broadcast_to(x, self.shape) for x in self.operands]
-        self._keys = list(ndindex(self.shape))
-        self.index = 0
+        orders = {tuple(axis_order(order, x.ndim, x) or range(x.ndim)) for x in self._arrays}
+        self._axes = orders.pop() if len(orders) == 1 else tuple(range(len(self.shape)))
+        self.itersize, self.iterindex = self._arrays[0].size, 0
 
     @property
     def finished(self) -> bool:
-        return self.index >= len(self._keys)
+        return bool(self.iterindex >= self.itersize)
 
     @property
     def multi_index(self) -> tuple[int, ...]:
-        return self._keys[self.index]
+        key = indexing.unravel_index(self.iterindex, [self.shape[axis] for axis in self._axes])
+        return tuple([key[self._axes.index(axis)] for axis in range(len(self.shape))])
+
+    @property
+    def index(self) -> int:
+        return int(ravel_multi_index(self.multi_index, self.shape))
 
     def iternext(self) -> bool:
-        self.index += 1
+        self.iterindex += 1
         return not self.finished
 
     def __getitem__(self, operand: int) -> Any:
@@ -222,10 +229,14 @@ class nditer:
     def __setitem__(self, operand: int, value: Any) -> None:
         self._arrays[operand][self.multi_index] = value
 
+    def _visit(self, position: int) -> Any:
+        self.iterindex = position
+        return self[0] if len(self._arrays) == 1 else tuple([self[i] for i in range(len(self._arrays))])
+
     def __iter__(self) -> Iterator[Any]:
-        while not self.finished:
-            yield self[0] if len(self._arrays) == 1 else tuple([self[i] for i in range(len(self._arrays))])
-            self.iternext()
+        for position in range(self.iterindex, self.itersize):
+            yield self._visit(position)
+        self.iterindex = self.itersize
 
     def __enter__(self) -> "nditer":
         return self
@@ -254,6 +265,19 @@ def _pieces(key: Any) -> list[Any]:
     return [_spanned(item) if isinstance(item, slice) else item for item in items]
 
 
+def _joined(pieces: list[Any], *defaults: int) -> Any:
+    """A leading string "axis, rank, place" overrides the defaults. A piece of too low a rank starts at that place."""
+    given = [int(word) for word in pieces.pop(0).split(",")] if pieces and isinstance(pieces[0], str) else []
+    axis, rank, place = *given, *defaults[len(given) :]
+
+    def widened(x: Any) -> Any:
+        missing = max(rank - x.ndim, 0)
+        before = min(place if place >= 0 else place + missing + 1, missing)
+        return x.reshape((1,) * before + x.shape + (1,) * (missing - before))
+
+    return concatenate([widened(asarray(piece)) for piece in pieces], axis)
+
+
 def _grids(key: Any, sparse: bool) -> Any:
     grids = meshgrid(*_pieces(key), sparse=sparse, indexing="ij")
     return grids[0] if isinstance(key, slice) else grids if sparse else stack(grids)
@@ -261,7 +285,7 @@ def _grids(key: Any, sparse: bool) -> Any:
 
 s_ = _Subscript(lambda key: key)
 index_exp = _Subscript(lambda key: key if isinstance(key, tuple) else (key,))
-r_ = _Subscript(lambda key: concatenate([atleast_1d(piece) for piece in _pieces(key)]))
-c_ = _Subscript(lambda key: column_stack(_pieces(key)))
+r_ = _Subscript(lambda key: _joined(_pieces(key), 0, 1, -1))
+c_ = _Subscript(lambda key: _joined(_pieces(key), -1, 2, 0))
 mgrid = _Subscript(lambda key: _grids(key, sparse=False))
 ogrid = _Subscript(lambda key: _grids(key, sparse=True))

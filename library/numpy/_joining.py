@@ -18,23 +18,29 @@ def _parts(arrays: Any) -> list[Any]:
     return parts
 
 
-def concatenate(arrays: Any, axis: int | None = 0, out: Any = None, *, dtype: Any = None) -> Any:
+def _cast(joined: Any, dtype: Any, casting: str) -> Any:
+    return joined if dtype is None else joined.astype(dtype, casting=casting, copy=False)
+
+
+def concatenate(
+    arrays: Any, axis: int | None = 0, out: Any = None, *, dtype: Any = None, casting: str = "same_kind"
+) -> Any:
     parts = _parts(arrays) if axis is not None else [ravel(a) for a in _parts(arrays)]
     if parts[0].ndim == 0:
         raise ValueError("zero-dimensional arrays cannot be concatenated")
-    return store_out(asarray(manipulation.concat(parts, axis_of(axis or 0, parts[0].ndim)), dtype), out)
+    return store_out(_cast(manipulation.concat(parts, axis_of(axis or 0, parts[0].ndim)), dtype, casting), out)
 
 
-def stack(arrays: Any, axis: int = 0, out: Any = None, *, dtype: Any = None) -> Any:
-    return store_out(asarray(manipulation.stack(_parts(arrays), axis), dtype), out)
+def stack(arrays: Any, axis: int = 0, out: Any = None, *, dtype: Any = None, casting: str = "same_kind") -> Any:
+    return store_out(_cast(manipulation.stack(_parts(arrays), axis), dtype, casting), out)
 
 
-def vstack(tup: Any, *, dtype: Any = None) -> Any:
-    return asarray(manipulation.vstack(_parts(tup)), dtype)
+def vstack(tup: Any, *, dtype: Any = None, casting: str = "same_kind") -> Any:
+    return _cast(manipulation.vstack(_parts(tup)), dtype, casting)
 
 
-def hstack(tup: Any, *, dtype: Any = None) -> Any:
-    return asarray(manipulation.hstack(_parts(tup)), dtype)
+def hstack(tup: Any, *, dtype: Any = None, casting: str = "same_kind") -> Any:
+    return _cast(manipulation.hstack(_parts(tup)), dtype, casting)
 
 
 def dstack(tup: Any) -> Any:
@@ -89,7 +95,7 @@ def _spliced(a: Any, axis: int, place: Any, dropped: int, added: list[Any]) -> A
     """The shape is known even if the place is not."""
     joined = concatenate([a[along(axis, slice(place))], *added, a[along(axis, slice(place + dropped, None))]], axis)
     extent = a.shape[axis] - dropped + sum([part.shape[axis] for part in added])
-    return _msc.reshape(joined, (*a.shape[:axis], extent, *a.shape[axis + 1 :]))
+    return _msc.reshape(joined, (*a.shape[:axis], extent, *a.shape[axis + 1 :])).copy()
 
 
 def delete(arr: Any, obj: Any, axis: int | None = None) -> Any:

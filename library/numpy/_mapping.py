@@ -68,10 +68,6 @@ def _elements(a: Any) -> Any:
     return _msc.cast(a, {"f": FLOAT64, "c": COMPLEX128}.get(a.dtype.kind, a._code))
 
 
-def _gathered(items: list[Any], model: Any, shape: tuple[int, ...]) -> Any:
-    return array(items, model.dtype.char).reshape(shape + model.shape)  # A letter leaves the width of text open.
-
-
 class vectorize:
     def __init__(
         self, pyfunc: Any = None, otypes: Any = None, doc: str | None = None, excluded: Any = None, cache: bool = False,
@@ -85,8 +81,8 @@ class vectorize:
 
     def __call__(self, *args: Any, **options: Any) -> Any:
         if self.pyfunc is None:  # It is a decorator with settings.
-            return vectorize(*args, self.otypes, self.__doc__, self.excluded, self.cache, self.signature)
-        given = {**dict(enumerate(args)), **options}
+            return vectorize(args[0], self.otypes, self.__doc__, self.excluded, self.cache, self.signature)
+        given: dict[Any, Any] = {**dict(enumerate(args)), **options}
         varying = [key for key in given if key not in self.excluded]
         if not varying:
             return self.pyfunc(*args, **options)
@@ -109,9 +105,19 @@ class vectorize:
         else:
             results = [first] + [function(*items) for items in zip(*[column[1:] for column in columns])]
         if not isinstance(first, tuple):
-            return _gathered(results, asarray(first, self.otypes and self.otypes[0]), shape)
+            return self._gathered(results, asarray(first, self.otypes and self.otypes[0]), shape)
         models = [asarray(x, self.otypes and self.otypes[k]) for k, x in enumerate(first)]
-        return tuple([_gathered([each[k] for each in results], model, shape) for k, model in enumerate(models)])
+        return tuple([self._gathered([each[k] for each in results], model, shape) for k, model in enumerate(models)])
+
+    def _gathered(self, items: list[Any], model: Any, shape: tuple[int, ...]) -> Any:
+        if self.signature is not None or model.ndim == 0:
+            return array(items, model.dtype.char).reshape(shape + model.shape)  # A letter leaves text's width open.
+        if model.dtype.kind != "O":
+            raise ValueError("setting an array element with a sequence.")
+        objects = zeros(len(items), object)
+        for i, item in enumerate(items):
+            objects[i] = item
+        return objects.reshape(shape)
 
     def _columns(self, arrays: list[Any]) -> tuple[tuple[int, ...], list[Any]]:
         """The shape of the loop, and for each argument its item at every trip."""

@@ -50,6 +50,20 @@ def diagonal(a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Any:
     return _msc.strided_view(corner, (*shape[:-2], min(shape[-2:])), (*strides[:-2], strides[-2] + strides[-1]), True)
 
 
+def isfortran(a: Any) -> bool:
+    return bool(a.flags.f_contiguous and not a.flags.c_contiguous)
+
+
+def require(a: Any, dtype: Any = None, requirements: Any = None) -> Any:
+    letters = {name[0].upper() for name in requirements or ()}
+    if {"C", "F"} <= letters:
+        raise ValueError('Cannot specify both "C" and "F" order')
+    order = "F" if "F" in letters else "C" if "C" in letters else "A"
+    a = _creation.array(a, dtype, copy=False, order=order, subok="E" not in letters)
+    is_lacking = ("O" in letters and a.base is not None) or any([not a.flags[each] for each in letters & {"W", "A"}])
+    return a.copy(order) if is_lacking else a
+
+
 def _bounds(a: Any) -> tuple[Any, int, int]:
     """The owner of the memory, the first byte and the one past the last."""
     owner, start = _msc.memory_of(a)

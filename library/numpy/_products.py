@@ -57,7 +57,9 @@ def _term(labels: Any) -> str:
     return "".join(["..." if label is ... else _LETTERS[label] for label in labels])
 
 
-def einsum(*operands: Any, out: Any = None, dtype: Any = None, optimize: Any = False) -> Any:
+def einsum(
+    *operands: Any, out: Any = None, dtype: Any = None, order: Any = "K", casting: str = "safe", optimize: Any = False
+) -> Any:
     hints(optimize)  # The order of contraction is always chosen.
     if isinstance(operands[0], str):
         equation, operands = operands[0], operands[1:]
@@ -66,4 +68,5 @@ def einsum(*operands: Any, out: Any = None, dtype: Any = None, optimize: Any = F
         equation += "->" + _term(operands[-1]) if len(operands) % 2 else ""
         operands = operands[:-1:2]
     common = dtype or result_type(*[asarray(x).dtype for x in operands])
-    return store_out(products.einsum(equation, *[asarray(x, common) for x in operands])[()], out)
+    result = products.einsum(equation, *[asarray(x).astype(common, casting=casting, copy=False) for x in operands])
+    return store_out((result if order == "K" else asarray(result, order=order))[()], out)

@@ -1,6 +1,8 @@
 """Reductions and running totals."""
 
+import builtins
 import math
+from types import GeneratorType
 from typing import Any
 
 import _msc
@@ -36,6 +38,8 @@ def sum(
     a: Any, axis: Any = None, dtype: Any = None, out: Any = None, keepdims: bool = False, initial: Any = None,
     where: Any = True,
 ) -> Any:  # fmt: skip
+    if isinstance(a, GeneratorType):
+        return store_out(unboxed(asarray(builtins.sum(a))), out)
     a = _terms(a, dtype)
     result = _msc.sum(a if where is True else masked(a, _mask(a, where), 0), _axes(a, axis), keepdims)
     return store_out(result if initial is None else result + a.dtype.type(initial), out)

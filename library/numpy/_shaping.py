@@ -4,7 +4,7 @@ from typing import Any
 
 import _msc
 from _array import manipulation
-from _array.axes import as_tuple, axis_of, product
+from _array.axes import along, as_tuple, axis_of, product
 from numpy._creation import arange, asarray, zeros
 from numpy._memory import ravel
 
@@ -43,7 +43,12 @@ def expand_dims(a: Any, axis: Any) -> Any:
 
 
 def squeeze(a: Any, axis: Any = None) -> Any:
-    return manipulation.squeeze(asarray(a), axis)
+    a = asarray(a)
+    if axis is not None or _msc.is_known(a.size):
+        return manipulation.squeeze(a, axis)
+    for each in range(a.ndim - 1, -1, -1):  # The rank is decided at run time.
+        a = a[(*along(each, 0), ...)] if a.shape[each] == 1 else a
+    return a
 
 
 def _at_least(arrays: tuple[Any, ...], rank: int) -> Any:

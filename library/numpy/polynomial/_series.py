@@ -100,7 +100,8 @@ class Series:
         return self._family.value(offset + scale * x, self.coef)
 
     def linspace(self, n: int = 100, domain: Any = None) -> tuple[Any, Any]:
-        x = np.linspace(*_interval(domain, self.domain), n)
+        start, stop = _interval(domain, self.domain)
+        x = np.linspace(start, stop, n)
         return x, self(x)
 
     def deriv(self, m: int = 1) -> Any:
