@@ -172,7 +172,8 @@ def _select(pool: tuple[Any, ...], r: int, rest: Callable[..., tuple[Any, ...]])
 
 def permutations(iterable: Iterable[Any], r: int | None = None) -> Iterator[tuple[Any, ...]]:
     pool = tuple(iterable)
-    r = len(pool) if r is None else r
+    # It is the depth of a recursion, so it must not be left to run time. A set needs its value now.
+    [r] = {len(pool) if r is None else r}
     return _select(pool if r <= len(pool) else (), r, lambda pool, i, _: pool[:i] + pool[i + 1 :])
 
 

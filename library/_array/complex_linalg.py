@@ -1,4 +1,4 @@
-"""The primitives of linear algebra on complex matrices. middle/ir/opcode.h gives the layouts of their results.
+"""Solutions, determinants and Cholesky factors of complex matrices. middle/ir/opcode.h gives their layouts.
 
 Most run on the real matrix in which each number x + iy is the block [[x, -y], [y, x]]. Products, inverses and
 triangular factors of such matrices have the same form.
@@ -8,10 +8,10 @@ from typing import Any
 
 import _msc
 from _array import linalg
-from _array.creation import diag_embed, identity, iota, tril, triu
-from _array.elementwise import conj
+from _array.creation import diag_embed, full, iota, tril, triu
 from _array.indexing import diagonal
-from _array.linalg import adjoint, hermitian
+from _array.linalg import hermitian
+from _array.manipulation import stack
 from _msc import Array, imag, real, select
 
 
@@ -31,9 +31,20 @@ def _as_blocks(z: Array) -> Any:
 
 
 def _solve(a: Any, b: Any, structure: int) -> Any:
-    if structure != linalg.GENERAL:
-        a = triu(a) if structure == linalg.UPPER else tril(a)
-    return _from_columns(linalg.solve(_as_blocks(a), _as_columns(b)))
+    if structure == linalg.GENERAL:
+        return _from_columns(linalg.solve(_as_blocks(a), _as_columns(b)))
+    # With a diagonal of ones, the matrix of blocks is triangular too.
+    pivots = diagonal(a)[..., None]
+    a = linalg.unit_diagonal((triu(a) if structure == linalg.UPPER else tril(a)) / pivots)
+    return _from_columns(linalg.solve(_as_blocks(a), _as_columns(b / pivots), structure))
+
+
+def _solve_banded(band: Any, b: Any, use: int, lower: int, upper: int) -> Any:
+    """The two columns of a block hold (x, y) and (-y, x), the second of them one diagonal higher."""
+    edge = full(real(band), (*band.shape[:-2], 1, band.shape[-1]), 0)
+    first, second = _msc.concat([edge, _as_columns(band)], -2), _msc.concat([_as_columns(band * 1j), edge], -2)
+    blocks = _msc.reshape(stack([first, second], -1), (*first.shape[:-1], 2 * band.shape[-1]))
+    return _from_columns(_msc.apply("solve_banded", [blocks, _as_columns(b)], use, 2 * lower + 1, 2 * upper + 1))
 
 
 def _signed_pivots(a: Array) -> Any:
@@ -55,8 +66,7 @@ def _det(a: Any) -> Any:
     result, sizes = _msc.prod(pivots, -1, True)[..., None], abs(pivots)
     # Elimination divides by each pivot but the last, so its derivatives fail where one of those vanishes.
     if _msc.is_tracing() and not _msc.prod(sizes[..., :-1] > 1e-6 * _msc.reduce_max(sizes, -1, True)):
-        polynomial = _polynomial_det(a)
-        return _msc.stop_gradient(result) + (polynomial - _msc.stop_gradient(polynomial))
+        return linalg.with_derivative(result, _polynomial_det(a))
     return result
 
 
@@ -65,54 +75,7 @@ def _log_det(a: Any) -> Any:
     return _msc.concat([_msc.prod(_msc.sign(pivots), -2, True), _msc.sum(_msc.log(abs(pivots)), -2, True)], -2)
 
 
-def _reflector(column: Array, start: int) -> Any:
-    """The unitary matrix that leaves the first `start` elements alone, and gathers the rest into one real number."""
-    rows = iota(column, column.shape[-2])[:, None]
-    tail, lead = select(rows >= start, column, 0), column[..., start : start + 1, :]
-    length, phase = _msc.sqrt(real(adjoint(tail) @ tail)), select(lead == 0, 1, _msc.sign(lead))
-    normal = tail + select(rows == start, phase * length, 0)
-    square = real(adjoint(normal) @ normal)
-    mirror = identity(column, column.shape[-2]) - normal @ adjoint(normal) * (2 / select(square == 0, 1, square))
-    return select(rows == start, conj(phase), 1) * mirror
-
-
-def _eigh(a: Array) -> Any:
-    """Reflections make the matrix real and tridiagonal."""
-    a, basis = hermitian(a), identity(a, a.shape[-1])
-    for k in range(a.shape[-1] - 1):
-        turn = _reflector(a[..., k : k + 1], k + 1)
-        a, basis = turn @ a @ adjoint(turn), basis @ adjoint(turn)
-    values, vectors = linalg.eigh(real(a))
-    return _msc.concat([values[..., None, :], basis @ vectors], -2)
-
-
-def _tall_svd(a: Array) -> tuple[Any, Any, Any]:
-    """Reflections on both sides make the matrix real and bidiagonal."""
-    left, right = identity(a, a.shape[-2]), identity(a, a.shape[-1])
-    for k in range(a.shape[-1]):
-        turn = _reflector(a[..., k : k + 1], k)
-        a, left = turn @ a, left @ adjoint(turn)
-        if k + 1 < a.shape[-1]:
-            turn = adjoint(_reflector(adjoint(a[..., k : k + 1, :]), k + 1))
-            a, right = a @ turn, right @ turn
-    u, values, v = linalg.svd(real(a))
-    return left @ u, values, right @ v
-
-
-def _svd(a: Array) -> Any:
-    u, values, v = _tall_svd(adjoint(a))[::-1] if a.shape[-2] < a.shape[-1] else _tall_svd(a)
-    return _msc.concat([values[..., None, :], v, u], -2)
-
-
-def _qr(a: Array) -> Any:
-    basis = identity(a, a.shape[-2])
-    for k in range(a.shape[-1]):
-        turn = _reflector(a[..., k : k + 1], k)
-        a, basis = turn @ a, basis @ adjoint(turn)
-    return basis[..., : a.shape[-1]]
-
-
 FORMULAS: dict[str, Any] = {
-    "solve": _solve, "det": _det, "log_det": _log_det, "eigh": _eigh, "svd": _svd, "qr": _qr,
+    "solve": _solve, "solve_banded": _solve_banded, "det": _det, "log_det": _log_det,
     "cholesky": lambda a: _from_columns(_msc.apply("cholesky", [_as_blocks(hermitian(a))])[..., 0::2]),
 }  # fmt: skip

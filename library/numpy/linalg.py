@@ -1,12 +1,13 @@
 """Linear algebra. It computes in float64, and gives float32 for float32."""
 
 from collections import namedtuple
-from functools import reduce
 from typing import Any
 
+import _msc
 from _array import linalg
-from _array.axes import axes_of
-from _array.creation import identity
+from _array.axes import axes_of, product
+from _array.creation import identity, tril
+from _array.manipulation import matrix_transpose, moveaxis
 from numpy import _reductions
 from numpy._creation import as_inexact, asarray, zeros
 from numpy._elementwise import conjugate
@@ -48,6 +49,24 @@ def solve(a: Any, b: Any) -> Any:
     return result[..., 0] if are_vectors else result
 
 
+def tensorsolve(a: Any, b: Any, axes: Any = None) -> Any:
+    a, b = asarray(a), asarray(b)
+    if axes is not None:
+        a = moveaxis(a, axes, range(-len(axes), 0))
+    unknowns = a.shape[b.ndim :]
+    order = product(unknowns)
+    if a.size != order * order:
+        raise LinAlgError("Input arrays must satisfy the requirement prod(a.shape[b.ndim:]) == prod(a.shape[:b.ndim])")
+    return solve(a.reshape(order, order), b.ravel()).reshape(unknowns)
+
+
+def tensorinv(a: Any, ind: int = 2) -> Any:
+    if ind <= 0:
+        raise ValueError("Invalid ind argument.")
+    a = asarray(a)
+    return inv(a.reshape(product(a.shape[ind:]), -1)).reshape(a.shape[ind:] + a.shape[:ind])
+
+
 def inv(a: Any) -> Any:
     a = _matrices(a, square=True)
     return solve(a, broadcast_to(identity(a, a.shape[-1]), a.shape))
@@ -63,25 +82,31 @@ def slogdet(a: Any) -> Any:
 
 
 def cholesky(a: Any) -> Any:
-    result = linalg.cholesky(_matrices(a, square=True))
-    if _reductions.any(result != result):
+    a = linalg.as_hermitian(_matrices(a, square=True))
+    result = linalg.cholesky(a)
+    corner = result[..., :1, :1]
+    if _reductions.any(corner != corner) and not _reductions.any(tril(a != a)):
         raise LinAlgError("Matrix is not positive definite")
     return result
 
 
 def qr(a: Any, mode: str = "reduced") -> Any:
-    if mode not in ("reduced", "complete", "r"):
+    if mode not in ("reduced", "complete", "r", "raw"):
         raise ValueError(f"Unrecognized mode {mode!r}")
     a = _matrices(a)
-    q, r = [x.astype(a.dtype) for x in linalg.qr(asarray(a, promote_types(a.dtype, float)), mode == "complete")]
-    return r if mode == "r" else QRResult(Q=q, R=r)
+    wide = asarray(a, promote_types(a.dtype, float))
+    first, second = linalg.reflections(wide) if mode == "raw" else linalg.qr(wide, mode == "complete")
+    first, second = asarray(first, a.dtype), asarray(second, a.dtype)
+    if mode == "raw":
+        return matrix_transpose(first), second
+    return second if mode == "r" else QRResult(Q=first, R=second)
 
 
 def eigh(a: Any, UPLO: str = "L") -> Any:
     if UPLO.upper() not in ("L", "U"):
         raise ValueError("UPLO argument must be 'L' or 'U'")
     a = _matrices(a, square=True)
-    values, vectors = linalg.eigh(a if UPLO.upper() == "L" else linalg.adjoint(a))
+    values, vectors = linalg.eigh(linalg.as_hermitian(a if UPLO.upper() == "L" else linalg.adjoint(a)))
     return EighResult(eigenvalues=values, eigenvectors=vectors)
 
 
@@ -94,7 +119,7 @@ def eig(a: Any) -> Any:
     if not linalg.is_finite(a):
         raise LinAlgError("Array must not contain infs or NaNs")
     values, vectors = linalg.eig(a)
-    if not _reductions.any(values.imag):
+    if a.dtype.kind != "c" and not _reductions.any(values.imag):
         values, vectors = values.real.copy(), vectors.real.copy()
     return EigResult(eigenvalues=values, eigenvectors=vectors)
 
@@ -152,13 +177,45 @@ def lstsq(a: Any, b: Any, rcond: Any = -1) -> tuple[Any, Any, Any, Any]:
 
 def matrix_power(a: Any, n: int) -> Any:
     _matrices(a, square=True)
+    if not hasattr(n, "__index__"):
+        raise TypeError("exponent must be an integer")
     return linalg.matrix_power(inv(a) if n < 0 else asarray(a), abs(n.__index__()))
 
 
-def multi_dot(arrays: Any) -> Any:
-    if len(arrays) < 2:
+def _cheapest_splits(extents: list[int]) -> dict[tuple[int, int], int]:
+    """For the product of the factors from `first` up to `end`, the split that takes the fewest multiplications."""
+    count = len(extents) - 1
+    costs = {(k, k + 1): 0 for k in range(count)}
+    splits = {}
+    for length in range(2, count + 1):
+        for first in range(count - length + 1):
+            end = first + length
+            costs[first, end], splits[first, end] = min(
+                (costs[first, k] + costs[k, end] + extents[first] * extents[k] * extents[end], k)
+                for k in range(first + 1, end)
+            )
+    return splits
+
+
+def multi_dot(arrays: Any, *, out: Any = None) -> Any:
+    factors = [asarray(a) for a in arrays]
+    if len(factors) < 2:
         raise ValueError("Expecting at least two arrays.")
-    return reduce(dot, arrays)
+    if len(factors) == 2:
+        return dot(factors[0], factors[1], out)
+    for k, a in enumerate(factors):
+        if a.ndim != 2 and (a.ndim != 1 or 0 < k < len(factors) - 1):
+            raise LinAlgError(f"{a.ndim}-dimensional array given. Array must be two-dimensional")
+    extents = [len(factors[0]) if factors[0].ndim == 2 else 1, *[len(a) for a in factors[1:]]]
+    extents.append(factors[-1].shape[1] if factors[-1].ndim == 2 else 1)
+    splits = _cheapest_splits([n if _msc.is_constant(n) else 1000 for n in extents])
+
+    def chain(first: int, end: int, out: Any = None) -> Any:
+        if end == first + 1:
+            return factors[first]
+        return dot(chain(first, splits[first, end]), chain(splits[first, end], end), out)
+
+    return chain(0, len(factors), out)
 
 
 def norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> Any:
@@ -172,4 +229,8 @@ def norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> A
 
 
 def cond(x: Any, p: Any = None) -> Any:
-    return linalg.cond(_matrices(x, square=p not in (None, 2, -2)), p)[()]
+    x = _matrices(x, square=p not in (None, 2, -2))
+    if x.shape[-2] * x.shape[-1] == 0:
+        raise LinAlgError("cond is not defined on empty arrays")
+    result = linalg.cond(x, p)
+    return (_converged(result) if p in (None, 2, -2) else result)[()]

@@ -18,11 +18,6 @@ constexpr Primitive kStructureRows[] = {
     {Convolution, "convolution"},
     {Special, "special"},
 
-    {Lu, "lu"},
-    {SolveBanded, "solve_banded"},
-    {Sylvester, "sylvester"},
-    {Sqrtm, "sqrtm"},
-
     {Draw, "draw"},
     {Push, "push"},
     {Pop, "pop"},

@@ -125,7 +125,7 @@ void add_reductions_and_matrices(std::vector<Sample>& samples) {
   for (const Opcode code : {ArgMax, ArgMin, CumSum, CumProd, CumMax, CumMin, ArgSort})
     samples.push_back(plain(code, {{2, 4, 2}}, {}, {1}));
   const Extents square{2, 3, 3};
-  for (const Opcode code : {Det, LogDet, Cofactor, Qr, Svd, Eig})
+  for (const Opcode code : {Det, LogDet, Cofactor, Qr, Svd, Eig, Lu, Sqrtm})
     samples.push_back({code, {square}, [=](const Terms& x) { return use(code, {0.5 * regular(x[0])}); }});
   for (const Opcode code : {Cholesky, Eigh})
     samples.push_back({code, {square}, [=](const Terms& x) { return use(code, {0.25 * gram(regular(x[0]))}); }});
@@ -133,10 +133,22 @@ void add_reductions_and_matrices(std::vector<Sample>& samples) {
     samples.push_back({Solve, {square, {2, 3, 2}}, [=](const Terms& x) {
                          return use(Solve, {regular(x[0]), x[1]}, {}, {structure});
                        }});
-  samples.insert(samples.end(),
-                 {plain(Recurrence, {{2, 4}, {2, 4}}, {}, {1}), plain(MatMul, {{2, 3}, {3, 2}}),
-                  plain(MatMul, {{2, 1, 3}, {2, 3, 2}}), plain(Cofactor, {{4, 4}, {4, 4}}), plain(Qr, {{4, 2}}),
-                  plain(Svd, {{4, 2}}), plain(Svd, {{2, 3}}), plain(Fft, {{2, 6, 2}}, {}, {-1})});
+  for (const Opcode code : {Qr, Svd, Eig, Lu, Sqrtm})
+    samples.push_back({code, {square, square}, [=](const Terms& x) { return use(code, {0.5 * regular(x[0]), x[1]}); }});
+  for (const std::int64_t band_use : {0, 1})
+    samples.push_back({SolveBanded, {{2, 3, 4}, {2, 4, 2}}, [=](const Terms& x) {
+                         return use(SolveBanded, {1 + x[0], 0.01 * x[1]}, {}, {band_use, 0, 2});
+                       }});
+  const std::vector<Extents> equation{{2, 2}, {3, 3}, {2, 3}, {2, 2}, {3, 3}, {2, 3}};
+  for (const int count : {3, 6})
+    samples.push_back({Sylvester, {equation.begin(), equation.begin() + count}, [](Terms x) {
+                         x[0] = regular(x[0]);
+                         return use(Sylvester, x);
+                       }});
+  samples.insert(samples.end(), {plain(Recurrence, {{2, 4}, {2, 4}}, {}, {1}), plain(MatMul, {{2, 3}, {3, 2}}),
+                                 plain(MatMul, {{2, 1, 3}, {2, 3, 2}}), plain(Cofactor, {{4, 4}, {4, 4}}),
+                                 plain(Qr, {{4, 2}}), plain(Svd, {{4, 2}}), plain(Svd, {{2, 3}}), plain(Lu, {{3, 2}}),
+                                 plain(Lu, {{2, 3}}), plain(Fft, {{2, 6, 2}}, {}, {-1})});
 }
 
 const std::vector<Sample>& samples() {

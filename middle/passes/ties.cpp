@@ -146,8 +146,12 @@ void add_term(Builder& b, const Limit& limit) {
   b.reopen(body);
   b.set_location(op.location);
   const Term system = emit(StopGradient, {{b, op.results[0]}});
-  const Term matrix(b, op.operands[0]);
-  const Ties ties = ties_of(op.code, system, emit(Retie, {matrix.like(0), matrix}));
+  const auto change_of = [&](std::size_t part) {
+    if (part == op.operands.size()) return Term();
+    const Term matrix(b, op.operands[part]);
+    return emit(Retie, {matrix.like(0), matrix});
+  };
+  const Ties ties = ties_of(op.code, system, {change_of(0), change_of(1)});
 
   Values zeros;
   b.open();

@@ -7,7 +7,6 @@ from typing import Any
 
 import _msc
 from _array import linalg
-from _array.creation import identity
 from _array.products import vecdot
 from _unused import hints
 from mindspore._arguments import one_of
@@ -57,7 +56,7 @@ def solve_triangular(
     hints(overwrite_b, debug, check_finite)
     a = decomposition.matrices(_floats(a), "solve_triangular")
     if unit_diagonal:
-        a = _msc.select(identity(a, a.shape[-1]) == 1, 1, a)
+        a = linalg.unit_diagonal(a)
     if one_of(trans, (0, 1, 2, "N", "T", "C"), "trans") not in (0, "N"):
         a, lower = a.mT if trans in (1, "T") else a.mH, not lower
     return _on_columns(lambda columns: linalg.solve(a, columns, linalg.LOWER if lower else linalg.UPPER), a, b)

@@ -296,7 +296,7 @@ def argsort(x: Array, axis: int | None) -> Any:
 def search_sorted(sorted: Array, keys: Array, right: bool) -> Any:
     """Where each key would go along the last axis. The other axes, and the dtypes, are the same."""
 
-def apply(primitive: str, operands: list[Any], attribute: int = ...) -> Any:
+def apply(primitive: str, operands: list[Any], *attributes: int) -> Any:
     """A tensor primitive by its name in the IR, with no promotion or broadcasting."""
 
 def matmul(a: _Operand, b: _Operand) -> Any:
@@ -362,6 +362,15 @@ def staging() -> bool:
 
 def is_tracing() -> bool:
     """Whether what is being computed may be compiled or differentiated."""
+
+def is_recording() -> bool:
+    """Whether host code is running under a derivative."""
+
+def unrecorded(fn: Callable[[], Any]) -> Any:
+    """`fn()`, of which a recording holds nothing, so that it may call what has no derivative."""
+
+def open_derivatives() -> int:
+    """How many derivatives are being taken of the running code: the highest order that it can be asked for."""
 
 def compilations() -> int: ...
 def mutable(number: _Number) -> Any: ...

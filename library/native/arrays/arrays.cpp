@@ -8,7 +8,7 @@ namespace msc::arrays {
 namespace {
 
 Value apply_primitive(const py::Args& args) {
-  args.expect("apply", 2, 3);
+  args.expect("apply", 2, 5);
   const ir::Primitive* row = ir::primitive_named(py::text_of(args[0]));
   const std::vector<Value> arrays = py::collect(args[1]);
   if (!row || !row->is_tensor_primitive() || arrays.empty())
@@ -19,7 +19,7 @@ Value apply_primitive(const py::Args& args) {
   operands.reserve(arrays.size());
   for (const Value& array : arrays) operands.push_back(array_argument(array, row->name).read());
   ir::Attributes attributes;
-  if (args.size() == 3) attributes.ints = {py::to_int(args[2])};
+  for (std::size_t i = 2; i < args.size(); ++i) attributes.ints.push_back(py::to_int(args[i]));
   return make_array(family, tracing::apply(row->code, operands, attributes));
 }
 

@@ -136,6 +136,19 @@ Value assign(const Value& array, const Value& value) {
   return Value::none();
 }
 
+Value open_derivatives() {
+  using enum TransformScope::Kind;
+  const auto is_derivative = [](TransformScope::Kind kind) { return kind != Map && kind != Custom; };
+  return Value::integer(std::ranges::count_if(TransformScope::open(), is_derivative));
+}
+
+Value unrecorded(const Value& function) {
+  // Beneath a staged trace with no specializer, code runs on the host, as an import does.
+  std::optional<Trace> cover;
+  if (!py::staging) cover.emplace(Trace::Mode::Staged);
+  return py::call(function);
+}
+
 Value stack(const Value& sequence) {
   if (Value whole = stacked(sequence); whole.is_bound()) {
     tracing::require(py::truth(sequence), "ValueError", "cannot stack an empty list");
@@ -190,6 +203,9 @@ void define_natives(py::Module& module) {
   define(module, "parameters", parameters);
   define(module, "tensors_written_by", written_tensors);
 
+  define(module, "open_derivatives", open_derivatives);
+  define(module, "unrecorded", unrecorded);
+  define(module, "is_recording", +[] { return Value::boolean(tracing::is_tracing() && !py::staging); });
   define(module, "grad", gradient);
   define(module, "jvp", jvp);
   define(module, "vjp", vjp);

@@ -4,8 +4,6 @@
 #include <limits>
 #include <numeric>
 
-#include "middle/ops/primitives/matrix_terms.h"
-
 namespace msc::ir {
 namespace {
 
@@ -22,33 +20,35 @@ enum class Gap : std::uint8_t {
 
 // The result of an Eigh or an Svd, and a change of its matrix in the coordinates of the vectors.
 struct System {
-  System(Opcode code, Term stacked, Term change) {
+  System(Opcode code, Term stacked, const ComplexTerm& change, bool is_complex) : is_complex(is_complex) {
     Builder& b = stacked.builder();
     const ValueId one = b.index(1);
-    const ValueId n = column_count(change);
-    const ValueId m = b.dim(change.value(), row_axis(change));
-    values = rows_of(stacked, b.index(0), one);
-    v = rows_of(stacked, one, n);
+    const ValueId n = column_count(change.either());
+    const ValueId m = row_count(change.either());
+    const ValueId end_of_v = b.apply(Add, {n, one});
+    const ComplexTerm parts = unstacked(stacked, code == Eigh ? end_of_v : b.apply(Add, {end_of_v, m}), is_complex);
+    values = rows_of(parts.real, b.index(0), one);
+    v = rows_of(parts, one, n);
     if (code == Eigh) {
-      const Term inverse = transposed(v);  // Named, so that the IR's order does not depend on the C++ compiler.
-      inside = matmul(inverse, matmul(symmetric(change), v));
+      const ComplexTerm inverse = adjoint(v);  // Named, so that the IR's order does not depend on the C++ compiler.
+      inside = matmul(inverse, matmul(hermitian(change), v));
       return;
     }
-    u = rows_of(stacked, b.apply(Add, {n, one}), m);
-    const Term moved = matmul(change, v);
-    inside = matmul(transposed(u), moved);
+    u = rows_of(parts, end_of_v, m);
+    const ComplexTerm moved = matmul(change, v);
+    inside = matmul(adjoint(u), moved);
     // Where the basis proves square at run time, only rounding errors are left, which a tiny value would magnify.
-    const ValueId k = column_count(u);
-    const auto if_beyond = [&](ValueId rows, Term rest) {
-      return select(stretched({b, b.apply(Lt, {k, rows})}, rest), rest, {});
+    const ValueId k = column_count(u.real);
+    const auto if_beyond = [&](ValueId rows, const ComplexTerm& rest) {
+      return masked(stretched({b, b.apply(Lt, {k, rows})}, rest.real), rest);
     };
     if (m != k) outside_u = if_beyond(m, moved - matmul(u, inside));
-    if (n != k) outside_v = if_beyond(n, matmul(transposed(change), u) - matmul(v, transposed(inside)));
+    if (n != k) outside_v = if_beyond(n, matmul(adjoint(change), u) - matmul(v, adjoint(inside)));
   }
 
   Term gaps(Gap gap, Term row) const {
     if (gap == Gap::Value) return row;
-    const Term columns = stretched(row, inside);
+    const Term columns = stretched(row, inside.real);
     return gap == Gap::Sum ? columns + transposed(columns) : columns - transposed(columns);
   }
 
@@ -59,49 +59,62 @@ struct System {
     const double epsilon = values.dtype() == DType::F64 ? kEpsilon : std::numeric_limits<float>::epsilon();
     const Term sizes = emit(Abs, {values});
     Term noise = (policy == AtTies::Skip ? std::pow(epsilon, 0.75) : 2 * epsilon) * gaps(Gap::Sum, sizes);
-    if (policy != AtTies::Diverge) noise = noise + 4 * kEpsilon * stretched(total(sizes), inside);
-    return emit(And, {emit(Le, {emit(Abs, {gaps(gap, values)}), noise}), region(Ne, inside)});
+    if (policy != AtTies::Diverge) noise = noise + 4 * kEpsilon * stretched(total(sizes), inside.real);
+    return emit(And, {emit(Le, {emit(Abs, {gaps(gap, values)}), noise}), region(Ne, inside.real)});
   }
 
   // The change of the vectors, from the reciprocals of the gaps.
-  Term turning(FunctionRef<Term(Gap)> reciprocals) const {
-    if (!u) return matmul(v, mul0(inside, reciprocals(Gap::Difference)));
-    // The symmetric part of the change turns U and V together, and the rest turns them apart.
-    const Term together = mul0(symmetric(inside), reciprocals(Gap::Difference));
-    const Term apart = mul0(0.5 * (inside - transposed(inside)), reciprocals(Gap::Sum));
-    const auto away = [&](Term part) { return part ? mul0(part, stretched(reciprocals(Gap::Value), part)) : part; };
-    return stack_rows({matmul(v, together - apart) + away(outside_v), matmul(u, together + apart) + away(outside_u)});
+  ComplexTerm turning(FunctionRef<Term(Gap)> reciprocals) const {
+    const auto over = [&](Gap gap, const ComplexTerm& part) {
+      return part ? mul0(part, {stretched(reciprocals(gap), part.either()), {}}) : part;
+    };
+    if (!u) return matmul(v, over(Gap::Difference, inside));
+    // The Hermitian part of the change turns U and V together, and the rest turns them apart. The imaginary part of its
+    // diagonal changes the phases of U.
+    const ComplexTerm together = over(Gap::Difference, hermitian(inside));
+    const ComplexTerm apart = over(Gap::Sum, 0.5 * (inside - adjoint(inside)));
+    const ComplexTerm of_v = matmul(v, together - apart);
+    ComplexTerm of_u = matmul(u, together + apart);
+    if (is_complex) of_u = of_u + rephased(u, over(Gap::Value, {diagonal_as_row(inside.imaginary), {}}).real);
+    const ComplexTerm top = of_v + over(Gap::Value, outside_v);
+    return stack_rows(top, of_u + over(Gap::Value, outside_u));
   }
 
+  // LAPACK makes the first row of V real, so the phases change to keep it so. An element that is nearly zero would spin
+  // its vector so fast that rounding errors showed in what does not depend on the phase.
+  ComplexTerm in_phase(const ComplexTerm& turning) const {
+    if (!is_complex) return turning;
+    Builder& b = values.builder();
+    const ComplexTerm first = rows_of(v, b.index(0), b.index(1));
+    const Term is_anchor = emit(
+        And, {emit(Eq, {first.imaginary, values.like(0)}), emit(Lt, {values.like(1e-4), emit(Abs, {first.real})})});
+    const Term drift = rows_of(turning.imaginary, b.index(0), b.index(1));
+    const Term rates = select(is_anchor, drift, {}) / select(is_anchor, first.real, values.like(1));
+    return turning - rephased(u ? stack_rows(v, u) : v, rates);
+  }
+
+  // Every row of a change of the system but the first.
+  Term beneath_values(const ComplexTerm& turning) const {
+    return is_complex ? stack_rows({turning.real, values.like(0), turning.imaginary}) : turning.real;
+  }
+
+  // The change of vectors whose phases grow at a row of rates.
+  static ComplexTerm rephased(const ComplexTerm& vectors, Term rates) {
+    return mul0({{}, stretched(rates, vectors.real)}, vectors);
+  }
+
+  bool is_complex;
   Term values;
-  Term v;
-  Term u;       // Zero for Eigh.
-  Term inside;  // U' change V.
+  ComplexTerm v;
+  ComplexTerm u;       // Zero for Eigh.
+  ComplexTerm inside;  // U' change V.
   // What U does not span of `change V`, and V of `change' U`.
-  Term outside_u;
-  Term outside_v;
+  ComplexTerm outside_u;
+  ComplexTerm outside_v;
 };
 
 // 0 where it is skipped, at every order.
 Term reciprocal_unless(Term is_skipped, Term x) { return select(is_skipped, {}, 1 / select(is_skipped, x.like(1), x)); }
-
-struct ComplexTerm {
-  Term real;
-  Term imaginary;
-};
-
-ComplexTerm multiplied(Term (*product)(Term, Term), const ComplexTerm& a, const ComplexTerm& b) {
-  return {product(a.real, b.real) - product(a.imaginary, b.imaginary),
-          product(a.real, b.imaginary) + product(a.imaginary, b.real)};
-}
-
-ComplexTerm solved(const ComplexTerm& a, const ComplexTerm& b) {
-  const Term blocks = emit(Concat, {stack_rows({a.real, a.imaginary}), stack_rows({-a.imaginary, a.real})}, {},
-                           {.ints = {row_axis(a.real) + 1}});
-  const Term both = solved(blocks, stack_rows({b.real, b.imaginary}));
-  const ValueId n = column_count(a.real);
-  return {rows_of(both, both.builder().index(0), n), rows_of(both, n, n)};
-}
 
 // Adds to the change of each vector the multiple of it that keeps its length 1, and its largest element real.
 ComplexTerm normalized(const ComplexTerm& change, const ComplexTerm& vectors) {
@@ -109,30 +122,29 @@ ComplexTerm normalized(const ComplexTerm& change, const ComplexTerm& vectors) {
   const Term anchors = select(emit(Eq, {vectors.imaginary, vectors.real.like(0)}), vectors.real, {});
   const ComplexTerm drift{dot(vectors.real, change.real) + dot(vectors.imaginary, change.imaginary),
                           dot(anchors, change.imaginary) / dot(anchors, anchors)};
-  const ComplexTerm excess = multiplied(mul0, drift, vectors);
-  return {change.real - excess.real, change.imaginary - excess.imaginary};
+  return change - mul0(drift, vectors);
 }
 
 }  // namespace
 
 // At a tie that is not skipped the vectors turn infinitely fast. mul0 keeps that from the derivatives of the values.
 Term jvp_system(const JvpContext& c) {
-  const System system(c.code, c.y, c.dx());
+  const System system(c.code, c.y, tangent(c), c.operands.size() > 1);
   const auto policy = c.attributes.as<AtTies>();
   const bool skips_ties = policy == AtTies::Skip;
-  const Term turning = system.turning([&](Gap gap) {
+  const ComplexTerm turning = system.turning([&](Gap gap) {
     const Term is_tied = system.are_tied(gap, policy);
     const Term gaps = select(is_tied, {}, system.gaps(gap, system.values));
     if (gap == Gap::Value) return skips_ties ? reciprocal_unless(is_tied, gaps) : 1 / gaps;
     return reciprocal_unless(skips_ties ? emit(Or, {is_tied, region(Eq, gaps)}) : region(Eq, gaps), gaps);
   });
-  return stack_rows({diagonal_as_row(system.inside), turning});
+  return stack_rows({diagonal_as_row(system.inside.real), system.beneath_values(system.in_phase(turning))});
 }
 
-Ties ties_of(Opcode code, Term system, Term change) {
-  const System parts(code, system, change);
+Ties ties_of(Opcode code, Term system, const ComplexTerm& change) {
+  const System parts(code, system, change, static_cast<bool>(change.imaginary));
   Ties ties{.tags = cast(column_numbers(parts.values), system.dtype()) + 1};
-  ties.turning = parts.turning([&](Gap gap) {
+  const ComplexTerm turning = parts.turning([&](Gap gap) {
     const Term is_tied = parts.are_tied(gap, AtTies::Skip);
     std::vector<std::int64_t> axes(is_tied.rank());
     std::iota(axes.begin(), axes.end(), 0);
@@ -142,6 +154,7 @@ Ties ties_of(Opcode code, Term system, Term change) {
     const Term is_apart = emit(Not, {is_tied});
     return reciprocal_unless(is_apart, parts.gaps(gap, ties.tags));
   });
+  ties.turning = parts.beneath_values(turning);
   return ties;
 }
 
@@ -151,7 +164,7 @@ Term jvp_eig(const JvpContext& c) {
   const ValueId one = b.index(1);
   const ValueId half = b.apply(Add, {n, one});
   const ComplexTerm vectors{rows_of(c.y, one, n), rows_of(c.y, b.apply(Add, {half, one}), n)};
-  const ComplexTerm turned = solved(vectors, {matmul(c.dx(), vectors.real), matmul(c.dx(), vectors.imaginary)});
+  const ComplexTerm turned = solved(vectors, matmul(tangent(c), vectors));
 
   const auto gaps_from = [&](ValueId row) {
     const Term columns = stretched(rows_of(c.y, row, one), vectors.real);
@@ -159,12 +172,13 @@ Term jvp_eig(const JvpContext& c) {
   };
   const ComplexTerm gaps{gaps_from(b.index(0)), gaps_from(half)};
   const Term distances = emit(Hypot, {gaps.real, gaps.imaginary});
-  const Term noise = 4 * kEpsilon * stretched(total(emit(Abs, {c.x()})), distances);
+  const ComplexTerm sizes = operand(c).each([](Term part) { return total(emit(Abs, {part})); });
+  const Term noise = 4 * kEpsilon * stretched(sizes.real + sizes.imaginary, distances);
   const Term squares =
       select(region(Eq, distances), distances.like(1),
              select(emit(Le, {distances, noise}), {}, gaps.real * gaps.real + gaps.imaginary * gaps.imaginary));
-  const ComplexTerm rotation = multiplied(mul0, turned, {gaps.real / squares, -gaps.imaginary / squares});
-  const ComplexTerm change = normalized(multiplied(matmul, vectors, rotation), vectors);
+  const ComplexTerm rotation = mul0(turned, {gaps.real / squares, -gaps.imaginary / squares});
+  const ComplexTerm change = normalized(matmul(vectors, rotation), vectors);
   return stack_rows({diagonal_as_row(turned.real), change.real, diagonal_as_row(turned.imaginary), change.imaginary});
 }
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "middle/ops/rules.h"
+#include "middle/ops/primitives/complex_terms.h"
 
 namespace msc::ir {
 
@@ -21,8 +21,8 @@ Term jvp_eig(const JvpContext& c);
 struct Ties {
   Term exist;    // A bool scalar.
   Term tags;     // A row of distinct positive numbers, one for each value.
-  Term turning;  // The change of the vectors, in their rows of the system.
+  Term turning;  // The change of the vectors: of every row of the system but the first.
 };
-Ties ties_of(Opcode code, Term system, Term change);
+Ties ties_of(Opcode code, Term system, const ComplexTerm& change);
 
 }  // namespace msc::ir

@@ -62,6 +62,35 @@ bool asks_for_no_inline(py::Function& function) {
   return flag.is_bool() && flag.as_bool();
 }
 
+// Whether it is one of several NumPy arrays that differ in dtype or rank, as the result of `eig` is, or their dtypes.
+bool is_array_of_unknown_type(const Value& value) {
+  const auto* choice = value.as<Choice>();
+  return choice && std::ranges::all_of(choice->alternatives, [](const Value& each) {
+           return each.is_object() && tracing::is_numpy_class(each.object()->cls());
+         });
+}
+
+// The first argument, or item of one, that passes the test. The items of a long sequence are passed over.
+Value find_among(std::span<const Value> arguments, FunctionRef<bool(const Value&)> test) {
+  constexpr std::size_t kMostItems = 4;
+  for (const Value& argument : arguments) {
+    std::span<const Value> items(&argument, 1);
+    if (const auto* tuple = argument.as<py::Tuple>()) items = tuple->peek();
+    if (const auto* list = argument.as<py::List>()) items = list->peek();
+    if (items.size() > kMostItems) continue;
+    if (const auto found = std::ranges::find_if(items, test); found != items.end()) return *found;
+  }
+  return {};
+}
+
+// A frame for the same call, which has not started.
+Ref<py::Frame> frame_like(const py::Frame& model, std::vector<Value> slots) {
+  const auto frame = py::make<py::Frame>(*model.code);
+  frame->restore({.fields = std::move(slots)});
+  frame->caller = model.caller;
+  return frame;
+}
+
 }  // namespace
 
 // A function whose patterns are being found. Each starts as exact as it can be, and widens until every call fits.
@@ -83,6 +112,18 @@ struct Specializer::Outline {
 
 Value Specializer::call(py::Function& function, py::Frame& frame) {
   const py::Code& code = *frame.code;
+  // The library reads dtypes and ranks as known values, so it runs once for each, as a native does.
+  const auto is_undecided = [&](const Value& value) {
+    return is_array_of_unknown_type(value) && !known_arm(value.as<Choice>()->tag);
+  };
+  if (const Value array = code.source->is_library ? find_among(frame.contents().fields, is_undecided) : Value();
+      array.is_bound()) {
+    return split(array, [&](const Value&) {
+      const Ref<py::Frame> again = frame_like(frame, frame.contents().fields);
+      const ScopedValue running(py::interpreter.frame, again.get());
+      return call(function, *again);
+    });
+  }
   if (code.source->is_library || code.is_generator) return inline_call(frame);
   if (calls_.empty() && entry_name_ == "main") entry_name_ = code.name->text();
   check_size();
@@ -169,9 +210,7 @@ bool Specializer::define_outlined(Outline& outline, const Savepoint& start) {
   for (const Ref<Object>& copy : copies) aliases.freeze(*copy);
   journal.apply(outline.formal.heap);
 
-  const auto frame = py::make<py::Frame>(code);
-  frame->restore({.fields = outline.formal.value.as<py::Tuple>()->peek()});
-  frame->caller = outline.first_call.caller;
+  const Ref<py::Frame> frame = frame_like(outline.first_call, outline.formal.value.as<py::Tuple>()->peek());
   const Aliases::Time body_start = aliases.now();
   Arm body = [&] {
     const ScopedValue running(py::interpreter.frame, frame.get());

@@ -1,12 +1,10 @@
 """Factors of matrices, and what is computed from them."""
 
-import math
 from typing import Any
 
 import _msc
-from _array import linalg
+from _array import linalg, matrix_functions
 from _array.creation import identity
-from _array.elementwise import conj
 from _array.precision import in_float32
 from mindspore._arguments import one_of
 from mindspore.common.dtype import complex_type, float_type, int32
@@ -115,22 +113,8 @@ def cond(A: Tensor, p: Any = None) -> Tensor:
     return linalg.cond(matrices(A, "cond", square=p not in (None, 2, -2)), p)
 
 
-@in_float32
 def matrix_exp(input: Tensor) -> Tensor:
-    """A Padé approximant of the matrix halved until it is small, then squared as often."""
-    a = matrices(input, "matrix_exp")
-    size = _msc.reduce_max(_msc.sum(abs(_msc.stop_gradient(a)), -1))
-    halvings = _msc.ceil(_msc.log(_msc.select(size - size == 0, _msc.max(size, 1), 1)) / math.log(2))
-    a = a / 2**halvings
-    degree = 8
-    term = numerator = denominator = identity(a, a.shape[-1])
-    for k in range(1, degree + 1):
-        term = term @ a * ((degree - k + 1) / (k * (2 * degree - k + 1)))
-        numerator, denominator = numerator + term, denominator + (-term if k % 2 else term)
-    result = linalg.solve(denominator, numerator)
-    for _ in range(int(halvings)):
-        result = result @ result
-    return result
+    return matrix_functions.expm(matrices(input, "matrix_exp"))
 
 
 def lu_factor(a: Tensor) -> tuple[Tensor, Tensor]:
@@ -138,49 +122,24 @@ def lu_factor(a: Tensor) -> tuple[Tensor, Tensor]:
     return both, pivots.astype(int32)
 
 
-def _permutation(like: Tensor, pivots: Tensor) -> Tensor:
-    """P in A = P L U, from pivots counted from 1."""
-    places = _msc.iota(Tensor, like.shape[-2])
-    order = places
-    for k in range(pivots.shape[-1]):
-        other = pivots[..., k : k + 1] - 1
-        order = _msc.select(order == k, other, _msc.select(order == other, k, order))
-    return _msc.cast(order[..., None] == places, like._code)
+def _row_order(both: Tensor, pivots: Tensor) -> Tensor:
+    """MindSpore counts these pivots from 1."""
+    return linalg.row_order(pivots - 1, both.shape[-2])
 
 
 def lu_unpack(
     LU_data: Tensor, LU_pivots: Tensor, unpack_data: bool = True, unpack_pivots: bool = True
 ) -> tuple[Any, ...]:
-    rank = min(LU_data.shape[-2], LU_data.shape[-1])
-    lower = LU_data[..., :rank].tril(-1) + identity(LU_data, LU_data.shape[-2])[:, :rank]
-    factors = (lower, LU_data[..., :rank, :].triu()) if unpack_data else (None, None)
-    return _permutation(LU_data, LU_pivots) if unpack_pivots else None, *factors
+    factors = linalg.triangles(LU_data) if unpack_data else (None, None)
+    return linalg.permutation(LU_data, _row_order(LU_data, LU_pivots)) if unpack_pivots else None, *factors
 
 
-@in_float32
 def lu_solve(b: Tensor, LU_data: Tensor, LU_pivots: Tensor) -> Tensor:
-    p, lower, upper = lu_unpack(matrices(LU_data, "lu_solve"), LU_pivots)
-    return linalg.solve(upper, linalg.solve(lower, p.mT @ b, linalg.LOWER), linalg.UPPER)
+    return linalg.lu_solve(matrices(LU_data, "lu_solve"), _row_order(LU_data, LU_pivots), b)
 
 
-@in_float32
 def geqrf(input: Tensor) -> tuple[Tensor, Tensor]:
-    """R, with the normal of each reflection below its diagonal; and the reflections' scales."""
-    a = matrices(input, "geqrf", square=False)
-    rows, columns = _msc.iota(Tensor, a.shape[-2])[:, None], _msc.iota(Tensor, a.shape[-1])
-    scales = []
-    for k in range(min(a.shape[-2], a.shape[-1])):
-        head, tail = a[..., k : k + 1, k : k + 1], _msc.select(rows > k, a[..., k : k + 1], 0)
-        rest = _msc.real(tail.mH @ tail)
-        is_done = (rest == 0) & (_msc.imag(head) == 0)
-        length = _msc.sqrt(_msc.select(is_done, 1, abs(head) ** 2 + rest))
-        top = _msc.select(_msc.real(head) < 0, length, -length)
-        scale = _msc.select(is_done, 0, (top - head) / top)
-        normal = _msc.select(rows == k, 1, tail / (head - top))
-        reflected = a - conj(scale) * normal @ (normal.mH @ a)
-        a = _msc.select(columns < k, a, _msc.select((columns == k) & (rows > k), normal, reflected))
-        scales.append(scale[..., 0])
-    return a, _msc.concat(scales, -1)
+    return linalg.reflections(matrices(input, "geqrf", square=False))
 
 
 def _reflections(normals: Tensor, scales: Tensor) -> Tensor:

@@ -12,7 +12,6 @@ from _array.elementwise import inexact, isfinite
 from _array.indexing import diagonal
 from _array.manipulation import matrix_transpose, moveaxis, squeeze, stack, with_rank
 from _array.norms import length, vector_norm
-from _array.padding import pad_with
 from _array.precision import in_float32, rounded, widened
 from _array.products import outer
 from _msc import matmul
@@ -89,9 +88,7 @@ def trace(input: Tensor) -> Tensor:
 
 
 def block_diag(*inputs: Tensor) -> Tensor:
-    blocks = [with_rank(x, 2) for x in inputs]
-    widths = [block.shape[1] for block in blocks]
-    return _msc.concat([pad_with(x, 1, sum(widths[:k]), sum(widths[k + 1 :])) for k, x in enumerate(blocks)], 0)
+    return linalg.block_diag(inputs)
 
 
 def cartesian_prod(*inputs: Tensor) -> Tensor:
