@@ -49,15 +49,17 @@ struct Rule {
 
 // Whether a derivative will be taken of the running code, so that a Custom needs its rule. Each rule that is running
 // has used up one order, which ends the nesting where it calls its own function.
-// A linear map counts as two orders, since a caller that is not yet seen may differentiate it.
-bool may_be_differentiated() {
+// A linear map counts as two orders, since a caller that is not yet seen may differentiate it. So does forward mode
+// through a backward rule, which takes a gradient of the rule.
+bool may_be_differentiated(bool is_forward) {
+  using enum TransformScope::Kind;
   const Trace* trace = Trace::current();
   if (!trace || trace->rule_depth == 0) return trace && trace->transform;
   int orders = 0;
-  for (const TransformScope::Kind kind : TransformScope::open())
-    orders += TransformScope::is_deferred(kind)                                                 ? 2
-              : kind == TransformScope::Kind::Gradient || kind == TransformScope::Kind::Tangent ? 1
-                                                                                                : 0;
+  for (const TransformScope::Kind kind : TransformScope::open()) {
+    if (kind == Map || kind == Custom) continue;
+    orders += TransformScope::is_deferred(kind) || (kind == Tangent && !is_forward) ? 2 : 1;
+  }
   return orders > trace->rule_depth;
 }
 
@@ -258,19 +260,19 @@ Value zeros_like_result(const Value& function) {
 }
 
 Value custom(const Value& forward, const Value& backward, const Value& inputs, const Value& weights) {
-  if (!may_be_differentiated()) return call_with(forward, inputs.as<py::Tuple>()->items());
+  if (!may_be_differentiated(/*is_forward=*/false)) return call_with(forward, inputs.as<py::Tuple>()->items());
   const auto run = [&](TransformScope& scope) { return Wrt(inputs, weights).call(scope, forward); };
   return append_custom(run, {.function = backward, .inputs = py::make_tuple({inputs, weights})});
 }
 
 Value custom_jvp(const Value& function, const Value& rule, const Value& inputs) {
-  if (!may_be_differentiated()) return call_with(function, inputs.as<py::Tuple>()->items());
+  if (!may_be_differentiated(/*is_forward=*/true)) return call_with(function, inputs.as<py::Tuple>()->items());
   const auto run = [&](TransformScope& scope) { return Wrt(inputs, py::make_tuple({})).call(scope, function); };
   return append_custom(run, {.function = rule, .inputs = inputs, .is_forward = true});
 }
 
 Value custom_vjp(const Value& function, const Value& forward, const Value& backward, const Value& inputs) {
-  if (!may_be_differentiated()) return call_with(function, inputs.as<py::Tuple>()->items());
+  if (!may_be_differentiated(/*is_forward=*/false)) return call_with(function, inputs.as<py::Tuple>()->items());
   const auto run = [&](TransformScope& scope) {
     const ScopedValue is_part_of_rule(Trace::current()->rule_depth, Trace::current()->rule_depth + 1);
     return Wrt(inputs, py::make_tuple({})).call(scope, forward);
