@@ -9,10 +9,11 @@ from numpy import _reductions, linalg
 from numpy._calculus import convolve
 from numpy._comparison import array_equal
 from numpy._creation import arange, as_inexact, asarray, zeros, zeros_like
-from numpy._grids import eye, vander
+from numpy._grids import vander
 from numpy._joining import append, trim_zeros
 from numpy._memory import broadcast_to
 from numpy._padding import pad
+from numpy._roots import roots
 from numpy._shaping import atleast_1d, ndim
 from numpy._sorting import sort
 from numpy._type_info import finfo, isscalar
@@ -116,17 +117,6 @@ def poly(seq_of_zeros: Any) -> Any:
     for zero in given:
         result[1:] -= zero * result[:-1]
     return result.real.copy() if given.dtype.kind == "c" and array_equal(sort(given), sort(given.conj())) else result
-
-
-def roots(p: Any) -> Any:
-    """The eigenvalues of the companion matrix."""
-    p = as_inexact(poly1d(p).coeffs)
-    core = trim_zeros(p, "b")
-    if len(core) < 2:
-        return zeros(len(p) - 1)
-    companion = eye(len(core) - 1, k=-1, dtype=core.dtype)
-    companion[0] = -core[1:] / core[0]
-    return append(linalg.eigvals(companion), zeros(len(p) - len(core), core.dtype))
 
 
 class poly1d:
