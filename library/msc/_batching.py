@@ -6,7 +6,7 @@ import _msc
 from _array.manipulation import moveaxis
 from msc._compiling import Function, compiled, require_callable
 from msc._trees import flatten, leaves_like, unflatten
-from msc._variables import Arrays, box, is_numeric, unboxed
+from msc._variables import Arrays, box, is_numeric, narrowed, unboxed, widened
 from numpy import ndarray
 
 
@@ -68,9 +68,10 @@ def vmap(fun: Function, in_axes: Any = 0, out_axes: Any = 0, *, axis_size: int |
                 given[place] = unboxed(x)
             lane_args, lane_kwargs = unflatten(structure, given)
             out, _, out_structure = box(fun(*lane_args, **lane_kwargs))
-            return out, out_structure
+            return widened(out), out_structure
 
-        out, out_structure = _msc.vmap(lane, mapped)
+        (stacked, flags), out_structure = _msc.vmap(lane, mapped)
+        out = [narrowed(y, was_complex) for y, was_complex in zip(stacked, flags)]
         results = zip(out, _axes_of(out_structure, out_axes, "out_axes"))
         return unflatten(
             out_structure, [lanes_placed(y, axis, ValueError) if is_numeric(y) else y for y, axis in results]

@@ -5,7 +5,8 @@ from typing import Any
 
 import _msc
 from _array.dtypes import COMPLEX64, FLOAT16, FLOAT64, part_code
-from msc._trees import Structure, flatten, kind_of, leaves_like, unflatten
+from _array.manipulation import copy
+from msc._trees import Structure, flatten, kind_of, leaves_like, tree_map, unflatten
 from numpy import generic, ndarray
 
 Arrays = tuple[Any, ...]
@@ -62,15 +63,44 @@ def like(model: Any, x: Any) -> Any:
 Boxed = tuple[tuple[Any, ...], tuple[str, ...], Structure]
 
 
+def _takes_choices(function: Any) -> Any:
+    """The compiler runs any other function of the library once for each dtype that an argument may have."""
+    function.takes_choices = True
+    return function
+
+
+@_takes_choices
 def box(tree: Any) -> Boxed:
     leaves, structure = flatten(tree)
     leaves = [_msc.unify_scalars(leaf) for leaf in leaves]
-    arrays = tuple([as_array(leaf) if is_numeric(leaf) else leaf for leaf in leaves])
+    # Views of different arrays do not join, where their copies do.
+    arrays = tuple([copy(as_array(leaf)) if is_numeric(leaf) else leaf for leaf in leaves])
     return arrays, tuple([_sort_of(leaf) for leaf in leaves]), structure
 
 
 def unbox(boxed: Boxed) -> Any:
     return unflatten(boxed[2], [_as_sort(sort, x) for x, sort in zip(boxed[0], boxed[1])])
+
+
+@_takes_choices
+def widened(leaves: Arrays) -> tuple[Arrays, Arrays]:
+    """An array that is real or complex depending on values, as eigenvalues are, leaves a region as a complex one.
+
+    With the leaves comes, for each such array, whether it was complex, and None for the others.
+    """
+    arrays, flags = [], []
+    for leaf in leaves:
+        is_complex = isinstance(leaf, ndarray) and leaf._code >= COMPLEX64
+        arrays.append(leaf if _msc.is_known(is_complex) else _msc.complex(leaf.real, leaf.imag))
+        flags.append(None if _msc.is_known(is_complex) else as_array(is_complex))
+    return tuple(arrays), tuple(flags)
+
+
+def narrowed(tree: Any, was_complex: Any) -> Any:
+    """Undoes `widened`, for what has been computed from one array."""
+    if was_complex is None or _msc.sum(was_complex):
+        return tree
+    return tree_map(lambda x: x if x is None else x.real.copy(), tree)
 
 
 def seed_for(x: Any, seed: Any, name: str, broadcasts: bool = False) -> Any:
@@ -119,23 +149,24 @@ class Variables:
         return tuple([seed_for(x, given[place], name) for place, x in zip(self.places, self.arrays)])
 
 
-# The structure of a function's result, and which of its leaves are numbers or arrays.
-Form = tuple[Structure, tuple[bool, ...]]
+# The structure of a function's result, which of its leaves are numbers or arrays, and their flags from `widened`.
+Form = tuple[Structure, tuple[bool, ...], Arrays]
 
 
+@_takes_choices
 def outputs_of(tree: Any) -> tuple[Arrays, Form]:
     """What is differentiated of a function's result. An integer has the derivative 0."""
     leaves, _, structure = box(tree)
     for leaf in leaves:
         if not is_numeric(leaf) and leaf is not None and not isinstance(leaf, str):
             raise TypeError(f"a differentiated function returns numbers and arrays, not a {type(leaf).__name__}")
-    arrays = tuple([as_inexact(leaf) for leaf in leaves if is_numeric(leaf)])
-    return arrays, (structure, tuple([is_numeric(leaf) for leaf in leaves]))
+    arrays, flags = widened(tuple([as_inexact(leaf) for leaf in leaves if is_numeric(leaf)]))
+    return arrays, (structure, tuple([is_numeric(leaf) for leaf in leaves]), flags)
 
 
 def in_form(form: Form, values: Iterable[Any]) -> Any:
     """The outputs' tree with something for each of their arrays, and None for its other leaves."""
-    rest = iter(values)
+    rest = iter([narrowed(value, was_complex) for value, was_complex in zip(values, form[2])])
     return unflatten(form[0], [next(rest) if is_counted else None for is_counted in form[1]])
 
 

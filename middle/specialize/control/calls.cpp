@@ -10,6 +10,7 @@
 #include "middle/ops/clone.h"
 #include "middle/specialize/specializer.h"
 #include "middle/specialize/values/columns.h"
+#include "middle/specialize/values/mixed.h"
 #include "support/hash.h"
 
 namespace msc::specialize {
@@ -56,21 +57,23 @@ class Fingerprint {
   int budget_ = 500;
 };
 
-bool asks_for_no_inline(py::Function& function) {
+bool has_flag(py::Function& function, py::Name name) {
   const py::Instance* attributes = function.attributes();
-  const Value flag = attributes ? attributes->get("no_inline"_name) : Value();
+  const Value flag = attributes ? attributes->get(name) : Value();
   return flag.is_bool() && flag.as_bool();
 }
 
-// Whether it is one of several NumPy arrays that differ in dtype or rank, as the result of `eig` is, or their dtypes.
+// Whether it may be a NumPy array or dtype, of a type that only run time tells, as the result of `eig` is. Real scalars
+// that have a common value do not count.
 bool is_array_of_unknown_type(const Value& value) {
   const auto* choice = value.as<Choice>();
-  return choice && std::ranges::all_of(choice->alternatives, [](const Value& each) {
-           return each.is_object() && tracing::is_numpy_class(each.object()->cls());
+  return choice && std::ranges::any_of(choice->alternatives, [&](const Value& each) {
+           return each.is_object() && tracing::is_numpy_class(each.object()->cls()) &&
+                  !(choice->common && scalar_dtype(each));
          });
 }
 
-// The first argument, or item of one, that passes the test. The items of a long sequence are passed over.
+// The first argument, or item of one, that passes the test. Long sequences are passed over.
 Value find_among(std::span<const Value> arguments, FunctionRef<bool(const Value&)> test) {
   constexpr std::size_t kMostItems = 4;
   for (const Value& argument : arguments) {
@@ -116,8 +119,8 @@ Value Specializer::call(py::Function& function, py::Frame& frame) {
   const auto is_undecided = [&](const Value& value) {
     return is_array_of_unknown_type(value) && !known_arm(value.as<Choice>()->tag);
   };
-  if (const Value array = code.source->is_library ? find_among(frame.contents().fields, is_undecided) : Value();
-      array.is_bound()) {
+  const Value array = code.source->is_library ? find_among(frame.contents().fields, is_undecided) : Value();
+  if (array.is_bound() && !has_flag(function, "takes_choices"_name)) {
     return split(array, [&](const Value&) {
       const Ref<py::Frame> again = frame_like(frame, frame.contents().fields);
       const ScopedValue running(py::interpreter.frame, again.get());
@@ -128,7 +131,8 @@ Value Specializer::call(py::Function& function, py::Frame& frame) {
   if (calls_.empty() && entry_name_ == "main") entry_name_ = code.name->text();
   check_size();
   const ActiveCall call{&code, Fingerprint(frame.contents().fields).hash, conditions(), op_count(), isolation_depth_};
-  const bool is_outlined = policy.allowed.outline && (policy.outlined.contains(&code) || asks_for_no_inline(function));
+  const bool is_outlined =
+      policy.allowed.outline && (policy.outlined.contains(&code) || has_flag(function, "no_inline"_name));
   if (!policy.allowed.outline || !policy.outlined.contains(&code)) notice_recursion(call);
   const Pushed active(calls_, call);
   return is_outlined ? call_outlined(frame, call.fingerprint) : inline_call(frame);
