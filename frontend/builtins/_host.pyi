@@ -28,7 +28,13 @@ def user_frames() -> list[tuple[str, int, str]]:
 def at_run_time(function: Callable[..., Any], *args: Any) -> None:
     """Calls it now, or has compiled code call it on the host, in order with its prints."""
 
+def text_call(function: Callable[..., Any], *args: Any, **keywords: Any) -> Any:
+    """Calls a function that gives a str. Compiled code leaves that to the host if it needs a run-time value."""
+
 def is_staging() -> bool: ...
+def order_of(keys: list[Any]) -> list[int] | None:
+    """For compiled code: the positions of real numbers in a stable ascending order. None for other keys."""
+
 def parameters(function: Callable[..., Any]) -> list[tuple[Any, ...]]:
     """`(name, kind)` or `(name, kind, default)` for each. The kinds are numbered as in `inspect`."""
 

@@ -1,5 +1,5 @@
 // dict and its views.
-#include "frontend/builtins/natives.h"
+#include "frontend/builtins/numbers.h"
 
 namespace msc::builtins {
 namespace {
@@ -175,7 +175,7 @@ Ref<Dict> copy_of(const Dict& dict) {
 
 // Looks a run-time number up by comparing it with each key. `use` gets null where none matches.
 Value with_found(const Dict& dict, const Value& key, FunctionRef<Value(const Value*)> use, std::size_t first = 0) {
-  if (!key.is(Kind::Unknown)) return use(dict.find(key));
+  if (!is_unknown_number(key)) return use(dict.find(key));
   const auto& entries = dict.entries();
   while (first < entries.size() && !entries[first].key.is_number()) ++first;
   if (first == entries.size()) return use(nullptr);

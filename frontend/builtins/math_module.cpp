@@ -145,7 +145,8 @@ void fill_math(Module& module) {
   for (const auto& [name, function] : kUnary) define_unary(module, name, function);
   define_unary(module, "atanh", std::atanh, Infinity::Pole);
   define_unary(module, "log1p", std::log1p, Infinity::Pole);
-  define_unary(module, "lgamma", std::lgamma, Infinity::Pole);
+  define_unary(module, "lgamma",
+               [](double x) { return x <= 0 && std::fmod(x, 1) == 0 ? std::nan("") : std::lgamma(x); });
   define_unary(module, "gamma", [](double x) { return x == 0 ? std::nan("") : std::tgamma(x); });
   define(module, "log", 1, 2, log);
   define(module, "log2", 1, 1, [](const Args& args) { return logarithm("log2", std::log2, args[0]); });

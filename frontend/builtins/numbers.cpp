@@ -27,6 +27,12 @@ double like_integer(const BigInt& integer, double real) {
 
 }  // namespace
 
+bool is_unknown_number(const Value& value) {
+  if (!staging || !value.is(Kind::Array)) return value.is(Kind::Unknown);
+  const Value kind = class_of(value)->lookup("_number_kind"_name);
+  return kind.is_bound() && text_of(kind) != "Complex" && float_of(value).is_symbolic();
+}
+
 Value make_int(const BigInt& value) {
   if (const auto small = value.to_int64()) return Value::integer(*small);
   return make<BoxedInt>(value);
@@ -111,6 +117,12 @@ void define_arithmetic(Class* cls, std::initializer_list<BinaryOp> ops, bool (*a
   cls->method("__divmod__", [=](const Args& args) {
     args.expect("__divmod__", 2, 2);
     if (!is_integer(args[1]) && !is_real(args[1])) return not_implemented();
+    if (is_real(args[0]) || is_real(args[1])) {
+      choose(args[1], [](bool is_nonzero) {
+        if (!is_nonzero) raise("ZeroDivisionError", "float divmod()");
+        return Value::none();
+      });
+    }
     return make_tuple({binary(BinaryOp::FloorDiv, args[0], args[1]), binary(BinaryOp::Mod, args[0], args[1])});
   });
 }

@@ -29,6 +29,8 @@ class BoxedFloat : public Object {
 // By class, so true of Unknowns too. A bool is an integer.
 inline bool is_integer(const Value& value) { return value.is_int() || is_instance(value, types.integer); }
 inline bool is_real(const Value& value) { return value.is_float() || is_instance(value, types.real); }
+// Of Python's, or an Array that is a real number; see the module `numbers`.
+bool is_unknown_number(const Value& value);
 
 Value make_int(const BigInt& value);  // Unboxed where it fits.
 Value truncate(double value);         // int(value)

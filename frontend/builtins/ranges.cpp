@@ -9,6 +9,11 @@ using enum BinaryOp;
 
 bool has_index(const Value& value) { return is_integer(value) || class_of(value)->lookup_cell("__index__"_name); }
 
+// An Array multiplies item by item, unless it is a number; see the module `numbers`.
+bool is_count(const Value& value) {
+  return has_index(value) && (!value.is(Kind::Array) || class_of(value)->lookup_cell("_number_kind"_name));
+}
+
 // Bounds past 64 bits act as the largest that fit.
 std::int64_t saturated(const Value& bound) {
   if (bound.is_int()) return std::max(bound.as_int(), -INT64_MAX);
@@ -164,6 +169,11 @@ Value sequence_index(const Value& index, std::string_view type) {
   return index_of(index);
 }
 
+Value pick(const Value& index, std::span<const Value> items, std::string_view what) {
+  const Value operands[] = {index, count_value(items.size()), make_str(fmt::format("{} out of range", what))};
+  return staging->pick(staging->numeric("position", operands), items);
+}
+
 std::size_t position_of(const Value& index, std::size_t length, std::string_view what) {
   const std::int64_t given = saturated(index);
   const auto position = static_cast<std::size_t>(given < 0 ? given + static_cast<std::int64_t>(length) : given);
@@ -172,11 +182,10 @@ std::size_t position_of(const Value& index, std::size_t length, std::string_view
 }
 
 std::optional<std::int64_t> repeat_count(const Value& count) {
-  // An Array multiplies item by item, unless it is a number; see the module `numbers`.
-  const bool elementwise = count.is(Kind::Array) && !class_of(count)->lookup_cell("_number_kind"_name);
-  if (!has_index(count) || elementwise) return std::nullopt;
-  return std::max<std::int64_t>(to_int(count), 0);
+  return is_count(count) ? std::optional(std::max<std::int64_t>(to_int(count), 0)) : std::nullopt;
 }
+
+bool repeats_at_run_time(const Value& count) { return staging && is_count(count) && index_of(count).is_symbolic(); }
 
 void install_ranges() {
   install_slice();

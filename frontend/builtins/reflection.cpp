@@ -27,8 +27,8 @@ bool any_class(const Value& classes, std::string_view function, FunctionRef<bool
 }
 
 bool derives(Class* cls, Class* base) {
-  // For a class that should derive from float, but has another native base.
-  if (base == types.real && cls->lookup_cell("_counts_as_float"_name)) return true;
+  // For a class that should derive from float or complex, but has another native base.
+  if (const Cell* cell = cls->lookup_cell("_counts_as"_name); cell && cell->peek().identical(base)) return true;
   return cls->is_subclass_of(base) || is_claimed(base, "__subclasscheck__"_name, cls);
 }
 

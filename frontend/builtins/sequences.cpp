@@ -117,8 +117,9 @@ Value item(Sequence& self, const Args& args) {
   if (const auto* slice = args[0].as<Slice>())
     return make<Sequence>(select(self.items(), resolve(*slice, self.items().size())));
   const Value index = sequence_index(args[0], kIsList<Sequence> ? "list" : "tuple");
-  if (index.is_symbolic()) return staging->pick(index, self.items());
-  return self.items()[position_of(index, self.items().size(), kIsList<Sequence> ? "list index" : "tuple index")];
+  const std::string_view what = kIsList<Sequence> ? "list index" : "tuple index";
+  if (index.is_symbolic()) return pick(index, Items(self.items()), what);
+  return self.items()[position_of(index, self.items().size(), what)];
 }
 
 template <class Sequence>
@@ -149,7 +150,7 @@ Value concatenate(Sequence& self, const Args& args) {
 
 template <class Sequence>
 Value multiply(Sequence& self, const Args& args) {
-  if (args[0].is(Kind::Unknown)) return in_library("__mul__", &self, args);
+  if (repeats_at_run_time(args[0])) return in_library("__mul__", &self, args);
   const auto count = repeat_count(args[0]);
   return count ? Value(make<Sequence>(repeat(self.items(), *count))) : not_implemented();
 }

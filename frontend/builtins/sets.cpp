@@ -1,4 +1,5 @@
 // The methods of set and frozenset.
+#include "frontend/builtins/numbers.h"
 #include "frontend/builtins/set.h"
 
 namespace msc::builtins {
@@ -133,7 +134,7 @@ void define_common(Class* cls) {
   methods.add("__len__", 0, 0, [](Set& self, const Args&) { return count_value(self.size()); });
   methods.add("__repr__", 0, 0, set_repr);
   methods.add("__contains__", 1, 1, [](Set& self, const Args& args) {
-    if (args[0].is(Kind::Unknown)) return compare(CompareOp::In, args[0], make_tuple(self.members()));
+    if (is_unknown_number(args[0])) return compare(CompareOp::In, args[0], make_tuple(self.members()));
     return Value::boolean(self.contains(class_of(args[0]) == types.set ? call(frozen_class, args) : args[0]));
   });
   // Positions in the table do not survive the journal.

@@ -28,8 +28,11 @@ Value sequence_index(const Value& index, std::string_view type);
 
 // Raises IndexError as "`what` out of range".
 std::size_t position_of(const Value& index, std::size_t length, std::string_view what);
+// The item at an Unknown index, with the same error.
+Value pick(const Value& index, std::span<const Value> items, std::string_view what);
 
 // The right operand of `sequence * count`, or nothing if it is not an integer. Negative counts are 0.
 std::optional<std::int64_t> repeat_count(const Value& count);
+bool repeats_at_run_time(const Value& count);
 
 }  // namespace msc::builtins

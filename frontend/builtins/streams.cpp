@@ -91,12 +91,24 @@ Value read_line(Stream& self, const Args& args) {
   return make_bytes(std::move(line));
 }
 
+// The standard streams take text, which compiled code writes as it prints.
 Value write(Stream& self, const Args& args) {
-  require_host("a file is written");
   if (self.takes_text && !is_str(args[0]))
     raise("TypeError", "write() argument must be str, not {}", type_name(args[0]));
-  self.write(self.takes_text ? text_of(args[0]) : data_of(args[0]));
+  if (self.takes_text && staging) {
+    const Value arguments[] = {&self, args[0]};
+    staging->print(stream_class->lookup("write"_name), {arguments, 2});
+    return text_call(builtins_module().get("len"_name), args);
+  }
+  require_host("a file is written");
+  if (!self.takes_text || !skips_print()) self.write(self.takes_text ? text_of(args[0]) : data_of(args[0]));
   return length(args[0]);
+}
+
+void flush(Stream& self, const Args& /*args*/) {
+  const Value stream = &self;
+  if (self.takes_text && staging) return staging->print(stream_class->lookup("flush"_name), {&stream, 1});
+  if (!self.takes_text || !skips_print()) self.check(std::fflush(self.file()) == 0);
 }
 
 Module& sys() {
@@ -149,7 +161,7 @@ void install_streams() {
   methods.add("writelines", 1, 1, [](Stream& self, const Args& args) {
     for (const Value& line : collect(args[0])) write(self, {&line, 1});
   });
-  methods.add("flush", 0, 0, [](Stream& self, const Args&) { self.check(std::fflush(self.file()) == 0); });
+  methods.add("flush", 0, 0, flush);
   methods.add("seek", 2, 2, [](Stream& self, const Args& args) {
     self.check(fseeko(self.file(), to_int(args[0]), static_cast<int>(to_int(args[1]))) == 0);
     return Value::integer(ftello(self.file()));

@@ -363,6 +363,11 @@ void install_string_methods() {
   define_cases(methods);
   define_predicates(methods);
   types.str->static_method("maketrans", make_translation);
+  for (const char* name : {"capitalize", "center", "expandtabs", "ljust", "lower", "lstrip", "removeprefix",
+                           "removesuffix", "replace", "rjust", "rstrip", "strip", "title", "upper", "zfill"}) {
+    NativeFunction& function = types.str->lookup(intern(name)).as<Native>()->function;
+    function = deferrable(name, std::move(function));
+  }
 
   // The parts are gathered now, since an iterator cannot wait until run time.
   types.str->method("join", [deferred = deferrable("join", join)](const Args& args) {

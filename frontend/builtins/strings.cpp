@@ -75,7 +75,7 @@ Value slice_of(Str& self, const Stride& stride) {
 Value item(Str& self, const Args& args) {
   if (const auto* slice = args[0].as<Slice>()) return slice_of(self, resolve(*slice, self.length()));
   const Value index = sequence_index(args[0], "string");
-  if (index.is_symbolic()) return staging->pick(index, collect(&self));
+  if (index.is_symbolic()) return pick(index, collect(&self), "string index");
   std::size_t offset = offset_of(self, position_of(index, self.length(), "string index"));
   return make_character(text::next_code_point(self.text(), offset));
 }
@@ -143,8 +143,15 @@ void install_strings() {
               [](Str& self, const Args&) { return self.cls() == types.str ? Value(&self) : make_str(self.text()); });
   methods.add("__iter__", 0, 0, [](Str& self, const Args&) -> Value { return make<StrIterator>(&self); });
   methods.add("__getitem__", 1, 1, item);
-  methods.add("__mul__", 1, 1, multiply);
-  methods.add("__rmul__", 1, 1, multiply);
+  for (const Name name : {"__mul__"_name, "__rmul__"_name}) {
+    methods.add(name->text(), 1, 1, multiply);
+    const NativeFunction direct = cls->lookup(name).as<Native>()->function;
+    cls->method(name->text(), [direct, deferred = deferrable(name->text(), direct)](const Args& args) {
+      const bool is_late =
+          args.size() == 2 && (repeats_at_run_time(args[1]) || (args[0].is_symbolic() && args[1].is_int()));
+      return is_late ? deferred(args) : direct(args);
+    });
+  }
   methods.add("__contains__", 1, 1, [](Str& self, const Args& args) {
     if (!is_str(args[0]))
       raise("TypeError", "'in <string>' requires string as left operand, not {}", type_name(args[0]));

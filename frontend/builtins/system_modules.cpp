@@ -206,7 +206,9 @@ void fill_host(Module& module) {
          [](const Args& args) { return Value::boolean(function_of(args[0]).code->is_generator); });
   define(module, "at_run_time", 1, kMany, at_run_time);
   define(module, "is_staging", 0, 0, [](const Args&) { return Value::boolean(staging != nullptr); });
-  module.pass_choices({"index", "at_run_time"});
+  module.function("text_call", [](const Args& args) { return text_call(args[0], args.rest()); });
+  define(module, "order_of", 1, 1, [](const Args& args) { return call(run_time_list->lookup("_order"_name), args); });
+  module.pass_choices({"index", "at_run_time", "order_of", "text_call"});
 }
 
 }  // namespace msc::builtins

@@ -26,8 +26,8 @@ def _short(part: float) -> str:
 
 
 def _operand(value: Any) -> Any:
-    if isinstance(value, complex):
-        return value
+    if isinstance(value, complex):  # NumPy's counts as a subclass, whose own operators come first.
+        return None if hasattr(value, "_counts_as") else value
     return complex(value) if isinstance(value, (int, float)) else None
 
 
@@ -55,6 +55,7 @@ class complex:
                 imag = complex(imag)
                 self.real, self.imag = real.real - imag.imag, real.imag + imag.real
         elif isinstance(imag, complex):
+            imag = complex(imag)
             self.real, self.imag = math._float(real) - imag.imag, imag.real
         else:
             self.real, self.imag = math._float(real), 0.0 if imag is None else math._float(imag)
@@ -138,7 +139,7 @@ class complex:
         return self.real != 0 or self.imag != 0
 
     def __eq__(self, other: object) -> Any:
-        if not isinstance(other, (complex, int, float)):
+        if not isinstance(other, (int, float)) and _operand(other) is None:
             return NotImplemented
         return self.real == other.real and self.imag == other.imag
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+from _host import order_of
+
 
 def positions(length: int, key: slice) -> range:
     step = 1 if key.step is None else int(key.step)
@@ -104,8 +106,8 @@ def __ne__(items: list[Any], others: Any) -> bool:
     return not __eq__(items, others)
 
 
-def _ascending_order(keys: Any) -> list[int]:
-    order: list[int] | None = keys._order() if hasattr(keys, "_order") else None
+def _ascending_order(keys: list[Any]) -> list[int]:
+    order = order_of(keys)
     if order is not None:
         return order
     order = list(range(len(keys)))

@@ -7,7 +7,7 @@ import time
 import traceback
 from typing import Any
 
-from _host import user_frames
+from _host import at_run_time, user_frames
 from _unused import hints
 
 NOTSET, DEBUG, INFO, WARNING, ERROR, CRITICAL = 0, 10, 20, 30, 40, 50
@@ -28,14 +28,17 @@ def disable(level: int = CRITICAL) -> None:
     _disabled_up_to = level
 
 
+_Place = tuple[str, int, str]  # A file, a line and a function.
+
+
 class LogRecord:
     stack_info: str | None = None
 
-    def __init__(self, name: str, level: int, msg: Any, args: Any, error: BaseException | None, depth: int = 1) -> None:
+    def __init__(self, name: str, level: int, msg: Any, args: Any, error: BaseException | None, place: _Place) -> None:
         self.name, self.levelno, self.levelname, self.msg = name, level, getLevelName(level), msg
         self.args = args[0] if len(args) == 1 and isinstance(args[0], dict) and args[0] else args
         self.exc_info = error and (type(error), error, None)
-        self.pathname, self.lineno, self.funcName = (user_frames() or [("", 0, "")])[: max(depth, 1)][-1]
+        self.pathname, self.lineno, self.funcName = place
         self.filename = os.path.basename(self.pathname)
         self.module = os.path.splitext(self.filename)[0]
         self.created = time.time()
@@ -119,6 +122,15 @@ class FileHandler(StreamHandler):
         self.stream.close()
 
 
+def _emit(handlers: list[Handler], fields: dict[str, Any], *parts: Any) -> None:
+    record = LogRecord(*parts)
+    for name, value in fields.items():
+        setattr(record, name, value)
+    for handler in handlers:
+        if record.levelno >= handler.level:
+            handler.emit(record)
+
+
 def _at_level(level: int) -> Any:
     return lambda self, *args, **options: self.log(level, *args, **options)
 
@@ -161,15 +173,14 @@ class Logger(_Leveled):
             return
         if exc_info and not isinstance(exc_info, BaseException):
             exc_info = (exc_info if isinstance(exc_info, tuple) else sys.exc_info())[1]
-        record = LogRecord(self.name, level, msg, args, exc_info or None, stacklevel)
+        frames = user_frames() or [("", 0, "")]
+        fields = dict(extra or {})
         if stack_info:
-            places = [f'  File "{file}", line {line}, in {function}' for file, line, function in user_frames()]
-            record.stack_info = "\n".join(["Stack (most recent call last):", *reversed(places)])
-        for name, value in (extra or {}).items():
-            setattr(record, name, value)
-        for handler in self._reached() or [StreamHandler()] * (level >= WARNING):
-            if level >= handler.level:
-                handler.emit(record)
+            places = [f'  File "{file}", line {line}, in {function}' for file, line, function in frames]
+            fields["stack_info"] = "\n".join(["Stack (most recent call last):", *reversed(places)])
+        handlers = self._reached() or [StreamHandler()] * (level >= WARNING)
+        place = frames[: max(stacklevel, 1)][-1]
+        at_run_time(_emit, handlers, fields, self.name, level, msg, args, exc_info or None, place)
 
     debug, info, warning, error, critical = map(_at_level, (DEBUG, INFO, WARNING, ERROR, CRITICAL))
 

@@ -39,50 +39,40 @@ def prod(iterable: Iterable[Any], *, start: Any = 1) -> Any:
     return start
 
 
-def _add_exactly(partials: list[float], term: float) -> None:
-    """The partials grow in size and share no bit, so their sum is exact. This is Shewchuk's expansion."""
-    kept = 0
-    for i in range(len(partials)):
-        other = partials[i]
-        total = term + other
-        lost = other - (total - term) if abs(term) > abs(other) else term - (total - other)
-        partials[kept] = lost
-        kept += lost != 0
-        term = total
-    if isinf(term):
-        raise OverflowError("intermediate overflow in fsum")
-    while len(partials) > kept:
-        partials.pop()
-    partials.append(term)
-
-
-def _rounded(partials: list[float]) -> float:
-    total, lost = partials.pop(), 0.0
-    while partials and not lost:
-        before, term = total, partials.pop()
-        total = before + term
-        lost = term - (total - before)
-    # What remains breaks a tie, if it lies on the same side as what was lost.
-    if partials and (partials[-1] < 0) == (lost < 0) and total + 2 * lost - total == 2 * lost:
-        total += 2 * lost
-    return total
+def _rounded_sum(terms: list[float]) -> float:
+    """Each pass moves the sum to the last term, and leaves in the others exactly what rounding lost on the way."""
+    while True:
+        total, lost, next_lost, rest, has_changed = terms[0], 0.0, 0.0, 0.0, False
+        for i in range(1, len(terms)):
+            before, term, next_lost = total, terms[i], lost
+            total = before + term
+            part = total - term
+            terms[i - 1] = lost = (term - (total - part)) + (before - part)
+            rest += abs(next_lost)
+            has_changed |= total != term
+        terms[-1] = total
+        if not isfinite(total):
+            raise OverflowError("intermediate overflow in fsum")
+        doubt = 1.01 * (abs(lost) + rest)
+        if not (has_changed & (rest != 0) & (total + doubt != total - doubt)):
+            break
+    # The terms may have settled on a tie, which the next one breaks.
+    is_past_tie = (next_lost != 0) & ((next_lost < 0) == (lost < 0)) & (total + 2 * lost - total == 2 * lost)
+    return total + 2 * lost if is_past_tie else total
 
 
 def fsum(iterable: Iterable[float]) -> float:
-    partials = [0.0]
+    terms = [0.0]
     rough = infinities = nans = 0.0
     for item in iterable:
         rough += _float(item)
         term = _detached(item)
-        if isfinite(term):
-            _add_exactly(partials, term)
-        elif isinf(term):
-            infinities += term
-        else:
-            nans = term
+        infinities += term if isinf(term) else 0.0
+        terms.append(term if isfinite(term) else 0.0)
+        nans = term if isnan(term) else nans
     if isnan(infinities):
         raise ValueError("-inf + inf in fsum")
-    return _tied(nans or infinities or _rounded(partials), rough)
+    return _tied(nans or infinities or _rounded_sum(terms), rough)
 
 
 def factorial(n: int) -> int:

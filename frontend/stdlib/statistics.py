@@ -42,8 +42,8 @@ def _like(values: list[Any], result: Any) -> Any:
 
 
 def _float_mean(values: list[Any]) -> float:
-    """For compiled code, which has no big ints. The second sum is what rounding took from the first quotient."""
-    first = fmean(values)
+    """For compiled code, which has no big ints. The exact sum is what rounding took from the first estimate."""
+    first = _rough_mean(values)
     return first + math.fsum([term for value in values for term in (value, -first)]) / len(values)
 
 
@@ -99,9 +99,9 @@ def _variance(data: Iterable[Any], lost: int) -> Any:
     if is_staging():
         if _are_ints(values):
             return _quotient(count * sum([x * x for x in values]) - sum(values) ** 2, count * (count - lost), values)
-        center = _float_mean(values)
+        center = _rough_mean(values)
         offsets = [math._float(value) - center for value in values]
-        squares = math.fsum([x * x for x in offsets]) - math.fsum(offsets) ** 2 / count
+        squares = math.fsum([x * x for x in offsets]) - sum(offsets) ** 2 / count
         return _like(values, squares / (count - lost))
     multiples, scale = _scaled(values)
     spread = count * sum([x * x for x in multiples]) - sum(multiples) ** 2
@@ -122,10 +122,11 @@ def _deviation(data: Iterable[Any], lost: int) -> float:
     """Scaled by a power of two, so that the variance neither overflows nor vanishes."""
     values = list(data)
     size = max([abs(math._detached(value)) for value in values], default=0)
-    if not math.isfinite(size) or not size or 1e-100 < size < 1e100:
+    is_ordinary = not math.isfinite(size) or not size or 1e-100 < size < 1e100
+    if _are_ints(values) and (is_staging() or is_ordinary):
         return math.sqrt(_variance(values, lost))
-    unit = math.ldexp(0.5, math.frexp(size)[1])
-    return math.sqrt(_variance([value / unit for value in values], lost)) * unit
+    unit = 1.0 if is_ordinary else math.exp2(math.floor(math.log2(size)) - 1)
+    return math.sqrt(_variance([math._float(value) / unit for value in values], lost)) * unit
 
 
 def stdev(data: Iterable[Any]) -> float:

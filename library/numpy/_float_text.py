@@ -1,10 +1,23 @@
 """The text of one float, with the fewest digits that tell it from its neighbours in its own dtype."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import _msc
+from _host import text_call
 from _array.dtypes import FLOAT64, part_code
+
+
+def deferrable(function: Callable[..., str]) -> Callable[..., str]:
+    """Lets compiled code ask for a text that needs run-time values."""
+
+    def deferred(*args: Any, **keywords: Any) -> Any:
+        return text_call(function, *args, **keywords)
+
+    deferred.__name__ = deferred.__qualname__ = function.__name__
+    deferred.__wrapped__ = function  # type: ignore[attr-defined]
+    return deferred
 
 
 def scientific_parts(value: float, code: int, precision: int | None) -> tuple[str, str, int]:
@@ -51,6 +64,7 @@ def _joined(whole: str, fraction: str, trim: str, sign: bool) -> str:
     return f"{whole}.{fraction}" if fraction else whole + {"0": ".0", "-": ""}.get(trim, ".")
 
 
+@deferrable
 def format_float_positional(
     x: Any, precision: int | None = None, unique: bool = True, trim: str = "k", sign: bool = False
 ) -> str:
@@ -63,6 +77,7 @@ def format_float_positional(
     return _joined(whole, fraction, trim, sign)
 
 
+@deferrable
 def format_float_scientific(
     x: Any, precision: int | None = None, unique: bool = True, trim: str = "k", sign: bool = False
 ) -> str:

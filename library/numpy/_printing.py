@@ -8,7 +8,8 @@ from typing import Any
 import _msc
 from _array.axes import along
 from _array.dtypes import BOOL, COMPLEX128, FLOAT64, INT64, part_code
-from numpy._float_text import positional_parts, scientific_parts
+from _host import at_run_time
+from numpy._float_text import deferrable, positional_parts, scientific_parts
 from numpy._ndarray import ndarray
 
 _options: dict[str, Any] = {
@@ -36,12 +37,22 @@ def _with(changes: dict[str, Any]) -> dict[str, Any]:
     return options
 
 
+def _update(options: dict[str, Any]) -> None:
+    _options.update(options)
+
+
+def _set(options: dict[str, Any]) -> None:
+    """Compiled code makes its writes when it ends, but the host formats what it prints before that."""
+    _update(options)
+    at_run_time(_update, options)
+
+
 def set_printoptions(
     precision: int | None = None, threshold: Any = None, edgeitems: int | None = None, linewidth: int | None = None,
     suppress: bool | None = None, **others: Any,
 ) -> None:  # fmt: skip
     sizes = {"precision": precision, "threshold": threshold, "edgeitems": edgeitems, "linewidth": linewidth}
-    _options.update(_with({**sizes, "suppress": suppress, **others}), formatter=others.get("formatter"))
+    _set({**_with({**sizes, "suppress": suppress, **others}), "formatter": others.get("formatter")})
 
 
 def get_printoptions() -> dict[str, Any]:
@@ -55,7 +66,7 @@ def printoptions(*args: Any, **changes: Any) -> Iterator[dict[str, Any]]:
     try:
         yield get_printoptions()
     finally:
-        _options.update(saved)
+        _set(saved)
 
 
 def _needs_exponents(values: list[float], code: int, suppress: bool) -> bool:
@@ -173,6 +184,7 @@ def _layout(words: list[str], axes: list[tuple[int, int | None]], separator: str
     return "[" + _wrapped(words, separator, indent, width - max(len(separator.rstrip()), 1)) + "]"
 
 
+@deferrable
 def array2string(
     a: Any, max_line_width: int | None = None, precision: int | None = None, suppress_small: bool | None = None,
     separator: str = " ", prefix: str = "", *, suffix: str = "", **changes: Any,
@@ -199,6 +211,7 @@ def array_str(
     return str(a[()]) if a.ndim == 0 else array2string(a, max_line_width, precision, suppress_small)
 
 
+@deferrable
 def array_repr(
     arr: Any, max_line_width: int | None = None, precision: int | None = None, suppress_small: Any = None
 ) -> str:

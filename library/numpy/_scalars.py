@@ -123,10 +123,11 @@ class float32(floating, concrete=True): ...
 
 
 class float64(floating, concrete=True):
-    _counts_as_float = True
+    _counts_as = float
 
 
 class complex64(complexfloating, concrete=True): ...
 
 
-class complex128(complexfloating, concrete=True): ...
+class complex128(complexfloating, concrete=True):
+    _counts_as = complex

@@ -10,7 +10,7 @@ void require_domain(Opcode code, DType dtype, int domain) {
   int kind = kBools;
   if (is_integer(dtype)) kind = kIntegers;
   if (is_float(dtype)) kind = kFloats;
-  if ((domain & kind) == 0) fail("TypeError", "'{}' is not defined for {} tensors", name_of(code), name_of(dtype));
+  if ((domain & kind) == 0) fail("TypeError", "'{}' is not defined for {} arrays", name_of(code), name_of(dtype));
 }
 
 void require_same_dtype(Opcode code, const Operand& a, const Operand& b) {
@@ -21,7 +21,7 @@ void require_same_dtype(Opcode code, const Operand& a, const Operand& b) {
 
 std::size_t checked_axis(Opcode code, std::int64_t axis, std::size_t rank) {
   if (static_cast<std::size_t>(axis) >= rank)
-    fail("ValueError", "'{}' got axis {}, which a tensor of {} dimensions does not have", name_of(code), axis, rank);
+    fail("ValueError", "'{}' got axis {}, which an array of {} dimensions does not have", name_of(code), axis, rank);
   return axis;
 }
 
@@ -35,8 +35,7 @@ bool unify(Extents& shape, Shape other) {
 Extents shape_from(Operands extents) {
   Extents shape;
   for (const Operand& extent : extents) {
-    if (extent.known && *extent.known < 0)
-      fail("ValueError", "a dimension cannot be negative, but is {}", *extent.known);
+    if (extent.known && *extent.known < 0) fail("ValueError", "negative dimensions are not allowed");
     shape.push_back(extent.known.value_or(kSymbolic));
   }
   return shape;

@@ -101,7 +101,7 @@ bool fits_in_memory(std::size_t bytes) {
 
 [[noreturn]] void out_of_memory(std::size_t bytes) {
   const double gibibytes = static_cast<double>(bytes) / (1 << 30);
-  throw OpError{"MemoryError", fmt::format("cannot allocate {:.1f} GiB for a tensor", gibibytes)};
+  throw OpError{"MemoryError", fmt::format("cannot allocate {:.1f} GiB for an array", gibibytes)};
 }
 
 std::byte* align_up(void* pointer, std::size_t alignment) {

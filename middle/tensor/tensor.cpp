@@ -17,10 +17,10 @@ std::size_t checked_bytes(DType dtype, Shape shape) {
   auto bytes = static_cast<std::int64_t>(size_of(dtype));
   bool empty = false;
   for (const std::int64_t extent : shape) {
-    if (extent < 0) throw OpError{"ValueError", fmt::format("a dimension cannot be negative, but is {}", extent)};
+    if (extent < 0) throw OpError{"ValueError", "negative dimensions are not allowed"};
     empty |= extent == 0;
     if (__builtin_mul_overflow(bytes, std::max<std::int64_t>(extent, 1), &bytes) || bytes > kLargest)
-      throw OpError{"MemoryError", fmt::format("cannot allocate a tensor of shape {}", shape_text(shape))};
+      throw OpError{"MemoryError", fmt::format("cannot allocate an array of shape {}", shape_text(shape))};
   }
   return empty ? 0 : bytes;
 }

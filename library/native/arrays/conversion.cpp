@@ -8,6 +8,8 @@ namespace {
 
 using py::operator""_name;
 
+bool is_ndarray(const Array& array) { return array.cls()->is_subclass_of(class_of(Family::NumPy)); }
+
 Value make_complex(const Value& real, const Value& imaginary) {
   return py::call(py::get_attribute(&py::builtins_module(), "complex"_name), {real, imaginary});
 }
@@ -77,8 +79,7 @@ Value index(Array& array) {
   const bool is_tensor = family_of(array) == Family::Tensor;
   if (data->dtype() > DType::U64 || (!is_tensor && data->rank() > 0)) {
     if (is_tensor) py::raise("ValueError", "only an integer array of one element can be used as an index");
-    if (array.cls()->is_subclass_of(class_of(Family::NumPy)))
-      py::raise("TypeError", "only integer scalar arrays can be converted to a scalar index");
+    if (is_ndarray(array)) py::raise("TypeError", "only integer scalar arrays can be converted to a scalar index");
     py::raise("TypeError", "'numpy.{}' object cannot be interpreted as an integer", py::type_name(&array));
   }
   return converted(array, py::types.integer);
@@ -107,14 +108,22 @@ Value to_list(Array& array) {
   return py::make_list(std::move(items));
 }
 
+// NumPy complains in one way of an array of rank 0, and in another of a scalar, whose class the {} stands for.
+Value first_extent(Array& array, std::string_view of_array, std::string_view of_scalar) {
+  if (const Dims dims = array.dims(); !dims.empty()) return dims[0].value();
+  if (family_of(array) == Family::Tensor)
+    py::raise("TypeError", "an array of rank 0 has no length, and cannot be iterated");
+  py::raise_message("TypeError",
+                    fmt::format(fmt::runtime(is_ndarray(array) ? of_array : of_scalar), py::type_name(&array)));
+}
+
 Value length(Array& array) {
-  const Dims dims = array.dims();
-  if (dims.empty()) py::raise("TypeError", "an array of rank 0 has no length, and cannot be iterated");
-  return dims[0].value();
+  return first_extent(array, "len() of unsized object", "object of type 'numpy.{}' has no len()");
 }
 
 Value iterate(Array& array) {
-  return py::iterate_by_index(&array, Value::integer(0), Value::integer(1), length(array));
+  return py::iterate_by_index(&array, Value::integer(0), Value::integer(1),
+                              first_extent(array, "iteration over a 0-d array", "'numpy.{}' object is not iterable"));
 }
 
 Value to_bytes(Array& array) {

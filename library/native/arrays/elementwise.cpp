@@ -71,15 +71,16 @@ void refuse_negative_power(const Operand& exponent) {
   }
 }
 
-bool has_known_zero(const DataRef& data) {
-  for (std::int64_t i = 0; data->is_known() && i < data->tensor().count(); ++i)
+bool may_have_zero(const DataRef& data) {
+  if (!data->is_known()) return true;
+  for (std::int64_t i = 0; i < data->tensor().count(); ++i)
     if (data->tensor().int_at(i) == 0) return true;
   return false;
 }
 
 // NumPy's integers give 0 for a division by zero, as 0 over 1 does.
 void avoid_division_by_zero(std::span<DataRef, 2> data) {
-  std::feraiseexcept(FE_DIVBYZERO);
+  if (data[1]->is_known()) std::feraiseexcept(FE_DIVBYZERO);
   const auto filled = [&](std::int64_t number) {
     return broadcast(number_data(Value::integer(number), data[1]->dtype()), dims_of(data[1]));
   };
@@ -107,6 +108,11 @@ DataRef binary_data(Opcode code, std::span<const Operand, 2> operands, Family fa
     return compare_exactly(code, operands);
   if (dtype == DType::Bool) {
     if (code == Sub && family == Family::Tensor) code = Xor;
+    if (code == Sub) {
+      py::raise("TypeError",
+                "numpy boolean subtract, the `-` operator, is not supported, use the bitwise_xor, the `^` "
+                "operator, or the logical_xor function instead.");
+    }
     if (code == FloorDiv || code == Mod || code == Pow || code == Shl || code == Shr) dtype = DType::I8;
   }
   if (needs_floats(code)) dtype = floating(dtype, family, code);
@@ -125,7 +131,7 @@ DataRef binary_data(Opcode code, std::span<const Operand, 2> operands, Family fa
     if (DataRef power = small_power(data[0], operands[1].number)) return power;
   }
   const bool divides_by_zero =
-      (code == FloorDiv || code == Mod) && family == Family::NumPy && !is_inexact(dtype) && has_known_zero(data[1]);
+      (code == FloorDiv || code == Mod) && family == Family::NumPy && !is_inexact(dtype) && may_have_zero(data[1]);
   broadcast_together(data);
   if (divides_by_zero) avoid_division_by_zero(data);
   return apply(code, data);
@@ -189,7 +195,9 @@ Value binary(Opcode code, const Value& a, const Value& b, bool swapped) {
 
 Operand required_operand(const Value& value, Family family, std::string_view function) {
   std::optional<Operand> operand = operand_from(value, family);
-  if (!operand) py::raise("TypeError", "{}() needs Tensors or numbers, but got {}", function, py::type_name(value));
+  if (!operand)
+    py::raise("TypeError", "{}() needs {} or numbers, but got {}", function,
+              tracing::in_plain_dialect() || family == Family::NumPy ? "arrays" : "Tensors", py::type_name(value));
   return std::move(*operand);
 }
 

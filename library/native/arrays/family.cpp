@@ -58,7 +58,10 @@ py::Class* class_argument(const Value& value) {
 
 Array& array_argument(const Value& value, std::string_view function) {
   auto* array = value.as<Array>();
-  if (!array) py::raise("TypeError", "{}() needs a Tensor, but got {}", function, py::type_name(value));
+  if (!array) {
+    py::raise("TypeError", "{}() needs {}, but got {}", function, classes.tensor ? "a Tensor" : "an array of numbers",
+              py::type_name(value));
+  }
   return *array;
 }
 

@@ -24,6 +24,12 @@ struct Item {
   }
 };
 
+[[noreturn]] void reject_index() {
+  py::raise("IndexError",
+            "only integers, slices (`:`), ellipsis (`...`), numpy.newaxis (`None`) and integer or boolean "
+            "arrays are valid indices");
+}
+
 Item item_from(const Value& value) {
   using enum Item::Kind;
   if (value.is_int()) return {Integer, value};
@@ -36,18 +42,16 @@ Item item_from(const Value& value) {
       value.is(py::Kind::Range)) {
     const DataRef data = data_from(value, Family::NumPy);
     if (data->dtype() == DType::Bool) return {Mask, {}, data};
-    if (ir::is_float(data->dtype()) && (is_array || ir::count_of(data->shape()) != 0))
-      py::raise("IndexError", "an index must hold integers or bools, not {}", ir::name_of(data->dtype()));
+    if (ir::is_float(data->dtype()) && (is_array || ir::count_of(data->shape()) != 0)) {
+      if (!is_array || data->rank() == 0) reject_index();
+      py::raise("IndexError", "arrays used as indices must be of integer (or boolean) type");
+    }
     // The position is no function of the index, whose own gradient ends here.
     const DataRef indices = cast(tracing::is_tracing() ? apply(StopGradient, {data}) : data, DType::I64);
     return data->rank() == 0 ? Item{Integer, tracing::to_number(indices), {}, true}
                              : Item{Indices, {}, indices, is_array};
   }
-  if (!cls->lookup("__index__"_name).is_bound() && cls != py::types.integer) {
-    py::raise("IndexError",
-              "only integers, slices, None, Ellipsis and integer or boolean arrays are valid indices, not {}",
-              py::type_name(value));
-  }
+  if (!cls->lookup("__index__"_name).is_bound() && cls != py::types.integer) reject_index();
   return {Integer, value};
 }
 
@@ -64,10 +68,13 @@ class Resolver {
     std::size_t used = 0;
     for (const Item& item : items) used += item.axes_used();
     if (used > shape_.size())
-      py::raise("IndexError", "too many indices: the array has {} dimensions, but {} were indexed", shape_.size(),
+      py::raise("IndexError", "too many indices for array: array is {}-dimensional, but {} were indexed", shape_.size(),
                 used);
     if (std::ranges::count(items, Ellipsis, &Item::kind) > 1)
       py::raise("IndexError", "an index can only have a single ellipsis ('...')");
+
+    if (access_ == Access::Write && std::ranges::any_of(items, has_late_step) && std::ranges::all_of(items, is_plain))
+      return std::move(*this).run_strided(items);
 
     for (const Item& item : items) {
       note_placement(item.kind == Integer || item.kind == Indices || item.kind == Mask);
@@ -86,6 +93,36 @@ class Resolver {
   }
 
  private:
+  static bool is_plain(const Item& item) { return item.kind == Item::Kind::Integer || item.kind == Item::Kind::Slice; }
+
+  static bool has_late_step(const Item& item) {
+    const auto* slice = item.value.as<py::Slice>();
+    return slice && py::staging && !slice->step().is_none() && !Int::from(slice->step()).is_known();
+  }
+
+  // A window's steps are constants. So where one comes at run time, each slice picks its positions, on an axis of its
+  // own.
+  Selection run_strided(std::span<const Item> items) && {
+    for (const Item& item : items) {
+      if (item.kind == Item::Kind::Integer) {
+        add_integer(item);
+        continue;
+      }
+      const Int extent = shape_[axis()];
+      const auto [start, length, step] = stride_of(*item.value.as<py::Slice>());
+      if (result_.positions) {
+        Dims dims = dims_of(result_.positions);
+        dims.emplace_back(1);
+        result_.positions = reshape(result_.positions, dims);
+      }
+      pick_from(extent, apply_broadcasting(
+                            Add, {apply_broadcasting(Mul, {apply(Iota, {length.data()}), step.data()}), start.data()}));
+      cover(extent);
+    }
+    add_whole(shape_.size() - axis());
+    return std::move(result_);
+  }
+
   std::size_t axis() const { return result_.starts.size(); }
 
   // As in NumPy, picked axes stay in place if their indices are adjacent, and otherwise go first.
@@ -133,27 +170,43 @@ class Resolver {
     cut(start, 1, 1);
   }
 
-  void add_slice(const py::Slice& slice) {
-    const std::int64_t step = slice.step().is_none() ? 1 : py::to_int(Int::from(slice.step()).value());
-    if (step == 0) py::raise("ValueError", "slice step cannot be zero");
+  struct Stride {
+    Int start, length, step;
+  };
+
+  Stride stride_of(const py::Slice& slice) const {
+    for (const Value& part : {slice.start(), slice.stop(), slice.step()}) {
+      auto* array = part.as<Array>();
+      if (py::class_of(part) == py::types.real || (array && family_ == Family::NumPy && ir::is_float(array->dtype())))
+        py::raise("TypeError", "slice indices must be integers or None or have an __index__ method");
+    }
+    const Int step =
+        slice.step().is_none() ? 1 : max(Int::from(slice.step()), -std::numeric_limits<std::int64_t>::max());
+    tracing::require(py::truth(step.value()), "ValueError", "slice step cannot be zero");
+    const bool is_forward = tracing::guess(py::truth(less(0, step).value()));
     const Int& extent = shape_[axis()];
-    const Int first = step > 0 ? 0 : -1;
-    const Int last = step > 0 ? extent : extent - 1;
+    const Int first = is_forward ? 0 : -1;
+    const Int last = is_forward ? extent : extent - 1;
     const auto bound = [&](const Value& given, const Int& absent) {
       if (given.is_none()) return absent;
       const Int index = Int::from(given);
-      if (index.is(0) && step > 0) return index;
+      if (index.is(0) && is_forward) return index;
       if (!index.is_known()) return pick(less(index, 0), max(index + extent, first), min(index, last));
       return index.known() < 0 ? max(index + extent, first) : min(index, last);
     };
-    const Int start = bound(slice.start(), step > 0 ? first : last);
-    const Int stop = bound(slice.stop(), step > 0 ? last : first);
-    Int span = step > 0 ? stop - start : start - stop;
+    const Int start = bound(slice.start(), is_forward ? first : last);
+    const Int stop = bound(slice.stop(), is_forward ? last : first);
+    Int span = is_forward ? stop - start : start - stop;
     if (!slice.start().is_none() && !slice.stop().is_none()) span = max(span, 0);
-    const std::int64_t stride = std::max(step, -std::max(step, -std::numeric_limits<std::int64_t>::max()));
-    const Int length = stride == 1 ? span : floor_div(span - 1, stride) + 1;
+    const Int size = is_forward ? step : 0 - step;
+    const Int length = size.is(1) ? span : floor_div(span - 1, size) + 1;
+    return {length.is(0) ? Int(0) : is_forward ? start : max(start, 0), length, step};
+  }
+
+  void add_slice(const py::Slice& slice) {
+    const auto [start, length, step] = stride_of(slice);
     result_.dims.push_back(length);
-    cut(length.is(0) ? Int(0) : step > 0 ? start : max(start, 0), length, step);
+    cut(start, length, py::to_int(step.value()));
   }
 
   void pick_from(const Int& extent, DataRef positions) {
@@ -182,10 +235,27 @@ class Resolver {
     const DataRef wrapped = apply(Select, {apply(Lt, {item.data, zero}), apply(Add, {item.data, size}), item.data});
     const DataRef outside = apply(Or, {apply(Lt, {wrapped, zero}), apply(Le, {size, wrapped})});
     const DataRef count = apply(Sum, {reshape(cast(outside, DType::I64), {product(dims)})}, {.ints = {0}});
-    tracing::require(equal(Int(tracing::to_number(reshape(count, {}))), 0).value(), bounds_error(item),
-                     "an index is out of bounds for axis {} with size {}",
-                     {Value::integer(static_cast<std::int64_t>(axis())), extent.value()});
+    const Value are_inside = equal(Int(tracing::to_number(reshape(count, {}))), 0).value();
+    if (family_ == Family::Tensor) {
+      tracing::require(are_inside, bounds_error(item), "an index is out of bounds for axis {} with size {}",
+                       {Value::integer(static_cast<std::int64_t>(axis())), extent.value()});
+    } else {
+      py::choose(are_inside, [&](bool holds) {
+        if (!holds) require_first_in_bounds(item, extent);
+        return Value::none();
+      });
+    }
     return wrapped;
+  }
+
+  // For indices of which some are out of bounds. It shares no operation with the test, which so stays one kernel.
+  void require_first_in_bounds(const Item& item, const Int& extent) const {
+    const DataRef flat = reshape(item.data, {product(dims_of(item.data))});
+    const DataRef outside = apply(
+        Or, {apply_broadcasting(Lt, {flat, (0 - extent).data()}), apply_broadcasting(Lt, {(extent - 1).data(), flat})});
+    const DataRef first = apply(Gather, {flat, apply(ArgMax, {cast(outside, DType::I64)}, {.ints = {0}})});
+    const Int index(tracing::to_number(first));
+    require_in_bounds(equal(either(less(index, 0 - extent), less(extent - 1, index)), 0), index, item);
   }
 
   void add_indices(const Item& item) {
@@ -201,8 +271,9 @@ class Resolver {
                        shape_.begin() + static_cast<std::ptrdiff_t>(axis() + dims.size()));
     for (std::size_t i = 0; i < dims.size(); ++i) {
       tracing::require(equal(dims[i], covered[i]).value(), family_ == Family::NumPy ? "IndexError" : "ValueError",
-                       "a boolean index of shape {} does not match the indexed dimensions {}",
-                       {tuple_of(dims), tuple_of(covered)});
+                       "boolean index did not match indexed array along dimension {}; dimension is {} but "
+                       "corresponding boolean dimension is {}",
+                       {Value::integer(static_cast<std::int64_t>(axis())), covered[i].value(), dims[i].value()});
       cover(covered[i]);
     }
     pick_from(product(covered), apply(Nonzero, {reshape(mask, {product(dims)})}));

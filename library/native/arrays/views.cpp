@@ -10,6 +10,8 @@
 namespace msc::arrays {
 namespace {
 
+constexpr std::string_view kCannotReshape = "cannot reshape array of size {} into shape {}";
+
 using tracing::Trace;
 using tracing::ViewMap;
 
@@ -27,7 +29,7 @@ void infer_extent(Dims from, Dims& to) {
   const auto open = std::ranges::find_if(to, is_open);
   if (open == to.end()) return;
   if (std::ranges::count_if(to, is_open) > 1) py::raise("ValueError", "only one dimension of a shape can be -1");
-  const Value shapes[] = {tuple_of(from), tuple_of(to)};
+  const Value details[] = {product(from).value(), tuple_of(to)};
   Dims divisors;
   for (const Int& extent : to) {
     if (is_open(extent)) continue;
@@ -48,8 +50,16 @@ void infer_extent(Dims from, Dims& to) {
     return;
   }
   *open = floor_div(product(from), max(divisor, 1));
-  tracing::require(equal(*open * divisor, product(from)).value(), "ValueError",
-                   "cannot reshape an array of shape {} to {}", {shapes[0], shapes[1]});
+  tracing::require(equal(*open * divisor, product(from)).value(), "ValueError", kCannotReshape,
+                   {details[0], details[1]});
+}
+
+// A view may leave compiled code unread, and then no Reshape has checked extents that come at run time.
+void require_one_size(const Dims& from, const Dims& to) {
+  Int size = product(to);
+  for (const Int& extent : to) size = pick(less(extent, 0), -1, size);
+  tracing::require(equal(size, product(from)).value(), "ValueError", kCannotReshape,
+                   {product(from).value(), tuple_of(to)});
 }
 
 Dims new_shape(Array& array, const Value& shape) {
@@ -61,17 +71,10 @@ Dims new_shape(Array& array, const Value& shape) {
     for (const Int& extent : extents) known.push_back(extent.is_known() && extent.known() >= 0 ? extent.known() : -1);
     return ir::count_of(known);
   };
+  if (count(dims) >= 0 && count(own) >= 0 && count(dims) != count(own)) require_one_size(own, dims);
   // The primitive raises now, and not when the view is first read.
   if (dims.size() > ir::kMaxRank || count(dims) < 0 || count(dims) != count(own)) reshape(array.read(), dims);
   return dims;
-}
-
-// A view may leave compiled code unread, and then no Reshape has checked extents that come at run time.
-void require_one_size(const Dims& from, const Dims& to) {
-  Int size = product(to);
-  for (const Int& extent : to) size = pick(less(extent, 0), -1, size);
-  tracing::require(equal(size, product(from)).value(), "ValueError", "cannot reshape an array of shape {} to {}",
-                   {tuple_of(from), tuple_of(to)});
 }
 
 Value reshape_view(Array& array, const py::Args& args) {

@@ -18,9 +18,11 @@ Form reduction_type(Opcode code, Operands x, const Attributes& attributes) {
   for (const std::int64_t axis : attributes.axes()) {
     std::int64_t& extent = result.shape[checked_axis(code, axis, result.shape.size())];
     if (std::ranges::count(attributes.axes(), axis) > 1) fail("ValueError", "axis {} is named twice", axis);
+    if (extent == 0 && (code == ArgMax || code == ArgMin))
+      fail("ValueError", "attempt to get {} of an empty sequence", code == ArgMax ? "argmax" : "argmin");
     if (extent == 0 && !has_identity(code))
-      fail("ValueError", "a tensor of shape {} has no {} along axis {}, which is empty", shape_text(x[0].shape),
-           code == ReduceMax || code == ArgMax ? "maximum" : "minimum", axis);
+      fail("ValueError", "zero-size array to reduction operation {} which has no identity",
+           code == ReduceMax ? "maximum" : "minimum");
     extent = 1;
   }
   return result;

@@ -5,13 +5,14 @@
 
 #include "middle/specialize/specializer.h"
 #include "middle/specialize/values/lists.h"
+#include "middle/specialize/values/mixed.h"
 
 namespace msc::specialize {
 namespace {
 
 bool is_number(const Value& value) {
   const auto* choice = value.as<Choice>();
-  return choice ? std::ranges::all_of(choice->alternatives, is_scalar) : is_scalar(value);
+  return choice ? std::ranges::all_of(choice->alternatives, is_number) : scalar_dtype(value).has_value();
 }
 
 bool are_alike_tensors(std::span<const Value> items) {
@@ -23,11 +24,11 @@ bool are_alike_tensors(std::span<const Value> items) {
 }
 
 Value pick_number(const Value& position, std::span<const Value> items) {
-  const Reader no_objects;
+  const Reader read = [](Object& scalar) { return scalar.contents(); };
   std::optional<Element> element;
-  admit_items(element, {py::types.tuple, nullptr, {items.begin(), items.end()}}, no_objects);
+  admit_items(element, {py::types.tuple, nullptr, {items.begin(), items.end()}}, read);
   const tracing::FoldEverything table_is_constant;
-  return item_at(tree_of(*element, items, no_objects), position);
+  return item_at(tree_of(*element, items, read), position);
 }
 
 }  // namespace
@@ -65,16 +66,14 @@ bool Specializer::guess(const Value& condition) {
   return true;
 }
 
-Value Specializer::pick(const Value& index, std::span<const Value> borrowed) {
+Value Specializer::pick(const Value& position, std::span<const Value> items) {
   constexpr std::size_t kMostArms = 16;
   constexpr std::int64_t kMostTripsForPicks = 512;
-  const std::vector<Value> items(borrowed.begin(), borrowed.end());
   const bool are_numbers = std::ranges::all_of(items, is_number);
   // Escaping makes the loop around this unroll. That beats an arm for each object, unless it makes far more code.
   if (!are_numbers && rolled_trips &&
       (*rolled_trips <= kMostTripsForPicks || (*rolled_trips <= std::ssize(items) && !are_alike_tensors(items))))
     py::escape("it indexes a sequence of objects");
-  const Value position = checked_position(index, Value::integer(std::ssize(items)), "index out of range");
   if (items.empty()) throw Unreachable{};
   if (are_numbers) return pick_number(position, items);
   if (items.size() <= kMostArms || !are_alike_tensors(items)) {

@@ -27,6 +27,15 @@ bool has_dims(const DataRef& data, const Dims& dims) {
   return true;
 }
 
+// A shape as NumPy writes it in a message.
+Value compact(const Dims& dims) {
+  Value tuple = tuple_of(dims);
+  if (!std::ranges::all_of(dims, &Int::is_known)) return tuple;
+  std::string text = py::repr(tuple);
+  std::erase(text, ' ');
+  return py::make_str(std::move(text));
+}
+
 }  // namespace
 
 Int Int::from(const Value& value) {
@@ -165,8 +174,8 @@ DataRef broadcast(const DataRef& data, const Dims& dims) {
       fits = !are_known(extent, target) || extent.is(1) || extent.is(target.known());
     }
     if (!fits) {
-      require(Value::boolean(false), "ValueError", "could not broadcast shape {} into shape {}",
-              {tuple_of(from), tuple_of(dims)});
+      require(Value::boolean(false), "ValueError", "could not broadcast input array from shape {} into shape {}",
+              {compact(from), compact(dims)});
     }
     from.insert(from.begin(), dims.size() - from.size(), Int(1));
     source = reshape(data, from);
@@ -195,8 +204,8 @@ Dims broadcast_dims(const Dims& a, const Dims& b) {
     } else if (x.is(1)) {
       extent = y;
     } else if (are_known(x, y)) {
-      require(Value::boolean(false), "ValueError", "operands could not be broadcast together with shapes {} and {}",
-              {tuple_of(a), tuple_of(b)});
+      require(Value::boolean(false), "ValueError", "operands could not be broadcast together with shapes {} {}",
+              {compact(a), compact(b)});
     } else {
       extent = x.is_known() ? x : y.is_known() ? y : pick(equal(x, 1), y, x);
     }

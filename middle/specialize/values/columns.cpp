@@ -31,6 +31,12 @@ py::Class* either_class() {
   return cls;
 }
 
+// Of the tree for Deferred strings, which the host would take for one of them if it were a Deferred itself.
+py::Class* deferred_class() {
+  static py::Class* const cls = py::Class::create("Deferred"_name);
+  return cls;
+}
+
 bool is_either(const Value& tree) { return tree.is_object() && tree.object()->cls() == either_class(); }
 
 Value make_either(std::vector<Value> fields) {
@@ -114,8 +120,8 @@ std::optional<Element> describe(const Value& value, const Reader& read, int dept
     return all;
   }
 
-  const bool is_record =
-      value.is(Kind::Tuple) || value.is(Kind::List) || value.is(Kind::Dict) || value.is(Kind::Instance);
+  const bool is_record = value.is(Kind::Tuple) || value.is(Kind::List) || value.is(Kind::Dict) ||
+                         value.is(Kind::Instance) || value.is(Kind::Deferred);
   if ((!is_record && !value.is(Kind::Array)) || depth > kDeepest) return std::nullopt;
   if (value.is(Kind::Array)) {
     const Ref<tracing::Array> array = array_in(*value.object(), read);
@@ -124,6 +130,7 @@ std::optional<Element> describe(const Value& value, const Reader& read, int dept
   const Contents contents = read(*value.object());
   if (is_run_time_list(contents)) return std::nullopt;
   Element record{.kind = Record, .cls = contents.cls, .blank = value.object()->blank(), .layout = contents.layout};
+  if (value.is(Kind::Deferred)) record = {.kind = Record, .cls = deferred_class(), .blank = py::make<py::Tuple>()};
   for (std::size_t field = 0; field < contents.fields.size(); ++field) {
     if (is_key(*record.blank, field)) {
       record.options.push_back(contents.fields[field]);
@@ -262,6 +269,8 @@ Value read_item(const Value& tree, const Value& index) {
   Contents contents = tree.object()->contents();
   for (std::size_t field = 0; field < contents.fields.size(); ++field)
     if (!is_key(*tree.object(), field)) contents.fields[field] = read_item(contents.fields[field], index);
+  if (contents.cls == deferred_class())
+    return py::staging ? Value(py::make<Deferred>(contents.fields[0])) : perform_call(contents.fields[0]);
   if (!is_either(tree)) return copy_with(*tree.object(), std::move(contents));
   const std::span cases = std::span(contents.fields).subspan(1);
   const auto common = std::ranges::find(cases, DType::F64, scalar_dtype);
@@ -298,7 +307,7 @@ Ref<Column> either_as_one_column(std::span<const Value> fields, const Value& len
 // Tuples and lists of numbers gain an axis. Python's complex numbers are records too.
 Ref<Column> records_as_one_column(const Value& tree, const Value& length) {
   const bool is_complex = tree.object()->cls()->name == "complex"_name;
-  if (!is_complex && !tree.is(Kind::Tuple) && !tree.is(Kind::List)) return {};
+  if (!is_complex && !py::is_instance(tree, py::types.tuple) && !tree.is(Kind::List)) return {};
   std::vector<DataRef> parts;
   py::Class* cls = py::types.real;
   for (const Value& field : tree.object()->contents().fields) {

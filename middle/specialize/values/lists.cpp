@@ -169,12 +169,18 @@ Value of_elements(const py::Args& args) {
   return list_of_numbers(data);
 }
 
-// The positions of the items in a stable ascending order, or None unless they are many real numbers.
+Ref<Column> one_column(const Contents& list) {
+  if (is_run_time_list(list)) return as_one_column(list.fields[1], list.fields[0]);
+  std::optional<Element> element;
+  if (list.fields.empty() || !admit_items(element, list, read_live)) return {};
+  return as_one_column(tree_of(*element, list.fields, read_live), Value::integer(std::ssize(list.fields)));
+}
+
+// See _host.pyi.
 Value order_of(const py::Args& args) {
-  const Value keys = stacked(args[0]);
-  const DataRef data = keys.is_bound() ? keys.as<Array>()->read() : DataRef();
-  if (!data || data->rank() != 1 || ir::is_complex(data->dtype())) return Value::none();
-  return list_of_numbers(tracing::apply(Opcode::ArgSort, {data}, {.ints = {0}}));
+  const Ref<Column> keys = one_column(items_of(args[0]));
+  if (!keys || keys->data()->rank() != 1 || ir::is_complex(keys->data()->dtype())) return Value::none();
+  return list_of_numbers(tracing::apply(Opcode::ArgSort, {keys->data()}, {.ints = {0}}));
 }
 
 void define_in_library(py::Class& cls, std::initializer_list<const char*> names) {
@@ -232,20 +238,14 @@ Value as_tuple(const Value& list) {
 
 Value stacked(const Value& list) {
   if (!list.is(Kind::List)) return {};
-  Contents contents = read_live(*list.object());
+  const Contents contents = read_live(*list.object());
   if (!is_run_time_list(contents)) {
     // To split on each of n Choices would make 2 ** n arms.
-    std::optional<Element> element;
-    const bool has_choices =
-        std::ranges::any_of(contents.fields, [](const Value& item) { return item.is(Kind::Choice); });
-    if (!has_choices) return {};
+    if (std::ranges::none_of(contents.fields, [](const Value& item) { return item.is(Kind::Choice); })) return {};
     if (const DataRef floats = try_stack_floats(contents.fields))
       return py::make<Array>(tracing::environment->library.numpy_class(), floats);
-    if (!admit_items(element, contents, read_live)) return {};
-    contents =
-        run_time_contents(Value::integer(std::ssize(contents.fields)), tree_of(*element, contents.fields, read_live));
   }
-  const Ref<Column> held = as_one_column(contents.fields[1], contents.fields[0]);
+  const Ref<Column> held = one_column(contents);
   if (!held) return {};
   const bool keeps_class = held->holds_tensors() && !is_numpy_scalar_class(held->cls());
   return py::make<Array>(keeps_class ? held->cls() : tracing::environment->library.numpy_class(), held->data());
@@ -304,7 +304,7 @@ void define_run_time_list() {
     extend(args);
     return args[0];
   });
-  list->pass_choices({"append", "_stacked"});
+  list->pass_choices({"append", "_order", "_stacked"});
   run_time_tuple->pass_choices({"_stacked"});
 }
 

@@ -329,6 +329,7 @@ Value Specializer::compare(CompareOp op, const Value& left, const Value& right) 
 }
 
 Value Specializer::numeric(std::string_view function, std::span<const Value> operands) {
+  if (function == "position") return checked_position(operands[0], operands[1], py::text_of(operands[2]));
   Value result;
   if (operands.size() == 1) result = numeric_of_one(function, operands[0]);
   if (operands.size() == 2) result = numeric_of_two(function, operands[0], operands[1]);

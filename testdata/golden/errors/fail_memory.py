@@ -11,7 +11,7 @@ print(ops.ones((10**6, 10**6, 100)).asnumpy()[0, 0, 0])
 # STDERR:             ^~~~~~~~~~~~
 # EXIT: 1
 # ARGS: run -- tensor
-# STDERR: fail_memory.py:7:7: error: MemoryError: cannot allocate 372529.0 GiB for a tensor
+# STDERR: fail_memory.py:7:7: error: MemoryError: cannot allocate 372529.0 GiB for an array
 # STDERR: print(ops.ones((10**6, 10**6, 100)).asnumpy()[0, 0, 0])
 # STDERR:       ^~~~~~~~~~~~~~~~~~~~~~~~~~~~~
 # EXIT: 1
