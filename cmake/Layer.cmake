@@ -1,5 +1,5 @@
 # The layers that also go into exported libraries.
-set(MSC_EXPORTED_LAYERS runtime bufferize fuse serialize ops ir tensor support)
+set(MSC_EXPORTED_LAYERS runtime bufferize fuse serialize ops ir special tensor support)
 set(MSC_PIC -fPIC -fvisibility=hidden -fno-semantic-interposition)
 
 # Parsing these takes half of a typical file's compilation. Position-independent code needs its own copy.

@@ -20,8 +20,8 @@ CLASSES = {"Tensor": mindspore.Tensor([[0.0]]), "Cell": mindspore.nn.Cell(), "nd
 WIDTH = 120
 INTRODUCTION = """# Library
 
-The public names of MindSpore 2.7.1, NumPy 1.26, pytest and Python 3.11 that msc has. Each heading counts them against
-the original's. `msc check FILE` lists the names that a script needs and msc lacks.
+The public names of MindSpore 2.7.1, NumPy 1.26, SciPy 1.17, pytest and Python 3.11 that msc has. Each heading counts
+them against the original's. `msc check FILE` lists the names that a script needs and msc lacks.
 
 `build/msc run scripts/list-api.py` writes this page.
 """

@@ -35,13 +35,14 @@ class ufunc:
     """`compute` takes `nin` operands. `fold` names the function of NumPy that reduces by it, if there is one.
 
     Any other reduction runs in order, unless the function is associative and commutative: `is_reorderable`.
+    One that `is_silent` reports no floating-point error, as SciPy's do not.
     """
 
     nout = 1
 
     def __init__(
         self, name: str, nin: int, compute: Callable[..., Any], fold: str | None = None, identity: Any = None,
-        is_reorderable: bool = False,
+        is_reorderable: bool = False, is_silent: bool = False,
     ) -> None:  # fmt: skip
         self.__name__ = name
         self.nin = nin
@@ -49,6 +50,7 @@ class ufunc:
         self._fold = fold
         self.identity = identity
         self._is_reorderable = is_reorderable or identity is not None or fold is not None
+        self._is_silent = is_silent
 
     @property
     def nargs(self) -> int:
@@ -68,14 +70,18 @@ class ufunc:
                     f"but {len(args)} were given"
                 )
             args, out = args[:-1], args[-1]
-        args = (asarray(args[0]),) if self.nin == 1 else operands(args[0], args[1])
+        if self.nin > 2:
+            args = tuple([asarray(arg) for arg in args])
+        else:
+            args = (asarray(args[0]),) if self.nin == 1 else operands(args[0], args[1])
         # A predicate's dtype is that of its result alone.
         if dtype is not None and code_of(dtype) != BOOL:
             args = tuple([self._cast(asarray(arg), dtype, casting) for arg in args])
         result = self._compute(*args)
         if dtype is not None:
             result = unboxed(self._cast(result, dtype, casting))
-        _msc.check_floats(self.__name__, result, where, args)
+        if not self._is_silent:
+            _msc.check_floats(self.__name__, result, where, args)
         if out is None:
             if order != "K":
                 result = unboxed(asarray(result, order=order))

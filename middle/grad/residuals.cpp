@@ -5,7 +5,7 @@
 #include "middle/grad/emit.h"
 #include "middle/grad/min_cut.h"
 #include "middle/ir/walk.h"
-#include "middle/ops/primitive.h"
+#include "middle/ops/scalar_code.h"
 
 namespace msc::grad {
 
@@ -24,7 +24,8 @@ bool is_small(const Type* type) { return type->is_static() && type->count() <= k
 // Whether an operation costs less to run again, fused with its readers, than its result costs to keep.
 bool is_cheap(const Function& f, const Op& op) {
   const Primitive& row = primitive(op.code);
-  if (row.is(kTranscendental)) return !is_small(f.type_of(op.results[0]));
+  const Type* type = f.type_of(op.results[0]);
+  if (row.is(kTranscendental)) return !is_small(type) && can_expand(op.code, type->dtype);
   return row.is(kElementwise) || row.is(kRecomputable);
 }
 

@@ -166,7 +166,7 @@ ValueId Builder::apply(Opcode code, std::span<const ValueId> operands, const Att
   if (code == Opcode::Dim) return dim(operands[0], attributes.axis());
   if (!primitive(code).is(kElementwise)) return simplify_or_append({code, operands, attributes, result});
 
-  std::array<ValueId, 3> buffer{};
+  std::array<ValueId, 4> buffer{};
   const std::span<ValueId> arranged(buffer.data(), operands.size());
   std::ranges::copy(operands, arranged.begin());
   arrange_elementwise(code, arranged);

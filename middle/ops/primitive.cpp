@@ -16,7 +16,6 @@ using Table = std::array<const Primitive*, static_cast<std::size_t>(Count)>;
 // These have no rules of their own: the passes know them.
 constexpr Primitive kStructureRows[] = {
     {Convolution, "convolution"},
-    {Special, "special"},
 
     {Draw, "draw"},
     {Push, "push"},
@@ -78,7 +77,7 @@ void check_signature(const Primitive& row, Operands operands, const Attributes& 
     fail("TypeError", "'{}' cannot take {} operands", row.name, operands.size());
   for (std::size_t i = 0; i < operands.size(); ++i) {
     if (is_complex(operands[i].dtype) && row.on_complex == OnComplex::Refuses)
-      fail("TypeError", "'{}' is not defined for {} tensors", row.name, name_of(operands[i].dtype));
+      fail("TypeError", "'{}' is not defined for {} arrays", row.name, name_of(operands[i].dtype));
     const bool is_position = i >= signature.tensors && signature.rest != Rest::Tensors;
     if (is_position && (operands[i].dtype != DType::I64 || !operands[i].shape.empty()))
       fail("TypeError", "operand {} of '{}' must be an int64 scalar", i, row.name);

@@ -67,6 +67,11 @@ void add_elementwise(std::vector<Sample>& samples) {
           {Abs, {shape}, [](const Terms& x) { return use(Abs, {x[0] - 0.5}); }},
           {Acosh, {shape}, [](const Terms& x) { return use(Acosh, {1 + x[0]}); }},
           {Polygamma, {shape}, [](const Terms& x) { return use(Polygamma, {1 + x[0]}, {}, {1}); }},
+          {Special,
+           {shape, shape, shape},
+           [](const Terms& x) {
+             return emit(Special, {x[0], x[1], x[2]}, {}, {.ints = {0, 0, 0}, .name = "betainc"});
+           }},
           {Cast, {shape}, [](const Terms& x) { return cast(x[0], DType::Bool); }},
           {Select, {shape, shape}, [](const Terms& x) { return select(use(Lt, x), x[0] * x[0], x[1]); }},
           {StopGradient, {shape}, [](const Terms& x) { return x[0] * use(StopGradient, {use(Ceil, x)}); }},
@@ -139,7 +144,7 @@ void add_reductions_and_matrices(std::vector<Sample>& samples) {
     samples.push_back({SolveBanded, {{2, 3, 4}, {2, 4, 2}}, [=](const Terms& x) {
                          return use(SolveBanded, {1 + x[0], 0.01 * x[1]}, {}, {band_use, 0, 2});
                        }});
-  const std::vector<Extents> equation{{2, 2}, {3, 3}, {2, 3}, {2, 2}, {3, 3}, {2, 3}};
+  const std::vector<Extents> equation{square, {2, 2, 2}, {2, 3, 2}, square, {2, 2, 2}, {2, 3, 2}};
   for (const int count : {3, 6})
     samples.push_back({Sylvester, {equation.begin(), equation.begin() + count}, [](Terms x) {
                          x[0] = regular(x[0]);

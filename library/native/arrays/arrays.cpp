@@ -34,6 +34,7 @@ void define_natives(py::Module& module) {
   define_construction(module);
   define_conversion(module, array);
   define_elementwise(module, array);
+  define_special(module);
   define_movement(module, array);
   define_reductions(module);
   define_indexing(module, array);

@@ -13,6 +13,7 @@ void define_families(py::Module& module);
 void define_construction(py::Module& module);
 void define_conversion(py::Module& module, py::Class& array);
 void define_elementwise(py::Module& module, py::Class& array);
+void define_special(py::Module& module);
 void define_movement(py::Module& module, py::Class& array);
 void define_reductions(py::Module& module);
 void define_indexing(py::Module& module, py::Class& array);

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
+import _msc
 import numpy as np
 from numpy._creation import as_inexact
 from numpy._polynomials import least_squares
@@ -18,6 +19,20 @@ def _extended(c: Any, length: int) -> Any:
 
 def _coefficients(c: Any) -> Any:
     return as_inexact(np.atleast_1d(c))
+
+
+def gauss_rule(centres: Any, links: Any, mass: Any) -> tuple[Any, Any]:
+    """The nodes are the eigenvalues of Jacobi's matrix. Christoffel's sum keeps tiny weights accurate."""
+    count = len(centres)
+    nodes = np.linalg.eigvalsh(np.diag(centres) + np.diag(links, -1))
+    # A symmetric rule is made exactly so, though a change of the centres still moves it.
+    fixed = _msc.stop_gradient(nodes)
+    nodes = np.where(np.any(centres), fixed, (fixed - fixed[::-1]) / 2) + (nodes - fixed)
+    before, current, total = np.zeros(count), np.ones(count), np.ones(count)
+    for k in range(count - 1):
+        before, current = current, ((nodes - centres[k]) * current - links[k - 1] * before) / links[k]
+        total = total + current * current
+    return nodes, np.where(total < np.inf, mass / total, 0)
 
 
 class Family:
@@ -248,17 +263,9 @@ class Family:
         return np.sort(np.linalg.eigvals(self.companion(c)[::-1, ::-1]))
 
     def gauss(self, deg: int) -> tuple[Any, Any]:
-        """The nodes are the eigenvalues of Jacobi's matrix. Christoffel's sum keeps tiny weights accurate."""
         if deg < 1:
             raise ValueError("deg must be a positive integer")
-        centres, links, _ = self._jacobi(deg)
-        nodes = np.linalg.eigvalsh(np.diag(centres) + np.diag(links, -1))
-        nodes = np.where(np.any(centres), nodes, (nodes - nodes[::-1]) / 2)
-        before, current, total = np.zeros(deg), np.ones(deg), np.ones(deg)
-        for k in range(deg - 1):
-            before, current = current, ((nodes - centres[k]) * current - links[k - 1] * before) / links[k]
-            total = total + current * current
-        return nodes, self._mass / total
+        return gauss_rule(*self._jacobi(deg)[:2], self._mass)
 
 
 class Powers(Family):

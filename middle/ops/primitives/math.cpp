@@ -1,7 +1,8 @@
-// The elementwise functions of one or two floats.
+// The elementwise functions of floats.
 #include <numbers>
 
 #include "middle/ops/primitives/elementwise.h"
+#include "middle/special/special.h"
 #include "middle/tensor/scalar.h"
 
 namespace msc::ir {
@@ -77,11 +78,51 @@ constexpr Primitive kPolygamma = elementwise(transcendental({
         [](Opcode, Tensors x, const Attributes& attributes, const Form& result) {
           Tensor wide = x[0].cast(DType::F64);
           for (double& element : std::span(wide.mutable_data<double>(), wide.count()))
-            element = scalar::polygamma(element, attributes.order());
+            element = special::polygamma(element, attributes.order());
           return wide.cast(result.dtype);
         },
     .jvp = [](Context c) { return mul0(c.dx(), polygamma(c.x(), c.attributes.order() + 1)); },
 }));
+
+Form special_type(Opcode code, Operands x, const Attributes& attributes) {
+  const special::Function* function = special::function_named(attributes.name);
+  if (!function) fail("ValueError", "there is no special function '{}'", attributes.name);
+  const std::size_t count = special::operand_count(*function);
+  if (x.size() != count || attributes.ints.size() != count)
+    fail("TypeError", "'{}' takes {} operands, and an order for each", attributes.name, count);
+  std::int64_t coefficients = 1;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::int64_t order = attributes.ints[i];
+    if (order < 0 || order >= std::int64_t{special::kMostCoefficients} / coefficients)
+      fail("ValueError", "msc has no derivative of '{}' of so high an order", attributes.name);
+    coefficients *= order + 1;
+    require_same_dtype(code, x[0], x[i]);
+  }
+  return elementwise_type(code, x, attributes);
+}
+
+Tensor evaluate_special(Opcode /*code*/, Tensors x, const Attributes& attributes, const Form& result) {
+  std::array<special::Column, special::kMostOperands> columns{};
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    x[i] = x[i].cast(DType::F64);
+    columns[i] = {x[i].data<double>(), x[i].rank() > 0 ? 1U : 0U};
+  }
+  Tensor wide = Tensor::uninitialized(DType::F64, result.shape);
+  special::evaluate(*special::function_named(attributes.name), attributes.ints, std::span(columns).first(x.size()),
+                    std::span(wide.mutable_data<double>(), wide.count()));
+  return wide.cast(result.dtype);
+}
+
+Term jvp_special(Context c) {
+  Term sum;
+  for (std::size_t i = 0; i < c.operands.size(); ++i) {
+    if (!c.dx(i)) continue;
+    Attributes raised = c.attributes;
+    ++raised.ints[i];
+    sum = sum + mul0(c.dx(i), Term(c.builder, c.builder.apply(Special, c.operands, raised)));
+  }
+  return sum;
+}
 
 // clang-format off
 constexpr Primitive kRows[] = {
@@ -125,11 +166,13 @@ constexpr Primitive kRows[] = {
         .expand = expand_sigmoid, .jvp = [](Context c) { return c.dx() * (c.y * (1 - c.y)); }})),
     smooth<[](auto x) { return std::erf(x); }>(Erf, "erf", [](Context c) { return c.dx() * erf_slope(c.x()); }),
     smooth<[](auto x) { return std::erfc(x); }>(Erfc, "erfc", [](Context c) { return -(c.dx() * erf_slope(c.x())); }),
-    elementwise<kFloats, []<class T>(T x) -> T { return scalar::erfinv(x); }>(transcendental({.code = Erfinv,
+    elementwise<kFloats, []<class T>(T x) -> T { return special::erfinv(x); }>(transcendental({.code = Erfinv,
         .name = "erfinv", .jvp = [](Context c) { return mul0(c.dx(), (1 / kErfSlope) * call(Exp, c.y * c.y)); }})),
     smooth<[](auto x) { return std::lgamma(x); }>(Lgamma, "lgamma",
         [](Context c) { return mul0(c.dx(), polygamma(c.x(), 0)); }),
     kPolygamma,
+    elementwise(transcendental({.code = Special, .name = "special", .signature = {1, Rest::Tensors, Attribute::Ints},
+        .domain = kFloats, .type = special_type, .eval = evaluate_special, .jvp = jvp_special})),
     elementwise<kFloats, [](auto a, auto b) { return std::atan2(a, b); }>({.code = Atan2, .name = "atan2",
         .traits = kTranscendental | kFloat32Slope, .cost = 30, .libm = "atan2", .jvp = jvp_atan2}),
     elementwise<kFloats, [](auto a, auto b) { return std::hypot(a, b); }>({.code = Hypot, .name = "hypot",

@@ -3,10 +3,10 @@
 from typing import Any
 
 from _array.precision import in_float32
+from _array.special import log_beta
 from mindspore.common.tensor import Tensor
 from mindspore.nn.layer.stateless import layer
 from mindspore.ops import function as F
-from mindspore.ops.function.elementwise import to_float
 
 
 def _norm(x: Tensor, axis: Any, keep_dims: bool) -> Tensor:
@@ -28,15 +28,9 @@ def _matmul(x1: Tensor, x2: Tensor, transpose_x1: bool, transpose_x2: bool) -> T
     return F.matmul(x1.mT if transpose_x1 and x1.ndim > 1 else x1, x2.mT if transpose_x2 and x2.ndim > 1 else x2)
 
 
-def _log_beta(x: Tensor, y: Tensor) -> Tensor:
-    """In float64, since the terms nearly cancel when one argument is large."""
-    a, b = x.double(), y.double()
-    return (F.lgamma(a) + F.lgamma(b) - F.lgamma(a + b)).astype(to_float(x + y).dtype)
-
-
 ClipByNorm = layer("ClipByNorm", _clip_by_norm, axis=None)
 DiGamma = layer("DiGamma", F.digamma)
-LBeta = layer("LBeta", _log_beta)
+LBeta = layer("LBeta", log_beta)
 LGamma = layer("LGamma", F.lgamma)
 MatMul = layer("MatMul", _matmul, transpose_x1=False, transpose_x2=False)
 Moments = layer("Moments", _moments, axis=None, keep_dims=None)

@@ -5,15 +5,14 @@ from typing import Any
 
 import _msc
 from _array.precision import in_float32
-from _msc import mul0, select
+from _array.special import LOG_ROOT_TAU, log_ndtr, log_of_share, ndtr, xlog1py, xlogy
+from _msc import select
 from mindspore._arguments import as_tuple
 from mindspore._typing import Function, Ints
 from mindspore.common import seed as source
 from mindspore.common.dtype import Float, Type, float32, float64, int32
 from mindspore.common.tensor import Tensor
 from mindspore.nn.cell import Cell
-
-_LOG_ROOT_TAU = 0.5 * math.log(math.tau)
 
 
 def _of_parameters(formula: str) -> Function:
@@ -25,25 +24,6 @@ def _of_value(formula: str) -> Function:
         return in_float32(getattr(self, formula))(self._real(value), *self._parameters(given, named))
 
     return method
-
-
-def _log_of_share(share: Tensor, rest: Tensor) -> Tensor:
-    """Of two probabilities that add up to 1, the smaller has the precision."""
-    is_most = share > 0.5
-    return select(is_most, _msc.log1p(-select(is_most, rest, 0)), _msc.log(share))
-
-
-def _log_normal_cdf(z: Tensor) -> Tensor:
-    """Far to the left, where erfc underflows, the tail is the density over Laplace's continued fraction."""
-    is_far = z < -8
-    t = select(is_far, -z, 8)
-    fraction = t
-    for k in range(16, 0, -1):
-        fraction = t + k / fraction
-    left = 0.5 * _msc.erfc(select(is_far | (z > 0), 0, z) * -math.sqrt(0.5))
-    right = 0.5 * _msc.erfc(select(z > 0, z, 0) * math.sqrt(0.5))
-    near = select(z > 0, _msc.log1p(-right), _msc.log(left))
-    return select(is_far, -0.5 * t * t - _LOG_ROOT_TAU - _msc.log(fraction), near)
 
 
 class Distribution(Cell):
@@ -87,8 +67,8 @@ class Distribution(Cell):
     # What follows from a subclass's formulas, unless it has a better one.
     _var: Function = lambda self, *parameters: self._sd(*parameters) ** 2
     _prob: Function = lambda self, *given: _msc.exp(self._log_prob(*given))
-    _log_cdf: Function = lambda self, *given: _log_of_share(self._cdf(*given), self._survival_function(*given))
-    _log_survival: Function = lambda self, *given: _log_of_share(self._survival_function(*given), self._cdf(*given))
+    _log_cdf: Function = lambda self, *given: log_of_share(self._cdf(*given), self._survival_function(*given))
+    _log_survival: Function = lambda self, *given: log_of_share(self._survival_function(*given), self._cdf(*given))
 
     def kl_loss(self, dist: str, *args: Any) -> Tensor:
         """The other distribution's parameters come first, and then this one's."""
@@ -138,7 +118,7 @@ class Bernoulli(Distribution):
         return -self._log_prob(p, p)
 
     def _log_prob(self, x: Tensor, p: Tensor) -> Tensor:
-        return mul0(x, _msc.log(p)) + mul0(1 - x, _msc.log1p(-p))
+        return xlogy(x, p) + xlog1py(1 - x, -p)
 
     def _cdf(self, x: Tensor, p: Tensor) -> Tensor:
         return select(x < 0, 0, select(x < 1, 1 - p, 1))
@@ -173,22 +153,22 @@ class Normal(Distribution):
         return sd
 
     def _entropy(self, _mean: Tensor, sd: Tensor) -> Tensor:
-        return _msc.log(sd) + (_LOG_ROOT_TAU + 0.5)
+        return _msc.log(sd) + (LOG_ROOT_TAU + 0.5)
 
     def _log_prob(self, x: Tensor, mean: Tensor, sd: Tensor) -> Tensor:
-        return -0.5 * ((x - mean) / sd) ** 2 - _msc.log(sd) - _LOG_ROOT_TAU
+        return -0.5 * ((x - mean) / sd) ** 2 - _msc.log(sd) - LOG_ROOT_TAU
 
     def _cdf(self, x: Tensor, mean: Tensor, sd: Tensor) -> Tensor:
-        return 0.5 * _msc.erfc((mean - x) / (sd * math.sqrt(2)))
+        return ndtr((x - mean) / sd)
 
     def _survival_function(self, x: Tensor, mean: Tensor, sd: Tensor) -> Tensor:
         return self._cdf(-x, -mean, sd)
 
     def _log_cdf(self, x: Tensor, mean: Tensor, sd: Tensor) -> Tensor:
-        return _log_normal_cdf((x - mean) / sd)
+        return log_ndtr((x - mean) / sd)
 
     def _log_survival(self, x: Tensor, mean: Tensor, sd: Tensor) -> Tensor:
-        return _log_normal_cdf((mean - x) / sd)
+        return log_ndtr((mean - x) / sd)
 
     def _kl(self, mean: Tensor, sd: Tensor, other_mean: Tensor, other_sd: Tensor) -> Tensor:
         log_ratio = _msc.log(sd / other_sd)

@@ -7,6 +7,7 @@ from _msc import select
 from _array.dtypes import FLOAT16, FLOAT32, FLOAT64
 from _array.indexing import positions
 from _array.precision import in_float32
+from _array.special import logsigmoid
 from mindspore._arguments import one_of
 from mindspore._typing import Axes
 from mindspore.common import seed
@@ -86,12 +87,6 @@ def softplus(input: Tensor, beta: float = 1, threshold: float = 20) -> Tensor:
         return select(scaled > threshold, input, logsigmoid(-scaled) / -beta)
     linear = scaled > threshold
     return select(linear, input, _msc.log1p(_msc.exp(select(linear, 0, scaled))) / beta)
-
-
-@in_float32
-def logsigmoid(x: Tensor) -> Tensor:
-    """Each side is the whole function, so every derivative is right at zero."""
-    return select(x < 0, x, 0) - _msc.log1p(_msc.exp(select(x < 0, x, -x)))
 
 
 @in_float32

@@ -1,11 +1,10 @@
 """Elementwise functions: MindSpore's names for those of `_array`, and those that only it has."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
 import _msc
-from _array import elementwise
+from _array import elementwise, special
 from _array.dtypes import BFLOAT16, FLOAT16, FLOAT64
 from _array.elementwise import fmod
 from _array.precision import in_float32, on_floats, rounded, widened
@@ -60,7 +59,7 @@ def sinc(input: Tensor) -> Tensor:
 def logit(input: Tensor, eps: float | None = None) -> Tensor:
     if eps is not None and eps >= 0:
         input = clamp(input, eps, 1 - eps)
-    return _msc.log(input / (1 - input))
+    return special.logit(input)
 
 
 def digamma(input: Tensor) -> Tensor:
@@ -71,9 +70,8 @@ def polygamma(n: Any, input: Tensor) -> Tensor:
     return _msc.polygamma(input, int(n))
 
 
-@in_float32
 def mvlgamma(input: Tensor, p: int) -> Tensor:
-    return addn([_msc.lgamma(input - k / 2) for k in range(p)]) + p * (p - 1) / 4 * math.log(math.pi)
+    return special.mvlgamma(input, p)
 
 
 def subtract(input: Operand, other: Operand, *, alpha: float = 1) -> Tensor:
@@ -101,13 +99,11 @@ def logaddexp2(input: Tensor, other: Tensor) -> Tensor:
     return elementwise.logaddexp2(input, other)
 
 
-@on_floats
-def _times_log(x: Tensor, y: Tensor) -> Tensor:
-    return _msc.mul0(x, _msc.log(y))
+_xlogy = on_floats(special.xlogy)
 
 
 def xlogy(input: Operand, other: Operand) -> Tensor:
-    return _times_log(input, other)
+    return _xlogy(input, other)
 
 
 def xdivy(x: Operand, y: Operand) -> Tensor:

@@ -1,0 +1,155 @@
+"""Distributions on the whole numbers."""
+
+import math
+from typing import Any
+
+import _msc
+import numpy as np
+from _array.special import betainc, igamma, igammac, log_beta, xlog1py, xlogy
+from _msc import exp, floor, lgamma, log, log1p, select, special, stop_gradient
+from scipy.special import entr
+from scipy.stats._distribution import Distribution, Formula
+
+_ROUNDING = 2e-15  # A probability so near to a step of the distribution function has reached it.
+_NEGLIGIBLE = 1e-20
+
+
+class Discrete(Distribution):
+    """A subclass also has `_logpmf`. Its quantiles and its entropy follow from the rest."""
+
+    a, _interior, _placement = 0.0, 0.0, {"loc": 0.0}
+    _logpmf: Formula
+    _pmf: Formula = lambda self, *given: exp(self._logpmf(*given))
+    _at_steps: Formula = lambda _, formula: lambda k, *shapes: formula(floor(k), *shapes)
+    _splits: Formula = lambda _, k, low, high: (k >= low) & (k < high)
+    _has_mass: Formula = lambda _, k, low, high: (k >= low) & (k <= high) & (k == floor(k))
+    _quantile_ends: Formula = lambda self, *shapes: (self.a - 1, self._support(*shapes)[1])
+
+    def pmf(self, k: Any, *args: Any, **kwds: Any) -> Any:
+        return self._at_point(k, self._parameters(args, kwds), self._pmf, self._has_mass, lambda _: 0.0)
+
+    def logpmf(self, k: Any, *args: Any, **kwds: Any) -> Any:
+        return self._at_point(k, self._parameters(args, kwds), self._logpmf, self._has_mass, lambda _: -math.inf)
+
+    def _as_sample(self, values: Any) -> Any:
+        return values.astype(np.int64) if values.ndim else int(values)
+
+    def _first(self, is_reached: Formula, q: Any, given: tuple[Any, ...]) -> Any:
+        """The least k for which `is_reached(k, q, *shapes)`, by doubling and then by bisection."""
+        q, shapes = stop_gradient(q), [stop_gradient(shape) for shape in given]
+        top = self._support(*shapes)[1]
+
+        def holds(k: Any) -> Any:
+            return (k >= top) | is_reached(k, q, *shapes)
+
+        high = _msc.min(floor(self._mean(*shapes) + 3 * _msc.sqrt(self._var(*shapes))) + 1, top) + 0 * q
+        low, is_enough = np.full(high.shape, self.a - 1), holds(high)
+        while not is_enough.all():
+            high = select(is_enough, high, _msc.min(2 * high, top))[()]
+            is_enough = holds(high)
+        while True:
+            middle = floor(low / 2 + high / 2)
+            is_open = (middle > low) & (middle < high)
+            if not is_open.any():
+                return high
+            is_enough = holds(_msc.max(middle, self.a))
+            low, high = select(is_open & ~is_enough, middle, low), select(is_open & is_enough, middle, high)[()]
+
+    def _ppf(self, q: Any, *shapes: Any) -> Any:
+        return self._first(lambda k, q, *given: ~(self._cdf(k, *given) < q * (1 - _ROUNDING)), q, shapes)
+
+    def _isf(self, q: Any, *shapes: Any) -> Any:
+        return self._first(lambda k, q, *given: ~(self._sf(k, *given) > q * (1 + _ROUNDING)), q, shapes)
+
+    def _entropy(self, *shapes: Any) -> Any:
+        low, high = [end(np.float64(_NEGLIGIBLE), *shapes)[..., None] for end in (self._ppf, self._isf)]
+        k = low + np.arange(int(np.max(high - low, initial=0)) + 1)
+        masses = self._pmf(_msc.min(k, high), *[shape[..., None] for shape in shapes])
+        return _msc.sum(select(k <= high, entr(masses), 0), -1)
+
+
+def _log_choose(n: Any, k: Any) -> Any:
+    """Exact at both ends."""
+    logarithm = -log1p(n) - log_beta(n - k + 1, k + 1)
+    return logarithm - select((k == 0) | (k == n), stop_gradient(logarithm), 0)
+
+
+def _is_probability(p: Any) -> Any:
+    return (p >= 0) & (p <= 1)
+
+
+def _is_count(n: Any) -> Any:
+    return (n >= 0) & (n == floor(n))
+
+
+def _trial_entropy(p: Any) -> Any:
+    return -xlogy(p, p) - xlog1py(1 - p, -p)
+
+
+class Poisson(Discrete):
+    _shapes = {"mu": 1.0}
+    _are_valid: Formula = lambda _, mu: mu >= 0
+    _logpmf: Formula = lambda _, k, mu: xlogy(k, mu) - lgamma(k + 1) - mu
+    _cdf: Formula = lambda _, k, mu: igammac(k + 1, mu)
+    _sf: Formula = lambda _, k, mu: igamma(k + 1, mu)
+    _mean: Formula = lambda _, mu: mu
+    _var = _mean
+    _draw: Formula = lambda _, generator, size, mu: generator.poisson(mu, size)
+
+
+class Bernoulli(Discrete):
+    b, _shapes = 1.0, {"p": 0.5}
+    _are_valid: Formula = staticmethod(_is_probability)
+    _pmf: Formula = lambda _, k, p: select(k == 0, 1 - p, p)
+    _logpmf: Formula = lambda _, k, p: xlogy(k, p) + xlog1py(1 - k, -p)
+    _cdf: Formula = lambda _, _k, p: 1 - p
+    _sf: Formula = lambda _, _k, p: p
+    _ppf: Formula = lambda _, q, p: select(q > 1 - p, 1.0, 0.0)
+    _isf: Formula = lambda _, q, p: select(q < p, 1.0, 0.0)
+    _mean: Formula = lambda _, p: p
+    _var: Formula = lambda _, p: p * (1 - p)
+    _entropy: Formula = staticmethod(_trial_entropy)
+    _draw: Formula = lambda _, generator, size, p: generator.binomial(1, p, size)
+
+
+class Binomial(Discrete):
+    _shapes = {"n": 1.0, "p": 0.5}
+    _are_valid: Formula = lambda _, n, p: _is_count(n) & _is_probability(p)
+    _support: Formula = lambda _, n, _p: (0.0, n)
+    _logpmf: Formula = lambda _, k, n, p: _log_choose(n, k) + xlogy(k, p) + xlog1py(n - k, -p)
+    _cdf: Formula = lambda _, k, n, p: special("betaincc", k + 1, n - k, p)
+    _sf: Formula = lambda _, k, n, p: betainc(k + 1, n - k, p)
+    _mean: Formula = lambda _, n, p: n * p
+    _var: Formula = lambda _, n, p: n * p * (1 - p)
+    _draw: Formula = lambda _, generator, size, n, p: generator.binomial(n.astype(np.int64), p, size)
+
+
+class NegativeBinomial(Discrete):
+    _shapes = {"n": 1.0, "p": 0.5}
+    _are_valid: Formula = lambda _, n, p: (n > 0) & (p > 0) & (p <= 1)
+    _logpmf: Formula = lambda _, k, n, p: n * log(p) + xlog1py(k, -p) - log(n + k) - log_beta(n, k + 1)
+    _cdf: Formula = lambda _, k, n, p: betainc(n, k + 1, p)
+    _sf: Formula = lambda _, k, n, p: special("betaincc", n, k + 1, p)
+    _mean: Formula = lambda _, n, p: n * (1 - p) / p
+    _var: Formula = lambda _, n, p: n * (1 - p) / (p * p)
+    _draw: Formula = lambda _, generator, size, n, p: generator.negative_binomial(n, p, size)
+
+
+class Geometric(Discrete):
+    a, _interior, _shapes = 1.0, 1.0, {"p": 0.5}
+    _are_valid: Formula = lambda _, p: (p > 0) & (p <= 1)
+    _logpmf: Formula = lambda _, k, p: xlog1py(k - 1, -p) + log(p)
+    _logsf: Formula = lambda _, k, p: xlog1py(k, -p)
+    _cdf: Formula = lambda self, k, p: -_msc.expm1(self._logsf(k, p))
+    _sf: Formula = lambda self, k, p: exp(self._logsf(k, p))
+    _mean: Formula = lambda _, p: 1 / p
+    _var: Formula = lambda _, p: (1 - p) / (p * p)
+    _entropy: Formula = lambda _, p: _trial_entropy(p) / p
+    _draw: Formula = lambda _, generator, size, p: generator.geometric(p, size)
+
+
+bernoulli = Bernoulli("bernoulli")
+binom = Binomial("binom")
+geom = Geometric("geom")
+nbinom = NegativeBinomial("nbinom")
+poisson = Poisson("poisson")

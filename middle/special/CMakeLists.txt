@@ -1,0 +1,1 @@
+msc_layer(special USES msc_support)

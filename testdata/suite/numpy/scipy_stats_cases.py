@@ -1,0 +1,117 @@
+import numpy as np
+from scipy import stats
+
+INF, NAN = np.inf, np.nan
+INPUTS = {
+    "p": lambda: np.array([0.04, 0.3, 0.55, 0.93]),
+    "b": lambda: np.array([0.6, 1.4, 3.5, 6.0]),
+    "r": lambda: np.array([0.7, 1.7, 7.5, 13.0]),
+    "y": lambda: np.array([2.3, -0.9, 0.3, 1.2]),
+    "counts": lambda: np.array([0, 1, 4, 9]),
+    "edges": lambda: np.array([-INF, -1.0, 0.0, 0.5, 1.0, 5.0, 6.0, NAN]),
+    "ends": lambda: np.array([-1.0, 0.0, 1.0, 2.0, NAN]),
+}
+HELD = "edges ends"
+COVERS = {"stats.": stats}
+
+
+def shared(d, x, q):
+    return d.cdf(x), d.sf(x), d.logcdf(x), d.logsf(x), d.ppf(q), d.isf(q), d.mean(), d.var(), d.entropy()
+
+
+def continuous(d, x, q):
+    return d.pdf(x), d.logpdf(x), shared(d, x, q)
+
+
+def discrete(d, k, q):
+    return d.pmf(k), d.logpmf(k), shared(d, k, q)
+
+
+def limits(d, ends):
+    return d.logpdf(ends), d.cdf(ends), d.sf([-INF, INF]), d.ppf(ends), d.isf(ends), d.support()
+
+
+def steps(d, edges):
+    return d.pmf(edges), d.cdf(edges), d.logsf(edges), d.ppf(edges), d.isf(edges)
+
+
+def draws(generator, *distributions):
+    return [d.rvs(size=2, random_state=generator) for d in distributions]
+
+
+CASES = [
+    lambda p, y: continuous(stats.norm(loc=-p, scale=2 + p), y, p),
+    lambda b, p, y: continuous(stats.lognorm(b / 4, loc=-p, scale=2 + p), y, p),
+    lambda p, y: continuous(stats.expon(loc=-p, scale=2 + p), y, p),
+    lambda p, y: continuous(stats.uniform(loc=-p, scale=2 + p), y, p),
+    lambda b, p, y: continuous(stats.gamma(b, loc=-p, scale=2 + p), y, p),
+    lambda b, p, y: continuous(stats.invgamma(b, loc=-p, scale=2 + p), y, p),
+    lambda b, r, p, y: continuous(stats.beta(b, r, loc=-p, scale=2 + p), y, p),
+    lambda b, p, y: continuous(stats.t(b, loc=-p, scale=2 + p), y, p),
+    lambda b, p, y: continuous(stats.chi2(b, loc=-p, scale=2 + p), y, p),
+    lambda b, r, p, y: continuous(stats.f(b, r, loc=-p, scale=2 + p), y, p),
+    lambda p, y: continuous(stats.cauchy(loc=-p, scale=2 + p), y, p),
+    lambda p, y: continuous(stats.halfcauchy(loc=-p, scale=2 + p), y, p),
+    lambda p, y: continuous(stats.laplace(loc=-p, scale=2 + p), y, p),
+    lambda p, y: continuous(stats.logistic(loc=-p, scale=2 + p), y, p),
+    lambda b, p, y: continuous(stats.weibull_min(b / 2, loc=-p, scale=2 + p), y, p),
+    lambda p, y: continuous(stats.rayleigh(loc=-p, scale=2 + p), y, p),
+    lambda b, p, y: continuous(stats.pareto(b, loc=-p, scale=2 + p), y, p),
+    lambda p, y: continuous(stats.gumbel_r(loc=-p, scale=2 + p), y, p),
+    lambda p, y: continuous(stats.halfnorm(loc=-p, scale=2 + p), y, p),
+    lambda b, r, p, y: continuous(stats.truncnorm(-b, r / 4, loc=-p, scale=2 + p), y, p),
+    lambda b, p, y: continuous(stats.vonmises(b, loc=-p, scale=2 + p), y, p),
+    lambda r, p, counts: discrete(stats.poisson(r), counts, p),
+    lambda p, counts: discrete(stats.binom(counts + 1, p), counts, p),
+    lambda p, counts: discrete(stats.bernoulli(p), counts, p),
+    lambda b, p, counts: discrete(stats.nbinom(b, (1 + p) / 2), counts, p),
+    lambda p, counts: discrete(stats.geom(p), counts, p),
+    lambda ends: limits(stats.norm(), ends),
+    lambda ends: limits(stats.lognorm(0.5), ends),
+    lambda ends: limits(stats.expon(), ends),
+    lambda ends: limits(stats.uniform(), ends),
+    lambda ends: limits(stats.gamma([[0.5], [1], [2]]), ends),
+    lambda ends: limits(stats.invgamma(2), ends),
+    lambda ends: limits(stats.beta([[0.5], [1], [2]], 1), ends),
+    lambda ends: limits(stats.t(3), ends),
+    lambda ends: limits(stats.chi2(2), ends),
+    lambda ends: limits(stats.f(2, 5), ends),
+    lambda ends: limits(stats.cauchy(), ends),
+    lambda ends: limits(stats.halfcauchy(), ends),
+    lambda ends: limits(stats.laplace(), ends),
+    lambda ends: limits(stats.logistic(), ends),
+    lambda ends: limits(stats.weibull_min([[0.5], [1], [2]]), ends),
+    lambda ends: limits(stats.rayleigh(), ends),
+    lambda ends: limits(stats.pareto(2), ends),
+    lambda ends: limits(stats.gumbel_r(), ends),
+    lambda ends: limits(stats.halfnorm(), ends),
+    lambda ends: limits(stats.truncnorm(0.0, INF), ends),
+    lambda ends: limits(stats.vonmises(0), ends),
+    lambda edges: (steps(stats.poisson(2), edges), steps(stats.binom(5, 0.3, loc=1), edges), steps(stats.geom(0.3), edges)),
+    lambda edges: (stats.poisson.pmf(edges, 0), stats.binom.pmf(edges, 5, [[0], [1]]), stats.nbinom.pmf(edges, 2.5, 1), stats.bernoulli.cdf(edges, 1)),
+    lambda edges: (stats.norm.pdf(1, scale=edges), stats.norm.cdf(1, edges), stats.gamma.logpdf(1, edges), stats.t.ppf(0.3, edges), stats.expon.mean(0, edges)),
+    lambda edges: (stats.poisson.logpmf(1, edges), stats.binom.cdf(0, edges, 0.3), stats.geom.ppf(0.3, edges / 2), stats.truncnorm.pdf(0.7, edges, 1)),
+    lambda y: (stats.t.logpdf(y, INF), stats.t.cdf(y, df=INF), stats.truncnorm.logpdf(y + 41, 40, INF), stats.truncnorm.ppf(0.3, -INF, y - 30)),
+    lambda y, b: (stats.norm.logpdf(y, b, 2), stats.norm.cdf(x=y, loc=b), stats.gamma.pdf(y, a=b, scale=2), stats.norm.ppf(q=0.3, scale=b)),
+    lambda y, f: (stats.norm.pdf(y[0]), stats.norm.pdf(float(y[0])), stats.norm.pdf([0, 1]), stats.norm.logcdf(f), stats.norm.sf(y[:, None], y)),
+    lambda b: (stats.norm.interval(0.9, b), stats.gamma.median(b), stats.gamma(b).std(), stats.beta(2, b).stats(), stats.norm.stats(b, moments="v")),
+    lambda b: (stats.norm(b).interval(confidence=0.5), stats.norm(scale=b).cdf(x=1), stats.norm(1, b).args, stats.uniform().b, stats.norm.fit(b)),
+    lambda b: stats.gamma.pdf(b),
+    lambda b: stats.gamma.pdf(b, 2, a=2),
+    lambda b: stats.poisson.pmf(1, b, scale=2),
+    lambda b: stats.norm.interval(b),
+    lambda v, s: (stats.multivariate_normal.logpdf(v[:3], v[1:], s), stats.multivariate_normal(cov=s).pdf(s / 2), stats.multivariate_normal.entropy(cov=s)),
+    lambda v, b: (stats.multivariate_normal.logpdf(v, v / 2, b), stats.multivariate_normal.pdf(v, 1, b[0]), stats.multivariate_normal.logpdf(v[None], b, 2)),
+    lambda s: (stats.multivariate_normal.logpdf(s, cov=s, allow_singular=True), stats.multivariate_normal.logpdf([[1, 1], [1, 2]], cov=np.ones((2, 2)), allow_singular=True)),
+    lambda s: stats.multivariate_normal.logpdf([0, 0, 0], cov=-s),
+    lambda s: stats.multivariate_normal.logpdf([0, 0], [0, 0], s),
+    lambda b, p: (stats.dirichlet.logpdf(p / p.sum(), b), stats.dirichlet(b).pdf(p[:3, None] / [2, 3]), stats.dirichlet.entropy(b)),
+    lambda b: (stats.dirichlet.mean(b), stats.dirichlet.var(b), stats.dirichlet.cov(b)),
+    lambda b, p: stats.dirichlet.logpdf(p, b),
+    lambda counts, p: (stats.multinomial.logpmf(counts, 14, p / p.sum()), stats.multinomial([14, 3], p / p.sum()).pmf(counts)),
+    lambda p: (stats.multinomial.mean(5, p / p.sum()), stats.multinomial.cov(5, p / p.sum()), stats.multinomial.entropy(5, p / p.sum())),
+    lambda p, b: (stats.entropy(p), stats.entropy(p, b, base=2), stats.entropy([p, b], axis=1)),
+    lambda: draws(5, stats.bernoulli(0.5), stats.multivariate_normal([1, 2], 2), stats.dirichlet([1, 2]), stats.multinomial(5, [0.3, 0.7])),
+    lambda: (np.random.seed(2), stats.norm.rvs(), stats.poisson.rvs(4), stats.norm.rvs([0, 10], 2), stats.norm.rvs(0, 1, (1, 2))),
+    lambda: stats.norm.rvs(scale=-1),
+]
