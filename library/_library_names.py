@@ -251,4 +251,9 @@ assert_string_equal assert_warns break_cycles build_err_msg clear_and_catch_warn
 measure memusage overrides print_assert_equal rundocs runstring suppress_warnings tempdir temppath test verbose
 """,
     },
+    "Python": {
+        "random": """
+BPF LOG4 NV_MAGICCONST RECIP_BPF SG_MAGICCONST SystemRandom TWOPI betavariate gammavariate vonmisesvariate
+""",
+    },
 }

@@ -6,6 +6,7 @@
 
 #include "backend/cpu/checks.h"
 #include "backend/cpu/commit.h"
+#include "backend/cpu/draws.h"
 #include "backend/cpu/elements.h"
 #include "backend/cpu/kernel_call.h"
 #include "backend/cpu/math.h"
@@ -128,6 +129,8 @@ class FunctionWriter {
       case Opcode::Call: return write_call(op);
       case Opcode::Push: return write_push(code_, op);
       case Opcode::Pop: return write_pop(code_, op);
+      case Opcode::Draw:
+        return has_static_shapes(function_, op) ? write_draw(code_, op) : code_.define(op.results, perform(op));
       case Opcode::Reshape: return write_reshape(op);
       case Opcode::Dim: return code_.define(op.results[0], {code_.extent(op.operands[0], op.attributes.axis())});
       case Opcode::Check: return code_.require(code_.borrow(op.operands[0])[0], [&] { perform(op); });

@@ -5,6 +5,7 @@
 
 #include "middle/bufferize/conventions.h"
 #include "middle/ir/walk.h"
+#include "middle/ops/draw.h"
 #include "middle/ops/primitive.h"
 #include "support/bug.h"
 #include "support/interrupt.h"
@@ -183,13 +184,16 @@ class Machine {
     }
   }
 
-  // A tensor primitive or an effect.
+  // A tensor primitive, a draw or an effect.
   void operate(const ir::Op& op) {
     if (!op.regions.empty()) bug("the reference executor met an unexpanded " + std::string(name_of(op.code)));
     for (std::size_t i = 0; i < op.operands.size(); ++i)
       operands_.push_back(read(op.operands[i], bufferize::consumes(op, i)).tensor);
     if (primitive(op.code).is_tensor_primitive()) {
       variable(op.results[0]).tensor = evaluate(op.code, operands_, op.attributes);
+    } else if (op.code == Opcode::Draw) {
+      for (Tensor& result : evaluate_draw(operands_, op.attributes)) passing_.push_back({std::move(result)});
+      receive(op.results);
     } else if (op.code != Opcode::Check || operands_[0].int_at(0) == 0) {
       const std::span<const Tensor> shown = std::span(operands_).subspan(op.code == Opcode::Check ? 1 : 0);
       for (Tensor& result : host_.perform(op.code, op.attributes, op.location, shown))

@@ -124,6 +124,15 @@ Status perform(Context* context, std::int64_t site_index, Word* words) noexcept 
   return done ? 0 : 1;
 }
 
+Status draw(Context* context, std::int64_t site, std::int64_t method, std::uint64_t* state,
+            const random::Request* request) noexcept {
+  const bool done = run_of(context).guard(site, [&] {
+    random::fill_by_number(method, state, *request);
+    return true;
+  });
+  return done ? 0 : 1;
+}
+
 void trap(Context* context, std::int64_t site_index, const Word* words) noexcept {
   Run& run = run_of(context);
   run.guard(site_index, [&]() -> bool { raise_trap(run.image.sites[site_index], words); });

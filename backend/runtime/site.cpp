@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "middle/ir/walk.h"
+#include "middle/ops/draw.h"
 #include "middle/ops/primitive.h"
 #include "support/bug.h"
 
@@ -55,6 +56,11 @@ void perform_site(const Site& site, std::span<ir::Tensor> operands, ir::Host& ho
   if (ir::primitive(site.code).is_tensor_primitive()) {
     ir::Tensor result = ir::evaluate(site.code, operands, site.attributes);
     return give(result, site.results[0]);
+  }
+  if (site.code == Opcode::Draw) {
+    auto [state, values] = ir::evaluate_draw(operands, site.attributes);
+    give(state, site.results[0]);
+    return give(values, site.results[1]);
   }
   std::vector<ir::Tensor> results = host.perform(site.code, site.attributes, site.location, operands);
   if (site.code == ir::Opcode::Raise || site.code == ir::Opcode::Check) bug("the host did not raise");

@@ -163,9 +163,6 @@ WindowsPath attrgetter urlquote_from_bytes
 architecture freedesktop_os_release java_ver libc_ver mac_ver python_branch python_build python_compiler python_revision
 python_version_tuple system_alias uname uname_result version win32_edition win32_is_iot win32_ver
 """,
-        "random": """
-BPF LOG4 NV_MAGICCONST RECIP_BPF SG_MAGICCONST SystemRandom TWOPI betavariate gammavariate vonmisesvariate
-""",
         "re": """
 DEBUG L LOCALE RegexFlag Scanner T TEMPLATE purge template
 """,

@@ -26,6 +26,11 @@ void for_each_flow(const Function& function, const Op& op, FunctionRef<void(Valu
       if (passes_tangent(function, op, i)) visit(op.operands[i], op.results[0]);
   } else if (op.code == Opcode::If || op.code == Opcode::Loop) {
     renormalize::for_each_copy(function, op, visit);
+  } else if (op.code == Opcode::Draw) {
+    // A count has a derivative of 0. Other values would have one that the sampler cannot give, which is refused.
+    for (const ValueId operand : op.operands)
+      if (is_float(function.type_of(operand)->dtype) && is_float(function.type_of(op.results[1])->dtype))
+        visit(operand, op.results[1]);
   } else if (op.code != Opcode::Call) {
     for (const ValueId operand : op.operands)
       for (const ValueId result : op.results) visit(operand, result);
@@ -65,6 +70,13 @@ const Type* as_float32(const Type* type) {
 }  // namespace
 
 DType element_dtype(const Type* type) { return type->is_tensor() ? type->dtype : element_dtype(type->element); }
+
+void refuse_draw(const Op& op) {
+  throw OpError{"NotImplementedError",
+                "a random draw has no derivative by a parameter of its shape, only by its location and scale. If the "
+                "parameter is meant as a constant, pass it through stop_gradient",
+                op.location};
+}
 
 void refuse_host_call(const Op& op) {
   throw OpError{"NotImplementedError", "the result of a call that runs on the host has no derivative", op.location};

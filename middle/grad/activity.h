@@ -45,6 +45,7 @@ class Activity {
 
 ir::DType element_dtype(const ir::Type* type);  // Of a tensor, or of the tensors in a stack.
 
+[[noreturn]] void refuse_draw(const ir::Op& op);
 [[noreturn]] void refuse_host_call(const ir::Op& op);
 
 }  // namespace msc::grad

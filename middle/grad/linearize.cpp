@@ -130,6 +130,7 @@ class Linearizer {
       case Opcode::Push:
       case Opcode::Pop:
       case Opcode::Custom: return linearize_opaque(op);
+      case Opcode::Draw: refuse_draw(op);
       case Opcode::HostCall: refuse_host_call(op);
       default: bug("reverse mode met " + std::string(name_of(op.code)));
     }

@@ -162,6 +162,7 @@ class Propagator {
       case Opcode::Pop: return propagate_stack(op);
       case Opcode::Custom: return propagate_custom(op);
       case Opcode::Jvp: return merge(op);
+      case Opcode::Draw: refuse_draw(op);
       case Opcode::HostCall: refuse_host_call(op);
       default: bug("forward mode met " + std::string(name_of(op.code)));
     }

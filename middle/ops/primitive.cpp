@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "middle/ops/draw.h"
 #include "middle/ops/rows.h"
 #include "support/bug.h"
 
@@ -17,7 +18,7 @@ using Table = std::array<const Primitive*, static_cast<std::size_t>(Count)>;
 constexpr Primitive kStructureRows[] = {
     {Convolution, "convolution"},
 
-    {Draw, "draw"},
+    {.code = Draw, .name = "draw", .traits = kMayTrap | kInPlace | kPartialWrite, .extent = extent_of_draw},
     {Push, "push"},
     {Pop, "pop"},
     {Print, "print", kEffect},
@@ -87,12 +88,6 @@ void check_signature(const Primitive& row, Operands operands, const Attributes& 
     fail("TypeError", "'{}' takes one integer attribute, but got {}", row.name, attributes.ints.size());
 }
 
-Operand describe(const Tensor& tensor) {
-  Operand operand{tensor.dtype(), tensor.shape()};
-  if (tensor.rank() == 0 && tensor.dtype() == DType::I64) operand.known = *tensor.data<std::int64_t>();
-  return operand;
-}
-
 // Applies the type rule without allocating, unless the operands are many.
 template <class Describe>
 Form infer_from(Opcode code, std::size_t count, const Attributes& attributes, Describe describe_operand) {
@@ -115,6 +110,17 @@ const Primitive* primitive_named(std::string_view name) {
   return found == table().end() ? nullptr : *found;
 }
 
+Operand describe(const Tensor& tensor) {
+  Operand operand{tensor.dtype(), tensor.shape()};
+  if (tensor.rank() == 0 && tensor.dtype() == DType::I64) operand.known = *tensor.data<std::int64_t>();
+  return operand;
+}
+
+Operand describe(Opcode user, const ValueInfo& value) {
+  if (!value.type->is_tensor()) fail("TypeError", "'{}' needs tensors, but got {}", name_of(user), value.type->text());
+  return value.constant ? describe(value.constant) : Operand{value.type->dtype, value.type->shape};
+}
+
 Form infer(Opcode code, Operands operands, const Attributes& attributes) {
   const Primitive& row = primitive(code);
   check_signature(row, operands, attributes);
@@ -123,12 +129,8 @@ Form infer(Opcode code, Operands operands, const Attributes& attributes) {
 
 const Type* infer(const Function& function, Opcode code, std::span<const ValueId> operands,
                   const Attributes& attributes) {
-  const Form form = infer_from(code, operands.size(), attributes, [&](std::size_t i) {
-    const ValueInfo& value = function[operands[i]];
-    if (!value.type->is_tensor())
-      fail("TypeError", "'{}' needs tensors, but got {}", name_of(code), value.type->text());
-    return value.constant ? describe(value.constant) : Operand{value.type->dtype, value.type->shape};
-  });
+  const Form form = infer_from(code, operands.size(), attributes,
+                               [&](std::size_t i) { return describe(code, function[operands[i]]); });
   return Type::tensor(form.dtype, form.shape);
 }
 

@@ -26,6 +26,7 @@ Rows scan_rows();
 Rows matrix_rows();
 Rows linalg_rows();
 Rows fourier_rows();
+Rows sparse_rows();
 
 // Every tensor primitive can run, and either has a derivative or says that it has none.
 consteval bool are_complete(Rows rows) {
@@ -43,6 +44,9 @@ using Attribute = Signature::Attribute;
 using Rewritten = std::optional<ValueId>;
 
 // Type rules.
+
+Operand describe(const Tensor& tensor);
+Operand describe(Opcode user, const ValueInfo& value);  // Throws OpError unless it is a tensor.
 
 void require_domain(Opcode code, DType dtype, int domain);
 void require_same_dtype(Opcode code, const Operand& a, const Operand& b);

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "middle/ir/convolution.h"
+#include "middle/ops/draw.h"
 #include "middle/ops/rows.h"
 
 namespace msc::ir {
@@ -142,6 +143,7 @@ class Verifier {
       case Pop:
         require(operands.size() == 1 && !operands[0]->is_tensor(), "it needs a stack");
         return require_flow(std::vector{operands[0], operands[0]->element}, results, "its results");
+      case Draw: return require_flow(infer_draw(function_, op.operands, op.attributes), results, "its results");
       case If: return check_if(op, operands, results);
       case Loop: return check_loop(op, operands);
       case Test:

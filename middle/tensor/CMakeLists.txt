@@ -1,4 +1,4 @@
-msc_layer(tensor FOLDERS product USES msc_support)
+msc_layer(tensor FOLDERS product random USES msc_support)
 target_compile_options(msc_tensor PRIVATE -ftree-vectorize -fno-math-errno -fno-trapping-math)
 set_property(TARGET msc_tensor PROPERTY DISABLE_PRECOMPILE_HEADERS ON)  # They were built without those options.
 

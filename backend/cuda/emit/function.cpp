@@ -51,6 +51,9 @@ class FunctionWriter {
       case Opcode::Pop: return write_pop(op);
       case Opcode::Print:
       case Opcode::HostCall: return control_.perform_on_host(op);
+      case Opcode::Draw:  // The stream is serial, so a GPU would gain nothing.
+        control_.perform_on_host(op);
+        return control_.release(op.operands[0]);
       case Opcode::Poll: return write_poll(op);
       case Opcode::Raise: return control_.fail(op);
       case Opcode::Check: return control_.require(values_.name(op.operands[0]), op);

@@ -1,4 +1,4 @@
-"""NumPy's streams and distributions, and initial weights. All of it computes on the host."""
+"""NumPy's generators and distributions, and initial weights."""
 
 from typing import Any
 
@@ -9,24 +9,21 @@ def random_weights(
 ) -> Any:
     """A Tensor of `x * scale + shift`, for `x` uniform or standard normal in low..high. It is drawn on first use."""
 
-# Streams of random bits. `legacy` selects RandomState's methods instead of Generator's. A parameter of `count` draws
-# has one element or `count`.
+class State(Array):
+    """The uint64 words of a generator. middle/tensor/random/stream.h lays them out."""
 
-class Stream: ...
+# A state, the name of its generator, and whether to draw by RandomState's methods instead of Generator's.
+_Stream = tuple[State, str, bool]
 
-def mt19937(seed: Array) -> Stream: ...
-def pcg64(eight_words: Array) -> Stream: ...
-def get_state(stream: Stream) -> tuple[Any, float | None]:
-    """uint32 words, and the normal number that is left over."""
+def state(generator: str) -> State:
+    """One that has yet to be seeded."""
 
-def set_state(stream: Stream, words: Array, spare_normal: float | None) -> None: ...
-def entropy() -> Any:
-    """Four uint32 words from the operating system."""
+def entropy_source() -> _Stream:
+    """A stream that the operating system has seeded. Only in host code."""
 
-def draw(stream: Stream, legacy: bool, distribution: str, count: int, first: Array, second: Array) -> Any:
-    """A float64 vector. The distributions are listed in library/native/random/random.cpp."""
+def draw(stream: _Stream, distribution: str, size: Any, /, *parameters: Any) -> Any:
+    """Advances the state, and gives an ndarray of that size, or of the parameters' shape. It compiles.
 
-def integers(stream: Stream, legacy: bool, count: int, most: Array, width: int) -> Any:
-    """A uint64 vector of values in 0..most, drawn as for a dtype of `width` bits."""
-
-def permutation(stream: Stream, count: int) -> Any: ...
+    With no size and scalar parameters it gives a Python number. middle/tensor/random has the tables of distributions.
+    Counts have a derivative of 0 by their parameters, and a derivative of other values is an error.
+    """

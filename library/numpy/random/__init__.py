@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from numpy.random._bit_generators import MT19937, PCG64, BitGenerator, SeedSequence
+from numpy.random._bit_generators import MT19937, PCG64, PCG64DXSM, SFC64, BitGenerator, Philox
 from numpy.random._generator import Generator, default_rng
 from numpy.random._legacy import RandomState
+from numpy.random._seeds import SeedSequence
 
 _state = RandomState()
 

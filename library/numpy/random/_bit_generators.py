@@ -1,119 +1,171 @@
-"""The sources of random bits, and the hashing of seeds."""
+"""The sources of random bits. middle/tensor/random/stream.h lays out the words of their states."""
 
-from typing import Any
+import copy
+from typing import Any, Self
 
+import _msc
 import _random
 import numpy as np
+from _seed_words import WORD
+from numpy.random._seeds import SeedSequence
 
-_WORD = 0xFFFFFFFF
-
-
-def _words_of(seed: Any) -> list[int]:
-    """32-bit words, lowest first."""
-    if np.ndim(seed) > 0 if isinstance(seed, np.ndarray) else isinstance(seed, (list, tuple, range)):
-        return [word for item in seed for word in _words_of(item)]
-    if not isinstance(seed, (int, np.integer)):
-        raise TypeError(f"SeedSequence expects int or sequence of ints for entropy not {seed}")
-    number = int(seed)
-    if number < 0:
-        raise ValueError("expected non-negative integer")
-    return [(number >> shift) & _WORD for shift in range(0, max(number.bit_length(), 1), 32)]
+_CORE = 4  # The words before a generator's own: what is left over of a 64-bit draw, and of a pair of normal numbers.
 
 
-def _number_of(words: Any) -> int:
-    return sum([word << (32 * i) for i, word in enumerate(words.tolist())])
+def set_words(state: _random.State, words: Any) -> None:
+    words = np.array(words, "uint64")
+    if words.shape != state.shape:
+        raise ValueError("the state has the wrong length")
+    _msc.assign(state, words)
 
 
-class _Hasher:
-    def __init__(self, start: int, factor: int) -> None:
-        self._key = start
-        self._factor = factor
-
-    def __call__(self, word: int) -> int:
-        word ^= self._key
-        self._key = self._key * self._factor & _WORD
-        word = word * self._key & _WORD
-        return word ^ word >> 16
-
-
-class SeedSequence:
-    def __init__(self, entropy: Any = None, *, spawn_key: Any = (), pool_size: int = 4) -> None:
-        self.entropy = _number_of(_random.entropy()) if entropy is None else entropy
-        self.spawn_key = tuple(spawn_key)
-        self.pool_size = pool_size
-        self.n_children_spawned = 0
-
-        words = _words_of(self.entropy)
-        words += [0] * (pool_size - len(words)) + _words_of(self.spawn_key)
-        hashed = _Hasher(0x43B0D7E5, 0x931E8875)
-        self.pool = [hashed(word) for word in words[:pool_size]]
-        for source in range(len(words)):
-            for target in range(pool_size):
-                if source != target:
-                    word = hashed(self.pool[source] if source < pool_size else words[source])
-                    mixed = (0xCA01F9DD * self.pool[target] - 0x4973F715 * word) & _WORD
-                    self.pool[target] = mixed ^ mixed >> 16
-
-    def generate_state(self, n_words: int, dtype: Any = "uint32") -> Any:
-        hashed = _Hasher(0x8B51F9DD, 0x58F38DED)
-        count = n_words * np.dtype(dtype).itemsize // 4
-        return np.array([hashed(self.pool[i % self.pool_size]) for i in range(count)], "uint32").view(dtype)
-
-    def spawn(self, n_children: int) -> list["SeedSequence"]:
-        first = self.n_children_spawned
-        self.n_children_spawned += n_children
-        return [
-            SeedSequence(self.entropy, spawn_key=(*self.spawn_key, i), pool_size=self.pool_size)
-            for i in range(first, first + n_children)
-        ]
+def _split(number: Any, count: int, width: int, name: str) -> list[int]:
+    """An int, or an array of 64-bit words, as words of that width, lowest first."""
+    if np.ndim(number) > 0:
+        number = sum([int(word) << 64 * i for i, word in enumerate(number)])
+    if not 0 <= int(number) < 1 << count * width:
+        raise ValueError(f"{name} must be positive and less than 2**{count * width}.")
+    return [int(number) >> width * i & (1 << width) - 1 for i in range(count)]
 
 
 class BitGenerator:
-    _stream: Any
-    state: Any
+    _name: str
+    _seed_words: int
 
     def __init__(self, seed: Any = None) -> None:
         self.seed_seq = seed if isinstance(seed, SeedSequence) else SeedSequence(seed)
+        self._state = _random.state(self._name)
+        self._start(self.seed_seq._generate(self._seed_words))
 
-    def spawn(self, n_children: int) -> list[Any]:
+    def _start(self, words: list[int]) -> None:
+        _random.draw(self._stream(), "seed", None, words)
+
+    def _stream(self, is_legacy: bool = False) -> tuple[_random.State, str, bool]:
+        return self._state, self._name, is_legacy
+
+    def spawn(self, n_children: int) -> list[Self]:
         return [type(self)(child) for child in self.seed_seq.spawn(n_children)]
 
-    def __deepcopy__(self, memo: Any) -> Any:
-        twin = type(self)(self.seed_seq)
-        _random.set_state(twin._stream, *_random.get_state(self._stream))
+    def random_raw(self, size: Any = None, output: bool = True) -> Any:
+        words = _random.draw(self._stream(), "word" if self._name == "MT19937" else "wide_word", size or ())
+        if output:
+            return int(words) if size is None else words.astype("uint64")
+        return None
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.seed_seq, twin._state = copy.copy(self.seed_seq), _msc.array(_random.State, self._state)
         return twin
+
+    def __deepcopy__(self, memo: Any) -> Self:
+        return self.__copy__()
+
+    def _describe(self, core: list[int]) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _core_in(self, description: Any) -> list[int]:
+        raise NotImplementedError
+
+    @property
+    def state(self) -> dict[str, Any]:
+        words = _msc.tolist(self._state)
+        half = {} if self._name == "MT19937" else {"has_uint32": words[0], "uinteger": words[1]}
+        return {"bit_generator": self._name, **self._describe(words[_CORE:]), **half}
+
+    @state.setter
+    def state(self, value: dict[str, Any]) -> None:
+        if not isinstance(value, dict):
+            raise TypeError("state must be a dict")
+        if value.get("bit_generator") != self._name:
+            raise ValueError(f"state must be for a {self._name} RNG")
+        set_words(self._state, [value.get("has_uint32", 0), value.get("uinteger", 0), 0, 0, *self._core_in(value)])
 
 
 class MT19937(BitGenerator):
-    def __init__(self, seed: Any = None) -> None:
+    _name = "MT19937"
+    _seed_words = 624
+
+    def _start(self, words: list[int]) -> None:
+        set_words(self._state, np.concatenate([[0] * _CORE + [0x80000000], np.array(words)[1:], [623]]))
+
+    def _describe(self, core: list[int]) -> dict[str, Any]:
+        return {"state": {"key": np.array(core[:-1], "uint32"), "pos": core[-1]}}
+
+    def _core_in(self, description: Any) -> list[int]:
+        return [*(np.asarray(description["state"]["key"], int) & WORD).tolist(), description["state"]["pos"]]
+
+
+class _Congruential(BitGenerator):
+    _seed_words = 8
+    _multiplier: int
+
+    def _describe(self, core: list[int]) -> dict[str, Any]:
+        return {"state": {"state": core[1] << 64 | core[0], "inc": core[3] << 64 | core[2]}}
+
+    def _core_in(self, description: Any) -> list[int]:
+        return [word for name in ("state", "inc") for word in _split(description["state"][name], 2, 64, name)]
+
+    def advance(self, delta: int) -> Self:
+        """By squaring the affine map of one step."""
+        core, modulus = self.state["state"], 1 << 128
+        state, factor, addend = core["state"], self._multiplier, core["inc"]
+        for bit in range(128):
+            if int(delta) >> bit & 1:
+                state = (state * factor + addend) % modulus
+            factor, addend = factor * factor % modulus, (factor + 1) * addend % modulus
+        self.state = {"bit_generator": self._name, "state": {**core, "state": state}}
+        return self
+
+    def jumped(self, jumps: int = 1) -> Self:
+        return copy.copy(self).advance(0x9E3779B97F4A7C15F39CC0605CEDC835 * jumps)
+
+
+class PCG64(_Congruential):
+    _name = "PCG64"
+    _multiplier = 2549297995355413924 << 64 | 4865540595714422341
+
+
+class PCG64DXSM(_Congruential):
+    _name = "PCG64DXSM"
+    _multiplier = 0xDA942042E4DD58B5
+
+
+class Philox(BitGenerator):
+    _name = "Philox"
+    _seed_words = 4
+
+    def __init__(self, seed: Any = None, counter: Any = None, key: Any = None) -> None:
+        if seed is not None and key is not None:
+            raise ValueError("seed and key cannot be both used")
         super().__init__(seed)
-        self._stream = _random.mt19937(np.array(0))
-        words = self.seed_seq.generate_state(625)
-        words[0], words[-1] = 0x80000000, 623
-        _random.set_state(self._stream, words, None)
+        if counter is not None or key is not None:
+            words = self.seed_seq._generate(4) if key is None else _split(key, 4, 32, "key")
+            self._start(words + _split(0 if counter is None else counter, 8, 32, "counter"))
 
-    @property
-    def state(self) -> Any:
-        words = _random.get_state(self._stream)[0]
-        return {"bit_generator": "MT19937", "state": {"key": words[:-1], "pos": int(words[-1])}}
+    def _describe(self, core: list[int]) -> dict[str, Any]:
+        counter, key, buffer = [np.array(part, "uint64") for part in (core[:4], core[4:6], core[6:10])]
+        return {"state": {"counter": counter, "key": key}, "buffer": buffer, "buffer_pos": core[10]}
 
-    @state.setter
-    def state(self, value: Any) -> None:
-        _random.set_state(self._stream, np.append(value["state"]["key"], value["state"]["pos"]), None)
+    def _core_in(self, description: Any) -> list[int]:
+        parts = description["state"]["counter"], description["state"]["key"], description["buffer"]
+        return [*[int(word) for part in parts for word in part], description["buffer_pos"]]
+
+    def advance(self, delta: int) -> Self:
+        core = self.state["state"]
+        counter = sum([int(word) << 64 * i for i, word in enumerate(core["counter"])]) + int(delta)
+        self._start(_split(core["key"], 4, 32, "key") + _split(counter % (1 << 256), 8, 32, "counter"))
+        return self
+
+    def jumped(self, jumps: int = 1) -> Self:
+        return copy.copy(self).advance(jumps << 128)
 
 
-class PCG64(BitGenerator):
-    def __init__(self, seed: Any = None) -> None:
-        super().__init__(seed)
-        self._stream = _random.pcg64(self.seed_seq.generate_state(8))
+class SFC64(BitGenerator):
+    _name = "SFC64"
+    _seed_words = 6
 
-    @property
-    def state(self) -> Any:
-        words = _random.get_state(self._stream)[0]
-        core = {"state": _number_of(words[:4]), "inc": _number_of(words[4:8])}
-        return {"bit_generator": "PCG64", "state": core, "has_uint32": int(words[8]), "uinteger": int(words[9])}
+    def _describe(self, core: list[int]) -> dict[str, Any]:
+        return {"state": {"state": np.array(core, "uint64")}}
 
-    @state.setter
-    def state(self, value: Any) -> None:
-        core = [(_words_of(value["state"][name]) + [0] * 3)[:4] for name in ("state", "inc")]
-        _random.set_state(self._stream, np.append(core, [value["has_uint32"], value["uinteger"]]), None)
+    def _core_in(self, description: Any) -> list[int]:
+        return [int(word) for word in description["state"]["state"]]

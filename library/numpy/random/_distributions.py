@@ -1,275 +1,214 @@
-"""The distributions that RandomState and Generator share."""
+"""The distributions that RandomState and Generator share.
+
+What is arithmetic on a standard draw is written as that, and so has its derivatives.
+"""
 
 import math
+import warnings
 from typing import Any
 
 import _msc
-import _random
 import numpy as np
-from _array.axes import along, as_tuple, axis_of
+from _array.axes import as_tuple
+from _random import State, draw
+from numpy.random._parameters import not_negative, positive, real, require, size_for, sized, whole
+
+_MOST_POISSON = 9.223372006484771e18
 
 
-def _require(holds: Any, complaint: str) -> None:
-    if holds is not True and not np.all(holds):
-        raise ValueError(complaint)
-
-
-def _not_negative(value: Any, name: str) -> Any:
-    _require(value >= 0 if isinstance(value, (int, float)) else ~np.less(value, 0), f"{name} < 0")
-    return value
-
-
-def _positive(value: Any, name: str) -> Any:
-    _require(np.greater(value, 0), f"{name} <= 0")
-    return value
-
-
-def _shape_for(size: Any, first: Any, second: Any) -> tuple[int, ...]:
-    return np.broadcast_shapes(first.shape, second.shape) if size is None else as_tuple(size)
-
-
-def _spread(parameter: Any, shape: tuple[int, ...]) -> Any:
-    return parameter if parameter.ndim == 0 else np.broadcast_to(parameter, shape)
-
-
-def _plain(result: Any, size: Any) -> Any:
-    """One draw with no size is a Python number."""
-    return _msc.item(result) if size is None and result.ndim == 0 else result
+def _leading(size: Any) -> tuple[int, ...]:
+    return () if size is None else as_tuple(size)
 
 
 class Distributions:
-    _stream: Any
+    _stream: tuple[State, str, bool]
     _is_legacy: bool
 
-    def _sample(self, name: str, size: Any, first: Any = 0.0, second: Any = 1.0) -> Any:
-        first, second = np.asarray(first), np.asarray(second)
-        shape = _shape_for(size, first, second)
-        first, second = _spread(first, shape), _spread(second, shape)
-        # A location and a scale have derivatives if they are applied here. A shape has none, and is refused.
-        if _msc.is_tracing() and name in ("uniform", "normal"):
-            return self._draws(name, shape, 0.0, 1.0) * second.astype(float) + first.astype(float)
-        if _msc.is_tracing() and name == "exponential":
-            return self._draws(name, shape, 1.0, 1.0) * first.astype(float)
-        if _msc.is_tracing() and name == "gamma":
-            return self._draws(name, shape, first, 1.0) * second.astype(float)
-        return self._draws(name, shape, first, second)
+    def _placed(self, name: str, size: Any, loc: Any, scale: Any) -> Any:
+        loc, scale = real(loc), not_negative(scale, "scale")
+        return sized(draw(self._stream, name, size_for(size, loc, scale)) * scale + loc, size)
 
-    def _draws(self, name: str, shape: tuple[int, ...], first: Any, second: Any) -> Any:
-        parameters = np.asarray(first), np.asarray(second)
-        return _random.draw(self._stream, self._is_legacy, name, math.prod(shape), *parameters).reshape(shape)
+    def _scaled(self, name: str, size: Any, scale: Any) -> Any:
+        scale = not_negative(scale, "scale")
+        return sized(draw(self._stream, name, size_for(size, scale)) * scale, size)
 
-    def _draw(self, name: str, size: Any, first: Any = 0.0, second: Any = 1.0) -> Any:
-        return _plain(self._sample(name, size, first, second), size)
-
-    def _count(self, name: str, size: Any, first: Any, second: Any = 0.0) -> Any:
-        parameters = _msc.detach(np.asarray(first)), _msc.detach(np.asarray(second))
-        return _plain(self._sample(name, size, *parameters).astype(int), size)
-
-    def _standard(self, name: str, size: Any, first: Any, second: Any = 0.0) -> Any:
-        """Draws with location 0 and scale 1, as many as the parameters call for."""
-        shape = _shape_for(size, np.asarray(first), np.asarray(second))
-        return self._sample(name, shape, 1.0 if name == "exponential" else 0.0)
-
-    def _integers(self, low: Any, high: Any = None, size: Any = None, dtype: Any = int, endpoint: bool = False) -> Any:
-        if high is None:
-            low, high = 0, low
-        dtype = np.dtype(dtype)
-        if dtype.kind not in "biu":
-            raise TypeError(f"Unsupported dtype {dtype!r} for integers")
-        low, high = [int(x) if np.ndim(x) == 0 else np.asarray(x, int) for x in (low, high)]
-        last = high if endpoint else high - 1
-        least, most = np.array(low).astype("uint64"), np.array(last).astype("uint64")
-        shape = _shape_for(size, least, most)
-        if 0 in shape:
-            return np.zeros(shape, dtype)
-        width = 1 if dtype.kind == "b" else 8 * dtype.itemsize
-        lowest = -(1 << (width - 1)) if dtype.kind == "i" else 0
-        _require(low >= lowest, f"low is out of bounds for {dtype}")
-        _require(last <= lowest + (1 << width) - 1, f"high is out of bounds for {dtype}")
-        _require(low <= last, "low > high" if endpoint else "low >= high")
-        offsets = _random.integers(
-            self._stream, self._is_legacy, math.prod(shape), _spread(most - least, shape), width
-        )
-        result = np.asarray(least + offsets.reshape(shape), dtype)
-        return result[()] if size is None else result
-
-    def _shuffled(self, x: Any, axis: int = 0) -> Any:
-        return np.take(x, _random.permutation(self._stream, np.shape(x)[axis]), axis)
-
-    def shuffle(self, x: Any, axis: int = 0) -> None:
-        if isinstance(x, np.ndarray):
-            x[...] = self._shuffled(x, axis)
-        else:
-            for i, item in enumerate([x[j] for j in _random.permutation(self._stream, len(x)).tolist()]):
-                x[i] = item
-
-    def permutation(self, x: Any, axis: int = 0) -> Any:
-        if isinstance(x, (int, np.integer)):
-            return _random.permutation(self._stream, max(int(x), 0))
-        return self._shuffled(x, axis)
-
-    def _unweighted(self, population: int, shape: tuple[int, ...], shuffle: bool, /) -> Any:
-        """Distinct positions."""
-        raise NotImplementedError
-
-    def _weighted(self, weights: Any, count: int) -> Any:
-        cumulative = np.cumsum(weights)
-        return np.searchsorted(cumulative / cumulative[-1], self._sample("uniform", count), "right")
-
-    def _positions(self, population: int, shape: tuple[int, ...], replace: bool, p: Any, shuffle: bool) -> Any:
-        count = math.prod(shape)
-        _require(population > 0 or count == 0, "'a' cannot be empty unless no samples are taken")
-        _require(replace or count <= population, "Cannot take a larger sample than population when replace is False")
-        if p is None:
-            return self._integers(population, size=shape) if replace else self._unweighted(population, shape, shuffle)
-        weights = np.array(p, float)
-        _require(weights.shape == (population,), "'a' and 'p' must have same size")
-        _require(weights >= 0, "probabilities are not non-negative")
-        _require(
-            abs(weights.sum() - 1) <= math.sqrt(np.finfo(np.asarray(p) * 1.0).eps), "probabilities do not sum to 1"
-        )
-        if replace:
-            return self._weighted(weights, count).reshape(shape)
-        _require(np.count_nonzero(weights) >= count, "Fewer non-zero entries in p than size")
-        found: list[int] = []
-        while len(found) < count:
-            found += dict.fromkeys(self._weighted(weights, count - len(found)).tolist())
-            weights[found] = 0
-        return np.array(found, int).reshape(shape)
-
-    def choice(
-        self, a: Any, size: Any = None, replace: bool = True, p: Any = None, axis: int = 0, shuffle: bool = True
-    ) -> Any:
-        is_count = isinstance(a, (int, np.integer))
-        are_objects = isinstance(a, (list, tuple)) and any([isinstance(item, str) or callable(item) for item in a])
-        population = int(a) if is_count else len(a) if are_objects else np.shape(a)[axis]
-        positions = self._positions(population, () if size is None else as_tuple(size), replace, p, shuffle)
-        if is_count:
-            return _plain(positions, size)
-        if are_objects and size is None:
-            return a[int(positions)]
-        return np.asarray(a)[along(axis_of(axis, np.ndim(a)), positions)]
-
-    def bytes(self, length: int) -> Any:
-        return self._integers(0, 1 << 32, (length + 3) // 4, "uint32").tobytes()[:length]
+    def _exponentials(self, size: Any, parameter: Any) -> Any:
+        return draw(self._stream, "exponential", size_for(size, parameter))
 
     def uniform(self, low: Any = 0.0, high: Any = 1.0, size: Any = None) -> Any:
-        span = np.asarray(high, float) - np.asarray(low, float)
-        if not np.all(span - span == 0):
-            raise OverflowError("Range exceeds valid bounds")
-        return self._draw("uniform", size, low, span)
+        low, high = real(low), real(high)
+        span = high * 1.0 - low
+        require(abs(span) < math.inf, "Range exceeds valid bounds", "OverflowError")
+        if not self._is_legacy:
+            not_negative(span, "high - low")
+        return sized(draw(self._stream, "uniform", size_for(size, span)) * span + low, size)
 
     def normal(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
-        return self._draw("normal", size, loc, _not_negative(scale, "scale"))
-
-    def lognormal(self, mean: Any = 0.0, sigma: Any = 1.0, size: Any = None) -> Any:
-        return _plain(np.exp(self.normal(mean, sigma, size)), size)
-
-    def standard_exponential(self, size: Any = None) -> Any:
-        return self._draw("exponential", size, 1.0)
-
-    def exponential(self, scale: Any = 1.0, size: Any = None) -> Any:
-        return self._draw("exponential", size, _not_negative(scale, "scale"))
-
-    def standard_gamma(self, shape: Any, size: Any = None) -> Any:
-        return self.gamma(shape, 1.0, size)
-
-    def gamma(self, shape: Any, scale: Any = 1.0, size: Any = None) -> Any:
-        return self._draw("gamma", size, _not_negative(shape, "shape"), _not_negative(scale, "scale"))
-
-    def chisquare(self, df: Any, size: Any = None) -> Any:
-        return self._draw("gamma", size, np.divide(_positive(df, "df"), 2), 2.0)
-
-    def beta(self, a: Any, b: Any, size: Any = None) -> Any:
-        return self._draw("beta", size, _positive(a, "a"), _positive(b, "b"))
-
-    def standard_t(self, df: Any, size: Any = None) -> Any:
-        return self._draw("student", size, _positive(df, "df"))
-
-    def standard_cauchy(self, size: Any = None) -> Any:
-        pairs = self._sample("normal", (2,) if size is None else (*as_tuple(size), 2))
-        return _plain(pairs[..., 0] / pairs[..., 1], size)
-
-    def weibull(self, a: Any, size: Any = None) -> Any:
-        return _plain(self._standard("exponential", size, _not_negative(a, "a")) ** np.divide(1.0, a), size)
-
-    def pareto(self, a: Any, size: Any = None) -> Any:
-        exponent = self._standard("exponential", size, _positive(a, "a")) / a
-        return _plain(np.exp(exponent) - 1 if self._is_legacy else np.expm1(exponent), size)
-
-    def power(self, a: Any, size: Any = None) -> Any:
-        exponent = -self._standard("exponential", size, _positive(a, "a"))
-        return _plain((1 - np.exp(exponent) if self._is_legacy else -np.expm1(exponent)) ** np.divide(1.0, a), size)
-
-    def rayleigh(self, scale: Any = 1.0, size: Any = None) -> Any:
-        draws = self._standard("uniform" if self._is_legacy else "exponential", size, _not_negative(scale, "scale"))
-        return _plain(np.sqrt(-2 * np.log1p(-draws) if self._is_legacy else 2 * draws) * scale, size)
+        return self._placed("normal", size, loc, scale)
 
     def laplace(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
-        u = self._standard("uniform", size, loc, _not_negative(scale, "scale"))
-        return _plain(np.where(u >= 0.5, -np.log(2 - u - u), np.log(u + u)) * scale + loc, size)
+        return self._placed("laplace", size, loc, scale)
 
     def gumbel(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
-        u = self._standard("uniform", size, loc, _not_negative(scale, "scale"))
-        return _plain(-np.log(-np.log(1 - u)) * scale + loc, size)
+        return self._placed("gumbel", size, loc, scale)
 
     def logistic(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
-        u = self._standard("uniform", size, loc, _not_negative(scale, "scale"))
-        return _plain(np.log(u / (1 - u)) * scale + loc, size)
+        return self._placed("logistic", size, loc, scale)
+
+    def lognormal(self, mean: Any = 0.0, sigma: Any = 1.0, size: Any = None) -> Any:
+        return sized(np.exp(self.normal(mean, not_negative(sigma, "sigma"), size)), size)
+
+    def exponential(self, scale: Any = 1.0, size: Any = None) -> Any:
+        return self._scaled("exponential", size, scale)
+
+    def rayleigh(self, scale: Any = 1.0, size: Any = None) -> Any:
+        return self._scaled("rayleigh", size, scale)
+
+    def gamma(self, shape: Any, scale: Any = 1.0, size: Any = None) -> Any:
+        shape, scale = not_negative(shape, "shape"), not_negative(scale, "scale")
+        return sized(draw(self._stream, "gamma", size_for(size, shape, scale), shape) * scale, size)
+
+    def chisquare(self, df: Any, size: Any = None) -> Any:
+        return self.noncentral_chisquare(df, 0.0, size)
+
+    def noncentral_chisquare(self, df: Any, nonc: Any, size: Any = None) -> Any:
+        return draw(self._stream, "chisquare", size, positive(df, "df"), not_negative(nonc, "nonc"))
+
+    def f(self, dfnum: Any, dfden: Any, size: Any = None) -> Any:
+        return self.noncentral_f(dfnum, dfden, 0.0, size)
+
+    def noncentral_f(self, dfnum: Any, dfden: Any, nonc: Any, size: Any = None) -> Any:
+        freedoms = positive(dfnum, "dfnum"), positive(dfden, "dfden")
+        return draw(self._stream, "fisher", size, *freedoms, not_negative(nonc, "nonc"))
+
+    def beta(self, a: Any, b: Any, size: Any = None) -> Any:
+        return draw(self._stream, "beta", size, positive(a, "a"), positive(b, "b"))
+
+    def standard_t(self, df: Any, size: Any = None) -> Any:
+        return draw(self._stream, "student", size, positive(df, "df"))
+
+    def standard_cauchy(self, size: Any = None) -> Any:
+        return draw(self._stream, "cauchy", size)
+
+    def wald(self, mean: Any, scale: Any, size: Any = None) -> Any:
+        return draw(self._stream, "wald", size, positive(mean, "mean"), positive(scale, "scale"))
+
+    def vonmises(self, mu: Any, kappa: Any, size: Any = None) -> Any:
+        # The sampler wraps the angle, so it is given the centre, whose derivative is added here. It ignores the centre
+        # of a distribution that is all but uniform.
+        mu, kappa = np.asarray(mu, float), not_negative(kappa, "kappa")
+        centre = _msc.stop_gradient(mu)
+        return sized(draw(self._stream, "von_mises", size, centre, kappa) + (mu - centre) * (kappa >= 1e-8), size)
+
+    def weibull(self, a: Any, size: Any = None) -> Any:
+        a = not_negative(a, "a")
+        is_zero = np.equal(a, 0)
+        # NumPy draws nothing where `a` is 0, as for a gamma distribution of that shape.
+        draws = draw(self._stream, "gamma", size, ~is_zero)
+        return sized(np.power(draws, 1 / np.where(is_zero, 1.0, a)), size)
+
+    def pareto(self, a: Any, size: Any = None) -> Any:
+        a = positive(a, "a")
+        exponent = self._exponentials(size, a) / a
+        return sized(np.exp(exponent) - 1 if self._is_legacy else np.expm1(exponent), size)
+
+    def power(self, a: Any, size: Any = None) -> Any:
+        a = positive(a, "a")
+        exponent = -self._exponentials(size, a)
+        return sized((1 - np.exp(exponent) if self._is_legacy else -np.expm1(exponent)) ** (1 / a), size)
 
     def triangular(self, left: Any, mode: Any, right: Any, size: Any = None) -> Any:
-        rise, fall, base = np.subtract(mode, left), np.subtract(right, mode), np.subtract(right, left)
-        _require((rise >= 0) & (fall >= 0) & (base > 0), "left <= mode <= right and left < right must hold")
-        u = self._standard("uniform", size, rise, fall)
-        rising, falling = np.sqrt(u * (rise * base)) + left, -np.sqrt((1 - u) * (fall * base)) + right
-        return _plain(np.where(u <= rise / base, rising, falling), size)
+        left, mode, right = real(left), real(mode), real(right)
+        rise, fall, base = mode - left, right - mode, right - left
+        require((rise >= 0) & (fall >= 0) & (base > 0), "left <= mode <= right and left < right must hold")
+        u = draw(self._stream, "uniform", size_for(size, rise, fall))
+        is_rising = u <= rise / base
+        reach = np.sqrt(np.where(is_rising, u * (rise * base), (1 - u) * (fall * base)))
+        return sized(np.where(is_rising, left + reach, right - reach)[()], size)
 
     def poisson(self, lam: Any = 1.0, size: Any = None) -> Any:
-        _require(np.greater_equal(lam, 0) & np.less(lam, 9.2e18), "lam < 0, lam is NaN or lam is too large")
-        return self._count("poisson", size, lam)
+        lam = real(lam)
+        require(lam >= 0, "lam < 0 or lam is NaN")
+        require(lam <= _MOST_POISSON, "lam value too large")
+        return draw(self._stream, "poisson", size, lam)
 
     def binomial(self, n: Any, p: Any, size: Any = None) -> Any:
-        _require(np.greater_equal(p, 0) & np.less_equal(p, 1), "p < 0, p > 1 or p is NaN")
-        return self._count("binomial", size, _not_negative(np.asarray(n, int), "n"), p)
+        n, p = whole(n), real(p)
+        require((p >= 0) & (p <= 1), "p < 0, p > 1 or p is NaN")
+        require(n >= 0, "n < 0")
+        return draw(self._stream, "binomial", size, n, p)
+
+    def negative_binomial(self, n: Any, p: Any, size: Any = None) -> Any:
+        n, p = real(n), real(p)
+        require(n > 0, "n <= 0 or n is NaN")
+        require((p > 0) & (p <= 1), "p <= 0, p > 1 or p contains NaNs")
+        return draw(self._stream, "negative_binomial", size, n, p)
 
     def geometric(self, p: Any, size: Any = None) -> Any:
-        _require(np.greater(p, 0) & np.less_equal(p, 1), "p <= 0, p > 1 or p contains NaNs")
-        return self._count("geometric", size, p)
+        p = real(p)
+        require((p > 0) & (p <= 1), "p <= 0, p > 1 or p contains NaNs")
+        return draw(self._stream, "geometric", size, p)
 
-    def multinomial(self, n: int, pvals: Any, size: Any = None) -> Any:
-        chances = np.asarray(pvals, float)
-        _require((chances >= 0) & (chances <= 1), "pvals < 0, pvals > 1 or pvals contains NaNs")
-        _require(chances[:-1].sum() <= 1 + 1e-12, "sum(pvals[:-1]) > 1.0")
-        result = np.zeros((*(() if size is None else as_tuple(size)), len(chances)), int)
-        for row in result.reshape(-1, len(chances)):
-            trials, left = _not_negative(n, "n"), 1.0
-            for i, chance in enumerate(chances[:-1].tolist()):
-                count = self._count("binomial", None, trials, min(chance / left, 1.0))
-                row[i] = count
-                trials, left = trials - count, left - chance
-                if trials <= 0:
-                    break
-            row[-1] = trials
-        return result
+    def logseries(self, p: Any, size: Any = None) -> Any:
+        p = real(p)
+        require((p >= 0) & (p < 1), "p < 0, p >= 1 or p is NaN")
+        return draw(self._stream, "logarithmic", size, p)
+
+    def zipf(self, a: Any, size: Any = None) -> Any:
+        a = real(a)
+        require(a > 1, "a <= 1 or a is NaN")
+        return draw(self._stream, "zipf", size, a)
+
+    def hypergeometric(self, ngood: Any, nbad: Any, nsample: Any, size: Any = None) -> Any:
+        good, bad, taken = whole(ngood), whole(nbad), whole(nsample)
+        require((good >= 0) & (bad >= 0), "ngood < 0 or nbad < 0")
+        require(taken >= int(self._is_legacy), f"nsample < {int(self._is_legacy)}")
+        require(good + bad >= taken, "ngood + nbad < nsample")
+        return draw(self._stream, "hypergeometric", size, good, bad, taken)
+
+    def multinomial(self, n: Any, pvals: Any, size: Any = None) -> Any:
+        trials, chances = np.asarray(n, int), np.asarray(pvals, float)
+        require(chances.ndim > 0 and chances.shape[-1] > 0, "pvals must have at least 1 dimension, and 1 value")
+        require((chances >= 0) & (chances <= 1), "pvals < 0, pvals > 1 or pvals contains NaNs")
+        require(chances[..., :-1].sum(-1) <= 1 + 1e-12, "sum(pvals[:-1]) > 1.0")
+        require(trials >= 0, "n < 0")
+        rows = np.broadcast_shapes(trials.shape, chances.shape[:-1]) if size is None else as_tuple(size)
+        return draw(self._stream, "multinomial", (*rows, chances.shape[-1]), chances, trials[..., None])
 
     def dirichlet(self, alpha: Any, size: Any = None) -> Any:
-        shape = (*(() if size is None else as_tuple(size)), len(_positive(alpha, "alpha")))
-        if not self._is_legacy and np.max(alpha) < 0.1:
+        alpha = np.asarray((positive if self._is_legacy else not_negative)(alpha, "alpha"))
+        require(alpha.ndim == 1, "alpha must have 1 dimension")
+        rows = _leading(size)
+        if not self._is_legacy and alpha.max() < 0.1:
             # Gamma numbers this small would underflow, so a stick is broken instead.
-            shares = self._sample("beta", (*shape[:-1], shape[-1] - 1), alpha[:-1], np.cumsum(alpha[::-1])[-2::-1])
-            whole = np.ones((*shape[:-1], 1))
-            return np.append(whole, np.cumprod(1 - shares, -1), -1) * np.append(shares, whole, -1)
-        draws = self._sample("gamma", shape, alpha)
+            shares = draw(self._stream, "beta", (*rows, len(alpha) - 1), alpha[:-1], np.cumsum(alpha[::-1])[-2::-1])
+            ones = np.ones((*rows, 1))
+            return np.append(ones, np.cumprod(1 - shares, -1), -1) * np.append(shares, ones, -1)
+        draws = draw(self._stream, "gamma", (*rows, len(alpha)), alpha)
         return draws * (1 / np.cumsum(draws, -1)[..., -1:])
 
-    def multivariate_normal(self, mean: Any, cov: Any, size: Any = None, *, method: str = "svd") -> Any:
-        _require(np.shape(cov) == (len(mean),) * 2, "mean and cov must have same length")
-        draws = self._sample("normal", (*(() if size is None else as_tuple(size)), len(mean)))
-        if method == "cholesky":
-            return draws @ np.linalg.cholesky(cov).T + mean
+    def _correlated(self, mean: Any, cov: Any, size: Any, check_valid: str, tol: float, method: str) -> Any:
+        mean, cov = np.asarray(mean, float), np.asarray(cov, float)
+        require(method in ("svd", "eigh", "cholesky"), "method must be one of {'eigh', 'svd', 'cholesky'}")
+        require(check_valid in ("warn", "raise", "ignore"), "check_valid must equal 'warn', 'raise', or 'ignore'")
+        require(mean.ndim == 1, "mean must be 1 dimensional")
+        require(cov.ndim == 2 and cov.shape[0] == cov.shape[1], "cov must be 2 dimensional and square")
+        require(len(mean) == len(cov), "mean and cov must have same length")
+        draws = draw(self._stream, "normal", (*_leading(size), len(mean)))
+        factor = np.linalg.cholesky(cov) if method == "cholesky" else self._spectral_factor(cov, method)
+        if check_valid != "ignore" and method != "cholesky":
+            is_valid = (abs(factor @ factor.T - cov) <= tol + tol * abs(cov)).all()
+            complaint = "covariance is not symmetric positive-semidefinite."
+            if check_valid == "raise":
+                require(is_valid, complaint)
+            elif _msc.is_known(is_valid) and not is_valid:
+                warnings.warn(complaint, RuntimeWarning, stacklevel=1)
+        return draws @ factor.T + mean
+
+    def _spectral_factor(self, cov: Any, method: str) -> Any:
         if method == "eigh":
             variances, directions = np.linalg.eigh(cov)
         else:
             left, variances, right = np.linalg.svd(cov)
             directions = right.T if self._is_legacy else left
-        return draws @ (directions * np.sqrt(abs(variances))).T + mean
+        return directions * np.sqrt(abs(variances))

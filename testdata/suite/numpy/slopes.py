@@ -1,5 +1,7 @@
 """A case as a real function of one real vector, so that any of them can be differentiated and mapped."""
 
+import copy
+
 import msc
 import numpy as np
 import numpy_probe
@@ -60,7 +62,10 @@ class Displaced:
 
     @staticmethod
     def fresh(x):
-        return x.copy() if isinstance(x, np.ndarray) else x  # A case may write to it.
+        """A case may write to an array, or draw from a generator."""
+        if isinstance(x, (np.random.Generator, np.random.RandomState)):
+            return copy.deepcopy(x)
+        return x.copy() if isinstance(x, np.ndarray) else x
 
     @staticmethod
     def moved(x, shift, start, is_hermitian):

@@ -1,34 +1,47 @@
 """Random numbers. A seed that is an int gives the stream that it gives in CPython 3.11."""
 
 import math
-import os
 from bisect import bisect
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
+import _msc
+import _random
 from _host import index as _index
-from _twister import Twister
+from _random import draw as _draw
+from _seed_words import entropy_words, words_of
+
+_STATE_WORDS = 625
 
 
 class Random:
+    _stream: tuple[_random.State, str, bool]
+
+    def __new__(cls, *_arguments: Any, **_keywords: Any) -> "Random":
+        """A subclass may seed it without calling `__init__`."""
+        self = super().__new__(cls)
+        self._stream = _random.state("MT19937"), "MT19937", True
+        return self
+
     def __init__(self, x: Any = None) -> None:
         self.seed(x)
 
     def seed(self, a: Any = None) -> None:
-        if a is None:
-            a = int.from_bytes(os.urandom(16))
-        if not isinstance(a, (int, float)):
+        if a is not None and not isinstance(a, (int, float)):
             raise TypeError(f"msc supports None, int and float as seeds, not {type(a).__name__}")
-        number = abs(a) if isinstance(a, int) else hash(a) % 2**64
-        self._bits = Twister([number >> shift & 0xFFFFFFFF for shift in range(0, number.bit_length() or 1, 32)])
+        key = entropy_words() if a is None else words_of(abs(a) if isinstance(a, int) else hash(a) % 2**64)
+        _draw(self._stream, "seed", None, key)
         self.gauss_next = None
 
     def getstate(self) -> tuple[Any, ...]:
-        return 3, self._bits.state(), self.gauss_next
+        return 3, tuple(_msc.tolist(self._stream[0])[-_STATE_WORDS:]), self.gauss_next
 
     def setstate(self, state: tuple[Any, ...]) -> None:
-        self._bits.restore(state[1])
+        if len(state[1]) != _STATE_WORDS:
+            raise ValueError("state vector is the wrong size")
+        words = self._stream[0]
+        _msc.assign(words, _msc.array(_random.State, [0] * (len(words) - _STATE_WORDS) + list(state[1]), words._code))
         self.gauss_next = state[2]
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -38,7 +51,9 @@ class Random:
         self.setstate(state)
 
     def __init_subclass__(cls) -> None:
-        if "random" in vars(cls) and "getrandbits" not in vars(cls):
+        if "getrandbits" in vars(cls):
+            cls._below = cls._below_by_bits
+        elif "random" in vars(cls):
             cls._below = cls._below_by_fractions
 
     def _below_by_fractions(self, limit: int) -> int:
@@ -47,20 +62,23 @@ class Random:
         return steps % limit
 
     def random(self) -> float:
-        return self._bits.fraction()
+        return _draw(self._stream, "uniform", None)
 
     def getrandbits(self, k: int) -> int:
         if k < 0:
             raise ValueError("number of bits must be non-negative")
         number = 0
         for shift in range(0, k, 32):
-            number |= self._bits.word() >> max(shift + 32 - k, 0) << shift
+            number |= _draw(self._stream, "word", None) >> max(shift + 32 - k, 0) << shift
         return number
 
     def randbytes(self, n: int) -> bytes:
         return self.getrandbits(8 * n).to_bytes(n, "little")
 
     def _below(self, limit: int) -> int:
+        return _draw(self._stream, "below", None, limit) if limit <= 2**63 - 1 else self._below_by_bits(limit)
+
+    def _below_by_bits(self, limit: int) -> int:
         while (number := self.getrandbits(limit.bit_length())) >= limit:
             pass
         return number
