@@ -142,9 +142,9 @@ MSC_INLINE u64 mix_bits(u64 bits) {
 }
 
 template <class Members>
-MSC_INLINE void random_bits(Members team, u64* out, i64 count, u64 key) {
+MSC_INLINE void random_bits(Members team, u64* out, i64 count, const u64* keys, i64 per_key) {
   for (i64 i = team.member; i < count; i += team.members)
-    out[i] = mix_bits(mix_bits(key) + (i + 1) * u64{0x9e3779b97f4a7c15});
+    out[i] = mix_bits(mix_bits(keys[i / per_key]) + (i % per_key + 1) * u64{0x9e3779b97f4a7c15});
 }
 
 template <class T>

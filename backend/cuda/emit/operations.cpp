@@ -288,8 +288,12 @@ class PrimitiveWriter {
   }
 
   void write_random_bits() {
-    allocate(requested_extents(1));
-    run(format("random_bits(team, {}, {}, *{});", job_.output(result_), job_.size(job_.points), input(0)));
+    Strings extents = shape(0);
+    const Strings per_key = requested_extents(1);
+    extents.insert(extents.end(), per_key.begin(), per_key.end());
+    allocate(extents);
+    run(format("random_bits(team, {}, {}, {}, {});", job_.output(result_), job_.size(job_.points), input(0),
+               job_.size(count(per_key))));
   }
 
   ControlCode& control_;

@@ -67,20 +67,27 @@ constexpr Primitive kRandomBits{
     .signature = {1, Rest::Extents},
     .type =
         [](Opcode, Operands x, const Attributes&) {
-          if (x[0].dtype != DType::U64 || !x[0].shape.empty())
-            fail("TypeError", "a random key must be a uint64 scalar");
-          return Form{DType::U64, shape_from(x.subspan(1))};
+          if (x[0].dtype != DType::U64) fail("TypeError", "a random key must be a uint64");
+          if (x[0].shape.size() + x.size() - 1 > kMaxRank) fail("ValueError", "a tensor has at most {} axes", kMaxRank);
+          Extents shape(x[0].shape);
+          for (const std::int64_t extent : shape_from(x.subspan(1))) shape.push_back(extent);
+          return Form{DType::U64, shape};
         },
     .eval =
         [](Opcode, Tensors x, const Attributes&, const Form& result) {
           Tensor output = Tensor::uninitialized(result.dtype, result.shape);
-          const std::uint64_t key = *x[0].data<std::uint64_t>();
-          std::uint64_t position = 0;
-          for (std::uint64_t& bits : std::span(output.mutable_data<std::uint64_t>(), output.count()))
-            bits = scalar::random_bits(key, position++);
+          const std::int64_t count = count_of(Shape(result.shape).subspan(x[0].rank()));
+          auto* bits = output.mutable_data<std::uint64_t>();
+          for (const std::uint64_t key : std::span(x[0].data<std::uint64_t>(), x[0].count()))
+            for (std::int64_t position = 0; position < count; ++position) *bits++ = scalar::random_bits(key, position);
           return output;
         },
-    .extent = extent_from_operands,
+    .extent =
+        [](const Function& f, const Op& op, std::size_t axis) {
+          const bool is_keys = axis < f.type_of(op.operands[0])->rank();
+          return is_keys ? extent_of(op.operands[0], axis) : extent_from_operands(f, op, axis);
+        },
+    .batch = [](const BatchContext& c) { return Term(c.builder, c.builder.apply(RandomBits, c.operands)); },
 };
 
 Tensor eval_broadcast(Opcode /*code*/, Tensors x, const Attributes& /*attributes*/, const Form& result) {

@@ -111,8 +111,7 @@ void TransformScope::write_back() const {
     const DataRef now = each.inner->read();
     if (each.inner == each.original) {
       if (now == each.inside) each.original->write(each.outside);
-    } else if (now != each.inside) {
-      if (kind_ == Kind::Map) py::escape("a function under vmap writes to its argument");
+    } else if (now != each.inside && kind_ != Kind::Map) {
       each.original->write(now);
     }
   }
@@ -132,7 +131,9 @@ Value TransformScope::run(FunctionRef<Value()> body) {
       if (!result.is_bound()) py::escape("a `try` or `with` surrounds the derivative of a function that always raises");
     }
     write_back();
-    substitutions_.clear();
+    // Under Map a write to a lane cannot be written back, so its substitution stays for changed() to report.
+    std::erase_if(substitutions_,
+                  [&](const Substitution& each) { return kind_ != Kind::Map || each.inner->read() == each.inside; });
     return result;
   };
   if (!specializer_) return run_and_write_back();
@@ -163,7 +164,17 @@ void TransformScope::give_up(Exits exits) {
   throw Unreachable{};
 }
 
-bool TransformScope::has_written() const { return !specializer_->journal.written_since(scope_.mark).empty(); }
+std::vector<Ref<Object>> TransformScope::changed() const {
+  std::vector<Ref<Object>> objects;
+  for (const Substitution& each : substitutions_) objects.emplace_back(each.original);
+  for (const auto& [object, before] : specializer_->journal.as_at(scope_.mark)) {
+    const Contents now = object->contents();
+    if (now.cls != before.cls || now.layout != before.layout || !now.attributes.identical(before.attributes) ||
+        !std::ranges::equal(now.fields, before.fields, same_atom))
+      objects.push_back(object);
+  }
+  return objects;
+}
 
 void TransformScope::leave() {
   is_open_ = false;

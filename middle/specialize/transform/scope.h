@@ -62,7 +62,8 @@ class TransformScope {
 
   // Everything that may raise is done in `body`.
   Value run(FunctionRef<Value()> body);
-  bool has_written() const;  // To any object that is older.
+  // The older objects that are not as they were. Under Map, an input counts if its lane was written.
+  std::vector<Ref<Object>> changed() const;
 
   // The region yields `yields`, and then the leaves of `aux` and of what was written.
   ir::Region close(ir::Values yields, const Value& aux);

@@ -12,51 +12,6 @@ namespace {
 
 const Value& item(const Value& tuple, std::size_t index) { return tuple.as<py::Tuple>()->items().at(index); }
 
-// Under Map only tensors can come out, a row for each lane.
-void require_same_in_every_lane(const Value& tree) {
-  if (as_tensor(tree)) return;
-  if (const std::optional<std::vector<Value>> items = children_of(tree)) {
-    std::ranges::for_each(*items, require_same_in_every_lane);
-  } else if (tree.is_object() && !is_atom(*tree.object())) {
-    py::escape(fmt::format("a function under vmap returns a {}", py::type_name(tree)));
-  }
-}
-
-// In host code, each lane runs on its own.
-Value map_lane_by_lane(const Value& fn, std::span<const Ref<Array>> inputs) {
-  const std::int64_t lanes = inputs[0]->read()->shape()[0];
-  if (lanes == 0) py::raise("ValueError", "vmap cannot map an empty axis of a function that is not compiled");
-  Value first;
-  std::vector<std::vector<DataRef>> columns;
-  for (std::int64_t lane = 0; lane < lanes; ++lane) {
-    std::vector<Value> arguments;
-    std::vector<DataRef> rows;
-    for (const Ref<Array>& input : inputs)
-      arguments.emplace_back(make_like(*input, rows.emplace_back(subtensor_at(input->read(), Value::integer(lane)))));
-    const Value output = call_with(fn, arguments);
-    for (std::size_t i = 0; i < inputs.size(); ++i) {
-      if (const DataRef now = arguments[i].as<Array>()->read(); now != rows[i])
-        inputs[i]->write(tracing::apply(Opcode::Scatter, {inputs[i]->read(), from_index(Value::integer(lane)), now}));
-    }
-    const std::vector<Ref<Array>> tensors = tensors_in(output);
-    if (lane == 0) {
-      first = output;
-      columns.resize(tensors.size());
-    }
-    if (tensors.size() != columns.size())
-      py::raise("ValueError", "the lanes of vmap return different numbers of tensors");
-    for (std::size_t i = 0; i < tensors.size(); ++i) columns[i].push_back(tensors[i]->read());
-  }
-  std::size_t next = 0;
-  return map_tensors(first, [&](Array& model) {
-    std::vector<DataRef>& rows = columns[next++];
-    // A lane may have returned the Python number that a sum began with.
-    const DType dtype = std::ranges::max(rows, {}, &Data::dtype)->dtype();
-    for (DataRef& row : rows) row = cast(row, dtype);
-    return make_like(model, stack_tensors(rows));
-  });
-}
-
 // The positions of those of a recorded region's last arguments that reach its first yields, in order of first use.
 std::vector<std::size_t> reaching_arguments(const ir::Region& region, std::size_t arguments, std::size_t yields) {
   const ir::Function& function = Trace::current()->function;
@@ -170,35 +125,6 @@ Value jvp(const Value& fn, const Value& arguments, const Value& directions) {
   const Value primal = scope.replay(take(rest, scope.aux_pattern().leaves.size()));
   assume_same_shapes(rest, values_in(item(primal, 0)));
   return py::make_tuple({item(primal, 0), item(primal, 1), with_values(item(primal, 0), rest)});
-}
-
-Value vmap(const Value& fn, const Value& arguments) {
-  const std::vector<Ref<Array>> inputs = tensors_in(arguments);
-  if (inputs.empty() || std::ranges::any_of(inputs, [](const Ref<Array>& x) { return x->read()->rank() == 0; }))
-    py::raise("ValueError", "vmap needs tensors of rank 1 or more");
-  if (!py::staging) return map_lane_by_lane(fn, inputs);
-
-  Trace& trace = *Trace::current();
-  const std::int64_t known_lanes = inputs[0]->read()->shape()[0];
-  const ValueId lanes = trace.value_of(*dim(inputs[0]->read(), 0).data());
-  TransformScope scope(TransformScope::Kind::Map);
-  const Value output = scope.run([&] { return call_with(fn, add_inputs(scope, arguments)); });
-  if (scope.has_written()) py::escape("a function under vmap writes to something outside it");
-  require_same_in_every_lane(output);
-  const ir::Values outputs = values_in(output);
-  std::vector<const ir::Type*> types;
-  for (const ir::Type* lane : ir::types_of(trace.function, outputs)) {
-    ir::Extents shape{known_lanes};
-    for (const std::int64_t extent : lane->shape) shape.push_back(extent);
-    types.push_back(ir::Type::tensor(lane->dtype, shape));
-  }
-  ir::Region region = scope.close(outputs, Value::none());
-  ir::Values operands = scope.operands;
-  operands.insert(operands.begin(), lanes);
-  const ir::Values results = append_transform(Opcode::Map, std::move(operands), types, {}, std::move(region));
-  for (const ValueId result : results)
-    if (known_lanes == ir::kSymbolic) trace.builder.assume_dim(result, 0, lanes);
-  return with_values(output, results);
 }
 
 }  // namespace msc::specialize
