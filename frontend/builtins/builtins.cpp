@@ -56,7 +56,6 @@ void install() {
   register_module("_operator", fill_operator);
   register_module("_csv", fill_csv);
   register_module("_json", fill_json);
-  register_module("_twister", fill_twister);
   register_module("_host", fill_host);
   register_module("_regex", fill_regex);
   register_module("_zip", fill_zip);

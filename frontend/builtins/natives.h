@@ -143,7 +143,6 @@ void fill_processes(Module& module);
 void fill_regex(Module& module);
 void fill_operator(Module& module);
 void fill_json(Module& module);
-void fill_twister(Module& module);
 void fill_unicodedata(Module& module);
 void fill_zip(Module& module);
 void fill_zlib(Module& module);

@@ -15,7 +15,6 @@ EXEMPT = {
     "It reinterprets bytes, or changes an array's flags or shape in place": "view setflags writeable setattr reshaped_with_a_view",
     "It is for tests, and reports values as text": "assert_*",
     "Its dtype depends on the values": "eig eigvals roots poly real_if_close emath",
-    "It is a random generator": "old new",
     "It is a class of strings, records or other objects": "str_ unicode_ bytes_ string_ object_ character flexible void record",
 }
 
