@@ -167,10 +167,21 @@ class FunctionWriter {
 
   Value bytes_of(ValueId value) { return code_.byte_count(function_.type_of(value)->dtype, code_.sizes.shape(value)); }
 
+  Value is_unique(const Value& buffer) {
+    static_assert(offsetof(runtime::Buffer, references) == 0 && offsetof(ir::Storage, references) == 0);
+    const Value storage = code_.load(Scalar::Pointer, code_.field(buffer, offsetof(runtime::Buffer, storage)));
+    const Value either = code_.binary("or", code_.load(Scalar::I64, buffer), code_.load(Scalar::I64, storage));
+    return code_.compare("eq", either, index(1));
+  }
+
   // The result has the operand's extents, and the buffer that the routine gives for the operand's.
   void write_exchange(std::string_view routine, const ir::Op& op) {
     Values parts = code_.take(op.operands[0], function_.type_of(op.results[0]));
-    parts[0] = code_.call_for_buffer(routine, {parts[0], bytes_of(op.operands[0])});
+    const auto ask = [&] { return Values{code_.call_for_buffer(routine, {parts[0], bytes_of(op.operands[0])})}; };
+    const auto keep = [&] { return Values{parts[0]}; };
+    // After the first trip of a loop, a buffer is nearly always unique already.
+    const bool tests_first = op.code == Opcode::MakeUnique && !exits_.empty();
+    parts[0] = (tests_first ? code_.choose(is_unique(parts[0]), keep, ask, Code::Odds::Likely) : ask())[0];
     code_.define(op.results[0], std::move(parts));
   }
 

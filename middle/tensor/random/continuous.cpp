@@ -236,11 +236,8 @@ double von_mises(Stream& stream, double centre, double concentration) {
   }
 }
 
-template <auto kSample, class T = double>
-constexpr Distribution row(std::string_view name) {
-  using Loop = Elementwise<kSample>;
-  return {name, kIsDouble<T> ? ir::DType::F64 : ir::DType::F32, Loop::template fill<T>, Loop::kParameterCount};
-}
+template <auto kDraw, class Stored = double>
+constexpr auto row = Elementwise<kDraw, Stored>::row;
 
 constexpr Distribution kRows[] = {
     row<uniform<double>>("uniform"),

@@ -209,11 +209,8 @@ void multinomial(Stream stream, const Request& request) {
   }
 }
 
-template <auto kSample>
-constexpr Distribution row(std::string_view name) {
-  return {name, ir::DType::I64, Elementwise<kSample>::template fill<std::int64_t>,
-          Elementwise<kSample>::kParameterCount};
-}
+template <auto kDraw, class Stored = std::int64_t>
+constexpr auto row = Elementwise<kDraw, Stored>::row;
 
 constexpr Distribution kRows[] = {
     row<poisson>("poisson"),

@@ -10,6 +10,14 @@ namespace {
 
 constexpr std::array kTables{&kContinuous, &kDiscrete, &kIntegers};
 
+// A method's number has, from the lowest byte: the generator, whether it is legacy, the table, and the row.
+
+const Distribution& distribution_in(std::int64_t method) { return (*kTables[method >> 16 & 0xff])[method >> 24]; }
+
+Stream stream_for(std::int64_t method, std::uint64_t* state) {
+  return {state, static_cast<Generator>(method & 0xff), (method >> 8 & 1) != 0};
+}
+
 }  // namespace
 
 const Distribution* distribution_named(std::string_view name) {
@@ -18,7 +26,6 @@ const Distribution* distribution_named(std::string_view name) {
   return nullptr;
 }
 
-// From the lowest byte: the generator, whether it is legacy, the table, and the row.
 std::int64_t Method::number() const {
   std::int64_t table = 0;
   while (std::ranges::count(*kTables[table], distribution->name, &Distribution::name) == 0) ++table;
@@ -27,8 +34,12 @@ std::int64_t Method::number() const {
 }
 
 void fill_by_number(std::int64_t method, std::uint64_t* state, const Request& request) {
-  const Distribution& distribution = (*kTables[method >> 16 & 0xff])[method >> 24];
-  Method{&distribution, static_cast<Generator>(method & 0xff), (method >> 8 & 1) != 0}.fill(state, request);
+  distribution_in(method).fill(stream_for(method, state), request);
+}
+
+std::uint64_t draw_one(std::int64_t method, std::uint64_t* state, std::uint64_t first, std::uint64_t second,
+                       std::uint64_t third) noexcept {
+  return distribution_in(method).sample(stream_for(method, state), first, second, third);
 }
 
 }  // namespace msc::random

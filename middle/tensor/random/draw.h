@@ -49,6 +49,8 @@ struct Distribution {
   std::size_t parameter_count = 0;
   ir::DType parameter_dtype = ir::DType::F64;
   bool takes_table = false;  // Its first parameter is a vector of any length, which every value reads whole.
+  // One value, with no Request, unless values depend on one another. It and its parameters are given by their bits.
+  std::uint64_t (*sample)(Stream, std::uint64_t, std::uint64_t, std::uint64_t) = nullptr;
 };
 
 const Distribution* distribution_named(std::string_view name);
@@ -66,5 +68,7 @@ struct Method {
 };
 
 void fill_by_number(std::int64_t method, std::uint64_t* state, const Request& request);
+std::uint64_t draw_one(std::int64_t method, std::uint64_t* state, std::uint64_t first, std::uint64_t second,
+                       std::uint64_t third) noexcept;
 
 }  // namespace msc::random

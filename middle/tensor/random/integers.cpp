@@ -1,5 +1,6 @@
 // Uniform integers, what is chosen by them, and seeding.
 #include <algorithm>
+#include <memory_resource>
 #include <numeric>
 #include <unordered_set>
 #include <vector>
@@ -117,7 +118,7 @@ void distinct(Stream stream, const Request& request) {
 // Finds where uniform numbers fall among the running shares of some weights.
 class Shares {
  public:
-  explicit Shares(std::span<const double> weights) : sums_(weights.size()) {
+  explicit Shares(std::span<const double> weights) : sums_(weights.size(), &memory_) {
     std::partial_sum(weights.begin(), weights.end(), sums_.begin());
   }
 
@@ -127,7 +128,9 @@ class Shares {
   }
 
  private:
-  std::vector<double> sums_;
+  std::array<double, 64> few_;  // So that a choice among a few allocates nothing.
+  std::pmr::monotonic_buffer_resource memory_{few_.data(), sizeof few_};
+  std::pmr::vector<double> sums_;
 };
 
 void weighted(Stream stream, const Request& request) {
@@ -166,12 +169,8 @@ std::uint64_t seed_twister(Stream& stream, std::uint64_t number) {
 std::uint64_t word(Stream& stream) { return stream.next32(); }
 std::uint64_t wide_word(Stream& stream) { return stream.next64(); }
 
-template <auto kSample, class T = std::uint64_t>
-constexpr Distribution row(std::string_view name) {
-  using Loop = Elementwise<kSample>;
-  return {name, std::is_signed_v<T> ? DType::I64 : DType::U64, Loop::template fill<T>, Loop::kParameterCount,
-          DType::U64};
-}
+template <auto kDraw, class Stored = std::uint64_t>
+constexpr auto row = Elementwise<kDraw, Stored>::row;
 
 constexpr Distribution kRows[] = {
     row<up_to>("integers"),  // In 0..most, for a dtype of 32 bits or more.
