@@ -133,5 +133,5 @@ CASES = [
     lambda: np.array([[1], [2, 3]], object).shape,
     lambda: np.char.add(["a"], ["b", "c"]).tolist(),
     lambda: str(np.char.center("a", 3, fillchar="*")),
-    lambda old: old.choice(["a", "b", "c"], 4).tolist(),
+    lambda: np.random.RandomState(7).choice(["a", "b", "c"], 4).tolist(),
 ]  # fmt: skip
