@@ -15,8 +15,15 @@ using random::Request;
 Values sample_each(FunctionCode& code, const ir::Op& draw, const random::Method& method) {
   const ir::Type* type = code.function.type_of(draw.results[1]);
   const Value state = code.data(draw.operands[0]);
+  const std::string routine = concat("msc_default_", method.distribution->name);
+  const bool is_direct =
+      method.generator == random::Generator::Pcg64 && !method.is_legacy && runtime::find_routine(routine);
   Values elements;
   for (std::int64_t i = 0; i < type->count(); ++i) {
+    if (is_direct) {
+      elements.push_back(code.call(Scalar::Double, routine, {state}));
+      continue;
+    }
     Values arguments{index(method.number()), state};
     for (const ir::ValueId operand : std::span(draw.operands).subspan(1, method.distribution->parameter_count)) {
       const Values parameter = code.borrow(operand);

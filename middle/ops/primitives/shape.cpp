@@ -231,7 +231,7 @@ constexpr Primitive kReshape{
         [](Opcode, Operands x, const Attributes&) {
           const Extents shape = shape_from(x.subspan(1));
           if (std::int64_t count = count_of(shape); !unify(count, count_of(x[0].shape)))
-            fail("ValueError", "cannot reshape a tensor of shape {} to {}", shape_text(x[0].shape), shape_text(shape));
+            fail("ValueError", "cannot reshape an array of shape {} to {}", shape_text(x[0].shape), shape_text(shape));
           return Form{x[0].dtype, shape};
         },
     .eval =

@@ -42,7 +42,7 @@ struct Ziggurat {
   constexpr double inner_width(std::size_t layer) const {
     return layer == 0 ? tail() : layer == 1 ? 0 : widths[layer - 1];
   }
-  [[gnu::noinline]] bool is_under(std::size_t layer, T x, T height) const {
+  bool is_under(std::size_t layer, T x, T height) const {
     const auto floor = static_cast<T>(density(widths[layer]));
     return (static_cast<T>(density(inner_width(layer))) - floor) * height + floor < density(x);
   }
@@ -60,7 +60,7 @@ constexpr Ziggurat<T> kExponential{kExponentialWidths, kIsDouble<T> ? 53 : 23,
                                    [](double x) -> double { return std::exp(-x); }};
 
 template <class T>
-[[gnu::noinline]] T normal_tail(Stream stream) {
+T normal_tail(Stream& stream) {
   while (true) {
     const T beyond = -static_cast<T>(0.27366123732975827203338247596) * std::log1p(-uniform<T>(stream));
     const T height = -std::log1p(-uniform<T>(stream));
@@ -83,21 +83,25 @@ template <class T>
 }
 
 template <class T>
+T normal(Stream& stream);
+
+// For the 1 point in 100 that is not under the density at once. It is apart so that the rest need no stack frame.
+template <class T>
+[[gnu::noinline]] T outer_normal(Stream stream, std::size_t layer, std::int64_t steps, T x) {
+  if (layer == 0) return ((steps >> 8 & 1) != 0 ? -1 : 1) * normal_tail<T>(stream);
+  return kNormal<T>.is_under(layer, std::abs(x), uniform<T>(stream)) ? x : normal<T>(stream);
+}
+
+template <class T>
 T normal(Stream& stream) {
   if (stream.is_legacy()) return static_cast<T>(polar_normal(stream));
   constexpr std::uint64_t kSteps = std::uint64_t{1} << (kIsDouble<T> ? 52 : 23);
-  while (true) {
-    const std::uint64_t word = kIsDouble<T> ? stream.next64() : stream.next32();
-    const std::size_t layer = word & 0xff;
-    const auto steps = static_cast<std::int64_t>(word >> 9 & (kSteps - 1));
-    const T x = static_cast<T>(steps) * kNormal<T>.step[layer];
-    // The sign is even odds, so a branch on it would be mispredicted half of the time.
-    const T signed_x = x * static_cast<T>(1 - static_cast<int>(word >> 7 & 2));
-    if (steps < kNormal<T>.inner_steps[layer]) [[likely]]
-      return signed_x;
-    if (layer == 0) return (steps >> 8 & 1) != 0 ? -normal_tail<T>(stream) : normal_tail<T>(stream);
-    if (kNormal<T>.is_under(layer, x, uniform<T>(stream))) return signed_x;
-  }
+  const std::uint64_t word = kIsDouble<T> ? stream.next64() : stream.next32();
+  const std::size_t layer = word & 0xff;
+  const auto steps = static_cast<std::int64_t>(word >> 9 & (kSteps - 1));
+  // The sign is even odds, so a branch on it would be mispredicted half of the time.
+  const T x = static_cast<T>(steps) * kNormal<T>.step[layer] * static_cast<T>(1 - static_cast<int>(word >> 7 & 2));
+  return steps < kNormal<T>.inner_steps[layer] ? x : outer_normal<T>(stream, layer, steps, x);
 }
 
 template <class T>
@@ -106,18 +110,22 @@ T exponential_by_inversion(Stream& stream) {
 }
 
 template <class T>
+T exponential(Stream& stream);
+
+template <class T>
+[[gnu::noinline]] T outer_exponential(Stream stream, std::size_t layer, T x) {
+  if (layer == 0) return static_cast<T>(kExponential<T>.tail()) - std::log1p(-uniform<T>(stream));
+  return kExponential<T>.is_under(layer, x, uniform<T>(stream)) ? x : exponential<T>(stream);
+}
+
+template <class T>
 T exponential(Stream& stream) {
   if (stream.is_legacy()) return static_cast<T>(-std::log(1 - stream.uniform()));
-  while (true) {
-    const std::uint64_t word = kIsDouble<T> ? stream.next64() >> 3 : stream.next32() >> 1;
-    const std::size_t layer = word & 0xff;
-    const auto steps = static_cast<std::int64_t>(word >> 8);
-    const T x = static_cast<T>(steps) * kExponential<T>.step[layer];
-    if (steps < kExponential<T>.inner_steps[layer]) [[likely]]
-      return x;
-    if (layer == 0) return static_cast<T>(kExponential<T>.tail()) - std::log1p(-uniform<T>(stream));
-    if (kExponential<T>.is_under(layer, x, uniform<T>(stream))) return x;
-  }
+  const std::uint64_t word = kIsDouble<T> ? stream.next64() >> 3 : stream.next32() >> 1;
+  const std::size_t layer = word & 0xff;
+  const auto steps = static_cast<std::int64_t>(word >> 8);
+  const T x = static_cast<T>(steps) * kExponential<T>.step[layer];
+  return steps < kExponential<T>.inner_steps[layer] ? x : outer_exponential<T>(stream, layer, x);
 }
 
 // Marsaglia and Tsang's method, and below 1, rejection from a Weibull distribution.
@@ -236,6 +244,12 @@ double von_mises(Stream& stream, double centre, double concentration) {
   }
 }
 
+template <double (*kDraw)(Stream&)>
+double by_default_generator(std::uint64_t* state) {
+  Stream stream(state, Generator::Pcg64, /*is_legacy=*/false);
+  return kDraw(stream);
+}
+
 template <auto kDraw, class Stored = double>
 constexpr auto row = Elementwise<kDraw, Stored>::row;
 
@@ -266,6 +280,16 @@ constexpr Distribution kRows[] = {
 }  // namespace
 
 constinit const Distributions kContinuous = kRows;
+
+[[gnu::flatten]] double default_uniform(std::uint64_t* state) noexcept {
+  return by_default_generator<uniform<double>>(state);
+}
+[[gnu::flatten]] double default_normal(std::uint64_t* state) noexcept {
+  return by_default_generator<normal<double>>(state);
+}
+[[gnu::flatten]] double default_exponential(std::uint64_t* state) noexcept {
+  return by_default_generator<exponential<double>>(state);
+}
 
 double standard_normal(Stream& stream) { return normal<double>(stream); }
 double standard_exponential(Stream& stream) { return exponential<double>(stream); }

@@ -67,8 +67,14 @@ struct Method {
   std::int64_t number() const;
 };
 
+// For compiled code.
+
 void fill_by_number(std::int64_t method, std::uint64_t* state, const Request& request);
 std::uint64_t draw_one(std::int64_t method, std::uint64_t* state, std::uint64_t first, std::uint64_t second,
                        std::uint64_t third) noexcept;
+// The commonest draws from what `default_rng` makes, with no dispatch. Each is named "default_" and its distribution.
+double default_uniform(std::uint64_t* state) noexcept;
+double default_normal(std::uint64_t* state) noexcept;
+double default_exponential(std::uint64_t* state) noexcept;
 
 }  // namespace msc::random
