@@ -1,4 +1,4 @@
-"""Times msc's host code and matrix products against peers: compare.py MSC, run by a Python that has PyTorch."""
+"""Times small cases against peers: compare.py MSC [PEER...], run by a Python that has PyTorch and Numba."""
 
 import subprocess
 import sys
@@ -11,6 +11,7 @@ PAIRS = [
     ("PyTorch", "eager.py", "eager_torch.py"),
     ("OpenBLAS", "products.py", "products_blas.py"),
     ("oneDNN", "products.py", "products_onednn.py"),
+    ("Numba", "monte_carlo.py", "monte_carlo.py"),
 ]
 
 
@@ -26,10 +27,12 @@ def least_times(commands: list[list[str]]) -> list[dict[str, float]]:
 
 
 def main() -> None:
-    if len(sys.argv) != 2:
+    if len(sys.argv) < 2:
         sys.exit(__doc__)
     msc = str(Path(sys.argv[1]).resolve())
     for peer, ours, theirs in PAIRS:
+        if sys.argv[2:] and peer not in sys.argv[2:]:
+            continue
         own, other = least_times([[msc, "run", ours], [sys.executable, "-B", theirs]])
         print(f"{'ns a trip':<16}{'msc':>10}{peer:>10}{'ratio':>7}")
         for name, time in own.items():
