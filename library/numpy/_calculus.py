@@ -23,6 +23,11 @@ from numpy._sorting import argsort, searchsorted
 from numpy._type_info import promote_types
 
 
+def _at(vector: Any, places: Any) -> Any:
+    """The places are in range, so they need none of the passes that wrap and check an index."""
+    return _msc.apply("gather", [vector, places]) if places.ndim else vector[places]
+
+
 def interp(x: Any, xp: Any, fp: Any, left: Any = None, right: Any = None, period: Any = None) -> Any:
     x, xp, fp = asarray(x, float), asarray(xp, float), asarray(fp, complex if iscomplexobj(fp) else float)
     if xp.ndim != 1 or xp.shape != fp.shape or xp.size == 0:
@@ -38,11 +43,13 @@ def interp(x: Any, xp: Any, fp: Any, left: Any = None, right: Any = None, period
     # A point on a knot still belongs to an interval, whose slope is its derivative.
     below = clip(searchsorted(xp, x, "right") - 1, 0, max(len(xp) - 2, 0))
     above = _msc.min(below + 1, len(xp) - 1)
-    width, low, high = xp[above] - xp[below], fp[below], fp[above]
-    slope = select((low == high) & isinf(low), 0, high - low) / select(width == 0, 1, width)
-    anchor = select((x == xp[above]) | (isinf(low) & (x != xp[below])), above, below)
+    start, stop, low, high = _at(xp, below), _at(xp, above), _at(fp, below), _at(fp, above)
+    is_infinite = isinf(low)
+    slope = select((low == high) & is_infinite, 0, high - low) / select(start == stop, 1, stop - start)
+    from_stop = (x == stop) | (is_infinite & (x != start))
     is_before, is_after = x < xp[0], x > xp[-1]
-    inside = _msc.mul0(select(is_before | is_after, 0, x - xp[anchor]), slope) + fp[anchor]
+    inside = _msc.mul0(select(is_before | is_after, 0, x - select(from_stop, stop, start)), slope)
+    inside = inside + select(from_stop, high, low)
     ends = fp[0] if left is None else left, fp[-1] if right is None else right
     return unboxed(select(is_before, ends[0], select(is_after, ends[1], inside)))
 

@@ -271,9 +271,11 @@ def _joined(pieces: list[Any], *defaults: int) -> Any:
     axis, rank, place = *given, *defaults[len(given) :]
 
     def widened(x: Any) -> Any:
-        missing = max(rank - x.ndim, 0)
+        missing = rank - x.ndim
+        if missing <= 0:
+            return x
         before = min(place if place >= 0 else place + missing + 1, missing)
-        return x.reshape((1,) * before + x.shape + (1,) * (missing - before))
+        return _msc.reshape(x, (1,) * before + x.shape + (1,) * (missing - before))
 
     return concatenate([widened(asarray(piece)) for piece in pieces], axis)
 

@@ -8,6 +8,7 @@ from _array.axes import along, axis_of, with_axis
 from _array.manipulation import ravel
 from numpy._creation import arange, array, asarray, ones
 from numpy._ndarray import store_out
+from numpy._scalars import integer
 from numpy._shaping import moveaxis, ndim, shape
 
 
@@ -100,7 +101,7 @@ def _spliced(a: Any, axis: int, place: Any, dropped: int, added: list[Any]) -> A
 
 def delete(arr: Any, obj: Any, axis: int | None = None) -> Any:
     a, axis = with_axis(asarray(arr), axis)
-    if not isinstance(obj, slice) and ndim(obj) == 0 and asarray(obj).dtype.kind in "iu":
+    if isinstance(obj, (int, integer)) and not isinstance(obj, bool):
         extent = a.shape[axis]
         _msc.require((obj >= -extent) & (obj < extent), "IndexError", "the index to delete is out of bounds")
         return _spliced(a, axis, obj % extent, 1, [])

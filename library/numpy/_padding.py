@@ -73,8 +73,7 @@ def pad(
     widths = asarray(pad_width)
     if widths.dtype.kind not in "iu":
         raise TypeError("`pad_width` must be of integral type.")
-    for axis in range(a.ndim):
-        before, after = [int(width) for width in _msc.broadcast(widths, (a.ndim, 2))[axis]]
+    for axis, (before, after) in enumerate(_msc.broadcast(widths, (a.ndim, 2)).tolist()):
         if before < 0 or after < 0:
             raise ValueError("index can't contain negative values")
         if reflect_type == "odd" and mode in ("reflect", "symmetric"):

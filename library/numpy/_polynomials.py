@@ -70,7 +70,8 @@ def polydiv(u: Any, v: Any) -> tuple[Any, Any]:
     for k in range(len(rest) - len(divisor) + 1):
         quotient[k] = rest[k] / divisor[0]
         rest[k : k + len(divisor)] -= quotient[k] * divisor
-    while len(rest) > 1 and abs(rest[0]) <= 1e-8:
+    rest = rest[-max(len(divisor) - 1, 1) :]
+    while len(rest) > 1 and not _msc.may_have_derivative(rest) and abs(rest[0]) <= 1e-8:
         rest = rest[1:]
     return _like(quotient, u, v), _like(rest, u, v)
 
@@ -120,7 +121,8 @@ def poly(seq_of_zeros: Any) -> Any:
 
 
 class poly1d:
-    def __init__(self, c_or_r: Any, r: bool = False) -> None:
+    def __init__(self, c_or_r: Any, r: bool = False, variable: str | None = None) -> None:
+        self.variable = variable or "x"
         given = _coefficients(poly(c_or_r) if r else c_or_r)
         if given.ndim != 1:
             raise ValueError("Polynomial must be 1d only.")
@@ -169,6 +171,22 @@ class poly1d:
 
     def __repr__(self) -> str:
         return f"poly1d({repr(self.coeffs)[6:-1]})"
+
+    def __str__(self) -> str:
+        """The exponents stand on a line above the terms."""
+        above = line = ""
+        for power, c in zip(range(self.order, -1, -1), self.coeffs):
+            if c == 0 and self.order > 0:
+                continue
+            real, imaginary = f"{c.real:.4g}", f"{c.imag:.4g}j"
+            number = real if c.imag == 0 else imaginary if c.real == 0 else f"({real} + {imaginary})"
+            if line:
+                number = " - " + number[1:] if number[0] == "-" else " + " + number
+            line += number + (" " + self.variable if power else "")
+            if power > 1:
+                above = above.ljust(len(line)) + str(power)
+                line = line + " " * (len(str(power)) - 1)
+        return f"{above or ' '}\n{line}"
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, poly1d) and array_equal(self.coeffs, other.coeffs)

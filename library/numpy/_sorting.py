@@ -63,11 +63,11 @@ def searchsorted(a: Any, v: Any, side: str = "left", sorter: Any = None) -> Any:
 def digitize(x: Any, bins: Any, right: bool = False) -> Any:
     edges = asarray(bins)
     side = "left" if right else "right"
-    descends = _reductions.any(edges[1:] < edges[:-1])
-    is_monotonic = ~descends | _reductions.all(edges[1:] <= edges[:-1])
-    _msc.require(is_monotonic, "ValueError", "bins must be monotonically increasing or decreasing")
-    places = searchsorted(_msc.select(descends, edges[::-1], edges), x, side)
-    return unboxed(_msc.select(descends, len(edges) - places, places))
+    if not _reductions.any(edges[1:] < edges[:-1]):
+        return searchsorted(edges, x, side)
+    descends = _reductions.all(edges[1:] <= edges[:-1])
+    _msc.require(descends, "ValueError", "bins must be monotonically increasing or decreasing")
+    return len(edges) - searchsorted(edges[::-1], x, side)
 
 
 def unique(

@@ -94,6 +94,7 @@ CASES = [
     lambda x, r: (np.vectorize(ramp)(x), np.vectorize(ramp)(x, slope=x[0]), np.vectorize(ramp, "f")(r)),
     lambda long: np.vectorize(ramp)(2 * long)[::30],
     lambda x: np.vectorize(halvings)(x),
+    lambda x: np.vectorize(lambda y: y if y < 0 else 1)(x),
     lambda x, v: np.vectorize(lambda p, y: np.polyval(p, y), excluded={0})(v, x),
     lambda x, v: np.vectorize(np.outer, signature="(m),(n)->(m,n)")(x, v),
     lambda x, i: np.vectorize(otypes=[float])(lambda y, j: y * j)(x, i),

@@ -54,6 +54,8 @@ CASES = [
     lambda v: [(p.degree(), p.trim(0.6).coef, p.truncate(2).coef, list(p.copy()), p.mapparms()) for p in [Polynomial(v)]],
     lambda v, w: [(bool(p == q), bool(p.has_samecoef(q)), p.has_sametype(q), not p.has_samedomain(q), not p.has_samewindow(q)) for p, q in [(Hermite(v), Hermite(w))]],
     lambda v: [(repr(p), str(p)) for p in (Polynomial(v), Chebyshev([1 / 3, -2e9, 0], [0, 2], symbol="t"))],
+    lambda v, z: [str(np.poly1d(c)) for c in (v / 3, z, [1, 0, 0], [-2, 1], [0], [1] + [0] * 9 + [2, -1, 0])],
+    lambda v: str(np.poly1d(v, variable="t")),
     lambda: str(Polynomial(np.arange(14) / 7)),
     lambda v, w: (polyutils.getdomain(v), polyutils.mapdomain(v, w[:2], w[2:]), polyutils.mapparms(v[:2], w[:2])),
     lambda v, k: (polyutils.as_series([v, k]), polyutils.trimseq(k), polyutils.trimcoef(v, 0.6)),

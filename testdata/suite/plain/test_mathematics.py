@@ -92,6 +92,13 @@ def test_a_coefficient_that_is_zero_keeps_its_derivative(value):
     assert_allclose(slopes(value, np.zeros(3)), [3, 6, 12])
 
 
+def test_a_remainder_that_is_zero_keeps_its_derivative():
+    def remainder(u):
+        return np.polyval(np.polydiv(u, [1, 0, -1])[1], 3.0)
+
+    assert_allclose(slopes(remainder, np.array([1.0, 2, -1, -2])), [3, 1, 3, 1])
+
+
 def test_arange_from_zero_by_one_keeps_its_derivatives():
     assert_allclose(slopes(lambda p: np.arange(p[0], 2.5, p[1]).sum(), np.array([0.0, 1.0])), [3, 3])
 
