@@ -12,7 +12,7 @@ from _array.axes import axes_of
 from _array.creation import full, identity, iota, tril, triu
 from _array.dtypes import COMPLEX64, INT64
 from _array.elementwise import conj, isfinite
-from _array.indexing import take_along_axis
+from _array.indexing import diagonal_key, take_along_axis
 from _array.manipulation import copy, expand_dims, matrix_transpose, moveaxis, stack, with_rank
 from _array.norms import vector_norm
 from _array.padding import pad_with
@@ -56,6 +56,9 @@ def with_derivative(value: Any, model: Any) -> Any:
 
 
 def is_finite(a: Any) -> Any:
+    # On the host each step is a pass over memory, and a finite sum settles it in one.
+    if not _msc.staging() and a.size > 500 and (quick := isfinite(_msc.sum(a))):
+        return quick
     return _msc.prod(isfinite(a))
 
 
@@ -124,10 +127,14 @@ def row_order(swaps: Any, rows: int) -> Any:
     """Where the swaps of `lu_factor` take each row from: `a[order]` is L U."""
     if swaps.ndim > 1:
         return stack([row_order(each, rows) for each in swaps])
+    if _msc.is_known(swaps) and _msc.is_known(rows):  # Python's ints are several times as fast as elements.
+        places = list(range(rows))
+        for k, other in enumerate(_msc.tolist(swaps)):
+            places[k], places[other] = places[other], places[k]
+        return _msc.array(_msc.result_class(swaps), places, INT64)
     order = iota(swaps, rows)
-    for k in _msc.nonzero(swaps != order[: len(swaps)]):
-        other = swaps[k]
-        order[k], order[other] = order[other] + 0, order[k] + 0
+    for k, other in enumerate(swaps):
+        order[k], order[other] = copy(order[other]), copy(order[k])
     return order
 
 
@@ -137,7 +144,9 @@ def permutation(like: Array, order: Any) -> Any:
 
 
 def unit_diagonal(a: Array) -> Any:
-    return _msc.select(iota(a, a.shape[-2])[:, None] == iota(a, a.shape[-1]), True, a)
+    result = copy(a)
+    result[diagonal_key(a)] = 1
+    return result
 
 
 def triangles(both: Any) -> tuple[Any, Any]:

@@ -7,12 +7,12 @@ import _msc
 from _array import linalg
 from _array.creation import diag_embed, full, iota
 from _array.elementwise import conj
-from _array.indexing import take_along_axis
+from _array.indexing import diagonal_key, take_along_axis
 from _array.manipulation import stack
 from _array.matrix_functions import largest_norm
 from _array.norms import vector_norm
 from _unused import hints
-from numpy._type_info import finfo
+from numpy._type_info import finfo, result_type
 from numpy.linalg import LinAlgError
 from scipy.linalg._arguments import matrices, numbers, one_of, real_if_exact, squares
 from scipy.linalg._structured import adjoint_band
@@ -146,7 +146,11 @@ def eigh_tridiagonal(
         raise TypeError("Only real arrays currently supported")
     if min(d.ndim, e.ndim) == 0 or d.shape[-1] != e.shape[-1] + 1:
         raise ValueError(f"d must have one more element than e, but their shapes are {d.shape} and {e.shape}")
-    return _selected(diag_embed(d) + diag_embed(e, -1) + diag_embed(e, 1), eigvals_only, select, select_range)
+    a = diag_embed(d.astype(result_type(d, e)))
+    a[diagonal_key(a, -1)] = a[diagonal_key(a, 1)] = e
+    result = _selected(a, eigvals_only, select, select_range)
+    # SciPy finds a selection by inverse iteration, which makes the largest element of each vector positive.
+    return result if eigvals_only or select in (0, "a", "all") else (result[0], _normalized(result[1]))
 
 
 def eigvalsh_tridiagonal(

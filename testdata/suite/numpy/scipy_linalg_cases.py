@@ -108,7 +108,7 @@ CASES = [
     lambda s: [sizes(la.eigh(s, subset_by_index=[1, 2])), sizes(la.eigh(s, subset_by_value=(-np.inf, 4)))],
     lambda s: la.eigh(s, subset_by_index=[1, 3]),
     lambda v, b: sizes(la.eigh_tridiagonal(v, b)),
-    lambda v, b: sizes(la.eigh_tridiagonal(v, b, select="i", select_range=(0, 1))),
+    lambda v, b: la.eigh_tridiagonal(v, b, select="i", select_range=(0, 2)),
     lambda v, b: la.eigvalsh_tridiagonal(v, b, select="v", select_range=(0, 10)),
     lambda v: la.eigh_tridiagonal(v, v),
     lambda half: [sizes(la.eig_banded(half, lower=True)), la.eigvals_banded(turned(half)[::-1, ::-1])],
