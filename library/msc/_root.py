@@ -137,7 +137,10 @@ def _inverter(linear_solver: Any, bandwidth: Any, unknowns: _Unknowns, epsilon: 
         if callable(linear_solver):
             x = _msc.cast(unknowns.vector(linear_solver(multiply, copy(b)), "the linear solver's result"), b._code)
             return x, linalg.is_finite(x)
-        return getattr(krylov, linear_solver)(multiply, b, epsilon**0.75)
+        if linear_solver == "cg":
+            return krylov.cg(multiply, b, epsilon**0.75)
+        # A restart slows it greatly, so it keeps as many vectors as fit in about 160 MB.
+        return krylov.gmres(multiply, b, epsilon**0.75, restart=max(30, min(20_000_000 // len(b), 300)))
 
     return lambda jacobian: _linear_solvers.matrix_free(jacobian, method), False
 
