@@ -7,6 +7,7 @@ import _msc
 from _array import linalg
 from _array.creation import identity
 from _array.dtypes import COMPLEX64
+from _array.manipulation import copy
 from _array.precision import in_float32
 from _msc import Array
 
@@ -28,9 +29,11 @@ def largest_norm(a: Array) -> Any:
 @in_float32
 def expm(a: Any) -> Any:
     """A Padé approximant of the matrix halved until it is small, then squared as often."""
-    size = largest_norm(a)
-    halvings = _msc.ceil(_msc.log2(_msc.select(size < math.inf, _msc.max(size / _EXP_RADIUS, 1), 1)))
-    a = a * _msc.cast(_msc.exp2(-halvings), a._code)
+    if a.size == 0:
+        return copy(a)
+    sizes = _msc.reduce_max(_msc.sum(abs(_msc.stop_gradient(a)), -2, True), -1, True)
+    halvings = _msc.ceil(_msc.log2(_msc.select(sizes < math.inf, _msc.max(sizes / _EXP_RADIUS, 1), 1)))
+    a = a * _msc.exp2(-halvings)
     weights = [math.comb(13, k) / math.perm(26, k) for k in range(14)]
     square = a @ a
     fourth = square @ square
@@ -42,8 +45,8 @@ def expm(a: Any) -> Any:
 
     even, odd = every_other(weights[::2]), a @ every_other(weights[1::2])
     result = linalg.solve(even - odd, even + odd)
-    for _ in range(int(halvings)):
-        result = result @ result
+    for k in range(int(_msc.reduce_max(halvings))):
+        result = result @ result if a.ndim == 2 else _msc.select(k < halvings, result @ result, result)
     return result
 
 

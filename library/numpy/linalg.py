@@ -84,7 +84,7 @@ def slogdet(a: Any) -> Any:
 def cholesky(a: Any) -> Any:
     a = linalg.as_hermitian(_matrices(a, square=True))
     result = linalg.cholesky(a)
-    corner = result[..., :1, :1]
+    corner = result[..., -1:, -1:]
     if _reductions.any(corner != corner) and not _reductions.any(tril(a != a)):
         raise LinAlgError("Matrix is not positive definite")
     return result

@@ -50,8 +50,8 @@ def on_columns(solve: Callable[[Any], Any], rows: int, b: Any, check_finite: boo
 
 
 def has_failed(result: Any, *operands: Any) -> bool:
-    """Whether a routine made NaNs of finite operands. It then fills a whole matrix with them."""
-    corner = result[..., :1, :1]
+    """Whether a routine made NaNs of finite operands. They then reach the last element of a matrix."""
+    corner = result[..., -1:, -1:]
     return not _msc.prod(corner == corner) and all([linalg.is_finite(x) for x in operands])
 
 

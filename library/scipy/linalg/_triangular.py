@@ -119,7 +119,7 @@ def inv(
 def lu_factor(a: Any, overwrite_a: bool = False, check_finite: bool = True) -> tuple[Any, Any]:
     hints(overwrite_a)
     both, swaps = linalg.lu_factor(matrices(a, check_finite))
-    if not _msc.staging() and not _msc.prod(diagonal(both) != 0):
+    if not _msc.prod(diagonal(both) != 0):
         warnings.warn("a pivot is exactly zero: the matrix is singular", LinAlgWarning, stacklevel=2)
     return both, swaps.astype("int32")
 

@@ -119,7 +119,7 @@ CASES = [
     lambda x: [abs(la.null_space(x)), abs(la.orth(x.T))],
     lambda x, g: [la.polar(x), la.polar(g, "left")],
     lambda a, p: la.orthogonal_procrustes(a, p),
-    lambda a, g, f: [la.expm(a), la.expm(-4 * g), la.expm([a, 0 * a]), la.expm(f[:, :2]), la.expm(a[0, 0])],
+    lambda a, g, f: [la.expm(a), la.expm(-4 * g), la.expm([a, 0 * a, -1e9 * a]), la.expm(f[:, :2]), la.expm(a[0, 0])],
     lambda x: la.expm(x),
     lambda a, p: la.expm_frechet(a, p),
     lambda a, s, g: [la.sqrtm(a), la.sqrtm(s), la.sqrtm(g)],

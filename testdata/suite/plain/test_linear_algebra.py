@@ -189,6 +189,6 @@ def test_the_cost_of_an_optimal_regulator():
 
 def test_a_zero_pivot_is_a_warning_and_a_singular_matrix_has_no_logarithm():
     with pytest.warns(scipy.linalg.LinAlgWarning):
-        scipy.linalg.lu_factor(np.ones((2, 2)))
+        strict(scipy.linalg.lu_factor)(np.ones((2, 2)))
     with pytest.raises(np.linalg.LinAlgError, match="no logarithm"):
         scipy.linalg.logm(np.ones((2, 2)))
