@@ -33,11 +33,20 @@ std::size_t leading_space(std::string_view text) {
 
 }  // namespace
 
+void Fields::add(const Fields& others) {
+  for (const std::size_t end : others.ends_) ends_.push_back(text_.size() + end);
+  text_ += others.text_;
+}
+
 RowSplitter::RowSplitter(RowFormat format) : format_(std::move(format)) {
   std::vector<std::string> marks = format_.comments;
-  marks.insert(marks.end(), {format_.delimiter, format_.quote, format_.escape, "\n", "\r"});
+  marks.insert(marks.end(), {format_.quote, format_.escape, "\n", "\r"});
   for (const std::string& mark : marks)
     if (!mark.empty()) starts_mark_[static_cast<unsigned char>(mark[0])] = true;
+  bool& starts_delimiter =
+      starts_mark_[static_cast<unsigned char>(format_.delimiter.empty() ? ' ' : format_.delimiter[0])];
+  has_plain_lines_ = !starts_delimiter && format_.delimiter.size() <= 1 && !format_.skips_initial_space;
+  starts_delimiter = true;
   if (!format_.delimiter.empty()) return;
   for (std::size_t byte = 0; byte < starts_mark_.size(); ++byte) starts_mark_[byte] |= byte <= ' ' || byte >= 0xC0;
 }
@@ -47,6 +56,8 @@ RowSplitter::Outcome RowSplitter::feed(std::string_view rest) {
     fields_.clear();
     quoted_.clear();
     if (ends_row(rest)) return end_row(rest);
+    if (has_plain_lines_ && split_plain(rest)) return Outcome::Whole;
+    fields_.clear();
     state_ = State::NewField;
   }
   while (true) {
@@ -77,6 +88,21 @@ RowSplitter::Outcome RowSplitter::feed(std::string_view rest) {
 void RowSplitter::finish() {
   fields_.end_field();
   state_ = State::NewRow;
+}
+
+// The usual line, whose only marks are single bytes between its fields. False for any other.
+bool RowSplitter::split_plain(std::string_view line) {
+  while (is_break(line.back())) line.remove_suffix(1);
+  const bool is_spaced = format_.delimiter.empty();
+  const char delimiter = is_spaced ? ' ' : format_.delimiter[0];
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    if (!starts_mark_[static_cast<unsigned char>(line[at])]) continue;
+    const bool is_beside_nothing = at == 0 || at + 1 == line.size() || line[at + 1] == delimiter;
+    if (line[at] != delimiter || (is_spaced && is_beside_nothing)) return false;
+    fields_.ends_.push_back(at);
+  }
+  fields_.add(line);
+  return true;
 }
 
 // False if there is no field, as after the whitespace that ends a line.

@@ -19,21 +19,24 @@ struct RowFormat {
   bool is_strict = false;  // A closing quote must end its field.
 };
 
-// Many short strings in one buffer.
+// Many short strings in one buffer, with a byte after each. So a plain line is copied in one piece.
 class Fields {
  public:
   std::size_t size() const { return ends_.size(); }
   std::string_view operator[](std::size_t index) const {
-    const std::size_t begin = index == 0 ? 0 : ends_[index - 1];
+    const std::size_t begin = index == 0 ? 0 : ends_[index - 1] + 1;
     return {text_.data() + begin, ends_[index] - begin};
   }
 
   void append(std::string_view part) { text_ += part; }  // To the field that is not yet ended.
-  void end_field() { ends_.push_back(text_.size()); }
+  void end_field() { ends_.push_back(text_.size()), text_ += '\0'; }
   void add(std::string_view field) { append(field), end_field(); }
+  void add(const Fields& others);
   void clear() { text_.clear(), ends_.clear(); }
 
  private:
+  friend class RowSplitter;
+
   std::string text_;
   std::vector<std::size_t> ends_;
 };
@@ -51,11 +54,12 @@ class RowSplitter {
   void finish();
 
   const Fields& fields() const { return fields_; }
-  bool is_quoted(std::size_t field) const { return quoted_[field] != 0; }
+  bool is_quoted(std::size_t field) const { return field < quoted_.size() && quoted_[field] != 0; }
 
  private:
   enum class State { NewRow, NewField, Plain, Quoted, AfterQuote };
 
+  bool split_plain(std::string_view line);
   bool start_field(std::string_view& rest);
   void read_quoted(std::string_view& rest);
   void take_ordinary(std::string_view& rest);
@@ -66,6 +70,7 @@ class RowSplitter {
 
   RowFormat format_;
   std::array<bool, 256> starts_mark_{};  // Of each byte.
+  bool has_plain_lines_ = false;
   State state_ = State::NewRow;
   Fields fields_;
   std::vector<char> quoted_;

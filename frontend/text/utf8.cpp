@@ -4,17 +4,23 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdint>
+#include <cstring>
 
 namespace msc::text {
 
 bool is_ascii(std::string_view text) {
-  unsigned char bits = 0;
+  std::uint64_t bits = 0;
+  for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+    std::memcpy(&word, text.data(), sizeof word);
+    bits |= word;
+  }
   for (char byte : text) bits |= static_cast<unsigned char>(byte);
-  return bits < 0x80;
+  return (bits & 0x8080808080808080U) == 0;
 }
 
 std::size_t count_code_points(std::string_view text) {
-  return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, is_continuation));
+  return text.size() - (is_ascii(text) ? 0 : static_cast<std::size_t>(std::ranges::count_if(text, is_continuation)));
 }
 
 std::size_t byte_offset(std::string_view text, std::size_t index) {

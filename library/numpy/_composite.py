@@ -168,14 +168,6 @@ def filled(shape: Any, truth: bool) -> Any:
     return _msc.full(ndarray, shape, truth, BOOL)[()]
 
 
-def precedes(a: Any, b: Any, if_equal: bool) -> Any:
-    """Of two arrays of one dtype, as sorting orders them."""
-    result: Any = if_equal
-    for ours, theirs in list(zip(a._keys(), b._keys()))[::-1]:
-        result = (ours < theirs) | ((ours == theirs) & result)
-    return result
-
-
 def layout(value: Any, sequences: Any = (list, tuple, range)) -> tuple[tuple[int, ...], list[Any]]:
     """The shape on which nested sequences and arrays agree, and the items below it in row-major order."""
 

@@ -52,6 +52,16 @@ def _values_of(row: Any, count: int) -> Any:
     return row
 
 
+def _is_composed(value: Any) -> bool:
+    """Whether it may be a view, which a write to another field could change."""
+    return isinstance(value, (ndarray, void, list, tuple))
+
+
+def _assign(part: Any, key: Any, value: Any) -> None:
+    is_number_in_text = type(part) is ndarray and isinstance(value, (str, bytes))
+    part[key] = converted(value, part._code) if is_number_in_text else value
+
+
 class RecordArray(Composite):
     @classmethod
     def _made(cls, value: Any, dtype: Any) -> Any:
@@ -134,8 +144,10 @@ class RecordArray(Composite):
         return super().__getitem__(key) if fields is None else fields
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        fields = self._fields(key)
-        if fields is None:
+        if type(key) is int and type(value) is tuple and self.ndim == 1 and not any(map(_is_composed, value)):
+            for part, item in zip(self._parts, _values_of(value, len(self._parts))):
+                _assign(part, key, item)
+        elif (fields := self._fields(key)) is None:
             super().__setitem__(key, value)
         else:
             fields[...] = converted(value, fields._code)
@@ -190,7 +202,7 @@ class void:
         return (self._table[field] if isinstance(field, list) else self._part(field))[self._key]
 
     def __setitem__(self, field: Any, value: Any) -> None:
-        (self._table[field] if isinstance(field, list) else self._part(field))[self._key] = value
+        _assign(self._table[field] if isinstance(field, list) else self._part(field), self._key, value)
 
     def __eq__(self, other: object) -> Any:
         return self._as_array() == other

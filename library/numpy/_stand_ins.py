@@ -11,10 +11,10 @@ from typing import Any
 
 import _msc
 from _array.axes import as_tuple, axis_of, with_axis
-from _array.dtypes import BOOL, INT64, UINT8
-from _array.sorting import lexsort
+from _array.dtypes import BOOL, UINT8
+from _array.sorting import lexsort, unique
 from numpy._bytes import retyped, to_units
-from numpy._composite import Composite, converted, nested, precedes, promoted
+from numpy._composite import Composite, converted, folding, nested, promoted
 from numpy._dtype import CompositeType, ObjectType, RecordType, SwappedType, TextType, dtype_of
 from numpy._ndarray import ndarray
 from numpy._objects import ObjectArray
@@ -237,18 +237,15 @@ def nonzero(x: Any) -> Any:
     return _msc.nonzero(converted(x != _msc.full(ndarray, (), 0, x.dtype)))
 
 
+@folding
 def argsort(x: Any, axis: int | None) -> Any:
     x, axis = with_axis(x, axis)
     return lexsort(x._keys()[::-1], axis)
 
 
+@folding
 def search_sorted(table: Any, keys: Any, right: bool) -> Any:
-    if table.dtype.hasobject:  # Their keys are ranks, which only compare within one array.
-        ranks = _msc.concat((table, keys), 0)._keys()[0]
-        return _msc.search_sorted(ranks[: len(table)], ranks[len(table) :], right)
-    # The answer is in found..found+span, and every key halves the same span.
-    found, span = _msc.full(ndarray, keys.shape, 0, INT64), len(table)
-    while span > 0:
-        half = span // 2
-        found, span = _msc.select(precedes(table[found + half], keys, right), found + (span - half), found), half
-    return found
+    both = _msc.concat((table, keys), 0)
+    ranks, *others = both._keys()
+    ranks = unique(both[:, None])[1] if others else ranks
+    return _msc.search_sorted(ranks[: len(table)], ranks[len(table) :], right)

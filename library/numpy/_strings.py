@@ -5,7 +5,7 @@ from typing import Any
 
 import _msc
 from _array.dtypes import FLOAT16, FLOAT32, INT64, UINT8, UINT32
-from numpy._composite import Composite, Known, converted, filled, folding, layout, precedes, promoted, text_width
+from numpy._composite import Composite, Known, converted, filled, folding, layout, promoted, text_width
 from numpy._dtype import KINDS, TextType
 from numpy._ndarray import ndarray
 
@@ -104,6 +104,10 @@ class StringArray(Composite):
         return [each.ljust(self.itemsize, b"\0") for each in strings] if self._code.kind == "V" else strings
 
     def _keys(self) -> list[Any]:
+        return [_msc.string_ranks(self._parts[0])] if _msc.has_known_elements(self._parts[0]) else self._packed()
+
+    def _packed(self) -> list[Any]:
+        """Keys that hold a few characters each, and so compare with those of another array of this dtype."""
         units = self._parts[0]
         bits = 21 if units._code == UINT32 else 8
         keys = []
@@ -133,12 +137,23 @@ class StringArray(Composite):
         if name in ("eq", "ne"):
             differs = _msc.sum(a._parts[0] != b._parts[0], -1)
             return differs if name == "ne" else ~differs
-        return precedes(a, b, name == "le") if name[0] == "l" else precedes(b, a, name == "ge")
+        a, b = (a, b) if name[0] == "l" else (b, a)
+        precedes: Any = name[1] == "e"
+        for ours, theirs in list(zip(a._packed(), b._packed()))[::-1]:
+            precedes = (ours < theirs) | ((ours == theirs) & precedes)
+        return precedes
 
     def __getitem__(self, key: Any) -> Any:
         if type(key) is int and self.ndim == 1 and self._code.kind == "U" and not _msc.staging():
             return str_(_msc.to_strings(self._parts[0][key])[0])
         return super().__getitem__(key)
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        dtype = self._code
+        if type(key) is int and type(value) is str and self.ndim and dtype.kind == "U" and dtype.width:
+            self._parts[0][key] = _msc.from_strings(ndarray, [value], UINT32, dtype.width)
+        else:
+            super().__setitem__(key, value)
 
     def __iter__(self) -> Iterator[Any]:
         is_plain = self.ndim == 1 and not _msc.staging()

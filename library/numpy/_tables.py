@@ -9,11 +9,13 @@ from typing import Any
 import _files
 import _msc
 from _array.axes import product
-from numpy._composite import converted
+from numpy._composite import Known, converted
+from numpy._dtype import TextType
 from numpy._ndarray import ndarray
 from numpy._npy import is_path
 from numpy._records import column_code, from_columns
 from numpy._shaping import atleast_1d, atleast_2d
+from numpy._strings import StringArray
 
 _BLOCK = 1 << 18  # The characters that are read at once.
 _BATCH = 1 << 17  # The cells that are held as text at once.
@@ -156,6 +158,9 @@ class Table:
             return values
         if count > 1:
             return _msc.concat([self.matrix(position, 1, dtype) for position in positions], 1)
+        if dtype.kind == "U" and self.parsers[start] is str:
+            units = self.reader.code_points(Known, start, dtype.width)
+            return StringArray._of(TextType("U", units.shape[1], dtype.isnative), [units], 1)[:, None]
         if dtype.hasobject:  # A value may be a sequence.
             column = _msc.full(ndarray, (self.rows, 1), 0, code)
             for row, value in enumerate(self.values(start, dtype)):

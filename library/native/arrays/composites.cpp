@@ -1,5 +1,7 @@
 #include "library/native/arrays/composites.h"
 
+#include <unordered_map>
+
 #include "frontend/builtins/strings.h"
 #include "frontend/text/utf8.h"
 #include "library/native/arrays/natives.h"
@@ -41,27 +43,24 @@ Value register_composite(const py::Args& args) {
   return args[0];
 }
 
-// The code points of strs, or the bytes of bytes, with a row for each.
 template <class Unit>
-ir::Tensor units_of(const std::vector<Value>& strings, std::int64_t width) {
+ir::Tensor units_of(std::span<const std::string_view> strings, std::int64_t width) {
   constexpr bool kIsText = sizeof(Unit) > 1;
-  const auto bytes_of = [](const Value& each) -> std::string_view {
-    return kIsText ? py::text_of(each) : builtins::data_of(each);
-  };
-  if (width == 0) {
+  if (width <= 0) {
     std::size_t longest = 1;
-    for (const Value& each : strings)
-      longest = std::max(longest, kIsText ? text::count_code_points(bytes_of(each)) : bytes_of(each).size());
+    for (const std::string_view each : strings)
+      if (each.size() > longest) longest = std::max(longest, kIsText ? text::count_code_points(each) : each.size());
     width = static_cast<std::int64_t>(longest);
   }
   const std::int64_t shape[] = {std::ssize(strings), width};
   ir::Tensor units = ir::Tensor::zeros(kIsText ? DType::U32 : DType::U8, shape);
   Unit* row = units.mutable_data<Unit>();
-  for (const Value& each : strings) {
-    const std::string_view bytes = bytes_of(each);
+  for (const std::string_view each : strings) {
     std::size_t at = 0;
-    for (std::int64_t i = 0; i < width && at < bytes.size(); ++i)
-      row[i] = static_cast<Unit>(kIsText ? text::next_code_point(bytes, at) : static_cast<unsigned char>(bytes[at++]));
+    for (std::int64_t i = 0; i < width && at < each.size(); ++i) {
+      const auto byte = static_cast<unsigned char>(each[at]);
+      row[i] = kIsText && byte >= 0x80 ? static_cast<Unit>(text::next_code_point(each, at)) : (++at, byte);
+    }
     row += width;
   }
   return units;
@@ -69,15 +68,13 @@ ir::Tensor units_of(const std::vector<Value>& strings, std::int64_t width) {
 
 Value from_strings(const py::Args& args) {
   args.expect("from_strings", 4, 4);
-  const std::vector<Value> strings = py::collect(args[1]);
-  const std::int64_t width = std::max<std::int64_t>(py::to_int(args[3]), 0);
-  try {
-    ir::Tensor units = dtype_from(args[2]) == DType::U32 ? units_of<std::uint32_t>(strings, width)
-                                                         : units_of<std::uint8_t>(strings, width);
-    return py::make<Array>(class_argument(args[0]), tracing::data_of(std::move(units)));
-  } catch (const ir::OpError& error) {
-    tracing::raise(error);
-  }
+  const DType unit = dtype_from(args[2]);
+  const std::vector<Value> items = py::collect(args[1]);
+  std::vector<std::string_view> strings;
+  strings.reserve(items.size());
+  for (const Value& each : items)
+    strings.emplace_back(unit == DType::U32 ? py::text_of(each) : builtins::data_of(each));
+  return string_rows(class_argument(args[0]), strings, unit, py::to_int(args[3]));
 }
 
 Value string_of(std::span<const std::uint8_t> bytes) { return builtins::make_bytes({bytes.begin(), bytes.end()}); }
@@ -108,15 +105,51 @@ Value strings_of(const ir::Tensor& units) {
   return py::make_list(std::move(strings));
 }
 
-Value to_strings(Array& array, const py::Args& /*args*/) {
+// Few strings are distinct, as a rule, so only those are sorted.
+template <class Unit>
+Value ranks_of(const ir::Tensor& units) {
+  const auto width = static_cast<std::size_t>(units.shape().back());
+  ir::Tensor ranks = ir::Tensor::uninitialized(DType::I64, units.shape().first(units.rank() - 1));
+  const std::span out(ranks.mutable_data<std::int64_t>(), static_cast<std::size_t>(ranks.count()));
+  std::unordered_map<std::string_view, std::int64_t> numbers;
+  std::vector<std::pair<std::span<const Unit>, std::int64_t>> distinct;
+  for (std::size_t i = 0; i < out.size(); ++i) {
+    const std::string_view bytes(units.data<char>() + i * width * sizeof(Unit), width * sizeof(Unit));
+    const auto [found, is_new] = numbers.try_emplace(bytes, std::ssize(distinct));
+    if (is_new) distinct.emplace_back(std::span(units.data<Unit>() + i * width, width), found->second);
+    out[i] = found->second;
+  }
+  std::ranges::sort(
+      distinct, [](const auto& a, const auto& b) { return std::ranges::lexicographical_compare(a.first, b.first); });
+  std::vector<std::int64_t> rank_of(distinct.size());
+  for (std::int64_t rank = 0; rank < std::ssize(distinct); ++rank) rank_of[distinct[rank].second] = rank;
+  for (std::int64_t& each : out) each = rank_of[each];
+  return make_array(Family::NumPy, tracing::data_of(std::move(ranks)));
+}
+
+template <Value (*kOfCodePoints)(const ir::Tensor&), Value (*kOfBytes)(const ir::Tensor&)>
+Value on_strings(Array& array, const py::Args& /*args*/) {
   const DataRef data = array.read();
   if (!data->is_known()) py::escape("it needs the text of strings that are chosen at run time");
-  if (data->rank() > 0 && data->dtype() == DType::U32) return strings_of<std::uint32_t>(data->peek());
-  if (data->rank() > 0 && data->dtype() == DType::U8) return strings_of<std::uint8_t>(data->peek());
-  py::raise("TypeError", "to_strings() needs rows of uint32 or uint8");
+  if (data->rank() == 0 || (data->dtype() != DType::U32 && data->dtype() != DType::U8))
+    py::raise("TypeError", "strings are rows of uint32 or uint8");
+  try {
+    return (data->dtype() == DType::U32 ? kOfCodePoints : kOfBytes)(data->peek());
+  } catch (const ir::OpError& error) {
+    tracing::raise(error);
+  }
 }
 
 }  // namespace
+
+Value string_rows(py::Class* cls, std::span<const std::string_view> strings, DType unit, std::int64_t width) {
+  try {
+    return py::make<Array>(cls, tracing::data_of(unit == DType::U32 ? units_of<std::uint32_t>(strings, width)
+                                                                    : units_of<std::uint8_t>(strings, width)));
+  } catch (const ir::OpError& error) {
+    tracing::raise(error);
+  }
+}
 
 void define_composites(py::Module& module) {
   for (const auto& [name, cell] : module.all()) {
@@ -130,7 +163,8 @@ void define_composites(py::Module& module) {
     return py::call(args[0], args.rest());
   });
   module.function("from_strings", from_strings);
-  define_on_array(module, "to_strings", to_strings);
+  define_on_array(module, "to_strings", on_strings<strings_of<std::uint32_t>, strings_of<std::uint8_t>>);
+  define_on_array(module, "string_ranks", on_strings<ranks_of<std::uint32_t>, ranks_of<std::uint8_t>>);
   define_on_array(module, "has_known_elements",
                   [](Array& array, const py::Args&) { return Value::boolean(array.read()->is_known()); });
 }

@@ -2,11 +2,13 @@
 // numbers (numpy/_composite.py), so nothing below the library knows of them.
 #pragma once
 
-namespace msc::py {
-class Module;
-}
+#include "library/native/arrays/family.h"
 
 namespace msc::arrays {
+
+// A row for each string, padded with zeros: its code points if the unit is U32, and else its bytes. A width of 0 is
+// that of the longest.
+Value string_rows(py::Class* cls, std::span<const std::string_view> strings, DType unit, std::int64_t width);
 
 // Also makes each native that the module has so far pass a call with such an array, or with its dtype, to the function
 // of the same name in numpy/_stand_ins.py. So whatever is written over these natives takes those arrays too.

@@ -53,6 +53,9 @@ class TableReader:
         """Some columns as a float64 or int64 matrix, and the flat position and the text of each cell that is unread."""
 
     def strings(self, column: int, most_rows: int = ...) -> list[str]: ...
+    def code_points(self, cls: type[_A], column: int, width: int) -> _A:
+        """What `_msc.from_strings` makes of the column's strings."""
+
     def line_of(self, row: int) -> int: ...
 
 def checkpoint_entries(file: File, size: int) -> list[tuple[str, str, tuple[int, ...], int, int]]:

@@ -5,7 +5,7 @@
 
 #include "frontend/text/delimited.h"
 #include "frontend/text/utf8.h"
-#include "library/native/arrays/family.h"
+#include "library/native/arrays/composites.h"
 #include "library/native/files/input_file.h"
 
 namespace msc::files {
@@ -129,12 +129,17 @@ class TableReader : public py::Object {
     width_ = columns.size();
     std::int64_t needed = 0;
     for (const std::int64_t column : columns) needed = std::max(needed, column < 0 ? ~column + 1 : column + 1);
+    if (takes_all) needed = std::ssize(columns);
     std::vector<Value> misfits;
     const auto add = [&](const Fields& fields, std::size_t line) {
       const auto count = static_cast<std::int64_t>(fields.size());
       if (takes_all ? count != needed : count < needed)
         return misfits.push_back(py::make_tuple({count_value(line), count_value(fields.size())}));
-      for (const std::int64_t column : columns) cells_.add(fields[column < 0 ? column + count : column]);
+      if (takes_all) {
+        cells_.add(fields);
+      } else {
+        for (const std::int64_t column : columns) cells_.add(fields[column < 0 ? column + count : column]);
+      }
       row_lines_.push_back(line);
     };
     while (row_lines_.size() < most_rows) {
@@ -173,6 +178,13 @@ class TableReader : public py::Object {
   Value strings(std::size_t column, std::size_t most_rows) const {
     check_columns(column, 1);
     return list_of(cells_, column, width_, std::min(most_rows, row_lines_.size()));
+  }
+
+  Value code_points(py::Class* cls, std::size_t column, std::int64_t width) const {
+    check_columns(column, 1);
+    std::vector<std::string_view> cells(row_lines_.size());
+    for (std::size_t row = 0; row < cells.size(); ++row) cells[row] = cells_[row * width_ + column];
+    return arrays::string_rows(cls, cells, ir::DType::U32, width);
   }
 
   Value line_of(std::size_t row) const {
@@ -293,6 +305,10 @@ void define_table_reader(py::Module& module) {
       });
   methods.add(
       "line_of", 1, 1, +[](TableReader& self, const Args& args) { return self.line_of(size_argument(args[0])); });
+  methods.add(
+      "code_points", 3, 3, +[](TableReader& self, const Args& args) {
+        return self.code_points(arrays::class_argument(args[0]), size_argument(args[1]), py::to_int(args[2]));
+      });
   module.set("TableReader", cls);
 }
 
