@@ -1,6 +1,7 @@
 #include "frontend/text/delimited.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "frontend/text/unicode.h"
 
@@ -78,8 +79,8 @@ RowSplitter::Outcome RowSplitter::feed(std::string_view rest) {
       state_ = State::NewRow;
       return Outcome::TextAfterQuote;
     }
-    state_ = State::Plain;
-    const bool escapes_break = take(rest, format_.escape) && rest.size() == 1 && is_break(rest[0]);
+    const bool is_escaped = std::exchange(state_, State::Plain) == State::Plain && take(rest, format_.escape);
+    const bool escapes_break = is_escaped && rest.size() == 1 && is_break(rest[0]);
     take_byte(rest);
     if (escapes_break) return Outcome::Continues;
   }

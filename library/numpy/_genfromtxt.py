@@ -211,7 +211,7 @@ def _of_own_dtypes(table: Table, types: list[Any], names: list[str], namer: _Nam
     columns = [table.matrix(i, 1, each)[:, 0] for i, each in enumerate(types)]
     columns = _as_bytes(columns) if as_bytes else columns
     is_empty = [each.kind == "b" and not any(map(str.strip, table.reader.strings(i))) for i, each in enumerate(types)]
-    if not names and len({column.dtype.type for column, empty in zip(columns, is_empty) if not empty}) < 2:
+    if not names and len({column.dtype.type for column, empty in zip(columns, is_empty) if not empty}) == 1:
         return stack(columns, 1)
     names = names[: len(columns)] if len(names) >= len(columns) else namer(names, len(columns))
     return from_columns(columns, RecordType(names, [column.dtype for column in columns]), (table.rows,))
@@ -309,6 +309,9 @@ def genfromtxt(
         batches.append(_of_own_dtypes(table, types, names, namer, as_bytes) if has_own_dtypes else table.batch(dtype))
     if table.misfits:
         _report_misfits(table, invalid_raise)
+    if len(first) == 1 and (advice := table.delimiter_advice(first)) and dtype is not None and types[0].kind == "f":
+        if all([(batch != batch).all() for batch in batches]):
+            warnings.warn(f"genfromtxt: no line of {table.name} is a number{advice}", ConversionWarning, stacklevel=2)
     dtype = batches[0].dtype if has_own_dtypes else dtype
     if not dtype.names and sum(map(len, batches)) == 0:
         batches = [batches[0].ravel()]

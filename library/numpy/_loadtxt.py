@@ -40,14 +40,14 @@ def _set_converters(table: Table, converters: Any, width: int, encoding: str | N
                 table.converted.add(position)
 
 
-def _misfit(table: Table, usecols: Any, dtype: Any) -> ValueError:
+def _misfit(table: Table, usecols: Any, dtype: Any) -> str:
     line, count = table.misfits[0]
     place, wanted = f"line {line} of {table.name}", len(table.columns)
     if usecols is not None:
-        return ValueError(f"usecols is {usecols}, but {place} has {count} columns")
+        return f"usecols is {usecols}, but {place} has {count} columns"
     if dtype.names:
-        return ValueError(f"the dtype passed requires {wanted} columns but {count} were found at {place}")
-    return ValueError(f"the number of columns changed from {wanted} to {count} at {place}")
+        return f"the dtype passed requires {wanted} columns but {count} were found at {place}"
+    return f"the number of columns changed from {wanted} to {count} at {place}"
 
 
 def loadtxt(
@@ -71,7 +71,8 @@ def loadtxt(
         raise ValueError("skiprows and max_rows must be nonnegative")
     table = Table(Source(fname, encoding, max_rows is None), delimiter, quotechar, marks, False, 0)
     table.reader.skip(skiprows)
-    width = 0 if max_rows == 0 else len(table.reader.first_row())
+    first = [] if max_rows == 0 else table.reader.first_row()
+    width = len(first)
     if width == 0 and max_rows != 0:
         warnings.warn(f"loadtxt: input contained no data: {table.name}", stacklevel=2)
 
@@ -89,6 +90,6 @@ def loadtxt(
     batches = []
     for _ in table.batches(usecols is None, max_rows):
         if table.misfits:
-            raise _misfit(table, usecols, dtype)
+            raise ValueError(_misfit(table, usecols, dtype) + (table.delimiter_advice(first) if width == 1 else ""))
         batches.append(table.batch(dtype))
     return finished(batches, dtype, ndmin, unpack)

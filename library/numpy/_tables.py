@@ -99,6 +99,12 @@ def leaf_types(dtype: Any) -> list[Any]:
     return [leaf for field in dtype.base.types for leaf in leaf_types(field)] * product(dtype.shape)
 
 
+def _cell_advice(text: str) -> str:
+    if not text.strip():
+        return ": the cell is empty, which genfromtxt allows"
+    return ": for cells in quotes, loadtxt has quotechar" if text.strip()[0] in "\"'" else ""
+
+
 class Table:
     """Reads the chosen columns of a source.
 
@@ -109,7 +115,7 @@ class Table:
     def __init__(
         self, source: Source, delimiter: Any, quote: str | None, comments: list[str], strips_lines: bool, footer: int
     ) -> None:
-        self.name = source.name
+        self.name, self._delimiter = source.name, delimiter
         self.reader = _files.TableReader(source, delimiter, quote, comments, strips_lines, footer)
         self.columns: list[int] = []
         self.parsers: list[Parser] = []
@@ -139,8 +145,16 @@ class Table:
             row, column = divmod(places[len(values)], count)
             column = self.columns[start + column]
             place = f"line {self.reader.line_of(row)}, column {column + (column >= 0)} of {self.name}"
-            raise ValueError(f"could not convert string {text!r} to {dtype} at {place}") from cause
+            message = f"could not convert string {text!r} to {dtype} at {place}"
+            if start + places[len(values)] % count in self.converted:
+                raise ValueError(message) from cause
+            raise ValueError(message + (self.delimiter_advice([text]) or _cell_advice(text))) from None
         return values
+
+    def delimiter_advice(self, fields: list[str]) -> str:
+        """For the end of a message, if a mark within the fields looks like what separates them."""
+        marks = [mark for mark in "\t;|," if mark != self._delimiter and any([mark in field.strip() for field in fields])]
+        return f": if {marks[0]!r} separates the columns, pass it as the delimiter" if marks else ""
 
     def values(self, position: int, dtype: Any) -> list[Any]:
         """What the parser makes of each cell of a column."""

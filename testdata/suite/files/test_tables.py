@@ -61,6 +61,19 @@ def test_msc_names_the_line(text, message, tmp_path):
         np.loadtxt(tmp_path / "t.csv", delimiter=",", quotechar='"')
 
 
+@pytest.mark.parametrize("text, options, advice", [
+    ("1;2", {}, "if ';' separates"), ("1\t2", {"usecols": 1}, r"if '\\t' separates"), ("1,", {}, "is empty"), ('"1",2', {}, "quotechar"),
+])
+def test_msc_gives_advice(text, options, advice):
+    with pytest.raises(ValueError, match=advice):
+        np.loadtxt([text], delimiter=",", **options)
+
+
+def test_msc_warns_of_a_table_with_no_numbers():
+    with pytest.warns(UserWarning, match="if ',' separates"):
+        assert np.isnan(np.genfromtxt(["1,2", "3,4"])).all()
+
+
 def test_a_file_of_many_batches(tmp_path):
     rows = [(i, "line\nbreak" if i % 1000 == 0 else "é" * (i // 20_000), i / 4) for i in range(100_000)]
     with open(tmp_path / "t.csv", "w", newline="") as file:
