@@ -17,8 +17,8 @@ def allclose(a: Any, b: Any, rtol: Any = 1e-5, atol: Any = 1e-8, equal_nan: bool
 
 
 def array_equal(a1: Any, a2: Any, equal_nan: bool = False) -> bool:
-    if a1 is None or a2 is None or isinstance(a1, str) or isinstance(a2, str):
-        return type(a1) is type(a2) and a1 == a2
+    if a1 is None or a2 is None:
+        return a1 is a2
     x, y = asarray(a1), asarray(a2)
     return x.shape == y.shape and bool(_reductions.all((x == y) | (x != x) & (y != y) if equal_nan else x == y))
 

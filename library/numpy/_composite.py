@@ -6,6 +6,7 @@ are those of arrays of numbers.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 from typing import Any
 
 import _msc
@@ -138,7 +139,7 @@ class Composite(ndarray):
         return float(self.item())
 
     def __array__(self, dtype: Any = None) -> Any:
-        """Natives call it for numbers, where they meet this array in a list or an assignment."""
+        """Natives call it for numbers, where they meet this array in a list."""
         return self._code.refuse() if dtype is None else self.astype(dtype)
 
     def __buffer__(self, flags: int = 0, /) -> Any:
@@ -211,37 +212,30 @@ def promoted(a: Any, b: Any) -> Any:
     return dtype_of(_msc.result_type(_msc.full(ndarray, 0, 0, a._code), _msc.full(ndarray, 0, 0, b._code)))
 
 
-def inferred(value: Any, code: Any) -> Any:
-    """What `_msc.array` would give, if it refused nested sequences for the strings or records in them. Else None."""
-    found = None if isinstance(value, ndarray) or hasattr(code, "_is_composite") else _of_own_dtype(value)
-    return None if found is None else converted(found, code)
-
-
-def _of_own_dtype(value: Any) -> Any:
+def inferred(value: Any) -> Any:
+    """The array of nested sequences that hold something other than numbers."""
     if isinstance(value, (list, tuple)) and value and all([isinstance(item, ndarray) for item in value]):
         return _msc.concat([item[None] for item in value], 0)
     items = layout(value)[1]
-    samples = list(dict(zip(map(type, items), items)).values())
-    if any([isinstance(item, (list, tuple)) for item in samples]):
-        raise ValueError("cannot make an array from a sequence whose items have different shapes")
-    texts = [TextType("U" if isinstance(item, str) else "S") for item in samples if isinstance(item, (str, bytes))]
-    if not texts and not any([hasattr(item, "_is_composite") for item in samples]):
-        return None
-    others = [item for item in samples if not isinstance(item, (str, bytes))]
-    types = texts + [_dtype_of_item(item) for item in others]
-    dtype = types[0]
-    for each in types[1:]:
-        dtype = promoted(dtype, each)
-    if not isinstance(dtype, TextType):
-        return _msc.array(ndarray, value, dtype)
-    text = _msc.array(ndarray, value, TextType(dtype.kind))
-    return converted(text, promoted(text.dtype, dtype))
+    samples = dict(zip(map(type, items), items)).values()
+    dtype = reduce(promoted, map(_dtype_of_item, samples))
+    made = _msc.array(ndarray, value, TextType(dtype.kind) if isinstance(dtype, TextType) else dtype._code)
+    return converted(made, promoted(made.dtype, dtype)) if isinstance(dtype, TextType) else made
 
 
 def _dtype_of_item(item: Any) -> Any:
-    if isinstance(item, (int, float, complex)):
+    if isinstance(item, (list, tuple)) or (isinstance(item, ndarray) and item.ndim):
+        raise ValueError("cannot make an array from a sequence whose items have different shapes")
+    if isinstance(item, (str, bytes)):
+        return TextType("U" if isinstance(item, str) else "S")
+    if hasattr(item, "_is_composite") and hasattr(item, "size"):
+        return item.dtype
+    if isinstance(item, (int, float, complex, _msc.Array)) or hasattr(type(item), "__array__"):
         return _msc.array(ndarray, item).dtype
-    return getattr(item, "dtype", None) or ObjectType()
+    if hasattr(type(item), "__iter__") and not isinstance(item, dict):
+        # NumPy would take it for one object, which is hardly ever what is meant.
+        raise TypeError(f"cannot make an array from a {type(item).__name__}: make a list of it, or pass dtype=object")
+    return ObjectType()
 
 
 def converted(value: Any, code: Any = None) -> Any:
@@ -251,6 +245,6 @@ def converted(value: Any, code: Any = None) -> Any:
     try:
         return _msc.array(ndarray, value, code)
     except TypeError:
-        if (found := inferred(value, code)) is None:
+        if code is not None:
             raise
-    return found
+    return inferred(value)

@@ -21,8 +21,11 @@ def array(
         try:
             result = _msc.array(ndarray, object, code) if copy else asarray(object, dtype)
         except TypeError:
-            if (result := _composite.inferred(object, code)) is None:
+            if code is not None:
                 raise
+            result = None
+        if result is None:  # Outside the handler, whose error is beside the point.
+            result = _composite.inferred(object)
         if order != "K" and not _order.is_in_order(result, order):
             result = _order.laid_out(result, _order.axis_order(order, result.ndim))
     elif not copy and code in (None, object._code) and _order.is_in_order(object, order):
@@ -60,8 +63,8 @@ def asfortranarray(a: Any, dtype: Any = None) -> Any:
     return array(a, dtype, copy=False, order="F", ndmin=1)
 
 
-def asfarray(a: Any, dtype: Any = None) -> Any:
-    return asarray(a, dtype if KINDS[code_of(dtype)] in "fc" else float)
+def asfarray(a: Any, dtype: Any = float) -> Any:
+    return asarray(a, dtype if dtype is not None and KINDS[code_of(dtype)] in "fc" else float)
 
 
 def as_inexact(a: Any) -> Any:

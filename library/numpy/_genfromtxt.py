@@ -12,7 +12,7 @@ from numpy._composite import converted
 from numpy._dtype import RecordType, TextType
 from numpy._joining import stack
 from numpy._records import from_columns
-from numpy._tables import Parser, Source, Table, as_text, comment_marks, finished, leaf_types, on_bytes
+from numpy._tables import Parser, Source, Table, as_text, cell_advice, comment_marks, finished, leaf_types, on_bytes
 from numpy._type_info import iterable
 from numpy.exceptions import VisibleDeprecationWarning
 
@@ -309,9 +309,9 @@ def genfromtxt(
         batches.append(_of_own_dtypes(table, types, names, namer, as_bytes) if has_own_dtypes else table.batch(dtype))
     if table.misfits:
         _report_misfits(table, invalid_raise)
-    if len(first) == 1 and (advice := table.delimiter_advice(first)) and dtype is not None and types[0].kind == "f":
-        if all([(batch != batch).all() for batch in batches]):
-            warnings.warn(f"genfromtxt: no line of {table.name} is a number{advice}", ConversionWarning, stacklevel=2)
+    advice = table.delimiter_advice(first) or (cell_advice(first[0]) if first and first[0] else "")
+    if advice and all([batch.dtype.kind == "f" and (batch != batch).all() for batch in batches]):
+        warnings.warn(f"genfromtxt: no cell of {table.name} is a number{advice}", ConversionWarning, stacklevel=2)
     dtype = batches[0].dtype if has_own_dtypes else dtype
     if not dtype.names and sum(map(len, batches)) == 0:
         batches = [batches[0].ravel()]

@@ -79,10 +79,19 @@ def _addresses(a: Any) -> Any:
     return addresses
 
 
+def _part_pairs(a: Any, b: Any) -> list[tuple[Any, Any]]:
+    """Empty if both are arrays of numbers, which have no parts."""
+    if not hasattr(a, "_parts") and not hasattr(b, "_parts"):
+        return []
+    return [(x, y) for x in getattr(a, "_parts", [a]) for y in getattr(b, "_parts", [b])]
+
+
 def may_share_memory(a: Any, b: Any, /, max_work: int | None = None) -> bool:
     if max_work:
         return shares_memory(a, b)
     a, b = asarray(a), asarray(b)
+    if pairs := _part_pairs(a, b):
+        return any([may_share_memory(*pair) for pair in pairs])
     (a_owner, a_start, a_end), (b_owner, b_start, b_end) = _bounds(a), _bounds(b)
     return a_owner is b_owner and a.size > 0 and b.size > 0 and a_start < b_end and b_start < a_end
 
@@ -90,6 +99,8 @@ def may_share_memory(a: Any, b: Any, /, max_work: int | None = None) -> bool:
 def shares_memory(a: Any, b: Any, /, max_work: int | None = None) -> bool:
     hints(max_work)
     a, b = asarray(a), asarray(b)
+    if pairs := _part_pairs(a, b):
+        return any([shares_memory(*pair) for pair in pairs])
     if not may_share_memory(a, b):
         return False
     ours, theirs = sort(_addresses(a)), _addresses(b)

@@ -1,6 +1,7 @@
 """Arrays of records. Each field is a part: an array of its own, in the machine's byte order."""
 
 from collections.abc import Iterator, Sequence
+from operator import index
 from typing import Any
 
 import _msc
@@ -55,11 +56,6 @@ def _values_of(row: Any, count: int) -> Any:
 def _is_composed(value: Any) -> bool:
     """Whether it may be a view, which a write to another field could change."""
     return isinstance(value, (ndarray, void, list, tuple))
-
-
-def _assign(part: Any, key: Any, value: Any) -> None:
-    is_number_in_text = type(part) is ndarray and isinstance(value, (str, bytes))
-    part[key] = converted(value, part._code) if is_number_in_text else value
 
 
 class RecordArray(Composite):
@@ -146,11 +142,11 @@ class RecordArray(Composite):
     def __setitem__(self, key: Any, value: Any) -> None:
         if type(key) is int and type(value) is tuple and self.ndim == 1 and not any(map(_is_composed, value)):
             for part, item in zip(self._parts, _values_of(value, len(self._parts))):
-                _assign(part, key, item)
+                part[key] = item
         elif (fields := self._fields(key)) is None:
             super().__setitem__(key, value)
         else:
-            fields[...] = converted(value, fields._code)
+            fields[...] = value
 
     def __iter__(self) -> Iterator[Any]:
         return map(self._row, range(len(self))) if self.ndim == 1 else super().__iter__()
@@ -196,13 +192,13 @@ class void:
         return iter([part[self._key] for part in self._table._parts])
 
     def _part(self, field: Any) -> Any:
-        return self._table._parts[self._table._code.position(field) if isinstance(field, str) else field]
+        return self._table._parts[self._table._code.position(field) if isinstance(field, str) else index(field)]
 
     def __getitem__(self, field: Any) -> Any:
         return (self._table[field] if isinstance(field, list) else self._part(field))[self._key]
 
     def __setitem__(self, field: Any, value: Any) -> None:
-        _assign(self._table[field] if isinstance(field, list) else self._part(field), self._key, value)
+        (self._table[field] if isinstance(field, list) else self._part(field))[self._key] = value
 
     def __eq__(self, other: object) -> Any:
         return self._as_array() == other

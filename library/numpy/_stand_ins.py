@@ -112,7 +112,7 @@ def stop_gradient(x: Any) -> Any:
 
 
 def write(x: Any, value: Any) -> None:
-    x[...] = converted(value, x._code)
+    x[...] = value
 
 
 def scalar_class(code: Any) -> Any:

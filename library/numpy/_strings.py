@@ -6,7 +6,7 @@ from typing import Any
 import _msc
 from _array.dtypes import FLOAT16, FLOAT32, INT64, UINT8, UINT32
 from numpy._composite import Composite, Known, converted, filled, folding, layout, promoted, text_width
-from numpy._dtype import KINDS, TextType
+from numpy._dtype import TextType
 from numpy._ndarray import ndarray
 
 
@@ -118,9 +118,7 @@ class StringArray(Composite):
         return keys or [_msc.full(ndarray, self.shape, 0, INT64)]
 
     def _to_numbers(self, code: int) -> Any:
-        parse = {"f": float, "c": complex}.get(KINDS[code], int)
-        strings = self._flat() if self._code.kind == "U" else [each.decode("latin-1") for each in self._flat()]
-        return _msc.reshape(_msc.array(ndarray, list(map(parse, strings)), code), self.shape)
+        return _msc.reshape(_msc.array(ndarray, self._flat(), code), self.shape)
 
     @folding
     def _compared(self, name: str, other: Any) -> Any:

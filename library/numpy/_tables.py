@@ -99,7 +99,7 @@ def leaf_types(dtype: Any) -> list[Any]:
     return [leaf for field in dtype.base.types for leaf in leaf_types(field)] * product(dtype.shape)
 
 
-def _cell_advice(text: str) -> str:
+def cell_advice(text: str) -> str:
     if not text.strip():
         return ": the cell is empty, which genfromtxt allows"
     return ": for cells in quotes, loadtxt has quotechar" if text.strip()[0] in "\"'" else ""
@@ -148,7 +148,7 @@ class Table:
             message = f"could not convert string {text!r} to {dtype} at {place}"
             if start + places[len(values)] % count in self.converted:
                 raise ValueError(message) from cause
-            raise ValueError(message + (self.delimiter_advice([text]) or _cell_advice(text))) from None
+            raise ValueError(message + (self.delimiter_advice([text]) or cell_advice(text))) from None
         return values
 
     def delimiter_advice(self, fields: list[str]) -> str:

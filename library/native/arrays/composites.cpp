@@ -142,6 +142,18 @@ Value on_strings(Array& array, const py::Args& /*args*/) {
 
 }  // namespace
 
+Value as_numbers(const Value& value, DType dtype) {
+  if (value.is_none()) return ir::is_float(dtype) ? Value::real(std::numeric_limits<double>::quiet_NaN()) : Value();
+  if (is_composite(value)) {
+    const Value arguments[] = {class_of(Family::NumPy), value, Value::integer(static_cast<int>(dtype))};
+    return call_stand_in("array"_name, {arguments, std::size(arguments)});
+  }
+  if (!value.is(py::Kind::Str) && !value.is(py::Kind::Bytes)) return {};
+  const py::Name parser = ir::is_complex(dtype) ? "complex"_name : ir::is_float(dtype) ? "float"_name : "int"_name;
+  return py::call(py::builtins_module().get(parser),
+                  {value.is(py::Kind::Str) ? value : py::call_method(value, "decode"_name)});
+}
+
 Value string_rows(py::Class* cls, std::span<const std::string_view> strings, DType unit, std::int64_t width) {
   try {
     return py::make<Array>(cls, tracing::data_of(unit == DType::U32 ? units_of<std::uint32_t>(strings, width)

@@ -10,6 +10,9 @@ namespace msc::arrays {
 // that of the longest.
 Value string_rows(py::Class* cls, std::span<const std::string_view> strings, DType unit, std::int64_t width);
 
+// What a string, None or one of these arrays becomes in a NumPy array of this dtype. Unbound for anything else.
+Value as_numbers(const Value& value, DType dtype);
+
 // Also makes each native that the module has so far pass a call with such an array, or with its dtype, to the function
 // of the same name in numpy/_stand_ins.py. So whatever is written over these natives takes those arrays too.
 void define_composites(py::Module& module);

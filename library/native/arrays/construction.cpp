@@ -5,6 +5,7 @@
 #include "frontend/objects/interpreter.h"
 #include "frontend/objects/iterators.h"
 #include "frontend/objects/staging.h"
+#include "library/native/arrays/composites.h"
 #include "library/native/arrays/natives.h"
 
 namespace msc::arrays {
@@ -21,12 +22,14 @@ void warn_of_imaginary_parts() { py::call(py::import_from("numpy._errors", "warn
 // The numbers and arrays in sequences of sequences, in row-major order.
 class NestedSequence {
  public:
-  NestedSequence(const Value& value, Family family) : family_(family) { add(value, 0); }
+  NestedSequence(const Value& value, Family family, std::optional<DType> given) : family_(family), given_(given) {
+    add(value, 0);
+  }
 
-  DataRef build(std::optional<DType> given) const {
-    const DType dtype = given.value_or(inferred());
+  DataRef build() const {
+    const DType dtype = given_.value_or(inferred());
     if (leaves_.empty()) return broadcast(number_data(Value::integer(0), dtype), dims_);
-    if (drops_imaginary_parts(dtype_, given, family_)) {
+    if (drops_imaginary_parts(dtype_, given_, family_)) {
       const auto is_complex = [](const Operand& leaf) {
         return !leaf.data && ir::is_complex(dtype_of_number(leaf.number));
       };
@@ -83,6 +86,9 @@ class NestedSequence {
     }
     if (const Value number = as_number(value); number.is_bound())
       return add_leaf({.number = number}, dtype_of_number(number), depth);
+    if (const Value numbers = family_ == Family::NumPy && given_ ? as_numbers(value, *given_) : Value();
+        numbers.is_bound())
+      return add(numbers, depth);
 
     const py::Class* cls = py::class_of(value);
     // A list of run-time length holds its items stacked already.
@@ -128,6 +134,7 @@ class NestedSequence {
   }
 
   Family family_;
+  std::optional<DType> given_;
   Dims dims_;
   bool has_rank_ = false;
   std::vector<Operand> leaves_;
@@ -187,7 +194,7 @@ DataRef data_from(const Value& value, Family family, std::optional<DType> dtype)
     const DType own = dtype_of_number(value);
     return number_data(value, dtype.value_or(family == Family::Tensor ? std::min(own, DType::F32) : own));
   }
-  return NestedSequence(value, family).build(dtype);
+  return NestedSequence(value, family, dtype).build();
 }
 
 void define_construction(py::Module& module) {
