@@ -12,7 +12,7 @@ from typing import Any
 import _msc
 from _array.axes import product
 from _array.dtypes import BOOL, UINT8
-from numpy._dtype import ObjectType, RecordType, TextType, dtype_of, with_shape
+from numpy._dtype import ObjectType, RecordType, TextType, code_of, dtype_of, with_shape
 from numpy._ndarray import ndarray
 
 # The characters in which NumPy writes a number, by its code.
@@ -140,7 +140,7 @@ class Composite(ndarray):
 
     def __array__(self, dtype: Any = None) -> Any:
         """Natives call it for numbers, where they meet this array in a list."""
-        return self._code.refuse() if dtype is None else self.astype(dtype)
+        return self._code.refuse() if dtype is None else _msc.array(ndarray, self, code_of(dtype))
 
     def __buffer__(self, flags: int = 0, /) -> Any:
         return _msc.retyped_view(_msc.contiguous(_msc.reshape(self, -1)), UINT8).__buffer__()
@@ -219,8 +219,10 @@ def inferred(value: Any) -> Any:
     items = layout(value)[1]
     samples = dict(zip(map(type, items), items)).values()
     dtype = reduce(promoted, map(_dtype_of_item, samples))
-    made = _msc.array(ndarray, value, TextType(dtype.kind) if isinstance(dtype, TextType) else dtype._code)
-    return converted(made, promoted(made.dtype, dtype)) if isinstance(dtype, TextType) else made
+    if not isinstance(dtype, TextType):
+        return _msc.array(ndarray, value, dtype._code)
+    text = converted(value, TextType(dtype.kind))
+    return converted(text, promoted(text.dtype, dtype))
 
 
 def _dtype_of_item(item: Any) -> Any:

@@ -87,12 +87,13 @@ def _dtype_from(descr: Any) -> Any:
     """The inverse of `dtype.descr`, in which a field with no name is padding."""
     if isinstance(descr, str):
         return _dtype.dtype(descr)
-    names, types, offsets, end = [], [], [], 0
+    fields, end = [], 0
     for name, kind, *shape in descr:
         field = with_shape(_dtype_from(kind), shape[0] if shape else ())
         if name or field.kind != "V" or field.names:
-            names, types, offsets = [*names, name], [*types, field], [*offsets, end]
+            fields.append((name, field, end))
         end += field.itemsize
+    names, types, offsets = zip(*fields)
     return RecordType(names, types, offsets, end)
 
 

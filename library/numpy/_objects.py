@@ -26,7 +26,7 @@ def _picked(items: list[Any], places: Any) -> list[Any]:
 
 def mapped(function: Callable[..., Any], *operands: Any) -> tuple[list[Any], tuple[int, ...]]:
     """The function's value for each element of the operands, which broadcast, and their shape."""
-    arrays = [each if isinstance(each, ndarray) else converted(each, ObjectType()) for each in operands]
+    arrays: list[Any] = [each if isinstance(each, ndarray) else converted(each, ObjectType()) for each in operands]
     shape = _msc.broadcast_shapes(*[each.shape for each in arrays])
     columns = [
         _msc.reshape(_msc.broadcast(each, shape), -1).tolist() if each.ndim else [each.item()] * product(shape)

@@ -66,6 +66,9 @@ class StringArray(Composite):
     def _of(cls, dtype: Any, parts: Any, rank: int) -> Any:
         return super()._of(dtype, [part if type(part) is Known else _msc.alias(Known, part) for part in parts], rank)
 
+    def _with(self, parts: Any, rank: int) -> Any:
+        return StringArray._of(self._code, parts, rank)
+
     @classmethod
     @folding
     def _made(cls, value: Any, dtype: Any) -> Any:
@@ -93,7 +96,8 @@ class StringArray(Composite):
     def _element(self) -> Any:
         """A string that only the run will choose stays an array, which compiled code can compare."""
         if not _msc.has_known_elements(self._parts[0]):
-            return RunTimeString._of(self._code, self._parts, 0)
+            cls = RunTimeStr if self._code.kind == "U" else RunTimeBytes
+            return cls._of(self._code, [_msc.array(Known, self._parts[0])], 0)
         return self._scalar_class()(self._flat()[0])
 
     def _scalar_class(self) -> Any:
@@ -159,11 +163,15 @@ class StringArray(Composite):
 
 
 class RunTimeString(StringArray):
-    """Stands for a str in compiled code. Any use but a comparison or an assignment needs its text."""
+    """Stands for an element in compiled code. Any use but a comparison or an assignment needs its text."""
+
+    def _after_run(self) -> Any:
+        """What the caller gets in its place."""
+        return self._element()
 
     def _compared(self, name: str, other: Any) -> Any:
         result = super()._compared(name, other)
-        return bool(result) if isinstance(other, (str, bytes, RunTimeString)) else result
+        return bool(result) if isinstance(other, (str, bytes)) else result
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -193,3 +201,11 @@ class RunTimeString(StringArray):
 
     def __repr__(self) -> str:
         return repr(self.item())
+
+
+class RunTimeStr(RunTimeString):
+    _counts_as = str
+
+
+class RunTimeBytes(RunTimeString):
+    _counts_as = bytes

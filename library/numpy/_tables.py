@@ -144,8 +144,8 @@ class Table:
         except Exception as cause:
             row, column = divmod(places[len(values)], count)
             column = self.columns[start + column]
-            place = f"line {self.reader.line_of(row)}, column {column + (column >= 0)} of {self.name}"
-            message = f"could not convert string {text!r} to {dtype} at {place}"
+            where = f"line {self.reader.line_of(row)}, column {column + (column >= 0)} of {self.name}"
+            message = f"could not convert string {text!r} to {dtype} at {where}"
             if start + places[len(values)] % count in self.converted:
                 raise ValueError(message) from cause
             raise ValueError(message + (self.delimiter_advice([text]) or cell_advice(text))) from None
@@ -153,7 +153,8 @@ class Table:
 
     def delimiter_advice(self, fields: list[str]) -> str:
         """For the end of a message, if a mark within the fields looks like what separates them."""
-        marks = [mark for mark in "\t;|," if mark != self._delimiter and any([mark in field.strip() for field in fields])]
+        text = "".join(map(str.strip, fields))
+        marks = [mark for mark in "\t;|," if mark != self._delimiter and mark in text]
         return f": if {marks[0]!r} separates the columns, pass it as the delimiter" if marks else ""
 
     def values(self, position: int, dtype: Any) -> list[Any]:

@@ -38,7 +38,7 @@ def array(
     if not isinstance(obj, _ndarray):
         make = fromarrays if len(obj) and isinstance(obj[0], _ndarray) else fromrecords
         return make(obj, dtype, shape, formats, names, aligned=aligned)
-    table = obj if dtype is None and formats is None else obj.view(_record_type(dtype, formats, names, aligned))
+    table: Any = obj if dtype is None and formats is None else obj.view(_record_type(dtype, formats, names, aligned))
     if table.dtype.names is None:
         raise TypeError(f"a record array needs fields, and the dtype {table.dtype} has none")
     table = (table.copy() if copy else table).view(recarray)

@@ -96,6 +96,26 @@ def test_ways_to_use_labels(f, count):
     assert jit(msc.value_and_grad(f))(2.0, table_of(count)) == (2 * expected, expected)
 
 
+@pytest.mark.parametrize("f", [by_rows, by_unpacking, by_position, by_columns, by_key, by_prefix, by_group, by_code])
+def test_one_function_meets_many_tables(f):
+    compiled = jit(f)
+    for count in (30, 31, 40, 41, 3, 50):
+        table = np.roll(table_of(count), count % 7)
+        assert compiled(2.0, table) == f(2.0, table)
+
+
+def test_a_label_that_a_loop_chooses():
+    def tallest(table, scale):
+        best, most = "none", 0.0
+        for kind, x, y in table:
+            if isinstance(kind, str) and x * y * scale > most:
+                best, most = kind, x * y * scale
+        return best
+
+    assert [jit(tallest)(table_of(50), scale) for scale in (1.0, -1.0, 2.0)] == ["birch", "none", "birch"]
+    assert isinstance(jit(tallest)(table_of(50), 1.0), str)
+
+
 def test_writes_reach_the_caller():
     @jit
     def step(table, dt):
