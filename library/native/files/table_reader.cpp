@@ -40,7 +40,8 @@ class Lines {
   std::optional<std::string_view> next() {
     if (rest_.empty() && !next_piece()) return {};
     std::size_t end = std::min(rest_.find('\n'), rest_.size());
-    if (const std::size_t lone = has_returns_ ? rest_.find('\r') : end; lone + 1 < end) end = lone;
+    // A return ends the line too, unless a newline follows it.
+    if (has_returns_ && end > 1) end = std::min(end, rest_.substr(0, end - 1).find('\r'));
     const std::string_view line = rest_.substr(0, end + 1);
     rest_.remove_prefix(line.size());
     ++number_;
