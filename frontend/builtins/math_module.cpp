@@ -179,6 +179,7 @@ void fill_math(Module& module) {
   define_rounding(module, "trunc", "__trunc__"_name);
 
   define(module, "gcd", 0, kMany, gcd);
+  define(module, "_factorial", 1, 1, [](const Args& args) { return staged("_factorial", args[0]); });
   define(module, "isqrt", 1, 1, isqrt);
   define(module, "frexp", 1, 1, frexp);
   define(module, "ldexp", 2, 2, ldexp);

@@ -109,7 +109,10 @@ void define_arithmetic(Class* cls, std::initializer_list<BinaryOp> ops, bool (*a
         if (!accepts(args[1])) return not_implemented();
         const Value& left = args[reflected ? 1 : 0];
         const Value& right = args[reflected ? 0 : 1];
-        if (left.is_symbolic() || right.is_symbolic()) return staging->binary(op, unboxed(left), unboxed(right));
+        if (left.is_symbolic() || right.is_symbolic()) {
+          if (cls == types.real) return staging->binary(op, float_of(left), float_of(right));
+          return staging->binary(op, unboxed(left), unboxed(right));
+        }
         return with_derivative(kOperatorNames[static_cast<int>(op)], {left, right}, body(op, left, right));
       });
     }

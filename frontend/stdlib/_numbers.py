@@ -127,10 +127,3 @@ def frexp(x: float) -> tuple[float, int]:
     exponent = math.floor(math.log2(abs(x))) + 1
     exponent -= abs(_scaled(x, -exponent)) < 0.5  # The logarithm may have rounded up to a whole number.
     return _scaled(x, -exponent), exponent
-
-
-def gamma(x: float) -> float:
-    if x <= 0 and (math.isinf(x) or x.is_integer()):
-        raise ValueError("math domain error")
-    size = math.exp(math.lgamma(x))
-    return -size if x < 0 and x // 1 % 2 else size

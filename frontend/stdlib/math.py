@@ -76,9 +76,10 @@ def fsum(iterable: Iterable[float]) -> float:
 
 
 def factorial(n: int) -> int:
-    if _index(n) < 0:
+    n = _index(n)
+    if n < 0:
         raise ValueError("factorial() not defined for negative values")
-    return prod(range(2, _index(n) + 1))
+    return prod(range(2, n + 1)) if _is_constant(n) else _factorial(n)
 
 
 def _counts(n: int, k: int) -> tuple[int, int]:

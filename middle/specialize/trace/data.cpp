@@ -6,6 +6,7 @@
 #include "middle/specialize/trace/environment.h"
 #include "middle/specialize/trace/extents.h"
 #include "middle/specialize/trace/trace.h"
+#include "middle/specialize/trace/wide_int.h"
 
 namespace msc::tracing {
 namespace {
@@ -172,6 +173,7 @@ DataRef apply(Opcode code, std::initializer_list<DataRef> operands, const ir::At
 
 DataRef from_number(const Value& number, DType dtype) {
   if (number.is_object()) {
+    if (const WideInt* wide = WideInt::in(number); wide && dtype == DType::F64) return wide->real;
     return cast(number.is(py::Kind::Unknown) ? number.as<Unknown>()->data : RecordedFloat::of(number).data, dtype);
   }
   return data_of(number.is_float() ? ir::Tensor::of_float(dtype, py::to_float(number))

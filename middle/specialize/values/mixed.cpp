@@ -170,6 +170,7 @@ DataRef ready_scalar_value(const Value& value, DType dtype) {
 
 DataRef scalar_value(const Value& value, DType dtype) {
   const auto* choice = value.as<Choice>();
+  if (is_scalar(value)) return from_number(value, dtype);
   if (!choice) {
     const std::optional<DType> own = scalar_dtype(value);
     return own ? cast(ready_scalar_value(value, *own), dtype) : DataRef();

@@ -4,9 +4,11 @@
 #include <cmath>
 
 #include "frontend/objects/interpreter.h"
+#include "frontend/text/big_int.h"
 #include "middle/ir/walk.h"
 #include "middle/ops/primitive.h"
 #include "middle/specialize/specializer.h"
+#include "middle/specialize/trace/wide_int.h"
 #include "middle/specialize/values/mixed.h"
 #include "support/exact_double.h"
 
@@ -14,6 +16,7 @@ namespace msc::specialize {
 namespace {
 
 using enum Opcode;
+using tracing::WideInt;
 
 Value compute(Opcode code, DType dtype, const Value& x) {
   return to_number(tracing::apply(code, {from_number(x, dtype)}));
@@ -31,7 +34,10 @@ Value select(const Value& condition, const Value& then, const Value& otherwise) 
       Select, {from_number(condition, DType::Bool), from_number(then, dtype), from_number(otherwise, dtype)}));
 }
 
-Value versus_zero(CompareOp op, const Value& x) { return py::compare(op, x, Value::integer(0)); }
+Value versus_zero(CompareOp op, const Value& x) {
+  return py::compare(op, WideInt::in(x) ? converted(x, DType::F64) : x, Value::integer(0));
+}
+
 Value either(const Value& a, const Value& b) { return py::binary(BinaryOp::Or, a, b); }
 Value both(const Value& a, const Value& b) { return py::binary(BinaryOp::And, a, b); }
 Value magnitude(const Value& x) { return compute(Abs, DType::F64, x); }
@@ -65,11 +71,42 @@ Value to_integer(Opcode rounding, const Value& x) {
 Value exact_real(const Value& x) {
   constexpr std::int64_t kScale = INT64_MAX / kExactInDouble + 1;
   if (number_dtype(x) != DType::I64) return x;
+  if (WideInt::in(x)) return converted(x, DType::F64);
   if (!x.is_symbolic()) {
     if (!is_exact_in_double(x.as_int())) py::escape("an int past 53 bits meets a run-time number");
     return x;
   }
   return compute(Mul, DType::F64, compute(MulExact, DType::I64, x, Value::integer(kScale)), Value::real(1.0 / kScale));
+}
+
+Value wide_int(const Value& exact, const Value& real) {
+  tracing::assume(is_finite(real), "OverflowError", "int too large to convert to float");
+  return exact.is_symbolic() ? py::make<WideInt>(from_index(exact), from_number(real, DType::F64)) : exact;
+}
+
+Value integer_product(const Value& x, const Value& y) {
+  Value exact = compute(MulExact, DType::I64, x, y);
+  if (!WideInt::in(x) && !WideInt::in(y)) return exact;
+  return wide_int(exact, compute(Add, DType::F64, compute(Mul, DType::F64, x, y), Value::real(0)));  // Never -0.0.
+}
+
+// For an n that is not negative.
+Value factorial(const Value& n) {
+  constexpr std::int64_t kInts = 21, kFloats = 172;  // The last float is infinite.
+  ir::Tensor ints = ir::Tensor::uninitialized(DType::I64, ir::Extents{kInts});
+  ir::Tensor floats = ir::Tensor::uninitialized(DType::F64, ir::Extents{kFloats});
+  text::BigInt product(1);
+  for (std::int64_t i = 0; i < kFloats; product = product * text::BigInt(++i)) {
+    if (i < kInts) ints.mutable_data<std::int64_t>()[i] = *product.to_int64();
+    floats.mutable_data<double>()[i] = product.to_double();
+  }
+  const auto entry = [&](const ir::Tensor& table) {
+    return to_number(
+        subtensor_at(tracing::data_of(table), compute(Min, DType::I64, n, Value::integer(table.count() - 1))));
+  };
+  const Value overflow =
+      select(py::compare(CompareOp::Lt, n, Value::integer(kInts)), Value::integer(1), Value::integer(kInts));
+  return wide_int(compute(MulExact, DType::I64, entry(ints), overflow), entry(floats));
 }
 
 bool is_power_of_two(const Value& x) {
@@ -210,6 +247,20 @@ constexpr MathFunction kMathFunctions[] = {
     {.code = Lgamma, .may_overflow = true},
 };
 
+Value is_gamma_pole(const Value& x) {
+  return both(py::compare(CompareOp::Eq, compute(Floor, DType::F64, x), x), versus_zero(CompareOp::Le, x));
+}
+
+Value in_range(Value y, const Value& x) {
+  tracing::require(either(is_finite(y), negated(is_finite(x))), "OverflowError", kRangeError);
+  return y;
+}
+
+Value gamma(const Value& x) {
+  tracing::require(negated(is_gamma_pole(x)), "ValueError", kDomainError);
+  return in_range(to_number(tracing::apply(Special, {from_number(x, DType::F64)}, {.ints = {0}, .name = "gamma"})), x);
+}
+
 Value apply_math(const MathFunction& function, const Value& x) {
   const auto forbid = [](const Value& is_outside) {
     tracing::require(negated(is_outside), "ValueError", kDomainError);
@@ -220,14 +271,9 @@ Value apply_math(const MathFunction& function, const Value& x) {
     forbid(py::compare(function.is_open ? CompareOp::Le : CompareOp::Lt, x, Value::real(function.least)));
   if (function.most < kAnywhere)
     forbid(py::compare(function.is_open ? CompareOp::Ge : CompareOp::Gt, x, Value::real(function.most)));
-  if (function.code == Lgamma) {
-    const Value is_whole = py::compare(CompareOp::Eq, compute(Floor, DType::F64, x), x);
-    forbid(both(both(is_whole, is_finite(x)), versus_zero(CompareOp::Le, x)));
-  }
+  if (function.code == Lgamma) forbid(both(is_gamma_pole(x), is_finite(x)));
   Value y = compute(function.code, DType::F64, x);
-  if (function.may_overflow)
-    tracing::require(either(is_finite(y), negated(is_finite(x))), "OverflowError", kRangeError);
-  return y;
+  return function.may_overflow ? in_range(y, x) : y;
 }
 
 Value numeric_of_two(std::string_view function, const Value& x, const Value& y) {
@@ -254,6 +300,8 @@ Value numeric_of_one(std::string_view function, const Value& x) {
   if (function == "bool") return converted(x, DType::Bool);
   if (function == "float") return converted(x, DType::F64);
   if (function == "_detached") return compute(StopGradient, DType::F64, x);
+  if (function == "_factorial") return factorial(x);
+  if (function == "gamma") return gamma(x);
   if (function == "_rint") return compute(Round, DType::F64, x);
   if (function == "not") return compute(Not, DType::Bool, x);
   if (function == "abs" && number_dtype(x) == DType::F64) return magnitude(x);
@@ -289,7 +337,7 @@ Value Specializer::binary(BinaryOp op, const Value& left, const Value& right) {
   switch (op) {
     case BinaryOp::Add: return compute(is_real ? Add : AddExact, dtype, left, right);
     case BinaryOp::Sub: return compute(is_real ? Sub : SubExact, dtype, left, right);
-    case BinaryOp::Mul: return compute(is_real ? Mul : MulExact, dtype, left, right);
+    case BinaryOp::Mul: return is_real ? compute(Mul, dtype, left, right) : integer_product(left, right);
     case BinaryOp::Div: return true_quotient(left, right);
     case BinaryOp::FloorDiv: return floor_quotient(left, right, dtype);
     case BinaryOp::Mod: return compute(Mod, dtype, left, right);

@@ -28,7 +28,7 @@ def check(function, *calls):
         assert outcome(compiled, operands) == outcome(function, *operands.tolist()), call
 
 
-@pytest.mark.parametrize("name", "sqrt exp log log1p sin asin cosh atanh lgamma frexp modf ulp isfinite".split())
+@pytest.mark.parametrize("name", "sqrt exp log log1p sin asin cosh atanh lgamma gamma frexp modf ulp isfinite".split())
 def test_functions_of_one_float(name):
     check(getattr(math, name), 0.25, -2.5, 0.0, -3.0, 800.0, 1e308, 5e-324, 2.0**40 - 2.0**-13, INF, -INF, NAN)
 
@@ -57,6 +57,22 @@ def test_functions_of_ints():
         return counts, n.bit_length(), n.bit_count(), pow(n, k, 13), pow(n, -1, 101), round(n, -1)
 
     check(uses, (12, 8), (25, 3), (45, 15), (-1, 2))
+
+
+def test_a_factorial_may_pass_64_bits_on_its_way_to_a_float():
+    def bessel(x):
+        total, k = 0, 0
+        while abs(term := (-1) ** k / (math.factorial(k) * math.factorial(k)) * (x / 2) ** (2 * k)) > 1e-90:
+            total, k = total + term, k + 1
+        return total
+
+    first_zero = 2.404825557695773
+    assert msc.jit(msc.value_and_grad(bessel), strict=True)(first_zero) == pytest.approx((0, -0.5191474972894669))
+    check(lambda k: 30.0**k / math.factorial(k), 0, 20, 21, 170)
+    exponential = msc.grad(lambda x: sum([x**k / math.factorial(k) for k in (*range(8), 30)]))
+    assert msc.jit(exponential, strict=True)(0.1) == pytest.approx(math.exp(0.1))
+    with pytest.raises(OverflowError, match="64 bits"):
+        msc.jit(lambda k: math.factorial(k[0]), strict=True)(np.array([21]))
 
 
 def test_fsum_is_exact():
