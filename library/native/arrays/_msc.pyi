@@ -98,6 +98,25 @@ def register_numpy(ndarray: type, scalar_class: Callable[[int], type]) -> None:
 
 def scalar_class(dtype: int) -> Any: ...
 
+# NumPy's arrays of strings, records and objects are Python objects, and their dtypes are their own codes. A function on
+# arrays that is given either calls the function of its name in numpy/_stand_ins.py.
+
+def register_composite(cls: _C) -> _C:
+    """A class decorator: though `cls` derives from Array, its instances are plain objects."""
+
+def from_strings(cls: type[_A], strings: Sequence[Any], dtype: int, width: int) -> _A:
+    """A row for each: the uint32 code points of a str, or the uint8 bytes. A width of 0 is that of the longest."""
+
+def to_strings(x: Array) -> list[Any]:
+    """The inverse, for rows along the last axis. The zeros at the end of each are dropped."""
+
+def string_ranks(x: Array) -> Any:
+    """For each such row, how many distinct ones sort before it."""
+
+def has_known_elements(x: Array) -> bool: ...
+def folding(fn: Callable[..., Any], *args: Any) -> Any:
+    """`fn(*args)`, in which whatever has known operands is computed while specializing, however large."""
+
 # Making and reading arrays. `cls` is the class of the result; its `__init__` is not called.
 
 def array(cls: type[_A], data: Any, dtype: int | None = None) -> _A:

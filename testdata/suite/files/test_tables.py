@@ -74,7 +74,7 @@ def test_msc_warns_of_a_table_with_no_numbers():
         assert np.isnan(np.genfromtxt(["1,2", "3,4"])).all()
 
 
-def test_a_file_of_many_batches(tmp_path):
+def test_msc_reads_a_file_of_many_batches(tmp_path):
     rows = [(i, "line\nbreak" if i % 1000 == 0 else "é" * (i // 20_000), i / 4) for i in range(100_000)]
     with open(tmp_path / "t.csv", "w", newline="") as file:
         csv.writer(file).writerows(rows)
