@@ -178,7 +178,7 @@ def bartlett(M: int) -> Any:
 
 
 def i0(x: Any) -> Any:
-    return special.bessel_i0(as_inexact(x))
+    return asarray(special.bessel_i0(as_inexact(x)))
 
 
 def kaiser(M: int, beta: float) -> Any:

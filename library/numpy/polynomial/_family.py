@@ -51,7 +51,7 @@ class Family:
     def _table(function: Terms, count: int, like: Any) -> list[Any]:
         """A column of each term, for the degrees below `count`, in the precision of an array."""
         degrees = np.arange(count, dtype=like.real.dtype).reshape((count,) + (1,) * (like.ndim - 1))
-        return [np.broadcast_to(term, degrees.shape).astype(degrees.dtype) for term in function(degrees)]
+        return [np.full(degrees.shape, term, degrees.dtype) for term in function(degrees)]
 
     def summed(self, c: Any, one: Any, times_x: Callable[[Any], Any]) -> Any:
         """The series applied to `one`, where multiplying by x is any linear map. This is Clenshaw's recurrence."""
@@ -79,7 +79,7 @@ class Family:
         if tensor and c.ndim > 1 and isinstance(x, np.ndarray):
             c = c.reshape(c.shape + (1,) * x.ndim)
         elif c.ndim == 1 and isinstance(x, np.ndarray) and x.ndim > 0:
-            x = x.astype(np.promote_types(x.dtype, c.dtype), copy=False)
+            x = np.asarray(x, np.promote_types(x.dtype, c.dtype))  # A scalar coefficient would not widen it.
         return self.summed(c, 1 + 0 * x, lambda series: series * x)
 
     def _at_points(self, c: Any, *coordinates: Any) -> Any:
@@ -259,7 +259,7 @@ class Family:
     def roots(self, c: Any) -> Any:
         c = trimcoef(c)
         if len(c) < 2:
-            return c[:0]
+            return np.zeros(0, c.dtype)
         return np.sort(np.linalg.eigvals(self.companion(c)[::-1, ::-1]))
 
     def gauss(self, deg: int) -> tuple[Any, Any]:

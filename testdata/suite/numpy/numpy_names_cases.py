@@ -3,7 +3,7 @@
 import numpy as np
 from numpy_probe import after
 
-COVERS = {"np.": np, ".": np.ndarray}
+COVERS = {"np.": np, ".": np.ndarray, "np.emath.": np.emath}
 EXEMPT = {
     "It makes or reads text, bytes or files": """
         repr str format print array2string array_repr array_str base_repr binary_repr format_float_* *printoptions
@@ -14,7 +14,6 @@ EXEMPT = {
     "Compiled code issues no floating-point warnings": "warned within",
     "It reinterprets bytes, or changes an array's flags or shape in place": "view setflags writeable setattr reshaped_with_a_view",
     "It is for tests, and reports values as text": "assert_*",
-    "Its dtype depends on the values": "eig eigvals roots poly real_if_close emath",
     "It is a class of strings, records or other objects": "str_ unicode_ bytes_ string_ object_ character flexible void record",
 }
 

@@ -535,7 +535,7 @@ EXCEPTIONS = [
     ("isconstant is_sequence_*_unknown", "*", "They ask whether they are compiled."),
     ("Tensor.max Tensor.min", "compiled at *: gives *", "As in MindSpore, a positional axis gives indices too, but not in a graph."),
     ("RNN* GRU* LSTM* Transformer* MultiheadAttention multi_dot", "float16*", "Each product rounds its result, as in MindSpore."),
-    ("np.polymul", "compiled at *zeros*: gives *", "A leading zero that has a derivative is not dropped."),
+    ("np.polymul np.polydiv", "compiled at *: gives *", "A leading zero that has a derivative is not dropped."),
     ("LpNorm", "order 2 at *zeros:*", "As in MindSpore, the result is at least `epsilon`."),
     ("svd eig eigvals", "order 2 at * is nan*", "Vectors have no derivatives where values repeat, so order 2 is NaN there."),
     ("minimize line_search", "float16*", "The objective is the program's, and overflows."),
