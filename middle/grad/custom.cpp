@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "middle/grad/emit.h"
+#include "middle/grad/requests.h"
 #include "middle/grad/rule_map.h"
 #include "middle/ir/walk.h"
 #include "middle/renormalize/calls.h"
-#include "middle/renormalize/conform.h"
 
 namespace msc::grad {
 
@@ -156,17 +156,14 @@ Positions floats_among(const Function& f, const Values& values) {
 void transpose_rule(Module& module, Function& f, Op& custom) {
   RuleMap map(module, f, custom, positions_among(f, custom.operands, is_inexact),
               positions_among(f, custom.results, is_inexact));
-  Builder b(f);
-  b.set_location(custom.location);
-  b.open();
-  const Values operands = add_arguments(b, types_of(f, custom.operands));
-  const Values results = add_arguments(b, types_of(f, custom.results));
-  Terms cotangents;
-  for (const ValueId cotangent : add_arguments(b, types_of(f, custom.results))) cotangents.emplace_back(b, cotangent);
-  const Terms gradients = map.transposed(module, b, operands, results, {cotangents})[0];
-  Values yields;
-  for (std::size_t i = 0; i < operands.size(); ++i) yields.push_back(dense(b, gradients[i], operands[i]));
-  custom.regions[1] = b.close(renormalize::conform(b, std::move(yields), types_of(f, operands)));
+  Function& backward = map.backward(module);
+  outline_transformations(module, backward);  // Before inlining can copy them.
+  Region& rule = custom.regions[1];
+  rule.arguments.resize(custom.operands.size() + custom.results.size());
+  for (const ValueId result : custom.results) rule.arguments.push_back(new_argument(f, f.type_of(result)));
+  rule.ops = {new_op(f, Opcode::Call, joined({rule.arguments, map.captured()}), backward.result_types,
+                     {.name = backward.name}, custom.location)};
+  rule.yields = f[rule.ops[0]].results;
   custom.attributes.purpose = Purpose::None;
 }
 

@@ -79,6 +79,8 @@ class RuleMap::Instance {
         images_(map.is_forward_ ? results : operands),
         captured_(std::move(captured)) {}
 
+  Builder& builder() const { return b_; }
+
   // Given every seed, the images that the map was asked for.
   Values apply(const Terms& seeds) {
     const Function& callee = *map_.function_;
@@ -222,10 +224,32 @@ bool RuleMap::has_complex_values() const {
   return std::ranges::any_of(op_.operands, is_complex_value) || std::ranges::any_of(op_.results, is_complex_value);
 }
 
-std::vector<Terms> RuleMap::transposed(const Module& module, Builder& builder, const Values& operands,
-                                       const Values& results, const std::vector<Terms>& directions) {
-  Instance instance(*this, builder, operands, results, captured_);
-  Terms point((is_forward_ ? operands : results).size());
+std::vector<Terms> RuleMap::tangents(const Module& module, Builder& builder,
+                                     const std::vector<Terms>& directions) const {
+  return transposed(module, {*this, builder, op_.operands, op_.results, captured_}, directions);
+}
+
+Function& RuleMap::backward(Module& module) const {
+  Function& function = add_function(module, function_->name);
+  Builder b(function);
+  b.set_location(op_.location);
+  const Values operands = add_parameters(b, types_of(owner_, op_.operands));
+  const Values results = add_parameters(b, types_of(owner_, op_.results));
+  Terms cotangents;
+  for (const ValueId cotangent : add_parameters(b, types_of(owner_, op_.results)))
+    cotangents.emplace_back(b, cotangent);
+  const Values captured = add_parameters(b, types_of(owner_, captured_));
+  const Terms gradients = transposed(module, {*this, b, operands, results, captured}, {cotangents})[0];
+  Values yields;
+  for (std::size_t i = 0; i < operands.size(); ++i) yields.push_back(dense(b, gradients[i], operands[i]));
+  finish_as(b, std::move(yields), types_of(owner_, op_.operands));
+  return function;
+}
+
+std::vector<Terms> RuleMap::transposed(const Module& module, Instance instance,
+                                       const std::vector<Terms>& directions) const {
+  Builder& builder = instance.builder();
+  Terms point((is_forward_ ? op_.operands : op_.results).size());
   const std::size_t seed_count = point.size();
   if (linearity_ != Linearity::Linear) {
     if (has_complex_values()) {

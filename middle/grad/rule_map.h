@@ -21,10 +21,13 @@ class RuleMap {
 
   const ir::Values& captured() const { return captured_; }
 
-  // B's transpose, which is the mode that the rule was not written for, at these operands and results. Each direction
-  // has a term for each image, and gets one for each seed. The code raises if B is not linear.
-  std::vector<Terms> transposed(const ir::Module& module, ir::Builder& builder, const ir::Values& operands,
-                                const ir::Values& results, const std::vector<Terms>& directions);
+  // These two are B's transpose, which serves the mode that the rule was not written for. It raises if B is not linear.
+  // For a backward rule it is appended to the owner. Each direction has a tangent for each operand, and gets one for
+  // each result.
+  std::vector<Terms> tangents(const ir::Module& module, ir::Builder& builder,
+                              const std::vector<Terms>& directions) const;
+  // For a tangent rule it is a function of the operands, the results, their cotangents and the captures.
+  ir::Function& backward(ir::Module& module) const;
 
   // A `bprop` that iterates until its residual is small takes no step for a cotangent of 0, and so has the derivative 0
   // there. If B is linear, any other point serves as well, so the derivative by dy is taken at a probe p:
@@ -37,6 +40,8 @@ class RuleMap {
   class Instance;
 
   bool has_complex_values() const;
+  std::vector<Terms> transposed(const ir::Module& module, Instance instance,
+                                const std::vector<Terms>& directions) const;
 
   const ir::Function& owner_;
   const ir::Op& op_;

@@ -246,8 +246,8 @@ class Propagator {
     if (op.attributes.purpose == Purpose::Tangent) {
       for (const Terms& direction : directions) tangents.push_back(apply_rule(copy, direction));
     } else {
-      tangents = RuleMap(expansion_.module, b_.function(), copy, inputs, outputs)
-                     .transposed(expansion_.module, b_, copy.operands, copy.results, directions);
+      tangents =
+          RuleMap(expansion_.module, b_.function(), copy, inputs, outputs).tangents(expansion_.module, b_, directions);
     }
     for (std::size_t d = 0; d < tangents.size(); ++d)
       for (const std::size_t j : outputs)

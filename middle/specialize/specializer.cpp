@@ -14,6 +14,7 @@ bool same_contents(const Contents& a, const Contents& b) {
 
 Specializer::Specializer(const Value& call, Policy& policy, Inputs::Options options)
     : policy(policy), inputs(trace, call, options), call_(call), options_(options) {
+  if (policy.tracks_identities == true) aliases.identities.emplace(journal);
   trace.has_exact_views = policy.exact_views;
   trace.require_exact_views = [this] {
     if (!std::exchange(this->policy.exact_views, true)) throw Restart{};

@@ -42,9 +42,10 @@ struct Speculations {
 struct Policy {
   Speculations allowed{true, true, true, true, true, true};
   Speculations taken{};
-  bool stacks_tuples = false;  // Tuples may have a run-time length. Set when a fixed point needs that.
-  bool polls = false;          // Loops test for Ctrl-C themselves. See control/interrupts.cpp.
-  bool exact_views = false;    // See Trace::has_exact_views.
+  bool stacks_tuples = false;             // Tuples may have a run-time length. Set when a fixed point needs that.
+  bool polls = false;                     // Loops test for Ctrl-C themselves. See control/interrupts.cpp.
+  bool exact_views = false;               // See Trace::has_exact_views.
+  std::optional<bool> tracks_identities;  // See heap/identities.h. It is tried once, where it is needed.
   bool guards_errors = false;  // Every error is an exit that carries what was written, as if a `finally` waited.
   std::unordered_set<const py::Code*> outlined;  // Functions whose recursion inlining cannot end.
   NoMergeSets no_merge;
@@ -116,6 +117,8 @@ class Specializer final : public py::Staging {
   std::size_t op_count() const { return trace.function.ops.size() - discarded_ops_; }
   std::size_t splits() const { return splits_; }
   void check_size() const;  // Escapes if the IR has grown too large.
+  // For a copy whose identity cannot be followed: restarts without them, if they are tracked.
+  void give_up_identities();
   // For a fixed point that is not reached: restarts if the policy can still be widened, and otherwise escapes.
   [[noreturn]] void fail_to_settle(std::string reason);
   // Appends a Raise of the exception. `is_sure` is false in a region that may not run, though no condition guards it.
@@ -155,9 +158,11 @@ class Specializer final : public py::Staging {
   std::uint32_t trip_epoch = 0;              // Of the innermost of them, or of the outlined function.
   std::optional<std::int64_t> rolled_trips;  // Of the innermost, if they are known.
   std::unordered_set<const void*> unrollable_loops;
+  std::int64_t trips_run = 0;  // By the evaluator, in all loops. They take time, though they may leave no IR.
   // Classes of which a loop may alias more than Aliases has linked. A write to one restarts, to link them all.
   std::set<AliasClass> untraced;
-  bool stores_shared_items = false;  // Some run-time list holds a copy of an object that has other holders.
+  std::unordered_set<const Object*> read_items;  // What has come out of a run-time list.
+  bool stores_shared_items = false;              // Some run-time list holds a copy of an object that has other holders.
 
  private:
   struct ActiveCall {
@@ -165,6 +170,7 @@ class Specializer final : public py::Staging {
     std::size_t fingerprint;
     std::size_t conditions;  // How many run-time conditions surround it.
     std::size_t first_op;
+    std::int64_t number;  // Among all the calls that the evaluator has run.
     int isolation_depth;
   };
   struct Outline;
@@ -203,6 +209,7 @@ class Specializer final : public py::Staging {
   std::unordered_set<const Object*> copied_views_;
   Effects effects_;
   std::size_t discarded_ops_ = 0;
+  std::int64_t calls_run_ = 0;
   std::unordered_set<ValueId> choice_tags_;
   std::size_t splits_ = 0;  // The Ifs on those whose arms do different work.
   std::size_t host_depth_ = py::current_places().size();

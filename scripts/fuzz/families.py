@@ -604,7 +604,9 @@ VIEWS = Family(
     header=["import numpy as np"],
     rules={
         "new_row": ["(np.arange(4.0) * $real)", "np.array([0.9, $real, 0.1, $real])"],
-        "new_grid": ["(np.arange(16.0).reshape(4, 4) * 0.07)", "np.zeros((4, 4))"],
+        "new_grid": [
+            "(np.arange(16.0).reshape(4, 4) * 0.07)", "np.zeros((4, 4))", "np.ones((4, 4), order='F')", "np.eye(8)[::2, 1:5]",
+        ],
         "row": _each("""
             $grid[$digit]
             $grid[$int % 4]
@@ -647,6 +649,7 @@ DERIVATIVES = Family(
     rules={
         "derivative": _each("""
             ms.grad(derived#)($tensor * 0.9)
+            ms.grad(derived#)(($tensor * 0.9)[::-1])
             ms.jvp(derived#, $tensor * 0.9, $tensor * 0.9)[$bit]
             ms.vjp(derived#, $tensor * 0.9)[1]($tensor * 0.9)[0]
             ms.jacfwd(derived#)($tensor * 0.9)[$bit]

@@ -33,6 +33,9 @@ class Key {
       mix(nullptr);
       add(method->function());
       add(method->self());
+      // A linear map is a native that is bound to a tuple, which starts with its code.
+      const auto* state = method->self().as<py::Tuple>();
+      if (state && !state->peek().empty() && state->peek()[0].is(Kind::Other)) mix(state->peek()[0].object());
     } else if (value.is(Kind::Native)) {
       mix(value.object());
     } else if (value.is(Kind::Instance)) {
@@ -68,7 +71,6 @@ std::shared_ptr<FunctionCache> cache_of(const Value& function, const CallOptions
   Key key;
   key.add(function);
   key.mix(options.dialect);
-  key.mix(options.variant);
   std::size_t hash = key.hash;
   for (const std::vector<std::int64_t>& axes : options.signature) {
     hash = hash_combine(hash, axes.size());

@@ -13,7 +13,6 @@ namespace msc::specialize {
 struct CallOptions {
   const tracing::Dialect* dialect = nullptr;
   Signature signature;
-  const void* variant = nullptr;  // Keeps apart the caches of a native that serves many functions.
 };
 
 // Only in host code. The options are part of the cache's key.

@@ -17,6 +17,7 @@ namespace msc::specialize {
 namespace {
 
 constexpr std::size_t kMostInlinedOps = 5000;
+constexpr std::int64_t kMostInlinedCalls = 20'000;  // Even those that leave no IR.
 constexpr std::size_t kDeepestInlined = 400;
 constexpr std::size_t kDeepestConditional = 64;
 constexpr std::size_t kDeepestWithoutOutline = 200;
@@ -130,7 +131,8 @@ Value Specializer::call(py::Function& function, py::Frame& frame) {
   if (code.source->is_library || code.is_generator) return inline_call(frame);
   if (calls_.empty() && entry_name_ == "main") entry_name_ = code.name->text();
   check_size();
-  const ActiveCall call{&code, Fingerprint(frame.contents().fields).hash, conditions(), op_count(), isolation_depth_};
+  const ActiveCall call{
+      &code, Fingerprint(frame.contents().fields).hash, conditions(), op_count(), ++calls_run_, isolation_depth_};
   const bool is_outlined =
       policy.allowed.outline && (policy.outlined.contains(&code) || has_flag(function, "no_inline"_name));
   if (!policy.allowed.outline || !policy.outlined.contains(&code)) notice_recursion(call);
@@ -159,7 +161,8 @@ void Specializer::notice_recursion(const ActiveCall& call) {
     if (outer.code != call.code) continue;
     const bool is_conditional = outer.conditions < call.conditions;
     const bool is_large = outer.isolation_depth == call.isolation_depth &&
-                          (call.first_op - outer.first_op > kMostInlinedOps || ++nested > kDeepestInlined);
+                          (call.first_op - outer.first_op > kMostInlinedOps ||
+                           call.number - outer.number > kMostInlinedCalls || ++nested > kDeepestInlined);
     conditional += is_conditional ? 1 : 0;
     is_unbounded = is_unbounded || (outer.fingerprint == call.fingerprint && (is_conditional || is_large));
   }
@@ -173,6 +176,7 @@ void Specializer::notice_recursion(const ActiveCall& call) {
 }
 
 Value Specializer::call_outlined(py::Frame& frame, std::size_t fingerprint) {
+  give_up_identities();
   policy.taken.outline = true;
   const auto arguments = [&] { return py::make_tuple(frame.contents().fields); };
   for (Outline* outline : outlines_) {

@@ -80,6 +80,7 @@ Value Specializer::pick(const Value& position, std::span<const Value> items) {
     const auto arm = [&](std::size_t each) { return Exits::only(Flow::Next, items[each]); };
     return fork(trace.value_of(*from_index(position)), items.size(), arm).value;
   }
+  give_up_identities();
   std::vector<DataRef> stacked;
   for (const Value& item : items) stacked.push_back(as_tensor(item)->read());
   const Ref<Array> picked = make_like(*as_tensor(items[0]), subtensor_at(stack_tensors(stacked), position));

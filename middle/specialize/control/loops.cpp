@@ -15,7 +15,7 @@
 #include "middle/ops/clone.h"
 #include "middle/specialize/control/slots.h"
 #include "middle/specialize/control/trip_count.h"
-#include "middle/specialize/specializer.h"
+#include "middle/specialize/transform/scope.h"
 
 namespace msc::specialize {
 namespace {
@@ -23,8 +23,9 @@ namespace {
 // A loop of known length is unrolled if it has few trips, or if all of them make few operations.
 constexpr std::int64_t kFewTrips = 8;
 constexpr std::int64_t kFewOps = 256;
-constexpr std::int64_t kManyOps = 4000;      // Even a few trips are rolled past this.
-constexpr std::int64_t kManyTrips = 20'000;  // Even trips that leave no IR are rolled past this.
+constexpr std::int64_t kManyOps = 4000;         // Even a few trips are rolled past this, as a model's layers might be.
+constexpr std::int64_t kManyOpsInANest = 1000;  // In plain code, where short loops nest deeply.
+constexpr std::int64_t kManyTrips = 20'000;  // Even trips that leave no IR are rolled past this, nested ones counted.
 constexpr std::int64_t kEndless = std::int64_t{1} << 40;
 constexpr std::int64_t kShortLoop = 64;  // Cheap enough to unroll whenever rolling has a price.
 constexpr std::size_t kMostUnrolledOps = 100'000;
@@ -41,6 +42,13 @@ struct Trip {
 
 bool is_number(const Pattern::Node& node) { return node.kind == Pattern::Node::Kind::Number || node.value.is_number(); }
 
+// Counting writes to the heap, which a lane or a custom rule should not.
+bool may_count_trips() {
+  return std::ranges::none_of(TransformScope::open(), [](TransformScope::Kind kind) {
+    return kind == TransformScope::Kind::Map || kind == TransformScope::Kind::Custom;
+  });
+}
+
 class LoopStager {
  public:
   LoopStager(Specializer& specializer, const py::Loop& loop) : specializer_(specializer), loop_(loop) {}
@@ -50,7 +58,8 @@ class LoopStager {
     const bool has_count = remaining.is_int() && remaining.as_int() < kEndless;
     count_ = has_count ? std::optional(remaining.as_int()) : std::nullopt;
     const bool is_short = count_ && *count_ <= kShortLoop;
-    if (!loop_.can_roll || (count_ && *count_ <= 2) || (is_short && specializer_.unrollable_loops.contains(loop_.site)))
+    if (!loop_.can_roll || (count_ && *count_ <= (tracing::in_plain_dialect() ? 1 : 2)) ||
+        (is_short && specializer_.unrollable_loops.contains(loop_.site)))
       return unroll();
 
     const Savepoint start = specializer_.savepoint();
@@ -78,6 +87,7 @@ class LoopStager {
   // and do not nest.
   Exits next_trip(Exits exits, bool stops_at_unknown_test) {
     specializer_.check_size();
+    ++specializer_.trips_run;
     return specializer_.converge([&] {
       specializer_.resume(std::move(exits), Flow::Continue);
       const Value condition = loop_.test();
@@ -120,8 +130,10 @@ class LoopStager {
     if (trips == 0 || !specializer_.policy.allowed.roll || (count_ && trips >= *count_)) return false;
     const auto ops = static_cast<std::int64_t>(specializer_.op_count() - start.op_count);
     const std::int64_t length = count_.value_or(trips);
-    if (length > kManyTrips && (ops > 0 || trips > kShortLoop)) return true;
-    return ops * length / trips > (length > kFewTrips ? kFewOps : count_ ? kManyOps : INT64_MAX);
+    const std::int64_t nested_trips = ops == 0 || length > kFewTrips ? specializer_.trips_run - trips_before_ : trips;
+    if (length * (nested_trips / trips) > kManyTrips && (ops > 0 || nested_trips > kShortLoop)) return true;
+    const std::int64_t many_ops = tracing::in_plain_dialect() ? kManyOpsInANest : kManyOps;
+    return ops * length / trips > (length > kFewTrips ? kFewOps : count_ ? many_ops : INT64_MAX);
   }
 
   // Rolling escapes if the body needs a value that it has made unknown, such as the index of a tuple of layers.
@@ -210,6 +222,11 @@ class LoopStager {
 
     const Journal::Mark at_head = journal_.mark();
     const Aliases::Time trip_start = specializer_.aliases.now();
+    std::optional<Identities::Trip> counted;
+    if (std::optional<Identities>& identities = specializer_.aliases.identities) {
+      if (!may_count_trips()) specializer_.give_up_identities();
+      counted.emplace(*identities, at_head.epoch);
+    }
     Trip trip = run_trip();
     seems_endless_ = trip.exits.is_only(Flow::Continue);
     const HeapDelta written = combine(head.heap, journal_.written_since(at_head));
@@ -351,6 +368,7 @@ class LoopStager {
   Journal& journal_ = specializer_.journal;
   ir::Builder& builder_ = specializer_.trace.builder;
   const ir::Function& function_ = specializer_.trace.function;
+  const std::int64_t trips_before_ = specializer_.trips_run;
   std::optional<std::int64_t> count_;  // Of the trips, if no exit cuts them short.
   std::optional<Slots> slots_;
   int structure_changes_ = 0;

@@ -151,6 +151,7 @@ class Slots::Gathering {
       type = type ? ir::join(type, own) : own;
     }
     if (sources.empty()) return;
+    if (Identities::covers(*sources[0])) Specializer::current().give_up_identities();
     holder.slot = next_slot(*sources[0], type);
 
     std::vector<Value> after;

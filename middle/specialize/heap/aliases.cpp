@@ -87,10 +87,16 @@ bool Aliases::may_be_one(const Object& a, const Object& b) const {
   return std::ranges::any_of(of_a, [&](const Object* origin) { return of_b.contains(origin); });
 }
 
+bool Aliases::may_be_item(const Object& object) const {
+  return is_frozen(object) || std::ranges::any_of(nodes_, [&](const Node& node) {
+           return node.frozen != kNever && may_be_one(object, *node.object);
+         });
+}
+
 const Object* Aliases::find_shared(std::span<const Object* const> objects) const {
   std::unordered_map<const Object*, const Object*> heirs;
   for (const Object* object : objects) {
-    if (!is_tracked(*object)) continue;
+    if (!is_tracked(*object) || (identities && Identities::covers(*object))) continue;
     std::set<const Object*> origins;
     add_origins(*object, 0, origins);
     // To keep a loop's or a recursion's tensors apart would cost a branch on each trip.

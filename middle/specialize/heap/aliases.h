@@ -13,7 +13,7 @@
 #include <optional>
 #include <set>
 
-#include "middle/specialize/heap/journal.h"
+#include "middle/specialize/heap/identities.h"
 
 namespace msc::specialize {
 
@@ -70,10 +70,14 @@ class Aliases {
   bool is_frozen(const Object& object) const {
     return is_tracked(object) && nodes_[index_.at(&object)].frozen != kNever;
   }
+  // Whether it may be something that has gone into a run-time list, or come out of one.
+  bool may_be_item(const Object& object) const;
   // What would stop the joins from copying this object, or any that is linked to it.
   NoMergeSets refinement_for(const Object& tracked) const;
 
   std::optional<Conflict> find_conflict() const;
+
+  std::optional<Identities> identities;  // Where it has a value, it tells the host which copies of arrays are one.
 
  private:
   static constexpr Time kNever = ~Time{0};

@@ -113,6 +113,9 @@ class Joiner {
     PerState<Value> values;
     for (const State& state : states_) values.emplace_back(state.value);
     pattern_.value = join(values);
+    if (options_.for_host && context_.aliases.identities)
+      for (const Ref<Object>& host : context_.aliases.identities->hosts())
+        pattern_.hosts.push_back(add({Node::Kind::Exact, host}));
     // A list that was stacked after one of its items had been copied has frozen that item.
     for (const StateIndex& index : indices_) {
       for (const auto& [object, node] : index.copied_by)
@@ -195,6 +198,8 @@ class Joiner {
     for (const PerState<Value>& alternative : alternatives) {
       if (const Value& each = first_of(alternative); each.is(Kind::Cell) || each.is(Kind::Frame))
         py::escape("which variable a closure shares depends on a run-time condition");
+      // The tag may pick another alternative, so nothing else may take its extents from this one.
+      const ScopedValue own_extents(extents_, extents_);
       node.children.push_back(join(alternative));
     }
     return add(std::move(node));
@@ -450,6 +455,7 @@ class Joiner {
       keeps_class = keeps_class && is_fresh(*objects[state]) && contents[state]->cls == first_of(contents).cls;
       note_copy(state, *objects[state], index);
     }
+    if (context_.aliases.identities && Identities::covers(model)) join_identities(index, objects);
     if (model.kind() != Kind::Array || keeps_class || first_of(contents).fields.size() > 1) {
       join_contents(index, model, contents);
       return index;
@@ -461,6 +467,16 @@ class Joiner {
     pattern_.nodes[index].cls = plain_class(model.cls());
     pattern_.nodes[index].children = {child};
     return index;
+  }
+
+  void join_identities(int index, std::span<Object* const> arrays) {
+    for (std::size_t part = 0; part < std::tuple_size_v<Identity>; ++part) {
+      PerState<Value> numbers(arrays.size());
+      for (std::size_t state = 0; state < arrays.size(); ++state)
+        if (arrays[state]) numbers[state] = context_.aliases.identities->of(*arrays[state])[part];
+      const int child = join(numbers);
+      pattern_.nodes[index].identity.push_back(child);
+    }
   }
 
   void stand_for(int node, Object& object) {

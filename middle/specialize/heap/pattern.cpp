@@ -1,5 +1,7 @@
 #include "middle/specialize/heap/pattern.h"
 
+#include <map>
+
 #include "middle/specialize/values/lists.h"
 #include "middle/specialize/values/mixed.h"
 
@@ -34,11 +36,15 @@ class Assembler {
     return contents;
   }
 
+ protected:
+  Identity identity_of(const Node& node) { return {build(node.identity[0]), build(node.identity[1])}; }
+
+  const Pattern& pattern_;
+
  private:
   virtual Value build_other(const Node& node) = 0;  // One that is not an Object.
   virtual Value finish(const Node& node, Object& object) = 0;
 
-  const Pattern& pattern_;
   std::vector<Value> built_;
 };
 
@@ -76,6 +82,7 @@ class StagedAssembler final : public Assembler {
   Value finish(const Node& node, Object& object) override {
     for (const Ref<Object>& source : node.sources)
       context_.aliases.link(object, *source, context_.site, context_.in_cycle);
+    if (!node.identity.empty()) context_.aliases.identities->set(object, identity_of(node));
     if (context_.mutables && object.is_mutable()) context_.mutables->emplace_back(&object);
     return &object;
   }
@@ -91,7 +98,8 @@ class HostAssembler final : public Assembler {
 
   Contents contents_of(const Node& node) override {
     Contents contents = Assembler::contents_of(node);
-    if (is_run_time_list(contents)) unstack_list(contents);
+    if (is_run_time_list(contents))
+      unstack_list(contents, [&](Object& array, const Identity& identity) { return only_one(array, identity); });
     return contents;
   }
 
@@ -103,18 +111,30 @@ class HostAssembler final : public Assembler {
     return node.kind == Node::Kind::Number ? to_number(data) : Value(data);
   }
 
-  Value finish(const Node& /*node*/, Object& object) override {
+  // The caller's array, or else the first that was made for this identity.
+  Value only_one(Object& array, const Identity& identity) {
+    const std::int64_t serial = identity[0].as_int();
+    if (serial < 0 && -serial <= std::ssize(pattern_.hosts)) return build(pattern_.hosts[-serial - 1]);
+    return arrays_.try_emplace({serial, identity[1].as_int()}, &array).first->second;
+  }
+
+  Value finish(const Node& node, Object& object) override {
+    if (!node.identity.empty()) return only_one(object, identity_of(node));
+    // The library's stand-in for a value that only the run could make, such as a string that it picks from an array.
+    if (object.kind() == Kind::Instance && object.cls()->in_library)
+      if (Value made = py::call_special(&object, "_after_run"_name); made.is_bound()) return made;
     if (object.kind() == Kind::List && object.cls() == py::types.tuple) return py::make_tuple(object.contents().fields);
     return object.kind() == Kind::Deferred ? perform_call(static_cast<Deferred&>(object).field(0)) : &object;
   }
 
   std::span<const ir::Tensor> leaves_;
   std::span<Object* const> registers_;
+  std::map<std::pair<std::int64_t, std::int64_t>, Value> arrays_;
 };
 
 bool same_node(const Node& a, const Node& b) {
   return a.kind == b.kind && a.leaf == b.leaf && a.cls == b.cls && a.layout == b.layout && a.children == b.children &&
-         a.attributes == b.attributes && a.common == b.common &&
+         a.attributes == b.attributes && a.common == b.common && a.identity == b.identity &&
          (a.kind != Node::Kind::Exact || same_atom(a.value, b.value));
 }
 

@@ -31,6 +31,7 @@ struct Pattern {
     const void* layout = nullptr;
     std::vector<int> children;  // Fields or alternatives.
     int attributes = kNone;
+    std::vector<int> identity;         // Of an array, where that is tracked.
     int common = kNone;                // Of a Choice: the position of an alternative whose value is Choice::common.
     std::vector<Ref<Object>> sources;  // The mutable objects of which an Object is a copy.
   };
@@ -70,6 +71,7 @@ struct Pattern {
   std::vector<Node> nodes;
   std::vector<Leaf> leaves;
   std::vector<Root> roots;
+  std::vector<int> hosts;  // The nodes of Identities::hosts.
   int value = kNone;
 };
 

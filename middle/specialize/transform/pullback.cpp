@@ -4,6 +4,7 @@
 #include "middle/ir/walk.h"
 #include "middle/ops/clone.h"
 #include "middle/ops/silence.h"
+#include "middle/renormalize/conform.h"
 #include "middle/specialize/cache/cache.h"
 #include "middle/specialize/transform/seeds.h"
 #include "middle/specialize/transform/transforms.h"
@@ -59,6 +60,9 @@ ir::Region replayed(const Value& state, const ir::Values& operands) {
   ir::Values arguments = add_arguments(builder, types_of(trace.function, operands));
   assume_same_shapes(arguments, operands);
   extend(arguments, captures);
+  // The caller's specialization may have left extents to run time that this one fixed.
+  arguments =
+      renormalize::conform(builder, std::move(arguments), types_of(saved.function, saved.function.body.arguments));
   return builder.close(ir::Cloner(saved.function, builder).splice(saved.function.body, arguments));
 }
 
@@ -100,7 +104,7 @@ Value call_map(const py::Args& args) {
   const SavedFunction& saved = saved_in(args[0]);
   if (tracing::is_tracing() || saved.is_recorded) return kMap(args);
   static const auto& body = *new Value(py::make<py::Native>("linear_map"_name, kMap));
-  return call_compiled(body, args, {.variant = &saved});
+  return call_compiled(py::make<py::Method>(body, args[0]), args.rest(), {});
 }
 
 template <LinearMap kMap>

@@ -43,6 +43,30 @@ Value make_either(std::vector<Value> fields) {
   return copy_with(*py::make<py::Tuple>(), {either_class(), nullptr, std::move(fields)});
 }
 
+// A record of an array and the numbers of its Identity.
+py::Class* identified_class() {
+  static py::Class* const cls = py::Class::create("Identified"_name);
+  return cls;
+}
+
+bool is_identified(const Value& tree) { return tree.is_object() && tree.object()->cls() == identified_class(); }
+
+Element with_identity(const Object& array, Element own) {
+  Specializer& specializer = Specializer::current();
+  if (!specializer.aliases.identities || !is_numpy_class(own.cls) || own.shape.empty()) return own;
+  if (!Identities::covers(array)) specializer.give_up_identities();
+  const Element number{Element::Kind::Number, py::types.integer};
+  return {.kind = Element::Kind::Record,
+          .cls = identified_class(),
+          .parts = {std::move(own), number, number},
+          .blank = py::make<py::Tuple>()};
+}
+
+Contents identified(Object& array) {
+  const auto [serial, trip] = Specializer::current().aliases.identities->of(array);
+  return {identified_class(), nullptr, {&array, serial, trip}};
+}
+
 bool holds_scalars(const Element& element) {
   using enum Element::Kind;
   return (element.kind == Number || element.kind == Either || element.kind == Array) && element.shape.empty();
@@ -125,7 +149,7 @@ std::optional<Element> describe(const Value& value, const Reader& read, int dept
   if ((!is_record && !value.is(Kind::Array)) || depth > kDeepest) return std::nullopt;
   if (value.is(Kind::Array)) {
     const Ref<tracing::Array> array = array_in(*value.object(), read);
-    return Element{Array, plain_class(array->cls()), array->dtype(), shape_of(*array)};
+    return with_identity(*value.object(), {Array, plain_class(array->cls()), array->dtype(), shape_of(*array)});
   }
   const Contents contents = read(*value.object());
   if (is_run_time_list(contents)) return std::nullopt;
@@ -145,7 +169,8 @@ std::optional<Element> describe(const Value& value, const Reader& read, int dept
 
 Value record_tree(const Element& element, std::span<const Value> items, const Reader& read) {
   std::vector<Contents> contents;
-  for (const Value& item : items) contents.push_back(read(*item.object()));
+  for (const Value& item : items)
+    contents.push_back(item.is(Kind::Array) ? identified(*item.object()) : read(*item.object()));
   std::vector<Value> parts;
   for (const Element& part : element.parts) {
     if (is_key(*element.blank, parts.size())) parts.push_back(element.options[parts.size() / 2]);
@@ -259,7 +284,7 @@ Value option_at(std::span<const Value> options, const DataRef& position, DataRef
   return py::make<Choice>(Trace::id_of(*position), std::vector(options.begin(), options.end()), std::move(common));
 }
 
-Value read_item(const Value& tree, const Value& index) {
+Value read_item(const Value& tree, const Value& index, Adopt adopt) {
   if (const Column* column = as_column(tree)) {
     const DataRef item = subtensor_at(column->data(), index);
     if (column->options()) return option_at(column->options()->peek(), item);
@@ -268,7 +293,8 @@ Value read_item(const Value& tree, const Value& index) {
   }
   Contents contents = tree.object()->contents();
   for (std::size_t field = 0; field < contents.fields.size(); ++field)
-    if (!is_key(*tree.object(), field)) contents.fields[field] = read_item(contents.fields[field], index);
+    if (!is_key(*tree.object(), field)) contents.fields[field] = read_item(contents.fields[field], index, adopt);
+  if (is_identified(tree)) return adopt(*contents.fields[0].object(), {contents.fields[1], contents.fields[2]});
   if (contents.cls == deferred_class())
     return py::staging ? Value(py::make<Deferred>(contents.fields[0])) : perform_call(contents.fields[0]);
   if (!is_either(tree)) return copy_with(*tree.object(), std::move(contents));
@@ -400,9 +426,17 @@ Value map_tree(const Value& tree, const Value& other, FunctionRef<Value(const Co
   return copy_with(*tree.object(), std::move(contents));
 }
 
+Value item_at(const Value& tree, const Value& index, Adopt adopt) { return read_item(tree, index, adopt); }
+
 Value item_at(const Value& tree, const Value& index) {
-  Value item = read_item(tree, index);
-  freeze(item);
+  Value item = read_item(tree, index, [](Object& array, const Identity& identity) -> Value {
+    Specializer::current().aliases.identities->set(array, identity);
+    return &array;
+  });
+  for_each_part(item, [](Object& part) {
+    Specializer::current().aliases.freeze(part);
+    Specializer::current().read_items.insert(&part);
+  });
   return item;
 }
 
@@ -419,6 +453,7 @@ DataRef slice_items(const DataRef& stacked, const Value& start, const Value& cou
 Ref<Column> as_one_column(const Value& tree, const Value& length) {
   if (const Column* column = as_column(tree))
     return column->options() ? nullptr : py::make<Column>(column->cls(), used_part(*column, length));
+  if (is_identified(tree)) return as_one_column(tree.as<py::Tuple>()->peek()[0], length);
   return is_either(tree) ? either_as_one_column(tree.as<py::Tuple>()->peek(), length)
                          : records_as_one_column(tree, length);
 }
@@ -444,12 +479,8 @@ Value list_of_numbers(const DataRef& data) {
 bool has_mutable_items(const Value& tree) {
   if (const Column* column = as_column(tree))
     return column->holds_tensors() && column->data()->rank() > 1 && is_numpy_class(column->cls());
-  if (!tree.is_object() || is_option(tree)) return false;
+  if (!tree.is_object() || is_option(tree) || is_identified(tree)) return false;
   return tree.object()->is_mutable() || std::ranges::any_of(tree.object()->contents().fields, has_mutable_items);
-}
-
-void freeze(const Value& item) {
-  for_each_part(item, [](Object& part) { Specializer::current().aliases.freeze(part); });
 }
 
 void freeze_stored(const Value& item, std::uint32_t epoch) {

@@ -6,7 +6,7 @@
 
 #include <functional>
 
-#include "middle/specialize/values/values.h"
+#include "middle/specialize/heap/identities.h"
 
 namespace msc::specialize {
 
@@ -70,8 +70,10 @@ Value map_tree(const Value& tree, const Value& other, FunctionRef<Value(const Co
 void for_each_column(const Value& tree, FunctionRef<void(const Column&)> visit);
 // The elements as a run-time list of Python's numbers, or of such lists.
 Value list_of_numbers(const DataRef& data);
-// For an index that is in range.
-Value item_at(const Value& tree, const Value& index);
+// For an index that is in range. `adopt` gives what to use for an array that was stored with its identity.
+using Adopt = FunctionRef<Value(Object& array, const Identity& identity)>;
+Value item_at(const Value& tree, const Value& index, Adopt adopt);
+Value item_at(const Value& tree, const Value& index);  // While specializing.
 
 // The first `length` items of a tree of numbers, tensors or sequences of them, as one tensor would hold them. Null for
 // another tree.
@@ -82,9 +84,8 @@ inline DataRef used_part(const Column& column, const Value& length) {
 }
 bool has_mutable_items(const Value& tree);
 
-// An item shares nothing with the tree that it went into or came out of, so a write to it would be lost.
-void freeze(const Value& item);
-// The same for an item on its way into a tree, which is noted if the program may hold it elsewhere too.
+// An item shares nothing with the tree that it goes into or comes out of, so a write to it would be lost. This freezes
+// one on its way in, and notes it if the program may hold it elsewhere too.
 void freeze_stored(const Value& item, std::uint32_t epoch);
 
 }  // namespace msc::specialize

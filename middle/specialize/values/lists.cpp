@@ -216,13 +216,13 @@ void stack_list(Contents& list, const Element& element, const Reader& read) {
           {Value::integer(std::ssize(list.fields)), tree_of(element, list.fields, read)}};
 }
 
-void unstack_list(Contents& list) {
+void unstack_list(Contents& list, Adopt adopt) {
   std::vector<Value> items;
   for (std::int64_t index = 0; index < list.fields[0].as_int(); ++index) {
-    const Value& item = items.emplace_back(item_at(list.fields[1], Value::integer(index)));
+    const Value& item = items.emplace_back(item_at(list.fields[1], Value::integer(index), adopt));
     if (py::class_of(item) != py::run_time_list) continue;
     Contents row = item.object()->contents();
-    unstack_list(row);
+    unstack_list(row, adopt);
     item.object()->restore(std::move(row));
   }
   list.cls = list.cls == run_time_tuple ? py::types.tuple : py::types.list;

@@ -19,7 +19,7 @@ bool common_element(const Contents& a, const Reader& read_a, const Contents& b, 
 
 // Between the two forms. The first appends IR, and the second needs concrete tensors.
 void stack_list(Contents& list, const Element& element, const Reader& read);
-void unstack_list(Contents& list);
+void unstack_list(Contents& list, Adopt adopt);
 
 // A run-time list as a tuple, which is a plain one if the length is known.
 Value as_tuple(const Value& list);

@@ -60,6 +60,13 @@ def test_arrays_lanes_and_keywords(f, factor, run):
     assert_allclose(msc.hessian(run(lambda x: msc.vmap(f)(x).sum()))(X), np.diag(factor**2 * np.exp(X)))
 
 
+def test_a_rule_is_transposed_beside_code_that_it_resembles():
+    identity = msc.custom_jvp(lambda x: x)
+    identity.defjvps(lambda tangent, *_: tangent)
+    jacobian = msc.jacrev(lambda x: identity(msc.jacfwd(lambda y: np.sin(identity(y)))(x)[0]))(X)
+    assert_allclose(jacobian, np.diag([-np.sin(X[0]), 0, 0]))
+
+
 def test_a_rule_for_each_argument():
     f = msc.custom_jvp(lambda x, y: x * y)
     f.defjvps(None, lambda tangent, out, x, y: 5 * out * tangent)

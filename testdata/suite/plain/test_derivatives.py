@@ -127,6 +127,18 @@ def test_a_pullback_outlives_writes_to_the_primal():
     assert aux == "aux"
 
 
+def test_pullbacks_of_many_sizes_in_one_compiled_function():
+    def squared_often(x):
+        while x.sum() > 0.1:
+            x = x * x
+        return x.sum()
+
+    apply = msc.jit(lambda pull: pull(1.0)[0], strict=True)
+    for size in (2, 3, 4):
+        x = np.full(size, 0.5)
+        assert_allclose(apply(msc.vjp(squared_often, x)[1]), msc.grad(squared_often)(x))
+
+
 @pytest.mark.parametrize("jacobian", [msc.jacobian, msc.jacfwd, msc.jacrev])
 def test_a_jacobian_is_the_outputs_tree_of_the_arguments_trees(jacobian):
     f = jacobian(lambda p, c: (p["a"] * np.outer(c, [1, 2]), p["b"].sum()), (0, 1))

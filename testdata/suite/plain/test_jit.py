@@ -112,3 +112,61 @@ def test_what_an_uncompiled_function_calls_is_compiled():
     inner = msc.jit(lambda x: (_msc.is_known(x), x + 1))
     with pytest.warns(msc.CompileWarning):
         assert msc.jit(lambda x: (time.time(), inner(x)[0])[1])(X) is False
+
+
+def descend(x, least):
+    path, pairs = [x], []
+    while x.sum() > least:
+        if x[0] > 0.3:
+            x = x / 2
+        else:
+            least *= 2
+        path.append(x)
+        pairs.append((len(path), x))
+    return x, path, pairs
+
+
+@pytest.mark.parametrize("least", [0.1, 2.0, 9.0])
+def test_a_list_of_run_time_length_holds_the_arrays_that_went_in(least):
+    def sharing(result):
+        x, path, pairs = result
+        arrays = [X, x, *path, *[array for _, array in pairs]]
+        return [(a.tolist(), [a is b for b in arrays]) for a in arrays]
+
+    assert sharing(msc.jit(descend, strict=True)(X, least)) == sharing(descend(X, least))
+
+
+def test_an_item_of_such_a_list_is_the_array_that_went_in():
+    def middle(x):
+        path = descend(x, 0.1)[1]
+        return path[0], path[len(path) // 2], path[len(path) // 2]
+
+    first, second, third = msc.jit(middle, strict=True)(X)
+    assert first is X and second is third and second is not X
+
+
+def test_an_extent_is_not_taken_from_an_alternative_that_did_not_run():
+    def positives(x):
+        if x[1] < 0:
+            return x[:0]
+        z = x[x > 0] * 1j
+        if x[0] > 0:
+            z = z.imag.copy()
+        return np.sort(z)
+
+    assert_array_equal(msc.jit(lambda x: x[0] * positives(x), strict=True)(np.array([3.0, 1, 2])), [3, 6, 9])
+
+
+def test_long_work_on_known_numbers_is_left_to_compiled_code():
+    def nest():
+        total = 0
+        for i in range(300):
+            for j in range(300):
+                total += i ^ j
+        return total, _msc.is_known(total)
+
+    def fibonacci(n):
+        return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
+
+    assert msc.jit(nest, strict=True)() == (nest()[0], False)
+    assert msc.jit(lambda: (y := fibonacci(25), _msc.is_known(y)), strict=True)() == (75025, False)

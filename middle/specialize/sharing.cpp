@@ -22,15 +22,36 @@ void Specializer::check_published_views(std::span<const Object* const> published
 
 // The host may write to whatever it is handed, and then look at any other name of that.
 void Specializer::check_identities(const Joined& joined) {
+  const auto was_read_from_list = [&](const Object* object) {
+    std::set<const Object*> origins;
+    aliases.add_origins(*object, 0, origins);
+    return has_identity(*object) &&
+           std::ranges::any_of(origins, [&](const Object* each) { return read_items.contains(each); });
+  };
+  if ((joined.copies_items || std::ranges::any_of(joined.published, was_read_from_list)) && !policy.tracks_identities) {
+    policy.tracks_identities = true;
+    throw Restart{};
+  }
   if (!copied_views_.empty()) check_published_views(joined.published);
   std::vector<const Object*> objects = joined.published;
   if (const Object* shared = aliases.find_shared(objects)) learn_from(aliases.refinement_for(*shared));
   std::erase_if(objects, [](const Object* object) { return !has_identity(*object); });
   const Object* shared = aliases.find_shared(objects);
   if (shared) learn_from(aliases.refinement_for(*shared));
-  const auto is_item = [&](const Object* object) { return aliases.is_frozen(*object); };
-  if (shared || (joined.copies_items && (stores_shared_items || std::ranges::any_of(objects, is_item))))
+  const auto is_untracked_copy = [&](const Object* object) {
+    return was_read_from_list(object) && !(aliases.identities && Identities::covers(*object));
+  };
+  const auto is_item = [&](const Object* object) { return aliases.may_be_item(*object); };
+  const auto holders = [&] { return std::ranges::count_if(objects, is_item) + (joined.copies_items ? 1 : 0); };
+  const bool has_copies = joined.copies_items || std::ranges::any_of(objects, is_untracked_copy);
+  if (shared || (has_copies && (stores_shared_items || holders() > 1)))
     py::escape("it hands back an object that may be shared, depending on run-time values");
+}
+
+void Specializer::give_up_identities() {
+  if (!aliases.identities) return;
+  policy.tracks_identities = false;
+  throw Restart{};
 }
 
 void Specializer::check_aliases() {
