@@ -113,7 +113,7 @@ def test_a_label_that_a_loop_chooses():
         return best
 
     assert [jit(tallest)(table_of(50), scale) for scale in (1.0, -1.0, 2.0)] == ["birch", "none", "birch"]
-    assert isinstance(jit(tallest)(table_of(50), 1.0), str)
+    assert type(jit(tallest)(table_of(50), 1.0)) is np.str_
 
 
 def test_writes_reach_the_caller():
