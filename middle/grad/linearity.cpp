@@ -97,7 +97,8 @@ class Classifier {
     if (op.code == Retie) return op.operands[0] == op.operands[1] ? Linearity::Linear : Linearity::Unknown;
     if (!row.is(kLinear)) {
       const bool is_product = row.transpose && std::ranges::count_if(op.operands, operand_varies) == 1;
-      const bool inverts_first = op.code == Solve || op.code == SolveBanded || op.code == Recurrence;
+      const bool inverts_first =
+          op.code == Solve || op.code == SolveBanded || op.code == SparseSolve || op.code == Recurrence;
       const bool is_inverted = op.code == Div         ? operand_varies(op.operands[1])
                                : op.code == Sylvester ? op.operands.size() > 3 || !operand_varies(op.operands[2])
                                                       : inverts_first && operand_varies(op.operands[0]);

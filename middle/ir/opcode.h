@@ -70,11 +70,14 @@ enum class Opcode : std::uint8_t {
   Eig,       // (a) -> [..., 2 + 2n, n]: eigenvalues and vectors, stacked as for Eigh; then their imaginary parts.
   Fft,       // (x) ints={sign of the exponent}: the unscaled transform of [..., n, 2], real and imaginary parts.
   Lu,           // (a) -> [..., m, 2 + n]: the row that each step swaps in, the rows' final order, then L and U in one.
-  SolveBanded,  // (band, b) ints={upper, BandUse}: x with a x = b, where band[upper + i - j, j] is a[i, j].
+  SolveBanded,  // (band, b) ints={BandUse, lower, upper}: x with a x = b, where band[upper + i - j, j] is a[i, j].
   Sylvester,    // (a, b, c): x with a x + x b = c.
   Sqrtm,        // (a) -> [..., 2n, n]: the principal square root, then its imaginary part.
   // Qr, Eigh, Svd, Eig, Lu, Sylvester and Sqrtm may take their operands' imaginary parts as further operands. The
   // rows of the result's imaginary part then follow those of its real part, as they always do for Eig and Sqrtm.
+
+  // (entries, rows, columns, b) ints={is_transposed}: x with a x = b, where a sums the entries at those places.
+  SparseSolve,
 
   // Random numbers from NumPy's generators, whose state is a uint64 vector; see middle/tensor/random/draw.h.
   Draw,  // (state, parameter..., extent...) -> (next state, values) name=distribution, ints={generator, is_legacy}

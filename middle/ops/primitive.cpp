@@ -45,9 +45,9 @@ constexpr Primitive kStructureRows[] = {
 
 Table make_table() {
   Table table{};
-  for (const Rows rows :
-       {math_rows(), arithmetic_rows(), logic_rows(), complex_rows(), shape_rows(), window_rows(), index_rows(),
-        reduction_rows(), scan_rows(), matrix_rows(), linalg_rows(), fourier_rows(), Rows(kStructureRows)}) {
+  for (const Rows rows : {math_rows(), arithmetic_rows(), logic_rows(), complex_rows(), shape_rows(), window_rows(),
+                          index_rows(), reduction_rows(), scan_rows(), matrix_rows(), linalg_rows(), fourier_rows(),
+                          sparse_rows(), Rows(kStructureRows)}) {
     for (const Primitive& row : rows) table[static_cast<std::size_t>(row.code)] = &row;
   }
   if (std::ranges::count(table, nullptr) > 0) bug("an opcode has no row in the primitive table");

@@ -138,6 +138,16 @@ void add_reductions_and_matrices(std::vector<Sample>& samples) {
     samples.push_back({Solve, {square, {2, 3, 2}}, [=](const Terms& x) {
                          return use(Solve, {regular(x[0]), x[1]}, {}, {structure});
                        }});
+  for (const std::int64_t is_transposed : {0, 1})
+    samples.push_back({SparseSolve, {{6}, {3, 2}}, [=](const Terms& x) {
+                         Builder& b = x[0].builder();
+                         const Term places = Term(b, b.apply(Iota, {b.index(6)}));
+                         const Term rows = emit(Mod, {places, places.like(3)});
+                         const Term is_diagonal = emit(Lt, {places, places.like(3)});
+                         const Term columns = select(is_diagonal, rows, emit(FloorDiv, {rows, rows.like(2)}));
+                         return use(SparseSolve, {select(is_diagonal, x[0] + 2, x[0]), rows, columns, x[1]}, {},
+                                    {is_transposed});
+                       }});
   for (const Opcode code : {Qr, Svd, Eig, Lu, Sqrtm})
     samples.push_back({code, {square, square}, [=](const Terms& x) { return use(code, {0.5 * regular(x[0]), x[1]}); }});
   for (const std::int64_t band_use : {0, 1})

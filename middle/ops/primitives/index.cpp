@@ -22,19 +22,42 @@ Extents picked_shape(const Operand& x, const Operand& index) {
 std::span<const std::int64_t> checked_positions(const Tensor& x, const Tensor& index, const char* error) {
   const std::span<const std::int64_t> positions(index.data<std::int64_t>(), index.count());
   const std::int64_t length = x.shape()[0];
-  for (const std::int64_t position : positions)
-    if (position < 0 || position >= length)
-      fail(error, "index {} is out of bounds for a dimension of {}", position, length);
-  return positions;
+  // The sign bit of either term tells of a position out of bounds, in a loop that vectorizes.
+  std::uint64_t signs = 0;
+  for (const std::uint64_t position : positions) signs |= position | (length - 1 - position);
+  if (static_cast<std::int64_t>(signs) >= 0) return positions;
+  const auto is_outside = [&](std::int64_t position) { return position < 0 || position >= length; };
+  fail(error, "index {} is out of bounds for a dimension of {}", *std::ranges::find_if(positions, is_outside), length);
+}
+
+// Items of one element are the work of sparse products and histograms, and too small for a call each.
+template <class T>
+void gather_elements(const Tensor& x, std::span<const std::int64_t> positions, Tensor& output) {
+  const T* const table = x.data<T>();
+  std::ranges::transform(positions, output.mutable_data<T>(),
+                         [table](std::int64_t position) { return table[position]; });
+}
+
+template <class T>
+void add_elements(Tensor& x, std::span<const std::int64_t> positions, const Tensor& items) {
+  T* const table = x.mutable_data<T>();
+  const T* item = items.data<T>();
+  for (const std::int64_t position : positions) table[position] += *item++;
 }
 
 Tensor eval_gather(Opcode /*code*/, Tensors x, const Attributes& /*attributes*/, const Form& result) {
   Tensor output = Tensor::uninitialized(result.dtype, result.shape);
   const std::int64_t item_size = count_of(x[0].shape().subspan(1));
   const std::size_t item_bytes = item_size * size_of(result.dtype);
+  const std::span<const std::int64_t> positions = checked_positions(x[0], x[1], "RuntimeError");
+  if (item_bytes == sizeof(std::uint64_t) || item_bytes == sizeof(std::uint32_t)) {
+    (item_bytes == sizeof(std::uint64_t) ? gather_elements<std::uint64_t>
+                                         : gather_elements<std::uint32_t>)(x[0], positions, output);
+    return output;
+  }
   const RowLoop copy = copy_loop(result.dtype);
   std::byte* target = output.mutable_data();
-  for (const std::int64_t position : checked_positions(x[0], x[1], "RuntimeError")) {
+  for (const std::int64_t position : positions) {
     copy(target, 1, x[0].data() + position * item_bytes, 1, item_size);
     target += item_bytes;
   }
@@ -88,6 +111,10 @@ Tensor eval_scatter(Opcode code, Tensors x, const Attributes& /*attributes*/, co
     add_items_as(DType::F32, x[0], positions, x[2]);
   } else if (result.dtype == DType::F32 && has_long_sum(positions, x[0].shape()[0])) {
     add_items_as(DType::F64, x[0], positions, x[2]);
+  } else if (x[2].count() == x[1].count() && (result.dtype == DType::F64 || result.dtype == DType::I64)) {
+    (result.dtype == DType::F64 ? add_elements<double> : add_elements<std::uint64_t>)(x[0], positions, x[2]);
+  } else if (x[2].count() == x[1].count() && result.dtype == DType::F32) {
+    add_elements<float>(x[0], positions, x[2]);
   } else {
     write_items(add_loop(result.dtype), x[0], positions, x[2]);
   }
