@@ -27,9 +27,10 @@ def _unchanged(x: Any) -> Any:
 
 
 def cg(
-    multiply: Product, b: Any, tolerance: Any, max_steps: int | None = None, precondition: Product = _unchanged
-) -> tuple[Any, Any]:
-    """Conjugate gradients. The matrix is symmetric, and positive or negative definite."""
+    multiply: Product, b: Any, tolerance: Any, max_steps: int | None = None, precondition: Product = _unchanged,
+    observe: Product | None = None,
+) -> tuple[Any, Any]:  # fmt: skip
+    """Conjugate gradients. The matrix is symmetric, and positive or negative definite. `observe` sees each iterate."""
     most = 10 * len(b) + 100 if max_steps is None else max_steps
 
     def solve(residual: Any) -> tuple[Any, Any]:
@@ -39,6 +40,8 @@ def cg(
             image = multiply(direction)
             distance = product / (direction @ image)
             x, residual = x + distance * direction, residual - distance * image
+            if observe is not None:
+                observe(x * vector_norm(b))
             estimate = precondition(residual)
             product, before = residual @ estimate, product
             direction, steps = estimate + (product / before) * direction, steps + 1

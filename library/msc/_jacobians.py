@@ -5,8 +5,8 @@ from typing import Any
 import _msc
 from _array.dtypes import COMPLEX64
 from _array.manipulation import moveaxis
-from _unused import refuse
 from msc._compiling import Function, compiled, require_callable
+from msc._sparse import one_of, plan_hessian, plan_jacobian, sparse_block
 from msc._variables import Arrays, Call, conjugate, in_form, positions_of, unboxed
 
 Blocks = list[list[Any]]  # For each output, the derivative by each input, whose axes follow the output's.
@@ -67,21 +67,51 @@ def _mode_for(mode: str, inputs: Arrays, outputs: Arrays, has_backward_rule: boo
     return "forward" if is_tall and not has_backward_rule else "reverse"
 
 
-def _jacobian(fun: Function, argnums: Any, has_aux: bool, holomorphic: bool, sparse: bool, mode: str) -> Function:
+def _dense_blocks(push: Function, pull: Function, inputs: Arrays, outputs: Arrays, mode: str) -> Blocks:
+    if mode == "forward":
+        blocks = forward_blocks(push, inputs, outputs)
+    else:
+        blocks = [[conjugate(block) for block in row] for row in reverse_blocks(pull, outputs)]
+    return [[unboxed(_msc.array(type(block), block)) for block in row] for row in blocks]
+
+
+def _sparse_blocks(push: Function, pull: Function, inputs: Arrays, outputs: Arrays, mode: str) -> Blocks:
+    """With no mode, each block takes the passes of either kind that its pattern needs."""
+
+    def block(i: int, j: int) -> Any:
+        x, y = inputs[j], outputs[i]
+        forward, reverse = one_of(push, inputs, j, i), one_of(lambda seeds: pull(seeds)[0], outputs, i, j)
+        plan = plan_jacobian(forward, x, y, mode)
+        return sparse_block(plan, None if mode == "reverse" else forward, None if mode == "forward" else reverse, x, y)
+
+    return [[block(i, j) for j in range(len(inputs))] for i in range(len(outputs))]
+
+
+def _jacobian(
+    fun: Function, argnums: Any, has_aux: bool, holomorphic: bool, sparse: bool, mode: str, primal: Any = None
+) -> Function:
+    """`primal` is the function of which `fun` is the Jacobian, if it is known to be one."""
     require_callable(fun, "jacobian")
-    refuse("jacobian", sparse=sparse)
     positions, is_bare = positions_of(argnums, "jacobian"), hasattr(argnums, "__index__")
 
     def body(*args: Any, **kwargs: Any) -> Any:
         call = Call(fun, args, kwargs, positions, has_aux)
         call.require_variables()
-        inputs = call.variables.arrays
+        inputs, plan = call.variables.arrays, None
+        if sparse and primal is not None and len(inputs) == 1 and not _is_complex(inputs):
+            plan = plan_hessian(Call(primal, args, kwargs, positions, has_aux).flat, inputs[0])
         outputs, (_, aux, form), push, pull, has_backward_rule = _msc.linearize(call.flat, inputs)
-        if _mode_for(mode, inputs, outputs, has_backward_rule, holomorphic) == "forward":
-            blocks = forward_blocks(push, inputs, outputs)
+        chosen = _mode_for(mode, inputs, outputs, has_backward_rule, holomorphic)
+        if plan is not None and len(outputs) == 1 and outputs[0].ndim == inputs[0].ndim and not _is_complex(outputs):
+            # The Hessian of a real scalar is its own transpose.
+            product = one_of((lambda seeds: pull(seeds)[0]) if has_backward_rule else push, inputs, 0, 0)
+            blocks = [[sparse_block(plan, product, product, inputs[0], outputs[0])]]
+        elif sparse:
+            is_bound = mode or has_backward_rule or _is_complex(inputs + outputs)
+            blocks = _sparse_blocks(push, pull, inputs, outputs, chosen if is_bound else "")
         else:
-            blocks = [[conjugate(block) for block in row] for row in reverse_blocks(pull, outputs)]
-        rows = [call.variables.tree_of([unboxed(_msc.array(type(block), block)) for block in row]) for row in blocks]
+            blocks = _dense_blocks(push, pull, inputs, outputs, chosen)
+        rows = [call.variables.tree_of(row) for row in blocks]
         jacobian = in_form(form, [row[0] if is_bare else row for row in rows])
         return (jacobian, aux) if has_aux else jacobian
 
@@ -94,6 +124,7 @@ def jacobian(
     """A function that gives the Jacobian of `fun`, by whichever mode takes fewer passes.
 
     Its axes are the output's and then the argument's. For trees, it is the output's tree of the argument's trees.
+    With `sparse`, each is a `scipy.sparse.csr_array` over the flattened output and argument.
     """
     return _jacobian(fun, argnums, has_aux, holomorphic, sparse, "")
 
@@ -116,4 +147,4 @@ def hessian(
     fun: Function, argnums: Any = 0, has_aux: bool = False, holomorphic: bool = False, *, sparse: bool = False
 ) -> Function:
     """A function that gives the second derivatives of `fun`: the Jacobian of its Jacobian."""
-    return jacobian(jacobian(fun, argnums, has_aux, holomorphic), argnums, has_aux, holomorphic, sparse=sparse)
+    return _jacobian(jacobian(fun, argnums, has_aux, holomorphic), argnums, has_aux, holomorphic, sparse, "", fun)

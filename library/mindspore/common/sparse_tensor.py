@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Self
 
 import _msc
-from _array.sorting import searchsorted
+from _array.sparse import product, row_major_order, rows_of, starts_of
 from mindspore.common.dtype import Type, int16, int32, int64
 from mindspore.common.tensor import Tensor
 
@@ -110,8 +110,7 @@ class COOTensor(_Sparse):
 
     def to_csr(self) -> CSRTensor:
         rows, columns = self._positions()
-        order = _msc.argsort(rows.astype(int64) * self.shape[1] + columns, 0)
-        starts = searchsorted(rows[order], _msc.iota(Tensor, self.shape[0] + 1).astype(rows.dtype))
+        order, starts = row_major_order(rows, columns, self.shape[1]), starts_of(rows, self.shape[0])
         return CSRTensor(starts.astype(rows.dtype), columns[order], self.values[order], self.shape)
 
 
@@ -123,8 +122,7 @@ class CSRTensor(_Sparse):
             raise ValueError(f"'indptr' must have {self.shape[0] + 1} elements, not {len(indptr)}")
 
     def _positions(self) -> tuple[Tensor, ...]:
-        places = _msc.iota(Tensor, len(self.indices)).astype(self.indptr.dtype)
-        return (searchsorted(self.indptr, places, right=True) - 1).astype(self.indices.dtype), self.indices
+        return rows_of(self.indptr, len(self.indices)).astype(self.indices.dtype), self.indices
 
     def to_tuple(self) -> tuple[Any, ...]:
         return self.indptr, *super().to_tuple()
@@ -135,9 +133,8 @@ class CSRTensor(_Sparse):
     def mm(self, matrix: Tensor) -> Tensor:
         if matrix.ndim != 2 or len(matrix) != self.shape[1]:
             raise ValueError(f"cannot multiply the shapes {self.shape} and {matrix.shape}")
-        rows, columns = self._positions()
-        zeros = _msc.full(Tensor, (self.shape[0], matrix.shape[1]), 0, self.dtype._code)
-        return _msc.add_at(zeros, rows, self.values[:, None] * matrix[columns])
+        rows = rows_of(self.indptr, len(self.indices))
+        return product(self.values, rows, self.indices.astype(int64), self.shape[0], matrix).astype(self.dtype)
 
     mv = mm
 

@@ -183,6 +183,7 @@ void define_natives(py::Module& module) {
   define_dialects(module);
   define_saved_graphs(module);
   define_host_call(module);
+  define_sparsity(module);
   module.set("Mutable", mutable_class());
 
   define(

@@ -24,6 +24,7 @@ class DialectObject final : public Object, public tracing::Dialect {
 void define_dialects(py::Module& module);
 void define_saved_graphs(py::Module& module);
 void define_host_call(py::Module& module);
+void define_sparsity(py::Module& module);
 
 // Defines a native that takes one positional argument for each parameter of `body`.
 template <class... Values>

@@ -1,0 +1,1 @@
+msc_layer(sparsity USES msc_pipeline msc_serialize)
