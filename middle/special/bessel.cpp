@@ -5,6 +5,7 @@
 //   Y, K    Temme's series, and recurrence   Temme's backward recurrence, and a recurrence up
 //   I       Its power series                 Debye's expansion, which serves K too where the order or x is large
 #include "middle/special/gamma.h"
+#include "middle/special/interpolant.h"
 #include "middle/special/table.h"
 
 namespace msc::special {
@@ -43,20 +44,6 @@ struct Neighbours {
   T low;
   T high;
 };
-
-// Temme's (1 / Gamma(1 - mu) -+ 1 / Gamma(1 + mu)) / 2, the first over mu: the odd and even parts of one Taylor series.
-template <class T>
-std::pair<T, T> temme_gammas(const T& mu) {
-  constexpr std::int64_t kOrder[] = {25};
-  static const Jet::Layout layout(kOrder);
-  static const Jet taylor = 1 / relative_gamma(Jet(1, layout, 0));
-  T odd = 0, even = 0;
-  for (int k = mu == 0 && !varies(mu) ? 0 : kOrder[0] - 1; k >= 0; k -= 2) {
-    odd = odd * (mu * mu) - taylor[k + 1];
-    even = even * (mu * mu) + taylor[k];
-  }
-  return {odd, even};
-}
 
 // Y or K at the orders mu and mu + 1, for |mu| <= 1/2 and a small x (Temme, 1975 and 1976).
 template <class T>
@@ -102,14 +89,12 @@ Neighbours<Z> temme_recurrence(const T& mu, const Z& z, double reach) {
 }
 
 // From the orders mu and mu + 1, up by so many steps. It stops at an overflow.
-template <class T, class Z>
-Neighbours<Z> recur_up(Kind kind, Neighbours<Z> pair, const T& mu, double steps, const T& x) {
+template <class T>
+Neighbours<T> recur_up(Kind kind, Neighbours<T> pair, const T& mu, double steps, const T& x) {
   const T twice_inverse = 2 / x;
   for (double k = 1; k <= steps; ++k) {
-    if constexpr (std::same_as<T, Z>) {
-      if (is_infinite(pair.high)) return {pair.high, pair.high};
-    }
-    const Z raised = (mu + k) * twice_inverse * pair.high;
+    if (!std::isfinite(value_of(pair.high))) return {pair.high, pair.high};
+    const T raised = (mu + k) * twice_inverse * pair.high;
     pair = {pair.high, kind == Modified ? raised + pair.low : raised - pair.low};
   }
   return pair;
@@ -282,6 +267,19 @@ T iv(Scaling scaling, const T& order, const T& x) {
   return first_kind_series(Modified, order, order, x) * scale();
 }
 
+// I or K. Their scaled forms of orders 0 and 1 are interpolated.
+template <auto kFormula, class T>
+T modified(double growth, Scaling scaling, const T& order, const T& x) {
+  if (varies(order) || !(order == 0 || order == 1) || x < 0.25 || x >= 64) return kFormula(scaling, order, x);
+  const T scaled = order == 0
+                       ? interpolated<-2, 6, []<class U>(U at) { return kFormula(Scaling::Exponential, U(0), at); }>(x)
+                       : interpolated<-2, 6, []<class U>(U at) { return kFormula(Scaling::Exponential, U(1), at); }>(x);
+  return scaling == Scaling::None ? scaled * exp(growth * x) : scaled;
+}
+
+constexpr auto kI = [](Scaling scaling, const auto& order, const auto& x) { return iv(scaling, order, x); };
+constexpr auto kK = [](Scaling scaling, const auto& order, const auto& x) { return kv(scaling, order, x); };
+
 // The series has the derivatives at 0.
 template <class T>
 T spherical_first(Kind kind, const T& n, const T& x) {
@@ -360,10 +358,10 @@ T von_mises_quantile(const T& kappa, const T& p) {
 constexpr Function kFunctions[] = {
     function<2, [](auto order, auto x) { return jv(order, x); }>("jv"),
     function<2, [](auto order, auto x) { return yv(order, x); }>("yv"),
-    function<2, [](auto order, auto x) { return iv(Scaling::None, order, x); }>("iv"),
-    function<2, [](auto order, auto x) { return iv(Scaling::Exponential, order, x); }>("ive"),
-    function<2, [](auto order, auto x) { return kv(Scaling::None, order, x); }>("kv"),
-    function<2, [](auto order, auto x) { return kv(Scaling::Exponential, order, x); }>("kve"),
+    function<2, [](auto order, auto x) { return modified<kI>(1, Scaling::None, order, x); }>("iv"),
+    function<2, [](auto order, auto x) { return modified<kI>(1, Scaling::Exponential, order, x); }>("ive"),
+    function<2, [](auto order, auto x) { return modified<kK>(-1, Scaling::None, order, x); }>("kv"),
+    function<2, [](auto order, auto x) { return modified<kK>(-1, Scaling::Exponential, order, x); }>("kve"),
     function<2, [](auto n, auto x) { return spherical_first(Ordinary, n, x); }>("spherical_jn"),
     function<2, [](auto n, auto x) { return spherical_first(Modified, n, x); }>("spherical_in"),
     function<2, [](auto n, auto x) { return spherical_second(Ordinary, n, x); }>("spherical_yn"),

@@ -1,6 +1,7 @@
 // The error function's family: its scaled forms, its inverses, and Faddeeva's function of a complex number.
 #include "middle/special/error.h"
 
+#include "middle/special/interpolant.h"
 #include "middle/special/methods.h"
 #include "middle/special/table.h"
 
@@ -43,12 +44,17 @@ T exp_of_square(const T& x) {
 }
 
 template <class T>
-T erfcx(const T& x) {
-  if (x < -1) return 2 * exp_of_square(x) - erfcx<T>(-x);
+T erfcx_above_minus_one(const T& x) {
   if (x < 1) return exp(x * x) * erfc(x);
   if (x > kFar) return 1 / kRootPi / x;
   const T sum = x * pole_sum<T>(x * x, true);
   return x < kNoResidue ? sum + 2 * exp(x * x) / (1 + exp(2 * kNoResidue * x)) : sum;
+}
+
+template <class T>
+T erfcx(const T& x) {
+  if (x < -1) return 2 * exp_of_square(x) - erfcx<T>(-x);
+  return interpolated<-1, 6, [](auto at) { return erfcx_above_minus_one(at); }>(x);
 }
 
 template <class T>
@@ -113,7 +119,7 @@ double far_erfc_inverse(double logarithm) {
 }
 
 // The y at which erf is `size` and erfc is `rest`. The smaller of the two has the precision.
-double erf_inverse(double size, double rest) {
+double solve_erf(double size, double rest) {
   if (rest < 1e-10) return far_erfc_inverse(log(rest));
   // Winitzki's approximation has three digits. The Taylor series of the inverse, around that, has the rest.
   constexpr double kShape = 0.147;
@@ -128,12 +134,17 @@ double erf_inverse(double size, double rest) {
   return y;
 }
 
+double erf_inverse(double size, double rest) {
+  static const Interpolant ratios(0x1p-10, 1, [](double at) { return solve_erf(1 - at, at) / (1 - at); });
+  return ratios.covers(rest) ? size * ratios(rest) : solve_erf(size, rest);
+}
+
 template <class T>
 T erfcinv(const T& q) {
   if (q < 0 || q > 2) return kNan;
   const double at = value_of(q), y = at > 1 ? -erf_inverse(at - 1, 2 - at) : erf_inverse(1 - at, at);
   if (!varies(q)) return y;
-  if (std::isinf(y)) return with_value(-kInfinity * q, y);
+  if (degree_of(q) == 1 || std::isinf(y)) return with_value(-kRootPi / 2 * exp(y * y) * q, y);
   return implicit<T>(y, -2 / kRootPi * exp(-y * y), degree_of(q), [&](const T& x) { return erfc(x) - q; });
 }
 

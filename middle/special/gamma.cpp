@@ -1,6 +1,7 @@
 // The gamma function's family, with the polygamma and zeta functions.
 #include "middle/special/gamma.h"
 
+#include "middle/special/interpolant.h"
 #include "middle/special/table.h"
 
 namespace msc::special {
@@ -144,17 +145,15 @@ double cotangent_derivative(double x, std::int64_t order) {
   return sum;
 }
 
-// The gradient of every log Gamma comes here, so it takes only one division for all its steps up.
 double digamma_of_positive(double x) {
-  double numerator = 0, denominator = 1;
-  for (; x < kStirling; x += 1) {
-    numerator = numerator * x + denominator;
-    denominator *= x;
-  }
+  long double steps = 0;  // They nearly cancel the logarithm.
+  long double raised = x;
+  for (; raised < kStirling; raised += 1) steps += 1 / raised;
+  x = static_cast<double>(raised);
   const double inverse = 1 / x;
   double rest = 0;
   for (int k = std::size(kBernoulli); k > 0; --k) rest = (rest + kBernoulli[k - 1] / (2 * k)) * (inverse * inverse);
-  return log(x) - numerator / denominator - inverse / 2 - rest;
+  return static_cast<double>((steps == 0 ? log(x) : log(raised) - steps) - inverse / 2 - rest);
 }
 
 double polygamma_of_positive(double x, std::int64_t order) {
@@ -182,7 +181,18 @@ constexpr Function kFunctions[] = {
 
 }  // namespace
 
+// The C library takes three times as long.
+double gamma_value(double x) {
+  if (!(x > 0.5 && x < 24)) return std::tgamma(x);
+  double product = 1;
+  for (; x > 1.5; product *= x) x -= 1;
+  const auto [odd, even] = temme_gammas(x - 1);
+  return product / (even - (x - 1) * odd);
+}
+
 double polygamma(double x, std::int64_t order) {
+  if (order == 0 && x > 0) return interpolated<-4, 4, [](double at) { return polygamma_of_positive(at, 0); }>(x);
+  if (order == 1 && x > 0) return interpolated<-4, 4, [](double at) { return polygamma_of_positive(at, 1); }>(x);
   if (x > 0) return polygamma_of_positive(x, order);
   const bool odd = order % 2 != 0;
   if (x == 0) return odd || std::signbit(x) ? kInfinity : -kInfinity;

@@ -28,15 +28,31 @@ T relative_gamma(const T& x) {
   return exp(compose(x, 0, [&](int k) { return polygamma(value_of(x), k - 1) / factorial(k); }));
 }
 
+// For |mu| <= 1/2, the pair (odd, even) for which 1 / Gamma(1 + mu) is even - mu odd. Both are even functions.
+template <class T>
+std::pair<T, T> temme_gammas(const T& mu) {
+  constexpr std::int64_t kOrder[] = {25};
+  static const Jet::Layout layout(kOrder);
+  static const Jet taylor = 1 / relative_gamma(Jet(1, layout, 0));
+  T odd = 0, even = 0;
+  for (int k = mu == 0 && !varies(mu) ? 0 : kOrder[0] - 1; k >= 0; k -= 2) {
+    odd = odd * (mu * mu) - taylor[k + 1];
+    even = even * (mu * mu) + taylor[k];
+  }
+  return {odd, even};
+}
+
+double gamma_value(double x);
+
 template <class T>
 T gamma(const T& x) {
-  return std::tgamma(value_of(x)) * relative_gamma(x);
+  return gamma_value(value_of(x)) * relative_gamma(x);
 }
 
 // 1 / Gamma(x), which is smooth at the poles.
 template <class T>
 T rgamma(const T& x) {
-  const double y = is_pole(x) || is_infinite(x) ? 0 : 1 / std::tgamma(value_of(x));
+  const double y = is_pole(x) || is_infinite(x) ? 0 : 1 / gamma_value(value_of(x));
   if (!varies(x) || is_infinite(x)) return y;
   return x > 0.5 ? y / relative_gamma(x) : with_value(sin_pi(x) * gamma(1 - x) / kPi, y);
 }

@@ -2,6 +2,7 @@
 #include "middle/special/special.h"
 
 #include <numeric>
+#include <unordered_map>
 
 #include "middle/special/methods.h"
 #include "middle/special/table.h"
@@ -55,12 +56,15 @@ std::span<const Node> gauss_legendre() {
 }
 
 const Function* function_named(std::string_view name) {
-  for (const auto list : {gamma_functions, error_functions, bessel_functions, incomplete_functions, integral_functions,
-                          elliptic_functions, hypergeometric_functions, orthogonal_functions}) {
-    for (const Function& function : list())
-      if (function.name == name) return &function;
-  }
-  return nullptr;
+  static const auto functions = [] {
+    std::unordered_map<std::string_view, const Function*> all;
+    for (const auto list : {gamma_functions, error_functions, bessel_functions, incomplete_functions,
+                            integral_functions, elliptic_functions, hypergeometric_functions, orthogonal_functions})
+      for (const Function& function : list()) all.emplace(function.name, &function);
+    return all;
+  }();
+  const auto found = functions.find(name);
+  return found == functions.end() ? nullptr : found->second;
 }
 
 std::size_t operand_count(const Function& function) { return function.operand_count; }

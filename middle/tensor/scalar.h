@@ -125,9 +125,6 @@ T sigmoid(T x) {
   return (x < 0 ? small : 1) / (1 + small);
 }
 
-double erfinv(double x);
-double polygamma(double x, std::int64_t order);
-
 // SplitMix64's finalizer.
 constexpr std::uint64_t mix_bits(std::uint64_t bits) {
   bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;

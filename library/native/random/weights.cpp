@@ -5,6 +5,7 @@
 #include "frontend/objects/iterators.h"
 #include "library/native/arrays/promotion.h"
 #include "library/native/random/natives.h"
+#include "middle/special/special.h"
 #include "middle/tensor/element.h"
 #include "middle/tensor/postponed.h"
 #include "middle/tensor/random/samplers.h"
@@ -32,7 +33,7 @@ struct Weights {
   double truncated_normal(Stream& stream) const {
     using std::numbers::sqrt2;
     if (const double plain = standard_normal(stream); low <= plain && plain <= high) return plain;
-    const double inverted = sqrt2 * ir::scalar::erfinv(between(std::erf(low / sqrt2), std::erf(high / sqrt2), stream));
+    const double inverted = sqrt2 * special::erfinv(between(std::erf(low / sqrt2), std::erf(high / sqrt2), stream));
     return std::min(std::max(inverted, low), high);
   }
 };

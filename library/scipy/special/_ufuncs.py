@@ -33,7 +33,13 @@ def compute(name: str, formula: Formula, of_complex: Formula | None, operands: t
 
 
 def composed(name: str, nin: int, formula: Formula, of_complex: Formula | None = None) -> ufunc:
-    return ufunc(name, nin, lambda *operands: compute(name, formula, of_complex, operands), is_silent=True)
+    def unary(x: Any) -> Any:
+        return unboxed(formula(x)) if x._code == FLOAT64 else compute(name, formula, of_complex, (x,))
+
+    def general(*operands: Any) -> Any:
+        return compute(name, formula, of_complex, operands)
+
+    return ufunc(name, nin, unary if nin == 1 else general, is_silent=True)
 
 
 def primitive(name: str, nin: int, of_complex: Formula | None = None) -> ufunc:
