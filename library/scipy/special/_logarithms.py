@@ -39,7 +39,7 @@ def _log1prel(x: Any) -> Any:
     return 1 / _exprel(_msc.log1p(x))
 
 
-def _boxcox(logarithm: Any, power: Any) -> Any:
+def boxcox_of_log(logarithm: Any, power: Any) -> Any:
     is_end = isinf(logarithm)
     inside = select(is_end, 0, logarithm)
     is_bounded = is_end & (logarithm * power < 0)
@@ -47,7 +47,7 @@ def _boxcox(logarithm: Any, power: Any) -> Any:
     return select(is_end, at_end, inside * _exprel(power * inside))
 
 
-def _log_of_inverse_boxcox(y: Any, power: Any) -> Any:
+def log_of_inverse_boxcox(y: Any, power: Any) -> Any:
     product = mul0(power, y)
     is_near = abs(product) < 0.5
     return select(is_near, y * _log1prel(select(is_near, product, 0)), _msc.log1p(product) / select(is_near, 1, power))
@@ -60,10 +60,10 @@ softplus = composed("softplus", 1, lambda x: -special.logsigmoid(-x))
 xlogy = composed("xlogy", 2, _xlogy, _xlogy)
 xlog1py = composed("xlog1py", 2, _xlog1py, _xlog1py)
 exprel = composed("exprel", 1, _exprel)
-boxcox = composed("boxcox", 2, lambda x, power: _boxcox(_msc.log(x), power))
-boxcox1p = composed("boxcox1p", 2, lambda x, power: _boxcox(_msc.log1p(x), power))
-inv_boxcox = composed("inv_boxcox", 2, lambda y, power: _msc.exp(_log_of_inverse_boxcox(y, power)))
-inv_boxcox1p = composed("inv_boxcox1p", 2, lambda y, power: _msc.expm1(_log_of_inverse_boxcox(y, power)))
+boxcox = composed("boxcox", 2, lambda x, power: boxcox_of_log(_msc.log(x), power))
+boxcox1p = composed("boxcox1p", 2, lambda x, power: boxcox_of_log(_msc.log1p(x), power))
+inv_boxcox = composed("inv_boxcox", 2, lambda y, power: _msc.exp(log_of_inverse_boxcox(y, power)))
+inv_boxcox1p = composed("inv_boxcox1p", 2, lambda y, power: _msc.expm1(log_of_inverse_boxcox(y, power)))
 log1p = composed("log1p", 1, _msc.log1p, _msc.log1p)
 expm1 = composed("expm1", 1, _msc.expm1, _msc.expm1)
 exp2 = composed("exp2", 1, _msc.exp2)

@@ -5,12 +5,13 @@ from typing import Any
 
 import _msc
 import numpy as np
-from _array.elementwise import logaddexp
+from _array.elementwise import isfinite, logaddexp
 from _array.special import (
     LOG_ROOT_TAU, betainc, igamma, igammac, log_beta, log_ndtr, logit, logsigmoid, ndtr, xlog1py, xlogy,
 )  # fmt: skip
-from _msc import exp, expm1, lgamma, log, log1p, select, special, sqrt
-from scipy.special import fdtr, fdtrc, fdtri, ndtri, roots_legendre
+from _msc import exp, expm1, lgamma, log, log1p, mul0, select, special, sqrt
+from scipy.special import exprel, fdtr, fdtrc, fdtri, ndtri, roots_legendre
+from scipy.special._logarithms import boxcox_of_log, log_of_inverse_boxcox
 from scipy.stats._distribution import ByHazard, Continuous, Formula, Symmetric
 
 _EULER = 0.5772156649015329
@@ -134,6 +135,21 @@ class Uniform(Continuous):
     _entropy: Formula = lambda _: 0.0
 
 
+class LogUniform(Continuous):
+    _shapes = {"a": 1.0, "b": 2.0}
+    _are_valid: Formula = lambda _, a, b: (a > 0) & (b > a)
+    _support: Formula = lambda _, a, b: (a, b)
+    _inside: Formula = lambda _, a, b: (a + b) / 2
+    _logpdf: Formula = lambda _, z, a, b: -log(z) - log(log(b / a))
+    _cdf: Formula = lambda _, z, a, b: log(z / a) / log(b / a)
+    _sf: Formula = lambda self, z, a, b: self._cdf(z, b, a)
+    _ppf: Formula = lambda _, q, a, b: a * (b / a) ** q
+    _isf: Formula = lambda self, q, a, b: self._ppf(q, b, a)
+    _mean: Formula = lambda _, a, b: (b - a) / log(b / a)
+    _var: Formula = lambda self, a, b: self._mean(a, b) * ((a + b) / 2 - self._mean(a, b))
+    _entropy: Formula = lambda _, a, b: (log(a) + log(b)) / 2 + log(log(b / a))
+
+
 class Exponential(ByHazard):
     a = 0.0
     _logpdf: Formula = lambda _, z: -z
@@ -175,6 +191,24 @@ class Pareto(ByHazard):
     _entropy: Formula = lambda _, b: 1 + 1 / b - log(b)
 
 
+def _end_at(c: Any, otherwise: float) -> Any:
+    """1 / c where c is positive."""
+    return _if_above(c, 0, lambda c: 1 / c, otherwise)
+
+
+class GeneralizedPareto(ByHazard):
+    _shapes = {"c": 0.0}
+    _are_valid: Formula = staticmethod(isfinite)
+    _support: Formula = lambda _, c: (0.0, _end_at(-c, math.inf))
+    _inside: Formula = lambda _, c: 0 * c
+    _logpdf: Formula = lambda _, z, c: -mul0(1 + c, log_of_inverse_boxcox(z, c))
+    _logsf: Formula = lambda _, z, c: -log_of_inverse_boxcox(z, c)
+    _at_hazard: Formula = staticmethod(boxcox_of_log)
+    _mean: Formula = lambda _, c: _if_above(1 - c, 0, lambda rest: 1 / rest)
+    _var: Formula = lambda _, c: _if_above(1 - c, 0.5, lambda rest: 1 / (rest * rest * (2 * rest - 1)), math.nan)
+    _entropy: Formula = lambda _, c: 1 + c
+
+
 class Gumbel(Continuous):
     _logpdf: Formula = lambda _, z: -z - exp(-z)
     _logcdf: Formula = lambda _, z: -exp(-z)
@@ -186,6 +220,56 @@ class Gumbel(Continuous):
     _mean: Formula = lambda _: _EULER
     _var: Formula = lambda _: math.pi**2 / 6
     _entropy: Formula = lambda _: _EULER + 1
+
+
+gumbel_r = Gumbel("gumbel_r")
+
+
+class LeftGumbel(ByHazard):
+    _logpdf: Formula = lambda _, z: gumbel_r._logpdf(-z)
+    _pdf: Formula = lambda _, z: gumbel_r._pdf(-z)
+    _logsf: Formula = lambda _, z: -exp(z)
+    _at_hazard: Formula = staticmethod(log)
+    _mean: Formula = lambda _: -_EULER
+    _var, _entropy = Gumbel._var, Gumbel._entropy
+
+
+def _log_gamma_bend(c: Any) -> Any:
+    """log Gamma(1 + c), less its tangent at 0, over c^2. The series has the derivatives at 0."""
+    is_near = abs(c) < 0.05
+    near, far, series = select(is_near, c, 0), select(is_near, 1, c), 0
+    for k in range(16, 1, -1):
+        series = special("riemann_zeta", np.float64(k)) / k - near * series
+    return select(is_near, series, (lgamma(1 + far) / far + _EULER) / far)
+
+
+class GeneralizedExtreme(Continuous):
+    """The Box-Cox transform of Gumbel's distribution."""
+
+    _shapes = {"c": 0.0}
+    _are_valid: Formula = staticmethod(isfinite)
+    _support: Formula = lambda _, c: (-_end_at(-c, math.inf), _end_at(c, math.inf))
+    _inside: Formula = lambda _, c: 0 * c
+    _logcdf: Formula = lambda _, z, c: gumbel_r._logcdf(log_of_inverse_boxcox(z, -c))
+    _cdf: Formula = lambda _, z, c: gumbel_r._cdf(log_of_inverse_boxcox(z, -c))
+    _sf: Formula = lambda _, z, c: gumbel_r._sf(log_of_inverse_boxcox(z, -c))
+    _ppf: Formula = lambda _, q, c: boxcox_of_log(gumbel_r._ppf(q), -c)
+    _isf: Formula = lambda _, q, c: boxcox_of_log(gumbel_r._isf(q), -c)
+    _entropy: Formula = lambda _, c: _EULER * (1 - c) + 1
+
+    def _logpdf(self, z: Any, c: Any) -> Any:
+        reduced = log_of_inverse_boxcox(z, -c)
+        return select(reduced == -math.inf, reduced, mul0(c - 1, reduced) - exp(-reduced))
+
+    def _mean(self, c: Any) -> Any:
+        return _if_above(c, -1, lambda c: -boxcox_of_log(c * _log_gamma_bend(c) - _EULER, c), math.nan)
+
+    def _var(self, c: Any) -> Any:
+        def formula(c: Any) -> Any:
+            spread = 4 * _log_gamma_bend(2 * c) - 2 * _log_gamma_bend(c)
+            return exp(2 * lgamma(1 + c)) * spread * exprel(c * c * spread)
+
+        return _if_above(c, -0.5, formula, math.nan)
 
 
 class Laplace(Symmetric):
@@ -369,13 +453,16 @@ cauchy = Cauchy("cauchy")
 chi2 = ChiSquared("chi2")
 expon = Exponential("expon")
 f = Fisher("f")
-gumbel_r = Gumbel("gumbel_r")
+genextreme = GeneralizedExtreme("genextreme")
+genpareto = GeneralizedPareto("genpareto")
+gumbel_l = LeftGumbel("gumbel_l")
 halfcauchy = HalfCauchy("halfcauchy")
 halfnorm = HalfNormal("halfnorm")
 invgamma = InverseGamma("invgamma")
 laplace = Laplace("laplace")
 logistic = Logistic("logistic")
 lognorm = LogNormal("lognorm")
+loguniform = LogUniform("loguniform")
 norm = Normal("norm")
 pareto = Pareto("pareto")
 rayleigh = Rayleigh("rayleigh")

@@ -14,6 +14,11 @@ _ROUNDING = 2e-15  # A probability so near to a step of the distribution functio
 _NEGLIGIBLE = 1e-20
 
 
+def _by_count(name: str) -> Formula:
+    """The method, with its point named `k`."""
+    return lambda self, k, *args, **kwds: getattr(Distribution, name)(self, k, *args, **kwds)
+
+
 class Discrete(Distribution):
     """A subclass also has `_logpmf`. Its quantiles and its entropy follow from the rest."""
 
@@ -30,6 +35,8 @@ class Discrete(Distribution):
 
     def logpmf(self, k: Any, *args: Any, **kwds: Any) -> Any:
         return self._at_point(k, self._parameters(args, kwds), self._logpmf, self._has_mass, lambda _: -math.inf)
+
+    cdf, sf, logcdf, logsf = [_by_count(name) for name in ("cdf", "sf", "logcdf", "logsf")]
 
     def _as_sample(self, values: Any) -> Any:
         return values.astype(np.int64) if values.ndim else int(values)
@@ -61,11 +68,16 @@ class Discrete(Distribution):
     def _isf(self, q: Any, *shapes: Any) -> Any:
         return self._first(lambda k, q, *given: ~(self._sf(k, *given) > q * (1 + _ROUNDING)), q, shapes)
 
-    def _entropy(self, *shapes: Any) -> Any:
-        low, high = [end(np.float64(_NEGLIGIBLE), *shapes)[..., None] for end in (self._ppf, self._isf)]
+    def _masses(self, low: Any, high: Any, *shapes: Any) -> Any:
+        """From `low` to `high` along a new last axis, and then zeros."""
+        low, high = stop_gradient(low)[..., None], stop_gradient(high)[..., None]
         k = low + np.arange(int(np.max(high - low, initial=0)) + 1)
-        masses = self._pmf(_msc.min(k, high), *[shape[..., None] for shape in shapes])
-        return _msc.sum(select(k <= high, entr(masses), 0), -1)
+        return select(k <= high, self._pmf(_msc.min(k, high), *[shape[..., None] for shape in shapes]), 0)
+
+    def _entropy(self, *shapes: Any) -> Any:
+        ends = [end(np.float64(_NEGLIGIBLE), *shapes) for end in (self._ppf, self._isf)]
+        masses = self._masses(*ends, *shapes)
+        return _msc.sum(entr(select(masses > 0, masses, 1)), -1)
 
 
 def _log_choose(n: Any, k: Any) -> Any:
@@ -124,6 +136,20 @@ class Binomial(Discrete):
     _draw: Formula = lambda _, generator, size, n, p: generator.binomial(n.astype(np.int64), p, size)
 
 
+class BetaBinomial(Discrete):
+    _shapes = {"n": 1.0, "a": 1.0, "b": 1.0}
+    _are_valid: Formula = lambda _, n, a, b: _is_count(n) & (a > 0) & (b > 0)
+    _support: Formula = lambda _, n, _a, _b: (0.0, n)
+    _logpmf: Formula = lambda _, k, n, a, b: _log_choose(n, k) + log_beta(k + a, n - k + b) - log_beta(a, b)
+    _cdf: Formula = lambda self, k, n, a, b: _msc.sum(self._masses(0 * k, _msc.min(k, n), n, a, b), -1)
+    _sf: Formula = lambda self, k, n, a, b: _msc.sum(self._masses(k + 1, n, n, a, b), -1)
+    _mean: Formula = lambda _, n, a, b: n * a / (a + b)
+    _var: Formula = lambda _, n, a, b: n * a * b * (a + b + n) / ((a + b) ** 2 * (a + b + 1))
+
+    def _draw(self, generator: Any, size: tuple[int, ...], n: Any, a: Any, b: Any) -> Any:
+        return generator.binomial(n.astype(np.int64), generator.beta(a, b, size), size)
+
+
 class NegativeBinomial(Discrete):
     _shapes = {"n": 1.0, "p": 0.5}
     _are_valid: Formula = lambda _, n, p: (n > 0) & (p > 0) & (p <= 1)
@@ -149,6 +175,7 @@ class Geometric(Discrete):
 
 
 bernoulli = Bernoulli("bernoulli")
+betabinom = BetaBinomial("betabinom")
 binom = Binomial("binom")
 geom = Geometric("geom")
 nbinom = NegativeBinomial("nbinom")

@@ -14,16 +14,25 @@ from _array.elementwise import isfinite, isnan
 from _array.special import log_of_share
 from _msc import select
 from _unused import refuse
+from numpy import random
 from numpy._ndarray import unboxed
 
 Formula = Callable[..., Any]
 
 
 def generator_of(random_state: Any) -> Any:
-    if random_state is None or random_state is np.random:
-        return np.random._state
-    is_generator = isinstance(random_state, (np.random.Generator, np.random.RandomState))
-    return random_state if is_generator else np.random.RandomState(random_state)
+    if random_state is None or random_state is random:
+        return random._state
+    is_generator = isinstance(random_state, (random.Generator, random.RandomState))
+    return random_state if is_generator else random.RandomState(random_state)
+
+
+def _of_point(name: str) -> Formula:
+    return lambda self, x: self._call(name, x)
+
+
+def _of_nothing(name: str) -> Formula:
+    return lambda self: self._call(name)
 
 
 class Frozen:
@@ -31,18 +40,19 @@ class Frozen:
 
     def __init__(self, dist: "Distribution", args: tuple[Any, ...], kwds: dict[str, Any]) -> None:
         self.dist, self.args, self.kwds = dist, args, kwds
+        self.a, self.b = [unboxed(np.asarray(end)) for end in dist._support(*dist._bind(args, kwds)[0])]
 
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(f"a frozen distribution has no attribute {name!r}")
-        method = getattr(self.dist, name)
-        if name in ("a", "b"):
-            return self.dist._support(*self.dist._bind(self.args, self.kwds)[0])["ab".index(name)]
+    def _call(self, name: str, *point: Any) -> Any:
+        return getattr(self.dist, name)(*point, *self.args, **self.kwds)
 
-        def call(*point: Any, **named: Any) -> Any:
-            return method(*point, *named.values(), *self.args, **self.kwds)
-
-        return call
+    pdf, logpdf, cdf, logcdf, sf, logsf = [_of_point(name) for name in "pdf logpdf cdf logcdf sf logsf".split()]
+    median, mean, var, std = [_of_nothing(name) for name in ("median", "mean", "var", "std")]
+    entropy, support = _of_nothing("entropy"), _of_nothing("support")
+    pmf: Formula = lambda self, k: self._call("pmf", k)
+    logpmf: Formula = lambda self, k: self._call("logpmf", k)
+    ppf: Formula = lambda self, q: self._call("ppf", q)
+    isf: Formula = lambda self, q: self._call("isf", q)
+    interval: Formula = lambda self, confidence: self._call("interval", confidence)
 
     def stats(self, moments: str = "mv") -> Any:
         return self.dist.stats(*self.args, moments=moments, **self.kwds)
@@ -76,7 +86,6 @@ class Distribution:
         self.name, self.numargs, self.shapes = name, len(self._shapes), ", ".join(self._shapes) or None
 
     def __call__(self, *args: Any, **kwds: Any) -> Frozen:
-        self._bind(args, kwds)
         return Frozen(self, args, kwds)
 
     freeze = __call__

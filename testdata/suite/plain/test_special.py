@@ -100,6 +100,19 @@ def test_points_outside_the_support_put_no_nan_into_a_gradient():
             assert_allclose(msc.hessian(loss)(theta, d, method), alone, rtol=1e-12, equal_nan=False)
 
 
+def test_gradients_at_the_edge_of_the_parameters():
+    assert msc.grad(lambda mu: stats.poisson.logpmf(0, mu))(0.0) == -1
+    assert msc.grad(lambda p: stats.binom.logpmf([0, 5], 5, p).sum())(np.array([0.0, 1.0])).tolist() == [-5, 5]
+    assert_allclose(msc.grad(lambda kappa: stats.vonmises.logpdf(1.0, kappa))(0.0), math.cos(1), rtol=1e-14)
+    assert_allclose(msc.grad(lambda c: stats.genpareto.logsf(3.0, c))(0.0), 3**2 / 2, rtol=1e-14)
+    assert_allclose(msc.grad(stats.genextreme.mean)(0.0), -(np.euler_gamma**2 + np.pi**2 / 6) / 2, rtol=1e-14)
+
+
+def test_a_large_quadrature_rule_is_exact():
+    nodes, weights = special.roots_hermite(400)
+    assert_allclose([weights.sum(), weights @ nodes**4], math.sqrt(math.pi) * np.array([1, 0.75]), rtol=1e-12)
+
+
 def test_a_censored_gamma_likelihood():
     times, limit = np.array([0.5, 1.25, 3.0]), 4.0
 
