@@ -119,6 +119,10 @@ class Write {
   Write(Array& target, const Value& key, const Value& value, bool adds)
       : shape_(target.dims()), selection_(resolve(key, shape_, family_of(target), Access::Write)), adds_(adds) {
     value_ = data_from(value, family_of(target), target.dtype());
+    if (selection_.is_element && family_of(target) == Family::NumPy && value_->rank() > 0) {
+      tracing::require(equal(product(dims_of(value_)), 1).value(), "ValueError",
+                       "setting an array element with a sequence.");
+    }
     if (!selection_.positions) {
       value_ = fit(value_, selection_.dims);
       return;

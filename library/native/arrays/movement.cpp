@@ -32,9 +32,10 @@ DataRef matrix_product(const DataRef& a, const DataRef& b, Family family) {
   const Int rows = left[left.size() - 2];
   const Int depth = left.back();
   const Int columns = right.back();
-  tracing::require(equal(depth, right[right.size() - 2]).value(),
-                   family == Family::Tensor ? "RuntimeError" : "ValueError",
-                   "cannot multiply shapes {} and {}: their inner dimensions differ", {shapes[0], shapes[1]});
+  const Int& other_depth = right[right.size() - 2];
+  tracing::require(equal(depth, other_depth).value(), family == Family::Tensor ? "RuntimeError" : "ValueError",
+                   "shapes {} and {} not aligned: a mismatch in their core dimension (size {} is different from {})",
+                   {shapes[0], shapes[1], other_depth.value(), depth.value()});
 
   Dims result = tracing::broadcast_dims({left.begin(), left.end() - 2}, {right.begin(), right.end() - 2});
   DataRef operands[2];

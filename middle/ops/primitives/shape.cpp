@@ -68,7 +68,7 @@ constexpr Primitive kRandomBits{
     .type =
         [](Opcode, Operands x, const Attributes&) {
           if (x[0].dtype != DType::U64) fail("TypeError", "a random key must be a uint64");
-          if (x[0].shape.size() + x.size() - 1 > kMaxRank) fail("ValueError", "a tensor has at most {} axes", kMaxRank);
+          if (x[0].shape.size() + x.size() - 1 > kMaxRank) fail("ValueError", "an array has at most {} axes", kMaxRank);
           Extents shape(x[0].shape);
           for (const std::int64_t extent : shape_from(x.subspan(1))) shape.push_back(extent);
           return Form{DType::U64, shape};
@@ -129,7 +129,8 @@ constexpr Primitive kBroadcast{
         [](Opcode, Operands x, const Attributes&) {
           const Extents shape = shape_from(x.subspan(1));
           if (!stretches(x[0].shape, shape))
-            fail("ValueError", "shape {} cannot be broadcast to {}", shape_text(x[0].shape), shape_text(shape));
+            fail("ValueError", "operands could not be broadcast together with shapes {} {}", shape_text(x[0].shape),
+                 shape_text(shape));
           return Form{x[0].dtype, shape};
         },
     .eval = eval_broadcast,

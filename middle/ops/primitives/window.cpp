@@ -217,7 +217,7 @@ Form concat_type(Opcode code, Operands x, const Attributes& attributes) {
     if (length == kSymbolic || part.shape[axis] == kSymbolic) {
       length = kSymbolic;
     } else if (__builtin_add_overflow(length, part.shape[axis], &length)) {
-      fail("MemoryError", "the concatenated tensor is too large");
+      fail("MemoryError", "the concatenated array is too large");
     }
   }
   result.shape[axis] = length;

@@ -210,8 +210,8 @@ void require_no_derivative(const Data& data) {
   if (!is_recorded(data)) return;
   py::raise("NotImplementedError",
             "{} has no derivative, but it is given a value that has one. If that is meant as a constant, pass it "
-            "through ops.stop_gradient, or asnumpy()",
-            call_in_progress());
+            "through {}",
+            call_in_progress(), in_plain_dialect() ? "msc.stop_gradient" : "ops.stop_gradient, or asnumpy()");
 }
 
 Value extent(const DataRef& data, std::size_t axis) {
