@@ -250,8 +250,9 @@ void assign_slice(List& self, const Slice& slice, const Value& iterable) {
   for (std::size_t i = 0; i < stride.count; ++i) items[stride.at(i)] = std::move(given[i]);
 }
 
-// Each item becomes the new value or stays, as the index turns out at run time.
+// Unless it is a long list of numbers, each item becomes the new value or stays, as the index turns out at run time.
 void assign_at_run_time(List& self, const Value& index, const Value& value) {
+  if (is_true(call(run_time_list->lookup("_prepare_store"_name), {&self, value}))) return set_item(&self, index, value);
   const auto size = static_cast<std::int64_t>(self.items().size());
   const Value position = get_item(make<Range>(Value::integer(0), Value::integer(size), Value::integer(1)), index);
   for (std::int64_t i = 0; i < size; ++i) {

@@ -10,11 +10,6 @@
 namespace msc::specialize {
 namespace {
 
-bool is_number(const Value& value) {
-  const auto* choice = value.as<Choice>();
-  return choice ? std::ranges::all_of(choice->alternatives, is_number) : scalar_dtype(value).has_value();
-}
-
 bool are_alike_tensors(std::span<const Value> items) {
   return std::ranges::all_of(items, [&](const Value& item) {
     Array* tensor = as_tensor(item);
@@ -69,7 +64,7 @@ bool Specializer::guess(const Value& condition) {
 Value Specializer::pick(const Value& position, std::span<const Value> items) {
   constexpr std::size_t kMostArms = 16;
   constexpr std::int64_t kMostTripsForPicks = 512;
-  const bool are_numbers = std::ranges::all_of(items, is_number);
+  const bool are_numbers = std::ranges::all_of(items, is_real_scalar);
   // Escaping makes the loop around this unroll. That beats an arm for each object, unless it makes far more code.
   if (!are_numbers && rolled_trips &&
       (*rolled_trips <= kMostTripsForPicks || (*rolled_trips <= std::ssize(items) && !are_alike_tensors(items))))

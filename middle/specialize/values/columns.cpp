@@ -67,9 +67,12 @@ Contents identified(Object& array) {
   return {identified_class(), nullptr, {&array, serial, trip}};
 }
 
-bool holds_scalars(const Element& element) {
+// Whether its items may share a list with those of another dtype: scalars, and NumPy's arrays of a static shape.
+bool may_mix(const Element& element) {
   using enum Element::Kind;
-  return (element.kind == Number || element.kind == Either || element.kind == Array) && element.shape.empty();
+  if (element.kind == Either || element.shape.empty())
+    return element.kind == Either || element.kind == Number || element.kind == Array;
+  return element.kind == Array && is_numpy_class(element.cls) && ir::count_of(element.shape) != ir::kSymbolic;
 }
 
 bool holds_doubles(const Value& tree) { return as_column(tree)->data()->dtype() == DType::F64; }
@@ -83,13 +86,15 @@ DataRef by_tag(const DataRef& tags, std::span<const DataRef> cases, DType dtype)
   for (const DataRef& each : cases) {
     if (!each) continue;
     const DataRef own = cast(each, dtype);
+    Dims by_item = dims_of(tags);
+    by_item.resize(own->rank(), 1);
     const DataRef is_own = tracing::apply(Opcode::Eq, {tags, filled_like(tags, &each - cases.data())});
-    items = items ? tracing::apply(Opcode::Select, {is_own, own, items}) : own;
+    items = items ? tracing::apply_broadcasting(Opcode::Select, {reshape(is_own, by_item), own, items}) : own;
   }
   return items;
 }
 
-// The types that an element of scalars has.
+// The types that the items have, of an element that may mix.
 std::vector<Element> cases_of(const Element& element) {
   return element.kind == Element::Kind::Either ? element.parts : std::vector{element};
 }
@@ -131,6 +136,7 @@ std::optional<Element> describe(const Value& value, const Reader& read, int dept
     Element either{Either, either_class()};
     for (const Value& part : std::span(value.as<py::Tuple>()->peek()).subspan(1))
       either.parts.push_back(*describe(part, read, depth));
+    either.shape = either.parts[0].shape;
     return either;
   }
   if (is_option(value)) return one_of({value});
@@ -214,7 +220,8 @@ DataRef concat_items(const Element& element, std::span<const Value> items, const
 
 // The tags of an item or a tree, and then its data for each case of the element.
 std::vector<DataRef> data_by_case(const Element& element, const Value& item, const Reader& read) {
-  const std::vector<Element> own = cases_of(*describe(item, read, 0));
+  const Element described = *describe(item, read, 0);
+  const std::vector<Element> own = cases_of(described.cls == identified_class() ? described.parts[0] : described);
   const std::vector<Value> fields = is_either(item) ? item.as<py::Tuple>()->peek() : std::vector{Value(), item};
   std::vector<DataRef> stacked(1 + element.parts.size());
   std::vector<Value> tags, all_tags;
@@ -224,15 +231,15 @@ std::vector<DataRef> data_by_case(const Element& element, const Value& item, con
     tags.push_back(Value::integer(static_cast<std::int64_t>(position)));
   }
   for (std::int64_t tag = 0; tag < std::ssize(element.parts); ++tag) all_tags.push_back(Value::integer(tag));
-  const Dims count = dims_of(stacked[1 + tags[0].as_int()]);
+  const Dims dims = dims_of(stacked[1 + tags[0].as_int()]);
   stacked[0] = is_either(item) ? renumbered(as_column(fields[0])->data(), tags, all_tags)
-                               : broadcast(from_index(tags[0]), count);
+                               : broadcast(from_index(tags[0]), {dims[0]});
   std::vector reals(stacked.begin() + 1, stacked.end());
   for (std::size_t i = 0; i < element.parts.size(); ++i)
-    if (reals[i] && ir::is_complex(reals[i]->dtype())) reals[i] = zeros(DType::Bool, count);
+    if (reals[i] && ir::is_complex(reals[i]->dtype())) reals[i] = zeros(DType::Bool, dims);
   for (std::size_t i = 0; i < element.parts.size(); ++i) {
     const DType dtype = element.parts[i].dtype;
-    if (!stacked[1 + i]) stacked[1 + i] = dtype == DType::F64 ? by_tag(stacked[0], reals, dtype) : zeros(dtype, count);
+    if (!stacked[1 + i]) stacked[1 + i] = dtype == DType::F64 ? by_tag(stacked[0], reals, dtype) : zeros(dtype, dims);
   }
   return stacked;
 }
@@ -294,7 +301,13 @@ Value read_item(const Value& tree, const Value& index, Adopt adopt) {
   Contents contents = tree.object()->contents();
   for (std::size_t field = 0; field < contents.fields.size(); ++field)
     if (!is_key(*tree.object(), field)) contents.fields[field] = read_item(contents.fields[field], index, adopt);
-  if (is_identified(tree)) return adopt(*contents.fields[0].object(), {contents.fields[1], contents.fields[2]});
+  if (is_identified(tree)) {
+    const Identity identity{contents.fields[1], contents.fields[2]};
+    const auto* choice = contents.fields[0].as<Choice>();
+    if (!choice) return adopt(*contents.fields[0].object(), identity);
+    for (const Value& array : choice->alternatives) adopt(*array.object(), identity);
+    return contents.fields[0];
+  }
   if (contents.cls == deferred_class())
     return py::staging ? Value(py::make<Deferred>(contents.fields[0])) : perform_call(contents.fields[0]);
   if (!is_either(tree)) return copy_with(*tree.object(), std::move(contents));
@@ -379,11 +392,11 @@ std::optional<Element> describe(const Value& value, const Reader& read) { return
 
 bool widen(Element& a, const Element& b) {
   using enum Element::Kind;
-  if (holds_scalars(a) && holds_scalars(b)) {
+  if (may_mix(a) && may_mix(b) && a.shape == b.shape) {
     std::vector<Element> cases = cases_of(a);
     for (Element& each : cases_of(b))
       if (case_in(cases, each) == cases.size()) cases.push_back(std::move(each));
-    if (cases.size() > 1) a = {.kind = Either, .cls = either_class(), .parts = std::move(cases)};
+    if (cases.size() > 1) a = {.kind = Either, .cls = either_class(), .shape = a.shape, .parts = std::move(cases)};
     return true;
   }
   if (a.kind != b.kind || a.cls != b.cls || a.dtype != b.dtype || a.layout != b.layout ||

@@ -17,8 +17,8 @@ struct Element {
     Array,
     Option,  // One of a few things that have an identity or no parts: a string, None, a layer.
     Record,  // A tuple, a list, a dict or an instance.
-    // Ints, floats, bools and scalar tensors, mixed. Its tree has a column of tags, and one for each type. Those of
-    // float64 are one and the same, and have the value of every real item.
+    // Scalars, or NumPy's arrays of one shape, of several types. Its tree has a column of tags, and one for each type.
+    // Those of float64 are one and the same, and have the value of every real item.
     Either,
   };
 

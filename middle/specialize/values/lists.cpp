@@ -123,6 +123,9 @@ Value get_item(const py::Args& args) {
 }
 
 Value set_item(const py::Args& args) {
+  if (args[1].is(Kind::Choice))
+    return py::staging->split(
+        args[1], [&](const Value& key) { return py::call_special(args[0], "__setitem__"_name, {key, args[2]}); });
   if (args[1].is(Kind::Slice)) return py::call(list_helper("assign_slice"), args);
   Contents list = items_of(args[0]);
   Contents item{py::types.list, nullptr, {args[2]}};
@@ -157,16 +160,32 @@ Value extend(const py::Args& args) {
   return Value::none();
 }
 
-// None for a small array, whose items are better each on its own.
-Value of_elements(const py::Args& args) {
-  constexpr std::int64_t kFewElements = 32;
-  const DataRef data = args[0].as<Array>()->read();
+// Whether to hold so many numbers in a column. A few are better each on its own.
+bool stacks_numbers(std::int64_t count) {
+  constexpr std::int64_t kFewNumbers = 16;
   Policy& policy = Specializer::current().policy;
-  if (const std::int64_t count = ir::count_of(data->shape()); count != ir::kSymbolic) {
-    if (count <= kFewElements || !policy.allowed.stack_lists) return Value::none();
-    policy.taken.stack_lists = true;
-  }
-  return list_of_numbers(data);
+  if (count <= kFewNumbers || !policy.allowed.stack_lists) return false;
+  policy.taken.stack_lists = true;
+  return true;
+}
+
+// The list of an array's elements, or None if it is to be a plain one.
+Value of_elements(const py::Args& args) {
+  const DataRef data = args[0].as<Array>()->read();
+  const std::int64_t count = ir::count_of(data->shape());
+  return count == ir::kSymbolic || stacks_numbers(count) ? list_of_numbers(data) : Value::none();
+}
+
+// Makes a long plain list of numbers a run-time one, before a number is stored in it. Gives whether it did.
+Value prepare_store(const py::Args& args) {
+  Contents list = read_live(*args[0].object());
+  std::optional<Element> element;
+  if (!is_real_scalar(args[1]) || !std::ranges::all_of(list.fields, is_real_scalar) ||
+      !admit_items(element, list, read_live) || !stacks_numbers(std::ssize(list.fields)))
+    return Value::boolean(false);
+  stack_list(list, *element, read_live);
+  store(args[0], std::move(list));
+  return Value::boolean(true);
 }
 
 Ref<Column> one_column(const Contents& list) {
@@ -290,6 +309,7 @@ void define_run_time_list() {
   define_method(list, "__setitem__", 3, set_item);
   list->method("pop", pop);
   define_method(list, "_of_elements", 1, of_elements);
+  define_method(list, "_prepare_store", 2, prepare_store);
   define_method(list, "_order", 1, order_of);
   define_method(list, "extend", 2, extend);
   define_method(list, "append", 2, [](const py::Args& args) {
@@ -304,7 +324,7 @@ void define_run_time_list() {
     extend(args);
     return args[0];
   });
-  list->pass_choices({"append", "_order", "_stacked"});
+  list->pass_choices({"__setitem__", "append", "_order", "_prepare_store", "_stacked"});
   run_time_tuple->pass_choices({"_stacked"});
 }
 

@@ -20,7 +20,6 @@ std::span<const Value> alternatives_of(const Value& value) {
   return choice ? std::span(choice->alternatives) : std::span(&value, 1);
 }
 
-bool is_real(const Value& value) { return scalar_dtype(value).has_value(); }
 bool is_double(const Value& value) { return scalar_dtype(value) == DType::F64; }
 bool is_numpy(const Value& value) { return value.is(Kind::Array); }
 bool is_small_int(const Value& value) { return value.is_int() && is_exact_in_double(value.as_int()); }
@@ -55,7 +54,7 @@ Value passes(const Value& value, FunctionRef<bool(const Value&)> test) {
 // Beside a NumPy array, a mixed scalar is as good as a Python float if promotion makes a float64 of it anyway.
 Value beside(const Value& mixed, const Value& other) {
   Array* array = as_ndarray(other);
-  if (!array || !always(mixed, is_real)) return {};
+  if (!array || !is_real_scalar(mixed)) return {};
   const bool is_float = always(mixed, is_double) || ir::part_dtype(array->dtype()) == DType::F64;
   return is_float ? to_number(scalar_value(mixed, DType::F64)) : Value();
 }
@@ -153,6 +152,10 @@ std::optional<DType> scalar_dtype(const Value& value) {
   return array->dtype();
 }
 
+bool is_real_scalar(const Value& value) {
+  return always(value, [](const Value& each) { return scalar_dtype(each).has_value(); });
+}
+
 Value scalar_like(const Value& model, const DataRef& data) {
   if (!is_scalar(model)) return py::make<Array>(model.object()->cls(), data);
   return data->is_known() ? to_number(data) : py::make<Unknown>(data);
@@ -187,7 +190,7 @@ DataRef scalar_value(const Value& value, DType dtype) {
 }
 
 DataRef try_stack_floats(std::span<const Value> items) {
-  if (!std::ranges::all_of(items, [](const Value& item) { return always(item, is_real); }) ||
+  if (!std::ranges::all_of(items, is_real_scalar) ||
       std::ranges::none_of(items, [](const Value& item) { return always(item, is_double); }))
     return {};
   std::vector<DataRef> values;
@@ -197,7 +200,7 @@ DataRef try_stack_floats(std::span<const Value> items) {
 
 Value mixed_binary(BinaryOp op, const Value& left, const Value& right) {
   if (!primitive_of(op)) return {};
-  if (!always(left, is_real) || !always(right, is_real)) return with_array(py::binary, op, left, right);
+  if (!is_real_scalar(left) || !is_real_scalar(right)) return with_array(py::binary, op, left, right);
 
   // Each pair with a float64 in it computes in float64. Of the others there may be one, which must do no differently.
   const Value *whole_left = nullptr, *whole_right = nullptr;
@@ -233,7 +236,7 @@ Value mixed_binary(BinaryOp op, const Value& left, const Value& right) {
 
 Value mixed_compare(CompareOp op, const Value& left, const Value& right) {
   if (op > CompareOp::Ge) return {};
-  if (!always(left, is_real) || !always(right, is_real)) return with_array(py::compare, op, left, right);
+  if (!is_real_scalar(left) || !is_real_scalar(right)) return with_array(py::compare, op, left, right);
   const auto is_exact = [](const Value& operand) {
     return !operand.is(Kind::Choice) ||
            always(operand, [](const Value& each) { return is_double(each) || is_small_int(each); });

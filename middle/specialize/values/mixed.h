@@ -14,6 +14,8 @@ bool is_numpy_scalar_class(py::Class* cls);
 
 // Of a Python bool, int or float, or of a real scalar of NumPy. Nothing for any other value.
 std::optional<DType> scalar_dtype(const Value& value);
+// Whether it is one of those, or a Choice among them.
+bool is_real_scalar(const Value& value);
 // A scalar of the model's type, from data of its dtype. It appends nothing.
 Value scalar_like(const Value& model, const DataRef& data);
 

@@ -131,3 +131,31 @@ def test_rows_that_a_loop_appended_make_an_array():
     np.testing.assert_allclose(msc.jit(path, strict=True)(0.1), np.c_[t, np.exp(0.1 * t)])
     slope = msc.jit(msc.grad(lambda rate: path(rate).sum()), strict=True)
     assert slope(0.1) == pytest.approx(t @ np.exp(0.1 * t))
+
+
+@pytest.mark.parametrize("phase", [1.0, 1j])
+def test_a_path_may_start_with_an_array_of_ints(phase):
+    def path(rate):
+        states = [np.array([1, 2])]
+        while abs(states[-1][0]) < 1000:
+            states.append(states[-1] * np.exp(rate) * phase)
+        return states
+
+    t = np.arange(71)
+    states = msc.jit(lambda rates: path(rates[0]), strict=True)(np.array([0.1]))
+    assert [state.dtype for state in states[:2]] == [int, type(phase)]
+    np.testing.assert_allclose(states, np.outer(phase**t * np.exp(0.1 * t), [1, 2]))
+    slope = msc.jit(msc.grad(lambda rate: np.abs(np.array(path(rate))).sum()), strict=True)
+    assert slope(0.1) == pytest.approx(3 * t @ np.exp(0.1 * t))
+
+
+def test_a_long_list_is_filled_by_index():
+    def sums(a):
+        totals = [0] * (len(a) + 2)
+        for i in range(len(a)):
+            totals[i + 1] = totals[i] + a[i]
+        return totals
+
+    check(sums, WAVE)
+    slope = msc.jit(msc.grad(lambda a: sum(sums(a))), strict=True)
+    assert np.array_equal(slope(np.ones(20_000)), np.arange(20_000, 0, -1))
