@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "middle/ops/rows.h"
+#include "middle/tensor/scalar.h"
 #include "middle/tensor/strided.h"
 
 namespace msc::ir {
@@ -265,13 +266,19 @@ Form search_type(Opcode code, Operands x, const Attributes& /*attributes*/) {
   return {DType::I64, shape};
 }
 
-// How many items of a sorted line pass a test. The halving has no branch, which random keys would mispredict.
-template <class T, class Test>
-std::int64_t count_leading(const T* items, std::int64_t length, Test passes) {
-  if (length == 0) return 0;
-  std::int64_t first = 0;
-  for (; length > 1; length -= length / 2) first += passes(items[first + length / 2 - 1]) * (length / 2);
-  return first + passes(items[first]);
+// For each key, how many items of a sorted line go before it. The halving has no branch, which random keys would
+// mispredict, and several keys take each step together, so that their loads overlap.
+template <class T, class Precedes>
+void search_line(std::span<const T> items, std::span<const T> keys, std::int64_t* out, Precedes precedes) {
+  constexpr std::size_t kTogether = 16;
+  std::fill_n(out, keys.size(), 0);
+  for (std::size_t first = 0; first < keys.size(); first += kTogether) {
+    const std::size_t last = std::min(first + kTogether, keys.size());
+    for (std::int64_t span = std::ssize(items); span > 0; span /= 2) {
+      for (std::size_t i = first; i < last; ++i)
+        out[i] += (span - span / 2) & -static_cast<std::int64_t>(precedes(items[out[i] + span / 2], keys[i]));
+    }
+  }
 }
 
 // NaN comes last, as in a sort.
@@ -282,16 +289,14 @@ Tensor eval_search(Opcode /*code*/, Tensors x, const Attributes& attributes, con
   const Tensor keys = x[1].cast(wide);
   const Split split(result.shape, result.shape.size() - 1);
   const std::int64_t length = table.shape().back();
-  const bool right = attributes.as<bool>();
-  auto* out = output.mutable_data<std::int64_t>();
   visit_compute<kAnyDType>(wide, [&]<class T>(T) {
-    for (std::int64_t line = 0, i = 0; line < split.outer; ++line) {
-      const T* items = table.data<T>() + line * length;
-      for (const T key : std::span(keys.data<T>() + i, split.length)) {
-        out[i++] = key != key ? count_leading(items, length, [=](T item) { return right || item == item; })
-                   : right    ? count_leading(items, length, [=](T item) { return item <= key; })
-                              : count_leading(items, length, [=](T item) { return item < key; });
-      }
+    const auto is_less = [](T item, T key) { return scalar::is_nan(key) ? !scalar::is_nan(item) : item < key; };
+    const auto is_at_most = [](T item, T key) { return scalar::is_nan(key) || item <= key; };
+    for (std::int64_t line = 0; line < split.outer; ++line) {
+      const std::span<const T> items(table.data<T>() + line * length, length);
+      const std::span<const T> sought(keys.data<T>() + line * split.length, split.length);
+      auto* out = output.mutable_data<std::int64_t>() + line * split.length;
+      attributes.as<bool>() ? search_line(items, sought, out, is_at_most) : search_line(items, sought, out, is_less);
     }
   });
   return output;
