@@ -13,6 +13,7 @@ from _random import draw as _draw
 from _seed_words import entropy_words, words_of
 
 _STATE_WORDS = 625
+_MOST_BELOW = 2**63 - 1
 
 
 class Random:
@@ -67,6 +68,8 @@ class Random:
     def getrandbits(self, k: int) -> int:
         if k < 0:
             raise ValueError("number of bits must be non-negative")
+        if 0 < k <= 32:
+            return _draw(self._stream, "word", None) >> 32 - k
         number = 0
         for shift in range(0, k, 32):
             number |= _draw(self._stream, "word", None) >> max(shift + 32 - k, 0) << shift
@@ -76,7 +79,7 @@ class Random:
         return self.getrandbits(8 * n).to_bytes(n, "little")
 
     def _below(self, limit: int) -> int:
-        return _draw(self._stream, "below", None, limit) if limit <= 2**63 - 1 else self._below_by_bits(limit)
+        return _draw(self._stream, "below", None, limit) if limit <= _MOST_BELOW else self._below_by_bits(limit)
 
     def _below_by_bits(self, limit: int) -> int:
         while (number := self.getrandbits(limit.bit_length())) >= limit:

@@ -33,9 +33,12 @@ void move_head_into_body(Function& f, Op& loop) {
 
   Region leave;
   for (const ValueId carry : trip.arguments) {
-    // A stack that the loop does not pass out becomes an undef, since a stack that is read twice has no gradient.
-    const bool kept = f.type_of(carry)->is_tensor() || std::ranges::count(test.operands, carry) > 0;
-    leave.yields.push_back(kept ? carry : new_undef(f, f.type_of(carry)));
+    // A carry that the loop does not pass out becomes an undef: a stack that is read twice has no gradient, and an array
+    // that is read again cannot be updated in place. But symbolic extents stay, since they size the last cotangent.
+    const Type* type = f.type_of(carry);
+    const bool is_needed = type->is_tensor() && (type->rank() == 0 || !type->is_static());
+    const bool kept = is_needed || std::ranges::count(test.operands, carry) > 0;
+    leave.yields.push_back(kept ? carry : new_undef(f, type));
   }
   Region go_on{.ops = part(trip.ops, position + 1), .yields = trip.yields};
   for (std::size_t i = 0; i < loop.results.size(); ++i) {

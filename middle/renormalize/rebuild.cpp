@@ -167,6 +167,18 @@ class Rebuilder {
     }
   }
 
+  // Whether the region may update the tensor in place.
+  bool takes_over(const Region& region, ValueId tensor) const {
+    if (is_literal(out_, tensor) || !b_.type_of(tensor)->is_tensor() || b_.type_of(tensor)->rank() == 0) return false;
+    bool takes = false;
+    walk(out_, region, [&](OpId, const Op& op) {
+      const bool takes_all = op.code == Opcode::Loop || op.code == Opcode::Call;
+      const std::size_t taken = takes_all ? op.operands.size() : primitive(op.code).is(kInPlace) ? 1 : 0;
+      takes = takes || std::ranges::count(std::span(op.operands).first(taken), tensor) > 0;
+    });
+    return takes;
+  }
+
   // Result i of an If, if it can be had from values that the arms did not compute.
   std::optional<ValueId> without_join(ValueId tag, const std::vector<Region>& arms, std::size_t i,
                                       std::size_t outer_count) {
@@ -180,6 +192,11 @@ class Rebuilder {
                              type == b_.type_of(arms[0].yields[i]) && type == b_.type_of(arms.back().yields[i]);
       if (!arbitrary && std::ranges::count(defined, yield) == 0) defined.push_back(yield);
     }
+    // To read it after the If would make that arm copy it.
+    const auto overwrites = [&](const Region& arm) {
+      return arm.yields[i] != defined[0] && takes_over(arm, defined[0]);
+    };
+    if (defined.size() == 1 && std::ranges::any_of(arms, overwrites)) return std::nullopt;
     if (defined.size() < 2) return defined.empty() ? arms[0].yields[i] : defined[0];
     const Type* type = b_.type_of(defined[0]);
     if (b_.type_of(tag)->dtype != DType::Bool || !type->is_tensor() || type->rank() > 0) return std::nullopt;

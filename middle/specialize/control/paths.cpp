@@ -1,6 +1,7 @@
 // Branches: parting paths, and joining them again.
 #include "middle/specialize/control/like_arms.h"
 #include "middle/specialize/specializer.h"
+#include "middle/specialize/values/columns.h"
 
 namespace msc::specialize {
 namespace {
@@ -48,6 +49,50 @@ void set_yields(Arm& arm, std::size_t position, std::span<const JoinedWay> ways,
   });
   within(needs_operations ? &arm.region : nullptr, builder, collect);
   arm.region.yields = std::move(yields);
+}
+
+// The same elements, as values of the open region. `grad` removes the marker.
+Value renamed(const Value& elements, Trace& trace) {
+  if (const auto* data = elements.as<Data>()) {
+    if (data->is_known() || data->rank() == 0) return elements;
+    const ValueId value = trace.value_of(*data);
+    const ir::Type* const type = data->type();
+    const ValueId copy = trace.function[trace.builder.append(Opcode::Retie, {value, value}, {&type, 1})].results[0];
+    return trace.data_of(copy, Trace::is_inactive(*data));
+  }
+  if (!elements.is(Kind::Tuple) && !(elements.is_object() && dynamic_cast<Column*>(elements.object()))) return elements;
+  return map_fields(elements, [&](const Value& field) { return renamed(field, trace); });
+}
+
+// An array or a list that a loop goes on writing is updated in place only if nothing reads its old elements afterwards.
+// So an arm that leaves without writing it hands those out as a result, which the other arms leave undefined.
+//
+//   if c: return a           %left, %next = if %c { yield %a, undef } { %b = update %a, ...; yield undef, %b }
+//   a[i] = 0
+void hand_out_unwritten(Fork& fork, Trace& trace) {
+  std::vector<Ref<Object>> written;
+  std::set<Flow> flows;
+  for (const Arm& arm : fork.arms) {
+    for (const Exit& way : arm.exits.ways) {
+      flows.insert(way.flow);
+      if (way.flow != Flow::Next && way.flow != Flow::Continue) continue;
+      for (const Snapshot& each : way.heap)
+        if (each.object->kind() == Kind::Array || each.object->kind() == Kind::List) written.push_back(each.object);
+    }
+  }
+  if (flows.size() < 2) return;
+  for (Arm& arm : fork.arms) {
+    for (Exit& way : arm.exits.ways) {
+      for (const Ref<Object>& object : written) {
+        if (std::ranges::count(way.heap, object, &Snapshot::object) > 0) continue;
+        Contents contents = object->contents();
+        within(&arm.region, trace.builder, [&] {
+          for (Value& field : contents.fields) field = renamed(field, trace);
+        });
+        way.heap.push_back({object, std::move(contents)});
+      }
+    }
+  }
 }
 
 }  // namespace
@@ -104,6 +149,7 @@ Arm Specializer::close_arm(const Scope& scope, Exits exits) {
 Exits Specializer::join_arms(Fork& fork) {
   ir::Builder& builder = trace.builder;
   builder.set_location(fork.location);
+  if (!rolled_loops.empty()) hand_out_unwritten(fork, trace);
   std::vector<JoinedWay> ways;
   for (const Flow flow : kFlows) {
     std::vector<State> states;
