@@ -33,8 +33,9 @@ void move_head_into_body(Function& f, Op& loop) {
 
   Region leave;
   for (const ValueId carry : trip.arguments) {
-    // A carry that the loop does not pass out becomes an undef: a stack that is read twice has no gradient, and an array
-    // that is read again cannot be updated in place. But symbolic extents stay, since they size the last cotangent.
+    // A carry that the loop does not pass out becomes an undef: a stack that is read twice has no gradient, and an
+    // array that is read again cannot be updated in place. But symbolic extents stay, since they size the last
+    // cotangent.
     const Type* type = f.type_of(carry);
     const bool is_needed = type->is_tensor() && (type->rank() == 0 || !type->is_static());
     const bool kept = is_needed || std::ranges::count(test.operands, carry) > 0;

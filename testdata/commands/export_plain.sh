@@ -122,3 +122,21 @@ int main(void) {
 }
 END
 )" "6 0 5 3 2 0 0 0 0 1 1 0"
+
+cat > noise.py << 'END'
+import numpy as np
+rng = np.random.default_rng(3)
+def noisy(scale, seed):
+    return rng.uniform(0, scale) + 10 * np.random.default_rng(seed).integers(10, size=8)[0]
+END
+"$MSC" build noise.py --arg 1.0 --arg 0 --grad 1 -o libnoise.so
+expect "draws continue NumPy's stream" "$(output_of noise << 'END'
+int main(void) {
+  double value, slope;
+  noise_value_direct(2, 0, &value);
+  printf("%.6f ", value);
+  noise_grad1_direct(2, 1, &value, &slope);
+  printf("%.6f %.6f", value, slope);
+}
+END
+)" "80.171298 40.473621 0.236811"

@@ -8,6 +8,7 @@ from _driver.derivatives import differentiated
 from _driver.report import leaves, rows
 from _driver.request import Request, UsageError
 from _driver.standalone import Target, standalone_entry
+from _random import State
 
 
 class Exports:
@@ -66,4 +67,5 @@ class Exports:
 
         # No host stands before a library to check its arguments, so it may assume nothing of a symbolic extent.
         axes = declared and [each and [axis and -1 for axis in each] for each in declared.check(entry.arguments)]
-        return function, (*entry.arguments, *[_msc.array(_msc.result_class(x), x) for x in state]), entry.dialect, axes
+        initial = [x.copy() if isinstance(x, State) else _msc.array(_msc.result_class(x), x) for x in state]
+        return function, (*entry.arguments, *initial), entry.dialect, axes

@@ -78,7 +78,7 @@ def export(net: Any, *inputs: Any, file_name: str, file_format: str, **kwargs: A
     listed = {id(parameter) for parameter in parameters}
     for x in state_of(net, rebuilt(inputs, iter([sample for sample, _ in samples])), GRAPH):
         if id(x) not in listed:
-            described.append([f"state.{len(parameters)}", x._code, x.shape, x.nbytes, False])
+            described.append([f"state.{len(parameters)}", x._code, x.shape, Tensor(x).nbytes, False])
             parameters.append(x)
 
     def graph(*tensors: Tensor) -> tuple[str, list[Tensor]]:

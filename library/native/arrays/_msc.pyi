@@ -148,6 +148,12 @@ def write(x: Array, value: _Operand) -> None:
 def require(condition: Any, exception: str, message: str) -> None:
     """Raises the built-in exception of this name unless the condition holds, at run time if it is unknown."""
 
+def assume(condition: Any, exception: str, reason: str) -> bool:
+    """The condition's truth, which is True if it is unknown. A call in which that is wrong runs again, as host code.
+
+    Strict and exported code raise the built-in exception of this name instead.
+    """
+
 def result_type(*operands: _Operand) -> int:
     """The dtype to which `add` would promote the operands."""
 

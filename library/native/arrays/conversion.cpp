@@ -177,6 +177,12 @@ void define_conversion(py::Module& module, py::Class& array) {
   module.function("detach", of_array("detach", detach));
   module.function("tolist", of_array("tolist", to_list));
   module.function("to_bytes", of_array("to_bytes", to_bytes));
+  module.function("assume", [](const py::Args& args) {
+    const auto [condition, exception, reason] = unpack(args, "assume", 3, "condition", "exception", "reason");
+    const Value holds = py::truth(condition);
+    if (holds.is_symbolic()) tracing::assume(holds, py::text_of(exception), py::text_of(reason));
+    return Value::boolean(holds.is_symbolic() || holds.as_bool());
+  });
   module.function("require", [](const py::Args& args) {
     const auto [condition, exception, message] = unpack(args, "require", 3, "condition", "exception", "message");
     tracing::require(py::truth(condition), py::text_of(exception), py::text_of(message));

@@ -12,6 +12,8 @@ def random_weights(
 class State(Array):
     """The uint64 words of a generator. middle/tensor/random/stream.h lays them out."""
 
+    def copy(self) -> State: ...
+
 # A state, the name of its generator, and whether to draw by RandomState's methods instead of Generator's.
 _Stream = tuple[State, str, bool]
 

@@ -162,6 +162,10 @@ Value draw(const py::Args& args) {
 }  // namespace
 
 void define_natives(py::Module& module) {
+  state_class()->method("copy", [](const py::Args& args) -> Value {
+    args.expect("copy", 1, 1);
+    return py::make<Array>(state_class(), arrays::array_argument(args[0], "copy").read());
+  });
   module.set("State", state_class());
   builtins::define(module, "random_weights", 8, 8, random_weights);
   builtins::define(module, "state", 1, 1, make_state);

@@ -54,7 +54,7 @@ class BitGenerator:
 
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))
-        twin.seed_seq, twin._state = copy.copy(self.seed_seq), _msc.array(_random.State, self._state)
+        twin.seed_seq, twin._state = copy.copy(self.seed_seq), self._state.copy()
         return twin
 
     def __deepcopy__(self, memo: Any) -> Self:

@@ -201,7 +201,7 @@ class Distributions:
             complaint = "covariance is not symmetric positive-semidefinite."
             if check_valid == "raise":
                 require(is_valid, complaint)
-            elif _msc.is_known(is_valid) and not is_valid:
+            elif not _msc.assume(is_valid, "ValueError", complaint):
                 warnings.warn(complaint, RuntimeWarning, stacklevel=1)
         return draws @ factor.T + mean
 

@@ -23,8 +23,11 @@ class Generator(Distributions, Selection):
     def __repr__(self) -> str:
         return f"Generator({type(self.bit_generator).__name__})"
 
+    def __copy__(self) -> "Generator":
+        return Generator(copy.copy(self.bit_generator))
+
     def __deepcopy__(self, memo: Any) -> "Generator":
-        return Generator(copy.deepcopy(self.bit_generator, memo))
+        return self.__copy__()
 
     def spawn(self, n_children: int) -> list["Generator"]:
         return [Generator(child) for child in self.bit_generator.spawn(n_children)]

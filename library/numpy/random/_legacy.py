@@ -64,8 +64,11 @@ class RandomState(Distributions, Selection):
         set_words(self._twister(), [*left_over, *np.asarray(state[1], int).tolist(), state[2]])
 
     def __deepcopy__(self, memo: Any) -> "RandomState":
+        return self.__copy__()
+
+    def __copy__(self) -> "RandomState":
         twin = object.__new__(type(self))
-        twin._stream = _msc.array(_random.State, self._stream[0]), self._stream[1], True
+        twin._stream = self._stream[0].copy(), self._stream[1], True
         return twin
 
     def random_sample(self, size: Any = None) -> Any:

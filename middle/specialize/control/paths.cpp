@@ -69,15 +69,17 @@ Value renamed(const Value& elements, Trace& trace) {
 //
 //   if c: return a           %left, %next = if %c { yield %a, undef } { %b = update %a, ...; yield undef, %b }
 //   a[i] = 0
-void hand_out_unwritten(Fork& fork, Trace& trace) {
+void hand_out_unwritten(Fork& fork, const Journal& journal, Trace& trace) {
   std::vector<Ref<Object>> written;
   std::set<Flow> flows;
   for (const Arm& arm : fork.arms) {
     for (const Exit& way : arm.exits.ways) {
       flows.insert(way.flow);
       if (way.flow != Flow::Next && way.flow != Flow::Continue) continue;
-      for (const Snapshot& each : way.heap)
-        if (each.object->kind() == Kind::Array || each.object->kind() == Kind::List) written.push_back(each.object);
+      for (const auto& [object, contents] : way.heap) {
+        const bool has_elements = object->kind() == Kind::Array || object->kind() == Kind::List;
+        if (has_elements && journal.birth(*object) < fork.scope.mark.epoch) written.push_back(object);
+      }
     }
   }
   if (flows.size() < 2) return;
@@ -149,7 +151,7 @@ Arm Specializer::close_arm(const Scope& scope, Exits exits) {
 Exits Specializer::join_arms(Fork& fork) {
   ir::Builder& builder = trace.builder;
   builder.set_location(fork.location);
-  if (!rolled_loops.empty()) hand_out_unwritten(fork, trace);
+  if (!rolled_loops.empty()) hand_out_unwritten(fork, journal, trace);
   std::vector<JoinedWay> ways;
   for (const Flow flow : kFlows) {
     std::vector<State> states;

@@ -38,6 +38,24 @@ def test_lanes_take_their_own_branches():
     assert ms.jit(ms.vmap(halve))(Tensor([0.5, 3.0, 8.0, 20.0, 1.0])).tolist() == [0.5, 0.75, 1.0, 0.625, 1.0]
 
 
+def test_dropout_under_vmap():
+    ms.set_seed(0)
+    expected = [ops.dropout(row).tolist() for row in ops.ones((12, 40))]
+    ms.set_seed(0)
+    assert ms.jit(ms.vmap(ops.dropout))(ops.ones((12, 40))).tolist() == expected
+
+
+def test_numpys_generator_draws_on_the_host():
+    def walk(x, rng):
+        while x.max() < 3:
+            x = x + Tensor(rng.exponential(0.5, 8)) * rng.random()
+        return x
+
+    ours, hosts, start = np.random.default_rng(0), np.random.default_rng(0), Tensor(np.zeros(8))
+    np.testing.assert_allclose(ms.jit(walk)(start, ours).asnumpy(), walk(start, hosts).asnumpy())
+    assert ours.random() == hosts.random()
+
+
 def test_printing_keeps_its_order(capsys):
     @ms.jit
     def count(n):

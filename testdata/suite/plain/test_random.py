@@ -196,6 +196,17 @@ def test_a_derivative_by_a_shape_is_refused(transform, draw):
     assert transform(lambda a: a * draw(default_rng(0), msc.stop_gradient(a)))(2.0) == draw(default_rng(0), 2.0)
 
 
+def test_a_covariance_that_is_not_one_warns():
+    def f(cov):
+        return default_rng(0).multivariate_normal([0, 0], cov)
+
+    bad = np.array([[1.0, 2.0], [2.0, 1.0]])
+    with pytest.warns(RuntimeWarning, match="not symmetric positive"):
+        msc.jit(f)(bad)
+    with pytest.raises(ValueError, match="not symmetric positive"):
+        strict(f)(bad)
+
+
 def test_a_count_is_flat():
     assert msc.grad(lambda rate: rate * default_rng(0).poisson(rate))(7.0) == default_rng(0).poisson(7.0)
 
