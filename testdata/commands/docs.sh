@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# The examples in the docs are true. On each page, a block that begins with `# NAME.py` or `# NAME.ir` is saved under
-# that name, and each `$ command` of a console block prints the lines that follow it. Links to files lead somewhere.
+# The examples in the docs are true. On each page, a block that begins with `# NAME.py`, `# NAME.ir` or `// NAME.c` is
+# saved under that name, and each `$ command` of a console block prints the lines that follow it. Links lead somewhere.
 # shellcheck source=testdata/commands/harness.bash
 source "$(dirname "$0")/harness.bash"
 PATH=$(dirname "$MSC"):$PATH
@@ -21,8 +21,8 @@ for page in "$ROOT"/*.md "$ROOT"/docs/*.md; do
     if [[ $line == '```'* ]]; then
       check_command
       block=${line:3} file=''
-    elif [[ $block =~ ^(python|text)$ && -z $file && $line =~ ^#\ ([a-z_]+\.(py|ir))$ ]]; then
-      file=${BASH_REMATCH[1]}
+    elif [[ $block =~ ^(python|text|c)$ && -z $file && $line =~ ^(#|//)\ ([a-z_]+\.(py|ir|c))$ ]]; then
+      file=${BASH_REMATCH[2]}
       echo "$line" > "$file"
     elif [[ -n $file ]]; then
       printf '%s\n' "$line" >> "$file"
