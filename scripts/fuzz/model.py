@@ -42,8 +42,6 @@ class Tensor:
     """A scalar or a vector. A matrix is a list of vectors."""
 
     def __new__(cls, data: Any, *settings: Any, **named: Any) -> Any:
-        if isinstance(data, Tensor):
-            return _made(list(data.items), data.ndim)
         data = data.tolist() if hasattr(data, "tolist") else data
         if isinstance(data, list) and data and isinstance(data[0], list):
             return [Tensor(row) for row in data]
