@@ -101,9 +101,14 @@ Complex<T> fresnel(const T& x) {
 }
 
 template <class T>
+T ndtr(const T& x) {
+  return 0.5 * erfc(-x / kRootTwo);
+}
+
+template <class T>
 T log_ndtr(const T& x) {
   if (x == kInfinity) return 0;
-  if (x > -1) return log1p(-0.5 * erfc(x / kRootTwo));
+  if (x > -1) return log1p(-ndtr<T>(-x));
   return log(0.5 * erfcx<T>(-x / kRootTwo)) - 0.5 * x * x;
 }
 
@@ -162,12 +167,29 @@ T owens_t(const T& h, const T& a) {
   if (a < 0) return -owens_t<T>(h, -a);
   if (h < 0) return owens_t<T>(-h, a);
   if (h > 40) return 0;
-  const auto tail = [](const T& x) { return 0.5 * erfc(x / kRootTwo); };
+  const auto tail = [](const T& x) { return ndtr<T>(-x); };
   if (a == kInfinity) return 0.5 * tail(h);
   if (a > 1) return 0.5 * (tail(h) + tail(a * h)) - tail(h) * tail(a * h) - owens_t<T>(a * h, 1 / a);
   const double reach = sqrt(2 * kDecay) / value_of(h);
   const auto integrand = [&](const T& x) { return exp(-0.5 * square(h * x)) / (1 + x * x); };
   return exp(-0.5 * h * h) / (2 * kPi) * integral(a < reach ? a : T(reach), integrand);
+}
+
+// Of two standard normal variables with the correlation r, by Plackett's integral over the correlation.
+template <class T>
+T bivariate_ndtr(const T& h, const T& k, const T& r) {
+  if (abs(r) >= 1) return kNan;
+  if (r < -0.75) return ndtr(h) - bivariate_ndtr<T>(h, -k, -r);
+  if (r > 0.75) {  // The variables' difference decides which bound holds, and is only weakly correlated with either.
+    const T weak = sqrt((1 - r) / 2), gap = (h - k) / (2 * weak);
+    return bivariate_ndtr<T>(gap, k, -weak) + bivariate_ndtr<T>(-gap, h, -weak);
+  }
+  const auto density = [&](const T& t) {
+    const T rest = 1 - t * t;
+    return exp((h * k * t - (h * h + k * k) / 2) / rest) / sqrt(rest);
+  };
+  const T sum = ndtr(h) * ndtr(k) + integral(r, density) / (2 * kPi);
+  return sum < 0 ? with_value(sum, 0) : sum;
 }
 
 // clang-format off
@@ -183,6 +205,7 @@ constexpr Function kFunctions[] = {
     function<1, [](auto x) { return fresnel(x).re; }>("fresnel_cosine"),
     function<1, [](auto x) { return fresnel(x).im; }>("fresnel_sine"),
     function<2, [](auto h, auto a) { return owens_t(h, a); }>("owens_t"),
+    function<3, [](auto h, auto k, auto r) { return bivariate_ndtr(h, k, r); }>("bivariate_ndtr"),
 };
 // clang-format on
 

@@ -355,8 +355,13 @@ class Gamma(Continuous):
     _isf: Formula = lambda _, q, a: special("gammainccinv", a, q)
     _mean: Formula = lambda _, a: a
     _var = _mean
-    _entropy: Formula = lambda _, a: a + lgamma(a) + (1 - a) * _digamma(a)
     _draw: Formula = lambda _, generator, size, a: generator.standard_gamma(a, size)
+
+    def _entropy(self, a: Any) -> Any:
+        """For a large shape its terms would cancel, so Stirling's series takes over."""
+        u = 1 / _msc.max(a, 100)
+        series = LOG_ROOT_TAU + 0.5 + 0.5 * log(a) - u * (1 / 3 + u * (1 / 12 + u * (1 / 90 - u * (1 / 120 + u / 210))))
+        return select(a > 100, series, a + lgamma(a) + (1 - a) * _digamma(a))
 
 
 gamma = Gamma("gamma")

@@ -6,7 +6,7 @@ from typing import Any
 import _msc
 import numpy as np
 from _array import linalg
-from _array.special import LOG_ROOT_TAU, xlogy
+from _array.special import LOG_ROOT_TAU, ndtr, xlogy
 from _msc import lgamma, select
 from numpy._ndarray import unboxed
 from scipy.special import entr, rel_entr
@@ -64,16 +64,44 @@ class FrozenNormal(Frozen):
         distances = select(is_outside, math.inf, select(is_kept, squares / variances, 0).sum(-1))
         return -is_kept.sum() * LOG_ROOT_TAU - 0.5 * np.log(variances).sum(), distances
 
-    def logpdf(self, x: Any) -> Any:
+    def _offsets(self, x: Any) -> Any:
         x = np.asarray(x, float)
         offsets = (x[..., None] if self.dim == 1 and x.ndim < 2 else x) - self.mean
         if offsets.shape[-1] != self.dim:
             raise ValueError(f"the last axis of 'x' must have the length of 'mean', {self.dim}")
+        return offsets
+
+    def logpdf(self, x: Any) -> Any:
+        offsets = self._offsets(x)
         peak, distances = (self._singular if self.allow_singular else self._regular)(offsets.reshape(-1, self.dim))
         return _squeezed((peak - 0.5 * distances).reshape(offsets.shape[:-1]))
 
     def pdf(self, x: Any) -> Any:
         return _msc.exp(self.logpdf(x))
+
+    def _standardized(self, x: Any) -> list[Any]:
+        """Each coordinate. An infinite one becomes a finite one that has the same effect."""
+        offsets = self._offsets(x)
+        is_far = abs(offsets) == math.inf
+        z = select(is_far, 40 * _msc.sign(offsets), select(is_far, 0, offsets) / np.sqrt(np.diagonal(self.cov)))
+        return [z[..., axis] for axis in range(self.dim)]
+
+    def cdf(self, x: Any, *, lower_limit: Any = None) -> Any:
+        if self.dim > 2:
+            raise NotImplementedError("msc implements multivariate_normal.cdf only in one and two dimensions")
+        lower, high = np.linalg.cholesky(self.cov), self._standardized(x)
+        low = None if lower_limit is None else self._standardized(lower_limit)
+        if self.dim == 1:
+            return _squeezed(ndtr(high[0]) - (0 if low is None else ndtr(low[0])))
+
+        def corner(first: list[Any], second: list[Any]) -> Any:
+            return _msc.special("bivariate_ndtr", first[0], second[1], lower[1, 0] / np.sqrt(self.cov[1, 1]))
+
+        outside = 0 if low is None else corner(low, high) + corner(high, low) - corner(low, low)
+        return _squeezed(corner(high, high) - outside)
+
+    def logcdf(self, x: Any, *, lower_limit: Any = None) -> Any:
+        return _msc.log(self.cdf(x, lower_limit=lower_limit))
 
     def entropy(self) -> Any:
         return 0.5 * (self._spectrum()[2].sum() if self.allow_singular else self.dim) - self.logpdf(self.mean)
@@ -90,6 +118,12 @@ class MultivariateNormal:
 
     def pdf(self, x: Any, mean: Any = None, cov: Any = 1, allow_singular: bool = False) -> Any:
         return FrozenNormal(mean, cov, allow_singular).pdf(x)
+
+    def cdf(self, x: Any, mean: Any = None, cov: Any = 1, *, lower_limit: Any = None) -> Any:
+        return FrozenNormal(mean, cov).cdf(x, lower_limit=lower_limit)
+
+    def logcdf(self, x: Any, mean: Any = None, cov: Any = 1, *, lower_limit: Any = None) -> Any:
+        return FrozenNormal(mean, cov).logcdf(x, lower_limit=lower_limit)
 
     def entropy(self, mean: Any = None, cov: Any = 1) -> Any:
         return FrozenNormal(mean, cov).entropy()
