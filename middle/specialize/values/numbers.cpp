@@ -155,8 +155,8 @@ Value is_pole(const Value& base, const Value& exponent) {
 }
 
 Value is_complex_power(const Value& base, const Value& exponent) {
-  const Value is_fraction =
-      py::compare(CompareOp::Lt, compute(Floor, DType::F64, exponent), converted(exponent, DType::F64));
+  if (number_dtype(exponent) != DType::F64) return Value::boolean(false);
+  const Value is_fraction = py::compare(CompareOp::Lt, compute(Floor, DType::F64, exponent), exponent);
   return both(is_fraction, both(versus_zero(CompareOp::Lt, base), is_finite(base)));
 }
 

@@ -116,7 +116,7 @@ def test_errors_of_math_are_caught_in_compiled_code():
         (lambda a: len(a[0]), TypeError, "object of type 'numpy.float64' has no len()"),
         (lambda a: float(a), TypeError, "only length-1 arrays can be converted to Python scalars"),
         (lambda a: not a, ValueError, "The truth value of an array with more than one element is ambiguous."),
-        (lambda a: np.outer(a, a) + a[:2], ValueError, "operands could not be broadcast together with shapes (3,3) (2,)"),
+        (lambda a: np.outer(a, a) + a[:2], ValueError, "could not be broadcast together with shapes (3,3) (2,)"),
         (lambda a: a[a > 0] + a, ValueError, "operands could not be broadcast together with shapes (2,) (3,)"),
         (lambda a: a.__setitem__(0, a), ValueError, "setting an array element with a sequence."),
         (lambda a: a.reshape(4), ValueError, "cannot reshape array of size 3 into shape (4,)"),

@@ -14,7 +14,7 @@ BELOW = -1 - np.abs(WAVE)
 def described(value):
     if isinstance(value, (tuple, list)):
         return [described(item) for item in value]
-    return type(value), getattr(value, "dtype", None), repr(np.round(value, 9) if np.ndim(value) else round(value + 0, 9))
+    return type(value), np.asarray(value).dtype, np.round(value + 0, 9).tolist()
 
 
 def check(function, *calls):
@@ -36,13 +36,18 @@ def positive_total(a, start=0):
 def test_a_total_keeps_its_type_until_something_is_added(start):
     def uses(a):
         t = positive_total(a, start)
-        return t, t + 1, 2 * t, t * t, t / 4, t // 2, t % 2, t**2, t * 0.5, t > 0, t == 0.0, abs(t), isinstance(t, float)
+        results = t, t + 1, 2 * t, t * t, t / 4, t // 2, t % 2, t**2, t * 0.5, abs(t)
+        return results, t > 0, t == 0.0, isinstance(t, float)
 
     check(uses, WAVE, BELOW)
 
 
 def test_an_int_has_no_negative_zero():
-    signs = msc.jit(lambda a: [math.copysign(1, f(positive_total(a))) for f in (lambda t: -t, lambda t: t * -1)], strict=True)
+    @msc.jit(strict=True)
+    def signs(a):
+        total = positive_total(a)
+        return [math.copysign(1, -total), math.copysign(1, total * -1)]
+
     assert signs(BELOW) == [1, 1] and signs(WAVE) == [-1, -1]
 
 

@@ -35,7 +35,8 @@ def test_functions_of_one_float(name):
 
 @pytest.mark.parametrize("function", [math.pow, math.fmod, math.remainder, math.log, divmod, pow])
 def test_functions_of_two_floats(function):
-    check(function, (0.25, 2.0), (-4.0, 0.5), (0.0, -1.0), (7.0, 2.0), (5.0, -2.0), (1e200, 3.0), (1.0, 0.0), (1.0, INF))
+    check(function, (0.25, 2.0), (-4.0, 0.5), (0.0, -1.0), (7.0, 2.0), (5.0, -2.0))
+    check(function, (1e200, 3.0), (1.0, 0.0), (1.0, INF))
 
 
 def test_conversions_to_int_raise_as_in_python():
