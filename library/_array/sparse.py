@@ -30,10 +30,6 @@ def starts_of(rows: Array, count: int) -> Any:
     return _msc.cumsum(summed(full(later, later.shape, 1), later, count + 1), 0)
 
 
-def row_major_order(rows: Array, columns: Array, width: int) -> Any:
-    return _msc.argsort(_msc.cast(rows, INT64) * width + columns, 0)
-
-
 def ranges(starts: Array, lengths: Array) -> tuple[Any, Any]:
     """All the members of these ranges in turn: the range that each is from, and the member."""
     ends = _msc.cumsum(_msc.concat((iota(lengths, 1), lengths), 0), 0)

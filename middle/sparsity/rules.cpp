@@ -195,8 +195,10 @@ class Rule {
 
   Elements moved() {
     std::vector<Tensor> tensors;
-    for (std::size_t i = 0; i < x_.size(); ++i)
+    for (std::size_t i = 0; i < x_.size(); ++i) {
       tensors.push_back(holds_data(i) ? domain_.elements_of(x_[i]).tensor() : x_[i].known);
+      x_[i].elements = {};  // So that a list grows in place.
+    }
     return Elements(evaluate(op_.code, tensors, op_.attributes));
   }
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Self
 
 import _msc
-from _array.sparse import product, row_major_order, rows_of, starts_of
+from _array.sparse import product, rows_of, starts_of
 from mindspore.common.dtype import Type, int16, int32, int64
 from mindspore.common.tensor import Tensor
 
@@ -110,7 +110,8 @@ class COOTensor(_Sparse):
 
     def to_csr(self) -> CSRTensor:
         rows, columns = self._positions()
-        order, starts = row_major_order(rows, columns, self.shape[1]), starts_of(rows, self.shape[0])
+        order = _msc.argsort(rows.astype(int64) * self.shape[1] + columns, 0)
+        starts = starts_of(rows, self.shape[0])
         return CSRTensor(starts.astype(rows.dtype), columns[order], self.values[order], self.shape)
 
 

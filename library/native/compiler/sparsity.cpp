@@ -56,7 +56,8 @@ ir::Values append_planning(Trace& trace, const Planner& planner, ValueId rows, c
     types.push_back(ir::Type::tensor(dtype_of(static_cast<sparsity::PlanPart>(part)), ir::Extents{ir::kSymbolic}));
   trace.locate();
   const ir::Values plan =
-      trace.function[builder.append(Opcode::HostCall, operands, types, {.ints = {target.id}})].results;
+      trace.function[builder.append(Opcode::HostCall, operands, types, {.ints = {target.id}, .name = "plan_sparse"})]
+          .results;
   for (const sparsity::PlanPart part : {sparsity::kRows, sparsity::kPlaces})
     builder.assume_dim(plan[part], 0, builder.dim(plan[sparsity::kColumns], 0));
   return plan;

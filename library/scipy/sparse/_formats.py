@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import _msc
@@ -129,11 +130,13 @@ class _Compressed(_WithData):
         indptr = _index_vector(indptr, True)
         self._adopt(self.data, self.indices, indptr, rows_of(indptr, int(indptr[-1])), self.shape, False)
 
+    def _is_canonical(self) -> bool:
+        return self._canonical_indices is not None and _msc.share_data(self.indices, self._canonical_indices)
+
     def _stored(self) -> Entries:
-        is_canonical = self._canonical_indices is not None and _msc.share_data(self.indices, self._canonical_indices)
         minors = _msc.cast(self.indices, INT64)
         rows, columns = (self._majors, minors) if self.format == "csr" else (minors, self._majors)
-        return Entries(self.data, rows, columns, self.shape, self.format, is_canonical)
+        return Entries(self.data, rows, columns, self.shape, self.format, self._is_canonical())
 
     def _terms(self) -> Terms:
         if self._origin is not None:
@@ -144,6 +147,14 @@ class _Compressed(_WithData):
 
     def _terms_for(self, format: str) -> Terms:
         return self._stored() if format == "coo" else self._terms()
+
+    def _scaled(self, change: Callable[[Any], Any]) -> Any:
+        if _msc.is_tracing():
+            return super()._scaled(change)
+        result = object.__new__(self._sibling(self.format))
+        data, indices = copied(change(self.data)), copied(self.indices)
+        result._adopt(data, indices, self._indptr, self._majors, self.shape, self._is_canonical())
+        return result
 
     def transpose(self, axes: Any = None, copy: bool = False) -> Any:
         if copy or axes is not None or self._origin is not None:

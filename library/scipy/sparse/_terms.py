@@ -12,7 +12,7 @@ import _msc
 import numpy as np
 from _array.dtypes import INT64
 from _array.sorting import searchsorted
-from _array.sparse import gathered, product, ranges, row_major_order, starts_of, summed
+from _array.sparse import gathered, product, ranges, starts_of, summed
 
 Shape = tuple[int, int]
 
@@ -57,7 +57,13 @@ class Entries:
         return Entries(self.values, self.columns, self.rows, self.shape[::-1], order, self.is_canonical)
 
     def plus(self, other: Terms) -> Terms:
-        return Entries.placed([(self, 0, 0), (other.entries(), 0, 0)], self.shape)
+        added = other.entries()
+        if not _msc.is_tracing() and np.array_equal(self.columns, added.columns):
+            if np.array_equal(self.rows, added.rows):
+                return self.mapped(lambda values: values + added.values)
+        parts = [(self.values, added.values), (self.rows, added.rows), (self.columns, added.columns)]
+        values, rows, columns = [_msc.concat(pair, 0) for pair in parts]
+        return Entries(values, rows, columns, self.shape)
 
     def times(self, dense: Any) -> Any:
         return product(self.values, self.rows, self.columns, self.shape[0], dense)
@@ -90,13 +96,13 @@ class Entries:
             return self.transposed().canonical().transposed()
         if self.is_canonical and self.order == order:
             return self
-        ordered = self.at(row_major_order(self.rows, self.columns, self.shape[1]))
-        keys = ordered.keys()
+        keys = self.keys()
+        positions = _msc.argsort(keys, 0)
+        keys = gathered(keys, positions)
         is_first = keys != _msc.concat((np.full(1, -1), keys), 0)[:-1]
-        firsts = _msc.nonzero(is_first)
-        values = summed(ordered.values, _msc.cumsum(_msc.cast(is_first, INT64), 0) - 1, len(firsts))
-        rows, columns = gathered(ordered.rows, firsts), gathered(ordered.columns, firsts)
-        return Entries(values, rows, columns, self.shape, order, True)
+        firsts = gathered(positions, _msc.nonzero(is_first))
+        values = summed(gathered(self.values, positions), _msc.cumsum(_msc.cast(is_first, INT64), 0) - 1, len(firsts))
+        return Entries(values, gathered(self.rows, firsts), gathered(self.columns, firsts), self.shape, order, True)
 
     def grouped(self, order: str) -> Entries:
         return self if self.order == order else self.canonical(order)

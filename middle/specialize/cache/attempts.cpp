@@ -26,7 +26,7 @@ class Stopwatch {
 // error. So if it may fail afterwards, its errors must be exits from the start.
 bool may_fail_after_host_call(const ir::Module& module) {
   const ir::Function& entry = module.entry();
-  const auto calls_host = [](const ir::Op& op) { return op.code == Opcode::HostCall; };
+  const auto calls_host = [](const ir::Op& op) { return op.code == Opcode::HostCall && op.attributes.name.empty(); };
   const auto raises = [](const ir::Op& op) { return op.code == Opcode::Check || op.code == Opcode::Raise; };
   bool has_called = false;
   for (const ir::OpId id : entry.body.ops) {

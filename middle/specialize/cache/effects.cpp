@@ -54,7 +54,7 @@ std::vector<ir::Tensor> EffectHost::perform(Opcode code, const ir::Attributes& a
     const auto found = host_functions().find(attributes.site());
     if (found == host_functions().end())
       throw ir::OpError{"RuntimeError", "this IR calls back into a program that is not running", location};
-    log.has_called = true;
+    log.has_called = log.has_called || attributes.name.empty();  // One that has a name only computes.
     return found->second(operands);
   }
   if (code == Opcode::Print) {

@@ -343,3 +343,16 @@ def test_a_dense_matrix_of_this_size_would_not_fit(fun):
     found = msc.jacobian(fun, sparse=True)(x)
     assert found.nnz <= 3 * len(x)
     np.testing.assert_allclose(found @ x[::-1], msc.jvp(fun, (x,), (x[::-1],))[1], atol=1e-9)
+
+
+def test_a_call_that_mispredicts_after_planning_is_run_again():
+    @msc.jit
+    def fun(u, count):
+        total, big = msc.jacobian(by_edges, sparse=True)(u).nnz, 1
+        for _ in range(count):
+            big *= total
+        return big
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", msc.CompileWarning)
+        assert fun(X, 30) == (3 * N - 2) ** 30

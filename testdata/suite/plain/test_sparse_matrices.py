@@ -285,3 +285,18 @@ def test_iterative_solvers(method):
     for point in (np.zeros(25), b * b):
         assert_allclose(msc.grad(found)(point), msc.grad(expected)(point), atol=1e-10)
         assert_allclose(msc.hvp(found, point, b), msc.hvp(expected, point, b), atol=1e-9)
+
+
+def test_random_matrices_are_scipys():
+    a = sp.random(4, 5, 0.15, format="csr", rng=1)
+    assert (a.indptr.tolist(), a.indices.tolist()) == ([0, 1, 2, 2, 3], [2, 2, 3])
+    assert_allclose(a.data, [0.31183145, 0.94864945, 0.42332645], atol=1e-8)
+
+
+@pytest.mark.parametrize("format", ["csr", "csc", "coo", "dia"])
+def test_files(format, tmp_path):
+    for a in (sp.csr_matrix(WIDE).asformat(format), sp.csr_array(WIDE).asformat(format)):
+        sp.save_npz(tmp_path / "a.npz", a)
+        loaded = sp.load_npz(tmp_path / "a.npz")
+        assert type(loaded) is type(a)
+        same(loaded, WIDE)
