@@ -10,11 +10,11 @@ from numpy._memory import ravel
 
 
 def shape(a: Any) -> Any:
-    return asarray(a).shape
+    return a.shape if hasattr(a, "shape") else asarray(a).shape
 
 
 def ndim(a: Any) -> Any:
-    return asarray(a).ndim
+    return a.ndim if hasattr(a, "ndim") else asarray(a).ndim
 
 
 def size(a: Any, axis: int | None = None) -> Any:

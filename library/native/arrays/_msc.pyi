@@ -480,6 +480,16 @@ def linearize(
     `push(tangents)` gives the outputs' tangents, as `jvp` does, but repeats no effect.
     """
 
+def plan_sparse(fn: Callable[[Any], Array], point: Array, rows: int, order: int, passes: int) -> Any:
+    """The vectors of middle/sparsity/colouring.h for `fn`, a derivative along a seed like `point`, of `rows` elements.
+
+    With `order` 2, `fn` is a second derivative along it, and the plan is that of the Hessian; in host code it is then
+    None. `passes` is 0 for those of either kind, 1 for forward ones and 2 for reverse ones.
+    """
+
+def share_data(a: Array, b: Array) -> bool:
+    """Whether one is a copy of the other, and neither has been written since. It reads no element, so may miss it."""
+
 def vmap(fn: Callable[..., Any], inputs: tuple[Array, ...]) -> Any:
     """Maps axis 0 of the inputs, and stacks the outputs on axis 0."""
 

@@ -117,7 +117,7 @@ class _Compressed(_WithData):
             raise ValueError(f"index pointer size {len(indptr)} should be {major + 1}")
         is_valid = (indptr[0] == 0) & (indptr[-1] == len(data)) & (indptr[:-1] <= indptr[1:]).all()
         _msc.require(is_valid, "ValueError", "the index pointer must rise from 0 to the number of entries")
-        found = (major, _extent_for(indices, minor))
+        found: Any = (major, _extent_for(indices, minor))
         return self._adopt(data, indices, indptr, rows_of(indptr, len(data)), found[::step], False)
 
     @property
@@ -151,7 +151,7 @@ class _Compressed(_WithData):
     def _scaled(self, change: Callable[[Any], Any]) -> Any:
         if _msc.is_tracing():
             return super()._scaled(change)
-        result = object.__new__(self._sibling(self.format))
+        result = object.__new__(class_of(self.format, isinstance(self, sparray)))
         data, indices = copied(change(self.data)), copied(self.indices)
         result._adopt(data, indices, self._indptr, self._majors, self.shape, self._is_canonical())
         return result
@@ -229,6 +229,8 @@ class _Coordinates(_WithData):
 
 class _Diagonals(_Format):
     """`data[k, j]` is in column j of the diagonal `offsets[k]`."""
+
+    data: Any
 
     @property
     def offsets(self) -> Any:
@@ -325,12 +327,12 @@ class _Assembly(_Format):
 
     def _within(self, key: Key) -> list[tuple[int, int, int, int]]:
         """The stored elements of a block: the row and the column of each, in the block and in the whole."""
-        rows, inner = key.rows.tolist(), {}
+        inner: dict[int, list[int]] = {}
         for j, column in enumerate([] if key.is_whole[1] else key.columns.tolist()):
             inner.setdefault(column, []).append(j)
         return [
             (i, j, row, column)
-            for i, row in enumerate(rows)
+            for i, row in enumerate(key.rows.tolist())
             for column in self._lines.get(row, ())
             for j in ([column] if key.is_whole[1] else inner.get(column, []))
         ]

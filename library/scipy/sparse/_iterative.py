@@ -11,7 +11,7 @@ from _array import krylov
 from _array.dtypes import COMPLEX64
 from _array.implicit import Map, as_solution, linear_map
 from _unused import hints, refuse
-from scipy.sparse._base import Sparse, checked_shape
+from scipy.sparse._base import checked_shape
 
 
 class LinearOperator:
@@ -67,7 +67,7 @@ class LinearOperator:
 def aslinearoperator(A: Any) -> LinearOperator:
     if isinstance(A, LinearOperator):
         return A
-    if not isinstance(A, (Sparse, np.ndarray)):
+    if getattr(A, "ndim", 0) != 2:
         raise TypeError("type not understood")
     return LinearOperator(A.shape, lambda x: A @ x, lambda x: A.conj().T @ x, dtype=A.dtype)
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy import random as generators
 from scipy.sparse._base import checked_shape
 from scipy.sparse._formats import stored
 from scipy.sparse._terms import Entries
@@ -12,10 +13,10 @@ def _generator(rng: Any, random_state: Any) -> Any:
     if rng is not None and random_state is not None:
         raise TypeError("give one of 'rng' and 'random_state'")
     if rng is not None:
-        return rng if hasattr(rng, "choice") else np.random.default_rng(rng)
+        return rng if hasattr(rng, "choice") else generators.default_rng(rng)
     if random_state is None:
-        return np.random
-    return random_state if hasattr(random_state, "choice") else np.random.RandomState(random_state)
+        return generators
+    return random_state if hasattr(random_state, "choice") else generators.RandomState(random_state)
 
 
 def _random(shape: Any, density: float, dtype: Any, generator: Any, sampler: Any) -> Entries:
