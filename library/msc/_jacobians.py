@@ -11,6 +11,8 @@ from msc._variables import Arrays, Call, conjugate, in_form, positions_of, unbox
 
 Blocks = list[list[Any]]  # For each output, the derivative by each input, whose axes follow the output's.
 
+_NEEDS_HOLOMORPHIC = "this Jacobian of complex numbers needs holomorphic=True, or real and imaginary parts apart"
+
 
 def _over_basis(linear_map: Function, space: Arrays) -> list[list[Any]]:
     """For each array of `space`, the map's results at each of its unit vectors, which are their first axes."""
@@ -54,11 +56,18 @@ def _is_complex(arrays: Arrays) -> bool:
     return any([x._code >= COMPLEX64 for x in arrays])
 
 
+def _real_unless_complex(outputs: Arrays, flags: Arrays) -> Arrays:
+    """Reverse mode takes an output that is complex only for some values, and refuses it at those."""
+    if any([flag for flag in flags if flag is not None]):
+        raise TypeError(_NEEDS_HOLOMORPHIC)
+    return tuple([y if flag is None else y.real for y, flag in zip(outputs, flags)])
+
+
 def _mode_for(mode: str, inputs: Arrays, outputs: Arrays, has_backward_rule: bool, holomorphic: bool) -> str:
     """A pass along real unit vectors finds all of a derivative only from the side that is real."""
     excluded = [] if holomorphic else ["forward"] * _is_complex(inputs) + ["reverse"] * _is_complex(outputs)
     if mode in excluded or len(excluded) == 2:
-        raise TypeError("this Jacobian of complex numbers needs holomorphic=True, or real and imaginary parts apart")
+        raise TypeError(_NEEDS_HOLOMORPHIC)
     if mode or excluded:
         return mode or ("reverse" if "forward" in excluded else "forward")
     is_tall = _size(inputs) <= _size(outputs)
@@ -101,7 +110,8 @@ def _jacobian(
         if sparse and primal is not None and len(inputs) == 1 and not _is_complex(inputs):
             plan = plan_hessian(Call(primal, args, kwargs, positions, has_aux).flat, inputs[0])
         outputs, (_, aux, form), push, pull, has_backward_rule = _msc.linearize(call.flat, inputs)
-        chosen = _mode_for(mode, inputs, outputs, has_backward_rule, holomorphic)
+        judged = outputs if mode != "reverse" or holomorphic else _real_unless_complex(outputs, form[2])
+        chosen = _mode_for(mode, inputs, judged, has_backward_rule, holomorphic)
         if plan is not None and len(outputs) == 1 and outputs[0].ndim == inputs[0].ndim and not _is_complex(outputs):
             # The Hessian of a real scalar is its own transpose.
             product = one_of((lambda seeds: pull(seeds)[0]) if has_backward_rule else push, inputs, 0, 0)

@@ -11,6 +11,8 @@ from _array import linalg
 from _array.creation import full, iota
 from _array.implicit import Map, linear_map
 from _array.manipulation import matrix_transpose
+from msc._sparse import plan_jacobian, sparse_block
+from scipy.sparse.linalg import splu
 
 _STALLED = "msc.root's linear solver did not converge: the Jacobian is singular, or needs another linear_solver"
 
@@ -22,8 +24,11 @@ class Jacobian:
         (value,), _, self._push, self._pull, *_ = _msc.linearize(lambda y: ((f(y),), None), (x,))
         self.value = _msc.stop_gradient(value)
 
+    def tangent(self, v: Any) -> Any:
+        return self._push((v,))[0]
+
     def times(self, v: Any) -> Any:
-        return _msc.stop_gradient(self._push((v,))[0])
+        return _msc.stop_gradient(self.tangent(v))
 
     def transposed_times(self, v: Any) -> Any:
         return _msc.stop_gradient(self._pull((v,))[0][0])
@@ -50,6 +55,12 @@ def banded(jacobian: Jacobian, lower: int, upper: int) -> Map:
     rows = iota(columns, count)[:, None] + columns - upper
     band = jacobian.sums_of_columns(count)[columns % count, rows % order]
     return lambda b: linalg.solve_banded(band, b[:, None], lower, upper)[:, 0]
+
+
+def sparse(jacobian: Jacobian) -> Map:
+    x = jacobian.value
+    matrix = sparse_block(plan_jacobian(jacobian.tangent, x, x, "forward"), jacobian.times, None, x, x)
+    return splu(matrix).solve
 
 
 def matrix_free(jacobian: Jacobian, method: Callable[[Map, Any], tuple[Any, Any]]) -> Map:

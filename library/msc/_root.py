@@ -125,12 +125,12 @@ def _inverter(linear_solver: Any, bandwidth: Any, unknowns: _Unknowns, epsilon: 
     if linear_solver in ("banded", "tridiagonal"):
         lower, upper = bandwidth or (1, 1)
         return lambda jacobian: _linear_solvers.banded(jacobian, lower, upper), True
-    if linear_solver in ("dense", "diagonal"):
+    if linear_solver in ("dense", "sparse", "diagonal"):
         return getattr(_linear_solvers, linear_solver), True
     if not callable(linear_solver) and linear_solver not in ("cg", "gmres"):
         raise ValueError(
-            "root's linear_solver must be 'dense', 'diagonal', 'tridiagonal', 'banded', 'cg', 'gmres' or a function of "
-            f"(matvec, b), not {linear_solver!r}"
+            "root's linear_solver must be 'dense', 'sparse', 'diagonal', 'tridiagonal', 'banded', 'cg', 'gmres' or a "
+            f"function of (matvec, b), not {linear_solver!r}"
         )
 
     def method(multiply: Map, b: Any) -> tuple[Any, Any]:
@@ -169,8 +169,9 @@ def root(
     `solver(g, x0)` gives the root of `g(x)`, and is never differentiated. The default is Newton's method, damped, of at
     most `max_steps` steps. `tol` bounds the error of x, relative to its size.
 
-    `linear_solver` solves with the Jacobian: "dense"; "diagonal" for independent equations; "tridiagonal", or "banded"
-    with `bandwidth=(lower, upper)`; or with no matrix "cg", "gmres" or a function of `(matvec, b)` on flat vectors.
+    `linear_solver` solves with the Jacobian: "dense"; "sparse", which finds the pattern; "diagonal" for independent
+    equations; "tridiagonal", or "banded" with `bandwidth=(lower, upper)`; or with no matrix "cg", "gmres" or a function
+    of `(matvec, b)` on flat vectors.
 
     Raises ConvergenceError if it finds no root, and LinAlgError if it needs a Jacobian that is singular.
     """
@@ -218,7 +219,7 @@ def root(
                     f"root's solver did not converge: at its result max|f| is {float(_largest(jacobian.value)[0]):.3g}"
                 )
         if orders and (is_multiple or (is_direct and not _inverts(solve, jacobian, x))):
-            assumed = "" if linear_solver == "dense" or not is_direct else f", or is not {linear_solver}"
+            assumed = "" if linear_solver in ("dense", "sparse") or not is_direct else f", or is not {linear_solver}"
             raise LinAlgError(f"the root has no derivative: the Jacobian of f there is singular{assumed}")
         return unknowns.tree(as_solution(x, residual, solve))
 

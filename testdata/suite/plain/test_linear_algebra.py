@@ -38,6 +38,13 @@ def test_derivatives_of_roots_that_are_real_or_complex(solve, damping):
     assert_allclose(strict(msc.hessian(lambda c: np.sort(solve(c))))(damping), -2 / gap**3)
 
 
+def test_reverse_mode_takes_eigenvalues_while_they_are_real():
+    slopes = strict(msc.jacrev(lambda c: np.sort(np.linalg.eigvals(oscillator(c)))))
+    assert_allclose(slopes(2.5), [-4 / 3, 1 / 3])
+    with pytest.raises(TypeError, match="holomorphic"):
+        slopes(1.2)
+
+
 @pytest.mark.parametrize("damping", [2.5, 1.2])
 def test_a_loop_over_an_eigensystem_of_either_dtype(damping):
     def position(c):

@@ -153,6 +153,7 @@ def rod(p, drift, **options):
     "drift, options",
     [
         (0.5, {}),
+        (0.5, {"linear_solver": "sparse"}),
         (0.5, {"linear_solver": "tridiagonal"}),
         (0.5, {"linear_solver": "banded", "bandwidth": (2, 1)}),
         (0.0, {"linear_solver": "cg"}),
@@ -170,14 +171,15 @@ def test_linear_solvers(drift, options):
 
 @pytest.mark.filterwarnings("ignore:this function runs uncompiled")
 @pytest.mark.parametrize("modes", ["r", "f", "rr"])
-def test_an_iterative_linear_solver_in_a_call_that_runs_uncompiled(modes):
+@pytest.mark.parametrize("linear_solver", ["cg", "sparse"])
+def test_linear_solvers_in_a_call_that_runs_uncompiled(modes, linear_solver):
     def fixed_point(g, x):
         for _ in range(120):
             x = np.frombuffer((x - g(x) / 6).tobytes())
         return x
 
     t = np.linspace(0, 1, 90)
-    slope = nested(lambda p: rod(p, 0.0, solver=fixed_point, linear_solver="cg"), modes)(2.0)
+    slope = nested(lambda p: rod(p, 0.0, solver=fixed_point, linear_solver=linear_solver), modes)(2.0)
     assert_allclose(slope, np.cos(2 * t) @ t**2 if len(modes) == 1 else -np.sin(2 * t) @ t**3, rtol=1e-9)
 
 
