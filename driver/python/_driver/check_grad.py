@@ -1,6 +1,7 @@
 """`msc check-grad`: compares each order of derivative with finite differences of the order below."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from math import isfinite
 from typing import Any
@@ -62,6 +63,7 @@ class _Variable:
 class _Checker:
     def __init__(self, entry: Entry) -> None:
         self._entry = entry
+        self._state: list[tuple[Any, Any]] = []  # What each call writes, such as a generator, and its value before.
         self._variables = [variable for position in entry.positions for variable in self._variables_in(position)]
         self._variables += [_Variable(weight.name, weight, weight.set_data) for weight in entry.weights]
 
@@ -83,13 +85,28 @@ class _Checker:
         ]
 
     def _call(self, function: Function) -> Any:
+        for array, before in self._state:
+            _msc.assign(array, before)
         return function(*self._entry.copied(self._entry.arguments))
+
+    def _repeats(self, terms: Function) -> bool:
+        return str(self._call(terms).tolist()) == str(self._call(terms).tolist())
+
+    def _require_repeats(self, terms: Function) -> None:
+        """Finite differences of a Monte Carlo estimate need the same draws on both sides."""
+        entry = self._entry
+        if self._repeats(terms):
+            return
+        if entry.is_plain:
+            with suppress(RuntimeError):  # It cannot be compiled, or has state that is no array.
+                self._state = [(array, array.copy()) for array in entry.arrays_written()]
+        if not self._state or not self._repeats(terms):
+            raise UsageError(f"{entry.name} gives another result on each call: fix its random numbers and its state")
 
     def check_next_order(self, order: int) -> bool:
         entry, below = self._entry, self._function
         terms = entry.compiled(lambda *arguments: _terms(entry, below(*arguments)))
-        if str(self._call(terms).tolist()) != str(self._call(terms).tolist()):
-            raise UsageError(f"{entry.name} gives another result on each call: fix its random numbers and its state")
+        self._require_repeats(terms)
         self._function = entry.slope(lambda *arguments: _terms(entry, below(*arguments)).sum())
         slopes = _float_leaves(entry, self._call(entry.compiled(self._function)))
 

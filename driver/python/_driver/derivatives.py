@@ -65,6 +65,7 @@ def differentiated(entry: Entry, function: Function, order: int, jacobian: bool,
 
 
 def _note_sums(result: dict[str, Any]) -> None:
+    """`msc.grad` would refuse an output with several elements, so its user may expect something else."""
     for order, below in enumerate([result["value"], *result["grads"]][:-1]):
         size = sum(leaf.size for _, leaf in leaves("", below) if isinstance(leaf, _msc.Array))
         if size > 1:
@@ -84,6 +85,6 @@ def evaluate(request: Request) -> dict[str, Any]:
         everything = differentiated(entry, entry, request.order, request.jacobian, request.hessian)
         result = entry.compiled(everything)(*entry.arguments)
     result = entry.as_reported(result)
-    if entry.expects_scalars:
+    if entry.is_plain:
         _note_sums(result)
     return {"entry": entry.name, **result}

@@ -29,7 +29,7 @@ class Entry:
     """A call. What plain functions and MindSpore's programs do differently is left to a subclass for each."""
 
     dialect: _msc.Dialect | None
-    expects_scalars = False  # Whether its own interface's `grad` would refuse an output with several elements.
+    is_plain = False
 
     def __init__(self, name: str, callee: Any, parameters: list[Any]) -> None:
         self.name = name

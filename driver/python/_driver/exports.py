@@ -39,7 +39,7 @@ class Exports:
         for name, leaf in rows(self._entry.as_reported(result), " "):
             if self._entry.is_operand(leaf) or isinstance(leaf, (bool, int, float)):
                 arrays[name] = self._entry.as_array(leaf)
-            elif leaf is not None and leaf not in ((), [], {}):
+            elif leaf is not None and not isinstance(leaf, (tuple, list, dict)):
                 raise UsageError(f"{name} is of type {type(leaf).__name__}, and a library gives numbers and arrays")
         return arrays
 

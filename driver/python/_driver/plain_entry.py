@@ -73,7 +73,7 @@ def _as_dicts(tree: Any) -> Any:
 
 
 class PlainEntry(Entry):
-    expects_scalars = True
+    is_plain = True
 
     def __init__(self, name: str, callee: Any) -> None:
         if isinstance(callee, type):

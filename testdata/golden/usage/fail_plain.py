@@ -12,6 +12,11 @@ def root(x):
 def logged(x):
     open("/dev/null").close()
     return x
+
+
+def counted(x, calls=[]):
+    calls.append(x)
+    return x * len(calls)
 # ARGS: run --entry clear --arg [1.0]
 # STDERR: msc: error: clear(x) needs --arg value=VALUE
 # EXIT: 2
@@ -55,4 +60,7 @@ def logged(x):
 # EXIT: 2
 # ARGS: run --entry np.float64
 # STDERR: msc: error: --entry: 'np.float64' is a class: make an instance in the script, and name it or its method
+# EXIT: 2
+# ARGS: check-grad --entry counted --arg 1.0
+# STDERR: msc: error: counted gives another result on each call: fix its random numbers and its state
 # EXIT: 2
