@@ -84,13 +84,13 @@ def _dense_blocks(push: Function, pull: Function, inputs: Arrays, outputs: Array
     return [[unboxed(_msc.array(type(block), block)) for block in row] for row in blocks]
 
 
-def _sparse_blocks(push: Function, pull: Function, inputs: Arrays, outputs: Arrays, mode: str) -> Blocks:
-    """With no mode, each block takes the passes of either kind that its pattern needs."""
+def _sparse_blocks(push: Function, pull: Function, inputs: Arrays, outputs: Arrays, mode: str, known: Any) -> Blocks:
+    """With no mode, each block takes the passes of either kind that its pattern needs. `known` is a plan, or None."""
 
     def block(i: int, j: int) -> Any:
         x, y = inputs[j], outputs[i]
         forward, reverse = one_of(push, inputs, j, i), one_of(lambda seeds: pull(seeds)[0], outputs, i, j)
-        plan = plan_jacobian(forward, x, y, mode)
+        plan = known or plan_jacobian(forward, x, y, mode)
         return sparse_block(plan, None if mode == "reverse" else forward, None if mode == "forward" else reverse, x, y)
 
     return [[block(i, j) for j in range(len(inputs))] for i in range(len(outputs))]
@@ -112,13 +112,11 @@ def _jacobian(
         outputs, (_, aux, form), push, pull, has_backward_rule = _msc.linearize(call.flat, inputs)
         judged = outputs if mode != "reverse" or holomorphic else _real_unless_complex(outputs, form[2])
         chosen = _mode_for(mode, inputs, judged, has_backward_rule, holomorphic)
-        if plan is not None and len(outputs) == 1 and outputs[0].ndim == inputs[0].ndim and not _is_complex(outputs):
-            # The Hessian of a real scalar is its own transpose.
-            product = one_of((lambda seeds: pull(seeds)[0]) if has_backward_rule else push, inputs, 0, 0)
-            blocks = [[sparse_block(plan, product, product, inputs[0], outputs[0])]]
-        elif sparse:
+        if sparse:
             is_bound = mode or has_backward_rule or _is_complex(inputs + outputs)
-            blocks = _sparse_blocks(push, pull, inputs, outputs, chosen if is_bound else "")
+            is_of_scalar = not is_bound and plan and len(outputs) == 1 and outputs[0].ndim == inputs[0].ndim
+            passes = chosen if is_bound else ""
+            blocks = _sparse_blocks(push, pull, inputs, outputs, passes, plan if is_of_scalar else None)
         else:
             blocks = _dense_blocks(push, pull, inputs, outputs, chosen)
         rows = [call.variables.tree_of(row) for row in blocks]

@@ -273,6 +273,15 @@ def test_custom_rules_decide_the_pattern():
     check(msc.hessian, lambda u: chain_energy(square(u)), TRIDIAGONAL, X)
 
 
+def test_a_rule_may_make_a_hessian_asymmetric():
+    @msc.custom_jvp
+    def work(u):
+        return u.sum()
+
+    work.defjvp(lambda primals, tangents: (work(*primals), (primals[0] ** 2).sum() * tangents[0][0]))
+    check(msc.hessian, work, None, X)
+
+
 def bratu(u, rate, matrix):
     return matrix @ u + rate * np.exp(u)
 
