@@ -27,8 +27,14 @@ Form scan_type(Opcode code, Operands x, const Attributes& attributes) {
 template <class T, class Step>
 void scan_lines(T* x, const Split& split, Step step) {
   const std::int64_t block = split.length * split.inner;
-  for (std::int64_t start = 0; start < split.outer * block; start += block)
-    for (std::int64_t i = start + split.inner; i < start + block; ++i) x[i] = step(x[i - split.inner], x[i], i);
+  for (std::int64_t start = 0; start < split.outer * block; start += block) {
+    if (split.inner == 1) {  // Each step would wait for the last one's store, so the value stays in a register.
+      T running = x[start];
+      for (std::int64_t i = start + 1; i < start + block; ++i) x[i] = running = step(running, x[i], i);
+    } else {
+      for (std::int64_t i = start + split.inner; i < start + block; ++i) x[i] = step(x[i - split.inner], x[i], i);
+    }
+  }
 }
 
 Tensor eval_scan(Opcode code, Tensors x, const Attributes& attributes, const Form& result) {
