@@ -18,6 +18,7 @@ _MOST_BELOW = 2**63 - 1
 
 class Random:
     _stream: tuple[_random.State, str, bool]
+    gauss_next: float | None
 
     def __new__(cls, *_arguments: Any, **_keywords: Any) -> "Random":
         """A subclass may seed it without calling `__init__`."""
@@ -53,9 +54,9 @@ class Random:
 
     def __init_subclass__(cls) -> None:
         if "getrandbits" in vars(cls):
-            cls._below = cls._below_by_bits
+            cls._below = cls._below_by_bits  # type: ignore[method-assign]
         elif "random" in vars(cls):
-            cls._below = cls._below_by_fractions
+            cls._below = cls._below_by_fractions  # type: ignore[method-assign]
 
     def _below_by_fractions(self, limit: int) -> int:
         while (steps := int(self.random() * 2**53)) >= 2**53 - 2**53 % limit > 0:

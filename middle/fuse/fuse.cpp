@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "middle/fuse/advance_draws.h"
 #include "middle/fuse/grouping.h"
 #include "middle/fuse/prepare.h"
 #include "middle/ir/edit.h"
@@ -123,6 +124,7 @@ class Fuser {
 void fuse(ir::Module& module) {
   for (ir::Function& function : module.functions) {
     prepare(function);
+    advance_draws(function, function.body);
     Fuser(function).rebuild(function.body);
   }
 }

@@ -19,12 +19,12 @@ def survives(steps):
 # STDOUT:     %9: int64, %10: int64, %11: uint64[8], %12: uint64[8] = if %8 {
 # STDOUT:       yield 1, undef<int64>, undef<uint64[8]>, %6
 # STDOUT:     } {
-# STDOUT:       %13: int64 = add_exact %5, 1
-# STDOUT:       %14: uint64[8] = make_unique %6
-# STDOUT:       %15: uint64[8], %16: float64 = draw<0,0> @uniform %14
-# STDOUT:       %17: bool = lt %16, float64{0.01}
+# STDOUT:       %13: uint64[8] = make_unique %6
+# STDOUT:       %14: uint64[8], %15: float64 = draw<0,0> @uniform %13
+# STDOUT:       %16: int64 = add_exact %5, 1
+# STDOUT:       %17: bool = lt %15, float64{0.01}
 # STDOUT:       %18: int64 = select %17, 3, 2
-# STDOUT:       yield %18, %13, %15, undef<uint64[8]>
+# STDOUT:       yield %18, %16, %14, undef<uint64[8]>
 # STDOUT:     }
 # STDOUT:     %19: bool = eq %9, 2
 # STDOUT:     test %19, %9, %12, %11
