@@ -76,7 +76,9 @@ class Selection:
     def choice(
         self, a: Any, size: Any = None, replace: bool = True, p: Any = None, axis: int = 0, shuffle: bool = True
     ) -> Any:
-        is_count = isinstance(a, (int, np.integer))
+        is_count = not isinstance(a, (list, tuple)) and np.ndim(a) == 0
+        if is_count and np.asarray(a).dtype.kind not in "biu":
+            raise ValueError("'a' must be a sequence or an integer")
         are_objects = isinstance(a, (list, tuple)) and any([isinstance(item, str) or callable(item) for item in a])
         population = int(a) if is_count else len(a) if are_objects else np.shape(a)[axis]
         positions = self._positions(population, () if size is None else as_tuple(size), replace, p, shuffle)
