@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 if(SKBUILD) # pip cannot install what the build needs.
   execute_process(COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/install-packages COMMAND_ERROR_IS_FATAL ANY)
 endif()
-project(msc VERSION 0.1.0 DESCRIPTION "Compiles and differentiates MindSpore programs" LANGUAGES C CXX)
+project(msc VERSION 0.1.0 DESCRIPTION "Compiles and differentiates NumPy and MindSpore programs" LANGUAGES C CXX)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Layer.cmake)

@@ -217,32 +217,29 @@ to_dlpack triangular_solve unique_with_pad untyped_storage value virtual_flag wa
     },
     "NumPy": {
         "ndarray": """
-base ctypes data dump dumps getfield itemset newbyteorder resize setfield tostring
+ctypes data dump dumps getfield newbyteorder resize setfield tostring
 """,
         "numpy": """
 ALLOW_THREADS BUFSIZE CLIP DataSource ERR_CALL ERR_DEFAULT ERR_IGNORE ERR_LOG ERR_PRINT ERR_RAISE ERR_WARN
-FLOATING_POINT_SUPPORT FPE_DIVIDEBYZERO FPE_INVALID FPE_OVERFLOW FPE_UNDERFLOW Infinity MAXDIMS MAY_SHARE_BOUNDS
-MAY_SHARE_EXACT NZERO PZERO RAISE SHIFT_DIVIDEBYZERO SHIFT_INVALID SHIFT_OVERFLOW SHIFT_UNDERFLOW ScalarType
-UFUNC_BUFSIZE_DEFAULT UFUNC_PYVALS_NAME WRAP add_docstring add_newdoc add_newdoc_ufunc asmatrix bmat busday_count
-busday_offset busdaycalendar byte_bounds cast cfloat character chararray clongdouble clongfloat common_type
-compare_chararrays compat complex256 ctypeslib datetime64 datetime_as_string datetime_data deprecate deprecate_with_doc
-disp dtypes einsum_path emath fastCopyAndTranspose find_common_type flexible float128 format_parser from_dlpack
-frompyfunc fromregex get_array_wrap get_include getbufsize geterrcall geterrobj index_exp info is_busday isfortran isnat
-issctype issubclass_ issubsctype kernel_version longcomplex longdouble longfloat lookfor ma mat matrix maximum_sctype
-memmap mintypecode msort nbytes nested_iters numarray obj2sctype oldnumeric rec recarray recfromcsv recfromtxt record
-require safe_eval sctype2char sctypeDict sctypes set_numeric_ops set_string_function setbufsize seterrcall seterrobj
-show_config show_runtime singlecomplex sort_complex source test timedelta64 tracemalloc_domain typecodes typename
-version void who
+FLOATING_POINT_SUPPORT FPE_DIVIDEBYZERO FPE_INVALID FPE_OVERFLOW FPE_UNDERFLOW MAXDIMS MAY_SHARE_BOUNDS MAY_SHARE_EXACT
+RAISE SHIFT_DIVIDEBYZERO SHIFT_INVALID SHIFT_OVERFLOW SHIFT_UNDERFLOW ScalarType UFUNC_BUFSIZE_DEFAULT UFUNC_PYVALS_NAME
+WRAP add_docstring add_newdoc add_newdoc_ufunc asmatrix bmat busday_count busday_offset busdaycalendar byte_bounds cast
+chararray clongdouble clongfloat common_type compare_chararrays compat complex256 ctypeslib datetime64
+datetime_as_string datetime_data deprecate deprecate_with_doc disp dtypes einsum_path fastCopyAndTranspose
+find_common_type float128 format_parser from_dlpack frompyfunc fromregex get_array_wrap get_include getbufsize
+geterrcall geterrobj info is_busday isnat issctype issubclass_ issubsctype kernel_version longcomplex longdouble
+longfloat lookfor ma mat matrix maximum_sctype memmap mintypecode msort nbytes nested_iters numarray obj2sctype
+oldnumeric recfromcsv recfromtxt safe_eval sctype2char sctypeDict sctypes set_numeric_ops set_string_function setbufsize
+seterrcall seterrobj show_config show_runtime source test timedelta64 tracemalloc_domain typecodes typename version who
 """,
         "numpy.fft": """
 helper test
 """,
         "numpy.linalg": """
-tensorinv tensorsolve test
+test
 """,
         "numpy.random": """
-PCG64DXSM Philox SFC64 bit_generator f get_bit_generator hypergeometric logseries mtrand negative_binomial
-noncentral_chisquare noncentral_f set_bit_generator test vonmises wald zipf
+bit_generator get_bit_generator mtrand set_bit_generator test
 """,
         "numpy.testing": """
 HAS_LAPACK64 HAS_REFCOUNT IS_MUSL IS_PYPY IS_PYSTON IS_WASM IgnoreException KnownFailureException SkipTest TestCase
@@ -258,97 +255,72 @@ BPF LOG4 NV_MAGICCONST RECIP_BPF SG_MAGICCONST SystemRandom TWOPI betavariate ga
     },
     "SciPy": {
         "scipy": """
-LowLevelCallable cluster constants datasets differentiate fft fftpack integrate interpolate io linalg ndimage odr
-optimize show_config signal sparse spatial special stats test
+LowLevelCallable cluster constants datasets differentiate fft fftpack integrate interpolate io ndimage odr optimize
+show_config signal spatial test
 """,
         "scipy.linalg": """
-LinAlgError LinAlgWarning bandwidth basic blas block_diag cdf2rdf cho_factor cho_solve cho_solve_banded cholesky
-cholesky_banded circulant clarkson_woodruff_transform companion convolution_matrix coshm cosm cossin cython_blas
-cython_lapack decomp decomp_cholesky decomp_lu decomp_qr decomp_schur decomp_svd det dft diagsvd eig eig_banded eigh
-eigh_tridiagonal eigvals eigvals_banded eigvalsh eigvalsh_tridiagonal expm expm_cond expm_frechet fiedler
-fiedler_companion find_best_blas_type fractional_matrix_power funm get_blas_funcs get_lapack_funcs hadamard hankel
-helmert hessenberg hilbert inv invhilbert invpascal ishermitian issymmetric khatri_rao lapack ldl leslie logm lstsq lu
-lu_factor lu_solve matfuncs matmul_toeplitz matrix_balance misc norm null_space ordqz orth orthogonal_procrustes pascal
-pinv pinvh polar qr qr_delete qr_insert qr_multiply qr_update qz rq rsf2csf schur signm sinhm sinm solve solve_banded
-solve_circulant solve_continuous_are solve_continuous_lyapunov solve_discrete_are solve_discrete_lyapunov solve_lyapunov
-solve_sylvester solve_toeplitz solve_triangular solveh_banded special_matrices sqrtm subspace_angles svd svdvals tanhm
-tanm test toeplitz
+bandwidth basic blas cdf2rdf clarkson_woodruff_transform cossin cython_blas cython_lapack decomp decomp_cholesky
+decomp_lu decomp_qr decomp_schur decomp_svd expm_cond fiedler_companion find_best_blas_type funm get_blas_funcs
+get_lapack_funcs hessenberg invhilbert invpascal lapack ldl matfuncs matrix_balance misc ordqz qr_delete qr_insert
+qr_multiply qr_update qz rsf2csf schur signm special_matrices subspace_angles test
 """,
         "scipy.sparse": """
-SparseEfficiencyWarning SparseWarning base block_array block_diag bmat bsr bsr_array bsr_matrix compressed construct coo
-coo_array coo_matrix csc csc_array csc_matrix csgraph csr csr_array csr_matrix data dia dia_array dia_matrix diags
-diags_array dok dok_array dok_matrix expand_dims extract eye eye_array find get_index_dtype hstack identity issparse
-isspmatrix isspmatrix_bsr isspmatrix_coo isspmatrix_csc isspmatrix_csr isspmatrix_dia isspmatrix_dok isspmatrix_lil kron
-kronsum lil lil_array lil_matrix linalg load_npz permute_dims rand random random_array safely_cast_index_arrays save_npz
-sparray sparsetools spdiags spmatrix sputils swapaxes tril triu vstack
+base bsr bsr_array bsr_matrix compressed construct coo csc csgraph csr data dia dok expand_dims extract get_index_dtype
+isspmatrix_bsr isspmatrix_dia isspmatrix_dok isspmatrix_lil lil permute_dims safely_cast_index_arrays sparsetools
+sputils swapaxes
 """,
         "scipy.sparse.linalg": """
-ArpackError ArpackNoConvergence LaplacianNd LinearOperator MatrixRankWarning SuperLU aslinearoperator bicg bicgstab cg
-cgs dsolve eigen eigs eigsh expm expm_multiply factorized funm_multiply_krylov gcrotmk gmres interface inv
-is_sptriangular isolve lgmres lobpcg lsmr lsqr matfuncs matrix_power minres norm onenormest qmr spbandwidth spilu splu
-spsolve spsolve_triangular svds test tfqmr use_solver
+ArpackError ArpackNoConvergence LaplacianNd bicg bicgstab cgs dsolve eigen eigs eigsh expm expm_multiply
+funm_multiply_krylov gcrotmk interface is_sptriangular isolve lgmres lobpcg lsmr lsqr matfuncs minres onenormest qmr
+spbandwidth spilu svds test tfqmr use_solver
 """,
         "scipy.special": """
-SpecialFunctionError SpecialFunctionWarning add_newdocs agm ai_zeros airy airye assoc_laguerre assoc_legendre_p
-assoc_legendre_p_all basic bdtr bdtrc bdtri bdtrik bdtrin bei bei_zeros beip beip_zeros ber ber_zeros bernoulli berp
-berp_zeros besselpoly beta betainc betaincc betainccinv betaincinv betaln bi_zeros binom boxcox boxcox1p btdtria btdtrib
-c_roots cbrt cg_roots chdtr chdtrc chdtri chdtriv chebyc chebys chebyt chebyu chndtr chndtridf chndtrinc chndtrix comb
-cosdg cosm1 cotdg dawsn digamma diric ellip_harm ellip_harm_2 ellip_normal ellipe ellipeinc ellipj ellipk ellipkinc
-ellipkm1 elliprc elliprd elliprf elliprg elliprj entr erf erf_zeros erfc erfcinv erfcx erfi erfinv errstate euler
-eval_chebyc eval_chebys eval_chebyt eval_chebyu eval_gegenbauer eval_genlaguerre eval_hermite eval_hermitenorm
-eval_jacobi eval_laguerre eval_legendre eval_sh_chebyt eval_sh_chebyu eval_sh_jacobi eval_sh_legendre exp1 exp10 exp2
-expi expit expm1 expn exprel factorial factorial2 factorialk fdtr fdtrc fdtri fdtridfd fresnel fresnel_zeros
-fresnelc_zeros fresnels_zeros gamma gammainc gammaincc gammainccinv gammaincinv gammaln gammasgn gdtr gdtrc gdtria
-gdtrib gdtrix gegenbauer genlaguerre geterr h1vp h2vp h_roots hankel1 hankel1e hankel2 hankel2e he_roots hermite
-hermitenorm huber hyp0f1 hyp1f1 hyp2f1 hyperu i0 i0e i1 i1e inv_boxcox inv_boxcox1p it2i0k0 it2j0y0 it2struve0 itairy
-iti0k0 itj0y0 itmodstruve0 itstruve0 iv ive ivp j0 j1 j_roots jacobi jn jn_zeros jnjnp_zeros jnp_zeros jnyn_zeros
-js_roots jv jve jvp k0 k0e k1 k1e kei kei_zeros keip keip_zeros kelvin kelvin_zeros ker ker_zeros kerp kerp_zeros kl_div
-kn kolmogi kolmogorov kv kve kvp l_roots la_roots laguerre lambertw legendre legendre_p legendre_p_all lmbda log1p
-log_expit log_ndtr log_softmax log_wright_bessel loggamma logit logsumexp lpmv lqmn lqn mathieu_a mathieu_b mathieu_cem
-mathieu_even_coef mathieu_modcem1 mathieu_modcem2 mathieu_modsem1 mathieu_modsem2 mathieu_odd_coef mathieu_sem
-modfresnelm modfresnelp modstruve multigammaln nbdtr nbdtrc nbdtri nbdtrik nbdtrin ncfdtr ncfdtri ncfdtridfd ncfdtridfn
-ncfdtrinc nctdtr nctdtridf nctdtrinc nctdtrit ndtr ndtri ndtri_exp nrdtrimn nrdtrisd obl_ang1 obl_ang1_cv obl_cv
-obl_cv_seq obl_rad1 obl_rad1_cv obl_rad2 obl_rad2_cv orthogonal owens_t p_roots pbdn_seq pbdv pbdv_seq pbvv pbvv_seq
-pbwa pdtr pdtrc pdtri pdtrik perm poch polygamma powm1 pro_ang1 pro_ang1_cv pro_cv pro_cv_seq pro_rad1 pro_rad1_cv
-pro_rad2 pro_rad2_cv ps_roots pseudo_huber psi radian rel_entr rgamma riccati_jn riccati_yn roots_chebyc roots_chebys
-roots_chebyt roots_chebyu roots_gegenbauer roots_genlaguerre roots_hermite roots_hermitenorm roots_jacobi roots_laguerre
-roots_legendre roots_sh_chebyt roots_sh_chebyu roots_sh_jacobi roots_sh_legendre round s_roots seterr sf_error sh_chebyt
-sh_chebyu sh_jacobi sh_legendre shichi sici sinc sindg smirnov smirnovi softmax softplus specfun spence spfun_stats
-sph_harm_y sph_harm_y_all sph_legendre_p sph_legendre_p_all spherical_in spherical_jn spherical_kn spherical_yn stdtr
-stdtridf stdtrit stirling2 struve t_roots tandg test tklmbda ts_roots u_roots us_roots voigt_profile wofz wright_bessel
-wrightomega xlog1py xlogy y0 y0_zeros y1 y1_zeros y1p_zeros yn yn_zeros ynp_zeros yv yve yvp zeta zetac
+SpecialFunctionError SpecialFunctionWarning add_newdocs agm ai_zeros airye assoc_legendre_p assoc_legendre_p_all basic
+bdtr bdtrc bdtri bdtrik bdtrin bei bei_zeros beip beip_zeros ber ber_zeros berp berp_zeros besselpoly bi_zeros btdtria
+btdtrib c_roots cg_roots chdtriv chebyc chebys chndtr chndtridf chndtrinc chndtrix cosdg cotdg diric ellip_harm
+ellip_harm_2 ellip_normal elliprc elliprg elliprj erf_zeros errstate euler eval_chebyc eval_chebys eval_sh_chebyt
+eval_sh_chebyu eval_sh_jacobi factorialk fdtridfd fresnel_zeros fresnelc_zeros fresnels_zeros gdtria gdtrib gdtrix
+geterr h_roots hankel1e hankel2e he_roots hyperu it2i0k0 it2j0y0 it2struve0 itairy iti0k0 itj0y0 itmodstruve0 itstruve0
+j_roots jnjnp_zeros jnyn_zeros js_roots jve kei kei_zeros keip keip_zeros kelvin kelvin_zeros ker ker_zeros kerp
+kerp_zeros kolmogi kolmogorov l_roots la_roots legendre_p legendre_p_all lmbda log_wright_bessel lqmn lqn mathieu_a
+mathieu_b mathieu_cem mathieu_even_coef mathieu_modcem1 mathieu_modcem2 mathieu_modsem1 mathieu_modsem2 mathieu_odd_coef
+mathieu_sem modfresnelm modfresnelp modstruve nbdtr nbdtrc nbdtri nbdtrik nbdtrin ncfdtr ncfdtri ncfdtridfd ncfdtridfn
+ncfdtrinc nctdtr nctdtridf nctdtrinc nctdtrit nrdtrimn nrdtrisd obl_ang1 obl_ang1_cv obl_cv obl_cv_seq obl_rad1
+obl_rad1_cv obl_rad2 obl_rad2_cv orthogonal p_roots pbdn_seq pbdv pbdv_seq pbvv pbvv_seq pbwa pdtri pdtrik powm1
+pro_ang1 pro_ang1_cv pro_cv pro_cv_seq pro_rad1 pro_rad1_cv pro_rad2 pro_rad2_cv ps_roots radian riccati_jn riccati_yn
+roots_chebyc roots_chebys roots_sh_chebyt roots_sh_chebyu roots_sh_jacobi round s_roots seterr sf_error sh_chebyt
+sh_chebyu sh_jacobi sh_legendre shichi sindg smirnov smirnovi specfun spfun_stats sph_harm_y_all sph_legendre_p
+sph_legendre_p_all stdtridf stirling2 struve t_roots tandg test tklmbda ts_roots u_roots us_roots wright_bessel
+wrightomega y0_zeros y1_zeros y1p_zeros yve
 """,
         "scipy.stats": """
 Binomial BootstrapMethod CensoredData ConstantInputWarning Covariance DegenerateDataWarning FitError Logistic Mixture
 MonteCarloMethod NearConstantInputWarning Normal PermutationMethod Uniform abs alexandergovern alpha anderson
-anderson_ksamp anglit ansari arcsine argus barnard_exact bartlett bayes_mvs bernoulli beta betabinom betanbinom
-betaprime biasedurn binned_statistic binned_statistic_2d binned_statistic_dd binom binomtest boltzmann bootstrap
-boschloo_exact boxcox boxcox_llf boxcox_normmax boxcox_normplot bradford brunnermunzel burr burr12 bws_test cauchy
-chatterjeexi chi chi2 chi2_contingency chisquare circmean circstd circvar combine_pvalues contingency cosine
-cramervonmises cramervonmises_2samp crystalball cumfreq describe dgamma differential_entropy directional_stats dirichlet
-dirichlet_multinomial distributions dlaplace dpareto_lognorm dunnett dweibull ecdf energy_distance entropy
-epps_singleton_2samp erlang exp expectile expon exponnorm exponpow exponweib f f_oneway false_discovery_control
-fatiguelife fisher_exact fisk fit fligner foldcauchy foldnorm friedmanchisquare gamma gausshyper gaussian_kde genexpon
-genextreme gengamma genhalflogistic genhyperbolic geninvgauss genlogistic gennorm genpareto geom gibrat gmean gompertz
-goodness_of_fit gstd gumbel_l gumbel_r gzscore halfcauchy halfgennorm halflogistic halfnorm hmean hypergeom hypsecant
-invgamma invgauss invweibull invwishart iqr irwinhall jarque_bera jf_skew_t johnsonsb johnsonsu kappa3 kappa4 kde
-kendalltau kruskal ks_1samp ks_2samp ksone kstat kstatvar kstest kstwo kstwobign kurtosis kurtosistest landau laplace
-laplace_asymmetric levene levy levy_l levy_stable linregress lmoment log loggamma logistic loglaplace lognorm logrank
-logser loguniform lomax make_distribution mannwhitneyu matrix_normal matrix_t maxwell median_abs_deviation median_test
-mielke mode moment monte_carlo_test mood morestats moyal mstats mstats_basic mstats_extras multinomial
-multiscale_graphcorr multivariate_hypergeom multivariate_normal multivariate_t mvn mvsdist nakagami nbinom ncf
-nchypergeom_fisher nchypergeom_wallenius nct ncx2 nhypergeom norm normal_inverse_gamma normaltest norminvgauss
-obrientransform order_statistic ortho_group page_trend_test pareto pearson3 pearsonr percentileofscore permutation_test
-planck pmean pointbiserialr poisson poisson_binom poisson_means_test power power_divergence powerlaw powerlognorm
-powernorm ppcc_max ppcc_plot probplot qmc quantile quantile_test randint random_correlation random_table rankdata
-ranksums rayleigh rdist recipinvgauss reciprocal rel_breitwigner relfreq rice rv_continuous rv_discrete rv_histogram
-scoreatpercentile sem semicircular shapiro siegelslopes sigmaclip skellam skew skewcauchy skewnorm skewtest
-sobol_indices somersd spearmanr spearmanrho special_ortho_group stats studentized_range t test theilslopes tiecorrect
-tmax tmean tmin trapezoid triang trim1 trim_mean trimboth truncate truncexpon truncnorm truncpareto truncweibull_min
-tsem tstd ttest_1samp ttest_ind ttest_ind_from_stats ttest_rel tukey_hsd tukeylambda tvar uniform uniform_direction
-unitary_group variation vonmises vonmises_fisher vonmises_line wald wasserstein_distance wasserstein_distance_nd
-weibull_max weibull_min weightedtau wilcoxon wishart wrapcauchy yeojohnson yeojohnson_llf yeojohnson_normmax
-yeojohnson_normplot yulesimon zipf zipfian zmap zscore
+anderson_ksamp anglit ansari arcsine argus barnard_exact bartlett bayes_mvs betanbinom betaprime biasedurn
+binned_statistic binned_statistic_2d binned_statistic_dd binomtest boltzmann bootstrap boschloo_exact boxcox boxcox_llf
+boxcox_normmax boxcox_normplot bradford brunnermunzel burr burr12 bws_test chatterjeexi chi chi2_contingency chisquare
+circmean circstd circvar combine_pvalues contingency cosine cramervonmises cramervonmises_2samp crystalball cumfreq
+describe dgamma differential_entropy directional_stats dirichlet_multinomial distributions dlaplace dpareto_lognorm
+dunnett dweibull ecdf energy_distance epps_singleton_2samp erlang exp expectile exponnorm exponpow exponweib f_oneway
+false_discovery_control fatiguelife fisher_exact fisk fit fligner foldcauchy foldnorm friedmanchisquare gausshyper
+gaussian_kde genexpon gengamma genhalflogistic genhyperbolic geninvgauss genlogistic gennorm gibrat gmean gompertz
+goodness_of_fit gstd gzscore halfgennorm halflogistic hmean hypergeom hypsecant invgauss invweibull invwishart iqr
+irwinhall jarque_bera jf_skew_t johnsonsb johnsonsu kappa3 kappa4 kde kendalltau kruskal ks_1samp ks_2samp ksone kstat
+kstatvar kstest kstwo kstwobign kurtosis kurtosistest landau laplace_asymmetric levene levy levy_l levy_stable
+linregress lmoment log loggamma loglaplace logrank logser lomax make_distribution mannwhitneyu matrix_normal matrix_t
+maxwell median_abs_deviation median_test mielke mode moment monte_carlo_test mood morestats moyal mstats mstats_basic
+mstats_extras multiscale_graphcorr multivariate_hypergeom multivariate_t mvn mvsdist nakagami ncf nchypergeom_fisher
+nchypergeom_wallenius nct ncx2 nhypergeom normal_inverse_gamma normaltest norminvgauss obrientransform order_statistic
+ortho_group page_trend_test pearson3 pearsonr percentileofscore permutation_test planck pmean pointbiserialr
+poisson_binom poisson_means_test power power_divergence powerlaw powerlognorm powernorm ppcc_max ppcc_plot probplot qmc
+quantile quantile_test randint random_correlation random_table rankdata ranksums rdist recipinvgauss reciprocal
+rel_breitwigner relfreq rice rv_continuous rv_discrete rv_histogram scoreatpercentile sem semicircular shapiro
+siegelslopes sigmaclip skellam skew skewcauchy skewnorm skewtest sobol_indices somersd spearmanr spearmanrho
+special_ortho_group stats studentized_range test theilslopes tiecorrect tmax tmean tmin trapezoid triang trim1 trim_mean
+trimboth truncate truncexpon truncpareto truncweibull_min tsem tstd ttest_1samp ttest_ind ttest_ind_from_stats ttest_rel
+tukey_hsd tukeylambda tvar uniform_direction unitary_group variation vonmises_fisher vonmises_line wald
+wasserstein_distance wasserstein_distance_nd weibull_max weightedtau wilcoxon wishart wrapcauchy yeojohnson
+yeojohnson_llf yeojohnson_normmax yeojohnson_normplot yulesimon zipf zipfian zmap zscore
 """,
     },
 }

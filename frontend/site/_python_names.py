@@ -230,7 +230,7 @@ assert_type clear_overloads dataclass_transform defaultdict get_args get_origin 
 is_typeddict no_type_check_decorator re reveal_type
 """,
         "warnings": """
-defaultaction formatwarning onceregistry showwarning warn_explicit
+defaultaction formatwarning onceregistry showwarning
 """,
     },
     "pytest": {

@@ -511,7 +511,7 @@ LEFT_OUT = [
         standard_exponential standard_laplace standard_normal TruncatedNormal UniformInt UniformReal Tensor.uniform
         bytes seed *etstate default_rng *Generator MT19937 PCG64 RandomState SeedSequence""", "They take a shape or a seed."),
     ("""*dtype typeof *_types result_type min_scalar_type can_cast ?info generic number integer *signedinteger inexact
-        *floating object_ str_ string_ unicode_ ufunc np.ndarray flatiter device *flags eps spacing ulp nextafter itemsize nbytes
+        *floating character flexible void record recarray object_ str_ string_ unicode_ ufunc np.ndarray flatiter device *flags eps spacing ulp nextafter itemsize nbytes
         strides byteswap""", "They describe a type, or the bits of a value."),
     ("""array2string array_str format_float* print* *etprintoptions save* load* genfromtxt frombuffer fromfile fromstring
         tobytes tofile from_numpy string_* np.testing.*""", "They read or write text and bytes."),
