@@ -168,7 +168,9 @@ Command read_command_line(std::vector<std::string> words) {
   const auto add = [&]<class Kind>(Kind empty, const char* name, const char* help) {
     const auto command = std::make_shared<Kind>(std::move(empty));
     if constexpr (requires { command->program; }) command->program.script_arguments = script_arguments;
-    add_options(*app.add_subcommand(name, help)->callback([&chosen, command] { chosen = *command; }), *command);
+    CLI::App& subcommand = *app.add_subcommand(name, help)->callback([&chosen, command] { chosen = *command; });
+    // Declaring the options of every command would take a sixth of the time to start.
+    if (std::ranges::count(words, name) > 0) add_options(subcommand, *command);
   };
   add(RunCommand(), "run", "Run a script, and print the value and derivatives of its entry");
   add(DumpIrCommand(), "dump-ir", "Show the entry at one stage of compilation");
