@@ -173,11 +173,21 @@ Ref<Dict> copy_of(const Dict& dict) {
   return copy;
 }
 
-// Looks a run-time number up by comparing it with each key. `use` gets null where none matches.
+// Whether it stands for the str that the run will take from an array.
+bool is_unknown_label(const Value& key) {
+  return staging && key.is(Kind::Instance) && class_of(key)->lookup("_counts_as"_name).identical(types.str);
+}
+
+// Looks a run-time number or label up by comparing it with each key. `use` gets null where none matches.
 Value with_found(const Dict& dict, const Value& key, FunctionRef<Value(const Value*)> use, std::size_t first = 0) {
-  if (!is_unknown_number(key)) return use(dict.find(key));
+  constexpr std::size_t kMostLabels = 64;  // With more, it is better to unroll the loop that reads them.
+  const bool is_label = is_unknown_label(key) && dict.size() <= kMostLabels;
+  if (!is_label && !is_unknown_number(key)) return use(dict.find(key));
+  const auto may_match = [&](const Value& own) {
+    return is_label ? own.is(Kind::Str) : own.is_number() || own.is(Kind::Array);  // Only a scalar can be a key.
+  };
   const auto& entries = dict.entries();
-  while (first < entries.size() && !entries[first].key.is_number()) ++first;
+  while (first < entries.size() && !may_match(entries[first].key)) ++first;
   if (first == entries.size()) return use(nullptr);
   Value value = entries[first].value;  // A copy, since undoing an arm may move the entries.
   return choose(compare(CompareOp::Eq, key, entries[first].key),

@@ -80,6 +80,14 @@ Value item(Str& self, const Args& args) {
   return make_character(text::next_code_point(self.text(), offset));
 }
 
+// Only a loop that goes by index can stay a loop in compiled code. That takes constant time only in ASCII.
+Value characters(Str& self, const Args& /*args*/) {
+  constexpr std::size_t kLongestUnrolled = 64;
+  if (!staging || self.cls() != types.str || !self.is_ascii() || self.text().size() <= kLongestUnrolled)
+    return make<StrIterator>(&self);
+  return iterate_by_index(&self, Value::integer(0), Value::integer(1), count_value(self.text().size()));
+}
+
 Value multiply(Str& self, const Args& args) {
   const auto count = repeat_count(args[0]);
   return count ? make_str(repeated(self.text(), *count)) : not_implemented();
@@ -141,7 +149,7 @@ void install_strings() {
   methods.add("__repr__", 0, 0, [](Str& self, const Args&) { return make_str(text::quote(self.text())); });
   methods.add("__str__", 0, 0,
               [](Str& self, const Args&) { return self.cls() == types.str ? Value(&self) : make_str(self.text()); });
-  methods.add("__iter__", 0, 0, [](Str& self, const Args&) -> Value { return make<StrIterator>(&self); });
+  methods.add("__iter__", 0, 0, characters);
   methods.add("__getitem__", 1, 1, item);
   for (const Name name : {"__mul__"_name, "__rmul__"_name}) {
     methods.add(name->text(), 1, 1, multiply);

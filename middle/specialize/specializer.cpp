@@ -16,6 +16,7 @@ Specializer::Specializer(const Value& call, Policy& policy, Inputs::Options opti
     : policy(policy), inputs(trace, call, options), call_(call), options_(options) {
   if (policy.tracks_identities == true) aliases.identities.emplace(journal);
   trace.has_exact_views = policy.exact_views;
+  trace.folds_everything = options.knows_labels;
   trace.require_exact_views = [this] {
     if (!std::exchange(this->policy.exact_views, true)) throw Restart{};
   };

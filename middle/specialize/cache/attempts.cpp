@@ -38,24 +38,30 @@ bool may_fail_after_host_call(const ir::Module& module) {
 
 std::variant<Specialization, Failure> try_speculations(const Value& call, Policy& policy, Inputs::Options options) {
   std::optional<Failure> failure;
+  History* const history = options.history;
   while (true) {
     policy.taken = {};
-    if (!policy.allowed.promote) options.history = nullptr;
+    options.history = policy.allowed.promote ? history : nullptr;
+    options.knows_labels = !policy.allowed.unknown_labels;
     Specializer specializer(call, policy, options);
+    const auto note_inputs = [&] {
+      policy.taken.promote = specializer.inputs.has_promoted();
+      policy.taken.unknown_labels = specializer.inputs.has_read_labels();
+    };
     try {
       Specialization made = specializer.run();
-      policy.taken.promote = specializer.inputs.has_promoted();
+      note_inputs();
       // The library may refuse an unknown where it would take the number.
       if (!made.only_raises || !policy.taken.promote) return made;
     } catch (const Restart&) {
       policy.budget.charge_discarded(specializer.op_count());
       continue;
     } catch (py::Escape& escape) {
-      if (!failure) failure = {specializer.inputs.guard()};
-      // Without its recursion outlined, a function fails for a reason that says less.
-      if (policy.allowed.outline) failure->escape = std::move(escape);
+      if (!failure) failure = {specializer.inputs.guard(), escape};
+      // Without its recursion outlined, or unrolled over its data, a function fails for a reason that says less.
+      if (policy.allowed.outline && !options.knows_labels) failure->escape = std::move(escape);
     }
-    policy.taken.promote = specializer.inputs.has_promoted();
+    note_inputs();
     policy.budget.charge_discarded(specializer.op_count());
     policy.budget.renew_after_failure();
     policy.taken.natural_powers = policy.taken.usual_dtypes = false;  // These cause no escape, only mispredictions.
@@ -85,7 +91,10 @@ bool back_off(Speculations& allowed, const Speculations& taken) {
     allowed.*speculation = false;
     return true;
   }
-  return false;
+  if (!(taken.unknown_labels && allowed.unknown_labels)) return false;
+  allowed = Policy().allowed;  // The others may have been given up for nothing.
+  allowed.unknown_labels = false;
+  return true;
 }
 
 }  // namespace msc::specialize

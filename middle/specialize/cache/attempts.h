@@ -18,7 +18,8 @@ struct Failure {
 // On success `policy.taken` says which speculations the specialization took.
 std::variant<Specialization, Failure> specialize(const Value& call, Policy& policy, Inputs::Options options);
 
-// Gives up the first of the speculations that were taken. False if there was none.
+// Gives up the first of the speculations that were taken. False if there was none. The last resort is to specialize on
+// the elements of arrays of labels, and with that the others are allowed again.
 bool back_off(Speculations& allowed, const Speculations& taken);
 
 }  // namespace msc::specialize

@@ -45,6 +45,14 @@ bool is_numpy_scalar(const Array& array, const Data& data) {
          !array.cls()->is_subclass_of(tracing::environment->library.numpy_class());
 }
 
+// Unsigned ints are more likely pixels, or a generator's state.
+bool may_hold_labels(const Array& array, const Data& data) {
+  const DType dtype = data.dtype();
+  const bool is_signed = dtype == DType::I8 || dtype == DType::I16 || dtype == DType::I32 || dtype == DType::I64;
+  return (is_signed || dtype == DType::Bool) && data.rank() > 0 && is_numpy_class(array.cls()) &&
+         !is_constant_class(array.cls());
+}
+
 std::uint64_t fingerprint(const ir::Tensor& tensor) {
   return std::hash<std::string_view>()({tensor.data<char>(), tensor.bytes()});
 }
@@ -246,9 +254,11 @@ void Inputs::read_array(int source, Guard::Views views) {
     return concrete;
   }();
   Read read{.kind = Read::Kind::Constant, .source = source, .views = views, .is_read_only = array.is_read_only()};
+  const bool has_labels = may_hold_labels(array, *data) && !(options_.arguments_only && takes_tensors_);
+  has_read_labels_ = has_read_labels_ || has_labels;
   // A NumPy scalar is known until it varies, as a Python number is.
-  const bool is_constant =
-      is_constant_class(array.cls()) || (is_numpy_scalar(array, *data) && !options_.arguments_only);
+  const bool is_constant = is_constant_class(array.cls()) || (has_labels && options_.knows_labels) ||
+                           (is_numpy_scalar(array, *data) && !options_.arguments_only);
   const bool is_operand = !is_constant || (options_.history && !holder.route.in_library &&
                                            varies(holder.route, 0, fingerprint(data->tensor())));
   if (is_operand && takes_tensors_) {

@@ -42,6 +42,7 @@ class Inputs {
     History* history = nullptr;   // Null if nothing is to be promoted.
     bool arguments_only = false;  // Only the arguments' tensors are parameters; see standalone.h.
     std::optional<HiddenState>* hidden_state = nullptr;  // While it has a value, that is told of each access.
+    bool knows_labels = false;  // An ndarray of signed ints or bools is a constant until it varies.
   };
 
   Inputs(Trace& trace, const Value& call, Options options);
@@ -56,6 +57,7 @@ class Inputs {
   // Whether the value is in scope everywhere, though it may have been made late.
   bool is_parameter(ValueId value) const { return parameters_.contains(value); }
   bool has_promoted() const { return has_promoted_; }
+  bool has_read_labels() const { return has_read_labels_; }  // Whether `knows_labels` matters.
 
   // Makes the pattern name the caller's objects by register, so that it serves any call that passes the guard.
   void detach(Pattern& pattern);
@@ -116,6 +118,7 @@ class Inputs {
   HeapDelta originals_;
   bool takes_tensors_ = true;
   bool has_promoted_ = false;
+  bool has_read_labels_ = false;
 };
 
 }  // namespace msc::specialize

@@ -26,6 +26,27 @@ Value pick_number(const Value& position, std::span<const Value> items) {
   return item_at(tree_of(*element, items, read), position);
 }
 
+// A long sequence of few different strings, such as the bases of a gene or a column of labels.
+struct Categories {
+  std::vector<Value> names;
+  std::vector<Value> codes;  // Of each item, its place among the names.
+};
+
+std::optional<Categories> as_categories(std::span<const Value> items) {
+  constexpr std::size_t kMostNames = 32;
+  constexpr std::size_t kFewestItems = 32;
+  if (items.size() < kFewestItems) return std::nullopt;
+  Categories found;
+  for (const Value& item : items) {
+    if (!item.is(Kind::Str)) return std::nullopt;
+    const auto name = std::ranges::find_if(found.names, [&](const Value& each) { return same_atom(each, item); });
+    found.codes.push_back(Value::integer(name - found.names.begin()));
+    if (name == found.names.end()) found.names.push_back(item);
+    if (found.names.size() > std::min(kMostNames, items.size() / 2)) return std::nullopt;
+  }
+  return found;
+}
+
 }  // namespace
 
 Exit Specializer::fork_choice(const Value& choice, FunctionRef<Exits(const Value&)> use) {
@@ -64,6 +85,12 @@ bool Specializer::guess(const Value& condition) {
 Value Specializer::pick(const Value& position, std::span<const Value> items) {
   constexpr std::size_t kMostArms = 16;
   constexpr std::int64_t kMostTripsForPicks = 512;
+  const auto branch_on = [&](const Value& index, std::span<const Value> options) {
+    const auto arm = [&](std::size_t each) { return Exits::only(Flow::Next, options[each]); };
+    return fork(trace.value_of(*from_index(index)), options.size(), arm).value;
+  };
+  if (const std::optional<Categories> few = as_categories(items))
+    return few->names.size() == 1 ? few->names[0] : branch_on(pick_number(position, few->codes), few->names);
   const bool are_numbers = std::ranges::all_of(items, is_real_scalar);
   // Escaping makes the loop around this unroll. That beats an arm for each object, unless it makes far more code.
   if (!are_numbers && rolled_trips &&
@@ -71,10 +98,7 @@ Value Specializer::pick(const Value& position, std::span<const Value> items) {
     py::escape("it indexes a sequence of objects");
   if (items.empty()) throw Unreachable{};
   if (are_numbers) return pick_number(position, items);
-  if (items.size() <= kMostArms || !are_alike_tensors(items)) {
-    const auto arm = [&](std::size_t each) { return Exits::only(Flow::Next, items[each]); };
-    return fork(trace.value_of(*from_index(position)), items.size(), arm).value;
-  }
+  if (items.size() <= kMostArms || !are_alike_tensors(items)) return branch_on(position, items);
   give_up_identities();
   std::vector<DataRef> stacked;
   for (const Value& item : items) stacked.push_back(as_tensor(item)->read());

@@ -73,7 +73,7 @@ def test_a_factorial_may_pass_64_bits_on_its_way_to_a_float():
     exponential = msc.grad(lambda x: sum([x**k / math.factorial(k) for k in (*range(8), 30)]))
     assert msc.jit(exponential, strict=True)(0.1) == pytest.approx(math.exp(0.1))
     with pytest.raises(OverflowError, match="64 bits"):
-        msc.jit(lambda k: math.factorial(k[0]), strict=True)(np.array([21]))
+        msc.jit(lambda k: math.factorial(int(k[0])), strict=True)(np.array([21.0]))
 
 
 def test_fsum_is_exact():
