@@ -7,15 +7,15 @@ from _array.manipulation import moveaxis
 from msc._compiling import Function, compiled, require_callable
 from msc._trees import flatten, leaves_like, unflatten
 from msc._variables import Arrays, box, is_numeric, narrowed, unboxed, widened
-from numpy import ndarray
+from numpy import integer, ndarray
 
 
 def _checked(axis: Any, x: Any, error: type[Exception]) -> int:
-    if not isinstance(axis, int):
+    if not isinstance(axis, (int, integer)):
         raise error(f"the axes of vmap must be ints or None, not {type(axis).__name__}")
     if not -x.ndim <= axis < x.ndim:
         raise error(f"vmap cannot map axis {axis} of an array of shape {x.shape}")
-    return axis
+    return int(axis)
 
 
 def lanes_first(pairs: list[tuple[Any, int]], error: type[Exception]) -> Arrays:
@@ -35,6 +35,10 @@ def lanes_placed(y: Any, axis: int | None, error: type[Exception]) -> Any:
     return y[0]
 
 
+def _holds_numbers(x: Any) -> bool:
+    return not getattr(x, "_is_composite", False)
+
+
 def _axes_of(structure: Any, axes: Any, name: str) -> list[Any]:
     try:
         return leaves_like(structure, axes, name, is_prefix=True)
@@ -51,7 +55,9 @@ def vmap(fun: Function, in_axes: Any = 0, out_axes: Any = 0, *, axis_size: int |
     require_callable(fun, "vmap")
 
     def body(*args: Any, **kwargs: Any) -> Any:
-        leaves, structure = flatten((args, kwargs))
+        # An argument that is not mapped is passed as it is, and not as a copy of its tree.
+        is_shared = [axis is None for axis in _axes_of((tuple, (), (None,) * len(args)), in_axes, "in_axes")]
+        leaves, structure = flatten((tuple([None if shared else x for x, shared in zip(args, is_shared)]), kwargs))
         axes = _axes_of(structure, (in_axes, 0), "in_axes")
         places = [place for place, axis in enumerate(axes) if axis is not None and leaves[place] is not None]
         for place in places:
@@ -64,13 +70,16 @@ def vmap(fun: Function, in_axes: Any = 0, out_axes: Any = 0, *, axis_size: int |
 
         def lane(*arrays: Any) -> Any:
             given = list(leaves)
-            for place, x in zip(places, arrays):
-                given[place] = unboxed(x)
-            lane_args, lane_kwargs = unflatten(structure, given)
+            for place, whole, x in zip(places, mapped, arrays):
+                given[place] = unboxed(x) if _holds_numbers(whole) else whole[unboxed(x)]
+            own_args, lane_kwargs = unflatten(structure, given)
+            lane_args = [x if shared else own for x, own, shared in zip(args, own_args, is_shared)]
             out, _, out_structure = box(fun(*lane_args, **lane_kwargs))
             return widened(out), out_structure
 
-        (stacked, flags), out_structure = _msc.vmap(lane, mapped)
+        # A lane picks its own strings or records, by its position.
+        numbers = tuple([x if _holds_numbers(x) else _msc.iota(ndarray, len(x)) for x in mapped])
+        (stacked, flags), out_structure = _msc.vmap(lane, numbers)
         out = [narrowed(y, was_complex) for y, was_complex in zip(stacked, flags)]
         results = zip(out, _axes_of(out_structure, out_axes, "out_axes"))
         return unflatten(

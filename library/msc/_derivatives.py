@@ -23,13 +23,14 @@ def _as_loss(out: Any, holomorphic: bool) -> Any:
     return loss
 
 
-def _value_and_grad(fun: Function, argnums: Any, has_aux: bool, holomorphic: bool) -> Function:
+def _value_and_grad(fun: Function, argnums: Any, has_aux: bool, holomorphic: bool, allow_int: bool) -> Function:
     require_callable(fun, "grad")
     positions, is_bare = positions_of(argnums, "grad"), hasattr(argnums, "__index__")
 
     def body(*args: Any, **kwargs: Any) -> tuple[Any, Any, Any]:
         call = Call(fun, args, kwargs, positions, has_aux)
-        call.require_variables()
+        if not allow_int:
+            call.require_variables()
 
         def forward(*arrays: Any) -> tuple[Any, Any]:
             out, aux = call.run(arrays)
@@ -42,9 +43,11 @@ def _value_and_grad(fun: Function, argnums: Any, has_aux: bool, holomorphic: boo
     return body
 
 
-def value_and_grad(fun: Function, argnums: Any = 0, has_aux: bool = False, holomorphic: bool = False) -> Function:
+def value_and_grad(
+    fun: Function, argnums: Any = 0, has_aux: bool = False, holomorphic: bool = False, allow_int: bool = False
+) -> Function:
     """A function that gives `(value, gradient)`, or with `has_aux`, `((value, aux), gradient)`. See `grad`."""
-    both = _value_and_grad(fun, argnums, has_aux, holomorphic)
+    both = _value_and_grad(fun, argnums, has_aux, holomorphic, allow_int)
 
     def body(*args: Any, **kwargs: Any) -> Any:
         out, aux, gradient = both(*args, **kwargs)
@@ -53,13 +56,15 @@ def value_and_grad(fun: Function, argnums: Any = 0, has_aux: bool = False, holom
     return compiled(body, fun)
 
 
-def grad(fun: Function, argnums: Any = 0, has_aux: bool = False, holomorphic: bool = False) -> Function:
+def grad(
+    fun: Function, argnums: Any = 0, has_aux: bool = False, holomorphic: bool = False, allow_int: bool = False
+) -> Function:
     """A function that gives the gradient of the scalar `fun` by the argument or arguments at `argnums`.
 
     A gradient has its argument's structure, with None for what is no float. With `has_aux`, `fun` returns
     `(value, aux)`, and this gives `(gradient, aux)`.
     """
-    both = _value_and_grad(fun, argnums, has_aux, holomorphic)
+    both = _value_and_grad(fun, argnums, has_aux, holomorphic, allow_int)
 
     def body(*args: Any, **kwargs: Any) -> Any:
         _, aux, gradient = both(*args, **kwargs)

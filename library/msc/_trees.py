@@ -1,12 +1,20 @@
 """A *tree* is any nesting of tuples, lists, dicts, named tuples and dataclasses. All else is a *leaf*."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from types import SimpleNamespace
 from typing import Any
 
 # None for a leaf, and else a node's class, keys and children. It holds no object of the tree's own, so it can leave a
 # region of compiled code, and be compared.
 Structure = tuple[type, tuple[Any, ...], tuple[Any, ...]] | None
+
+
+class _DefaultKeys(tuple[Any, ...]):
+    """The keys of a defaultdict, with what makes the value of any other."""
+
+    factory: Any
 
 
 def kind_of(node: Any) -> type | None:
@@ -20,9 +28,14 @@ def children_of(node: Any) -> tuple[tuple[Any, ...], list[Any]]:
     """A node's keys, of which a sequence has none, and its children."""
     if isinstance(node, (tuple, list)):
         return (), list(node)
+    if isinstance(node, defaultdict):
+        keys = _DefaultKeys(node)
+        keys.factory = node.default_factory
+        return keys, list(node.values())
     if isinstance(node, dict):
         return tuple(node), list(node.values())
-    names = tuple(vars(node))
+    # What a property has cached follows from the rest, so a copy computes it again, with its derivative.
+    names = tuple([name for name in vars(node) if not isinstance(getattr(type(node), name, None), cached_property)])
     return names, [getattr(node, name) for name in names]
 
 
@@ -30,7 +43,7 @@ def node_of(kind: Any, keys: tuple[Any, ...], children: list[Any]) -> Any:
     if issubclass(kind, (tuple, list)):
         return kind(*children) if hasattr(kind, "_fields") else kind(children)
     if issubclass(kind, dict):
-        node = kind()
+        node = kind(keys.factory) if isinstance(keys, _DefaultKeys) else kind()
         for key, child in zip(keys, children):
             node[key] = child
         return node
