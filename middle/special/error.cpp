@@ -170,7 +170,7 @@ T owens_t(const T& h, const T& a) {
   const auto tail = [](const T& x) { return ndtr<T>(-x); };
   if (a == kInfinity) return 0.5 * tail(h);
   if (a > 1) return 0.5 * (tail(h) + tail(a * h)) - tail(h) * tail(a * h) - owens_t<T>(a * h, 1 / a);
-  const double reach = sqrt(2 * kDecay) / value_of(h);
+  const double reach = sqrt(2 * kDecay) / std::abs(value_of(h));  // It may be -0.
   const auto integrand = [&](const T& x) { return exp(-0.5 * square(h * x)) / (1 + x * x); };
   return exp(-0.5 * h * h) / (2 * kPi) * integral(a < reach ? a : T(reach), integrand);
 }

@@ -14,15 +14,15 @@ from scipy.special import exprel, fdtr, fdtrc, fdtri, ndtri, roots_legendre
 from scipy.special._logarithms import boxcox_of_log, log_of_inverse_boxcox
 from scipy.stats._distribution import ByHazard, Continuous, Formula, Symmetric
 
-_EULER = 0.5772156649015329
+EULER = 0.5772156649015329
 _LOG_TWO = math.log(2)
 
 
-def _digamma(x: Any) -> Any:
+def digamma(x: Any) -> Any:
     return _msc.polygamma(x, 0)
 
 
-def _if_above(shape: Any, bound: Any, formula: Formula, otherwise: Any = math.inf) -> Any:
+def if_above(shape: Any, bound: Any, formula: Formula, otherwise: Any = math.inf) -> Any:
     """A moment that exists only for a shape above a bound."""
     return select(shape > bound, formula(select(shape > bound, shape, bound + 1)), otherwise)
 
@@ -31,13 +31,13 @@ def _normal_density(z: Any) -> Any:
     return exp(-0.5 * z * z) / math.sqrt(math.tau)
 
 
-def _normal_log_density(z: Any) -> Any:
+def normal_log_density(z: Any) -> Any:
     return -0.5 * z * z - LOG_ROOT_TAU
 
 
 class Normal(Symmetric):
     _pdf: Formula = staticmethod(_normal_density)
-    _logpdf: Formula = staticmethod(_normal_log_density)
+    _logpdf: Formula = staticmethod(normal_log_density)
     _cdf: Formula = staticmethod(ndtr)
     _logcdf: Formula = staticmethod(log_ndtr)
     _ppf: Formula = lambda _, q: ndtri(q)
@@ -54,7 +54,7 @@ class Normal(Symmetric):
 
 class HalfNormal(Continuous):
     a = 0.0
-    _logpdf: Formula = lambda _, z: _normal_log_density(z) + _LOG_TWO
+    _logpdf: Formula = lambda _, z: normal_log_density(z) + _LOG_TWO
     _cdf: Formula = lambda _, z: _msc.erf(z * math.sqrt(0.5))
     _sf: Formula = lambda _, z: 2 * ndtr(-z)
     _ppf: Formula = lambda _, q: math.sqrt(2) * _msc.erfinv(q)
@@ -67,7 +67,7 @@ class HalfNormal(Continuous):
 
 class LogNormal(Continuous):
     a, _is_open, _shapes = 0.0, True, {"s": 1.0}
-    _logpdf: Formula = lambda _, z, s: _normal_log_density(log(z) / s) - log(z) - log(s)
+    _logpdf: Formula = lambda _, z, s: normal_log_density(log(z) / s) - log(z) - log(s)
     _cdf: Formula = lambda _, z, s: ndtr(log(z) / s)
     _sf: Formula = lambda _, z, s: ndtr(-log(z) / s)
     _logcdf: Formula = lambda _, z, s: log_ndtr(log(z) / s)
@@ -103,7 +103,7 @@ def _truncated_quantile(log_below: Any, log_above: Any, a: Any, b: Any) -> Any:
 def _edge_moment(power: int, a: Any, b: Any) -> Any:
     """z^power times the truncated density, at `a` less at `b`."""
     mass = _log_normal_mass(a, b)
-    low, high = [end**power * exp(_normal_log_density(end) - mass) for end in (_bounded(a), _bounded(b))]
+    low, high = [end**power * exp(normal_log_density(end) - mass) for end in (_bounded(a), _bounded(b))]
     return low - high
 
 
@@ -112,7 +112,7 @@ class TruncatedNormal(Continuous):
     _are_valid: Formula = lambda _, a, b: a < b
     _support: Formula = lambda _, a, b: (a, b)
     _inside: Formula = lambda _, a, b: _msc.stop_gradient(_msc.max(a, _msc.min(b - 1, 0)) + _msc.min(b - a, 1) / 2)
-    _logpdf: Formula = lambda _, z, a, b: _normal_log_density(z) - _log_normal_mass(a, b)
+    _logpdf: Formula = lambda _, z, a, b: normal_log_density(z) - _log_normal_mass(a, b)
     _logcdf: Formula = lambda _, z, a, b: _log_normal_mass(a, z) - _log_normal_mass(a, b)
     _logsf: Formula = lambda _, z, a, b: _log_normal_mass(z, b) - _log_normal_mass(a, b)
     _cdf: Formula = lambda self, *given: exp(self._logcdf(*given))
@@ -162,22 +162,23 @@ class Exponential(ByHazard):
 
 class Weibull(ByHazard):
     a, _shapes = 0.0, {"c": 1.0}
+    _vanishes: Formula = lambda _, c: (c > 1, False)
     _logpdf: Formula = lambda _, z, c: log(c) + xlogy(c - 1, z) - z**c
     _logsf: Formula = lambda _, z, c: -(z**c)
     _at_hazard: Formula = lambda _, h, c: h ** (1 / c)
     _mean: Formula = lambda _, c: special("gamma", 1 + 1 / c)
     _var: Formula = lambda self, c: self._mean(c / 2) - self._mean(c) ** 2
-    _entropy: Formula = lambda _, c: _EULER * (1 - 1 / c) - log(c) + 1
+    _entropy: Formula = lambda _, c: EULER * (1 - 1 / c) - log(c) + 1
 
 
 class Rayleigh(ByHazard):
-    a = 0.0
+    a, _is_open = 0.0, True
     _logpdf: Formula = lambda _, z: log(z) - 0.5 * z * z
     _logsf: Formula = lambda _, z: -0.5 * z * z
     _at_hazard: Formula = lambda _, h: sqrt(2 * h)
     _mean: Formula = lambda _: math.sqrt(math.pi / 2)
     _var: Formula = lambda _: 2 - math.pi / 2
-    _entropy: Formula = lambda _: 1 + (_EULER - _LOG_TWO) / 2
+    _entropy: Formula = lambda _: 1 + (EULER - _LOG_TWO) / 2
     _draw: Formula = lambda _, generator, size: np.sqrt(generator.chisquare(2, size))
 
 
@@ -186,14 +187,14 @@ class Pareto(ByHazard):
     _logpdf: Formula = lambda _, z, b: log(b) - (b + 1) * log(z)
     _logsf: Formula = lambda _, z, b: -b * log(z)
     _at_hazard: Formula = lambda _, h, b: exp(h / b)
-    _mean: Formula = lambda _, b: _if_above(b, 1, lambda b: b / (b - 1))
-    _var: Formula = lambda _, b: _if_above(b, 2, lambda b: b / ((b - 2) * (b - 1) ** 2))
+    _mean: Formula = lambda _, b: if_above(b, 1, lambda b: b / (b - 1))
+    _var: Formula = lambda _, b: if_above(b, 2, lambda b: b / ((b - 2) * (b - 1) ** 2))
     _entropy: Formula = lambda _, b: 1 + 1 / b - log(b)
 
 
 def _end_at(c: Any, otherwise: float) -> Any:
     """1 / c where c is positive."""
-    return _if_above(c, 0, lambda c: 1 / c, otherwise)
+    return if_above(c, 0, lambda c: 1 / c, otherwise)
 
 
 class GeneralizedPareto(ByHazard):
@@ -204,8 +205,8 @@ class GeneralizedPareto(ByHazard):
     _logpdf: Formula = lambda _, z, c: -mul0(1 + c, log_of_inverse_boxcox(z, c))
     _logsf: Formula = lambda _, z, c: -log_of_inverse_boxcox(z, c)
     _at_hazard: Formula = staticmethod(boxcox_of_log)
-    _mean: Formula = lambda _, c: _if_above(1 - c, 0, lambda rest: 1 / rest)
-    _var: Formula = lambda _, c: _if_above(1 - c, 0.5, lambda rest: 1 / (rest * rest * (2 * rest - 1)), math.nan)
+    _mean: Formula = lambda _, c: if_above(1 - c, 0, lambda rest: 1 / rest)
+    _var: Formula = lambda _, c: if_above(1 - c, 0.5, lambda rest: 1 / (rest * rest * (2 * rest - 1)), math.nan)
     _entropy: Formula = lambda _, c: 1 + c
 
 
@@ -217,9 +218,9 @@ class Gumbel(Continuous):
     _pdf: Formula = lambda self, z: exp(self._logpdf(_msc.max(z, -100)))
     _ppf: Formula = lambda _, q: -log(-log(q))
     _isf: Formula = lambda _, q: -log(-log1p(-q))
-    _mean: Formula = lambda _: _EULER
+    _mean: Formula = lambda _: EULER
     _var: Formula = lambda _: math.pi**2 / 6
-    _entropy: Formula = lambda _: _EULER + 1
+    _entropy: Formula = lambda _: EULER + 1
 
 
 gumbel_r = Gumbel("gumbel_r")
@@ -228,9 +229,11 @@ gumbel_r = Gumbel("gumbel_r")
 class LeftGumbel(ByHazard):
     _logpdf: Formula = lambda _, z: gumbel_r._logpdf(-z)
     _pdf: Formula = lambda _, z: gumbel_r._pdf(-z)
+    _cdf: Formula = lambda _, z: gumbel_r._sf(-z)
+    _sf: Formula = lambda _, z: gumbel_r._cdf(-z)
     _logsf: Formula = lambda _, z: -exp(z)
     _at_hazard: Formula = staticmethod(log)
-    _mean: Formula = lambda _: -_EULER
+    _mean: Formula = lambda _: -EULER
     _var, _entropy = Gumbel._var, Gumbel._entropy
 
 
@@ -240,7 +243,7 @@ def _log_gamma_bend(c: Any) -> Any:
     near, far, series = select(is_near, c, 0), select(is_near, 1, c), 0
     for k in range(16, 1, -1):
         series = special("riemann_zeta", np.float64(k)) / k - near * series
-    return select(is_near, series, (lgamma(1 + far) / far + _EULER) / far)
+    return select(is_near, series, (lgamma(1 + far) / far + EULER) / far)
 
 
 class GeneralizedExtreme(Continuous):
@@ -255,21 +258,21 @@ class GeneralizedExtreme(Continuous):
     _sf: Formula = lambda _, z, c: gumbel_r._sf(log_of_inverse_boxcox(z, -c))
     _ppf: Formula = lambda _, q, c: boxcox_of_log(gumbel_r._ppf(q), -c)
     _isf: Formula = lambda _, q, c: boxcox_of_log(gumbel_r._isf(q), -c)
-    _entropy: Formula = lambda _, c: _EULER * (1 - c) + 1
+    _entropy: Formula = lambda _, c: EULER * (1 - c) + 1
 
     def _logpdf(self, z: Any, c: Any) -> Any:
         reduced = log_of_inverse_boxcox(z, -c)
         return select(reduced == -math.inf, reduced, mul0(c - 1, reduced) - exp(-reduced))
 
     def _mean(self, c: Any) -> Any:
-        return _if_above(c, -1, lambda c: -boxcox_of_log(c * _log_gamma_bend(c) - _EULER, c), math.nan)
+        return if_above(c, -1, lambda c: -boxcox_of_log(c * _log_gamma_bend(c) - EULER, c), math.nan)
 
     def _var(self, c: Any) -> Any:
         def formula(c: Any) -> Any:
             spread = 4 * _log_gamma_bend(2 * c) - 2 * _log_gamma_bend(c)
             return exp(2 * lgamma(1 + c)) * spread * exprel(c * c * spread)
 
-        return _if_above(c, -0.5, formula, math.nan)
+        return if_above(c, -0.5, formula, math.nan)
 
 
 class Laplace(Symmetric):
@@ -324,7 +327,7 @@ class HalfCauchy(Continuous):
     _entropy: Formula = lambda _: math.log(math.tau)
 
 
-def _finite_freedom(df: Any) -> Any:
+def finite_freedom(df: Any) -> Any:
     """Student's distribution is the normal one to every digit from here on."""
     return _msc.min(df, 1e25)
 
@@ -334,20 +337,21 @@ class Student(Symmetric):
     _cdf: Formula = lambda _, z, df: special("stdtr", df, z)
     _ppf: Formula = lambda _, q, df: special("stdtrit", df, q)
     _mean: Formula = lambda _, df: select(df > 1, 0.0, math.inf)
-    _var: Formula = lambda _, df: _if_above(df, 2, lambda df: 1 / (1 - 2 / df), select(df > 1, math.inf, math.nan))
+    _var: Formula = lambda _, df: if_above(df, 2, lambda df: 1 / (1 - 2 / df), select(df > 1, math.inf, math.nan))
     _draw: Formula = lambda _, generator, size, df: generator.standard_t(df, size)
 
     def _logpdf(self, z: Any, df: Any) -> Any:
-        df = _finite_freedom(df)
+        df = finite_freedom(df)
         return -(df + 1) / 2 * log1p(z * z / df) - (0.5 * log(df) + log_beta(df / 2, 0.5))
 
     def _entropy(self, df: Any) -> Any:
-        df = _finite_freedom(df)
+        df = finite_freedom(df)
         return 0.5 * log(df) + log_beta(df / 2, 0.5) - (df + 1) / 2 * special("betaln", df / 2, 0.5, orders=(1, 0))
 
 
 class Gamma(Continuous):
     a, _shapes = 0.0, {"a": 1.0}
+    _vanishes: Formula = lambda _, a: (a > 1, False)
     _logpdf: Formula = lambda _, z, a: xlogy(a - 1, z) - z - lgamma(a)
     _cdf: Formula = lambda _, z, a: igamma(a, z)
     _sf: Formula = lambda _, z, a: igammac(a, z)
@@ -361,7 +365,7 @@ class Gamma(Continuous):
         """For a large shape its terms would cancel, so Stirling's series takes over."""
         u = 1 / _msc.max(a, 100)
         series = LOG_ROOT_TAU + 0.5 + 0.5 * log(a) - u * (1 / 3 + u * (1 / 12 + u * (1 / 90 - u * (1 / 120 + u / 210))))
-        return select(a > 100, series, a + lgamma(a) + (1 - a) * _digamma(a))
+        return select(a > 100, series, a + lgamma(a) + (1 - a) * digamma(a))
 
 
 gamma = Gamma("gamma")
@@ -369,6 +373,7 @@ gamma = Gamma("gamma")
 
 class ChiSquared(Continuous):
     a, _shapes = 0.0, {"df": 1.0}
+    _vanishes: Formula = lambda _, df: (df > 2, False)
     _logpdf: Formula = lambda _, z, df: gamma._logpdf(z / 2, df / 2) - _LOG_TWO
     _cdf: Formula = lambda _, z, df: gamma._cdf(z / 2, df / 2)
     _sf: Formula = lambda _, z, df: gamma._sf(z / 2, df / 2)
@@ -387,17 +392,18 @@ class InverseGamma(Continuous):
     _sf: Formula = lambda _, z, a: gamma._cdf(1 / z, a)
     _ppf: Formula = lambda _, q, a: 1 / gamma._isf(q, a)
     _isf: Formula = lambda _, q, a: 1 / gamma._ppf(q, a)
-    _mean: Formula = lambda _, a: _if_above(a, 1, lambda a: 1 / (a - 1))
-    _var: Formula = lambda _, a: _if_above(a, 2, lambda a: 1 / ((a - 2) * (a - 1) ** 2))
-    _entropy: Formula = lambda _, a: gamma._entropy(a) - 2 * _digamma(a)
+    _mean: Formula = lambda _, a: if_above(a, 1, lambda a: 1 / (a - 1))
+    _var: Formula = lambda _, a: if_above(a, 2, lambda a: 1 / ((a - 2) * (a - 1) ** 2))
+    _entropy: Formula = lambda _, a: gamma._entropy(a) - 2 * digamma(a)
 
 
 def _beta_entropy(a: Any, b: Any) -> Any:
-    return log_beta(a, b) - (a - 1) * _digamma(a) - (b - 1) * _digamma(b) + (a + b - 2) * _digamma(a + b)
+    return log_beta(a, b) - (a - 1) * digamma(a) - (b - 1) * digamma(b) + (a + b - 2) * digamma(a + b)
 
 
 class Beta(Continuous):
     a, b, _shapes = 0.0, 1.0, {"a": 1.0, "b": 1.0}
+    _vanishes: Formula = lambda _, a, b: (a > 1, b > 1)
     _logpdf: Formula = lambda _, z, a, b: xlogy(a - 1, z) + xlog1py(b - 1, -z) - log_beta(a, b)
     _cdf: Formula = lambda _, z, a, b: betainc(a, b, z)
     _sf: Formula = lambda _, z, a, b: special("betaincc", a, b, z)
@@ -411,12 +417,13 @@ class Beta(Continuous):
 
 class Fisher(Continuous):
     a, _shapes = 0.0, {"dfn": 1.0, "dfd": 1.0}
+    _vanishes: Formula = lambda _, m, _n: (m > 2, False)
     _cdf: Formula = lambda _, z, m, n: fdtr(m, n, z)
     _sf: Formula = lambda _, z, m, n: fdtrc(m, n, z)
     _ppf: Formula = lambda _, q, m, n: fdtri(m, n, q)
     _isf: Formula = lambda _, q, m, n: 1 / fdtri(n, m, q)
-    _mean: Formula = lambda _, _m, n: _if_above(n, 2, lambda n: n / (n - 2))
-    _var: Formula = lambda _, m, n: _if_above(n, 4, lambda n: 2 * n * n * (m + n - 2) / (m * (n - 2) ** 2 * (n - 4)))
+    _mean: Formula = lambda _, _m, n: if_above(n, 2, lambda n: n / (n - 2))
+    _var: Formula = lambda _, m, n: if_above(n, 4, lambda n: 2 * n * n * (m + n - 2) / (m * (n - 2) ** 2 * (n - 4)))
     _draw: Formula = lambda _, generator, size, m, n: generator.f(m, n, size)
 
     def _logpdf(self, z: Any, m: Any, n: Any) -> Any:
@@ -424,7 +431,7 @@ class Fisher(Continuous):
         return xlogy(m / 2 - 1, odds) - (m + n) / 2 * log1p(odds) + (log(m / n) - log_beta(m / 2, n / 2))
 
     def _entropy(self, m: Any, n: Any) -> Any:
-        return _beta_entropy(m / 2, n / 2) + 2 * (_digamma((m + n) / 2) - _digamma(n / 2)) - log(m / n)
+        return _beta_entropy(m / 2, n / 2) + 2 * (digamma((m + n) / 2) - digamma(n / 2)) - log(m / n)
 
 
 def _log_turn(kappa: Any) -> Any:

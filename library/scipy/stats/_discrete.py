@@ -28,7 +28,10 @@ class Discrete(Distribution):
     _at_steps: Formula = lambda _, formula: lambda k, *shapes: formula(floor(k), *shapes)
     _splits: Formula = lambda _, k, low, high: (k >= low) & (k < high)
     _has_mass: Formula = lambda _, k, low, high: (k >= low) & (k <= high) & (k == floor(k))
-    _quantile_ends: Formula = lambda self, *shapes: (self.a - 1, self._support(*shapes)[1])
+
+    def _quantile_ends(self, *shapes: Any) -> tuple[Any, Any]:
+        low, high = self._support(*shapes)
+        return low - 1, high
 
     def pmf(self, k: Any, *args: Any, **kwds: Any) -> Any:
         return self._at_point(k, self._parameters(args, kwds), self._pmf, self._has_mass, lambda _: 0.0)
@@ -44,13 +47,13 @@ class Discrete(Distribution):
     def _first(self, is_reached: Formula, q: Any, given: tuple[Any, ...]) -> Any:
         """The least k for which `is_reached(k, q, *shapes)`, by doubling and then by bisection."""
         q, shapes = stop_gradient(q), [stop_gradient(shape) for shape in given]
-        top = self._support(*shapes)[1]
+        bottom, top = self._support(*shapes)
 
         def holds(k: Any) -> Any:
             return (k >= top) | is_reached(k, q, *shapes)
 
         high = _msc.min(floor(self._mean(*shapes) + 3 * _msc.sqrt(self._var(*shapes))) + 1, top) + 0 * q
-        low, is_enough = np.full(high.shape, self.a - 1), holds(high)
+        low, is_enough = np.zeros(high.shape) + (bottom - 1), holds(high)
         while not is_enough.all():
             high = select(is_enough, high, _msc.min(2 * high, top))[()]
             is_enough = holds(high)
@@ -59,7 +62,7 @@ class Discrete(Distribution):
             is_open = (middle > low) & (middle < high)
             if not is_open.any():
                 return high
-            is_enough = holds(_msc.max(middle, self.a))
+            is_enough = holds(_msc.max(middle, bottom))
             low, high = select(is_open & ~is_enough, middle, low), select(is_open & is_enough, middle, high)[()]
 
     def _ppf(self, q: Any, *shapes: Any) -> Any:
@@ -98,10 +101,17 @@ def _trial_entropy(p: Any) -> Any:
     return -xlogy(p, p) - xlog1py(1 - p, -p)
 
 
+def _times_power(base: Any, k: Any, log_factor: Any) -> Any:
+    """base^k exp(log_factor). At a base of 0 the logarithm would lose the derivatives."""
+    is_zero = base == 0
+    return exp(log_factor + k * log(select(is_zero, 1, base))) * select(is_zero, base, 1) ** k
+
+
 class Poisson(Discrete):
     _shapes = {"mu": 1.0}
     _are_valid: Formula = lambda _, mu: mu >= 0
     _logpmf: Formula = lambda _, k, mu: xlogy(k, mu) - lgamma(k + 1) - mu
+    _pmf: Formula = lambda _, k, mu: _times_power(mu, k, -lgamma(k + 1) - mu)
     _cdf: Formula = lambda _, k, mu: igammac(k + 1, mu)
     _sf: Formula = lambda _, k, mu: igamma(k + 1, mu)
     _mean: Formula = lambda _, mu: mu
@@ -134,6 +144,10 @@ class Binomial(Discrete):
     _mean: Formula = lambda _, n, p: n * p
     _var: Formula = lambda _, n, p: n * p * (1 - p)
     _draw: Formula = lambda _, generator, size, n, p: generator.binomial(n.astype(np.int64), p, size)
+
+    def _pmf(self, k: Any, n: Any, p: Any) -> Any:
+        k, p = select(p > 0.5, n - k, k), select(p > 0.5, 1 - p, p)
+        return _times_power(p, k, _log_choose(n, k) + (n - k) * log1p(-p))
 
 
 class BetaBinomial(Discrete):
@@ -174,9 +188,51 @@ class Geometric(Discrete):
     _draw: Formula = lambda _, generator, size, p: generator.geometric(p, size)
 
 
+class Hypergeometric(Discrete):
+    _shapes = {"M": 2.0, "n": 1.0, "N": 1.0}
+    _support: Formula = lambda _, total, n, drawn: (_msc.max(drawn + n - total, 0), _msc.min(n, drawn))
+    _inside: Formula = lambda self, *shapes: self._support(*shapes)[0]
+    _cdf: Formula = lambda self, k, *shapes: _msc.sum(self._masses(self._inside(*shapes), k, *shapes), -1)
+    _sf: Formula = lambda self, k, *shapes: _msc.sum(self._masses(k + 1, self._support(*shapes)[1], *shapes), -1)
+    _mean: Formula = lambda _, total, n, drawn: drawn * n / total
+
+    def _are_valid(self, total: Any, n: Any, drawn: Any) -> Any:
+        return _is_count(total) & _is_count(n) & _is_count(drawn) & (total > 0) & (n <= total) & (drawn <= total)
+
+    def _logpmf(self, k: Any, total: Any, n: Any, drawn: Any) -> Any:
+        return _log_choose(n, k) + _log_choose(total - n, drawn - k) - _log_choose(total, drawn)
+
+    def _var(self, total: Any, n: Any, drawn: Any) -> Any:
+        return drawn * n * (total - n) * (total - drawn) / (total * total * (total - 1))
+
+    def _draw(self, generator: Any, size: tuple[int, ...], total: Any, n: Any, drawn: Any) -> Any:
+        return generator.hypergeometric(*[each.astype(np.int64) for each in (n, total - n, drawn)], size)
+
+
+class UniformInteger(Discrete):
+    _shapes = {"low": 0.0, "high": 2.0}
+    _are_valid: Formula = lambda _, low, high: (high > low) & (low == floor(low)) & (high == floor(high))
+    _support: Formula = lambda _, low, high: (low, high - 1)
+    _inside: Formula = lambda _, low, _high: low
+    _logpmf: Formula = lambda _, k, low, high: 0 * k - log(high - low)
+    _cdf: Formula = lambda _, k, low, high: (k + 1 - low) / (high - low)
+    _sf: Formula = lambda _, k, low, high: (high - 1 - k) / (high - low)
+    _mean: Formula = lambda _, low, high: (low + high - 1) / 2
+    _var: Formula = lambda _, low, high: ((high - low) ** 2 - 1) / 12
+    _entropy: Formula = lambda _, low, high: log(high - low)
+    _ppf: Formula = lambda _, q, low, high: _msc.ceil(low + q * (high - low)) - 1
+    _isf: Formula = lambda self, q, low, high: self._ppf(1 - q, low, high)
+
+    def _draw(self, generator: Any, size: tuple[int, ...], low: Any, high: Any) -> Any:
+        draw = generator.integers if isinstance(generator, np.random.Generator) else generator.randint
+        return draw(low.astype(np.int64), high.astype(np.int64), size)
+
+
 bernoulli = Bernoulli("bernoulli")
 betabinom = BetaBinomial("betabinom")
 binom = Binomial("binom")
 geom = Geometric("geom")
+hypergeom = Hypergeometric("hypergeom")
 nbinom = NegativeBinomial("nbinom")
 poisson = Poisson("poisson")
+randint = UniformInteger("randint")

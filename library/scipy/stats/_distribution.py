@@ -11,6 +11,7 @@ from typing import Any
 import _msc
 import numpy as np
 from _array.elementwise import isfinite, isnan
+from _array.implicit import as_solution
 from _array.special import log_of_share
 from _msc import select
 from _unused import refuse
@@ -75,7 +76,6 @@ class Distribution:
     _isf: Formula
     _mean: Formula
     _var: Formula
-    _entropy: Formula
     _logcdf: Formula = lambda self, *given: log_of_share(self._cdf(*given), self._sf(*given))
     _logsf: Formula = lambda self, *given: log_of_share(self._sf(*given), self._cdf(*given))
     _support: Formula = lambda self, *_shapes: (self.a, self.b)
@@ -89,6 +89,9 @@ class Distribution:
         return Frozen(self, args, kwds)
 
     freeze = __call__
+
+    def _entropy(self, *_shapes: Any) -> Any:
+        raise NotImplementedError(f"msc does not implement {self.name}.entropy")
 
     def _are_valid(self, *shapes: Any) -> Any:
         are_valid = True
@@ -220,28 +223,34 @@ class Distribution:
     _as_sample: Formula = lambda _self, values: values
 
 
+def _is_before(a: Any, b: Any, strictly: Any) -> Any:
+    if isinstance(strictly, bool):
+        return a < b if strictly else a <= b
+    return select(strictly, a < b, a <= b)
+
+
 class Continuous(Distribution):
     """A subclass also has `_logpdf`."""
 
     _is_open = False  # Whether the density is taken to be 0 at the ends of the support.
+    _vanishes: Formula = lambda _self, *_shapes: (False, False)  # Whether these shapes make it 0 at each end.
     _logpdf: Formula
     _pdf: Formula = lambda self, *given: _msc.exp(self._logpdf(*given))
 
-    def _has_density(self, z: Any, low: Any, high: Any) -> Any:
-        return self._splits(z, low, high) if self._is_open else (z >= low) & (z <= high)
+    def _density(self, x: Any, parameters: tuple[Any, ...], formula: Formula, outside: float) -> Any:
+        def holds(z: Any, low: Any, high: Any) -> Any:
+            at_low, at_high = (True, True) if self._is_open else self._vanishes(*parameters[0])
+            return _is_before(low, z, at_low) & _is_before(z, high, at_high)
+
+        return self._at_point(x, parameters, formula, holds, lambda _: outside)
 
     def pdf(self, x: Any, *args: Any, **kwds: Any) -> Any:
         parameters = self._parameters(args, kwds)
-        scale = parameters[2]
-        return self._at_point(x, parameters, lambda *given: self._pdf(*given) / scale, self._has_density, lambda _: 0.0)
+        return self._density(x, parameters, lambda *given: self._pdf(*given) / parameters[2], 0.0)
 
     def logpdf(self, x: Any, *args: Any, **kwds: Any) -> Any:
         parameters = self._parameters(args, kwds)
-
-        def formula(*given: Any) -> Any:
-            return self._logpdf(*given) - _msc.log(parameters[2])
-
-        return self._at_point(x, parameters, formula, self._has_density, lambda _: -math.inf)
+        return self._density(x, parameters, lambda *given: self._logpdf(*given) - _msc.log(parameters[2]), -math.inf)
 
 
 class Symmetric(Continuous):
@@ -251,6 +260,26 @@ class Symmetric(Continuous):
     _logsf: Formula = lambda self, z, *shapes: self._logcdf(-z, *shapes)
     _isf: Formula = lambda self, q, *shapes: 0.0 - self._ppf(q, *shapes)
     _mean: Formula = lambda _self, *_shapes: 0.0
+
+
+class ByInversion(Continuous):
+    """One whose quantiles have no formula. Its support is all numbers, or the positive ones."""
+
+    def _solve(self, log_tail: Formula, sign: int, q: Any, given: tuple[Any, ...]) -> Any:
+        """Bisects the logarithm of the point, or its inverse sinh. `sign` is that of the tail's slope."""
+        point = _msc.exp if self.a == 0 else _msc.sinh
+        target, shapes = _msc.log(q), [_msc.stop_gradient(shape) for shape in given]
+        middle = np.zeros(_msc.broadcast_shapes(*[np.shape(each) for each in (q, *shapes)]))
+        step = 64.0
+        for _ in range(64):
+            is_past = sign * (log_tail(point(middle), *shapes) - target) > 0
+            middle, step = middle + np.where(is_past, -step, step), step / 2
+        z = point(middle)
+        slope = sign * _msc.exp(self._logpdf(z, *shapes) - log_tail(z, *shapes))
+        return as_solution(z, lambda z: log_tail(z, *given) - target, lambda error: error / slope)
+
+    _ppf: Formula = lambda self, q, *shapes: self._solve(self._logcdf, 1, q, shapes)
+    _isf: Formula = lambda self, q, *shapes: self._solve(self._logsf, -1, q, shapes)
 
 
 class ByHazard(Continuous):

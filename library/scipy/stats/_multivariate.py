@@ -6,10 +6,12 @@ from typing import Any
 import _msc
 import numpy as np
 from _array import linalg
-from _array.special import LOG_ROOT_TAU, ndtr, xlogy
+from _array.special import LOG_ROOT_TAU, log_beta, ndtr, xlogy
 from _msc import lgamma, select
+from _unused import refuse
 from numpy._ndarray import unboxed
-from scipy.special import entr, rel_entr
+from scipy.special import entr, multigammaln, rel_entr
+from scipy.stats._continuous import finite_freedom
 from scipy.stats._discrete import binom
 from scipy.stats._distribution import generator_of
 
@@ -130,6 +132,90 @@ class MultivariateNormal:
 
     def rvs(self, mean: Any = None, cov: Any = 1, size: Any = 1, random_state: Any = None) -> Any:
         return FrozenNormal(mean, cov).rvs(size, random_state)
+
+
+class FrozenStudent(Frozen):
+    def __init__(
+        self, loc: Any = None, shape: Any = 1, df: Any = 1, allow_singular: bool = False, seed: Any = None
+    ) -> None:
+        refuse("multivariate_t", allow_singular=allow_singular)
+        super().__init__(seed)
+        self._normal, self.df = FrozenNormal(loc, shape), 1 if df is None else df
+        self.loc, self.shape, self.dim = self._normal.mean, self._normal.cov, self._normal.dim
+        _msc.require(np.all(self.df > 0), "ValueError", "'df' must be greater than zero.")
+
+    def logpdf(self, x: Any) -> Any:
+        offsets = self._normal._offsets(x)
+        peak, distances = self._normal._regular(offsets.reshape(-1, self.dim))
+        half, half_df = self.dim / 2, finite_freedom(np.asarray(self.df, float)) / 2
+        peak = peak + math.lgamma(half) - log_beta(half_df, half) - half * np.log(half_df)
+        return _squeezed((peak - (half_df + half) * np.log1p(distances / (2 * half_df))).reshape(offsets.shape[:-1]))
+
+    def pdf(self, x: Any) -> Any:
+        return _msc.exp(self.logpdf(x))
+
+    def rvs(self, size: Any = 1, random_state: Any = None) -> Any:
+        source = self._source(random_state)
+        squares = np.ones(size) if self.df == math.inf else source.chisquare(self.df, size) / self.df
+        offsets = source.multivariate_normal(np.zeros(self.dim), self.shape, size)
+        return _squeezed(self.loc + offsets / np.sqrt(squares)[..., None])
+
+
+class MultivariateStudent:
+    __call__ = FrozenStudent
+
+    def logpdf(self, x: Any, loc: Any = None, shape: Any = 1, df: Any = 1) -> Any:
+        return FrozenStudent(loc, shape, df).logpdf(x)
+
+    def pdf(self, x: Any, loc: Any = None, shape: Any = 1, df: Any = 1) -> Any:
+        return FrozenStudent(loc, shape, df).pdf(x)
+
+    def rvs(self, loc: Any = None, shape: Any = 1, df: Any = 1, size: Any = 1, random_state: Any = None) -> Any:
+        return FrozenStudent(loc, shape, df).rvs(size, random_state)
+
+
+class FrozenWishart:
+    _sign = 1  # The power of a sample that has Wishart's distribution.
+
+    def __init__(self, df: Any, scale: Any) -> None:
+        scale = np.asarray(scale, float)
+        self.df, self.scale = df, scale if scale.ndim == 2 else np.diag(scale.reshape(-1))
+        self.dim = len(self.scale)
+        complaint = "Degrees of freedom must be greater than the dimension of scale matrix minus 1."
+        _msc.require(np.all(df > self.dim - 1), "ValueError", complaint)
+
+    def logpdf(self, x: Any) -> Any:
+        """Several matrices lie along the last axis."""
+        x = np.asarray(x, float)
+        if self.dim > 1 and x.shape[:2] != self.scale.shape:
+            raise ValueError(f"Quantiles have incompatible dimensions: should be {self.scale.shape}, got {x.shape[:2]}.")
+        factors = np.linalg.cholesky(np.moveaxis(x.reshape(self.dim, self.dim, -1), -1, 0))
+        own = np.broadcast_to(np.linalg.cholesky(self.scale), factors.shape)
+        ratio = linalg.solve(*[own, factors][:: self._sign], linalg.LOWER)
+        log_ratio, log_root = [np.log(np.diagonal(each, 0, -2, -1)).sum(-1) for each in (ratio, factors)]
+        constant = self.df * self.dim / 2 * math.log(2) + multigammaln(self.df / 2, self.dim)
+        return _squeezed(self.df * log_ratio - (self.dim + 1) * log_root - (ratio * ratio).sum((-2, -1)) / 2 - constant)
+
+    def pdf(self, x: Any) -> Any:
+        return _msc.exp(self.logpdf(x))
+
+
+class FrozenInverseWishart(FrozenWishart):
+    _sign = -1
+
+
+class Wishart:
+    def __init__(self, frozen: type[FrozenWishart]) -> None:
+        self._frozen = frozen
+
+    def __call__(self, df: Any, scale: Any) -> FrozenWishart:
+        return self._frozen(df, scale)
+
+    def logpdf(self, x: Any, df: Any, scale: Any) -> Any:
+        return self(df, scale).logpdf(x)
+
+    def pdf(self, x: Any, df: Any, scale: Any) -> Any:
+        return self(df, scale).pdf(x)
 
 
 class FrozenDirichlet(Frozen):
@@ -269,8 +355,11 @@ class Multinomial:
 
 
 dirichlet = Dirichlet()
+invwishart = Wishart(FrozenInverseWishart)
 multinomial = Multinomial()
 multivariate_normal = MultivariateNormal()
+multivariate_t = MultivariateStudent()
+wishart = Wishart(FrozenWishart)
 
 
 def entropy(pk: Any, qk: Any = None, base: float | None = None, axis: Any = 0, *, keepdims: bool = False) -> Any:

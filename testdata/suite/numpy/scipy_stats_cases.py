@@ -23,6 +23,10 @@ def continuous(d, x, q):
     return d.pdf(x), d.logpdf(x), shared(d, x, q)
 
 
+def inverted(d, x, q):
+    return d.pdf(x), d.logpdf(x), d.cdf(x), d.logsf(x), d.ppf(q), d.isf(q), d.mean(), d.var()
+
+
 def discrete(d, k, q):
     return d.pmf(k), d.logpmf(k), shared(d, k, q)
 
@@ -128,4 +132,28 @@ CASES = [
     lambda b: draws(np.random.default_rng(3), stats.gamma(2, scale=b[0]), stats.beta(2, 3), stats.t(4), stats.laplace(), stats.poisson(3), stats.binom(9, 0.3)),
     lambda: draws(5, stats.chi2(3), stats.f(3, 4), stats.logistic(), stats.halfnorm(), stats.rayleigh(), stats.vonmises(2, 3), stats.nbinom(3, 0.4), stats.geom(0.3)),
     lambda: stats.norm.rvs(scale=-1),
+    lambda b, p, y: continuous(stats.chi(b, loc=-p, scale=2 + p), y, p),
+    lambda b, p, y: continuous(stats.lomax(b, loc=-p, scale=2 + p), y, p),
+    lambda b, p, y: [getattr(stats.gompertz, name)(p, b, y / 9) for name in ("logpdf", "cdf", "logsf", "ppf", "isf")],
+    lambda b: (np.round(stats.gompertz.stats(b), 4), stats.gompertz.entropy(b)),  # SciPy integrates, less exactly.
+    lambda b, p, y: continuous(stats.fisk(b, loc=-p, scale=2 + p), y, p),
+    lambda b, p, y: continuous(stats.gennorm(b, loc=-p, scale=2 + p), y, p),
+    lambda p, y: (continuous(stats.maxwell(-p, 2 + p), y, p), continuous(stats.triang(p[::-1], -1, 4), y, p)),
+    lambda p, y: inverted(stats.skewnorm(4 * y[::-1], -p), y, p),
+    lambda b, p, r: inverted(stats.invgauss(b / 2, scale=1 + p), r, p),
+    lambda b, p, r: inverted(stats.ncx2(b, r[::-1] * 3), r * 3, p),
+    lambda: (np.log(stats.skewnorm.cdf([-0.7, -3], 3)), stats.ncx2.logpdf([0.1, 900, 4000], 3, [[0], [1000]]), np.log(stats.ncx2.sf(900, 3, 400))),
+    lambda ends: [limits(d, ends) for d in (stats.chi([[1], [2]]), stats.maxwell(), stats.lomax(2), stats.gompertz(1), stats.fisk(2), stats.gennorm(3))],
+    lambda ends: [limits(d, ends) for d in (stats.triang([[0], [0.3], [1]]), stats.skewnorm(1), stats.invgauss(1), stats.ncx2(3, 1))],
+    lambda counts: (discrete(stats.hypergeom(20, 12, counts + 6), counts + 1, 0.3), discrete(stats.randint(-1, counts + 2), counts, 0.3)),
+    lambda: draws(4, stats.chi(2), stats.maxwell(), stats.lomax(2), stats.gompertz(1), stats.fisk(2), stats.gennorm(3), stats.triang(0.3), stats.skewnorm(2)),
+    lambda: draws(4, stats.invgauss(2), stats.ncx2(2, 3), stats.hypergeom(20, 7, 9), stats.randint(2, 9), stats.multivariate_t([1, 2], 2, 3)),
+    lambda v, s, b: (stats.multivariate_t.logpdf(s, v[1:], s, b[2]), stats.multivariate_t(shape=s, df=INF).pdf(v[1:]), stats.multivariate_t.pdf(v, 1, 2, 3)),
+    lambda s, b: [(d.logpdf(s @ s, b[2], s), d(b[3], b[:3]).pdf(np.dstack([s, 2 * s])), d.pdf(b, 3, 2)) for d in (stats.wishart, stats.invwishart)],
+    lambda y, r: (stats.skew(y), stats.kurtosis([y, r], 1), stats.skew(r, bias=False), stats.kurtosis(r, fisher=False, bias=False), stats.moment(y, [2, 3])),
+    lambda y, r, b: (stats.zscore([y, r], 1, 1), stats.sem(y), stats.gmean(r, weights=b), stats.hmean([r, b]), stats.iqr(y, scale="normal"), stats.median_abs_deviation(y)),
+    lambda ends: [f(ends + 2, nan_policy=policy) for f in (stats.skew, stats.zscore, stats.sem, stats.gmean, stats.hmean, stats.iqr, stats.rankdata) for policy in ("omit", "propagate")],
+    lambda ends: stats.kurtosis(ends, nan_policy="raise"),
+    lambda y, counts: (stats.rankdata([y, -y], axis=1), [stats.rankdata(counts % 3, method) for method in ("average", "min", "max", "dense", "ordinal")]),
+    lambda y, r: (tuple(stats.pearsonr(y, r)), stats.spearmanr(y, r, alternative="less").pvalue, tuple(stats.linregress(r, y)), stats.linregress(r, y).intercept_stderr),
 ]

@@ -77,7 +77,7 @@ def test_quantiles_invert_both_tails(d):
     assert_allclose(d.logsf(d.isf(TAILS)), np.log(TAILS), rtol=2e-12)
 
 
-@pytest.mark.parametrize("family", [stats.gamma, stats.t, stats.vonmises, lambda a: stats.beta(a, 2.5)])
+@pytest.mark.parametrize("family", [stats.gamma, stats.t, stats.vonmises, stats.skewnorm, lambda a: stats.beta(a, 2.5)])
 def test_a_quantile_undoes_the_distribution_function_at_every_order(family):
     def round_trip(a, q):
         return family(a).cdf(family(a).ppf(q))
@@ -144,3 +144,18 @@ def test_what_is_missing_is_named():
         special.jv(0, 1j)
     with pytest.raises(NotImplementedError, match="moments"):
         stats.norm.stats(moments="mvsk")
+
+
+@pytest.mark.parametrize("d", [stats.gamma, stats.chi2, stats.weibull_min, stats.chi, stats.fisk])
+def test_a_density_that_is_zero_at_the_origin_has_a_hessian(d):
+    def mass(theta, first):
+        return d.pdf(np.arange(first, 5), theta[0], scale=theta[1]).sum()
+
+    theta = np.array([3.5, 2.0])
+    assert_allclose(msc.hessian(mass)(theta, 0), msc.hessian(mass)(theta, 1), equal_nan=False)
+
+
+def test_masses_keep_their_slopes_where_an_event_is_impossible():
+    assert_allclose(msc.jacobian(lambda mu: stats.poisson.pmf([0, 1, 2], mu))(0.0), [-1, 1, 0])
+    slopes = msc.jacobian(lambda p: stats.binom.pmf(np.arange(4), 3, p))
+    assert_allclose([slopes(0.0), slopes(1.0)], [[-3, 3, 0, 0], [0, 0, -3, 3]])
