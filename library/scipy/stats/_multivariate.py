@@ -175,7 +175,7 @@ class MultivariateStudent:
 
 
 class FrozenWishart:
-    _sign = 1  # The power of a sample that has Wishart's distribution.
+    _is_inverse = False
 
     def __init__(self, df: Any, scale: Any) -> None:
         scale = np.asarray(scale, float)
@@ -188,10 +188,11 @@ class FrozenWishart:
         """Several matrices lie along the last axis."""
         x = np.asarray(x, float)
         if self.dim > 1 and x.shape[:2] != self.scale.shape:
-            raise ValueError(f"Quantiles have incompatible dimensions: should be {self.scale.shape}, got {x.shape[:2]}.")
+            raise ValueError(f"the first axes of 'x' must have the shape of 'scale', {self.scale.shape}")
         factors = np.linalg.cholesky(np.moveaxis(x.reshape(self.dim, self.dim, -1), -1, 0))
         own = np.broadcast_to(np.linalg.cholesky(self.scale), factors.shape)
-        ratio = linalg.solve(*[own, factors][:: self._sign], linalg.LOWER)
+        divisor, dividend = (factors, own) if self._is_inverse else (own, factors)
+        ratio = linalg.solve(divisor, dividend, linalg.LOWER)
         log_ratio, log_root = [np.log(np.diagonal(each, 0, -2, -1)).sum(-1) for each in (ratio, factors)]
         constant = self.df * self.dim / 2 * math.log(2) + multigammaln(self.df / 2, self.dim)
         return _squeezed(self.df * log_ratio - (self.dim + 1) * log_root - (ratio * ratio).sum((-2, -1)) / 2 - constant)
@@ -201,7 +202,7 @@ class FrozenWishart:
 
 
 class FrozenInverseWishart(FrozenWishart):
-    _sign = -1
+    _is_inverse = True
 
 
 class Wishart:
