@@ -20,7 +20,7 @@ function(msc_layer name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp ${LAYER_FOLDERS})
   set(tests ${sources})
   list(FILTER tests INCLUDE REGEX "_test\\.cpp$")
-  list(FILTER sources EXCLUDE REGEX "(_test|main)\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "(_test|(^|[/_])main)\\.cpp$")
 
   add_library(msc_${name} STATIC ${sources})
   target_include_directories(msc_${name} PUBLIC ${CMAKE_SOURCE_DIR})

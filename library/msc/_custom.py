@@ -126,8 +126,8 @@ class custom_vjp(_Custom):
             saved.append(residuals)
             return box(out)
 
-        def backward(_point: Arrays, _out: Boxed, seeds: Any) -> list[Any]:
-            cotangent = unbox((tuple([conjugate(y) if is_numeric(y) else y for y in seeds[0]]), *seeds[1:]))
+        def backward(_point: Arrays, _out: Boxed, seeds: Boxed) -> list[Any]:
+            cotangent = unbox((tuple([conjugate(y) if is_numeric(y) else y for y in seeds[0]]), seeds[1], seeds[2]))
             gradients = bwd(*arguments.fixed, saved[0], cotangent)  # type: ignore[misc]
             if not isinstance(gradients, (tuple, list)) or len(gradients) != len(arguments.positions):
                 raise TypeError(

@@ -605,7 +605,10 @@ VIEWS = Family(
     rules={
         "new_row": ["(np.arange(4.0) * $real)", "np.array([0.9, $real, 0.1, $real])"],
         "new_grid": [
-            "(np.arange(16.0).reshape(4, 4) * 0.07)", "np.zeros((4, 4))", "np.ones((4, 4), order='F')", "np.eye(8)[::2, 1:5]",
+            "(np.arange(16.0).reshape(4, 4) * 0.07)",
+            "np.zeros((4, 4))",
+            "np.ones((4, 4), order='F')",
+            "np.eye(8)[::2, 1:5]",
         ],
         "row": _each("""
             $grid[$digit]

@@ -105,7 +105,7 @@ def _filter_warnings(spec: str) -> None:
     action, message, category, module, line = [part.strip() for part in [*spec.split(":"), "", "", "", ""][:5]]
     home, _, name = (category or "Warning").rpartition(".")
     cls = getattr(importlib.import_module(home or "builtins"), name)
-    warnings.filterwarnings(action or "default", message, cls, module, int(line or 0))
+    warnings.filterwarnings(action or "default", message, cls, module, int(line or 0))  # type: ignore[arg-type]
 
 
 def execute(test: Test, scopes: dict[str, Scope]) -> None:

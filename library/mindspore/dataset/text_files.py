@@ -77,7 +77,7 @@ class CSVDataset(_Records):
                 reader = csv.reader(file, delimiter=field_delim)
                 records = filter(None, reader)
                 if not column_names:
-                    header = next(records, [])
+                    header: list[str] = next(records, [])
                     if not header or header != (names := names or header):
                         raise RuntimeError(f"{path!r} does not start with the names of the columns")
                 defaults = column_defaults or [""] * len(names or ())

@@ -380,7 +380,7 @@ class Joiner {
       const ir::Type* own = data.type();
       const bool widens = type && type->rank() + own->rank() == 1 && type->dtype == own->dtype;
       type = !type ? own : widens ? ir::Type::tensor(own->dtype, ir::Extents{1}) : ir::join(type, own);
-      if (!type) py::escape("the dtype or rank of a tensor that is written depends on a run-time condition");
+      if (!type) py::escape("the dtype or rank of an array that is written depends on a run-time condition");
     }
     std::vector<std::vector<Source>> extents = extents_by_axis(values, *type);
     const auto is_settled = [&](const std::vector<Source>& axis) { return axis.empty() || is_one_outer_value(axis); };

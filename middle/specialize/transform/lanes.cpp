@@ -49,7 +49,7 @@ Value call_lane(const Value& fn, const Arrays& inputs, const Value& lane) {
 }
 
 void require_same_count(std::size_t tensors, std::size_t expected) {
-  if (tensors != expected) py::raise("ValueError", "the lanes of vmap return different numbers of tensors");
+  if (tensors != expected) py::raise("ValueError", "the lanes of vmap return different numbers of arrays");
 }
 
 Value map_on_host(const Value& fn, const Arrays& inputs, std::int64_t lanes) {

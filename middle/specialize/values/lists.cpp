@@ -57,7 +57,7 @@ DataRef with_room(const Column& column, const Value& length, const DataRef& more
     if (is_enough) return column.with(held);
     tracing::assume(py::binary(BinaryOp::Or, agrees, py::compare(CompareOp::Eq, length, Value::integer(0))),
                     "NotImplementedError",
-                    "a list whose length is known only at run time holds tensors of several shapes");
+                    "a list whose length is known only at run time holds arrays of several shapes");
     Dims extents = dims_of(more);
     extents[0] = tracing::Int(add(add(length, added), Value::integer(kLeastSpare)));
     const DataRef spare = zeros(held->dtype(), extents);

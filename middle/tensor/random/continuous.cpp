@@ -34,6 +34,7 @@ struct Ziggurat {
     const auto steps = static_cast<double>(std::int64_t{1} << digits);
     for (std::size_t layer = 0; layer < widths.size(); ++layer) {
       step[layer] = static_cast<T>(widths[layer] / steps);
+      // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is not negative, and lround is not constexpr.
       inner_steps[layer] = static_cast<std::int64_t>(inner_width(layer) / widths[layer] * steps + 0.5);
     }
   }
