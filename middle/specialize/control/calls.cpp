@@ -34,6 +34,7 @@ class Fingerprint {
   void add_all(std::span<const Value> values) {
     for (const Value& value : values)
       if (budget_-- > 0) add(value);
+    mix(0);  // Without it, all large trees of pairs would look alike.
   }
 
   void add(const Value& value) {

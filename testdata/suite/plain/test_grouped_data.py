@@ -151,3 +151,22 @@ def test_a_cached_property_does_not_cut_a_derivative():
     model = Normal(3.0)
     assert model.variance == 9
     assert msc.grad(jit(lambda model: model.variance))(model).deviation == 6
+
+
+def test_a_recursion_over_a_large_tree_of_pairs():
+    rng = np.random.default_rng(1)
+
+    def grown(leaves):
+        return rng.integers(0, 4, 5) if leaves == 1 else tuple((grown(leaves // 2), rng.random()) for _ in range(2))
+
+    def pruned(node, rate):
+        if isinstance(node, np.ndarray):
+            return np.eye(4)[node]
+        partial = 2
+        for child, length in node:
+            kept = np.exp(-rate * length)
+            partial = partial * (pruned(child, rate) @ (kept * np.eye(4) + (1 - kept) / 4))
+        return partial
+
+    tree = grown(512)
+    assert_allclose(jit(lambda rates: pruned(tree, rates[0]))(np.ones(1)), pruned(tree, 1.0))
