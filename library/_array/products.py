@@ -108,7 +108,7 @@ def _contract(a: Array, left: list[str], b: Array, right: list[str], needed: lis
     return _msc.reshape(flat, flat.shape[:-2] + row_shape + column_shape), batch + rows + columns
 
 
-def _parsed(equation: str, ranks: list[int]) -> tuple[list[list[str]], list[str]]:
+def parse_einsum(equation: str, ranks: list[int]) -> tuple[list[list[str]], list[str]]:
     """The labels of each operand, and of the result."""
     written, arrow, result = equation.replace(" ", "").partition("->")
     if written.count(",") + 1 != len(ranks):
@@ -152,7 +152,7 @@ def _contract_all(terms: list[list[str]], output: list[str], *operands: Any) -> 
 
 def einsum(equation: str, *operands: Any) -> Any:
     """Contracts the operands in pairs, the cheapest first. One that is only transposed gives a view."""
-    terms, output = _parsed(equation, [x.ndim for x in operands])
+    terms, output = parse_einsum(equation, [x.ndim for x in operands])
     every = [label for term in terms for label in term]
     # A lone matrix product accumulates in float32 by itself, and may use a device's half-precision units.
     is_one_step = len(terms) <= 2 and all([label in output or every.count(label) > 1 for label in every])

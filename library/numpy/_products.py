@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import _msc
 from _array import indexing, products
 from _array.manipulation import moveaxis, ravel
 from _array.padding import pad_with
@@ -57,6 +58,16 @@ def _term(labels: Any) -> str:
     return "".join(["..." if label is ... else _LETTERS[label] for label in labels])
 
 
+def _einsum_of_one(equation: str, a: Any) -> Any:
+    """A diagonal is a view, and programs write to it."""
+    result = products.einsum(equation, a)
+    [term], output = products.parse_einsum(equation, [a.ndim])
+    if len(term) == len(output) or len(set(term)) > len(output):
+        return result
+    strides = [sum([step for own, step in zip(term, a.strides) if own == label]) for label in output]
+    return _msc.strided_view(a, result.shape, strides, not a.flags.writeable)
+
+
 def einsum(
     *operands: Any, out: Any = None, dtype: Any = None, order: Any = "K", casting: str = "safe", optimize: Any = False
 ) -> Any:
@@ -68,5 +79,6 @@ def einsum(
         equation += "->" + _term(operands[-1]) if len(operands) % 2 else ""
         operands = operands[:-1:2]
     common = dtype or result_type(*[asarray(x).dtype for x in operands])
-    result = products.einsum(equation, *[asarray(x).astype(common, casting=casting, copy=False) for x in operands])
+    arrays = [asarray(x).astype(common, casting=casting, copy=False) for x in operands]
+    result = _einsum_of_one(equation, *arrays) if len(arrays) == 1 else products.einsum(equation, *arrays)
     return store_out((result if order == "K" else asarray(result, order=order))[()], out)
