@@ -158,28 +158,42 @@ def product(*iterables: Iterable[Any], repeat: int = 1) -> Iterator[tuple[Any, .
     return _extend((), pools) if pools else iter([()])
 
 
-def _select(pool: tuple[Any, ...], r: int, rest: Callable[..., tuple[Any, ...]]) -> Iterator[tuple[Any, ...]]:
-    """Picks `r` items in turn; after picking `pool[i]`, the next comes from `rest(pool, i, r - 1)`."""
+def _length(r: int) -> int:
+    # It is the depth of a recursion, so it must not be left to run time. A set needs its value now.
+    [r] = {r}
     if r < 0:
         raise ValueError("r must be non-negative")
+    return r
+
+
+def _arrange(pool: tuple[Any, ...], r: int) -> Iterator[tuple[Any, ...]]:
     if r == 0:
         yield ()
         return
     for i, item in enumerate(pool):
-        for others in _select(rest(pool, i, r - 1), r - 1, rest):
+        for others in _arrange(pool[:i] + pool[i + 1 :], r - 1):
             yield (item, *others)
 
 
 def permutations(iterable: Iterable[Any], r: int | None = None) -> Iterator[tuple[Any, ...]]:
     pool = tuple(iterable)
-    # It is the depth of a recursion, so it must not be left to run time. A set needs its value now.
-    [r] = {len(pool) if r is None else r}
-    return _select(pool if r <= len(pool) else (), r, lambda pool, i, _: pool[:i] + pool[i + 1 :])
+    r = _length(len(pool) if r is None else r)
+    return _arrange(pool if r <= len(pool) else (), r)
+
+
+def _choose(pool: tuple[Any, ...], r: int, start: int, gap: int) -> Iterator[tuple[Any, ...]]:
+    """Picks `r` items from `start` on, each at least `gap` places after the one before."""
+    if r == 0:
+        yield ()
+        return
+    for i in range(start, len(pool) - (r - 1) * gap):
+        for others in _choose(pool, r - 1, i + gap, gap):
+            yield (pool[i], *others)
 
 
 def combinations(iterable: Iterable[Any], r: int) -> Iterator[tuple[Any, ...]]:
-    return _select(tuple(iterable), r, lambda pool, i, needed: pool[i + 1 :] if len(pool) - i > needed else ())
+    return _choose(tuple(iterable), _length(r), 0, 1)
 
 
 def combinations_with_replacement(iterable: Iterable[Any], r: int) -> Iterator[tuple[Any, ...]]:
-    return _select(tuple(iterable), r, lambda pool, i, _: pool[i:])
+    return _choose(tuple(iterable), _length(r), 0, 0)

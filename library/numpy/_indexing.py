@@ -174,7 +174,8 @@ def ndindex(*shape: Any) -> Iterator[tuple[int, ...]]:
 
 
 def ndenumerate(arr: Any) -> Iterator[tuple[tuple[int, ...], Any]]:
-    return zip(ndindex(_shaping.shape(arr)), ravel(arr))
+    arr = asarray(arr)
+    return ((index, arr[index]) for index in ndindex(arr.shape))
 
 
 def mask_indices(n: int, mask_func: Callable[..., Any], k: int = 0) -> tuple[Any, ...]:
