@@ -279,17 +279,24 @@ def distinct_offsets(offsets: Any) -> tuple[int, ...]:
 
 
 class _Assembly(_Format):
-    """A dict of columns for each row that has any, so that one element is read or written in constant time."""
+    """A hash table, so that one element is read or written in constant time. A dict would not compile.
 
-    _lines: dict[int, dict[int, Any]]
+    Entries are numbered as they are made, and entry 0 stands for none. Each is linked to the one before it in its
+    bucket, and to the one before it in its row's bucket.
+    """
+
+    _links: list[tuple[int, int, int, int]]  # The row, the column, and those two entries.
 
     @property
     def nnz(self) -> int:
-        return sum([len(line) for line in self._lines.values()])
+        return sum(self._is_stored)
 
     def _store(self, terms: Terms) -> None:
         entries = terms.entries().canonical()
-        self._lines, self.shape, self.dtype = {}, entries.shape, entries.values.dtype
+        self.shape, self.dtype = entries.shape, entries.values.dtype
+        self._buckets = min(sum(self.shape), 1 << 20) | 1
+        self._last, self._last_in_row = np.zeros(self._buckets, np.int64), np.zeros(self._buckets, np.int64)
+        self._links, self._values, self._is_stored = [(-1, -1, 0, 0)], [self.dtype.type(0)], [False]
         self._write(entries.rows, entries.columns, entries.values)
 
     def _store_parts(self, parts: tuple[Any, ...], shape: Shape | None, dtype: Any, copy: bool) -> None:
@@ -297,69 +304,88 @@ class _Assembly(_Format):
         raise TypeError(f"a {self.format} matrix is made from a shape, a dense array or a sparse matrix")
 
     def _terms(self) -> Terms:
-        items = self.items()
-        rows, columns = [np.array([place[axis] for place, _ in items], np.int64) for axis in range(2)]
-        return Entries(np.array([value for _, value in items], self.dtype), rows, columns, self.shape, "csr", True)
+        links = np.array(self._links, np.int64)
+        entries = Entries(np.array(self._values, self.dtype), links[:, 0], links[:, 1], self.shape)
+        return entries.where(np.array(self._is_stored)).canonical()
 
     def items(self) -> list[tuple[tuple[int, int], Any]]:
-        lines = self._lines
-        return [((row, column), lines[row][column]) for row in sorted(lines) for column in sorted(lines[row])]
+        return list(zip(self.keys(), self.values()))
 
     def keys(self) -> list[tuple[int, int]]:
-        return [place for place, _ in self.items()]
+        entries = self._entries()
+        return list(zip(entries.rows.tolist(), entries.columns.tolist()))
 
     def values(self) -> list[Any]:
-        return [value for _, value in self.items()]
+        return list(self._entries().values)
+
+    def _find(self, row: int, column: int) -> tuple[int, int]:
+        """The element's entry, and its bucket."""
+        bucket = (row * 2_000_302 + column) % self._buckets  # Rows, columns and diagonals all spread evenly.
+        entry = int(self._last[bucket])
+        while entry:
+            own_row, own_column, before, _ = self._links[entry]
+            if own_row == row and own_column == column:
+                break
+            entry = before
+        return entry, bucket
 
     def _element(self, row: int, column: int) -> Any:
-        value = self._lines.get(row, {}).get(column)
-        return self.dtype.type(0) if value is None else value
+        return self._values[self._find(row, column)[0]]
+
+    def _erase(self, entry: int) -> None:
+        self._values[entry], self._is_stored[entry] = self.dtype.type(0), False
 
     def _set_element(self, row: int, column: int, value: Any) -> None:
+        entry, bucket = self._find(row, column)
         if value is None or not (_msc.is_tracing() or value):
-            self._lines.get(row, {}).pop(column, None)
+            self._erase(entry)
+        elif entry:
+            self._values[entry], self._is_stored[entry] = value, True
         else:
-            self._lines.setdefault(row, {})[column] = value
+            line = row % self._buckets
+            self._links.append((row, column, int(self._last[bucket]), int(self._last_in_row[line])))
+            self._last[bucket] = self._last_in_row[line] = len(self._values)
+            self._values.append(value)
+            self._is_stored.append(True)
 
     def _write(self, rows: Any, columns: Any, values: Any) -> None:
-        for row, column, value in zip(rows.tolist(), columns.tolist(), list(values)):
+        for row, column, value in zip(rows.tolist(), columns.tolist(), values):
             self._set_element(row, column, value)
 
-    def _within(self, key: Key) -> list[tuple[int, int, int, int]]:
-        """The stored elements of a block: the row and the column of each, in the block and in the whole."""
-        inner: dict[int, list[int]] = {}
-        for j, column in enumerate([] if key.is_whole[1] else key.columns.tolist()):
-            inner.setdefault(column, []).append(j)
-        return [
-            (i, j, row, column)
-            for i, row in enumerate(key.rows.tolist())
-            for column in self._lines.get(row, ())
-            for j in ([column] if key.is_whole[1] else inner.get(column, []))
-        ]
+    def _within(self, key: Key) -> Entries:
+        """A block, with the number of each entry for its value."""
+        found = []
+        for i, row in enumerate(key.rows.tolist()):
+            entry = int(self._last_in_row[row % self._buckets])
+            while entry:
+                own_row, column, _, before = self._links[entry]
+                if own_row == row and self._is_stored[entry]:
+                    found.append((entry, i, column))
+                entry = before
+        table = np.array(found, np.int64).reshape(-1, 3)
+        rows = Entries(table[:, 0], table[:, 1], table[:, 2], (len(key.rows), self.shape[1]))
+        return rows if key.is_whole[1] else rows.transposed().rows_at(key.columns).transposed()
 
     def _block(self, key: Key) -> Entries:
-        found = self._within(key)
-        rows, columns = [np.array([each[axis] for each in found], np.int64) for axis in range(2)]
-        values = np.array([self._lines[row][column] for _, _, row, column in found], self.dtype)
-        return Entries(values, rows, columns, key.shape)
+        return self._within(key).mapped(lambda entries: np.array([self._values[k] for k in entries], self.dtype))
 
     def _assign(self, key: Key, value: Any) -> None:
         if value is not None and not isinstance(value, Entries):
             return self._write(*key.places(), key.spread(value))
         if key.is_block:
-            places = [(row, column) for _, _, row, column in self._within(key)]
+            for entry in self._within(key).values.tolist():
+                self._erase(entry)
         else:
-            places = list(zip(*[indices.tolist() for indices in key.places()]))
-        for row, column in places:
-            self._set_element(row, column, None)
+            for row, column in zip(*[indices.tolist() for indices in key.places()]):
+                self._set_element(row, column, None)
         if value is not None:
             entries = key.written(value.canonical(), self.shape)
             self._write(entries.rows, entries.columns, entries.values)
         return None
 
     def get(self, key: tuple[int, int], default: Any = 0.0) -> Any:
-        row, column = checked_index(key[0], self.shape[0]), checked_index(key[1], self.shape[1])
-        return self._lines.get(row, {}).get(column, default)
+        entry = self._find(checked_index(key[0], self.shape[0]), checked_index(key[1], self.shape[1]))[0]
+        return self._values[entry] if self._is_stored[entry] else default
 
 
 class csr_array(_Compressed, sparray):
