@@ -16,6 +16,7 @@
 #include "middle/specialize/control/slots.h"
 #include "middle/specialize/control/trip_count.h"
 #include "middle/specialize/transform/scope.h"
+#include "middle/specialize/values/lists.h"
 
 namespace msc::specialize {
 namespace {
@@ -148,7 +149,9 @@ class LoopStager {
       const ScopedValue trip_epoch(specializer_.trip_epoch, start.scope.mark.epoch);
       const ScopedValue trips(specializer_.rolled_trips, count_);
       const ScopedValue rolling(is_rolling_, true);
-      rolled = roll(start, first_guess(start, std::move(*so_far.find(Flow::Continue))), may_peel);
+      if (const State reached = take_back(start, std::move(*so_far.find(Flow::Continue)));
+          !may_peel || !changes_keys(reached, start))
+        rolled = roll(start, first_guess(start, reached), may_peel);
     } catch (py::Escape& escape) {
       failure = std::move(escape);
     }
@@ -168,8 +171,8 @@ class LoopStager {
     }
   }
 
-  // A first trip on its own often settles the types that would else be carried as a Choice. Mixed scalars cost nothing
-  // unless a trip has to tell their types apart.
+  // A first trip on its own often settles the keys of dicts, and the types that would else be carried as a Choice.
+  // Mixed scalars cost nothing unless a trip has to tell their types apart.
   Exits peel() {
     Exits exits = next_trip(Exits::only(Flow::Continue), /*stops_at_unknown_test=*/false);
     if (!exits.find(Flow::Continue)) return exits;
@@ -179,10 +182,24 @@ class LoopStager {
     });
   }
 
-  // What the trips so far have changed.
-  Pattern first_guess(const Savepoint& start, Exit reached) {
-    State states[] = {{}, {combine(journal_.written_since(start.scope.mark), std::move(reached.heap))}};
+  // Undoes the trips so far, and gives what they have changed.
+  State take_back(const Savepoint& start, Exit reached) {
+    State state{combine(journal_.written_since(start.scope.mark), std::move(reached.heap))};
     journal_.undo(start.scope.mark);
+    return state;
+  }
+
+  bool changes_keys(const State& state, const Savepoint& start) const {
+    return std::ranges::any_of(state.heap, [&](const Snapshot& written) {
+      return written.object->kind() == Kind::Dict && journal_.birth(*written.object) < start.scope.mark.epoch &&
+             written.contents.fields.size() != written.object->contents().fields.size();
+    });
+  }
+
+  Pattern first_guess(const Savepoint& start, const State& reached) {
+    has_run_time_list_ =
+        std::ranges::any_of(reached.heap, [](const Snapshot& written) { return is_run_time_list(written.contents); });
+    State states[] = {{}, reached};
     slots_->gather(states[1], options(start));
     return join_at_head(states, start).pattern;
   }
@@ -193,7 +210,8 @@ class LoopStager {
     JoinOptions how = options(start);
     how.keeps_shapes |= is_optional_;
     Joined joined = join(states, specializer_.context, how);
-    if (joined.made_list && is_optional_ && count_ && *count_ <= 2 * kFewTrips) py::escape("it builds a short list");
+    if (joined.made_list && !has_run_time_list_ && is_optional_ && count_ && *count_ <= 2 * kFewTrips)
+      py::escape("it builds a short list");
     return joined;
   }
 
@@ -373,7 +391,8 @@ class LoopStager {
   std::optional<Slots> slots_;
   int structure_changes_ = 0;
   bool has_unknown_test_ = false;
-  bool is_optional_ = false;  // It could be unrolled, so rolling it is a speculation.
+  bool is_optional_ = false;        // It could be unrolled, so rolling it is a speculation.
+  bool has_run_time_list_ = false;  // Unrolling would not make its length known.
   bool is_rolling_ = false;
   bool seems_endless_ = false;
 };
