@@ -83,6 +83,18 @@ std::shared_ptr<FunctionCache> cache_of(const Value& function, const CallOptions
   return cache;
 }
 
+// Whether the guard names a function that no earlier one did, as when a solver is given another model.
+bool meets_new_code(const Guard& guard, FunctionCache& cache) {
+  const std::size_t known = cache.codes.size();
+  std::unordered_set<int> functions;  // Registers.
+  for (const Guard::Read& read : guard.reads) {
+    if (read.kind == Guard::Read::Kind::Whole && functions.contains(read.source)) cache.codes.insert(read.layout);
+    for (const Guard::Expected& field : read.fields)
+      if (field.type && *field.type == typeid(py::Function)) functions.insert(field.target);
+  }
+  return cache.codes.size() > known;
+}
+
 std::shared_ptr<Entry> make_entry(const Call& call, FunctionCache& cache) {
   Policy policy{.allowed = cache.allowed, .guards_errors = cache.guards_errors, .budget = cache.budget};
   std::variant<Specialization, Failure> outcome = specialize(call.packed, policy, {call.signature, &cache.history});
@@ -121,6 +133,7 @@ Value dispatch(const Call& call, FunctionCache& cache) {
 
   ++cache.misses;
   const std::shared_ptr<Entry> entry = make_entry(call, cache);
+  if (meets_new_code(entry->guard, cache)) cache.misses = 1;
   if (!entry->guard.bind(call.packed, binding)) {  // Only Guard::written_arrays can fail for the call that made it.
     const py::Escape shared{"it writes to an array that shares its elements with another", py::current_places()};
     return run_uncompiled(call, cache, entry->program ? shared : entry->escape);

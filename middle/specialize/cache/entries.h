@@ -36,7 +36,8 @@ struct FunctionCache {
   bool is_retry = false;   // It serves only calls that are about to raise, so it is no fault if it cannot compile.
   bool has_noted = false;  // The user has been told that the function runs uncompiled.
   std::int64_t hits = 0;
-  std::int64_t misses = 0;
+  std::int64_t misses = 0;                // Since the last one that added to `codes`.
+  std::unordered_set<const void*> codes;  // Of the functions that the guards have named.
   std::uint64_t last_use = 0;
 };
 
