@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "frontend/builtins/slices.h"
+#include "frontend/objects/appends.h"
 #include "frontend/objects/dialect.h"
 
 namespace msc::builtins {
@@ -204,7 +205,16 @@ Value construct_tuple(const Args& args) {
   return list.is(Kind::Choice) ? staging->split(list, from_list) : from_list(list);
 }
 
+void append(List& self, const Args& args) {
+  if (List* tail = staging ? &tail_of(self) : &self; tail != &self)
+    return void(call_method(tail, "append"_name, {args[0]}));
+  const ScopedValue storing(interpreter.reads_to_store, true);
+  self.writable_items().push_back(args[0]);
+}
+
 void extend(List& self, const Value& iterable) {
+  if (List* tail = staging ? &tail_of(self) : &self; tail != &self)
+    return void(call_method(tail, "extend"_name, {iterable}));
   const bool plain = class_of(iterable) == types.list || class_of(iterable) == types.tuple;
   if (staging && class_of(iterable)->lookup_cell("_as_list"_name) && self.cls() == types.list)
     return void(call(run_time_list->lookup("extend"_name), {&self, iterable}));
@@ -383,10 +393,7 @@ void install_list() {
     self.writable_items() = repeat(self.items(), std::max<std::int64_t>(to_int(args[0]), 0));
     return Value(&self);
   });
-  methods.add("append", 1, 1, [](List& self, const Args& args) {
-    const ScopedValue storing(interpreter.reads_to_store, true);
-    self.writable_items().push_back(args[0]);
-  });
+  methods.add("append", 1, 1, append);
   methods.add("extend", 1, 1, [](List& self, const Args& args) { extend(self, args[0]); });
   methods.add("insert", 2, 2, [](List& self, const Args& args) {
     if (comes_late(args[0])) return in_library("insert", &self, args);

@@ -1,5 +1,6 @@
 #include "middle/specialize/specializer.h"
 
+#include "frontend/objects/appends.h"
 #include "middle/specialize/values/scalars.h"
 
 namespace msc::specialize {
@@ -25,6 +26,7 @@ Specializer::Specializer(const Value& call, Policy& policy, Inputs::Options opti
     copied_views_.insert(&copy);
   };
   trace.guess = [this](const Value& condition) { return guess(condition); };
+  py::tail_of = [this](py::List& list) -> py::List& { return journal.is_host(list) ? inputs.tail_of(list) : list; };
   py::staging = this;
 }
 

@@ -49,13 +49,11 @@ struct Policy {
   std::optional<bool> tracks_identities;  // See heap/identities.h. It is tried once, where it is needed.
   bool guards_errors = false;  // Every error is an exit that carries what was written, as if a `finally` waited.
   std::unordered_set<const py::Code*> outlined;  // Functions whose recursion inlining cannot end.
+  std::unordered_set<std::size_t> used_lists;    // See Inputs::tail_of.
   NoMergeSets no_merge;
   std::set<AliasClass> written;  // The classes that the program writes in place, or tests with `is`.
   Budget budget;
 };
-
-// Thrown after the policy has changed, to start again.
-struct Restart {};
 
 struct Specialization {
   Guard guard;

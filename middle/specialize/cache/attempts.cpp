@@ -38,6 +38,7 @@ bool may_fail_after_host_call(const ir::Module& module) {
 
 std::variant<Specialization, Failure> try_speculations(const Value& call, Policy& policy, Inputs::Options options) {
   std::optional<Failure> failure;
+  if (!options.arguments_only && !options.hidden_state) options.used_lists = &policy.used_lists;
   History* const history = options.history;
   while (true) {
     policy.taken = {};

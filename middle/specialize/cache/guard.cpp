@@ -11,6 +11,7 @@ class Checker {
   Checker(const Guard& guard, Binding& binding) : guard_(guard), binding_(binding) {
     binding.registers.resize(guard.register_count);
     binding.arguments.resize(guard.parameter_count);
+    binding.tails.clear();
   }
 
   bool check(const Read& read) {
@@ -21,6 +22,7 @@ class Checker {
       case Read::Kind::Attribute: return check_attribute(read, static_cast<py::Instance&>(source));
       case Read::Kind::Whole: return check_whole(read, source);
       case Read::Kind::Tensor: return check_tensor(read, static_cast<Array&>(source));
+      case Read::Kind::Tail: return add_tail(read, static_cast<py::List&>(source));
       default: return check_constant(read, static_cast<Array&>(source));
     }
   }
@@ -102,6 +104,10 @@ class Checker {
     }
   }
 
+  bool add_tail(const Read& read, py::List& list) {
+    return hold(*binding_.tails.emplace_back(&list, py::make<py::List>()).second, read.slot);
+  }
+
   bool check_memory(const Read& read, Array& array) {
     has_views_ = has_views_ || array.base();
     return array.is_read_only() == read.is_read_only && Guard::passes_for_base(array, read.views);
@@ -140,6 +146,10 @@ class Checker {
 };
 
 }  // namespace
+
+void Binding::append_tails() {
+  for (const auto& [list, tail] : std::exchange(tails, {})) extend(list->writable_items(), tail->peek());
+}
 
 bool Guard::passes_for_base(const Array& array, Views views) {
   return !array.base() || views == Views::Any || (views == Views::Dense && array.is_dense());

@@ -22,6 +22,9 @@ namespace msc::specialize {
 struct Binding {
   std::vector<Object*> registers;  // The first is the packed call.
   std::vector<ir::Tensor> arguments;
+  std::vector<std::pair<Ref<py::List>, Ref<py::List>>> tails;  // A list, and what the call appends to it.
+
+  void append_tails();
 };
 
 struct Guard {
@@ -65,6 +68,7 @@ struct Guard {
       Whole,      // Every field.
       Tensor,     // An array of this type, which becomes an argument.
       Constant,   // An array of these very elements.
+      Tail,       // Puts a new list in the register `slot`, for what is appended to this one.
     };
 
     Kind kind;

@@ -150,6 +150,20 @@ void Inputs::write(Object& object) {
   if (options_.hidden_state && *options_.hidden_state) (*options_.hidden_state)->write(object);
 }
 
+py::List& Inputs::tail_of(py::List& list) {
+  if (const auto found = tails_.find(&list); found != tails_.end()) return *found->second;
+  const int source = register_of(list);
+  const Route route = registers_[source].route;
+  if (!options_.used_lists || options_.used_lists->contains(route.path) || registers_[source].is_read ||
+      route.in_library || list.cls() != py::types.list)
+    return list;
+  const py::Unstaged unstaged;  // So that it counts as the caller's.
+  py::List& tail = *(tails_[&list] = py::make<py::List>());
+  guard_.reads.push_back({.kind = Read::Kind::Tail, .source = source, .slot = add_register(tail, route)});
+  registers_.back().is_read = true;
+  return tail;
+}
+
 void Inputs::read_attribute(int source, py::Name name) {
   Register& holder = registers_[source];
   if (std::ranges::find(holder.attributes_read, name) != holder.attributes_read.end()) return;
@@ -171,6 +185,10 @@ void Inputs::read_whole(int source) {
   Register& holder = registers_[source];
   holder.is_read = true;
   Object& object = *holder.object;
+  if (tails_.contains(&object)) {
+    options_.used_lists->insert(holder.route.path);
+    throw Restart{};
+  }
   const Kind kind = object.kind();
   if (kind == Kind::Array) {
     const Guard::Views views = trace_.has_exact_views && takes_tensors_ ? Guard::Views::None

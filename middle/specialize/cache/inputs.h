@@ -17,6 +17,9 @@ namespace msc::specialize {
 // positive number for one that is equal wherever the number recurs.
 using Signature = std::vector<std::vector<std::int64_t>>;
 
+// Thrown after the policy has changed, to start again.
+struct Restart {};
+
 // The numbers, extents and constant arrays that earlier specializations of a function saw, each under a hash of the
 // path by which it was reached. One that varies is *promoted*: the next specialization leaves it to run time.
 class History {
@@ -41,7 +44,8 @@ class Inputs {
     const Signature* signature = nullptr;
     History* history = nullptr;   // Null if nothing is to be promoted.
     bool arguments_only = false;  // Only the arguments' tensors are parameters; see standalone.h.
-    std::optional<HiddenState>* hidden_state = nullptr;  // While it has a value, that is told of each access.
+    std::unordered_set<std::size_t>* used_lists = nullptr;  // Paths of lists that need no tail. If null, none gets one.
+    std::optional<HiddenState>* hidden_state = nullptr;     // While it has a value, that is told of each access.
     bool knows_labels = false;  // An ndarray of signed ints or bools is a constant until it varies.
   };
 
@@ -53,7 +57,10 @@ class Inputs {
   void read(Object& object, py::Name attribute);
   void read_fresh(Object& object, py::Name attribute);  // Of one that the specialization made.
   void write(Object& object);
-  bool is_written(const Object& object) const { return written_.contains(&object); }
+  bool is_written(const Object& object) const { return written_.contains(&object) || tails_.contains(&object); }
+  // What is appended to a list of the caller's goes to its *tail*, which each call makes empty and then adds to the
+  // list. So a history may grow without a miss. Any other use of the list restarts, and it then has no tail.
+  py::List& tail_of(py::List& list);
   // Whether the value is in scope everywhere, though it may have been made late.
   bool is_parameter(ValueId value) const { return parameters_.contains(value); }
   bool has_promoted() const { return has_promoted_; }
@@ -111,6 +118,7 @@ class Inputs {
   ir::Values symbols_;
   std::unordered_map<const Array*, int> arrays_by_root_;
   std::unordered_set<const Object*> written_;
+  std::unordered_map<const Object*, Ref<py::List>> tails_;
   std::unordered_set<ValueId> parameters_;
   std::vector<ir::OpId> prologue_;
   std::vector<int> unread_functions_;

@@ -88,7 +88,9 @@ Value run_program_of(Entry& entry, Binding& binding, EffectHost& host) {
       entry.donates ? run_with_donations(*entry.program, binding.arguments, host, entry.result, binding.registers)
                     : run_program(*entry.program, binding.arguments, host);
   entry.donates = !entry.guard.written_arrays.empty();
-  return materialize(entry.result, results, binding.registers);
+  Value result = materialize(entry.result, results, binding.registers);
+  binding.append_tails();
+  return result;
 }
 
 }  // namespace
@@ -129,6 +131,7 @@ Value run_entry(const Call& call, FunctionCache& cache, Entry& entry, Binding& b
     error = caught;
   }
   const EffectHost::Log& log = host.log;
+  if (log.has_kept_writes) binding.append_tails();
   const bool has_mispredicted = log.has_mispredicted || (!log.has_raised && error.is("OverflowError"));
   // Host code would not find the NaN that `checks_nan` has found, and would hide that a device is full.
   const bool is_final = log.has_kept_writes || log.has_called || log.has_donated || error.is("KeyboardInterrupt") ||
