@@ -44,6 +44,12 @@ bool same_structure(Kind kind, const Contents& a, const Contents& b) {
   return true;
 }
 
+bool may_hold_data(const Object& object) {
+  const Kind kind = object.kind();
+  return kind == Kind::Tuple || kind == Kind::List || kind == Kind::Dict || kind == Kind::Set ||
+         kind == Kind::Instance || kind == Kind::Array;
+}
+
 bool raised_alike(const py::Exception& a, const py::Exception& b) {
   return std::ranges::equal(a.places, b.places, [](const py::Place& x, const py::Place& y) {
     return x.source == y.source && x.span.begin == y.span.begin;
@@ -131,8 +137,23 @@ class Joiner {
   };
 
   bool is_fresh(const Object& object) const {
-    return context_.journal.birth(object) >= options_.epoch ||
-           (options_.copies_written && context_.inputs.is_written(object));
+    return context_.journal.birth(object) >= options_.epoch || (options_.copies_written && holds_written(object));
+  }
+
+  // Whether the host would see stale data in it, until the call ends and its writes are made.
+  bool holds_written(const Object& root) const {
+    std::unordered_set<const Object*> seen{&root};
+    for (std::vector<const Object*> unread{&root}; !unread.empty();) {
+      const Object& object = *unread.back();
+      unread.pop_back();
+      if (context_.inputs.is_written(object)) return true;
+      if (!may_hold_data(object)) continue;
+      for (const Value& field : object.contents().fields) {
+        if (field.is_object() && may_hold_data(*field.object()) && seen.insert(field.object()).second)
+          unread.push_back(field.object());
+      }
+    }
+    return false;
   }
 
   // What a loop makes cannot be told apart by identity, since each trip would add an alternative.

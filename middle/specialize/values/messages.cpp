@@ -52,18 +52,32 @@ class PlainText {
   Trace& trace_;
 };
 
+bool is_container(const Object& object) {
+  const Kind kind = object.kind();
+  return kind == Kind::Tuple || kind == Kind::List || kind == Kind::Dict || kind == Kind::Method ||
+         kind == Kind::Instance;
+}
+
 // A deferred string shows its arguments as they are now, whatever is written to them later.
-Value deep_copy(const Value& value, int depth = 0) {
-  constexpr int kDeepest = 8;
+Value deep_copy(const Value& value, std::unordered_map<const Object*, Value>& copies) {
   if (auto* array = value.as<Array>())
     return copy_with(*array, {array->cls(), nullptr, {array->read()}, array->attributes()});
-  const bool is_container =
-      value.is(Kind::Tuple) || value.is(Kind::List) || value.is(Kind::Dict) || value.is(Kind::Method);
-  if (!is_container || depth == kDeepest) return value;
-  value.object()->did_read();
-  Contents contents = value.object()->contents();
-  for (Value& field : contents.fields) field = deep_copy(field, depth + 1);
-  return copy_with(*value.object(), std::move(contents));
+  if (!value.is_object() || !is_container(*value.object())) return value;
+  Object& object = *value.object();
+  if (const auto found = copies.find(&object); found != copies.end()) return found->second;
+  py::check_native_stack();
+  const Ref<Object> copy = object.blank();
+  copies[&object] = copy;
+  object.did_read();
+  Contents contents = object.contents();
+  bool is_plain = true;
+  for (Value& field : contents.fields) {
+    const Value original = std::exchange(field, deep_copy(field, copies));
+    is_plain = is_plain && field.identical(original) && !field.is_symbolic();
+  }
+  if (is_plain && value.is(Kind::Instance)) return copies[&object] = value;  // It may be an enum's member.
+  copy->restore(std::move(contents));
+  return copy;
 }
 
 const ir::Location* location_of(const py::Exception& exception, std::size_t host_depth) {
@@ -94,7 +108,8 @@ Value Specializer::text_call(const Value& function, const py::Args& args) {
     commit(start);
     if (exits) return resume(std::move(*exits), Flow::Next).value;
   }
-  return py::make<Deferred>(deep_copy(pack_call(function, args)));
+  std::unordered_map<const Object*, Value> copies;
+  return py::make<Deferred>(deep_copy(pack_call(function, args), copies));
 }
 
 void Specializer::print(const Value& print, const py::Args& args) {

@@ -1,5 +1,7 @@
 """Prints, warnings and errors of compiled code. The texts are those of CPython with NumPy."""
 
+import dataclasses
+import enum
 import logging
 import math
 import re
@@ -128,3 +130,38 @@ def test_errors_are_worded_as_in_numpy(function, error, text):
     for version in (function, msc.jit(function, strict=True)):
         with pytest.raises(error, match=re.escape(text)):
             version(A)
+
+
+class Phase(enum.Enum):
+    SOLID = 1
+
+
+@dataclasses.dataclass
+class Sample:
+    u: np.ndarray
+    inside: np.ndarray
+    log: list
+    phase: Phase = Phase.SOLID
+
+    def __str__(self):
+        return f"{self.phase is Phase.SOLID} {self!r}"
+
+
+def test_an_object_is_shown_as_it_is_at_the_time(capsys):
+    def heat(samples, x):
+        shown = []
+        for sample in samples:
+            sample.u += x
+            print(samples, sample.inside)
+            shown.append(f"{sample}")
+            sample.log.append(x[0])
+            sample.u *= 2
+            print(sample)
+        return shown
+
+    def outcome(f):
+        u = np.zeros(3)
+        samples = [Sample(u, u[1:], [])]
+        return f(samples, A), f(samples, A), capsys.readouterr().out
+
+    assert outcome(msc.jit(heat, strict=True)) == outcome(heat)
