@@ -37,11 +37,12 @@ struct Speculations {
   bool outline;         // Recursive functions become IR functions.
   bool stack_lists;     // Lists of different known lengths join as a run-time list.
   bool unknown_labels;  // In plain code, arrays of ints and bools are operands, though they may number groups of data.
+  bool promote_labels;  // Once they are not, those that have varied are promoted, as a batch's indices need to be.
 };
 
 // What earlier attempts at one call have learnt. Nothing is unlearnt, so restarts come to an end.
 struct Policy {
-  Speculations allowed{true, true, true, true, true, true, true};
+  Speculations allowed{true, true, true, true, true, true, true, true};
   Speculations taken{};
   bool stacks_tuples = false;             // Tuples may have a run-time length. Set when a fixed point needs that.
   bool polls = false;                     // Loops test for Ctrl-C themselves. See control/interrupts.cpp.

@@ -44,10 +44,12 @@ std::variant<Specialization, Failure> try_speculations(const Value& call, Policy
     policy.taken = {};
     options.history = policy.allowed.promote ? history : nullptr;
     options.knows_labels = !policy.allowed.unknown_labels;
+    options.promotes_labels = policy.allowed.promote_labels;
     Specializer specializer(call, policy, options);
     const auto note_inputs = [&] {
       policy.taken.promote = specializer.inputs.has_promoted();
       policy.taken.unknown_labels = specializer.inputs.has_read_labels();
+      policy.taken.promote_labels = options.knows_labels && policy.taken.promote;
     };
     try {
       Specialization made = specializer.run();
@@ -85,17 +87,26 @@ std::variant<Specialization, Failure> specialize(const Value& call, Policy& poli
 }
 
 bool back_off(Speculations& allowed, const Speculations& taken) {
+  // A loop over known labels is more likely at fault than a number that varies, and costs less to give up.
+  const bool defers_promote = !allowed.unknown_labels;
   for (bool Speculations::* speculation :
        {&Speculations::natural_powers, &Speculations::usual_dtypes, &Speculations::promote, &Speculations::roll,
         &Speculations::outline, &Speculations::stack_lists}) {
-    if (!(taken.*speculation && allowed.*speculation)) continue;
+    if (!(taken.*speculation && allowed.*speculation) || (defers_promote && speculation == &Speculations::promote))
+      continue;
     allowed.*speculation = false;
     return true;
   }
-  if (!(taken.unknown_labels && allowed.unknown_labels)) return false;
-  allowed = Policy().allowed;  // The others may have been given up for nothing.
-  allowed.unknown_labels = false;
-  return true;
+  for (bool Speculations::* last :
+       {&Speculations::unknown_labels, &Speculations::promote_labels, &Speculations::promote}) {
+    if (!(taken.*last && allowed.*last)) continue;
+    Speculations renewed = Policy().allowed;  // The others may have been given up for nothing.
+    renewed.promote_labels = allowed.promote_labels;
+    renewed.unknown_labels = renewed.*last = false;
+    allowed = renewed;
+    return true;
+  }
+  return false;
 }
 
 }  // namespace msc::specialize

@@ -277,8 +277,8 @@ void Inputs::read_array(int source, Guard::Views views) {
   // A NumPy scalar is known until it varies, as a Python number is.
   const bool is_constant = is_constant_class(array.cls()) || (has_labels && options_.knows_labels) ||
                            (is_numpy_scalar(array, *data) && !options_.arguments_only);
-  const bool is_operand = !is_constant || (options_.history && !holder.route.in_library &&
-                                           varies(holder.route, 0, fingerprint(data->tensor())));
+  const bool may_promote = options_.history && !holder.route.in_library && (!has_labels || options_.promotes_labels);
+  const bool is_operand = !is_constant || (may_promote && varies(holder.route, 0, fingerprint(data->tensor())));
   if (is_operand && takes_tensors_) {
     data = tensor_parameter(read, *data, symbolic_axes(holder, *data));
   } else {

@@ -46,7 +46,8 @@ class Inputs {
     bool arguments_only = false;  // Only the arguments' tensors are parameters; see standalone.h.
     std::unordered_set<std::size_t>* used_lists = nullptr;  // Paths of lists that need no tail. If null, none gets one.
     std::optional<HiddenState>* hidden_state = nullptr;     // While it has a value, that is told of each access.
-    bool knows_labels = false;  // An ndarray of signed ints or bools is a constant until it varies.
+    bool knows_labels = false;                              // An ndarray of signed ints or bools is a constant.
+    bool promotes_labels = false;                           // It is one only until it varies.
   };
 
   Inputs(Trace& trace, const Value& call, Options options);

@@ -35,9 +35,15 @@ void note_uncompiled(FunctionCache& cache, const std::optional<py::Site>& site, 
 Value run_on_host(const Call& call) { return tracing::as_returned(perform_call(call.packed)); }
 
 // Gives the cache for the calls that the entry mispredicts. Null if it took no speculation.
-FunctionCache* count_misprediction(const FunctionCache& cache, Entry& entry) {
+FunctionCache* count_misprediction(const FunctionCache& cache, Entry& entry, bool suspects_labels = false) {
   ++entry.mispredictions;
-  if (Speculations allowed = cache.allowed; !entry.less_speculative && back_off(allowed, entry.taken)) {
+  Speculations allowed = cache.allowed;
+  Speculations suspects = entry.taken;
+  if (suspects_labels && suspects.unknown_labels && allowed.unknown_labels) {
+    suspects = {};
+    suspects.unknown_labels = true;
+  }
+  if (!entry.less_speculative && back_off(allowed, suspects)) {
     entry.less_speculative = std::make_shared<FunctionCache>(FunctionCache{.history = cache.history,
                                                                            .allowed = allowed,
                                                                            .budget = cache.budget,
@@ -48,7 +54,10 @@ FunctionCache* count_misprediction(const FunctionCache& cache, Entry& entry) {
 }
 
 Value after_misprediction(const Call& call, FunctionCache& cache, Entry& entry, const py::Error& error) {
-  if (FunctionCache* less_speculative = count_misprediction(cache, entry)) return dispatch(call, *less_speculative);
+  // It is that of a list of several shapes, which most likely holds groups of data.
+  const bool suspects_labels = error.is("NotImplementedError");
+  if (FunctionCache* less_speculative = count_misprediction(cache, entry, suspects_labels))
+    return dispatch(call, *less_speculative);
   if (is_promised(cache)) {
     if (is_strict()) throw py::Error{error.exception};
     const std::vector<py::Site> chain = error.exception->call_chain();

@@ -59,6 +59,25 @@ def test_other_arrays_stay_operands_beside_constant_labels():
     assert _msc.compilations() == before
 
 
+@pytest.mark.parametrize("count", [5, 40])
+@pytest.mark.parametrize("loss", [by_dict, by_ragged_list])
+def test_a_number_that_varies_beside_labels_costs_few_compilations(loss, count):
+    slope, groups = msc.grad(jit(loss)), np.arange(400) % 97 % count
+    before = _msc.compilations()
+    slopes = [slope(float(scale), VALUES, groups) for scale in range(60)]
+    assert_allclose(slopes, 2 * np.arange(60) * loss(1.0, VALUES, groups))
+    assert _msc.compilations() - before <= 8
+
+
+def test_indices_that_vary_beside_labels_stay_operands():
+    compiled = jit(lambda batch: by_dict(1.0, VALUES, GROUPS) + VALUES[batch].sum())
+    before = _msc.compilations()
+    for first in range(60):
+        expected = by_dict(1.0, VALUES, GROUPS) + VALUES[first : first + 9].sum()
+        assert compiled(first + np.arange(9)) == pytest.approx(expected)
+    assert _msc.compilations() - before <= 2
+
+
 def test_counts_of_labels():
     largest = jit(lambda groups: Counter(groups.tolist()).most_common(1)[0][1])
     assert largest(GROUPS) == np.bincount(GROUPS).max()
