@@ -298,29 +298,27 @@ Binomial BootstrapMethod CensoredData ConstantInputWarning Covariance Degenerate
 MonteCarloMethod NearConstantInputWarning Normal PermutationMethod Uniform abs alexandergovern alpha anderson
 anderson_ksamp anglit ansari arcsine argus barnard_exact bartlett bayes_mvs betanbinom betaprime biasedurn
 binned_statistic binned_statistic_2d binned_statistic_dd binomtest boltzmann bootstrap boschloo_exact boxcox boxcox_llf
-boxcox_normmax boxcox_normplot bradford brunnermunzel burr burr12 bws_test chatterjeexi chi chi2_contingency chisquare
+boxcox_normmax boxcox_normplot bradford brunnermunzel burr burr12 bws_test chatterjeexi chi2_contingency chisquare
 circmean circstd circvar combine_pvalues contingency cosine cramervonmises cramervonmises_2samp crystalball cumfreq
 describe dgamma differential_entropy directional_stats dirichlet_multinomial distributions dlaplace dpareto_lognorm
 dunnett dweibull ecdf energy_distance epps_singleton_2samp erlang exp expectile exponnorm exponpow exponweib f_oneway
-false_discovery_control fatiguelife fisher_exact fisk fit fligner foldcauchy foldnorm friedmanchisquare gausshyper
-gaussian_kde genexpon gengamma genhalflogistic genhyperbolic geninvgauss genlogistic gennorm gibrat gmean gompertz
-goodness_of_fit gstd gzscore halfgennorm halflogistic hmean hypergeom hypsecant invgauss invweibull invwishart iqr
-irwinhall jarque_bera jf_skew_t johnsonsb johnsonsu kappa3 kappa4 kde kendalltau kruskal ks_1samp ks_2samp ksone kstat
-kstatvar kstest kstwo kstwobign kurtosis kurtosistest landau laplace_asymmetric levene levy levy_l levy_stable
-linregress lmoment log loggamma loglaplace logrank logser lomax make_distribution mannwhitneyu matrix_normal matrix_t
-maxwell median_abs_deviation median_test mielke mode moment monte_carlo_test mood morestats moyal mstats mstats_basic
-mstats_extras multiscale_graphcorr multivariate_hypergeom multivariate_t mvn mvsdist nakagami ncf nchypergeom_fisher
-nchypergeom_wallenius nct ncx2 nhypergeom normal_inverse_gamma normaltest norminvgauss obrientransform order_statistic
-ortho_group page_trend_test pearson3 pearsonr percentileofscore permutation_test planck pmean pointbiserialr
-poisson_binom poisson_means_test power power_divergence powerlaw powerlognorm powernorm ppcc_max ppcc_plot probplot qmc
-quantile quantile_test randint random_correlation random_table rankdata ranksums rdist recipinvgauss reciprocal
-rel_breitwigner relfreq rice rv_continuous rv_discrete rv_histogram scoreatpercentile sem semicircular shapiro
-siegelslopes sigmaclip skellam skew skewcauchy skewnorm skewtest sobol_indices somersd spearmanr spearmanrho
-special_ortho_group stats studentized_range test theilslopes tiecorrect tmax tmean tmin trapezoid triang trim1 trim_mean
-trimboth truncate truncexpon truncpareto truncweibull_min tsem tstd ttest_1samp ttest_ind ttest_ind_from_stats ttest_rel
-tukey_hsd tukeylambda tvar uniform_direction unitary_group variation vonmises_fisher vonmises_line wald
-wasserstein_distance wasserstein_distance_nd weibull_max weightedtau wilcoxon wishart wrapcauchy yeojohnson
-yeojohnson_llf yeojohnson_normmax yeojohnson_normplot yulesimon zipf zipfian zmap zscore
+false_discovery_control fatiguelife fisher_exact fit fligner foldcauchy foldnorm friedmanchisquare gausshyper
+gaussian_kde genexpon gengamma genhalflogistic genhyperbolic geninvgauss genlogistic gibrat goodness_of_fit gstd gzscore
+halfgennorm halflogistic hypsecant invweibull irwinhall jarque_bera jf_skew_t johnsonsb johnsonsu kappa3 kappa4 kde
+kendalltau kruskal ks_1samp ks_2samp ksone kstat kstatvar kstest kstwo kstwobign kurtosistest landau laplace_asymmetric
+levene levy levy_l levy_stable lmoment log loggamma loglaplace logrank logser make_distribution mannwhitneyu
+matrix_normal matrix_t median_test mielke mode monte_carlo_test mood morestats moyal mstats mstats_basic mstats_extras
+multiscale_graphcorr multivariate_hypergeom mvn mvsdist nakagami ncf nchypergeom_fisher nchypergeom_wallenius nct
+nhypergeom normal_inverse_gamma normaltest norminvgauss obrientransform order_statistic ortho_group page_trend_test
+pearson3 percentileofscore permutation_test planck pmean pointbiserialr poisson_binom poisson_means_test power
+power_divergence powerlaw powerlognorm powernorm ppcc_max ppcc_plot probplot qmc quantile quantile_test
+random_correlation random_table ranksums rdist recipinvgauss reciprocal rel_breitwigner relfreq rice rv_continuous
+rv_discrete rv_histogram scoreatpercentile semicircular shapiro siegelslopes sigmaclip skellam skewcauchy skewtest
+sobol_indices somersd spearmanrho special_ortho_group stats studentized_range test theilslopes tiecorrect tmax tmean
+tmin trapezoid trim1 trim_mean trimboth truncate truncexpon truncpareto truncweibull_min tsem tstd ttest_1samp ttest_ind
+ttest_ind_from_stats ttest_rel tukey_hsd tukeylambda tvar uniform_direction unitary_group variation vonmises_fisher
+vonmises_line wald wasserstein_distance wasserstein_distance_nd weibull_max weightedtau wilcoxon wrapcauchy yeojohnson
+yeojohnson_llf yeojohnson_normmax yeojohnson_normplot yulesimon zipf zipfian zmap
 """,
     },
 }

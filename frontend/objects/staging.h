@@ -58,7 +58,7 @@ class Staging {
   virtual Flow split_flow(const Value& choice, FunctionRef<Flow(const Value&)> use) = 0;
   // A variable's value, without any Unbound alternative: that path calls `raise_unbound`, which does not return.
   virtual Value bound(const Value& choice, FunctionRef<void()> raise_unbound) = 0;
-  // items[index] for an Unknown index.
+  // items[index] for an Unknown index, which is in range.
   virtual Value pick(const Value& index, std::span<const Value> items) = 0;
   // Runs all of the trips. Ends in Return or Yield if the body does, and else in Next, also after a `break`.
   virtual Flow loop(const Loop& loop) = 0;
@@ -71,13 +71,13 @@ class Staging {
   // Changes whenever the evaluator passes into run-time control flow.
   virtual std::size_t depth() const = 0;
 
-  // On numbers, at least one of them Unknown.
+  // On numbers, at least one of them Unknown. Given a Choice, `binary` and `compare` give nothing if it must be split.
   virtual Value unary(UnaryOp op, const Value& operand) = 0;
   virtual Value binary(BinaryOp op, const Value& left, const Value& right) = 0;
   // `is` may come with any two objects, since a join can leave it to run time whether they are one.
   virtual Value compare(CompareOp op, const Value& left, const Value& right) = 0;
   // By name: "bool", "int", "float", "not", "abs", "round" (of one argument), "min", "max" (of two), or a function of
-  // the math module. Escapes for one that it lacks.
+  // the math module. One that has no primitive comes from the module _numbers.
   virtual Value numeric(std::string_view function, std::span<const Value> operands) = 0;
 
   // See protocol.h.

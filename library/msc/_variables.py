@@ -6,6 +6,7 @@ from typing import Any
 import _msc
 from _array.dtypes import COMPLEX64, FLOAT16, FLOAT64, part_code
 from _array.manipulation import copy
+from msc._derived import derive_again, without_derived
 from msc._trees import Structure, flatten, kind_of, leaves_like, tree_map, unflatten
 from numpy import generic, ndarray
 
@@ -119,7 +120,9 @@ class Variables:
     """The leaves of a tree that can have a derivative: its floats, and its arrays of real or complex floats."""
 
     def __init__(self, tree: Any) -> None:
-        self.leaves, self.structure = flatten(tree)
+        stripped = without_derived(tree)
+        self._original = None if stripped is tree else tree
+        self.leaves, self.structure = flatten(stripped)
         self.places = [place for place, leaf in enumerate(self.leaves) if is_inexact(leaf)]
         self.arrays = tuple([as_array(self.leaves[place]) for place in self.places])
 
@@ -133,7 +136,10 @@ class Variables:
 
     def at(self, arrays: Iterable[Any]) -> Any:
         """The tree with these values for its variables."""
-        return self._placed(self._like_leaves(arrays), list(self.leaves))
+        tree = self._placed(self._like_leaves(arrays), list(self.leaves))
+        if self._original is not None:
+            derive_again(tree, self._original)
+        return tree
 
     def tree_of(self, values: Iterable[Any]) -> Any:
         """The tree with something for each variable, and None for its other leaves."""

@@ -50,6 +50,35 @@ def test_a_gradient_has_its_arguments_structure():
     assert_allclose([gradient["pair"].b, settings.weights], [[2] * 3, [-0.5] * 3])
 
 
+@dataclasses.dataclass
+class Spring:
+    stiffness: float
+    mass: float = 1.0
+    frequency: float = dataclasses.field(init=False)
+
+    def __post_init__(self):
+        self.frequency = math.sqrt(self.stiffness / self.mass)
+        self.force = lambda x: -self.stiffness * x
+        self.noise = np.random.default_rng(0)
+
+
+def test_what_a_dataclass_derives_follows_its_fields():
+    def f(tree):
+        return tree["spring"].frequency + tree["spring"].force(3.0)
+
+    tree = {"spring": Spring(4.0)}
+    gradient = msc.grad(msc.jit(f, strict=True))(tree)["spring"]
+    assert (gradient.stiffness, gradient.mass, gradient.frequency) == (0.25 - 3, -1, None)
+    assert msc.hessian(f)(tree)["spring"].stiffness["spring"].stiffness == pytest.approx(-1 / 32)
+    assert msc.jvp(f, (tree,), ({"spring": Spring(1.0, 2.0)},))[1] == pytest.approx(0.25 - 3 - 2)
+
+    noise = np.random.default_rng(0).random(2)
+    assert [msc.grad(lambda s: s.mass * s.noise.random())(tree["spring"]).mass for _ in noise] == noise.tolist()
+    tree["spring"].mass = 2.0
+    with pytest.raises(ValueError, match="Spring.frequency is not what __post_init__ makes"):
+        msc.grad(f)(tree)
+
+
 def test_a_step_of_descent_keeps_what_has_no_gradient():
     settings = Settings(2.0, X)
     moved = msc.tree_map(lambda p, g: p - g, settings, msc.grad(lambda s: s.rate * s.weights[0])(settings))
