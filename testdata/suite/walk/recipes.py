@@ -371,6 +371,8 @@ RECIPES = [
     ("gamma", lambda f, s: f(s)),
     ("normal uniform exponential", lambda f, x: f(x) if f is not np.random.uniform else ()),
     ("triangular", lambda f, s, t: f(s - 1, t, s + 1, (3,))),
+    ("noncentral_f", lambda f, s, t: f(s, t + 1, 2.0, (3,))),
+    ("itemset", lambda f, x, s: written(f, x, 0, s)),
     ("binomial multinomial", lambda f, channels: f(5, channels / channels.sum())),
     ("multinomial random_categorical", lambda f, p: f(p, 2)),
     ("dirichlet choice", lambda f, channels: f(channels, 2)),
@@ -504,15 +506,15 @@ SETTINGS = [
 LEFT_OUT = [
     ("bitwise_* invert *left_shift *right_shift gcd lcm population_count *packbits math.comb math.perm factorial isqrt", "They take integers."),
     ("bool_and bool_or bool_eq bool_not ReduceAll ReduceAny *choice_with_mask sequence_mask Assert", "They take booleans."),
-    ("InvertPermutation *ravel_*index mint.nn.functional.one_hot nn.OneHot *_repr", "They take integers."),
+    ("hypergeometric InvertPermutation *ravel_*index mint.nn.functional.one_hot nn.OneHot *_repr", "They take integers."),
     ("""empty* zeros ones eye new_empty new_zeros new_ones arange range make_range *indices *indices_from ndindex tri *fftfreq
         bartlett* blackman* hamming* hann* kaiser* mnp.identity np.identity broadcast_shapes shape_mul fromfunction""", "They take a shape or a count."),
     ("""rand randn randint* random random_ random_sample random_integers ranf sample randperm* standard_cauchy
         standard_exponential standard_laplace standard_normal TruncatedNormal UniformInt UniformReal Tensor.uniform
-        bytes seed *etstate default_rng *Generator MT19937 PCG64 RandomState SeedSequence""", "They take a shape or a seed."),
+        bytes seed *etstate default_rng *Generator MT19937 PCG64* Philox SFC64 RandomState SeedSequence""", "They take a shape or a seed."),
     ("""*dtype typeof *_types result_type min_scalar_type can_cast ?info generic number integer *signedinteger inexact
         *floating character flexible void record recarray object_ str_ string_ unicode_ ufunc np.ndarray flatiter device *flags eps spacing ulp nextafter itemsize nbytes
-        strides byteswap""", "They describe a type, or the bits of a value."),
+        strides byteswap ndarray.base isfortran""", "They describe a type, or the bits of a value."),
     ("""array2string array_str format_float* print* *etprintoptions save* load* genfromtxt frombuffer fromfile fromstring
         tobytes tofile from_numpy string_* np.testing.*""", "They read or write text and bytes."),
     ("errstate ?eterr *Error *Warning prim_* Primitive* ReduceOp add_flags constexpr rearrange_inputs get_activation get_metric_fn layer", "They take no numbers."),
