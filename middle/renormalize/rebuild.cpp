@@ -138,10 +138,16 @@ class Rebuilder {
     b_.set_location(op.location);
 
     std::vector<std::size_t> joined;
+    std::vector<std::pair<std::size_t, std::size_t>> twins;  // A result, and the position in `joined` that serves it.
     std::vector<const Type*> types;
     for (std::size_t i = 0; i < op.results.size(); ++i) {
       if (const std::optional<ValueId> value = without_join(branch.tag, arms, i, outer_count)) {
         copies_.bind(op.results[i], *value);
+        continue;
+      }
+      const auto twin = std::ranges::find_if(joined, [&](std::size_t j) { return try_merge(arms, j, i); });
+      if (twin != joined.end()) {
+        twins.emplace_back(i, twin - joined.begin());
         continue;
       }
       const Type* type = b_.type_of(arms[0].yields[i]);
@@ -155,6 +161,7 @@ class Rebuilder {
     }
 
     const Values results = out_[b_.append(Opcode::If, {branch.tag}, types, {}, std::move(arms))].results;
+    for (const auto& [i, k] : twins) copies_.bind(op.results[i], results[k]);
     for (std::size_t k = 0; k < joined.size(); ++k) {
       copies_.bind(op.results[joined[k]], results[k]);
       const std::vector<Values>& per_arm = extents[joined[k]];
@@ -165,6 +172,24 @@ class Rebuilder {
           assume_dim(results[k], axis, extent);
       }
     }
+  }
+
+  // Makes result `kept` of an If serve `other` too, if they are one tensor in some arm, and one is an undef in the
+  // rest. A loop that can leave early yields what it updates for both ways out, and would count two references on each
+  // trip.
+  bool try_merge(std::vector<Region>& arms, std::size_t kept, std::size_t other) const {
+    const Type* type = b_.type_of(arms[0].yields[kept]);
+    if (!type->is_tensor() || type->rank() == 0 || !type->is_static()) return false;
+    const auto is_undef = [&](ValueId value) { return out_[value].kind == ValueInfo::Kind::Undef; };
+    bool is_shared = false;
+    for (const Region& arm : arms) {
+      const ValueId a = arm.yields[kept], b = arm.yields[other];
+      if (b_.type_of(a) != type || b_.type_of(b) != type || (a != b && !is_undef(a) && !is_undef(b))) return false;
+      is_shared = is_shared || (a == b && !is_undef(a));
+    }
+    for (Region& arm : arms)
+      if (is_shared && is_undef(arm.yields[kept])) arm.yields[kept] = arm.yields[other];
+    return is_shared;
   }
 
   // Whether the region may update the tensor in place.
