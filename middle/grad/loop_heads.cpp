@@ -32,14 +32,22 @@ void move_head_into_body(Function& f, Op& loop) {
   const ValueId condition = test.operands[0];
 
   Region leave;
-  for (const ValueId carry : trip.arguments) {
-    // A carry that the loop does not pass out becomes an undef: a stack that is read twice has no gradient, and an
-    // array that is read again cannot be updated in place. But symbolic extents stay, since they size the last
-    // cotangent.
+  const auto is_from_head = [&](ValueId value) {
+    return std::ranges::any_of(part(trip.ops, 0, position),
+                               [&](OpId id) { return std::ranges::count(f[id].results, value) > 0; });
+  };
+  for (std::size_t i = 0; i < trip.arguments.size(); ++i) {
+    // A carry that the loop does not pass out is not read again: a stack that is read twice has no gradient, and an
+    // array could not be updated in place. Symbolic extents size the last cotangent, so an undef will not do for those.
+    const ValueId carry = trip.arguments[i], next = trip.yields[i];
     const Type* type = f.type_of(carry);
-    const bool is_needed = type->is_tensor() && (type->rank() == 0 || !type->is_static());
-    const bool kept = is_needed || std::ranges::count(test.operands, carry) > 0;
-    leave.yields.push_back(kept ? carry : new_undef(f, type));
+    if (std::ranges::count(test.operands, carry) > 0 || (type->is_tensor() && type->rank() == 0)) {
+      leave.yields.push_back(carry);
+    } else if (type->is_tensor() && !type->is_static()) {
+      leave.yields.push_back(is_from_head(next) && f.type_of(next) == type ? next : carry);
+    } else {
+      leave.yields.push_back(new_undef(f, type));
+    }
   }
   Region go_on{.ops = part(trip.ops, position + 1), .yields = trip.yields};
   for (std::size_t i = 0; i < loop.results.size(); ++i) {

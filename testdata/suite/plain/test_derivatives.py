@@ -247,6 +247,24 @@ def test_nests_around_a_loop(outer, inner):
     assert msc.jit(outer(inner(cube_root)), strict=True)(8.0) == pytest.approx(-1 / 144)
 
 
+@pytest.mark.parametrize("limit", [1e9, 3.0])
+def test_a_loop_that_writes_and_may_return_early_at_changing_sizes(limit):
+    def running_squares(x):
+        y, kept = x.copy(), []
+        for i in range(1, len(y)):
+            y[i] = y[i - 1] + x[i] ** 2
+            kept.append(y[i])
+            if y[i] > limit:
+                return 2 * y[i]
+        return y[-1] + kept[-1]
+
+    for size in (70, 80, 90):
+        x = np.full(size, 0.5)
+        used = np.arange(size) <= (11 if limit == 3 else size)
+        assert_allclose(msc.grad(running_squares)(x), 2 * used)
+        assert_allclose(msc.hvp(running_squares, x, x), 2 * used * (np.arange(size) > 0))
+
+
 def test_levels_are_not_confused():
     assert msc.grad(lambda a: a * msc.grad(lambda b: a + b)(1.0))(1.0) == 1
     assert msc.grad(msc.grad(msc.grad(math.sin)))(0.5) == pytest.approx(-math.cos(0.5))
