@@ -131,12 +131,15 @@ Value whole_result(BinaryOp op, const Value& a, const Value& b) {
   return Value::real(py::to_float(exact)).identical(real) ? exact : Value();
 }
 
-// The operation's value is there already, so only what it checks is appended.
-void check_if(const Value& condition, BinaryOp op, FunctionRef<Value(bool)> operand) {
+// The operation's value is there already, so only what it checks is appended. False if it may not be that value, as
+// when Python's power is complex.
+bool check_if(const Value& condition, BinaryOp op, FunctionRef<Value(bool)> operand) {
+  bool is_real = true;
   py::choose(condition, [&](bool holds) {
-    if (holds) py::binary(op, operand(false), operand(true));
+    if (holds) is_real = is_real_scalar(py::binary(op, operand(false), operand(true)));
     return Value::none();
   });
+  return is_real;
 }
 
 }  // namespace
@@ -223,7 +226,7 @@ Value mixed_binary(BinaryOp op, const Value& left, const Value& right) {
   const Value are_ints = operands.are_python_ints();
   check_if(has_numpy, op, [&](bool is_right) { return as_array(values[is_right ? 1 : 0]); });
   if (op != BinaryOp::Add && op != BinaryOp::Sub && op != BinaryOp::Mul) {
-    check_if(has_float, op, [&](bool is_right) { return to_number(values[is_right ? 1 : 0]); });
+    if (!check_if(has_float, op, [&](bool is_right) { return to_number(values[is_right ? 1 : 0]); })) return {};
     check_if(are_ints, op, [&](bool is_right) { return is_right ? *whole_right : *whole_left; });
   }
 

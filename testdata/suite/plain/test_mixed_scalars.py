@@ -1,5 +1,6 @@
 """Variables that are an int, a float or one of NumPy's scalars, depending on the path taken."""
 
+import itertools
 import math
 
 import numpy as np
@@ -164,3 +165,16 @@ def test_a_long_list_is_filled_by_index():
     check(sums, WAVE)
     slope = msc.jit(msc.grad(lambda a: sum(sums(a))), strict=True)
     assert np.array_equal(slope(np.ones(20_000)), np.arange(20_000, 0, -1))
+
+
+def test_a_power_of_pythons_mixed_numbers_may_be_complex():
+    def root(x, scale):
+        known, unknown = (0, 1.0) if x[0] > 0 else (0.0, float(x[0]))
+        mixed = x[1] if x[1] > 0 else float(x[1])
+        return (known - 2) ** 0.5, (scale * unknown) ** 0.5, mixed**0.5
+
+    compiled = msc.jit(root, strict=True)
+    for x, scale in itertools.product(([1.0, 4.0], [-1.0, -4.0]), (1, -1)):
+        got, expected = compiled(np.array(x), scale), root(np.array(x), scale)
+        assert [type(each) for each in got] == [type(each) for each in expected]
+        assert got == pytest.approx(expected)
