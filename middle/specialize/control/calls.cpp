@@ -38,7 +38,9 @@ class Fingerprint {
   }
 
   void add(const Value& value) {
-    if (!value.is_object() || value.is_symbolic() || value.is(Kind::Array) || value.is(Kind::Cell)) return;
+    if (!value.is_object() || value.is_symbolic() || value.is(Kind::Array)) return;
+    // A wrapper that is entered again around another function is no recursion.
+    if (const auto* cell = value.as<py::Cell>()) return cell->peek().is(Kind::Function) ? add(cell->peek()) : void();
     if (const auto* text = value.as<py::Str>()) return mix(text->hash());
     if (const auto* function = value.as<py::Function>()) return mix(reinterpret_cast<std::uintptr_t>(function->code));
     if (const auto* method = value.as<py::Method>()) return add_all(method->contents().fields);

@@ -496,15 +496,20 @@ bool has_mutable_items(const Value& tree) {
   return tree.object()->is_mutable() || std::ranges::any_of(tree.object()->contents().fields, has_mutable_items);
 }
 
-void freeze_stored(const Value& item, std::uint32_t epoch) {
-  for_each_part(item, [&](Object& part) {
-    Specializer& specializer = Specializer::current();
-    const bool is_held = specializer.journal.birth(part) < epoch || specializer.journal.is_host(part);
+void freeze_stored(std::span<const Value> items, std::optional<std::uint32_t> epoch) {
+  Specializer& specializer = Specializer::current();
+  std::unordered_set<const Object*> seen;
+  const auto freeze = [&](Object& part) {
     if (part.kind() == Kind::Array && plain_class(part.cls()) != part.cls())
       py::escape("a list whose length is known only at run time holds a Parameter");
-    if (is_held && has_identity(part)) specializer.stores_shared_items = true;
+    // A join may stack the same items for each of its states, but only the program adds one that is stored already.
+    const bool is_held = !seen.insert(&part).second || specializer.journal.is_host(part) ||
+                         (epoch && (specializer.journal.birth(part) < *epoch || specializer.aliases.is_frozen(part)));
+    const bool is_told_apart = specializer.aliases.identities && Identities::covers(part);
+    if (is_held && has_identity(part) && !is_told_apart) specializer.stores_shared_items = true;
     specializer.aliases.freeze(part);
-  });
+  };
+  for (const Value& item : items) for_each_part(item, freeze);
 }
 
 }  // namespace msc::specialize

@@ -85,7 +85,8 @@ inline DataRef used_part(const Column& column, const Value& length) {
 bool has_mutable_items(const Value& tree);
 
 // An item shares nothing with the tree that it goes into or comes out of, so a write to it would be lost. This freezes
-// one on its way in, and notes it if the program may hold it elsewhere too.
-void freeze_stored(const Value& item, std::uint32_t epoch);
+// items on their way in, and notes any that the program may hold elsewhere too. `epoch` is given where the program adds
+// them: what is older may be added on every trip.
+void freeze_stored(std::span<const Value> items, std::optional<std::uint32_t> epoch);
 
 }  // namespace msc::specialize

@@ -35,9 +35,12 @@ void stack_together(Contents& a, Contents& b) {
   std::optional<Element> element;
   if (!admit_items(element, a, read_live) || !admit_items(element, b, read_live))
     py::escape("a list whose length is known only at run time holds items of different types or shapes");
-  // What is older than the loop around this may be stored on every trip.
-  const std::uint32_t epoch = Specializer::current().trip_epoch;
-  for (const Value& item : is_run_time_list(b) ? std::span<Value>() : b.fields) freeze_stored(item, epoch);
+  Specializer& specializer = Specializer::current();
+  if (!is_run_time_list(b)) {
+    freeze_stored(b.fields, specializer.trip_epoch);
+  } else if (has_mutable_items(b.fields[1])) {
+    specializer.stores_shared_items = true;  // They may be in `a` already.
+  }
   for (Contents* list : {&a, &b}) stack_list(*list, *element, read_live);
 }
 
@@ -229,7 +232,7 @@ void stack_list(Contents& list, const Element& element, const Reader& read) {
     list.fields[1] = tree_of(element, std::span(list.fields).last(1), read);
     return;
   }
-  for (const Value& item : list.fields) freeze_stored(item, 0);
+  freeze_stored(list.fields, std::nullopt);
   list = {list.cls == py::types.tuple ? run_time_tuple : py::run_time_list,
           nullptr,
           {Value::integer(std::ssize(list.fields)), tree_of(element, list.fields, read)}};

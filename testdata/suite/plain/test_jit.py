@@ -145,6 +145,25 @@ def test_an_item_of_such_a_list_is_the_array_that_went_in():
     assert first is X and second is third and second is not X
 
 
+@pytest.mark.filterwarnings("ignore::msc.CompileWarning")
+def test_an_array_that_a_recursion_puts_in_a_list_twice_is_one_array():
+    def doubled(items, depth):
+        return doubled(items + items, depth - 1) if depth > 0 else items
+
+    first, second = msc.jit(lambda x: doubled([x * 2], x[0]))(X)
+    assert first is second
+
+
+def test_a_wrapper_that_is_entered_twice_is_no_recursion():
+    def slope_of_sum(f):
+        return msc.grad(lambda x: f(x).sum())
+
+    def bent(x):
+        return slope_of_sum(lambda y: y**3)(x) if x[0] > 0 else x
+
+    assert_allclose(msc.jit(slope_of_sum(bent), strict=True)(X), 6 * X)
+
+
 def test_an_extent_is_not_taken_from_an_alternative_that_did_not_run():
     def positives(x):
         if x[1] < 0:
