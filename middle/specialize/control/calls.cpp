@@ -21,6 +21,7 @@ constexpr std::int64_t kMostInlinedCalls = 20'000;  // Even those that leave no 
 constexpr std::size_t kDeepestInlined = 400;
 constexpr std::size_t kDeepestConditional = 64;
 constexpr std::size_t kDeepestWithoutOutline = 200;
+constexpr std::size_t kLongestUnderCondition = 100'000;
 constexpr int kMostAttempts = 32;
 
 // A hash of the arguments' form. Calls that differ only in numbers and tensors can share one IR function, while a
@@ -134,6 +135,13 @@ Value Specializer::call(py::Function& function, py::Frame& frame) {
   if (code.source->is_library || code.is_generator) return inline_call(frame);
   if (calls_.empty() && entry_name_ == "main") entry_name_ = code.name->text();
   check_size();
+  // Inlined to no known depth, a recursion that doubles a list would fill the memory.
+  const auto is_huge = [&](const Value& value) {
+    const auto* list = value.as<py::List>();
+    return list && list->peek().size() > kLongestUnderCondition && !journal.is_host(*list);
+  };
+  if (!policy.allowed.outline && conditions() > 0 && std::ranges::any_of(frame.contents().fields, is_huge))
+    py::escape("its recursion has no bound that is known in advance");
   const ActiveCall call{
       &code, Fingerprint(frame.contents().fields).hash, conditions(), op_count(), ++calls_run_, isolation_depth_};
   const bool is_outlined =
