@@ -4,6 +4,7 @@ import inspect
 from typing import Any
 
 import _msc
+from _array.elementwise import conj
 from _unused import refuse
 from msc._compiling import PLAIN, Function, name_after, require_callable
 from msc._trees import leaves_like, tree_map
@@ -13,7 +14,6 @@ from msc._variables import (
     Variables,
     as_array,
     box,
-    conjugate,
     is_numeric,
     like,
     seed_for,
@@ -127,13 +127,13 @@ class custom_vjp(_Custom):
             return box(out)
 
         def backward(_point: Arrays, _out: Boxed, seeds: Boxed) -> list[Any]:
-            cotangent = unbox((tuple([conjugate(y) if is_numeric(y) else y for y in seeds[0]]), seeds[1], seeds[2]))
+            cotangent = unbox((tuple([conj(y) if is_numeric(y) else y for y in seeds[0]]), seeds[1], seeds[2]))
             gradients = bwd(*arguments.fixed, saved[0], cotangent)  # type: ignore[misc]
             if not isinstance(gradients, (tuple, list)) or len(gradients) != len(arguments.positions):
                 raise TypeError(
                     f"the bwd of {self.fun.__name__} must return a tuple of {len(arguments.positions)} gradients"
                 )
-            return [conjugate(x) for x in variables.seeds(tuple(gradients), "a gradient from bwd")]
+            return [conj(x) for x in variables.seeds(tuple(gradients), "a gradient from bwd")]
 
         return unbox(
             _msc.custom_vjp(lambda *arrays: box(self.fun(*arguments.at(arrays))), forward, backward, variables.arrays)

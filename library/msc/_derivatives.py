@@ -4,10 +4,11 @@ from typing import Any
 
 import _msc
 from _array.dtypes import COMPLEX64
+from _array.elementwise import conj
 from msc._compiling import Function, compiled, require_callable
 from msc._trees import tree_map
 from msc._variables import (
-    Call, as_array, as_inexact, conjugate, in_form, is_inexact, is_numeric, like, positions_of, seeds_in_form, unboxed,
+    Call, as_array, as_inexact, in_form, is_inexact, is_numeric, like, positions_of, seeds_in_form, unboxed,
 )  # fmt: skip
 
 
@@ -37,7 +38,7 @@ def _value_and_grad(fun: Function, argnums: Any, has_aux: bool, holomorphic: boo
             return _as_loss(_msc.unify_scalars(out), holomorphic), (out, aux)
 
         (out, aux), arrays, _ = _msc.grad(forward, call.variables.arrays, (), None, False)
-        gradients = call.variables.derivatives([conjugate(x) for x in arrays])
+        gradients = call.variables.derivatives([conj(x) for x in arrays])
         return out, aux, gradients[0] if is_bare else gradients
 
     return body
@@ -135,8 +136,8 @@ def vjp(fun: Function, *primals: Any, has_aux: bool = False) -> tuple[Any, ...]:
     variables = call.variables
 
     def body(cotangent: Any) -> Any:
-        seeds = tuple([conjugate(y) for y in seeds_in_form(form, outputs, cotangent, "a cotangent")])
-        return variables.derivatives([conjugate(x) for x in pull(seeds)[0]])
+        seeds = tuple([conj(y) for y in seeds_in_form(form, outputs, cotangent, "a cotangent")])
+        return variables.derivatives([conj(x) for x in pull(seeds)[0]])
 
     linear = compiled(body, fun, same_arguments=False)
     return (out, linear, aux) if has_aux else (out, linear)

@@ -3,11 +3,13 @@
 from typing import Any
 
 import _msc
+from _array.creation import iota
 from _array.dtypes import COMPLEX64
+from _array.elementwise import conj
 from _array.manipulation import moveaxis
 from msc._compiling import Function, compiled, require_callable
 from msc._sparse import one_of, plan_hessian, plan_jacobian, sparse_block
-from msc._variables import Arrays, Call, conjugate, in_form, positions_of, unboxed
+from msc._variables import Arrays, Call, in_form, positions_of, unboxed
 
 Blocks = list[list[Any]]  # For each output, the derivative by each input, whose axes follow the output's.
 
@@ -21,14 +23,14 @@ def _over_basis(linear_map: Function, space: Arrays) -> list[list[Any]]:
 
     def image(lane: Any) -> Any:
         units = [
-            _msc.reshape(_msc.cast(_msc.iota(_msc.result_class(x), x.size) == lane - start, x._code), x.shape)
+            _msc.reshape(_msc.cast(iota(x, x.size) == lane - start, x._code), x.shape)
             for x, start in zip(space, starts)
         ]
         return linear_map(tuple(units))
 
     if len(space) == 1 and space[0].ndim == 0:
         return [list(image(0))]
-    images = _msc.vmap(image, (_msc.iota(_msc.result_class(space[0]), sum(sizes)),))
+    images = _msc.vmap(image, (iota(space[0], sum(sizes)),))
     return [
         [_msc.reshape(y[start : start + x.size], x.shape + y.shape[1:]) for y in images]
         for x, start in zip(space, starts)
@@ -80,7 +82,7 @@ def _dense_blocks(push: Function, pull: Function, inputs: Arrays, outputs: Array
     if mode == "forward":
         blocks = forward_blocks(push, inputs, outputs)
     else:
-        blocks = [[conjugate(block) for block in row] for row in reverse_blocks(pull, outputs)]
+        blocks = [[conj(block) for block in row] for row in reverse_blocks(pull, outputs)]
     return [[unboxed(_msc.array(type(block), block)) for block in row] for row in blocks]
 
 

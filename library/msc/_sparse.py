@@ -3,9 +3,11 @@
 from typing import Any
 
 import _msc
+from _array.creation import full
+from _array.elementwise import conj
 from _array.sparse import gathered
 from msc._compiling import Function
-from msc._variables import Arrays, conjugate, zeros_like
+from msc._variables import Arrays, zeros_like
 from scipy.sparse._formats import canonical_csr
 
 Plan = tuple[Any, ...]  # See `_msc.plan_sparse`.
@@ -43,7 +45,7 @@ def plan_hessian(flat: Function, x: Any) -> Plan | None:
 def _passes(linear_map: Function, source: Any, target: Any, colours: Any, palette: Any) -> Any:
     """The map's result for each colour of the source's elements, one after another."""
     if len(palette) == 0:
-        return _msc.full(_msc.result_class(target), 0, 0, target._code)
+        return full(target, 0, 0)
     colours = _msc.reshape(colours, source.shape)
     images = _msc.vmap(lambda colour: linear_map(_msc.cast(colours == colour, source._code)), (palette,))
     return _msc.reshape(images, len(palette) * target.size)
@@ -54,6 +56,6 @@ def sparse_block(plan: Plan, push: Function | None, pull: Function | None, x: An
     indptr, indices, column_colours, row_colours, forward, reverse, rows, places = plan
     parts = [] if push is None else [_passes(push, x, y, column_colours, forward)]
     if pull is not None:
-        parts.append(conjugate(_passes(pull, y, x, row_colours, reverse)))
+        parts.append(conj(_passes(pull, y, x, row_colours, reverse)))
     data = gathered(_msc.concat(parts, 0), places)
     return canonical_csr(data, indices, _msc.reshape(indptr, y.size + 1), rows, (y.size, x.size))

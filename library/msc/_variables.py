@@ -1,9 +1,14 @@
-"""Between the trees of numbers and arrays that users' functions take and give, and the compiler's tuples of arrays."""
+"""Between the trees of numbers and arrays that users' functions take and give, and the compiler's tuples of arrays.
+
+The compiler's cotangent of x + iy is the gradient by x, plus i times that by y. Users give and get its conjugate, as in
+JAX.
+"""
 
 from collections.abc import Iterable
 from typing import Any
 
 import _msc
+from _array.creation import full
 from _array.dtypes import COMPLEX64, FLOAT16, FLOAT64, part_code
 from _array.manipulation import copy
 from msc._derived import derive_again, without_derived
@@ -33,12 +38,7 @@ def as_inexact(x: Any) -> Any:
 
 
 def zeros_like(x: Any) -> Any:
-    return _msc.full(_msc.result_class(x), x.shape, 0, x._code)
-
-
-def conjugate(x: Any) -> Any:
-    """The compiler's cotangent of x + iy is the gradient by x, plus i times that by y. JAX's is its conjugate."""
-    return _msc.complex(_msc.real(x), -_msc.imag(x)) if x._code >= COMPLEX64 else x
+    return full(x, x.shape, 0)
 
 
 def unboxed(x: Any) -> Any:

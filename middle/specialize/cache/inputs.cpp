@@ -4,6 +4,7 @@
 
 #include "frontend/objects/identity.h"
 #include "middle/specialize/trace/environment.h"
+#include "middle/specialize/values/mixed.h"
 #include "middle/specialize/values/mutable_number.h"
 #include "support/hash.h"
 
@@ -41,8 +42,7 @@ bool is_library_definition(const Object& object) {
 }
 
 bool is_numpy_scalar(const Array& array, const Data& data) {
-  return data.rank() == 0 && is_numpy_class(array.cls()) &&
-         !array.cls()->is_subclass_of(tracing::environment->library.numpy_class());
+  return data.rank() == 0 && is_numpy_scalar_class(array.cls());
 }
 
 // Unsigned ints are more likely pixels, or a generator's state.
